@@ -1,0 +1,138 @@
+"""What a game gives the server, and what it may expect back."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import ClassVar, Self
+
+CHANCE = "*"
+
+
+class IllegalMove(Exception):
+    """A refused move. The message names the rule that it breaks, in whole sentences.
+
+    It never quotes the text as typed, which may be a password in the wrong place.
+    """
+
+
+class UnreadableMove(IllegalMove):
+    """Text that is not in the game's notation at all. The message shows the notation."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """A choice made at the start: a switch if `default` is False, else a whole number."""
+
+    name: str
+    help: str
+    default: int = False
+    low: int = 0
+    high: int = 1
+
+    @property
+    def is_switch(self) -> bool:
+        return isinstance(self.default, bool)
+
+
+@dataclass(frozen=True)
+class View:
+    """What the server knows and a game does not, for diagrams, pictures and news."""
+
+    names: Mapping[str, str] = field(default_factory=dict)
+    #: The sides whose face-down move is in. The moves themselves never reach a game early.
+    laid: frozenset[str] = frozenset()
+    #: The side that is looking, or None for the public.
+    viewer: str | None = None
+
+    def name(self, side: str) -> str:
+        return self.names.get(side, side)
+
+
+class Game(ABC):
+    """One position of one game. Resigning, offers, clocks and take-backs are the server's."""
+
+    #: One lower-case word, as typed in a command.
+    name: ClassVar[str]
+    #: One word, as shown in a Subject.
+    title: ClassVar[str]
+    #: A line of at most 56 characters for the list of games.
+    summary: ClassVar[str]
+    #: How to play: ASCII Markdown within 72 columns that also reads well as plain text.
+    help: ClassVar[str]
+    #: The sides in seat order; a game for fewer players uses the first few.
+    all_sides: ClassVar[tuple[str, ...]]
+    aliases: ClassVar[tuple[str, ...]] = ()
+    player_counts: ClassVar[tuple[int, ...]] = (2,)
+    options: ClassVar[tuple[Option, ...]] = ()
+    #: Raise it when a rule changes. Old games are constructed with the version they began under.
+    rules_version: ClassVar[int] = 1
+
+    def __init__(
+        self, players: int = 2, options: Mapping[str, int] | None = None, rules: int | None = None
+    ) -> None:
+        """Set up the start. Raise ValueError, with the reason, if the choices do not combine."""
+        self.sides = self.all_sides[:players]
+        self.chosen = {option.name: option.default for option in self.options} | dict(options or {})
+        self.rules = rules or self.rules_version
+
+    @abstractmethod
+    def to_move(self) -> tuple[str, ...]:
+        """The sides that must act: one, several at once, `(CHANCE,)`, or none at the end."""
+
+    @abstractmethod
+    def check(self, side: str, text: str) -> str:
+        """The canonical spelling of a move by a side to move, or IllegalMove. Changes nothing."""
+
+    @abstractmethod
+    def play(self, moves: Mapping[str, str]) -> None:
+        """Apply one canonical move for each side to move."""
+
+    @abstractmethod
+    def legal_moves(self, side: str) -> Iterator[str]:
+        """Canonical moves of a player to move, lazily. `check` may accept more than these."""
+
+    @abstractmethod
+    def ranks(self) -> dict[str, int]:
+        """Each side's place once the game is over: 1 is best, and equal places are ties."""
+
+    @abstractmethod
+    def diagram(self, view: View) -> str:
+        """The position in ASCII, with any legend that a player needs in order to move."""
+
+    def picture(self, view: View) -> str | None:
+        """The position as an SVG document, if the game draws one."""
+        return None
+
+    def news(self, view: View) -> list[str]:
+        """Sentences on what the last `play` or `leave` brought about, beyond the move itself."""
+        return []
+
+    def roll(self, rng: Random) -> str:
+        """The next chance event, which is then checked and played. Changes nothing."""
+        raise NotImplementedError(f"{self.title} has no chance events")
+
+    def leave(self, side: str) -> None:
+        """Drop a player, at any moment. Called only in games that began with three or more."""
+        raise NotImplementedError(f"{self.title} cannot go on without a player")
+
+    def still_in(self) -> tuple[str, ...]:
+        """The sides that have neither left nor been knocked out."""
+        return self.sides
+
+    def teams(self) -> tuple[tuple[str, ...], ...]:
+        """The sides that win or lose together."""
+        return tuple((side,) for side in self.sides)
+
+    def copy(self) -> Self:
+        """A position that shares nothing changeable with this one. Override it for speed."""
+        return copy.deepcopy(self)
+
+    def evaluate(self, side: str) -> float | None:
+        """For the house player: how an unfinished position stands, from -1 (lost) to 1 (won)."""
+        return None
+
+    def promising_moves(self, side: str) -> Iterator[str]:
+        """For the house player: the moves worth searching, best first; at least one."""
+        return self.legal_moves(side)

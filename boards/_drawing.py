@@ -1,0 +1,61 @@
+"""Drawing helpers for the built-in games: a character canvas and an SVG document."""
+
+from collections.abc import Iterable
+from html import escape
+
+PAPER = "#fbf8f1"
+INK = "#22252a"
+FAINT = "#6b6f76"
+LAST_MOVE = "#e69f00"
+
+
+class Canvas:
+    """Characters at any row and column; later writing covers earlier."""
+
+    def __init__(self) -> None:
+        self._rows: dict[int, dict[int, str]] = {}
+
+    def write(self, row: int, column: int, text: str) -> None:
+        self._rows.setdefault(row, {}).update(enumerate(text, column))
+
+    def __str__(self) -> str:
+        left = min((min(cells) for cells in self._rows.values() if cells), default=0)
+        lines = []
+        for row in range(min(self._rows, default=0), max(self._rows, default=-1) + 1):
+            cells = self._rows.get(row) or {left: " "}
+            lines.append("".join([cells.get(at, " ") for at in range(left, max(cells) + 1)]))
+        return "\n".join(line.rstrip() for line in lines)
+
+
+class Svg:
+    """A picture on plain paper. Text and attributes are escaped; `a_b=` writes `a-b=`."""
+
+    def __init__(self, width: float, height: float, title: str) -> None:
+        size = _attributes(width=width, height=height, viewBox=f"0 0 {width:g} {height:g}")
+        self._parts = [
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" '
+            f'font-family="DejaVu Sans, Verdana, sans-serif"><title>{escape(title)}</title>'
+        ]
+        self.add("rect", width=width, height=height, fill=PAPER)
+
+    def add(self, shape: str, **attributes: str | float) -> None:
+        self._parts.append(f"<{shape} {_attributes(**attributes)}/>")
+
+    def polygon(self, points: Iterable[tuple[float, float]], **attributes: str | float) -> None:
+        self.add("polygon", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in points), **attributes)
+
+    def text(self, x: float, y: float, text: str, size: float = 14, **style: str | float) -> None:
+        """Write `text` centred on the point, unless `text_anchor` says otherwise."""
+        style = {"text_anchor": "middle", "fill": INK} | style
+        placed = _attributes(x=x, y=y + size * 0.36, font_size=size, **style)
+        self._parts.append(f"<text {placed}>{escape(text)}</text>")
+
+    def __str__(self) -> str:
+        return "".join(self._parts) + "</svg>"
+
+
+def _attributes(**attributes: str | float) -> str:
+    def shown(value: str | float) -> str:
+        return escape(value) if isinstance(value, str) else f"{round(value, 2):g}"
+
+    return " ".join(f'{key.replace("_", "-")}="{shown(v)}"' for key, v in attributes.items())

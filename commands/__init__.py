@@ -1,0 +1,1 @@
+"""What people type: mailed commands and the `pbm` program. Nothing here is for import."""

@@ -1,0 +1,67 @@
+"""A mail that came in and a letter that goes out, as the rest of the server sees them."""
+
+from dataclasses import dataclass
+
+# Landmarks in what we write, by which the reader knows our text when it is quoted without marks.
+BOARD_OPENING = "Summary of "  # then, for instance, "Octex Board 101"
+REFUSAL_OPENING = "Sorry, that did not work."
+CLOSING = "== pbm, the play-by-email game server =="
+
+#: Ends the reference that every letter carries in its Message-ID and in X-PBM-Mail.
+REFERENCE_SUFFIX = ".pbm"
+
+
+@dataclass(frozen=True)
+class Bounce:
+    #: False for a delay, a full mailbox, or anything else that says nothing final of the address.
+    hard: bool
+    #: The references of our letters that it quotes, without the suffix.
+    references: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Mail:
+    #: The From address in lower case, or "" if there is not exactly one that could be answered.
+    sender: str = ""
+    #: One plain line, without reply prefixes and gateway tags.
+    subject: str = ""
+    #: The Subject had a reply or forward prefix.
+    prefixed: bool = False
+    #: The outermost prefix said "forward", or the body is a forwarded mail.
+    forwarded: bool = False
+    #: What the sender newly wrote: no quotes, attribution lines or signature.
+    text: str = ""
+    #: With its angle brackets, and safe to put in a header; else "".
+    message_id: str = ""
+    in_reply_to: str = ""
+    #: In lower case: the envelope's, then To, Cc, Delivered-To and X-Original-To.
+    recipients: tuple[str, ...] = ()
+    #: The Date header as seconds since the epoch.
+    dated: float | None = None
+    #: Why no person sent this ("a bounce", "an auto-reply", ...), or "".
+    automatic: str = ""
+    bounce: Bounce | None = None
+    #: The trusted front server's Authentication-Results failed the From.
+    distrusted: bool = False
+    #: A digest of From, Message-ID, Date, Subject and text: the same on every delivery.
+    identity: bytes = b""
+    #: A sentence for the sender on why the mail cannot be read and what would work, or "".
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Letter:
+    to: str
+    subject: str
+    text: str
+    #: Sixteen hex digits that name this letter, in the log and in bounces.
+    reference: str
+    message_id: str
+    written: float
+    in_reply_to: str = ""
+    reply_to: str = ""
+    #: Add an HTML part.
+    html: bool = True
+    #: A UTF-8 text file to attach, if it has a name.
+    attachment_name: str = ""
+    attachment: str = ""
