@@ -1,0 +1,297 @@
+"""A game's position together with what the server adds: seats, turns, take-backs and endings."""
+
+import copy
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from pbm._errors import Refusal
+from pbm._records.model import SERVER, Event, Record, RecordError
+from pbm._records.setup import Setup
+from pbm._text import counted, listed
+from pbm.boards import CHANCE, IllegalMove, View
+
+_LEAVING = {"resign": "resigned", "forfeit": "ran out of time"}
+_ENDINGS = {*_LEAVING, "decline", "draw", "rule", "cancel"}
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One thing that happened: a whole turn, a chance event, or an act such as a swap."""
+
+    #: "turn", "chance", or the act's word.
+    kind: str
+    events: tuple[Event, ...]
+    news: tuple[str, ...]
+
+
+@dataclass
+class _Ending:
+    """An end that the game itself knows nothing of. No ranks means no result."""
+
+    ranks: Mapping[str, int] = field(default_factory=dict)
+
+
+class Position:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        #: By seat. A replacement changes this list; a swap changes only who plays which side.
+        self.players = list(setup.players)
+        self.event_count = 0
+        #: Covers the whole history, take-backs included, but not talk.
+        self.digest = hashlib.sha256(
+            repr((setup.game.name, setup.players, setup.option_words)).encode()
+        ).digest()
+        self._restart()
+
+    def _restart(self) -> None:
+        self.game = self.setup.start()
+        #: What still stands after take-backs.
+        self.steps: list[Step] = []
+        self.turn = 1
+        self.swapped = False
+        self._laid: dict[str, Event] = {}
+        self._ending: _Ending | None = None
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.game, twin.players = self.game.copy(), self.players.copy()
+        twin.steps, twin._laid = self.steps.copy(), self._laid.copy()
+        return twin
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """The side that each seat plays."""
+        return self.game.sides[::-1] if self.swapped else self.game.sides
+
+    @property
+    def names(self) -> dict[str, str]:
+        return dict(zip(self.sides, self.players, strict=True))
+
+    @property
+    def view(self) -> View:
+        return View(self.names, frozenset(self._laid))
+
+    @property
+    def to_move(self) -> tuple[str, ...]:
+        if self._ending:
+            return ()
+        return tuple(side for side in self.game.to_move() if side not in self._laid)
+
+    @property
+    def over(self) -> bool:
+        return not self.to_move
+
+    @property
+    def ranks(self) -> Mapping[str, int]:
+        """Each side's place; empty during play, and for a game that ended without a result."""
+        if self._ending:
+            return self._ending.ranks
+        return self.game.ranks() if self.over else {}
+
+    @property
+    def winners(self) -> list[str] | None:
+        """None during play, and empty unless one player or team stands alone at the top."""
+        if not self.over:
+            return None
+        ranks = self.ranks
+        top = [side for side in self.game.sides if ranks.get(side) == 1]
+        return top if set(top) in map(set, self.game.teams()) else []
+
+    @property
+    def result(self) -> str:
+        """The winning sides, "draw", "void" for no result, or "" during play."""
+        if not self.over:
+            return ""
+        return " ".join(self.winners or ()) or ("draw" if self.ranks else "void")
+
+    @property
+    def verdict(self) -> str:
+        """The result in words, with names."""
+        names, ranks = self.names, self.ranks
+        if self.winners:
+            return f"{listed(names[side] for side in self.winners)} won"
+        top = [names[side] for side in ranks if ranks[side] == 1]
+        if len(top) < len(ranks):
+            return f"{listed(top)} drew"
+        return "drawn" if ranks else "no result" if self.over else "unfinished"
+
+    @property
+    def latest(self) -> list[Step]:
+        """The last turn and all that followed it."""
+        for index in reversed(range(len(self.steps))):
+            if self.steps[index].kind == "turn":
+                return self.steps[index:]
+        return self.steps
+
+    def has_moved(self, side: str) -> bool:
+        turns = (step for step in self.steps if step.kind == "turn")
+        return any(event.side == side for step in turns for event in step.events)
+
+    def may_swap(self, side: str) -> bool:
+        return (
+            self.setup.has("swap")
+            and not self.swapped
+            and side == self.game.sides[1]
+            and side in self.to_move
+            and not self.has_moved(side)
+        )
+
+    def side_named(self, word: str) -> str:
+        for side in self.game.sides:
+            if side.lower() == word.lower():
+                return side
+        raise Refusal(f"The sides in this game are {listed(self.game.sides)}.")
+
+    def apply(self, event: Event) -> Event:
+        """Check and play an event, and return it in canonical spelling."""
+        event = self._act(event) if event.side == SERVER else self._move(event)
+        self.event_count += 1
+        if not (event.side == SERVER and event.text.startswith("chat")):
+            self.digest = hashlib.sha256(
+                self.digest + f"{event.side} {event.text}".encode()
+            ).digest()
+        return event
+
+    def _move(self, event: Event) -> Event:
+        side = CHANCE if event.side == CHANCE else self.side_named(event.side)
+        if side not in self.to_move:
+            self._refuse_if_over()
+            due = listed("a chance event (*)" if s == CHANCE else s for s in self.to_move)
+            raise Refusal(f"This is out of turn: next comes {due}.")
+        event = Event(side, self.game.check(side, event.text), event.at, event.comment)
+        self._laid[side] = event
+        if not self.to_move:
+            events, self._laid = tuple(self._laid.values()), {}
+            self.game.play({event.side: event.text for event in events})
+            view = self.view
+            said = f"{view.name(side)} played {event.text}."
+            news = [said] if side != CHANCE and len(events) == 1 else []
+            kind = "chance" if side == CHANCE else "turn"
+            self.steps.append(Step(kind, events, (*news, *self.game.news(view))))
+            self.turn += side != CHANCE
+        return event
+
+    def _act(self, event: Event) -> Event:
+        act, *words = event.text.split() or [""]
+        act = act.lower()
+        if act not in ("undo", "chat"):
+            self._refuse_if_over()
+        match act, words:
+            case "chat", [word]:
+                return replace(event, text=f"chat {self.side_named(word)}")
+            case (("resign" | "forfeit"), [word]):
+                words = [self.side_named(word)]
+                news = [f"{self.names[words[0]]} {_LEAVING[act]}.", *self._leave(words[0])]
+            case "decline", [word]:
+                words, self._ending = [self.side_named(word)], _Ending()
+                news = [f"{self.names[words[0]]} left before everyone had moved."]
+            case "cancel", []:
+                news, self._ending = ["The game was cancelled."], _Ending()
+            case "draw", []:
+                news, self._ending = ["The players agreed a draw."], self._won_by(())
+            case "rule", _:
+                words = [self.side_named(word) for word in words if word.lower() != "draw"]
+                news, self._ending = ["The moderator ruled the result."], self._won_by(words)
+                words = words or ["draw"]
+            case "swap", []:
+                news = [self._swap()]
+            case "undo", [turns] if re.fullmatch("[0-9]{1,6}", turns):
+                news = [self._undo(int(turns))]
+            case "replace", [word, name]:
+                words = [self.side_named(word), name]
+                news = [f"{name} took the place of {self.names[words[0]]}."]
+                self.players[self.sides.index(words[0])] = name
+            case _:
+                raise Refusal(
+                    "After ! comes resign SIDE, forfeit SIDE, decline SIDE, draw, swap, "
+                    "undo TURNS, rule SIDE, rule draw, cancel, replace SIDE NAME or chat SIDE."
+                )
+        event = replace(event, text=" ".join([act, *words]))
+        self._laid = {}
+        self.steps.append(Step(act, (event,), tuple(news)))
+        return event
+
+    def _refuse_if_over(self) -> None:
+        if self.over:
+            raise Refusal("The game is already over.")
+
+    def _leave(self, side: str) -> list[str]:
+        if side not in self.game.still_in():
+            raise Refusal(f"{self.names[side]} is already out of the game.")
+        if len(self.game.sides) == 2:
+            self._ending = self._won_by(set(self.game.sides) - {side})
+            return []
+        self.game.leave(side)
+        return self.game.news(self.view)
+
+    def _won_by(self, winners: Iterable[str]) -> _Ending:
+        """The winners' teams come first, then all who are still in, then the rest."""
+        first = {s for team in self.game.teams() if set(team) & set(winners) for s in team}
+        still_in = self.game.still_in()
+        tiers = {s: 0 if s in first else 1 if s in still_in else 2 for s in self.game.sides}
+        order = sorted(set(tiers.values()))
+        return _Ending({side: order.index(tier) + 1 for side, tier in tiers.items()})
+
+    def _swap(self) -> str:
+        first, second = self.game.sides[:2]
+        if not self.may_swap(second):
+            raise Refusal(
+                "A swap takes the place of the second player's first move, "
+                "in a game that was started with -swap."
+            )
+        self.swapped = True
+        names = self.names
+        return f"{names[first]} swapped, and now plays {first}; {names[second]} plays {second}."
+
+    def _undo(self, turns: int) -> str:
+        """Go back to just before that many turns; 0 lifts an ending and keeps every turn."""
+        starts = [index for index, step in enumerate(self.steps) if step.kind == "turn"]
+        if turns > len(starts):
+            raise Refusal(f"This game has only {counted(len(starts), 'turn')} to take back.")
+        if turns:
+            cut = starts[-turns]
+        else:
+            since = range(len(self.steps) - len(self.latest), len(self.steps))
+            cut = max((i for i in since if self.steps[i].kind in _ENDINGS), default=-1)
+            if cut < 0:
+                raise Refusal("No resignation, forfeit, draw or ruling follows the last turn.")
+        kept = self.steps[:cut]
+        self._restart()
+        for step in kept:
+            if step.kind in ("undo", "replace"):  # their effects are already in place
+                self.steps.append(step)
+                continue
+            for event in step.events:
+                (self._act if event.side == SERVER else self._move)(event)
+        if not turns:
+            return "The last resignation, forfeit, draw or ruling was set aside."
+        return f"{counted(turns, 'turn')} {'was' if turns == 1 else 'were'} taken back."
+
+
+def replay(record: Record) -> Iterator[tuple[Event | None, Position]]:
+    """The start, then each event (in canonical spelling) with the position after it.
+
+    One position is changed in place: copy it to keep it. A fault names its line.
+    """
+    line = record.line
+    try:
+        position = Position(record.setup)
+        yield None, position
+        for event in record.events:
+            line = event.line
+            yield position.apply(event), position
+    except (Refusal, IllegalMove) as error:
+        raise RecordError(line, error) from None
+    if record.result and record.result.lower() != position.result.lower():
+        found = position.result or "an unfinished game"
+        raise RecordError(record.line, f"The Result tag disagrees: the events give {found}.")
+
+
+def position_after(setup: Setup, events: Iterable[Event]) -> Position:
+    position = Position(setup)
+    for event in events:
+        position.apply(event)
+    return position

@@ -1,0 +1,141 @@
+"""The settings in `pbm.toml`. Every one is optional; docs/settings.md describes them."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field, fields, is_dataclass
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from pbm._errors import Refusal
+from pbm._mail.address import is_address
+from pbm._text import listed, suggestion
+
+
+@dataclass(frozen=True)
+class ListenSettings:
+    enabled: bool = True
+    host: str = "127.0.0.1"
+    port: int = 2525
+    lmtp: bool = False
+
+
+@dataclass(frozen=True)
+class Login:
+    """How to reach a mail server. With a user, give one of the password or token settings."""
+
+    host: str = ""
+    #: 0 stands for the usual port of the chosen security.
+    port: int = 0
+    #: "auto" is none on loopback, TLS on ports 465 and 993, and otherwise the protocol's usual.
+    security: Literal["auto", "tls", "starttls", "none"] = "auto"
+    ca_file: str = ""
+    user: str = ""
+    password: str = field(default="", repr=False)
+    password_file: str = ""
+    password_command: str = ""
+    token_file: str = ""
+    token_command: str = ""
+
+
+@dataclass(frozen=True)
+class RelaySettings(Login):
+    daily_quota: int = 0
+
+
+@dataclass(frozen=True)
+class ImapSettings(Login):
+    folder: str = "INBOX"
+    done_folder: str = "pbm-done"
+    #: Found by its special-use flag or its name when empty.
+    junk_folder: str = ""
+    poll_seconds: float = 60
+
+
+@dataclass(frozen=True)
+class MailSettings:
+    pictures: bool = True
+    plus_addressing: bool = False
+    trusted_server: str = ""
+    parked_days: int = 14
+
+
+@dataclass(frozen=True)
+class Limits:
+    mails_per_hour: int = 300
+    strangers_per_hour: int = 100
+    connections: int = 50
+    unanswered_challenges: int = 10
+    broadcasts_per_week: int = 1
+
+
+@dataclass(frozen=True)
+class ClockSettings:
+    max_step_minutes: float = 90
+    vacation_days: int = 30
+    probe: bool = False
+
+
+@dataclass(frozen=True)
+class HouseSettings:
+    seconds: float = 1
+    games_per_player: int = 5
+
+
+@dataclass(frozen=True)
+class Settings:
+    address: str = "pbm@localhost"
+    listen: ListenSettings = ListenSettings()
+    relay: RelaySettings = RelaySettings()
+    imap: ImapSettings = ImapSettings()
+    mail: MailSettings = MailSettings()
+    limits: Limits = Limits()
+    clock: ClockSettings = ClockSettings()
+    house: HouseSettings = HouseSettings()
+
+    def is_own(self, address: str) -> bool:
+        """Whether this is the server's address, with or without a plus part."""
+        return re.sub(r"\+[^+@]*@", "@", address.lower()) == self.address.lower() or (
+            address.lower() == self.address.lower()
+        )
+
+
+def load_settings(home: Path) -> Settings:
+    path = home / "pbm.toml"
+    try:
+        settings: Settings = _build(Settings, tomllib.loads(path.read_text("utf-8-sig")), "")
+        if not is_address(settings.address):
+            raise Refusal('address must be a plain mail address, such as "pbm@example.org".')
+    except FileNotFoundError:
+        return Settings()
+    except UnicodeError:
+        raise Refusal(f"{path}: save this file as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, Refusal) as error:
+        raise Refusal(f"{path}: {error}") from None
+    return settings
+
+
+def _build(section: Any, given: dict[str, Any], prefix: str) -> Any:
+    kinds = {each.name: each.type for each in fields(section)}
+    for key in given.keys() - kinds.keys():
+        hint = suggestion(key, kinds) or f" The settings there are {listed(kinds)}."
+        raise Refusal(f"there is no setting {prefix + key!r}.{hint}")
+    return section(**{key: _value(kinds[key], given[key], prefix + key) for key in given})
+
+
+def _value(kind: Any, value: Any, name: str) -> Any:
+    if is_dataclass(kind):
+        if isinstance(value, dict):
+            return _build(kind, value, f"{name}.")
+        raise Refusal(f"{name} is a section: write [{name}] on a line, and its settings below.")
+    if get_origin(kind) is Literal:
+        choices = get_args(kind)
+        fits, wanted = value in choices, listed((f'"{choice}"' for choice in choices), "or")
+    elif kind in (int, float):
+        most = 65535 if name.endswith("port") else 10**9
+        fits = type(value) in (int, kind) and 0 <= value <= most
+        wanted = f"a {'whole ' * (kind is int)}number from 0 to {most}"
+    else:
+        fits, wanted = type(value) is kind, "true or false" if kind is bool else "text in quotes"
+    if not fits:
+        raise Refusal(f"{name} must be {wanted}.")
+    return value
