@@ -1,0 +1,131 @@
+"""The pile of tiles: where the next may go, and the lines and paths that it shows."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pbm.boards.octex._grid import Grid, bits, grid_of
+
+#: A side's number is also the number of its colour.
+COLOURS = "ox"
+
+#: Three spots, from one end to the other.
+Line = tuple[int, int, int]
+
+
+class Tile(NamedTuple):
+    """A tile as laid: `colour` is its bump's, and shows at both ends of `diagonal`."""
+
+    spot: int
+    level: int
+    colour: int
+    diagonal: str
+
+    def colour_on(self, diagonal: str) -> int:
+        return self.colour if diagonal == self.diagonal else 1 - self.colour
+
+
+class Board(NamedTuple):
+    """A position that never changes, so that games and searches can share it."""
+
+    grid: Grid
+    tiles: tuple[Tile, ...]
+    #: The spots filled on each level.
+    levels: tuple[int, ...]
+    #: The spots that can take a tile.
+    open: int
+    #: For each colour, the spots where its bumps show and the squares where it shows.
+    bumps: tuple[int, int]
+    paint: tuple[int, int]
+
+    @classmethod
+    def empty(cls, size: int) -> "Board":
+        grid = grid_of(size)
+        return cls(grid, (), (0,) * (size + 1), grid.holes, (0, 0), (0, 0))
+
+    def next_level(self, spot: int) -> int:
+        """The level of the next tile at a spot, which only every second level can use."""
+        level = spot % self.grid.stride % 2
+        while self.levels[level] >> spot & 1:
+            level += 2
+            if level >= self.grid.size:
+                break
+        return level
+
+    def with_tile(self, spot: int, colour: int, diagonal: str) -> "Board":
+        grid, bit = self.grid, 1 << spot
+        level = self.next_level(spot)
+        levels = list(self.levels)
+        levels[level] |= bit
+        tile = Tile(spot, level, colour, diagonal)
+        covered = grid.around << spot
+        o_squares = grid.corners[diagonal] << spot
+        if colour:
+            o_squares ^= covered
+        (o_bumps, x_bumps), (o_paint, x_paint) = self.bumps, self.paint
+        return Board(
+            grid,
+            (*self.tiles, tile),
+            tuple(levels),
+            self.open ^ bit | grid.between_four(levels[level]) & ~levels[level + 1],
+            (o_bumps & ~bit, x_bumps | bit) if colour else (o_bumps | bit, x_bumps & ~bit),
+            (o_paint & ~covered | o_squares, (x_paint | covered) ^ o_squares),
+        )
+
+    def lines(self, colour: int) -> Iterator[Line]:
+        """Every three bumps of a colour in a row, whether or not a path joins the ends."""
+        grid, own = self.grid, self.bumps[colour]
+        for step in grid.straights + grid.diagonals:
+            if starts := own & own >> step & own >> 2 * step:
+                yield from ((spot, spot + step, spot + 2 * step) for spot in bits(starts))
+        filled = self.bumps[0] | self.bumps[1]
+        for step in grid.diagonals:
+            if starts := own & own >> 2 * step & own >> 4 * step:
+                starts &= ~(filled >> step | filled >> 3 * step)
+                yield from ((spot, spot + 2 * step, spot + 4 * step) for spot in bits(starts))
+
+    def winning_line(self, colour: int) -> Line | None:
+        for line in self.lines(colour):
+            if self.ripples(colour, line):
+                return line
+        return None
+
+    def ripples(self, colour: int, line: Line) -> list[int]:
+        """The squares within 0, 1, 2... steps of one end, until the other end is touched.
+
+        The list is empty if no path joins the ends.
+        """
+        grid, paint = self.grid, self.paint[colour]
+        goal = grid.around << line[2]
+        reached = [grid.around << line[0] & paint]
+        while not reached[-1] & goal:
+            wider = grid.grow(reached[-1]) & paint
+            if wider == reached[-1]:
+                return []
+            reached.append(wider)
+        return reached
+
+    def path(self, colour: int, line: Line) -> list[int]:
+        """The squares of a shortest path between the ends of a winning line, in order."""
+        squares = []
+        near = self.grid.around << line[2]
+        for ripple in reversed(self.ripples(colour, line)):
+            squares.append(next(bits(ripple & near)))
+            near = self.grid.grow(1 << squares[-1])
+        return squares[::-1]
+
+    def outcome(self) -> "Outcome | None":
+        """How the game has ended, if it has."""
+        lines = (self.winning_line(0), self.winning_line(1))
+        if lines[0] and lines[1]:
+            # The mover loses, so the winner is whoever would have moved next.
+            return Outcome(len(self.tiles) % 2, lines)
+        if lines[0] or lines[1]:
+            return Outcome(0 if lines[0] else 1, lines)
+        return None if self.open else Outcome(None, lines)
+
+
+class Outcome(NamedTuple):
+    """The colour that won, or None for a draw, and each colour's winning line."""
+
+    winner: int | None
+    lines: tuple[Line | None, Line | None]

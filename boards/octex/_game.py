@@ -1,0 +1,67 @@
+"""Octex as the server sees it."""
+
+from collections.abc import Iterator, Mapping
+from importlib.resources import files
+from typing import Self
+
+from pbm.boards._contract import Game, Option, View
+from pbm.boards.octex._board import Board, Outcome
+from pbm.boards.octex._diagram import diagram
+from pbm.boards.octex._news import news
+from pbm.boards.octex._notation import TILES, parts, read_move
+
+_SIZE = Option("size", "holes along each side of the board", default=5, low=3, high=9)
+# The first legal move is shown as an example, and a slash is easier to type than a backslash.
+_SLASH_FIRST = sorted(TILES)
+
+
+class Octex(Game):
+    """Two players stack shared tiles, to make three bumps in a row whose ends a path joins."""
+
+    name = "octex"
+    title = "Octex"
+    summary = "Stack tiles to line up three bumps joined by a path"
+    help = files(__package__).joinpath("help.md").read_text("ascii")
+    all_sides = ("O", "X")
+    options = (_SIZE,)
+
+    def __init__(
+        self, players: int = 2, options: Mapping[str, int] | None = None, rules: int | None = None
+    ) -> None:
+        super().__init__(players, options, rules)
+        size = self.chosen["size"]
+        if not _SIZE.low <= size <= _SIZE.high:
+            raise ValueError(f"An Octex board has a size from {_SIZE.low} to {_SIZE.high}.")
+        self._board = Board.empty(size)
+        self._outcome: Outcome | None = None
+
+    def to_move(self) -> tuple[str, ...]:
+        return () if self._outcome else (self.sides[len(self._board.tiles) % 2],)
+
+    def check(self, side: str, text: str) -> str:
+        return read_move(self._board, text)
+
+    def play(self, moves: Mapping[str, str]) -> None:
+        (move,) = moves.values()
+        self._board = self._board.with_tile(*parts(self._board.grid, move))
+        self._outcome = self._board.outcome()
+
+    def legal_moves(self, side: str) -> Iterator[str]:
+        grid, open_spots = self._board.grid, self._board.open
+        names = (grid.names[spot] for spot in grid.centre_first if open_spots >> spot & 1)
+        return (name + tile for name in names for tile in _SLASH_FIRST)
+
+    def ranks(self) -> dict[str, int]:
+        winner = self._outcome.winner if self._outcome else None
+        return {side: 1 if winner in (None, n) else 2 for n, side in enumerate(self.sides)}
+
+    def diagram(self, view: View) -> str:
+        return diagram(self._board, view)
+
+    def news(self, view: View) -> list[str]:
+        return news(self._board, self._outcome, [view.name(side) for side in self.sides])
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
