@@ -1,0 +1,79 @@
+"""OctagO as the server sees it."""
+
+from collections.abc import Iterator, Mapping
+from importlib.resources import files
+from random import Random
+from typing import Self
+
+from pbm.boards._contract import CHANCE, Game, Option, View
+from pbm.boards.octago import _notation
+from pbm.boards.octago._diagram import diagram
+from pbm.boards.octago._news import news
+from pbm.boards.octago._position import Position
+from pbm.boards.octago._table import COLOURS
+
+
+class Octago(Game):
+    name = "octago"
+    title = "OctagO"
+    summary = "Grow branches of octagons, and let the others' die"
+    help = files(__package__).joinpath("help.md").read_text(encoding="ascii")
+    all_sides = tuple(COLOURS)
+    player_counts = (2, 3, 4)
+    options = (
+        Option("buds", "the buds that each player starts with", default=3, low=1, high=20),
+        Option("branch", "the size at which a branch dies", default=7, low=3, high=48),
+    )
+
+    def __init__(
+        self, players: int = 2, options: Mapping[str, int] | None = None, rules: int | None = None
+    ) -> None:
+        super().__init__(players, options, rules)
+        self._position = Position(self.sides, self.chosen["buds"], self.chosen["branch"])
+
+    def to_move(self) -> tuple[str, ...]:
+        return () if self._position.is_over else (self._position.layer or CHANCE,)
+
+    def check(self, side: str, text: str) -> str:
+        if side == CHANCE:
+            return _notation.check_draw(self._position, text)
+        return _notation.check_move(self._position, text)
+
+    def play(self, moves: Mapping[str, str]) -> None:
+        [(side, move)] = moves.items()
+        if side == CHANCE:
+            self._position.draw(_notation.colour_drawn(move))
+        else:
+            self._position.lay(_notation.point_named(self._position.table, move))
+
+    def legal_moves(self, side: str) -> Iterator[str]:
+        if side == self._position.layer:
+            for _, place in self._position.legal_places():
+                yield place.name
+
+    def roll(self, rng: Random) -> str:
+        bag = self._position.bag
+        [colour] = rng.choices(list(bag), list(bag.values()))
+        return _notation.draw_event(colour)
+
+    def leave(self, side: str) -> None:
+        self._position.leave(side)
+
+    def still_in(self) -> tuple[str, ...]:
+        return self._position.still_in
+
+    def ranks(self) -> dict[str, int]:
+        return self._position.ranks()
+
+    def diagram(self, view: View) -> str:
+        return diagram(self._position, view)
+
+    def news(self, view: View) -> list[str]:
+        return news(self._position, view)
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        twin.chosen = self.chosen.copy()
+        twin._position = self._position.copy()
+        return twin
