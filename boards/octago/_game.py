@@ -9,6 +9,7 @@ from pbm.boards._contract import CHANCE, Game, Option, View
 from pbm.boards.octago import _notation
 from pbm.boards.octago._diagram import diagram
 from pbm.boards.octago._news import news
+from pbm.boards.octago._picture import picture
 from pbm.boards.octago._position import Position
 from pbm.boards.octago._table import COLOURS
 
@@ -67,6 +68,9 @@ class Octago(Game):
 
     def diagram(self, view: View) -> str:
         return diagram(self._position, view)
+
+    def picture(self, view: View) -> str:
+        return picture(self._position, view)
 
     def news(self, view: View) -> list[str]:
         return news(self._position, view)
