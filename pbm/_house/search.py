@@ -1,0 +1,42 @@
+"""How the house chooses a move, in any game, through the plugin contract alone."""
+
+from itertools import islice
+from random import Random
+
+from pbm._house.search_alphabeta import AlphaBeta
+from pbm._house.search_playouts import Playouts
+from pbm._house.search_steps import Deadline, promising
+from pbm._house.search_tactics import Tactics, all_moves
+from pbm.boards import Game
+
+#: However short the thinking time, the look for a win or a loss in one may take this long.
+TACTICS_SECONDS = 0.5
+#: The shares of the time by which the look for a win, and then the search, must end.
+WIN_SHARE = 0.4
+SEARCH_SHARE = 0.8
+
+
+def choose(game: Game, side: str, seconds: float, rng: Random) -> str:
+    """A canonical move for `side`, which must be to move. The game is left as it was.
+
+    It takes about `seconds`, and at most the greater of that and `TACTICS_SECONDS`.
+    Future draws are guessed with `rng`, so it must not be the one that makes the real draws.
+    """
+    if side not in game.to_move():
+        raise ValueError(f"{side} is not to move")
+    longest = max(seconds, TACTICS_SECONDS)
+    win_by, search_by = Deadline(longest * WIN_SHARE), Deadline(seconds * SEARCH_SHARE)
+    finish_by = Deadline(longest)
+
+    first, *others = islice(all_moves(game, side), 2)
+    if not others:
+        return first
+    tactics = Tactics(game, side, rng)
+    if win := tactics.winning_move(win_by):
+        return win
+    ranked = promising(game, side)
+    if len(ranked) > 1:
+        alone = game.to_move() == (side,)
+        search = AlphaBeta if alone and game.evaluate(side) is not None else Playouts
+        ranked = search(game, side, rng, search_by).rank(ranked)
+    return tactics.safest_move(ranked, finish_by)
