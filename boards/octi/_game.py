@@ -1,0 +1,96 @@
+"""The three games, as the server sees them."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from importlib.resources import files
+from typing import ClassVar, Self
+
+from pbm.boards import Game, Option, View
+from pbm.boards.octi._board import BASIC, CLASSIC, FAST, Form, board_for
+from pbm.boards.octi._diagram import diagram
+from pbm.boards.octi._moves import is_stuck, legal_moves
+from pbm.boards.octi._news import news
+from pbm.boards.octi._notation import Move, parse
+from pbm.boards.octi._position import Position
+from pbm.boards.octi._referee import canonical
+
+_WRAP = Option("wrap", "join opposite edges of the board")
+_MOVE_PRONGS = Option("moveprongs", "a turn may move a prong to another hole of its pod")
+
+#: A search plays the same few moves over and over.
+_parse_canonical = lru_cache(maxsize=4096)(parse)
+
+
+class _OctiGame(Game):
+    help = files("pbm.boards.octi").joinpath("help.md").read_text(encoding="ascii")
+    all_sides = ("O", "X")
+    _form: ClassVar[Form]
+
+    def __init__(
+        self, players: int = 2, options: Mapping[str, int] | None = None, rules: int | None = None
+    ) -> None:
+        super().__init__(players, options, rules)
+        wrap, move_prongs = (bool(self.chosen.get(o.name)) for o in (_WRAP, _MOVE_PRONGS))
+        self._position = Position.start(board_for(self._form, wrap, move_prongs))
+        #: The last move, after the position that it was played in.
+        self._last: tuple[Position, Move] | None = None
+        self._over = False
+
+    def to_move(self) -> tuple[str, ...]:
+        return () if self._over else (self._position.mover.side,)
+
+    def check(self, side: str, text: str) -> str:
+        return str(canonical(self._position, parse(text)))
+
+    def play(self, moves: Mapping[str, str]) -> None:
+        before = self._position
+        move = _parse_canonical(moves[before.mover.side])
+        self._position = after = before.after(move)
+        self._last = before, move
+        self._over = len(after.turned().bases_taken()) >= self._form.bases_to_win or is_stuck(after)
+
+    def legal_moves(self, side: str) -> Iterator[str]:
+        return legal_moves(self._position) if side in self.to_move() else iter(())
+
+    def ranks(self) -> dict[str, int]:
+        # Both ways of ending favour the side that has just moved.
+        return {side: 2 if side == self._position.mover.side else 1 for side in self.sides}
+
+    def diagram(self, view: View) -> str:
+        return diagram(self._position, view)
+
+    def news(self, view: View) -> list[str]:
+        return list(news(*self._last, self._position, self._over, view)) if self._last else []
+
+    def copy(self) -> Self:
+        # Positions are replaced, never changed, so they can be shared.
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__, chosen=self.chosen.copy())
+        return twin
+
+
+class OctiLite(_OctiGame):
+    name = "octilite"
+    title = "OctiLite"
+    aliases = ("octi-basic",)
+    summary = "Arm four pods with prongs and reach an enemy base"
+    options = (_WRAP,)
+    _form = BASIC
+
+
+class Octi(_OctiGame):
+    name = "octi"
+    title = "Octi"
+    aliases = ("octi-fast",)
+    summary = "Octi on 9 by 9 with stacks: reach one enemy base"
+    options = (_WRAP, _MOVE_PRONGS)
+    _form = FAST
+
+
+class Octi3Base(_OctiGame):
+    name = "octi3base"
+    title = "Octi3Base"
+    aliases = ("octi-classic",)
+    summary = "The long Octi: hold all three enemy bases at once"
+    options = (_WRAP, _MOVE_PRONGS)
+    _form = CLASSIC
