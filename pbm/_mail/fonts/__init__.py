@@ -1,0 +1,1 @@
+"""DejaVu Sans, regular and bold, cut down to ASCII and the four suit signs."""

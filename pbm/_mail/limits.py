@@ -1,0 +1,33 @@
+"""How much of a mail is read. Each limit is well above what people send."""
+
+MAX_MAIL_BYTES = 25 * 1024 * 1024
+#: Some clients send a whole HTML part as one line.
+MAX_LINE_BYTES = 1024 * 1024
+
+#: For the mail itself and, separately, for all of its parts together.
+MAX_HEADER_BYTES = 256 * 1024
+MAX_HEADERS = 1000
+MAX_SUBJECT_CHARS = 2000
+
+MAX_MIME_DEPTH = 20
+MAX_MIME_PARTS = 500
+
+#: The decoded body, with the history that it quotes and without pictures.
+MAX_BODY_BYTES = 4 * 1024 * 1024
+MAX_BODY_LINES = 100_000
+MAX_HTML_TAGS = 30_000
+
+#: What the sender newly wrote.
+MAX_TEXT_CHARS = 50_000
+
+#: A bounce gives its reason, and quotes our headers, near its start.
+BOUNCE_BYTES = 128 * 1024
+
+
+class PastLimit(Exception):
+    """Its text tells the sender what was too much, and what would work."""
+
+
+def check(amount: int, limit: int, what: str, advice: str) -> None:
+    if amount > limit:
+        raise PastLimit(f"Your mail has more than {limit:,} {what}. Send it again {advice}.")

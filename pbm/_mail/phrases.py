@@ -1,0 +1,138 @@
+"""The lines that clients add to a reply, known by their shape and, failing that, their words.
+
+Every function takes lines that have been through `plain`.
+"""
+
+import re
+from collections.abc import Sequence
+
+#: No client's line is longer, so nothing longer is searched.
+LONGEST = 300
+
+
+def _any_case(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_ADDRESS = re.compile(r"\w@[\w.-]+\w")
+_BRACKETED_ADDRESS = re.compile(r"\w@[\w.-]+ ?[>\])]|<\S{1,64}@")
+_DATE = re.compile(r"(?<!\d)(?:(?:19|20|25)\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
+_CLOCK = re.compile(r"(?<![\d.])\d\d?(?:[:.h]| h )\d\d(?![\d.])|\d:\d\d")
+_WROTE = _any_case(
+    r"\b(?:wrote|writes|quoting|schrieb|écrit|escribió|escreveu|escriure|scritto|schreef|skrev"
+    r"|kirjoitti|napisał|pisze|napsal|napísal|írta|scris|yazd\u0131|menulis|viết|έγραψε|написал|пишет"
+    r"|писал|пише|כתב|كتب)|写道|寫道|작성|書きました|のメール|เขียนว่า"
+)
+_PERSONAL = _any_case(r"\b(?:i|you|we|he|she|they|ich|du|je|tu|vous)\b|[?!]")
+
+_FIELD = re.compile(r"\*?([^\W\d][\w -]{0,24}?) ?\*?:(?!//)")
+_FIRST_FIELD = _any_case(
+    "from|date|sent|to|subject|von|gesendet|de|da|van|från|fra|frá|od|lähettäjä|feladó|kimden|dari"
+    "|de la|từ|от|от кого|від|από|מאת|من|จาก|发件人|寄件者|寄件人|差出人|送信元|보낸 ?사람"
+)
+_RULE = re.compile(r"[-_=]{8,}|-{2,} ?[^-]{4,60}-{2,}")
+_FORWARDED = (
+    "forwarded message|forwarded by|weitergeleitete[nr]? nachricht|message (?:transféré|réexpédié)"
+    "|mensaje reenviado|mensagem (?:re)?encaminhada|messaggio inoltrato|doorgestuurd bericht"
+    "|vidarebefordrat|videresendt|пересылаемое сообщение|пересланное сообщение|转发|転送"
+)
+_FORWARD_LINE = _any_case(
+    rf"-{{2,}}[\w ]{{0,12}}(?:{_FORWARDED}).{{0,80}}-{{2,}}"
+    rf"|(?:begin|anfang der|début du|inicio del|início da|inizio) (?:{_FORWARDED}) ?:"
+)
+_ORIGINAL_LINE = _any_case(
+    r"-{2,} ?(?:(?:original|reply) ?(?:message|mail|nachricht)|ursprüngliche nachricht"
+    r"|message d'origine|(?:mensaje|mensagem|message) original|messaggio originale"
+    r"|oorspronkelijk bericht|исходное сообщение|原始邮件|元のメッセージ) ?-{2,}"
+)
+
+_LINK = re.compile(r"[<(\[]?https?://\S+")
+_DEVICE = _any_case(
+    "iphone|ipad|android|samsung|galaxy|huawei|xiaomi|pixel|xperia|blackberry|phone|mobile|tablet"
+    "|outlook|yahoo|proton|gmail|aol|gmx|windows|k-9|thunderbird|sparrow|spark|mail app|ios"
+)
+_SENT = _any_case(
+    r"^(?:sent (?:from|with|via|using)|get outlook|envoyé|enviad[oa]|inviato|verzonden|verstuurd"
+    r"|gesendet|skickat|sendt|lähetetty|wysłane|odesláno|trimis|dikirim|отправлено|надіслано"
+    r"|στάλθηκε|נשלח|أُ?رسل|发自|從我的|(?:obtener|obter|télécharger|obtenir|scarica) outlook)"
+    r"|^(?:von|mit) .* gesendet\.?$|^outlook für .* beziehen$|(?:から送信|보냄|gönderildi|küldve)$"
+)
+_PICTURE = re.compile(r"\[(?:cid|image):[^\]]*\]|<[\w.-]+\.(?:png|jpe?g|gif)>|\ufffc")
+
+
+def attribution_length(lines: Sequence[str], above_quote: bool) -> int:
+    """How many of the last lines say "On Friday, somebody wrote:".
+
+    With no marked quote below it, only an unmistakable one counts.
+    """
+    length = 1
+    for longer in range(2, min(len(lines), 3) + 1):
+        top, rest = lines[-longer], " ".join(lines[1 - longer :])
+        if not 25 <= len(top) <= LONGEST or (_PERSONAL.search(top) and not _CLOCK.search(top)):
+            break
+        # A line belongs to a wrapped attribution only if it holds a piece that the rest lacks.
+        dated = _DATE.search(top) and not _DATE.search(rest) and _CLOCK.search(f"{top} {rest}")
+        if dated or (_BRACKETED_ADDRESS.search(top) and not _ADDRESS.search(rest)):
+            length = longer
+    return length if _is_attribution(" ".join(lines[-length:]), above_quote) else 0
+
+
+def _is_attribution(line: str, above_quote: bool) -> bool:
+    if len(line) > LONGEST:
+        return False
+    introduces = line.endswith((":", "--"))
+    dated = bool(_DATE.search(line))
+    stamped = dated and bool(_CLOCK.search(line))
+    addressed, wrote = bool(_BRACKETED_ADDRESS.search(line)), bool(_WROTE.search(line))
+    if stamped and introduces and (addressed or wrote):
+        return True
+    if not above_quote:
+        return introduces and addressed and wrote
+    if not introduces:
+        return stamped and addressed
+    if addressed:
+        return True
+    return not _PERSONAL.search(line) and (stamped or (wrote and (dated or line.count(" ") < 5)))
+
+
+def opens_headers(lines: Sequence[str]) -> bool:
+    """Whether these lines begin with the From, Sent, To and Subject of a quoted mail."""
+    first = _FIELD.match(lines[0])
+    if first is None:
+        return False
+    fields, misses = [], 0
+    for line in lines:
+        misses = 0 if _FIELD.match(line) else misses + 1
+        if misses > 1:  # One is a wrapped value, or the blank line that some clients add.
+            break
+        if not misses:
+            fields.append(line[:LONGEST])
+    addressed = any(_ADDRESS.search(field) for field in fields)
+    stamped = any(_DATE.search(field) and _CLOCK.search(field) for field in fields)
+    if _FIRST_FIELD.fullmatch(first[1]):
+        return len(fields) + addressed + stamped >= 4 and (addressed or stamped)
+    return len(fields) >= 4 and stamped and bool(_ADDRESS.search(fields[0]))
+
+
+def is_rule(line: str) -> bool:
+    return _RULE.fullmatch(line) is not None
+
+
+def announces_forward(line: str) -> bool:
+    return _FORWARD_LINE.fullmatch(line) is not None
+
+
+def announces_original(line: str) -> bool:
+    return _ORIGINAL_LINE.fullmatch(line) is not None
+
+
+def is_filler(line: str) -> bool:
+    """Whether this is "Sent from my phone", or what stands in for a picture."""
+    if len(line) > LONGEST:
+        return False
+    if _PICTURE.fullmatch(line):
+        return True
+    if not _SENT.search(line):
+        return False
+    words = _LINK.sub("", line).strip()
+    return words.count(" ") < 9 and not re.search("[,!?]", words) and bool(_DEVICE.search(words))
