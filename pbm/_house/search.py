@@ -11,7 +11,8 @@ from pbm.boards import Game
 
 #: However short the thinking time, the look for a win or a loss in one may take this long.
 TACTICS_SECONDS = 0.5
-#: The shares of the time by which the look for a win, and then the search, must end.
+#: The most that the look for a win, and then the search, may take of the time left.
+#: The rest is kept for the look for a loss.
 WIN_SHARE = 0.4
 SEARCH_SHARE = 0.8
 
@@ -19,14 +20,14 @@ SEARCH_SHARE = 0.8
 def choose(game: Game, side: str, seconds: float, rng: Random) -> str:
     """A canonical move for `side`, which must be to move. The game is left as it was.
 
-    It takes about `seconds`, and at most the greater of that and `TACTICS_SECONDS`.
+    It takes about `seconds`. Past the greater of that and `TACTICS_SECONDS` it stops as soon
+    as the game's own code returns.
     Future draws are guessed with `rng`, so it must not be the one that makes the real draws.
     """
     if side not in game.to_move():
         raise ValueError(f"{side} is not to move")
     longest = max(seconds, TACTICS_SECONDS)
-    win_by, search_by = Deadline(longest * WIN_SHARE), Deadline(seconds * SEARCH_SHARE)
-    finish_by = Deadline(longest)
+    win_by, finish_by = Deadline(longest * WIN_SHARE), Deadline(longest)
 
     first, *others = islice(all_moves(game, side), 2)
     if not others:
@@ -38,5 +39,6 @@ def choose(game: Game, side: str, seconds: float, rng: Random) -> str:
     if len(ranked) > 1:
         alone = game.to_move() == (side,)
         search = AlphaBeta if alone and game.evaluate(side) is not None else Playouts
+        search_by = Deadline(min(seconds, finish_by.seconds_left()) * SEARCH_SHARE)
         ranked = search(game, side, rng, search_by).rank(ranked)
     return tactics.safest_move(ranked, finish_by)

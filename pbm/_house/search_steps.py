@@ -22,6 +22,9 @@ class Deadline:
     def __init__(self, seconds: float) -> None:
         self._at = monotonic() + seconds
 
+    def seconds_left(self) -> float:
+        return self._at - monotonic()
+
     def check(self) -> None:
         if monotonic() >= self._at:
             raise OutOfTime
