@@ -6,7 +6,7 @@ from random import Random
 from typing import Self
 
 from pbm.boards._contract import CHANCE, Game, Option, View
-from pbm.boards.octago import _notation
+from pbm.boards.octago import _judge, _notation
 from pbm.boards.octago._diagram import diagram
 from pbm.boards.octago._news import news
 from pbm.boards.octago._picture import picture
@@ -81,3 +81,9 @@ class Octago(Game):
         twin.chosen = self.chosen.copy()
         twin._position = self._position.copy()
         return twin
+
+    def evaluate(self, side: str) -> float:
+        return _judge.evaluate(self._position, side)
+
+    def promising_moves(self, side: str) -> Iterator[str]:
+        return iter(_judge.promising_moves(self._position, side))
