@@ -9,7 +9,7 @@ import pytest
 from pbm._house import search_steps
 from pbm._house.search import choose
 from pbm._house.search_steps import MOST_PROMISING, after
-from pbm.boards import CHANCE, View
+from pbm.boards import CHANCE, Game, View
 from pbm.boards._registry import games
 from tests.house.toys import Race, Tree, changed
 
@@ -124,15 +124,22 @@ def test_plays_a_legal_move_and_leaves_the_game_as_it_was(name, players, options
         assert game.diagram(View()) == before
 
 
-def test_moves_among_thirty_million_choices():
+@pytest.mark.parametrize(
+    "hooks",
+    [{}, {"evaluate": Game.evaluate, "promising_moves": Game.promising_moves}],
+    ids=["with its hooks", "without"],
+)
+def test_moves_among_thirty_million_choices(hooks):
     record = Path(__file__).parents[1] / "boards" / "vectors" / "octi-crowded.pbm"
-    game = games()["octi"]()
+    positions = [changed(games()["octi"], **hooks)()]
     for line in record.read_text().split("\n\n")[1].splitlines():
         side, move = line.split()
-        game.play({side: game.check(side, move)})
-    (side,) = game.to_move()
-    move = house(game, side, steps=400)
-    assert game.check(side, move) == move
+        positions.append(after(positions[-1], {side: positions[-1].check(side, move)}))
+    # The last position has a win in one; the one before has the millions among its replies.
+    for game in positions[-2:]:
+        (side,) = game.to_move()
+        move = house(game, side, steps=400)
+        assert game.check(side, move) == move
 
 
 def test_never_lists_endless_moves():
