@@ -24,7 +24,7 @@ def diagram(position: Position, view: View) -> str:
     for side in "XO":
         panel += ["", *_holdings(position, position.army(side), view)]
     for square, letter in letters.items():
-        mark = (position.mover if square in position.mover.pods else position.enemy).side.lower()
+        mark = position.owner(square).lower()
         panel += ["", *_spread(letter, square, position.stack(square), mark)]
     margin = len(grid[1]) + 3
     lines = [

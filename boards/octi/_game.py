@@ -8,9 +8,11 @@ from typing import ClassVar, Self
 from pbm.boards import Game, Option, View
 from pbm.boards.octi._board import BASIC, CLASSIC, FAST, Form, board_for
 from pbm.boards.octi._diagram import diagram
+from pbm.boards.octi._house import evaluate, promising_moves
 from pbm.boards.octi._moves import is_stuck, legal_moves
 from pbm.boards.octi._news import news
 from pbm.boards.octi._notation import Move, parse
+from pbm.boards.octi._picture import picture
 from pbm.boards.octi._position import Position
 from pbm.boards.octi._referee import canonical
 
@@ -59,6 +61,9 @@ class _OctiGame(Game):
     def diagram(self, view: View) -> str:
         return diagram(self._position, view)
 
+    def picture(self, view: View) -> str:
+        return picture(self._position, self._last, self.title, view)
+
     def news(self, view: View) -> list[str]:
         return list(news(*self._last, self._position, self._over, view)) if self._last else []
 
@@ -67,6 +72,13 @@ class _OctiGame(Game):
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__, chosen=self.chosen.copy())
         return twin
+
+    def evaluate(self, side: str) -> float:
+        value = evaluate(self._position)
+        return value if side == self._position.mover.side else -value
+
+    def promising_moves(self, side: str) -> Iterator[str]:
+        return iter(promising_moves(self._position) if side in self.to_move() else ())
 
 
 class OctiLite(_OctiGame):

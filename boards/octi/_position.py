@@ -47,6 +47,9 @@ class Position(NamedTuple):
     def stack(self, square: Square) -> Stack:
         return self.mover.pods.get(square) or self.enemy.pods.get(square, ())
 
+    def owner(self, square: Square) -> str:
+        return self.mover.side if square in self.mover.pods else self.enemy.side
+
     def standing(self, start: Square, lifted: int = 1) -> set[Square]:
         """The squares still occupied once some of the mover's pods are lifted from `start`."""
         squares = {*self.mover.pods, *self.enemy.pods}

@@ -1,0 +1,183 @@
+"""The position as an SVG picture: the board, then each side's holdings and stacks."""
+
+from math import atan2, cos, hypot, pi, sin
+
+from pbm.boards import View
+from pbm.boards._drawing import FAINT, INK, LAST_MOVE, PAPER, Svg
+from pbm.boards.octi._board import LETTERS, NAMES, OFFSETS, PRONGS, Direction, Pod, Square
+from pbm.boards.octi._notation import Move, Prong, Travel
+from pbm.boards.octi._position import Army, Position
+from pbm.boards.octi._words import counted, goal, stack_letters
+
+Point = tuple[float, float]
+
+_WIDTH = 640
+_MARGIN = 41
+_HEADER = 84
+_STACK_ROW = 84
+_COLOURS = {"O": "#c0392b", "X": "#2b2f36"}
+_BASE_TINTS = {"O": "#f2c9c0", "X": "#c9ced6"}
+_SQUARE = "#efe6d2"
+_RULE = "#b9ab8c"
+
+
+def picture(position: Position, last: tuple[Position, Move] | None, title: str, view: View) -> str:
+    drawing = _Drawing(position, title, view)
+    drawing.squares()
+    if last:
+        drawing.last_move(*last)
+    drawing.pods()
+    if last:
+        drawing.last_prong(last[1])
+    drawing.margins()
+    return str(drawing.svg)
+
+
+def _towards(centre: Point, angle: float, length: float) -> Point:
+    """Angles run clockwise from north, as the prongs do."""
+    return centre[0] + length * sin(angle), centre[1] - length * cos(angle)
+
+
+class _Drawing:
+    def __init__(self, position: Position, title: str, view: View) -> None:
+        self._position, self._view = position, view
+        self._form = form = position.board.form
+        self._cell = min(74, (_WIDTH - 2 * _MARGIN) / form.columns)
+        self._left = (_WIDTH - self._cell * form.columns) / 2
+        self._top = _HEADER + 26
+        self._bottom = self._top + self._cell * form.rows
+        self._letters = stack_letters(position)
+        self._stacks_top = self._bottom + 26 + _HEADER
+        height = self._stacks_top + _STACK_ROW * len(self._letters) + 34
+        self._footer = height - 20
+        self.svg = Svg(_WIDTH, height, f"{title}: {view.name('O')} against {view.name('X')}")
+
+    def _centre(self, square: Square) -> Point:
+        column, row = divmod(square, 10)
+        return self._left + (column - 0.5) * self._cell, self._bottom - (row - 0.5) * self._cell
+
+    def _box(self, square: Square, inset: float, **style: str | float) -> None:
+        (x, y), size = self._centre(square), self._cell - 2 * inset
+        self.svg.add("rect", x=x - size / 2, y=y - size / 2, width=size, height=size, **style)
+
+    def _line(self, start: Point, end: Point, colour: str, width: float) -> None:
+        ends = {"x1": start[0], "y1": start[1], "x2": end[0], "y2": end[1]}
+        self.svg.add("line", **ends, stroke=colour, stroke_width=width, stroke_linecap="round")
+
+    def _octagon(self, centre: Point, radius: float, **style: str | float) -> None:
+        corners = (_towards(centre, (n + 0.5) * pi / 4, radius) for n in range(8))
+        self.svg.polygon(corners, **style)
+
+    def _pod(self, centre: Point, size: float, side: str, pod: Pod) -> None:
+        for direction in PRONGS[pod]:
+            tip = _towards(centre, direction * pi / 4, size * 0.42)
+            self._line(centre, tip, _COLOURS[side], size * 0.095)
+        self._octagon(centre, size * 0.28, fill=_COLOURS[side], stroke=PAPER, stroke_width=1.5)
+        self.svg.text(*centre, side, size * 0.28, fill="white", font_weight="bold")
+
+    def squares(self) -> None:
+        for square in self._position.board.steps:
+            self._box(square, 0, fill=_SQUARE, stroke=_RULE)
+        for side, bases in self._form.bases.items():
+            for base in bases:
+                colour = _COLOURS[side]
+                self._box(base, 3, rx=8, fill=_BASE_TINTS[side], stroke=colour, stroke_width=1.5)
+                if not self._position.stack(base):
+                    self.svg.text(*self._centre(base), side, 24, fill=colour, opacity=0.4)
+        width, height = self._cell * self._form.columns, self._bottom - self._top
+        edge = {"stroke_dasharray": "6 6"} if self._position.board.wrap else {}
+        frame = {"x": self._left, "y": self._top, "width": width, "height": height}
+        self.svg.add("rect", **frame, **edge, fill="none", stroke=INK, stroke_width=2)
+        for column in range(1, self._form.columns + 1):
+            for y in (self._top - 15, self._bottom + 15):
+                self.svg.text(self._centre(10 * column + 1)[0], y, str(column), 18, fill=FAINT)
+        for row in range(1, self._form.rows + 1):
+            for x in (self._left - 17, self._left + width + 17):
+                self.svg.text(x, self._centre(10 + row)[1], str(row), 18, fill=FAINT)
+
+    def pods(self) -> None:
+        for army in (self._position.mover, self._position.enemy):
+            for square, stack in army.pods.items():
+                x, y = self._centre(square)
+                if len(stack) == 1:
+                    self._pod((x, y), self._cell, army.side, stack[0])
+                    continue
+                for shift in (7, 1):
+                    self._pod((x + shift - 3, y + shift - 1), self._cell * 1.1, army.side, 0)
+                tag = x - self._cell * 0.3, y - self._cell * 0.3
+                self.svg.add("circle", cx=tag[0], cy=tag[1], r=11, fill=PAPER, stroke=INK)
+                self.svg.text(*tag, self._letters[square], 15, font_weight="bold")
+
+    def last_move(self, before: Position, move: Move) -> None:
+        ends = {move.square}
+        if isinstance(move, Travel):
+            ends = {route.legs[-1].end for route in move.routes}
+            for route in move.routes:
+                for here, direction, over, leg in before.walk(route):
+                    self._arrow([here, *([over] if over else []), leg.end], direction)
+            for square in before.captures(move):
+                self._cross(square)
+        for square in sorted(ends):
+            self._box(square, 2, rx=6, fill="none", stroke=LAST_MOVE, stroke_width=4)
+
+    def _arrow(self, squares: list[Square], direction: Direction) -> None:
+        """Drawn half a square at a time, so that it can leave by one edge and enter by another."""
+        east, north = OFFSETS[direction]
+        angle, half = atan2(east, north), self._cell * hypot(east, north) / 2
+        for square in squares[:-1]:
+            centre = self._centre(square)
+            self._line(centre, _towards(centre, angle, half), LAST_MOVE, 5)
+        for square in squares[1:]:
+            centre = self._centre(square)
+            self._line(centre, _towards(centre, angle, -half), LAST_MOVE, 5)
+        tip = _towards(self._centre(squares[-1]), angle, -self._cell * 0.3)
+        barbs = (_towards(tip, angle + turn, -19) for turn in (-0.5, 0.5))
+        self.svg.polygon([tip, *barbs], fill=LAST_MOVE, stroke=INK, stroke_width=1)
+
+    def _cross(self, square: Square) -> None:
+        """The ghost of a captured pod, or a small one beside what is left of a stack."""
+        (x, y), radius = self._centre(square), self._cell * 0.28
+        if self._position.stack(square):
+            x, y, radius = x + self._cell * 0.32, y - self._cell * 0.32, radius * 0.55
+        self._octagon((x, y), radius, fill=PAPER, stroke=FAINT, stroke_dasharray="3 2")
+        for angle in (pi / 4, -pi / 4):
+            ends = _towards((x, y), angle, radius * 1.1), _towards((x, y), angle, -radius * 1.1)
+            self._line(*ends, FAINT, 2)
+
+    def last_prong(self, move: Move) -> None:
+        if isinstance(move, Prong) and move.square not in self._letters:
+            x, y = _towards(self._centre(move.square), move.new * pi / 4, self._cell * 0.41)
+            self.svg.add("circle", cx=x, cy=y, r=5.5, fill=LAST_MOVE, stroke=INK)
+
+    def margins(self) -> None:
+        self._holdings(self._position.army("X"), _HEADER / 2 + 2)
+        self._holdings(self._position.army("O"), self._bottom + 26 + _HEADER / 2)
+        self._compass((_WIDTH - 60, _HEADER / 2 + 3))
+        for n, (square, letter) in enumerate(self._letters.items()):
+            self._spread(square, letter, self._stacks_top + n * _STACK_ROW)
+        self.svg.text(_WIDTH / 2, self._footer, goal(self._position.board), 16, fill=FAINT)
+
+    def _holdings(self, army: Army, y: float) -> None:
+        self._pod((_MARGIN + 16, y), 70, army.side, 0)
+        reserve = [f"{army.reserve} in reserve"] if self._form.reserve else []
+        stock = ", ".join([counted(army.prongs, "prong"), *reserve, f"{army.captured} captured"])
+        name, x = self._view.name(army.side), _MARGIN + 48
+        size = min(21, 440 / max(len(name), 1))
+        self.svg.text(x, y - 13, name, size, text_anchor="start", font_weight="bold")
+        self.svg.text(x, y + 13, stock, 18, text_anchor="start")
+
+    def _compass(self, centre: Point) -> None:
+        for direction, letter in enumerate(LETTERS):
+            self._line(centre, _towards(centre, direction * pi / 4, 17), FAINT, 2)
+            self.svg.text(*_towards(centre, direction * pi / 4, 30), letter, 16)
+        self._octagon(centre, 10, fill=PAPER, stroke=FAINT, stroke_width=2)
+
+    def _spread(self, square: Square, letter: str, top: float) -> None:
+        self._line((_MARGIN, top), (_WIDTH - _MARGIN, top), _RULE, 1)
+        self.svg.text(_MARGIN + 16, top + 28, letter, 21, font_weight="bold")
+        self.svg.text(_MARGIN + 16, top + 54, f"on {square}", 16)
+        side = self._position.owner(square)
+        for n, pod in enumerate(self._position.stack(square)):
+            x = _MARGIN + 86 + n * 75
+            self._pod((x, top + 34), 56, side, pod)
+            self.svg.text(x, top + 70, NAMES[pod] or "bare", 15)
