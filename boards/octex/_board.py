@@ -42,6 +42,10 @@ class Board(NamedTuple):
         grid = grid_of(size)
         return cls(grid, (), (0,) * (size + 1), grid.holes, (0, 0), (0, 0))
 
+    @property
+    def open_above_board(self) -> int:
+        return self.open & ~(self.grid.holes & ~self.levels[0])
+
     def next_level(self, spot: int) -> int:
         """The level of the next tile at a spot, which only every second level can use."""
         level = spot % self.grid.stride % 2
@@ -85,33 +89,27 @@ class Board(NamedTuple):
 
     def winning_line(self, colour: int) -> Line | None:
         for line in self.lines(colour):
-            if self.ripples(colour, line):
+            if self.ripples(colour, line[0])[-1] & self.grid.around << line[2]:
                 return line
         return None
 
-    def ripples(self, colour: int, line: Line) -> list[int]:
-        """The squares within 0, 1, 2... steps of one end, until the other end is touched.
-
-        The list is empty if no path joins the ends.
-        """
+    def ripples(self, colour: int, spot: int) -> list[int]:
+        """The squares that a path from a bump reaches in 0, 1, 2... steps, to its limit."""
         grid, paint = self.grid, self.paint[colour]
-        goal = grid.around << line[2]
-        reached = [grid.around << line[0] & paint]
-        while not reached[-1] & goal:
-            wider = grid.grow(reached[-1]) & paint
-            if wider == reached[-1]:
-                return []
+        reached = [grid.around << spot & paint]
+        while (wider := grid.grow(reached[-1]) & paint) != reached[-1]:
             reached.append(wider)
         return reached
 
     def path(self, colour: int, line: Line) -> list[int]:
         """The squares of a shortest path between the ends of a winning line, in order."""
-        squares = []
-        near = self.grid.around << line[2]
-        for ripple in reversed(self.ripples(colour, line)):
-            squares.append(next(bits(ripple & near)))
+        squares: list[int] = []
+        near, goal = self.grid.around << line[0], self.grid.around << line[2]
+        ripples = self.ripples(colour, line[2])
+        while not squares or not goal >> squares[-1] & 1:
+            squares.append(next(square for ripple in ripples for square in bits(ripple & near)))
             near = self.grid.grow(1 << squares[-1])
-        return squares[::-1]
+        return squares
 
     def outcome(self) -> "Outcome | None":
         """How the game has ended, if it has."""

@@ -28,7 +28,7 @@ def diagram(board: Board, view: View) -> str:
     lines = [_drawing(board), "", _LEGEND, ""]
     if notes:
         lines.append(_fold(", ".join(notes) + "."))
-    raised = spot_names(board.grid, bits(board.open & ~(board.grid.holes ^ board.levels[0])))
+    raised = spot_names(board.grid, bits(board.open_above_board))
     lines.append(_fold(f"Open spots above level 0: {raised or 'none'}"))
     return "\n".join(lines)
 

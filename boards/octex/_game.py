@@ -7,8 +7,10 @@ from typing import Self
 from pbm.boards._contract import Game, Option, View
 from pbm.boards.octex._board import Board, Outcome
 from pbm.boards.octex._diagram import diagram
+from pbm.boards.octex._judge import evaluate, promising_moves
 from pbm.boards.octex._news import news
 from pbm.boards.octex._notation import TILES, parts, read_move
+from pbm.boards.octex._picture import picture
 
 _SIZE = Option("size", "holes along each side of the board", default=5, low=3, high=9)
 # The first legal move is shown as an example, and a slash is easier to type than a backslash.
@@ -58,6 +60,9 @@ class Octex(Game):
     def diagram(self, view: View) -> str:
         return diagram(self._board, view)
 
+    def picture(self, view: View) -> str:
+        return picture(self._board, self._outcome, view)
+
     def news(self, view: View) -> list[str]:
         return news(self._board, self._outcome, [view.name(side) for side in self.sides])
 
@@ -65,3 +70,9 @@ class Octex(Game):
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
         return twin
+
+    def evaluate(self, side: str) -> float:
+        return evaluate(self._board, self.sides.index(side))
+
+    def promising_moves(self, side: str) -> Iterator[str]:
+        return promising_moves(self._board, self.sides.index(side))

@@ -53,6 +53,11 @@ class Grid:
         stride = self.stride
         return squares | squares << 1 | squares >> 1 | squares << stride | squares >> stride
 
+    def spots_over(self, squares: int) -> int:
+        """The spots, and bits that are no spot, where a tile would paint any of the squares."""
+        wide = squares | squares >> 1
+        return wide | wide >> self.stride
+
     def _distance_from_centre(self, spot: int) -> int:
         column, row = self.place(spot)
         return (column - self.size + 1) ** 2 + (row - self.size + 1) ** 2

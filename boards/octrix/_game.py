@@ -8,9 +8,11 @@ from typing import Self
 from pbm.boards._contract import CHANCE, Game, Option, View
 from pbm.boards.octrix._cards import CARDS, HAND_SIZE, NAMES, Hand
 from pbm.boards.octrix._diagram import diagram
+from pbm.boards.octrix._judge import distinct_cards, evaluate
 from pbm.boards.octrix._match import Match
 from pbm.boards.octrix._news import news
 from pbm.boards.octrix._notation import read_card, read_deal, spell_deal
+from pbm.boards.octrix._picture import picture
 
 _TEAMS = Option("teams", "with four players, the first and third play the second and fourth")
 _TARGET = Option("target", "the total that ends the game", default=88, low=1, high=999)
@@ -79,6 +81,9 @@ class Octrix(Game):
     def diagram(self, view: View) -> str:
         return diagram(self._match, view)
 
+    def picture(self, view: View) -> str:
+        return picture(self._match, view)
+
     def news(self, view: View) -> list[str]:
         return news(self._before, self._match, view)
 
@@ -86,6 +91,13 @@ class Octrix(Game):
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
         return twin
+
+    def evaluate(self, side: str) -> float:
+        return evaluate(self._match, side)
+
+    def promising_moves(self, side: str) -> Iterator[str]:
+        current = self._match.current
+        return (NAMES[card] for card in (distinct_cards(current, side) if current else ()))
 
     def _hand(self, side: str) -> Hand:
         current = self._match.current

@@ -1,6 +1,5 @@
 """One round of eight tricks, and what it scores."""
 
-from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
@@ -56,11 +55,8 @@ class Round(NamedTuple):
 
     def runs(self, team: Team) -> list[int]:
         """The lengths of a team's unbroken runs of tricks."""
-        return runs(trick.taker in team for trick in self.tricks)
+        taken = groupby(trick.taker in team for trick in self.tricks)
+        return [len(list(run)) for ours, run in taken if ours]
 
     def points(self, team: Team) -> int:
         return sum(length**2 for length in self.runs(team))
-
-
-def runs(taken: Iterable[bool]) -> list[int]:
-    return [len(list(run)) for ours, run in groupby(taken) if ours]

@@ -1,0 +1,173 @@
+"""The pile of tiles as SVG, seen from above, with shadows for depth and the winning path."""
+
+from collections.abc import Iterable
+from itertools import groupby, pairwise
+
+from pbm.boards._contract import View
+from pbm.boards._drawing import FAINT, INK, LAST_MOVE, Svg
+from pbm.boards.octex._board import COLOURS, Board, Line, Outcome, Tile
+from pbm.boards.octex._grid import bits
+from pbm.boards.octex._notation import spell, spot_names
+
+Point = tuple[float, float]
+
+_BOARD = 560
+_MARGIN = 44
+_WIDTH = _BOARD + 2 * _MARGIN
+_WOOD = "#b99b6b"
+_HOLE = "#d3bd94"
+_PATH = "#d7263d"
+#: For o and x, the shade on each level: tiles grow brighter as they rise.
+_SHADES = (
+    ("#e3dccb", "#f1ecdf", "#fbf8f0", "#ffffff"),
+    ("#22405f", "#2c5681", "#366ba1", "#3f7fbf"),
+)
+_LETTERING = (INK, "#ffffff")
+
+# Shapes are measured in spots, from a tile's centre, with y upward. A tile is two spots wide.
+_HALF_SIDE = 2**0.5 - 1
+_QUARTER = ((0, 0), (1, 0), (1, _HALF_SIDE), (_HALF_SIDE, 1), (0, 1))
+_CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+_OCTAGON = [
+    (x * east, y * north) for east, north in _CORNERS for x, y in _QUARTER[2:4][:: east * north]
+]
+_BUMP = ((0.54, 0), (0, 0.54), (-0.54, 0), (0, -0.54))
+
+
+def picture(board: Board, outcome: Outcome | None, view: View) -> str:
+    return _Picture(board).draw(outcome, [view.name(colour.upper()) for colour in COLOURS])
+
+
+class _Picture:
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._grid = board.grid
+        self._unit = _BOARD / (board.grid.span + 1)
+        self._svg = Svg(_WIDTH, _WIDTH + 78, f"Octex after {len(board.tiles)} tiles")
+
+    def draw(self, outcome: Outcome | None, names: list[str]) -> str:
+        self._empty_board()
+        by_level = sorted(self._board.tiles, key=lambda tile: tile.level)
+        for _, tiles in groupby(by_level, key=lambda tile: tile.level):
+            self._layer(list(tiles))
+        if not outcome:
+            self._open_spots()
+        for last in self._board.tiles[-1:]:
+            self._shape(last.spot, _OCTAGON, fill="none", stroke=INK, stroke_width=7)
+            self._shape(last.spot, _OCTAGON, fill="none", stroke=LAST_MOVE, stroke_width=4)
+        for colour, line in enumerate(outcome.lines if outcome else ()):
+            if line:
+                self._win(colour, line)
+        self._caption(outcome, names)
+        return str(self._svg)
+
+    def _at(self, column: float, row: float) -> Point:
+        return _MARGIN + (column + 1) * self._unit, _MARGIN + _BOARD - (row + 1) * self._unit
+
+    def _centre(self, spot: int) -> Point:
+        return self._at(*self._grid.place(spot))
+
+    def _shape(self, spot: int, points: Iterable[Point], **style: str | float) -> None:
+        column, row = self._grid.place(spot)
+        self._svg.polygon((self._at(column + x, row + y) for x, y in points), **style)
+
+    def _empty_board(self) -> None:
+        svg, edge, side = self._svg, _MARGIN - 8, _BOARD + 16
+        svg.add("rect", x=edge, y=edge, width=side, height=side, rx=14, fill=_WOOD)
+        for n, letter in enumerate(self._grid.columns):
+            x, y = self._at(n, n)
+            for outside in (18, _WIDTH - 18):
+                svg.text(x, outside, letter, 19, fill=FAINT)
+                svg.text(outside, y, str(n + 1), 19, fill=FAINT)
+        for spot in bits(self._grid.holes & ~self._board.levels[0]):
+            self._shape(spot, _BUMP, fill=_HOLE)
+            svg.text(*self._centre(spot), self._grid.names[spot], self._unit * 0.3)
+
+    def _layer(self, tiles: list[Tile]) -> None:
+        # All the shadows go first, so that none falls on a tile of the same level.
+        for tile in tiles:
+            for drop in (0.06, 0.13) if tile.level else (0.05,):
+                shadow = [(x * 1.03 + drop, y * 1.03 - drop) for x, y in _OCTAGON]
+                self._shape(tile.spot, shadow, fill="#000000", fill_opacity=0.24)
+        for tile in tiles:
+            self._tile(tile)
+
+    def _tile(self, tile: Tile) -> None:
+        shades = [shade[min(tile.level, len(shade) - 1)] for shade in _SHADES]
+        for east, north in _CORNERS:
+            colour = tile.colour_on("/" if east == north else "\\")
+            quarter = [(x * east, y * north) for x, y in _QUARTER]
+            self._shape(tile.spot, quarter, fill=shades[colour])
+        self._shape(tile.spot, _OCTAGON, fill="none", stroke=INK, stroke_width=1.2)
+        lettering = _LETTERING[tile.colour]
+        self._shape(tile.spot, _BUMP, fill=shades[tile.colour], stroke="#8a8f98", stroke_width=2)
+        x, y = self._centre(tile.spot)
+        size = self._unit * 0.5
+        self._svg.text(x, y - size * 0.1, COLOURS[tile.colour], size, fill=lettering)
+        if tile.level:
+            self._svg.text(x, y + size * 0.6, str(tile.level), size * 0.42, fill=lettering)
+
+    def _open_spots(self) -> None:
+        """Name the raised holes. The empty board shows its own."""
+        for spot in bits(self._board.open_above_board):
+            dashes = {"stroke": "#00693e", "stroke_dasharray": "6 4"}
+            self._shape(spot, _BUMP, fill="none", stroke_width=3.5, **dashes)
+            if self._board.next_level(spot) == 1:
+                self._svg.text(*self._centre(spot), self._grid.names[spot], self._unit * 0.3)
+
+    def _win(self, colour: int, line: Line) -> None:
+        squares = [self._grid.place(square) for square in self._board.path(colour, line)]
+        route = [self._beside(line[0], squares[0])]
+        route += [_gate(*step) for step in pairwise(squares)]
+        route.append(self._beside(line[2], squares[-1]))
+        points = " ".join("{:.1f},{:.1f}".format(*self._at(*point)) for point in route)
+        for stroke, width in (("#ffffff", 0.15), (_PATH, 0.09)):
+            pen: dict[str, str | float] = {
+                "fill": "none",
+                "stroke": stroke,
+                "stroke_width": self._unit * width,
+                "stroke_linejoin": "round",
+            }
+            self._svg.add("polyline", points=points, **pen)
+            for spot in line:
+                self._shape(spot, _BUMP, **pen)
+
+    def _beside(self, spot: int, square: tuple[int, int]) -> Point:
+        """Where the bump at a spot meets one of the four squares around it."""
+        column, row = self._grid.place(spot)
+        reach = _BUMP[0][0]
+        return column + (square[0] - 0.5 - column) * reach, row + (square[1] - 0.5 - row) * reach
+
+    def _caption(self, outcome: Outcome | None, names: list[str]) -> None:
+        svg, tiles = self._svg, self._board.tiles
+        for colour, name in enumerate(names):
+            x, y = _MARGIN + 12 + colour * _BOARD / 2, _WIDTH + 18
+            diamond = [(x + dx * 34, y + dy * 34) for dx, dy in _BUMP]
+            svg.polygon(diamond, fill=_SHADES[colour][1], stroke=INK)
+            svg.text(x, y - 2, COLOURS[colour], 19, fill=_LETTERING[colour])
+            if outcome:
+                role = " wins" if outcome.winner == colour else ""
+            else:
+                role = " to move" if len(tiles) % 2 == colour else ""
+            weight = "bold" if role else "normal"
+            size = min(19, 340 / len(name + role))
+            svg.text(x + 28, y, name + role, size, text_anchor="start", font_weight=weight)
+        notes = [
+            f"Last tile, outlined: {spell(self._grid, last.spot, last.colour, last.diagonal)}"
+            for last in tiles[-1:]
+        ]
+        if outcome:
+            line = None if outcome.winner is None else outcome.lines[outcome.winner]
+            notes.append(f"Line: {spot_names(self._grid, line)}" if line else "Drawn")
+        elif self._board.open_above_board:
+            notes.append("Dashed: open above level 0")
+        svg.text(_WIDTH / 2, _WIDTH + 56, "  |  ".join(notes), 17, fill=FAINT)
+
+
+def _gate(one: tuple[int, int], other: tuple[int, int]) -> Point:
+    """A point on the edge between two squares, clear of the bump at one end of that edge."""
+    column, row = max(one, other)
+    # The edge starts at that square's south-west corner, which is a spot if the sum is even.
+    along = 0.8 if (column + row) % 2 == 0 else 0.2
+    east, north = (0, along) if one[1] == other[1] else (along, 0)
+    return column - 1 + east, row - 1 + north
