@@ -1,5 +1,6 @@
 """Where a pod can get to in one turn, found square by square and not route by route."""
 
+from collections.abc import Iterable, Iterator
 from itertools import permutations
 
 from pbm.boards.octi._board import Board, Pod, Square
@@ -7,41 +8,50 @@ from pbm.boards.octi._moves import Hops, open_hops, steps
 from pbm.boards.octi._notation import Leg, Route, Travel
 from pbm.boards.octi._position import Position
 
-#: A hop by the square that it leaves and the square that it crosses.
-_Banned = frozenset[tuple[Square, Square]]
-
 
 def landings(board: Board, start: Square, pod: Pod, standing: set[Square]) -> dict[Square, Hops]:
-    """Every other square that the pod can jump to, with one legal way there."""
+    """Every other square that the pod can jump to, with a shortest legal way there.
 
-    def spread(banned: _Banned) -> dict[Square, Hops]:
-        """Shortest ways, heedless of the rule that a square is crossed only once."""
-        ways: dict[Square, Hops] = {start: ()}
-        queue = [start]
-        for here in queue:
-            for over, end in open_hops(board, here, pod, standing):
-                if end not in ways and over != start and (here, over) not in banned:
-                    ways[end] = (*ways[here], (over, end))
-                    queue.append(end)
-        del ways[start]
-        return ways
+    Remembering every square crossed would mean trying every chain. So the rule against crossing
+    a square twice is kept only for the squares where an earlier attempt broke it.
+    """
+    watched: set[Square] = set()
+    while True:
+        ways = _spread(board, start, pod, standing, watched)
+        twice = next(_crossed_twice(ways.values()), None)
+        if twice is None:
+            return ways
+        watched.add(twice)
 
-    def mend(hops: Hops, banned: _Banned) -> Hops | None:
-        """If two hops cross one square, any legal way does without one or the other."""
-        here, came_from = start, dict[Square, Square]()
-        for over, end in hops:
-            if over in came_from:
-                for origin in (here, came_from[over]):
-                    stricter = banned | {(origin, over)}
-                    detour = spread(stricter).get(hops[-1][1])
-                    if detour and (mended := mend(detour, stricter)):
-                        return mended
-                return None
-            came_from[over], here = here, end
-        return hops
 
-    free: _Banned = frozenset()
-    return {end: way for end, hops in spread(free).items() if (way := mend(hops, free))}
+def _spread(
+    board: Board, start: Square, pod: Pod, standing: set[Square], watched: set[Square]
+) -> dict[Square, Hops]:
+    ways: dict[Square, Hops] = {}
+    queue: list[tuple[Square, Hops, frozenset[Square]]] = [(start, (), frozenset())]
+    # A second arrival on a square is of use only if it has spared a watched square.
+    arrivals: dict[Square, list[frozenset[Square]]] = {start: [frozenset()]}
+    for here, hops, spent in queue:
+        for over, end in open_hops(board, here, pod, standing):
+            if over == start or over in spent:
+                continue
+            now_spent = spent | {over} if over in watched else spent
+            earlier = arrivals.setdefault(end, [])
+            if not any(map(now_spent.issuperset, earlier)):
+                earlier.append(now_spent)
+                longer = (*hops, (over, end))
+                ways.setdefault(end, longer)
+                queue.append((end, longer, now_spent))
+    return ways
+
+
+def _crossed_twice(ways: Iterable[Hops]) -> Iterator[Square]:
+    for hops in ways:
+        crossed = set()
+        for over, _ in hops:
+            if over in crossed:
+                yield over
+            crossed.add(over)
 
 
 def winning_travel(position: Position) -> Travel | None:
