@@ -40,6 +40,7 @@ class Position:
         #: By seat. A replacement changes this list; a swap changes only who plays which side.
         self.players = list(setup.players)
         self.event_count = 0
+        self.take_backs = 0
         #: Covers the whole history, take-backs included, but not talk.
         self.digest = hashlib.sha256(
             repr((setup.game.name, setup.players, setup.option_words)).encode()
@@ -259,6 +260,7 @@ class Position:
             if cut < 0:
                 raise Refusal("No resignation, forfeit, draw or ruling follows the last turn.")
         kept = self.steps[:cut]
+        self.take_backs += 1
         self._restart()
         for step in kept:
             if step.kind in ("undo", "replace"):  # their effects are already in place

@@ -1,0 +1,1 @@
+"""Commands that come by mail. `answering.answer` is the way in."""

@@ -1,0 +1,37 @@
+"""A player's own change of addresses, which their owners must agree to."""
+
+from collections.abc import Sequence
+
+from pbm._people import addresses
+from pbm._people.accounts import User
+from pbm._post.outbox import Draft, send
+from pbm._post.request import Request
+from pbm._store import counters
+from pbm._text import DAY, HOUR, wrap
+
+
+def claim(request: Request, user: User, words: Sequence[str]) -> int:
+    """Give the account these addresses, or the sender's. Returns how many have yet to agree."""
+    server = request.server
+    before = addresses.states(server, user.id)
+    wanted = {}
+    for address in addresses.tidy(server, words or [request.sender]):
+        wanted[address] = before.get(address, "asked")
+        if wanted[address] == "asked" and address == request.sender:
+            wanted[address] = "unconfirmed"
+    addresses.assign(server, user, wanted)
+    asked = [address for address, state in wanted.items() if state == "asked"]
+    text = (
+        f'Somebody asked this game server to send the mail of the player "{user.name}" to this '
+        "address.\n\nIf that was you, reply to this mail: any words will do. If not, do nothing, "
+        "and you will hear no more from us."
+    )
+    strangers = server.settings.limits.strangers_per_hour
+    for address in asked:
+        if (
+            address not in before
+            and counters.allow(server, f"asked {address}", 1, 30 * DAY)
+            and counters.allow(server, "confirmation requests", strangers, HOUR)
+        ):
+            send(server, address, Draft("PBM Please confirm your address", wrap(text)), user)
+    return len(asked)

@@ -1,0 +1,1 @@
+"""Matches between people: turns, offers, queues, clocks, ratings, and the mails about them."""

@@ -1,0 +1,147 @@
+"""Board mails: putting them together, and who gets which."""
+
+import json
+from dataclasses import replace
+
+from pbm._mail.model import BOARD_OPENING
+from pbm._people import accounts, addresses
+from pbm._people.accounts import User
+from pbm._play import board_text, clocks
+from pbm._play.match import Comment, Match, Seat
+from pbm._post import outbox
+from pbm._post.outbox import Draft
+from pbm._post.request import Request
+from pbm._records.position import Position
+from pbm._text import duration, wrap
+from pbm.boards import View
+
+
+def token_state(match: Match) -> str:
+    """Changes with the history, with any open offer, and with a restore from backup."""
+    made = json.loads(match.offer)["made"] if match.offer else None
+    era = match.server.db.recall("era")
+    return match.server.sign(match.position.digest, made, era).hex()[:8]
+
+
+class BoardMail:
+    """The mails about one state of a match. What they have in common is written once."""
+
+    def __init__(self, match: Match, *, whole: bool = False) -> None:
+        self.match = match
+        position = match.position
+        laid = [match.side_of(seat) for seat in match.seats if seat.face_down]
+        due = [side for side in position.to_move if side not in laid]
+        self.to_move = " ".join(position.names.get(side, "") for side in due)
+        self.subject = match.title + (f" {self.to_move} #{position.turn}" if due else "")
+        self.token = token_state(match)
+        self.picture = picture_name(position, laid)
+        self._head = [
+            BOARD_OPENING + match.title,
+            board_text.notices(match, match.fresh or position.latest),
+            board_text.standing(position, due),
+            board_text.rating_changes(match),
+            board_text.moves(position, whole=whole or position.over),
+            position.game.diagram(View(position.names, frozenset(laid))),
+        ]
+        self._clocks = board_text.clock_lines(match)
+
+    def public(self) -> Draft:
+        comments = self.match.comments if self.match.setup.has("publiccomments") else []
+        return self._draft(None, comments, "")
+
+    def for_player(self, seat: Seat, *, with_secrets: bool = True) -> Draft:
+        """For that player's own addresses only: a reply to it acts in their name."""
+        match = self.match
+        comments = [
+            comment
+            for comment in match.comments
+            if not accounts.blocks(match.server, seat.user_id or 0, comment.seat.user_id)
+        ]
+        return self._draft(seat, comments, board_text.secrets(match, seat) if with_secrets else "")
+
+    def _draft(self, seat: Seat | None, comments: list[Comment], secrets: str) -> Draft:
+        parts = [
+            *self._head,
+            *(quoted(comment.seat.name, comment.text) for comment in comments),
+            secrets,
+            self._clocks,
+            board_text.how_to_answer(self.match, seat),
+        ]
+        return Draft(
+            self.subject + (" **" if comments else ""),
+            "\n\n".join(filter(None, parts)),
+            self.match.id,
+            token=self.token if seat else "",
+            picture=self.picture,
+            urgent=bool(seat and seat.due),
+            secret=bool(secrets),
+        )
+
+
+def picture_name(position: Position, laid: list[str]) -> str:
+    """Enough to draw this very position later: how many events, and who has laid a card."""
+    return " ".join([str(position.event_count), *laid])
+
+
+def quoted(name: str, words: str) -> str:
+    """Somebody's words, set in so that they cannot pass for the server's."""
+    lines = wrap("\n".join(f"  {line}".rstrip() for line in words.split("\n")), "  ")
+    return f"{name} writes:\n{lines}"
+
+
+def announce(
+    match: Match, request: Request | None = None, *, new: bool = False, watchers: bool = True
+) -> None:
+    """Mail each player and watcher, and the sender of the command if they are none of those."""
+    server, mail = match.server, BoardMail(match)
+    if new:
+        mail.subject = f"New {match.title} {mail.to_move}"
+    drafts = {seat.user_id: mail.for_player(seat) for seat in match.seats if seat.is_person}
+    if watchers:
+        sql = "SELECT user_id FROM watchers WHERE game = ? AND board IN (0, ?)"
+        if watching := set(server.db.column(sql, match.game, match.board)) - drafts.keys():
+            drafts |= dict.fromkeys(watching, mail.public())
+    answered = False
+    for user_id, draft in drafts.items():
+        user = accounts.by_id(server, user_id or 0)
+        if request:
+            answered |= request.tell(user, draft)
+        else:
+            outbox.tell(server, user, draft)
+    if request and not answered:
+        request.answer(mail.public())
+
+
+def tell_only(
+    request: Request, match: Match, user: User, subject: str = "", *, whole: bool = False
+) -> None:
+    """A player's own view to their own addresses, and the public one to any other sender."""
+    mail = BoardMail(match, whole=whole)
+    mail.subject = subject or mail.subject
+    if not request.tell(user, replace(mail.for_player(match.seat_of(user)), urgent=False)):
+        request.answer(mail.public())
+
+
+def for_sender(request: Request, match: Match, *, whole: bool = False) -> tuple[Draft, User | None]:
+    """The public view, which can be answered with a move if the sender's address is a player's."""
+    mail, owners = BoardMail(match, whole=whole), addresses.owners(match.server, request.sender)
+    seats = [seat for seat in match.seats if seat.user_id in owners]
+    if not seats:
+        return mail.public(), None
+    # Two players may share an address.
+    asking = request.user.id if request.user else None
+    seat = max(seats, key=lambda seat: (seat.user_id == asking, seat.due))
+    draft = replace(mail.for_player(seat, with_secrets=False), urgent=False)
+    return draft, accounts.by_id(match.server, seat.user_id or 0)
+
+
+def remind(match: Match, seat: Seat) -> None:
+    spent = clocks.elapsed(seat, clocks.game_time(match.server))
+    notice = f"{seat.name}, this game has waited {duration(spent)} for your move."
+    if (limit := clocks.allowed(match, seat)) != float("inf"):
+        when = f"in {duration(limit - spent)}" if limit > spent else "very soon"
+        notice += f' You forfeit {when}, unless you move or take a "vacation".'
+    match.notices = [notice]
+    draft = BoardMail(match).for_player(seat)
+    draft = replace(draft, subject=f"Nag: {draft.subject}", warning=clocks.warning_for(seat))
+    outbox.tell(match.server, accounts.by_id(match.server, seat.user_id or 0), draft)

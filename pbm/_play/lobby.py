@@ -1,0 +1,139 @@
+"""Starting games: challenges, and open boards that wait for players."""
+
+from collections.abc import Mapping, Sequence
+
+from pbm._errors import Refusal
+from pbm._people import accounts
+from pbm._people.accounts import HOUSE, User
+from pbm._play import match as matches
+from pbm._play import ratings, turns
+from pbm._play.match import Match, Seat
+from pbm._records.setup import Setup
+from pbm._server import Server
+from pbm.boards import Game
+
+
+def start(
+    server: Server,
+    game: type[Game],
+    users: Sequence[User],
+    options: Mapping[str, float],
+    **columns: object,
+) -> Match:
+    """Start a game with no questions asked, as a moderator may. The caller announces it."""
+    people = [user.id for user in users if user.id != HOUSE]
+    if len(set(people)) < len(people):
+        raise Refusal("A player can take only one seat.")
+    if not people:
+        raise Refusal("The house needs a person to play against.")
+    houses = iter(["house", *(f"house{n}" for n in range(2, len(users) + 1))])
+    names = tuple(next(houses) if user.id == HOUSE else user.name for user in users)
+    setup = Setup(game, names, options, game.rules_version)
+    setup.start()
+    match = matches.create(server, setup, "playing", None, **columns)
+    for name, user in zip(names, users, strict=True):
+        matches.add_seat(match, name, user.id)
+    _begin(match)
+    return match
+
+
+def challenge(
+    server: Server,
+    challenger: User,
+    game: type[Game],
+    users: Sequence[User],
+    options: Mapping[str, float],
+) -> Match:
+    others = [user for user in users if user.id not in (challenger.id, HOUSE)]
+    for other in others:
+        # One wording for both, so that a block stays private.
+        if not other.challenges or any(accounts.blocks(server, other.id, u.id) for u in users):
+            raise Refusal(f"{other.name} is not taking this challenge.")
+    if others:
+        _limit_unanswered(server, challenger)
+    if any(user.id == HOUSE for user in users):
+        _limit_house_games(server, challenger)
+    return start(server, game, users, options, unanswered_for=challenger.id)
+
+
+def open_board(
+    server: Server, user: User, game: type[Game], seats: int, options: Mapping[str, float]
+) -> Match:
+    _limit_unanswered(server, user)
+    Setup(game, (user.name,) * seats, options, game.rules_version).start()
+    setup = Setup(game, (user.name,), options, game.rules_version)
+    match = matches.create(server, setup, "open", seat_count=seats, unanswered_for=user.id)
+    matches.add_seat(match, user.name, user.id)
+    ratings.enrol(server, game.name, user.id)
+    return match
+
+
+def join(match: Match, user: User) -> None:
+    """Take a seat at an open board. The last player to do so starts the game."""
+    if match.state != "open":
+        raise Refusal(f'{match.title} has no free seat. "list" shows the open boards.')
+    for seat in match.seats:
+        if seat.user_id == user.id:
+            raise Refusal(f"You have a seat on {match.title} already.")
+        if accounts.blocks(match.server, seat.user_id or 0, user.id):
+            raise Refusal(f"{seat.name} is not taking this challenge.")
+    matches.add_seat(match, user.name, user.id)
+    _note_players(match)
+    if len(match.seats) == match.seat_count:
+        match.state, match.unanswered_for = "playing", None
+        _begin(match)
+    match.save_all()
+
+
+def withdraw(match: Match, seat: Seat) -> None:
+    """Leave an open board. It closes when the player who opened it goes."""
+    if seat.number == 0:
+        match.state, match.unanswered_for = "withdrawn", None
+    else:
+        match.server.db.run("DELETE FROM seats WHERE id = ?", seat.id)
+        match.seats.remove(seat)
+        for number, other in enumerate(match.seats):
+            other.number = number
+        _note_players(match)
+    match.save_all()
+
+
+def _note_players(match: Match) -> None:
+    match.players = " ".join(seat.name for seat in match.seats)
+    vars(match).pop("setup", None)
+
+
+def _begin(match: Match) -> None:
+    match.started = int(match.server.now())
+    for seat in match.seats:
+        seat.bank = match.setup.seconds("totaltime") or None
+        if seat.is_person:
+            ratings.enrol(match.server, match.game, seat.user_id or 0)
+        else:
+            match.rated = False
+    turns.carry_on(match)
+
+
+def _limit_unanswered(server: Server, user: User) -> None:
+    limits = server.settings.limits
+    waiting = server.db.value("SELECT count(*) FROM matches WHERE unanswered_for = ?", user.id)
+    if limits.mails_per_hour and waiting >= limits.unanswered_challenges:
+        raise Refusal(
+            f"{user.name} has {waiting} challenges that nobody has answered yet. Wait for a first "
+            "move in one, or withdraw one by resigning it."
+        )
+
+
+def _limit_house_games(server: Server, user: User) -> None:
+    playing = server.db.value(
+        "SELECT count(*) FROM seats AS mine JOIN matches ON matches.id = mine.match_id "
+        "WHERE mine.user_id = ? AND state = 'playing' "
+        "AND EXISTS (SELECT 1 FROM seats WHERE match_id = mine.match_id AND user_id = ?)",
+        user.id,
+        HOUSE,
+    )
+    if playing >= server.settings.house.games_per_player:
+        raise Refusal(
+            f"{user.name} has {playing} games against the house, which is the most at one time. "
+            "Finish or resign one first."
+        )

@@ -1,0 +1,230 @@
+"""A stored game with its seats, and what has happened to it since it was loaded."""
+
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from pbm._errors import Refusal
+from pbm._people.accounts import HOUSE, User
+from pbm._records.model import Event, Record
+from pbm._records.position import Position, Step, position_after
+from pbm._records.setup import Setup, game_named, read_options
+from pbm._server import Server
+from pbm._store.database import Stored
+from pbm.boards import Game
+
+FIRST_BOARD = 101
+_POSITIONS_KEPT = 128
+
+
+class Seat(Stored):
+    """One player's place at a board. The schema explains the columns."""
+
+    table = "seats"
+    number: int
+    user_id: int | None
+    name: str
+    due: int
+    moved: int
+    place: int | None
+    team: int | None
+    rating_before: int | None
+    rating_after: int | None
+    face_down: str | None
+    face_down_comment: str
+    queue: str | None
+    submitted: str | None
+    bank: float | None
+    since: float | None
+    used: float
+    extra: float
+    nagged: float | None
+    warned: float | None
+    spell: int
+    alarm: float | None
+
+    @property
+    def is_person(self) -> bool:
+        return self.user_id not in (None, HOUSE)
+
+
+@dataclass(frozen=True)
+class Comment:
+    seat: Seat
+    text: str
+
+
+class Match(Stored):
+    table = "matches"
+    game: str
+    board: int
+    rules: int
+    players: str
+    options: str
+    seat_count: int
+    state: str
+    rated: int
+    started: int | None
+    ended: int | None
+    paused: int
+    offer: str | None
+    unanswered_for: int | None
+    tournament_id: int | None
+    finish_number: int | None
+    event_count: int
+    digest: bytes | None
+    turn: int
+    result: str
+    verdict: str
+
+    def __init__(self, server: Server, row: sqlite3.Row) -> None:
+        super().__init__(row)
+        self.server = server
+        self._position: Position | None = None
+        # For the mails about this change; none of it is stored.
+        self.fresh: list[Step] = []
+        self.notices: list[str] = []
+        self.comments: list[Comment] = []
+        #: By seat number, for that player's eyes only.
+        self.whispers: dict[int, list[str]] = defaultdict(list)
+
+    @cached_property
+    def setup(self) -> Setup:
+        game = game_named(self.game)
+        options = read_options(game, self.options.split())
+        return Setup(game, tuple(self.players.split()), options, self.rules)
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        sql = "SELECT * FROM seats WHERE match_id = ? ORDER BY number"
+        return [Seat(row) for row in self.server.db.all(sql, self.id)]
+
+    @property
+    def title(self) -> str:
+        return f"{self.setup.game.title} Board {self.board}"
+
+    @property
+    def position(self) -> Position:
+        """The position now. Only `add` may change it."""
+        if self._position is None:
+            if self.state in ("open", "withdrawn"):
+                raise Refusal(f"{self.title} has not started.")
+            known = self.server.positions.get(self.id)
+            # Another process may have added events, or ours may have been rolled back.
+            if not known or (known.digest, known.event_count) != (self.digest, self.event_count):
+                known = position_after(self.setup, self.events())
+            self._keep(known)
+            return known
+        return self._position
+
+    def _keep(self, position: Position) -> None:
+        positions = self.server.positions
+        self._position = positions[self.id] = position
+        positions.move_to_end(self.id)
+        if len(positions) > _POSITIONS_KEPT:
+            positions.popitem(last=False)
+
+    def add(self, side: str, text: str, comment: str = "", author: int | None = None) -> Event:
+        """Check an event, play it, and append it to the record."""
+        before = self.position
+        position = before.copy()
+        event = position.apply(Event(side, text, int(self.server.now()), comment))
+        self.store_event(position.event_count, event, author)
+        self._keep(position)
+        if position.steps and position.steps[-1] is not (before.steps or [None])[-1]:
+            self.fresh.append(position.steps[-1])
+        return event
+
+    def store_event(self, number: int, event: Event, author: int | None = None) -> None:
+        self.server.db.run(
+            "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(self.id, number, event.side, event.text, event.at, event.comment),
+            author if event.comment else None,
+        )
+
+    def events(self) -> list[Event]:
+        sql = "SELECT side, text, at, comment FROM events WHERE match_id = ? ORDER BY number"
+        return [Event(*row) for row in self.server.db.run(sql, self.id)]
+
+    def record(self) -> Record:
+        """The whole game as anyone may see it."""
+        return Record(self.setup, self.events(), self.board, self.started, self.ended, self.result)
+
+    def summarise(self, position: Position) -> None:
+        """Copy to the rows what lists need to know of the position."""
+        self.event_count, self.digest = position.event_count, position.digest
+        self.turn, self.result = position.turn, position.result
+        self.verdict = position.verdict if position.over else ""
+        ranks, teams = position.ranks, position.game.teams()
+        for seat, side, name in zip(self.seats, position.sides, position.players, strict=True):
+            seat.name, seat.place = name, ranks.get(side)
+            seat.team = next(n for n, team in enumerate(teams) if side in team) if ranks else None
+
+    def save_all(self) -> None:
+        for row in (self, *self.seats):
+            row.save(self.server.db)
+
+    def side_of(self, seat: Seat) -> str:
+        return self.position.sides[seat.number]
+
+    def seat_at(self, side: str) -> Seat:
+        return self.seats[self.position.sides.index(side)]
+
+    def seat_of(self, user: User) -> Seat:
+        for seat in self.seats:
+            if seat.user_id == user.id:
+                return seat
+        raise Refusal(f"{user.name} is not a player on {self.title}.")
+
+    def is_in(self, seat: Seat) -> bool:
+        return self.side_of(seat) in self.position.game.still_in()
+
+    def require_in_play(self, seat: Seat | None = None) -> None:
+        if self.state == "over":
+            raise Refusal(f"{self.title} is over: {self.verdict}.")
+        if self.state != "playing":
+            raise Refusal(f"{self.title} is not being played.")
+        if seat and not self.is_in(seat):
+            raise Refusal(f"{seat.name} is out of this game.")
+
+
+def select(server: Server, clauses: str, *values: object) -> list[Match]:
+    """Matches by the SQL that follows `FROM matches`."""
+    rows = server.db.all(f"SELECT matches.* FROM matches {clauses}", *values)
+    return [Match(server, row) for row in rows]
+
+
+def by_id(server: Server, match_id: int) -> Match:
+    return select(server, "WHERE id = ?", match_id)[0]
+
+
+def on_board(server: Server, game: type[Game], board: int) -> Match:
+    for match in select(server, "WHERE game = ? AND board = ?", game.name, board):
+        return match
+    raise Refusal(f'{game.title} has no board of that number. "{game.name} games" lists them.')
+
+
+def create(
+    server: Server, setup: Setup, state: str, board: int | None = None, **columns: object
+) -> Match:
+    """A match with no seats yet, on the next free board unless one is given."""
+    last = server.db.value("SELECT max(board) FROM matches WHERE game = ?", setup.game.name)
+    defaults = {"seat_count": len(setup.players), "rated": not setup.has("unrated")}
+    match_id = server.db.insert(
+        "matches",
+        game=setup.game.name,
+        board=board or max(FIRST_BOARD, (last or 0) + 1),
+        rules=setup.rules,
+        players=" ".join(setup.players),
+        options=" ".join(setup.option_words),
+        state=state,
+        **defaults | columns,
+    )
+    return by_id(server, match_id)
+
+
+def add_seat(match: Match, name: str, user_id: int | None) -> None:
+    number = max((seat.number + 1 for seat in match.seats), default=0)
+    match.server.db.insert("seats", match_id=match.id, number=number, user_id=user_id, name=name)
+    del match.seats

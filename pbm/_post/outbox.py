@@ -1,0 +1,114 @@
+"""Putting letters into the outbox, in the same transaction as whatever they report."""
+
+import secrets
+from dataclasses import dataclass
+
+from pbm._mail.model import CLOSING, REFERENCE_SUFFIX
+from pbm._people import addresses
+from pbm._people.accounts import User
+from pbm._post import bounces, mail_log, tickets
+from pbm._server import Server
+from pbm._store import counters
+from pbm._text import DAY
+
+UNCONFIRMED_PER_DAY = 20
+_DAYS_HELD = 7
+_PLEASE_CONFIRM = (
+    "Reply once to any mail from this server to confirm your address.\n"
+    f"Until then it gets {UNCONFIRMED_PER_DAY} mails a day at most."
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A letter before it has a recipient.
+
+    Its Subject must not read as a command, or an auto-responder that quotes it would run it.
+    """
+
+    subject: str
+    text: str
+    match_id: int | None = None
+    #: The match's state, if a reply may act on it. Only for that player's own addresses.
+    token: str = ""
+    #: Names the position to draw.
+    picture: str | None = None
+    urgent: bool = False
+    secret: bool = False
+    warning: str | None = None
+    attachment_name: str = ""
+    attachment: str = ""
+
+
+def tell(
+    server: Server, user: User, draft: Draft, threads: dict[str, str] | None = None
+) -> list[str]:
+    """Write to each of a player's own addresses. `threads` has, by address, a mail to answer."""
+    if user.status != "active":
+        return []
+    own = addresses.own(server, user.id)
+    for address in own:
+        send(server, address, draft, user, (threads or {}).get(address, ""))
+    return own
+
+
+def send(
+    server: Server, address: str, draft: Draft, user: User | None = None, in_reply_to: str = ""
+) -> None:
+    text, moment = draft.text, server.now()
+    if bounces.is_paused(server, address):
+        _withhold(server, address, draft, "the address bounces")
+        return
+    if not addresses.is_confirmed(server, address):
+        if (allowed := _first_moment_allowed(server, address, draft.urgent)) is None:
+            _withhold(server, address, draft, "the unconfirmed address has had enough today")
+            return
+        moment = allowed
+        if addresses.owners(server, address):
+            text += f"\n\n{_PLEASE_CONFIRM}"
+    settings = server.settings
+    local, _, domain = settings.address.rpartition("@")
+    board = (draft.match_id or 0) if draft.token else 0
+    tag = tickets.tag(server, address, user.id if user else 0, board, draft.token)
+    reference = secrets.token_hex(8)
+    pictures = settings.mail.pictures if not user or user.pictures is None else user.pictures
+    server.db.insert(
+        "outbox",
+        address=address,
+        reference=reference,
+        message_id=f"<{tag}.{reference}{REFERENCE_SUFFIX}@{domain}>",
+        reply_to=f"{local}+{tag}@{domain}" if settings.mail.plus_addressing else "",
+        in_reply_to=in_reply_to,
+        subject=draft.subject,
+        text=f"{text}\n\n{CLOSING}\n",
+        html=user.html if user else True,
+        attachment_name=draft.attachment_name,
+        attachment=draft.attachment,
+        match_id=draft.match_id,
+        picture=draft.picture if pictures else None,
+        urgent=draft.urgent,
+        secret=draft.secret,
+        warning=draft.warning,
+        written=server.now(),
+        next_try=moment,
+    )
+
+
+def release(server: Server, address: str) -> None:
+    """Let go what was held back while the address was unconfirmed."""
+    sql = "UPDATE outbox SET next_try = ? WHERE address = ? AND attempts = 0"
+    server.db.run(sql, server.now(), address)
+
+
+def _first_moment_allowed(server: Server, address: str, may_wait: bool) -> float | None:
+    """A turn mail waits for a day with room, so that a game never stalls in silence."""
+    now = server.now()
+    for ahead in range(_DAYS_HELD if may_wait else 1):
+        day = int(now // DAY) + ahead
+        if counters.allow(server, f"day {day} {address}", UNCONFIRMED_PER_DAY, (ahead + 1) * DAY):
+            return max(now, day * DAY)
+    return None
+
+
+def _withhold(server: Server, address: str, draft: Draft, reason: str) -> None:
+    mail_log.note(server, "out", address, draft.subject, f"not sent: {reason}", draft.match_id)

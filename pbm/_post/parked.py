@@ -1,0 +1,45 @@
+"""Mail that keeps raising. It must stay whole, password and all, so it lives outside the database."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from pbm._server import Server, write_privately
+
+
+@dataclass(frozen=True)
+class Parked:
+    path: Path
+    at: float
+    sender: str
+    #: Where the code raised, without the exception's message.
+    fault: str
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def drop(self) -> None:
+        self.path.unlink(missing_ok=True)
+        self.path.with_suffix(".json").unlink(missing_ok=True)
+
+
+def park(server: Server, name: str, raw: bytes, sender: str, fault: str) -> bool:
+    """Keep the mail, and say whether it is newly parked."""
+    folder = server.home / "parked"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    label = folder / f"{name}.json"
+    if label.exists():
+        return False
+    write_privately(label.with_suffix(".eml"), raw)
+    facts = {"at": server.now(), "sender": sender, "fault": fault}
+    write_privately(label, json.dumps(facts).encode())
+    return True
+
+
+def all_parked(server: Server) -> list[Parked]:
+    labels = (server.home / "parked").glob("*.json")
+    found = [
+        Parked(label.with_suffix(".eml"), **json.loads(label.read_bytes())) for label in labels
+    ]
+    return sorted(found, key=lambda parked: parked.at)

@@ -1,0 +1,73 @@
+"""One mail while it is being answered: who sent it, and what has come of it so far."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pbm._errors import Refusal
+from pbm._mail.model import Mail
+from pbm._people import accounts, addresses
+from pbm._people.accounts import User
+from pbm._post import outbox
+from pbm._post.tickets import Ticket
+from pbm._server import Server
+
+
+@dataclass
+class Request:
+    server: Server
+    mail: Mail
+    ticket: Ticket | None = None
+    #: This very mail confirmed its address.
+    confirmed: bool = False
+    #: The account that a password or a token has vouched for.
+    user: User | None = None
+    #: The counter to charge for a wrong password, even though the command is rolled back.
+    wrong_guess: str = ""
+    #: For the log, in our own words.
+    what: str = "no command"
+    match_id: int | None = None
+    outcome: Literal["answered", "done", "refused", "ignored"] = "answered"
+    reason: str = ""
+
+    @property
+    def sender(self) -> str:
+        """The From address, or "" if it is known to be forged."""
+        return "" if self.mail.distrusted else self.mail.sender
+
+    def act_as(self, user: User) -> None:
+        if user.status != "active":
+            raise Refusal(f"The account {user.name} is closed. The moderator can tell you more.")
+        self.user = user
+
+    def owner(self) -> User | None:
+        """An account at the sender's address, whose preferences an answer should follow."""
+        owners = addresses.owners(self.server, self.sender)
+        if self.user and self.user.id in owners:
+            return self.user
+        return accounts.by_id(self.server, owners[0]) if owners else None
+
+    def answer(self, draft: outbox.Draft, user: User | None = None) -> None:
+        if self.sender:
+            user = user or self.owner()
+            outbox.send(self.server, self.sender, draft, user, self.mail.message_id)
+
+    def tell(self, user: User, draft: outbox.Draft) -> bool:
+        """Write to a player's own addresses, and say whether the sender's was among them."""
+        threads = {self.sender: self.mail.message_id}
+        return self.sender in outbox.tell(self.server, user, draft, threads)
+
+    def refuse_if_overtaken(self, user: User, topic: str, *, harmless: bool = False) -> None:
+        """Mail can arrive out of order. The sender's own Date headers say which came first."""
+        if self.mail.dated is None:
+            return
+        db = self.server.db
+        newest = db.value(
+            "SELECT dated FROM newest WHERE user_id = ? AND topic = ?", user.id, topic
+        )
+        if newest and self.mail.dated < newest and not harmless:
+            raise Refusal(
+                "This mail was held up on its way: you wrote it before another command of the "
+                "same kind that has already run. Send it again if you still mean it."
+            )
+        dated = min(self.mail.dated, self.server.now())
+        db.run("INSERT OR REPLACE INTO newest VALUES (?, ?, ?)", user.id, topic, dated)

@@ -1,0 +1,1 @@
+"""The SQLite database: its schema, its transactions, and counters kept in it."""

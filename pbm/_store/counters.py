@@ -1,0 +1,29 @@
+"""Counts that expire, for rations and streaks. A period starts with its first count."""
+
+from pbm._server import Server
+
+
+def count(server: Server, key: str) -> int:
+    sql = "SELECT count FROM counters WHERE key = ? AND until > ?"
+    return server.db.value(sql, key, server.now()) or 0
+
+
+def add(server: Server, key: str, period: float) -> int:
+    """Count one more, and return the new total."""
+    total, now = count(server, key) + 1, server.now()
+    if total == 1:
+        server.db.run("INSERT OR REPLACE INTO counters VALUES (?, 1, ?)", key, now + period)
+    else:
+        server.db.run("UPDATE counters SET count = ? WHERE key = ?", total, key)
+    return total
+
+
+def clear(server: Server, key: str) -> None:
+    server.db.run("DELETE FROM counters WHERE key = ?", key)
+
+
+def allow(server: Server, key: str, most: int, period: float) -> bool:
+    """Take one from a ration, if any is left or the settings lift every rate cap."""
+    if not server.settings.limits.mails_per_hour:
+        return True
+    return count(server, key) < most and bool(add(server, key, period))
