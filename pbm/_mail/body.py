@@ -4,11 +4,11 @@ import re
 
 from pbm._mail import limits
 from pbm._mail.decoding import decode_text
+from pbm._mail.limits import SHORTER
 from pbm._mail.markup import html_to_text
 from pbm._mail.parts import Part
 from pbm._text import printable
 
-SHORTER = "without the mails that it quotes"
 _EMBEDDED_FILE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]+")
 
 

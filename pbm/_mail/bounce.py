@@ -22,7 +22,7 @@ _PASSING = re.compile(
     re.IGNORECASE,
 )
 _UNKNOWN = re.compile(
-    r"(?:unknown|no such|invalid) (?:user|recipient|mailbox|address)|(?:user|host) unknown"
+    r"(?:unknown|no such|invalid|no valid) (?:user|recipient|mailbox|address)|(?:user|host) unknown"
     r"|(?:user|recipient|mailbox|address) (?:was )?not found|does(?: not|n't) exist",
     re.IGNORECASE,
 )

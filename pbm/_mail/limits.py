@@ -16,12 +16,18 @@ MAX_MIME_PARTS = 500
 MAX_BODY_BYTES = 4 * 1024 * 1024
 MAX_BODY_LINES = 100_000
 MAX_HTML_TAGS = 30_000
+MAX_HTML_DEPTH = 2000
 
 #: What the sender newly wrote.
 MAX_TEXT_CHARS = 50_000
+MAX_TEXT_LINES = 5000
 
 #: A bounce gives its reason, and quotes our headers, near its start.
 BOUNCE_BYTES = 128 * 1024
+
+# Advice that several refusals give.
+SIMPLER = "as a new plain-text mail"
+SHORTER = "without the mails that it quotes"
 
 
 class PastLimit(Exception):

@@ -3,16 +3,14 @@
 import re
 from typing import TYPE_CHECKING
 
+from pbm._mail.taming import tamed
+
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
 _UNSEEN = re.compile("head|title|style|script|template|svg|xml|-comment")
 _BLOCK = re.compile(
     "p|div|blockquote|pre|h[1-6]|[uod]l|li|d[dt]|table|tr|hr|section|article|header|footer|center"
-)
-# A parser copies unclosed formatting tags into every later block, which can take gigabytes.
-_FORMATTING = re.compile(
-    r"<(/?)(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])", re.IGNORECASE
 )
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
@@ -44,9 +42,10 @@ class _Page:
 
 
 def html_to_text(html: str) -> str:
+    """The text of the page, or PastLimit if it nests too deeply."""
     from selectolax.lexbor import LexborHTMLParser
 
-    body = LexborHTMLParser(_FORMATTING.sub(r"<\1span", html)).body
+    body = LexborHTMLParser(tamed(html)).body
     page = _Page()
     # A stack, as each reply in a long history nests deeper. None stands for the end of a block.
     waiting: list[tuple[LexborNode | None, bool, bool]] = [(body, False, False)]
@@ -70,15 +69,11 @@ def html_to_text(html: str) -> str:
             elif tag in ("td", "th"):
                 page.write(" ", quoted, preformatted=False)
             quoted = quoted or _is_quote(node, style)
-            preformatted = preformatted or tag == "pre" or _keeps_lines(style)
+            preformatted = preformatted or tag == "pre" or "white-space:pre" in style
             children = list(node.iter(include_text=True))
             waiting += [(child, quoted, preformatted) for child in reversed(children)]
     page.end_line()
     return "\n".join(page.lines)
-
-
-def _keeps_lines(style: str) -> bool:
-    return "white-space:pre" in style
 
 
 def _is_quote(node: "LexborNode", style: str) -> bool:

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from pbm._mail import limits
 from pbm._mail.decoding import decode_text, decode_transfer
+from pbm._mail.limits import SIMPLER
 
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _PARAMETER = re.compile(r';\s*([\w*-]+)\s*=\s*(?:"([^"]*)"?|([^;\s]*))')
 _DELIMITER_END = re.compile(rb"(--)|[ \t\r]{0,80}\n")
-SIMPLER = "as a new plain-text mail"
 
 
 class Part:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 #: No client's line is longer, so nothing longer is searched.
 LONGEST = 300
+ATTRIBUTION_ENDS = (":", "--")
 
 
 def _any_case(pattern: str) -> re.Pattern[str]:
@@ -23,14 +24,15 @@ _WROTE = _any_case(
     r"|kirjoitti|napisał|pisze|napsal|napísal|írta|scris|yazd\u0131|menulis|viết|έγραψε|написал|пишет"
     r"|писал|пише|כתב|كتب)|写道|寫道|작성|書きました|のメール|เขียนว่า"
 )
+_OUR_NAME = re.compile(r"\bpbm\b")
 _PERSONAL = _any_case(r"\b(?:i|you|we|he|she|they|ich|du|je|tu|vous)\b|[?!]")
 
-_FIELD = re.compile(r"\*?([^\W\d][\w -]{0,24}?) ?\*?:(?!//)")
+_FIELD = re.compile(r"\*?((?:[^\W\d]|[ -]){1,25}?) ?\*?:(?!//)")
 _FIRST_FIELD = _any_case(
     "from|date|sent|to|subject|von|gesendet|de|da|van|från|fra|frá|od|lähettäjä|feladó|kimden|dari"
     "|de la|từ|от|от кого|від|από|מאת|من|จาก|发件人|寄件者|寄件人|差出人|送信元|보낸 ?사람"
 )
-_RULE = re.compile(r"[-_=]{8,}|-{2,} ?[^-]{4,60}-{2,}")
+_RULE = re.compile(r"[-_=]{8,}|-{4,}[^-]{4,60}-{4,}")
 _FORWARDED = (
     "forwarded message|forwarded by|weitergeleitete[nr]? nachricht|message (?:transféré|réexpédié)"
     "|mensaje reenviado|mensagem (?:re)?encaminhada|messaggio inoltrato|doorgestuurd bericht"
@@ -80,19 +82,20 @@ def attribution_length(lines: Sequence[str], above_quote: bool) -> int:
 def _is_attribution(line: str, above_quote: bool) -> bool:
     if len(line) > LONGEST:
         return False
-    introduces = line.endswith((":", "--"))
     dated = bool(_DATE.search(line))
     stamped = dated and bool(_CLOCK.search(line))
     addressed, wrote = bool(_BRACKETED_ADDRESS.search(line)), bool(_WROTE.search(line))
-    if stamped and introduces and (addressed or wrote):
+    if not line.endswith(ATTRIBUTION_ENDS):
+        return above_quote and stamped and addressed
+    # Our own name stands in for the verb of a language that is not listed.
+    cites = wrote or bool(_OUR_NAME.search(line))
+    if stamped and (addressed or cites):
         return True
+    if _PERSONAL.search(line):
+        return above_quote and line.lower() == "you wrote:"
     if not above_quote:
-        return introduces and addressed and wrote
-    if not introduces:
-        return stamped and addressed
-    if addressed:
-        return True
-    return not _PERSONAL.search(line) and (stamped or (wrote and (dated or line.count(" ") < 5)))
+        return addressed and wrote
+    return addressed or (cites and (dated or line.count(" ") < 5))
 
 
 def opens_headers(lines: Sequence[str]) -> bool:
@@ -100,13 +103,18 @@ def opens_headers(lines: Sequence[str]) -> bool:
     first = _FIELD.match(lines[0])
     if first is None:
         return False
-    fields, misses = [], 0
+    if list(lines[1:2]) == [""]:  # Some clients make a paragraph of each field.
+        lines = lines[::2]
+    labelled: dict[str, str] = {}
+    wrapped = False
     for line in lines:
-        misses = 0 if _FIELD.match(line) else misses + 1
-        if misses > 1:  # One is a wrapped value, or the blank line that some clients add.
+        field = _FIELD.match(line)
+        if not line or (field[1] in labelled if field else wrapped):
             break
-        if not misses:
-            fields.append(line[:LONGEST])
+        wrapped = field is None
+        if field:
+            labelled[field[1]] = line[:LONGEST]
+    fields = list(labelled.values())
     addressed = any(_ADDRESS.search(field) for field in fields)
     stamped = any(_DATE.search(field) and _CLOCK.search(field) for field in fields)
     if _FIRST_FIELD.fullmatch(first[1]):

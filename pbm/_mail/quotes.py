@@ -22,8 +22,6 @@ _GLUED = re.compile(
 #: Without its space, "--" may be a writer's own divider, so it ends only a few last lines.
 _SIGNATURE_LINES = 6
 _HEADER_LINES = 10
-#: The lines past this many are history, or else far more than may be written.
-_SEARCHED_LINES = 5000
 
 
 class Writing(NamedTuple):
@@ -32,15 +30,16 @@ class Writing(NamedTuple):
 
 
 def new_writing(body: str) -> Writing:
-    closings = [found.end() for found in _CLOSING.finditer(body)]
-    last_closing = closings[-1] if closings else 0
+    last_closing = max((found.end() for found in _CLOSING.finditer(body)), default=0)
     kept: list[list[str]] = []
     forwarded = False
-    at = searched = 0
+    at = line_count = char_count = 0
     while at < len(body):
         marked = _MARKED.search(body, at)
         stop, resume = marked.span() if marked else (len(body), len(body))
-        stretch = _Stretch(body[at:stop], above_quote=bool(marked), room=_SEARCHED_LINES - searched)
+        # What lies past the limits needs no look: it is history, or else the mail is refused.
+        lines = body[at : min(stop, at + 2 * limits.MAX_TEXT_CHARS)].split("\n")
+        stretch = _Stretch(lines[: limits.MAX_TEXT_LINES + _HEADER_LINES], bool(marked))
         if stretch.unmarked_quote:
             forwarded = forwarded or stretch.forwarded
             resume = last_closing if last_closing > at else len(body)
@@ -48,8 +47,10 @@ def new_writing(body: str) -> Writing:
             # Our text, with nothing to show where it starts. Only a top post is surely theirs.
             resume = last_closing
             stretch.keep_top_post(body[at : closing.start()], body[resume:])
-        searched += stretch.searched
-        limits.check(searched, _SEARCHED_LINES - 1, "lines of new text", "with less text")
+        line_count += len(stretch.searched)
+        char_count += sum(map(len, stretch.searched))
+        limits.check(line_count, limits.MAX_TEXT_LINES, "lines of new text", "with fewer")
+        limits.check(char_count, limits.MAX_TEXT_CHARS, "characters of new text", "with fewer")
         kept.append(stretch.own_lines())
         at = resume
     text = "\n\n".join(filter(None, ("\n".join(lines).strip("\n") for lines in kept)))
@@ -59,25 +60,22 @@ def new_writing(body: str) -> Writing:
 class _Stretch:
     """Lines with no ">": the writer's own, up to `end`, where a quote is announced or begins."""
 
-    def __init__(self, text: str, above_quote: bool, room: int) -> None:
-        self.lines = [
-            piece
-            for line in text.split("\n", room)[:room]
-            for piece in _unglued(line.rstrip(" \t"))
-        ]
-        self.signature_marks = text.count("-- \n") + text.count("--\xa0\n")
+    def __init__(self, lines: list[str], above_quote: bool) -> None:
+        self.lines = [piece for line in lines for piece in _unglued(line)]
         self.plain = [plain(line[: 2 * phrases.LONGEST]) for line in self.lines]
         self.end = len(self.lines)
         self.forwarded = self.unmarked_quote = False
+        self.searched = self.lines
         if above_quote:
             self._drop_attribution()
-        self.searched = self.end
-        for index in range(self.end):
-            if self.plain[index] and (start := self._quote_start(index)) is not None:
-                self.unmarked_quote = True
-                self.searched = self.end = start
-                self._drop_attribution()
-                break
+        starts = (self._quote_start(index) for index in range(self.end) if self.plain[index])
+        self._cut(next((start for start in starts if start is not None), None))
+        self._cut(self._refusal_start())
+
+    def _cut(self, start: int | None) -> None:
+        if start is not None:
+            self.unmarked_quote, self.end, self.searched = True, start, self.lines[:start]
+            self._drop_attribution()
 
     def _quote_start(self, index: int) -> int | None:
         line = self.plain[index]
@@ -86,21 +84,20 @@ class _Stretch:
             return index
         if phrases.announces_original(line) or _BOARD_OPENING.fullmatch(line):
             return index
-        if _REFUSAL_OPENING.match(line) and self._is_refusal(index):
-            return index
         if ":" in line and phrases.opens_headers(self.plain[index : index + _HEADER_LINES]):
             return index
-        if line.endswith((":", "--")):
+        if line.endswith(phrases.ATTRIBUTION_ENDS):
             above = self.plain[max(0, index - 2) : index + 1]
             if length := phrases.attribution_length(above, above_quote=False):
                 return index + 1 - length
         return None
 
-    def _is_refusal(self, index: int) -> bool:
+    def _refusal_start(self) -> int | None:
         """A player may write the same words, but ours stand alone and have a reason below."""
-        if not self.plain[index].endswith(REFUSAL_OPENING):
-            return False
-        return any(self.plain[index + 1 : self.end])
+        for index in range(self.end):
+            if _REFUSAL_OPENING.fullmatch(self.plain[index]):
+                return index if any(self.own_lines(index + 1)) else None
+        return None
 
     def _drop_attribution(self) -> None:
         self._drop_blanks()
@@ -108,8 +105,9 @@ class _Stretch:
             above = self.plain[max(0, self.end - 3) : self.end]
             self.end -= phrases.attribution_length(above, above_quote=True)
         self._drop_blanks()
-        if self.end and phrases.is_rule(self.plain[self.end - 1]):
-            self.forwarded = self.forwarded or phrases.announces_forward(self.plain[self.end - 1])
+        last = self.plain[self.end - 1] if self.end else ""
+        # The line that announces a forward is left to be found as the start of a quote.
+        if phrases.is_rule(last) and not phrases.announces_forward(last):
             self.end -= 1
 
     def _drop_blanks(self) -> None:
@@ -121,18 +119,18 @@ class _Stretch:
         blank_lines = before[: len(before) - len(before.lstrip())].count("\n")
         self.end = blank_lines + top.count("\n") + 1 if gap and not after.strip() else 0
 
-    def own_lines(self) -> list[str]:
+    def own_lines(self, start: int = 0) -> list[str]:
         own = []
-        for index, line in enumerate(self.plain[: self.end]):
+        for index, line in enumerate(self.plain[start : self.end], start):
             if line == "--" and self._is_signature(index):
                 break
             if not phrases.is_filler(line):
-                own.append(self.lines[index] if line else "")
+                own.append(self.lines[index].rstrip() if line else "")
         return own
 
     def _is_signature(self, index: int) -> bool:
         below = self.plain[index + 1 : self.end]
-        return bool(self.signature_marks) or len(below) - below.count("") <= _SIGNATURE_LINES
+        return self.lines[index] != "--" or len(below) - below.count("") <= _SIGNATURE_LINES
 
 
 def _unglued(line: str) -> list[str]:

@@ -41,10 +41,9 @@ def read_mail(
     text, forwarded, fault = "", False, ""
     try:
         find_parts(mail)
-        _check_length(whole_subject, limits.MAX_SUBJECT_CHARS, "in its Subject")
-        writing = new_writing(read_body(mail))
-        _check_length(writing.text, limits.MAX_TEXT_CHARS, "of new text")
-        text, forwarded = writing
+        length = len(whole_subject)
+        limits.check(length, limits.MAX_SUBJECT_CHARS, "characters in its Subject", "with fewer")
+        text, forwarded = new_writing(read_body(mail))
     except limits.PastLimit as refusal:
         fault = str(refusal)
     # Some clients attach the original to a reply too, so a prefix has the last word.
@@ -69,10 +68,6 @@ def read_mail(
         identity=sha256("\n".join(map(str, identity)).encode()).digest(),
         fault=fault,
     )
-
-
-def _check_length(text: str, limit: int, where: str) -> None:
-    limits.check(len(text), limit, f"characters {where}", "with fewer")
 
 
 def _recipients(mail: Part, envelope_to: Sequence[str]) -> tuple[str, ...]:
