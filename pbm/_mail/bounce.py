@@ -1,5 +1,6 @@
 """What a bounce says: which of our letters it is about, and whether the address is dead."""
 
+import logging
 import re
 
 from pbm._mail.decoding import decode_text
@@ -62,6 +63,8 @@ def _detects_failure(raw: bytes) -> bool:
     from email import message_from_bytes
 
     from flufl.bounce import all_failures
+
+    logging.getLogger("flufl.bounce").disabled = True  # It logs a traceback for each odd mail.
 
     try:
         temporary, permanent = all_failures(message_from_bytes(raw))

@@ -103,7 +103,7 @@ def opens_headers(lines: Sequence[str]) -> bool:
     first = _FIELD.match(lines[0])
     if first is None:
         return False
-    if list(lines[1:2]) == [""]:  # Some clients make a paragraph of each field.
+    if not any(lines[1:6:2]):  # Some clients make a paragraph of each field.
         lines = lines[::2]
     labelled: dict[str, str] = {}
     wrapped = False

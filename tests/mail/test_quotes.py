@@ -177,3 +177,9 @@ def test_any_reply_gives_just_what_was_written(seed):
     body = rng.choice([f"{signed}\n\n{history}", f"{history}\n{signed}"])
     assert read(body).text == written
     assert html(escape(body).replace("  ", "&nbsp; ").replace("\n", "<br>")) == written
+
+
+def test_a_header_block_with_a_paragraph_for_each_field():
+    block = HEADER_BLOCKS[2].replace("\n", "\n\n")
+    assert read(f"e5-1\n\n{block}\n\nresign").text == "e5-1"
+    assert read(f"To: e6\n\n{HEADER_BLOCKS[3]}\n\nresign").text == "To: e6"
