@@ -95,6 +95,6 @@ def table(head: Sequence[str], rows: Iterable[Sequence[object]], right: str = ""
         ]
         for depth in range(max(map(len, folded))):
             parts = ("".join(cell[depth : depth + 1]) for cell in folded)
-            padded = (pad(*cell) for pad, *cell in zip(pads, parts, widths, strict=True))
+            padded = (pad(part, n) for pad, part, n in zip(pads, parts, widths, strict=True))
             lines.append("  ".join(padded).rstrip())
     return "\n".join(lines)

@@ -45,10 +45,8 @@ def named(server: Server, name: str, which: str = "That userid") -> User:
     """The account, whatever its status. An unknown word is not repeated: it may be a password."""
     if user := find(server, name):
         return user
-    alike = server.db.column(
-        "SELECT lower(name) FROM users WHERE name >= ? AND status = 'active' ORDER BY name LIMIT 500",
-        name[:1],
-    )
+    sql = "SELECT lower(name) FROM users WHERE name >= ? AND status = 'active' ORDER BY name"
+    alike = server.db.column(f"{sql} LIMIT 500", name[:1])
     raise Refusal(f"{which} is not that of any player here.{suggestion(name, alike)}")
 
 

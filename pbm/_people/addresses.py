@@ -16,8 +16,7 @@ MAX_ADDRESSES = 5
 
 
 def states(server: Server, user_id: int) -> dict[str, str]:
-    rows = server.db.run("SELECT address, state FROM addresses WHERE user_id = ?", user_id)
-    return {address: state for address, state in rows}
+    return dict(server.db.run("SELECT address, state FROM addresses WHERE user_id = ?", user_id))
 
 
 def own(server: Server, user_id: int) -> list[str]:

@@ -27,13 +27,8 @@ def log_in(request: Request, name: str, password: str, *, or_code: bool = False)
             f"There have been too many wrong passwords for {user.name}. Try again in an hour. "
             "Playing by replying to a board mail still works."
         )
-    # A phone may have ended the Subject with a full stop.
-    tries = dict.fromkeys([password, password.removesuffix(".")])
-    if not any(
-        (or_code and _is_reset_code(server, user, typed))
-        or server.passwords.is_right(typed, user.password_hash)
-        for typed in tries
-    ):
+    by_code = or_code and _is_reset_code(server, user, password)
+    if not (by_code or server.passwords.is_right(password, user.password_hash)):
         request.wrong_guess = guesses
         raise Refusal(
             f"That is not the password of {user.name}. Capitals matter in a password. "

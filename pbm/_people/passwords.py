@@ -38,7 +38,7 @@ class Passwords:
             self._worked = None
 
     def hash(self, password: str, user_name: str) -> str:
-        password = plain(password)
+        password = _as_meant(password)
         if not password or " " in password or password.startswith("-"):
             raise Refusal("A password has no space and does not start with a dash.")
         if len(password) > MAX_LENGTH:
@@ -48,6 +48,7 @@ class Passwords:
         return str(self._slowly(self._mark(user_name, password), partial(_hash, password)))
 
     def is_right(self, password: str, hashed: str) -> bool:
+        password = _as_meant(password)
         mark = self._mark(hashed, password)
         if mark in self._right:
             return True
@@ -67,6 +68,11 @@ class Passwords:
         if key not in self._worked:
             raise HashNeeded(key, work)
         return self._worked[key]
+
+
+def _as_meant(password: str) -> str:
+    """A phone may end the Subject with a full stop, so a password's last dots never count."""
+    return plain(password).rstrip(".")
 
 
 def _hasher() -> Any:

@@ -1,6 +1,7 @@
 """Board mails: putting them together, and who gets which."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._mail.model import BOARD_OPENING
@@ -31,8 +32,7 @@ class BoardMail:
         position = match.position
         laid = [match.side_of(seat) for seat in match.seats if seat.face_down]
         due = [side for side in position.to_move if side not in laid]
-        self.to_move = " ".join(position.names.get(side, "") for side in due)
-        self.subject = match.title + (f" {self.to_move} #{position.turn}" if due else "")
+        self.subject = subject(match, position, due)
         self.token = token_state(match)
         self.picture = picture_name(position, laid)
         self._head = [
@@ -78,6 +78,11 @@ class BoardMail:
         )
 
 
+def subject(match: Match, position: Position, due: Sequence[str]) -> str:
+    names = [position.names[side] for side in due if side in position.names]
+    return " ".join([match.title, *names, *[f"#{position.turn}"] * bool(due)])
+
+
 def picture_name(position: Position, laid: list[str]) -> str:
     """Enough to draw this very position later: how many events, and who has laid a card."""
     return " ".join([str(position.event_count), *laid])
@@ -95,7 +100,7 @@ def announce(
     """Mail each player and watcher, and the sender of the command if they are none of those."""
     server, mail = match.server, BoardMail(match)
     if new:
-        mail.subject = f"New {match.title} {mail.to_move}"
+        mail.subject = f"New {mail.subject.partition(' #')[0]}"
     drafts = {seat.user_id: mail.for_player(seat) for seat in match.seats if seat.is_person}
     if watchers:
         sql = "SELECT user_id FROM watchers WHERE game = ? AND board IN (0, ?)"
@@ -113,13 +118,25 @@ def announce(
 
 
 def tell_only(
-    request: Request, match: Match, user: User, subject: str = "", *, whole: bool = False
+    request: Request, match: Match, user: User, topic: str = "", *, whole: bool = False
 ) -> None:
     """A player's own view to their own addresses, and the public one to any other sender."""
     mail = BoardMail(match, whole=whole)
-    mail.subject = subject or mail.subject
+    if topic:
+        mail.subject = f"{match.title} {topic}"
     if not request.tell(user, replace(mail.for_player(match.seat_of(user)), urgent=False)):
         request.answer(mail.public())
+
+
+def tell_privately(
+    request: Request, match: Match, user: User, topic: str, text: str, trial: Position
+) -> None:
+    """Show a player a position that nobody else may see. A reply acts on the real one."""
+    shown = board_text.whole_position(trial, trial.steps[len(match.position.steps) :])
+    text = f"{BOARD_OPENING}{match.title}\n\n{text}\n\n{shown}"
+    draft = Draft(f"{match.title} {topic}", text, match.id, token_state(match), secret=True)
+    if not request.tell(user, draft):
+        request.answer(replace(BoardMail(match).public(), subject=draft.subject))
 
 
 def for_sender(request: Request, match: Match, *, whole: bool = False) -> tuple[Draft, User | None]:

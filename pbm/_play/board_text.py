@@ -45,7 +45,7 @@ def standing(position: Position, due: Sequence[str]) -> str:
     if position.over:
         return wrap(f"The game is over: {position.verdict}.")
     names = position.names
-    who = listed(names[side] if side in names else "chance" for side in due)
+    who = listed(names.get(side, "chance") for side in due)
     sides = f" ({due[0]})" if len(due) == 1 and due[0] in names else ""
     return wrap(f"Turn {position.turn}: {who}{sides} to move.")
 
@@ -79,6 +79,17 @@ def moves(position: Position, *, whole: bool) -> str:
     names = position.names
     text = table([f"{names[side]} ({side})" for side in sides], reversed(rows))
     return f'{text}\n("export" has the earlier moves.)' if whole and turn > 1 else text
+
+
+def whole_position(position: Position, steps: Sequence[Step]) -> str:
+    """A position that is not the match's present one, with the news of these steps."""
+    parts = [
+        wrap("\n".join(news(steps))),
+        standing(position, position.to_move),
+        moves(position, whole=True),
+        position.game.diagram(position.view),
+    ]
+    return "\n\n".join(filter(None, parts))
 
 
 def clock_lines(match: Match) -> str:

@@ -108,8 +108,7 @@ class Match(Stored):
     def position(self) -> Position:
         """The position now. Only `add` may change it."""
         if self._position is None:
-            if self.state in ("open", "withdrawn"):
-                raise Refusal(f"{self.title} has not started.")
+            self.require_started()
             known = self.server.positions.get(self.id)
             # Another process may have added events, or ours may have been rolled back.
             if not known or (known.digest, known.event_count) != (self.digest, self.event_count):
@@ -127,12 +126,12 @@ class Match(Stored):
 
     def add(self, side: str, text: str, comment: str = "", author: int | None = None) -> Event:
         """Check an event, play it, and append it to the record."""
-        before = self.position
-        position = before.copy()
+        position = self.position.copy()
+        last_step = position.steps[-1] if position.steps else None
         event = position.apply(Event(side, text, int(self.server.now()), comment))
         self.store_event(position.event_count, event, author)
         self._keep(position)
-        if position.steps and position.steps[-1] is not (before.steps or [None])[-1]:
+        if position.steps and position.steps[-1] is not last_step:
             self.fresh.append(position.steps[-1])
         return event
 
@@ -179,6 +178,14 @@ class Match(Stored):
 
     def is_in(self, seat: Seat) -> bool:
         return self.side_of(seat) in self.position.game.still_in()
+
+    @property
+    def has_started(self) -> bool:
+        return self.state not in ("open", "withdrawn")
+
+    def require_started(self) -> None:
+        if not self.has_started:
+            raise Refusal(f"{self.title} has not started.")
 
     def require_in_play(self, seat: Seat | None = None) -> None:
         if self.state == "over":

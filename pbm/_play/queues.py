@@ -63,7 +63,7 @@ def _foresee(position: Position, side: str, index: int, move: str) -> str:
     try:
         return position.apply(Event(to_move[0], move)).text
     except IllegalMove as error:
-        raise Refusal(f"{where}{error}") from None
+        raise IllegalMove(f"{where}{error}") from None
 
 
 def _refuse_unreadable(position: Position, move: str) -> None:

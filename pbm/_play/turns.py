@@ -14,8 +14,7 @@ def check(match: Match, seat: Seat, text: str, turn: int | None = None) -> str:
     position = match.position
     if match.paused:
         raise Refusal("The moderator has paused this game.")
-    if turn is not None and turn != position.turn:
-        raise Refusal(f"That move is marked for another turn. This is turn {position.turn}.")
+    require_turn(match, turn)
     if match.side_of(seat) not in position.to_move:
         waiting = listed(other.name for other in match.seats if other.due)
         raise Refusal(
@@ -28,6 +27,11 @@ def check(match: Match, seat: Seat, text: str, turn: int | None = None) -> str:
             f"#{position.turn} straight after the new move."
         )
     return position.game.check(match.side_of(seat), text)
+
+
+def require_turn(match: Match, turn: int | None) -> None:
+    if turn is not None and turn != match.position.turn:
+        raise Refusal(f"That move is marked for another turn. This is turn {match.position.turn}.")
 
 
 def move(match: Match, seat: Seat, text: str, comment: str = "", turn: int | None = None) -> None:

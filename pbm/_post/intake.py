@@ -73,7 +73,8 @@ def _commit(request: Request, mark: bytes, answerer: Answerer, junk: bool) -> st
             # With neither header, asking the same question twice looks like one mail.
             if mail.message_id or mail.dated or request.outcome == "done":
                 seen.mark_seen(server, mark)
-        mail_log.note(server, "in", mail.sender, request.what, outcome, request.match_id)
+        address = "" if request.anonymous else mail.sender
+        mail_log.note(server, "in", address, request.what, outcome, request.match_id)
     return outcome
 
 

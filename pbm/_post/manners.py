@@ -21,12 +21,13 @@ def ration(request: Request, stranger: bool) -> None:
         _end_loops(request)
     # Anyone can forge a From, so what a password or a token vouched for is counted apart.
     sender = f"user {request.user.id}" if request.user else f"from {request.sender}"
-    if not counters.allow(server, f"hour {sender}", limits.mails_per_hour, HOUR):
+    answers = max(1, request.answers)
+    if not counters.allow(server, f"hour {sender}", limits.mails_per_hour, HOUR, answers):
         reason = "this sender has had its answers for the hour"
     elif (
         stranger
         and not request.user
-        and not counters.allow(server, "hour strangers", limits.strangers_per_hour, HOUR)
+        and not counters.allow(server, "hour strangers", limits.strangers_per_hour, HOUR, answers)
     ):
         reason = "strangers have had their answers for the hour"
     else:

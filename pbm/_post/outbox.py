@@ -35,6 +35,8 @@ class Draft:
     picture: str | None = None
     urgent: bool = False
     secret: bool = False
+    #: The log must not keep the address.
+    anonymous: bool = False
     warning: str | None = None
     attachment_name: str = ""
     attachment: str = ""
@@ -88,6 +90,7 @@ def send(
         picture=draft.picture if pictures else None,
         urgent=draft.urgent,
         secret=draft.secret,
+        anonymous=draft.anonymous,
         warning=draft.warning,
         written=server.now(),
         next_try=moment,

@@ -1,4 +1,4 @@
-"""Mail that keeps raising. It must stay whole, password and all, so it lives outside the database."""
+"""Mail that keeps raising. It stays whole, password and all, and so outside the database."""
 
 import json
 from dataclasses import dataclass

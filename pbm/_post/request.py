@@ -28,6 +28,10 @@ class Request:
     match_id: int | None = None
     outcome: Literal["answered", "done", "refused", "ignored"] = "answered"
     reason: str = ""
+    #: How many letters the sender is getting.
+    answers: int = 0
+    #: The sender has asked to be forgotten, so the log must not keep the address.
+    anonymous: bool = False
 
     @property
     def sender(self) -> str:
@@ -49,12 +53,15 @@ class Request:
     def answer(self, draft: outbox.Draft, user: User | None = None) -> None:
         if self.sender:
             user = user or self.owner()
+            self.answers += 1
             outbox.send(self.server, self.sender, draft, user, self.mail.message_id)
 
     def tell(self, user: User, draft: outbox.Draft) -> bool:
         """Write to a player's own addresses, and say whether the sender's was among them."""
         threads = {self.sender: self.mail.message_id}
-        return self.sender in outbox.tell(self.server, user, draft, threads)
+        reached = self.sender in outbox.tell(self.server, user, draft, threads)
+        self.answers += reached
+        return reached
 
     def refuse_if_overtaken(self, user: User, topic: str, *, harmless: bool = False) -> None:
         """Mail can arrive out of order. The sender's own Date headers say which came first."""

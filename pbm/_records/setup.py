@@ -67,16 +67,19 @@ def game_named(word: str) -> type[Game]:
     raise Refusal(f"There is no such game here.{hint} The games are {listed(games())}.")
 
 
-def read_options(game: type[Game], words: Iterable[str]) -> dict[str, float]:
-    """Options as typed in a command or a record: `size=5`, `-wrap`, `--Teams`."""
+def read_options(
+    game: type[Game], words: Iterable[str], also: tuple[str, ...] = ()
+) -> dict[str, float]:
+    """Options as typed: `size=5`, `-wrap`, `--Teams`. `also` names those that the caller reads."""
     known = {option.name: option for option in (*game.options, *SERVER_OPTIONS)}
     chosen: dict[str, float] = {}
     for word in words:
         name, _, typed = word.lstrip("-").lower().partition("=")
         if name not in known:
+            names = [*known, *also]
             raise Refusal(
-                f"{game.title} has no such option.{suggestion(name, known, '-{}')} "
-                f"Its options are {listed('-' + name for name in known)}."
+                f"{game.title} has no such option.{suggestion(name, names, '-{}')} "
+                f"Its options are {listed('-' + name for name in names)}."
             )
         value = _value(known[name], typed)
         if chosen.setdefault(name, value) != value:

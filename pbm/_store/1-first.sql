@@ -191,6 +191,7 @@ CREATE TABLE outbox (
     picture TEXT,  -- names the position to draw
     urgent INTEGER NOT NULL,  -- it tells a player that it is their turn
     secret INTEGER NOT NULL,  -- the text holds a face-down card, a queued move or a code
+    anonymous INTEGER NOT NULL DEFAULT 0,  -- the log must not keep the address
     warning TEXT,  -- the clock that must learn when the relay has taken this
     written REAL NOT NULL,
     next_try REAL NOT NULL,

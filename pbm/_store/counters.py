@@ -8,11 +8,11 @@ def count(server: Server, key: str) -> int:
     return server.db.value(sql, key, server.now()) or 0
 
 
-def add(server: Server, key: str, period: float) -> int:
-    """Count one more, and return the new total."""
-    total, now = count(server, key) + 1, server.now()
-    if total == 1:
-        server.db.run("INSERT OR REPLACE INTO counters VALUES (?, 1, ?)", key, now + period)
+def add(server: Server, key: str, period: float, more: int = 1) -> int:
+    """Count more, and return the new total."""
+    total, now = count(server, key) + more, server.now()
+    if total == more:
+        server.db.run("INSERT OR REPLACE INTO counters VALUES (?, ?, ?)", key, more, now + period)
     else:
         server.db.run("UPDATE counters SET count = ? WHERE key = ?", total, key)
     return total
@@ -22,8 +22,8 @@ def clear(server: Server, key: str) -> None:
     server.db.run("DELETE FROM counters WHERE key = ?", key)
 
 
-def allow(server: Server, key: str, most: int, period: float) -> bool:
-    """Take one from a ration, if any is left or the settings lift every rate cap."""
+def allow(server: Server, key: str, most: int, period: float, more: int = 1) -> bool:
+    """Take from a ration, if any is left or the settings lift every rate cap."""
     if not server.settings.limits.mails_per_hour:
         return True
-    return count(server, key) < most and bool(add(server, key, period))
+    return count(server, key) < most and bool(add(server, key, period, more))

@@ -1,0 +1,74 @@
+"""Playing by reply: the token stands for the board, the userid and the password."""
+
+from pbm._errors import Refusal
+from pbm._people import accounts, addresses
+from pbm._play import announcing
+from pbm._play import match as matches
+from pbm._play.match import Match
+from pbm._post.request import Request
+from pbm._post.tickets import Ticket
+from pbm._text import plain
+from pbm.boards import UnreadableMove
+from pbm.commands._mailed import playing
+from pbm.commands._mailed.comments import comment_from
+from pbm.commands._mailed.running import REFUSALS, explain, refuse
+from pbm.commands._mailed.table import VERBS, Call
+
+_ALONE = (
+    "A reply's first line must be a move, or a word such as resign or chat, with nothing else "
+    "on it. Your words were not passed on."
+)
+
+
+def answer_reply(request: Request, ticket: Ticket) -> None:
+    request.what = "a reply"
+    try:
+        with request.server.db.transaction():
+            _act(request, ticket)
+        request.outcome = "done"
+    except REFUSALS as error:
+        reason = UnreadableMove(f"{_ALONE}\n\n{error}") if type(error) is UnreadableMove else error
+        refuse(request, explain(request, reason, None))
+
+
+def _act(request: Request, ticket: Ticket) -> None:
+    server, mail = request.server, request.mail
+    found = matches.select(server, "WHERE id = ?", ticket.match_id)
+    if not found or not found[0].has_started:
+        raise Refusal("That board is gone: the server went back to a backup from before it began.")
+    match = found[0]
+    request.match_id, request.what = match.id, f"{match.game} reply {match.board}"
+    if request.sender not in addresses.own(server, ticket.user_id):
+        raise Refusal(
+            "That board mail was meant for a player at another address, so a reply from this one "
+            'plays nothing. A player can add an address with "change address".'
+        )
+    request.act_as(user := accounts.by_id(server, ticket.user_id))
+    request.what += f" by {user.name}"
+    if mail.fault:
+        raise Refusal(mail.fault)
+    if mail.forwarded:
+        raise Refusal("A forwarded board mail plays nothing. Use Reply, as you can on this mail.")
+    first, _, rest = mail.text.strip().partition("\n")
+    words = plain(first).rstrip(".! ").split()
+    if not words:
+        raise Refusal("Your reply has no new text. Write your move on its first line.")
+    word = " ".join(words).lower()
+    verb = VERBS[word if word in ("chat", "confirm") else "move"]
+    if word != "chat":
+        _refuse_if_stale(match, ticket)
+    call = Call(request, verb, match.setup.game, {}, words, [], comment_from(request, rest))
+    call.match_named = match
+    if verb.name == "move":
+        playing.take_turn(call, match.position.turn)
+    else:
+        verb.run(call)
+
+
+def _refuse_if_stale(match: Match, ticket: Ticket) -> None:
+    match.require_in_play()
+    if ticket.state != announcing.token_state(match):
+        raise Refusal(
+            "You replied to an old mail: since then there has been a move, an offer or a ruling. "
+            "The board as it is now is below. To play, reply to this mail."
+        )
