@@ -39,7 +39,9 @@ def stoppage(server: Server) -> str:
         return "the daemon is not running"
     if server.settings.clock.probe and _silence(server) > 2 * _PROBE_AFTER:
         return "the server's mail to itself has not come back"
-    untried = db.value("SELECT min(next_try) FROM outbox WHERE attempts = 0")
+    # Under a quota, mail that is not urgent may wait on purpose.
+    sql = "SELECT min(next_try) FROM outbox WHERE attempts = 0 AND (urgent OR NOT ?)"
+    untried = db.value(sql, server.settings.relay.daily_quota)
     if untried and now - untried > 2 * HOUR:
         return f"mail has waited in the outbox for {duration(now - untried)}"
     return ""

@@ -1,0 +1,121 @@
+"""Mail without a daemon, or beside one: `pbm deliver`, `pbm send` and `pbm tick`."""
+
+import asyncio
+import os
+import secrets
+import sqlite3
+import sys
+from base64 import b64encode, encodebytes
+from email.utils import formatdate
+from typing import NoReturn
+
+import click
+
+from pbm._errors import Refusal, TryLater
+from pbm._house.driver import play_owed
+from pbm._mail.address import addresses_in
+from pbm._mail.compose import preview
+from pbm._mail.limits import MAX_MAIL_BYTES
+from pbm._post import deliveries
+from pbm._server import Server
+from pbm._transport.chores import do_chores, report_entrance
+from pbm._transport.courier import send_waiting
+from pbm._transport.desk import Desk, describe
+from pbm._transport.locks import is_running
+from pbm.commands._cli.shared import open_server
+from pbm.commands._mailed.answering import answer
+
+
+@click.command()
+def deliver() -> None:
+    """Take one mail from standard input, for an alias or procmail.
+
+    Exits with 0 once the mail is safe, 75 if it should be offered again, and 65 if it is empty or
+    too large. With no daemon running, it also sends the replies.
+    """
+    raw = sys.stdin.buffer.read(MAX_MAIL_BYTES + 1)
+    if len(raw) > MAX_MAIL_BYTES:
+        _exit(os.EX_DATAERR, f"A mail may have {MAX_MAIL_BYTES:,} bytes at most.")
+    if not raw or raw.isspace():
+        _exit(os.EX_DATAERR, "There is no mail on standard input.")
+    try:
+        server = open_server()
+        asyncio.run(Desk(server, answer).receive(raw))
+    except (Refusal, TryLater, OSError, sqlite3.DatabaseError) as error:
+        _exit(os.EX_TEMPFAIL, str(error))
+    except Exception as error:  # any other code would bounce the mail
+        _exit(os.EX_TEMPFAIL, describe(error))
+    try:
+        asyncio.run(report_entrance(server, "pipe"))
+        _finish(server)
+    except Exception as error:  # the mail is safe, and the next run will catch up
+        click.echo(f"The replies wait in the outbox: {describe(error)}", err=True)
+
+
+@click.command()
+@click.option("--from", "sender", metavar="ADDRESS", required=True, help="Who the mail is from.")
+@click.option("--body", metavar="TEXT", default="", help="A comment, or the lines of `multiple`.")
+@click.argument("subject")
+def send(sender: str, subject: str, body: str) -> None:
+    """Send one command as a mail, and print the replies. They are also really delivered.
+
+    \b
+    pbm send --from alice@example.org "signup alice secret"
+    """
+    found = addresses_in(sender)
+    if len(found) != 1:
+        raise click.BadParameter(
+            "give one address, such as alice@example.org.", param_hint="--from"
+        )
+    server = open_server()
+    raw = _mail(found[0], server.settings.address, subject, body)
+    with deliveries.copying(server) as replies:
+        outcome = asyncio.run(Desk(server, answer).receive(raw))
+        if not is_running(server.home):
+            play_owed(server)
+    try:
+        click.echo(f"\n\n{'-' * 72}\n".join(map(preview, replies)) or _no_reply(outcome))
+    finally:
+        _send_outbox(server)
+
+
+@click.command()
+def tick() -> None:
+    """Run the clocks, the house and the outbox once. With no daemon, run it from cron hourly."""
+    server = open_server()
+    _send_outbox(server)  # the clocks stand still until the relay is known to work again
+    asyncio.run(do_chores(server))
+    _finish(server)
+
+
+def _mail(sender: str, to: str, subject: str, body: str) -> bytes:
+    """Encoded throughout, so that no text can pass for a header."""
+    return (
+        f"From: {sender}\nTo: {to}\nDate: {formatdate()}\n"
+        f"Message-ID: <{secrets.token_hex(16)}@send.invalid>\n"
+        f"Subject: =?utf-8?b?{b64encode(subject.encode(errors='replace')).decode()}?=\n"
+        "Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: base64\n\n"
+    ).encode() + encodebytes(body.encode(errors="replace"))
+
+
+def _no_reply(outcome: str) -> str:
+    if outcome.startswith(("done", "answered", "refused")) and "not answered" not in outcome:
+        outcome += ", but the reply was withheld; `pbm mail` can show why"
+    return f"There is no reply. The mail was {outcome}."
+
+
+def _finish(server: Server) -> None:
+    """Do what a daemon would do next, unless one is running."""
+    if not is_running(server.home):
+        play_owed(server)
+        _send_outbox(server)
+
+
+def _send_outbox(server: Server) -> None:
+    if trouble := asyncio.run(send_waiting(server)):
+        click.echo(f"Mail waits in the outbox. {trouble}", err=True)
+
+
+def _exit(code: int, reason: str) -> NoReturn:
+    click.echo(f"Error: {reason}", err=True)
+    sys.exit(code)

@@ -1,0 +1,115 @@
+"""Playing the turns that the house owes. They are read from the seats, so none is ever lost."""
+
+import asyncio
+import logging
+import time
+from contextlib import aclosing
+from functools import partial
+from random import Random
+
+from pbm._errors import TryLater
+from pbm._house.search import TACTICS_SECONDS, choose
+from pbm._people.accounts import HOUSE
+from pbm._play import announcing, turns
+from pbm._play.match import Match, Seat, by_id
+from pbm._records.model import Event
+from pbm._records.position import position_after
+from pbm._records.setup import Setup
+from pbm._server import Server
+from pbm._transport.alarm import Alarm
+from pbm._transport.desk import describe, patiently
+from pbm._transport.worker import Worker, WorkFailed
+from pbm.boards import IllegalMove
+
+log = logging.getLogger("pbm")
+
+#: On top of the thinking time: for starting the process and replaying the game, on a busy machine.
+SPARE_SECONDS = 5
+_BROKEN_GAME_WAITS = 600
+_OWED = f"""
+    SELECT match_id, number FROM seats INDEXED BY seats_of_house
+    JOIN matches ON matches.id = match_id
+    WHERE due AND user_id = {HOUSE} AND state = 'playing' AND NOT paused
+"""
+
+
+def think(setup: Setup, events: list[Event], side: str, seconds: float) -> str:
+    """Runs in the worker process, which is given the public record and nothing else."""
+    return choose(position_after(setup, events).game, side, seconds, Random())
+
+
+async def keep_playing(server: Server) -> None:
+    """For the daemon: play each turn as it comes, until cancelled."""
+    async with aclosing(_House(server)) as house:
+        with Alarm(server.db) as alarm:
+            while True:
+                await house.play_owed()
+                await alarm.wait()
+
+
+def play_owed(server: Server) -> None:
+    """Play until the house owes no turn."""
+
+    async def play() -> None:
+        async with aclosing(_House(server)) as house:
+            await house.play_owed()
+
+    asyncio.run(play())
+
+
+class _House:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._worker = Worker(niceness=10)
+        self._left_until: dict[int, float] = {}
+
+    async def play_owed(self) -> None:
+        while owed := self._owed():
+            for match_id, number in owed:
+                try:
+                    await self._play(by_id(self._server, match_id), number)
+                except TryLater:
+                    raise
+                except Exception as error:  # one broken game must not stop the others
+                    log.error("the house cannot move in match %d: %s", match_id, describe(error))
+                    self._left_until[match_id] = time.monotonic() + _BROKEN_GAME_WAITS
+
+    async def aclose(self) -> None:
+        await self._worker.stop()
+
+    def _owed(self) -> list[tuple[int, int]]:
+        return [
+            (match_id, number)
+            for match_id, number in self._server.db.all(_OWED)
+            if self._left_until.get(match_id, 0) <= time.monotonic()
+        ]
+
+    async def _play(self, match: Match, number: int) -> None:
+        if not _is_owed(match, seat := match.seats[number]):
+            return
+        side, seconds = match.side_of(seat), self._server.settings.house.seconds
+        game, limit = match.position.game, max(seconds, TACTICS_SECONDS) + SPARE_SECONDS
+        try:
+            move = await self._worker.call(limit, think, match.setup, match.events(), side, seconds)
+            move = game.check(side, move)
+        except (WorkFailed, IllegalMove) as fault:
+            log.error("the house's search in %s failed: %s", match.title, fault)
+            move = next(iter(game.legal_moves(side)))
+        await patiently(partial(self._commit, match, number, move))
+
+    def _commit(self, before: Match, number: int, move: str) -> None:
+        with self._server.db.transaction():
+            match = by_id(self._server, before.id)
+            seat = match.seats[number]
+            if match.digest != before.digest or not _is_owed(match, seat):
+                return  # the game moved on while the house was thinking
+            turns.move(match, seat, move)
+            turns.carry_on(match)
+            if match.fresh:  # a move that went face down is no news
+                announcing.announce(match)
+
+
+def _is_owed(match: Match, seat: Seat) -> bool:
+    return bool(
+        seat.due and seat.user_id == HOUSE and match.state == "playing" and not match.paused
+    )

@@ -1,0 +1,102 @@
+"""The daemon: the entrances, the courier, the house and the clocks, on one event loop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from functools import partial
+from typing import cast
+
+from pbm._errors import Refusal
+from pbm._house.driver import keep_playing
+from pbm._post.intake import Answerer
+from pbm._server import Server
+from pbm._settings import Settings
+from pbm._transport import locks, maildir
+from pbm._transport.chores import do_chores, report_entrance
+from pbm._transport.courier import keep_sending
+from pbm._transport.desk import Desk, describe
+from pbm._transport.listener import listening
+from pbm._transport.login import is_loopback
+
+log = logging.getLogger("pbm")
+
+TICK_SECONDS = 60
+_RESTART_SECONDS = 2
+
+
+async def serve(server: Server, answerer: Answerer) -> None:
+    """Run until SIGTERM or SIGINT."""
+    settings, stopping = server.settings, asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    desk = Desk(server, answerer)
+    jobs: dict[str, Callable[[], Awaitable[object]]] = {
+        "the outbox": partial(keep_sending, server),
+        "the house": partial(keep_playing, server),
+        "the clock": partial(_keep_time, server),
+    }
+    if settings.imap.host:
+        from pbm._transport.imap import watch
+
+        jobs["the mailbox"] = partial(watch, desk)
+    tasks: list[asyncio.Task[None]] = []
+    async with AsyncExitStack() as stack:  # unwinds from the last: the door closes first
+        await _claim(stack.enter_context(locks.Lock(server.home / locks.DAEMON)), server)
+        stack.push_async_callback(_cancel, tasks)
+        if settings.listen.enabled:
+            _say_where(settings, await stack.enter_async_context(listening(desk)))
+        if settings.relay.host:
+            log.info("replies go through the relay %s", settings.relay.host)
+        else:
+            log.info("there is no relay, so replies go to %s", server.home / maildir.FOLDER)
+        tasks += (asyncio.create_task(_keep_alive(name, job)) for name, job in jobs.items())
+        await stopping.wait()
+    log.info("stopped")
+
+
+async def _claim(lock: locks.Lock, server: Server) -> None:
+    for _ in range(10):  # `is_running` holds it for an instant
+        if lock.take():
+            return
+        await asyncio.sleep(0.02)
+    raise Refusal(f"A daemon already serves {server.home}. Stop it, or choose another --home.")
+
+
+def _say_where(settings: Settings, port: int) -> None:
+    host = settings.listen.host
+    log.info("listening on %s:%d", f"[{host}]" if ":" in host else host, port)
+    log.info(
+        "taking mail for %s by %s", settings.address, "LMTP" if settings.listen.lmtp else "SMTP"
+    )
+    if not is_loopback(host) and settings.address == Settings.address:
+        log.warning("other machines cannot write to that address: set `address` in pbm.toml")
+
+
+async def _keep_alive(name: str, job: Callable[[], Awaitable[object]]) -> None:
+    pause = _RESTART_SECONDS
+    while True:
+        try:
+            await job()
+            return
+        except Exception as error:
+            log.error("%s failed: %s", name, describe(error))
+        if cast(asyncio.Task[None], asyncio.current_task()).cancelling():
+            return  # it failed while stopping
+        await asyncio.sleep(pause)
+        pause = min(2 * pause, TICK_SECONDS)
+
+
+async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _keep_time(server: Server) -> None:
+    while True:
+        if server.settings.listen.enabled:
+            await report_entrance(server, "listener")
+        await do_chores(server)
+        await asyncio.sleep(TICK_SECONDS)
