@@ -1,0 +1,154 @@
+"""`pbm doctor`: try everything that going live needs, and say what to fix."""
+
+import asyncio
+import os
+import sqlite3
+import stat
+import textwrap
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from pbm._errors import Refusal, TryLater
+from pbm._post import flow
+from pbm._server import DATABASE, KEY, Server
+from pbm._settings import Login, Settings, load_settings
+from pbm._text import printable
+from pbm._transport import login
+from pbm._transport.imap_check import check_mailbox
+from pbm._transport.relay import check_relay
+from pbm.commands._cli import home
+
+Finding = tuple[Literal["ok", "note", "FIX"], str]
+Check = Callable[[Path, Settings], Iterator[Finding]]
+
+_COLOURS = {"ok": "green", "note": "yellow", "FIX": "red"}
+
+
+@click.command()
+def doctor() -> None:
+    """Check the settings, the files, the database, the relay and the mailbox.
+
+    No mail is sent, and nothing in the mailbox is changed. Exits with 1 if something must be fixed.
+    """
+    folder = home()
+    try:
+        settings = load_settings(folder)
+    except (Refusal, OSError) as error:
+        _show("settings", ("FIX", str(error)))
+        raise SystemExit(1) from None
+    checks: dict[str, Check] = {
+        "settings": _settings,
+        "files": _files,
+        "database": _database,
+        "relay": _relay,
+        "mailbox": _mailbox,
+    }
+    faulty = False
+    for topic, check in checks.items():
+        try:
+            findings = list(check(folder, settings))
+        except (Refusal, TryLater, OSError) as error:
+            findings = [("FIX", str(error))]
+        for finding in findings or [("ok", "Nothing to fix.")]:
+            _show(topic, finding)
+            faulty |= finding[0] == "FIX"
+    raise SystemExit(int(faulty))
+
+
+def _show(topic: str, finding: Finding) -> None:
+    verdict, text = finding
+    lines = textwrap.wrap(printable(text), 64, break_long_words=False, break_on_hyphens=False)
+    label = click.style(f"{verdict:<6}", _COLOURS[verdict])
+    click.echo(f"{label}{topic:<10}" + f"\n{'':16}".join(lines))
+
+
+def _settings(folder: Path, settings: Settings) -> Iterator[Finding]:
+    relay, imap, listen = settings.relay, settings.imap, settings.listen
+    if not (folder / "pbm.toml").exists():
+        yield "note", f"There is no {folder / 'pbm.toml'}, so the defaults apply."
+    if (relay.host or imap.host) and settings.address == Settings.address:
+        yield "FIX", "Set address to the one that players write to. Their replies go there."
+    if imap.host and not relay.host:
+        yield "FIX", "Mail is read from a mailbox, but no answer can leave. Set relay.host."
+    if settings.clock.probe and not relay.host:
+        yield "FIX", "clock.probe needs relay.host: a probe that never returns stops the clocks."
+    yield from _login(relay)
+    yield from _login(imap)
+    if listen.enabled and login.is_loopback(relay.host) and relay.port == listen.port:
+        yield "FIX", "relay.port is pbm's own listener. Give the port of your mail server."
+    if listen.enabled and not login.is_loopback(listen.host):
+        yield "note", "listen.host is open to other machines, without TLS or a spam filter."
+    if not listen.enabled and not imap.host:
+        yield "note", "With no listener and no mailbox, mail comes only through `pbm deliver`."
+    if not settings.limits.mails_per_hour:
+        yield "note", "limits.mails_per_hour = 0 lifts every rate cap. It is meant for benchmarks."
+
+
+def _login(given: Login) -> Iterator[Finding]:
+    section = login.section(given)
+    sources = [source for source in login.SOURCES if getattr(given, source)]
+    if not given.host and (given.user or given.port or sources):
+        yield "FIX", f"[{section}] is not used until you set {section}.host."
+    elif sources and not given.user:
+        yield "FIX", f"{section}.{sources[0]} is not used until you set {section}.user."
+    elif given.user and given.security == "none" and not login.is_loopback(given.host):
+        yield "FIX", f'{section}.security = "none" sends your login in the clear. Remove it.'
+
+
+def _files(folder: Path, settings: Settings) -> Iterator[Finding]:
+    state = [path for path in (folder / DATABASE, folder / KEY) if path.exists()]
+    logins = (settings.relay, settings.imap)
+    names = [name for each in logins for name in (each.password_file, each.token_file) if name]
+    secrets = [*state, *(Path(name).expanduser() for name in dict.fromkeys(names))]
+    if any(each.password for each in logins):
+        secrets.append(folder / "pbm.toml")
+    for path in filter(_open_to_all, secrets):
+        yield "FIX", f"Every user of this machine can read a secret. Run: chmod 600 {path}"
+    for name in dict.fromkeys(names):
+        if not Path(name).expanduser().is_absolute():
+            yield "FIX", f"Give the full path of {name}: the daemon may start in another folder."
+    if folder.exists() and not os.access(folder, os.W_OK):
+        yield "FIX", f"You cannot write to {folder}. Run pbm as the user who owns it."
+    for path in state:
+        if path.stat().st_uid != (owner := folder.stat().st_uid) and owner:
+            yield "FIX", f"A file has another owner than its folder. Run: chown {owner} {path}"
+
+
+def _open_to_all(path: Path) -> bool:
+    return (
+        path.exists()
+        and bool(path.stat().st_mode & stat.S_IROTH)
+        and bool(path.parent.stat().st_mode & stat.S_IXOTH)
+    )
+
+
+def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
+    # Making it here could leave it to the wrong user.
+    if not (folder / DATABASE).exists():
+        yield "ok", f"There is none yet. It will be made in {folder}."
+        return
+    try:
+        with Server(folder, settings) as server:
+            health, stoppage = server.db.value("PRAGMA quick_check(1)"), flow.stoppage(server)
+    except sqlite3.DatabaseError as error:
+        health, stoppage = str(error), ""
+    if health != "ok":
+        yield "FIX", f"It cannot be used ({health}). If it is damaged, run `pbm restore FILE`."
+    elif stoppage:
+        yield "note", f"It is sound, but the clocks stand still: {stoppage}."
+
+
+def _relay(folder: Path, settings: Settings) -> Iterator[Finding]:
+    if settings.relay.host:
+        asyncio.run(check_relay(settings))
+        login_too = " and takes the login" if settings.relay.user else ""
+        yield "ok", f"{settings.relay.host} answers{login_too}."
+    else:
+        yield "note", f"None is set, so replies land in a Maildir in {folder}."
+
+
+def _mailbox(_: Path, settings: Settings) -> Iterator[Finding]:
+    yield "ok", check_mailbox(settings.imap) if settings.imap.host else "None is set."
