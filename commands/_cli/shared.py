@@ -1,15 +1,77 @@
 """What the `pbm` commands have in common."""
 
+import sqlite3
 import sys
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
-from pbm._server import Server
+from pbm._errors import Refusal
+from pbm._records.setup import game_named
+from pbm._server import DATABASE, Server
+from pbm._text import plain
+from pbm.boards import Game
+from pbm.boards._registry import games
 from pbm.commands._cli import home
 
 Item = TypeVar("Item")
+
+#: For commands that take a game's options, such as -branch=4, in which click must not see -h.
+WITH_GAME_OPTIONS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
+reveal_option = click.option("--reveal", is_flag=True, help="Show secrets too. This is audited.")
+
+
+class Words(click.ParamType[str]):
+    """Text as it was meant, with no control codes. `offers` completes it from the database."""
+
+    name = "text"
+
+    def __init__(self, offers: Callable[[Server, str], Iterable[str]] | None = None) -> None:
+        self.offers = offers
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return plain(value)
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        with ctx.scope(cleanup=False):
+            folder = home()
+        if not self.offers or not (folder / DATABASE).exists():
+            return []
+        try:
+            with Server(folder) as server:
+                return _completions(self.offers(server, plain(incomplete)), incomplete)
+        except (Refusal, OSError, sqlite3.DatabaseError):  # a Tab key is no place for errors
+            return []
+
+
+class GameName(click.ParamType[type[Game]]):
+    name = "game"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> type[Game]:
+        return game_named(plain(value))
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return _completions(games(), incomplete)
+
+
+def _completions(words: Iterable[str], start: str) -> list[CompletionItem]:
+    return [CompletionItem(word) for word in words if word.lower().startswith(start.lower())]
+
+
+TEXT = Words()
+GAME = GameName()
+BOARD = click.IntRange(1, 10**9)
 
 
 def open_server() -> Server:
@@ -29,3 +91,14 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
     # Standard output may be a file of records, so rich must leave it alone.
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         yield from bar.track(items, total, description=escape(label))
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Stop unless the moderator agrees. Never call it inside a transaction."""
+    try:
+        agreed = yes or click.confirm(question, err=True)
+    except click.Abort:
+        click.echo(err=True)
+        agreed = False
+    if not agreed:
+        raise Refusal("Nothing was changed. Answer y, or give --yes, to go ahead.")

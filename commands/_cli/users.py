@@ -1,20 +1,133 @@
 """`pbm user`."""
 
+import re
+
 import click
 
-from pbm._moderation import users
-from pbm.commands._cli.shared import open_server
+from pbm._errors import Refusal
+from pbm._moderation import erasing, users
+from pbm._moderation.facts import Facts
+from pbm._play.listing import Page
+from pbm._text import listed
+from pbm.commands._cli.shared import TEXT, Words, confirm, json_option, open_server, yes_option
+from pbm.commands._cli.showing import paged, say, show
+
+USER = Words(users.names_from)
+
+user_argument = click.argument("name", metavar="USER", type=USER)
+reason_option = click.option(
+    "--reason", type=TEXT, prompt="Reason, for the players", help="Asked for if absent."
+)
+_addresses_argument = click.argument(
+    "addresses", metavar="ADDRESS...", type=TEXT, nargs=-1, required=True
+)
 
 
-@click.group()
-def user() -> None:
+@click.group("user")
+def group() -> None:
     """Look after accounts."""
 
 
-@user.command()
-@click.argument("name", metavar="USER")
-@click.argument("addresses", metavar="ADDRESS...", nargs=-1, required=True)
+@group.command("list")
+@click.argument("text", type=TEXT, default="")
+@click.option("--status", type=click.Choice(["active", "banned", "gone"], case_sensitive=False))
+@paged
+def list_users(page: Page, text: str, status: str | None) -> list[Facts]:
+    """List accounts, or those with TEXT in a userid or an address."""
+    return users.search(open_server(), text, status, page)
+
+
+@group.command("show")
+@user_argument
+@json_option
+def show_user(name: str, as_json: bool) -> None:
+    """Show an account, with its addresses and its ratings."""
+    show(users.details(open_server(), name), as_json)
+
+
+@group.command()
+@click.argument("name", metavar="USER", type=TEXT)
+@_addresses_argument
 @click.password_option(help="Asked for if absent.")
 def add(name: str, addresses: tuple[str, ...], password: str) -> None:
     """Make an account whose addresses need no confirming."""
-    click.echo(f"Added {users.add(open_server(), name, addresses, password).name}.")
+    say(f"Added {users.add(open_server(), name, addresses, password).name}.")
+
+
+@group.command("password")
+@user_argument
+@click.option("--password", help="Asked for if absent.")
+@click.option("--mail", is_flag=True, help="Mail a one-use code, and let the player choose.")
+def reset_password(name: str, password: str | None, mail: bool) -> None:
+    """Reset a password."""
+    server = open_server()
+    name = users.person(server, name).name
+    if mail and password is not None:
+        raise Refusal("Give either --password or --mail.")
+    if mail:
+        users.mail_reset_code(server, name)
+        say(f"Mailed a code to {name}. The old password works until it is used.")
+        return
+    if password is None:
+        password = click.prompt("Password", hide_input=True, confirmation_prompt=True)
+    users.set_password(server, name, password)
+    say(f"{name} has a new password. It has not been mailed: pass it on yourself.")
+
+
+@group.command()
+@user_argument
+@_addresses_argument
+@yes_option
+def address(name: str, addresses: tuple[str, ...], yes: bool) -> None:
+    """Replace a player's addresses, and resend the boards that wait."""
+    server = open_server()
+    name = users.person(server, name).name
+    confirm(f"Send all the mail of {name} to {listed(addresses)} only?", yes)
+    say(f"The mail of {name} goes to {listed(users.set_addresses(server, name, addresses))}.")
+
+
+@group.command()
+@user_argument
+@reason_option
+@yes_option
+def ban(name: str, reason: str, yes: bool) -> None:
+    """Close an account, and resign its games."""
+    server = open_server()
+    name = users.person(server, name).name
+    confirm(f"Ban {name}, and resign all their games?", yes)
+    users.ban(server, name, reason)
+    say(f"Banned {name}.")
+
+
+@group.command()
+@user_argument
+def unban(name: str) -> None:
+    """Open a banned account again."""
+    users.unban(open_server(), name)
+    say(f'{name} may play again. "pbm game undo GAME BOARD 0" reopens a resigned game.')
+
+
+@group.command()
+@user_argument
+@click.argument("days", type=TEXT, metavar="DAYS|off")
+def vacation(name: str, days: str) -> None:
+    """Stop a player's clocks, at no cost to their allowance."""
+    if not re.fullmatch("off|[0-9]{1,3}", days.lower()):
+        raise Refusal('Give a whole number of days up to 999, or "off".')
+    say(users.grant_vacation(open_server(), name, int(days) if days.isdigit() else 0))
+
+
+@group.command()
+@user_argument
+@click.option(
+    "--address", "former", type=TEXT, multiple=True, help="A former address to erase too."
+)
+@yes_option
+def erase(name: str, former: tuple[str, ...], yes: bool) -> None:
+    """Close an account for good, and erase its personal data."""
+    server = open_server()
+    name = users.person(server, name).name
+    confirm(f"Resign the games of {name}, and erase their addresses and comments for good?", yes)
+    if not erasing.erase(server, name, former):
+        raise Refusal(f"Erased {name}, but another process still holds old pages. Run this again.")
+    say(f"Erased {name}. Earlier backups, exports and site pages are unchanged.")

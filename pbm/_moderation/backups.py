@@ -1,0 +1,92 @@
+"""Backups: one ZIP file with the database and the key. Its checksums show up any damage."""
+
+import errno
+import os
+import shutil
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from pbm._errors import Refusal
+from pbm._moderation import audit
+from pbm._server import DATABASE, KEY, Server
+from pbm._store.database import MIGRATIONS
+
+_MEMBERS = {DATABASE, KEY}
+#: zipfile meets a damaged file with any of these.
+_UNZIP_FAULTS = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, NotImplementedError)
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return set(archive.namelist()) == _MEMBERS
+    except _UNZIP_FAULTS:
+        return False
+
+
+def write(server: Server, target: Path) -> None:
+    """The whole file appears at once, or any earlier one stays as it was."""
+    if not target.parent.is_dir():
+        raise Refusal(f"There is no folder {target.parent} to put the backup in.")
+    with TemporaryDirectory(prefix=".pbm-", dir=target.parent) as folder:
+        copy, draft = Path(folder, DATABASE), Path(folder, "backup")
+        with closing(sqlite3.connect(copy)) as connection:
+            server.db.connection.backup(connection)  # in one step, so it is one snapshot
+            if connection.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+                raise Refusal('The database is damaged, so no backup was made. Run "pbm check".')
+        copy.chmod(0o600)
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zip_:
+                zip_.write(copy, DATABASE)
+                zip_.write(server.home / KEY, KEY)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+
+
+def back_up(server: Server, target: Path) -> None:
+    write(server, target)
+    audit.record(server, "backup", str(target.absolute()))
+
+
+@contextmanager
+def unpacked(source: Path, within: Path) -> Iterator[Path]:
+    """A temporary home that holds the backup, once it has passed every check."""
+    if not is_backup(source):
+        raise Refusal(f"{source} is not a pbm backup, or it is damaged. Nothing was changed.")
+    with TemporaryDirectory(prefix=".restore-", dir=within) as name:
+        folder = Path(name)
+        try:
+            with ZipFile(source) as archive:
+                for member in _MEMBERS:
+                    (folder / member).touch(0o600)
+                    with archive.open(member) as packed, (folder / member).open("wb") as file:
+                        shutil.copyfileobj(packed, file)
+            fault = _fault_in(folder)
+        except (*_UNZIP_FAULTS, sqlite3.DatabaseError):
+            fault = "is damaged"
+        except OSError as error:
+            if error.errno != errno.EINVAL:  # a seek to before the start of the file
+                raise
+            fault = "is damaged"
+        if fault:
+            raise Refusal(f"{source} {fault}. Nothing was changed.")
+        yield folder
+
+
+def _fault_in(folder: Path) -> str:
+    with closing(sqlite3.connect(folder / DATABASE)) as connection:
+        version = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            return "was written by a newer pbm; upgrade pbm first"
+        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+        if version < 1 or not {"users", "matches", "events"} <= tables:
+            return "holds a database that is not pbm's"
+        sound = connection.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
+    return "" if sound and (folder / KEY).stat().st_size == 32 else "is damaged"

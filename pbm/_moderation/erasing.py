@@ -1,0 +1,74 @@
+"""Erasing a person's data, down to the bytes. Their userid and their moves stay in the records."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import takewhile
+
+from pbm._moderation import audit, users
+from pbm._people import addresses
+from pbm._play import leaving
+from pbm._post.parked import all_parked
+from pbm._server import Server
+from pbm._transport import maildir
+
+#: The columns of prose in which an address can turn up.
+_PROSE = (
+    ("mail_log", "what"),
+    ("mail_log", "outcome"),
+    ("outbox", "text"),
+    ("outbox", "error"),
+    ("audit", "detail"),
+    ("events", "comment"),
+)
+
+
+def erase(server: Server, name: str, former: Sequence[str] = ()) -> bool:
+    """Returns False if a reader kept old pages in the write-ahead log, so that it needs a rerun.
+
+    `former` names addresses that the account no longer lists.
+    """
+    db = server.db
+    with db.transaction():
+        user = users.person(server, name)
+        theirs = [*addresses.states(server, user.id), *(former and addresses.tidy(server, former))]
+        leaving.sign_off(server, user)
+        db.run("UPDATE events SET comment = '', author_id = NULL WHERE author_id = ?", user.id)
+        # A shared address stays for as long as the other account does.
+        unused = [address for address in theirs if not addresses.owners(server, address)]
+        for address in unused:
+            _forget(server, address)
+        audit.record(server, "user erase", user.name)
+    for address in unused:
+        _delete_files(server, _mention(address))
+    return not db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _forget(server: Server, address: str) -> None:
+    db, mention = server.db, _mention(address)
+    for table in ("outbox", "bouncing"):
+        db.run(f"DELETE FROM {table} WHERE address = ?", address)
+    db.run("DELETE FROM counters WHERE substr(key, -length(?1)) = ?1", f" {address}")
+    db.run("UPDATE mail_log SET address = '' WHERE address = ?", address)
+    db.connection.create_function("blank_out", 1, lambda text: mention.sub("(erased)", text))
+    for table, column in _PROSE:
+        sql = f"UPDATE {table} SET {column} = blank_out({column}) WHERE instr(lower({column}), ?)"
+        db.run(sql, address)
+
+
+def _delete_files(server: Server, mention: re.Pattern[str]) -> None:
+    for parked in all_parked(server):
+        if mention.search(f"{parked.sender} {parked.path.read_text('latin-1')}"):
+            parked.drop()
+    for path in (server.home / maildir.FOLDER).glob("*/*"):
+        with (
+            suppress(FileNotFoundError),
+            path.open(encoding="latin-1") as file,
+        ):  # a reader moved it
+            if any(map(mention.search, takewhile(str.strip, file))):  # in the headers
+                path.unlink()
+
+
+def _mention(address: str) -> re.Pattern[str]:
+    """The address, but not a longer one that contains it."""
+    return re.compile(rf"(?<![\w.+-]){re.escape(address)}(?!\.?[\w-])", re.IGNORECASE)

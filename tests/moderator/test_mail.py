@@ -1,0 +1,152 @@
+import json
+from contextlib import suppress
+
+import pytest
+
+from pbm._errors import TryLater
+from pbm._mail.read import read_mail
+from pbm._post import bounces, flow, intake
+from pbm.commands._mailed import answering
+from tests.club import password_of
+from tests.moderator.conftest import begin, legal
+
+
+def broken(request):
+    raise ZeroDivisionError
+
+
+def park(club, raw):
+    for _ in range(intake.TRIES_BEFORE_PARKING):
+        with suppress(TryLater):
+            intake.take(club.server, read_mail(raw), raw, broken)
+    club.collect()
+
+
+def send(club, sender, subject, body=""):
+    """Leave the answers in the outbox."""
+    raw = club.write(sender, subject, body)
+    intake.take(club.server, read_mail(raw), raw, answering.answer)
+
+
+def test_the_log_says_what_happened_to_a_move(club, mod):
+    begin(club)
+    club.mail("carol", "help")
+    club.mail("alice", "octex move 101 alice oops a1x/")
+    send(club, "alice", f"octex move 101 $ME {legal(club, 'alice')}")
+    story = [(row["direction"], row["outcome"]) for row in mod.json("mail log --user alice")]
+    assert story[0][1].startswith("waiting in the outbox")
+    assert story[1:3] == [("in", "done"), ("in", "refused: That is not the password of alice")]
+    on_board = mod.json("mail log --game octex --board 101")
+    assert {row["address"] for row in on_board} == {"alice@example.org", "bob@example.org"}
+    assert len(mod.json("mail log --address CAROL@")) == 1
+    assert mod.json("mail log --game octi") == []
+    assert "oops" not in mod("mail log")
+
+
+@pytest.mark.parametrize("form", ["", "--json"])
+def test_secrets_need_reveal_which_is_audited(club, mod, form):
+    begin(club)
+    mod("game start octrix alice bob")
+    club.collect()
+    card = legal(club, "alice", "octrix")
+    send(club, "alice", f"octrix move 101 $ME {card}")
+    send(club, "bob", "octex queue 101 $ME i9x/")
+    send(club, "alice", "octex submit 101 $ME i1o/")
+    send(club, "bob", "octex chat 101 $ME", "first secret\n\nsecond secret")
+    send(club, "bob", "message $ME carol", "third secret")
+    letters = club.db.all("SELECT id, message_id FROM outbox")
+    lines = ["game show octex 101", "game show octrix 101", "mail outbox", "mail log"]
+    lines += [f"mail show {letter['id']}" for letter in letters]
+    secrets = ["i9x/", "i1o/", f"move is {card}", "first secret", "second secret", "third secret"]
+    secrets += [letter["message_id"].split(".")[0][1:] for letter in letters]
+
+    shown = "".join(mod(f"{line} {form}") for line in lines)
+    assert not [secret for secret in secrets if secret in shown]
+    assert card not in str(mod.json("game show octrix 101")["secrets"])
+    assert "reveal" not in mod.actions()
+
+    shows = [line for line in lines if " show " in line]
+    shown = "".join(mod(f"{line} {form} --reveal") for line in shows)
+    assert all(secret in shown for secret in secrets)
+    assert mod.actions().count("reveal") == len(shows)
+    assert mod.json("game show octrix 101 --reveal")["secrets"][0]["move"] == card
+
+
+def test_parked_mail_is_hidden_and_runs_once_the_fault_is_mended(club, mod, monkeypatch):
+    begin(club)
+    move = legal(club, "alice")
+    park(club, club.write("alice", f"octex move 101 $ME {move}", "\x1b[31m[bold]hi"))
+    (name,) = [row["id"] for row in mod.json("mail parked")]
+    assert mod.run("status").exit_code == 1
+    assert password_of("alice") not in mod("mail show", name) + mod("mail show --json", name)
+    revealed = mod("mail show --reveal", name)
+    assert password_of("alice") in revealed
+    assert "\n[31m[bold]hi" in revealed
+    with monkeypatch.context() as patch:
+        patch.setattr(answering, "answer", broken)
+        assert "stays parked" in mod.run("mail retry", name).stderr
+    assert "done" in mod("mail retry", name)
+    assert f"alice played {move}" in club.collect().to("bob").text
+    assert "No mail" in mod.refused("mail retry", name)
+    mod("status")
+
+
+def test_dropping_is_all_or_nothing_and_is_logged(club, mod):
+    park(club, club.write("bob", "help"))
+    send(club, "alice", "help")
+    names = [mod.json(f"mail {place}")[0]["id"] for place in ("outbox", "parked")]
+    assert "--yes" in mod.refused("mail drop", *names)
+    assert "No mail" in mod.refused("mail drop --yes", *names, "9" * 30)
+    mod("mail drop --yes", *names)
+    assert mod.json("mail outbox") == mod.json("mail parked") == []
+    assert "dropped" in mod.json("mail log --user alice")[0]["outcome"]
+
+
+def test_mail_that_the_relay_put_off_is_a_warning_and_can_be_hurried(club, mod):
+    send(club, "alice", "help")
+    club.now += 2 * 3600
+    club.db.run("UPDATE outbox SET attempts = 9, next_try = ?, error = '451 busy'", club.now + 999)
+    result = mod.run("status --json")
+    assert (result.exit_code, json.loads(result.stdout)["outbox_age_minutes"]) == (1, 120)
+    assert "451 busy" in mod("mail log")
+    assert club.collect() == []
+    mod("mail retry --outbox")
+    assert club.collect().to("alice")
+
+
+def test_a_paused_address_is_shown_and_resumed(club, mod):
+    begin(club)
+    for _ in range(bounces.PAUSE_AFTER):
+        bounces.count_hard(club.server, "alice@example.org")
+    assert mod.json("status")["paused_addresses"] == ["alice@example.org"]
+    assert mod.json("mail bouncing")[0]["players"] == ["alice"]
+    assert "not bouncing" in mod.refused("mail resume bob@example.org")
+    mod("mail resume Alice@example.org")
+    assert club.collect().to("alice").subject == "Octex Board 101 alice #3"
+
+
+def test_an_announcement_reaches_each_address_once(club, mod):
+    mod("user add kid alice@example.org --password pw")
+    mod("user ban carol --yes --reason spam")
+    club.mail("bob", "set $ME broadcasts off")
+    assert "either" in mod.refused("mail announce Hello --yes")
+    assert "needs" in mod.refused("mail announce Hello --yes --body", " ")
+    mod("mail announce --file - --yes", "Down\r\nBcc: x@example.org", input="On Süday.\r\n")
+    post = club.collect()
+    assert sorted(letter.to for letter in post) == ["alice@example.org", "bob@example.org"]
+    assert post[0].subject == "PBM Announcement: Down Bcc: x@example.org"
+    assert "On Süday." in post[0].text
+
+
+def test_status_names_the_late_and_says_when_mail_stops(club, mod):
+    begin(club)
+    club.wait(8)
+    facts = mod.json("status")
+    assert (facts["health"], facts["games_in_play"], facts["players"]) == ("ok", 1, 3)
+    assert facts["late"] == [{"player": "alice", "game": "octex", "board": 101, "days_waited": 8}]
+    club.now += 5 * 3600
+    assert "clocks have not run" in mod.run("status").stdout
+    flow.report_relay(club.server, "\x1b[2Jrefused")
+    result = mod.run("status")
+    assert result.exit_code == 2
+    assert "the relay takes no mail: [2Jrefused" in result.stdout
