@@ -43,8 +43,6 @@ class View:
     names: Mapping[str, str] = field(default_factory=dict)
     #: The sides whose face-down move is in. The moves themselves never reach a game early.
     laid: frozenset[str] = frozenset()
-    #: The side that is looking, or None for the public.
-    viewer: str | None = None
 
     def name(self, side: str) -> str:
         return self.names.get(side, side)

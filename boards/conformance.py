@@ -214,8 +214,8 @@ def _check_position(game: Game) -> None:
 
 def _check_views(game: Game) -> None:
     """As the public sees it, and as a player does while the others' moves lie face down."""
-    private = View(_view(game).names, frozenset(game.to_move()[1:]), game.sides[0])
-    for view in (View(), private):
+    named = View(_view(game).names, frozenset(game.to_move()[1:]))
+    for view in (View(), named):
         _check_diagram(game.diagram(view))
         if (picture := game.picture(view)) is None:
             continue

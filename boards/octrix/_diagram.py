@@ -102,6 +102,7 @@ def _notes(match: Match, view: View) -> list[str]:
     ]
     if match.current:
         notes.append(_LEGEND)
-        if view.viewer in match.current.sides:
-            notes.append(f"Your cards: {spell(match.current.hand(view.viewer))}")
+        notes += (
+            f"{view.name(s)} holds {spell(match.current.hand(s))}" for s in match.current.sides
+        )
     return [note if len(note) <= 72 else fill(note, 72) for note in notes]

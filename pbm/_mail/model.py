@@ -31,6 +31,8 @@ class Mail:
     forwarded: bool = False
     #: What the sender newly wrote: no quotes, attribution lines or signature.
     text: str = ""
+    #: The text as far as the first quote that interrupts it.
+    first_passage: str = ""
     #: With its angle brackets, and safe to put in a header; else "".
     message_id: str = ""
     in_reply_to: str = ""

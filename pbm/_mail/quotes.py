@@ -25,7 +25,8 @@ _HEADER_LINES = 10
 
 
 class Writing(NamedTuple):
-    text: str
+    #: What stands above, between and below the quotes.
+    passages: list[str]
     forwarded: bool
 
 
@@ -53,8 +54,8 @@ def new_writing(body: str) -> Writing:
         limits.check(char_count, limits.MAX_TEXT_CHARS, "characters of new text", "with fewer")
         kept.append(stretch.own_lines())
         at = resume
-    text = "\n\n".join(filter(None, ("\n".join(lines).strip("\n") for lines in kept)))
-    return Writing(text.strip(), forwarded)
+    passages = ("\n".join(lines).strip("\n") for lines in kept)
+    return Writing(list(filter(None, passages)), forwarded)
 
 
 class _Stretch:

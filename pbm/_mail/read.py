@@ -38,17 +38,18 @@ def read_mail(
     subject = read_subject(short_subject)
     automatic = why_automatic(mail, sender, short_subject, envelope_from)
 
-    text, forwarded, fault = "", False, ""
+    passages, forwarded, fault = list[str](), False, ""
     try:
         find_parts(mail)
         length = len(whole_subject)
         limits.check(length, limits.MAX_SUBJECT_CHARS, "characters in its Subject", "with fewer")
-        text, forwarded = new_writing(read_body(mail))
+        passages, forwarded = new_writing(read_body(mail))
     except limits.PastLimit as refusal:
         fault = str(refusal)
     # Some clients attach the original to a reply too, so a prefix has the last word.
     encloses = not subject.prefixed and any(part.kind == "message/rfc822" for part in mail.walk())
 
+    text = "\n\n".join(passages).strip()
     message_id, date = mail.header("message-id"), mail.header("date")
     identity = (sender, message_id, date, subject.prefixed, subject.text, text)
     results = mail.headers.get("authentication-results", ())
@@ -58,6 +59,7 @@ def read_mail(
         prefixed=subject.prefixed,
         forwarded=subject.forwarded or forwarded or encloses,
         text=text,
+        first_passage=passages[0] if passages else "",
         message_id=message_id_in(message_id),
         in_reply_to=message_id_in(mail.header("in-reply-to")),
         recipients=_recipients(mail, envelope_to),

@@ -5,12 +5,13 @@ from pbm._server import Server
 
 def count(server: Server, key: str) -> int:
     sql = "SELECT count FROM counters WHERE key = ? AND until > ?"
-    return server.db.value(sql, key, server.now()) or 0
+    return server.db.value(sql, _stored(server, key), server.now()) or 0
 
 
 def add(server: Server, key: str, period: float, more: int = 1) -> int:
     """Count more, and return the new total."""
     total, now = count(server, key) + more, server.now()
+    key = _stored(server, key)
     if total == more:
         server.db.run("INSERT OR REPLACE INTO counters VALUES (?, ?, ?)", key, more, now + period)
     else:
@@ -19,7 +20,7 @@ def add(server: Server, key: str, period: float, more: int = 1) -> int:
 
 
 def clear(server: Server, key: str) -> None:
-    server.db.run("DELETE FROM counters WHERE key = ?", key)
+    server.db.run("DELETE FROM counters WHERE key = ?", _stored(server, key))
 
 
 def allow(server: Server, key: str, most: int, period: float, more: int = 1) -> bool:
@@ -27,3 +28,8 @@ def allow(server: Server, key: str, most: int, period: float, more: int = 1) -> 
     if not server.settings.limits.mails_per_hour:
         return True
     return count(server, key) < most and bool(add(server, key, period, more))
+
+
+def _stored(server: Server, key: str) -> str:
+    """A counter may outlive an account, so it must not spell out an address."""
+    return server.sign(key).hex() if "@" in key else key

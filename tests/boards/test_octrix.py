@@ -184,7 +184,7 @@ def test_a_deal_is_sorted_and_announced():
 
 def test_the_diagram():
     game = lay(Octrix(), "deal AC,AD,2C,3C,4C,5C,7S,8D/AH,2H,3H,4H,5H,6S,7C,8S")
-    assert lay(game, "AC", "2H").diagram(View(NAMES, frozenset({"P2"}), "P1")).splitlines() == [
+    assert lay(game, "AC", "2H").diagram(View(NAMES, frozenset({"P2"}))).splitlines() == [
         "    alice      bob",
         "   C D H S   C D H S",
         "8  . o . .   . . . o     Trick 2 of 8: LOW takes it",
@@ -204,7 +204,8 @@ def test_the_diagram():
         "bob                0          +1",
         "",
         "o is a card held. Cards go by rank, then suit: AC lowest, 8S highest.",
-        "Your cards: AD 2C 3C 4C 5C 7S 8D",
+        "alice holds AD 2C 3C 4C 5C 7S 8D",
+        "bob holds AH 3H 4H 5H 6S 7C 8S",
     ]
 
 
@@ -231,7 +232,7 @@ def test_the_house_tries_one_of_each_set_of_like_cards():
 def test_random_games_with_long_names_and_leavers(players, teams, seed):
     rng = Random(seed)
     game = Octrix(players, {"teams": teams, "target": 30})
-    view = View({side: name * 4 for side, name in NAMES.items()}, frozenset({"P1"}), "P1")
+    view = View({side: name * 4 for side, name in NAMES.items()}, frozenset({"P1"}))
     while game.to_move():
         before, drawn = game.copy(), game.diagram(view)
         assert all(-1 <= game.evaluate(side) <= 1 for side in game.sides)
