@@ -83,7 +83,8 @@ def send(sender: str, subject: str, body: str) -> None:
 def tick() -> None:
     """Run the clocks, the house and the outbox once. With no daemon, run it from cron hourly."""
     server = open_server()
-    _send_outbox(server)  # the clocks stand still until the relay is known to work again
+    # The clocks stand still until the relay is known to work again.
+    asyncio.run(send_waiting(server))
     asyncio.run(do_chores(server))
     _finish(server)
 

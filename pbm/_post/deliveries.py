@@ -85,8 +85,9 @@ def record(server: Server, outcome: Outcome) -> None:
     if outcome.fate == "deferred" and delivery.attempts + 1 < MAX_ATTEMPTS:
         _defer(server, delivery, outcome.reason)
         return
-    # The moderator may have dropped it meanwhile, or its owner signed off and must stay erased.
-    if not server.db.run("DELETE FROM outbox WHERE id = ?", delivery.id).rowcount:
+    # Meanwhile it may have been dropped, or erased with its owner; and a restore reuses ids.
+    sql = "DELETE FROM outbox WHERE id = ? AND reference = ?"
+    if not server.db.run(sql, delivery.id, letter.reference).rowcount:
         return
     summary = f"given up: {outcome.reason}" if outcome.fate == "deferred" else outcome.summary
     mail_log.note(

@@ -10,9 +10,14 @@ QUIET = 15 * 60
 _PROBE_AFTER = 6 * HOUR
 
 
+def relay_trouble(server: Server) -> str | None:
+    trouble: str | None = server.db.recall("relay trouble")
+    return trouble
+
+
 def report_relay(server: Server, trouble: str | None) -> None:
     """Say why the relay takes no mail at all, or None when it does again."""
-    if server.db.recall("relay trouble") != trouble:
+    if relay_trouble(server) != trouble:
         server.db.remember("relay trouble", trouble)
 
 
@@ -30,7 +35,7 @@ def last_mail_in(server: Server) -> float | None:
 def stoppage(server: Server) -> str:
     """Why mail is not flowing, or "" if it is."""
     db, now = server.db, server.now()
-    if trouble := db.recall("relay trouble"):
+    if trouble := relay_trouble(server):
         return f"the relay takes no mail: {trouble}"
     if server.settings.imap.host:
         if now - db.recall("mailbox worked", 0) > QUIET + server.settings.imap.poll_seconds:

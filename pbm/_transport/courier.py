@@ -66,7 +66,7 @@ class _Courier:
         self._painter = Painter(server)
         self._alarm = Alarm(server.db)
         self._hold = Hold()
-        self._hold.reason = self._reported = server.db.recall("relay trouble")
+        self._hold.reason = flow.relay_trouble(server)
         self._on_the_way: dict[str, asyncio.Task[None]] = {}
         self._unrecorded: list[Outcome] = []
         self._recorder: asyncio.Task[None] | None = None
@@ -141,7 +141,7 @@ class _Courier:
         return Outcome(delivery, "sent")
 
     def _has_news(self) -> bool:
-        return bool(self._unrecorded) or self._hold.reason != self._reported
+        return bool(self._unrecorded) or self._hold.reason != flow.relay_trouble(self._server)
 
     async def _keep_recording(self) -> None:
         await asyncio.sleep(RECORD_SECONDS)
@@ -159,14 +159,13 @@ class _Courier:
         return True
 
     def _commit(self) -> None:
-        trouble = self._hold.reason
+        trouble, before = self._hold.reason, flow.relay_trouble(self._server)
         with self._server.db.transaction():
             for outcome in self._unrecorded:
                 deliveries.record(self._server, outcome)
             flow.report_relay(self._server, trouble)
         self._unrecorded.clear()
-        if trouble != self._reported:
-            self._reported = trouble
+        if trouble != before:
             log.warning("the outbox is %s", f"held: {trouble}" if trouble else "no longer held")
 
     async def _stop(self) -> None:

@@ -15,6 +15,9 @@ from pbm._text import plain
 from pbm._transport import login
 from pbm._transport.exits import BadAddress, Deferred, DoubtfulTrouble, Rejected, Trouble
 
+CONNECTIONS = 8
+#: Hosted mailboxes allow few for one login.
+HOSTED_CONNECTIONS = 3
 CONNECT_SECONDS = 30
 REPLY_SECONDS = 120
 IDLE_SECONDS = 20
@@ -38,8 +41,7 @@ _NO_SUCH_ADDRESS = re.compile(r"\b5\.(1\.[1236]|1\.10|2\.1)\b")
 class Relay:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        #: Hosted mailboxes allow few connections for one login.
-        self.lanes = 3 if settings.relay.user else 8
+        self.lanes = HOSTED_CONNECTIONS if settings.relay.user else CONNECTIONS
         self._idle: dict[SMTP, asyncio.TimerHandle] = {}
         self._leaving: set[asyncio.Task[None]] = set()
 

@@ -1,0 +1,107 @@
+"""The real process, from start to stop."""
+
+import mailbox
+import socket
+
+import pytest
+
+from pbm._transport.locks import is_running
+from tests.club import address_of, password_of
+from tests.daemon.games import ALICE, BOB, MOVES, move_mail
+from tests.daemon.harness import QUICK, Daemon, eventually, mail, pbm
+
+
+def test_a_whole_game_from_signup_through_a_kill(tmp_path, relay):
+    with Daemon(tmp_path, relay) as daemon:
+        for name in ("alice", "bob"):
+            daemon.send(address_of(name), f"signup {name} {password_of(name)}")
+            assert name in relay.next_for(address_of(name)).text
+        daemon.send(ALICE, "octex challenge alice bob")
+        assert relay.next_for(BOB).subject == "New Octex Board 101 alice"
+        for turn, move in enumerate(MOVES):
+            name = ("alice", "bob")[turn % 2]
+            if turn == 11:
+                relay.stop()
+            daemon.send_raw(address_of(name), move_mail(name, 101, move))
+            if turn == 11:  # acknowledged, but nobody has heard of it
+                daemon.kill()
+                relay.start()
+                daemon.start()
+        daemon.wait_until_sent()
+        assert daemon.stop() == 0
+
+    turns = [f"Octex Board 101 {('bob', 'alice')[n % 2]} #{n}" for n in range(2, len(MOVES) + 1)]
+    for address in (ALICE, BOB):
+        boards = list({each.message_id: each for each in relay.all_for(address)}.values())[2:]
+        assert [each.subject for each in boards] == [*turns, "Octex Board 101"]
+        assert "bob won" in boards[-1].text
+    kept = b"".join(path.read_bytes() for path in tmp_path.iterdir())
+    everything = kept + daemon.log.encode() + b"".join(each.raw for each in relay.received)
+    assert password_of("alice").encode() not in everything
+
+
+def test_with_no_settings_replies_land_in_a_maildir(tmp_path):
+    with Daemon(tmp_path, settings=None) as daemon:
+        daemon.send(ALICE, "help")
+        daemon.wait_until_sent()
+    (reply,) = mailbox.Maildir(tmp_path / "Maildir", create=False)
+    assert reply["To"] == ALICE
+    assert (tmp_path / "Maildir").stat().st_mode & 0o077 == 0
+
+
+def test_a_mail_delivered_twice_acts_once_and_each_gets_a_log_line(daemon, relay):
+    challenge = mail(ALICE, "octex challenge alice bob", "a private remark")
+    for _ in range(2):
+        daemon.send_raw(ALICE, challenge)
+    daemon.wait_until_sent()
+    daemon.stop()
+    assert daemon.query("SELECT board FROM matches") == [(101,)]
+    assert len(relay.received) == 2
+    assert daemon.log.count(f"from {ALICE}") == 2
+    assert "private remark" not in daemon.log
+
+
+def test_sigterm_stops_it_in_spite_of_an_idle_client_and_a_stuck_letter(daemon, relay):
+    relay.slow.add(ALICE)
+    daemon.send(ALICE, "help")
+    eventually(lambda: relay.connections)
+    with socket.create_connection(("127.0.0.1", daemon.port)) as idle:
+        assert idle.recv(100).startswith(b"220")
+        assert is_running(daemon.home)
+        assert daemon.stop() == 0
+    assert not is_running(daemon.home)
+    relay.slow.clear()
+    daemon.start()
+    assert "help" in relay.next_for(ALICE).text
+
+
+def test_a_second_daemon_and_a_taken_port_are_refused(daemon, tmp_path):
+    second = pbm(daemon.home, "serve", "--listen", "127.0.0.1:0")
+    assert (second.returncode, b"already serves" in second.stderr) == (1, True)
+    taken = pbm(tmp_path / "other", "serve", "--listen", f"127.0.0.1:{daemon.port}")
+    assert (taken.returncode, b"already in use" in taken.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("place", ["localhost", "127.0.0.1:70000"])
+def test_a_bad_place_is_explained(tmp_path, place):
+    assert b"HOST:PORT" in pbm(tmp_path, "serve", "--listen", place).stderr
+
+
+def test_pictures_show_the_position_that_the_mail_reports(home, relay):
+    def picture(received):
+        parts = received.message.walk()
+        return [part.get_content() for part in parts if part.get_content_type() == "image/png"]
+
+    with Daemon(home, relay, QUICK.replace("false", "true")) as daemon:
+        relay.stop()  # so that both are drawn after the game has moved on
+        daemon.send(ALICE, "octex challenge alice bob")
+        daemon.send_raw(ALICE, move_mail("alice", 101, MOVES[0]))
+        daemon.send(BOB, "octex show 101")
+        daemon.kill()
+        daemon.query("UPDATE outbox SET picture = 'broken' WHERE id = 5")
+        relay.start()
+        daemon.start()
+        daemon.wait_until_sent()
+    start, moved = map(picture, relay.all_for(ALICE))
+    assert start[0].startswith(b"\x89PNG") and start != moved
+    assert list(map(picture, relay.all_for(BOB))) == [start, moved, []]
