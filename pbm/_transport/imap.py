@@ -32,12 +32,12 @@ _REPORT_EVERY = 60
 async def watch(desk: Desk) -> None:
     """Read the mailbox until cancelled, whatever happens to the connection."""
     settings = desk.server.settings.imap
-    check_folders(settings)
     inbox, junk = _Folder(desk, junk=False), _Folder(desk, junk=True)
     pause = 1
     while True:
         mailbox, began = Mailbox(settings), monotonic()
         try:
+            check_folders(settings)
             await _in_thread(mailbox.connect)
             await _read(desk, mailbox, inbox, junk)
         except (OSError, IMAPClientError, Refusal) as error:

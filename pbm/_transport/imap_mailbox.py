@@ -15,6 +15,7 @@ from imapclient.exceptions import (
     CapabilityError,
     IMAPClientAbortError,
     IMAPClientError,
+    IMAPClientReadOnlyError,
     LoginError,
 )
 from imapclient.imapclient import JUNK
@@ -219,6 +220,8 @@ class Mailbox:
 def _declining(what: str) -> Iterator[None]:
     try:
         yield
+    except IMAPClientReadOnlyError:  # imaplib counts it as a broken connection
+        raise Declined(f"{what} (it is read-only).") from None
     except IMAPClientAbortError:
         raise
     except IMAPClientError as error:

@@ -81,6 +81,15 @@ def test_a_junk_folder_that_appears_later_is_found_by_its_flag(dovecot, serve):
     eventually(lambda: played(daemon) == MOVES[:1])
 
 
+def test_a_junk_folder_that_cannot_be_opened_stops_nothing(dovecot, serve):
+    dovecot.start("mail_plugins = acl\nplugin {\nacl = vfile\n}").put(folder="Junk")
+    (dovecot.folder / "mail/Maildir/.Junk/dovecot-acl").write_text("owner lr\n")
+    daemon = serve()
+    dovecot.put(mail(ALICE, CHALLENGE), move(1))
+    eventually(lambda: played(daemon))
+    assert '"Junk" cannot be opened (it is read-only)' in daemon.log
+
+
 def test_new_uidvalidity_loses_nothing_and_wakes_nothing_old(dovecot, serve, relay):
     dovecot.start().put(mail(BOB, "help"))
     daemon = serve()
