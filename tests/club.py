@@ -2,18 +2,17 @@
 
 import email
 import email.policy
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from email.utils import formatdate
 from itertools import count
 from random import Random
 
 from pbm._mail.compose import compose
-from pbm._mail.model import Letter
 from pbm._mail.read import read_mail
 from pbm._people import accounts, addresses
-from pbm._play import clocks, ticking
 from pbm._play import match as matches
-from pbm._post import intake
+from pbm._play import ticking
+from pbm._post import deliveries, intake
 from pbm._records.setup import game_named
 from pbm._server import Server
 from pbm._text import HOUR
@@ -116,13 +115,10 @@ class Club:
         """Play the relay: take every letter that is due."""
         post = Post()
         with self.db.transaction():
-            for row in self.db.all("SELECT * FROM outbox WHERE next_try <= ?", self.now):
-                values = {f.name: row[f.name] for f in fields(Letter) if f.name != "to"}
-                raw = compose(Letter(to=row["address"], **values), self.server.settings.address)
+            while delivery := deliveries.next_due(self.server, [], [], urgent_only=False):
+                raw = compose(delivery.letter, self.server.settings.address)
                 post.append(received(raw))
-                self.db.run("DELETE FROM outbox WHERE id = ?", row["id"])
-                if row["warning"]:
-                    clocks.warning_taken(self.server, row["warning"])
+                deliveries.record(self.server, deliveries.Outcome(delivery, "sent"))
         self.everything += post
         return post
 

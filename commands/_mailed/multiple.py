@@ -22,7 +22,7 @@ def multiple(call: Call) -> None:
     answer says what was and was not done.
     """
     request = call.request
-    typed = filter(None, map(plain, request.mail.text.split("\n")))
+    typed = filter(None, map(plain, request.mail.first_passage.split("\n")))
     lines = list(takewhile(lambda line: line.lower().rstrip(".") != "end", typed))
     if not lines:
         raise Refusal('"multiple" needs commands in the body of the mail, one a line.')

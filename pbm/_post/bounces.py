@@ -1,5 +1,6 @@
 """Addresses that do not work. After a few hard bounces one is paused, until it writes to us."""
 
+from pbm._errors import TryLater
 from pbm._mail.model import Bounce
 from pbm._server import Server
 from pbm._text import DAY
@@ -19,6 +20,9 @@ def attribute(server: Server, bounce: Bounce) -> str:
                 server.db.update("mail_log", letter["id"], outcome="bounced")
                 count_hard(server, letter["address"])
             return f"noted: mail to {letter['address']} bounced"
+        # A local mail server can bounce a letter faster than the courier records it.
+        if server.db.value("SELECT 1 FROM outbox WHERE reference = ?", reference):
+            raise TryLater("The letter that it quotes is not recorded as sent yet.")
     return "ignored: it quotes no mail of ours"
 
 

@@ -64,11 +64,8 @@ def test_the_probe_comes_back_and_is_not_answered(daemon, postfix, relay):
 
 def test_a_bounce_from_postfix_counts_against_the_dead_address(daemon, postfix, relay):
     relay.refusals["RCPT", BOB] = "550 5.1.1 No such user"
-    relay.slow.add(BOB)
     postfix.send(ALICE, [ADDRESS], mail(ALICE, CHALLENGE, to=ADDRESS))
     letter_for(relay, ALICE, "New Octex Board 101 alice")
-    daemon.wait_until_sent()
-    relay.slow.clear()
     assert eventually(lambda: daemon.query("SELECT address, bounces FROM bouncing")) == [(BOB, 1)]
 
 

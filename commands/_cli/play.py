@@ -1,0 +1,90 @@
+"""`pbm play`: a game against the house in the terminal, through the real mail commands."""
+
+import asyncio
+import secrets
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from pbm._house.driver import play_owed
+from pbm._mail.model import CLOSING, Letter
+from pbm._mail.typed import typed_mail
+from pbm._people import accounts, addresses
+from pbm._play.match import FIRST_BOARD, on_board
+from pbm._post import deliveries
+from pbm._records.setup import Setup, game_named, read_options
+from pbm._server import Server
+from pbm._settings import HouseSettings, Limits, Settings
+from pbm._transport.desk import Desk
+from pbm.commands._mailed.answering import answer
+
+_NAME, _ADDRESS = "player", "player@localhost"
+_HINT = "Type a move, or: moves, show, help, undo, resign, quit."
+
+
+class _Table:
+    def __init__(self, server: Server) -> None:
+        self._server, self._desk = server, Desk(server, answer)
+        self.board_mail: Letter | None = None
+        with server.db.transaction():
+            user = accounts.create(server, _NAME, secrets.token_hex())
+            addresses.assign(server, user, {_ADDRESS: "confirmed"})
+
+    def send(self, subject: str, body: str = "", in_reply_to: str = "") -> None:
+        """Send a mail, let the house answer, and print what the player would read."""
+        raw = typed_mail(_ADDRESS, self._server.settings.address, subject, body, in_reply_to)
+        with deliveries.copying(self._server) as letters:
+            asyncio.run(self._desk.receive(raw))
+            play_owed(self._server)
+        for letter in letters:
+            click.secho(f"\nSubject: {letter.subject}\n", fg="cyan", bold=True)
+            click.echo(letter.text.removesuffix(f"{CLOSING}\n").rstrip())
+            if not letter.subject.startswith("PBM"):
+                self.board_mail = letter
+
+    def reply(self, line: str) -> None:
+        assert self.board_mail
+        self.send(f"Re: {self.board_mail.subject}", line, self.board_mail.message_id)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("game")
+@click.argument("options", nargs=-1, metavar="[-OPTION]...")
+@click.option("--players", type=click.IntRange(2, 9), help="Seats; the house takes the others.")
+@click.option("--second", is_flag=True, help="Let the house move first.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, 60),
+    default=HouseSettings.seconds,
+    show_default=True,
+    help="How long the house thinks.",
+)
+def play(game: str, options: tuple[str], players: int | None, second: bool, seconds: float) -> None:
+    """Play GAME against the house. What you type is sent as a reply to the last board mail.
+
+    It needs no set-up and saves nothing. Options are those of a challenge, such as -size=3.
+    """
+    kind = game_named(game)
+    names = ["house"] * ((players or (4 if "-teams" in options else kind.player_counts[0])) - 1)
+    names.insert(second, _NAME)
+    setup = Setup(kind, tuple(names), read_options(kind, options), kind.rules_version)
+    setup.start()
+    settings = Settings(limits=Limits(mails_per_hour=0), house=HouseSettings(seconds))
+    questions = {"help": "help", "moves": f"moves {FIRST_BOARD}", "show": f"show {FIRST_BOARD}"}
+    with TemporaryDirectory(prefix="pbm-play-") as home, Server(Path(home), settings) as server:
+        table = _Table(server)
+        table.send(
+            " ".join([kind.name, "challenge", *names, *("-" + w for w in setup.option_words)])
+        )
+        while on_board(server, kind, FIRST_BOARD).state == "playing":
+            try:
+                line = click.prompt(f"\n{_HINT}\n", prompt_suffix="> ").strip()
+            except click.Abort:
+                break
+            if line.lower() in ("quit", "exit", "q"):
+                break
+            if question := questions.get(line.lower()):
+                table.send(f"{kind.name} {question}")
+            else:
+                table.reply(line)

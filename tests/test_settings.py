@@ -1,0 +1,43 @@
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+
+import pytest
+
+from pbm._errors import Refusal
+from pbm._settings import Settings, load_settings
+
+
+def test_a_file_saved_on_windows_is_read(tmp_path):
+    text = 'address = "games@example.org"\r\n[house]\r\nseconds = 2\r\n'
+    (tmp_path / "pbm.toml").write_bytes(text.encode("utf-8-sig"))
+    settings = load_settings(tmp_path)
+    assert settings.house.seconds == 2 and settings.mail.pictures
+    assert settings.is_own("Games+1-2@Example.org") and not settings.is_own("games@example.com")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("[mail]\npicturs = true", "no setting 'mail.picturs'. Did you mean \"pictures\""),
+        ("[zzz]", "no setting 'zzz'"),
+        ('[mail]\npictures = "no"', "mail.pictures must be true or false"),
+        ("[limits]\nmails_per_hour = -1", "limits.mails_per_hour must be a whole number"),
+        ("[listen]\nport = 70000", "from 0 to 65535"),
+        ('[relay]\nsecurity = "ssl"', '"starttls" or "none"'),
+        ('relay = "mail.example.org"', "relay is a section"),
+        ('address = "games"', "plain mail address"),
+        ("address = ", "line 1"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, text, reason):
+    (tmp_path / "pbm.toml").write_text(text + "\n")
+    with pytest.raises(Refusal) as refusal:
+        load_settings(tmp_path)
+    assert reason in str(refusal.value) and "pbm.toml" in str(refusal.value)
+
+
+def test_every_setting_is_in_the_docs():
+    page = (Path(__file__).parents[1] / "docs/settings.md").read_text()
+    for section in fields(Settings):
+        for setting in fields(section.type) if is_dataclass(section.type) else [section]:
+            assert f"`{setting.name}`" in page
