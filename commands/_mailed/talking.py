@@ -39,7 +39,8 @@ def chat(call: Call) -> None:
     turns.say(match, call.seat, _words(call))
     match.summarise(match.position)
     match.save_all()
-    announcing.announce(match, call.request, watchers=match.setup.has("publiccomments"))
+    public = match.setup.has("publiccomments")
+    announcing.announce(match, call.request, watchers=public, talker=call.user)
 
 
 @verb(GROUP, "message USER PASSWORD TO...", "message alice s3cret bob carol", changes=True)

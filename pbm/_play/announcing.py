@@ -95,13 +95,25 @@ def quoted(name: str, words: str) -> str:
 
 
 def announce(
-    match: Match, request: Request | None = None, *, new: bool = False, watchers: bool = True
+    match: Match,
+    request: Request | None = None,
+    *,
+    new: bool = False,
+    watchers: bool = True,
+    talker: User | None = None,
 ) -> None:
-    """Mail each player and watcher, and the sender of the command if they are none of those."""
+    """Mail each player and watcher, and the sender of the command if they are none of those.
+
+    With `talker`, that player's words are the only news, so whoever blocks them gets nothing.
+    """
     server, mail = match.server, BoardMail(match)
     if new:
         mail.subject = f"New {mail.subject.partition(' #')[0]}"
     drafts = {seat.user_id: mail.for_player(seat) for seat in match.seats if seat.is_person}
+    if talker:
+        drafts = {
+            to: d for to, d in drafts.items() if not accounts.blocks(server, to or 0, talker.id)
+        }
     if watchers:
         sql = "SELECT user_id FROM watchers WHERE game = ? AND board IN (0, ?)"
         if watching := set(server.db.column(sql, match.game, match.board)) - drafts.keys():

@@ -129,6 +129,7 @@ def test_a_block_stops_every_kind_of_approach(club):
     assert not club.mail("bob", "message $ME alice", "boo").all_to("alice")
     assert not club.mail("bob", "broadcast $ME", "boo").all_to("alice")
     assert "boo" not in club.mail("bob", "octex move 101 $ME e5x/", "boo").to("alice").text
+    assert not club.mail("bob", "octex chat 101 $ME", "boo").all_to("alice")
     club.mail("alice", "set $ME unblock bob")
     assert "boo" in club.mail("bob", "message $ME alice", "boo").to("alice").text
 
