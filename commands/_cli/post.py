@@ -101,8 +101,8 @@ def _mail(sender: str, to: str, subject: str, body: str) -> bytes:
 
 def _no_reply(outcome: str) -> str:
     if outcome.startswith(("done", "answered", "refused")) and "not answered" not in outcome:
-        outcome += ", but the reply was withheld; `pbm mail` can show why"
-    return f"There is no reply. The mail was {outcome}."
+        outcome += ", but the reply was withheld; `pbm mail log` says why"
+    return f"There is no reply. What became of the mail: {outcome}."
 
 
 def _finish(server: Server) -> None:

@@ -93,7 +93,7 @@ def test_send_shows_the_houses_answer(home):
 
 def test_send_says_why_there_is_no_reply(home):
     result = run(home, "send", "--from", "stranger@example.org", "lovely weather")
-    assert result.stdout.startswith("There is no reply. The mail was ignored")
+    assert result.stdout.startswith("There is no reply. What became of the mail: ignored")
 
 
 def test_send_keeps_text_out_of_the_headers(home):
