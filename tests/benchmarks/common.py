@@ -1,0 +1,191 @@
+"""What the benchmarks share: prepared games and mails, servers as processes, and the report."""
+
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from pbm._people import accounts, addresses
+from pbm._play import match as matches
+from pbm._play import ratings, turns
+from pbm._records.model import Event, Record
+from pbm._records.setup import Setup, game_named
+from pbm._server import Server
+from tests.daemon.harness import ADDRESS, PBM, mail
+
+PASSWORD = "Correct-horse-9"
+
+
+def require(holds, fault):
+    if not holds:
+        sys.exit(f"The figures would be wrong: {fault}")
+
+
+def add_folder_option(parser):
+    where = "where to work; /tmp may be in memory, where commits cost nothing (default: /var/tmp)"
+    parser.add_argument("--folder", default="/var/tmp", help=where)
+
+
+def open_home(home, pictures=False):
+    """A server with the default settings, but for pictures and the rate caps."""
+    home.mkdir(exist_ok=True)
+    settings = f"[mail]\npictures = {str(pictures).lower()}\n[limits]\nmails_per_hour = 0\n"
+    (home / "pbm.toml").write_text(settings)
+    return Server(home)
+
+
+def address_of(name):
+    return f"{name}@example.org"
+
+
+def add_players(server, names):
+    with server.db.transaction():
+        for name in names:
+            user = accounts.create(server, name, PASSWORD)
+            addresses.assign(server, user, {address_of(name): "confirmed"})
+
+
+def setup_for(game, players):
+    kind = game_named(game)
+    return Setup(kind, tuple(players), {}, kind.rules_version)
+
+
+def random_game(name, rng, most, *, may_end=True):
+    """A record of `most` moves, or fewer if it ends, of a game for two that has no chance."""
+    record = Record(setup_for(name, ("alice", "bob")), [])
+    game = record.setup.start()
+    while game.to_move() and len(record.events) < most:
+        (side,) = game.to_move()
+        moves = list(islice(game.legal_moves(side), 100))
+        for move in rng.sample(moves, len(moves)):
+            after = game.copy()
+            after.play({side: move})
+            if may_end or after.to_move():
+                break
+        else:
+            return random_game(name, rng, most, may_end=may_end)
+        game = after
+        record.events.append(Event(side, move))
+    return record
+
+
+def stage(server, setup, events=()):
+    """Store a game in play as it stands after these events, with no mail about them."""
+    with server.db.transaction():
+        match = matches.create(server, setup, "playing", started=int(server.now()))
+        for name in setup.players:
+            user = accounts.named(server, name)
+            matches.add_seat(match, name, user.id)
+            ratings.enrol(server, match.game, user.id)
+        for event in events:
+            match.add(event.side, event.text)
+        for seat in match.seats:
+            seat.moved = match.position.has_moved(match.side_of(seat))
+        turns.carry_on(match)
+    return match
+
+
+class Mail(NamedTuple):
+    sender: str
+    to: str
+    raw: bytes
+    #: The addresses that must each get one reply.
+    answered: tuple[str, ...]
+
+
+def command(name, subject, answered=(), to=ADDRESS):
+    sender = address_of(name)
+    return Mail(
+        sender, to, mail(sender, subject, to=to), tuple(map(address_of, answered or [name]))
+    )
+
+
+def move_mail(setup, board, event):
+    name = setup.players[setup.game.all_sides.index(event.side)]
+    subject = f"{setup.game.name} move {board} {name} {PASSWORD} {event.text}"
+    return command(name, subject, setup.players)
+
+
+class Running(NamedTuple):
+    pid: int
+    port: int
+
+
+@contextmanager
+def process(arguments, log):
+    """Its output goes to a file, so that the benchmark spends no time on reading it."""
+    with log.open("w") as file:
+        child = subprocess.Popen(arguments, stdin=subprocess.DEVNULL, stdout=file, stderr=file)
+    try:
+        yield child
+    finally:
+        child.terminate()
+        try:
+            child.wait(30)
+        finally:
+            child.kill()
+
+
+def once_started(child, log, check):
+    """The first true result of `check`."""
+    give_up = time.monotonic() + 120
+    while not (result := check()):
+        alive = child.poll() is None and time.monotonic() < give_up
+        require(alive, f"a server did not start.\n{log.read_text()}")
+        time.sleep(0.05)
+    return result
+
+
+@contextmanager
+def listener(arguments, log):
+    with process(arguments, log) as child:
+        said = once_started(child, log, lambda: re.search(r"ing on \S+:(\d+)\n", log.read_text()))
+        yield Running(child.pid, int(said[1]))
+
+
+def daemon(home, relay_port):
+    ends = ["--listen", "127.0.0.1:0", "--relay", f"127.0.0.1:{relay_port}"]
+    return listener([*PBM, "serve", "--home", str(home), *ends], home / "daemon.log")
+
+
+def family(pid):
+    """The /proc folders of a process and all its descendants."""
+    folder = Path(f"/proc/{pid}")
+    yield folder
+    for children in folder.glob("task/*/children"):
+        for child in children.read_text().split():
+            yield from family(child)
+
+
+def memory(pid, field="VmRSS"):
+    """Resident MiB, children included. The field VmHWM gives the sum of their peaks."""
+    found = (re.search(rf"{field}:\s*(\d+)", (f / "status").read_text()) for f in family(pid))
+    return sum(int(size[1]) for size in found if size) / 1024
+
+
+class Report:
+    """A table of figures, each beside its goal."""
+
+    def __init__(self, title):
+        self._title = title
+        self._rows = [("measure", "figure", "goal", "")]
+
+    def add(self, measure, value, unit, *, under=None, at_least=None):
+        goal, met = "", True
+        if under is not None:
+            goal, met = f"under {under:g}", value < under
+        if at_least is not None:
+            goal, met = f"at least {at_least:g}", value >= at_least
+        digits = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2
+        figure = f"{value:7,.{digits}f} {unit}"
+        self._rows.append((measure, figure, goal, goal and ("met" if met else "MISSED")))
+
+    def show(self):
+        widths = [max(map(len, column)) for column in zip(*self._rows, strict=True)]
+        print(f"\n{self._title}\n")
+        for row in self._rows:
+            print("  ".join(map(str.ljust, row, widths)).rstrip(), flush=True)
