@@ -2,11 +2,8 @@
 
 import asyncio
 import os
-import secrets
 import sqlite3
 import sys
-from base64 import b64encode, encodebytes
-from email.utils import formatdate
 from typing import NoReturn
 
 import click
@@ -16,6 +13,7 @@ from pbm._house.driver import play_owed
 from pbm._mail.address import addresses_in
 from pbm._mail.compose import preview
 from pbm._mail.limits import MAX_MAIL_BYTES
+from pbm._mail.typed import typed_mail
 from pbm._post import deliveries
 from pbm._server import Server
 from pbm._transport.chores import do_chores, report_entrance
@@ -68,7 +66,7 @@ def send(sender: str, subject: str, body: str) -> None:
             "give one address, such as alice@example.org.", param_hint="--from"
         )
     server = open_server()
-    raw = _mail(found[0], server.settings.address, subject, body)
+    raw = typed_mail(found[0], server.settings.address, subject, body)
     with deliveries.copying(server) as replies:
         outcome = asyncio.run(Desk(server, answer).receive(raw))
         if not is_running(server.home):
@@ -87,16 +85,6 @@ def tick() -> None:
     asyncio.run(send_waiting(server))
     asyncio.run(do_chores(server))
     _finish(server)
-
-
-def _mail(sender: str, to: str, subject: str, body: str) -> bytes:
-    """Encoded throughout, so that no text can pass for a header."""
-    return (
-        f"From: {sender}\nTo: {to}\nDate: {formatdate()}\n"
-        f"Message-ID: <{secrets.token_hex(16)}@send.invalid>\n"
-        f"Subject: =?utf-8?b?{b64encode(subject.encode(errors='replace')).decode()}?=\n"
-        "Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: base64\n\n"
-    ).encode() + encodebytes(body.encode(errors="replace"))
 
 
 def _no_reply(outcome: str) -> str:

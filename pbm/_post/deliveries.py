@@ -45,6 +45,7 @@ class Delivery:
     picture: str | None
     warning: str | None
     attempts: int
+    anonymous: bool
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,8 @@ def next_due(
     row = server.db.one(_NEXT, server.now(), urgent_only, json.dumps(done), json.dumps(busy))
     if not row:
         return None
-    return Delivery(
-        row["id"], _letter(row), row["match_id"], row["picture"], row["warning"], row["attempts"]
-    )
+    own = {field.name: row[field.name] for field in fields(Delivery) if field.name != "letter"}
+    return Delivery(letter=_letter(row), **own)
 
 
 def room_in_quota(server: Server, unrecorded: int) -> tuple[bool, bool]:
@@ -90,6 +90,8 @@ def record(server: Server, outcome: Outcome) -> None:
     if not server.db.run(sql, delivery.id, letter.reference).rowcount:
         return
     summary = f"given up: {outcome.reason}" if outcome.fate == "deferred" else outcome.summary
+    if delivery.anonymous:
+        return
     mail_log.note(
         server, "out", letter.to, letter.subject, summary, delivery.match_id, letter.reference
     )

@@ -36,10 +36,7 @@ def take(server: Server, mail: Mail, raw: bytes, answerer: Answerer, *, junk: bo
     mark = server.sign("mail", mail.identity)
     try:
         outcome = _commit(request, mark, answerer, junk)
-    except HashNeeded:
-        raise
-    except TryLater as fault:
-        log.debug("from %s: %s: put off: %s", mail.sender, request.what, fault)
+    except (HashNeeded, TryLater):
         raise
     except NotVouchedFor:
         if request.wrong_guess:
@@ -113,7 +110,6 @@ def _answer(request: Request, answerer: Answerer) -> str:
 
 def _retry_or_park(request: Request, mark: bytes, raw: bytes, error: Exception) -> str:
     server, fault = request.server, where_raised(error)
-    log.error("from %s: %s: %s", request.mail.sender, request.what, fault)
     with server.db.transaction():
         again = counters.add(server, f"faults {mark.hex()}", 7 * DAY) < TRIES_BEFORE_PARKING
         outcome = "put off: an internal error" if again else "parked"
@@ -121,7 +117,8 @@ def _retry_or_park(request: Request, mark: bytes, raw: bytes, error: Exception) 
         if not again:
             _park(request, mark, raw, fault)
     if again:
-        raise TryLater("An internal error occurred.") from None
+        raise TryLater(f"An internal error: {fault}") from None
+    request.what += f" ({fault})"
     return outcome
 
 

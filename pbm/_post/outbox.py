@@ -35,7 +35,7 @@ class Draft:
     picture: str | None = None
     urgent: bool = False
     secret: bool = False
-    #: The log must not keep the address.
+    #: Its reader has asked to be forgotten, so it leaves no trace in the log.
     anonymous: bool = False
     warning: str | None = None
     attachment_name: str = ""

@@ -191,14 +191,14 @@ CREATE TABLE outbox (
     picture TEXT,  -- names the position to draw
     urgent INTEGER NOT NULL,  -- it tells a player that it is their turn
     secret INTEGER NOT NULL,  -- the text holds a face-down card, a queued move or a code
-    anonymous INTEGER NOT NULL DEFAULT 0,  -- the log must not keep the address
+    anonymous INTEGER NOT NULL DEFAULT 0,  -- it must leave no trace in the log
     warning TEXT,  -- the clock that must learn when the relay has taken this
     written REAL NOT NULL,
     next_try REAL NOT NULL,
     attempts INTEGER NOT NULL DEFAULT 0,
     error TEXT NOT NULL DEFAULT ''
 );
-CREATE INDEX outbox_in_order ON outbox (urgent DESC, id);
+CREATE INDEX outbox_in_order ON outbox (urgent DESC, id, next_try, address);
 CREATE INDEX outbox_by_address ON outbox (address);
 
 CREATE TABLE mail_log (
