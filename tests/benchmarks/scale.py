@@ -1,0 +1,278 @@
+"""Whether costs stay flat: in a large community, a long game, the worst positions, a cold start.
+
+A mail is timed from its bytes to its composed replies, with both durable commits and no network.
+Figures are medians, and the two sides of each comparison take turns.
+"""
+
+import argparse
+import asyncio
+import subprocess
+import tempfile
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import perf_counter
+
+from pbm._mail.compose import compose
+from pbm._mail.read import read_mail
+from pbm._play import match as matches
+from pbm._play import ticking
+from pbm._post import deliveries, intake, sweeping
+from pbm._records.model import Event
+from pbm._records.text import read_records
+from pbm._text import DAY
+from pbm.commands._mailed.answering import answer
+from tests.benchmarks import cloning, common
+from tests.benchmarks.common import Report, command, move_mail, require, stage
+from tests.benchmarks.wire import exchange, open_sink
+from tests.daemon.harness import PBM
+
+ROOT = Path(__file__).parents[2]
+#: Each record, with a move that is well spelt but illegal at its end.
+WORST = {"tests/boards/vectors/octi-crowded.pbm": "36-99", "seeds/octago-whole-bag.pbm": "1w"}
+#: One of the model games is left in play, after OPENING moves.
+MODELS, OPENING = 20, 10
+SMALLEST = 1000
+
+
+class Times(defaultdict):
+    """Milliseconds, by what was measured."""
+
+    def __init__(self):
+        super().__init__(list)
+
+    @contextmanager
+    def of(self, *key):
+        start = perf_counter()
+        yield
+        self[key].append(1000 * (perf_counter() - start))
+
+    def median(self, *key):
+        return median(self[key])
+
+
+def send_all(server):
+    letters = []
+    with server.db.transaction():
+        while delivery := deliveries.next_due(server, [], [], urgent_only=False):
+            compose(delivery.letter, server.settings.address)
+            deliveries.record(server, deliveries.Outcome(delivery, "sent"))
+            letters.append(delivery.letter)
+    return letters
+
+
+def handle(server, mail, *, refused=False):
+    """The text of the first reply."""
+    outcome = intake.take(server, read_mail(mail.raw), mail.raw, answer)
+    letters = send_all(server)
+    require(outcome.startswith("refused") == refused, f"{outcome}, for {mail.raw}")
+    require(sorted(each.to for each in letters) == sorted(mail.answered), "a reply is missing.")
+    return letters[0].text
+
+
+def require_events(match, count):
+    stored = matches.by_id(match.server, match.id).event_count
+    require(stored >= count, f"{match.title} has {stored} events, and not {count}.")
+
+
+def community(home, games):
+    """Fill a home. Returns the moves that any of its games in play can go on with."""
+    rng = Random(1)
+    records = [common.random_game("octex", rng, 1000) for _ in range(MODELS)]
+    records.sort(key=lambda record: len(record.events))
+    rest = records[-1].events[OPENING:-1]
+    del records[-1].events[OPENING:]
+    with common.open_home(home) as server:
+        common.add_players(server, ["alice", "bob"])
+        for record in records:
+            match = stage(server, record.setup)
+            for event in record.events:
+                handle(server, move_mail(record.setup, match.board, event))
+        cloning.multiply(server, games)
+    return rest
+
+
+def clock_pass(server):
+    ticking.tick(server)
+    sweeping.sweep(server)
+    return send_all(server)
+
+
+def visit(server, match, event, rng, timed):
+    """One of each thing that is compared between the sizes."""
+    name, games = match.setup.players[0], server.db.value("SELECT max(id) FROM matches")
+    mail = move_mail(match.setup, match.board, event)
+    with timed("a move"):
+        handle(server, mail)
+    # Both sizes show a copy of the same model.
+    board = matches.FIRST_BOARD + rng.randrange(MODELS) + MODELS * rng.randrange(1, games // MODELS)
+    for what, words, sign in (
+        ("show", f"octex show {board}", f"Board {board}"),
+        ("games", "octex games", "-page=2"),
+        ("games USER all", f"octex games {name} all", name),
+        ("standings", "octex standings", "-page=2"),
+    ):
+        mail = command(name, words)
+        with timed(what):
+            text = handle(server, mail)
+        require(sign in text, f'the answer to "{words}" is not whole.')
+    overdue = "UPDATE seats SET since = ?, nagged = NULL, alarm = 0 WHERE match_id = ? AND due"
+    server.db.run(overdue, -8 * DAY, match.id)
+    with timed("a clock pass, one reminder"):
+        require(len(clock_pass(server)) == 1, "the reminder was not sent.")
+    clock_pass(server)  # the reminder's leaving rang that alarm once more
+    with timed("a clock pass, nothing due"):
+        require(not clock_pass(server), "an idle clock pass sent mail.")
+
+
+def sizes(options, folder):
+    counts, times, boards = (SMALLEST, options.games), Times(), SMALLEST // MODELS - 1
+    with ExitStack() as stack:
+        homes = []
+        for side, games in enumerate(counts):
+            rest = community(folder / f"size{side}", games)
+            server = stack.enter_context(common.open_home(folder / f"size{side}"))
+            playing = matches.select(server, "WHERE state = 'playing' ORDER BY id")[1:]
+            homes.append((side, server, playing[:: len(playing) // boards][:boards]))
+        for turn, event in enumerate(rest[: options.samples], OPENING + 1):
+            for n in range(boards):
+                for side, server, playing in homes[:: 1 if n % 2 else -1]:
+                    visit(server, playing[n], event, Random(f"{turn} {n}"), partial(times.of, side))
+                    require_events(playing[n], turn)
+        _, server, _ = homes[1]
+        stored = ", ".join(
+            f"{server.db.value(f'SELECT count(*) FROM {table}'):,} {table}"
+            for table in ("matches", "users", "events", "seen", "mail_log")
+        )
+    report = Report(f"{counts[1]:,} games against {counts[0]:,}, 5% in play. Rows: {stored}.")
+    for what in dict.fromkeys(what for _, what in times):
+        small, large = times.median(0, what), times.median(1, what)
+        report.add(what, large / small, f"times ({large:.2f} / {small:.2f} ms)", under=1.25)
+    report.show()
+
+
+def long_game():
+    return common.random_game("octi", Random(1), 300, may_end=False)
+
+
+def worst_games():
+    for path, wrong in WORST.items():
+        with (ROOT / path).open("rb") as file:
+            yield Path(path).stem, next(read_records(file)), wrong
+
+
+def before(server, record, number):
+    """A board that waits for the record's event of this number, and the mail that plays it."""
+    match = stage(server, record.setup, record.events[: number - 1])
+    return match, move_mail(record.setup, match.board, record.events[number - 1])
+
+
+def length(options, folder):
+    record, times = long_game(), Times()
+    with common.open_home(folder / "length") as server:
+        common.add_players(server, record.setup.players)
+        for number in (10, 300) * 3 * options.samples:
+            match, mail = before(server, record, number)
+            with times.of(number):
+                handle(server, mail)
+            require_events(match, number)
+    early, late = times.median(10), times.median(300)
+    report = Report("A long game of Octi.")
+    report.add("move 300 against 10", late / early, f"times ({late:.2f} / {early:.2f} ms)", under=2)
+    report.show()
+
+
+def worst(options, folder):
+    times = Times()
+    for name, record, wrong in worst_games():
+        setup, last = record.setup, len(record.events)
+        players = [f"player{n}" for n in range(len(setup.players))]
+        record.setup = setup = replace(setup, players=tuple(players))
+        with common.open_home(folder / name) as server:
+            common.add_players(server, players)
+            for _ in range(options.samples):
+                match, mail = before(server, record, last)
+                side = record.events[-1].side
+                refusal = move_mail(setup, match.board, Event(side, wrong))
+                with times.of(f"{name}: an illegal move"):
+                    handle(server, refusal._replace(answered=[refusal.sender]), refused=True)
+                with times.of(f"{name}: the record's last move"):
+                    handle(server, mail)
+                require_events(match, last)
+                with times.of(f"{name}: show"):
+                    handle(server, command(players[0], f"{setup.game.name} show {match.board}"))
+                position = matches.by_id(server, match.id).position
+                for side in position.to_move:
+                    event = Event(side, next(position.game.legal_moves(side)))
+                    with times.of(f"{name}: one move more"):
+                        handle(server, move_mail(setup, match.board, event))
+                    require_events(match, last + 1)
+    report = Report("The worst positions: a mail checked, and its replies built.")
+    for key in times:
+        report.add(*key, times.median(*key), "ms", under=50)
+    report.show()
+
+
+async def starts(options, folder):
+    record, times, home = long_game(), Times(), folder / "starts"
+
+    async def run(what, *arguments, mail=None):
+        sink.expect([mail] if mail else [])
+        program = [*PBM, "--home", home, *arguments]
+        # With no pipe to watch, a timeout would make `run` poll, and round the time up.
+        feed = {"input": mail and mail.raw, "stdout": subprocess.PIPE}
+        with times.of(what):
+            await asyncio.to_thread(subprocess.run, program, check=True, timeout=60, **feed)
+        if mail:
+            await sink.everything()
+
+    async with open_sink() as sink:
+        with common.open_home(home) as server:
+            with (home / "pbm.toml").open("a") as settings:
+                settings.write(f'[relay]\nhost = "127.0.0.1"\nport = {sink.port}\n')
+            common.add_players(server, record.setup.players)
+            for _ in range(options.samples):
+                moves = {number: before(server, record, number) for number in (300, 10, 11)}
+                await run("pbm --help", "--help")
+                await run("pbm deliver, no daemon", "deliver", mail=moves[10][1])
+                with common.daemon(home, sink.port) as running:
+                    seconds = await exchange(running.port, sink, [[moves[300][1]]])
+                    times["move 300, first after a restart",].append(1000 * seconds)
+                    await run("pbm deliver, beside a daemon", "deliver", mail=moves[11][1])
+                for number, (match, _) in moves.items():
+                    require_events(match, number)
+    report = Report("Cold starts, with a password to hash. The daemon's replies reach a relay.")
+    for (what,) in times:
+        goal = 400 if "deliver" in what else 150 if "help" in what else 250
+        report.add(what, times.median(what), "ms", under=goal)
+    report.show()
+
+
+PARTS = {
+    "sizes": sizes,
+    "length": length,
+    "worst": worst,
+    "starts": lambda options, folder: asyncio.run(starts(options, folder)),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append")
+    parser.add_argument("--games", type=int, default=100 * SMALLEST, help="in the large community")
+    parser.add_argument("--samples", type=int, default=7, help="more makes steadier figures")
+    common.add_folder_option(parser)
+    options = parser.parse_args()
+    if options.games < SMALLEST or options.samples < 1:
+        parser.error(f"a run takes {SMALLEST} games or more, and a sample or more")
+    for name in options.only or PARTS:
+        with tempfile.TemporaryDirectory(dir=options.folder) as folder:
+            PARTS[name](options, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
