@@ -35,10 +35,14 @@ def test_the_log_says_what_happened_to_a_move(club, mod):
     send(club, "alice", f"octex move 101 $ME {legal(club, 'alice')}")
     story = [(row["direction"], row["outcome"]) for row in mod.json("mail log --user alice")]
     assert story[0][1].startswith("waiting in the outbox")
-    assert story[1:3] == [("in", "done"), ("in", "refused: That is not the password of alice")]
+    assert story[1:4] == [
+        ("in", "done"),
+        ("out", "sent"),
+        ("in", "refused: That is not the password of alice"),
+    ]
     on_board = mod.json("mail log --game octex --board 101")
     assert {row["address"] for row in on_board} == {"alice@example.org", "bob@example.org"}
-    assert len(mod.json("mail log --address CAROL@")) == 1
+    assert [row["direction"] for row in mod.json("mail log --address CAROL@")] == ["out", "in"]
     assert mod.json("mail log --game octi") == []
     assert "oops" not in mod("mail log")
 
