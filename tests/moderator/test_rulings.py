@@ -156,18 +156,18 @@ def test_a_reopened_game_waits_for_a_closed_account_to_be_replaced(club, mod):
     play(club, "carol")
 
 
-def test_an_imported_game_has_nobody_to_tell(club, mod, tmp_path):
-    record = tmp_path / "old.pbm"
-    record.write_text('[Game "octex"]\n[Players "ann alice"]\n\nO a1x/\n! resign X\n')
-    mod("import", record)
+def test_an_imported_game_has_nobody_to_tell(club, mod):
+    begin(club, "carol", "alice", "-unrated")
+    club.mail("alice", "octex resign 101 $ME")
+    club.db.run("UPDATE seats SET user_id = NULL")  # as an import leaves them
     assert mod.rule("rule octex 101 alice") == []
     assert (club.match().verdict, ratings(mod)) == ("alice won", {})
     assert "open account" in mod.refused("game resend octex 101")
-    assert "replace ann and alice" in mod("game undo octex 101 0 --yes", *RULING)
+    assert "replace carol and alice" in mod("game undo octex 101 0 --yes", *RULING)
     mod.rule("replace octex 101 alice alice")
-    mod.rule("replace octex 101 ann bob")
+    mod.rule("replace octex 101 carol bob")
     mod.rule("resume octex 101")
-    play(club, "alice")
+    play(club, "bob")
     mod("check")
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from pbm._post import bounces, mail_log, parked
+from pbm._records.text import write_record
 from pbm._transport import maildir
 from tests.moderator.conftest import RULING, begin, legal, play
 
@@ -120,7 +121,7 @@ def test_erasing_leaves_no_byte_of_the_person_and_all_of_the_others(club, mod):
     assert not [word for word in (b"alice@", b"former@", b"larch") if word in left]
     assert mod.json("mail log --user malice")
     assert [path.name for path in box.iterdir()] == ["malice"]
-    assert "Is (erased) yours?" in mod("export octex 101")
+    assert "Is (erased) yours?" in write_record(club.match().record())
     assert club.match().verdict == "bob won"
     mod("check")
 
