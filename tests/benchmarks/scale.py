@@ -6,6 +6,7 @@ Figures are medians, and the two sides of each comparison take turns.
 
 import argparse
 import asyncio
+import os
 import subprocess
 import tempfile
 from collections import defaultdict
@@ -219,6 +220,9 @@ def worst(options, folder):
 
 async def starts(options, folder):
     record, times, home = long_game(), Times(), folder / "starts"
+    # An installed pbm has its bytecode. Here a first round, which does not count, writes it.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
 
     async def run(what, *arguments, mail=None):
         sink.expect([mail] if mail else [])
@@ -235,7 +239,7 @@ async def starts(options, folder):
             with (home / "pbm.toml").open("a") as settings:
                 settings.write(f'[relay]\nhost = "127.0.0.1"\nport = {sink.port}\n')
             common.add_players(server, record.setup.players)
-            for _ in range(options.samples):
+            for _ in range(1 + options.samples):
                 moves = {number: before(server, record, number) for number in (300, 10, 11)}
                 await run("pbm --help", "--help")
                 await run("pbm deliver, no daemon", "deliver", mail=moves[10][1])
@@ -248,7 +252,7 @@ async def starts(options, folder):
     report = Report("Cold starts, with a password to hash. The daemon's replies reach a relay.")
     for (what,) in times:
         goal = 400 if "deliver" in what else 150 if "help" in what else 250
-        report.add(what, times.median(what), "ms", under=goal)
+        report.add(what, median(times[what,][1:]), "ms", under=goal)
     report.show()
 
 
