@@ -4,8 +4,6 @@ import re
 from pathlib import Path
 
 MAX_WIDTH = 1200
-#: Pixels for each unit of the drawing: phones have dense screens.
-_ZOOM = 1.5
 _FAMILY = "DejaVu Sans"
 _FONTS = Path(__file__).with_name("fonts")
 _ROOT = re.compile(r"<svg\b[^>]*>")
@@ -23,7 +21,7 @@ def to_png(svg: str) -> bytes:
     stated = _WIDTH.search(root[0]) if root else None
     return resvg_py.svg_to_bytes(
         svg_string=svg,
-        width=min(MAX_WIDTH, round(float(stated[1]) * _ZOOM)) if stated else MAX_WIDTH,
+        width=min(MAX_WIDTH, round(float(stated[1]))) if stated else MAX_WIDTH,
         background="white",
         skip_system_fonts=True,
         font_dirs=[str(_FONTS)],

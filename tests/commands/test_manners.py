@@ -108,6 +108,8 @@ def test_junk_is_taken_only_with_a_password_or_a_token(club):
 
 
 def test_a_mail_that_keeps_raising_is_parked_privately_and_expires(club, monkeypatch, caplog):
+    caplog.set_level("INFO")
+
     def broken(match):
         raise KeyError(password_of("alice"))
 

@@ -27,7 +27,7 @@ def test_system_fonts_are_not_used():
 @pytest.mark.parametrize(
     ("size", "pixels"),
     [
-        ('width="200" height="50"', (300, 75)),
+        ('width="200" height="50"', (200, 50)),
         ('width="4000" height="1000"', (MAX_WIDTH, 300)),
         ('viewBox="0 0 400 100"', (MAX_WIDTH, 300)),
     ],
