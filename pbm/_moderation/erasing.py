@@ -48,7 +48,6 @@ def _forget(server: Server, address: str) -> None:
     db, mention = server.db, _mention(address)
     for table in ("outbox", "bouncing"):
         db.run(f"DELETE FROM {table} WHERE address = ?", address)
-    db.run("DELETE FROM counters WHERE substr(key, -length(?1)) = ?1", f" {address}")
     db.run("UPDATE mail_log SET address = '' WHERE address = ?", address)
     db.connection.create_function("blank_out", 1, lambda text: mention.sub("(erased)", text))
     for table, column in _PROSE:
@@ -61,10 +60,8 @@ def _delete_files(server: Server, mention: re.Pattern[str]) -> None:
         if mention.search(f"{parked.sender} {parked.path.read_text('latin-1')}"):
             parked.drop()
     for path in (server.home / maildir.FOLDER).glob("*/*"):
-        with (
-            suppress(FileNotFoundError),
-            path.open(encoding="latin-1") as file,
-        ):  # a reader moved it
+        # A mail reader may move the file meanwhile.
+        with suppress(FileNotFoundError), path.open(encoding="latin-1") as file:
             if any(map(mention.search, takewhile(str.strip, file))):  # in the headers
                 path.unlink()
 

@@ -98,11 +98,6 @@ class Ruling:
 
     def _end(self, match: Match, act: str) -> None:
         """A finished game stays finished throughout, and so keeps its date and its place."""
-        if match.position.over:
-            try:
-                turns.act(match, "undo 0")
-            except Refusal:  # it ended on the board
-                turns.act(match, "undo 1")
         turns.act(match, act, self.reason)
         turns.carry_on(match)
 

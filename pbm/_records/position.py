@@ -178,7 +178,7 @@ class Position:
     def _act(self, event: Event) -> Event:
         act, *words = event.text.split() or [""]
         act = act.lower()
-        if act not in ("undo", "chat"):
+        if act not in ("undo", "chat", "rule", "cancel"):
             self._refuse_if_over()
         match act, words:
             case "chat", [word]:

@@ -163,6 +163,7 @@ def test_an_imported_game_has_nobody_to_tell(club, mod):
     assert mod.rule("rule octex 101 alice") == []
     assert (club.match().verdict, ratings(mod)) == ("alice won", {})
     assert "open account" in mod.refused("game resend octex 101")
+    assert "is over: carol won" in mod("game undo octex 101 0 --yes", *RULING)
     assert "replace carol and alice" in mod("game undo octex 101 0 --yes", *RULING)
     mod.rule("replace octex 101 alice alice")
     mod.rule("replace octex 101 carol bob")
