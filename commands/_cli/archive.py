@@ -1,0 +1,135 @@
+"""`pbm export`, `pbm import` and `pbm site`."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from pbm._archive import exporting
+from pbm._archive.importing import Tally, importing
+from pbm._archive.site import Site
+from pbm._archive.site_folder import site_folder
+from pbm._errors import Refusal
+from pbm._moderation import audit
+from pbm._records.model import Record, RecordError
+from pbm._records.setup import game_named
+from pbm._records.text import read_records, write_record
+from pbm._text import plain
+from pbm.commands._cli.shared import open_server, progress
+
+
+@click.command()
+@click.argument("game", required=False)
+@click.argument("board", type=click.IntRange(1, 999_999_999), required=False)
+def export(game: str | None, board: int | None) -> None:
+    """Write every game, those of one kind, or one board to standard output.
+
+    Records hold only what is public: no address, face-down card or private comment.
+    """
+    kind = game_named(game) if game else None
+    server, name = open_server(), kind.name if kind else None
+    if kind and board:
+        click.echo(write_record(exporting.record_of(server, kind, board)).encode(), nl=False)
+        return
+    out = sys.stdout.buffer
+    with server.db.snapshot():
+        matches = exporting.begun(server, name)
+        if not out.isatty():  # there, a bar would run through the records
+            matches = progress(matches, "Exporting", exporting.count(server, name))
+        for number, match in enumerate(matches):
+            out.write(b"\n" * bool(number) + write_record(match.record()).encode())
+    out.flush()
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--link",
+    is_flag=True,
+    help="Tie players to the accounts of the same name, and resume unfinished games.",
+)
+@click.option("--rated", is_flag=True, help="As --link, and let the games count for ratings.")
+def import_(files: tuple[str, ...], link: bool, rated: bool) -> None:
+    """Check the records in FILE... (- is standard input), and store those that are new.
+
+    One bad record stops it all. Games are unrated and tied to no account, unless you ask.
+    """
+    server = open_server()
+    with importing(server, link=link, rated=rated) as batch:
+        for file, record in progress(_records(files), "Checking"):
+            try:
+                batch.add(record)
+            except RecordError as error:
+                raise _refusal(file, error) from None
+        with server.db.transaction():
+            batch.commit()
+            report = _report(batch.tally)
+            source = _shown(files[0]) if len(files) == 1 else f"{len(files)} files"
+            audit.record(server, "import", f"{source}: {' '.join(report)}")
+    click.echo("\n".join(report))
+
+
+def _records(files: tuple[str, ...]) -> Iterator[tuple[str, Record]]:
+    for name in files:
+        try:
+            with click.open_file(name, "rb") as file:
+                yield from ((name, record) for record in read_records(file))  # type: ignore[arg-type]
+        except RecordError as error:
+            raise _refusal(name, error) from None
+        except OSError as error:
+            raise _refusal(name, f"{error.strerror}.") from None
+
+
+def _refusal(file: str, reason: object) -> Refusal:
+    return Refusal(f"{_shown(file)}: {reason} Nothing was imported.")
+
+
+def _shown(file: str) -> str:
+    return "standard input" if file == "-" else plain(file)
+
+
+def _report(tally: Tally) -> list[str]:
+    notes = {
+        "Skipped, being here already": tally.skipped,
+        "Given a new board number": tally.renumbered,
+        "Unfinished, and kept for reading only": tally.shelved,
+        "Unfinished, and now in play": tally.resumed,
+        "Rated": tally.rated,
+        "Without an account for every player": tally.unlinked,
+        "Face-down moves left out, as they were never turned over": tally.unrevealed,
+    }
+    return [f"Imported {_games(tally.imported)}."] + [f"{k}: {n}." for k, n in notes.items() if n]
+
+
+def _games(count: int) -> str:
+    return f"{count:,} game{'' if count == 1 else 's'}"
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--title", default="Game archive", show_default=True, help="The name of the site.")
+@click.option(
+    "--pictures/--no-pictures",
+    default=True,
+    help="Without pictures, games have diagrams only, and are built many times faster.",
+)
+def site(folder: Path, title: str, pictures: bool) -> None:
+    """Write the archive to DIR as static pages, or bring it up to date."""
+    server, faults = open_server(), []
+    with site_folder(folder) as files, server.db.snapshot():
+        pages, total = Site(server, files, plain(title), pictures=pictures), exporting.count(server)
+        for match in progress(exporting.begun(server), "Drawing games", total):
+            try:
+                pages.add_game(match)
+            except Refusal as refusal:
+                faults.append(f"{match.game} {match.board}")
+                click.echo(f"{faults[-1]} cannot be replayed: {refusal}", err=True)
+        pages.add_lists()
+        files.remove_stale()
+    click.echo(
+        f"{_games(total)}. Files written: {files.written:,}, unchanged: {files.unchanged:,}, "
+        f"removed: {files.removed:,}.\nOpen {(folder / 'index.html').resolve().as_uri()}"
+    )
+    if faults:
+        raise Refusal(f'The site lacks {_games(len(faults))}. "pbm check" says more.')

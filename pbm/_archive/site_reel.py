@@ -1,0 +1,49 @@
+"""All the drawings of a game, packed small enough to go inside its page. game.js unpacks them."""
+
+import base64
+import json
+import logging
+import re
+import zlib
+
+from pbm._records.position import Position
+
+log = logging.getLogger("pbm")
+
+
+class Reel:
+    """Drawings share most of their parts with the one before, so each part is stored once.
+
+    A drawing is a list of steps through the parts. Most steps are 1, which deflates well.
+    """
+
+    def __init__(self, *, pictures: bool) -> None:
+        self._parts: dict[str, int] = {}
+        self._diagrams: list[list[int]] = []
+        self._pictures: list[list[int]] | None = [] if pictures else None
+
+    def add(self, position: Position) -> None:
+        self._diagrams.append(self._steps(position.game.diagram(position.view).split("\n")))
+        if self._pictures is None:
+            return
+        if svg := picture(position):
+            self._pictures.append(self._steps(re.split("(?=<[^/])", svg)))
+        else:
+            self._pictures = None
+
+    def _steps(self, parts: list[str]) -> list[int]:
+        places = [self._parts.setdefault(part, len(self._parts)) for part in parts]
+        return [place - last for last, place in zip([0, *places], places, strict=False)]
+
+    def packed(self) -> str:
+        reel = {"parts": list(self._parts), "diagrams": self._diagrams, "pictures": self._pictures}
+        text = json.dumps(reel, separators=(",", ":"))
+        return base64.b64encode(zlib.compress(text.encode())).decode()
+
+
+def picture(position: Position) -> str | None:
+    try:
+        return position.game.picture(position.view)
+    except Exception as error:  # the diagram will do
+        log.warning("a picture of %s cannot be drawn: %r", position.game.title, error)
+        return None

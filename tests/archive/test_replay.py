@@ -1,0 +1,69 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+import termios
+
+from tests.archive.program import OCTRIX, pbm, play_a_season
+
+GAME = '[Game "octex"]\n[Players "alice bob"]\n\nO a1o/\n; Good \x1b[2Jluck\nX c1x/\n! resign O\n'
+
+
+def test_piped_it_prints_every_position_and_makes_no_home(tmp_path):
+    text = pbm(tmp_path / "home", "replay", "-", stdin=GAME)
+    assert "Event 1 of 3: 1. alice a1o/\nalice writes:\n  Good [2Jluck\n" in text
+    assert text.count("Event ") == 4 and "The game is over: bob won." in text
+    assert not (tmp_path / "home").exists()
+
+
+def test_at_counts_as_json_does(tmp_path):
+    game = OCTRIX + "P1 8S\nP2 2H\n"
+    lines = pbm(tmp_path, "replay", "-", "--json", stdin=game).splitlines()
+    assert [json.loads(line)["to_move"] for line in lines[:3]] == [["*"], ["P1", "P2"], ["P2"]]
+    assert pbm(tmp_path, "replay", "-", "--json", "--at", 2, stdin=game) == lines[2] + "\n"
+    assert json.loads(lines[2])["board"] in pbm(tmp_path, "replay", "-", "--at", 2, stdin=game)
+    assert "has 3 events" in pbm(tmp_path, "replay", "-", "--at", 4, stdin=game, status=1)
+
+
+def test_a_stored_game_and_what_can_go_wrong(club):
+    play_a_season(club)
+    assert "bob writes:\n  Still there?" in pbm(club.home, "replay", "Octex", 101)
+    assert "board number" in pbm(club.home, "replay", "octex", status=1)
+    assert "no board of that number" in pbm(club.home, "replay", "octex", 999, status=1)
+    assert "line 8: " in pbm(club.home, "replay", "-", stdin=GAME + "O e1o/", status=1)
+
+
+def test_keys_step_in_a_terminal(tmp_path):
+    (tmp_path / "two.pbm").write_text(GAME + OCTRIX)
+    ours, theirs = pty.openpty()
+    before = termios.tcgetattr(theirs)
+    command = [sys.executable, "-c", "from pbm.commands._cli import main; main()"]
+    screen = {"TERM": "xterm", "NO_COLOR": "", "COLUMNS": "80", "LINES": "50"}
+
+    def press(keys, expected):
+        os.write(ours, keys.encode())
+        shown = ""
+        while expected not in shown:
+            shown += os.read(ours, 65536).decode()
+        return shown
+
+    with subprocess.Popen(
+        [*command, "replay", tmp_path / "two.pbm"],
+        stdin=theirs,
+        stdout=theirs,
+        env=os.environ | screen,
+    ) as process:
+        try:
+            press("", "Event 0 of 3")
+            assert "\x1b[35m  Good [2Jluck" in press("\x1b[C", "luck")
+            press("\x1b[F", "bob won")
+            press("\x1b[D\x1bOD", "Event 1 of 3")
+            press("n", "Octrix: alice v bob")
+            press("q", "\x1b[?1049l")
+            assert process.wait() == 0
+        finally:
+            process.kill()
+    assert termios.tcgetattr(theirs) == before
+    os.close(ours)
+    os.close(theirs)

@@ -1,0 +1,88 @@
+import re
+from urllib.parse import urlsplit
+
+import pytest
+
+from pbm._moderation import erasing
+from pbm._people import accounts
+from pbm._play import tournaments
+from pbm._records.setup import game_named
+from tests.archive.program import OCTRIX, pbm, play, play_a_season
+
+
+@pytest.fixture
+def www(club, tmp_path):
+    play_a_season(club)
+    pbm(club.home, "site", tmp_path / "www")
+    return tmp_path / "www"
+
+
+def rebuilt(club, www):
+    """The files that another build changes."""
+
+    def stamps():
+        return {path: path.stat().st_ino for path in www.rglob("*") if path.is_file()}
+
+    before = stamps()
+    pbm(club.home, "site", www)
+    return {str(p.relative_to(www)) for p, stamp in stamps().items() if before.get(p) != stamp}
+
+
+def everything(www):
+    return "".join(path.read_text("latin-1") for path in www.rglob("*") if path.is_file())
+
+
+def test_every_link_leads_to_a_file(club, www):
+    with club.db.transaction():
+        cup = tournaments.create(club.server, "Cup", game_named("octex"), {}, 1)
+        for name in ("alice", "bob"):
+            tournaments.enter(club.server, cup, accounts.named(club.server, name))
+        tournaments.start(club.server, cup)
+    assert "tournaments/cup.html" in rebuilt(club, www)
+    assert "../octex/103.html" in (www / "tournaments/cup.html").read_text()
+    assert "player=alice" in (www / "standings.html").read_text()
+    for page in www.rglob("*.html"):
+        for link in re.findall(r'<[^<>]* (?:href|src)="([^"#]+)', page.read_text()):
+            assert (page.parent / urlsplit(link).path).is_file(), (page, link)
+
+
+def test_nothing_private_is_shown(club, www):
+    pbm(club.home, "import", "--link", "-", stdin=OCTRIX)
+    rebuilt(club, www)
+    play(club, ("alice", "octrix move 101 $ME 8S", "my best card"))
+    assert rebuilt(club, www) == set()
+    assert "Write to [address] about it" in everything(www)
+    assert not re.search("@example|between ourselves|my best card", everything(www))
+
+
+def test_only_what_changed_is_written(club, www):
+    assert rebuilt(club, www) == set()
+    play(club, ("carol", "octex move 102 $ME a1x/"))
+    games = {name for name in rebuilt(club, www) if re.search(r"/[0-9]+\.", name)}
+    assert games == {"octex/102.html", "octex/102.pbm"}
+    (www / "octex/101.html").unlink()
+    assert rebuilt(club, www) == {"octex/101.html"}
+
+
+def test_an_erased_comment_goes(club, www):
+    assert "Still there?" in everything(www)
+    erasing.erase(club.server, "bob")
+    rebuilt(club, www)
+    assert "Still there?" not in everything(www)
+
+
+def test_only_its_own_files_are_removed_or_replaced(club, www, tmp_path):
+    (www / "octex/999.html").write_text("mine")
+    pbm(tmp_path / "empty", "site", www)
+    assert [path.name for path in www.glob("octex/[0-9]*")] == ["999.html"]
+    (tmp_path / "index.html").write_text("mine")
+    assert "not written by pbm" in pbm(club.home, "site", tmp_path, status=1)
+    assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_a_damaged_game_does_not_stop_the_rest(club, tmp_path):
+    play_a_season(club)
+    with club.db.transaction():
+        club.db.run("UPDATE events SET text = 'nonsense' WHERE match_id = 1")
+    assert "octex 101 cannot be replayed" in pbm(club.home, "site", tmp_path / "www", status=1)
+    assert (tmp_path / "www/octex/102.html").exists()

@@ -1,0 +1,16 @@
+import io
+from pathlib import Path
+
+from pbm._records.position import replay
+from pbm._records.text import read_records
+
+SEEDS = sorted((Path(__file__).parents[2] / "seeds").glob("*.pbm"))
+
+
+def read(text):
+    return list(read_records(io.BytesIO(text if isinstance(text, bytes) else text.encode())))
+
+
+def played(text):
+    """Each record's set-up and events, checked and in canonical spelling."""
+    return [(r.setup, [event for event, _ in replay(r) if event]) for r in read(text)]
