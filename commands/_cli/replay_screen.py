@@ -46,8 +46,7 @@ def caption(moment: Moment) -> str:
 def narration(moment: Moment, width: int = WIDTH) -> Iterator[tuple[str, _Style]]:
     """The lines of news and comments, each with its colour."""
     for sentence in moment.news:
-        if sentence not in (f"{moment.what}.", f"{moment.who} played {moment.what}."):
-            yield from ((line, {}) for line in textwrap.wrap(sentence, width))
+        yield from ((line, {}) for line in textwrap.wrap(sentence, width))
     for name, words in moment.comments:
         yield f"{name} writes:", {"fg": "magenta", "bold": True}
         for paragraph in words.split("\n"):

@@ -19,6 +19,7 @@ class Moment:
     #: The player, if it was one player's doing.
     who: str
     what: str
+    #: What came of it, without saying the same again.
     news: tuple[str, ...]
     #: Each with its author.
     comments: tuple[tuple[str, str], ...]
@@ -53,6 +54,7 @@ def moments(record: Record, *, whole_turns: bool = False) -> Iterator[tuple[Mome
             continue
         elif event:
             turn, who, what = position.turn, position.names[event.side], "moves face down"
+        news = tuple(line for line in news if line not in (f"{what}.", f"{who} played {what}."))
         comments = tuple(
             (author(event, position) or "moderator", printable(event.comment))
             for event in events

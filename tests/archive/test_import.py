@@ -44,14 +44,17 @@ def test_boards_keep_their_numbers_where_they_can(club):
     tags = ['[Started "2020-01-01"]', '[Board "101"]', '[Board "102"]', '[Board "102"]']
     text = "".join(map(OCTEX.format, tags))
     assert "Imported 3 games" in pbm(club.home, "import", "-", stdin=text)
-    assert club.db.column("SELECT board FROM matches WHERE started IS NULL") == [102, 104]
+    assert club.db.column("SELECT board FROM matches WHERE started IS NULL ORDER BY id") == [
+        102,
+        104,
+    ]
     assert "Imported 0 games" in pbm(club.home, "import", "-", stdin=text)
 
 
 def test_an_import_touches_no_account_and_is_audited(club):
     pbm(club.home, "import", "-", stdin=OCTEX.format("") * 2 + "X resigns\n" + OCTRIX)
     assert club.db.column("SELECT DISTINCT user_id FROM seats") == [None]
-    assert club.db.column("SELECT state FROM matches") == ["shelved", "over", "shelved"]
+    assert club.db.column("SELECT state FROM matches ORDER BY id") == ["shelved", "over", "shelved"]
     assert not club.db.all("SELECT * FROM ratings")
     assert club.db.column("SELECT action FROM audit") == ["import"]
     assert club.mail("alice", "octex move 101 $ME e1o/").refused
@@ -62,7 +65,7 @@ def test_an_import_touches_no_account_and_is_audited(club):
 def test_linked_games_go_on_and_count_only_if_asked(club, option, wins):
     stranger = OCTEX.format("").replace("bob", "zed")
     pbm(club.home, "import", option, "-", stdin=OCTEX.format("") * 2 + "X resigns\n" + stranger)
-    assert club.db.column("SELECT state FROM matches") == ["playing", "over", "shelved"]
+    assert club.db.column("SELECT state FROM matches ORDER BY id") == ["playing", "over", "shelved"]
     assert club.db.value("SELECT sum(won) FROM ratings") == wins
     assert not club.reply(club.collect().to("alice"), "e1o/").refused
     assert club.match().turn == 4

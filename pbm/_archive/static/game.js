@@ -68,6 +68,11 @@
     if (on) show(at === last ? 0 : at + 1);
   }
 
+  // On a phone, this brings the board and its news into view together.
+  function showStage() {
+    byId("stage").scrollIntoView({ behavior: "smooth" });
+  }
+
   function followAddress() {
     clearTimeout(naming);
     const event = parseInt(location.hash.slice(1), 10);
@@ -92,6 +97,7 @@
     Home: "first", ArrowLeft: "back", p: "play", ArrowRight: "forward", End: "last", d: "look",
   };
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+  byId("controls").onclick = showStage;
   addEventListener("keydown", (event) => {
     const action = actions[keys[event.key] ?? keys[event.key.toLowerCase()]];
     if (!action || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -105,7 +111,12 @@
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     go(moves.indexOf(link.parentElement));
-    byId("stage").scrollIntoView({ block: "nearest" });
+    showStage();
+  };
+  // Only once: a stage that changed its height with each picture would make the page jump.
+  picture.onload = () => {
+    picture.onload = null;
+    byId("stage").style.setProperty("--shape", picture.naturalHeight / picture.naturalWidth);
   };
   picture.draggable = false;
   picture.onpointerdown = (down) => {
