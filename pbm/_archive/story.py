@@ -66,7 +66,9 @@ def moments(record: Record, *, whole_turns: bool = False) -> Iterator[tuple[Mome
 
 def author(event: Event, position: Position) -> str:
     """The player whose words a canonical event's comment is; "" for the reason of a ruling."""
-    side = event.text.removeprefix("chat ") if event.side == SERVER else event.side
+    act, _, side = event.text.partition(" ")
+    if event.side != SERVER or act not in ("chat", "resign", "decline"):
+        side = event.side
     return position.names.get(side, "")
 
 

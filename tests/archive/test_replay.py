@@ -67,3 +67,9 @@ def test_keys_step_in_a_terminal(tmp_path):
     assert termios.tcgetattr(theirs) == before
     os.close(ours)
     os.close(theirs)
+
+
+def test_parting_words_are_the_players_and_a_ruling_the_moderators(tmp_path):
+    text = pbm(tmp_path, "replay", "-", stdin=GAME + "; Well done.\n! undo 0\n; A slip.\n")
+    assert "alice writes:\n  Well done." in text
+    assert "moderator writes:\n  A slip." in text
