@@ -12,7 +12,7 @@ from random import Random, SystemRandom
 from typing import Self
 
 from pbm._errors import Refusal
-from pbm._people.passwords import Passwords
+from pbm._passwords import Passwords
 from pbm._records.position import Position
 from pbm._settings import Settings, load_settings
 from pbm._store.database import Database

@@ -12,10 +12,11 @@ from pbm._mail.read import read_mail
 from pbm._people import accounts, addresses
 from pbm._play import match as matches
 from pbm._play import ticking
-from pbm._post import deliveries, intake
+from pbm._post import intake
 from pbm._records.setup import game_named
 from pbm._server import Server
 from pbm._text import HOUR
+from pbm._transport import deliveries
 from pbm.commands._mailed.answering import answer
 
 NO_CAPS = "[limits]\nmails_per_hour = 0\n"

@@ -82,7 +82,7 @@ def _show(mail: EmailMessage, *, whole: bool) -> None:
 @contextmanager
 def _daemon(home: Path) -> Iterator[int]:
     """The real `pbm serve`, and its port."""
-    command = [sys.executable, "-m", "pbm", "serve", "--home", home, "--listen", "127.0.0.1:0"]
+    command = [sys.executable, "-m", "pbm", "serve", f"--home={home}", "--listen", "127.0.0.1:0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=home) as process:
         try:
             said = ""

@@ -16,7 +16,7 @@ from pbm._post import flow
 from pbm._server import DATABASE, KEY, Server
 from pbm._settings import Login, Settings, load_settings
 from pbm._text import printable
-from pbm._transport import login
+from pbm._transport import credentials
 from pbm._transport.imap_check import check_mailbox
 from pbm._transport.relay import check_relay
 from pbm.commands._cli import home
@@ -77,9 +77,9 @@ def _settings(folder: Path, settings: Settings) -> Iterator[Finding]:
         yield "FIX", "clock.probe needs relay.host: a probe that never returns stops the clocks."
     yield from _login(relay)
     yield from _login(imap)
-    if listen.enabled and login.is_loopback(relay.host) and relay.port == listen.port:
+    if listen.enabled and credentials.is_loopback(relay.host) and relay.port == listen.port:
         yield "FIX", "relay.port is pbm's own listener. Give the port of your mail server."
-    if listen.enabled and not login.is_loopback(listen.host):
+    if listen.enabled and not credentials.is_loopback(listen.host):
         yield "note", "listen.host is open to other machines, without TLS or a spam filter."
     if not listen.enabled and not imap.host:
         yield "note", "With no listener and no mailbox, mail comes only through `pbm deliver`."
@@ -88,13 +88,13 @@ def _settings(folder: Path, settings: Settings) -> Iterator[Finding]:
 
 
 def _login(given: Login) -> Iterator[Finding]:
-    section = login.section(given)
-    sources = [source for source in login.SOURCES if getattr(given, source)]
+    section = credentials.section(given)
+    sources = [source for source in credentials.SOURCES if getattr(given, source)]
     if not given.host and (given.user or given.port or sources):
         yield "FIX", f"[{section}] is not used until you set {section}.host."
     elif sources and not given.user:
         yield "FIX", f"{section}.{sources[0]} is not used until you set {section}.user."
-    elif given.user and given.security == "none" and not login.is_loopback(given.host):
+    elif given.user and given.security == "none" and not credentials.is_loopback(given.host):
         yield "FIX", f'{section}.security = "none" sends your login in the clear. Remove it.'
 
 

@@ -12,10 +12,10 @@ from pbm._mail.model import CLOSING, Letter
 from pbm._mail.typed import typed_mail
 from pbm._people import accounts, addresses
 from pbm._play.match import FIRST_BOARD, on_board
-from pbm._post import deliveries
 from pbm._records.setup import Setup, game_named, read_options
 from pbm._server import Server
 from pbm._settings import HouseSettings, Limits, Settings
+from pbm._transport import deliveries
 from pbm._transport.desk import Desk
 from pbm.commands._mailed.answering import answer
 

@@ -14,8 +14,8 @@ from pbm._mail.address import addresses_in
 from pbm._mail.compose import preview
 from pbm._mail.limits import MAX_MAIL_BYTES
 from pbm._mail.typed import typed_mail
-from pbm._post import deliveries
 from pbm._server import Server
+from pbm._transport import deliveries
 from pbm._transport.chores import do_chores, report_entrance
 from pbm._transport.courier import send_waiting
 from pbm._transport.desk import Desk, describe

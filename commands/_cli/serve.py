@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import click
 
+from pbm._daemon import run_daemon
 from pbm._server import Server
 from pbm._settings import load_settings
-from pbm._transport import daemon
 from pbm.commands._cli import home
 from pbm.commands._mailed.answering import answer
 
@@ -52,4 +52,4 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("pbm").setLevel(logging.INFO)
     with Server(home(), replace(settings, listen=door, relay=way_out)) as server:
-        asyncio.run(daemon.serve(server, answer))
+        asyncio.run(run_daemon(server, answer))

@@ -3,9 +3,9 @@
 import re
 
 from pbm._errors import Refusal
-from pbm._people import accounts, addresses, login, moving
+from pbm._people import accounts, addresses
 from pbm._play import leaving, vacation
-from pbm._post import outbox
+from pbm._post import claiming, login, outbox
 from pbm._post.outbox import Draft
 from pbm._text import counted, listed, suggestion, table, timestamp, wrap
 from pbm.commands._mailed.table import Call, WrongShape, verb
@@ -50,7 +50,7 @@ def change_address(call: Call) -> None:
     server, user = call.server, call.user
     call.request.refuse_if_overtaken(user, "address")
     before = addresses.own(server, user.id)
-    asked = moving.claim(call.request, user, call.words)
+    asked = claiming.claim(call.request, user, call.words)
     for address in set(before) - {call.request.sender, *addresses.own(server, user.id)}:
         text = f"At the player's request, mail for {user.name} no longer comes to this address."
         outbox.send(server, address, Draft("PBM Address removed", wrap(text)))

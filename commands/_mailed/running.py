@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from pbm._errors import Refusal
 from pbm._mail.model import REFUSAL_OPENING
-from pbm._people.login import log_in
 from pbm._play import announcing
 from pbm._play import match as matches
 from pbm._post import seen
+from pbm._post.login import log_in
 from pbm._post.outbox import Draft
 from pbm._post.request import Request
 from pbm._text import wrap

@@ -3,8 +3,9 @@
 import re
 
 from pbm._errors import Refusal
-from pbm._people import accounts, addresses, moving
+from pbm._people import accounts, addresses
 from pbm._play import announcing, lobby, tournaments, turns
+from pbm._post import claiming
 from pbm._post.outbox import Draft
 from pbm._records.setup import read_options
 from pbm._text import counted, wrap
@@ -33,7 +34,7 @@ def signup(call: Call) -> None:
     if call.words:
         addresses.tidy(call.server, call.words)  # before the password's costly hash
     user = accounts.create(call.server, call.slots["USER"], call.slots["PASSWORD"])
-    asked = moving.claim(call.request, user, call.words)
+    asked = claiming.claim(call.request, user, call.words)
     call.request.what += f" of {user.name}"
     call.answer(
         f"Welcome, {user.name}",

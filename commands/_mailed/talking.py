@@ -4,9 +4,8 @@ from pbm._errors import Refusal
 from pbm._people import accounts, addresses
 from pbm._people.accounts import HOUSE, User
 from pbm._play import announcing, turns
-from pbm._post import outbox
+from pbm._post import counters, outbox
 from pbm._post.outbox import Draft
-from pbm._store import counters
 from pbm._text import DAY, counted, listed
 from pbm.commands._mailed.table import Call, verb
 

@@ -6,13 +6,12 @@ from pbm._errors import Refusal
 from pbm._moderation import audit, mail
 from pbm._moderation.facts import Facts, when
 from pbm._moderation.telling import notify, send_waiting_boards
-from pbm._people import accounts, addresses, login
+from pbm._people import accounts, addresses
 from pbm._people.accounts import HOUSE, User
 from pbm._play import leaving, vacation
 from pbm._play.listing import Page
-from pbm._post import bounces, outbox
+from pbm._post import bounces, counters, login, outbox
 from pbm._server import Server
-from pbm._store import counters
 from pbm._text import DAY, counted, day, listed
 
 

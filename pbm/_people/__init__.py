@@ -1,1 +1,1 @@
-"""Accounts, their addresses and their passwords."""
+"""Accounts and their addresses."""

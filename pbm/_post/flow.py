@@ -1,8 +1,8 @@
 """Whether mail is flowing both ways. The transports report here, and the clocks ask."""
 
+from pbm._post import counters
 from pbm._post.outbox import Draft, send
 from pbm._server import Server
-from pbm._store import counters
 from pbm._text import HOUR, duration
 
 #: An entrance that has not reported for this long is taken to be down.

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from pbm._errors import TryLater
 from pbm._mail.model import Mail
+from pbm._passwords import HashNeeded
 from pbm._people import addresses
-from pbm._people.passwords import HashNeeded
-from pbm._post import bounces, mail_log, manners, outbox, parked, seen, tickets
+from pbm._post import bounces, counters, mail_log, manners, outbox, parked, seen, tickets
 from pbm._post.request import Request
 from pbm._server import Server
-from pbm._store import counters
 from pbm._text import DAY, HOUR, wrap
 
 log = logging.getLogger("pbm")

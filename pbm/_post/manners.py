@@ -1,8 +1,8 @@
 """When to keep quiet: rations for each sender and for strangers, and an end to mail loops."""
 
 from pbm._errors import TryLater
+from pbm._post import counters
 from pbm._post.request import Request
-from pbm._store import counters
 from pbm._text import DAY, HOUR
 
 REFUSALS_IN_A_ROW = 10

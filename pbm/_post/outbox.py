@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pbm._mail.model import CLOSING, REFERENCE_SUFFIX
 from pbm._people import addresses
 from pbm._people.accounts import User
-from pbm._post import bounces, mail_log, tickets
+from pbm._post import bounces, counters, mail_log, tickets
 from pbm._server import Server
-from pbm._store import counters
 from pbm._text import DAY
 
 UNCONFIRMED_PER_DAY = 20

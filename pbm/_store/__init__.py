@@ -1,1 +1,1 @@
-"""The SQLite database: its schema, its transactions, and counters kept in it."""
+"""The SQLite database: its schema, its migrations and its transactions."""

@@ -10,11 +10,11 @@ import time
 from contextlib import suppress
 
 from pbm._mail.compose import compose
-from pbm._post import deliveries, flow
-from pbm._post.deliveries import Delivery, Outcome
+from pbm._post import flow
 from pbm._server import Server
-from pbm._transport import locks
+from pbm._transport import deliveries, locks
 from pbm._transport.alarm import Alarm
+from pbm._transport.deliveries import Delivery, Outcome
 from pbm._transport.desk import describe, patiently
 from pbm._transport.exits import Exit, Failure, Trouble
 from pbm._transport.hold import Hold

@@ -15,7 +15,7 @@ from typing import TypeVar
 from pbm._errors import TryLater
 from pbm._mail.model import Mail
 from pbm._mail.read import read_mail
-from pbm._people.passwords import HashNeeded
+from pbm._passwords import HashNeeded
 from pbm._post import intake
 from pbm._server import Server
 from pbm._store.database import Locked

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from pbm._mail.model import Letter
-from pbm._post.deliveries import Fate
+from pbm._transport.deliveries import Fate
 
 
 class Trouble(Exception):

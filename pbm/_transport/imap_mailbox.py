@@ -24,7 +24,7 @@ from pbm._errors import Refusal
 from pbm._mail.limits import MAX_HEADER_BYTES, MAX_MAIL_BYTES
 from pbm._settings import ImapSettings
 from pbm._text import plain
-from pbm._transport import login
+from pbm._transport import credentials
 
 # At the debug level it prints whole mails, and so passwords.
 logging.getLogger("imapclient").setLevel(logging.WARNING)
@@ -44,7 +44,9 @@ class Declined(Refusal):
 class Mailbox:
     def __init__(self, settings: ImapSettings) -> None:
         self.settings = settings
-        self.security = login.security(settings, "starttls" if settings.port == 143 else "tls")
+        self.security = credentials.security(
+            settings, "starttls" if settings.port == 143 else "tls"
+        )
         self.port = settings.port or (993 if self.security == "tls" else 143)
         self.can_idle = False
         self._client: Any = None
@@ -56,8 +58,8 @@ class Mailbox:
         settings = self.settings
         if not settings.user:
             raise Refusal("imap.user is missing. It is usually the mailbox's address.")
-        secret = login.secret(settings)
-        context = None if self.security == "none" else login.tls_context(settings)
+        secret = credentials.secret(settings)
+        context = None if self.security == "none" else credentials.tls_context(settings)
         self._client = IMAPClient(
             settings.host,
             self.port,
@@ -74,7 +76,7 @@ class Mailbox:
 
     def _log_in(self, secret: str) -> None:
         client, user = self._client, self.settings.user
-        if login.uses_token(self.settings):
+        if credentials.uses_token(self.settings):
             log_in, advice = client.oauth2_login, "that the token is fresh and allows IMAP"
         else:
             log_in = client.login if (user + secret).isascii() else client.plain_login

@@ -12,7 +12,7 @@ from pbm._errors import Refusal
 from pbm._mail.model import Letter
 from pbm._settings import Settings
 from pbm._text import plain
-from pbm._transport import login
+from pbm._transport import credentials
 from pbm._transport.exits import BadAddress, Deferred, DoubtfulTrouble, Rejected, Trouble
 
 CONNECTIONS = 8
@@ -107,11 +107,13 @@ async def check_relay(settings: Settings) -> None:
 
 async def _connect(settings: Settings) -> SMTP:
     relay = settings.relay
-    security = login.security(relay, "starttls")
+    security = credentials.security(relay, "starttls")
     port = relay.port or _PORTS[security]
     try:
-        secret = await asyncio.to_thread(login.secret, relay) if relay.user else ""
-        context = None if security == "none" else await asyncio.to_thread(login.tls_context, relay)
+        secret = await asyncio.to_thread(credentials.secret, relay) if relay.user else ""
+        context = (
+            None if security == "none" else await asyncio.to_thread(credentials.tls_context, relay)
+        )
     except Refusal as refusal:
         raise Trouble(str(refusal)) from None
     smtp = SMTP(
@@ -127,7 +129,7 @@ async def _connect(settings: Settings) -> SMTP:
         async with asyncio.timeout(CONNECT_SECONDS):
             await smtp.connect()
             if relay.user:
-                log_in = smtp.auth_xoauth2 if login.uses_token(relay) else smtp.login
+                log_in = smtp.auth_xoauth2 if credentials.uses_token(relay) else smtp.login
                 await log_in(relay.user, secret)
     except BaseException as error:
         connected = smtp.is_connected

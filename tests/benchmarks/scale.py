@@ -22,10 +22,11 @@ from pbm._mail.compose import compose
 from pbm._mail.read import read_mail
 from pbm._play import match as matches
 from pbm._play import ticking
-from pbm._post import deliveries, intake, sweeping
+from pbm._post import intake, sweeping
 from pbm._records.model import Event
 from pbm._records.text import read_records
 from pbm._text import DAY
+from pbm._transport import deliveries
 from pbm.commands._mailed.answering import answer
 from tests.benchmarks import cloning, common
 from tests.benchmarks.common import Report, command, move_mail, require, stage

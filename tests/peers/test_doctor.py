@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from pbm._errors import Refusal
 from pbm._settings import ImapSettings, RelaySettings
-from pbm._transport import login
+from pbm._transport import credentials
 from pbm.commands._cli import main
 from tests.daemon.harness import mail
 from tests.peers.dovecot import PASSWORD
@@ -107,7 +107,7 @@ def test_a_secret_is_the_first_line_and_is_read_anew(tmp_path):
     given = RelaySettings(password_file=str(tmp_path / "secret"))
     for content, secret in [(b"\xef\xbb\xbfone two\r\n", "one two"), (b"new\nnotes", "new")]:
         (tmp_path / "secret").write_bytes(content)
-        assert login.secret(given) == secret
+        assert credentials.secret(given) == secret
 
 
 @pytest.mark.parametrize(
@@ -121,14 +121,14 @@ def test_a_secret_is_the_first_line_and_is_read_anew(tmp_path):
 )
 def test_a_secret_that_cannot_be_had(given, advice):
     with pytest.raises(Refusal, match=advice) as refusal:
-        login.secret(ImapSettings(**given))
+        credentials.secret(ImapSettings(**given))
     assert "sesame" not in str(refusal.value)
 
 
 def test_a_command_that_hangs_is_ended(monkeypatch):
-    monkeypatch.setattr(login, "COMMAND_SECONDS", 0.1)
+    monkeypatch.setattr(credentials, "COMMAND_SECONDS", 0.1)
     with pytest.raises(Refusal, match="finish without asking"):
-        login.secret(ImapSettings(token_command="sleep 600 | cat"))
+        credentials.secret(ImapSettings(token_command="sleep 600 | cat"))
 
 
 @pytest.mark.parametrize(
@@ -141,4 +141,4 @@ def test_a_command_that_hangs_is_ended(monkeypatch):
     ],
 )
 def test_auto_is_plain_only_on_loopback(host, port, security):
-    assert login.security(RelaySettings(host, port), "starttls") == security
+    assert credentials.security(RelaySettings(host, port), "starttls") == security

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pbm._people import addresses
 from pbm._people.accounts import User
+from pbm._post import counters
 from pbm._post.outbox import Draft, send
 from pbm._post.request import Request
-from pbm._store import counters
 from pbm._text import DAY, HOUR, wrap
 
 

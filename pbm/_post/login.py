@@ -5,10 +5,10 @@ import secrets
 from pbm._errors import Refusal
 from pbm._people import accounts, addresses
 from pbm._people.accounts import User
+from pbm._post import counters
 from pbm._post.outbox import Draft, send
 from pbm._post.request import Request
 from pbm._server import Server
-from pbm._store import counters
 from pbm._text import DAY, wrap
 
 GUESSES_PER_HOUR = 10

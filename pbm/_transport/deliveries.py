@@ -9,9 +9,8 @@ from typing import Literal
 
 from pbm._mail.model import Letter
 from pbm._play import clocks
-from pbm._post import bounces, mail_log
+from pbm._post import bounces, counters, mail_log
 from pbm._server import Server
-from pbm._store import counters
 from pbm._text import DAY, HOUR
 
 #: The waits double from two seconds up to an hour, so this many tries take about five days.

@@ -16,9 +16,9 @@ from pbm._settings import Settings
 from pbm._transport import locks, maildir
 from pbm._transport.chores import do_chores, report_entrance
 from pbm._transport.courier import keep_sending
+from pbm._transport.credentials import is_loopback
 from pbm._transport.desk import Desk, describe
 from pbm._transport.listener import listening
-from pbm._transport.login import is_loopback
 
 log = logging.getLogger("pbm")
 
@@ -26,7 +26,7 @@ TICK_SECONDS = 60
 _RESTART_SECONDS = 2
 
 
-async def serve(server: Server, answerer: Answerer) -> None:
+async def run_daemon(server: Server, answerer: Answerer) -> None:
     """Run until SIGTERM or SIGINT."""
     settings, stopping = server.settings, asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
