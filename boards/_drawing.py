@@ -1,6 +1,7 @@
 """Drawing helpers for the built-in games: a character canvas and an SVG document."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 
 PAPER = "#fbf8f1"
@@ -55,7 +56,10 @@ class Svg:
 
 
 def _attributes(**attributes: str | float) -> str:
-    def shown(value: str | float) -> str:
-        return escape(value) if isinstance(value, str) else f"{round(value, 2):g}"
+    return " ".join(map(_attribute, attributes, attributes.values()))
 
-    return " ".join(f'{key.replace("_", "-")}="{shown(v)}"' for key, v in attributes.items())
+
+@lru_cache(maxsize=4096)  # one position's picture is much like the next one's
+def _attribute(name: str, value: str | float) -> str:
+    shown = escape(value) if isinstance(value, str) else f"{round(value, 2):g}"
+    return f'{name.replace("_", "-")}="{shown}"'

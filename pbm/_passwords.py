@@ -1,10 +1,10 @@
 """Hashing and checking passwords with argon2id, without stalling the daemon."""
 
-import hmac
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from hashlib import blake2b
 from typing import Any
 
 from pbm._errors import Refusal
@@ -60,7 +60,7 @@ class Passwords:
         return True
 
     def _mark(self, context: str, password: str) -> bytes:
-        return hmac.digest(self._key, ascii((context, password)).encode(), "sha256")
+        return blake2b(ascii((context, password)).encode(), key=self._key, digest_size=32).digest()
 
     def _slowly(self, key: bytes, work: Callable[[], object]) -> object:
         if self._worked is None:

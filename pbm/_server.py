@@ -1,12 +1,12 @@
 """One home folder, opened: what every part of the server works on."""
 
-import hmac
 import os
 import secrets
 import time
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
+from hashlib import blake2b
 from pathlib import Path
 from random import Random, SystemRandom
 from typing import Self
@@ -42,7 +42,7 @@ class Server:
 
     def sign(self, *parts: object) -> bytes:
         """A keyed hash. The key is not in the database, so marks there give away no password."""
-        return hmac.digest(self._key, ascii(parts).encode(), "sha256")[:16]
+        return blake2b(ascii(parts).encode(), key=self._key, digest_size=16).digest()
 
 
 def write_privately(path: Path, content: bytes, *, replace: bool = True) -> None:

@@ -5,7 +5,7 @@ from textwrap import fill
 
 from pbm.boards._contract import View
 from pbm.boards.octex._board import COLOURS, Board
-from pbm.boards.octex._grid import bits
+from pbm.boards.octex._grid import Grid, bits
 from pbm.boards.octex._notation import spot_names
 
 _LEGEND = r"""
@@ -37,26 +37,33 @@ def _fold(text: str) -> str:
     return text if len(text) <= 72 else fill(text, 72, subsequent_indent="  ")
 
 
+def _centre(grid: Grid, spot: int) -> tuple[int, int]:
+    column, row = grid.place(spot)
+    return _ACROSS * (column + 1), _DOWN * (grid.span - row)
+
+
+@cache
+def _empty_rows(grid: Grid) -> tuple[str, ...]:
+    rows = [[" "] * (_ACROSS * (grid.span + 1) + 1) for _ in range(_DOWN * (grid.span + 1) + 1)]
+    for spot in bits(grid.holes):
+        x, y = _centre(grid, spot)
+        rows[y][x] = "+"
+    return tuple(map("".join, rows))
+
+
 def _drawing(board: Board) -> str:
     grid = board.grid
-    rows = [[" "] * (_ACROSS * (grid.span + 1) + 1) for _ in range(_DOWN * (grid.span + 1) + 1)]
-
-    def centre(spot: int) -> tuple[int, int]:
-        column, row = grid.place(spot)
-        return _ACROSS * (column + 1), _DOWN * (grid.span - row)
-
-    for x, y in map(centre, bits(grid.holes)):
-        rows[y][x] = "+"
+    rows = list(_empty_rows(grid))
     for tile in sorted(board.tiles, key=lambda tile: tile.level):
-        x, y = centre(tile.spot)
+        x, y = _centre(grid, tile.spot)
         for row, strip in enumerate(_outline(tile.colour, tile.colour_on("\\")), y - _DOWN):
             reach = len(strip) // 2
-            rows[row][x - reach : x + reach + 1] = strip
+            rows[row] = rows[row][: x - reach] + strip + rows[row][x + reach + 1 :]
 
     margin = len(str(grid.span))
     labels = {_DOWN * (grid.span - row): str(row + 1) for row in range(grid.span)}
     lines = []
-    for y, row_text in enumerate(map("".join, rows)):
+    for y, row_text in enumerate(rows):
         label = labels.get(y, "")
         lines.append(f"{label:>{margin}}{row_text}{label}".rstrip())
     letters = " " * (margin + _ACROSS) + "  ".join(grid.columns)

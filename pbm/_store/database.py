@@ -14,6 +14,12 @@ from pbm._errors import Refusal, TryLater
 #: Version N of the database is the first N of these. Never edit one that has been released.
 MIGRATIONS = ("1-first.sql",)
 
+_PRAGMAS = (
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "secure_delete = ON",  # sent mail and erased addresses must not linger in free pages
+    "temp_store = MEMORY",  # or each mail's savepoints would spill into a temporary file
+)
 _LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 _PASSING = (
     sqlite3.SQLITE_FULL,
@@ -52,8 +58,7 @@ class Database:
                 f"up to {len(MIGRATIONS)}). Upgrade pbm. The file has not been changed."
             )
         self._db.enable_wal()
-        # secure_delete: sent mail and erased addresses must not linger in free pages.
-        for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+        for pragma in _PRAGMAS:
             self.run(f"PRAGMA {pragma}")
         if version == len(MIGRATIONS):
             return
@@ -70,7 +75,7 @@ class Database:
     def transaction(self) -> Iterator[None]:
         """All or nothing. Nested, it is a savepoint. A passing fault becomes TryLater."""
         if self.connection.in_transaction:
-            with self._db.atomic():
+            with self._savepoint():
                 yield
             return
         try:
@@ -90,6 +95,20 @@ class Database:
             raise
         for listener in self.on_commit:
             listener()
+
+    @contextmanager
+    def _savepoint(self) -> Iterator[None]:
+        """Like `atomic()`, whose random names would have to be compiled anew for every mail."""
+        self.connection.execute("SAVEPOINT part")
+        try:
+            yield
+        except BaseException:
+            if self.connection.in_transaction:  # a full disk ends the whole transaction
+                self.connection.execute("ROLLBACK TO part")
+            raise
+        finally:
+            if self.connection.in_transaction:
+                self.connection.execute("RELEASE part")
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -119,7 +119,6 @@ def _defer(server: Server, delivery: Delivery, reason: str) -> None:
 def copying(server: Server) -> Iterator[list[Letter]]:
     """When the block ends, the list has what it wrote, even if a daemon has sent that already."""
     db, letters = server.db, list[Letter]()
-    db.run("PRAGMA temp_store = MEMORY")
     db.run("CREATE TEMP TABLE copies AS SELECT * FROM outbox WHERE 0")
     db.run(
         "CREATE TEMP TRIGGER copying AFTER INSERT ON outbox "
