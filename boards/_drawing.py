@@ -1,8 +1,9 @@
-"""Drawing helpers for the built-in games: a character canvas and an SVG document."""
+"""Drawing helpers for the built-in games: folded text and an SVG document."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
+from textwrap import fill
 
 PAPER = "#fbf8f1"
 INK = "#22252a"
@@ -10,22 +11,9 @@ FAINT = "#6b6f76"
 LAST_MOVE = "#e69f00"
 
 
-class Canvas:
-    """Characters at any row and column; later writing covers earlier."""
-
-    def __init__(self) -> None:
-        self._rows: dict[int, dict[int, str]] = {}
-
-    def write(self, row: int, column: int, text: str) -> None:
-        self._rows.setdefault(row, {}).update(enumerate(text, column))
-
-    def __str__(self) -> str:
-        left = min((min(cells) for cells in self._rows.values() if cells), default=0)
-        lines = []
-        for row in range(min(self._rows, default=0), max(self._rows, default=-1) + 1):
-            cells = self._rows.get(row) or {left: " "}
-            lines.append("".join([cells.get(at, " ") for at in range(left, max(cells) + 1)]))
-        return "\n".join(line.rstrip() for line in lines)
+def fold(text: str, indent: str = "") -> str:
+    """Prose under a diagram, within the width of a mail."""
+    return text if len(text) <= 72 else fill(text, 72, subsequent_indent=indent)
 
 
 class Svg:

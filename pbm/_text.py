@@ -50,7 +50,7 @@ def listed(words: Iterable[str], joiner: str = "and") -> str:
 
 
 def counted(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
 
 
 def duration(seconds: float) -> str:

@@ -53,6 +53,15 @@ def test_the_house_takes_several_seats(pbm):
     assert "Subject: Octrix Board 101 player #1" in shown
 
 
+def test_a_games_option_is_not_taken_for_help(pbm):
+    assert "Options: -branch=4" in pbm("play", "octago", "-branch=4")
+
+
+def test_a_mistyped_home_is_not_backed_up(pbm, tmp_path):
+    assert "no server in" in pbm("backup", "--yes", "--home", "typo", "backup.zip", status=1)
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_mistyped_game_is_one_clear_line(pbm):
     assert re.fullmatch(r'Error: .*"octex".*\n', pbm("play", "octx", status=1))
 
@@ -71,6 +80,7 @@ def test_a_game_in_its_own_package_is_installed_and_played_by_mail(pbm, tmp_path
     assert "New Nim Board 101 alice" in send("alice", "nim challenge alice bob -heaps=2")
     send("alice", "nim move 101 alice open-sesame a3")
     assert "bob won" in send("bob", "nim move 101 bob open-sesame b4")
+    assert "needs the game nim" in pbm("export", status=1)
     assert len((source / "pbm_nim.py").read_text().splitlines()) < 100
 
 

@@ -40,7 +40,7 @@ def _tiles(table: Table) -> list[str]:
     ]
     rows, columns = zip(*centres, strict=True)
     top, left = min(rows) - 2, min(columns) - 3
-    # Slices of one buffer, not a Canvas: a long game is drawn several times faster.
+    # Slices of one buffer keep a long game quick to draw.
     line = max(columns) + 4 - left
     page = bytearray(b" " * (line * (max(rows) + 3 - top)))
     offsets = [(row - top) * line + column - left for row, column in centres]

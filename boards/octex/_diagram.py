@@ -1,9 +1,9 @@
 """The board in ASCII, seen from above, drawn as the game's designer draws it."""
 
 from functools import cache
-from textwrap import fill
 
 from pbm.boards._contract import View
+from pbm.boards._drawing import fold
 from pbm.boards.octex._board import COLOURS, Board
 from pbm.boards.octex._grid import Grid, bits
 from pbm.boards.octex._notation import spot_names
@@ -27,14 +27,10 @@ def diagram(board: Board, view: View) -> str:
     notes = [f"{view.name(side)} plays {side.lower()}" for side in "OX" if side in view.names]
     lines = [_drawing(board), "", _LEGEND, ""]
     if notes:
-        lines.append(_fold(", ".join(notes) + "."))
+        lines.append(fold(", ".join(notes) + ".", "  "))
     raised = spot_names(board.grid, bits(board.open_above_board))
-    lines.append(_fold(f"Open spots above level 0: {raised or 'none'}"))
+    lines.append(fold(f"Open spots above level 0: {raised or 'none'}", "  "))
     return "\n".join(lines)
-
-
-def _fold(text: str) -> str:
-    return text if len(text) <= 72 else fill(text, 72, subsequent_indent="  ")
 
 
 def _centre(grid: Grid, spot: int) -> tuple[int, int]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from itertools import zip_longest
-from textwrap import fill
 
 from pbm.boards._contract import View
+from pbm.boards._drawing import fold
 from pbm.boards.octrix._cards import CARDS, HAND_SIZE, NAMES, RANKS, SUITS, Hand, spell
 from pbm.boards.octrix._match import Match
 from pbm.boards.octrix._round import Round
@@ -105,4 +105,4 @@ def _notes(match: Match, view: View) -> list[str]:
         notes += (
             f"{view.name(s)} holds {spell(match.current.hand(s))}" for s in match.current.sides
         )
-    return [note if len(note) <= 72 else fill(note, 72) for note in notes]
+    return list(map(fold, notes))

@@ -15,17 +15,17 @@ from pbm._moderation import audit
 from pbm._records.model import Record, RecordError
 from pbm._records.setup import game_named
 from pbm._records.text import read_records, write_record
-from pbm._text import plain
-from pbm.commands._cli.shared import open_server, progress
+from pbm._text import counted, plain
+from pbm.commands._cli.shared import BOARD, open_server, progress
 
 
 @click.command()
 @click.argument("game", required=False)
-@click.argument("board", type=click.IntRange(1, 999_999_999), required=False)
+@click.argument("board", type=BOARD, required=False)
 def export(game: str | None, board: int | None) -> None:
     """Write every game, those of one kind, or one board to standard output.
 
-    Records hold only what is public: no address, face-down card or private comment.
+    Records hold only what is public: no account's address, face-down card or private comment.
     """
     kind = game_named(game) if game else None
     server, name = open_server(), kind.name if kind else None
@@ -99,11 +99,8 @@ def _report(tally: Tally) -> list[str]:
         "Without an account for every player": tally.unlinked,
         "Face-down moves left out, as they were never turned over": tally.unrevealed,
     }
-    return [f"Imported {_games(tally.imported)}."] + [f"{k}: {n}." for k, n in notes.items() if n]
-
-
-def _games(count: int) -> str:
-    return f"{count:,} game{'' if count == 1 else 's'}"
+    imported = f"Imported {counted(tally.imported, 'game')}."
+    return [imported] + [f"{k}: {n}." for k, n in notes.items() if n]
 
 
 @click.command()
@@ -128,8 +125,9 @@ def site(folder: Path, title: str, pictures: bool) -> None:
         pages.add_lists()
         files.remove_stale()
     click.echo(
-        f"{_games(total)}. Files written: {files.written:,}, unchanged: {files.unchanged:,}, "
-        f"removed: {files.removed:,}.\nOpen {(folder / 'index.html').resolve().as_uri()}"
+        f"{counted(total, 'game')}. Files written: {files.written:,}, "
+        f"unchanged: {files.unchanged:,}, removed: {files.removed:,}.\n"
+        f"Open {(folder / 'index.html').resolve().as_uri()}"
     )
     if faults:
-        raise Refusal(f'The site lacks {_games(len(faults))}. "pbm check" says more.')
+        raise Refusal(f'The site lacks {counted(len(faults), "game")}. "pbm check" says more.')

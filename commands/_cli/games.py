@@ -18,6 +18,7 @@ from pbm.commands._cli import shared
 from pbm.commands._cli.shared import BOARD, GAME, TEXT, confirm, open_server, yes_option
 from pbm.commands._cli.showing import paged, say, show
 from pbm.commands._cli.users import USER, reason_option
+from pbm.commands._mailed.grammar import move_and_turn
 
 _game_argument = click.argument("game", type=GAME)
 _board_argument = click.argument("board", type=BOARD)
@@ -95,7 +96,7 @@ def _ask(ruling: Ruling, question: str, yes: bool) -> None:
 @click.argument("words", metavar="MOVE", type=TEXT, nargs=-1, required=True)
 def move(ruling: Ruling, player: str, words: tuple[str, ...]) -> None:
     """Move for a player."""
-    ruling.move(player, " ".join(words))
+    ruling.move(player, *move_and_turn(list(words)))
 
 
 @_ruling

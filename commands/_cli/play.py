@@ -17,6 +17,7 @@ from pbm._server import Server
 from pbm._settings import HouseSettings, Limits, Settings
 from pbm._transport import deliveries
 from pbm._transport.desk import Desk
+from pbm.commands._cli.shared import WITH_GAME_OPTIONS
 from pbm.commands._mailed.answering import answer
 
 _NAME, _ADDRESS = "player", "player@localhost"
@@ -48,7 +49,7 @@ class _Table:
         self.send(f"Re: {self.board_mail.subject}", line, self.board_mail.message_id)
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
+@click.command(context_settings=WITH_GAME_OPTIONS)
 @click.argument("game")
 @click.argument("options", nargs=-1, metavar="[-OPTION]...")
 @click.option("--players", type=click.IntRange(2, 9), help="Seats; the house takes the others.")
@@ -66,9 +67,10 @@ def play(game: str, options: tuple[str], players: int | None, second: bool, seco
     It needs no set-up and saves nothing. Options are those of a challenge, such as -size=3.
     """
     kind = game_named(game)
-    names = ["house"] * ((players or (4 if "-teams" in options else kind.player_counts[0])) - 1)
+    chosen = read_options(kind, options)
+    names = ["house"] * ((players or (4 if "teams" in chosen else kind.player_counts[0])) - 1)
     names.insert(second, _NAME)
-    setup = Setup(kind, tuple(names), read_options(kind, options), kind.rules_version)
+    setup = Setup(kind, tuple(names), chosen, kind.rules_version)
     setup.start()
     settings = Settings(limits=Limits(mails_per_hour=0), house=HouseSettings(seconds))
     questions = {"help": "help", "moves": f"moves {FIRST_BOARD}", "show": f"show {FIRST_BOARD}"}

@@ -17,12 +17,12 @@ from pbm._records.text import read_records
 from pbm._text import counted
 from pbm.boards._registry import find_game
 from pbm.commands._cli.replay_screen import caption, has_screen, narration, step_through
-from pbm.commands._cli.shared import open_server
+from pbm.commands._cli.shared import BOARD, open_server
 
 
 @click.command()
 @click.argument("source", metavar="FILE|-|GAME")
-@click.argument("board", type=click.IntRange(1, 999_999_999), required=False)
+@click.argument("board", type=BOARD, required=False)
 @click.option(
     "--at", type=click.IntRange(0), metavar="N", help="The position after event N; 0 is the start."
 )

@@ -1,5 +1,6 @@
 """`pbm check`, `pbm backup` and `pbm restore`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -30,6 +31,8 @@ def check() -> None:
 @yes_option
 def backup(file: Path, yes: bool) -> None:
     """Copy the database and the key to one file. The daemon may be running."""
+    if not (home() / DATABASE).exists():  # or a slip would replace a good backup with an empty one
+        raise Refusal(f"There is no server in {home()} to back up. Give --home.")
     if file.exists() and not (file.is_file() and file.stat().st_size == 0):
         if not (file.is_file() and backups.is_backup(file)):
             raise Refusal(f"{file} exists and is not a pbm backup. Choose another name.")
@@ -45,6 +48,8 @@ def restore(file: Path, yes: bool) -> None:
     """Go back to a backup, keeping a copy of what it replaces. Stop the daemon first."""
     folder = home()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folder.stat().st_uid != os.geteuid():
+        raise Refusal(f"Restore as the user who owns {folder}, or the server cannot use it.")
     restoring.refuse_if_running(folder)
     with backups.unpacked(file, folder) as unpacked:
         if (folder / DATABASE).exists():

@@ -25,7 +25,7 @@ def begun(server: Server, game: str | None = None) -> Iterator[Match]:
 
 def record_of(server: Server, game: type[Game], board: int) -> Record:
     with server.db.snapshot():
-        match = on_board(server, game, board)
+        match = on_board(server, game, board, "pbm game list --state all")
         if not match.has_started:
             raise Refusal(f"{match.title} has not started, so it has no record.")
         return match.record()

@@ -115,17 +115,14 @@ class Import:
                     self.tally.skipped += 1
             # Those that can keep their numbers go first, lest the others take them.
             for row in stage.run("SELECT * FROM matches WHERE wanted_board NOT NULL ORDER BY id"):
-                board, sql = (
-                    row["wanted_board"],
-                    "SELECT 1 FROM matches WHERE game = ? AND board = ?",
-                )
+                board = row["wanted_board"]
+                sql = "SELECT 1 FROM matches WHERE game = ? AND board = ?"
                 if board <= _HIGHEST_BOARD_KEPT and not db.value(sql, row["game"], board):
                     self._copy(row, board)
             for row in stage.run(
                 "SELECT * FROM matches WHERE id NOT IN (SELECT staged_id FROM copied) ORDER BY id"
             ):
-                last = db.value("SELECT max(board) FROM matches WHERE game = ?", row["game"])
-                self._copy(row, max(matches.FIRST_BOARD, (last or 0) + 1))
+                self._copy(row, matches.next_board(self.server, row["game"]))
                 self.tally.renumbered += row["wanted_board"] is not None
             in_order = (
                 "SELECT match_id FROM copied JOIN matches ON id = staged_id ORDER BY ended, id"

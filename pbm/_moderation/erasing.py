@@ -46,9 +46,7 @@ def erase(server: Server, name: str, former: Sequence[str] = ()) -> bool:
 
 def _forget(server: Server, address: str) -> None:
     db, mention = server.db, _mention(address)
-    for table in ("outbox", "bouncing"):
-        db.run(f"DELETE FROM {table} WHERE address = ?", address)
-    db.run("UPDATE mail_log SET address = '' WHERE address = ?", address)
+    leaving.forget_address(server, address)
     db.connection.create_function("blank_out", 1, lambda text: mention.sub("(erased)", text))
     for table, column in _PROSE:
         sql = f"UPDATE {table} SET {column} = blank_out({column}) WHERE instr(lower({column}), ?)"

@@ -10,7 +10,7 @@ from pbm._moderation.facts import Facts, masked, when
 from pbm._moderation.telling import send_board
 from pbm._play import announcing, clocks, lobby, queues
 from pbm._play.listing import Page
-from pbm._play.match import Match, Seat, select
+from pbm._play.match import Match, Seat, on_board, select
 from pbm._records.setup import read_options
 from pbm._server import Server
 from pbm._text import DAY, listed
@@ -31,9 +31,7 @@ FILTERS = {
 
 
 def find(server: Server, game: type[Game], board: int) -> Match:
-    for match in select(server, "WHERE game = ? AND board = ?", game.name, board):
-        return match
-    raise Refusal(f'{game.title} has no board {board}. "pbm game list --state all" lists them.')
+    return on_board(server, game, board, "pbm game list --state all")
 
 
 def seat_named(match: Match, word: str) -> Seat:

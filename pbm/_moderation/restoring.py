@@ -14,6 +14,7 @@ from pbm._server import DATABASE, KEY, Server, write_privately
 from pbm._settings import Settings, load_settings
 from pbm._text import day
 from pbm._transport import locks
+from pbm.boards._registry import find_game
 
 _NOTICE = (
     "The server was restored from a backup, so the latest moves may be lost. The game stands as "
@@ -54,6 +55,8 @@ def _make_ready(server: Server, progress: Progress) -> None:
         playing = db.column("SELECT id FROM matches WHERE state = 'playing'")
         for match_id in progress(playing, "Writing to the players", len(playing)):
             match = by_id(server, match_id)
+            if not find_game(match.game):  # it waits until its plugin is installed again
+                continue
             for seat in match.seats:
                 if seat.due:  # nobody loses on time for a move that they did send
                     extra = seat.extra

@@ -1,6 +1,5 @@
 """Rulings. The players are told of each with its reason, and the ratings are put right."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
@@ -48,11 +47,9 @@ class Ruling:
             )
         self.match = match
 
-    def move(self, name: str, text: str) -> None:
+    def move(self, name: str, text: str, turn: int | None) -> None:
         with self._made("move") as match:
             seat = games.seat_named(match, name)
-            marked = re.fullmatch(r"(.*)#([0-9]{1,6})", text)
-            text, turn = (marked[1], int(marked[2])) if marked else (text, None)
             match.require_in_play(seat)
             if match.side_of(seat) not in match.position.to_move:
                 raise Refusal(f"It is not the turn of {seat.name}. {games.standing(match)}")

@@ -10,7 +10,7 @@ from pbm._people import accounts, addresses
 from pbm._people.accounts import HOUSE, User
 from pbm._play import leaving, vacation
 from pbm._play.listing import Page
-from pbm._post import bounces, counters, login, outbox
+from pbm._post import bounces, login, outbox
 from pbm._server import Server
 from pbm._text import DAY, counted, day, listed
 
@@ -97,7 +97,7 @@ def set_password(server: Server, name: str, password: str) -> None:
     with server.db.transaction():
         user = _member(server, name)
         accounts.set_password(server, user, password)
-        _forget_guesses(server, user)
+        login.forget_guesses(server, user)
         notify(server, user, "Password changed", f"The moderator gave {user.name} a new password.")
         audit.record(server, "user password", user.name)
 
@@ -107,14 +107,9 @@ def mail_reset_code(server: Server, name: str) -> None:
         user = _member(server, name)
         if "confirmed" not in addresses.states(server, user.id).values():
             raise Refusal(f'{user.name} has no confirmed address. "pbm user address" sets one.')
-        _forget_guesses(server, user)
+        login.forget_guesses(server, user)
         login.mail_reset_code(server, user)
         audit.record(server, "user password", f"{user.name}: a code was mailed")
-
-
-def _forget_guesses(server: Server, user: User) -> None:
-    for key in (f"guesses {user.id} home", f"guesses {user.id} away", f"resets {user.id}"):
-        counters.clear(server, key)
 
 
 def set_addresses(server: Server, name: str, words: Sequence[str]) -> list[str]:
@@ -145,11 +140,6 @@ def ban(server: Server, name: str, reason: str) -> None:
         user.status = "banned"
         user.save(server.db)
         leaving.leave_all_games(server, user)
-        server.db.run(
-            "DELETE FROM entrants WHERE user_id = ? "
-            "AND tournament_id IN (SELECT id FROM tournaments WHERE started IS NULL)",
-            user.id,
-        )
         audit.record(server, "user ban", f"{user.name}: {reason}")
 
 

@@ -8,6 +8,8 @@ from pbm._server import Server
 
 
 def leave_all_games(server: Server, user: User) -> None:
+    unstarted = "tournament_id IN (SELECT id FROM tournaments WHERE started IS NULL)"
+    server.db.run(f"DELETE FROM entrants WHERE user_id = ? AND {unstarted}", user.id)
     theirs = "id IN (SELECT match_id FROM seats WHERE user_id = ?)"
     for match in select(server, f"WHERE {theirs} AND +state IN ('open', 'playing')", user.id):
         seat = match.seat_of(user)
@@ -29,10 +31,12 @@ def sign_off(server: Server, user: User) -> None:
     theirs = addresses.states(server, user.id)
     for table in ("addresses", "blocks", "newest", "watchers"):
         db.run(f"DELETE FROM {table} WHERE user_id = ?", user.id)
-    unstarted = "SELECT id FROM tournaments WHERE started IS NULL"
-    db.run(f"DELETE FROM entrants WHERE user_id = ? AND tournament_id IN ({unstarted})", user.id)
     for address in theirs:
         if not addresses.owners(server, address):
-            db.run("DELETE FROM outbox WHERE address = ?", address)
-            db.run("DELETE FROM bouncing WHERE address = ?", address)
-            db.run("UPDATE mail_log SET address = '' WHERE address = ?", address)
+            forget_address(server, address)
+
+
+def forget_address(server: Server, address: str) -> None:
+    for table in ("outbox", "bouncing"):
+        server.db.run(f"DELETE FROM {table} WHERE address = ?", address)
+    server.db.run("UPDATE mail_log SET address = '' WHERE address = ?", address)

@@ -30,7 +30,7 @@ def start(
     names = tuple(next(houses) if user.id == HOUSE else user.name for user in users)
     setup = Setup(game, names, options, game.rules_version)
     setup.start()
-    match = matches.create(server, setup, "playing", None, **columns)
+    match = matches.create(server, setup, "playing", **columns)
     for name, user in zip(names, users, strict=True):
         matches.add_seat(match, name, user.id)
     _begin(match)

@@ -9,10 +9,11 @@ from pbm._errors import Refusal
 from pbm._people.accounts import HOUSE, User
 from pbm._records.model import Event, Record
 from pbm._records.position import Position, Step, position_after
-from pbm._records.setup import Setup, game_named, read_options
+from pbm._records.setup import Setup, read_options
 from pbm._server import Server
 from pbm._store.database import Stored
 from pbm.boards import Game
+from pbm.boards._registry import find_game
 
 FIRST_BOARD = 101
 _POSITIONS_KEPT = 128
@@ -91,7 +92,8 @@ class Match(Stored):
 
     @cached_property
     def setup(self) -> Setup:
-        game = game_named(self.game)
+        if not (game := find_game(self.game)):
+            raise Refusal(f"Board {self.board} needs the game {self.game}, which is not installed.")
         options = read_options(game, self.options.split())
         return Setup(game, tuple(self.players.split()), options, self.rules)
 
@@ -206,22 +208,26 @@ def by_id(server: Server, match_id: int) -> Match:
     return select(server, "WHERE id = ?", match_id)[0]
 
 
-def on_board(server: Server, game: type[Game], board: int) -> Match:
+def on_board(server: Server, game: type[Game], board: int, lister: str = "") -> Match:
+    """`lister` is the command to suggest, if not the mailed one."""
     for match in select(server, "WHERE game = ? AND board = ?", game.name, board):
         return match
-    raise Refusal(f'{game.title} has no board of that number. "{game.name} games" lists them.')
+    lister = lister or f"{game.name} games"
+    raise Refusal(f'{game.title} has no board of that number. "{lister}" lists them.')
 
 
-def create(
-    server: Server, setup: Setup, state: str, board: int | None = None, **columns: object
-) -> Match:
-    """A match with no seats yet, on the next free board unless one is given."""
-    last = server.db.value("SELECT max(board) FROM matches WHERE game = ?", setup.game.name)
+def next_board(server: Server, game: str) -> int:
+    last = server.db.value("SELECT max(board) FROM matches WHERE game = ?", game)
+    return max(FIRST_BOARD, int(last or 0) + 1)
+
+
+def create(server: Server, setup: Setup, state: str, **columns: object) -> Match:
+    """A match with no seats yet."""
     defaults = {"seat_count": len(setup.players), "rated": not setup.has("unrated")}
     match_id = server.db.insert(
         "matches",
         game=setup.game.name,
-        board=board or max(FIRST_BOARD, (last or 0) + 1),
+        board=next_board(server, setup.game.name),
         rules=setup.rules,
         players=" ".join(setup.players),
         options=" ".join(setup.option_words),

@@ -61,6 +61,11 @@ def mail_reset_code(server: Server, user: User) -> None:
         send(server, address, Draft("PBM Password reset", wrap(text), secret=True), user)
 
 
+def forget_guesses(server: Server, user: User) -> None:
+    for key in (f"guesses {user.id} home", f"guesses {user.id} away", f"resets {user.id}"):
+        counters.clear(server, key)
+
+
 def _is_reset_code(server: Server, user: User, typed: str) -> bool:
     return server.now() < (user.reset_until or 0) and secrets.compare_digest(
         server.sign(typed.lower()), user.reset_mark or b""

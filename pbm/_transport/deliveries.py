@@ -84,24 +84,21 @@ def record(server: Server, outcome: Outcome) -> None:
     if outcome.fate == "deferred" and delivery.attempts + 1 < MAX_ATTEMPTS:
         _defer(server, delivery, outcome.reason)
         return
+    if outcome.fate == "sent" and server.settings.relay.daily_quota:
+        # A count for each hour, as relays measure over the last 24.
+        counters.add(server, f"relayed {server.now() // HOUR:.0f}", DAY + HOUR)
     # Meanwhile it may have been dropped, or erased with its owner; and a restore reuses ids.
     sql = "DELETE FROM outbox WHERE id = ? AND reference = ?"
-    if not server.db.run(sql, delivery.id, letter.reference).rowcount:
+    if not server.db.run(sql, delivery.id, letter.reference).rowcount or delivery.anonymous:
         return
     summary = f"given up: {outcome.reason}" if outcome.fate == "deferred" else outcome.summary
-    if delivery.anonymous:
-        return
     mail_log.note(
         server, "out", letter.to, letter.subject, summary, delivery.match_id, letter.reference
     )
     if outcome.fate == "bounced":
         bounces.count_hard(server, letter.to)
-    elif outcome.fate == "sent":
-        if delivery.warning:
-            clocks.warning_taken(server, delivery.warning)
-        if server.settings.relay.daily_quota:
-            # A count for each hour, as relays measure over the last 24.
-            counters.add(server, f"relayed {server.now() // HOUR:.0f}", DAY + HOUR)
+    elif outcome.fate == "sent" and delivery.warning:
+        clocks.warning_taken(server, delivery.warning)
 
 
 def _defer(server: Server, delivery: Delivery, reason: str) -> None:

@@ -55,10 +55,6 @@ class Desk:
         self._reading = ThreadPoolExecutor(1, "reading")
         server.db.run("PRAGMA busy_timeout = 2")  # a longer wait would stall the whole loop
 
-    async def run(self, work: Callable[[], T]) -> T:
-        """Call a function that opens its own transaction."""
-        return await patiently(work)
-
     async def receive(
         self,
         raw: bytes,

@@ -14,7 +14,7 @@ from pbm._errors import Refusal, TryLater
 from pbm._post import flow
 from pbm._post.intake import NotVouchedFor, where_raised
 from pbm._text import counted
-from pbm._transport.desk import Desk
+from pbm._transport.desk import Desk, patiently
 from pbm._transport.imap_check import check_folders
 from pbm._transport.imap_mailbox import Declined, Mailbox
 from pbm._transport.imap_place import Bookmark, Place
@@ -70,7 +70,7 @@ async def _read(desk: Desk, mailbox: Mailbox, inbox: "_Folder", junk: "_Folder")
                 junk_due = monotonic() + poll
         busy = await inbox.sweep(mailbox, mailbox.settings.folder)
         if monotonic() >= report_due:
-            await desk.run(lambda: flow.report_entrance(desk.server, "mailbox"))
+            await patiently(lambda: flow.report_entrance(desk.server, "mailbox"))
             if not report_due:
                 log.info("mailbox: reading %s", mailbox.settings.folder)
             report_due = monotonic() + _REPORT_EVERY
@@ -126,7 +126,7 @@ class _Folder:
         batch = sorted(due, key=lambda uid: retries[uid].tries > 1)[:_BATCH]
         for uid in batch:
             await self._offer(mailbox, place, uid)
-        await self._desk.run(lambda: self._bookmark.save(place))
+        await patiently(lambda: self._bookmark.save(place))
         if place.handled:
             await self._put_away(mailbox, place)
         return bool(batch)
@@ -134,7 +134,7 @@ class _Folder:
     async def _find_place(self, mailbox: Mailbox, name: str) -> Place:
         bookmark = self._bookmark
         validity = await _in_thread(mailbox.open, name) if name else 0
-        place = await self._desk.run(bookmark.load)
+        place = await patiently(bookmark.load)
         if place and (place.validity == validity or not name):
             return place
         prints = await _in_thread(mailbox.fingerprints) if name else {}
@@ -144,7 +144,7 @@ class _Folder:
         elif prints and not place:
             log.info("mailbox: leaving alone %s already in %s", counted(len(prints), "mail"), name)
         begin = bookmark.renumber if place else bookmark.set_up
-        return await self._desk.run(lambda: begin(validity, prints))
+        return await patiently(lambda: begin(validity, prints))
 
     async def _offer(self, mailbox: Mailbox, place: Place, uid: int) -> None:
         # Put off beforehand, so that even a mail that breaks the connection blocks no other.
@@ -172,7 +172,7 @@ class _Folder:
             self.complain(refusal)  # a full mailbox, say: play goes on
             return
         place.handled.clear()
-        await self._desk.run(lambda: self._bookmark.save(place))
+        await patiently(lambda: self._bookmark.save(place))
 
 
 async def _in_thread(call: Callable[..., T], *arguments: object) -> T:
