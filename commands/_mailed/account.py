@@ -46,7 +46,10 @@ def change_password(call: Call) -> None:
     changes=True,
 )
 def change_address(call: Call) -> None:
-    """Replace your addresses with these (five at most), or with the sender's."""
+    """Replace your addresses with these (five at most), or with the sender's.
+
+    Until one of the new addresses works, mail keeps going to the old ones.
+    """
     server, user = call.server, call.user
     call.request.refuse_if_overtaken(user, "address")
     before = addresses.own(server, user.id)
@@ -54,9 +57,8 @@ def change_address(call: Call) -> None:
     for address in set(before) - {call.request.sender, *addresses.own(server, user.id)}:
         text = f"At the player's request, mail for {user.name} no longer comes to this address."
         outbox.send(server, address, Draft("PBM Address removed", wrap(text)))
-    count = len(addresses.states(server, user.id))
-    has = "1 address" if count == 1 else f"{count} addresses"
-    _report(call, "Address changed", f"{user.name} now has {has}.{awaiting(asked)}")
+    text = f"The addresses of {user.name} have been changed.{awaiting(asked)}"
+    _report(call, "Address changed", text)
 
 
 @verb(GROUP, "reset USER", "reset alice", changes=True)
@@ -90,8 +92,8 @@ def set_preference(call: Call) -> None:
     telling them. "unblock USER" ends that.
     """
     server, user = call.server, call.user
-    if call.words:
-        _change_preference(call, " ".join(call.words).replace("=", " ").lower().split())
+    if words := " ".join(call.words).replace("=", " ").lower().split():
+        _change_preference(call, words)
     values = {name: getattr(user, name) for name in _SWITCHES}
     if user.pictures is None:
         values["pictures"] = server.settings.mail.pictures

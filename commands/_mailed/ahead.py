@@ -84,7 +84,7 @@ def submit(call: Call) -> None:
         f"  {match.game} confirm {match.board} {seat.name} PASSWORD\n"
         "To play another move, reply with that move. This is how the board would look."
     )
-    announcing.tell_privately(call.request, match, call.user, "preview", text, trial)
+    announcing.show_submitted(call.request, match, call.user, text, trial)
 
 
 @verb(GROUP, "GAME confirm BOARD USER PASSWORD", "octex confirm 101 alice s3cret", changes=True)

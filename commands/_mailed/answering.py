@@ -48,12 +48,12 @@ def answer(request: Request) -> None:
 
 
 def _answer_no_command(request: Request, miss: NoCommand, board_subject: bool) -> None:
-    if request.confirmed:
+    in_body = _holds_command(request, request.mail.text.partition("\n")[0])
+    if request.confirmed and not in_body:
         request.what, request.outcome = "a confirmation", "done"
         text = 'Thank you: this address is confirmed. "all show USER" gets your games, if any.'
         request.answer(Draft("PBM Address confirmed", wrap(text)))
         return
-    in_body = _holds_command(request, request.mail.text.partition("\n")[0])
     known = request.ticket or addresses.owners(request.server, request.sender)
     if not (known or miss.near or in_body):
         request.outcome, request.reason = "ignored", "a stranger, and no command"

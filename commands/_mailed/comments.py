@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pbm._errors import Refusal
-from pbm._people import accounts
+from pbm._people import accounts, addresses
 from pbm._post.request import Request
 from pbm._text import nearest, plain
 from pbm.boards._registry import find_game
@@ -55,24 +55,36 @@ def _command_in(request: Request, words: list[str]) -> int | None:
     for index, word in enumerate(words):
         after_game = index > 0 and bool(find_game(words[index - 1]))
         name = next((n for n in (" ".join(words[index : index + 2]), word) if n in verbs), None)
-        if not (name := name or (nearest(word, verbs) if after_game else None)):
-            continue
-        verb, after = verbs[name], words[index + len(name.split()) :]
-        slots = dict(zip(verb.slots, after, strict=False))
+        after = words[index + len((name or word).split()) :]
         on_board = bool(after and board_and_turn(after[0]))
-        user = accounts.find(request.server, slots.get("USER", ""))
-        if after_game:
-            shaped = on_board or bool(after and accounts.find(request.server, after[0]))
-            shaped = shaped or bool(user) or (index == 1 and not after)
-        elif "BOARD" in slots:
-            shaped = on_board and bool(user) and len(after) > 2
-        elif index or not set(SECRET_SLOTS) & slots.keys():
-            shaped = False
-        elif verb.name == "signup":
-            shaped = all("@" in w for w in after[2:]) and (word == "signup" or len(after) > 2)
-        else:
-            own = user and (not request.user or user.id == request.user.id)
-            shaped = bool(own) or verb.name.startswith("change ")
-        if shaped:
-            return max(0, len(verb.slots) - len(after))
+        if not name and after_game and on_board:
+            name = nearest(word, verbs)
+        if name and _is_shaped(request, name, after, index - after_game, after_game):
+            return max(0, len(verbs[name].slots) - len(after))
+        if find_game(word) and on_board and _userid(request, after[1:]) and after[2:]:
+            return 0  # the verb was forgotten
     return None
+
+
+def _is_shaped(request: Request, name: str, after: list[str], at: int, after_game: bool) -> bool:
+    """Whether these words after a verb make a command. `at` is where on the line it starts."""
+    verb = spellings()[name]
+    on_board = bool(after and (board_and_turn(after[0]) or after[0] == "all"))
+    user = _userid(request, after[on_board:])
+    if after_game and (on_board or (at == 0 and (user or not after))):
+        return True
+    if not set(SECRET_SLOTS) & set(verb.slots):
+        return False
+    if verb.name == "signup" and at == 0 and len(after) > 1:
+        # Its alias "add" starts many a sentence, so there an address must follow.
+        return all("@" in word for word in after[2:]) and (name != "add" or len(after) > 2)
+    # People name themselves after a verb only in a command.
+    own = user in addresses.owners(request.server, request.sender) or bool(
+        request.user and request.user.id == user
+    )
+    return bool(user and after[on_board + 1 :]) and (own or on_board or " " in verb.name)
+
+
+def _userid(request: Request, words: list[str]) -> int | None:
+    user = accounts.find(request.server, words[0]) if words else None
+    return user.id if user else None

@@ -77,7 +77,7 @@ def _game_name(call: Call) -> str | None:
 
 
 def _boards_named(call: Call) -> list[tuple[Match, int | None]]:
-    numbers = [board_and_turn(word) for word in " ".join(call.words).replace(" #", "#").split()]
+    numbers = [board_and_turn(word) for word in call.words]
     if not any(numbers):
         return []
     if not all(numbers) or not call.game_named:

@@ -3,8 +3,11 @@
 from collections.abc import Callable
 
 from pbm._errors import Refusal
+from pbm._people import accounts
 from pbm._play import announcing, lobby, offers, turns
 from pbm._play.match import Match, Seat
+from pbm._post import outbox
+from pbm._post.outbox import Draft
 from pbm.boards import IllegalMove
 from pbm.commands._mailed.grammar import move_and_turn
 from pbm.commands._mailed.table import Call, verb
@@ -63,12 +66,17 @@ def take_turn(call: Call, replied_to: int | None) -> None:
     turn, word = replied_to if turn is None else turn, text.lower()
     if word == "resign" and match.state == "open":
         lobby.withdraw(match, seat)
+        for other in match.seats[1:] if match.state == "withdrawn" else ():
+            closed = Draft(f"PBM {match.title} closed", f"{seat.name} has closed {match.title}.")
+            outbox.tell(call.server, accounts.by_id(call.server, other.user_id or 0), closed)
         call.answer(f"{match.title} withdrawal", f"You have left {match.title}.")
         return
     # A numbered move cannot land on the wrong turn, but it can still undo a change of card.
     harmless = turn is not None and not seat.face_down
     request.refuse_if_overtaken(call.user, f"board {match.id}", harmless=harmless)
     if word not in _WORDS:
+        if turn is None:
+            turns.refuse_second_thought(match, seat, request.mail.dated)
         play(call, text, turn)
         return
     match.require_in_play(seat)

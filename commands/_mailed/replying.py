@@ -4,7 +4,7 @@ from pbm._errors import Refusal
 from pbm._people import accounts, addresses
 from pbm._play import announcing
 from pbm._play import match as matches
-from pbm._play.match import Match
+from pbm._play.match import Match, Seat
 from pbm._post.request import Request
 from pbm._post.tickets import Ticket
 from pbm._text import plain
@@ -50,13 +50,13 @@ def _act(request: Request, ticket: Ticket) -> None:
     if mail.forwarded:
         raise Refusal("A forwarded board mail plays nothing. Use Reply, as you can on this mail.")
     first, _, rest = mail.text.strip().partition("\n")
-    words = plain(first).rstrip(".! ").split()
+    words = plain(first).removesuffix(".").split()  # no more than that: "Ah..." is no card
     if not words:
         raise Refusal("Your reply has no new text. Write your move on its first line.")
     word = " ".join(words).lower()
     verb = VERBS[word if word in ("chat", "confirm") else "move"]
     if word != "chat":
-        _refuse_if_stale(match, ticket)
+        _refuse_if_stale(match, match.seat_of(user), ticket, confirming=word == "confirm")
     call = Call(request, verb, match.setup.game, {}, words, [], comment_from(request, rest))
     call.match_named = match
     if verb.name == "move":
@@ -65,8 +65,13 @@ def _act(request: Request, ticket: Ticket) -> None:
         verb.run(call)
 
 
-def _refuse_if_stale(match: Match, ticket: Ticket) -> None:
-    match.require_in_play()
+def _refuse_if_stale(match: Match, seat: Seat, ticket: Ticket, *, confirming: bool) -> None:
+    if match.state == "over":
+        raise Refusal('The game is over. To talk, reply with "chat" alone on the first line.')
+    if seat.submitted and ticket.state == announcing.token_state(match, seat.submitted):
+        return
+    if confirming:
+        raise Refusal('"confirm" must answer the mail that showed the move you last submitted.')
     if ticket.state != announcing.token_state(match):
         raise Refusal(
             "You replied to an old mail: since then there has been a move, an offer or a ruling. "

@@ -62,6 +62,8 @@ def challenge(call: Call) -> None:
     resigning before everyone has moved. "help options" lists the options.
     """
     names = " ".join(call.words).replace(",", " ").split()
+    if call.options and any(name.isdigit() for name in names):
+        raise WrongShape('An option and its value are joined by "=", as in -nagtime=5.')
     if len(names) > max(call.game.player_counts):
         most = max(call.game.player_counts)
         raise WrongShape(f"{call.game.title} seats {most} at most. This command needs no password.")

@@ -64,4 +64,7 @@ def confirm(server: Server, address: str, user_id: int) -> bool:
         address,
         user_id,
     )
+    sql = "SELECT 1 FROM addresses WHERE user_id = ? AND state <> 'asked' AND NOT stopgap"
+    if changed.rowcount and server.db.value(sql, user_id):
+        server.db.run("DELETE FROM addresses WHERE user_id = ? AND stopgap", user_id)
     return changed.rowcount > 0

@@ -17,11 +17,14 @@ from pbm._text import duration, wrap
 from pbm.boards import View
 
 
-def token_state(match: Match) -> str:
-    """Changes with the history, with any open offer, and with a restore from backup."""
+def token_state(match: Match, submitted: str | None = None) -> str:
+    """Changes with the history, with any open offer, and with a restore from backup.
+
+    The mail that shows a submitted move signs that too, so that it can confirm no other.
+    """
     made = json.loads(match.offer)["made"] if match.offer else None
     era = match.server.db.recall("era")
-    return match.server.sign(match.position.digest, made, era).hex()[:8]
+    return match.server.sign(match.position.digest, made, era, submitted).hex()[:8]
 
 
 class BoardMail:
@@ -45,19 +48,18 @@ class BoardMail:
         ]
         self._clocks = board_text.clock_lines(match)
 
-    def public(self) -> Draft:
-        comments = self.match.comments if self.match.setup.has("publiccomments") else []
-        return self._draft(None, comments, "")
+    def public(self, watcher: int | None = None) -> Draft:
+        public = self.match.setup.has("publiccomments")
+        return self._draft(None, self._comments_for(watcher) if public else [], "")
 
     def for_player(self, seat: Seat, *, with_secrets: bool = True) -> Draft:
         """For that player's own addresses only: a reply to it acts in their name."""
-        match = self.match
-        comments = [
-            comment
-            for comment in match.comments
-            if not accounts.blocks(match.server, seat.user_id or 0, comment.seat.user_id)
-        ]
-        return self._draft(seat, comments, board_text.secrets(match, seat) if with_secrets else "")
+        secrets = board_text.secrets(self.match, seat) if with_secrets else ""
+        return self._draft(seat, self._comments_for(seat.user_id), secrets)
+
+    def _comments_for(self, reader: int | None) -> list[Comment]:
+        server, comments = self.match.server, self.match.comments
+        return [c for c in comments if not accounts.blocks(server, reader or 0, c.seat.user_id)]
 
     def _draft(self, seat: Seat | None, comments: list[Comment], secrets: str) -> Draft:
         parts = [
@@ -109,15 +111,21 @@ def announce(
     server, mail = match.server, BoardMail(match)
     if new:
         mail.subject = f"New {mail.subject.partition(' #')[0]}"
-    drafts = {seat.user_id: mail.for_player(seat) for seat in match.seats if seat.is_person}
+    # A player who is out hears only of that, and of the end.
+    drafts = {
+        seat.user_id: mail.for_player(seat)
+        for seat in match.seats
+        if seat.is_person
+        and (match.is_in(seat) or match.side_of(seat) in match.went_out or match.position.over)
+    }
+    if watchers:
+        sql = "SELECT user_id FROM watchers WHERE game = ? AND board IN (0, ?)"
+        watching = set(server.db.column(sql, match.game, match.board)) - drafts.keys()
+        drafts |= {watcher: mail.public(watcher) for watcher in watching}
     if talker:
         drafts = {
             to: d for to, d in drafts.items() if not accounts.blocks(server, to or 0, talker.id)
         }
-    if watchers:
-        sql = "SELECT user_id FROM watchers WHERE game = ? AND board IN (0, ?)"
-        if watching := set(server.db.column(sql, match.game, match.board)) - drafts.keys():
-            drafts |= dict.fromkeys(watching, mail.public())
     answered = False
     for user_id, draft in drafts.items():
         user = accounts.by_id(server, user_id or 0)
@@ -140,13 +148,12 @@ def tell_only(
         request.answer(mail.public())
 
 
-def tell_privately(
-    request: Request, match: Match, user: User, topic: str, text: str, trial: Position
-) -> None:
-    """Show a player a position that nobody else may see. A reply acts on the real one."""
+def show_submitted(request: Request, match: Match, user: User, text: str, trial: Position) -> None:
+    """Show a player the position after their submitted move. A reply acts on the real one."""
     shown = board_text.whole_position(trial, trial.steps[len(match.position.steps) :])
     text = f"{BOARD_OPENING}{match.title}\n\n{text}\n\n{shown}"
-    draft = Draft(f"{match.title} {topic}", text, match.id, token_state(match), secret=True)
+    token = token_state(match, match.seat_of(user).submitted)
+    draft = Draft(f"{match.title} preview", text, match.id, token, secret=True)
     if not request.tell(user, draft):
         request.answer(replace(BoardMail(match).public(), subject=draft.subject))
 
@@ -165,6 +172,8 @@ def for_sender(request: Request, match: Match, *, whole: bool = False) -> tuple[
 
 
 def remind(match: Match, seat: Seat) -> None:
+    if match.server.db.value("SELECT 1 FROM outbox WHERE warning = ?", clocks.warning_for(seat)):
+        return  # the last one has yet to leave
     spent = clocks.elapsed(seat, clocks.game_time(match.server))
     notice = f"{seat.name}, this game has waited {duration(spent)} for your move."
     if (limit := clocks.allowed(match, seat)) != float("inf"):

@@ -38,7 +38,10 @@ def reminder_at(match: Match, seat: Seat) -> float:
     if seat.nagged is None:
         return min(every or inf, last_warning)
     regular = (seat.nagged // every + 1) * every if every else inf
-    return min(regular, last_warning if last_warning > seat.nagged else inf)
+    if last_warning > seat.nagged:
+        return min(regular, last_warning)
+    # A warning that never left is written again, or the game could never end.
+    return min(regular, seat.nagged + DAY if seat.warned is None else inf)
 
 
 def forfeit_at(match: Match, seat: Seat) -> float:

@@ -85,6 +85,7 @@ class Match(Stored):
         self._position: Position | None = None
         # For the mails about this change; none of it is stored.
         self.fresh: list[Step] = []
+        self.went_out: set[str] = set()
         self.notices: list[str] = []
         self.comments: list[Comment] = []
         #: By seat number, for that player's eyes only.
@@ -132,6 +133,7 @@ class Match(Stored):
         last_step = position.steps[-1] if position.steps else None
         event = position.apply(Event(side, text, int(self.server.now()), comment))
         self.store_event(position.event_count, event, author)
+        self.went_out |= {*self.position.game.still_in()} - {*position.game.still_in()}
         self._keep(position)
         if position.steps and position.steps[-1] is not last_step:
             self.fresh.append(position.steps[-1])

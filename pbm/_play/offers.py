@@ -8,9 +8,6 @@ from pbm._play import turns
 from pbm._play.match import Match, Seat
 from pbm._text import counted
 
-#: How far a sender's clock may lag ours before an answer seems older than its question.
-_CLOCK_SLACK = 15 * 60
-
 
 @dataclass
 class Offer:
@@ -89,7 +86,7 @@ def _answerable(match: Match, seat: Seat, written: float | None) -> Offer:
     match.require_in_play(seat)
     if not (offer := open_offer(match)):
         raise Refusal("No draw or take-back is on offer. A move cancels an offer.")
-    if written and written < offer.made - _CLOCK_SLACK:
+    if written and written < offer.made - turns.CLOCK_SLACK:
         raise Refusal("This mail was written before the offer that is open now was made.")
     return offer
 

@@ -50,8 +50,10 @@ def _look_at(match: Match) -> None:
     running = [seat for seat in match.seats if seat.since is not None]
     spent = {seat: clocks.elapsed(seat, now) for seat in running}
     if late := [seat for seat in running if spent[seat] >= clocks.forfeit_at(match, seat)]:
-        if len(late) == len(match.position.game.still_in()):
-            match.notices.append("Every player ran out of time.")
+        game = match.position.game
+        in_time = [team for team in game.teams() if not {*team} & {*map(match.side_of, late)}]
+        if not any(side in game.still_in() for team in in_time for side in team):
+            match.notices.append("Every side ran out of time.")
             turns.act(match, "cancel")
         for seat in late:
             if not match.position.over:

@@ -4,8 +4,11 @@ from pbm._errors import Refusal
 from pbm._play import clocks, queues, ratings
 from pbm._play.match import Comment, Match, Seat
 from pbm._records.model import SERVER
-from pbm._text import listed
+from pbm._text import DAY, listed
 from pbm.boards import CHANCE, IllegalMove
+
+#: How far a sender's clock may lag ours before a mail seems older than what it answers.
+CLOCK_SLACK = 15 * 60
 
 
 def check(match: Match, seat: Seat, text: str, turn: int | None = None) -> str:
@@ -19,7 +22,7 @@ def check(match: Match, seat: Seat, text: str, turn: int | None = None) -> str:
         waiting = listed(other.name for other in match.seats if other.due)
         raise Refusal(
             f'It is not your turn: {waiting} must move first. The command "queue" keeps a move '
-            "until your turn comes."
+            'until your turn comes, and "chat" sends words without a move.'
         )
     if seat.face_down and turn is None:
         raise Refusal(
@@ -34,9 +37,24 @@ def require_turn(match: Match, turn: int | None) -> None:
         raise Refusal(f"That move is marked for another turn. This is turn {match.position.turn}.")
 
 
+def refuse_second_thought(match: Match, seat: Seat, written: float | None) -> None:
+    """A move written before the player's last one arrived was meant for that turn, not this."""
+    # No mail is under way for a week: such a Date comes from a broken clock, and says nothing.
+    if not written or written < match.server.now() - 7 * DAY:
+        return
+    side = match.side_of(seat)
+    played = (e for step in reversed(match.position.steps) for e in step.events if e.side == side)
+    if (last := next(played, None)) and written < (last.at or 0) - CLOCK_SLACK:
+        raise Refusal(
+            "This mail was written before your last move arrived, so it may be meant for that "
+            f"turn. To play it now, reply to this mail, or put #{match.position.turn} after it."
+        )
+
+
 def move(match: Match, seat: Seat, text: str, comment: str = "", turn: int | None = None) -> None:
     """Play a move, or keep it face down if others must move at the same time."""
-    seat.face_down, seat.face_down_comment = check(match, seat, text, turn), comment
+    seat.face_down = check(match, seat, text, turn)
+    seat.face_down_comment = comment or seat.face_down_comment
     seat.moved, seat.submitted = True, None
     if seat.due:
         clocks.stop(match, seat, moved=True)

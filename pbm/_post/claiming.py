@@ -21,6 +21,12 @@ def claim(request: Request, user: User, words: Sequence[str]) -> int:
             wanted[address] = "unconfirmed"
     addresses.assign(server, user, wanted)
     asked = [address for address, state in wanted.items() if state == "asked"]
+    if len(asked) == len(wanted):  # a mistyped address must not cut the player off
+        for address, state in before.items():
+            if state != "asked":
+                server.db.insert(
+                    "addresses", user_id=user.id, address=address, state=state, stopgap=1
+                )
     text = (
         f'Somebody asked this game server to send the mail of the player "{user.name}" to this '
         "address.\n\nIf that was you, reply to this mail: any words will do. If not, do nothing, "

@@ -34,6 +34,7 @@ CREATE TABLE addresses (
     user_id INTEGER NOT NULL REFERENCES users,
     address TEXT NOT NULL,
     state TEXT NOT NULL,  -- asked, unconfirmed, confirmed
+    stopgap INTEGER NOT NULL DEFAULT 0,  -- kept only until an asked address has answered
     PRIMARY KEY (user_id, address)
 ) WITHOUT ROWID;
 CREATE INDEX addresses_by_address ON addresses (address);

@@ -116,6 +116,7 @@ def test_preferences_change_the_mail(club):
     club.deliver(club.write("alice", "octex challenge alice bob"))
     assert [b"text/html" in letter.raw for letter in club.everything[-2:]] == [False, True]
     assert 'mean "pictures"' in club.mail("alice", "set $ME picturs on").only.text
+    assert not club.mail("alice", "set $ME =").refused
     club.mail("alice", "set $ME challenges off")
     assert "not taking" in club.mail("bob", "octex challenge bob alice").only.text
 
@@ -147,3 +148,13 @@ def test_an_overtaken_setting_does_not_undo_the_newer_one(club):
     club.mail("alice", "vacation $ME off")
     assert "held up" in club.deliver(late).only.text
     assert not club.db.value("SELECT vacation_until FROM users WHERE name = 'alice'")
+
+
+def test_the_old_address_serves_until_the_new_one_answers(club):
+    request = club.mail("alice", "change address $ME new@example.org").to("new")
+    board = club.mail("bob", "octex challenge bob alice").to("alice")
+    club.reply(board, "chat\nhello")
+    assert club.mail("bob", "message $ME alice", "hi").all_to("alice")
+    club.reply(request, "yes")
+    post = club.mail("bob", "message $ME alice", "hi")
+    assert post.all_to("new") and not post.all_to("alice")

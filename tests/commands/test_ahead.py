@@ -83,3 +83,19 @@ def test_preview_saves_nothing(club):
     assert "Move 2 of the preview" in club.mail("x", "octex preview 101 a1x/ a1x/").only.text
     assert "made up" in club.mail("x", "octago preview new 3 1n").only.text
     assert moves(club) == ["e5x/"]
+
+
+def test_a_reply_confirms_only_the_move_that_it_was_shown(club):
+    first = club.mail("alice", "octex submit 101 $ME e5x/").only
+    second = club.mail("alice", "octex submit 101 $ME a1o/").only
+    assert club.reply(first, "confirm").refused
+    club.reply(second, "c3x/")
+    assert moves(club) == ["c3x/"]
+
+
+def test_a_delayed_correction_is_not_the_next_move(club):
+    club.mail("bob", "octex queue 101 $ME a1x/")
+    first, second = (club.write("alice", f"octex move 101 $ME {m}") for m in ("e5x/", "c3o/"))
+    club.now += 3600
+    club.deliver(first)
+    assert club.deliver(second).refused and moves(club) == ["e5x/", "a1x/"]

@@ -51,6 +51,8 @@ def test_a_game_of_three_goes_on_after_a_resignation(club, game, option):
     assert "bob resigned" in club.mail("bob", f"{game} resign 101 $ME").to("carol").text
     assert "out of this game" in club.mail("bob", f"{game} resign 101 $ME").only.text
     match = play_at_random(club, game, lambda match: match.state == "over")
+    last_three = [letter.subject for letter in club.everything if letter.to.startswith("bob")][-3:]
+    assert [subject.split()[-1] for subject in last_three[1:]] == ["Error", "101"]
     assert match.seats[1].place == 3 and match.seats[1].rating_after < 1200
 
 
@@ -97,6 +99,7 @@ def test_a_refusal_gives_the_reason_and_the_unchanged_board(club, begun, sender,
         ("octex challenge alice bob -size=30", "from 3 to 9"),
         ("octex challenge alice bob -swap=no", "a switch"),
         ("octex challenge alice bob -increment=1", "-totaltime"),
+        ("octex challenge alice bob -size 5", 'joined by "="'),
         ("octex challenge alice", "for 2 players"),
         ("octex challenge alice alice", "only one seat"),
         ("octex challenge bob carol", "must name you"),
@@ -208,6 +211,9 @@ def test_open_boards_fill_start_and_close(club):
     assert len(club.mail("bob", "octago join 101 $ME")) == 3
     assert club.match("octago").position.players == ["alice", "carol", "bob"]
     club.mail("alice", "octago open $ME")
+    club.mail("carol", "octago open $ME -players=3")
+    club.mail("bob", "octago join 103 $ME")
+    assert "has closed" in club.mail("carol", "octago resign 103 $ME").to("bob").text
     club.mail("alice", "octago resign 102 $ME")
     assert club.mail("bob", "octago join 102 $ME").refused
 

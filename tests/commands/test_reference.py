@@ -84,6 +84,8 @@ def test_any_text_is_run_or_refused(club):
         "\x00",
         "\\",
         "İ",
+        "=",
+        ",",
         "@",
     ]
     club.mail("alice", "octex challenge alice bob")

@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+from pbm.boards.octrix import Octrix
 from pbm.commands._mailed.table import VERBS
 from tests.club import password_of
 
@@ -46,6 +47,10 @@ def test_a_password_in_any_place_of_any_command_is_kept_nowhere(club, caplog):
         'I typed "octex mvoe 101 alice Other-Secret a1x/" and it failed',
         "move 101 bob Other-Secret a1x/",
         "signup zed Other-Secret",
+        "octex 101 alice Other-Secret e5x/",
+        "move alice Other-Secret e5x/",
+        "1. vacation alice Other-Secret 10",
+        "I sent vacation alice Other-Secret 10 but got no answer",
         "change password alice Other-Secret Other-Secret2",
         "vacation alice Other-Secret 3",
         "octex move 101 alice\nOther-Secret a1x/",
@@ -70,6 +75,11 @@ def test_a_comment_loses_passwords_and_commands(club, line):
         "message bob about it",
         "octex is a fine game",
         "set your alarm early",
+        "Nice octex move bob",
+        "Thanks for the octex game bob",
+        "Fancy an octrix challenge bob",
+        "Change address soon, I am moving",
+        "add some salt",
         "Grüße aus Köln 👋",
     ],
 )
@@ -140,3 +150,12 @@ def test_private_comments_reach_players_only(club):
         assert "between us" in post.to("bob").text
         assert ("between us" in post.to("carol").text) == bool(options)
         assert (club.match(board=board).events()[0].comment == "between us") == bool(options)
+
+
+def test_an_exclamation_is_no_card_and_words_outlive_a_change_of_card(club, monkeypatch):
+    deal = "deal AH,2C,3C,4C,5C,6C,7C,8C/AD,2D,3D,4D,5D,6D,7D,8D"
+    monkeypatch.setattr(Octrix, "roll", lambda game, rng: deal)
+    board = club.mail("alice", "octrix challenge alice bob").to("alice")
+    assert club.reply(board, "Ha!").refused and club.reply(board, "Ah...").refused
+    club.reply(club.reply(board, "Ah.\nwatch this").only, "2c")
+    assert "watch this" in club.mail("bob", "octrix move 101 $ME 2d").to("bob").text
