@@ -1,10 +1,13 @@
 """The `pbm` program. A command's module is loaded only when it is used, so start-up is quick."""
 
+import gc
 import os
 import sqlite3
 import sys
+from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import click
@@ -44,7 +47,7 @@ class Program(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")
+        module = _load(COMMANDS[cmd_name][0])
         found = (item for item in vars(module).values() if isinstance(item, click.Command))
         command = next(item for item in found if item.name == cmd_name)
         _accept_home(command)
@@ -61,6 +64,17 @@ class Program(click.Group):
             raise  # click ends quietly when `head` has seen enough
         except (Refusal, TryLater, OSError, sqlite3.DatabaseError) as error:
             raise click.ClickException(str(error).replace("\n", " ")) from error
+
+
+@cache
+def _load(name: str) -> ModuleType:
+    """What an import makes lasts as long as the process, so searching it for garbage is waste."""
+    gc.disable()
+    try:
+        return import_module(f"{__name__}.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def home() -> Path:
