@@ -97,3 +97,18 @@ def test_every_kind_of_page_fits_a_phone(page, site):
     for name in ("index", "games", "players", "standings", "octex/101", "octi/rules"):
         page.goto(f"{site}/{name}.html")
         assert page.evaluate("document.documentElement.scrollWidth") == 360, name
+
+
+@pytest.mark.parametrize("height", [640, 740, 900, 1100])
+def test_nothing_covers_the_buttons_on_a_phone(page, site, height):
+    page.set_viewport_size({"width": 360, "height": height})
+    page.goto(f"{site}/octago/101.html#40")
+    expect(page.locator("#picture")).not_to_have_js_property("naturalWidth", 0)
+    on_top = """control => {
+        const {x, y, width, height} = control.getBoundingClientRect();
+        return control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }"""
+    for scroll in range(0, 600, 100):
+        page.evaluate("y => scrollTo(0, y)", scroll)
+        for name in ("#slider", "#forward"):
+            assert page.locator(name).evaluate(on_top), (name, scroll)
