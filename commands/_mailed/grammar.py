@@ -13,6 +13,8 @@ from pbm.commands._mailed.table import Call, WrongShape, spellings
 
 _OPTION = re.compile("--?[A-Za-z]")
 _BOARD = re.compile("#?([0-9]{1,9})(?:#([0-9]{1,6}))?,?")
+#: "101 #7" is a turn of one board, but "#101 #102" is two boards.
+_SPACED_TURN = re.compile("(?<![^ ])([0-9]{1,9}) ?# ?(?=[0-9])")
 _TURN = re.compile("(.*?) ?# ?([0-9]{1,6})")
 
 
@@ -50,6 +52,8 @@ def parse(request: Request, line: str) -> Call:
     if options and rest and not verb.takes_options and "MOVE" in verb.usage:
         # In a move with stray spaces, such as "33+a -b", a dash starts no option.
         rest, options = typed[used + len(slots) :], []
+    if "BOARD[#N]" in verb.usage:
+        rest = _SPACED_TURN.sub(r"\1#", " ".join(rest)).split()
     return Call(request, verb, game, slots, rest, options)
 
 

@@ -25,6 +25,17 @@ def test_show_gives_any_turn_also_after_a_take_back_and_the_end(club):
     assert "only 2 turns" in club.mail("carol", "octex show 101#3").only.text
 
 
+def test_a_turn_may_stand_apart_from_its_board(club):
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "octex challenge alice carol")
+    club.mail("alice", "octex move 101 $ME e5x/")
+    for typed in ("101 #0", "101 # 0", "101# 0"):
+        assert club.mail("carol", f"octex show {typed}").only.subject == "Octex Board 101 alice #1"
+        assert "1. e5o/" in club.mail("carol", f"octex preview {typed} e5o/").only.text
+    _, second = club.mail("carol", "octex show #101 #102")
+    assert second.subject == "Octex Board 102 alice #1"
+
+
 def test_filters(club):
     for subject in (
         "octex challenge alice bob",
