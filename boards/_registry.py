@@ -2,7 +2,7 @@
 
 import logging
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 
 from pbm.boards._contract import Game
 
@@ -10,17 +10,26 @@ log = logging.getLogger("pbm")
 
 
 @cache
+def _entries() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="pbm.games")}
+
+
+@cache
+def _load(name: str) -> type[Game] | None:
+    try:
+        game: type[Game] = _entries()[name].load()
+        if not issubclass(game, Game) or not game.name:
+            raise TypeError("it is not a subclass of pbm.boards.Game with a name")
+    except Exception as error:  # one broken plugin must not stop the other games
+        log.error("the game %s cannot be loaded: %s", name, error)
+        return None
+    return game
+
+
+@cache
 def games() -> dict[str, type[Game]]:
     """Every game by name, in alphabetical order."""
-    found = {}
-    for entry in entry_points(group="pbm.games"):
-        try:
-            game = entry.load()
-            if not issubclass(game, Game):
-                raise TypeError("it is not a subclass of pbm.boards.Game")
-            found[game.name] = game
-        except Exception as error:  # one broken plugin must not stop the other games
-            log.error("the game %s cannot be loaded: %s", entry.name, error)
+    found = {game.name: game for game in map(_load, _entries()) if game}
     return dict(sorted(found.items()))
 
 
@@ -31,4 +40,8 @@ def spellings() -> dict[str, type[Game]]:
 
 
 def find_game(word: str) -> type[Game] | None:
-    return spellings().get(word.lower())
+    word = word.lower()
+    # Most mail names one game by its own name, and `deliver` need not load the others.
+    if word in _entries() and (game := _load(word)) and game.name == word:
+        return game
+    return spellings().get(word)

@@ -3,13 +3,15 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
-
-import sqlite_utils
+from typing import TYPE_CHECKING, Any
 
 from pbm._errors import Refusal, TryLater
+
+if TYPE_CHECKING:
+    import sqlite_utils
 
 #: Version N of the database is the first N of these. Never edit one that has been released.
 MIGRATIONS = ("1-first.sql",)
@@ -39,9 +41,10 @@ class Database:
     def __init__(self, path: Path) -> None:
         if not path.exists():
             path.touch(0o600)
-        self.connection = sqlite3.connect(path, timeout=30, cached_statements=512)
+        self.connection = sqlite3.connect(
+            path, timeout=30, isolation_level=None, cached_statements=512
+        )
         self.connection.row_factory = sqlite3.Row
-        self._db = sqlite_utils.Database(self.connection, execute_plugins=False)
         #: Called after each commit, so that the daemon's workers need not poll.
         self.on_commit: list[Callable[[], None]] = []
         try:
@@ -50,6 +53,14 @@ class Database:
             self.close()
             raise
 
+    @cached_property
+    def _utils(self) -> "sqlite_utils.Database":
+        import sqlite_utils  # a tenth of the time of `deliver`, which seldom needs it
+
+        return sqlite_utils.Database(
+            self.connection, execute_plugins=False, recursive_triggers=False
+        )
+
     def _migrate(self, path: Path) -> None:
         version = self.value("PRAGMA user_version")
         if version > len(MIGRATIONS):
@@ -57,7 +68,8 @@ class Database:
                 f"{path} was written by a newer pbm (database version {version}; this one reads "
                 f"up to {len(MIGRATIONS)}). Upgrade pbm. The file has not been changed."
             )
-        self._db.enable_wal()
+        if self.value("PRAGMA journal_mode") != "wal":
+            self._utils.enable_wal()
         for pragma in _PRAGMAS:
             self.run(f"PRAGMA {pragma}")
         if version == len(MIGRATIONS):
@@ -65,7 +77,7 @@ class Database:
         with self.transaction():
             # Asked again under the lock: another process may have got here first.
             for name in MIGRATIONS[self.value("PRAGMA user_version") :]:
-                self._db.executescript((files("pbm._store") / name).read_text("utf-8"))
+                self._utils.executescript((files("pbm._store") / name).read_text("utf-8"))
             self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def close(self) -> None:
@@ -113,11 +125,11 @@ class Database:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Read one consistent state without holding up writers."""
-        with self._db.atomic():
+        with self._utils.atomic():
             yield
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self._db.execute(sql, values)
+        return self.connection.execute(sql, values)
 
     def all(self, sql: str, *values: object) -> list[sqlite3.Row]:
         return self.run(sql, *values).fetchall()
