@@ -1,18 +1,15 @@
 """A real Dovecot on loopback, and what the mailbox's owner can do in it."""
 
 import json
-import os
 import pwd
 import shutil
-import signal
-import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import trustme
 from imapclient import IMAPClient
 
 from tests.daemon.harness import eventually
-from tests.peers.programs import answers, free_port, program
+from tests.peers.programs import Peer, answers, free_port, program
 
 USER = "pbm"
 PASSWORD = "open-sesame"
@@ -53,13 +50,14 @@ service imap-login {{
 """
 
 
-class Dovecot:
+class Dovecot(Peer):
+    log_name = "dovecot.log"
+
     def __init__(self, folder):
         self.program = program("dovecot")
         self.folder = folder
         self.port, self.tls_port = free_port(), free_port()
         self.ca_file = folder / "ca.pem"
-        self.process = None
         authority = trustme.CA()
         authority.cert_pem.write_to_path(self.ca_file)
         certificate = authority.issue_cert("127.0.0.1")
@@ -73,25 +71,14 @@ class Dovecot:
         config = self.folder / "dovecot.conf"
         text = CONFIG.format(**vars(self), uid=nobody.pw_uid, gid=nobody.pw_gid)
         config.write_text(f"{text}{extra}\n", "utf-8")
-        self.process = subprocess.Popen([self.program, "-F", "-c", config], start_new_session=True)
-        eventually(lambda: self.process.poll() is not None or answers(self.port))
-        assert self.process.poll() is None, self.log
-        return self
+        return self.launch(self.program, "-F", "-c", config)
 
     def stop(self):
         """As in a power cut. Asked politely, Dovecot lets its connections linger."""
         if self.process:
-            with suppress(ProcessLookupError):
-                os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
-            self.process = None
+            super().stop()
             eventually(lambda: not answers(self.port) and not answers(self.tls_port))
             (self.folder / "run/master.pid").unlink(missing_ok=True)
-
-    @property
-    def log(self):
-        path = self.folder / "dovecot.log"
-        return path.read_text() if path.exists() else ""
 
     def settings(self, **changes):
         """The [imap] section of a pbm.toml for this mailbox. None leaves a setting out."""

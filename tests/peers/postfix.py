@@ -2,13 +2,10 @@
 
 import os
 import shutil
-import signal
 import smtplib
 import subprocess
-from contextlib import suppress
 
-from tests.daemon.harness import eventually
-from tests.peers.programs import answers, free_port, program
+from tests.peers.programs import Peer, free_port, program
 
 MAIN = """
 compatibility_level = 3.6
@@ -58,12 +55,13 @@ postlog  unix-dgram n - n - 1 postlogd
 """
 
 
-class Postfix:
+class Postfix(Peer):
+    log_name = "postfix.log"
+
     def __init__(self, folder, sink_port):
         self.postconf = program("postconf")
         self.folder, self.sink_port = folder, sink_port
         self.port = free_port()
-        self.process = None
 
     def start(self, extra):
         config, queue = self.folder / "etc", self.folder / "queue"
@@ -79,21 +77,7 @@ class Postfix:
             os.utime(config / name, (0, 0))  # Postfix waits for a fresh file to settle
         ask = [self.postconf, "-c", config, "-h", "daemon_directory"]
         master = f"{subprocess.check_output(ask, text=True).strip()}/master"
-        self.process = subprocess.Popen([master, "-d", "-c", config], start_new_session=True)
-        eventually(lambda: self.process.poll() is not None or answers(self.port))
-        assert self.process.poll() is None, self.log
-        return self
-
-    def stop(self):
-        if self.process:
-            with suppress(ProcessLookupError):
-                os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
-
-    @property
-    def log(self):
-        path = self.folder / "postfix.log"
-        return path.read_text() if path.exists() else ""
+        return self.launch(master, "-d", "-c", config)
 
     def send(self, sender, recipients, mail):
         with smtplib.SMTP("127.0.0.1", self.port, "client.test", timeout=30) as client:

@@ -2,9 +2,14 @@
 
 import os
 import shutil
+import signal
 import socket
+import subprocess
+from contextlib import suppress
 
 import pytest
+
+from tests.daemon.harness import eventually
 
 
 def program(name):
@@ -34,3 +39,27 @@ def answers(port):
     except OSError:
         return False
     return True
+
+
+class Peer:
+    """A mail server and its children. A subclass sets `folder`, `port` and `log_name`."""
+
+    process = None
+
+    def launch(self, *command):
+        self.process = subprocess.Popen(command, start_new_session=True)
+        eventually(lambda: self.process.poll() is not None or answers(self.port))
+        assert self.process.poll() is None, self.log
+        return self
+
+    def stop(self):
+        if self.process:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+            self.process = None
+
+    @property
+    def log(self):
+        path = self.folder / self.log_name
+        return path.read_text() if path.exists() else ""
