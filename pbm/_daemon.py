@@ -8,17 +8,18 @@ from contextlib import AsyncExitStack
 from functools import partial
 from typing import cast
 
+from pbm._chores import do_chores, report_entrance
 from pbm._errors import Refusal
+from pbm._home import Home
 from pbm._house.driver import keep_playing
-from pbm._post.intake import Answerer
-from pbm._server import Server
+from pbm._mail.inbound.desk import Desk, describe
+from pbm._mail.inbound.intake import Answerer
+from pbm._mail.transport import maildir
+from pbm._mail.transport.courier import keep_sending
+from pbm._mail.transport.credentials import is_loopback
+from pbm._mail.transport.listener import listening
+from pbm._runtime import locks
 from pbm._settings import Settings
-from pbm._transport import locks, maildir
-from pbm._transport.chores import do_chores, report_entrance
-from pbm._transport.courier import keep_sending
-from pbm._transport.credentials import is_loopback
-from pbm._transport.desk import Desk, describe
-from pbm._transport.listener import listening
 
 log = logging.getLogger("pbm")
 
@@ -26,42 +27,42 @@ TICK_SECONDS = 60
 _RESTART_SECONDS = 2
 
 
-async def run_daemon(server: Server, answerer: Answerer) -> None:
+async def run_daemon(home: Home, answerer: Answerer) -> None:
     """Run until SIGTERM or SIGINT."""
-    settings, stopping = server.settings, asyncio.Event()
+    settings, stopping = home.settings, asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    desk = Desk(server, answerer)
+    desk = Desk(home, answerer)
     jobs: dict[str, Callable[[], Awaitable[object]]] = {
-        "the outbox": partial(keep_sending, server),
-        "the house": partial(keep_playing, server),
-        "the clock": partial(_keep_time, server),
+        "the outbox": partial(keep_sending, home),
+        "the house": partial(keep_playing, home),
+        "the clock": partial(_keep_time, home),
     }
     if settings.imap.host:
-        from pbm._transport.imap import watch
+        from pbm._mail.transport.imap import watch
 
         jobs["the mailbox"] = partial(watch, desk)
     tasks: list[asyncio.Task[None]] = []
     async with AsyncExitStack() as stack:  # unwinds from the last: the door closes first
-        await _claim(stack.enter_context(locks.Lock(server.home / locks.DAEMON)), server)
+        await _claim(stack.enter_context(locks.Lock(home.folder / locks.DAEMON)), home)
         stack.push_async_callback(_cancel, tasks)
         if settings.listen.enabled:
             _say_where(settings, await stack.enter_async_context(listening(desk)))
         if settings.relay.host:
             log.info("replies go through the relay %s", settings.relay.host)
         else:
-            log.info("there is no relay, so replies go to %s", server.home / maildir.FOLDER)
+            log.info("there is no relay, so replies go to %s", home.folder / maildir.FOLDER)
         tasks += (asyncio.create_task(_keep_alive(name, job)) for name, job in jobs.items())
         await stopping.wait()
     log.info("stopped")
 
 
-async def _claim(lock: locks.Lock, server: Server) -> None:
+async def _claim(lock: locks.Lock, home: Home) -> None:
     for _ in range(10):  # `is_running` holds it for an instant
         if lock.take():
             return
         await asyncio.sleep(0.02)
-    raise Refusal(f"A daemon already serves {server.home}. Stop it, or choose another --home.")
+    raise Refusal(f"A daemon already serves {home.folder}. Stop it, or choose another --home.")
 
 
 def _say_where(settings: Settings, port: int) -> None:
@@ -94,9 +95,9 @@ async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
     await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _keep_time(server: Server) -> None:
+async def _keep_time(home: Home) -> None:
     while True:
-        if server.settings.listen.enabled:
-            await report_entrance(server, "listener")
-        await do_chores(server)
+        if home.settings.listen.enabled:
+            await report_entrance(home, "listener")
+        await do_chores(home)
         await asyncio.sleep(TICK_SECONDS)

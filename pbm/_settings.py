@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from pbm._errors import Refusal
-from pbm._mail.address import is_address
+from pbm._mail.format.address import is_address
 from pbm._text import listed, suggestion
 
 
@@ -99,8 +99,8 @@ class Settings:
         )
 
 
-def load_settings(home: Path) -> Settings:
-    path = home / "pbm.toml"
+def load_settings(folder: Path) -> Settings:
+    path = folder / "pbm.toml"
     try:
         settings: Settings = _build(Settings, tomllib.loads(path.read_text("utf-8-sig")), "")
         if not is_address(settings.address):

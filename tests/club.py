@@ -7,17 +7,17 @@ from email.utils import formatdate
 from itertools import count
 from random import Random
 
-from pbm._mail.compose import compose
-from pbm._mail.read import read_mail
-from pbm._people import accounts, addresses
-from pbm._play import match as matches
-from pbm._play import ticking
-from pbm._post import intake
+from pbm._accounts import addresses, users
+from pbm._home import Home
+from pbm._mail.format.compose import compose
+from pbm._mail.format.read import read_mail
+from pbm._mail.inbound import intake
+from pbm._mail.outbound import deliveries
+from pbm._matches import match as matches
+from pbm._matches import timeouts
 from pbm._records.setup import game_named
-from pbm._server import Server
 from pbm._text import HOUR
-from pbm._transport import deliveries
-from pbm.commands._mailed.answering import answer
+from pbm.commands._mail.answering import answer
 
 NO_CAPS = "[limits]\nmails_per_hour = 0\n"
 _numbers = count()
@@ -74,14 +74,14 @@ class Club:
     def restart(self):
         if self.server:
             self.server.db.close()
-        self.server = Server(self.home)
+        self.server = Home(self.home)
         self.server.now = lambda: self.now
         self.server.dice = Random(self.seed)
         self.db = self.server.db
 
     def add(self, name, password=None):
         with self.db.transaction():
-            user = accounts.create(self.server, name, password or password_of(name))
+            user = users.create(self.server, name, password or password_of(name))
             addresses.assign(self.server, user, {address_of(name): "confirmed"})
 
     def write(self, sender, subject, body="", **headers):
@@ -126,10 +126,10 @@ class Club:
     def wait(self, days, *, relay=True):
         """Let time pass, with a tick each hour."""
         post = Post()
-        ticking.tick(self.server)
+        timeouts.tick(self.server)
         for _ in range(round(days * 24)):
             self.now += HOUR
-            ticking.tick(self.server)
+            timeouts.tick(self.server)
             if relay:
                 post += self.collect()
         return post

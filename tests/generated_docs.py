@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from pbm.boards._registry import games
-from pbm.commands._mailed import answering  # noqa: F401  (it fills the table)
-from pbm.commands._mailed.helping import options_text, paragraphs, verbs_in
-from pbm.commands._mailed.table import GROUPS
+from pbm.commands._mail import answering  # noqa: F401
+from pbm.commands._mail.help import options_text, paragraphs, verbs_in
+from pbm.commands._mail.table import GROUPS
 
 DOCS = Path(__file__).parents[1] / "docs"
 INTRODUCTION = """# Commands

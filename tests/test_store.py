@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from pbm._errors import Refusal
-from pbm._server import DATABASE, Server
+from pbm._home import DATABASE, Home
 from pbm._store import database
 from pbm.commands._cli import main
 from tests.club import Club
@@ -32,7 +32,7 @@ def home(tmp_path):
 
 
 def test_a_new_home_is_private_and_durable(tmp_path):
-    with Server(tmp_path / "home") as server:
+    with Home(tmp_path / "home") as server:
         assert server.db.value("PRAGMA journal_mode") == "wal"
         assert server.db.value("PRAGMA synchronous") == 2
         assert not any(path.stat().st_mode & 0o077 for path in tmp_path.rglob("*"))
@@ -40,7 +40,7 @@ def test_a_new_home_is_private_and_durable(tmp_path):
 
 def test_several_first_uses_at_once_make_one_home(tmp_path):
     def sign(home):
-        with Server(home) as server:
+        with Home(home) as server:
             return server.sign("same"), server.db.value("SELECT count(*) FROM users")
 
     with ThreadPoolExecutor(6) as pool:
@@ -71,7 +71,7 @@ def test_a_failed_migration_changes_nothing(home, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, database.MIGRATIONS[0]))
         with pytest.raises(sqlite3.OperationalError, match="already exists"):
-            Server(home)
+            Home(home)
     assert pbm(home, "export") == RECORDS
 
 
@@ -80,5 +80,5 @@ def test_a_newer_database_is_refused_untouched(home):
         connection.execute(f"PRAGMA user_version = {len(database.MIGRATIONS) + 1}")
     before = (home / DATABASE).read_bytes()
     with pytest.raises(Refusal, match="written by a newer pbm"):
-        Server(home)
+        Home(home)
     assert (home / DATABASE).read_bytes() == before

@@ -19,9 +19,9 @@ COMMANDS = {
     "demo": ("demo", "Watch a short game go through a real, temporary server."),
     "play": ("play", "Play the house in the terminal."),
     "serve": ("serve", "Run the server."),
-    "deliver": ("post", "Take one mail from standard input, for an alias."),
-    "send": ("post", "Send one command and print the replies."),
-    "tick": ("post", "Run the clocks and the outbox once, from cron."),
+    "deliver": ("deliver", "Take one mail from standard input, for an alias."),
+    "send": ("deliver", "Send one command and print the replies."),
+    "tick": ("deliver", "Run the clocks and the outbox once, from cron."),
     "doctor": ("doctor", "Check the settings, the relay and the mailbox."),
     "status": ("status", "Show how the server is doing."),
     "audit": ("status", "Show what moderators have done."),
@@ -77,7 +77,7 @@ def _load(name: str) -> ModuleType:
         gc.enable()
 
 
-def home() -> Path:
+def home_folder() -> Path:
     """The folder that holds all state."""
     if chosen := click.get_current_context().meta.get("home") or os.environ.get("PBM_HOME"):
         return Path(chosen).expanduser()

@@ -16,7 +16,7 @@ from pbm._records.model import Record, RecordError
 from pbm._records.setup import game_named
 from pbm._records.text import read_records, write_record
 from pbm._text import counted, plain
-from pbm.commands._cli.shared import BOARD, open_server, progress
+from pbm.commands._cli.shared import BOARD, open_home, progress
 
 
 @click.command()
@@ -28,15 +28,15 @@ def export(game: str | None, board: int | None) -> None:
     Records hold only what is public: no account's address, face-down card or private comment.
     """
     kind = game_named(game) if game else None
-    server, name = open_server(), kind.name if kind else None
+    home, name = open_home(), kind.name if kind else None
     if kind and board:
-        click.echo(write_record(exporting.record_of(server, kind, board)).encode(), nl=False)
+        click.echo(write_record(exporting.record_of(home, kind, board)).encode(), nl=False)
         return
     out = sys.stdout.buffer
-    with server.db.snapshot():
-        matches = exporting.begun(server, name)
+    with home.db.snapshot():
+        matches = exporting.begun(home, name)
         if not out.isatty():  # there, a bar would run through the records
-            matches = progress(matches, "Exporting", exporting.count(server, name))
+            matches = progress(matches, "Exporting", exporting.count(home, name))
         for number, match in enumerate(matches):
             out.write(b"\n" * bool(number) + write_record(match.record()).encode())
     out.flush()
@@ -55,18 +55,18 @@ def import_(files: tuple[str, ...], link: bool, rated: bool) -> None:
 
     One bad record stops it all. Games are unrated and tied to no account, unless you ask.
     """
-    server = open_server()
-    with importing(server, link=link, rated=rated) as batch:
+    home = open_home()
+    with importing(home, link=link, rated=rated) as batch:
         for file, record in progress(_records(files), "Checking"):
             try:
                 batch.add(record)
             except RecordError as error:
                 raise _refusal(file, error) from None
-        with server.db.transaction():
+        with home.db.transaction():
             batch.commit()
             report = _report(batch.tally)
             source = _shown(files[0]) if len(files) == 1 else f"{len(files)} files"
-            audit.record(server, "import", f"{source}: {' '.join(report)}")
+            audit.record(home, "import", f"{source}: {' '.join(report)}")
     click.echo("\n".join(report))
 
 
@@ -113,10 +113,10 @@ def _report(tally: Tally) -> list[str]:
 )
 def site(folder: Path, title: str, pictures: bool) -> None:
     """Write the archive to DIR as static pages, or bring it up to date."""
-    server, faults = open_server(), []
-    with site_folder(folder) as files, server.db.snapshot():
-        pages, total = Site(server, files, plain(title), pictures=pictures), exporting.count(server)
-        for match in progress(exporting.begun(server), "Drawing games", total):
+    home, faults = open_home(), []
+    with site_folder(folder) as files, home.db.snapshot():
+        pages, total = Site(home, files, plain(title), pictures=pictures), exporting.count(home)
+        for match in progress(exporting.begun(home), "Drawing games", total):
             try:
                 pages.add_game(match)
             except Refusal as refusal:

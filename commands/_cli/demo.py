@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from pbm._errors import Refusal
-from pbm._mail.typed import typed_mail
+from pbm._mail.format.typed import typed_mail
 from pbm._settings import Settings
 from pbm._text import WIDTH
 

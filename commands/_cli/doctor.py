@@ -12,14 +12,14 @@ from typing import Literal
 import click
 
 from pbm._errors import Refusal, TryLater
-from pbm._post import flow
-from pbm._server import DATABASE, KEY, Server
+from pbm._home import DATABASE, KEY, Home
+from pbm._mail import flow
+from pbm._mail.transport import credentials
+from pbm._mail.transport.imap_check import check_mailbox
+from pbm._mail.transport.relay import check_relay
 from pbm._settings import Login, Settings, load_settings
 from pbm._text import printable
-from pbm._transport import credentials
-from pbm._transport.imap_check import check_mailbox
-from pbm._transport.relay import check_relay
-from pbm.commands._cli import home
+from pbm.commands._cli import home_folder
 
 Finding = tuple[Literal["ok", "note", "FIX"], str]
 Check = Callable[[Path, Settings], Iterator[Finding]]
@@ -33,7 +33,7 @@ def doctor() -> None:
 
     No mail is sent, and nothing in the mailbox is changed. Exits with 1 if something must be fixed.
     """
-    folder = home()
+    folder = home_folder()
     try:
         settings = load_settings(folder)
     except (Refusal, OSError) as error:
@@ -131,8 +131,8 @@ def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
         yield "ok", f"There is none yet. It will be made in {folder}."
         return
     try:
-        with Server(folder, settings) as server:
-            health, stoppage = server.db.value("PRAGMA quick_check(1)"), flow.stoppage(server)
+        with Home(folder, settings) as home:
+            health, stoppage = home.db.value("PRAGMA quick_check(1)"), flow.stoppage(home)
     except sqlite3.DatabaseError as error:
         health, stoppage = str(error), ""
     if health != "ok":

@@ -6,19 +6,19 @@ from typing import Any
 
 import click
 
+from pbm._matches import queries
+from pbm._matches.queries import Page
 from pbm._moderation import checking, games
-from pbm._moderation.facts import Facts
+from pbm._moderation.reports import Facts
 from pbm._moderation.rulings import Ruling, empty_seats
-from pbm._play import listing
-from pbm._play.listing import Page
 from pbm._text import counted, listed
 from pbm.boards import Game
 from pbm.boards._registry import games as installed
 from pbm.commands._cli import shared
-from pbm.commands._cli.shared import BOARD, GAME, TEXT, confirm, open_server, yes_option
-from pbm.commands._cli.showing import paged, say, show
+from pbm.commands._cli.output import paged, say, show
+from pbm.commands._cli.shared import BOARD, GAME, TEXT, confirm, open_home, yes_option
 from pbm.commands._cli.users import USER, reason_option
-from pbm.commands._mailed.grammar import move_and_turn
+from pbm.commands._mail.grammar import move_and_turn
 
 _game_argument = click.argument("game", type=GAME)
 _board_argument = click.argument("board", type=BOARD)
@@ -41,7 +41,7 @@ def group() -> None:
 @paged
 def list_games(page: Page, game: type[Game] | None, user: str | None, state: str) -> list[Facts]:
     """List games, the newest first."""
-    return games.search(open_server(), game.name if game else None, user, state, page)
+    return games.search(open_home(), game.name if game else None, user, state, page)
 
 
 @group.command("show")
@@ -51,7 +51,7 @@ def list_games(page: Page, game: type[Game] | None, user: str | None, state: str
 @shared.json_option
 def show_game(game: type[Game], board: int, reveal: bool, as_json: bool) -> None:
     """Show a game's clocks, moves and board."""
-    show(games.details(open_server(), game, board, reveal), as_json)
+    show(games.details(open_home(), game, board, reveal), as_json)
 
 
 @group.command(context_settings=shared.WITH_GAME_OPTIONS)
@@ -59,7 +59,7 @@ def show_game(game: type[Game], board: int, reveal: bool, as_json: bool) -> None
 @click.argument("words", metavar="USER USER... [-OPTION...]", type=USER, nargs=-1, required=True)
 def start(game: type[Game], words: tuple[str, ...]) -> None:
     """Start a game. The first player named moves first."""
-    say(games.standing(games.start(open_server(), game, words)))
+    say(games.standing(games.start(open_home(), game, words)))
 
 
 @group.command()
@@ -68,7 +68,7 @@ def start(game: type[Game], words: tuple[str, ...]) -> None:
 @click.argument("players", metavar="[USER...]", type=USER, nargs=-1)
 def resend(game: type[Game], board: int, players: tuple[str, ...]) -> None:
     """Mail the board again, to these players or to all."""
-    say(f"Wrote to {listed(games.resend(open_server(), game, board, players))}.")
+    say(f"Wrote to {listed(games.resend(open_home(), game, board, players))}.")
 
 
 def _ruling(decide: Callable[..., None]) -> click.Command:
@@ -76,7 +76,7 @@ def _ruling(decide: Callable[..., None]) -> click.Command:
 
     @wraps(decide, updated=())
     def run(game: type[Game], board: int, reason: str, **arguments: Any) -> None:
-        ruling = Ruling(games.find(open_server(), game, board), reason)
+        ruling = Ruling(games.find(open_home(), game, board), reason)
         decide(ruling, **arguments)
         say(f"{games.standing(ruling.match)} The players have been told.")
         if ruling.match.paused and (empty := empty_seats(ruling.match)):
@@ -169,7 +169,7 @@ def ratings() -> None:
 @paged
 def show_ratings(page: Page, game: type[Game]) -> list[Facts]:
     """List a game's ratings: the settled ones, then the provisional."""
-    rows = listing.standings(open_server(), game.name, page)
+    rows = queries.standings(open_home(), game.name, page)
     return [dict(row) | {"settled": bool(row["settled"])} for row in rows]
 
 
@@ -177,7 +177,7 @@ def show_ratings(page: Page, game: type[Game]) -> list[Facts]:
 @click.argument("game", type=GAME, required=False)
 def rebuild(game: type[Game] | None) -> None:
     """Replay the finished games, and rate them afresh."""
-    server = open_server()
+    home = open_home()
     for name in [game.name] if game else installed():
-        count = checking.rebuild_ratings(server, name, shared.progress)
+        count = checking.rebuild_ratings(home, name, shared.progress)
         say(f"Rebuilt the ratings of {name} from {counted(count, 'finished game')}.")

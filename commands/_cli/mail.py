@@ -5,14 +5,14 @@ from pathlib import Path
 import click
 
 from pbm._errors import Refusal
+from pbm._matches.queries import Page
 from pbm._moderation import mail, tracing
-from pbm._moderation.facts import Facts
-from pbm._play.listing import Page
+from pbm._moderation.reports import Facts
 from pbm._text import counted
 from pbm.boards import Game
 from pbm.commands._cli import shared
-from pbm.commands._cli.shared import BOARD, GAME, TEXT, confirm, open_server, yes_option
-from pbm.commands._cli.showing import paged, say, show
+from pbm.commands._cli.output import paged, say, show
+from pbm.commands._cli.shared import BOARD, GAME, TEXT, confirm, open_home, yes_option
 from pbm.commands._cli.users import USER
 
 
@@ -31,28 +31,28 @@ def log(
     page: Page, user: str | None, address: str | None, game: type[Game] | None, board: int | None
 ) -> list[Facts]:
     """Show what became of each mail, in and out, the latest first."""
-    return tracing.log(open_server(), page, user, address, game.name if game else None, board)
+    return tracing.log(open_home(), page, user, address, game.name if game else None, board)
 
 
 @group.command()
 @paged
 def outbox(page: Page) -> list[Facts]:
     """List the mail that waits to go out."""
-    return tracing.outgoing(open_server(), page)
+    return tracing.outgoing(open_home(), page)
 
 
 @group.command()
 @paged
 def parked(page: Page) -> list[Facts]:
     """List the mail that the server could not handle."""
-    return tracing.parked(open_server(), page)
+    return tracing.parked(open_home(), page)
 
 
 @group.command()
 @paged
 def bouncing(page: Page) -> list[Facts]:
     """List the addresses that bounce. Paused ones get no mail."""
-    return tracing.bouncing(open_server(), page)
+    return tracing.bouncing(open_home(), page)
 
 
 @group.command("show")
@@ -61,7 +61,7 @@ def bouncing(page: Page) -> list[Facts]:
 @shared.json_option
 def show_mail(name: str, reveal: bool, as_json: bool) -> None:
     """Show a parked or an outgoing mail."""
-    show(tracing.details(open_server(), name, reveal), as_json)
+    show(tracing.details(open_home(), name, reveal), as_json)
 
 
 @group.command()
@@ -69,15 +69,15 @@ def show_mail(name: str, reveal: bool, as_json: bool) -> None:
 @click.option("--outbox", "whole", is_flag=True, help="All that the relay has put off.")
 def retry(names: tuple[str, ...], whole: bool) -> None:
     """Run a parked mail again, or try an outgoing one now."""
-    from pbm.commands._mailed.answering import answer  # the other commands start quicker without
+    from pbm.commands._mail.answering import answer  # the other commands start quicker without
 
     if not names and not whole:
         raise Refusal("Name the mail to retry, or give --outbox.")
-    server = open_server()
+    home = open_home()
     for name in names:
-        say(f"Mail {name}: {mail.retry(server, name, answer)}")
+        say(f"Mail {name}: {mail.retry(home, name, answer)}")
     if whole:
-        say(f"Made {counted(mail.retry_outbox(server), 'mail')} due now.")
+        say(f"Made {counted(mail.retry_outbox(home), 'mail')} due now.")
 
 
 @group.command()
@@ -86,7 +86,7 @@ def retry(names: tuple[str, ...], whole: bool) -> None:
 def drop(names: tuple[str, ...], yes: bool) -> None:
     """Delete parked or outgoing mail."""
     confirm(f"Delete {counted(len(names), 'mail')} for good?", yes)
-    mail.drop(open_server(), list(names))
+    mail.drop(open_home(), list(names))
     say(f"Dropped {counted(len(names), 'mail')}.")
 
 
@@ -94,7 +94,7 @@ def drop(names: tuple[str, ...], yes: bool) -> None:
 @click.argument("address", type=TEXT)
 def resume(address: str) -> None:
     """Write to a bouncing address again."""
-    say(f"Mail goes to {mail.resume(open_server(), address)} again.")
+    say(f"Mail goes to {mail.resume(open_home(), address)} again.")
 
 
 @group.command()
@@ -112,7 +112,7 @@ def announce(subject: str, body: str | None, file: Path | None, yes: bool) -> No
         raise Refusal("Give the text with either --body or --file.")
     draft = mail.announcement(subject, _read(file) if file else body or "")
     confirm(f"{draft.subject}\n\n{draft.text}\n\nSend this to every player?", yes)
-    say(f"Wrote {counted(mail.announce(open_server(), draft), 'mail')}.")
+    say(f"Wrote {counted(mail.announce(open_home(), draft), 'mail')}.")
 
 
 def _read(file: Path) -> str:

@@ -7,37 +7,37 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from pbm._accounts import addresses, users
+from pbm._home import Home
 from pbm._house.driver import play_owed
-from pbm._mail.model import CLOSING, Letter
-from pbm._mail.typed import typed_mail
-from pbm._people import accounts, addresses
-from pbm._play.match import FIRST_BOARD, on_board
+from pbm._mail.format.model import CLOSING, Letter
+from pbm._mail.format.typed import typed_mail
+from pbm._mail.inbound.desk import Desk
+from pbm._mail.outbound import deliveries
+from pbm._matches.match import FIRST_BOARD, on_board
 from pbm._records.setup import Setup, game_named, read_options
-from pbm._server import Server
 from pbm._settings import HouseSettings, Limits, Settings
-from pbm._transport import deliveries
-from pbm._transport.desk import Desk
 from pbm.commands._cli.shared import WITH_GAME_OPTIONS
-from pbm.commands._mailed.answering import answer
+from pbm.commands._mail.answering import answer
 
 _NAME, _ADDRESS = "player", "player@localhost"
 _HINT = "Type a move, or: moves, show, help, undo, resign, quit."
 
 
 class _Table:
-    def __init__(self, server: Server) -> None:
-        self._server, self._desk = server, Desk(server, answer)
+    def __init__(self, home: Home) -> None:
+        self._home, self._desk = home, Desk(home, answer)
         self.board_mail: Letter | None = None
-        with server.db.transaction():
-            user = accounts.create(server, _NAME, secrets.token_hex())
-            addresses.assign(server, user, {_ADDRESS: "confirmed"})
+        with home.db.transaction():
+            user = users.create(home, _NAME, secrets.token_hex())
+            addresses.assign(home, user, {_ADDRESS: "confirmed"})
 
     def send(self, subject: str, body: str = "", in_reply_to: str = "") -> None:
         """Send a mail, let the house answer, and print what the player would read."""
-        raw = typed_mail(_ADDRESS, self._server.settings.address, subject, body, in_reply_to)
-        with deliveries.copying(self._server) as letters:
+        raw = typed_mail(_ADDRESS, self._home.settings.address, subject, body, in_reply_to)
+        with deliveries.copying(self._home) as letters:
             asyncio.run(self._desk.receive(raw))
-            play_owed(self._server)
+            play_owed(self._home)
         for letter in letters:
             click.secho(f"\nSubject: {letter.subject}\n", fg="cyan", bold=True)
             click.echo(letter.text.removesuffix(f"{CLOSING}\n").rstrip())
@@ -74,12 +74,12 @@ def play(game: str, options: tuple[str], players: int | None, second: bool, seco
     setup.start()
     settings = Settings(limits=Limits(mails_per_hour=0), house=HouseSettings(seconds))
     questions = {"help": "help", "moves": f"moves {FIRST_BOARD}", "show": f"show {FIRST_BOARD}"}
-    with TemporaryDirectory(prefix="pbm-play-") as home, Server(Path(home), settings) as server:
-        table = _Table(server)
+    with TemporaryDirectory(prefix="pbm-play-") as folder, Home(Path(folder), settings) as home:
+        table = _Table(home)
         table.send(
             " ".join([kind.name, "challenge", *names, *("-" + w for w in setup.option_words)])
         )
-        while on_board(server, kind, FIRST_BOARD).state == "playing":
+        while on_board(home, kind, FIRST_BOARD).state == "playing":
             try:
                 line = click.prompt(f"\n{_HINT}\n", prompt_suffix="> ").strip()
             except click.Abort:

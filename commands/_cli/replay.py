@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from pbm._archive.exporting import record_of
-from pbm._archive.story import headline, moments
 from pbm._errors import Refusal
 from pbm._records.model import Record
 from pbm._records.position import replay as positions
@@ -15,9 +14,10 @@ from pbm._records.setup import game_named
 from pbm._records.summary import summary
 from pbm._records.text import read_records
 from pbm._text import counted
+from pbm._views.story import headline, moments
 from pbm.boards._registry import find_game
 from pbm.commands._cli.replay_screen import caption, has_screen, narration, step_through
-from pbm.commands._cli.shared import BOARD, open_server
+from pbm.commands._cli.shared import BOARD, open_home
 
 
 @click.command()
@@ -49,7 +49,7 @@ def replay(source: str, board: int | None, at: int | None, as_json: bool) -> Non
 def _records(source: str, board: int | None) -> Iterator[Record]:
     if board is not None:
         game = game_named(source)
-        yield record_of(open_server(), game, board)
+        yield record_of(open_home(), game, board)
         return
     if (named := find_game(source)) and not Path(source).is_file():
         raise Refusal(f'Give a board number too, as in "pbm replay {named.name} 101".')

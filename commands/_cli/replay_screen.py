@@ -15,9 +15,9 @@ from typing import Any
 
 import click
 
-from pbm._archive.story import Moment, headline, moments
 from pbm._records.model import Record
 from pbm._text import WIDTH
+from pbm._views.story import Moment, headline, moments
 
 _KEY = re.compile(r"\x1b[\[O][0-9;]*[A-Za-z~]|.", re.DOTALL)
 _FAR = 10**6

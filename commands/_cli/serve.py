@@ -8,10 +8,10 @@ from dataclasses import replace
 import click
 
 from pbm._daemon import run_daemon
-from pbm._server import Server
+from pbm._home import Home
 from pbm._settings import load_settings
-from pbm.commands._cli import home
-from pbm.commands._mailed.answering import answer
+from pbm.commands._cli import home_folder
+from pbm.commands._mail.answering import answer
 
 Place = tuple[str, int]
 
@@ -41,7 +41,7 @@ def _place(context: click.Context, option: click.Parameter, text: str | None) ->
 )
 def serve(listen: Place | None, lmtp: bool, relay: Place | None) -> None:
     """Run the server until it is stopped. These options override pbm.toml."""
-    settings = load_settings(home())
+    settings = load_settings(home_folder())
     door, way_out = settings.listen, settings.relay
     if listen:
         door = replace(door, enabled=True, host=listen[0], port=listen[1])
@@ -51,5 +51,5 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None) -> None:
         way_out = replace(way_out, host=relay[0], port=relay[1])
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("pbm").setLevel(logging.INFO)
-    with Server(home(), replace(settings, listen=door, relay=way_out)) as server:
-        asyncio.run(run_daemon(server, answer))
+    with Home(home_folder(), replace(settings, listen=door, relay=way_out)) as home:
+        asyncio.run(run_daemon(home, answer))

@@ -9,12 +9,12 @@ import click
 from click.shell_completion import CompletionItem
 
 from pbm._errors import Refusal
+from pbm._home import DATABASE, Home
 from pbm._records.setup import game_named
-from pbm._server import DATABASE, Server
 from pbm._text import plain
 from pbm.boards import Game
 from pbm.boards._registry import games
-from pbm.commands._cli import home
+from pbm.commands._cli import home_folder
 
 Item = TypeVar("Item")
 
@@ -31,7 +31,7 @@ class Words(click.ParamType[str]):
 
     name = "text"
 
-    def __init__(self, offers: Callable[[Server, str], Iterable[str]] | None = None) -> None:
+    def __init__(self, offers: Callable[[Home, str], Iterable[str]] | None = None) -> None:
         self.offers = offers
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
@@ -41,12 +41,12 @@ class Words(click.ParamType[str]):
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
         with ctx.scope(cleanup=False):
-            folder = home()
+            folder = home_folder()
         if not self.offers or not (folder / DATABASE).exists():
             return []
         try:
-            with Server(folder) as server:
-                return _completions(self.offers(server, plain(incomplete)), incomplete)
+            with Home(folder) as home:
+                return _completions(self.offers(home, plain(incomplete)), incomplete)
         except (Refusal, OSError, sqlite3.DatabaseError):  # a Tab key is no place for errors
             return []
 
@@ -74,9 +74,9 @@ GAME = GameName()
 BOARD = click.IntRange(1, 10**9)
 
 
-def open_server() -> Server:
+def open_home() -> Home:
     """The server in the chosen home. It is closed when the command ends."""
-    return click.get_current_context().with_resource(Server(home()))
+    return click.get_current_context().with_resource(Home(home_folder()))
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:

@@ -2,12 +2,12 @@
 
 import click
 
+from pbm._matches.queries import Page
 from pbm._moderation import audit
-from pbm._moderation.facts import Facts
+from pbm._moderation.reports import Facts
 from pbm._moderation.status import HEALTH, report
-from pbm._play.listing import Page
-from pbm.commands._cli.shared import json_option, open_server
-from pbm.commands._cli.showing import paged, show
+from pbm.commands._cli.output import paged, show
+from pbm.commands._cli.shared import json_option, open_home
 
 
 @click.command()
@@ -17,7 +17,7 @@ def status(as_json: bool) -> None:
 
     Exits 0 if all is well, 1 if something needs a look, and 2 if mail is not flowing.
     """
-    facts = report(open_server())
+    facts = report(open_home())
     show(facts, as_json)
     click.get_current_context().exit(HEALTH.index(str(facts["health"])))
 
@@ -26,4 +26,4 @@ def status(as_json: bool) -> None:
 @paged
 def audit_log(page: Page) -> list[Facts]:
     """Show what moderators have done, the latest first."""
-    return audit.entries(open_server(), page)
+    return audit.entries(open_home(), page)

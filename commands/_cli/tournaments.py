@@ -2,19 +2,19 @@
 
 import click
 
+from pbm._matches.queries import Page
 from pbm._moderation import tournaments as organising
-from pbm._moderation.facts import Facts
-from pbm._play import tournaments
-from pbm._play.listing import Page
+from pbm._moderation.reports import Facts
 from pbm._text import counted
+from pbm._tournaments import tournaments
 from pbm.boards import Game
 from pbm.commands._cli import shared
-from pbm.commands._cli.shared import GAME, TEXT, Words, open_server
-from pbm.commands._cli.showing import paged, say, show
+from pbm.commands._cli.output import paged, say, show
+from pbm.commands._cli.shared import GAME, TEXT, Words, open_home
 from pbm.commands._cli.users import USER
 
 _name_argument = click.argument(
-    "name", type=Words(lambda server, _: (each.name for each in tournaments.every(server)))
+    "name", type=Words(lambda home, _: (each.name for each in tournaments.every(home)))
 )
 
 
@@ -30,7 +30,7 @@ def group() -> None:
 @click.option("--double", is_flag=True, help="Each pair meets twice, with the seats changed.")
 def create(name: str, game: type[Game], words: tuple[str, ...], double: bool) -> None:
     """Open a tournament for entries."""
-    organising.create(open_server(), name, game, words, 2 if double else 1)
+    organising.create(open_home(), name, game, words, 2 if double else 1)
     _print_crosstable(name)
 
 
@@ -39,7 +39,7 @@ def create(name: str, game: type[Game], words: tuple[str, ...], double: bool) ->
 @click.argument("players", metavar="USER...", type=USER, nargs=-1, required=True)
 def enter(name: str, players: tuple[str, ...]) -> None:
     """Enter players, before the start."""
-    organising.enter(open_server(), name, players)
+    organising.enter(open_home(), name, players)
     _print_crosstable(name)
 
 
@@ -48,7 +48,7 @@ def enter(name: str, players: tuple[str, ...]) -> None:
 @click.argument("player", metavar="USER", type=USER)
 def withdraw(name: str, player: str) -> None:
     """Take a player out, before the start."""
-    organising.withdraw(open_server(), name, player)
+    organising.withdraw(open_home(), name, player)
     _print_crosstable(name)
 
 
@@ -56,7 +56,7 @@ def withdraw(name: str, player: str) -> None:
 @_name_argument
 def start(name: str) -> None:
     """Close the entries, and start every game at once."""
-    boards = organising.start(open_server(), name)
+    boards = organising.start(open_home(), name)
     say(f"Started {counted(len(boards), 'game')}, from board {boards[0]}.")
 
 
@@ -64,7 +64,7 @@ def start(name: str) -> None:
 @paged
 def list_tournaments(page: Page) -> list[Facts]:
     """List the tournaments, the newest first."""
-    return organising.listing(open_server(), page)
+    return organising.listing(open_home(), page)
 
 
 @group.command("show")
@@ -73,12 +73,12 @@ def list_tournaments(page: Page) -> list[Facts]:
 def show_tournament(name: str, as_json: bool) -> None:
     """Show the crosstable."""
     if as_json:
-        server = open_server()
-        show(organising.details(server, tournaments.named(server, name)), as_json)
+        home = open_home()
+        show(organising.details(home, tournaments.named(home, name)), as_json)
     else:
         _print_crosstable(name)
 
 
 def _print_crosstable(name: str) -> None:
-    server = open_server()
-    say(tournaments.crosstable(server, tournaments.named(server, name)))
+    home = open_home()
+    say(tournaments.crosstable(home, tournaments.named(home, name)))

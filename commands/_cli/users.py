@@ -5,14 +5,14 @@ import re
 import click
 
 from pbm._errors import Refusal
-from pbm._moderation import erasing, users
-from pbm._moderation.facts import Facts
-from pbm._play.listing import Page
+from pbm._matches.queries import Page
+from pbm._moderation import accounts, erasing
+from pbm._moderation.reports import Facts
 from pbm._text import listed
-from pbm.commands._cli.shared import TEXT, Words, confirm, json_option, open_server, yes_option
-from pbm.commands._cli.showing import paged, say, show
+from pbm.commands._cli.output import paged, say, show
+from pbm.commands._cli.shared import TEXT, Words, confirm, json_option, open_home, yes_option
 
-USER = Words(users.names_from)
+USER = Words(accounts.names_from)
 
 user_argument = click.argument("name", metavar="USER", type=USER)
 reason_option = click.option(
@@ -34,7 +34,7 @@ def group() -> None:
 @paged
 def list_users(page: Page, text: str, status: str | None) -> list[Facts]:
     """List accounts, or those with TEXT in a userid or an address."""
-    return users.search(open_server(), text, status, page)
+    return accounts.search(open_home(), text, status, page)
 
 
 @group.command("show")
@@ -42,7 +42,7 @@ def list_users(page: Page, text: str, status: str | None) -> list[Facts]:
 @json_option
 def show_user(name: str, as_json: bool) -> None:
     """Show an account, with its addresses and its ratings."""
-    show(users.details(open_server(), name), as_json)
+    show(accounts.details(open_home(), name), as_json)
 
 
 @group.command()
@@ -51,7 +51,7 @@ def show_user(name: str, as_json: bool) -> None:
 @click.password_option(help="Asked for if absent.")
 def add(name: str, addresses: tuple[str, ...], password: str) -> None:
     """Make an account whose addresses need no confirming."""
-    say(f"Added {users.add(open_server(), name, addresses, password).name}.")
+    say(f"Added {accounts.add(open_home(), name, addresses, password).name}.")
 
 
 @group.command("password")
@@ -60,17 +60,17 @@ def add(name: str, addresses: tuple[str, ...], password: str) -> None:
 @click.option("--mail", is_flag=True, help="Mail a one-use code, and let the player choose.")
 def reset_password(name: str, password: str | None, mail: bool) -> None:
     """Reset a password."""
-    server = open_server()
-    name = users.person(server, name).name
+    home = open_home()
+    name = accounts.person(home, name).name
     if mail and password is not None:
         raise Refusal("Give either --password or --mail.")
     if mail:
-        users.mail_reset_code(server, name)
+        accounts.mail_reset_code(home, name)
         say(f"Mailed a code to {name}. The old password works until it is used.")
         return
     if password is None:
         password = click.prompt("Password", hide_input=True, confirmation_prompt=True)
-    users.set_password(server, name, password)
+    accounts.set_password(home, name, password)
     say(f"{name} has a new password. It has not been mailed: pass it on yourself.")
 
 
@@ -80,10 +80,10 @@ def reset_password(name: str, password: str | None, mail: bool) -> None:
 @yes_option
 def address(name: str, addresses: tuple[str, ...], yes: bool) -> None:
     """Replace a player's addresses, and resend the boards that wait."""
-    server = open_server()
-    name = users.person(server, name).name
+    home = open_home()
+    name = accounts.person(home, name).name
     confirm(f"Send all the mail of {name} to {listed(addresses)} only?", yes)
-    say(f"The mail of {name} goes to {listed(users.set_addresses(server, name, addresses))}.")
+    say(f"The mail of {name} goes to {listed(accounts.set_addresses(home, name, addresses))}.")
 
 
 @group.command()
@@ -92,10 +92,10 @@ def address(name: str, addresses: tuple[str, ...], yes: bool) -> None:
 @yes_option
 def ban(name: str, reason: str, yes: bool) -> None:
     """Close an account, and resign its games."""
-    server = open_server()
-    name = users.person(server, name).name
+    home = open_home()
+    name = accounts.person(home, name).name
     confirm(f"Ban {name}, and resign all their games?", yes)
-    users.ban(server, name, reason)
+    accounts.ban(home, name, reason)
     say(f"Banned {name}.")
 
 
@@ -103,7 +103,7 @@ def ban(name: str, reason: str, yes: bool) -> None:
 @user_argument
 def unban(name: str) -> None:
     """Open a banned account again."""
-    users.unban(open_server(), name)
+    accounts.unban(open_home(), name)
     say(f'{name} may play again. "pbm game undo GAME BOARD 0" reopens a resigned game.')
 
 
@@ -114,7 +114,7 @@ def vacation(name: str, days: str) -> None:
     """Stop a player's clocks, at no cost to their allowance."""
     if not re.fullmatch("off|[0-9]{1,3}", days.lower()):
         raise Refusal('Give a whole number of days up to 999, or "off".')
-    say(users.grant_vacation(open_server(), name, int(days) if days.isdigit() else 0))
+    say(accounts.grant_vacation(open_home(), name, int(days) if days.isdigit() else 0))
 
 
 @group.command()
@@ -125,9 +125,9 @@ def vacation(name: str, days: str) -> None:
 @yes_option
 def erase(name: str, former: tuple[str, ...], yes: bool) -> None:
     """Close an account for good, and erase its personal data."""
-    server = open_server()
-    name = users.person(server, name).name
+    home = open_home()
+    name = accounts.person(home, name).name
     confirm(f"Resign the games of {name}, and erase their addresses and comments for good?", yes)
-    if not erasing.erase(server, name, former):
+    if not erasing.erase(home, name, former):
         raise Refusal(f"Erased {name}, but another process still holds old pages. Run this again.")
     say(f"Erased {name}. Earlier backups, exports and site pages are unchanged.")

@@ -12,16 +12,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pbm._archive.story import author
+from pbm._accounts import users
+from pbm._accounts.users import HOUSE
 from pbm._archive.twins import Twins
-from pbm._people import accounts
-from pbm._people.accounts import HOUSE
-from pbm._play import announcing, ratings, turns
-from pbm._play import match as matches
-from pbm._play.match import Match
+from pbm._home import Home
+from pbm._mail.outbound import notifications
+from pbm._matches import match as matches
+from pbm._matches import ratings, turns
+from pbm._matches.match import Match
 from pbm._records.model import SERVER, Event, Record
 from pbm._records.position import Position, replay
-from pbm._server import Server
+from pbm._views.story import author
 
 #: New games are numbered on from the highest board, so one record must not use the numbers up.
 _HIGHEST_BOARD_KEPT = 9_999_999
@@ -52,12 +53,12 @@ class _Checked:
 class Import:
     """`add` each record, then `commit`. Until then the server is only read."""
 
-    def __init__(self, server: Server, stage: Server, *, link: bool, rated: bool) -> None:
-        self.server, self._stage = server, stage
+    def __init__(self, home: Home, stage: Home, *, link: bool, rated: bool) -> None:
+        self.home, self._stage = home, stage
         self._link, self._rated = link or rated, rated
         self.tally = Tally()
-        self._newest = server.db.value("SELECT max(id) FROM matches") or 0
-        self._twins = Twins(server, stage.db)
+        self._newest = home.db.value("SELECT max(id) FROM matches") or 0
+        self._twins = Twins(home, stage.db)
         stage.db.run("ALTER TABLE matches ADD COLUMN wanted_board")
         stage.db.run("CREATE TABLE copied (staged_id INTEGER PRIMARY KEY, match_id)")
 
@@ -71,20 +72,20 @@ class Import:
 
     def _store(self, checked: _Checked) -> None:
         record, position = checked.record, checked.position
-        users = [self._account(name) for name in position.players]
-        people = [user for user in users if user != HOUSE]
+        players = [self._account(name) for name in position.players]
+        people = [user for user in players if user != HOUSE]
         linked = bool(people) and None not in people and len(set(people)) == len(people)
         self.tally.unlinked += self._link and not linked
         match = matches.create(
             self._stage,
             record.setup,
             "over" if position.over else "playing" if linked else "shelved",
-            rated=self._rated and linked and people == users and not record.setup.has("unrated"),
+            rated=self._rated and linked and people == players and not record.setup.has("unrated"),
             started=record.started,
             ended=record.ended if position.over else None,
             wanted_board=record.board,
         )
-        for name, user in zip(position.players, users, strict=True):
+        for name, user in zip(position.players, players, strict=True):
             matches.add_seat(match, name, user)
         for number, (event, name) in enumerate(zip(record.events, checked.authors, strict=True), 1):
             match.store_event(number, event, self._account(name) if name else None)
@@ -99,12 +100,12 @@ class Import:
             return None
         if re.fullmatch("house[0-9]*", name.lower()):
             return HOUSE
-        user = accounts.find(self.server, name)
+        user = users.find(self.home, name)
         return user.id if user and user.status == "active" else None
 
     def commit(self) -> None:
         """Write all of it or none. Inside a transaction of the caller's, it joins that one."""
-        db, stage = self.server.db, self._stage.db
+        db, stage = self.home.db, self._stage.db
         with db.transaction():
             # Another import may have brought the same games while these were being checked.
             for twin in db.run("SELECT digest, started FROM matches WHERE id > ?", self._newest):
@@ -122,16 +123,16 @@ class Import:
             for row in stage.run(
                 "SELECT * FROM matches WHERE id NOT IN (SELECT staged_id FROM copied) ORDER BY id"
             ):
-                self._copy(row, matches.next_board(self.server, row["game"]))
+                self._copy(row, matches.next_board(self.home, row["game"]))
                 self.tally.renumbered += row["wanted_board"] is not None
             in_order = (
                 "SELECT match_id FROM copied JOIN matches ON id = staged_id ORDER BY ended, id"
             )
             for (match_id,) in stage.run(in_order):
-                self._settle(matches.by_id(self.server, match_id))
+                self._settle(matches.by_id(self.home, match_id))
 
     def _copy(self, row: sqlite3.Row, board: int) -> None:
-        db, stage = self.server.db, self._stage.db
+        db, stage = self.home.db, self._stage.db
         columns = dict(row) | {"id": None, "board": board}
         del columns["wanted_board"]
         match_id = db.insert("matches", **columns)
@@ -151,7 +152,7 @@ class Import:
         self.tally.rated += match.rated
         for seat in match.seats:
             if seat.user_id and seat.is_person:
-                ratings.enrol(self.server, match.game, seat.user_id)
+                ratings.enrol(self.home, match.game, seat.user_id)
         if match.state == "over":
             match.finish_number = ratings.next_finish_number(match)
             ratings.rate(match)
@@ -160,19 +161,19 @@ class Import:
             self.tally.resumed += 1
             match.notices.append("The moderator has brought this game in from a record.")
             turns.carry_on(match)
-            announcing.announce(match, watchers=False)
+            notifications.announce(match, watchers=False)
         else:
             self.tally.shelved += 1
 
 
 @contextmanager
-def importing(server: Server, *, link: bool = False, rated: bool = False) -> Iterator[Import]:
+def importing(home: Home, *, link: bool = False, rated: bool = False) -> Iterator[Import]:
     """`link` ties players to accounts of the same name. `rated` does so too, and rates them."""
-    with TemporaryDirectory(prefix="pbm-import-") as folder, Server(Path(folder)) as stage:
+    with TemporaryDirectory(prefix="pbm-import-") as folder, Home(Path(folder)) as stage:
         stage.db.run("PRAGMA foreign_keys = OFF")  # the accounts are in the real database
         stage.db.run("PRAGMA journal_mode = MEMORY")
         stage.db.run("BEGIN")  # never committed: nothing here needs to last
-        yield Import(server, stage, link=link, rated=rated)
+        yield Import(home, stage, link=link, rated=rated)
 
 
 def _check(record: Record) -> _Checked:

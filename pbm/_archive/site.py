@@ -14,16 +14,17 @@ from markdown_it import MarkdownIt
 from pbm._archive import exporting, site_lists
 from pbm._archive.site_folder import Folder
 from pbm._archive.site_reel import Reel, picture
-from pbm._archive.story import moments
 from pbm._errors import Refusal
-from pbm._play import listing, tournaments
-from pbm._play.match import Match, on_board
+from pbm._home import Home
+from pbm._matches import queries
+from pbm._matches.match import Match, on_board
 from pbm._records.model import Record
 from pbm._records.position import Position
 from pbm._records.setup import Setup
 from pbm._records.text import write_record
-from pbm._server import Server
 from pbm._text import counted, day
+from pbm._tournaments import tournaments
+from pbm._views.story import moments
 from pbm.boards import Game, IllegalMove
 from pbm.boards._registry import games
 
@@ -38,9 +39,9 @@ _MOST_STANDINGS = 100_000
 class Site:
     """Call `add_game` for each game, then `add_lists`."""
 
-    def __init__(self, server: Server, folder: Folder, title: str, *, pictures: bool) -> None:
-        self._server, self._folder, self._pictures = server, folder, pictures
-        self._tournaments = {event.id: event for event in tournaments.every(server)}
+    def __init__(self, home: Home, folder: Folder, title: str, *, pictures: bool) -> None:
+        self._home, self._folder, self._pictures = home, folder, pictures
+        self._tournaments = {event.id: event for event in tournaments.every(home)}
         self._jinja = Environment(
             loader=FileSystemLoader(_TEMPLATES),
             autoescape=True,
@@ -58,7 +59,7 @@ class Site:
     def add_game(self, match: Match) -> None:
         name = f"{match.game}/{match.board}"
         # The digest stands for the moves. Comments it leaves out, and they can be erased.
-        comments = self._server.db.run(
+        comments = self._home.db.run(
             "SELECT number, comment FROM events WHERE match_id = ? AND comment <> ''", match.id
         )
         source = (
@@ -86,19 +87,19 @@ class Site:
         )
 
     def add_lists(self) -> None:
-        server = self._server
+        home = self._home
         for path in sorted(_STATIC.iterdir()):
             self._text(f"static/{path.name}", path.read_text("utf-8"))
         covers = {name: self._add_kind(kind) for name, kind in games().items()}
-        counts = {name: exporting.count(server, name) for name in games()}
-        latest = list(site_lists.newest(server, most=_LATEST))
+        counts = {name: exporting.count(home, name) for name in games()}
+        latest = list(site_lists.newest(home, most=_LATEST))
         self._page("index.html", "index.html", counts=counts, covers=covers, latest=latest)
         self._page("games.html", "games.html")
         self._folder.write("static/all-games.js", self._all_games)
-        self._page("players.html", "players.html", players=site_lists.players(server))
-        leaders = {name: listing.standings(server, name, listing.Page(_TOP)) for name in games()}
+        self._page("players.html", "players.html", players=site_lists.players(home))
+        leaders = {name: queries.standings(home, name, queries.Page(_TOP)) for name in games()}
         self._page("standings.html", "standings.html", tables=leaders, most=_TOP)
-        events = [(event, tournaments.stage(server, event)) for event in self._tournaments.values()]
+        events = [(event, tournaments.stage(home, event)) for event in self._tournaments.values()]
         self._page("tournaments.html", "tournaments.html", events=events)
         for event, stage in events:
             self._page(
@@ -106,23 +107,23 @@ class Site:
                 "tournament.html",
                 event=event,
                 stage=stage,
-                rows=tournaments.standings(server, event),
+                rows=tournaments.standings(home, event),
                 legend=tournaments.LEGEND,
             )
 
     def _add_kind(self, kind: type[Game]) -> bool:
         """The pages of one kind of game. Returns whether it has a cover."""
-        server, name = self._server, kind.name
+        home, name = self._home, kind.name
         if cover := self._cover(kind):
             self._text(f"{name}/cover.svg", cover)
-        ranges = site_lists.board_ranges(server, name)
-        latest = list(site_lists.newest(server, name, _LATEST))
+        ranges = site_lists.board_ranges(home, name)
+        latest = list(site_lists.newest(home, name, _LATEST))
         self._page(f"{name}/index.html", "kind.html", kind=kind, latest=latest, ranges=ranges)
         for boards in ranges:
-            entries = site_lists.from_board(server, name, boards["start"])
+            entries = site_lists.from_board(home, name, boards["start"])
             page = f"{name}/from-{boards['start']}.html"
             self._page(page, "boards.html", kind=kind, boards=boards, entries=entries)
-        everyone = {name: listing.standings(server, name, listing.Page(_MOST_STANDINGS))}
+        everyone = {name: queries.standings(home, name, queries.Page(_MOST_STANDINGS))}
         self._page(
             f"{name}/standings.html", "standings.html", tables=everyone, most=_MOST_STANDINGS
         )
@@ -132,8 +133,8 @@ class Site:
 
     def _cover(self, kind: type[Game]) -> str | None:
         try:
-            if board := site_lists.showpiece(self._server, kind.name):
-                return picture(on_board(self._server, kind, board).position)
+            if board := site_lists.showpiece(self._home, kind.name):
+                return picture(on_board(self._home, kind, board).position)
             players = tuple(f"player{n + 1}" for n in range(kind.player_counts[0]))
             return picture(Position(Setup(kind, players, {}, kind.rules_version)))
         except (Refusal, IllegalMove):  # `add_game` has said so
@@ -142,7 +143,7 @@ class Site:
     def _all_games(self) -> Iterator[str]:
         """A script and not JSON, since a page that is opened from a folder may fetch nothing."""
         yield "const GAMES = [\n"
-        for entry in site_lists.newest(self._server):
+        for entry in site_lists.newest(self._home):
             yield json.dumps(entry, separators=(",", ":")) + ",\n"
         yield "];\n"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pbm._archive.exporting import BEGUN
-from pbm._server import Server
+from pbm._home import Home
 from pbm._text import day
 
 BOARDS_A_PAGE = 200
@@ -26,29 +26,29 @@ class Entry(NamedTuple):
     date: str
 
 
-def newest(server: Server, game: str | None = None, most: int = -1) -> Iterator[Entry]:
-    return _entries(server, f"coalesce(?, game) = game {_NEWEST_FIRST} LIMIT ?", game, most)
+def newest(home: Home, game: str | None = None, most: int = -1) -> Iterator[Entry]:
+    return _entries(home, f"coalesce(?, game) = game {_NEWEST_FIRST} LIMIT ?", game, most)
 
 
-def from_board(server: Server, game: str, first: int) -> Iterator[Entry]:
+def from_board(home: Home, game: str, first: int) -> Iterator[Entry]:
     clauses = "game = ? AND board BETWEEN ? AND ? ORDER BY board"
-    return _entries(server, clauses, game, first, first + BOARDS_A_PAGE - 1)
+    return _entries(home, clauses, game, first, first + BOARDS_A_PAGE - 1)
 
 
-def _entries(server: Server, clauses: str, *values: object) -> Iterator[Entry]:
+def _entries(home: Home, clauses: str, *values: object) -> Iterator[Entry]:
     columns = "id, game, board, state, verdict, turn, coalesce(ended, started)"
-    rows = server.db.run(f"SELECT {columns} FROM matches WHERE {BEGUN} AND {clauses}", *values)
+    rows = home.db.run(f"SELECT {columns} FROM matches WHERE {BEGUN} AND {clauses}", *values)
     for match_id, game, board, state, verdict, turn, at in rows:
-        names = server.db.column(
+        names = home.db.column(
             "SELECT name FROM seats WHERE match_id = ? ORDER BY number", match_id
         )
         outcome = _UNFINISHED.get(state, verdict)
         yield Entry(game, board, names, state, outcome, turn - 1, day(at) if at else "")
 
 
-def board_ranges(server: Server, game: str) -> list[sqlite3.Row]:
+def board_ranges(home: Home, game: str) -> list[sqlite3.Row]:
     """The pages of boards. A game stays on its page, so old pages are seldom written again."""
-    return server.db.all(
+    return home.db.all(
         "SELECT (board - 1) / ?1 * ?1 + 1 AS start, min(board) AS first, max(board) AS last "
         f"FROM matches WHERE game = ?2 AND {BEGUN} GROUP BY 1 ORDER BY 1",
         BOARDS_A_PAGE,
@@ -56,8 +56,8 @@ def board_ranges(server: Server, game: str) -> list[sqlite3.Row]:
     )
 
 
-def players(server: Server) -> sqlite3.Cursor:
-    return server.db.run(
+def players(home: Home) -> sqlite3.Cursor:
+    return home.db.run(
         "SELECT min(name) AS name, count(*) AS games, "
         "count(CASE WHEN place = 1 AND result <> 'draw' THEN 1 END) AS won, "
         "count(CASE WHEN place = 1 AND result = 'draw' THEN 1 END) AS drawn, "
@@ -67,9 +67,9 @@ def players(server: Server) -> sqlite3.Cursor:
     )
 
 
-def showpiece(server: Server, game: str) -> int | None:
+def showpiece(home: Home, game: str) -> int | None:
     """The board to put on a game's cover: of the last few to end, the longest."""
-    board: int | None = server.db.value(
+    board: int | None = home.db.value(
         "SELECT board FROM (SELECT board, turn FROM matches WHERE game = ? "
         "AND finish_number NOT NULL ORDER BY finish_number DESC LIMIT 5) ORDER BY turn DESC",
         game,

@@ -2,23 +2,23 @@
 
 from collections import defaultdict
 
-from pbm._play.match import Match, by_id, select
+from pbm._home import Home
+from pbm._matches.match import Match, by_id, select
 from pbm._records.model import Record
-from pbm._server import Server
 from pbm._store.database import Database
 
 
 class Twins:
     """A game is its set-up, its moves and its start time. What was met is noted in `scratch`."""
 
-    def __init__(self, server: Server, scratch: Database) -> None:
-        self._server, self._scratch = server, scratch
+    def __init__(self, home: Home, scratch: Database) -> None:
+        self._home, self._scratch = home, scratch
         scratch.run("CREATE TABLE met (digest, started, board)")
         scratch.run("CREATE INDEX met_in_order ON met (digest, started, board)")
         # Digests are not indexed during play, when they change with every move.
         self._playing: dict[tuple[object, ...], list[int]] = defaultdict(list)
         sql = "SELECT id, game, players, started FROM matches WHERE state = 'playing'"
-        for match_id, *key in server.db.run(sql):
+        for match_id, *key in home.db.run(sql):
             self._playing[tuple(key)].append(match_id)
 
     def is_known(self, record: Record, digest: bytes) -> bool:
@@ -30,15 +30,15 @@ class Twins:
             return True
         self._scratch.run("INSERT INTO met VALUES (?, ?, ?)", *key, record.board or 0)
         game, players = record.setup.game.name, " ".join(record.setup.players)
-        in_place = select(self._server, "WHERE game = ? AND board = ?", game, record.board)
+        in_place = select(self._home, "WHERE game = ? AND board = ?", game, record.board)
         if any(_covers(match, record, digest) for match in in_place):
             return True
-        stored: int = self._server.db.value(
+        stored: int = self._home.db.value(
             "SELECT count(*) FROM matches WHERE digest = ? AND started IS ? AND state <> 'playing'",
             *key,
         )
         for match_id in self._playing.get((game, players, record.started), ()):
-            stored += _covers(by_id(self._server, match_id), record, digest)
+            stored += _covers(by_id(self._home, match_id), record, digest)
         # Two boards can be alike to the second, so each stored game answers for one record.
         return stored > 0 and stored >= self._scratch.value(met, *key)
 

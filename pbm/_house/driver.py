@@ -7,18 +7,19 @@ from contextlib import aclosing
 from functools import partial
 from random import Random
 
+from pbm._accounts.users import HOUSE
 from pbm._errors import TryLater
+from pbm._home import Home
 from pbm._house.search import TACTICS_SECONDS, choose
-from pbm._people.accounts import HOUSE
-from pbm._play import announcing, turns
-from pbm._play.match import Match, Seat, by_id
+from pbm._mail.inbound.desk import describe, patiently
+from pbm._mail.outbound import notifications
+from pbm._matches import turns
+from pbm._matches.match import Match, Seat, by_id
 from pbm._records.model import Event
 from pbm._records.position import position_after
 from pbm._records.setup import Setup
-from pbm._server import Server
-from pbm._transport.alarm import Alarm
-from pbm._transport.desk import describe, patiently
-from pbm._transport.worker import Worker, WorkFailed
+from pbm._runtime.alarm import Alarm
+from pbm._runtime.worker import Worker, WorkFailed
 from pbm.boards import IllegalMove
 
 log = logging.getLogger("pbm")
@@ -38,28 +39,28 @@ def think(setup: Setup, events: list[Event], side: str, seconds: float) -> str:
     return choose(position_after(setup, events).game, side, seconds, Random())
 
 
-async def keep_playing(server: Server) -> None:
+async def keep_playing(home: Home) -> None:
     """For the daemon: play each turn as it comes, until cancelled."""
-    async with aclosing(_House(server)) as house:
-        with Alarm(server.db) as alarm:
+    async with aclosing(_House(home)) as house:
+        with Alarm(home.db) as alarm:
             while True:
                 await house.play_owed()
                 await alarm.wait()
 
 
-def play_owed(server: Server) -> None:
+def play_owed(home: Home) -> None:
     """Play until the house owes no turn."""
 
     async def play() -> None:
-        async with aclosing(_House(server)) as house:
+        async with aclosing(_House(home)) as house:
             await house.play_owed()
 
     asyncio.run(play())
 
 
 class _House:
-    def __init__(self, server: Server) -> None:
-        self._server = server
+    def __init__(self, home: Home) -> None:
+        self._home = home
         self._worker = Worker(niceness=10)
         self._left_until: dict[int, float] = {}
 
@@ -67,7 +68,7 @@ class _House:
         while owed := self._owed():
             for match_id, number in owed:
                 try:
-                    await self._play(by_id(self._server, match_id), number)
+                    await self._play(by_id(self._home, match_id), number)
                 except TryLater:
                     raise
                 except Exception as error:  # one broken game must not stop the others
@@ -80,14 +81,14 @@ class _House:
     def _owed(self) -> list[tuple[int, int]]:
         return [
             (match_id, number)
-            for match_id, number in self._server.db.all(_OWED)
+            for match_id, number in self._home.db.all(_OWED)
             if self._left_until.get(match_id, 0) <= time.monotonic()
         ]
 
     async def _play(self, match: Match, number: int) -> None:
         if not _is_owed(match, seat := match.seats[number]):
             return
-        side, seconds = match.side_of(seat), self._server.settings.house.seconds
+        side, seconds = match.side_of(seat), self._home.settings.house.seconds
         game, limit = match.position.game, max(seconds, TACTICS_SECONDS) + SPARE_SECONDS
         try:
             move = await self._worker.call(limit, think, match.setup, match.events(), side, seconds)
@@ -98,15 +99,15 @@ class _House:
         await patiently(partial(self._commit, match, number, move))
 
     def _commit(self, before: Match, number: int, move: str) -> None:
-        with self._server.db.transaction():
-            match = by_id(self._server, before.id)
+        with self._home.db.transaction():
+            match = by_id(self._home, before.id)
             seat = match.seats[number]
             if match.digest != before.digest or not _is_owed(match, seat):
                 return  # the game moved on while the house was thinking
             turns.move(match, seat, move)
             turns.carry_on(match)
             if match.fresh:  # a move that went face down is no news
-                announcing.announce(match)
+                notifications.announce(match)
 
 
 def _is_owed(match: Match, seat: Seat) -> bool:

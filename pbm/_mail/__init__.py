@@ -1,1 +1,1 @@
-"""Mail as bytes: reading what clients send, and writing what any client can show."""
+"""Everything about mail: its format, its way in, its way out, and the transports that carry it."""

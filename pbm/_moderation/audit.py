@@ -4,23 +4,23 @@ import getpass
 import os
 
 from pbm._errors import Refusal
-from pbm._moderation.facts import Facts, when
-from pbm._play.listing import Page
-from pbm._server import Server
+from pbm._home import Home
+from pbm._matches.queries import Page
+from pbm._moderation.reports import Facts, when
 from pbm._text import plain, printable
 
 MAX_REASON = 500
 
 
-def record(server: Server, action: str, detail: str = "") -> None:
-    with server.db.transaction():
-        now, moderator, detail = server.now(), _moderator(), printable(detail)
-        server.db.insert("audit", at=now, moderator=moderator, action=action, detail=detail)
+def record(home: Home, action: str, detail: str = "") -> None:
+    with home.db.transaction():
+        now, moderator, detail = home.now(), _moderator(), printable(detail)
+        home.db.insert("audit", at=now, moderator=moderator, action=action, detail=detail)
 
 
-def entries(server: Server, page: Page) -> list[Facts]:
+def entries(home: Home, page: Page) -> list[Facts]:
     sql = f"SELECT at, moderator, action, detail FROM audit ORDER BY id DESC {page.sql}"
-    return [dict(row) | {"at": when(row["at"])} for row in server.db.all(sql)]
+    return [dict(row) | {"at": when(row["at"])} for row in home.db.all(sql)]
 
 
 def tidy_reason(reason: str) -> str:

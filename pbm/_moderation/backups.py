@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pbm._errors import Refusal
+from pbm._home import DATABASE, KEY, Home
 from pbm._moderation import audit
-from pbm._server import DATABASE, KEY, Server
 from pbm._store.database import MIGRATIONS
 
 _MEMBERS = {DATABASE, KEY}
@@ -29,14 +29,14 @@ def is_backup(path: Path) -> bool:
         return False
 
 
-def write(server: Server, target: Path) -> None:
+def write(home: Home, target: Path) -> None:
     """The whole file appears at once, or any earlier one stays as it was."""
     if not target.parent.is_dir():
         raise Refusal(f"There is no folder {target.parent} to put the backup in.")
     with TemporaryDirectory(prefix=".pbm-", dir=target.parent) as folder:
         copy, draft = Path(folder, DATABASE), Path(folder, "backup")
         with closing(sqlite3.connect(copy)) as connection:
-            server.db.connection.backup(connection)  # in one step, so it is one snapshot
+            home.db.connection.backup(connection)  # in one step, so it is one snapshot
             if connection.execute("PRAGMA quick_check").fetchone()[0] != "ok":
                 raise Refusal('The database is damaged, so no backup was made. Run "pbm check".')
         copy.chmod(0o600)
@@ -44,15 +44,15 @@ def write(server: Server, target: Path) -> None:
         with draft.open("wb") as file:
             with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zip_:
                 zip_.write(copy, DATABASE)
-                zip_.write(server.home / KEY, KEY)
+                zip_.write(home.folder / KEY, KEY)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
 
 
-def back_up(server: Server, target: Path) -> None:
-    write(server, target)
-    audit.record(server, "backup", str(target.absolute()))
+def back_up(home: Home, target: Path) -> None:
+    write(home, target)
+    audit.record(home, "backup", str(target.absolute()))
 
 
 @contextmanager

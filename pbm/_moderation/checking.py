@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._matches import ratings
+from pbm._matches.match import Match, by_id
 from pbm._moderation import audit
-from pbm._moderation.facts import Progress
-from pbm._play import ratings
-from pbm._play.match import Match, by_id
+from pbm._moderation.reports import Progress
 from pbm._records.position import Position
-from pbm._server import Server
 from pbm._store.database import Database
 from pbm.boards import IllegalMove
 
@@ -23,29 +23,29 @@ def database_faults(db: Database) -> Iterator[str]:
         yield f"A row of {table} refers to one of {parent} that is missing."
 
 
-def match_count(server: Server) -> int:
-    return int(server.db.value("SELECT count(*) FROM matches"))
+def match_count(home: Home) -> int:
+    return int(home.db.value("SELECT count(*) FROM matches"))
 
 
-def faults(server: Server, progress: Progress) -> Iterator[str]:
+def faults(home: Home, progress: Progress) -> Iterator[str]:
     """Each game is read on its own, so neither memory nor the daemon's log has to grow."""
-    yield from database_faults(server.db)
-    for match_id in progress(_ids(server), "Replaying", match_count(server)):
-        with server.db.snapshot():
-            match = by_id(server, match_id)
+    yield from database_faults(home.db)
+    for match_id in progress(_ids(home), "Replaying", match_count(home)):
+        with home.db.snapshot():
+            match = by_id(home, match_id)
             fault = _fault_in(match)
         if fault:
             yield f"{match.game} {match.board}: {fault}"
 
 
-def rebuild_ratings(server: Server, game: str, progress: Progress) -> int:
+def rebuild_ratings(home: Home, game: str, progress: Progress) -> int:
     """Rate a game afresh from its records, and say how many finished games it has."""
     sql = "SELECT id FROM matches WHERE game = ? AND finish_number NOT NULL"
-    finished, misstated = server.db.column(sql, game), set()
+    finished, misstated = home.db.column(sql, game), set()
     # Replaying is the slow part, so it is done before the write lock is taken.
     for match_id in progress(finished, f"Replaying {game}", len(finished)):
-        with server.db.snapshot():
-            match = by_id(server, match_id)
+        with home.db.snapshot():
+            match = by_id(home, match_id)
             try:
                 if _corrections(match, _replay(match)):
                     misstated.add(match_id)
@@ -56,15 +56,15 @@ def rebuild_ratings(server: Server, game: str, progress: Progress) -> int:
         if match.id in misstated:
             match.summarise(_replay(match))
 
-    with server.db.transaction():
-        ratings.rebuild(server, game, correct)
-        audit.record(server, "ratings rebuild", game)
+    with home.db.transaction():
+        ratings.rebuild(home, game, correct)
+        audit.record(home, "ratings rebuild", game)
     return len(finished)
 
 
-def _ids(server: Server) -> Iterator[int]:
+def _ids(home: Home) -> Iterator[int]:
     batch, sql = [0], f"SELECT id FROM matches WHERE id > ? ORDER BY id LIMIT {_BATCH}"
-    while batch := server.db.column(sql, batch[-1]):
+    while batch := home.db.column(sql, batch[-1]):
         yield from batch
 
 

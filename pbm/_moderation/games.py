@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from math import inf
 
 from pbm._errors import Refusal
-from pbm._moderation import audit, users
-from pbm._moderation.facts import Facts, masked, when
+from pbm._home import Home
+from pbm._mail.outbound import notifications
+from pbm._matches import clocks, lobby, queues
+from pbm._matches.match import Match, Seat, on_board, select
+from pbm._matches.queries import Page
+from pbm._moderation import accounts, audit
+from pbm._moderation.reports import Facts, masked, when
 from pbm._moderation.telling import send_board
-from pbm._play import announcing, clocks, lobby, queues
-from pbm._play.listing import Page
-from pbm._play.match import Match, Seat, on_board, select
 from pbm._records.setup import read_options
-from pbm._server import Server
 from pbm._text import DAY, listed
 from pbm.boards import Game
 
@@ -30,8 +31,8 @@ FILTERS = {
 }
 
 
-def find(server: Server, game: type[Game], board: int) -> Match:
-    return on_board(server, game, board, "pbm game list --state all")
+def find(home: Home, game: type[Game], board: int) -> Match:
+    return on_board(home, game, board, "pbm game list --state all")
 
 
 def seat_named(match: Match, word: str) -> Seat:
@@ -43,15 +44,13 @@ def seat_named(match: Match, word: str) -> Seat:
     raise Refusal(f"The players on {match.title} are {listed(s.name for s in match.seats)}.")
 
 
-def search(
-    server: Server, game: str | None, name: str | None, state: str, page: Page
-) -> list[Facts]:
+def search(home: Home, game: str | None, name: str | None, state: str, page: Page) -> list[Facts]:
     clauses, values = [FILTERS[state], "coalesce(?, game) = game"], [game]
     if name:
         clauses.append("id IN (SELECT match_id FROM seats WHERE name = ? COLLATE NOCASE)")
         values.append(name)
     sql = f"WHERE {' AND '.join(clauses)} ORDER BY id DESC {page.sql}"
-    return [_summary(match) for match in select(server, sql, *values)]
+    return [_summary(match) for match in select(home, sql, *values)]
 
 
 def _summary(match: Match) -> Facts:
@@ -66,9 +65,9 @@ def _summary(match: Match) -> Facts:
     }
 
 
-def details(server: Server, game: type[Game], board: int, reveal: bool) -> Facts:
-    with server.db.snapshot():
-        match = find(server, game, board)
+def details(home: Home, game: type[Game], board: int, reveal: bool) -> Facts:
+    with home.db.snapshot():
+        match = find(home, game, board)
         begun = match.has_started
         facts = _summary(match) | {
             "options": match.options.split(),
@@ -77,15 +76,15 @@ def details(server: Server, game: type[Game], board: int, reveal: bool) -> Facts
             "ended": when(match.ended),
             "seats": [_seat(match, seat) for seat in match.seats if begun],
             "secrets": [secret for seat in match.seats for secret in _secrets(seat, reveal)],
-            "view": announcing.BoardMail(match, whole=True).public().text if begun else None,
+            "view": notifications.BoardMail(match, whole=True).public().text if begun else None,
         }
     if reveal:
-        audit.record(server, "reveal", match.title)
+        audit.record(home, "reveal", match.title)
     return facts
 
 
 def _seat(match: Match, seat: Seat) -> Facts:
-    spent, limit = clocks.elapsed(seat, clocks.game_time(match.server)), clocks.allowed(match, seat)
+    spent, limit = clocks.elapsed(seat, clocks.game_time(match.home)), clocks.allowed(match, seat)
     return {
         "player": seat.name,
         "side": match.side_of(seat),
@@ -116,32 +115,32 @@ def standing(match: Match) -> str:
     return f"{match.title} is {'paused ' * match.paused}at turn {match.turn}, with {due} to move."
 
 
-def start(server: Server, game: type[Game], words: Sequence[str]) -> Match:
+def start(home: Home, game: type[Game], words: Sequence[str]) -> Match:
     """`words` are the players in seat order, with options among them as in a challenge."""
     options = read_options(game, [word for word in words if word.startswith("-")])
-    with server.db.transaction():
-        players = [users.player(server, word) for word in words if not word.startswith("-")]
-        match = lobby.start(server, game, players, options)
+    with home.db.transaction():
+        players = [accounts.player(home, word) for word in words if not word.startswith("-")]
+        match = lobby.start(home, game, players, options)
         match.notices.append("The moderator started this game.")
-        announcing.announce(match, new=True)
-        audit.record(server, "game start", f"{match.title}: {match.players}")
+        notifications.announce(match, new=True)
+        audit.record(home, "game start", f"{match.title}: {match.players}")
     return match
 
 
-def resend(server: Server, game: type[Game], board: int, names: Sequence[str]) -> list[str]:
+def resend(home: Home, game: type[Game], board: int, names: Sequence[str]) -> list[str]:
     """Mail the board to these players or to all, and say to whom."""
-    with server.db.transaction():
-        match = find(server, game, board)
+    with home.db.transaction():
+        match = find(home, game, board)
         seats = [seat_named(match, name) for name in names] or match.seats
         if not (seats := [s for s in dict.fromkeys(seats) if s.is_person and is_filled(match, s)]):
             raise Refusal("No such player on this board has an open account to write to.")
         send_board(match, seats, "The moderator has sent this board again.")
         reached = [seat.name for seat in seats]
-        audit.record(server, "game resend", f"{match.title}: {' '.join(reached)}")
+        audit.record(home, "game resend", f"{match.title}: {' '.join(reached)}")
     return reached
 
 
 def is_filled(match: Match, seat: Seat) -> bool:
     """False for a closed account's seat, and for one in an imported game that has no account."""
     sql = "SELECT 1 FROM users WHERE id = ? AND status = 'active'"
-    return bool(match.server.db.value(sql, seat.user_id))
+    return bool(match.home.db.value(sql, seat.user_id))

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 
+from pbm._accounts import users
+from pbm._accounts.users import HOUSE
 from pbm._errors import Refusal
-from pbm._moderation import audit, games, users
+from pbm._mail.outbound import notifications
+from pbm._matches import clocks, lobby, ratings, turns
+from pbm._matches.match import Match, Seat, by_id
+from pbm._moderation import accounts, audit, games
 from pbm._moderation.telling import notify
-from pbm._people import accounts
-from pbm._people.accounts import HOUSE
-from pbm._play import announcing, clocks, lobby, ratings, turns
-from pbm._play.match import Match, Seat, by_id
 from pbm._text import DAY, counted, listed
 from pbm.boards import IllegalMove
 
@@ -21,15 +22,15 @@ class Ruling:
     """One decision on a game as the moderator saw it. Afterwards `match` is the game as changed."""
 
     def __init__(self, match: Match, reason: str) -> None:
-        self.match, self.server = match, match.server
+        self.match, self.home = match, match.home
         self.reason = audit.tidy_reason(reason)
         self._deed = ""
 
     @contextmanager
     def _made(self, action: str) -> Iterator[Match]:
         """The body changes the match and sets `_deed`, which ends "The moderator ..."."""
-        with self.server.db.transaction():
-            seen, match = self.match, by_id(self.server, self.match.id)
+        with self.home.db.transaction():
+            seen, match = self.match, by_id(self.home, self.match.id)
             # The daemon may have played a move while the moderator read the question.
             if (match.digest, match.state) != (seen.digest, seen.state):
                 raise Refusal(f"{match.title} has just changed. Look at it again first.")
@@ -38,13 +39,11 @@ class Ruling:
             yield match
             match.save_all()
             if seen.state == "over" and match.rated:
-                ratings.rebuild(self.server, match.game)
+                ratings.rebuild(self.home, match.game)
                 del match.seats  # to read the corrected ratings
             match.notices[:0] = [f"The moderator {self._deed}.", f"Reason: {self.reason}"]
             _announce(match)
-            audit.record(
-                self.server, f"game {action}", f"{match.title}: {self._deed}: {self.reason}"
-            )
+            audit.record(self.home, f"game {action}", f"{match.title}: {self._deed}: {self.reason}")
         self.match = match
 
     def move(self, name: str, text: str, turn: int | None) -> None:
@@ -100,7 +99,7 @@ class Ruling:
 
     def replace(self, leaving: str, coming: str) -> None:
         with self._made("replace") as match:
-            seat, user = games.seat_named(match, leaving), users.player(self.server, coming)
+            seat, user = games.seat_named(match, leaving), accounts.player(self.home, coming)
             match.require_in_play(seat)
             others = [other for other in match.seats if other is not seat]
             name = _house_name(match, others) if user.id == HOUSE else user.name
@@ -116,7 +115,7 @@ class Ruling:
             seat.user_id, match.rated, match.unanswered_for = user.id, False, None
             _leave_time_to_move(seat)
             if seat.is_person:
-                ratings.enrol(self.server, match.game, user.id)
+                ratings.enrol(self.home, match.game, user.id)
             turns.carry_on(match)
 
     def pause(self, paused: bool) -> None:
@@ -153,15 +152,15 @@ def empty_seats(match: Match) -> list[str]:
 
 def _announce(match: Match) -> None:
     if match.state != "withdrawn":
-        announcing.announce(match)
+        notifications.announce(match)
         return
     for seat in match.seats:  # an open board has no position to show
         _tell(match, seat, "\n".join(match.notices))
 
 
 def _tell(match: Match, seat: Seat, text: str) -> None:
-    user = accounts.by_id(match.server, seat.user_id or 0)
-    notify(match.server, user, f"Ruling on {match.title}", text)
+    user = users.by_id(match.home, seat.user_id or 0)
+    notify(match.home, user, f"Ruling on {match.title}", text)
 
 
 def _house_name(match: Match, others: list[Seat]) -> str:
@@ -180,7 +179,7 @@ def _leave_time_to_move(seat: Seat) -> None:
 
 
 def _extend(match: Match, seat: Seat, seconds: float) -> None:
-    spent = clocks.elapsed(seat, clocks.game_time(match.server))
+    spent = clocks.elapsed(seat, clocks.game_time(match.home))
     seat.extra += seconds + max(0, spent - clocks.allowed(match, seat))
     # No warning of the old deadline counts, not even one that is still in the outbox.
     seat.warned, seat.spell = None, seat.spell + 1

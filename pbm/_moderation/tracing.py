@@ -3,12 +3,12 @@
 import re
 import sqlite3
 
-from pbm._moderation import audit, mail, users
-from pbm._moderation.facts import MASK, Facts, masked, when
-from pbm._people import accounts, addresses
-from pbm._play.listing import Page
-from pbm._post.parked import Parked, all_parked
-from pbm._server import Server
+from pbm._accounts import addresses, users
+from pbm._home import Home
+from pbm._mail.inbound.parked import Parked, all_parked
+from pbm._matches.queries import Page
+from pbm._moderation import accounts, audit, mail
+from pbm._moderation.reports import MASK, Facts, masked, when
 
 #: What `announcing.quoted` makes of a player's words.
 _WORDS = re.compile(r"^(\w+ writes:)(?:\n+[ \t].*)+", re.MULTILINE)
@@ -23,7 +23,7 @@ _STORY = """
 
 
 def log(
-    server: Server,
+    home: Home,
     page: Page,
     name: str | None = None,
     address: str | None = None,
@@ -33,14 +33,14 @@ def log(
     """The newest first."""
     filters = {
         "address IN (SELECT address FROM addresses WHERE user_id = ?)": (
-            name and users.person(server, name).id
+            name and accounts.person(home, name).id
         ),
         "instr(address, ?)": address and address.lower().strip("<>"),
         "game = ?": game,
         "board = ?": board,
     }
     chosen = {clause: value for clause, value in filters.items() if value}
-    rows = server.db.all(
+    rows = home.db.all(
         "SELECT at, direction, address, game, board, what, outcome "
         f"FROM ({_STORY}) AS story LEFT JOIN matches ON matches.id = match_id "
         f"WHERE {' AND '.join(chosen) or 'TRUE'} "
@@ -50,23 +50,22 @@ def log(
     return [dict(row) | {"at": when(row["at"])} for row in rows]
 
 
-def outgoing(server: Server, page: Page) -> list[Facts]:
-    return [_letter(row) for row in server.db.all(f"SELECT * FROM outbox ORDER BY id {page.sql}")]
+def outgoing(home: Home, page: Page) -> list[Facts]:
+    return [_letter(row) for row in home.db.all(f"SELECT * FROM outbox ORDER BY id {page.sql}")]
 
 
-def parked(server: Server, page: Page) -> list[Facts]:
+def parked(home: Home, page: Page) -> list[Facts]:
     skip = (page.number - 1) * page.size
-    return [_parked(each) for each in all_parked(server)[skip : skip + page.size + 1]]
+    return [_parked(each) for each in all_parked(home)[skip : skip + page.size + 1]]
 
 
-def bouncing(server: Server, page: Page) -> list[Facts]:
-    rows = server.db.all(f"SELECT * FROM bouncing ORDER BY paused DESC, latest DESC {page.sql}")
+def bouncing(home: Home, page: Page) -> list[Facts]:
+    rows = home.db.all(f"SELECT * FROM bouncing ORDER BY paused DESC, latest DESC {page.sql}")
     return [
         {
             "address": row["address"],
             "players": [
-                accounts.by_id(server, owner).name
-                for owner in addresses.owners(server, row["address"])
+                users.by_id(home, owner).name for owner in addresses.owners(home, row["address"])
             ],
             "bounces": row["bounces"],
             "latest": when(row["latest"]),
@@ -76,10 +75,10 @@ def bouncing(server: Server, page: Page) -> list[Facts]:
     ]
 
 
-def details(server: Server, name: str, reveal: bool) -> Facts:
-    found = mail.find(server, name)
+def details(home: Home, name: str, reveal: bool) -> Facts:
+    found = mail.find(home, name)
     if reveal:
-        audit.record(server, "reveal", f"mail {name}")
+        audit.record(home, "reveal", f"mail {name}")
     if isinstance(found, Parked):  # even its Subject may hold a password
         text = found.path.read_text("utf-8", "replace")
         return _parked(found) | {"text": masked(text, reveal)}

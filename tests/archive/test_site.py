@@ -3,10 +3,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from pbm._accounts import users
 from pbm._moderation import erasing
-from pbm._people import accounts
-from pbm._play import tournaments
 from pbm._records.setup import game_named
+from pbm._tournaments import tournaments
 from tests.archive.program import OCTRIX, pbm, play, play_a_season
 
 
@@ -36,7 +36,7 @@ def test_every_link_leads_to_a_file(club, www):
     with club.db.transaction():
         cup = tournaments.create(club.server, "Cup", game_named("octex"), {}, 1)
         for name in ("alice", "bob"):
-            tournaments.enter(club.server, cup, accounts.named(club.server, name))
+            tournaments.enter(club.server, cup, users.named(club.server, name))
         tournaments.start(club.server, cup)
     assert "tournaments/cup.html" in rebuilt(club, www)
     assert "../octex/103.html" in (www / "tournaments/cup.html").read_text()

@@ -5,7 +5,7 @@ A copy keeps its model's digest, so `pbm check` would object; nothing else minds
 
 from random import Random
 
-from pbm._post.sweeping import LOG_DAYS, SEEN_DAYS
+from pbm._mail.expiry import LOG_DAYS, SEEN_DAYS
 from pbm._text import DAY
 
 GAMES_A_PLAYER = 10

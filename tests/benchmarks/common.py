@@ -9,12 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from pbm._people import accounts, addresses
-from pbm._play import match as matches
-from pbm._play import ratings, turns
+from pbm._accounts import addresses, users
+from pbm._home import Home
+from pbm._matches import match as matches
+from pbm._matches import ratings, turns
 from pbm._records.model import Event, Record
 from pbm._records.setup import Setup, game_named
-from pbm._server import Server
 from tests.daemon.harness import ADDRESS, PBM, mail
 
 PASSWORD = "Correct-horse-9"
@@ -35,7 +35,7 @@ def open_home(home, pictures=False):
     home.mkdir(exist_ok=True)
     settings = f"[mail]\npictures = {str(pictures).lower()}\n[limits]\nmails_per_hour = 0\n"
     (home / "pbm.toml").write_text(settings)
-    return Server(home)
+    return Home(home)
 
 
 def address_of(name):
@@ -45,7 +45,7 @@ def address_of(name):
 def add_players(server, names):
     with server.db.transaction():
         for name in names:
-            user = accounts.create(server, name, PASSWORD)
+            user = users.create(server, name, PASSWORD)
             addresses.assign(server, user, {address_of(name): "confirmed"})
 
 
@@ -78,7 +78,7 @@ def stage(server, setup, events=()):
     with server.db.transaction():
         match = matches.create(server, setup, "playing", started=int(server.now()))
         for name in setup.players:
-            user = accounts.named(server, name)
+            user = users.named(server, name)
             matches.add_seat(match, name, user.id)
             ratings.enrol(server, match.game, user.id)
         for event in events:

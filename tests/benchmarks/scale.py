@@ -18,16 +18,17 @@ from random import Random
 from statistics import median
 from time import perf_counter
 
-from pbm._mail.compose import compose
-from pbm._mail.read import read_mail
-from pbm._play import match as matches
-from pbm._play import ticking
-from pbm._post import intake, sweeping
+from pbm._mail import expiry
+from pbm._mail.format.compose import compose
+from pbm._mail.format.read import read_mail
+from pbm._mail.inbound import intake
+from pbm._mail.outbound import deliveries
+from pbm._matches import match as matches
+from pbm._matches import timeouts
 from pbm._records.model import Event
 from pbm._records.text import read_records
 from pbm._text import DAY
-from pbm._transport import deliveries
-from pbm.commands._mailed.answering import answer
+from pbm.commands._mail.answering import answer
 from tests.benchmarks import cloning, common
 from tests.benchmarks.common import Report, command, move_mail, require, stage
 from tests.benchmarks.wire import exchange, open_sink
@@ -99,8 +100,8 @@ def community(home, games):
 
 
 def clock_pass(server):
-    ticking.tick(server)
-    sweeping.sweep(server)
+    timeouts.tick(server)
+    expiry.sweep(server)
     return send_all(server)
 
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
-from pbm._server import DATABASE
+from pbm._home import DATABASE
 from tests.benchmarks import ceiling, common, mailman
 from tests.benchmarks.common import Report, memory, require
 from tests.benchmarks.wire import exchange, open_sink

@@ -1,7 +1,7 @@
 import pytest
 
-from pbm._play import clocks, ticking
-from pbm._post import flow
+from pbm._mail import flow
+from pbm._matches import clocks, timeouts
 from pbm._text import DAY
 from tests.club import NO_CAPS
 
@@ -87,9 +87,9 @@ def test_total_time_with_increment(club):
 @pytest.mark.parametrize("jump", [400 * DAY, -400 * DAY])
 def test_a_jump_of_the_system_clock_counts_for_one_step_at_most(club, jump):
     begin(club)
-    ticking.tick(club.server)
+    timeouts.tick(club.server)
     club.now += jump
-    ticking.tick(club.server)
+    timeouts.tick(club.server)
     assert 0 <= clocks.game_time(club.server) <= 90 * 60 and not club.collect()
 
 

@@ -1,8 +1,8 @@
 import email
 import io
 
-from pbm._play import tournaments
 from pbm._records.text import read_records
+from pbm._tournaments import tournaments
 from pbm.boards._registry import find_game
 
 LONG = (

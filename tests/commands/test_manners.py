@@ -3,8 +3,9 @@
 import pytest
 
 from pbm._errors import TryLater
-from pbm._play import turns
-from pbm._post import intake, parked, sweeping
+from pbm._mail import expiry
+from pbm._mail.inbound import intake, parked
+from pbm._matches import turns
 from pbm._text import DAY
 from tests.club import password_of
 
@@ -127,7 +128,7 @@ def test_a_mail_that_keeps_raising_is_parked_privately_and_expires(club, monkeyp
     assert "KeyError" in caplog.text and password_of("alice") not in caplog.text
     assert not club.mail("alice", "octex move 101 $ME e5x/#1").refused
     club.now += 15 * DAY
-    sweeping.sweep(club.server)
+    expiry.sweep(club.server)
     assert password_of("alice").encode() not in club.on_disk()
 
 
@@ -136,5 +137,5 @@ def test_marks_are_kept_for_a_year(club):
     club.deliver(raw)
     for days, answered in ((360, False), (10, True)):
         club.now += days * DAY
-        sweeping.sweep(club.server)
+        expiry.sweep(club.server)
         assert bool(club.deliver(raw)) == answered

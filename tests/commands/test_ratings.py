@@ -1,7 +1,7 @@
 from random import Random
 
-from pbm._people import accounts
-from pbm._play import lobby, ratings, turns
+from pbm._accounts import users
+from pbm._matches import lobby, ratings, turns
 from pbm.boards._registry import find_game
 
 NAMES = ("alice", "bob", "carol", "dave")
@@ -9,7 +9,7 @@ NAMES = ("alice", "bob", "carol", "dave")
 
 def finish(club, names, *acts, game="octago", options=None):
     with club.db.transaction():
-        users = [accounts.named(club.server, name) for name in names]
+        users = [users.named(club.server, name) for name in names]
         match = lobby.start(club.server, find_game(game), users, options or {})
         for act in acts:
             turns.act(match, act)

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from pbm._play import tournaments
+from pbm._tournaments import tournaments
 from pbm.boards._registry import find_game, games
-from pbm.commands._mailed import answering
-from pbm.commands._mailed.table import VERBS
+from pbm.commands._mail import answering
+from pbm.commands._mail.table import VERBS
 from tests.generated_docs import DOCS, pages
 
 EXAMPLES = [example for verb in VERBS.values() for example in verb.examples]

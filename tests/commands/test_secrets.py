@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 from pbm.boards.octrix import Octrix
-from pbm.commands._mailed.table import VERBS
+from pbm.commands._mail.table import VERBS
 from tests.club import password_of
 
 PASSWORD = password_of("alice")

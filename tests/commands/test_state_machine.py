@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from pbm._play import ratings
-from pbm._play.match import select
+from pbm._matches import ratings
+from pbm._matches.match import select
 from pbm._records.position import position_after
 from tests.club import password_of
 

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from pbm._post import bounces, flow, outbox
+from pbm._mail import flow
+from pbm._mail.outbound import bounces, outbox
+from pbm._mail.transport import hold
+from pbm._mail.transport import relay as smtp_relay
+from pbm._mail.transport.courier import keep_sending, send_waiting
 from pbm._settings import RelaySettings
 from pbm._text import DAY, HOUR
-from pbm._transport import hold
-from pbm._transport import relay as smtp_relay
-from pbm._transport.courier import keep_sending, send_waiting
 from tests.club import NO_CAPS, Club
 from tests.daemon.games import ALICE, BOB
 

@@ -13,9 +13,9 @@ from random import Random
 import pytest
 
 from pbm._errors import TryLater
-from pbm._server import Server
-from pbm._transport import desk
-from pbm.commands._mailed.answering import answer
+from pbm._home import Home
+from pbm._mail.inbound import desk
+from pbm.commands._mail.answering import answer
 from tests.club import address_of, password_of
 from tests.daemon.games import ALICE, BOB, MOVES, move_mail
 from tests.daemon.harness import eventually, mail, pbm
@@ -127,7 +127,7 @@ def test_a_mail_waits_for_a_locked_database_while_the_daemon_stays_awake(daemon,
 def test_a_lasting_lock_puts_the_mail_off(home, monkeypatch, caplog):
     monkeypatch.setattr(desk, "LOCK_SECONDS", 0.05)
     locked = pytest.raises(TryLater, match="locked")
-    with Server(home) as server, Server(home) as other, other.db.transaction(), locked:
+    with Home(home) as server, Home(home) as other, other.db.transaction(), locked:
         asyncio.run(desk.Desk(server, answer).receive(mail(ALICE, "help")))
     (line,) = caplog.messages
     assert line.startswith(f"from {ALICE}: put off")
@@ -139,7 +139,7 @@ def test_a_mail_that_keeps_raising_is_put_off_then_parked_and_never_quoted(home,
 
     caplog.set_level(logging.INFO, "pbm")
     raw = move_mail("alice", 101, MOVES[0])
-    with Server(home) as server:
+    with Home(home) as server:
         for _ in range(2):
             with pytest.raises(TryLater):
                 asyncio.run(desk.Desk(server, broken).receive(raw))

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from pbm._house import driver
-from pbm._transport.worker import Worker, WorkFailed
+from pbm._runtime.worker import Worker, WorkFailed
 from tests.club import NO_CAPS, Club
 from tests.daemon.games import ALICE
 from tests.daemon.harness import QUICK, Daemon, eventually

@@ -11,9 +11,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from pbm._mail.limits import MAX_LINE_BYTES, MAX_MAIL_BYTES
+from pbm._mail.format.limits import MAX_LINE_BYTES, MAX_MAIL_BYTES
+from pbm._mail.transport import listener
 from pbm._settings import ListenSettings, Settings
-from pbm._transport import listener
 from tests.daemon.games import ALICE
 from tests.daemon.harness import ADDRESS, QUICK, Daemon, eventually, mail
 

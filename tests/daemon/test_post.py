@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from click.testing import CliRunner
 
-from pbm._mail.limits import MAX_MAIL_BYTES
-from pbm._server import Server
-from pbm._transport import desk
+from pbm._home import Home
+from pbm._mail.format.limits import MAX_MAIL_BYTES
+from pbm._mail.inbound import desk
 from pbm.commands._cli import main
 from tests.daemon.games import ALICE, BOB
 from tests.daemon.harness import QUICK, mail, pbm
@@ -51,7 +51,7 @@ def test_deliver_asks_for_another_try_when_the_home_is_broken(home, name, named)
 
 def test_deliver_asks_for_another_try_when_the_database_is_locked(home, monkeypatch):
     monkeypatch.setattr(desk, "LOCK_SECONDS", 0)
-    with Server(home) as other, other.db.transaction():
+    with Home(home) as other, other.db.transaction():
         assert run(home, "deliver", raw=mail(ALICE, "help")).exit_code == os.EX_TEMPFAIL
 
 
@@ -63,7 +63,7 @@ def test_deliver_succeeds_with_the_relay_down_and_tick_catches_up(home, relay):
     relay.start()
     result = run(home, "tick")
     assert (result.exit_code, result.stderr, len(relay.received)) == (0, "", 1)
-    with Server(home) as server:
+    with Home(home) as server:
         assert server.db.recall("ticked") and server.db.recall("pipe worked")
 
 

@@ -10,8 +10,8 @@ import trustme
 from aiosmtpd.smtp import AuthResult
 
 from pbm._errors import Refusal
+from pbm._mail.transport.relay import check_relay
 from pbm._settings import RelaySettings, Settings
-from pbm._transport.relay import check_relay
 from tests.daemon.games import ALICE
 from tests.daemon.harness import QUICK, Daemon, Relay, eventually
 

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from pbm._transport.locks import is_running
+from pbm._runtime.locks import is_running
 from tests.club import address_of, password_of
 from tests.daemon.games import ALICE, BOB, MOVES, move_mail
 from tests.daemon.harness import QUICK, Daemon, eventually, mail, pbm

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from pbm._server import Server
+from pbm._home import Home
 from pbm.commands._cli import main, shared
 
 RULING = ["--reason", "a fair cause"]
@@ -50,11 +50,11 @@ class Moderator:
 @pytest.fixture
 def mod(club, monkeypatch):
     def at_club_time(home):
-        server = Server(home)
+        server = Home(home)
         server.now, server.dice = club.server.now, club.server.dice
         return server
 
-    monkeypatch.setattr(shared, "Server", at_club_time)
+    monkeypatch.setattr(shared, "Home", at_club_time)
     return Moderator(club)
 
 

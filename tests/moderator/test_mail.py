@@ -4,9 +4,11 @@ from contextlib import suppress
 import pytest
 
 from pbm._errors import TryLater
-from pbm._mail.read import read_mail
-from pbm._post import bounces, flow, intake
-from pbm.commands._mailed import answering
+from pbm._mail import flow
+from pbm._mail.format.read import read_mail
+from pbm._mail.inbound import intake
+from pbm._mail.outbound import bounces
+from pbm.commands._mail import answering
 from tests.club import password_of
 from tests.moderator.conftest import begin, legal
 

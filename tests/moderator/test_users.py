@@ -1,8 +1,10 @@
 import pytest
 
-from pbm._post import bounces, mail_log, parked
+from pbm._mail import mail_log
+from pbm._mail.inbound import parked
+from pbm._mail.outbound import bounces
+from pbm._mail.transport import maildir
 from pbm._records.text import write_record
-from pbm._transport import maildir
 from tests.moderator.conftest import RULING, begin, legal, play
 
 

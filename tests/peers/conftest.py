@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from pbm._moderation import users
-from pbm._server import Server
+from pbm._home import Home
+from pbm._moderation import accounts
 from tests.daemon.harness import QUICK, Daemon, Relay, eventually
 from tests.peers.dovecot import Dovecot
 from tests.peers.players import PLAYERS
@@ -22,10 +22,10 @@ def folder():
 
 @pytest.fixture
 def home(tmp_path):
-    with Server(tmp_path / "home") as server:
+    with Home(tmp_path / "home") as server:
         for name, address in PLAYERS.items():
-            users.add(server, name, [address], f"{name}-secret")
-    return server.home
+            accounts.add(server, name, [address], f"{name}-secret")
+    return server.folder
 
 
 @pytest.fixture

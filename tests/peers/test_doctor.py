@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from pbm._errors import Refusal
+from pbm._mail.transport import credentials
 from pbm._settings import ImapSettings, RelaySettings
-from pbm._transport import credentials
 from pbm.commands._cli import main
 from tests.daemon.harness import mail
 from tests.peers.dovecot import PASSWORD

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pbm._mail.limits import MAX_MAIL_BYTES
+from pbm._mail.format.limits import MAX_MAIL_BYTES
 from tests.daemon.harness import eventually, mail
 from tests.peers.dovecot import PASSWORD
 from tests.peers.players import ALICE, BOB, CHALLENGE, MOVES, letter_for, move, played, reply

@@ -1,0 +1,77 @@
+"""Printing what a moderator asked to see, as columns or as JSON. No text reaches a terminal raw."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+import click
+
+from pbm._matches.queries import Page
+from pbm._moderation.reports import Facts
+from pbm._text import printable
+from pbm.commands._cli.shared import json_option
+
+MOST_ROWS = 10_000
+
+
+def say(text: str) -> None:
+    click.echo(printable(text))
+
+
+def paged(fetch: Callable[..., Sequence[Facts]]) -> Callable[..., None]:
+    """Make a list command, with --limit, --page and --json, of a function that fetches a page."""
+
+    @wraps(fetch)
+    def command(limit: int, page: int, as_json: bool, **arguments: Any) -> None:
+        rows = fetch(Page(limit, page), **arguments)
+        if as_json:
+            click.echo(json.dumps(rows[:limit], indent=2))
+        else:
+            say(_columns(rows[:limit]) if rows else "Nothing to list.")
+        if len(rows) > limit and not as_json:
+            click.echo(f"There is more: add --page {page + 1}.", err=True)
+
+    for name, most, default, meaning in (
+        ("--page", 10**6, 1, "Which page to show."),
+        ("--limit", MOST_ROWS, 50, "Rows on a page."),
+    ):
+        kind = click.IntRange(1, most)
+        click.option(name, type=kind, default=default, show_default=True, help=meaning)(command)
+    return json_option(command)
+
+
+def show(facts: Facts, as_json: bool) -> None:
+    """A line for each fact; then the tables and the long texts."""
+    if as_json:
+        click.echo(json.dumps(facts, indent=2))
+        return
+    lines, blocks = [], []
+    width = max(map(len, facts)) + 2
+    for name, value in facts.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            blocks.append(f"{_title(name)}:\n{_columns(value)}")
+        elif isinstance(value, str) and "\n" in value:
+            blocks.append(value.rstrip())
+        elif value != []:
+            lines.append(f"{_title(name) + ':':{width}}{_cell(value)}")
+    say("\n\n".join(["\n".join(lines), *blocks]))
+
+
+def _columns(rows: Sequence[Facts]) -> str:
+    """One line for a row, however long, so that grep works."""
+    cells = [[_title(name) for name in rows[0]], *([*map(_cell, row.values())] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _title(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        value = " ".join(map(str, value))
+    return " ".join(printable("" if value is None else str(value)).split()) or "-"

@@ -1,0 +1,162 @@
+"""Looking after one's own account."""
+
+import re
+
+from pbm._accounts import addresses, users
+from pbm._errors import Refusal
+from pbm._mail.inbound import address_claims, login
+from pbm._mail.outbound import outbox
+from pbm._mail.outbound.outbox import Draft
+from pbm._matches import leaving, vacations
+from pbm._text import counted, listed, suggestion, table, timestamp, wrap
+from pbm.commands._mail.table import Call, WrongShape, verb
+
+GROUP = "Your account"
+_SWITCHES = ("pictures", "html", "broadcasts", "challenges")
+_ON_OFF = {"on": 1, "yes": 1, "true": 1, "1": 1, "off": 0, "no": 0, "false": 0, "0": 0}
+
+
+def awaiting(asked: int) -> str:
+    if not asked:
+        return ""
+    return (
+        f" {'One address gets' if asked == 1 else f'{asked} addresses get'} nothing but a "
+        'confirmation request until that is answered. Sending "change address" from there '
+        "works too."
+    )
+
+
+def _report(call: Call, topic: str, text: str) -> None:
+    """Tell the account's own addresses too, so that a stolen password does not go unnoticed."""
+    draft = Draft(f"PBM {topic}", wrap(text))
+    if not call.request.tell(call.user, draft):
+        call.request.answer(draft)
+
+
+@verb(GROUP, "change password USER OLD NEW", "change password alice s3cret n3w-one", changes=True)
+def change_password(call: Call) -> None:
+    """Choose a new password. OLD may be a code from "reset"."""
+    users.set_password(call.home, call.user, call.slots["NEW"])
+    _report(call, "Password changed", f"The password of {call.user.name} has been changed.")
+
+
+@verb(
+    GROUP,
+    "change address USER PASSWORD [ADDRESS...]",
+    "change address alice s3cret alice@example.org alice@work.example",
+    changes=True,
+)
+def change_address(call: Call) -> None:
+    """Replace your addresses with these (five at most), or with the sender's.
+
+    Until one of the new addresses works, mail keeps going to the old ones.
+    """
+    home, user = call.home, call.user
+    call.request.refuse_if_overtaken(user, "address")
+    before = addresses.own(home, user.id)
+    asked = address_claims.claim(call.request, user, call.words)
+    for address in set(before) - {call.request.sender, *addresses.own(home, user.id)}:
+        text = f"At the player's request, mail for {user.name} no longer comes to this address."
+        outbox.send(home, address, Draft("PBM Address removed", wrap(text)))
+    text = f"The addresses of {user.name} have been changed.{awaiting(asked)}"
+    _report(call, "Address changed", text)
+
+
+@verb(GROUP, "reset USER", "reset alice", changes=True)
+def reset(call: Call) -> None:
+    """Mail a one-use code to the confirmed addresses, for a lost password."""
+    user = users.active(call.home, call.slots["USER"])
+    login.mail_reset_code(call.home, user)
+    if addresses.states(call.home, user.id).get(call.request.sender) != "confirmed":
+        call.answer("Code sent", f"A code is on its way to the confirmed addresses of {user.name}.")
+
+
+@verb(
+    GROUP,
+    "set USER PASSWORD [NAME VALUE]",
+    "set alice s3cret",
+    "set alice s3cret pictures off",
+    "set alice s3cret block bob",
+    changes=True,
+)
+def set_preference(call: Call) -> None:
+    """Show or change your preferences.
+
+    These are "on" or "off":
+
+      pictures    a picture beside the diagram in board mails
+      html        an HTML part, which keeps diagrams straight on a phone
+      broadcasts  other players' broadcasts
+      challenges  challenges from other players
+
+    "block USER" stops that player's challenges, messages, broadcasts and comments, without
+    telling them. "unblock USER" ends that.
+    """
+    home, user = call.home, call.user
+    if words := " ".join(call.words).replace("=", " ").lower().split():
+        _change_preference(call, words)
+    values = {name: getattr(user, name) for name in _SWITCHES}
+    if user.pictures is None:
+        values["pictures"] = home.settings.mail.pictures
+    rows = [(name, "on" if value else "off") for name, value in values.items()]
+    rows.append(("block", ", ".join(users.blocked_names(home, user)) or "nobody"))
+    call.answer(f"Preferences of {user.name}", table(["Name", "Value"], rows), folded=True)
+
+
+def _change_preference(call: Call, words: list[str]) -> None:
+    names, name = (*_SWITCHES, "block", "unblock"), words[0]
+    if name not in names:
+        raise Refusal(
+            f"There is no such preference.{suggestion(name, names)} There are {listed(names)}."
+        )
+    if len(words) != 2:
+        raise WrongShape(f'"{name}" takes one value.')
+    if name in _SWITCHES:
+        if words[1] not in _ON_OFF:
+            raise Refusal(f'"{name}" is "on" or "off".')
+        call.request.refuse_if_overtaken(call.user, name)
+        setattr(call.user, name, _ON_OFF[words[1]])
+        call.user.save(call.home.db)
+    else:
+        other = users.named(call.home, words[1], "The last userid")
+        call.request.refuse_if_overtaken(call.user, f"block {other.id}")
+        (users.block if name == "block" else users.unblock)(call.home, call.user, other)
+
+
+@verb(
+    GROUP,
+    "vacation USER PASSWORD DAYS|off",
+    "vacation alice s3cret 10",
+    "vacation alice s3cret off",
+    changes=True,
+)
+def take_vacation(call: Call) -> None:
+    """Stop your clocks for some days from now, out of a yearly allowance.
+
+    You can still move. Coming back early with "off" returns the whole days that you did not use.
+    """
+    home, user = call.home, call.user
+    call.request.refuse_if_overtaken(user, "vacation")
+    typed = " ".join(call.words).lower()
+    if typed in ("off", "0"):
+        vacations.end(home, user)
+        text = "Your clocks are running."
+    elif days := re.fullmatch("([1-9][0-9]{0,3})( ?days?)?", typed):
+        vacations.begin(home, user, int(days[1]))
+        text = f"Your clocks are stopped until {timestamp(user.vacation_until or 0)}."
+    else:
+        raise WrongShape('Give a whole number of days, or "off".')
+    left = counted(vacations.days_left(home, user), "day")
+    call.answer("Vacation", f"{text} You have {left} of vacation left this year.")
+
+
+@verb(GROUP, "signoff USER PASSWORD", "signoff alice s3cret", aliases=("delete",), changes=True)
+def signoff(call: Call) -> None:
+    """Close your account: resign your games and erase your addresses.
+
+    Finished games stay in the archive, and the userid cannot be used again.
+    """
+    leaving.sign_off(call.home, call.user)
+    call.request.anonymous = True
+    text = f"The account {call.user.name} is closed, and its addresses are erased. Goodbye."
+    call.request.answer(Draft("PBM Goodbye", wrap(text), anonymous=True))

@@ -1,0 +1,74 @@
+"""Words for other players."""
+
+from pbm._accounts import addresses, rations, users
+from pbm._accounts.users import HOUSE, User
+from pbm._errors import Refusal
+from pbm._mail.outbound import notifications, outbox
+from pbm._mail.outbound.outbox import Draft
+from pbm._matches import turns
+from pbm._text import DAY, counted, listed
+from pbm.commands._mail.table import Call, verb
+
+GROUP = "Talking"
+MAX_RECIPIENTS = 10
+MESSAGES_PER_DAY = 50
+
+
+def _words(call: Call) -> str:
+    if not call.comment:
+        raise Refusal("There is nothing to pass on. Write your words in the body of the mail.")
+    return call.comment
+
+
+def _pass_on(call: Call, kind: str, players: list[User], footer: str) -> None:
+    sender = call.user
+    text = f"{notifications.quoted(sender.name, _words(call))}\n\n{footer}"
+    for user in players:
+        if not users.blocks(call.home, user.id, sender.id):
+            outbox.tell(call.home, user, Draft(f"PBM {kind} from {sender.name}", text))
+
+
+@verb(GROUP, "GAME chat BOARD USER PASSWORD", "octex chat 101 alice s3cret", changes=True)
+def chat(call: Call) -> None:
+    """Send the body to the players of a board, without moving.
+
+    In a reply to a board mail, write "chat" on the first line and your words below it.
+    """
+    match = call.match
+    turns.say(match, call.seat, _words(call))
+    match.summarise(match.position)
+    match.save_all()
+    public = match.setup.has("publiccomments")
+    notifications.announce(match, call.request, watchers=public, talker=call.user)
+
+
+@verb(GROUP, "message USER PASSWORD TO...", "message alice s3cret bob carol", changes=True)
+def message(call: Call) -> None:
+    """Send the body to up to ten players. Nobody learns an address."""
+    names = list(dict.fromkeys(" ".join(call.words).lower().replace(",", " ").split()))
+    if len(names) > MAX_RECIPIENTS:
+        raise Refusal(f"A message may go to {MAX_RECIPIENTS} players at most.")
+    players = [users.active(call.home, name, f"Recipient {n}") for n, name in enumerate(names, 1)]
+    if not players or any(user.id == HOUSE for user in players):
+        raise Refusal("Name a person to write to. The house reads no mail.")
+    if not rations.allow(
+        call.home, f"messages {call.user.id}", MESSAGES_PER_DAY, DAY, len(players)
+    ):
+        raise Refusal(f"You may send {MESSAGES_PER_DAY} messages a day. Try again tomorrow.")
+    footer = f"To answer, send the Subject: message USER PASSWORD {call.user.name}"
+    _pass_on(call, "Message", players, footer)
+    call.answer("Message sent", f"Your message is on its way to {listed(u.name for u in players)}.")
+
+
+@verb(GROUP, "broadcast USER PASSWORD", "broadcast alice s3cret", changes=True)
+def broadcast(call: Call) -> None:
+    """Send the body to every player who takes broadcasts. They are rationed."""
+    home, user = call.home, call.user
+    if "confirmed" not in addresses.states(home, user.id).values():
+        raise Refusal("A broadcast needs a confirmed address. Reply to this mail to confirm yours.")
+    most = home.settings.limits.broadcasts_per_week
+    if not rations.allow(home, f"broadcasts {user.id}", most, 7 * DAY):
+        raise Refusal(f"Each player may send {counted(most, 'broadcast')} a week.")
+    players = [other for other in users.everyone(home) if other.broadcasts and other.id != user.id]
+    _pass_on(call, "Broadcast", players, "To get no more: set USER PASSWORD broadcasts off")
+    call.answer("Broadcast sent", "Your broadcast is on its way.")

@@ -1,0 +1,116 @@
+"""From a line as typed to a Call. No refusal here repeats a word that it did not recognise."""
+
+import re
+
+from pbm._errors import Refusal
+from pbm._mail.inbound.request import Request
+from pbm._matches.queries import Page
+from pbm._text import listed, nearest, suggestion
+from pbm.boards import Game
+from pbm.boards._registry import find_game, games
+from pbm.boards._registry import spellings as game_spellings
+from pbm.commands._mail.table import Call, WrongShape, spellings
+
+_OPTION = re.compile("--?[A-Za-z]")
+_BOARD = re.compile("#?([0-9]{1,9})(?:#([0-9]{1,6}))?,?")
+#: "101 #7" is a turn of one board, but "#101 #102" is two boards.
+_SPACED_TURN = re.compile("(?<![^ ])([0-9]{1,9}) ?# ?(?=[0-9])")
+_TURN = re.compile("(.*?) ?# ?([0-9]{1,6})")
+
+
+class NoCommand(Refusal):
+    """The line is no command. If it is `near` one, somebody was trying."""
+
+    def __init__(self, message: str, *, near: bool, game: type[Game] | None = None) -> None:
+        super().__init__(message)
+        self.near, self.game = near, game
+
+
+def parse(request: Request, line: str) -> Call:
+    """Find the verb, and deal the other words to its slots. `check_shape` says if they fit."""
+    typed = re.sub(r"((?:^| )--?[A-Za-z]+) ?= ?", r"\1=", line.rstrip(". ")).split()
+    words = [word for word in typed if not _OPTION.match(word)]
+    lowered = [word.lower() for word in words[:3]]
+    game = find_game(words[0]) if words else None
+    for_all = lowered[:1] == ["all"]
+    start = 1 if game or for_all else 0
+    verbs = spellings()
+    name = next((n for n in (" ".join(lowered[start:][:k]) for k in (2, 1)) if n in verbs), None)
+    if name is None:
+        raise _nearest_command(lowered, start, game)
+    verb = verbs[name]
+    if verb.needs_game and not (game or (for_all and verb.takes_all_games)):
+        raise NoCommand(
+            f"Start that command with the name of a game ({listed(games(), 'or')}):\n\n"
+            f"  {verb.usage}",
+            near=True,
+        )
+    used = start + len(name.split())
+    slots = dict(zip(verb.slots, words[used:], strict=False))
+    rest = words[used + len(slots) :]
+    options = [word for word in typed if _OPTION.match(word)]
+    if options and rest and not verb.takes_options and "MOVE" in verb.usage:
+        # In a move with stray spaces, such as "33+a -b", a dash starts no option.
+        rest, options = typed[used + len(slots) :], []
+    if "BOARD[#N]" in verb.usage:
+        rest = _SPACED_TURN.sub(r"\1#", " ".join(rest)).split()
+    return Call(request, verb, game, slots, rest, options)
+
+
+def check_shape(call: Call) -> None:
+    verb = call.verb
+    if call.options and not verb.takes_options:
+        dash = " A password cannot start with a dash." if "PASSWORD" in verb.usage else ""
+        raise WrongShape(f'"{verb.name}" takes no options.{dash}')
+    needed = [*verb.slots, *(part for part in verb.rest[:1] if not part.startswith("["))]
+    if len(call.slots) + len(call.words) < len(needed):
+        raise WrongShape("A part of the command is missing.")
+    if call.words and not verb.rest:
+        raise WrongShape("The command has too many words.")
+
+
+def _nearest_command(words: list[str], start: int, game: type[Game] | None) -> NoCommand:
+    verbs = spellings()
+    first, second = [*words, "", "", ""][start:][:2]
+    if not start and second in verbs and (meant := nearest(first, game_spellings(), 0.6)):
+        return NoCommand(f'There is no such game. Did you mean "{meant}"?', near=True)
+    if not start and second in verbs and verbs[second].needs_game and len(words) > 2:
+        known = f"There is no such game here. The games are {listed(games())}."
+        return NoCommand(known, near=second in ("challenge", "resign") or words[2].isdigit())
+    pairs = [name for name in verbs if " " in name]
+    singles = [name for name in verbs if name not in pairs]
+    if meant := nearest(f"{first} {second}", pairs, 0.6 if first == "change" else 0.8) or nearest(
+        first, singles, 0.75
+    ):
+        usage = verbs[meant].usage
+        message = f'There is no such command. Did you mean "{meant}"?\n\n  {usage}'
+        return NoCommand(message, near=True, game=game)
+    return NoCommand(
+        'The Subject holds no command that this server knows. Send "help" as the Subject to '
+        'get started, or "help commands" for the whole list.',
+        near=bool(game) or first == "change",
+        game=game,
+    )
+
+
+def board_and_turn(word: str) -> tuple[int, int | None] | None:
+    """101, #101 or 101#7."""
+    found = _BOARD.fullmatch(word)
+    return (int(found[1]), int(found[2]) if found[2] else None) if found else None
+
+
+def move_and_turn(words: list[str]) -> tuple[str, int | None]:
+    text = " ".join(words)
+    found = _TURN.fullmatch(text)
+    return (found[1], int(found[2])) if found else (text, None)
+
+
+def page_of(call: Call, size: int) -> Page:
+    """The page that `-page=N` asks for."""
+    for option in call.options:
+        name, _, number = option.lstrip("-").lower().partition("=")
+        if name != "page" or not re.fullmatch("[1-9][0-9]{0,3}", number):
+            hint = suggestion(name, ["page"], "-{}=2")
+            raise WrongShape(f"The only option here is -page=N, from 1 to 9999.{hint}")
+        return Page(size, int(number))
+    return Page(size)

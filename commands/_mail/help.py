@@ -1,0 +1,99 @@
+"""Help, made from the command table, the games and a few pages of prose."""
+
+import textwrap
+from importlib.resources import files
+
+from pbm._errors import Refusal
+from pbm._records.setup import SERVER_OPTIONS
+from pbm._text import WIDTH, suggestion, table, wrap
+from pbm.boards import Option
+from pbm.boards._registry import find_game, games
+from pbm.boards._registry import spellings as game_spellings
+from pbm.commands._mail.table import GROUPS, VERBS, Call, Verb, spellings, verb
+
+_PAGES = ("tutorial", "ratings", "clocks")
+#: Words that are no command of their own, and the commands that explain them.
+_SEE = {
+    **dict.fromkeys(["propose", "draw", "undo", "accept", "reject", "swap", "pass"], "move"),
+    **dict.fromkeys(["reply", "replying"], "move"),
+    **dict.fromkeys(["block", "unblock", "pictures", "html"], "set"),
+    "house": "challenge",
+    "password": "change password",
+    "address": "change address",
+}
+_MOST_TOPICS = 5
+
+
+@verb("Getting started", "help [TOPIC...]", "help", "help tutorial", "help move", "octex help")
+def give_help(call: Call) -> None:
+    """Explain a command, a game, or: tutorial, commands, options, clocks, ratings."""
+    words = " ".join(call.words).lower().replace(",", " ").split()
+    topics = list(dict.fromkeys(words or [call.game.name if call.game_named else "help"]))
+    if "change" in topics and not {"password", "address"} & set(topics):
+        topics += ["password", "address"]
+    topics = [topic for topic in topics if topic != "change"]
+    if len(topics) > _MOST_TOPICS:
+        raise Refusal(f"Ask for {_MOST_TOPICS} topics at most in one mail.")
+    text = "\n\n\n".join(_topic(topic).strip("\n") for topic in topics)
+    call.answer("Help" if topics == ["help"] else f"Help on {', '.join(topics)}", text, folded=True)
+
+
+def _topic(word: str) -> str:
+    if word == "help" or word in _PAGES:
+        return _page(word)
+    if word in ("commands", "options"):
+        return _commands() if word == "commands" else options_text()
+    if game := find_game(word):
+        return game.help
+    if entry := spellings().get(_SEE.get(word, word)):
+        return describe(entry)
+    known = [*_PAGES, "commands", "options", *game_spellings(), *spellings(), *_SEE]
+    raise Refusal(f'There is no help on that.{suggestion(word, known)} "help" lists the topics.')
+
+
+def _page(name: str) -> str:
+    listing = "\n".join(f"  {game.name:<10}  {game.summary}" for game in games().values())
+    page = (files(__package__) / f"{name}.txt").read_text("utf-8")
+    return page.replace("{games}", listing)
+
+
+def verbs_in(group: str) -> list[Verb]:
+    return [entry for entry in VERBS.values() if entry.group == group]
+
+
+def _commands() -> str:
+    parts = [wrap('A command is the Subject of a mail. "help COMMAND" says more about each.')]
+    for group in GROUPS:
+        lines = [group, "-" * len(group)]
+        for entry in verbs_in(group):
+            lines += [entry.usage, wrap("    " + entry.text.partition("\n")[0], "    ")]
+        parts.append("\n".join(lines))
+    return "\n\n".join(parts)
+
+
+def paragraphs(entry: Verb) -> list[str]:
+    """Its help, folded anew for a mail. Indented paragraphs stay as they are."""
+    text = entry.text
+    if entry.aliases:
+        text += f"""\n\nAlso spelled "{'" or "'.join(entry.aliases)}"."""
+    return [
+        part if part.startswith(" ") else textwrap.fill(part, WIDTH, break_on_hyphens=False)
+        for part in text.split("\n\n")
+    ]
+
+
+def describe(entry: Verb) -> str:
+    examples = "\n".join(["For example:", *(f"  {example}" for example in entry.examples)])
+    return "\n\n".join([entry.usage, *paragraphs(entry), examples])
+
+
+def options_text() -> str:
+    def rows(options: tuple[Option, ...]) -> list[tuple[str, str]]:
+        return [(f"-{o.name}" + ("" if o.is_switch else f"={o.default}"), o.help) for o in options]
+
+    parts = [
+        wrap('Options go with "challenge" and "open". The numbers shown are the defaults.'),
+        table(["Any game", "Meaning"], rows(SERVER_OPTIONS)),
+        *(table([g.name, "Meaning"], rows(g.options)) for g in games().values() if g.options),
+    ]
+    return "\n\n".join(parts)

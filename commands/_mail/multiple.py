@@ -1,0 +1,56 @@
+"""Several commands in one mail."""
+
+from itertools import takewhile
+
+from pbm._errors import Refusal
+from pbm._mail.format.model import REFUSAL_OPENING
+from pbm._text import plain, wrap
+from pbm.commands._mail.grammar import parse
+from pbm.commands._mail.running import REFUSALS, explain, run
+from pbm.commands._mail.table import Call, verb
+
+MAX_COMMANDS = 25
+MAX_ANSWERS = 30
+_MAX_LINE = 2000
+
+
+@verb("Playing", "multiple", "multiple")
+def multiple(call: Call) -> None:
+    """Run the commands in the body, one a line, 25 at most.
+
+    They end at a line "end", a signature or a quote. The first that fails stops the rest, and the
+    answer says what was and was not done.
+    """
+    request = call.request
+    typed = filter(None, map(plain, request.mail.first_passage.split("\n")))
+    lines = list(takewhile(lambda line: line.lower().rstrip(".") != "end", typed))
+    if not lines:
+        raise Refusal('"multiple" needs commands in the body of the mail, one a line.')
+    if len(lines) > MAX_COMMANDS or max(map(len, lines)) > _MAX_LINE:
+        raise Refusal(f"Send {MAX_COMMANDS} commands at most, each within {_MAX_LINE} characters.")
+    done, failure = [], ""
+    for line in lines:
+        each = None
+        try:
+            each = parse(request, line)
+            if each.verb is call.verb:
+                raise Refusal('"multiple" cannot hold another "multiple".')
+            if request.answers >= MAX_ANSWERS:
+                raise Refusal(
+                    f"One mail gets about {MAX_ANSWERS} answers. Send the rest in another."
+                )
+            run(each, "")
+        except REFUSALS as error:
+            failure = explain(request, error, each)
+            break
+        done.append(request.what)
+    request.what = f"multiple ({'; '.join(done)})"
+    report = [f"Line {number}: done ({what})." for number, what in enumerate(done, 1)]
+    if not failure:
+        call.answer("Multiple", "\n".join(report))
+        return
+    if request.outcome != "done":
+        request.outcome = "refused"
+    report.append(f"Line {len(done) + 1}: FAILED, and changed nothing.")
+    report += [f"Line {number}: not tried." for number in range(len(done) + 2, len(lines) + 1)]
+    call.answer("Multiple Error", "\n\n".join([REFUSAL_OPENING, wrap("\n".join(report)), failure]))

@@ -1,0 +1,157 @@
+"""Moves that are not played yet: queued, submitted or only tried."""
+
+import json
+import re
+from random import Random
+
+from pbm._errors import Refusal
+from pbm._mail.outbound import notifications
+from pbm._matches import history, queues, turns
+from pbm._matches import match as matches
+from pbm._records.model import Event
+from pbm._records.position import Position
+from pbm._records.setup import Setup, read_options
+from pbm._text import wrap
+from pbm._views import board_text
+from pbm.boards import CHANCE, IllegalMove
+from pbm.commands._mail.comments import without
+from pbm.commands._mail.grammar import board_and_turn, move_and_turn
+from pbm.commands._mail.table import Call, WrongShape, verb
+
+GROUP = "Thinking ahead"
+MAX_PREVIEW = 100
+
+
+@verb(
+    GROUP,
+    "GAME queue BOARD USER PASSWORD MOVE",
+    "octex queue 101 bob hunter2 c3o/",
+    "octex queue 101 bob hunter2 if e5x/ then c3o/ if g7-1 then c5-2",
+    "octex queue 101 bob hunter2 off",
+    changes=True,
+)
+def queue(call: Call) -> None:
+    """Keep a move until your turn comes. Nobody else can see it.
+
+    A plain move is played whatever the others do, if it is legal then. "if THEIRS then MINE",
+    up to ten times over, is played only if they make those moves. Ten lines may wait at once, and
+    a line that fits comes before a plain move. "off" drops them all.
+
+    What is queued is dropped, with a notice, when the game goes another way, and at a draw from
+    the bag, a deal or a revealed trick.
+    """
+    match, seat = call.match, call.seat
+    call.request.refuse_if_overtaken(call.user, f"board {match.id}")
+    text = " ".join(call.words)
+    if text.lower() == "off":
+        match.require_in_play(seat)
+        queues.drop(match, seat, "you asked")
+    else:
+        # A plain move is stored as typed, so it must not be the password a second time.
+        if without(call.passwords, text) != text:
+            raise WrongShape("Your password stands where the move should be.")
+        queues.add(match, seat, queues.Line(_line(text), call.comment))
+    match.save_all()
+    notifications.tell_only(call.request, match, call.user, "queue")
+
+
+def _line(text: str) -> list[str]:
+    parts = re.split(r"\b(if|then)\b", text, flags=re.IGNORECASE)
+    if len(parts) == 1:
+        return ["", text]
+    joints, moves = [part.lower() for part in parts[1::2]], [p.strip(" ,;") for p in parts[2::2]]
+    if parts[0] or not all(moves) or joints != ["if", "then"] * (len(joints) // 2):
+        raise WrongShape('A conditional line reads "if THEIRS then MINE", once or several times.')
+    return moves
+
+
+@verb(
+    GROUP,
+    "GAME submit BOARD USER PASSWORD MOVE[#N]",
+    "octex submit 101 alice s3cret e5x/",
+    changes=True,
+)
+def submit(call: Call) -> None:
+    """See a move on the board first. "confirm" then plays it."""
+    match, seat = call.match, call.seat
+    call.request.refuse_if_overtaken(call.user, f"board {match.id}")
+    move = turns.check(match, seat, *move_and_turn(call.words))
+    seat.submitted = json.dumps([move, call.comment, match.position.digest.hex()])
+    match.save_all()
+    trial = match.position.copy()
+    trial.apply(Event(match.side_of(seat), move))
+    text = wrap(
+        f'{move} is NOT played yet. To play it, reply "confirm", or send the Subject\n'
+        f"  {match.game} confirm {match.board} {seat.name} PASSWORD\n"
+        "To play another move, reply with that move. This is how the board would look."
+    )
+    notifications.show_submitted(call.request, match, call.user, text, trial)
+
+
+@verb(GROUP, "GAME confirm BOARD USER PASSWORD", "octex confirm 101 alice s3cret", changes=True)
+def confirm(call: Call) -> None:
+    """Play the move that you last submitted, if the position is still the same."""
+    match = call.match
+    match.require_in_play(call.seat)
+    call.request.refuse_if_overtaken(call.user, f"board {match.id}")
+    move, comment, digest = json.loads(call.seat.submitted or '["", "", ""]')
+    if digest != match.position.digest.hex():
+        raise Refusal('You have submitted no move for this position. Use "submit" first.')
+    call.comment = "\n\n".join(filter(None, [comment, call.comment]))
+    move.play(call, move, match.position.turn)
+
+
+@verb(
+    GROUP,
+    "GAME preview BOARD[#N] [MOVE...] [-OPTION...]",
+    "octex preview 101 e5x/ c3o/",
+    "octex preview 101#1 e5x/",
+    "octex preview new 2 -size=3 c3x/ a1o/",
+)
+def preview(call: Call) -> None:
+    """Try some moves, for each side in turn. Nothing is saved.
+
+    With #N, the trial starts after turn N. With "new" and a number of players in place of the
+    board, it starts from the beginning, and takes options. Draws and deals in a preview are made
+    up, and tell nothing of the real ones.
+    """
+    position, moves = _starting_point(call)
+    if len(moves) > MAX_PREVIEW:
+        raise Refusal(f"A preview may have {MAX_PREVIEW} moves at most.")
+    since = len(position.steps)
+    made_up = _make_up_chance(position)
+    for number, move in enumerate(moves, 1):
+        if position.over:
+            raise Refusal(f"The game is over before move {number} of the preview.")
+        try:
+            position.apply(Event(position.to_move[0], move))
+        except IllegalMove as error:
+            raise IllegalMove(f"Move {number} of the preview: {error}") from None
+        made_up |= _make_up_chance(position)
+    note = "This is only a preview." + " Its draws and deals are made up." * made_up
+    text = board_text.whole_position(position, position.steps[since:])
+    call.answer(f"{call.game.title} preview", f"{note}\n\n{text}", folded=True)
+
+
+def _starting_point(call: Call) -> tuple[Position, list[str]]:
+    first, *moves = call.words
+    if first.lower() == "new":
+        if not (moves and re.fullmatch("[0-9]", moves[0])):
+            raise WrongShape('The number of players must follow "new".')
+        names = tuple(f"player{n + 1}" for n in range(int(moves[0])))
+        options = read_options(call.game, call.options)
+        return Position(Setup(call.game, names, options, call.game.rules_version)), moves[1:]
+    if not (found := board_and_turn(first)):
+        raise WrongShape('A board\'s number, or "new", must follow "preview".')
+    if call.options:
+        raise WrongShape('Options go only with "preview new". Write each move without spaces.')
+    match = matches.on_board(call.home, call.game, found[0])
+    return history.after_turn(match, found[1]), moves
+
+
+def _make_up_chance(position: Position) -> bool:
+    before = position.event_count
+    while position.to_move == (CHANCE,):
+        # Seeded by the position, so that a longer preview meets the same draws again.
+        position.apply(Event(CHANCE, position.game.roll(Random(position.digest))))
+    return position.event_count > before

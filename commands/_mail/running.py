@@ -1,0 +1,95 @@
+"""Running one parsed command, and wording its refusal."""
+
+from dataclasses import replace
+
+from pbm._errors import Refusal
+from pbm._mail.format.model import REFUSAL_OPENING
+from pbm._mail.inbound import seen
+from pbm._mail.inbound.login import log_in
+from pbm._mail.inbound.request import Request
+from pbm._mail.outbound import notifications
+from pbm._mail.outbound.outbox import Draft
+from pbm._matches import match as matches
+from pbm._text import wrap
+from pbm.boards import Game, IllegalMove, UnreadableMove
+from pbm.commands._mail import comments, grammar
+from pbm.commands._mail.table import Call, WrongShape
+
+REFUSALS = (Refusal, IllegalMove)
+
+
+def run(call: Call, body: str) -> None:
+    """Do all of the command, or raise one of REFUSALS and do none of it."""
+    request, verb = call.request, call.verb
+    request.match_id = None
+    request.what = f"{call.game_named.name} {verb.name}" if call.game_named else verb.name
+    with call.home.db.transaction():
+        _find_board(call)
+        grammar.check_shape(call)
+        if call.passwords and verb.name != "signup":
+            log_in(request, call.slots["USER"], call.passwords[0], or_code="OLD" in call.slots)
+            request.what += f" by {call.user.name}"
+        if verb.changes:
+            _refuse_repeat(call)
+            call.comment = comments.comment_from(request, body, call.passwords)
+        verb.run(call)
+    if verb.changes:
+        request.outcome = "done"
+
+
+def _find_board(call: Call) -> None:
+    word = call.slots.get("BOARD") or call.slots.get("BOARD|all")
+    if word is None or ("BOARD|all" in call.slots and word.lower() == "all"):
+        return
+    if not (found := grammar.board_and_turn(word)) or found[1] is not None:
+        raise WrongShape(f'The number of a board, such as 101, must follow "{call.verb.name}".')
+    call.match_named = matches.on_board(call.home, call.game, found[0])
+    call.request.match_id = call.match.id
+    call.request.what += f" {call.match.board}"
+
+
+def _refuse_repeat(call: Call) -> None:
+    """People answer their own sent mail, and its Subject still holds the old command."""
+    words = " ".join([*call.slots.values(), *call.words, *sorted(call.options)]).lower()
+    mark = call.home.sign("command", call.game_named and call.game.name, call.verb.name, words)
+    if call.request.mail.prefixed and seen.is_seen(call.home, mark):
+        raise Refusal(
+            "This looks like a reply to a mail that you sent, and the command in it has already "
+            "been run. To run it again, send it in a new mail."
+        )
+    seen.mark_seen(call.home, mark)
+
+
+def explain(request: Request, error: Exception, call: Call | None) -> str:
+    """The reason for the sender, with the syntax where it helps. The log gets its gist."""
+    passwords = call.passwords if call else []
+    # Our own refusals repeat nothing that was typed, but a plugin's may.
+    from_game = isinstance(error, IllegalMove)
+    reason = comments.without(passwords, str(error)) if from_game else str(error)
+    if from_game:  # the details could give away a face-down or queued move
+        request.reason = "not a move" if isinstance(error, UnreadableMove) else "an illegal move"
+    else:
+        request.reason = reason.split("\n")[0].split(". ")[0].rstrip(".:")
+    if call and (isinstance(error, WrongShape) or (passwords and not request.user)):
+        game = call.game_named.name if call.game_named else "GAME"
+        usage = call.verb.usage.replace("GAME|all", "GAME").replace("GAME ", f"{game} ", 1)
+        reason += f'\n\nThe command goes like this ("help {call.verb.name}" says more):\n  {usage}'
+    return wrap(reason)
+
+
+def refuse(request: Request, reason: str, game: type[Game] | None = None) -> None:
+    """Tell the sender, with the unchanged board if the mail was about one."""
+    request.outcome = "refused"
+    text = f"{REFUSAL_OPENING}\n\n{reason}\n\nNothing was changed."
+    if request.confirmed:
+        text += "\n\nYour reply did confirm your address, though."
+    # Loaded afresh: the refused command may have changed its own copy.
+    match = matches.by_id(request.home, request.match_id) if request.match_id else None
+    if match and match.has_started:
+        board, user = notifications.for_sender(request, match)
+        text += f"\n\n{board.text}"
+        draft = replace(board, subject=f"{match.title} Error", text=text, secret=True)
+        request.answer(draft, user)
+    else:
+        about = match.title if match else game.title if game else "PBM"
+        request.answer(Draft(f"{about} Error", text))

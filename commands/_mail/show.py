@@ -1,0 +1,180 @@
+"""Looking at boards, and watching them."""
+
+from itertools import islice
+
+from pbm._errors import Refusal
+from pbm._mail.format.model import BOARD_OPENING
+from pbm._mail.outbound import notifications
+from pbm._mail.outbound.outbox import Draft
+from pbm._matches import history, queries, watchers
+from pbm._matches import match as matches
+from pbm._matches.match import Match
+from pbm._records.text import write_record
+from pbm._text import wrap
+from pbm._views import board_text
+from pbm.commands._mail.grammar import board_and_turn, page_of
+from pbm.commands._mail.lists import games_table, how_to_go_on, players_and_filter
+from pbm.commands._mail.table import Call, WrongShape, verb
+
+GROUP = "Looking"
+BOARDS_AT_ONCE = 10
+MOVES_AT_ONCE = 500
+
+
+@verb(
+    GROUP,
+    "GAME|all show BOARD[#N]...|USER... [FILTER] [-page=N]",
+    "octex show 101",
+    "octex show 101#1",
+    "all show alice next",
+)
+def show(call: Call) -> None:
+    """Mail the public view of some boards, or of some players' boards.
+
+    With #N, you get the position after turn N. FILTER is "active" (the default), "inactive",
+    "all", or "next" for boards where it is that player's turn. Ten boards come at a time.
+    """
+    if boards := _boards_named(call):
+        for match, turn in boards:
+            _show(call, match, turn)
+        return
+    users, which = players_and_filter(call)
+    if not users:
+        raise WrongShape("Name a board or a player.")
+    page = page_of(call, BOARDS_AT_ONCE)
+    found = queries.of_players(call.home, _game_name(call), users, which, page)
+    for match in found[: page.size]:
+        _show(call, match, None)
+    _say_what_is_left(call, found, page)
+
+
+@verb(
+    GROUP,
+    "GAME|all showas USER PASSWORD [BOARD...|FILTER] [-page=N]",
+    "octex showas alice s3cret",
+    "octex showas alice s3cret 101",
+)
+def showas(call: Call) -> None:
+    """Mail your own view, with your face-down card and your queue.
+
+    It goes to your own addresses. Any other sender gets the public view.
+    """
+    page = page_of(call, BOARDS_AT_ONCE)
+    found = [match for match, _ in _boards_named(call)]
+    if not found:
+        users, which = players_and_filter(call)
+        if users:
+            raise WrongShape("Only boards or a filter may follow the password.")
+        found = queries.of_players(call.home, _game_name(call), [call.user], which, page)
+    for match in found[: page.size]:
+        if match.state == "open":
+            _show(call, match, None)
+        else:
+            notifications.tell_only(call.request, match, call.user, whole=True)
+    _say_what_is_left(call, found, page)
+
+
+def _game_name(call: Call) -> str | None:
+    return call.game.name if call.game_named else None
+
+
+def _boards_named(call: Call) -> list[tuple[Match, int | None]]:
+    numbers = [board_and_turn(word) for word in call.words]
+    if not any(numbers):
+        return []
+    if not all(numbers) or not call.game_named:
+        raise WrongShape("Give a game's name with boards, and do not mix boards with other words.")
+    if len(numbers) > BOARDS_AT_ONCE:
+        raise Refusal(f"Ask for {BOARDS_AT_ONCE} boards at most in one mail.")
+    return [
+        (matches.on_board(call.home, call.game, board), turn)
+        for board, turn in dict.fromkeys(filter(None, numbers))
+    ]
+
+
+def _show(call: Call, match: Match, turn: int | None) -> None:
+    if match.state == "open":
+        call.answer(f"{match.title} is open", games_table([match]), folded=True)
+    elif turn is None:
+        call.request.answer(*notifications.for_sender(call.request, match, whole=True))
+    else:
+        position = history.after_turn(match, turn)
+        text = (
+            f"{BOARD_OPENING}{match.title}\n\nThis is the position after turn {turn}.\n\n"
+            f"{board_text.whole_position(position, position.latest)}"
+        )
+        subject = notifications.subject(match, position, position.to_move)
+        picture = notifications.picture_name(position, [])
+        call.request.answer(Draft(subject, text, match.id, picture=picture))
+
+
+def _say_what_is_left(call: Call, found: list[Match], page: queries.Page) -> None:
+    if not found:
+        call.answer("No boards", 'No board fits that. "all" after the userid finds finished ones.')
+    elif more := how_to_go_on(found, page):
+        call.answer("More boards", more)
+
+
+@verb(GROUP, "GAME moves BOARD [-page=N]", "octex moves 101")
+def moves(call: Call) -> None:
+    """List the legal moves, 500 at a time."""
+    match, page = call.match, page_of(call, MOVES_AT_ONCE)
+    match.require_in_play()
+    if page.number > 20:
+        raise Refusal('The list stops after 20 pages. "preview" tells whether a move is legal.')
+    position, skip, parts = match.position, (page.number - 1) * page.size, []
+    for side in position.to_move:
+        found = list(islice(position.game.legal_moves(side), skip, skip + page.size + 1))
+        head = f"Moves for {position.names[side]} ({side}) on turn {position.turn}:"
+        parts += [head, " ".join(found[: page.size]) or "No more.", how_to_go_on(found, page)]
+    call.answer(f"{match.title} moves", "\n\n".join(filter(None, parts)))
+
+
+@verb(GROUP, "GAME export BOARD", "octex export 101")
+def export(call: Call) -> None:
+    """Mail the record of a game as an attachment."""
+    match = call.match
+    match.require_started()
+    text = wrap(f'The record of {match.title} is attached. "pbm replay" steps through it.')
+    call.request.answer(
+        Draft(
+            f"PBM {match.title} record",
+            text,
+            match.id,
+            attachment_name=f"{match.game}-{match.board}.pbm",
+            attachment=write_record(match.record()),
+        )
+    )
+
+
+@verb(
+    GROUP,
+    "GAME subscribe BOARD|all USER PASSWORD",
+    "octex subscribe 101 carol opensesame",
+    changes=True,
+)
+def subscribe(call: Call) -> None:
+    """Get the public view after every turn of a board, or of all of a game's boards."""
+    board, name = _watched(call)
+    watchers.subscribe(call.home, call.user, call.game.name, board)
+    call.answer("Watching", f'You now watch {name}. "unsubscribe" ends that.')
+
+
+@verb(
+    GROUP,
+    "GAME unsubscribe BOARD|all USER PASSWORD",
+    "octex unsubscribe all carol opensesame",
+    changes=True,
+)
+def unsubscribe(call: Call) -> None:
+    """Stop watching."""
+    board, name = _watched(call)
+    watchers.unsubscribe(call.home, call.user, call.game.name, board)
+    call.answer("Not watching", f"You no longer watch {name}.")
+
+
+def _watched(call: Call) -> tuple[int, str]:
+    call.request.refuse_if_overtaken(call.user, f"watch {call.game.name} {call.request.match_id}")
+    if call.match_named:
+        return call.match.board, call.match.title
+    return 0, f"all boards of {call.game.title}"

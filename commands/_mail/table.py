@@ -1,0 +1,138 @@
+"""The table of commands. It drives the parser, the help and docs/commands.md alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from inspect import cleandoc
+from itertools import takewhile
+
+from pbm._accounts.users import User
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._mail.inbound.request import Request
+from pbm._mail.outbound.outbox import Draft
+from pbm._matches.match import Match, Seat
+from pbm._text import wrap
+from pbm.boards import Game
+
+GROUPS = ("Getting started", "Playing", "Thinking ahead", "Looking", "Your account", "Talking")
+#: Words of a usage line that stand for exactly one word, in this order, before anything else.
+_SLOTS = ("BOARD", "BOARD|all", "USER", "PASSWORD", "OLD", "NEW")
+SECRET_SLOTS = ("PASSWORD", "OLD", "NEW")
+
+
+class WrongShape(Refusal):
+    """The words do not fit the command's usage, which the answer will show."""
+
+
+@dataclass(frozen=True)
+class Verb:
+    group: str
+    #: Such as "GAME move BOARD USER PASSWORD MOVE[#N]". Lower-case words are typed as they stand.
+    usage: str
+    examples: tuple[str, ...]
+    aliases: tuple[str, ...]
+    #: It changes something, so it must not run again by accident.
+    changes: bool
+    run: Callable[["Call"], None]
+
+    @cached_property
+    def _parts(self) -> list[str]:
+        return self.usage.split()[self.needs_game :]
+
+    @property
+    def needs_game(self) -> bool:
+        return self.usage.startswith("GAME")
+
+    @property
+    def takes_all_games(self) -> bool:
+        return self.usage.startswith("GAME|all")
+
+    @cached_property
+    def name(self) -> str:
+        return " ".join(takewhile(str.islower, self._parts))
+
+    @cached_property
+    def slots(self) -> tuple[str, ...]:
+        return tuple(takewhile(_SLOTS.__contains__, self._parts[len(self.name.split()) :]))
+
+    @cached_property
+    def rest(self) -> tuple[str, ...]:
+        """What the usage says may follow the slots, options apart."""
+        after = self._parts[len(self.name.split()) + len(self.slots) :]
+        return tuple(part for part in after if not part.startswith("[-"))
+
+    @property
+    def takes_options(self) -> bool:
+        return "[-" in self.usage
+
+    @property
+    def text(self) -> str:
+        """Its help, which is its function's docstring: a summary line, then details."""
+        return cleandoc(self.run.__doc__ or "")
+
+
+@dataclass
+class Call:
+    """One command, parsed. `answering` fills in what its slots name before it runs."""
+
+    request: Request
+    verb: Verb
+    game_named: type[Game] | None
+    slots: dict[str, str]
+    words: list[str]
+    options: list[str]
+    #: The body, without passwords and commands.
+    comment: str = ""
+    match_named: Match | None = field(default=None, init=False)
+
+    @property
+    def home(self) -> Home:
+        return self.request.home
+
+    @property
+    def game(self) -> type[Game]:
+        assert self.game_named, "only for a verb whose usage starts with GAME"
+        return self.game_named
+
+    @property
+    def match(self) -> Match:
+        assert self.match_named, "only for a verb with a BOARD"
+        return self.match_named
+
+    @property
+    def user(self) -> User:
+        assert self.request.user, "only for a verb with a PASSWORD"
+        return self.request.user
+
+    @property
+    def seat(self) -> Seat:
+        return self.match.seat_of(self.user)
+
+    @property
+    def passwords(self) -> list[str]:
+        return [word for slot, word in self.slots.items() if slot in SECRET_SLOTS]
+
+    def answer(self, topic: str, text: str, *, folded: bool = False) -> None:
+        """A plain answer. "PBM" in front keeps its Subject from reading as a command."""
+        self.request.answer(Draft(f"PBM {topic}", text if folded else wrap(text)))
+
+
+_Run = Callable[[Call], None]
+#: By name, in the order of their definitions.
+VERBS: dict[str, Verb] = {}
+
+
+def verb(
+    group: str, usage: str, *examples: str, aliases: tuple[str, ...] = (), changes: bool = False
+) -> Callable[[_Run], _Run]:
+    def enter(run: _Run) -> _Run:
+        entry = Verb(group, usage, examples, aliases, changes, run)
+        VERBS[entry.name] = entry
+        return run
+
+    return enter
+
+
+def spellings() -> dict[str, Verb]:
+    return {alias: verb for verb in VERBS.values() for alias in verb.aliases} | VERBS

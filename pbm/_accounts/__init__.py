@@ -1,0 +1,1 @@
+"""Users, their addresses, passwords, preferences and rations."""

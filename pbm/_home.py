@@ -1,0 +1,73 @@
+"""One home folder, opened: what every part of the server works on."""
+
+import os
+import secrets
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+from random import Random, SystemRandom
+from typing import Self
+
+from pbm._accounts.passwords import Passwords
+from pbm._errors import Refusal
+from pbm._records.position import Position
+from pbm._settings import Settings, load_settings
+from pbm._store.database import Database
+
+DATABASE = "pbm.sqlite3"
+KEY = "pbm.key"
+
+
+class Home:
+    def __init__(self, folder: Path, settings: Settings | None = None) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder = folder
+        self.settings = settings or load_settings(folder)
+        self.db = Database(folder / DATABASE)
+        self._key = _read_key(folder / KEY)
+        self.passwords = Passwords()
+        #: Lately used positions by match. They are never changed: play happens on a copy.
+        self.positions: OrderedDict[int, Position] = OrderedDict()
+        self.now: Callable[[], float] = time.time
+        self.dice: Random = SystemRandom()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+
+    def sign(self, *parts: object) -> bytes:
+        """A keyed hash. The key is not in the database, so marks there give away no password."""
+        return blake2b(ascii(parts).encode(), key=self._key, digest_size=16).digest()
+
+
+def write_privately(path: Path, content: bytes, *, replace: bool = True) -> None:
+    """Put a whole file on disk, or none of it, readable by its owner only."""
+    draft = path.with_name(f".{secrets.token_hex(8)}")
+    try:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        (os.replace if replace else os.link)(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+def _read_key(path: Path) -> bytes:
+    if not path.exists():
+        with suppress(FileExistsError):  # another process made it just now
+            write_privately(path, secrets.token_bytes(32), replace=False)
+    key = path.read_bytes()
+    if len(key) != 32:
+        raise Refusal(f"{path} is damaged. Restore a backup, or delete it to get a new key.")
+    return key

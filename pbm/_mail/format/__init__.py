@@ -1,0 +1,1 @@
+"""Mail as bytes: reading what clients send, and writing what any client can show."""

@@ -1,0 +1,78 @@
+"""The body of a mail as plain text, with its quotes still in."""
+
+import re
+
+from pbm._mail.format import limits
+from pbm._mail.format.decoding import decode_text
+from pbm._mail.format.limits import SHORTER
+from pbm._mail.format.markup import html_to_text
+from pbm._mail.format.parts import Part
+from pbm._text import printable
+
+_EMBEDDED_FILE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]+")
+
+
+def read_body(mail: Part) -> str:
+    texts = []
+    size = lines = tags = 0
+    for part in _text_parts(mail):
+        data = part.content()
+        is_html = part.kind == "text/html"
+        if is_html:
+            data = _EMBEDDED_FILE.sub(b"", data)
+            tags += data.count(b"<")
+            limits.check(tags, limits.MAX_HTML_TAGS, "HTML tags", SHORTER)
+        size += len(data)
+        limits.check(size, limits.MAX_BODY_BYTES, "bytes of text", SHORTER)
+        parameters = part.parameters()
+        text = decode_text(data, parameters.get("charset", "")).replace("\r\n", "\n")
+        text = printable(html_to_text(text) if is_html else text)
+        lines += text.count("\n")
+        limits.check(lines, limits.MAX_BODY_LINES, "lines", SHORTER)
+        if parameters.get("format", "").lower() == "flowed" and not is_html:
+            text = _rejoin(text, parameters.get("delsp", "").lower() == "yes")
+        texts.append(text)
+    return "\n".join(texts)
+
+
+def _text_parts(part: Part) -> list[Part]:
+    """The parts that a client would show. Some clients split the text around each picture."""
+    if not part.children:
+        # A multipart with no parts has lost its boundary, and cannot be told from its files.
+        return [part] if part.kind in ("text/plain", "text/html", "text") else []
+    shown = [
+        found for child in part.children if not _is_file(child) and (found := _text_parts(child))
+    ]
+    if part.kind == "multipart/alternative":
+        return min(shown, key=_drawbacks, default=[])
+    if part.kind == "multipart/related":
+        shown = shown[:1]
+    return [found for parts in shown for found in parts]
+
+
+def _is_file(part: Part) -> bool:
+    disposition = part.header("content-disposition").lower()
+    return disposition.startswith("attachment") or "filename" in disposition
+
+
+def _drawbacks(parts: list[Part]) -> tuple[bool, bool]:
+    first = parts[0]
+    empty = len(parts) == 1 and first.end - first.body_start < 80 and not first.content().strip()
+    return empty, first.kind == "text/html"
+
+
+def _rejoin(text: str, delete_space: bool) -> str:
+    """Undo format=flowed (RFC 3676): a line that ends in a space runs on into the next."""
+    pieces: list[str] = []
+    open_depth = None
+    for line in text.split("\n"):
+        content = line.lstrip(">")
+        depth = len(line) - len(content)
+        content = content.removeprefix(" ")
+        is_signature = content == "-- "
+        if depth != open_depth or is_signature:
+            pieces.append("\n> " if depth else "\n")
+        flows = content.endswith(" ") and not is_signature
+        pieces.append(content[:-1] if flows and delete_space else content)
+        open_depth = depth if flows else None
+    return "".join(pieces)[1:]

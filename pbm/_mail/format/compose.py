@@ -1,0 +1,156 @@
+"""From a letter to the bytes of a mail.
+
+The standard generator is slow, folds long ids, and obeys encoded words in a Subject.
+"""
+
+import binascii
+import re
+from base64 import b64encode, encodebytes
+from email.utils import formatdate
+from html import escape
+
+from pbm._mail.format.address import is_address, message_id_in
+from pbm._mail.format.model import REFERENCE_SUFFIX, Letter
+from pbm._text import printable
+
+_LONGEST_LINE = 998  # RFC 5322
+#: Starts every boundary. Neither quoted-printable nor base64 can produce it.
+_BOUNDARY = "=_pbm_"
+#: Of up to four bytes each, so that an encoded word fits the 76 columns of its line.
+_WORD_CHARS = 9
+_UNSAFE_IN_NAME = re.compile(r"[^A-Za-z0-9._-]")
+
+_PAGE = """\
+<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="format-detection" content="telephone=no, date=no, address=no">
+</head><body>
+{}
+</body></html>
+"""
+_BLOCK = """\
+<pre style="font-family:Menlo,Consolas,'DejaVu Sans Mono','Courier New',monospace;
+font-size:13px;line-height:1.25;white-space:pre;word-wrap:normal;overflow-x:auto;
+-webkit-text-size-adjust:100%">
+{}</pre>"""
+_PICTURE = """
+<div><img src="cid:{}" style="max-width:100%;height:auto"
+alt="A picture of the board, which is also drawn in the text"></div>
+"""
+
+
+def compose(letter: Letter, sender: str, png: bytes | None = None) -> bytes:
+    """The mail, in 7 bits with CRLF line ends. ValueError is for an unsafe address or id."""
+    text = printable(letter.text)
+    if not text.endswith("\n"):
+        text += "\n"
+    picture_id = f"board.{letter.reference}@{sender.rpartition('@')[2]}"
+    body = _text_part("plain", text)
+    if letter.html:
+        page = _text_part("html", _page(text, picture_id if png else ""))
+        if png:
+            page = _multipart("related", page, _picture_part(png, picture_id), root="text/html")
+        body = _multipart("alternative", body, page)
+    beside = [_picture_part(png, picture_id)] if png and not letter.html else []
+    if letter.attachment_name:
+        beside.append(_attachment_part(letter))
+    if beside:
+        body = _multipart("mixed", body, *beside)
+    return (_headers(letter, sender) + body).encode("ascii").replace(b"\n", b"\r\n")
+
+
+def preview(letter: Letter) -> str:
+    """The letter for a terminal."""
+    shown = f"To: {letter.to}\nSubject: {_one_line(letter.subject)}\n\n{letter.text.rstrip()}"
+    if letter.attachment_name:
+        shown += f"\n\nAttached as {_file_name(letter)}:\n\n{letter.attachment.rstrip()}"
+    return printable(shown)
+
+
+def _headers(letter: Letter, sender: str) -> str:
+    for address in (sender, letter.to, letter.reply_to or sender):
+        if not is_address(address):
+            raise ValueError(f"{address!r} is not an address that mail can carry")
+    if not letter.message_id or message_id_in(letter.message_id) != letter.message_id:
+        raise ValueError(f"{letter.message_id!r} is not a Message-ID")
+    if not letter.reference.isalnum():
+        raise ValueError(f"{letter.reference!r} is not a letter's reference")
+    answered = message_id_in(letter.in_reply_to)
+    headers = {
+        "From": f"pbm <{sender}>",
+        "To": letter.to,
+        "Reply-To": letter.reply_to,
+        "Subject": _subject(letter.subject),
+        "Date": formatdate(letter.written, usegmt=True).replace("GMT", "+0000"),
+        "Message-ID": letter.message_id,
+        "In-Reply-To": answered,
+        "References": answered,
+        "Auto-Submitted": "auto-replied" if letter.in_reply_to else "auto-generated",
+        "X-Auto-Response-Suppress": "All",
+        "X-PBM-Mail": letter.reference + REFERENCE_SUFFIX,
+        "MIME-Version": "1.0",
+    }
+    return "".join([f"{name}: {value}\n" for name, value in headers.items() if value])
+
+
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def _subject(subject: str) -> str:
+    line = _one_line(subject)
+    if line.isascii() and "=?" not in line and len(f"Subject: {line}") <= _LONGEST_LINE:
+        return line
+    pieces = (line[at : at + _WORD_CHARS].encode() for at in range(0, len(line), _WORD_CHARS))
+    return "\n ".join(f"=?utf-8?b?{b64encode(piece).decode()}?=" for piece in pieces)
+
+
+def _page(text: str, picture_id: str) -> str:
+    escaped = escape(text, quote=False)
+    if not picture_id:
+        return _PAGE.format(_BLOCK.format(escaped))
+    # Below the opening line, the picture lies between the landmarks of a reply that quotes it.
+    opening, _, rest = escaped.partition("\n")
+    picture = _PICTURE.format(escape(picture_id))
+    return _PAGE.format(_BLOCK.format(opening) + picture + _BLOCK.format(rest.lstrip("\n")))
+
+
+def _text_part(subtype: str, text: str) -> str:
+    encoding = "7bit"
+    if not text.isascii() or _BOUNDARY in text or max(map(len, text.split("\n"))) > _LONGEST_LINE:
+        encoding, text = "quoted-printable", binascii.b2a_qp(text.encode()).decode()
+    return (
+        f"Content-Type: text/{subtype}; charset=utf-8\n"
+        f"Content-Transfer-Encoding: {encoding}\n\n{text}"
+    )
+
+
+def _picture_part(png: bytes, picture_id: str) -> str:
+    return (
+        f"Content-Type: image/png\nContent-ID: <{picture_id}>\n"
+        f'Content-Disposition: inline; filename="board.png"\n{_base64(png)}'
+    )
+
+
+def _attachment_part(letter: Letter) -> str:
+    return (
+        "Content-Type: text/plain; charset=utf-8\n"
+        f'Content-Disposition: attachment; filename="{_file_name(letter)}"\n'
+        + _base64(letter.attachment.encode(errors="replace"))
+    )
+
+
+def _file_name(letter: Letter) -> str:
+    return _UNSAFE_IN_NAME.sub("_", letter.attachment_name[:100])
+
+
+def _base64(data: bytes) -> str:
+    return f"Content-Transfer-Encoding: base64\n\n{encodebytes(data).decode()}"
+
+
+def _multipart(subtype: str, *parts: str, root: str = "") -> str:
+    boundary = _BOUNDARY + subtype
+    kind = f'multipart/{subtype}; type="{root}"' if root else f"multipart/{subtype}"
+    body = "".join([f"--{boundary}\n{part}\n" for part in parts])
+    return f'Content-Type: {kind}; boundary="{boundary}"\n\n{body}--{boundary}--\n'

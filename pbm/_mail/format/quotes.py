@@ -1,0 +1,142 @@
+"""What the sender newly wrote: a body without quotes, attribution lines and signatures."""
+
+import re
+from typing import NamedTuple
+
+from pbm._mail.format import limits, phrases
+from pbm._mail.format.model import BOARD_OPENING, CLOSING, REFUSAL_OPENING
+from pbm._text import plain
+
+#: A whole run of marked lines. An angry face is not one.
+_MARKED = re.compile(r"^(?:[ \t\xa0\ufeff]{0,8}>(?!:-?[()]|[._]<).*(?:\n|\Z))+", re.MULTILINE)
+#: Some clients mark quotes in their own way: "| ", "pbm> ".
+_ODD_MARK = r"(?:\w{1,12}>)?[^\w\"']{0,8}"
+_BOARD_OPENING = re.compile(rf"{_ODD_MARK}{re.escape(BOARD_OPENING)}.{{1,40}} Board \d+\W{{0,3}}")
+_REFUSAL_OPENING = re.compile(_ODD_MARK + re.escape(REFUSAL_OPENING))
+_GAP = r"[\s>]{1,20}"
+_CLOSING = re.compile(_GAP.join(map(re.escape, CLOSING.split())) + ".*")
+#: Some phones leave out the line break between the reply and what they add to it.
+_GLUED = re.compile(
+    r"-{5,8} ?Original [Mm]essage ?-{5,8}|(?<= )On (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun).{9,200} wrote:"
+)
+#: Without its space, "--" may be a writer's own divider, so it ends only a few last lines.
+_SIGNATURE_LINES = 6
+_HEADER_LINES = 10
+
+
+class Writing(NamedTuple):
+    #: What stands above, between and below the quotes.
+    passages: list[str]
+    forwarded: bool
+
+
+def new_writing(body: str) -> Writing:
+    last_closing = max((found.end() for found in _CLOSING.finditer(body)), default=0)
+    kept: list[list[str]] = []
+    forwarded = False
+    at = line_count = char_count = 0
+    while at < len(body):
+        marked = _MARKED.search(body, at)
+        stop, resume = marked.span() if marked else (len(body), len(body))
+        # What lies past the limits needs no look: it is history, or else the mail is refused.
+        lines = body[at : min(stop, at + 2 * limits.MAX_TEXT_CHARS)].split("\n")
+        stretch = _Stretch(lines[: limits.MAX_TEXT_LINES + _HEADER_LINES], bool(marked))
+        if stretch.unmarked_quote:
+            forwarded = forwarded or stretch.forwarded
+            resume = last_closing if last_closing > at else len(body)
+        elif closing := _CLOSING.search(body, at, stop):
+            # Our text, with nothing to show where it starts. Only a top post is surely theirs.
+            resume = last_closing
+            stretch.keep_top_post(body[at : closing.start()], body[resume:])
+        line_count += len(stretch.searched)
+        char_count += sum(map(len, stretch.searched))
+        limits.check(line_count, limits.MAX_TEXT_LINES, "lines of new text", "with fewer")
+        limits.check(char_count, limits.MAX_TEXT_CHARS, "characters of new text", "with fewer")
+        kept.append(stretch.own_lines())
+        at = resume
+    passages = ("\n".join(lines).strip("\n") for lines in kept)
+    return Writing(list(filter(None, passages)), forwarded)
+
+
+class _Stretch:
+    """Lines with no ">": the writer's own, up to `end`, where a quote is announced or begins."""
+
+    def __init__(self, lines: list[str], above_quote: bool) -> None:
+        self.lines = [piece for line in lines for piece in _unglued(line)]
+        self.plain = [plain(line[: 2 * phrases.LONGEST]) for line in self.lines]
+        self.end = len(self.lines)
+        self.forwarded = self.unmarked_quote = False
+        self.searched = self.lines
+        if above_quote:
+            self._drop_attribution()
+        starts = (self._quote_start(index) for index in range(self.end) if self.plain[index])
+        self._cut(next((start for start in starts if start is not None), None))
+        self._cut(self._refusal_start())
+
+    def _cut(self, start: int | None) -> None:
+        if start is not None:
+            self.unmarked_quote, self.end, self.searched = True, start, self.lines[:start]
+            self._drop_attribution()
+
+    def _quote_start(self, index: int) -> int | None:
+        line = self.plain[index]
+        if phrases.announces_forward(line):
+            self.forwarded = True
+            return index
+        if phrases.announces_original(line) or _BOARD_OPENING.fullmatch(line):
+            return index
+        if ":" in line and phrases.opens_headers(self.plain[index : index + _HEADER_LINES]):
+            return index
+        if line.endswith(phrases.ATTRIBUTION_ENDS):
+            above = self.plain[max(0, index - 2) : index + 1]
+            if length := phrases.attribution_length(above, above_quote=False):
+                return index + 1 - length
+        return None
+
+    def _refusal_start(self) -> int | None:
+        """A player may write the same words, but ours stand alone and have a reason below."""
+        for index in range(self.end):
+            if _REFUSAL_OPENING.fullmatch(self.plain[index]):
+                return index if any(self.own_lines(index + 1)) else None
+        return None
+
+    def _drop_attribution(self) -> None:
+        self._drop_blanks()
+        if self.end:
+            above = self.plain[max(0, self.end - 3) : self.end]
+            self.end -= phrases.attribution_length(above, above_quote=True)
+        self._drop_blanks()
+        last = self.plain[self.end - 1] if self.end else ""
+        # The line that announces a forward is left to be found as the start of a quote.
+        if phrases.is_rule(last) and not phrases.announces_forward(last):
+            self.end -= 1
+
+    def _drop_blanks(self) -> None:
+        while self.end and not self.plain[self.end - 1]:
+            self.end -= 1
+
+    def keep_top_post(self, before: str, after: str) -> None:
+        top, gap, _ = before.strip().partition("\n\n")
+        blank_lines = before[: len(before) - len(before.lstrip())].count("\n")
+        self.end = blank_lines + top.count("\n") + 1 if gap and not after.strip() else 0
+
+    def own_lines(self, start: int = 0) -> list[str]:
+        own = []
+        for index, line in enumerate(self.plain[start : self.end], start):
+            if line == "--" and self._is_signature(index):
+                break
+            if not phrases.is_filler(line):
+                own.append(self.lines[index].rstrip() if line else "")
+        return own
+
+    def _is_signature(self, index: int) -> bool:
+        below = self.plain[index + 1 : self.end]
+        return self.lines[index] != "--" or len(below) - below.count("") <= _SIGNATURE_LINES
+
+
+def _unglued(line: str) -> list[str]:
+    found = _GLUED.search(line, 0, limits.MAX_TEXT_CHARS)
+    if found is None:
+        return [line]
+    pieces = line[: found.start()].rstrip(), found[0], line[found.end() :]
+    return [piece for piece in pieces if piece]

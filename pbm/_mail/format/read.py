@@ -1,0 +1,88 @@
+"""From the bytes of a mail to what its sender meant."""
+
+from collections.abc import Sequence
+from email.utils import mktime_tz, parsedate_tz
+from hashlib import sha256
+
+from pbm._mail.format import limits
+from pbm._mail.format.address import addresses_in, message_id_in
+from pbm._mail.format.automatic import BOUNCE, why_automatic
+from pbm._mail.format.body import read_body
+from pbm._mail.format.bounce import read_bounce
+from pbm._mail.format.decoding import decode_words
+from pbm._mail.format.model import Mail
+from pbm._mail.format.parts import Part, find_parts, open_mail
+from pbm._mail.format.quotes import new_writing
+from pbm._mail.format.subject import read_subject
+from pbm._mail.format.trust import is_distrusted
+
+_RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
+
+
+def read_mail(
+    raw: bytes,
+    *,
+    envelope_from: str | None = None,
+    envelope_to: Sequence[str] = (),
+    trusted_server: str = "",
+) -> Mail:
+    """Read any bytes at all. A mail past a limit has a `fault` and no text.
+
+    `envelope_from` is "" or "<>" for the null sender, and None if it is not known.
+    """
+    mail = open_mail(raw)
+    senders = set(addresses_in(",".join(mail.headers.get("from", ()))))
+    sender = senders.pop() if len(senders) == 1 else ""
+    whole_subject = decode_words(mail.header("subject"))
+    short_subject = whole_subject[: limits.MAX_SUBJECT_CHARS]
+    subject = read_subject(short_subject)
+    automatic = why_automatic(mail, sender, short_subject, envelope_from)
+
+    passages, forwarded, fault = list[str](), False, ""
+    try:
+        find_parts(mail)
+        length = len(whole_subject)
+        limits.check(length, limits.MAX_SUBJECT_CHARS, "characters in its Subject", "with fewer")
+        passages, forwarded = new_writing(read_body(mail))
+    except limits.PastLimit as refusal:
+        fault = str(refusal)
+    # Some clients attach the original to a reply too, so a prefix has the last word.
+    encloses = not subject.prefixed and any(part.kind == "message/rfc822" for part in mail.walk())
+
+    text = "\n\n".join(passages).strip()
+    message_id, date = mail.header("message-id"), mail.header("date")
+    identity = (sender, message_id, date, subject.prefixed, subject.text, text)
+    results = mail.headers.get("authentication-results", ())
+    return Mail(
+        sender=sender,
+        subject=subject.text,
+        prefixed=subject.prefixed,
+        forwarded=subject.forwarded or forwarded or encloses,
+        text=text,
+        first_passage=passages[0] if passages else "",
+        message_id=message_id_in(message_id),
+        in_reply_to=message_id_in(mail.header("in-reply-to")),
+        recipients=_recipients(mail, envelope_to),
+        dated=_seconds(date),
+        automatic=automatic,
+        bounce=read_bounce(mail) if automatic == BOUNCE else None,
+        distrusted=bool(trusted_server) and is_distrusted(results, trusted_server),
+        identity=sha256("\n".join(map(str, identity)).encode()).digest(),
+        fault=fault,
+    )
+
+
+def _recipients(mail: Part, envelope_to: Sequence[str]) -> tuple[str, ...]:
+    found = [address.strip("<> ").lower() for address in envelope_to]
+    for name in _RECIPIENT_HEADERS:
+        for header in mail.headers.get(name, ()):
+            found += addresses_in(header)
+    return tuple(dict.fromkeys(found))
+
+
+def _seconds(date: str) -> float | None:
+    try:
+        fields = parsedate_tz(date[:100])
+        return float(mktime_tz(fields)) if fields else None
+    except (ValueError, OverflowError, IndexError):
+        return None

@@ -1,0 +1,1 @@
+"""A letter's way out: notifications, the outbox, reply tokens and bounces."""

@@ -1,0 +1,184 @@
+"""Emptying the outbox. Each address has one letter on its way at a time, which keeps their order.
+
+A row is deleted only after its letter has left, so a crash in between sends it again, with the
+same Message-ID.
+"""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+
+from pbm._home import Home
+from pbm._mail import flow
+from pbm._mail.format.compose import compose
+from pbm._mail.inbound.desk import describe, patiently
+from pbm._mail.outbound import deliveries
+from pbm._mail.outbound.deliveries import Delivery, Outcome
+from pbm._mail.transport.exits import Exit, Failure, Trouble
+from pbm._mail.transport.hold import Hold
+from pbm._mail.transport.maildir import Maildir
+from pbm._mail.transport.painter import Painter
+from pbm._runtime import locks
+from pbm._runtime.alarm import Alarm
+
+log = logging.getLogger("pbm")
+
+#: What has left is recorded this often, in one commit.
+RECORD_SECONDS = 0.05
+#: While nothing can be recorded, no more than this many letters risk being sent twice.
+MAX_UNRECORDED = 200
+STOP_SECONDS = 3
+_TURN_SECONDS = 10
+_QUOTA_USED = "Today's relay.daily_quota is used up."
+
+
+async def keep_sending(home: Home) -> None:
+    """For the daemon: send each letter as soon as it is written, until cancelled."""
+    with locks.Lock(home.folder / locks.SENDING) as lock:
+        while not lock.take():
+            await asyncio.sleep(0.05)
+        await _Courier(home).run(until_empty=False)
+
+
+async def send_waiting(home: Home) -> str | None:
+    """Send what can go now, unless a daemon will. Returns why no mail can leave, if so."""
+    give_up = time.monotonic() + _TURN_SECONDS
+    with locks.Lock(home.folder / locks.SENDING) as lock:
+        while not locks.is_running(home.folder) and time.monotonic() < give_up:
+            if lock.take():
+                return await _Courier(home).run(until_empty=True)
+            await asyncio.sleep(0.02)  # its holder may have looked just before our commit
+    return None
+
+
+def _way_out(home: Home) -> Exit:
+    if not home.settings.relay.host:
+        return Maildir(home.folder)
+    from pbm._mail.transport.relay import Relay  # slow to import, and `deliver` must start fast
+
+    return Relay(home.settings)
+
+
+class _Courier:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._exit = _way_out(home)
+        self._painter = Painter(home)
+        self._alarm = Alarm(home.db)
+        self._hold = Hold()
+        self._hold.reason = flow.relay_trouble(home)
+        self._on_the_way: dict[str, asyncio.Task[None]] = {}
+        self._unrecorded: list[Outcome] = []
+        self._recorder: asyncio.Task[None] | None = None
+
+    async def run(self, *, until_empty: bool) -> str | None:
+        try:
+            with self._alarm:
+                while True:
+                    self._dispatch()
+                    if until_empty and not self._on_the_way:
+                        return self._hold.reason
+                    if self._has_news() and not self._recorder:
+                        self._recorder = asyncio.create_task(self._keep_recording())
+                    await self._alarm.wait()
+        finally:
+            await self._stop()
+
+    def _dispatch(self) -> None:
+        while (
+            len(self._on_the_way) < self._exit.lanes
+            and len(self._unrecorded) < MAX_UNRECORDED
+            and not self._hold.is_shut
+            and (delivery := self._choose())
+        ):
+            self._hold.let_one_out()
+            self._on_the_way[delivery.letter.to] = asyncio.create_task(self._carry(delivery))
+
+    def _choose(self) -> Delivery | None:
+        home, hold = self._home, self._hold
+        done = [outcome.delivery.id for outcome in self._unrecorded]
+        busy = [*self._on_the_way]
+        busy += (each.delivery.letter.to for each in self._unrecorded if each.fate == "deferred")
+        for_any, for_urgent = deliveries.room_in_quota(home, len(done) + len(self._on_the_way))
+        found = deliveries.next_due(home, [*busy, *hold.suspects], done, urgent_only=not for_any)
+        if not found and hold.suspects and not self._on_the_way:
+            hold.suspects.clear()
+            return self._choose()
+        if found and not for_urgent:
+            hold.reason = _QUOTA_USED
+            return None
+        if not found and hold.reason and not self._on_the_way:
+            hold.lift()  # nothing is left to hold, and the clocks must not wait for ever
+        return found
+
+    async def _carry(self, delivery: Delivery) -> None:
+        address = delivery.letter.to
+        try:
+            if outcome := await self._try(delivery):
+                self._unrecorded.append(outcome)
+                log.info("to %s: %s: %s", address, delivery.letter.subject, outcome.summary)
+        finally:
+            del self._on_the_way[address]
+            self._alarm.ring()
+
+    async def _try(self, delivery: Delivery) -> Outcome | None:
+        letter = delivery.letter
+        try:
+            png = None
+            if delivery.match_id and delivery.picture:
+                png = await self._painter.picture(delivery.match_id, delivery.picture)
+            await self._exit.send(letter, compose(letter, self._home.settings.address, png))
+        except Trouble as trouble:
+            if self._hold.impose(trouble, letter.to):
+                return None
+            return Outcome(delivery, "deferred", str(trouble))
+        except Failure as failure:
+            self._hold.lift()  # whatever is wrong, it is not the relay
+            return Outcome(delivery, failure.fate, str(failure))
+        except Exception as error:
+            return Outcome(delivery, "deferred", describe(error))
+        self._hold.lift(letter.to)
+        return Outcome(delivery, "sent")
+
+    def _has_news(self) -> bool:
+        return bool(self._unrecorded) or self._hold.reason != flow.relay_trouble(self._home)
+
+    async def _keep_recording(self) -> None:
+        await asyncio.sleep(RECORD_SECONDS)
+        if not await self._record():
+            await asyncio.sleep(2)
+        self._recorder = None
+        self._alarm.ring()
+
+    async def _record(self) -> bool:
+        try:
+            await patiently(self._commit)
+        except Exception as error:
+            log.error("the outbox cannot be brought up to date: %s", describe(error))
+            return False
+        return True
+
+    def _commit(self) -> None:
+        trouble, before = self._hold.reason, flow.relay_trouble(self._home)
+        with self._home.db.transaction():
+            for outcome in self._unrecorded:
+                deliveries.record(self._home, outcome)
+            flow.report_relay(self._home, trouble)
+        self._unrecorded.clear()
+        if trouble != before:
+            log.warning("the outbox is %s", f"held: {trouble}" if trouble else "no longer held")
+
+    async def _stop(self) -> None:
+        """Let letters finish their way if they are quick, so that none is sent twice."""
+        if self._on_the_way:
+            await asyncio.wait(self._on_the_way.values(), timeout=STOP_SECONDS)
+        tasks = [*self._on_the_way.values(), *filter(None, [self._recorder])]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        if self._has_news():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._record(), STOP_SECONDS)
+        await self._painter.stop()
+        await self._exit.close()

@@ -1,0 +1,195 @@
+"""Taking mail by SMTP or LMTP: for the server's own address only, and within limits."""
+
+import asyncio
+import logging
+import os
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import cast
+
+from aiosmtpd.lmtp import LMTP
+from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
+
+from pbm._errors import Refusal, TryLater
+from pbm._mail.format.limits import MAX_LINE_BYTES, MAX_MAIL_BYTES
+from pbm._mail.inbound.desk import Desk, describe
+
+log = logging.getLogger("pbm")
+
+MAX_RECIPIENTS = 100
+#: A connection is closed after this long without a command, or twice this without a whole mail.
+IDLE_SECONDS = 300
+#: For the mails on their way in, on all connections together. A small mail always has room.
+MAX_BYTES_AT_ONCE = 2 * MAX_MAIL_BYTES
+_SMALL_MAIL = 256 * 1024
+
+_END = b"\r\n.\r\n"
+#: Delivery notices are not offered, but some clients ask anyway, and aiosmtpd would refuse them.
+_IGNORED_PARAMETERS = re.compile(r" (NOTIFY|ORCPT|RET|ENVID|AUTH)=[^\s>]*(?= |$)", re.IGNORECASE)
+
+
+class Listener:
+    """aiosmtpd's handler, and what the connections share."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.settings = desk.home.settings
+        self.connections: set[_Connection] = set()
+
+    def connect(self) -> asyncio.Protocol:
+        if len(self.connections) >= (self.settings.limits.connections or float("inf")):
+            return _TurnedAway()
+        connection = (_LmtpConnection if self.settings.listen.lmtp else _Connection)(self)
+        self.connections.add(connection)
+        return connection
+
+    async def handle_RCPT(
+        self, smtp: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
+    ) -> str:
+        if not self.settings.is_own(address):
+            return f"550 5.1.1 This server takes mail for {self.settings.address} only"
+        if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
+            return "452 4.5.3 Too many recipients"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_exception(self, error: Exception) -> str:
+        """Left to itself, aiosmtpd answers a permanent 500 that quotes the exception."""
+        log.error("a connection failed: %s", describe(error))
+        return "451 4.3.0 An internal error occurred. Try again later"
+
+
+class _TurnedAway(asyncio.Protocol):
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        cast(asyncio.Transport, transport).write(b"421 4.3.2 Too many connections\r\n")
+        transport.close()
+
+
+class _Refused(Exception):
+    """Its text is the reply to DATA."""
+
+
+class _Connection(SMTP):
+    line_length_limit = 64 * 1024  # sizes the buffer; lines of a mail may be longer
+
+    def __init__(self, listener: Listener) -> None:
+        super().__init__(
+            listener,
+            hostname=listener.settings.address.rpartition("@")[2],
+            ident="pbm",
+            data_size_limit=MAX_MAIL_BYTES,
+            enable_SMTPUTF8=True,
+            timeout=IDLE_SECONDS,
+            loop=asyncio.get_running_loop(),
+        )
+        self._listener = listener
+        self._deadline = self.loop.call_later(2 * IDLE_SECONDS, self.hang_up)
+        self.bytes_held = 0
+
+    def hang_up(self) -> None:
+        if transport := cast(asyncio.Transport | None, self.transport):
+            transport.write(b"421 4.3.2 Closing the connection. Try again later\r\n")
+            transport.abort()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._listener.connections.discard(self)
+        self._deadline.cancel()
+        super().connection_lost(error)
+
+    @syntax("MAIL FROM: <address>")
+    async def smtp_MAIL(self, arg: str | None) -> None:
+        await super().smtp_MAIL(arg and _IGNORED_PARAMETERS.sub("", arg))
+
+    @syntax("RCPT TO: <address>")
+    async def smtp_RCPT(self, arg: str | None) -> None:
+        await super().smtp_RCPT(arg and _IGNORED_PARAMETERS.sub("", arg))
+
+    @syntax("DATA")
+    async def smtp_DATA(self, arg: str) -> None:
+        """Replaces aiosmtpd's, whose memory has no bound for an endless line or many short ones."""
+        envelope = self.envelope
+        if arg or not envelope or not envelope.rcpt_tos:
+            await super().smtp_DATA(arg)  # which refuses
+            return
+        await self.push("354 End data with <CR><LF>.<CR><LF>")
+        try:
+            await self._listener.desk.receive(
+                await self._read_mail(),
+                envelope_from=envelope.mail_from,
+                envelope_to=envelope.rcpt_tos,
+            )
+            reply = "250 OK"
+        except TryLater:
+            reply = "451 4.3.0 The mail cannot be taken just now. Try again later"
+        except _Refused as refusal:
+            reply = str(refusal)
+            log.warning("a mail was turned away: %s", reply)
+        finally:
+            self.bytes_held, self.envelope = 0, Envelope()
+        self._deadline.cancel()
+        self._deadline = self.loop.call_later(2 * IDLE_SECONDS, self.hang_up)
+        # LMTP answers once for each recipient.
+        copies = len(envelope.rcpt_tos) if isinstance(self, LMTP) else 1
+        await self.push("\r\n".join([reply] * copies))
+
+    async def _read_mail(self) -> bytes:
+        """Read to the closing dot. A mail that is refused on the way is not kept."""
+        data, size, crowded = bytearray(b"\r\n"), -len(b".\r\n"), False
+        while not data.endswith(_END):
+            try:
+                piece = await self._reader.readuntil(b".\r\n")
+            except asyncio.LimitOverrunError as overrun:
+                piece = await self._reader.read(overrun.consumed)
+            data += piece
+            size += len(piece)
+            if size > _SMALL_MAIL and not crowded and size > self.bytes_held + _SMALL_MAIL:
+                self.bytes_held = size
+                held = sum(each.bytes_held for each in self._listener.connections)
+                crowded = held > MAX_BYTES_AT_ONCE
+            if crowded or size > MAX_MAIL_BYTES:
+                del data[: -len(_END)]
+                self.bytes_held = 0
+        if size > MAX_MAIL_BYTES:
+            raise _Refused(f"552 5.3.4 A mail may have {MAX_MAIL_BYTES:,} bytes at most")
+        if crowded:
+            raise _Refused("452 4.3.1 Too many large mails at once. Try again later")
+        if _has_long_line(data):
+            raise _Refused(f"500 5.5.2 A line may have {MAX_LINE_BYTES:,} bytes at most")
+        data = data.replace(b"\r\n.", b"\r\n")  # the closing dot goes too
+        return bytes(memoryview(data)[2:-2])
+
+
+class _LmtpConnection(_Connection, LMTP):
+    pass
+
+
+def _has_long_line(data: bytearray) -> bool:
+    start = 0
+    while len(data) - start > MAX_LINE_BYTES:
+        start = data.rfind(b"\n", start, start + MAX_LINE_BYTES + 2) + 1
+        if not start:
+            return True
+    return False
+
+
+@asynccontextmanager
+async def listening(desk: Desk) -> AsyncIterator[int]:
+    """Take mail while the block lasts. Gives the port, which the system may have chosen."""
+    logging.getLogger("mail.log").disabled = True  # aiosmtpd would log bodies, and so passwords
+    listener, where = Listener(desk), desk.home.settings.listen
+    try:
+        door = await asyncio.get_running_loop().create_server(
+            listener.connect, where.host, where.port
+        )
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise Refusal(
+            f"Cannot listen on {where.host}:{where.port}: {reason}. Choose another with --listen."
+        ) from None
+    try:
+        yield door.sockets[0].getsockname()[1]
+    finally:
+        door.close()
+        for connection in list(listener.connections):
+            connection.hang_up()

@@ -1,0 +1,60 @@
+"""Pictures for outgoing mail. They are drawn as it leaves, and it leaves without if need be."""
+
+import asyncio
+import logging
+
+from pbm._home import Home
+from pbm._mail.inbound.desk import describe
+from pbm._matches.match import by_id
+from pbm._records.model import Event
+from pbm._records.position import position_after
+from pbm._records.setup import Setup
+from pbm._runtime.worker import Worker, WorkFailed
+from pbm._views.png import to_png
+from pbm.boards import View
+
+log = logging.getLogger("pbm")
+
+DRAWING_SECONDS = 10
+_KEPT = 32
+
+
+def draw(setup: Setup, events: list[Event], laid: frozenset[str]) -> bytes | None:
+    position = position_after(setup, events)
+    svg = position.game.picture(View(position.names, laid))
+    return to_png(svg) if svg else None
+
+
+class Painter:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._worker = Worker(niceness=5)
+        self._pictures: dict[tuple[object, ...], asyncio.Task[bytes | None]] = {}
+
+    async def picture(self, match_id: int, name: str) -> bytes | None:
+        """The position that `announcing.picture_name` named. All who get it share one drawing."""
+        key = (match_id, name, self._home.db.recall("era"))  # a restore reuses names
+        if key not in self._pictures:
+            if len(self._pictures) >= _KEPT:
+                del self._pictures[next(iter(self._pictures))]
+            self._pictures[key] = asyncio.create_task(self._draw(match_id, name))
+        return await asyncio.shield(self._pictures[key])
+
+    async def stop(self) -> None:
+        for drawing in self._pictures.values():
+            drawing.cancel()
+        await asyncio.gather(*self._pictures.values(), return_exceptions=True)
+        await self._worker.stop()
+
+    async def _draw(self, match_id: int, name: str) -> bytes | None:
+        try:
+            count, *laid = name.split()
+            match = by_id(self._home, match_id)
+            events = match.events()[: int(count)]
+            return await self._worker.call(
+                DRAWING_SECONDS, draw, match.setup, events, frozenset(laid)
+            )
+        except Exception as error:
+            fault = error if isinstance(error, WorkFailed) else describe(error)
+            log.error("the picture of match %d failed: %s", match_id, fault)
+            return None

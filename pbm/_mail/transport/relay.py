@@ -1,0 +1,182 @@
+"""Handing mail to the relay by SMTP, and telling whose fault a refusal is."""
+
+import asyncio
+import re
+import ssl
+from contextlib import suppress
+
+import aiosmtplib
+from aiosmtplib import SMTP, SMTPException, SMTPResponseException
+
+from pbm._errors import Refusal
+from pbm._mail.format.model import Letter
+from pbm._mail.transport import credentials
+from pbm._mail.transport.exits import BadAddress, Deferred, DoubtfulTrouble, Rejected, Trouble
+from pbm._settings import Settings
+from pbm._text import plain
+
+CONNECTIONS = 8
+#: Hosted mailboxes allow few for one login.
+HOSTED_CONNECTIONS = 3
+CONNECT_SECONDS = 30
+REPLY_SECONDS = 120
+IDLE_SECONDS = 20
+_PORTS = {"tls": 465, "starttls": 587, "none": 25}
+
+# Relays often wait until RCPT or DATA to refuse the sender, and few use a code of its own for it.
+_FULL_MAILBOX = re.compile(r"\b[45]\.2\.2\b|mailbox (is )?full|over ?quota", re.IGNORECASE)
+_OUR_FAULT = re.compile(
+    r"\b[45]\.(4\.5|1\.[78])\b|(sending|daily|hourly|submission|message) ?(quota|limit|rate)"
+    r"|sender (address )?(rejected|refused|denied)|SendAsDenied|authentication (is )?required",
+    re.IGNORECASE,
+)
+_PERHAPS_OUR_FAULT = re.compile(
+    r"\b4\.3\.[12]\b|relay(ing)? (access )?(denied|not)|(unable|permitted) to relay"
+    r"|client host|not verified|quota|rate limit",
+    re.IGNORECASE,
+)
+_NO_SUCH_ADDRESS = re.compile(r"\b5\.(1\.[1236]|1\.10|2\.1)\b")
+
+
+class Relay:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.lanes = HOSTED_CONNECTIONS if settings.relay.user else CONNECTIONS
+        self._idle: dict[SMTP, asyncio.TimerHandle] = {}
+        self._leaving: set[asyncio.Task[None]] = set()
+
+    async def send(self, letter: Letter, raw: bytes) -> None:
+        smtp = await self._begin()
+        taken = False
+        try:
+            await smtp.rcpt(letter.to)
+            await smtp.data(raw)
+            taken = True
+        except SMTPResponseException as refusal:
+            raise _blame(refusal, letter.to) from None
+        except TimeoutError:
+            raise Deferred(f"the relay gave no answer in {REPLY_SECONDS} seconds") from None
+        except (SMTPException, OSError):
+            raise DoubtfulTrouble("The relay hung up in the middle of a mail.") from None
+        finally:
+            if taken:
+                loop = asyncio.get_running_loop()
+                self._idle[smtp] = loop.call_later(IDLE_SECONDS, self._retire, smtp)
+            else:
+                smtp.close()
+
+    async def close(self) -> None:
+        for smtp in list(self._idle):
+            self._retire(smtp)
+        await asyncio.gather(*self._leaving)
+
+    def _retire(self, smtp: SMTP) -> None:
+        self._idle.pop(smtp).cancel()
+        leaving = asyncio.create_task(_quit(smtp))
+        self._leaving.add(leaving)
+        leaving.add_done_callback(self._leaving.discard)
+
+    async def _begin(self) -> SMTP:
+        """A connection on which the relay has accepted our address as the sender."""
+        if self._idle:
+            smtp, timer = self._idle.popitem()
+            timer.cancel()
+            with suppress(Trouble):  # the relay may have tired of this connection
+                return await self._name_sender(smtp)
+        return await self._name_sender(await _connect(self._settings))
+
+    async def _name_sender(self, smtp: SMTP) -> SMTP:
+        sender = self._settings.address
+        try:
+            await smtp.mail(sender, timeout=CONNECT_SECONDS)
+        except BaseException as error:
+            smtp.close()
+            if isinstance(error, SMTPException | OSError):
+                raise Trouble(f"The relay took no mail from {sender}: {_said(error)}") from None
+            raise
+        return smtp
+
+
+async def check_relay(settings: Settings) -> None:
+    """Connect and log in, and send nothing. A Refusal says what to fix."""
+    try:
+        await _quit(await _connect(settings))
+    except Trouble as trouble:
+        raise Refusal(str(trouble)) from None
+
+
+async def _connect(settings: Settings) -> SMTP:
+    relay = settings.relay
+    security = credentials.security(relay, "starttls")
+    port = relay.port or _PORTS[security]
+    try:
+        secret = await asyncio.to_thread(credentials.secret, relay) if relay.user else ""
+        context = (
+            None if security == "none" else await asyncio.to_thread(credentials.tls_context, relay)
+        )
+    except Refusal as refusal:
+        raise Trouble(str(refusal)) from None
+    smtp = SMTP(
+        hostname=relay.host,
+        port=port,
+        local_hostname=settings.address.rpartition("@")[2],
+        use_tls=security == "tls",
+        start_tls=security == "starttls",
+        tls_context=context,
+        timeout=REPLY_SECONDS,
+    )
+    try:
+        async with asyncio.timeout(CONNECT_SECONDS):
+            await smtp.connect()
+            if relay.user:
+                log_in = smtp.auth_xoauth2 if credentials.uses_token(relay) else smtp.login
+                await log_in(relay.user, secret)
+    except BaseException as error:
+        connected = smtp.is_connected
+        smtp.close()
+        if not isinstance(error, SMTPException | OSError | ValueError):
+            raise
+        what, advice = _diagnose(error, connected)
+        raise Trouble(f"The relay {relay.host}:{port} {what} ({_said(error)}). {advice}") from None
+    return smtp
+
+
+def _diagnose(error: BaseException, connected: bool) -> tuple[str, str]:
+    if any(isinstance(e, ssl.SSLCertVerificationError) for e in (error, error.__cause__)):
+        return "has a certificate that is not trusted", "Check relay.host, or set relay.ca_file."
+    if isinstance(error, aiosmtplib.SMTPAuthenticationError):
+        return "refused the login", "Check relay.user, and its password or token."
+    if connected:
+        return "would not let us log in", "Check relay.user and relay.security."
+    return "cannot be reached", "Check relay.host, relay.port and relay.security."
+
+
+async def _quit(smtp: SMTP) -> None:
+    try:
+        with suppress(SMTPException, OSError):
+            await smtp.quit(timeout=1)
+    finally:
+        smtp.close()
+
+
+def _blame(refusal: SMTPResponseException, address: str) -> Exception:
+    said, code = _said(refusal), refusal.code
+    # Anyone can choose an address that reads like one of the phrases.
+    words = re.sub(r"\S*@\S*|" + re.escape(address.rpartition("@")[2]), "", refusal.message)
+    if code in (530, 534, 535, 538) or _OUR_FAULT.search(words):
+        return Trouble(f"The relay said: {said}")
+    if _FULL_MAILBOX.search(words):
+        return Deferred(said)
+    if code == 421 or _PERHAPS_OUR_FAULT.search(words):
+        return DoubtfulTrouble(f"The relay said: {said}")
+    if code < 500:
+        return Deferred(said)
+    if isinstance(refusal, aiosmtplib.SMTPRecipientRefused) or _NO_SUCH_ADDRESS.search(words):
+        return BadAddress(said)
+    return Rejected(said)
+
+
+def _said(error: BaseException) -> str:
+    if isinstance(error, SMTPResponseException):
+        return plain(f"{error.code} {error.message}")[:300]
+    return plain(str(error))[:300] or "no answer in time"

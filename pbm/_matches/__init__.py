@@ -1,0 +1,1 @@
+"""Matches between people. `perform.perform` is the only way to change one."""

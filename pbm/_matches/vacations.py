@@ -1,0 +1,45 @@
+"""Vacations, which stop a player's clocks, from a yearly allowance."""
+
+import math
+import time
+
+from pbm._accounts.users import User
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._matches import clocks
+from pbm._text import DAY, counted
+
+
+def days_left(home: Home, user: User) -> int:
+    used = user.vacation_used if user.vacation_year == _year(home) else 0
+    return max(0, home.settings.clock.vacation_days - used)
+
+
+def begin(home: Home, user: User, days: int, *, granted: bool = False) -> None:
+    """Be away for `days` from now, in place of any present vacation. A grant costs nothing."""
+    end(home, user)
+    if not granted:
+        if days > (left := days_left(home, user)):
+            raise Refusal(
+                f"{user.name} has only {counted(left, 'day')} of vacation left this year."
+            )
+        user.vacation_used = home.settings.clock.vacation_days - left + days
+        user.vacation_year, user.vacation_charged = _year(home), days
+    user.vacation_until = home.now() + days * DAY
+    user.save(home.db)
+    clocks.reset_alarms_of(home, user)
+
+
+def end(home: Home, user: User) -> None:
+    """Come back, and get back the whole days that were not used."""
+    if user.vacation_until is None:
+        return
+    unused = max(0, math.floor((user.vacation_until - home.now()) / DAY))
+    user.vacation_used -= min(unused, user.vacation_charged)
+    user.vacation_until, user.vacation_charged = None, 0
+    user.save(home.db)
+    clocks.reset_alarms_of(home, user)
+
+
+def _year(home: Home) -> int:
+    return time.gmtime(home.now()).tm_year

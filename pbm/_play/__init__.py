@@ -1,1 +1,0 @@
-"""Matches between people: turns, offers, queues, clocks, ratings, and the mails about them."""

@@ -1,1 +1,0 @@
-"""The way of a mail through the database: intake, the outbox, and manners towards senders."""

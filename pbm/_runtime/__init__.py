@@ -1,0 +1,1 @@
+"""Worker processes, locks and alarms."""

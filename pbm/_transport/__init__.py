@@ -1,1 +1,0 @@
-"""How mail gets in and out: the listener, the mailbox and the relay."""

@@ -1,0 +1,1 @@
+"""What a viewer may see, as data, and the renderers that put it into words and pictures."""

@@ -1,0 +1,116 @@
+import random
+import tracemalloc
+from html import escape
+
+import pytest
+
+from pbm._mail.format import limits
+from pbm._mail.format.address import is_address
+from pbm._mail.format.compose import compose
+from pbm._mail.format.read import read_mail
+from pbm._text import printable
+from tests.mail.format.samples import BOARD, SERVER, letter, mail, marked, multipart, read
+
+MIXED = "multipart/mixed; boundary=b"
+LINE = "x" * 75 + "\n"
+
+
+def nested(depth):
+    body = "\ne5-1"
+    for level in range(depth - 1):
+        inner = multipart(body, boundary=f"n{level}x")
+        body = f"Content-Type: multipart/mixed; boundary=n{level}x\n\n{inner}"
+    return mail(multipart(body), content_type=MIXED)
+
+
+PAST_A_LIMIT = {
+    "attachments": lambda: mail(LINE * (limits.MAX_MAIL_BYTES // len(LINE))),
+    "one line": lambda: mail("x" * (limits.MAX_LINE_BYTES + 1)),
+    "bytes of headers": lambda: mail(x_long="x\r\n " * limits.MAX_HEADER_BYTES),
+    "1,000 headers": lambda: mail(**{f"x_{n}": n for n in range(limits.MAX_HEADERS)}),
+    "Subject": lambda: mail(subject="Re: " * limits.MAX_SUBJECT_CHARS),
+    "nested": lambda: nested(limits.MAX_MIME_DEPTH + 1),
+    "parts": lambda: mail(multipart(*["\nx"] * (limits.MAX_MIME_PARTS + 1)), content_type=MIXED),
+    "bytes of text": lambda: mail(LINE * (limits.MAX_BODY_BYTES // len(LINE) + 1)),
+    "100,000 lines": lambda: mail(">\n" * (limits.MAX_BODY_LINES + 1)),
+    "HTML tags": lambda: mail("<br>" * (limits.MAX_HTML_TAGS + 1), content_type="text/html"),
+    "nested HTML": lambda: mail("<div>" * (limits.MAX_HTML_DEPTH + 1), content_type="text/html"),
+    "characters of new": lambda: mail("x" * (limits.MAX_TEXT_CHARS + 1)),
+    "lines of new": lambda: mail("x\n" * (limits.MAX_TEXT_LINES + 1)),
+}
+
+
+@pytest.mark.parametrize("cause", PAST_A_LIMIT)
+def test_a_refusal_names_the_limit_and_can_be_addressed(cause):
+    found = read_mail(b"Precedence: bulk\r\n" + PAST_A_LIMIT[cause]())
+    assert cause in found.fault
+    assert (found.sender, found.message_id) == ("alice@example.org", "<1@example.org>")
+    assert (found.automatic, found.text, len(found.identity)) == ("list mail", "", 32)
+
+
+def test_nesting_up_to_the_limit():
+    assert read_mail(nested(limits.MAX_MIME_DEPTH)).text == "e5-1"
+
+
+def test_a_photo_beside_a_move_is_never_copied():
+    photo = "Content-Type: image/jpeg\nContent-Transfer-Encoding: base64\n\n" + LINE * 190_000
+    raw = mail(multipart("\ne5-1", photo), content_type=MIXED)
+    tracemalloc.start()
+    found = read_mail(raw)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert found.text == "e5-1"
+    assert peak < 100_000
+
+
+def test_a_photo_inside_the_html():
+    page = f'e5-1<img src="data:image/jpeg;base64,{LINE * 190_000}">'
+    assert read(page, content_type="text/html").text == "e5-1"
+
+
+def test_a_tag_with_endless_attributes():
+    attributes = "".join(f" a{n}='>'\n" for n in range(200_000))
+    assert read(f"<p{attributes}>e5-1", content_type="text/html").text == "e5-1"
+
+
+def test_a_long_history_beside_a_move():
+    history = BOARD * 3000
+    assert read(f"e5-1\n\n{history}").text == "e5-1"
+    assert read(f"{marked(history)}e5-1").text == "e5-1"
+    page = f"<div><blockquote><pre>{escape(BOARD)}</pre>" * 500 + "</blockquote></div>" * 500
+    assert read(f"{page}e5-1", content_type="text/html").text == "e5-1"
+
+
+SPLINTERS = [
+    *(bytes([byte]) for byte in b'\0\r\n\t "<>()@:;,=\\\xff'),
+    *b"\r\n\r\n|\n--b\n|\n--b--|=?utf-8?b?|=?utf-7?q?+2AA-?=|?=|\xff\xfe|\n> |\n-- \n".split(b"|"),
+    b"\nContent-Type: multipart/report; boundary=b\n",
+    b"\nContent-Type: text/html; charset=utf-16\n",
+    b"\nContent-Transfer-Encoding: base64\n",
+    b"\nFrom: mailer-daemon@example.org\n",
+    b"\nDate: 31 Feb 0 25:61 -9999\n",
+    b"<frameset><table><template><svg><blockquote style class>",
+]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_bytes_are_read(seed):
+    rng = random.Random(seed)
+    originals = [
+        compose(letter(attachment_name="a.pbm"), SERVER, b"picture"),
+        mail(f"e5-1 \n\npbm wrote:\n{marked(BOARD)}", content_type="text/plain; format=flowed"),
+        mail(f"<p>e5-1<blockquote>{BOARD}", content_type="text/html", date="1 Jan 2024 10:00 Z"),
+        nested(3),
+        b"",
+    ]
+    for _ in range(300):
+        raw = bytearray(rng.choice(originals))
+        for _ in range(rng.randint(1, 12)):
+            at = rng.randint(0, len(raw))
+            splinter = rng.choice([*SPLINTERS, rng.randbytes(rng.randint(0, 40))])
+            raw[at : at + rng.choice([0, 0, 1, 30])] = splinter
+        found = read_mail(bytes(raw), trusted_server="mx")
+        assert found.sender == "" or is_address(found.sender)
+        assert printable(found.text) == found.text
+        assert printable(found.subject).replace("\n", "") == found.subject
+        assert found.message_id.isascii() and " " not in found.message_id
