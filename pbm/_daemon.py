@@ -8,17 +8,18 @@ from contextlib import AsyncExitStack
 from functools import partial
 from typing import cast
 
-from pbm._chores import do_chores, report_entrance
-from pbm._errors import Refusal
+from pbm._chores import do_chores
+from pbm._errors import Refusal, describe
 from pbm._home import Home
 from pbm._house.driver import keep_playing
-from pbm._mail.inbound.desk import Desk, describe
-from pbm._mail.inbound.intake import Answerer
+from pbm._mail import flow
+from pbm._mail.inbound.desk import Commands, Desk
 from pbm._mail.transport import maildir
 from pbm._mail.transport.courier import keep_sending
 from pbm._mail.transport.credentials import is_loopback
 from pbm._mail.transport.listener import listening
 from pbm._runtime import locks
+from pbm._runtime.patience import patiently
 from pbm._settings import Settings
 
 log = logging.getLogger("pbm")
@@ -27,12 +28,12 @@ TICK_SECONDS = 60
 _RESTART_SECONDS = 2
 
 
-async def run_daemon(home: Home, answerer: Answerer) -> None:
+async def run_daemon(home: Home, commands: Commands) -> None:
     """Run until SIGTERM or SIGINT."""
     settings, stopping = home.settings, asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    desk = Desk(home, answerer)
+    desk = Desk(home, commands)
     jobs: dict[str, Callable[[], Awaitable[object]]] = {
         "the outbox": partial(keep_sending, home),
         "the house": partial(keep_playing, home),
@@ -98,6 +99,6 @@ async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
 async def _keep_time(home: Home) -> None:
     while True:
         if home.settings.listen.enabled:
-            await report_entrance(home, "listener")
+            await patiently(partial(flow.report_entrance, home, flow.Entrance.LISTENER))
         await do_chores(home)
         await asyncio.sleep(TICK_SECONDS)

@@ -4,31 +4,40 @@ import os
 import secrets
 import time
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 from random import Random, SystemRandom
-from typing import Self
+from typing import Any, Self
 
-from pbm._accounts.passwords import Passwords
 from pbm._errors import Refusal
 from pbm._records.position import Position
 from pbm._settings import Settings, load_settings
-from pbm._store.database import Database
+from pbm._store.database import LOCK_WAIT, Database
 
 DATABASE = "pbm.sqlite3"
 KEY = "pbm.key"
 
 
 class Home:
-    def __init__(self, folder: Path, settings: Settings | None = None) -> None:
+    """`_reactions.open_home` makes one that is ready for play."""
+
+    def __init__(
+        self,
+        folder: Path,
+        settings: Settings | None = None,
+        *,
+        reactions: Sequence[Callable[[Any], None]],
+        lock_wait: float = LOCK_WAIT,
+    ) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder = folder
         self.settings = settings or load_settings(folder)
-        self.db = Database(folder / DATABASE)
+        self.db = Database(folder / DATABASE, lock_wait)
         self._key = _read_key(folder / KEY)
-        self.passwords = Passwords()
+        #: Each is given every Change of a match, in that change's transaction.
+        self.reactions = reactions
         #: Lately used positions by match. They are never changed: play happens on a copy.
         self.positions: OrderedDict[int, Position] = OrderedDict()
         self.now: Callable[[], float] = time.time
@@ -39,6 +48,15 @@ class Home:
 
     def __exit__(self, *_: object) -> None:
         self.db.close()
+
+    @property
+    def era(self) -> str | None:
+        """Differs after each restore, so that nothing from the lost future is taken for current."""
+        era: str | None = self.db.recall("era")
+        return era
+
+    def begin_era(self) -> None:
+        self.db.remember("era", secrets.token_hex(8))
 
     def sign(self, *parts: object) -> bytes:
         """A keyed hash. The key is not in the database, so marks there give away no password."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
+from pbm._address_syntax import is_address
 from pbm._errors import Refusal
-from pbm._mail.format.address import is_address
 from pbm._text import listed, suggestion
 
 

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import click
 
-from pbm._archive import exporting
 from pbm._archive.importing import Tally, importing
 from pbm._archive.site import Site
 from pbm._archive.site_folder import site_folder
 from pbm._errors import Refusal
-from pbm._moderation import audit
+from pbm._matches import catalogue
+from pbm._moderation import audit, games
 from pbm._records.model import Record, RecordError
 from pbm._records.setup import game_named
 from pbm._records.text import read_records, write_record
 from pbm._text import counted, plain
-from pbm.commands._cli.shared import BOARD, open_home, progress
+from pbm.commands._cli.shared import BOARD, chosen_home, progress
 
 
 @click.command()
@@ -28,15 +28,15 @@ def export(game: str | None, board: int | None) -> None:
     Records hold only what is public: no account's address, face-down card or private comment.
     """
     kind = game_named(game) if game else None
-    home, name = open_home(), kind.name if kind else None
+    home, name = chosen_home(), kind.name if kind else None
     if kind and board:
-        click.echo(write_record(exporting.record_of(home, kind, board)).encode(), nl=False)
+        click.echo(write_record(games.record_of(home, kind, board)).encode(), nl=False)
         return
     out = sys.stdout.buffer
     with home.db.snapshot():
-        matches = exporting.begun(home, name)
+        matches = catalogue.by_board(home, name)
         if not out.isatty():  # there, a bar would run through the records
-            matches = progress(matches, "Exporting", exporting.count(home, name))
+            matches = progress(matches, "Exporting", catalogue.count(home, name))
         for number, match in enumerate(matches):
             out.write(b"\n" * bool(number) + write_record(match.record()).encode())
     out.flush()
@@ -55,7 +55,7 @@ def import_(files: tuple[str, ...], link: bool, rated: bool) -> None:
 
     One bad record stops it all. Games are unrated and tied to no account, unless you ask.
     """
-    home = open_home()
+    home = chosen_home()
     with importing(home, link=link, rated=rated) as batch:
         for file, record in progress(_records(files), "Checking"):
             try:
@@ -113,10 +113,10 @@ def _report(tally: Tally) -> list[str]:
 )
 def site(folder: Path, title: str, pictures: bool) -> None:
     """Write the archive to DIR as static pages, or bring it up to date."""
-    home, faults = open_home(), []
+    home, faults = chosen_home(), []
     with site_folder(folder) as files, home.db.snapshot():
-        pages, total = Site(home, files, plain(title), pictures=pictures), exporting.count(home)
-        for match in progress(exporting.begun(home), "Drawing games", total):
+        pages, total = Site(home, files, plain(title), pictures=pictures), catalogue.count(home)
+        for match in progress(catalogue.by_board(home), "Drawing games", total):
             try:
                 pages.add_game(match)
             except Refusal as refusal:

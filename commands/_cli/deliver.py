@@ -8,20 +8,22 @@ from typing import NoReturn
 
 import click
 
-from pbm._chores import do_chores, report_entrance
-from pbm._errors import Refusal, TryLater
+from pbm._chores import do_chores
+from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
 from pbm._house.driver import play_owed
+from pbm._mail import flow
 from pbm._mail.format.address import addresses_in
 from pbm._mail.format.compose import preview
 from pbm._mail.format.limits import MAX_MAIL_BYTES
 from pbm._mail.format.typed import typed_mail
-from pbm._mail.inbound.desk import Desk, describe
-from pbm._mail.outbound import deliveries
+from pbm._mail.inbound.desk import Desk
+from pbm._mail.inbound.intake import Receipt
 from pbm._mail.transport.courier import send_waiting
 from pbm._runtime.locks import is_running
-from pbm.commands._cli.shared import open_home
-from pbm.commands._mail.answering import answer
+from pbm._runtime.patience import patiently
+from pbm.commands._cli.shared import chosen_home
+from pbm.commands._mail import answering
 
 
 @click.command()
@@ -37,14 +39,14 @@ def deliver() -> None:
     if not raw or raw.isspace():
         _exit(os.EX_DATAERR, "There is no mail on standard input.")
     try:
-        home = open_home()
-        asyncio.run(Desk(home, answer).receive(raw))
+        home = chosen_home(on_loop=True)
+        asyncio.run(Desk(home, answering).receive(raw))
     except (Refusal, TryLater, OSError, sqlite3.DatabaseError) as error:
         _exit(os.EX_TEMPFAIL, str(error))
     except Exception as error:  # any other code would bounce the mail
         _exit(os.EX_TEMPFAIL, describe(error))
     try:
-        asyncio.run(report_entrance(home, "pipe"))
+        asyncio.run(patiently(lambda: flow.report_entrance(home, flow.Entrance.PIPE)))
         _finish(home)
     except Exception as error:  # the mail is safe, and the next run will catch up
         click.echo(f"The replies wait in the outbox: {describe(error)}", err=True)
@@ -65,14 +67,12 @@ def send(sender: str, subject: str, body: str) -> None:
         raise click.BadParameter(
             "give one address, such as alice@example.org.", param_hint="--from"
         )
-    home = open_home()
+    home = chosen_home()
     raw = typed_mail(found[0], home.settings.address, subject, body)
-    with deliveries.copying(home) as replies:
-        outcome = asyncio.run(Desk(home, answer).receive(raw))
-        if not is_running(home.folder):
-            play_owed(home)
+    receipt = asyncio.run(Desk(home, answering).receive(raw, with_letters=True))
+    replies = [*receipt.letters, *([] if is_running(home.folder) else play_owed(home))]
     try:
-        click.echo(f"\n\n{'-' * 72}\n".join(map(preview, replies)) or _no_reply(outcome))
+        click.echo(f"\n\n{'-' * 72}\n".join(map(preview, replies)) or _no_reply(receipt))
     finally:
         _send_outbox(home)
 
@@ -80,17 +80,16 @@ def send(sender: str, subject: str, body: str) -> None:
 @click.command()
 def tick() -> None:
     """Run the clocks, the house and the outbox once. With no daemon, run it from cron hourly."""
-    home = open_home()
+    home = chosen_home()
     # The clocks stand still until the relay is known to work again.
     asyncio.run(send_waiting(home))
     asyncio.run(do_chores(home))
     _finish(home)
 
 
-def _no_reply(outcome: str) -> str:
-    if outcome.startswith(("done", "answered", "refused")) and "not answered" not in outcome:
-        outcome += ", but the reply was withheld; `pbm mail log` says why"
-    return f"There is no reply. What became of the mail: {outcome}."
+def _no_reply(receipt: Receipt) -> str:
+    withheld = ", but the reply was withheld; `pbm mail log` says why" * receipt.answer_due
+    return f"There is no reply. What became of the mail: {receipt.summary}{withheld}."
 
 
 def _finish(home: Home) -> None:

@@ -12,12 +12,14 @@ from typing import Literal
 import click
 
 from pbm._errors import Refusal, TryLater
-from pbm._home import DATABASE, KEY, Home
+from pbm._home import DATABASE, KEY
 from pbm._mail import flow
 from pbm._mail.transport import credentials
 from pbm._mail.transport.imap_check import check_mailbox
 from pbm._mail.transport.relay import check_relay
+from pbm._reactions import open_home
 from pbm._settings import Login, Settings, load_settings
+from pbm._store.health import first_damage
 from pbm._text import printable
 from pbm.commands._cli import home_folder
 
@@ -131,12 +133,12 @@ def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
         yield "ok", f"There is none yet. It will be made in {folder}."
         return
     try:
-        with Home(folder, settings) as home:
-            health, stoppage = home.db.value("PRAGMA quick_check(1)"), flow.stoppage(home)
+        with open_home(folder, settings) as home:
+            damage, stoppage = first_damage(home.db.conn), flow.stoppage(home)
     except sqlite3.DatabaseError as error:
-        health, stoppage = str(error), ""
-    if health != "ok":
-        yield "FIX", f"It cannot be used ({health}). If it is damaged, run `pbm restore FILE`."
+        damage, stoppage = str(error), ""
+    if damage:
+        yield "FIX", f"It cannot be used ({damage}). If it is damaged, run `pbm restore FILE`."
     elif stoppage:
         yield "note", f"It is sound, but the clocks stand still: {stoppage}."
 

@@ -5,14 +5,15 @@ from pathlib import Path
 import click
 
 from pbm._errors import Refusal
-from pbm._matches.queries import Page
 from pbm._moderation import mail, tracing
-from pbm._moderation.reports import Facts
+from pbm._moderation.reports import Report
+from pbm._store.rows import Page
 from pbm._text import counted
+from pbm._views import text
 from pbm.boards import Game
 from pbm.commands._cli import shared
 from pbm.commands._cli.output import paged, say, show
-from pbm.commands._cli.shared import BOARD, GAME, TEXT, confirm, open_home, yes_option
+from pbm.commands._cli.shared import BOARD, GAME, TEXT, chosen_home, confirm, yes_option
 from pbm.commands._cli.users import USER
 
 
@@ -29,30 +30,30 @@ def group() -> None:
 @paged
 def log(
     page: Page, user: str | None, address: str | None, game: type[Game] | None, board: int | None
-) -> list[Facts]:
+) -> list[Report]:
     """Show what became of each mail, in and out, the latest first."""
-    return tracing.log(open_home(), page, user, address, game.name if game else None, board)
+    return tracing.log(chosen_home(), page, user, address, game.name if game else None, board)
 
 
 @group.command()
 @paged
-def outbox(page: Page) -> list[Facts]:
+def outbox(page: Page) -> list[Report]:
     """List the mail that waits to go out."""
-    return tracing.outgoing(open_home(), page)
+    return tracing.outgoing(chosen_home(), page)
 
 
 @group.command()
 @paged
-def parked(page: Page) -> list[Facts]:
+def parked(page: Page) -> list[Report]:
     """List the mail that the server could not handle."""
-    return tracing.parked(open_home(), page)
+    return tracing.parked(chosen_home(), page)
 
 
 @group.command()
 @paged
-def bouncing(page: Page) -> list[Facts]:
+def bouncing(page: Page) -> list[Report]:
     """List the addresses that bounce. Paused ones get no mail."""
-    return tracing.bouncing(open_home(), page)
+    return tracing.bouncing(chosen_home(), page)
 
 
 @group.command("show")
@@ -61,7 +62,7 @@ def bouncing(page: Page) -> list[Facts]:
 @shared.json_option
 def show_mail(name: str, reveal: bool, as_json: bool) -> None:
     """Show a parked or an outgoing mail."""
-    show(tracing.details(open_home(), name, reveal), as_json)
+    show(tracing.details(chosen_home(), name, reveal), as_json)
 
 
 @group.command()
@@ -73,7 +74,7 @@ def retry(names: tuple[str, ...], whole: bool) -> None:
 
     if not names and not whole:
         raise Refusal("Name the mail to retry, or give --outbox.")
-    home = open_home()
+    home = chosen_home()
     for name in names:
         say(f"Mail {name}: {mail.retry(home, name, answer)}")
     if whole:
@@ -86,7 +87,7 @@ def retry(names: tuple[str, ...], whole: bool) -> None:
 def drop(names: tuple[str, ...], yes: bool) -> None:
     """Delete parked or outgoing mail."""
     confirm(f"Delete {counted(len(names), 'mail')} for good?", yes)
-    mail.drop(open_home(), list(names))
+    mail.drop(chosen_home(), list(names))
     say(f"Dropped {counted(len(names), 'mail')}.")
 
 
@@ -94,7 +95,7 @@ def drop(names: tuple[str, ...], yes: bool) -> None:
 @click.argument("address", type=TEXT)
 def resume(address: str) -> None:
     """Write to a bouncing address again."""
-    say(f"Mail goes to {mail.resume(open_home(), address)} again.")
+    say(f"Mail goes to {mail.resume(chosen_home(), address)} again.")
 
 
 @group.command()
@@ -111,8 +112,8 @@ def announce(subject: str, body: str | None, file: Path | None, yes: bool) -> No
     if (body is None) == (file is None):
         raise Refusal("Give the text with either --body or --file.")
     draft = mail.announcement(subject, _read(file) if file else body or "")
-    confirm(f"{draft.subject}\n\n{draft.text}\n\nSend this to every player?", yes)
-    say(f"Wrote {counted(mail.announce(open_home(), draft), 'mail')}.")
+    confirm(f"{draft.subject}\n\n{text.render(draft.blocks)}\n\nSend this to every player?", yes)
+    say(f"Wrote {counted(mail.announce(chosen_home(), draft), 'mail')}.")
 
 
 def _read(file: Path) -> str:

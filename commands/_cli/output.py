@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from pbm._matches.queries import Page
-from pbm._moderation.reports import Facts
+from pbm._moderation.reports import Report
+from pbm._store.rows import Page
 from pbm._text import printable
 from pbm.commands._cli.shared import json_option
 
@@ -19,7 +19,7 @@ def say(text: str) -> None:
     click.echo(printable(text))
 
 
-def paged(fetch: Callable[..., Sequence[Facts]]) -> Callable[..., None]:
+def paged(fetch: Callable[..., Sequence[Report]]) -> Callable[..., None]:
     """Make a list command, with --limit, --page and --json, of a function that fetches a page."""
 
     @wraps(fetch)
@@ -41,14 +41,14 @@ def paged(fetch: Callable[..., Sequence[Facts]]) -> Callable[..., None]:
     return json_option(command)
 
 
-def show(facts: Facts, as_json: bool) -> None:
+def show(report: Report, as_json: bool) -> None:
     """A line for each fact; then the tables and the long texts."""
     if as_json:
-        click.echo(json.dumps(facts, indent=2))
+        click.echo(json.dumps(report, indent=2))
         return
     lines, blocks = [], []
-    width = max(map(len, facts)) + 2
-    for name, value in facts.items():
+    width = max(map(len, report)) + 2
+    for name, value in report.items():
         if isinstance(value, list) and value and isinstance(value[0], dict):
             blocks.append(f"{_title(name)}:\n{_columns(value)}")
         elif isinstance(value, str) and "\n" in value:
@@ -58,7 +58,7 @@ def show(facts: Facts, as_json: bool) -> None:
     say("\n\n".join(["\n".join(lines), *blocks]))
 
 
-def _columns(rows: Sequence[Facts]) -> str:
+def _columns(rows: Sequence[Report]) -> str:
     """One line for a row, however long, so that grep works."""
     cells = [[_title(name) for name in rows[0]], *([*map(_cell, row.values())] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

@@ -8,17 +8,19 @@ from tempfile import TemporaryDirectory
 import click
 
 from pbm._accounts import addresses, users
+from pbm._accounts.addresses import Trust
 from pbm._home import Home
 from pbm._house.driver import play_owed
-from pbm._mail.format.model import CLOSING, Letter
+from pbm._mail.format.model import Letter
 from pbm._mail.format.typed import typed_mail
 from pbm._mail.inbound.desk import Desk
-from pbm._mail.outbound import deliveries
-from pbm._matches.match import FIRST_BOARD, on_board
+from pbm._matches.match import FIRST_BOARD, State, on_board
+from pbm._reactions import open_home
 from pbm._records.setup import Setup, game_named, read_options
 from pbm._settings import HouseSettings, Limits, Settings
+from pbm._views.landmarks import CLOSING
 from pbm.commands._cli.shared import WITH_GAME_OPTIONS
-from pbm.commands._mail.answering import answer
+from pbm.commands._mail import answering
 
 _NAME, _ADDRESS = "player", "player@localhost"
 _HINT = "Type a move, or: moves, show, help, undo, resign, quit."
@@ -26,19 +28,17 @@ _HINT = "Type a move, or: moves, show, help, undo, resign, quit."
 
 class _Table:
     def __init__(self, home: Home) -> None:
-        self._home, self._desk = home, Desk(home, answer)
+        self._home, self._desk = home, Desk(home, answering)
         self.board_mail: Letter | None = None
         with home.db.transaction():
             user = users.create(home, _NAME, secrets.token_hex())
-            addresses.assign(home, user, {_ADDRESS: "confirmed"})
+            addresses.assign(home, user, {_ADDRESS: Trust.CONFIRMED})
 
     def send(self, subject: str, body: str = "", in_reply_to: str = "") -> None:
         """Send a mail, let the house answer, and print what the player would read."""
         raw = typed_mail(_ADDRESS, self._home.settings.address, subject, body, in_reply_to)
-        with deliveries.copying(self._home) as letters:
-            asyncio.run(self._desk.receive(raw))
-            play_owed(self._home)
-        for letter in letters:
+        receipt = asyncio.run(self._desk.receive(raw, with_letters=True))
+        for letter in [*receipt.letters, *play_owed(self._home)]:
             click.secho(f"\nSubject: {letter.subject}\n", fg="cyan", bold=True)
             click.echo(letter.text.removesuffix(f"{CLOSING}\n").rstrip())
             if not letter.subject.startswith("PBM"):
@@ -68,18 +68,23 @@ def play(game: str, options: tuple[str], players: int | None, second: bool, seco
     """
     kind = game_named(game)
     chosen = read_options(kind, options)
-    names = ["house"] * ((players or (4 if "teams" in chosen else kind.player_counts[0])) - 1)
+    names = [users.HOUSE_NAME] * (
+        (players or (4 if "teams" in chosen else kind.player_counts[0])) - 1
+    )
     names.insert(second, _NAME)
     setup = Setup(kind, tuple(names), chosen, kind.rules_version)
     setup.start()
     settings = Settings(limits=Limits(mails_per_hour=0), house=HouseSettings(seconds))
     questions = {"help": "help", "moves": f"moves {FIRST_BOARD}", "show": f"show {FIRST_BOARD}"}
-    with TemporaryDirectory(prefix="pbm-play-") as folder, Home(Path(folder), settings) as home:
+    with (
+        TemporaryDirectory(prefix="pbm-play-") as folder,
+        open_home(Path(folder), settings) as home,
+    ):
         table = _Table(home)
         table.send(
             " ".join([kind.name, "challenge", *names, *("-" + w for w in setup.option_words)])
         )
-        while on_board(home, kind, FIRST_BOARD).state == "playing":
+        while on_board(home, kind, FIRST_BOARD).state is State.PLAYING:
             try:
                 line = click.prompt(f"\n{_HINT}\n", prompt_suffix="> ").strip()
             except click.Abort:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from pbm._archive.exporting import record_of
 from pbm._errors import Refusal
 from pbm._records.model import Record
 from pbm._records.position import replay as positions
@@ -17,7 +16,7 @@ from pbm._text import counted
 from pbm._views.story import headline, moments
 from pbm.boards._registry import find_game
 from pbm.commands._cli.replay_screen import caption, has_screen, narration, step_through
-from pbm.commands._cli.shared import BOARD, open_home
+from pbm.commands._cli.shared import BOARD, chosen_home
 
 
 @click.command()
@@ -48,8 +47,10 @@ def replay(source: str, board: int | None, at: int | None, as_json: bool) -> Non
 
 def _records(source: str, board: int | None) -> Iterator[Record]:
     if board is not None:
+        from pbm._moderation.games import record_of  # replaying a file starts quicker without
+
         game = game_named(source)
-        yield record_of(open_home(), game, board)
+        yield record_of(chosen_home(), game, board)
         return
     if (named := find_game(source)) and not Path(source).is_file():
         raise Refusal(f'Give a board number too, as in "pbm replay {named.name} 101".')

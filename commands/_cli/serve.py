@@ -8,10 +8,10 @@ from dataclasses import replace
 import click
 
 from pbm._daemon import run_daemon
-from pbm._home import Home
+from pbm._reactions import open_home
 from pbm._settings import load_settings
 from pbm.commands._cli import home_folder
-from pbm.commands._mail.answering import answer
+from pbm.commands._mail import answering
 
 Place = tuple[str, int]
 
@@ -51,5 +51,6 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None) -> None:
         way_out = replace(way_out, host=relay[0], port=relay[1])
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("pbm").setLevel(logging.INFO)
-    with Home(home_folder(), replace(settings, listen=door, relay=way_out)) as home:
-        asyncio.run(run_daemon(home, answer))
+    settings = replace(settings, listen=door, relay=way_out)
+    with open_home(home_folder(), settings, on_loop=True) as home:
+        asyncio.run(run_daemon(home, answering))

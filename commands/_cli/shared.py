@@ -10,6 +10,7 @@ from click.shell_completion import CompletionItem
 
 from pbm._errors import Refusal
 from pbm._home import DATABASE, Home
+from pbm._reactions import open_home
 from pbm._records.setup import game_named
 from pbm._text import plain
 from pbm.boards import Game
@@ -45,7 +46,7 @@ class Words(click.ParamType[str]):
         if not self.offers or not (folder / DATABASE).exists():
             return []
         try:
-            with Home(folder) as home:
+            with open_home(folder) as home:
                 return _completions(self.offers(home, plain(incomplete)), incomplete)
         except (Refusal, OSError, sqlite3.DatabaseError):  # a Tab key is no place for errors
             return []
@@ -74,9 +75,9 @@ GAME = GameName()
 BOARD = click.IntRange(1, 10**9)
 
 
-def open_home() -> Home:
-    """The server in the chosen home. It is closed when the command ends."""
-    return click.get_current_context().with_resource(Home(home_folder()))
+def chosen_home(*, on_loop: bool = False) -> Home:
+    """The home that --home names. It is closed when the command ends."""
+    return click.get_current_context().with_resource(open_home(home_folder(), on_loop=on_loop))
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:

@@ -2,12 +2,12 @@
 
 import click
 
-from pbm._matches.queries import Page
 from pbm._moderation import audit
-from pbm._moderation.reports import Facts
-from pbm._moderation.status import HEALTH, report
+from pbm._moderation.reports import Report
+from pbm._moderation.status import report
+from pbm._store.rows import Page
 from pbm.commands._cli.output import paged, show
-from pbm.commands._cli.shared import json_option, open_home
+from pbm.commands._cli.shared import chosen_home, json_option
 
 
 @click.command()
@@ -17,13 +17,13 @@ def status(as_json: bool) -> None:
 
     Exits 0 if all is well, 1 if something needs a look, and 2 if mail is not flowing.
     """
-    facts = report(open_home())
+    health, facts = report(chosen_home())
     show(facts, as_json)
-    click.get_current_context().exit(HEALTH.index(str(facts["health"])))
+    click.get_current_context().exit(health)
 
 
 @click.command("audit")
 @paged
-def audit_log(page: Page) -> list[Facts]:
+def audit_log(page: Page) -> list[Report]:
     """Show what moderators have done, the latest first."""
-    return audit.entries(open_home(), page)
+    return audit.entries(chosen_home(), page)

@@ -2,19 +2,21 @@
 
 import click
 
-from pbm._matches.queries import Page
 from pbm._moderation import tournaments as organising
-from pbm._moderation.reports import Facts
+from pbm._moderation.reports import Report
+from pbm._store.rows import Page
 from pbm._text import counted
 from pbm._tournaments import tournaments
+from pbm._views import text
+from pbm._views.crosstables import crosstable
 from pbm.boards import Game
 from pbm.commands._cli import shared
 from pbm.commands._cli.output import paged, say, show
-from pbm.commands._cli.shared import GAME, TEXT, Words, open_home
+from pbm.commands._cli.shared import GAME, TEXT, Words, chosen_home
 from pbm.commands._cli.users import USER
 
 _name_argument = click.argument(
-    "name", type=Words(lambda home, _: (each.name for each in tournaments.every(home)))
+    "name", type=Words(lambda home, _: (each.name for each in tournaments.newest_first(home)))
 )
 
 
@@ -30,7 +32,7 @@ def group() -> None:
 @click.option("--double", is_flag=True, help="Each pair meets twice, with the seats changed.")
 def create(name: str, game: type[Game], words: tuple[str, ...], double: bool) -> None:
     """Open a tournament for entries."""
-    organising.create(open_home(), name, game, words, 2 if double else 1)
+    organising.create(chosen_home(), name, game, words, 2 if double else 1)
     _print_crosstable(name)
 
 
@@ -39,7 +41,7 @@ def create(name: str, game: type[Game], words: tuple[str, ...], double: bool) ->
 @click.argument("players", metavar="USER...", type=USER, nargs=-1, required=True)
 def enter(name: str, players: tuple[str, ...]) -> None:
     """Enter players, before the start."""
-    organising.enter(open_home(), name, players)
+    organising.enter(chosen_home(), name, players)
     _print_crosstable(name)
 
 
@@ -48,7 +50,7 @@ def enter(name: str, players: tuple[str, ...]) -> None:
 @click.argument("player", metavar="USER", type=USER)
 def withdraw(name: str, player: str) -> None:
     """Take a player out, before the start."""
-    organising.withdraw(open_home(), name, player)
+    organising.withdraw(chosen_home(), name, player)
     _print_crosstable(name)
 
 
@@ -56,15 +58,15 @@ def withdraw(name: str, player: str) -> None:
 @_name_argument
 def start(name: str) -> None:
     """Close the entries, and start every game at once."""
-    boards = organising.start(open_home(), name)
+    boards = organising.start(chosen_home(), name)
     say(f"Started {counted(len(boards), 'game')}, from board {boards[0]}.")
 
 
 @group.command("list")
 @paged
-def list_tournaments(page: Page) -> list[Facts]:
+def list_tournaments(page: Page) -> list[Report]:
     """List the tournaments, the newest first."""
-    return organising.listing(open_home(), page)
+    return organising.listing(chosen_home(), page)
 
 
 @group.command("show")
@@ -73,12 +75,12 @@ def list_tournaments(page: Page) -> list[Facts]:
 def show_tournament(name: str, as_json: bool) -> None:
     """Show the crosstable."""
     if as_json:
-        home = open_home()
+        home = chosen_home()
         show(organising.details(home, tournaments.named(home, name)), as_json)
     else:
         _print_crosstable(name)
 
 
 def _print_crosstable(name: str) -> None:
-    home = open_home()
-    say(tournaments.crosstable(home, tournaments.named(home, name)))
+    home = chosen_home()
+    say(text.render(crosstable(home, tournaments.named(home, name))))

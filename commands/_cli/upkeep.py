@@ -7,23 +7,24 @@ import click
 
 from pbm._errors import Refusal
 from pbm._home import DATABASE
+from pbm._matches import queries
 from pbm._moderation import backups, checking, restoring
 from pbm._text import counted
 from pbm.commands._cli import home_folder
 from pbm.commands._cli.output import say
-from pbm.commands._cli.shared import confirm, open_home, progress, yes_option
+from pbm.commands._cli.shared import chosen_home, confirm, progress, yes_option
 
 
 @click.command()
 def check() -> None:
     """Check the database, and replay every game. Exits 1 on a fault."""
-    home, count = open_home(), 0
+    home, count = chosen_home(), 0
     for fault in checking.faults(home, progress):
         say(fault)
         count += 1
     if count:
         raise Refusal(f"The check found {counted(count, 'fault')}.")
-    say(f"All is well: {counted(checking.match_count(home), 'game')} checked.")
+    say(f"All is well: {counted(queries.count(home), 'game')} checked.")
 
 
 @click.command()
@@ -39,7 +40,7 @@ def backup(file: Path, yes: bool) -> None:
         if not (file.is_file() and backups.is_backup(file)):
             raise Refusal(f"{file} exists and is not a pbm backup. Choose another name.")
         confirm(f"Replace the backup {file}?", yes)
-    backups.back_up(open_home(), file)
+    backups.back_up(chosen_home(), file)
     say(f"Wrote {file}. It holds addresses and secrets: keep it private.")
 
 

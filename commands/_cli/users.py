@@ -4,15 +4,17 @@ import re
 
 import click
 
+from pbm._accounts import users
+from pbm._accounts.users import Status
 from pbm._errors import Refusal
-from pbm._matches.queries import Page
 from pbm._moderation import accounts, erasing
-from pbm._moderation.reports import Facts
+from pbm._moderation.reports import Report
+from pbm._store.rows import Page
 from pbm._text import listed
 from pbm.commands._cli.output import paged, say, show
-from pbm.commands._cli.shared import TEXT, Words, confirm, json_option, open_home, yes_option
+from pbm.commands._cli.shared import TEXT, Words, chosen_home, confirm, json_option, yes_option
 
-USER = Words(accounts.names_from)
+USER = Words(users.names_from)
 
 user_argument = click.argument("name", metavar="USER", type=USER)
 reason_option = click.option(
@@ -30,11 +32,11 @@ def group() -> None:
 
 @group.command("list")
 @click.argument("text", type=TEXT, default="")
-@click.option("--status", type=click.Choice(["active", "banned", "gone"], case_sensitive=False))
+@click.option("--status", type=click.Choice([each.value for each in Status], case_sensitive=False))
 @paged
-def list_users(page: Page, text: str, status: str | None) -> list[Facts]:
+def list_users(page: Page, text: str, status: str | None) -> list[Report]:
     """List accounts, or those with TEXT in a userid or an address."""
-    return accounts.search(open_home(), text, status, page)
+    return accounts.search(chosen_home(), text, Status(status) if status else None, page)
 
 
 @group.command("show")
@@ -42,7 +44,7 @@ def list_users(page: Page, text: str, status: str | None) -> list[Facts]:
 @json_option
 def show_user(name: str, as_json: bool) -> None:
     """Show an account, with its addresses and its ratings."""
-    show(accounts.details(open_home(), name), as_json)
+    show(accounts.details(chosen_home(), name), as_json)
 
 
 @group.command()
@@ -51,7 +53,7 @@ def show_user(name: str, as_json: bool) -> None:
 @click.password_option(help="Asked for if absent.")
 def add(name: str, addresses: tuple[str, ...], password: str) -> None:
     """Make an account whose addresses need no confirming."""
-    say(f"Added {accounts.add(open_home(), name, addresses, password).name}.")
+    say(f"Added {accounts.add(chosen_home(), name, addresses, password).name}.")
 
 
 @group.command("password")
@@ -60,7 +62,7 @@ def add(name: str, addresses: tuple[str, ...], password: str) -> None:
 @click.option("--mail", is_flag=True, help="Mail a one-use code, and let the player choose.")
 def reset_password(name: str, password: str | None, mail: bool) -> None:
     """Reset a password."""
-    home = open_home()
+    home = chosen_home()
     name = accounts.person(home, name).name
     if mail and password is not None:
         raise Refusal("Give either --password or --mail.")
@@ -80,7 +82,7 @@ def reset_password(name: str, password: str | None, mail: bool) -> None:
 @yes_option
 def address(name: str, addresses: tuple[str, ...], yes: bool) -> None:
     """Replace a player's addresses, and resend the boards that wait."""
-    home = open_home()
+    home = chosen_home()
     name = accounts.person(home, name).name
     confirm(f"Send all the mail of {name} to {listed(addresses)} only?", yes)
     say(f"The mail of {name} goes to {listed(accounts.set_addresses(home, name, addresses))}.")
@@ -92,7 +94,7 @@ def address(name: str, addresses: tuple[str, ...], yes: bool) -> None:
 @yes_option
 def ban(name: str, reason: str, yes: bool) -> None:
     """Close an account, and resign its games."""
-    home = open_home()
+    home = chosen_home()
     name = accounts.person(home, name).name
     confirm(f"Ban {name}, and resign all their games?", yes)
     accounts.ban(home, name, reason)
@@ -103,7 +105,7 @@ def ban(name: str, reason: str, yes: bool) -> None:
 @user_argument
 def unban(name: str) -> None:
     """Open a banned account again."""
-    accounts.unban(open_home(), name)
+    accounts.unban(chosen_home(), name)
     say(f'{name} may play again. "pbm game undo GAME BOARD 0" reopens a resigned game.')
 
 
@@ -114,7 +116,7 @@ def vacation(name: str, days: str) -> None:
     """Stop a player's clocks, at no cost to their allowance."""
     if not re.fullmatch("off|[0-9]{1,3}", days.lower()):
         raise Refusal('Give a whole number of days up to 999, or "off".')
-    say(accounts.grant_vacation(open_home(), name, int(days) if days.isdigit() else 0))
+    say(accounts.grant_vacation(chosen_home(), name, int(days) if days.isdigit() else 0))
 
 
 @group.command()
@@ -125,7 +127,7 @@ def vacation(name: str, days: str) -> None:
 @yes_option
 def erase(name: str, former: tuple[str, ...], yes: bool) -> None:
     """Close an account for good, and erase its personal data."""
-    home = open_home()
+    home = chosen_home()
     name = accounts.person(home, name).name
     confirm(f"Resign the games of {name}, and erase their addresses and comments for good?", yes)
     if not erasing.erase(home, name, former):

@@ -2,17 +2,19 @@
 
 import re
 
-from pbm._accounts import addresses, users
+from pbm._accounts import addresses, blocking, preferences, users
+from pbm._accounts.preferences import SWITCHES
 from pbm._errors import Refusal
 from pbm._mail.inbound import address_claims, login
-from pbm._mail.outbound import outbox
-from pbm._mail.outbound.outbox import Draft
-from pbm._matches import leaving, vacations
-from pbm._text import counted, listed, suggestion, table, timestamp, wrap
+from pbm._mail.outbound import letters
+from pbm._mail.outbound.drafts import notice
+from pbm._matches import vacations
+from pbm._moderation import closing
+from pbm._text import counted, listed, suggestion, timestamp
+from pbm._views.blocks import Table
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 GROUP = "Your account"
-_SWITCHES = ("pictures", "html", "broadcasts", "challenges")
 _ON_OFF = {"on": 1, "yes": 1, "true": 1, "1": 1, "off": 0, "no": 0, "false": 0, "0": 0}
 
 
@@ -28,7 +30,7 @@ def awaiting(asked: int) -> str:
 
 def _report(call: Call, topic: str, text: str) -> None:
     """Tell the account's own addresses too, so that a stolen password does not go unnoticed."""
-    draft = Draft(f"PBM {topic}", wrap(text))
+    draft = notice(topic, text)
     if not call.request.tell(call.user, draft):
         call.request.answer(draft)
 
@@ -57,7 +59,7 @@ def change_address(call: Call) -> None:
     asked = address_claims.claim(call.request, user, call.words)
     for address in set(before) - {call.request.sender, *addresses.own(home, user.id)}:
         text = f"At the player's request, mail for {user.name} no longer comes to this address."
-        outbox.send(home, address, Draft("PBM Address removed", wrap(text)))
+        letters.send(home, address, notice("Address removed", text))
     text = f"The addresses of {user.name} have been changed.{awaiting(asked)}"
     _report(call, "Address changed", text)
 
@@ -67,7 +69,7 @@ def reset(call: Call) -> None:
     """Mail a one-use code to the confirmed addresses, for a lost password."""
     user = users.active(call.home, call.slots["USER"])
     login.mail_reset_code(call.home, user)
-    if addresses.states(call.home, user.id).get(call.request.sender) != "confirmed":
+    if call.request.sender not in addresses.confirmed(call.home, user.id):
         call.answer("Code sent", f"A code is on its way to the confirmed addresses of {user.name}.")
 
 
@@ -95,32 +97,29 @@ def set_preference(call: Call) -> None:
     home, user = call.home, call.user
     if words := " ".join(call.words).replace("=", " ").lower().split():
         _change_preference(call, words)
-    values = {name: getattr(user, name) for name in _SWITCHES}
-    if user.pictures is None:
-        values["pictures"] = home.settings.mail.pictures
+    values = vars(preferences.preferences_of(home, user))
     rows = [(name, "on" if value else "off") for name, value in values.items()]
-    rows.append(("block", ", ".join(users.blocked_names(home, user)) or "nobody"))
-    call.answer(f"Preferences of {user.name}", table(["Name", "Value"], rows), folded=True)
+    rows.append(("block", ", ".join(blocking.blocked_names(home, user)) or "nobody"))
+    call.answer(f"Preferences of {user.name}", Table(["Name", "Value"], rows))
 
 
 def _change_preference(call: Call, words: list[str]) -> None:
-    names, name = (*_SWITCHES, "block", "unblock"), words[0]
+    names, name = (*SWITCHES, "block", "unblock"), words[0]
     if name not in names:
         raise Refusal(
             f"There is no such preference.{suggestion(name, names)} There are {listed(names)}."
         )
     if len(words) != 2:
         raise WrongShape(f'"{name}" takes one value.')
-    if name in _SWITCHES:
+    if name in SWITCHES:
         if words[1] not in _ON_OFF:
             raise Refusal(f'"{name}" is "on" or "off".')
         call.request.refuse_if_overtaken(call.user, name)
-        setattr(call.user, name, _ON_OFF[words[1]])
-        call.user.save(call.home.db)
+        preferences.switch(call.home, call.user, name, bool(_ON_OFF[words[1]]))
     else:
         other = users.named(call.home, words[1], "The last userid")
         call.request.refuse_if_overtaken(call.user, f"block {other.id}")
-        (users.block if name == "block" else users.unblock)(call.home, call.user, other)
+        (blocking.block if name == "block" else blocking.unblock)(call.home, call.user, other)
 
 
 @verb(
@@ -156,7 +155,7 @@ def signoff(call: Call) -> None:
 
     Finished games stay in the archive, and the userid cannot be used again.
     """
-    leaving.sign_off(call.home, call.user)
+    closing.sign_off(call.home, call.user)
     call.request.anonymous = True
     text = f"The account {call.user.name} is closed, and its addresses are erased. Goodbye."
-    call.request.answer(Draft("PBM Goodbye", wrap(text), anonymous=True))
+    call.answer("Goodbye", text)

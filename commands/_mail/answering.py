@@ -3,9 +3,10 @@
 import re
 
 from pbm._accounts import addresses
-from pbm._mail.inbound.request import Request
-from pbm._mail.outbound.outbox import Draft
-from pbm._text import plain, wrap
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound.drafts import notice
+from pbm._text import plain
+from pbm._views.blocks import Command, paragraphs
 
 # Importing a module of verbs enters them in the table.
 from pbm.commands._mail import (
@@ -20,26 +21,30 @@ from pbm.commands._mail import (
     show,  # noqa: F401
 )
 from pbm.commands._mail.grammar import NoCommand, parse
+from pbm.commands._mail.hashing import slow_work
 from pbm.commands._mail.replies import answer_reply
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
+
+#: These make this module the `Commands` that a Desk is given.
+__all__ = ["answer", "slow_work"]
 
 _BOARD_SUBJECT = re.compile(r"\bboard [0-9]+\b", re.IGNORECASE)
 
 
 def answer(request: Request) -> None:
-    mail, ticket = request.mail, request.ticket
+    mail, token = request.mail, request.token
     try:
         call = parse(request, mail.subject)
     except NoCommand as miss:
         ours = bool(_BOARD_SUBJECT.search(mail.subject))
-        if ticket and ticket.match_id and (ours or not miss.near):
-            answer_reply(request, ticket)
+        if token and token.match_id and (ours or not miss.near):
+            answer_reply(request, token)
         else:
             _answer_no_command(request, miss, ours)
         return
     if mail.fault:
         request.reason = "unreadable"
-        refuse(request, wrap(mail.fault))
+        refuse(request, paragraphs(mail.fault))
         return
     try:
         run(call, mail.text)
@@ -50,26 +55,29 @@ def answer(request: Request) -> None:
 def _answer_no_command(request: Request, miss: NoCommand, board_subject: bool) -> None:
     in_body = _holds_command(request, request.mail.text.partition("\n")[0])
     if request.confirmed and not in_body:
-        request.what, request.outcome = "a confirmation", "done"
+        request.what, request.outcome = "a confirmation", Outcome.DONE
         text = 'Thank you: this address is confirmed. "all show USER" gets your games, if any.'
-        request.answer(Draft("PBM Address confirmed", wrap(text)))
+        request.answer(notice("Address confirmed", text))
         return
-    known = request.ticket or addresses.owners(request.home, request.sender)
+    known = request.token or addresses.owners(request.home, request.sender)
     if not (known or miss.near or in_body):
-        request.outcome, request.reason = "ignored", "a stranger, and no command"
+        request.outcome, request.reason = Outcome.IGNORED, "a stranger, and no command"
         return
     reason = explain(request, miss, None)
     if request.mail.fault:
-        reason = request.mail.fault
+        reason = paragraphs(request.mail.fault)
     elif board_subject:
-        reason = (
+        reason = paragraphs(
             "This mail cannot act on a board: it does not answer a board mail that was sent to "
             'you as a player. Send "GAME show BOARD" for a fresh one and reply to that, or use '
-            "the Subject\n\n  GAME move BOARD USER PASSWORD MOVE"
+            "the Subject",
+            Command("GAME move BOARD USER PASSWORD MOVE"),
         )
     elif in_body:
-        reason = 'A command goes in the Subject. For commands in the body, send "multiple".'
-    refuse(request, wrap(reason), miss.game)
+        reason = paragraphs(
+            'A command goes in the Subject. For commands in the body, send "multiple".'
+        )
+    refuse(request, reason, miss.game)
 
 
 def _holds_command(request: Request, line: str) -> bool:

@@ -1,16 +1,21 @@
 """Signing up and starting games."""
 
 import re
+from dataclasses import replace
 
 from pbm._accounts import addresses, users
 from pbm._errors import Refusal
 from pbm._mail.inbound import address_claims
-from pbm._mail.outbound import notifications
-from pbm._mail.outbound.outbox import Draft
-from pbm._matches import lobby, turns
+from pbm._mail.outbound.drafts import notice
+from pbm._matches import lobby
+from pbm._matches.actors import Player
+from pbm._matches.match import State
+from pbm._matches.perform import perform
 from pbm._records.setup import read_options
-from pbm._text import counted, wrap
+from pbm._text import counted
 from pbm._tournaments import tournaments
+from pbm._views.blocks import Command
+from pbm._views.crosstables import crosstable
 from pbm.commands._mail.account import awaiting
 from pbm.commands._mail.table import Call, WrongShape, verb
 
@@ -40,12 +45,12 @@ def signup(call: Call) -> None:
     call.request.what += f" of {user.name}"
     call.answer(
         f"Welcome, {user.name}",
-        f"Welcome, {user.name}. Your account is ready.{awaiting(asked)}\n\n"
-        "To play now, against the server's own player, send a new mail with the Subject\n\n"
-        f"  octex challenge {user.name} house\n\n"
+        f"Welcome, {user.name}. Your account is ready.{awaiting(asked)}",
+        "To play now, against the server's own player, send a new mail with the Subject",
+        Command(f"octex challenge {user.name} {users.HOUSE_NAME}"),
         'or put a friend\'s userid in place of "house". The board comes by mail, and you move by '
-        'replying to it.\n\n"list" shows the games, "octex help" teaches one, and "help" has the '
-        "rest.",
+        "replying to it.",
+        '"list" shows the games, "octex help" teaches one, and "help" has the rest.',
     )
 
 
@@ -75,13 +80,10 @@ def challenge(call: Call) -> None:
     if not challenger:
         raise WrongShape("A challenge must name you, and come from an address of your account.")
     options = read_options(call.game, call.options)
-    match = lobby.challenge(call.home, challenger, call.game, players, options)
+    new = lobby.new_match(call.home, call.game, players, options)
+    match = perform(new, Player(challenger, call.request), lobby.Challenge(call.comment)).match
     call.request.match_id = match.id
     call.request.what += f" {match.board} by {challenger.name}"
-    match.notices.append(f"{challenger.name} started this game. To decline it, resign.")
-    turns.say(match, match.seat_of(challenger), call.comment)
-    turns.carry_on(match)
-    notifications.announce(match, call.request, new=True)
 
 
 @verb(
@@ -102,27 +104,25 @@ def open_board(call: Call) -> None:
         else:
             others.append(option)
     options = read_options(call.game, others, also=("players",))
-    match = lobby.open_board(call.home, call.user, call.game, seats, options)
+    new = lobby.new_match(call.home, call.game, [call.user], options, seats)
+    match = perform(new, Player(call.user, call.request), lobby.Open()).match
     call.answer(
         f"{match.title} is open",
-        f"{match.title} waits for {counted(seats - 1, 'more player')}, who can join with\n\n"
-        f"  {match.game} join {match.board} USER PASSWORD",
+        f"{match.title} waits for {counted(seats - 1, 'more player')}, who can join with",
+        Command(f"{match.game} join {match.board} USER PASSWORD"),
     )
 
 
 @verb(GROUP, "GAME join BOARD USER PASSWORD", "octago join 101 bob hunter2", changes=True)
 def join(call: Call) -> None:
     """Take a seat at an open board. The game starts when the last seat is taken."""
-    match = call.match
-    lobby.join(match, call.user)
-    if match.state == "open":
+    match = call.perform(lobby.Join(call.comment)).match
+    if match.state is State.OPEN:
         missing = counted(match.seat_count - len(match.seats), "more player")
-        text = f"You have a seat. {match.title} waits for {missing}."
-        call.request.answer(Draft(f"PBM {match.title} joined", wrap(text), match.id))
-        return
-    turns.say(match, call.seat, call.comment)
-    turns.carry_on(match)
-    notifications.announce(match, call.request, new=True)
+        joined = notice(
+            f"{match.title} joined", f"You have a seat. {match.title} waits for {missing}."
+        )
+        call.request.answer(replace(joined, match_id=match.id))
 
 
 @verb(GROUP, "enter USER PASSWORD TOURNAMENT [off]", "enter alice s3cret spring", changes=True)
@@ -135,5 +135,4 @@ def enter(call: Call) -> None:
     call.request.refuse_if_overtaken(call.user, f"tournament {tournament.id}")
     (tournaments.withdraw if off else tournaments.enter)(call.home, tournament, call.user)
     text = "You have withdrawn." if off else "You are entered. Your boards come when it starts."
-    table = tournaments.crosstable(call.home, tournament)
-    call.answer(f"Tournament {tournament.name}", f"{text}\n\n{table}", folded=True)
+    call.answer(f"Tournament {tournament.name}", text, *crosstable(call.home, tournament))

@@ -1,12 +1,13 @@
 """Words for other players."""
 
-from pbm._accounts import addresses, rations, users
+from pbm._accounts import addresses, blocking, rations, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
-from pbm._mail.outbound import notifications, outbox
-from pbm._mail.outbound.outbox import Draft
-from pbm._matches import turns
+from pbm._mail.outbound import letters
+from pbm._mail.outbound.drafts import notice
+from pbm._matches.turns import Say
 from pbm._text import DAY, counted, listed
+from pbm._views.blocks import Quote
 from pbm.commands._mail.table import Call, verb
 
 GROUP = "Talking"
@@ -22,10 +23,10 @@ def _words(call: Call) -> str:
 
 def _pass_on(call: Call, kind: str, players: list[User], footer: str) -> None:
     sender = call.user
-    text = f"{notifications.quoted(sender.name, _words(call))}\n\n{footer}"
+    draft = notice(f"{kind} from {sender.name}", Quote(sender.name, _words(call)), footer)
     for user in players:
-        if not users.blocks(call.home, user.id, sender.id):
-            outbox.tell(call.home, user, Draft(f"PBM {kind} from {sender.name}", text))
+        if not blocking.blocks(call.home, user.id, sender.id):
+            letters.tell(call.home, user, draft)
 
 
 @verb(GROUP, "GAME chat BOARD USER PASSWORD", "octex chat 101 alice s3cret", changes=True)
@@ -34,12 +35,7 @@ def chat(call: Call) -> None:
 
     In a reply to a board mail, write "chat" on the first line and your words below it.
     """
-    match = call.match
-    turns.say(match, call.seat, _words(call))
-    match.summarise(match.position)
-    match.save_all()
-    public = match.setup.has("publiccomments")
-    notifications.announce(match, call.request, watchers=public, talker=call.user)
+    call.perform(Say(_words(call)))
 
 
 @verb(GROUP, "message USER PASSWORD TO...", "message alice s3cret bob carol", changes=True)
@@ -64,7 +60,7 @@ def message(call: Call) -> None:
 def broadcast(call: Call) -> None:
     """Send the body to every player who takes broadcasts. They are rationed."""
     home, user = call.home, call.user
-    if "confirmed" not in addresses.states(home, user.id).values():
+    if not addresses.confirmed(home, user.id):
         raise Refusal("A broadcast needs a confirmed address. Reply to this mail to confirm yours.")
     most = home.settings.limits.broadcasts_per_week
     if not rations.allow(home, f"broadcasts {user.id}", most, 7 * DAY):

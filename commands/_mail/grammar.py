@@ -4,7 +4,7 @@ import re
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
-from pbm._matches.queries import Page
+from pbm._store.rows import Page
 from pbm._text import listed, nearest, suggestion
 from pbm.boards import Game
 from pbm.boards._registry import find_game, games
@@ -21,9 +21,11 @@ _TURN = re.compile("(.*?) ?# ?([0-9]{1,6})")
 class NoCommand(Refusal):
     """The line is no command. If it is `near` one, somebody was trying."""
 
-    def __init__(self, message: str, *, near: bool, game: type[Game] | None = None) -> None:
+    def __init__(
+        self, message: str, *, near: bool, game: type[Game] | None = None, usage: str = ""
+    ) -> None:
         super().__init__(message)
-        self.near, self.game = near, game
+        self.near, self.game, self.usage = near, game, usage
 
 
 def parse(request: Request, line: str) -> Call:
@@ -41,9 +43,9 @@ def parse(request: Request, line: str) -> Call:
     verb = verbs[name]
     if verb.needs_game and not (game or (for_all and verb.takes_all_games)):
         raise NoCommand(
-            f"Start that command with the name of a game ({listed(games(), 'or')}):\n\n"
-            f"  {verb.usage}",
+            f"Start that command with the name of a game ({listed(games(), 'or')}):",
             near=True,
+            usage=verb.usage,
         )
     used = start + len(name.split())
     slots = dict(zip(verb.slots, words[used:], strict=False))
@@ -82,9 +84,8 @@ def _nearest_command(words: list[str], start: int, game: type[Game] | None) -> N
     if meant := nearest(f"{first} {second}", pairs, 0.6 if first == "change" else 0.8) or nearest(
         first, singles, 0.75
     ):
-        usage = verbs[meant].usage
-        message = f'There is no such command. Did you mean "{meant}"?\n\n  {usage}'
-        return NoCommand(message, near=True, game=game)
+        message = f'There is no such command. Did you mean "{meant}"?'
+        return NoCommand(message, near=True, game=game, usage=verbs[meant].usage)
     return NoCommand(
         'The Subject holds no command that this server knows. Send "help" as the Subject to '
         'get started, or "help commands" for the whole list.',

@@ -6,6 +6,7 @@ from importlib.resources import files
 from pbm._errors import Refusal
 from pbm._records.setup import SERVER_OPTIONS
 from pbm._text import WIDTH, suggestion, table, wrap
+from pbm._views.blocks import Verbatim
 from pbm.boards import Option
 from pbm.boards._registry import find_game, games
 from pbm.boards._registry import spellings as game_spellings
@@ -35,7 +36,7 @@ def give_help(call: Call) -> None:
     if len(topics) > _MOST_TOPICS:
         raise Refusal(f"Ask for {_MOST_TOPICS} topics at most in one mail.")
     text = "\n\n\n".join(_topic(topic).strip("\n") for topic in topics)
-    call.answer("Help" if topics == ["help"] else f"Help on {', '.join(topics)}", text, folded=True)
+    call.answer("Help" if topics == ["help"] else f"Help on {', '.join(topics)}", Verbatim(text))
 
 
 def _topic(word: str) -> str:

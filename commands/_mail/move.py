@@ -1,18 +1,23 @@
 """Moving, resigning and bargaining."""
 
-from collections.abc import Callable
-
-from pbm._accounts import users
 from pbm._errors import Refusal
-from pbm._mail.outbound import notifications, outbox
-from pbm._mail.outbound.outbox import Draft
 from pbm._matches import lobby, offers, turns
-from pbm._matches.match import Match, Seat
+from pbm._matches.match import State
 from pbm.boards import IllegalMove
 from pbm.commands._mail.grammar import move_and_turn
 from pbm.commands._mail.table import Call, verb
 
 GROUP = "Playing"
+
+_WORDS: dict[str, type[turns.InPlaceOfMove]] = {
+    "resign": turns.Resign,
+    "propose": offers.OfferDraw,
+    "draw": offers.OfferDraw,
+    "undo": offers.OfferTakeBack,
+    "swap": turns.Swap,
+    "accept": offers.Accept,
+    "reject": offers.Reject,
+}
 
 
 @verb(
@@ -64,53 +69,20 @@ def take_turn(call: Call, replied_to: int | None) -> None:
     match, seat, request = call.match, call.seat, call.request
     text, turn = move_and_turn(call.words)
     turn, word = replied_to if turn is None else turn, text.lower()
-    if word == "resign" and match.state == "open":
-        lobby.withdraw(match, seat)
-        for other in match.seats[1:] if match.state == "withdrawn" else ():
-            closed = Draft(f"PBM {match.title} closed", f"{seat.name} has closed {match.title}.")
-            outbox.tell(call.home, users.by_id(call.home, other.user_id or 0), closed)
+    if word == "resign" and match.state is State.OPEN:
+        call.perform(lobby.Withdraw())
         call.answer(f"{match.title} withdrawal", f"You have left {match.title}.")
         return
     # A numbered move cannot land on the wrong turn, but it can still undo a change of card.
     harmless = turn is not None and not seat.face_down
     request.refuse_if_overtaken(call.user, f"board {match.id}", harmless=harmless)
-    if word not in _WORDS:
-        if turn is None:
-            turns.refuse_second_thought(match, seat, request.mail.dated)
-        play(call, text, turn)
+    if word in _WORDS:
+        request.what += f" ({word})"
+        call.perform(_WORDS[word](call.comment, turn, request.mail.dated))
         return
-    match.require_in_play(seat)
-    turns.require_turn(match, turn)
-    request.what += f" ({word})"
-    turns.say(match, seat, call.comment)
-    _WORDS[word](match, seat, request.mail.dated)
-    turns.carry_on(match)
-    notifications.announce(match, request, watchers=bool(match.fresh))
-
-
-def play(call: Call, text: str, turn: int | None) -> None:
-    match, offered = call.match, call.match.offer
     try:
-        turns.move(match, call.seat, text, call.comment, turn)
+        call.perform(turns.Move(text, call.comment, turn, request.mail.dated))
     except IllegalMove:
-        if text.lower() == "pass":
+        if word == "pass":
             raise Refusal(f"{call.game.title} has no pass: you must make a move.") from None
         raise
-    turns.carry_on(match)
-    if match.fresh:
-        notifications.announce(match, call.request)
-        return
-    notifications.tell_only(call.request, match, call.user, "confirmation")
-    if offered:  # its end has made the others' last mails stale
-        notifications.announce(match, watchers=False)
-
-
-_WORDS: dict[str, Callable[[Match, Seat, float | None], None]] = {
-    "resign": lambda match, seat, _: turns.leave(match, seat),
-    "propose": lambda match, seat, _: offers.propose_draw(match, seat),
-    "draw": lambda match, seat, _: offers.propose_draw(match, seat),
-    "undo": lambda match, seat, _: offers.propose_undo(match, seat),
-    "swap": lambda match, seat, _: turns.swap(match, seat),
-    "accept": offers.accept,
-    "reject": offers.reject,
-}

@@ -3,8 +3,10 @@
 from itertools import takewhile
 
 from pbm._errors import Refusal
-from pbm._mail.format.model import REFUSAL_OPENING
-from pbm._text import plain, wrap
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._text import plain
+from pbm._views.blocks import Block
+from pbm._views.landmarks import REFUSAL_OPENING
 from pbm.commands._mail.grammar import parse
 from pbm.commands._mail.running import REFUSALS, explain, run
 from pbm.commands._mail.table import Call, verb
@@ -21,14 +23,9 @@ def multiple(call: Call) -> None:
     They end at a line "end", a signature or a quote. The first that fails stops the rest, and the
     answer says what was and was not done.
     """
-    request = call.request
-    typed = filter(None, map(plain, request.mail.first_passage.split("\n")))
-    lines = list(takewhile(lambda line: line.lower().rstrip(".") != "end", typed))
-    if not lines:
-        raise Refusal('"multiple" needs commands in the body of the mail, one a line.')
-    if len(lines) > MAX_COMMANDS or max(map(len, lines)) > _MAX_LINE:
-        raise Refusal(f"Send {MAX_COMMANDS} commands at most, each within {_MAX_LINE} characters.")
-    done, failure = [], ""
+    request, lines = call.request, lines_in(call.request)
+    done: list[str] = []
+    failure: list[Block] = []
     for line in lines:
         each = None
         try:
@@ -49,8 +46,18 @@ def multiple(call: Call) -> None:
     if not failure:
         call.answer("Multiple", "\n".join(report))
         return
-    if request.outcome != "done":
-        request.outcome = "refused"
+    if request.outcome is not Outcome.DONE:
+        request.outcome = Outcome.REFUSED
     report.append(f"Line {len(done) + 1}: FAILED, and changed nothing.")
     report += [f"Line {number}: not tried." for number in range(len(done) + 2, len(lines) + 1)]
-    call.answer("Multiple Error", "\n\n".join([REFUSAL_OPENING, wrap("\n".join(report)), failure]))
+    call.answer("Multiple Error", REFUSAL_OPENING, "\n".join(report), *failure)
+
+
+def lines_in(request: Request) -> list[str]:
+    typed = filter(None, map(plain, request.mail.first_passage.split("\n")))
+    lines = list(takewhile(lambda line: line.lower().rstrip(".") != "end", typed))
+    if not lines:
+        raise Refusal('"multiple" needs commands in the body of the mail, one a line.')
+    if len(lines) > MAX_COMMANDS or max(map(len, lines)) > _MAX_LINE:
+        raise Refusal(f"Send {MAX_COMMANDS} commands at most, each within {_MAX_LINE} characters.")
+    return lines

@@ -1,18 +1,16 @@
 """Moves that are not played yet: queued, submitted or only tried."""
 
-import json
 import re
 from random import Random
 
 from pbm._errors import Refusal
-from pbm._mail.outbound import notifications
 from pbm._matches import history, queues, turns
-from pbm._matches import match as matches
+from pbm._matches.facts import Line
 from pbm._records.model import Event
 from pbm._records.position import Position
 from pbm._records.setup import Setup, read_options
-from pbm._text import wrap
-from pbm._views import board_text
+from pbm._views import boards
+from pbm._views.positions import position_view
 from pbm.boards import CHANCE, IllegalMove
 from pbm.commands._mail.comments import without
 from pbm.commands._mail.grammar import board_and_turn, move_and_turn
@@ -40,19 +38,15 @@ def queue(call: Call) -> None:
     What is queued is dropped, with a notice, when the game goes another way, and at a draw from
     the bag, a deal or a revealed trick.
     """
-    match, seat = call.match, call.seat
-    call.request.refuse_if_overtaken(call.user, f"board {match.id}")
+    call.request.refuse_if_overtaken(call.user, f"board {call.match.id}")
     text = " ".join(call.words)
     if text.lower() == "off":
-        match.require_in_play(seat)
-        queues.drop(match, seat, "you asked")
-    else:
-        # A plain move is stored as typed, so it must not be the password a second time.
-        if without(call.passwords, text) != text:
-            raise WrongShape("Your password stands where the move should be.")
-        queues.add(match, seat, queues.Line(_line(text), call.comment))
-    match.save_all()
-    notifications.tell_only(call.request, match, call.user, "queue")
+        call.perform(queues.ClearQueue())
+        return
+    # A plain move is stored as typed, so it must not be the password a second time.
+    if without(call.passwords, text) != text:
+        raise WrongShape("Your password stands where the move should be.")
+    call.perform(queues.Queue(Line(_line(text), call.comment)))
 
 
 def _line(text: str) -> list[str]:
@@ -73,32 +67,16 @@ def _line(text: str) -> list[str]:
 )
 def submit(call: Call) -> None:
     """See a move on the board first. "confirm" then plays it."""
-    match, seat = call.match, call.seat
-    call.request.refuse_if_overtaken(call.user, f"board {match.id}")
-    move = turns.check(match, seat, *move_and_turn(call.words))
-    seat.submitted = json.dumps([move, call.comment, match.position.digest.hex()])
-    match.save_all()
-    trial = match.position.copy()
-    trial.apply(Event(match.side_of(seat), move))
-    text = wrap(
-        f'{move} is NOT played yet. To play it, reply "confirm", or send the Subject\n'
-        f"  {match.game} confirm {match.board} {seat.name} PASSWORD\n"
-        "To play another move, reply with that move. This is how the board would look."
-    )
-    notifications.show_submitted(call.request, match, call.user, text, trial)
+    call.request.refuse_if_overtaken(call.user, f"board {call.match.id}")
+    text, turn = move_and_turn(call.words)
+    call.perform(turns.Submit(text, call.comment, turn))
 
 
 @verb(GROUP, "GAME confirm BOARD USER PASSWORD", "octex confirm 101 alice s3cret", changes=True)
 def confirm(call: Call) -> None:
     """Play the move that you last submitted, if the position is still the same."""
-    match = call.match
-    match.require_in_play(call.seat)
-    call.request.refuse_if_overtaken(call.user, f"board {match.id}")
-    move, comment, digest = json.loads(call.seat.submitted or '["", "", ""]')
-    if digest != match.position.digest.hex():
-        raise Refusal('You have submitted no move for this position. Use "submit" first.')
-    call.comment = "\n\n".join(filter(None, [comment, call.comment]))
-    move.play(call, move, match.position.turn)
+    call.request.refuse_if_overtaken(call.user, f"board {call.match.id}")
+    call.perform(turns.Confirm(call.comment))
 
 
 @verb(
@@ -129,8 +107,8 @@ def preview(call: Call) -> None:
             raise IllegalMove(f"Move {number} of the preview: {error}") from None
         made_up |= _make_up_chance(position)
     note = "This is only a preview." + " Its draws and deals are made up." * made_up
-    text = board_text.whole_position(position, position.steps[since:])
-    call.answer(f"{call.game.title} preview", f"{note}\n\n{text}", folded=True)
+    view = position_view(position, position.steps[since:])
+    call.answer(f"{call.game.title} preview", note, *boards.position(view))
 
 
 def _starting_point(call: Call) -> tuple[Position, list[str]]:
@@ -145,8 +123,7 @@ def _starting_point(call: Call) -> tuple[Position, list[str]]:
         raise WrongShape('A board\'s number, or "new", must follow "preview".')
     if call.options:
         raise WrongShape('Options go only with "preview new". Write each move without spaces.')
-    match = matches.on_board(call.home, call.game, found[0])
-    return history.after_turn(match, found[1]), moves
+    return history.after_turn(call.board(found[0]), found[1]), moves
 
 
 def _make_up_chance(position: Position) -> bool:

@@ -2,12 +2,13 @@
 
 from pbm._accounts import addresses, users
 from pbm._errors import Refusal
-from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import notifications
-from pbm._mail.outbound.tokens import Ticket
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import tokens
+from pbm._mail.outbound.tokens import Token
 from pbm._matches import match as matches
-from pbm._matches.match import Match, Seat
+from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
+from pbm._views.blocks import paragraphs
 from pbm.boards import UnreadableMove
 from pbm.commands._mail import move
 from pbm.commands._mail.comments import comment_from
@@ -20,30 +21,29 @@ _ALONE = (
 )
 
 
-def answer_reply(request: Request, ticket: Ticket) -> None:
+def answer_reply(request: Request, token: Token) -> None:
     request.what = "a reply"
     try:
         with request.home.db.transaction():
-            _act(request, ticket)
-        request.outcome = "done"
+            _act(request, token)
+        request.outcome = Outcome.DONE
     except REFUSALS as error:
-        reason = UnreadableMove(f"{_ALONE}\n\n{error}") if type(error) is UnreadableMove else error
-        refuse(request, explain(request, reason, None))
+        hint = _ALONE if isinstance(error, UnreadableMove) else ""
+        refuse(request, paragraphs(hint, *explain(request, error, None)))
 
 
-def _act(request: Request, ticket: Ticket) -> None:
+def _act(request: Request, token: Token) -> None:
     home, mail = request.home, request.mail
-    found = matches.select(home, "WHERE id = ?", ticket.match_id)
-    if not found or not found[0].has_started:
+    match = matches.find(home, token.match_id)
+    if not match or not match.has_started:
         raise Refusal("That board is gone: the server went back to a backup from before it began.")
-    match = found[0]
     request.match_id, request.what = match.id, f"{match.game} reply {match.board}"
-    if request.sender not in addresses.own(home, ticket.user_id):
+    if request.sender not in addresses.own(home, token.user_id):
         raise Refusal(
             "That board mail was meant for a player at another address, so a reply from this one "
             'plays nothing. A player can add an address with "change address".'
         )
-    request.act_as(user := users.by_id(home, ticket.user_id))
+    request.act_as(user := users.by_id(home, token.user_id))
     request.what += f" by {user.name}"
     if mail.fault:
         raise Refusal(mail.fault)
@@ -56,7 +56,7 @@ def _act(request: Request, ticket: Ticket) -> None:
     word = " ".join(words).lower()
     verb = VERBS[word if word in ("chat", "confirm") else "move"]
     if word != "chat":
-        _refuse_if_stale(match, match.seat_of(user), ticket, confirming=word == "confirm")
+        _refuse_if_stale(match, match.seat_of(user), token, confirming=word == "confirm")
     call = Call(request, verb, match.setup.game, {}, words, [], comment_from(request, rest))
     call.match_named = match
     if verb.name == "move":
@@ -65,14 +65,14 @@ def _act(request: Request, ticket: Ticket) -> None:
         verb.run(call)
 
 
-def _refuse_if_stale(match: Match, seat: Seat, ticket: Ticket, *, confirming: bool) -> None:
-    if match.state == "over":
+def _refuse_if_stale(match: Match, seat: Seat, token: Token, *, confirming: bool) -> None:
+    if match.state is State.OVER:
         raise Refusal('The game is over. To talk, reply with "chat" alone on the first line.')
-    if seat.submitted and ticket.state == notifications.token_state(match, seat.submitted):
+    if seat.submitted and token.state == tokens.state_of(match, seat.submitted):
         return
     if confirming:
         raise Refusal('"confirm" must answer the mail that showed the move you last submitted.')
-    if ticket.state != notifications.token_state(match):
+    if token.state != tokens.state_of(match):
         raise Refusal(
             "You replied to an old mail: since then there has been a move, an offer or a ruling. "
             "The board as it is now is below. To play, reply to this mail."

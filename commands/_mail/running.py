@@ -3,16 +3,17 @@
 from dataclasses import replace
 
 from pbm._errors import Refusal
-from pbm._mail.format.model import REFUSAL_OPENING
 from pbm._mail.inbound import seen
 from pbm._mail.inbound.login import log_in
-from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import notifications
-from pbm._mail.outbound.outbox import Draft
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import board_mail
+from pbm._mail.outbound.drafts import Draft
 from pbm._matches import match as matches
-from pbm._text import wrap
+from pbm._views.blocks import Block, Command, group, paragraphs
+from pbm._views.landmarks import REFUSAL_OPENING
 from pbm.boards import Game, IllegalMove, UnreadableMove
 from pbm.commands._mail import comments, grammar
+from pbm.commands._mail.advice import advice
 from pbm.commands._mail.table import Call, WrongShape
 
 REFUSALS = (Refusal, IllegalMove)
@@ -34,7 +35,7 @@ def run(call: Call, body: str) -> None:
             call.comment = comments.comment_from(request, body, call.passwords)
         verb.run(call)
     if verb.changes:
-        request.outcome = "done"
+        request.outcome = Outcome.DONE
 
 
 def _find_board(call: Call) -> None:
@@ -43,7 +44,7 @@ def _find_board(call: Call) -> None:
         return
     if not (found := grammar.board_and_turn(word)) or found[1] is not None:
         raise WrongShape(f'The number of a board, such as 101, must follow "{call.verb.name}".')
-    call.match_named = matches.on_board(call.home, call.game, found[0])
+    call.match_named = call.board(found[0])
     call.request.match_id = call.match.id
     call.request.what += f" {call.match.board}"
 
@@ -60,7 +61,7 @@ def _refuse_repeat(call: Call) -> None:
     seen.mark_seen(call.home, mark)
 
 
-def explain(request: Request, error: Exception, call: Call | None) -> str:
+def explain(request: Request, error: Exception, call: Call | None) -> list[Block]:
     """The reason for the sender, with the syntax where it helps. The log gets its gist."""
     passwords = call.passwords if call else []
     # Our own refusals repeat nothing that was typed, but a plugin's may.
@@ -70,26 +71,28 @@ def explain(request: Request, error: Exception, call: Call | None) -> str:
         request.reason = "not a move" if isinstance(error, UnreadableMove) else "an illegal move"
     else:
         request.reason = reason.split("\n")[0].split(". ")[0].rstrip(".:")
+    blocks = paragraphs(f"{reason} {advice(error)}".rstrip())
+    if isinstance(error, grammar.NoCommand) and error.usage:
+        blocks.append(Command(error.usage))
     if call and (isinstance(error, WrongShape) or (passwords and not request.user)):
         game = call.game_named.name if call.game_named else "GAME"
         usage = call.verb.usage.replace("GAME|all", "GAME").replace("GAME ", f"{game} ", 1)
-        reason += f'\n\nThe command goes like this ("help {call.verb.name}" says more):\n  {usage}'
-    return wrap(reason)
+        lead = f'The command goes like this ("help {call.verb.name}" says more):'
+        blocks.append(group(lead, Command(usage)))
+    return blocks
 
 
-def refuse(request: Request, reason: str, game: type[Game] | None = None) -> None:
+def refuse(request: Request, reason: list[Block], game: type[Game] | None = None) -> None:
     """Tell the sender, with the unchanged board if the mail was about one."""
-    request.outcome = "refused"
-    text = f"{REFUSAL_OPENING}\n\n{reason}\n\nNothing was changed."
-    if request.confirmed:
-        text += "\n\nYour reply did confirm your address, though."
-    # Loaded afresh: the refused command may have changed its own copy.
+    request.outcome = Outcome.REFUSED
+    confirmed = "Your reply did confirm your address, though." if request.confirmed else ""
+    blocks = paragraphs(REFUSAL_OPENING, *reason, "Nothing was changed.", confirmed)
     match = matches.by_id(request.home, request.match_id) if request.match_id else None
     if match and match.has_started:
-        board, user = notifications.for_sender(request, match)
-        text += f"\n\n{board.text}"
-        draft = replace(board, subject=f"{match.title} Error", text=text, secret=True)
+        board, user = board_mail.for_sender(request, match)
+        blocks += board.blocks
+        draft = replace(board, subject=f"{match.title} Error", blocks=blocks, secret=True)
         request.answer(draft, user)
     else:
         about = match.title if match else game.title if game else "PBM"
-        request.answer(Draft(f"{about} Error", text))
+        request.answer(Draft(f"{about} Error", blocks))

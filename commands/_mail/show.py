@@ -1,19 +1,20 @@
 """Looking at boards, and watching them."""
 
+from dataclasses import replace
 from itertools import islice
 
 from pbm._errors import Refusal
-from pbm._mail.format.model import BOARD_OPENING
-from pbm._mail.outbound import notifications
-from pbm._mail.outbound.outbox import Draft
+from pbm._mail.outbound import board_mail
+from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import history, queries, watchers
-from pbm._matches import match as matches
-from pbm._matches.match import Match
+from pbm._matches.match import Match, State
 from pbm._records.text import write_record
-from pbm._text import wrap
-from pbm._views import board_text
+from pbm._store.rows import Page
+from pbm._views import boards, lists
+from pbm._views.blocks import paragraphs
+from pbm._views.positions import position_view
 from pbm.commands._mail.grammar import board_and_turn, page_of
-from pbm.commands._mail.lists import games_table, how_to_go_on, players_and_filter
+from pbm.commands._mail.lists import how_to_go_on, players_and_filter
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 GROUP = "Looking"
@@ -34,8 +35,8 @@ def show(call: Call) -> None:
     With #N, you get the position after turn N. FILTER is "active" (the default), "inactive",
     "all", or "next" for boards where it is that player's turn. Ten boards come at a time.
     """
-    if boards := _boards_named(call):
-        for match, turn in boards:
+    if named := _boards_named(call):
+        for match, turn in named:
             _show(call, match, turn)
         return
     users, which = players_and_filter(call)
@@ -67,10 +68,10 @@ def showas(call: Call) -> None:
             raise WrongShape("Only boards or a filter may follow the password.")
         found = queries.of_players(call.home, _game_name(call), [call.user], which, page)
     for match in found[: page.size]:
-        if match.state == "open":
+        if match.state is State.OPEN:
             _show(call, match, None)
         else:
-            notifications.tell_only(call.request, match, call.user, whole=True)
+            board_mail.show_own(call.request, match, call.user, whole=True)
     _say_what_is_left(call, found, page)
 
 
@@ -86,29 +87,26 @@ def _boards_named(call: Call) -> list[tuple[Match, int | None]]:
         raise WrongShape("Give a game's name with boards, and do not mix boards with other words.")
     if len(numbers) > BOARDS_AT_ONCE:
         raise Refusal(f"Ask for {BOARDS_AT_ONCE} boards at most in one mail.")
-    return [
-        (matches.on_board(call.home, call.game, board), turn)
-        for board, turn in dict.fromkeys(filter(None, numbers))
-    ]
+    return [(call.board(board), turn) for board, turn in dict.fromkeys(filter(None, numbers))]
 
 
 def _show(call: Call, match: Match, turn: int | None) -> None:
-    if match.state == "open":
-        call.answer(f"{match.title} is open", games_table([match]), folded=True)
+    if match.state is State.OPEN:
+        call.answer(f"{match.title} is open", lists.boards([match]))
     elif turn is None:
-        call.request.answer(*notifications.for_sender(call.request, match, whole=True))
+        call.request.answer(*board_mail.for_sender(call.request, match, whole=True))
     else:
         position = history.after_turn(match, turn)
-        text = (
-            f"{BOARD_OPENING}{match.title}\n\nThis is the position after turn {turn}.\n\n"
-            f"{board_text.whole_position(position, position.latest)}"
+        view, note = (
+            position_view(position, position.latest),
+            f"This is the position after turn {turn}.",
         )
-        subject = notifications.subject(match, position, position.to_move)
-        picture = notifications.picture_name(position, [])
-        call.request.answer(Draft(subject, text, match.id, picture=picture))
+        blocks = paragraphs(boards.heading(match.title), note, *boards.position(view))
+        subject = boards.subject(match.title, view.standing)
+        call.request.answer(Draft(subject, blocks, match.id, picture=view.picture))
 
 
-def _say_what_is_left(call: Call, found: list[Match], page: queries.Page) -> None:
+def _say_what_is_left(call: Call, found: list[Match], page: Page) -> None:
     if not found:
         call.answer("No boards", 'No board fits that. "all" after the userid finds finished ones.')
     elif more := how_to_go_on(found, page):
@@ -127,7 +125,7 @@ def moves(call: Call) -> None:
         found = list(islice(position.game.legal_moves(side), skip, skip + page.size + 1))
         head = f"Moves for {position.names[side]} ({side}) on turn {position.turn}:"
         parts += [head, " ".join(found[: page.size]) or "No more.", how_to_go_on(found, page)]
-    call.answer(f"{match.title} moves", "\n\n".join(filter(None, parts)))
+    call.answer(f"{match.title} moves", *parts)
 
 
 @verb(GROUP, "GAME export BOARD", "octex export 101")
@@ -135,12 +133,11 @@ def export(call: Call) -> None:
     """Mail the record of a game as an attachment."""
     match = call.match
     match.require_started()
-    text = wrap(f'The record of {match.title} is attached. "pbm replay" steps through it.')
+    text = f'The record of {match.title} is attached. "pbm replay" steps through it.'
     call.request.answer(
-        Draft(
-            f"PBM {match.title} record",
-            text,
-            match.id,
+        replace(
+            notice(f"{match.title} record", text),
+            match_id=match.id,
             attachment_name=f"{match.game}-{match.board}.pbm",
             attachment=write_record(match.record()),
         )
@@ -170,6 +167,8 @@ def unsubscribe(call: Call) -> None:
     """Stop watching."""
     board, name = _watched(call)
     watchers.unsubscribe(call.home, call.user, call.game.name, board)
+    if call.user.id in watchers.of_board(call.home, call.game.name, 0):
+        raise Refusal(f'You watch every board. Stop that with "{call.game.name} unsubscribe all".')
     call.answer("Not watching", f"You no longer watch {name}.")
 
 

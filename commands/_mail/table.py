@@ -10,9 +10,12 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound.outbox import Draft
-from pbm._matches.match import Match, Seat
-from pbm._text import wrap
+from pbm._mail.outbound.drafts import notice
+from pbm._matches.actors import Player
+from pbm._matches.change import Action, Change
+from pbm._matches.match import Match, Seat, on_board
+from pbm._matches.perform import perform
+from pbm._views.blocks import Block
 from pbm.boards import Game
 
 GROUPS = ("Getting started", "Playing", "Thinking ahead", "Looking", "Your account", "Talking")
@@ -74,7 +77,7 @@ class Verb:
 
 @dataclass
 class Call:
-    """One command, parsed. `answering` fills in what its slots name before it runs."""
+    """One command, parsed. `running` fills in what its slots name before it runs."""
 
     request: Request
     verb: Verb
@@ -113,9 +116,16 @@ class Call:
     def passwords(self) -> list[str]:
         return [word for slot, word in self.slots.items() if slot in SECRET_SLOTS]
 
-    def answer(self, topic: str, text: str, *, folded: bool = False) -> None:
-        """A plain answer. "PBM" in front keeps its Subject from reading as a command."""
-        self.request.answer(Draft(f"PBM {topic}", text if folded else wrap(text)))
+    def board(self, number: int) -> Match:
+        return on_board(self.home, self.game, number, f'"{self.game.name} games" lists them.')
+
+    def perform(self, action: Action) -> Change:
+        """Act on the named board. Whoever should hear of it, the sender too, is mailed."""
+        return perform(self.match, Player(self.user, self.request), action)
+
+    def answer(self, topic: str, *parts: str | Block | None) -> None:
+        """An answer that is not a board. Each string is a paragraph."""
+        self.request.answer(notice(topic, *parts))
 
 
 _Run = Callable[[Call], None]

@@ -1,36 +1,52 @@
-"""Whose address is whose, and how far we trust that.
-
-An address is *asked* when somebody else named it, *unconfirmed* when a mail claimed to come from
-it, and *confirmed* once it has answered a mail of ours. An asked address is not yet the player's.
-"""
+"""Whose address is whose, and how far we trust that."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
 
 from pbm._accounts.users import User
+from pbm._address_syntax import is_address
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.format.address import is_address
 
 MAX_ADDRESSES = 5
 
 
-def states(home: Home, user_id: int) -> dict[str, str]:
-    return dict(home.db.run("SELECT address, state FROM addresses WHERE user_id = ?", user_id))
+class Trust(StrEnum):
+    #: Somebody else named it. It is not yet the player's.
+    ASKED = "asked"
+    #: A mail claimed to come from it.
+    UNCONFIRMED = "unconfirmed"
+    #: It has answered a mail of ours.
+    CONFIRMED = "confirmed"
+
+
+def states(home: Home, user_id: int) -> dict[str, Trust]:
+    rows = home.db.run("SELECT address, state FROM addresses WHERE user_id = ?", user_id)
+    return {address: Trust(state) for address, state in rows}
 
 
 def own(home: Home, user_id: int) -> list[str]:
-    return [address for address, state in states(home, user_id).items() if state != "asked"]
+    return [address for address, trust in states(home, user_id).items() if trust is not Trust.ASKED]
+
+
+def confirmed(home: Home, user_id: int) -> list[str]:
+    return [address for address, trust in states(home, user_id).items() if trust is Trust.CONFIRMED]
 
 
 def owners(home: Home, address: str) -> list[int]:
-    sql = "SELECT user_id FROM addresses WHERE address = ? AND state <> 'asked'"
-    return home.db.column(sql, address)
+    sql = "SELECT user_id FROM addresses WHERE address = ? AND state <> ?"
+    return home.db.column(sql, address, Trust.ASKED)
+
+
+def owners_like(home: Home, text: str) -> list[int]:
+    """The accounts that list an address with this text in it."""
+    return home.db.column("SELECT user_id FROM addresses WHERE instr(address, ?)", text.lower())
 
 
 def is_confirmed(home: Home, address: str) -> bool:
-    sql = "SELECT 1 FROM addresses WHERE address = ? AND state = 'confirmed'"
-    return bool(home.db.value(sql, address))
+    sql = "SELECT 1 FROM addresses WHERE address = ? AND state = ?"
+    return bool(home.db.value(sql, address, Trust.CONFIRMED))
 
 
 def tidy(home: Home, words: Sequence[str]) -> list[str]:
@@ -46,11 +62,22 @@ def tidy(home: Home, words: Sequence[str]) -> list[str]:
     return found
 
 
-def assign(home: Home, user: User, wanted: dict[str, str]) -> None:
-    """Give the account exactly these addresses, each in its given state."""
-    home.db.run("DELETE FROM addresses WHERE user_id = ?", user.id)
-    for address, state in wanted.items():
-        home.db.insert("addresses", user_id=user.id, address=address, state=state)
+def assign(home: Home, user: User, wanted: Mapping[str, Trust]) -> None:
+    """Give the account exactly these addresses."""
+    home.db.table("addresses").delete_where("user_id = ?", [user.id])
+    _add(home, user, wanted, stopgap=False)
+
+
+def keep_as_stopgap(home: Home, user: User, kept: Mapping[str, Trust]) -> None:
+    """Add addresses that last only until one of the others is confirmed."""
+    _add(home, user, kept, stopgap=True)
+
+
+def _add(home: Home, user: User, more: Mapping[str, Trust], *, stopgap: bool) -> None:
+    home.db.table("addresses").insert_all(
+        {"user_id": user.id, "address": address, "state": trust, "stopgap": stopgap}
+        for address, trust in more.items()
+    )
 
 
 def confirm(home: Home, address: str, user_id: int) -> bool:
@@ -59,12 +86,11 @@ def confirm(home: Home, address: str, user_id: int) -> bool:
     It never confirms another account's claim: anyone can name a stranger's address.
     """
     changed = home.db.run(
-        "UPDATE addresses SET state = 'confirmed' WHERE address = ?1 AND state <> 'confirmed' "
-        "AND (user_id = ?2 OR ?2 = 0 AND state = 'unconfirmed')",
-        address,
-        user_id,
+        "UPDATE addresses SET state = ?3 WHERE address = ?1 AND state <> ?3 "
+        "AND (user_id = ?2 OR ?2 = 0 AND state = ?4)",
+        *(address, user_id, Trust.CONFIRMED, Trust.UNCONFIRMED),
     )
-    sql = "SELECT 1 FROM addresses WHERE user_id = ? AND state <> 'asked' AND NOT stopgap"
-    if changed.rowcount and home.db.value(sql, user_id):
-        home.db.run("DELETE FROM addresses WHERE user_id = ? AND stopgap", user_id)
+    sql = "SELECT 1 FROM addresses WHERE user_id = ? AND state <> ? AND NOT stopgap"
+    if changed.rowcount and home.db.value(sql, user_id, Trust.ASKED):
+        home.db.table("addresses").delete_where("user_id = ? AND stopgap", [user_id])
     return changed.rowcount > 0

@@ -1,11 +1,12 @@
-"""Hashing and checking passwords with argon2id, without stalling the daemon."""
+"""Hashing and checking passwords with argon2id.
+
+That takes too long for the daemon's loop. So a mail's passwords are worked on beforehand in a
+thread, and the command then finds the results here.
+"""
 
 import secrets
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
 from hashlib import blake2b
-from typing import Any
+from typing import Any, TypeVar
 
 from pbm._errors import Refusal
 from pbm._text import plain
@@ -13,61 +14,61 @@ from pbm._text import plain
 MAX_LENGTH = 200
 _MOST_REMEMBERED = 20_000
 
+_T = TypeVar("_T")
 
-class HashNeeded(Exception):
-    """Slow work that must be done outside the transaction, before the mail is tried again."""
-
-    def __init__(self, key: bytes, work: Callable[[], object]) -> None:
-        super().__init__("a password must be hashed")
-        self.key, self.work = key, work
+# By keyed marks, so that memory holds no password.
+_KEY = secrets.token_bytes(32)
+_checked: dict[bytes, bool] = {}
+_prepared: dict[bytes, str] = {}
 
 
-class Passwords:
-    def __init__(self) -> None:
-        self._key = secrets.token_bytes(32)
-        self._right: set[bytes] = set()
-        self._worked: dict[bytes, object] | None = None
+def require_fit(password: str, user_name: str) -> None:
+    password = _as_meant(password)
+    if not password or " " in password or password.startswith("-"):
+        raise Refusal("A password has no space and does not start with a dash.")
+    if len(password) > MAX_LENGTH:
+        raise Refusal(f"A password may have {MAX_LENGTH} characters at most.")
+    if password.lower() == user_name.lower():
+        raise Refusal("Choose a password that differs from the userid, which everyone sees.")
 
-    @contextmanager
-    def deferred(self, worked: dict[bytes, object]) -> Iterator[None]:
-        """Take slow results from `worked`, and raise HashNeeded for one that is not there."""
-        self._worked = worked
-        try:
-            yield
-        finally:
-            self._worked = None
 
-    def hash(self, password: str, user_name: str) -> str:
-        password = _as_meant(password)
-        if not password or " " in password or password.startswith("-"):
-            raise Refusal("A password has no space and does not start with a dash.")
-        if len(password) > MAX_LENGTH:
-            raise Refusal(f"A password may have {MAX_LENGTH} characters at most.")
-        if password.lower() == user_name.lower():
-            raise Refusal("Choose a password that differs from the userid, which everyone sees.")
-        return str(self._slowly(self._mark(user_name, password), partial(_hash, password)))
+def hashed(password: str, user_name: str) -> str:
+    """The hash of a new password, if it is fit to be one."""
+    require_fit(password, user_name)
+    password = _as_meant(password)
+    made = _prepared.pop(_mark(user_name.lower(), password), None) or str(_hasher().hash(password))
+    _remember(_checked, _mark(made, password), True)
+    return made
 
-    def is_right(self, password: str, hashed: str) -> bool:
-        password = _as_meant(password)
-        mark = self._mark(hashed, password)
-        if mark in self._right:
-            return True
-        if not hashed or not self._slowly(mark, partial(_verify, hashed, password)):
-            return False
-        if len(self._right) >= _MOST_REMEMBERED:
-            self._right.pop()
-        self._right.add(mark)
-        return True
 
-    def _mark(self, context: str, password: str) -> bytes:
-        return blake2b(ascii((context, password)).encode(), key=self._key, digest_size=32).digest()
+def prepare(password: str, user_name: str) -> None:
+    """Do the slow part of `hashed` now."""
+    made = hashed(password, user_name)
+    _remember(_prepared, _mark(user_name.lower(), _as_meant(password)), made)
 
-    def _slowly(self, key: bytes, work: Callable[[], object]) -> object:
-        if self._worked is None:
-            return work()
-        if key not in self._worked:
-            raise HashNeeded(key, work)
-        return self._worked[key]
+
+def is_right(password: str, password_hash: str) -> bool:
+    """Slow unless `was_checked`."""
+    password = _as_meant(password)
+    mark = _mark(password_hash, password)
+    if (right := _checked.get(mark)) is None:
+        right = bool(password_hash) and _verify(password_hash, password)
+        _remember(_checked, mark, right)
+    return right
+
+
+def was_checked(password: str, password_hash: str) -> bool:
+    return _mark(password_hash, _as_meant(password)) in _checked
+
+
+def _mark(context: str, password: str) -> bytes:
+    return blake2b(ascii((context, password)).encode(), key=_KEY, digest_size=32).digest()
+
+
+def _remember(results: dict[bytes, _T], mark: bytes, result: _T) -> None:
+    if len(results) >= _MOST_REMEMBERED:
+        results.clear()  # in one step, as another thread may be reading
+    results[mark] = result
 
 
 def _as_meant(password: str) -> str:
@@ -81,14 +82,10 @@ def _hasher() -> Any:
     return PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 
-def _hash(password: str) -> str:
-    return str(_hasher().hash(password))
-
-
-def _verify(hashed: str, password: str) -> bool:
+def _verify(password_hash: str, password: str) -> bool:
     from argon2.exceptions import VerifyMismatchError
 
     try:
-        return bool(_hasher().verify(hashed, password))
+        return bool(_hasher().verify(password_hash, password))
     except VerifyMismatchError:
         return False

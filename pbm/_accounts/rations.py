@@ -8,15 +8,21 @@ def count(home: Home, key: str) -> int:
     return home.db.value(sql, _stored(home, key), home.now()) or 0
 
 
+def total(home: Home, prefix: str) -> int:
+    """The sum of the counts whose keys start with this."""
+    sql = "SELECT total(count) FROM counters WHERE key >= ?1 AND key < ?1 || '~' AND +until > ?2"
+    return int(home.db.value(sql, prefix, home.now()))
+
+
 def add(home: Home, key: str, period: float, more: int = 1) -> int:
     """Count more, and return the new total."""
-    total, now = count(home, key) + more, home.now()
+    reached, now = count(home, key) + more, home.now()
     key = _stored(home, key)
-    if total == more:
+    if reached == more:
         home.db.run("INSERT OR REPLACE INTO counters VALUES (?, ?, ?)", key, more, now + period)
     else:
-        home.db.run("UPDATE counters SET count = ? WHERE key = ?", total, key)
-    return total
+        home.db.run("UPDATE counters SET count = ? WHERE key = ?", reached, key)
+    return reached
 
 
 def clear(home: Home, key: str) -> None:
@@ -28,6 +34,11 @@ def allow(home: Home, key: str, most: int, period: float, more: int = 1) -> bool
     if not home.settings.limits.mails_per_hour:
         return True
     return count(home, key) < most and bool(add(home, key, period, more))
+
+
+def expire(home: Home, most: int) -> None:
+    old = "key IN (SELECT key FROM counters WHERE until < ? LIMIT ?)"
+    home.db.table("counters").delete_where(old, (home.now(), most))
 
 
 def _stored(home: Home, key: str) -> str:

@@ -1,17 +1,31 @@
-"""Accounts, and who will not hear from whom."""
+"""Accounts."""
 
+import json
 import re
+import sqlite3
+from collections.abc import Collection, Iterator
+from enum import StrEnum
+from itertools import count
 
+from pbm._accounts import passwords
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._store.database import Stored
+from pbm._store.rows import Page, Stored
 from pbm._text import suggestion
 
+#: The account of the server's own player.
 HOUSE = 1
-MAX_BLOCKS = 100
+HOUSE_NAME = "house"
 _RESERVED = re.compile(
-    r"house\d*|all|active|inactive|next|new|open|on|off|if|then|end|password|address|moderator|pbm"
+    "all|active|inactive|next|new|open|on|off|if|then|end|password|address|moderator|pbm"
 )
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    BANNED = "banned"
+    #: Signed off or erased.
+    GONE = "gone"
 
 
 class User(Stored):
@@ -19,7 +33,7 @@ class User(Stored):
     name: str
     password_hash: str
     joined: float
-    status: str
+    status: Status
     pictures: int | None
     html: int
     broadcasts: int
@@ -30,6 +44,23 @@ class User(Stored):
     vacation_charged: int
     reset_mark: bytes | None
     reset_until: float | None
+
+    def __init__(self, row: sqlite3.Row) -> None:
+        super().__init__(row)
+        self.status = Status(self.status)
+
+    @property
+    def is_active(self) -> bool:
+        return self.status is Status.ACTIVE
+
+
+def house_names() -> Iterator[str]:
+    """What the house is called in its first, second and later seats at one board."""
+    return (HOUSE_NAME + (str(seat) if seat > 1 else "") for seat in count(1))
+
+
+def is_house_name(name: str) -> bool:
+    return name.lower().rstrip("0123456789") == HOUSE_NAME
 
 
 def by_id(home: Home, user_id: int) -> User:
@@ -45,58 +76,76 @@ def named(home: Home, name: str, which: str = "That userid") -> User:
     """The account, whatever its status. An unknown word is not repeated: it may be a password."""
     if user := find(home, name):
         return user
-    sql = "SELECT lower(name) FROM users WHERE name >= ? AND status = 'active' ORDER BY name"
-    alike = home.db.column(f"{sql} LIMIT 500", name[:1])
+    sql = "SELECT lower(name) FROM users WHERE name >= ? AND status = ? ORDER BY name LIMIT 500"
+    alike = home.db.column(sql, name[:1], Status.ACTIVE)
     raise Refusal(f"{which} is not that of any player here.{suggestion(name, alike)}")
 
 
 def active(home: Home, name: str, which: str = "That userid") -> User:
     user = named(home, name, which)
-    if user.status != "active":
+    if not user.is_active:
         raise Refusal(f"{user.name} no longer plays here.")
     return user
 
 
-def create(home: Home, name: str, password: str) -> User:
+def require_free_name(home: Home, name: str) -> None:
     if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{1,19}", name):
         raise Refusal('A userid is a letter, then 1 to 19 letters, digits or "_".')
-    if _RESERVED.fullmatch(name.lower()):
+    if _RESERVED.fullmatch(name.lower()) or is_house_name(name):
         raise Refusal("That userid is a word that commands use. Choose another.")
     if find(home, name):
         raise Refusal("That userid is taken, or was once. Choose another.")
-    hashed = home.passwords.hash(password, name)
-    user_id = home.db.insert("users", name=name, password_hash=hashed, joined=home.now())
-    return by_id(home, user_id)
+
+
+def create(home: Home, name: str, password: str) -> User:
+    require_free_name(home, name)
+    row = {"name": name, "password_hash": passwords.hashed(password, name), "joined": home.now()}
+    home.db.table("users").insert(row)
+    return named(home, name)
 
 
 def set_password(home: Home, user: User, password: str) -> None:
-    user.password_hash = home.passwords.hash(password, user.name)
+    user.password_hash = passwords.hashed(password, user.name)
     user.reset_mark = user.reset_until = None
     user.save(home.db)
 
 
+def void_reset_codes(home: Home) -> None:
+    home.db.run("UPDATE users SET reset_mark = NULL, reset_until = NULL")
+
+
 def everyone(home: Home) -> list[User]:
-    rows = home.db.all("SELECT * FROM users WHERE status = 'active' AND id <> ?", HOUSE)
+    rows = home.db.all("SELECT * FROM users WHERE status = ? AND id <> ?", Status.ACTIVE, HOUSE)
     return [User(row) for row in rows]
 
 
-def blocks(home: Home, user_id: int, other_id: int | None) -> bool:
-    sql = "SELECT 1 FROM blocks WHERE user_id = ? AND blocked_id = ?"
-    return bool(home.db.value(sql, user_id, other_id))
+def count_active(home: Home) -> int:
+    return home.db.table("users").count_where("status = ? AND id <> ?", (Status.ACTIVE, HOUSE))
 
 
-def blocked_names(home: Home, user: User) -> list[str]:
-    sql = "SELECT name FROM blocks JOIN users ON id = blocked_id WHERE user_id = ? ORDER BY name"
-    return home.db.column(sql, user.id)
+def is_away(home: Home, user_id: int | None) -> bool:
+    return bool(home.db.value("SELECT vacation_until FROM users WHERE id = ?", user_id))
 
 
-def block(home: Home, user: User, other: User) -> None:
-    if other.id in (user.id, HOUSE):
-        raise Refusal("You can block only another person.")
-    if len(blocked_names(home, user)) >= MAX_BLOCKS:
-        raise Refusal(f"You can block {MAX_BLOCKS} players at most.")
-    home.db.run("INSERT OR IGNORE INTO blocks VALUES (?, ?)", user.id, other.id)
+def due_back(home: Home) -> list[User]:
+    """Those whose vacation has run out."""
+    rows = home.db.all("SELECT * FROM users WHERE vacation_until <= ?", home.now())
+    return [User(row) for row in rows]
 
 
-def unblock(home: Home, user: User, other: User) -> None:
-    home.db.run("DELETE FROM blocks WHERE user_id = ? AND blocked_id = ?", user.id, other.id)
+def names_from(home: Home, start: str) -> list[str]:
+    sql = "SELECT name FROM users WHERE name >= ?1 AND name < ?1 || '~' ORDER BY name LIMIT 200"
+    return home.db.column(sql, start)
+
+
+def search(
+    home: Home, text: str, also: Collection[int], status: Status | None, page: Page
+) -> list[User]:
+    """People with this text in their userid, or whose id is in `also`."""
+    rows = home.db.all(
+        "SELECT * FROM users WHERE id <> ? AND coalesce(?, status) = status "
+        "AND (instr(lower(name), ?) OR id IN (SELECT value FROM json_each(?))) "
+        "ORDER BY name LIMIT ? OFFSET ?",
+        *(HOUSE, status, text.lower(), json.dumps(list(also)), page.limit, page.offset),
+    )
+    return [User(row) for row in rows]

@@ -11,19 +11,22 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
-from pbm._archive import exporting, site_lists
+from pbm._archive import site_lists
 from pbm._archive.site_folder import Folder
 from pbm._archive.site_reel import Reel, picture
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import queries
-from pbm._matches.match import Match, on_board
+from pbm._matches import catalogue, ratings
+from pbm._matches.match import Match
 from pbm._records.model import Record
 from pbm._records.position import Position
 from pbm._records.setup import Setup
 from pbm._records.text import write_record
+from pbm._store.rows import Page
 from pbm._text import counted, day
 from pbm._tournaments import tournaments
+from pbm._tournaments.standings import standings
+from pbm._views.crosstables import LEGEND
 from pbm._views.story import moments
 from pbm.boards import Game, IllegalMove
 from pbm.boards._registry import games
@@ -41,7 +44,7 @@ class Site:
 
     def __init__(self, home: Home, folder: Folder, title: str, *, pictures: bool) -> None:
         self._home, self._folder, self._pictures = home, folder, pictures
-        self._tournaments = {event.id: event for event in tournaments.every(home)}
+        self._tournaments = {event.id: event for event in tournaments.newest_first(home)}
         self._jinja = Environment(
             loader=FileSystemLoader(_TEMPLATES),
             autoescape=True,
@@ -59,13 +62,10 @@ class Site:
     def add_game(self, match: Match) -> None:
         name = f"{match.game}/{match.board}"
         # The digest stands for the moves. Comments it leaves out, and they can be erased.
-        comments = self._home.db.run(
-            "SELECT number, comment FROM events WHERE match_id = ? AND comment <> ''", match.id
-        )
         source = (
-            *(self._look, match.digest, match.event_count, match.state, match.rated),
-            *(match.started, match.ended, match.tournament_id, list(map(tuple, comments))),
-            [(seat.rating_before, seat.rating_after) for seat in match.seats],
+            *(self._look, match.digest, match.event_count, str(match.state), match.rated),
+            *(match.started, match.ended, match.tournament_id, match.comments()),
+            ratings.changes_in(match),
         )
         self._folder.write(f"{name}.html", lambda: self._game_page(match), source)
         self._folder.write(f"{name}.pbm", lambda: [write_record(_public(match))], source)
@@ -80,6 +80,7 @@ class Site:
             match=match,
             kind=match.setup.game,
             seats=list(zip(match.seats, position.sides, strict=True)),
+            ratings=ratings.changes_in(match),
             tournament=self._tournaments.get(match.tournament_id or 0),
             moments=told,
             diagram=position.game.diagram(position.view),
@@ -91,13 +92,13 @@ class Site:
         for path in sorted(_STATIC.iterdir()):
             self._text(f"static/{path.name}", path.read_text("utf-8"))
         covers = {name: self._add_kind(kind) for name, kind in games().items()}
-        counts = {name: exporting.count(home, name) for name in games()}
-        latest = list(site_lists.newest(home, most=_LATEST))
+        counts = {name: catalogue.count(home, name) for name in games()}
+        latest = list(site_lists.entries(catalogue.newest(home, most=_LATEST)))
         self._page("index.html", "index.html", counts=counts, covers=covers, latest=latest)
         self._page("games.html", "games.html")
         self._folder.write("static/all-games.js", self._all_games)
-        self._page("players.html", "players.html", players=site_lists.players(home))
-        leaders = {name: queries.standings(home, name, queries.Page(_TOP)) for name in games()}
+        self._page("players.html", "players.html", players=catalogue.careers(home))
+        leaders = {name: ratings.standings(home, name, Page(_TOP)) for name in games()}
         self._page("standings.html", "standings.html", tables=leaders, most=_TOP)
         events = [(event, tournaments.stage(home, event)) for event in self._tournaments.values()]
         self._page("tournaments.html", "tournaments.html", events=events)
@@ -107,8 +108,8 @@ class Site:
                 "tournament.html",
                 event=event,
                 stage=stage,
-                rows=tournaments.standings(home, event),
-                legend=tournaments.LEGEND,
+                rows=standings(home, event),
+                legend=LEGEND,
             )
 
     def _add_kind(self, kind: type[Game]) -> bool:
@@ -116,14 +117,15 @@ class Site:
         home, name = self._home, kind.name
         if cover := self._cover(kind):
             self._text(f"{name}/cover.svg", cover)
-        ranges = site_lists.board_ranges(home, name)
-        latest = list(site_lists.newest(home, name, _LATEST))
+        # A game stays on its page, so old pages are seldom written again.
+        ranges = catalogue.board_ranges(home, name, site_lists.BOARDS_A_PAGE)
+        latest = list(site_lists.entries(catalogue.newest(home, name, _LATEST)))
         self._page(f"{name}/index.html", "kind.html", kind=kind, latest=latest, ranges=ranges)
         for boards in ranges:
-            entries = site_lists.from_board(home, name, boards["start"])
-            page = f"{name}/from-{boards['start']}.html"
+            entries = site_lists.entries(catalogue.between(home, name, boards.first, boards.last))
+            page = f"{name}/from-{boards.start}.html"
             self._page(page, "boards.html", kind=kind, boards=boards, entries=entries)
-        everyone = {name: queries.standings(home, name, queries.Page(_MOST_STANDINGS))}
+        everyone = {name: ratings.standings(home, name, Page(_MOST_STANDINGS))}
         self._page(
             f"{name}/standings.html", "standings.html", tables=everyone, most=_MOST_STANDINGS
         )
@@ -133,8 +135,8 @@ class Site:
 
     def _cover(self, kind: type[Game]) -> str | None:
         try:
-            if board := site_lists.showpiece(self._home, kind.name):
-                return picture(on_board(self._home, kind, board).position)
+            if match := site_lists.showpiece(self._home, kind.name):
+                return picture(match.position)
             players = tuple(f"player{n + 1}" for n in range(kind.player_counts[0]))
             return picture(Position(Setup(kind, players, {}, kind.rules_version)))
         except (Refusal, IllegalMove):  # `add_game` has said so
@@ -143,7 +145,7 @@ class Site:
     def _all_games(self) -> Iterator[str]:
         """A script and not JSON, since a page that is opened from a folder may fetch nothing."""
         yield "const GAMES = [\n"
-        for entry in site_lists.newest(self._home):
+        for entry in site_lists.entries(catalogue.newest(self._home)):
             yield json.dumps(entry, separators=(",", ":")) + ",\n"
         yield "];\n"
 

@@ -1,46 +1,46 @@
 """Knowing a game that the server has already, or that an import has met before."""
 
+import sqlite3
 from collections import defaultdict
 
 from pbm._home import Home
-from pbm._matches.match import Match, by_id, select
+from pbm._matches import catalogue
+from pbm._matches.match import Match, by_id, find_board
 from pbm._records.model import Record
-from pbm._store.database import Database
 
 
 class Twins:
     """A game is its set-up, its moves and its start time. What was met is noted in `scratch`."""
 
-    def __init__(self, home: Home, scratch: Database) -> None:
+    def __init__(self, home: Home, scratch: sqlite3.Connection) -> None:
         self._home, self._scratch = home, scratch
-        scratch.run("CREATE TABLE met (digest, started, board)")
-        scratch.run("CREATE INDEX met_in_order ON met (digest, started, board)")
+        scratch.execute("CREATE TABLE met (digest, started, board)")
+        scratch.execute("CREATE INDEX met_in_order ON met (digest, started, board)")
         # Digests are not indexed during play, when they change with every move.
         self._playing: dict[tuple[object, ...], list[int]] = defaultdict(list)
-        sql = "SELECT id, game, players, started FROM matches WHERE state = 'playing'"
-        for match_id, *key in home.db.run(sql):
-            self._playing[tuple(key)].append(match_id)
+        for match in catalogue.in_play(home):
+            self._playing[match.game, match.players, match.started].append(match.id)
 
     def is_known(self, record: Record, digest: bytes) -> bool:
         """Ask once for each record, in canonical spelling."""
-        met = "SELECT count(*) FROM met WHERE digest = ? AND started IS ?"
         key = (digest, record.started)
-        boards = f" AND board IN (0, {record.board:d})" if record.board else ""
-        if self._scratch.value(met + boards, *key):
+        if self._times_met(*key, record.board):
             return True
-        self._scratch.run("INSERT INTO met VALUES (?, ?, ?)", *key, record.board or 0)
+        self._scratch.execute("INSERT INTO met VALUES (?, ?, ?)", (*key, record.board or 0))
         game, players = record.setup.game.name, " ".join(record.setup.players)
-        in_place = select(self._home, "WHERE game = ? AND board = ?", game, record.board)
-        if any(_covers(match, record, digest) for match in in_place):
+        in_place = find_board(self._home, game, record.board)
+        if in_place and _covers(in_place, record, digest):
             return True
-        stored: int = self._home.db.value(
-            "SELECT count(*) FROM matches WHERE digest = ? AND started IS ? AND state <> 'playing'",
-            *key,
-        )
+        stored = catalogue.count_at_rest(self._home, *key)
         for match_id in self._playing.get((game, players, record.started), ()):
             stored += _covers(by_id(self._home, match_id), record, digest)
         # Two boards can be alike to the second, so each stored game answers for one record.
-        return stored > 0 and stored >= self._scratch.value(met, *key)
+        return stored > 0 and stored >= self._times_met(*key)
+
+    def _times_met(self, digest: bytes, started: int | None, board: int | None = None) -> int:
+        sql = "SELECT count(*) FROM met WHERE digest = ? AND started IS ?"
+        sql += f" AND board IN (0, {board:d})" if board else ""
+        return int(self._scratch.execute(sql, (digest, started)).fetchone()[0])
 
 
 def _covers(match: Match, record: Record, digest: bytes) -> bool:

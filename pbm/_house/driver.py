@@ -3,22 +3,27 @@
 import asyncio
 import logging
 import time
-from contextlib import aclosing
+from contextlib import aclosing, nullcontext, suppress
 from functools import partial
 from random import Random
 
 from pbm._accounts.users import HOUSE
-from pbm._errors import TryLater
+from pbm._errors import TryLater, describe
 from pbm._home import Home
 from pbm._house.search import TACTICS_SECONDS, choose
-from pbm._mail.inbound.desk import describe, patiently
-from pbm._mail.outbound import notifications
-from pbm._matches import turns
-from pbm._matches.match import Match, Seat, by_id
+from pbm._mail.format.model import Letter
+from pbm._mail.outbound import outbox
+from pbm._matches import queries
+from pbm._matches.actors import House
+from pbm._matches.match import Match, Seat, State, by_id
+from pbm._matches.perform import perform
+from pbm._matches.refusals import Overtaken
+from pbm._matches.turns import Move
 from pbm._records.model import Event
 from pbm._records.position import position_after
 from pbm._records.setup import Setup
 from pbm._runtime.alarm import Alarm
+from pbm._runtime.patience import patiently
 from pbm._runtime.worker import Worker, WorkFailed
 from pbm.boards import IllegalMove
 
@@ -27,11 +32,6 @@ log = logging.getLogger("pbm")
 #: On top of the thinking time: for starting the process and replaying the game, on a busy machine.
 SPARE_SECONDS = 5
 _BROKEN_GAME_WAITS = 600
-_OWED = f"""
-    SELECT match_id, number FROM seats INDEXED BY seats_of_house
-    JOIN matches ON matches.id = match_id
-    WHERE due AND user_id = {HOUSE} AND state = 'playing' AND NOT paused
-"""
 
 
 def think(setup: Setup, events: list[Event], side: str, seconds: float) -> str:
@@ -48,19 +48,21 @@ async def keep_playing(home: Home) -> None:
                 await alarm.wait()
 
 
-def play_owed(home: Home) -> None:
-    """Play until the house owes no turn."""
+def play_owed(home: Home) -> list[Letter]:
+    """Play until the house owes no turn, and return the letters that this caused."""
+    letters: list[Letter] = []
 
     async def play() -> None:
-        async with aclosing(_House(home)) as house:
+        async with aclosing(_House(home, letters)) as house:
             await house.play_owed()
 
     asyncio.run(play())
+    return letters
 
 
 class _House:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, home: Home, copies: list[Letter] | None = None) -> None:
+        self._home, self._copies = home, copies
         self._worker = Worker(niceness=10)
         self._left_until: dict[int, float] = {}
 
@@ -81,7 +83,7 @@ class _House:
     def _owed(self) -> list[tuple[int, int]]:
         return [
             (match_id, number)
-            for match_id, number in self._home.db.all(_OWED)
+            for match_id, number in queries.owed_by_house(self._home)
             if self._left_until.get(match_id, 0) <= time.monotonic()
         ]
 
@@ -98,19 +100,16 @@ class _House:
             move = next(iter(game.legal_moves(side)))
         await patiently(partial(self._commit, match, number, move))
 
-    def _commit(self, before: Match, number: int, move: str) -> None:
-        with self._home.db.transaction():
-            match = by_id(self._home, before.id)
-            seat = match.seats[number]
-            if match.digest != before.digest or not _is_owed(match, seat):
-                return  # the game moved on while the house was thinking
-            turns.move(match, seat, move)
-            turns.carry_on(match)
-            if match.fresh:  # a move that went face down is no news
-                notifications.announce(match)
+    def _commit(self, seen: Match, number: int, move: str) -> None:
+        """Unless the game moved on, or was paused, while the house was thinking."""
+        home = self._home
+        copying = nullcontext() if self._copies is None else outbox.copies(home, self._copies)
+        with home.db.transaction(), copying, suppress(Overtaken):
+            match = by_id(home, seen.id)
+            if _is_owed(match, match.seats[number]):
+                perform(seen, House(number), Move(move))
 
 
 def _is_owed(match: Match, seat: Seat) -> bool:
-    return bool(
-        seat.due and seat.user_id == HOUSE and match.state == "playing" and not match.paused
-    )
+    in_play = match.state is State.PLAYING and not match.paused
+    return in_play and bool(seat.due) and seat.user_id == HOUSE

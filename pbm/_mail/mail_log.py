@@ -1,11 +1,31 @@
 """What became of each mail, in and out."""
 
+import json
+import sqlite3
+from collections.abc import Collection
+from enum import StrEnum
+from typing import NamedTuple
+
+from pbm._address_syntax import blank_out
 from pbm._home import Home
+from pbm._store.rows import Page
+
+_BOUNCED = "bounced"
+
+
+class Direction(StrEnum):
+    IN = "in"
+    OUT = "out"
+
+
+class Sent(NamedTuple):
+    id: int
+    address: str
 
 
 def note(
     home: Home,
-    direction: str,
+    direction: Direction,
     address: str,
     what: str,
     outcome: str,
@@ -13,13 +33,76 @@ def note(
     reference: str | None = None,
 ) -> None:
     """`what` and `outcome` must be our own words: an incoming Subject may hold a password."""
-    home.db.insert(
-        "mail_log",
-        at=home.now(),
-        direction=direction,
-        address=address,
-        what=what,
-        outcome=outcome,
-        match_id=match_id,
-        reference=reference,
+    home.db.run(
+        "INSERT INTO mail_log (at, direction, address, what, outcome, match_id, reference) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        *(home.now(), direction, address, what, outcome, match_id, reference),
     )
+
+
+def last_mail_in(home: Home) -> float | None:
+    sql = "SELECT at FROM mail_log WHERE direction = ? ORDER BY id DESC LIMIT 1"
+    moment: float | None = home.db.value(sql, Direction.IN)
+    return moment
+
+
+def letter_with(home: Home, reference: str) -> Sent | None:
+    sql = "SELECT id, address FROM mail_log WHERE reference = ? ORDER BY id DESC"
+    row = home.db.one(sql, reference)
+    return Sent(*row) if row else None
+
+
+def mark_bounced(home: Home, letter: Sent) -> bool:
+    """False if that was known already."""
+    sql = "UPDATE mail_log SET outcome = ?1 WHERE id = ?2 AND outcome <> ?1"
+    return home.db.run(sql, _BOUNCED, letter.id).rowcount > 0
+
+
+def story(
+    home: Home,
+    page: Page,
+    addresses: Collection[str] | None,
+    address_part: str | None,
+    game: str | None,
+    board: int | None,
+) -> list[sqlite3.Row]:
+    """The newest first. A letter that still waits has no line yet, but is part of the story."""
+    filters = {
+        "address IN (SELECT value FROM json_each(?))": (
+            None if addresses is None else json.dumps(list(addresses))
+        ),
+        "instr(address, ?)": address_part,
+        "game = ?": game,
+        "board = ?": board,
+    }
+    chosen = {clause: value for clause, value in filters.items() if value}
+    return home.db.all(
+        f"""
+        SELECT at, direction, address, game, board, what, outcome FROM (
+            SELECT at, direction, address, what, outcome, match_id, 0 AS waiting, id FROM mail_log
+            UNION ALL SELECT written, '{Direction.OUT}', address, subject,
+                'waiting in the outbox as ' || id || iif(error = '', '', ': ' || error),
+                match_id, 1, id
+            FROM outbox
+        ) AS story LEFT JOIN matches ON matches.id = match_id
+        WHERE {" AND ".join(chosen) or "TRUE"}
+        ORDER BY at DESC, waiting DESC, story.id DESC LIMIT ? OFFSET ?
+        """,
+        *(*chosen.values(), page.limit, page.offset),
+    )
+
+
+def forget(home: Home, address: str) -> None:
+    """Keep the lines, without the address."""
+    home.db.run("UPDATE mail_log SET address = '' WHERE address = ?", address)
+    sql = "SELECT id, what, outcome FROM mail_log WHERE instr(lower(what || ' ' || outcome), ?)"
+    for line, what, outcome in home.db.all(sql, address):
+        blanked = {"what": blank_out(address, what), "outcome": blank_out(address, outcome)}
+        home.db.table("mail_log").update(line, blanked)
+
+
+def expire(home: Home, before: float, most: int) -> None:
+    # The log is in order of time, so its first row says whether there is anything to do.
+    first = home.db.one("SELECT id, at FROM mail_log ORDER BY id")
+    if first and first["at"] < before:
+        home.db.table("mail_log").delete_where("id < ? AND at < ?", (first["id"] + most, before))

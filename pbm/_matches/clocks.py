@@ -6,14 +6,32 @@ tick costs the same however many games there are.
 
 from math import inf
 
-from pbm._accounts.users import User
+from pbm._accounts import users
 from pbm._home import Home
-from pbm._matches.match import Match, Seat, select
+from pbm._matches.match import Match, Seat
 from pbm._text import DAY, HOUR
 
 
 def game_time(home: Home) -> float:
     return float(home.db.recall("game time", 0))
+
+
+def last_tick(home: Home) -> float | None:
+    moment: float | None = home.db.recall("ticked")
+    return moment
+
+
+def advance(home: Home, *, running: bool) -> None:
+    """Add the time since the last tick to game time, or if not `running`, let it go by."""
+    now, step = home.now(), home.settings.clock.max_step_minutes * 60
+    # The cap keeps an outage or a jump of the system clock from counting against anyone.
+    passed = min(max(0, now - (last_tick(home) or now)), step)
+    home.db.remember("game time", game_time(home) + passed * running)
+    home.db.remember("ticked", now)
+
+
+def forget_last_tick(home: Home) -> None:
+    home.db.remember("ticked", None)
 
 
 def elapsed(seat: Seat, now: float) -> float:
@@ -69,33 +87,9 @@ def reset_alarm(match: Match, seat: Seat) -> None:
     """Run or hold the clock as things now stand, and note when it next needs a look."""
     now = game_time(match.home)
     seat.used, seat.since, seat.alarm = elapsed(seat, now), None, None
-    if seat.due and seat.is_person and not match.paused and not on_vacation(match.home, seat):
+    if match.paused or not (seat.due and seat.is_person):
+        return
+    if not users.is_away(match.home, seat.user_id):
         seat.since = now
         wait = min(reminder_at(match, seat), forfeit_at(match, seat)) - seat.used
         seat.alarm = None if wait == inf else now + wait
-
-
-def on_vacation(home: Home, seat: Seat) -> bool:
-    return bool(home.db.value("SELECT vacation_until FROM users WHERE id = ?", seat.user_id))
-
-
-def reset_alarms_of(home: Home, user: User) -> None:
-    for match in select(
-        home, "JOIN seats ON match_id = matches.id WHERE user_id = ? AND due", user.id
-    ):
-        reset_alarm(match, match.seat_of(user))
-        match.save_all()
-
-
-def warning_for(seat: Seat) -> str:
-    return f"{seat.id} {seat.spell}"
-
-
-def warning_taken(home: Home, warning: str) -> None:
-    """The relay took a reminder: only from now on may that turn end in a forfeit."""
-    home.db.run(
-        "UPDATE seats SET warned = used + coalesce(?1 - since, 0), alarm = min(?1, since) "
-        "WHERE id = ?2 AND spell = ?3 AND due AND warned IS NULL",
-        game_time(home),
-        *map(int, warning.split()),
-    )

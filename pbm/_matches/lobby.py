@@ -1,101 +1,132 @@
 """Starting games: challenges, and open boards that wait for players."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from pbm._accounts import users
+from pbm._accounts import blocking, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import match as matches
-from pbm._matches import ratings, turns
-from pbm._matches.match import Match, Seat
+from pbm._matches import queries, turns
+from pbm._matches.actors import Moderator, Player
+from pbm._matches.change import Action, Change
+from pbm._matches.facts import BoardClosed, Seated, Started
+from pbm._matches.match import Match, NewMatch, State
+from pbm._matches.refusals import NoFreeSeat
 from pbm._records.setup import Setup
 from pbm.boards import Game
 
 
-def start(
+def new_match(
     home: Home,
     game: type[Game],
     players: Sequence[User],
     options: Mapping[str, float],
-    **columns: object,
-) -> Match:
-    """Start a game with no questions asked, as a moderator may. The caller announces it."""
+    seats: int | None = None,
+) -> NewMatch:
+    """A board for these players. With `seats`, that is how many it is to have in the end."""
     people = [user.id for user in players if user.id != HOUSE]
     if len(set(people)) < len(people):
         raise Refusal("A player can take only one seat.")
     if not people:
         raise Refusal("The house needs a person to play against.")
-    houses = iter(["house", *(f"house{n}" for n in range(2, len(players) + 1))])
-    names = tuple(next(houses) if user.id == HOUSE else user.name for user in players)
-    setup = Setup(game, names, options, game.rules_version)
-    setup.start()
-    match = matches.create(home, setup, "playing", **columns)
-    for name, user in zip(names, players, strict=True):
-        matches.add_seat(match, name, user.id)
-    _begin(match)
-    return match
+    houses = users.house_names()
+    seated = [(next(houses) if user.id == HOUSE else user.name, user.id) for user in players]
+    names, count = tuple(name for name, _ in seated), len(players) if seats is None else seats
+    Setup(game, (names * count)[:count], options, game.rules_version).start()  # or it refuses
+    return NewMatch(home, Setup(game, names, options, game.rules_version), seated, count)
 
 
-def challenge(
-    home: Home,
-    challenger: User,
-    game: type[Game],
-    players: Sequence[User],
-    options: Mapping[str, float],
-) -> Match:
-    others = [user for user in players if user.id not in (challenger.id, HOUSE)]
-    for other in others:
-        # One wording for both, so that a block stays private.
-        if not other.challenges or any(users.blocks(home, other.id, u.id) for u in players):
-            raise Refusal(f"{other.name} is not taking this challenge.")
-    if others:
-        _limit_unanswered(home, challenger)
-    if any(user.id == HOUSE for user in players):
-        _limit_house_games(home, challenger)
-    return start(home, game, players, options, unanswered_for=challenger.id)
+@dataclass(frozen=True)
+class Start(Action):
+    """Start a new match with no questions asked, as the moderator or a tournament may."""
+
+    tournament_id: int | None = None
+    tournament_name: str = ""
+
+    def apply(self, change: Change) -> None:
+        change.match.tournament_id = self.tournament_id
+        by_moderator = isinstance(change.actor, Moderator)
+        _begin(change, Started(tournament=self.tournament_name, by_moderator=by_moderator))
 
 
-def open_board(
-    home: Home, user: User, game: type[Game], seats: int, options: Mapping[str, float]
-) -> Match:
-    _limit_unanswered(home, user)
-    Setup(game, (user.name,) * seats, options, game.rules_version).start()
-    setup = Setup(game, (user.name,), options, game.rules_version)
-    match = matches.create(home, setup, "open", seat_count=seats, unanswered_for=user.id)
-    matches.add_seat(match, user.name, user.id)
-    ratings.enrol(home, game.name, user.id)
-    return match
+@dataclass(frozen=True)
+class Challenge(Action):
+    """Start a new match for one of its players, if the others take challenges."""
+
+    comment: str = ""
+
+    def apply(self, change: Change) -> None:
+        home, match, own = change.home, change.match, change.seat
+        others = [seat for seat in match.seats if seat.is_person and seat is not own]
+        for other in others:
+            blocked = (blocking.blocks(home, other.user_id, seat.user_id) for seat in match.seats)
+            # One wording for both, so that a block stays private.
+            if not users.by_id(home, other.user_id or 0).challenges or any(blocked):
+                raise Refusal(f"{other.name} is not taking this challenge.")
+        if others:
+            _limit_unanswered(change)
+        if not all(seat.is_person for seat in match.seats):
+            _limit_house_games(change)
+        match.unanswered_for = own.user_id
+        _begin(change, Started(challenger=own.name))
+        turns.say(change, self.comment)
 
 
-def join(match: Match, user: User) -> None:
+class Open(Action):
+    """Let anyone join a new match."""
+
+    def apply(self, change: Change) -> None:
+        _limit_unanswered(change)
+        change.match.unanswered_for = change.seat.user_id
+        change.note(Seated(change.seat.user_id or 0))
+
+
+@dataclass(frozen=True)
+class Join(Action):
     """Take a seat at an open board. The last player to do so starts the game."""
-    if match.state != "open":
-        raise Refusal(f'{match.title} has no free seat. "list" shows the open boards.')
-    for seat in match.seats:
-        if seat.user_id == user.id:
-            raise Refusal(f"You have a seat on {match.title} already.")
-        if users.blocks(match.home, seat.user_id or 0, user.id):
-            raise Refusal(f"{seat.name} is not taking this challenge.")
-    matches.add_seat(match, user.name, user.id)
-    _note_players(match)
-    if len(match.seats) == match.seat_count:
-        match.state, match.unanswered_for = "playing", None
-        _begin(match)
-    match.save_all()
 
+    comment: str = ""
 
-def withdraw(match: Match, seat: Seat) -> None:
-    """Leave an open board. It closes when the player who opened it goes."""
-    if seat.number == 0:
-        match.state, match.unanswered_for = "withdrawn", None
-    else:
-        match.home.db.run("DELETE FROM seats WHERE id = ?", seat.id)
-        match.seats.remove(seat)
-        for number, other in enumerate(match.seats):
-            other.number = number
+    def apply(self, change: Change) -> None:
+        assert isinstance(change.actor, Player)
+        match, user = change.match, change.actor.user
+        if match.state is not State.OPEN:
+            raise NoFreeSeat(f"{match.title} has no free seat.")
+        for seat in match.seats:
+            if seat.user_id == user.id:
+                raise Refusal(f"You have a seat on {match.title} already.")
+            if blocking.blocks(change.home, seat.user_id, user.id):
+                raise Refusal(f"{seat.name} is not taking this challenge.")
+        change.add_seat(user.name, user.id)
         _note_players(match)
-    match.save_all()
+        if len(match.seats) == match.seat_count:
+            match.unanswered_for = None
+            _begin(change, Started())
+            turns.say(change, self.comment)
+
+
+class Withdraw(Action):
+    """Leave an open board. It closes when the player who opened it goes."""
+
+    def apply(self, change: Change) -> None:
+        if change.match.state is not State.OPEN:
+            raise Refusal(f"{change.match.title} is not waiting for players.")
+        if change.seat.number == 0:
+            close(change)
+        else:
+            change.remove_seat(change.seat)
+            _note_players(change.match)
+
+
+def close(change: Change) -> None:
+    change.match.state, change.match.unanswered_for = State.WITHDRAWN, None
+    change.note(BoardClosed())
+
+
+def fill_banks(match: Match) -> None:
+    for seat in match.seats:
+        seat.bank = match.setup.seconds("totaltime") or None
 
 
 def _note_players(match: Match) -> None:
@@ -103,37 +134,32 @@ def _note_players(match: Match) -> None:
     vars(match).pop("setup", None)
 
 
-def _begin(match: Match) -> None:
-    match.started = int(match.home.now())
+def _begin(change: Change, started: Started) -> None:
+    match = change.match
+    match.state, match.started = State.PLAYING, int(change.home.now())
+    fill_banks(match)
     for seat in match.seats:
-        seat.bank = match.setup.seconds("totaltime") or None
         if seat.is_person:
-            ratings.enrol(match.home, match.game, seat.user_id or 0)
+            change.note(Seated(seat.user_id or 0))
         else:
             match.rated = False
-    turns.carry_on(match)
+    change.note(started)
 
 
-def _limit_unanswered(home: Home, user: User) -> None:
-    limits = home.settings.limits
-    waiting = home.db.value("SELECT count(*) FROM matches WHERE unanswered_for = ?", user.id)
+def _limit_unanswered(change: Change) -> None:
+    limits, seat = change.home.settings.limits, change.seat
+    waiting = queries.count_unanswered(change.home, seat.user_id)
     if limits.mails_per_hour and waiting >= limits.unanswered_challenges:
         raise Refusal(
-            f"{user.name} has {waiting} challenges that nobody has answered yet. Wait for a first "
+            f"{seat.name} has {waiting} challenges that nobody has answered yet. Wait for a first "
             "move in one, or withdraw one by resigning it."
         )
 
 
-def _limit_house_games(home: Home, user: User) -> None:
-    playing = home.db.value(
-        "SELECT count(*) FROM seats AS mine JOIN matches ON matches.id = mine.match_id "
-        "WHERE mine.user_id = ? AND state = 'playing' "
-        "AND EXISTS (SELECT 1 FROM seats WHERE match_id = mine.match_id AND user_id = ?)",
-        user.id,
-        HOUSE,
-    )
-    if playing >= home.settings.house.games_per_player:
+def _limit_house_games(change: Change) -> None:
+    playing = queries.count_against_house(change.home, change.seat.user_id)
+    if playing >= change.home.settings.house.games_per_player:
         raise Refusal(
-            f"{user.name} has {playing} games against the house, which is the most at one time. "
-            "Finish or resign one first."
+            f"{change.seat.name} has {playing} games against the house, which is the most at one "
+            "time. Finish or resign one first."
         )

@@ -1,22 +1,41 @@
-"""A stored game with its seats, and what has happened to it since it was loaded."""
+"""A stored game with its seats. It is for reading: `perform` makes every change."""
 
 import sqlite3
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 
+from pbm._accounts import users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._records.model import Event, Record
-from pbm._records.position import Position, Step, position_after
+from pbm._records.model import Event, Outcome, Record
+from pbm._records.position import Position, position_after
 from pbm._records.setup import Setup, read_options
-from pbm._store.database import Stored
+from pbm._store.rows import Stored
 from pbm.boards import Game
 from pbm.boards._registry import find_game
 
 FIRST_BOARD = 101
 _POSITIONS_KEPT = 128
+
+
+class State(StrEnum):
+    #: Waiting for players.
+    OPEN = "open"
+    PLAYING = "playing"
+    OVER = "over"
+    #: Imported unfinished, for reading only.
+    SHELVED = "shelved"
+    #: Closed before it had its players.
+    WITHDRAWN = "withdrawn"
+
+
+ACTIVE = (State.OPEN, State.PLAYING)
+ENDED = (State.OVER, State.SHELVED)
+#: These have a position and a record.
+STARTED = (State.PLAYING, *ENDED)
 
 
 class Seat(Stored):
@@ -30,8 +49,6 @@ class Seat(Stored):
     moved: int
     place: int | None
     team: int | None
-    rating_before: int | None
-    rating_after: int | None
     face_down: str | None
     face_down_comment: str
     queue: str | None
@@ -50,12 +67,6 @@ class Seat(Stored):
         return self.user_id not in (None, HOUSE)
 
 
-@dataclass(frozen=True)
-class Comment:
-    seat: Seat
-    text: str
-
-
 class Match(Stored):
     table = "matches"
     game: str
@@ -64,7 +75,7 @@ class Match(Stored):
     players: str
     options: str
     seat_count: int
-    state: str
+    state: State
     rated: int
     started: int | None
     ended: int | None
@@ -82,14 +93,8 @@ class Match(Stored):
     def __init__(self, home: Home, row: sqlite3.Row) -> None:
         super().__init__(row)
         self.home = home
+        self.state = State(self.state)
         self._position: Position | None = None
-        # For the mails about this change; none of it is stored.
-        self.fresh: list[Step] = []
-        self.went_out: set[str] = set()
-        self.notices: list[str] = []
-        self.comments: list[Comment] = []
-        #: By seat number, for that player's eyes only.
-        self.whispers: dict[int, list[str]] = defaultdict(list)
 
     @cached_property
     def setup(self) -> Setup:
@@ -108,65 +113,42 @@ class Match(Stored):
         return f"{self.setup.game.title} Board {self.board}"
 
     @property
+    def outcome(self) -> Outcome:
+        return Outcome.of(self.result)
+
+    @property
     def position(self) -> Position:
-        """The position now. Only `add` may change it."""
+        """The position now. It is shared, so copy it before trying a move."""
         if self._position is None:
             self.require_started()
             known = self.home.positions.get(self.id)
             # Another process may have added events, or ours may have been rolled back.
             if not known or (known.digest, known.event_count) != (self.digest, self.event_count):
                 known = position_after(self.setup, self.events())
-            self._keep(known)
+            self.position = known
             return known
         return self._position
 
-    def _keep(self, position: Position) -> None:
+    @position.setter
+    def position(self, position: Position) -> None:
         positions = self.home.positions
         self._position = positions[self.id] = position
         positions.move_to_end(self.id)
         if len(positions) > _POSITIONS_KEPT:
             positions.popitem(last=False)
 
-    def add(self, side: str, text: str, comment: str = "", author: int | None = None) -> Event:
-        """Check an event, play it, and append it to the record."""
-        position = self.position.copy()
-        last_step = position.steps[-1] if position.steps else None
-        event = position.apply(Event(side, text, int(self.home.now()), comment))
-        self.store_event(position.event_count, event, author)
-        self.went_out |= {*self.position.game.still_in()} - {*position.game.still_in()}
-        self._keep(position)
-        if position.steps and position.steps[-1] is not last_step:
-            self.fresh.append(position.steps[-1])
-        return event
-
-    def store_event(self, number: int, event: Event, author: int | None = None) -> None:
-        self.home.db.run(
-            "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(self.id, number, event.side, event.text, event.at, event.comment),
-            author if event.comment else None,
-        )
-
     def events(self) -> list[Event]:
         sql = "SELECT side, text, at, comment FROM events WHERE match_id = ? ORDER BY number"
         return [Event(*row) for row in self.home.db.run(sql, self.id)]
 
+    def comments(self) -> list[tuple[int, str]]:
+        """The public words in the record, by the number of their event."""
+        sql = "SELECT number, comment FROM events WHERE match_id = ? AND comment <> ''"
+        return list(map(tuple, self.home.db.run(sql, self.id)))
+
     def record(self) -> Record:
         """The whole game as anyone may see it."""
         return Record(self.setup, self.events(), self.board, self.started, self.ended, self.result)
-
-    def summarise(self, position: Position) -> None:
-        """Copy to the rows what lists need to know of the position."""
-        self.event_count, self.digest = position.event_count, position.digest
-        self.turn, self.result = position.turn, position.result
-        self.verdict = position.verdict if position.over else ""
-        ranks, teams = position.ranks, position.game.teams()
-        for seat, side, name in zip(self.seats, position.sides, position.players, strict=True):
-            seat.name, seat.place = name, ranks.get(side)
-            seat.team = next(n for n, team in enumerate(teams) if side in team) if ranks else None
-
-    def save_all(self) -> None:
-        for row in (self, *self.seats):
-            row.save(self.home.db)
 
     def side_of(self, seat: Seat) -> str:
         return self.position.sides[seat.number]
@@ -183,63 +165,70 @@ class Match(Stored):
     def is_in(self, seat: Seat) -> bool:
         return self.side_of(seat) in self.position.game.still_in()
 
+    def is_filled(self, seat: Seat) -> bool:
+        """False for a closed account's seat, and for one in an imported game with no account."""
+        return seat.user_id is not None and users.by_id(self.home, seat.user_id).is_active
+
+    def empty_seats(self) -> list[str]:
+        """The names of those who are still in the game, but cannot play."""
+        return [seat.name for seat in self.seats if self.is_in(seat) and not self.is_filled(seat)]
+
     @property
     def has_started(self) -> bool:
-        return self.state not in ("open", "withdrawn")
+        return self.state in STARTED
 
     def require_started(self) -> None:
         if not self.has_started:
             raise Refusal(f"{self.title} has not started.")
 
     def require_in_play(self, seat: Seat | None = None) -> None:
-        if self.state == "over":
+        if self.state is State.OVER:
             raise Refusal(f"{self.title} is over: {self.verdict}.")
-        if self.state != "playing":
+        if self.state is not State.PLAYING:
             raise Refusal(f"{self.title} is not being played.")
         if seat and not self.is_in(seat):
             raise Refusal(f"{seat.name} is out of this game.")
 
+    def require_unpaused(self) -> None:
+        if self.paused:
+            raise Refusal("The moderator has paused this game.")
 
-def select(home: Home, clauses: str, *values: object) -> list[Match]:
-    """Matches by the SQL that follows `FROM matches`."""
-    rows = home.db.all(f"SELECT matches.* FROM matches {clauses}", *values)
-    return [Match(home, row) for row in rows]
+
+@dataclass(frozen=True)
+class NewMatch:
+    """A match that is not stored yet. `perform` stores it along with its first action."""
+
+    home: Home = field(repr=False)
+    setup: Setup
+    #: Each seat's name and account.
+    seats: Sequence[tuple[str, int | None]]
+    #: How many seats it has when it is full.
+    seat_count: int
+    #: With none, it gets the next number.
+    board: int | None = None
+
+
+def find(home: Home, match_id: int) -> Match | None:
+    row = home.db.one("SELECT * FROM matches WHERE id = ?", match_id)
+    return Match(home, row) if row else None
 
 
 def by_id(home: Home, match_id: int) -> Match:
-    return select(home, "WHERE id = ?", match_id)[0]
+    return Match(home, home.db.all("SELECT * FROM matches WHERE id = ?", match_id)[0])
 
 
-def on_board(home: Home, game: type[Game], board: int, lister: str = "") -> Match:
-    """`lister` is the command to suggest, if not the mailed one."""
-    for match in select(home, "WHERE game = ? AND board = ?", game.name, board):
+def find_board(home: Home, game: str, board: int | None) -> Match | None:
+    row = home.db.one("SELECT * FROM matches WHERE game = ? AND board = ?", game, board)
+    return Match(home, row) if row else None
+
+
+def on_board(home: Home, game: type[Game], board: int, advice: str = "") -> Match:
+    """`advice` ends the refusal if there is no such board."""
+    if match := find_board(home, game.name, board):
         return match
-    lister = lister or f"{game.name} games"
-    raise Refusal(f'{game.title} has no board of that number. "{lister}" lists them.')
+    raise Refusal(f"{game.title} has no board of that number. {advice}".rstrip())
 
 
 def next_board(home: Home, game: str) -> int:
     last = home.db.value("SELECT max(board) FROM matches WHERE game = ?", game)
     return max(FIRST_BOARD, int(last or 0) + 1)
-
-
-def create(home: Home, setup: Setup, state: str, **columns: object) -> Match:
-    """A match with no seats yet."""
-    defaults = {"seat_count": len(setup.players), "rated": not setup.has("unrated")}
-    match_id = home.db.insert(
-        "matches",
-        game=setup.game.name,
-        board=next_board(home, setup.game.name),
-        rules=setup.rules,
-        players=" ".join(setup.players),
-        options=" ".join(setup.option_words),
-        state=state,
-        **defaults | columns,
-    )
-    return by_id(home, match_id)
-
-
-def add_seat(match: Match, name: str, user_id: int | None) -> None:
-    number = max((seat.number + 1 for seat in match.seats), default=0)
-    match.home.db.insert("seats", match_id=match.id, number=number, user_id=user_id, name=name)
-    del match.seats

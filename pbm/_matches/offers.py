@@ -5,7 +5,12 @@ from dataclasses import asdict, dataclass
 
 from pbm._errors import Refusal
 from pbm._matches import turns
+from pbm._matches.change import Change
+from pbm._matches.facts import Accepted, HouseDeclinedDraw, Offered, Rejected
 from pbm._matches.match import Match, Seat
+from pbm._matches.refusals import AlreadyAgreed, OfferIsOpen
+from pbm._matches.turns import InPlaceOfMove
+from pbm._records.model import Act
 from pbm._text import counted
 
 
@@ -17,10 +22,6 @@ class Offer:
     turns: int
     made: float
 
-    @property
-    def what(self) -> str:
-        return f"to take back {counted(self.turns, 'turn')}" if self.turns else "a draw"
-
 
 def open_offer(match: Match) -> Offer | None:
     return Offer(**json.loads(match.offer)) if match.offer else None
@@ -30,60 +31,73 @@ def waiting_for(match: Match, offer: Offer) -> list[Seat]:
     return [seat for seat in match.seats if match.is_in(seat) and seat.number not in offer.seats]
 
 
-def propose_draw(match: Match, seat: Seat) -> None:
-    match.require_in_play(seat)
-    if any(not other.is_person and match.is_in(other) for other in match.seats):
-        match.notices.append(f"{seat.name} offered a draw. The house declines, and plays on.")
-    elif (offer := open_offer(match)) and not offer.turns and seat.number not in offer.seats:
-        accept(match, seat)  # two offers that crossed in the mail
-    else:
-        _open(match, seat, 0)
+def terms(turns_back: int) -> str:
+    return f"to take back {counted(turns_back, 'turn')}" if turns_back else "a draw"
 
 
-def propose_undo(match: Match, seat: Seat) -> None:
+class OfferDraw(InPlaceOfMove):
+    def apply(self, change: Change) -> None:
+        super().apply(change)
+        match, seat = change.match, change.seat
+        if any(not other.is_person and match.is_in(other) for other in match.seats):
+            change.note(HouseDeclinedDraw(seat.name))
+        elif (offer := open_offer(match)) and not offer.turns and seat.number not in offer.seats:
+            _agree(change, offer)  # two offers that crossed in the mail
+        else:
+            _open(change, 0)
+
+
+class OfferTakeBack(InPlaceOfMove):
     """Ask to go back to just before this player's last move."""
-    match.require_in_play(seat)
-    count = 0
-    for step in reversed(match.position.steps):
-        if step.kind in ("undo", "replace"):
-            continue
-        if step.kind != "turn" or len(step.events) > 1:
-            raise Refusal(
-                "No take-back reaches across a draw, a deal, a revealed trick, a swap or a "
-                "player's leaving."
-            )
-        count += 1
-        if step.events[0].side == match.side_of(seat):
-            _open(match, seat, count)
-            return
-    raise Refusal("You have no move to take back.")
+
+    def apply(self, change: Change) -> None:
+        super().apply(change)
+        match, count = change.match, 0
+        match.require_unpaused()
+        for step in reversed(match.position.steps):
+            if step.is_only_a_note:
+                continue
+            if not step.is_turn or len(step.events) > 1:
+                raise Refusal(
+                    "No take-back reaches across a draw, a deal, a revealed trick, a swap or a "
+                    "player's leaving."
+                )
+            count += 1
+            if step.events[0].side == match.side_of(change.seat):
+                _open(change, count)
+                return
+        raise Refusal("You have no move to take back.")
 
 
-def accept(match: Match, seat: Seat, written: float | None = None) -> None:
-    offer = _answerable(match, seat, written)
-    if seat.number in offer.seats:
-        raise Refusal('You have agreed already. To withdraw, send "reject".')
-    offer.seats.append(seat.number)
-    match.notices.append(f"{seat.name} accepted.")
-    _settle(match, offer)
+class Accept(InPlaceOfMove):
+    def apply(self, change: Change) -> None:
+        super().apply(change)
+        offer = _answerable(change.match, self.written)
+        if change.seat.number in offer.seats:
+            raise AlreadyAgreed("You have agreed already.")
+        if offer.turns:
+            change.match.require_unpaused()
+        _agree(change, offer)
 
 
-def reject(match: Match, seat: Seat, written: float | None = None) -> None:
-    offer = _answerable(match, seat, written)
-    verb = "withdrew" if seat.number == offer.seats[0] else "rejected"
-    match.notices.append(f"{seat.name} {verb} the proposal: {offer.what}.")
-    match.offer = None
+class Reject(InPlaceOfMove):
+    def apply(self, change: Change) -> None:
+        super().apply(change)
+        offer, seat = _answerable(change.match, self.written), change.seat
+        change.note(Rejected(seat.name, offer.turns, own_offer=seat.number == offer.seats[0]))
+        change.match.offer = None
 
 
-def _open(match: Match, seat: Seat, turns_back: int) -> None:
+def _open(change: Change, turns_back: int) -> None:
+    match, seat = change.match, change.seat
     if offer := open_offer(match):
-        raise Refusal(f'A proposal is open already: {offer.what}. "accept" or "reject" settles it.')
+        raise OfferIsOpen(f"A proposal is open already: {terms(offer.turns)}.")
     house = [other.number for other in match.seats if not other.is_person]
-    _settle(match, Offer([seat.number, *house], turns_back, match.home.now()))
+    change.note(Offered(seat.name, turns_back))
+    _keep_or_carry_out(change, Offer([seat.number, *house], turns_back, change.home.now()))
 
 
-def _answerable(match: Match, seat: Seat, written: float | None) -> Offer:
-    match.require_in_play(seat)
+def _answerable(match: Match, written: float | None) -> Offer:
     if not (offer := open_offer(match)):
         raise Refusal("No draw or take-back is on offer. A move cancels an offer.")
     if written and written < offer.made - turns.CLOCK_SLACK:
@@ -91,8 +105,16 @@ def _answerable(match: Match, seat: Seat, written: float | None) -> Offer:
     return offer
 
 
-def _settle(match: Match, offer: Offer) -> None:
-    if waiting_for(match, offer):
-        match.offer = json.dumps(asdict(offer))
+def _agree(change: Change, offer: Offer) -> None:
+    offer.seats.append(change.seat.number)
+    change.note(Accepted(change.seat.name))
+    _keep_or_carry_out(change, offer)
+
+
+def _keep_or_carry_out(change: Change, offer: Offer) -> None:
+    if waiting_for(change.match, offer):
+        change.match.offer = json.dumps(asdict(offer))
+    elif offer.turns:
+        turns.act(change, Act.UNDO, offer.turns)
     else:
-        turns.act(match, f"undo {offer.turns}" if offer.turns else "draw")
+        turns.act(change, Act.DRAW)

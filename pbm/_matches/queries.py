@@ -1,80 +1,188 @@
-"""Finding matches and ratings for lists. Each query reads one page, however much is stored."""
+"""Finding and counting matches. A list reads one page, however much is stored.
 
-import sqlite3
-from collections.abc import Sequence
+A unary plus keeps SQLite from choosing the index on that column.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from pbm._accounts.users import User
+from pbm._accounts.users import HOUSE, User
 from pbm._home import Home
-from pbm._matches.match import Match, select
+from pbm._matches.match import ACTIVE, Match, State, by_id
+from pbm._store.rows import Page
 
-FILTERS = {
-    "all": "state <> 'withdrawn'",
-    "active": "state IN ('open', 'playing')",
-    "inactive": "state IN ('over', 'shelved')",
-    "next": "state = 'playing'",
-}
+#: A player is late once they have needed a reminder, unless their clock has been stopped since.
+_LATE = "alarm NOT NULL AND nagged NOT NULL"
+_OF_USER = "id IN (SELECT match_id FROM seats WHERE user_id = ?)"
+_PLAYING = f"state = '{State.PLAYING}'"
+_BATCH = 500
 
 
 @dataclass(frozen=True)
-class Page:
-    """One row more than `size` is fetched, to learn whether another page follows."""
+class Filter:
+    states: Sequence[State]
+    #: Only where the named player is to move.
+    due: bool = False
+    late: bool = False
+    paused: bool = False
 
-    size: int
-    number: int = 1
 
-    @property
-    def sql(self) -> str:
-        return f"LIMIT {self.size + 1:d} OFFSET {(self.number - 1) * self.size:d}"
+class LatePlayer(NamedTuple):
+    name: str
+    game: str
+    board: int
+    waited: float
+
+
+def _select(home: Home, clauses: str, *values: object) -> list[Match]:
+    return [Match(home, row) for row in home.db.all(f"SELECT * FROM matches {clauses}", *values)]
+
+
+def _marks(values: Collection[object]) -> str:
+    return ", ".join("?" * len(values))
 
 
 def of_players(
-    home: Home, game: str | None, users: Sequence[User], which: str, page: Page
+    home: Home, game: str | None, players: Sequence[User], which: Filter, page: Page
 ) -> list[Match]:
     """Matches of any of these players, the newest first."""
-    marks = ", ".join("?" * len(users))
-    return select(
+    return _select(
         home,
-        f"WHERE id IN (SELECT match_id FROM seats WHERE user_id IN ({marks})"
-        f"{' AND due' if which == 'next' else ''}) AND +{FILTERS[which]} "
-        f"AND coalesce(?, game) = game ORDER BY id DESC {page.sql}",
-        *(user.id for user in users),
-        game,
+        f"WHERE id IN (SELECT match_id FROM seats WHERE user_id IN ({_marks(players)}) "
+        f"AND due >= ?) AND +state IN ({_marks(which.states)}) AND coalesce(?, game) = game "
+        "ORDER BY id DESC LIMIT ? OFFSET ?",
+        *(*(user.id for user in players), which.due, *which.states, game, page.limit, page.offset),
     )
 
 
-def of_game(home: Home, game: str, which: str, page: Page) -> list[Match]:
-    """Open boards first, then games in play, then finished ones; the newest first in each."""
-    states = {
-        "all": ("open", "playing", "over", "shelved"),
-        "active": ("open", "playing"),
-        "inactive": ("over", "shelved"),
-        "next": ("playing",),
-        "open": ("open",),
-    }[which]
-    skip, wanted = (page.number - 1) * page.size, page.number * page.size + 1
+def of_game(home: Home, game: str, states: Sequence[State], page: Page) -> list[Match]:
+    """In the order of the states, and the newest first in each."""
     ids: list[int] = []
     for state in states:
         sql = "SELECT id FROM matches WHERE game = ? AND state = ? ORDER BY board DESC LIMIT ?"
-        ids += home.db.column(sql, game, state, wanted - len(ids))
-    return [select(home, "WHERE id = ?", match_id)[0] for match_id in ids[skip:]]
+        ids += home.db.column(sql, game, state, page.offset + page.limit - len(ids))
+    return [by_id(home, match_id) for match_id in ids[page.offset :]]
+
+
+def search(
+    home: Home, game: str | None, name: str | None, which: Filter, page: Page
+) -> list[Match]:
+    """The newest first. The name may be one in an imported game, with no account."""
+    clauses = [f"state IN ({_marks(which.states)})", "coalesce(?, game) = game", "paused >= ?"]
+    values = [*which.states, game, which.paused]
+    if which.late:
+        clauses.append(f"id IN (SELECT match_id FROM seats WHERE {_LATE})")
+    if name:
+        clauses.append("id IN (SELECT match_id FROM seats WHERE name = ? COLLATE NOCASE)")
+        values.append(name)
+    sql = f"WHERE {' AND '.join(clauses)} ORDER BY id DESC LIMIT ? OFFSET ?"
+    return _select(home, sql, *values, page.limit, page.offset)
 
 
 def finished(home: Home, game: str, user: User | None, page: Page) -> list[Match]:
     """The latest to end first."""
-    order = f"AND finish_number NOT NULL ORDER BY finish_number DESC {page.sql}"
+    order = "AND finish_number NOT NULL ORDER BY finish_number DESC LIMIT ? OFFSET ?"
     if user:
-        theirs = "id IN (SELECT match_id FROM seats WHERE user_id = ?)"
-        return select(home, f"WHERE {theirs} AND +game = ? {order}", user.id, game)
-    return select(home, f"WHERE game = ? {order}", game)
+        sql = f"WHERE {_OF_USER} AND +game = ? {order}"
+        return _select(home, sql, user.id, game, page.limit, page.offset)
+    return _select(home, f"WHERE game = ? {order}", game, page.limit, page.offset)
 
 
-def standings(home: Home, game: str, page: Page, *, rated: bool = True) -> list[sqlite3.Row]:
-    """Settled ratings, then provisional ones, then (unless `rated`) players with none."""
-    return home.db.all(
-        "SELECT name, rating, settled, won, drawn, lost FROM ratings "
-        "CROSS JOIN users ON id = user_id WHERE game = ? AND status = 'active' "
-        f"{'AND rating NOT NULL' if rated else ''} "
-        f"ORDER BY settled DESC, rating DESC, user_id {page.sql}",
-        game,
+def finished_ids(home: Home, game: str) -> list[int]:
+    """In the order in which they ended."""
+    sql = "SELECT id FROM matches WHERE game = ? AND finish_number NOT NULL ORDER BY finish_number"
+    return home.db.column(sql, game)
+
+
+def last_finish_number(home: Home, game: str) -> int:
+    sql = "SELECT max(finish_number) FROM matches WHERE game = ? AND finish_number NOT NULL"
+    return int(home.db.value(sql, game) or 0)
+
+
+def all_ids(home: Home) -> Iterator[int]:
+    """Read in batches, so that no long read keeps the write-ahead log growing."""
+    batch, sql = [0], "SELECT id FROM matches WHERE id > ? ORDER BY id LIMIT ?"
+    while batch := home.db.column(sql, batch[-1], _BATCH):
+        yield from batch
+
+
+def ids_in_play(home: Home) -> list[int]:
+    return home.db.column(f"SELECT id FROM matches WHERE {_PLAYING}")
+
+
+def active_of(home: Home, user_id: int) -> list[Match]:
+    return _select(home, f"WHERE {_OF_USER} AND +state IN ({_marks(ACTIVE)})", user_id, *ACTIVE)
+
+
+def waiting_on(home: Home, user_id: int) -> list[Match]:
+    return _select(
+        home, "WHERE id IN (SELECT match_id FROM seats WHERE user_id = ? AND due)", user_id
     )
+
+
+def of_tournament(home: Home, tournament_id: int) -> list[Match]:
+    return _select(home, "WHERE tournament_id = ? ORDER BY id", tournament_id)
+
+
+def tournament_is_in_play(home: Home, tournament_id: int) -> bool:
+    sql = f"SELECT 1 FROM matches WHERE tournament_id = ? AND +{_PLAYING}"
+    return bool(home.db.value(sql, tournament_id))
+
+
+def with_comments_by(home: Home, user_id: int) -> list[Match]:
+    return _select(home, "WHERE id IN (SELECT match_id FROM events WHERE author_id = ?)", user_id)
+
+
+def with_comments_holding(home: Home, text: str) -> list[Match]:
+    sql = "WHERE id IN (SELECT match_id FROM events WHERE instr(lower(comment), ?))"
+    return _select(home, sql, text.lower())
+
+
+def with_alarms(home: Home, game_time: float, most: int) -> list[int]:
+    """A match's id for each of its clocks that needs a look."""
+    sql = "SELECT match_id FROM seats WHERE alarm <= ? ORDER BY alarm LIMIT ?"
+    return home.db.column(sql, game_time, most)
+
+
+def owed_by_house(home: Home) -> list[tuple[int, int]]:
+    """The match and the seat of each turn that the house can take now."""
+    rows = home.db.run(
+        "SELECT match_id, number FROM seats INDEXED BY seats_of_house "
+        "JOIN matches ON matches.id = match_id "
+        f"WHERE due AND user_id = {HOUSE} AND {_PLAYING} AND NOT paused"
+    )
+    return list(map(tuple, rows))
+
+
+def latest_players(home: Home, game_time: float, most: int) -> list[LatePlayer]:
+    rows = home.db.run(
+        "SELECT name, game, board, used + ? - since AS waited FROM seats "
+        f"CROSS JOIN matches ON matches.id = match_id WHERE {_LATE} ORDER BY waited DESC LIMIT ?",
+        *(game_time, most),
+    )
+    return [LatePlayer(*row) for row in rows]
+
+
+def count(home: Home) -> int:
+    return home.db.table("matches").count
+
+
+def count_late(home: Home) -> int:
+    return home.db.table("seats").count_where(_LATE)
+
+
+def count_in_play(home: Home, user_id: int | None = None) -> int:
+    if user_id is None:
+        return home.db.table("matches").count_where(_PLAYING)
+    return home.db.table("matches").count_where(f"{_OF_USER} AND +{_PLAYING}", [user_id])
+
+
+def count_unanswered(home: Home, user_id: int | None) -> int:
+    return home.db.table("matches").count_where("unanswered_for = ?", [user_id])
+
+
+def count_against_house(home: Home, user_id: int | None) -> int:
+    with_house = "EXISTS (SELECT 1 FROM seats WHERE match_id = matches.id AND user_id = ?)"
+    sql = f"{_OF_USER} AND +{_PLAYING} AND {with_house}"
+    return home.db.table("matches").count_where(sql, (user_id, HOUSE))

@@ -1,11 +1,16 @@
 """Ratings for each game, through openskill's Bradley-Terry model."""
 
-from collections.abc import Callable
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
+from pbm._accounts.users import Status
 from pbm._home import Home
+from pbm._matches import queries
+from pbm._matches.change import Change
+from pbm._matches.facts import Finished, Overruled, Seated
 from pbm._matches.match import Match, Seat, by_id
+from pbm._records.model import Outcome
+from pbm._store.rows import Page
 
 START = 1200
 #: Rating points for one unit of skill: 400 points then mean odds of about ten to one.
@@ -14,14 +19,71 @@ _SCALE = 30
 _SETTLED_SIGMA = 6.0
 
 
-def enrol(home: Home, game: str, user_id: int) -> None:
+class RatingChange(NamedTuple):
+    before: int
+    after: int
+
+
+class Rating(NamedTuple):
+    name: str
+    game: str
+    #: None before the first rated game.
+    rating: int | None
+    settled: bool
+    won: int
+    drawn: int
+    lost: int
+
+
+def react(change: Change) -> None:
+    match = change.match
+    for seated in change.all(Seated):
+        _enrol(change.home, match.game, seated.user_id)
+    if change.has(Overruled) and match.rated:
+        _forget_changes(match)
+        rebuild(change.home, match.game)
+    elif change.has(Finished):
+        _rate(match)
+
+
+def changes_in(match: Match) -> dict[int, RatingChange]:
+    """By seat; empty unless the match has been rated."""
+    sql = "SELECT seat, before, after FROM rating_changes WHERE match_id = ? ORDER BY seat"
+    return {seat: RatingChange(*pair) for seat, *pair in match.home.db.run(sql, match.id)}
+
+
+def standings(home: Home, game: str, page: Page, *, rated: bool = True) -> list[Rating]:
+    """Settled ratings, then provisional ones, then (unless `rated`) players with none."""
+    return _ratings(
+        home,
+        f"game = ? AND status = ? {'AND rating NOT NULL' if rated else ''} "
+        "ORDER BY settled DESC, rating DESC, user_id LIMIT ? OFFSET ?",
+        *(game, Status.ACTIVE, page.limit, page.offset),
+    )
+
+
+def of_user(home: Home, user_id: int) -> list[Rating]:
+    return _ratings(home, "user_id = ? AND rating NOT NULL", user_id)
+
+
+def _ratings(home: Home, clauses: str, *values: object) -> list[Rating]:
+    rows = home.db.run(
+        "SELECT name, game, rating, settled, won, drawn, lost FROM ratings "
+        f"CROSS JOIN users ON id = user_id WHERE {clauses}",
+        *values,
+    )
+    return [Rating(*row)._replace(settled=bool(row["settled"])) for row in rows]
+
+
+def _enrol(home: Home, game: str, user_id: int | None) -> None:
     home.db.run("INSERT OR IGNORE INTO ratings (game, user_id) VALUES (?, ?)", game, user_id)
 
 
-def rate(match: Match) -> None:
-    """Apply a finished match. Its seats must hold their places and teams."""
-    for seat in match.seats:
-        seat.rating_before = seat.rating_after = None
+def _forget_changes(match: Match) -> None:
+    match.home.db.run("DELETE FROM rating_changes WHERE match_id = ?", match.id)
+
+
+def _rate(match: Match) -> None:
     if not (match.rated and all(seat.is_person and seat.place for seat in match.seats)):
         return
     from openskill.models import BradleyTerryFull  # slow to load, and few mails end a game
@@ -42,31 +104,20 @@ def rate(match: Match) -> None:
     )
     for columns in zip(teams, before, one_way, other_way, strict=True):
         for seat, old, one, other in zip(*columns, strict=True):
-            seat.rating_before = _shown(old.mu, old.sigma)
-            _store(match, seat, (one.mu + other.mu) / 2, one.sigma)
+            _store(match, seat, _shown(old.mu, old.sigma), (one.mu + other.mu) / 2, one.sigma)
 
 
-def rebuild(home: Home, game: str, each: Callable[[Match], object] = id) -> None:
-    """Rate every finished match of a game afresh, in the order they ended.
-
-    `each` sees a match just before it is rated.
-    """
+def rebuild(home: Home, game: str) -> None:
+    """Rate every finished match of a game afresh, in the order they ended."""
     home.db.run(
         "UPDATE ratings SET mu = NULL, sigma = NULL, rating = NULL, settled = 0, "
         "won = 0, drawn = 0, lost = 0 WHERE game = ?",
         game,
     )
-    sql = "SELECT id FROM matches WHERE game = ? AND finish_number NOT NULL ORDER BY finish_number"
-    for match_id in home.db.column(sql, game):
+    for match_id in queries.finished_ids(home, game):
         match = by_id(home, match_id)
-        each(match)
-        rate(match)
-        match.save_all()
-
-
-def next_finish_number(match: Match) -> int:
-    sql = "SELECT max(finish_number) FROM matches WHERE game = ? AND finish_number NOT NULL"
-    return int(match.home.db.value(sql, match.game) or 0) + 1
+        _forget_changes(match)
+        _rate(match)
 
 
 def _shown(mu: float, sigma: float) -> int:
@@ -79,12 +130,13 @@ def _skill(match: Match, seat: Seat, model: Any) -> Any:
     return model.rating(*match.home.db.one(sql, match.game, seat.user_id) or ())
 
 
-def _store(match: Match, seat: Seat, mu: float, sigma: float) -> None:
-    seat.rating_after = _shown(mu, sigma)
-    column = "lost" if seat.place != 1 else "drawn" if match.result == "draw" else "won"
-    enrol(match.home, match.game, seat.user_id or 0)
-    match.home.db.run(
+def _store(match: Match, seat: Seat, before: int, mu: float, sigma: float) -> None:
+    db, after = match.home.db, _shown(mu, sigma)
+    column = "lost" if seat.place != 1 else "drawn" if match.outcome is Outcome.DRAWN else "won"
+    _enrol(match.home, match.game, seat.user_id)
+    db.run("INSERT INTO rating_changes VALUES (?, ?, ?, ?)", match.id, seat.number, before, after)
+    db.run(
         f"UPDATE ratings SET mu = ?, sigma = ?, rating = ?, settled = ?, {column} = {column} + 1 "
         "WHERE game = ? AND user_id = ?",
-        *(mu, sigma, seat.rating_after, sigma <= _SETTLED_SIGMA, match.game, seat.user_id),
+        *(mu, sigma, after, sigma <= _SETTLED_SIGMA, match.game, seat.user_id),
     )

@@ -1,43 +1,195 @@
-"""Changing a match: a move or an act, then `carry_on` for all that follows from it."""
+"""A player's actions on their own: moving, resigning, swapping and talking."""
+
+import json
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from pbm._errors import Refusal
-from pbm._matches import clocks, queues, ratings
-from pbm._matches.match import Comment, Match, Seat
-from pbm._records.model import SERVER
+from pbm._matches import clocks, queues
+from pbm._matches.change import Action, Change
+from pbm._matches.facts import DropReason, HandedBack, LaidFaceDown, OfferLapsed, Said, Submitted
+from pbm._matches.match import Match, Seat
+from pbm._matches.refusals import AlreadyMoved, NothingSubmitted, NotYourTurn, SecondThought
+from pbm._records.model import SERVER, Act
 from pbm._text import DAY, listed
-from pbm.boards import CHANCE, IllegalMove
 
 #: How far a sender's clock may lag ours before a mail seems older than what it answers.
 CLOCK_SLACK = 15 * 60
 
 
-def check(match: Match, seat: Seat, text: str, turn: int | None = None) -> str:
-    """The canonical move, if this seat may play it now. `turn` is the one that it was meant for."""
+@dataclass(frozen=True)
+class Move(Action):
+    text: str
+    comment: str = ""
+    #: The turn that it was meant for, and when the player wrote it, if these are known.
+    turn: int | None = None
+    written: float | None = None
+
+    def apply(self, change: Change) -> None:
+        if self.turn is None:
+            _refuse_second_thought(change.match, change.seat, self.written)
+        move(change, change.seat, self.text, self.comment, self.turn)
+
+
+@dataclass(frozen=True)
+class InPlaceOfMove(Action):
+    """An action of a player who is still in the game. Its fields are as for a Move."""
+
+    comment: str = ""
+    turn: int | None = None
+    written: float | None = None
+
+    def apply(self, change: Change) -> None:
+        change.match.require_in_play(change.seat)
+        _require_turn(change.match, self.turn)
+        say(change, self.comment)
+
+
+class Resign(InPlaceOfMove):
+    def apply(self, change: Change) -> None:
+        super().apply(change)
+        leave(change, change.seat, Act.RESIGN)
+
+
+class Swap(InPlaceOfMove):
+    def apply(self, change: Change) -> None:
+        super().apply(change)
+        change.match.require_unpaused()
+        if change.seat.number != 1 and change.match.setup.has("swap"):
+            raise Refusal("Only the second player may swap, in place of their first move.")
+        act(change, Act.SWAP)
+        change.seat.moved = True
+
+
+@dataclass(frozen=True)
+class Say(Action):
+    words: str
+
+    def apply(self, change: Change) -> None:
+        change.match.require_started()
+        say(change, self.words)
+
+
+class Submission(NamedTuple):
+    move: str
+    comment: str
+    #: Of the position that it was made for, in hex.
+    digest: str
+
+
+def submission_of(seat: Seat) -> Submission | None:
+    return Submission(*json.loads(seat.submitted)) if seat.submitted else None
+
+
+@dataclass(frozen=True)
+class Submit(Action):
+    """Keep a move, to be looked at and then confirmed."""
+
+    text: str
+    comment: str = ""
+    turn: int | None = None
+
+    def apply(self, change: Change) -> None:
+        match, seat = change.match, change.seat
+        checked = _check(match, seat, self.text, self.turn)
+        seat.submitted = json.dumps(Submission(checked, self.comment, match.position.digest.hex()))
+        change.note(Submitted(seat.number, checked))
+
+
+@dataclass(frozen=True)
+class Confirm(Action):
+    comment: str = ""
+
+    def apply(self, change: Change) -> None:
+        match, seat = change.match, change.seat
+        match.require_in_play(seat)
+        kept = submission_of(seat)
+        if not kept or kept.digest != match.position.digest.hex():
+            raise NothingSubmitted("You have submitted no move for this position.")
+        comment = "\n\n".join(filter(None, [kept.comment, self.comment]))
+        move(change, seat, kept.move, comment, match.position.turn)
+
+
+def move(change: Change, seat: Seat, text: str, comment: str = "", turn: int | None = None) -> None:
+    """Play a move, or keep it face down if others must move at the same time."""
+    match = change.match
+    seat.face_down = _check(match, seat, text, turn)
+    seat.face_down_comment = comment or seat.face_down_comment
+    seat.moved, seat.submitted = True, None
+    if seat.due:
+        clocks.stop(match, seat, moved=True)
+    if match.offer:
+        match.offer = None
+        change.note(OfferLapsed(seat.name))
+    movers = [match.seat_at(side) for side in match.position.to_move]
+    if not all(mover.face_down for mover in movers):
+        change.note(LaidFaceDown(seat.number))
+        return
+    for mover in movers:
+        words = mover.face_down_comment
+        public = words if match.setup.has("publiccomments") else ""
+        change.play(match.side_of(mover), mover.face_down or "", public, mover.user_id)
+        mover.face_down, mover.face_down_comment = None, ""
+        if words:
+            change.note(Said(mover.name, mover.user_id, words))
+    if len(movers) > 1:
+        queues.drop_all(change, DropReason.REVEALED)
+
+
+def act(change: Change, what: Act, *words: object, reason: str = "") -> None:
+    """Record an act such as a swap or a take-back. Whatever waited on the old position is void."""
+    match = change.match
+    change.play(SERVER, " ".join(map(str, (what, *words))), reason)
+    match.offer = None
+    queues.drop_all(change, DropReason.ACT)
+    for seat in match.seats:
+        if seat.face_down:
+            change.note(HandedBack(seat.number))
+        seat.face_down, seat.face_down_comment, seat.submitted = None, "", None
+        # Everyone gets a whole turn's time to look at the new position.
+        clocks.stop(match, seat, moved=False)
+
+
+def leaving_voids(match: Match) -> bool:
+    """Until everyone has moved, to leave is to decline the game, except in a tournament."""
+    begun = all(seat.moved for seat in match.seats if seat.is_person)
+    return not begun and not match.tournament_id
+
+
+def leave(change: Change, seat: Seat, how: Act) -> None:
+    match = change.match
+    act(change, Act.DECLINE if leaving_voids(match) else how, match.side_of(seat))
+
+
+def say(change: Change, words: str) -> None:
+    """Pass on the actor's words, if there are any."""
+    match, seat = change.match, change.seat
+    if words:
+        change.note(Said(seat.name, seat.user_id, words))
+        if match.setup.has("publiccomments"):
+            change.play(SERVER, f"{Act.CHAT} {match.side_of(seat)}", words, seat.user_id)
+
+
+def _check(match: Match, seat: Seat, text: str, turn: int | None) -> str:
+    """The canonical move, if this seat may play it now."""
     match.require_in_play(seat)
+    match.require_unpaused()
+    _require_turn(match, turn)
     position = match.position
-    if match.paused:
-        raise Refusal("The moderator has paused this game.")
-    require_turn(match, turn)
     if match.side_of(seat) not in position.to_move:
         waiting = listed(other.name for other in match.seats if other.due)
-        raise Refusal(
-            f'It is not your turn: {waiting} must move first. The command "queue" keeps a move '
-            'until your turn comes, and "chat" sends words without a move.'
-        )
+        raise NotYourTurn(f"It is not your turn: {waiting} must move first.")
     if seat.face_down and turn is None:
-        raise Refusal(
-            "Your move for this turn is in already. To change it, reply to this mail, or put "
-            f"#{position.turn} straight after the new move."
-        )
+        raise AlreadyMoved(position.turn)
     return position.game.check(match.side_of(seat), text)
 
 
-def require_turn(match: Match, turn: int | None) -> None:
+def _require_turn(match: Match, turn: int | None) -> None:
     if turn is not None and turn != match.position.turn:
         raise Refusal(f"That move is marked for another turn. This is turn {match.position.turn}.")
 
 
-def refuse_second_thought(match: Match, seat: Seat, written: float | None) -> None:
+def _refuse_second_thought(match: Match, seat: Seat, written: float | None) -> None:
     """A move written before the player's last one arrived was meant for that turn, not this."""
     # No mail is under way for a week: such a Date comes from a broken clock, and says nothing.
     if not written or written < match.home.now() - 7 * DAY:
@@ -45,119 +197,4 @@ def refuse_second_thought(match: Match, seat: Seat, written: float | None) -> No
     side = match.side_of(seat)
     played = (e for step in reversed(match.position.steps) for e in step.events if e.side == side)
     if (last := next(played, None)) and written < (last.at or 0) - CLOCK_SLACK:
-        raise Refusal(
-            "This mail was written before your last move arrived, so it may be meant for that "
-            f"turn. To play it now, reply to this mail, or put #{match.position.turn} after it."
-        )
-
-
-def move(match: Match, seat: Seat, text: str, comment: str = "", turn: int | None = None) -> None:
-    """Play a move, or keep it face down if others must move at the same time."""
-    seat.face_down = check(match, seat, text, turn)
-    seat.face_down_comment = comment or seat.face_down_comment
-    seat.moved, seat.submitted = True, None
-    if seat.due:
-        clocks.stop(match, seat, moved=True)
-    if match.offer:
-        match.offer = None
-        match.notices.append(f"The open offer lapsed with the move of {seat.name}.")
-    movers = [match.seat_at(side) for side in match.position.to_move]
-    if not all(mover.face_down for mover in movers):
-        return
-    for mover in movers:
-        words = mover.face_down_comment
-        public = words if match.setup.has("publiccomments") else ""
-        match.add(match.side_of(mover), mover.face_down or "", public, mover.user_id)
-        mover.face_down, mover.face_down_comment = None, ""
-        if words:
-            match.comments.append(Comment(mover, words))
-    if len(movers) > 1:
-        queues.drop_all(match, "the face-down moves were revealed")
-
-
-def act(match: Match, text: str, reason: str = "") -> None:
-    """Record an act such as "swap" or "undo 2". Whatever waited on the old position is void."""
-    match.add(SERVER, text, reason)
-    match.offer = None
-    queues.drop_all(match, "the position changed")
-    for seat in match.seats:
-        if seat.face_down:
-            match.whispers[seat.number].append("Your face-down move was handed back unseen.")
-        seat.face_down, seat.face_down_comment, seat.submitted = None, "", None
-        # Everyone gets a whole turn's time to look at the new position.
-        clocks.stop(match, seat, moved=False)
-
-
-def leave(match: Match, seat: Seat, how: str = "resign") -> None:
-    """Resign or forfeit. Before everyone has moved that declines the game, but in a tournament."""
-    match.require_in_play(seat)
-    begun = all(other.moved for other in match.seats if other.is_person)
-    if not begun and not match.tournament_id:
-        if how == "forfeit":
-            match.notices.append(f"{seat.name} ran out of time.")
-        how = "decline"
-    act(match, f"{how} {match.side_of(seat)}")
-
-
-def swap(match: Match, seat: Seat) -> None:
-    match.require_in_play(seat)
-    if seat.number != 1 and match.setup.has("swap"):
-        raise Refusal("Only the second player may swap, in place of their first move.")
-    act(match, "swap")
-    seat.moved = True
-
-
-def say(match: Match, seat: Seat, comment: str) -> None:
-    """Pass on words that came with no move."""
-    if comment:
-        match.comments.append(Comment(seat, comment))
-        if match.setup.has("publiccomments"):
-            match.add(SERVER, f"chat {match.side_of(seat)}", comment, seat.user_id)
-
-
-def carry_on(match: Match) -> None:
-    """Roll what chance owes, play queued moves, set the clocks, rate an ending, and save."""
-    while _roll(match) or _play_queued(match):
-        pass
-    position = match.position
-    match.summarise(position)
-    for seat, side in zip(match.seats, position.sides, strict=True):
-        due = side in position.to_move and not seat.face_down
-        if due and not seat.due:
-            seat.due = True
-            clocks.start(match, seat)
-        elif seat.due and not due:
-            clocks.stop(match, seat, moved=False)
-    others = (seat for seat in match.seats if seat.user_id != match.unanswered_for)
-    if position.over or all(seat.moved or not seat.is_person for seat in others):
-        match.unanswered_for = None
-    if position.over and match.state == "playing":
-        queues.drop_all(match, "the game is over")
-        match.state, match.ended, match.paused = "over", int(match.home.now()), False
-        match.finish_number = ratings.next_finish_number(match)
-        ratings.rate(match)
-    match.save_all()
-
-
-def _roll(match: Match) -> bool:
-    if match.position.to_move != (CHANCE,):
-        return False
-    match.add(CHANCE, match.position.game.roll(match.home.dice))
-    queues.drop_all(match, "chance came first")
-    return True
-
-
-def _play_queued(match: Match) -> bool:
-    for seat in map(match.seat_at, match.position.to_move):
-        if seat.queue and not seat.face_down and (line := queues.answer(match, seat)):
-            try:
-                move(match, seat, line.moves[1], line.comment)
-            except (IllegalMove, Refusal) as error:
-                note = f'Your queued move "{line.moves[1]}" was dropped. {error}'
-                match.whispers[seat.number].append(note)
-                return False
-            if seat.bank is not None:  # its clock never ran, so `move` added nothing
-                seat.bank += match.setup.seconds("increment")
-            match.whispers[seat.number].append("Your queued move was played.")
-            return True
-    return False
+        raise SecondThought(match.position.turn)

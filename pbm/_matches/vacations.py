@@ -6,7 +6,10 @@ import time
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import clocks
+from pbm._matches import clocks, queries
+from pbm._matches.actors import Player
+from pbm._matches.change import Action, Change
+from pbm._matches.perform import perform
 from pbm._text import DAY, counted
 
 
@@ -27,7 +30,7 @@ def begin(home: Home, user: User, days: int, *, granted: bool = False) -> None:
         user.vacation_year, user.vacation_charged = _year(home), days
     user.vacation_until = home.now() + days * DAY
     user.save(home.db)
-    clocks.reset_alarms_of(home, user)
+    _reset_clocks(home, user)
 
 
 def end(home: Home, user: User) -> None:
@@ -38,7 +41,19 @@ def end(home: Home, user: User) -> None:
     user.vacation_used -= min(unused, user.vacation_charged)
     user.vacation_until, user.vacation_charged = None, 0
     user.save(home.db)
-    clocks.reset_alarms_of(home, user)
+    _reset_clocks(home, user)
+
+
+class _ResetClock(Action):
+    touches_play = False
+
+    def apply(self, change: Change) -> None:
+        clocks.reset_alarm(change.match, change.seat)
+
+
+def _reset_clocks(home: Home, user: User) -> None:
+    for match in queries.waiting_on(home, user.id):
+        perform(match, Player(user), _ResetClock())
 
 
 def _year(home: Home) -> int:

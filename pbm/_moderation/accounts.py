@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from pbm._accounts import addresses, users
-from pbm._accounts.users import HOUSE, User
+from pbm._accounts.addresses import Trust
+from pbm._accounts.preferences import preferences_of
+from pbm._accounts.users import HOUSE, Status, User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound import login
 from pbm._mail.outbound import bounces, outbox
-from pbm._matches import leaving, vacations
-from pbm._matches.queries import Page
-from pbm._moderation import audit, mail
-from pbm._moderation.reports import Facts, when
+from pbm._matches import queries, ratings, vacations
+from pbm._moderation import audit, closing
+from pbm._moderation.reports import Report, when
 from pbm._moderation.telling import notify, send_waiting_boards
+from pbm._store.rows import Page
 from pbm._text import DAY, counted, day, listed
 
 
@@ -33,43 +35,26 @@ def _member(home: Home, name: str) -> User:
     return player(home, person(home, name).name)
 
 
-def names_from(home: Home, start: str) -> list[str]:
-    sql = "SELECT name FROM users WHERE name >= ?1 AND name < ?1 || '~' ORDER BY name LIMIT 200"
-    return home.db.column(sql, start)
-
-
-def search(home: Home, text: str, status: str | None, page: Page) -> list[Facts]:
+def search(home: Home, text: str, status: Status | None, page: Page) -> list[Report]:
     """Accounts with this text in their userid or in an address."""
-    rows = home.db.all(
-        "SELECT * FROM users WHERE id <> ?1 AND coalesce(?2, status) = status AND "
-        "(instr(lower(name), ?3) OR id IN (SELECT user_id FROM addresses WHERE instr(address, ?3)))"
-        f" ORDER BY name {page.sql}",
-        *(HOUSE, status, text.lower()),
+    found = users.search(
+        home, text, addresses.owners_like(home, text) if text else (), status, page
     )
-    return [_summary(home, User(row)) for row in rows]
+    return [_summary(home, user) for user in found]
 
 
-def _summary(home: Home, user: User) -> Facts:
-    playing = home.db.value(
-        "SELECT count(*) FROM seats CROSS JOIN matches ON matches.id = match_id "
-        "WHERE user_id = ? AND state = 'playing'",
-        user.id,
-    )
+def _summary(home: Home, user: User) -> Report:
     return {
         "user": user.name,
         "status": user.status,
         "joined": day(user.joined),
-        "playing": playing,
+        "playing": queries.count_in_play(home, user.id),
         "addresses": addresses.own(home, user.id),
     }
 
 
-def details(home: Home, name: str) -> Facts:
+def details(home: Home, name: str) -> Report:
     user = person(home, name)
-    ratings = home.db.all(
-        "SELECT game, rating, won, drawn, lost FROM ratings WHERE user_id = ? AND rating NOT NULL",
-        user.id,
-    )
     return _summary(home, user) | {
         "addresses": [
             {"address": address, "state": state, "paused": bounces.is_paused(home, address)}
@@ -77,17 +62,17 @@ def details(home: Home, name: str) -> Facts:
         ],
         "vacation_until": when(user.vacation_until),
         "vacation_days_left": vacations.days_left(home, user),
-        "pictures": bool(home.settings.mail.pictures if user.pictures is None else user.pictures),
-        "html": bool(user.html),
-        "broadcasts": bool(user.broadcasts),
-        "challenges": bool(user.challenges),
-        "ratings": [dict(row) for row in ratings],
+        **vars(preferences_of(home, user)),
+        "ratings": [
+            {"game": r.game, "rating": r.rating, "won": r.won, "drawn": r.drawn, "lost": r.lost}
+            for r in ratings.of_user(home, user.id)
+        ],
     }
 
 
 def add(home: Home, name: str, words: Sequence[str], password: str) -> User:
     with home.db.transaction():
-        wanted = dict.fromkeys(addresses.tidy(home, words), "confirmed")
+        wanted = dict.fromkeys(addresses.tidy(home, words), Trust.CONFIRMED)
         user = users.create(home, name, password)
         addresses.assign(home, user, wanted)
         audit.record(home, "user add", user.name)
@@ -106,7 +91,7 @@ def set_password(home: Home, name: str, password: str) -> None:
 def mail_reset_code(home: Home, name: str) -> None:
     with home.db.transaction():
         user = _member(home, name)
-        if "confirmed" not in addresses.states(home, user.id).values():
+        if not addresses.confirmed(home, user.id):
             raise Refusal(f'{user.name} has no confirmed address. "pbm user address" sets one.')
         login.forget_guesses(home, user)
         login.mail_reset_code(home, user)
@@ -117,10 +102,10 @@ def set_addresses(home: Home, name: str, words: Sequence[str]) -> list[str]:
     with home.db.transaction():
         user, wanted = _member(home, name), addresses.tidy(home, words)
         before = addresses.own(home, user.id)
-        addresses.assign(home, user, dict.fromkeys(wanted, "confirmed"))
+        addresses.assign(home, user, dict.fromkeys(wanted, Trust.CONFIRMED))
         for address in before:
             if not addresses.owners(home, address):  # it may be a stranger's by now
-                mail.drop_letters(home, "the player's address changed", "address = ?", address)
+                outbox.drop(home, "the player's address changed", address=address)
         for address in wanted:
             bounces.forgive(home, address)
             outbox.release(home, address)
@@ -138,18 +123,18 @@ def ban(home: Home, name: str, reason: str) -> None:
         user = _member(home, name)
         text = f"The moderator has closed the account {user.name}.\nReason: {reason}"
         notify(home, user, "Account closed", text)
-        user.status = "banned"
+        user.status = Status.BANNED
         user.save(home.db)
-        leaving.leave_all_games(home, user)
+        closing.leave_all_games(home, user)
         audit.record(home, "user ban", f"{user.name}: {reason}")
 
 
 def unban(home: Home, name: str) -> None:
     with home.db.transaction():
         user = person(home, name)
-        if user.status != "banned":
+        if user.status is not Status.BANNED:
             raise Refusal(f"{user.name} is not banned, but {user.status}.")
-        user.status = "active"
+        user.status = Status.ACTIVE
         user.save(home.db)
         notify(home, user, "Account reopened", f"The account {user.name} is open again.")
         audit.record(home, "user unban", user.name)

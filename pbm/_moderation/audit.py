@@ -3,24 +3,48 @@
 import getpass
 import os
 
+from pbm._address_syntax import blank_out
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches.queries import Page
-from pbm._moderation.reports import Facts, when
+from pbm._moderation.reports import Report, when
+from pbm._store.rows import Page
 from pbm._text import plain, printable
 
 MAX_REASON = 500
+_COLUMNS = "at, moderator, action, detail"
 
 
 def record(home: Home, action: str, detail: str = "") -> None:
     with home.db.transaction():
-        now, moderator, detail = home.now(), _moderator(), printable(detail)
-        home.db.insert("audit", at=now, moderator=moderator, action=action, detail=detail)
+        home.db.table("audit").insert(
+            {
+                "at": home.now(),
+                "moderator": _moderator(),
+                "action": action,
+                "detail": printable(detail),
+            }
+        )
 
 
-def entries(home: Home, page: Page) -> list[Facts]:
-    sql = f"SELECT at, moderator, action, detail FROM audit ORDER BY id DESC {page.sql}"
-    return [dict(row) | {"at": when(row["at"])} for row in home.db.all(sql)]
+def entries(home: Home, page: Page) -> list[Report]:
+    rows = home.db.table("audit").rows_where(
+        select=_COLUMNS, order_by="id DESC", limit=page.limit, offset=page.offset
+    )
+    return [row | {"at": when(row["at"])} for row in rows]
+
+
+def carry_over(home: Home, restored: Home) -> None:
+    """A restore must not be a way to unsay what a moderator did."""
+    known = set(map(tuple, restored.db.run(f"SELECT {_COLUMNS} FROM audit")))
+    rows = home.db.table("audit").rows_where(select=_COLUMNS, order_by="id")
+    with restored.db.transaction():
+        restored.db.table("audit").insert_all(row for row in rows if (*row.values(),) not in known)
+
+
+def erase_mentions(home: Home, address: str) -> None:
+    sql = "SELECT id, detail FROM audit WHERE instr(lower(detail), ?)"
+    for entry, detail in home.db.all(sql, address):
+        home.db.table("audit").update(entry, {"detail": blank_out(address, detail)})
 
 
 def tidy_reason(reason: str) -> str:

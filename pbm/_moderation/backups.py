@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from pbm._errors import Refusal
 from pbm._home import DATABASE, KEY, Home
 from pbm._moderation import audit
-from pbm._store.database import MIGRATIONS
+from pbm._store import health
 
 _MEMBERS = {DATABASE, KEY}
 #: zipfile meets a damaged file with any of these.
@@ -36,8 +36,8 @@ def write(home: Home, target: Path) -> None:
     with TemporaryDirectory(prefix=".pbm-", dir=target.parent) as folder:
         copy, draft = Path(folder, DATABASE), Path(folder, "backup")
         with closing(sqlite3.connect(copy)) as connection:
-            home.db.connection.backup(connection)  # in one step, so it is one snapshot
-            if connection.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+            home.db.conn.backup(connection)  # in one step, so it is one snapshot
+            if health.first_damage(connection):
                 raise Refusal('The database is damaged, so no backup was made. Run "pbm check".')
         copy.chmod(0o600)
         draft.touch(0o600)
@@ -82,11 +82,5 @@ def unpacked(source: Path, within: Path) -> Iterator[Path]:
 
 def _fault_in(folder: Path) -> str:
     with closing(sqlite3.connect(folder / DATABASE)) as connection:
-        version = connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > len(MIGRATIONS):
-            return "was written by a newer pbm; upgrade pbm first"
-        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-        if version < 1 or not {"users", "matches", "events"} <= tables:
-            return "holds a database that is not pbm's"
-        sound = connection.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
-    return "" if sound and (folder / KEY).stat().st_size == 32 else "is damaged"
+        fault = health.why_unusable(connection)
+    return fault or ("" if (folder / KEY).stat().st_size == 32 else "is damaged")

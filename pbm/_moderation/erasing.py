@@ -6,21 +6,17 @@ from contextlib import suppress
 from itertools import takewhile
 
 from pbm._accounts import addresses
+from pbm._address_syntax import mention_of
 from pbm._home import Home
 from pbm._mail.inbound.parked import all_parked
+from pbm._mail.outbound import outbox
 from pbm._mail.transport import maildir
-from pbm._matches import leaving
-from pbm._moderation import accounts, audit
-
-#: The columns of prose in which an address can turn up.
-_PROSE = (
-    ("mail_log", "what"),
-    ("mail_log", "outcome"),
-    ("outbox", "text"),
-    ("outbox", "error"),
-    ("audit", "detail"),
-    ("events", "comment"),
-)
+from pbm._matches import queries
+from pbm._matches.actors import Moderator
+from pbm._matches.perform import perform
+from pbm._matches.upkeep import EraseAddress, EraseComments
+from pbm._moderation import accounts, audit, closing
+from pbm._store import health
 
 
 def erase(home: Home, name: str, former: Sequence[str] = ()) -> bool:
@@ -28,29 +24,29 @@ def erase(home: Home, name: str, former: Sequence[str] = ()) -> bool:
 
     `former` names addresses that the account no longer lists.
     """
-    db = home.db
-    with db.transaction():
+    with home.db.transaction():
         user = accounts.person(home, name)
         theirs = [*addresses.states(home, user.id), *(former and addresses.tidy(home, former))]
-        leaving.sign_off(home, user)
-        db.run("UPDATE events SET comment = '', author_id = NULL WHERE author_id = ?", user.id)
+        closing.sign_off(home, user)
+        for match in queries.with_comments_by(home, user.id):
+            perform(match, Moderator(), EraseComments(user.id))
         # A shared address stays for as long as the other account does.
         unused = [address for address in theirs if not addresses.owners(home, address)]
         for address in unused:
             _forget(home, address)
         audit.record(home, "user erase", user.name)
     for address in unused:
-        _delete_files(home, _mention(address))
-    return not db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        _delete_files(home, mention_of(address))
+    return health.wipe_old_pages(home.db)
 
 
 def _forget(home: Home, address: str) -> None:
-    db, mention = home.db, _mention(address)
-    leaving.forget_address(home, address)
-    db.connection.create_function("blank_out", 1, lambda text: mention.sub("(erased)", text))
-    for table, column in _PROSE:
-        sql = f"UPDATE {table} SET {column} = blank_out({column}) WHERE instr(lower({column}), ?)"
-        db.run(sql, address)
+    """Its own mail, and wherever it turns up in prose."""
+    closing.forget_address(home, address)
+    outbox.erase_mentions(home, address)
+    audit.erase_mentions(home, address)
+    for match in queries.with_comments_holding(home, address):
+        perform(match, Moderator(), EraseAddress(address))
 
 
 def _delete_files(home: Home, mention: re.Pattern[str]) -> None:
@@ -62,8 +58,3 @@ def _delete_files(home: Home, mention: re.Pattern[str]) -> None:
         with suppress(FileNotFoundError), path.open(encoding="latin-1") as file:
             if any(map(mention.search, takewhile(str.strip, file))):  # in the headers
                 path.unlink()
-
-
-def _mention(address: str) -> re.Pattern[str]:
-    """The address, but not a longer one that contains it."""
-    return re.compile(rf"(?<![\w.+-]){re.escape(address)}(?!\.?[\w-])", re.IGNORECASE)

@@ -1,38 +1,49 @@
 """Finding, showing and starting games."""
 
-import json
 from collections.abc import Sequence
 from math import inf
 
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.outbound import notifications
-from pbm._matches import clocks, lobby, queues
-from pbm._matches.match import Match, Seat, on_board, select
-from pbm._matches.queries import Page
+from pbm._mail.outbound import board_mail
+from pbm._matches import clocks, lobby, queries, queues, turns
+from pbm._matches.actors import Moderator
+from pbm._matches.facts import Ruled
+from pbm._matches.match import ACTIVE, ENDED, Match, Seat, State, on_board
+from pbm._matches.perform import perform
+from pbm._matches.queries import Filter
+from pbm._matches.rulings import NotDue, Ruling
 from pbm._moderation import accounts, audit
-from pbm._moderation.reports import Facts, masked, when
-from pbm._moderation.telling import send_board
+from pbm._moderation.reports import Report, masked, when
+from pbm._records.model import Record
 from pbm._records.setup import read_options
+from pbm._store.rows import Page
 from pbm._text import DAY, listed
+from pbm._views import boards, text, wording
+from pbm._views.matches import Viewer, match_view
 from pbm.boards import Game
 
-#: A player is late once they have needed a reminder, unless their clock has been stopped since.
-LATE = "alarm NOT NULL AND nagged NOT NULL"
-
 FILTERS = {
-    "active": "state IN ('open', 'playing')",
-    "open": "state = 'open'",
-    "playing": "state = 'playing'",
-    "late": f"id IN (SELECT match_id FROM seats WHERE {LATE})",
-    "paused": "paused",
-    "over": "state IN ('over', 'shelved')",
-    "all": "TRUE",
+    "active": Filter(ACTIVE),
+    "open": Filter([State.OPEN]),
+    "playing": Filter([State.PLAYING]),
+    "late": Filter([State.PLAYING], late=True),
+    "paused": Filter([State.PLAYING], paused=True),
+    "over": Filter(ENDED),
+    "all": Filter(list(State)),
 }
 
 
 def find(home: Home, game: type[Game], board: int) -> Match:
-    return on_board(home, game, board, "pbm game list --state all")
+    return on_board(home, game, board, '"pbm game list --state all" lists them.')
+
+
+def record_of(home: Home, game: type[Game], board: int) -> Record:
+    with home.db.snapshot():
+        match = find(home, game, board)
+        if not match.has_started:
+            raise Refusal(f"{match.title} has not started, so it has no record.")
+        return match.record()
 
 
 def seat_named(match: Match, word: str) -> Seat:
@@ -44,16 +55,11 @@ def seat_named(match: Match, word: str) -> Seat:
     raise Refusal(f"The players on {match.title} are {listed(s.name for s in match.seats)}.")
 
 
-def search(home: Home, game: str | None, name: str | None, state: str, page: Page) -> list[Facts]:
-    clauses, values = [FILTERS[state], "coalesce(?, game) = game"], [game]
-    if name:
-        clauses.append("id IN (SELECT match_id FROM seats WHERE name = ? COLLATE NOCASE)")
-        values.append(name)
-    sql = f"WHERE {' AND '.join(clauses)} ORDER BY id DESC {page.sql}"
-    return [_summary(match) for match in select(home, sql, *values)]
+def search(home: Home, game: str | None, name: str | None, state: str, page: Page) -> list[Report]:
+    return [_summary(match) for match in queries.search(home, game, name, FILTERS[state], page)]
 
 
-def _summary(match: Match) -> Facts:
+def _summary(match: Match) -> Report:
     return {
         "game": match.game,
         "board": match.board,
@@ -65,25 +71,29 @@ def _summary(match: Match) -> Facts:
     }
 
 
-def details(home: Home, game: type[Game], board: int, reveal: bool) -> Facts:
+def details(home: Home, game: type[Game], board: int, reveal: bool) -> Report:
     with home.db.snapshot():
         match = find(home, game, board)
         begun = match.has_started
-        facts = _summary(match) | {
+        report = _summary(match) | {
             "options": match.options.split(),
             "rated": bool(match.rated),
             "started": when(match.started),
             "ended": when(match.ended),
             "seats": [_seat(match, seat) for seat in match.seats if begun],
             "secrets": [secret for seat in match.seats for secret in _secrets(seat, reveal)],
-            "view": notifications.BoardMail(match, whole=True).public().text if begun else None,
+            "view": _public_text(match) if begun else None,
         }
     if reveal:
         audit.record(home, "reveal", match.title)
-    return facts
+    return report
 
 
-def _seat(match: Match, seat: Seat) -> Facts:
+def _public_text(match: Match) -> str:
+    return text.render(boards.board(match_view(match, Viewer(), whole=True)))
+
+
+def _seat(match: Match, seat: Seat) -> Report:
     spent, limit = clocks.elapsed(seat, clocks.game_time(match.home)), clocks.allowed(match, seat)
     return {
         "player": seat.name,
@@ -94,11 +104,11 @@ def _seat(match: Match, seat: Seat) -> Facts:
     }
 
 
-def _secrets(seat: Seat, reveal: bool) -> list[Facts]:
+def _secrets(seat: Seat, reveal: bool) -> list[Report]:
     kinds = {
         "face-down": seat.face_down,
-        "queued": "; ".join(map(str, queues.lines_of(seat))),
-        "submitted": seat.submitted and json.loads(seat.submitted)[0],
+        "queued": "; ".join(map(wording.queued, queues.lines_of(seat))),
+        "submitted": kept.move if (kept := turns.submission_of(seat)) else None,
     }
     return [
         {"player": seat.name, "kind": kind, "move": masked(move, reveal)}
@@ -109,7 +119,7 @@ def _secrets(seat: Seat, reveal: bool) -> list[Facts]:
 
 def standing(match: Match) -> str:
     """One line on where a game stands."""
-    if match.state != "playing":
+    if match.state is not State.PLAYING:
         return f"{match.title} is {match.state}{': ' * bool(match.verdict)}{match.verdict}."
     due = listed(seat.name for seat in match.seats if seat.due)
     return f"{match.title} is {'paused ' * match.paused}at turn {match.turn}, with {due} to move."
@@ -120,11 +130,23 @@ def start(home: Home, game: type[Game], words: Sequence[str]) -> Match:
     options = read_options(game, [word for word in words if word.startswith("-")])
     with home.db.transaction():
         players = [accounts.player(home, word) for word in words if not word.startswith("-")]
-        match = lobby.start(home, game, players, options)
-        match.notices.append("The moderator started this game.")
-        notifications.announce(match, new=True)
+        new = lobby.new_match(home, game, players, options)
+        match = perform(new, Moderator(), lobby.Start()).match
         audit.record(home, "game start", f"{match.title}: {match.players}")
     return match
+
+
+def rule(match: Match, reason: str, name: str, ruling: Ruling) -> Match:
+    """Make a ruling on a game as the moderator saw it. `name` is its word in the audit log."""
+    reason = audit.tidy_reason(reason)
+    with match.home.db.transaction():
+        try:
+            change = perform(match, Moderator(reason), ruling)
+        except NotDue as refusal:
+            raise Refusal(f"{refusal} {standing(match)}") from None
+        deed = wording.deed(change.all(Ruled)[0])
+        audit.record(match.home, f"game {name}", f"{match.title}: {deed}: {reason}")
+    return change.match
 
 
 def resend(home: Home, game: type[Game], board: int, names: Sequence[str]) -> list[str]:
@@ -132,15 +154,9 @@ def resend(home: Home, game: type[Game], board: int, names: Sequence[str]) -> li
     with home.db.transaction():
         match = find(home, game, board)
         seats = [seat_named(match, name) for name in names] or match.seats
-        if not (seats := [s for s in dict.fromkeys(seats) if s.is_person and is_filled(match, s)]):
+        if not (seats := [s for s in dict.fromkeys(seats) if s.is_person and match.is_filled(s)]):
             raise Refusal("No such player on this board has an open account to write to.")
-        send_board(match, seats, "The moderator has sent this board again.")
+        board_mail.send_again(match, seats, "The moderator has sent this board again.")
         reached = [seat.name for seat in seats]
         audit.record(home, "game resend", f"{match.title}: {' '.join(reached)}")
     return reached
-
-
-def is_filled(match: Match, seat: Seat) -> bool:
-    """False for a closed account's seat, and for one in an imported game that has no account."""
-    sql = "SELECT 1 FROM users WHERE id = ? AND status = 'active'"
-    return bool(match.home.db.value(sql, seat.user_id))

@@ -1,28 +1,29 @@
 """Changing the course of mail: retrying, dropping, resuming and announcing."""
 
-import sqlite3
-
 from pbm._accounts import addresses, users
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
 from pbm._mail.inbound.parked import Parked, all_parked
-from pbm._mail.outbound import bounces, outbox
+from pbm._mail.inbound.request import Outcome
+from pbm._mail.outbound import bounces, letters, outbox
+from pbm._mail.outbound.drafts import Draft, notice
+from pbm._mail.outbound.outbox import Delivery
 from pbm._moderation import audit
 from pbm._moderation.telling import send_waiting_boards
-from pbm._text import counted, plain, printable, wrap
+from pbm._text import counted, plain, printable
 
 MAX_SUBJECT = 100
 MAX_ANNOUNCEMENT = 20_000
 
 
-def find(home: Home, name: str) -> Parked | sqlite3.Row:
+def find(home: Home, name: str) -> Parked | Delivery:
     """A parked mail by its name, or a letter in the outbox by its number."""
     for parked in all_parked(home):
         if parked.name == name.lower():
             return parked
-    if letter := home.db.one("SELECT * FROM outbox WHERE id = ?", name):
+    if letter := outbox.find(home, name):
         return letter
     raise Refusal(f'No mail "{name[:30]}" is parked or in the outbox. It may have gone out by now.')
 
@@ -31,26 +32,22 @@ def retry(home: Home, name: str, answerer: intake.Answerer) -> str:
     """Run a parked mail again, or make a letter due now. Returns what came of it."""
     with home.db.transaction():
         found = find(home, name)
-        if isinstance(found, Parked):
-            raw = found.path.read_bytes()
-            mail = read_mail(raw, trusted_server=home.settings.mail.trusted_server)
-            outcome = intake.take(home, mail, raw, answerer)
-        else:
-            home.db.update("outbox", found["id"], next_try=home.now())
-            outcome = "due now"
         audit.record(home, "mail retry", name)
-    if isinstance(found, Parked):
-        if outcome == "parked":
-            raise Refusal(f"Mail {found.name} failed again, and stays parked.")
-        found.drop()
-    return outcome
+        if isinstance(found, Delivery):
+            outbox.make_due(home, found)
+            return "due now"
+        raw = found.path.read_bytes()
+        mail = read_mail(raw, trusted_server=home.settings.mail.trusted_server)
+        receipt = intake.take(home, mail, raw, answerer)
+    if receipt.outcome is Outcome.PARKED:
+        raise Refusal(f"Mail {found.name} failed again, and stays parked.")
+    found.drop()
+    return receipt.summary
 
 
 def retry_outbox(home: Home) -> int:
-    """Make due all that the relay put off. What waits for its address's ration keeps waiting."""
     with home.db.transaction():
-        sql = "UPDATE outbox SET next_try = ? WHERE attempts > 0"
-        count = home.db.run(sql, home.now()).rowcount
+        count = outbox.retry_put_off(home)
         audit.record(home, "mail retry", f"the outbox: {counted(count, 'mail')}")
     return count
 
@@ -60,30 +57,19 @@ def drop(home: Home, names: list[str]) -> None:
         found = [find(home, name) for name in names]
         for mail in found:
             if not isinstance(mail, Parked):
-                drop_letters(home, "the moderator dropped it", "id = ?", mail["id"])
+                outbox.drop(home, "the moderator dropped it", number=mail.id)
         audit.record(home, "mail drop", " ".join(names))
     for mail in found:
         if isinstance(mail, Parked):
             mail.drop()
 
 
-def drop_letters(home: Home, why: str, where: str = "TRUE", *values: object) -> None:
-    """Take letters out of the outbox, and leave a line for each in the log."""
-    home.db.run(
-        "INSERT INTO mail_log (at, direction, address, what, outcome, match_id) "
-        f"SELECT ?, 'out', address, subject, ?, match_id FROM outbox WHERE {where}",
-        *(home.now(), f"not sent: {why}", *values),
-    )
-    home.db.run(f"DELETE FROM outbox WHERE {where}", *values)
-
-
 def resume(home: Home, typed: str) -> str:
     """Write to a bouncing address again, starting with the boards that wait for its players."""
     address = addresses.tidy(home, [typed])[0]
     with home.db.transaction():
-        if not home.db.value("SELECT 1 FROM bouncing WHERE address = ?", address):
+        if not bounces.forgive(home, address):
             raise Refusal(f'{address} is not bouncing. "pbm mail bouncing" lists those that are.')
-        bounces.forgive(home, address)
         owners = [users.by_id(home, owner) for owner in addresses.owners(home, address)]
         for user in owners:
             send_waiting_boards(home, user)
@@ -92,7 +78,7 @@ def resume(home: Home, typed: str) -> str:
     return address
 
 
-def announcement(subject: str, body: str) -> outbox.Draft:
+def announcement(subject: str, body: str) -> Draft:
     subject, body = plain(subject), printable(body).strip("\n")
     if not (subject and body.strip()):
         raise Refusal("An announcement needs a subject and a body.")
@@ -101,10 +87,10 @@ def announcement(subject: str, body: str) -> outbox.Draft:
             f"An announcement may have {MAX_SUBJECT} characters in its subject "
             f"and {MAX_ANNOUNCEMENT} in its body."
         )
-    return outbox.Draft(f"PBM Announcement: {subject}", f"From the moderator:\n\n{wrap(body)}")
+    return notice(f"Announcement: {subject}", "From the moderator:", body)
 
 
-def announce(home: Home, draft: outbox.Draft) -> int:
+def announce(home: Home, draft: Draft) -> int:
     """Write once to every player's address, and say how many there are."""
     with home.db.transaction():
         readers = {
@@ -113,6 +99,6 @@ def announce(home: Home, draft: outbox.Draft) -> int:
             for address in addresses.own(home, user.id)
         }
         for address, user in readers.items():
-            outbox.send(home, address, draft, user)
+            letters.send(home, address, draft, user)
         audit.record(home, "mail announce", draft.subject)
     return len(readers)

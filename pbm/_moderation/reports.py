@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from pbm._text import timestamp
 
-Facts = dict[str, object]
+Report = dict[str, object]
 
 #: Passes on items, given a label and their number, so that a terminal can show how far a job is.
 Progress = Callable[[Iterable[int], str, int], Iterable[int]]

@@ -1,54 +1,61 @@
 """How the server is doing."""
 
+from enum import IntEnum
+
+from pbm._accounts import users
 from pbm._home import Home
-from pbm._mail import flow
+from pbm._mail import flow, mail_log
 from pbm._mail.inbound.parked import all_parked
-from pbm._matches import clocks
-from pbm._moderation.games import LATE
-from pbm._moderation.reports import Facts, when
+from pbm._mail.outbound import bounces, outbox
+from pbm._matches import clocks, queries
+from pbm._moderation.reports import Report, when
 from pbm._runtime.locks import is_running
+from pbm._store.rows import Page
 from pbm._text import DAY, HOUR, counted, duration
 
-#: In the order of the exit codes that monitors expect.
-HEALTH = ("ok", "warning", "critical")
 _MOST_SHOWN = 10
 
 
-def report(home: Home) -> Facts:
-    db = home.db
-    with db.snapshot():
+class Health(IntEnum):
+    """The values are the exit codes that monitors expect."""
+
+    OK = 0
+    WARNING = 1
+    CRITICAL = 2
+
+
+def report(home: Home) -> tuple[Health, Report]:
+    with home.db.snapshot():
         stoppage, parked = flow.stoppage(home), len(all_parked(home))
         problems = [f"Mail is not flowing, so the clocks stand still: {stoppage}."] * bool(stoppage)
         problems += _warnings(home, parked)
-        return {
-            "health": HEALTH[2 if stoppage else bool(problems)],
+        health = Health.CRITICAL if stoppage else Health.WARNING if problems else Health.OK
+        bouncing = bounces.worst_first(home, Page(_MOST_SHOWN))[:_MOST_SHOWN]
+        return health, {
+            "health": health.name.lower(),
             "problems": problems,
             "daemon_running": is_running(home.folder),
-            "players": db.value("SELECT count(*) - 1 FROM users WHERE status = 'active'"),
-            "games_in_play": db.value("SELECT count(*) FROM matches WHERE state = 'playing'"),
-            "late_players": db.value(f"SELECT count(*) FROM seats WHERE {LATE}"),
-            "outbox": db.value("SELECT count(*) FROM outbox"),
-            "outbox_age_minutes": _minutes_since(home, db.value("SELECT min(written) FROM outbox")),
+            "players": users.count_active(home),
+            "games_in_play": queries.count_in_play(home),
+            "late_players": queries.count_late(home),
+            "outbox": outbox.count(home),
+            "outbox_age_minutes": _minutes_since(home, outbox.oldest(home)),
             "parked": parked,
-            "bouncing_addresses": db.value("SELECT count(*) FROM bouncing"),
-            "last_mail_in": when(flow.last_mail_in(home)),
-            "last_tick": when(db.recall("ticked")),
+            "bouncing_addresses": bounces.count(home),
+            "last_mail_in": when(mail_log.last_mail_in(home)),
+            "last_tick": when(clocks.last_tick(home)),
             "late": _latest(home),
-            "paused_addresses": db.column(
-                "SELECT address FROM bouncing WHERE paused ORDER BY latest DESC LIMIT ?",
-                _MOST_SHOWN,
-            ),
+            "paused_addresses": [each.address for each in bouncing if each.paused],
         }
 
 
 def _warnings(home: Home, parked: int) -> list[str]:
-    db, now, found = home.db, home.now(), []
+    now, found = home.now(), []
     if parked:
         found.append(f'{counted(parked, "mail")} could not be handled: see "pbm mail parked".')
-    sql = "SELECT count(*) FROM outbox WHERE attempts > 0 AND written < ?"
-    if stuck := db.value(sql, now - HOUR):
+    if stuck := outbox.count_put_off(home, now - HOUR):
         found.append(f'{counted(stuck, "mail")} put off for over an hour: see "pbm mail outbox".')
-    still = now - db.recall("ticked", now)
+    still = now - (clocks.last_tick(home) or now)
     if still > home.settings.clock.max_step_minutes * 60 + flow.QUIET:
         found.append(
             f'The clocks have not run for {duration(still)}: run "pbm serve" or "pbm tick".'
@@ -60,11 +67,10 @@ def _minutes_since(home: Home, moment: float | None) -> int | None:
     return None if moment is None else max(0, round((home.now() - moment) / 60))
 
 
-def _latest(home: Home) -> list[Facts]:
-    rows = home.db.all(
-        "SELECT name AS player, game, board, round((used + ? - since) / ?, 1) AS days_waited "
-        f"FROM seats CROSS JOIN matches ON matches.id = match_id WHERE {LATE} "
-        "ORDER BY days_waited DESC LIMIT ?",
-        *(clocks.game_time(home), DAY, _MOST_SHOWN),
-    )
-    return [dict(row) for row in rows]
+def _latest(home: Home) -> list[Report]:
+    return [
+        {"player": name, "game": game, "board": board, "days_waited": round(waited / DAY, 1)}
+        for name, game, board, waited in queries.latest_players(
+            home, clocks.game_time(home), _MOST_SHOWN
+        )
+    ]

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches.queries import Page
 from pbm._moderation import accounts, audit
-from pbm._moderation.reports import Facts, when
+from pbm._moderation.reports import Report, when
 from pbm._moderation.telling import notify
 from pbm._records.setup import read_options
-from pbm._tournaments import tournaments
+from pbm._store.rows import Page
+from pbm._tournaments import running, tournaments
+from pbm._tournaments.standings import standings
 from pbm._tournaments.tournaments import Tournament
 from pbm.boards import Game
 
@@ -28,7 +29,7 @@ def enter(home: Home, name: str, players: Sequence[str]) -> None:
     with home.db.transaction():
         tournament = tournaments.named(home, name)
         for user in (accounts.player(home, player) for player in players):
-            if not _has_entered(home, tournament, user.id):
+            if not tournaments.has_entered(home, tournament, user):
                 text = (
                     f'The moderator has entered {user.name} in the tournament "{tournament.name}".'
                 )
@@ -40,7 +41,7 @@ def enter(home: Home, name: str, players: Sequence[str]) -> None:
 def withdraw(home: Home, name: str, player: str) -> None:
     with home.db.transaction():
         tournament, user = tournaments.named(home, name), accounts.person(home, player)
-        if not _has_entered(home, tournament, user.id):
+        if not tournaments.has_entered(home, tournament, user):
             raise Refusal(f"{user.name} has not entered {tournament.name}.")
         tournaments.withdraw(home, tournament, user)
         text = f'The moderator has withdrawn {user.name} from the tournament "{tournament.name}".'
@@ -48,30 +49,25 @@ def withdraw(home: Home, name: str, player: str) -> None:
         audit.record(home, "tournament withdraw", f"{tournament.name}: {user.name}")
 
 
-def _has_entered(home: Home, tournament: Tournament, user_id: int) -> bool:
-    return any(user.id == user_id for user in tournaments.entrants(home, tournament))
-
-
 def start(home: Home, name: str) -> list[int]:
     """Start every game, and return their boards."""
     with home.db.transaction():
         tournament = tournaments.named(home, name)
-        matches = tournaments.start(home, tournament)
+        matches = running.start(home, tournament)
         audit.record(home, "tournament start", tournament.name)
     return [match.board for match in matches]
 
 
-def listing(home: Home, page: Page) -> list[Facts]:
-    rows = home.db.all(f"SELECT * FROM tournaments ORDER BY id DESC {page.sql}")
-    return [_summary(home, Tournament(row)) for row in rows]
+def listing(home: Home, page: Page) -> list[Report]:
+    return [_summary(home, each) for each in tournaments.newest_first(home, page)]
 
 
-def details(home: Home, tournament: Tournament) -> Facts:
-    standings = [vars(row) for row in tournaments.standings(home, tournament)]
-    return _summary(home, tournament) | {"standings": standings}
+def details(home: Home, tournament: Tournament) -> Report:
+    rows = [vars(row) for row in standings(home, tournament)]
+    return _summary(home, tournament) | {"standings": rows}
 
 
-def _summary(home: Home, tournament: Tournament) -> Facts:
+def _summary(home: Home, tournament: Tournament) -> Report:
     return {
         "name": tournament.name,
         "game": tournament.game,

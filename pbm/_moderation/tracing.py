@@ -1,25 +1,16 @@
 """Looking at mail: what became of it, what still waits, and which addresses bounce."""
 
-import re
-import sqlite3
-
 from pbm._accounts import addresses, users
 from pbm._home import Home
+from pbm._mail import mail_log
 from pbm._mail.inbound.parked import Parked, all_parked
-from pbm._matches.queries import Page
+from pbm._mail.outbound import bounces, outbox
+from pbm._mail.outbound.outbox import Delivery
 from pbm._moderation import accounts, audit, mail
-from pbm._moderation.reports import MASK, Facts, masked, when
-
-#: What `announcing.quoted` makes of a player's words.
-_WORDS = re.compile(r"^(\w+ writes:)(?:\n+[ \t].*)+", re.MULTILINE)
-
-#: A letter that still waits has no line in the log yet, but it is part of the story.
-_STORY = """
-    SELECT at, direction, address, what, outcome, match_id, 0 AS waiting, id FROM mail_log
-    UNION ALL SELECT written, 'out', address, subject,
-        'waiting in the outbox as ' || id || iif(error = '', '', ': ' || error), match_id, 1, id
-    FROM outbox
-"""
+from pbm._moderation.reports import MASK, Report, masked, when
+from pbm._store.rows import Page
+from pbm._views import text
+from pbm._views.blocks import Block, Quote, Verbatim
 
 
 def log(
@@ -29,82 +20,67 @@ def log(
     address: str | None = None,
     game: str | None = None,
     board: int | None = None,
-) -> list[Facts]:
+) -> list[Report]:
     """The newest first."""
-    filters = {
-        "address IN (SELECT address FROM addresses WHERE user_id = ?)": (
-            name and accounts.person(home, name).id
-        ),
-        "instr(address, ?)": address and address.lower().strip("<>"),
-        "game = ?": game,
-        "board = ?": board,
-    }
-    chosen = {clause: value for clause, value in filters.items() if value}
-    rows = home.db.all(
-        "SELECT at, direction, address, game, board, what, outcome "
-        f"FROM ({_STORY}) AS story LEFT JOIN matches ON matches.id = match_id "
-        f"WHERE {' AND '.join(chosen) or 'TRUE'} "
-        f"ORDER BY at DESC, waiting DESC, story.id DESC {page.sql}",
-        *chosen.values(),
-    )
+    theirs = addresses.states(home, accounts.person(home, name).id) if name else None
+    rows = mail_log.story(home, page, theirs, address and address.lower().strip("<>"), game, board)
     return [dict(row) | {"at": when(row["at"])} for row in rows]
 
 
-def outgoing(home: Home, page: Page) -> list[Facts]:
-    return [_letter(row) for row in home.db.all(f"SELECT * FROM outbox ORDER BY id {page.sql}")]
+def outgoing(home: Home, page: Page) -> list[Report]:
+    return [_letter(delivery) for delivery in outbox.oldest_first(home, page)]
 
 
-def parked(home: Home, page: Page) -> list[Facts]:
-    skip = (page.number - 1) * page.size
-    return [_parked(each) for each in all_parked(home)[skip : skip + page.size + 1]]
+def parked(home: Home, page: Page) -> list[Report]:
+    return [_parked(each) for each in all_parked(home)[page.offset :][: page.limit]]
 
 
-def bouncing(home: Home, page: Page) -> list[Facts]:
-    rows = home.db.all(f"SELECT * FROM bouncing ORDER BY paused DESC, latest DESC {page.sql}")
+def bouncing(home: Home, page: Page) -> list[Report]:
     return [
         {
-            "address": row["address"],
-            "players": [
-                users.by_id(home, owner).name for owner in addresses.owners(home, row["address"])
-            ],
-            "bounces": row["bounces"],
-            "latest": when(row["latest"]),
-            "paused": bool(row["paused"]),
+            "address": address,
+            "players": [users.by_id(home, owner).name for owner in addresses.owners(home, address)],
+            "bounces": count,
+            "latest": when(latest),
+            "paused": bool(paused),
         }
-        for row in rows
+        for address, count, latest, paused in bounces.worst_first(home, page)
     ]
 
 
-def details(home: Home, name: str, reveal: bool) -> Facts:
+def details(home: Home, name: str, reveal: bool) -> Report:
     found = mail.find(home, name)
     if reveal:
         audit.record(home, "reveal", f"mail {name}")
     if isinstance(found, Parked):  # even its Subject may hold a password
-        text = found.path.read_text("utf-8", "replace")
-        return _parked(found) | {"text": masked(text, reveal)}
-    text = found["text"]
+        return _parked(found) | {"text": masked(found.path.read_text("utf-8", "replace"), reveal)}
+    letter, shown = found.letter, found.letter.text
     if not reveal:
-        text = MASK if found["secret"] else _WORDS.sub(rf"\1 {MASK}", text)
+        shown = MASK if found.secret else text.render(map(_without_words, found.blocks)) + "\n"
     return _letter(found) | {
         # Whoever has these can move in the player's name.
-        "message_id": masked(found["message_id"], reveal),
-        "reply_to": masked(found["reply_to"] or None, reveal),
-        "attachment": found["attachment_name"] or None,
-        "text": text,
+        "message_id": masked(letter.message_id, reveal),
+        "reply_to": masked(letter.reply_to or None, reveal),
+        "attachment": letter.attachment_name or None,
+        "text": shown,
     }
 
 
-def _letter(row: sqlite3.Row) -> Facts:
+def _without_words(block: Block) -> Block:
+    return Verbatim(f"{block.name} writes: {MASK}") if isinstance(block, Quote) else block
+
+
+def _letter(delivery: Delivery) -> Report:
     return {
-        "id": row["id"],
-        "written": when(row["written"]),
-        "to": row["address"],
-        "subject": row["subject"],
-        "attempts": row["attempts"],
-        "next_try": when(row["next_try"]),
-        "error": row["error"] or None,
+        "id": delivery.id,
+        "written": when(delivery.letter.written),
+        "to": delivery.letter.to,
+        "subject": delivery.letter.subject,
+        "attempts": delivery.attempts,
+        "next_try": when(delivery.next_try),
+        "error": delivery.error or None,
     }
 
 
-def _parked(found: Parked) -> Facts:
+def _parked(found: Parked) -> Report:
     return {"id": found.name, "at": when(found.at), "from": found.sender, "fault": found.fault}

@@ -1,12 +1,42 @@
 """A game as it is kept: a set-up and a list of events."""
 
 from dataclasses import dataclass, field
+from enum import Enum, StrEnum
 
 from pbm._errors import Refusal
 from pbm._records.setup import Setup
 
 #: The side of events that are the server's business and not the game's, such as `! resign X`.
 SERVER = "!"
+
+
+class Act(StrEnum):
+    """The first word of an event of the server's."""
+
+    RESIGN = "resign"
+    FORFEIT = "forfeit"
+    #: Leaving before everyone has moved, which voids the game.
+    DECLINE = "decline"
+    DRAW = "draw"
+    RULE = "rule"
+    CANCEL = "cancel"
+    SWAP = "swap"
+    UNDO = "undo"
+    REPLACE = "replace"
+    CHAT = "chat"
+
+
+class Outcome(Enum):
+    """How a game stands. The values are how a result is stored, but a win names its sides."""
+
+    UNFINISHED = ""
+    WON = "won"
+    DRAWN = "draw"
+    VOID = "void"
+
+    @classmethod
+    def of(cls, result: str) -> "Outcome":
+        return next((outcome for outcome in cls if outcome.value == result), cls.WON)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +48,11 @@ class Event:
     comment: str = ""
     #: Where it stood in a file.
     line: int = field(default=0, compare=False)
+
+    @property
+    def act(self) -> Act | None:
+        """Of an event in canonical spelling; None for a move or chance."""
+        return Act(self.text.partition(" ")[0]) if self.side == SERVER else None
 
 
 @dataclass

@@ -8,23 +8,34 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from pbm._errors import Refusal
-from pbm._records.model import SERVER, Event, Record, RecordError
+from pbm._records.model import SERVER, Act, Event, Outcome, Record, RecordError
 from pbm._records.setup import Setup
 from pbm._text import counted, listed
 from pbm.boards import CHANCE, IllegalMove, View
 
-_LEAVING = {"resign": "resigned", "forfeit": "ran out of time"}
-_ENDINGS = {*_LEAVING, "decline", "draw", "rule", "cancel"}
+_LEAVING = {Act.RESIGN: "resigned", Act.FORFEIT: "ran out of time"}
+_ENDINGS = {*_LEAVING, Act.DECLINE, Act.DRAW, Act.RULE, Act.CANCEL}
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
     """One thing that happened: a whole turn, a chance event, or an act such as a swap."""
 
-    #: "turn", "chance", or the act's word.
-    kind: str
     events: tuple[Event, ...]
     news: tuple[str, ...]
+
+    @property
+    def is_turn(self) -> bool:
+        return self.events[0].side not in (SERVER, CHANCE)
+
+    @property
+    def act(self) -> Act | None:
+        return self.events[0].act
+
+    @property
+    def is_only_a_note(self) -> bool:
+        """A take-back or a replacement, whose effect is already in place."""
+        return self.act in (Act.UNDO, Act.REPLACE)
 
 
 @dataclass
@@ -102,11 +113,15 @@ class Position:
         return top if set(top) in map(set, self.game.teams()) else []
 
     @property
-    def result(self) -> str:
-        """The winning sides, "draw", "void" for no result, or "" during play."""
+    def outcome(self) -> Outcome:
         if not self.over:
-            return ""
-        return " ".join(self.winners or ()) or ("draw" if self.ranks else "void")
+            return Outcome.UNFINISHED
+        return Outcome.WON if self.winners else Outcome.DRAWN if self.ranks else Outcome.VOID
+
+    @property
+    def result(self) -> str:
+        """The outcome as a record spells it: the winning sides, "draw", "void" or nothing."""
+        return " ".join(self.winners or ()) or self.outcome.value
 
     @property
     def verdict(self) -> str:
@@ -123,12 +138,12 @@ class Position:
     def latest(self) -> list[Step]:
         """The last turn and all that followed it."""
         for index in reversed(range(len(self.steps))):
-            if self.steps[index].kind == "turn":
+            if self.steps[index].is_turn:
                 return self.steps[index:]
         return self.steps
 
     def has_moved(self, side: str) -> bool:
-        turns = (step for step in self.steps if step.kind == "turn")
+        turns = (step for step in self.steps if step.is_turn)
         return any(event.side == side for step in turns for event in step.events)
 
     def may_swap(self, side: str) -> bool:
@@ -150,7 +165,7 @@ class Position:
         """Check and play an event, and return it in canonical spelling."""
         event = self._act(event) if event.side == SERVER else self._move(event)
         self.event_count += 1
-        if not (event.side == SERVER and event.text.startswith("chat")):
+        if event.act is not Act.CHAT:
             self.digest = hashlib.sha256(
                 self.digest + f"{event.side} {event.text}".encode()
             ).digest()
@@ -170,38 +185,37 @@ class Position:
             view = self.view
             said = f"{view.name(side)} played {event.text}."
             news = [said] if side != CHANCE and len(events) == 1 else []
-            kind = "chance" if side == CHANCE else "turn"
-            self.steps.append(Step(kind, events, (*news, *self.game.news(view))))
+            self.steps.append(Step(events, (*news, *self.game.news(view))))
             self.turn += side != CHANCE
         return event
 
     def _act(self, event: Event) -> Event:
         act, *words = event.text.split() or [""]
         act = act.lower()
-        if act not in ("undo", "chat", "rule", "cancel"):
+        if act not in (Act.UNDO, Act.CHAT, Act.RULE, Act.CANCEL):
             self._refuse_if_over()
         match act, words:
-            case "chat", [word]:
+            case Act.CHAT, [word]:
                 return replace(event, text=f"chat {self.side_named(word)}")
-            case (("resign" | "forfeit"), [word]):
+            case ((Act.RESIGN | Act.FORFEIT), [word]):
                 words = [self.side_named(word)]
-                news = [f"{self.names[words[0]]} {_LEAVING[act]}.", *self._leave(words[0])]
-            case "decline", [word]:
+                news = [f"{self.names[words[0]]} {_LEAVING[Act(act)]}.", *self._leave(words[0])]
+            case Act.DECLINE, [word]:
                 words, self._ending = [self.side_named(word)], _Ending()
                 news = [f"{self.names[words[0]]} left before everyone had moved."]
-            case "cancel", []:
+            case Act.CANCEL, []:
                 news, self._ending = ["The game was cancelled."], _Ending()
-            case "draw", []:
+            case Act.DRAW, []:
                 news, self._ending = ["The players agreed a draw."], self._won_by(())
-            case "rule", _:
+            case Act.RULE, _:
                 words = [self.side_named(word) for word in words if word.lower() != "draw"]
                 news, self._ending = ["The moderator ruled the result."], self._won_by(words)
                 words = words or ["draw"]
-            case "swap", []:
+            case Act.SWAP, []:
                 news = [self._swap()]
-            case "undo", [turns] if re.fullmatch("[0-9]{1,6}", turns):
+            case Act.UNDO, [turns] if re.fullmatch("[0-9]{1,6}", turns):
                 news = [self._undo(int(turns))]
-            case "replace", [word, name]:
+            case Act.REPLACE, [word, name]:
                 words = [self.side_named(word), name]
                 news = [f"{name} took the place of {self.names[words[0]]}."]
                 self.players[self.sides.index(words[0])] = name
@@ -212,7 +226,7 @@ class Position:
                 )
         event = replace(event, text=" ".join([act, *words]))
         self._laid = {}
-        self.steps.append(Step(act, (event,), tuple(news)))
+        self.steps.append(Step((event,), tuple(news)))
         return event
 
     def _refuse_if_over(self) -> None:
@@ -249,21 +263,21 @@ class Position:
 
     def _undo(self, turns: int) -> str:
         """Go back to just before that many turns; 0 lifts an ending and keeps every turn."""
-        starts = [index for index, step in enumerate(self.steps) if step.kind == "turn"]
+        starts = [index for index, step in enumerate(self.steps) if step.is_turn]
         if turns > len(starts):
             raise Refusal(f"This game has only {counted(len(starts), 'turn')} to take back.")
         if turns:
             cut = starts[-turns]
         else:
             since = range(len(self.steps) - len(self.latest), len(self.steps))
-            cut = max((i for i in since if self.steps[i].kind in _ENDINGS), default=-1)
+            cut = max((i for i in since if self.steps[i].act in _ENDINGS), default=-1)
             if cut < 0:
                 raise Refusal("No resignation, forfeit, draw or ruling follows the last turn.")
         kept = self.steps[:cut]
         self.take_backs += 1
         self._restart()
         for step in kept:
-            if step.kind in ("undo", "replace"):  # their effects are already in place
+            if step.is_only_a_note:
                 self.steps.append(step)
                 continue
             for event in step.events:

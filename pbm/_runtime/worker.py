@@ -10,7 +10,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import TypeVar, cast
 
-from pbm._mail.inbound.intake import where_raised
+from pbm._errors import where_raised
 
 T = TypeVar("T")
 

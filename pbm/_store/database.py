@@ -1,20 +1,21 @@
-"""Opening the database, and the few ways in which the server uses it."""
+"""sqlite-utils' Database, with transactions that wait for other writers.
+
+Tables are written through `db.table(...)`. What runs for every move is plain SQL instead, as a
+table's insert or update looks the schema up each time and costs some forty times as much.
+"""
 
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
-from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import sqlite_utils
 
 from pbm._errors import Refusal, TryLater
+from pbm._store import migrations
 
-if TYPE_CHECKING:
-    import sqlite_utils
-
-#: Version N of the database is the first N of these. Never edit one that has been released.
-MIGRATIONS = ("1-first.sql",)
+LOCK_WAIT = 30.0
 
 _PRAGMAS = (
     "synchronous = FULL",
@@ -37,67 +38,55 @@ class Locked(TryLater):
     """Another process is writing."""
 
 
-class Database:
-    def __init__(self, path: Path) -> None:
+class Database(sqlite_utils.Database):
+    def __init__(self, path: Path, lock_wait: float = LOCK_WAIT) -> None:
+        """Once it is open, a write waits `lock_wait` seconds for another process's to end."""
         if not path.exists():
             path.touch(0o600)
-        self.connection = sqlite3.connect(
-            path, timeout=30, isolation_level=None, cached_statements=512
+        connection = sqlite3.connect(
+            path, timeout=LOCK_WAIT, isolation_level=None, cached_statements=512
         )
-        self.connection.row_factory = sqlite3.Row
+        connection.row_factory = sqlite3.Row
+        super().__init__(connection, execute_plugins=False, recursive_triggers=False)
         #: Called after each commit, so that the daemon's workers need not poll.
         self.on_commit: list[Callable[[], None]] = []
         try:
-            self._migrate(path)
+            self._upgrade(path)
         except BaseException:
             self.close()
             raise
+        self.execute(f"PRAGMA busy_timeout = {round(1000 * lock_wait)}")
 
-    @cached_property
-    def _utils(self) -> "sqlite_utils.Database":
-        import sqlite_utils  # a tenth of the time of `deliver`, which seldom needs it
-
-        return sqlite_utils.Database(
-            self.connection, execute_plugins=False, recursive_triggers=False
-        )
-
-    def _migrate(self, path: Path) -> None:
+    def _upgrade(self, path: Path) -> None:
         version = self.value("PRAGMA user_version")
-        if version > len(MIGRATIONS):
+        if version > migrations.VERSION:
             raise Refusal(
                 f"{path} was written by a newer pbm (database version {version}; this one reads "
-                f"up to {len(MIGRATIONS)}). Upgrade pbm. The file has not been changed."
+                f"up to {migrations.VERSION}). Upgrade pbm. The file has not been changed."
             )
-        if self.value("PRAGMA journal_mode") != "wal":
-            self._utils.enable_wal()
+        self.enable_wal()
         for pragma in _PRAGMAS:
-            self.run(f"PRAGMA {pragma}")
-        if version == len(MIGRATIONS):
-            return
-        with self.transaction():
-            # Asked again under the lock: another process may have got here first.
-            for name in MIGRATIONS[self.value("PRAGMA user_version") :]:
-                self._utils.executescript((files("pbm._store") / name).read_text("utf-8"))
-            self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
-
-    def close(self) -> None:
-        self.connection.close()
+            self.execute(f"PRAGMA {pragma}")
+        if version < migrations.VERSION:
+            with self.transaction():
+                migrations.steps.apply(self)
+                self.execute(f"PRAGMA user_version = {migrations.VERSION}")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. Nested, it is a savepoint. A passing fault becomes TryLater."""
-        if self.connection.in_transaction:
-            with self._savepoint():
+        if self.conn.in_transaction:
+            with self.atomic():
                 yield
             return
         try:
-            # A deferred transaction would fail at once beside a second writer.
-            self.connection.execute("BEGIN IMMEDIATE")
+            # `atomic()` begins deferred, which fails at once beside a second writer.
+            self.execute("BEGIN IMMEDIATE")
             try:
                 yield
-                self.connection.commit()
+                self.commit()
             finally:
-                self.connection.rollback()
+                self.rollback()
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in _LOCKED:
@@ -109,33 +98,19 @@ class Database:
             listener()
 
     @contextmanager
-    def _savepoint(self) -> Iterator[None]:
-        """Like `atomic()`, whose random names would have to be compiled anew for every mail."""
-        self.connection.execute("SAVEPOINT part")
-        try:
-            yield
-        except BaseException:
-            if self.connection.in_transaction:  # a full disk ends the whole transaction
-                self.connection.execute("ROLLBACK TO part")
-            raise
-        finally:
-            if self.connection.in_transaction:
-                self.connection.execute("RELEASE part")
-
-    @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Read one consistent state without holding up writers."""
-        with self._utils.atomic():
+        with self.atomic():
             yield
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self.connection.execute(sql, values)
+        return self.execute(sql, values)
 
     def all(self, sql: str, *values: object) -> list[sqlite3.Row]:
-        return self.run(sql, *values).fetchall()
+        return self.execute(sql, values).fetchall()
 
     def one(self, sql: str, *values: object) -> sqlite3.Row | None:
-        row: sqlite3.Row | None = self.run(sql, *values).fetchone()
+        row: sqlite3.Row | None = self.execute(sql, values).fetchone()
         return row
 
     def value(self, sql: str, *values: object) -> Any:
@@ -143,16 +118,7 @@ class Database:
         return row[0] if row else None
 
     def column(self, sql: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.run(sql, *values)]
-
-    def insert(self, table: str, **columns: object) -> int:
-        marks = ", ".join("?" * len(columns))
-        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
-        return self.run(sql, *columns.values()).lastrowid or 0
-
-    def update(self, table: str, row_id: int, **columns: object) -> None:
-        changes = ", ".join(f"{name} = ?" for name in columns)
-        self.run(f"UPDATE {table} SET {changes} WHERE id = ?", *columns.values(), row_id)
+        return [row[0] for row in self.execute(sql, values)]
 
     def recall(self, key: str, default: Any = None) -> Any:
         """One of the server's own few values, from the table `state`."""
@@ -161,21 +127,3 @@ class Database:
 
     def remember(self, key: str, value: object) -> None:
         self.run("INSERT OR REPLACE INTO state VALUES (?, ?)", key, value)
-
-
-class Stored:
-    """A row as an object. Subclasses name their table and annotate its columns."""
-
-    table: str
-    id: int
-
-    def __init__(self, row: sqlite3.Row) -> None:
-        self._saved = dict(zip(row.keys(), row, strict=True))
-        vars(self).update(self._saved)
-
-    def save(self, db: Database) -> None:
-        """Write only what changed, which spares the indexes on the rest."""
-        now = vars(self)
-        if changed := {name: now[name] for name, old in self._saved.items() if now[name] != old}:
-            db.update(self.table, self.id, **changed)
-            self._saved.update(changed)

@@ -1,29 +1,26 @@
-"""Round-robin tournaments, in which every game starts at once."""
+"""Tournaments as they are stored, and who has entered them."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import combinations
+from enum import StrEnum
 
+from pbm._accounts import users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.outbound import notifications
-from pbm._matches import lobby
-from pbm._matches.match import Match, select
-from pbm._records.setup import Setup, game_named, read_options
-from pbm._store.database import Stored
-from pbm._text import suggestion, table, wrap
+from pbm._matches import queries
+from pbm._records.setup import Setup
+from pbm._store.rows import Page, Stored
+from pbm._text import suggestion
 from pbm.boards import Game
 
 MAX_ENTRANTS = 16
-_MARKS = {1: "1", 0.5: "=", 0: "0"}
-LEGEND = (
-    "1 win, = draw, 0 loss, * in play, - no result. Ties are broken by SB (Sonneborn-Berger: "
-    "the points of those beaten, and half those of those drawn), then by the games between the "
-    "tied players, then by wins."
-)
+
+
+class Stage(StrEnum):
+    ENTRIES = "taking entries"
+    IN_PLAY = "in play"
+    FINISHED = "finished"
 
 
 class Tournament(Stored):
@@ -34,16 +31,9 @@ class Tournament(Stored):
     rounds: int
     started: float | None
 
-
-@dataclass(frozen=True)
-class Standing:
-    place: int
-    name: str
-    points: float
-    sonneborn_berger: float
-    wins: int
-    #: For each opponent's name, a mark and a board number for each game.
-    games: Mapping[str, list[tuple[str, int]]]
+    def require_unstarted(self) -> None:
+        if self.started:
+            raise Refusal(f"{self.name} has started already.")
 
 
 def create(
@@ -51,131 +41,67 @@ def create(
 ) -> Tournament:
     if not re.fullmatch("[A-Za-z][A-Za-z0-9_-]{1,29}", name):
         raise Refusal('A tournament\'s name is a letter, then 1 to 29 letters, digits, "-" or "_".')
-    if home.db.value("SELECT 1 FROM tournaments WHERE name = ?", name):
+    if home.db.table("tournaments").count_where("name = ?", [name]):
         raise Refusal("There is a tournament of that name already.")
     setup = Setup(game, ("one", "other"), options, game.rules_version)
     setup.start()
-    words = " ".join(setup.option_words)
-    home.db.insert("tournaments", name=name, game=game.name, options=words, rounds=rounds)
+    home.db.table("tournaments").insert(
+        {"name": name, "game": game.name, "options": " ".join(setup.option_words), "rounds": rounds}
+    )
     return named(home, name)
 
 
-def every(home: Home) -> list[Tournament]:
-    return [Tournament(row) for row in home.db.all("SELECT * FROM tournaments ORDER BY id DESC")]
+def newest_first(home: Home, page: Page | None = None) -> list[Tournament]:
+    sql = "SELECT * FROM tournaments ORDER BY id DESC LIMIT ? OFFSET ?"
+    rows = home.db.all(sql, *((page.limit, page.offset) if page else (-1, 0)))
+    return [Tournament(row) for row in rows]
+
+
+def by_id(home: Home, tournament_id: int) -> Tournament:
+    return Tournament(home.db.all("SELECT * FROM tournaments WHERE id = ?", tournament_id)[0])
 
 
 def named(home: Home, name: str) -> Tournament:
     if row := home.db.one("SELECT * FROM tournaments WHERE name = ?", name):
         return Tournament(row)
-    hint = suggestion(name, (tournament.name.lower() for tournament in every(home)))
+    hint = suggestion(name, (tournament.name.lower() for tournament in newest_first(home)))
     raise Refusal(f"There is no tournament of that name.{hint}")
 
 
+def stage(home: Home, tournament: Tournament) -> Stage:
+    if not tournament.started:
+        return Stage.ENTRIES
+    return Stage.IN_PLAY if queries.tournament_is_in_play(home, tournament.id) else Stage.FINISHED
+
+
 def entrants(home: Home, tournament: Tournament) -> list[User]:
-    sql = "SELECT users.* FROM entrants JOIN users ON id = user_id WHERE tournament_id = ?"
-    return [User(row) for row in home.db.all(f"{sql} ORDER BY entrants.rowid", tournament.id)]
+    """In the order of their entries."""
+    sql = "SELECT user_id FROM entrants WHERE tournament_id = ? ORDER BY rowid"
+    return [users.by_id(home, user_id) for user_id in home.db.column(sql, tournament.id)]
+
+
+def has_entered(home: Home, tournament: Tournament, user: User) -> bool:
+    where = "tournament_id = ? AND user_id = ?"
+    return bool(home.db.table("entrants").count_where(where, (tournament.id, user.id)))
 
 
 def enter(home: Home, tournament: Tournament, user: User) -> None:
-    _refuse_if_started(tournament)
+    tournament.require_unstarted()
     if user.id == HOUSE:
         raise Refusal("The house does not play in tournaments.")
-    home.db.run("INSERT OR IGNORE INTO entrants VALUES (?, ?)", tournament.id, user.id)
-    if len(entrants(home, tournament)) > MAX_ENTRANTS:
+    if has_entered(home, tournament, user):
+        return
+    if len(entrants(home, tournament)) >= MAX_ENTRANTS:
         raise Refusal(f"{tournament.name} is full, with {MAX_ENTRANTS} players.")
+    home.db.table("entrants").insert({"tournament_id": tournament.id, "user_id": user.id})
 
 
 def withdraw(home: Home, tournament: Tournament, user: User) -> None:
-    _refuse_if_started(tournament)
-    sql = "DELETE FROM entrants WHERE tournament_id = ? AND user_id = ?"
-    home.db.run(sql, tournament.id, user.id)
+    tournament.require_unstarted()
+    where = "tournament_id = ? AND user_id = ?"
+    home.db.table("entrants").delete_where(where, (tournament.id, user.id))
 
 
-def start(home: Home, tournament: Tournament) -> list[Match]:
-    _refuse_if_started(tournament)
-    players, game = entrants(home, tournament), game_named(tournament.game)
-    if len(players) < 2:
-        raise Refusal("A tournament needs two players at least.")
-    options = read_options(game, tournament.options.split())
-    for round_number in range(tournament.rounds):
-        for one, other in combinations(range(len(players)), 2):
-            # By parity, so that everyone moves first in half their games, give or take one.
-            pair = [players[one], players[other]][:: 1 if (one + other + round_number) % 2 else -1]
-            match = lobby.start(home, game, pair, options, tournament_id=tournament.id)
-            match.notices.append(f'This game is part of the tournament "{tournament.name}".')
-            notifications.announce(match, new=True)
-    tournament.started = home.now()
-    tournament.save(home.db)
-    return boards(home, tournament)
-
-
-def boards(home: Home, tournament: Tournament) -> list[Match]:
-    return select(home, "WHERE tournament_id = ? ORDER BY id", tournament.id)
-
-
-def stage(home: Home, tournament: Tournament) -> str:
-    if not tournament.started:
-        return "taking entries"
-    sql = "SELECT 1 FROM matches WHERE tournament_id = ? AND +state = 'playing'"
-    return "in play" if home.db.value(sql, tournament.id) else "finished"
-
-
-def standings(home: Home, tournament: Tournament) -> list[Standing]:
-    """The crosstable's rows, best first. A replacement plays for whoever began in that seat."""
-    names = [user.name for user in entrants(home, tournament)]
-    games: dict[str, dict[str, list[tuple[str, int]]]] = {name: defaultdict(list) for name in names}
-    scores: dict[str, list[tuple[str, float]]] = {name: [] for name in names}
-    for match in boards(home, tournament):
-        pair = match.players.split()
-        for seat, name, opponent in zip(match.seats, pair, pair[::-1], strict=True):
-            mark = "-" if match.result else "*"
-            if seat.place:
-                score = 0.5 if match.result == "draw" else float(seat.place == 1)
-                scores[name].append((opponent, score))
-                mark = _MARKS[score]
-            games[name][opponent].append((mark, match.board))
-    points = {name: sum(score for _, score in scores[name]) for name in names}
-    berger = {name: sum(points[who] * score for who, score in scores[name]) for name in names}
-    wins = Counter(name for name in names for _, score in scores[name] if score == 1)
-
-    def merit(name: str) -> tuple[float, ...]:
-        level = (points[name], berger[name])
-        direct = sum(score for who, score in scores[name] if (points[who], berger[who]) == level)
-        return (*level, direct, wins[name])
-
-    names.sort(key=merit, reverse=True)
-    merits = [merit(name) for name in names]
-    return [
-        Standing(merits.index(mine) + 1, name, points[name], berger[name], wins[name], games[name])
-        for name, mine in zip(names, merits, strict=True)
-    ]
-
-
-def crosstable(home: Home, tournament: Tournament) -> str:
-    rows = standings(home, tournament)
-    letters = [chr(ord("A") + n) for n in range(len(rows))]
-    scores = [
-        (row.place, letter, row.name, f"{row.points:g}", f"{row.sonneborn_berger:g}", row.wins)
-        for letter, row in zip(letters, rows, strict=True)
-    ]
-    # Apart from the names, so that sixteen players still fit the width of a mail.
-    grid = [
-        [letter, *("".join(mark for mark, _ in row.games.get(o.name, ())) or "." for o in rows)]
-        for letter, row in zip(letters, rows, strict=True)
-    ]
-    kind = "double" if tournament.rounds == 2 else "single"
-    parts = [
-        wrap(
-            f"{tournament.name}: {game_named(tournament.game).title}, {kind} round robin, "
-            f"{stage(home, tournament)}."
-        ),
-        table(["Place", "", "Player", "Points", "SB", "Wins"], scores, "Place Points SB Wins"),
-    ]
-    return "\n\n".join(
-        parts + ([table(["", *letters], grid), wrap(LEGEND)] * bool(tournament.started))
-    )
-
-
-def _refuse_if_started(tournament: Tournament) -> None:
-    if tournament.started:
-        raise Refusal(f"{tournament.name} has started already.")
+def withdraw_from_unstarted(home: Home, user: User) -> None:
+    where = "user_id = ? AND tournament_id IN (SELECT id FROM tournaments WHERE started IS NULL)"
+    home.db.table("entrants").delete_where(where, [user.id])

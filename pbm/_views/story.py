@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pbm._records.model import SERVER, Event, Record
+from pbm._records.model import SERVER, Act, Event, Record
 from pbm._records.position import Position, Step, replay
 from pbm._text import printable
-from pbm._views import board_text
+from pbm._views import boards
+from pbm._views.positions import standing_of
 from pbm.boards import CHANCE
 
 
@@ -45,7 +46,7 @@ def moments(record: Record, *, whole_turns: bool = False) -> Iterator[tuple[Mome
         news, events = (step.news, step.events) if step else ((), ())
         if step:
             what = _summary(step)
-            if step.kind == "turn":
+            if step.is_turn:
                 turn = position.turn - 1
                 who = position.names[events[0].side] if len(events) == 1 else ""
         elif event and event.side == SERVER:
@@ -60,16 +61,14 @@ def moments(record: Record, *, whole_turns: bool = False) -> Iterator[tuple[Mome
             for event in events
             if event.comment
         )
-        standing = " ".join(board_text.standing(position, position.to_move).split())
+        standing = boards.standing(standing_of(position))
         yield Moment(position.event_count, turn, who, what, news, comments, standing), position
 
 
 def author(event: Event, position: Position) -> str:
     """The player whose words a canonical event's comment is; "" for the reason of a ruling."""
-    act, _, side = event.text.partition(" ")
-    if event.side != SERVER or act not in ("chat", "resign", "decline"):
-        side = event.side
-    return position.names.get(side, "")
+    by_player = event.act in (Act.CHAT, Act.RESIGN, Act.DECLINE)
+    return position.names.get(event.text.partition(" ")[2] if by_player else event.side, "")
 
 
 def _summary(step: Step) -> str:

@@ -2,23 +2,12 @@
 
 import re
 
-_ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
-_LABEL = r"[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
-_ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@{_LABEL}(?:\.{_LABEL})*")
+from pbm._address_syntax import is_address
+
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 # The closing quote is optional so that a missing one costs one pass, not one for each quote.
 _ASIDE = re.compile(r'"(?:[^"\\]|\\.)*"?|\((?:[^()\\]|\\.|\([^()]*\))*\)?')
 _BRACKETED = re.compile(r"<([^<>]*)>")
-
-
-def is_address(text: str) -> bool:
-    """Whether this is an ASCII address that is safe in a header and in an SMTP command."""
-    return (
-        len(text) <= 254
-        and not text.startswith("-")  # An option, to a sendmail program.
-        and "=?" not in text  # An encoded word, which some readers decode even here.
-        and _ADDRESS.fullmatch(text) is not None
-    )
 
 
 def without_asides(header: str) -> str:

@@ -9,7 +9,8 @@ from base64 import b64encode, encodebytes
 from email.utils import formatdate
 from html import escape
 
-from pbm._mail.format.address import is_address, message_id_in
+from pbm._address_syntax import is_address
+from pbm._mail.format.address import message_id_in
 from pbm._mail.format.model import REFERENCE_SUFFIX, Letter
 from pbm._text import printable
 

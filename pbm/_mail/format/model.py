@@ -2,11 +2,6 @@
 
 from dataclasses import dataclass
 
-# Landmarks in what we write, by which the reader knows our text when it is quoted without marks.
-BOARD_OPENING = "Summary of "  # then, for instance, "Octex Board 101"
-REFUSAL_OPENING = "Sorry, that did not work."
-CLOSING = "== pbm, the play-by-email game server =="
-
 #: Ends the reference that every letter carries in its Message-ID and in X-PBM-Mail.
 REFERENCE_SUFFIX = ".pbm"
 

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from pbm._mail.format import limits, phrases
-from pbm._mail.format.model import BOARD_OPENING, CLOSING, REFUSAL_OPENING
 from pbm._text import plain
+from pbm._views.landmarks import BOARD_OPENING, CLOSING, REFUSAL_OPENING
 
 #: A whole run of marked lines. An angry face is not one.
 _MARKED = re.compile(r"^(?:[ \t\xa0\ufeff]{0,8}>(?!:-?[()]|[._]<).*(?:\n|\Z))+", re.MULTILINE)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from pbm._accounts import addresses, rations
+from pbm._accounts.addresses import Trust
 from pbm._accounts.users import User
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound.outbox import Draft, send
-from pbm._text import DAY, HOUR, wrap
+from pbm._mail.outbound import letters
+from pbm._mail.outbound.drafts import notice
+from pbm._text import DAY, HOUR
 
 
 def claim(request: Request, user: User, words: Sequence[str]) -> int:
@@ -15,21 +17,20 @@ def claim(request: Request, user: User, words: Sequence[str]) -> int:
     before = addresses.states(home, user.id)
     wanted = {}
     for address in addresses.tidy(home, words or [request.sender]):
-        wanted[address] = before.get(address, "asked")
-        if wanted[address] == "asked" and address == request.sender:
-            wanted[address] = "unconfirmed"
+        wanted[address] = before.get(address, Trust.ASKED)
+        if wanted[address] is Trust.ASKED and address == request.sender:
+            wanted[address] = Trust.UNCONFIRMED
     addresses.assign(home, user, wanted)
-    asked = [address for address, state in wanted.items() if state == "asked"]
+    asked = [address for address, trust in wanted.items() if trust is Trust.ASKED]
     if len(asked) == len(wanted):  # a mistyped address must not cut the player off
-        for address, state in before.items():
-            if state != "asked":
-                home.db.insert(
-                    "addresses", user_id=user.id, address=address, state=state, stopgap=1
-                )
-    text = (
+        kept = {address: trust for address, trust in before.items() if trust is not Trust.ASKED}
+        addresses.keep_as_stopgap(home, user, kept)
+    draft = notice(
+        "Please confirm your address",
         f'Somebody asked this game server to send the mail of the player "{user.name}" to this '
-        "address.\n\nIf that was you, reply to this mail: any words will do. If not, do nothing, "
-        "and you will hear no more from us."
+        "address.",
+        "If that was you, reply to this mail: any words will do. If not, do nothing, and you will "
+        "hear no more from us.",
     )
     strangers = home.settings.limits.strangers_per_hour
     for address in asked:
@@ -38,5 +39,5 @@ def claim(request: Request, user: User, words: Sequence[str]) -> int:
             and rations.allow(home, f"asked {address}", 1, 30 * DAY)
             and rations.allow(home, "confirmation requests", strangers, HOUR)
         ):
-            send(home, address, Draft("PBM Please confirm your address", wrap(text)), user)
+            letters.send(home, address, draft, user)
     return len(asked)

@@ -6,54 +6,40 @@ itself; only what is slow (hashing, reading a large mail, waiting for a lock) ha
 
 import asyncio
 import logging
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
+from typing import Protocol
 
-from pbm._accounts.passwords import HashNeeded
-from pbm._errors import TryLater
+from pbm._errors import TryLater, describe
 from pbm._home import Home
 from pbm._mail.format.model import Mail
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
-from pbm._store.database import Locked
+from pbm._mail.inbound.request import Request
+from pbm._runtime.patience import patiently
 
 log = logging.getLogger("pbm")
 
-T = TypeVar("T")
-
-LOCK_SECONDS = 10
 _LARGE_MAIL = 32 * 1024
 
 
-async def patiently(work: Callable[[], T]) -> T:
-    """Call `work`, and again for a while if another process has locked the database."""
-    give_up, pause = time.monotonic() + LOCK_SECONDS, 0.002
-    while True:
-        try:
-            return work()
-        except Locked:
-            if time.monotonic() > give_up:
-                raise
-        await asyncio.sleep(pause)
-        pause = min(2 * pause, 0.1)
+class Commands(Protocol):
+    """The language of the mail commands, of which this package knows nothing."""
 
+    def answer(self, request: Request) -> None: ...
 
-def describe(error: Exception) -> str:
-    """A fault for the log. Only our own messages are sure to hold no text from a mail."""
-    return str(error) if isinstance(error, TryLater) else intake.where_raised(error)
+    def slow_work(self, request: Request) -> Iterator[Callable[[], object]]:
+        """Calls that `answer` would wait for. Each is made before the next is asked for."""
 
 
 class Desk:
-    def __init__(self, home: Home, answerer: intake.Answerer) -> None:
+    def __init__(self, home: Home, commands: Commands) -> None:
         self.home = home
-        self._answerer = answerer
+        self._commands = commands
         # One thread each bounds the memory that hashes and large mails take.
         self._hashing = ThreadPoolExecutor(1, "hashing")
         self._reading = ThreadPoolExecutor(1, "reading")
-        home.db.run("PRAGMA busy_timeout = 2")  # a longer wait would stall the whole loop
 
     async def receive(
         self,
@@ -62,8 +48,9 @@ class Desk:
         envelope_from: str | None = None,
         envelope_to: Sequence[str] = (),
         junk: bool = False,
-    ) -> str:
-        """Handle a mail and return its outcome. From then on it may be acknowledged.
+        with_letters: bool = False,
+    ) -> intake.Receipt:
+        """Handle a mail. Once this returns, it may be acknowledged.
 
         The only exceptions are TryLater and, for junk, NotVouchedFor.
         """
@@ -74,13 +61,14 @@ class Desk:
             envelope_to=envelope_to,
             trusted_server=self.home.settings.mail.trusted_server,
         )
-        mail = Mail()
+        mail, loop = Mail(), asyncio.get_running_loop()
         try:
-            if len(raw) < _LARGE_MAIL:
-                mail = read()
-            else:
-                mail = await asyncio.get_running_loop().run_in_executor(self._reading, read)
-            return await self._take(mail, raw, junk)
+            large = len(raw) >= _LARGE_MAIL
+            mail = await loop.run_in_executor(self._reading, read) if large else read()
+            for work in self._slow_work(mail):
+                await loop.run_in_executor(self._hashing, work)
+            take = partial(intake.take, self.home, mail, raw, self._commands.answer)
+            return await patiently(partial(take, junk=junk, with_letters=with_letters))
         except intake.NotVouchedFor:
             raise
         except Exception as error:
@@ -89,16 +77,9 @@ class Desk:
                 raise
             raise TryLater("An internal error occurred.") from None
 
-    async def _take(self, mail: Mail, raw: bytes, junk: bool) -> str:
-        worked: dict[bytes, object] = {}
-
-        def take() -> str:
-            with self.home.passwords.deferred(worked):
-                return intake.take(self.home, mail, raw, self._answerer, junk=junk)
-
-        while True:
-            try:
-                return await patiently(take)
-            except HashNeeded as needed:
-                loop = asyncio.get_running_loop()
-                worked[needed.key] = await loop.run_in_executor(self._hashing, needed.work)
+    def _slow_work(self, mail: Mail) -> Iterator[Callable[[], object]]:
+        try:
+            if intake.will_be_answered(self.home, mail):
+                yield from self._commands.slow_work(Request(self.home, mail))
+        except Exception as error:  # `take` will meet the same fault, and can park the mail
+            log.warning("from %s: not prepared: %s", mail.sender, describe(error))

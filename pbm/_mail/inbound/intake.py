@@ -1,20 +1,21 @@
 """The one path of an incoming mail: its seen-mark, its effects and its replies commit together."""
 
 import logging
-import traceback
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
 
 from pbm._accounts import addresses, rations
-from pbm._accounts.passwords import HashNeeded
-from pbm._errors import TryLater
+from pbm._errors import TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import mail_log
-from pbm._mail.format.model import Mail
+from pbm._mail.format.model import Letter, Mail
 from pbm._mail.inbound import parked, rate_limits, seen
-from pbm._mail.inbound.request import Request
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, outbox, tokens
-from pbm._text import DAY, HOUR, wrap
+from pbm._mail.outbound.drafts import notice
+from pbm._text import DAY, HOUR
 
 log = logging.getLogger("pbm")
 
@@ -28,16 +29,33 @@ class NotVouchedFor(Exception):
     """Mail from a junk folder with no right password or token. It was left as it is."""
 
 
-def take(home: Home, mail: Mail, raw: bytes, answerer: Answerer, *, junk: bool = False) -> str:
-    """Handle a mail and return its outcome: "done", "refused: ...", "parked" and so on.
+@dataclass(frozen=True)
+class Receipt:
+    outcome: Outcome
+    #: As the log has it, such as "refused: an illegal move".
+    summary: str
+    #: An answer was due to the sender, whether or not their address may be written to.
+    answer_due: bool
+    #: All that the mail caused to be written, if that was asked for.
+    letters: Sequence[Letter]
 
-    Once this returns, the mail may be acknowledged. On TryLater it must be offered again.
-    """
-    request = Request(home, mail)
-    mark = home.sign("mail", mail.identity)
+
+def take(
+    home: Home,
+    mail: Mail,
+    raw: bytes,
+    answerer: Answerer,
+    *,
+    junk: bool = False,
+    with_letters: bool = False,
+) -> Receipt:
+    """Once this returns, the mail may be acknowledged. On TryLater it must be offered again."""
+    request, mark = Request(home, mail), _mark(home, mail)
+    letters: list[Letter] = []
     try:
-        outcome = _commit(request, mark, answerer, junk)
-    except (HashNeeded, TryLater):
+        with home.db.transaction(), outbox.copies(home, letters) if with_letters else nullcontext():
+            _handle(request, mark, answerer, junk)
+    except TryLater:
         raise
     except NotVouchedFor:
         if request.wrong_guess:
@@ -47,51 +65,55 @@ def take(home: Home, mail: Mail, raw: bytes, answerer: Answerer, *, junk: bool =
     except Exception as error:
         if junk and not request.user:
             raise NotVouchedFor from None
-        outcome = _retry_or_park(request, mark, raw, error)
-    log.info("from %s: %s: %s", mail.sender or "nobody", request.what, outcome)
-    return outcome
+        request = _retry_or_park(request, mark, raw, error)
+    summary = _summary(request)
+    log.info("from %s: %s: %s", _logged_sender(request) or "nobody", request.what, summary)
+    due = request.outcome in (Outcome.ANSWERED, Outcome.DONE, Outcome.REFUSED)
+    return Receipt(request.outcome, summary, due and not request.silenced, letters)
 
 
-def where_raised(error: BaseException) -> str:
-    """An exception's type and place. Its message is left out: it may quote a password."""
-    frames = traceback.extract_tb(error.__traceback__)[-6:]
-    places = (f"{Path(frame.filename).name}:{frame.lineno} {frame.name}" for frame in frames)
-    return f"{type(error).__name__} at {' > '.join(places)}"
+def will_be_answered(home: Home, mail: Mail) -> bool:
+    """Whether `take` would hand this mail to its answerer."""
+    return not (mail.bounce or _why_ignored(home, mail) or seen.is_seen(home, _mark(home, mail)))
 
 
-def _commit(request: Request, mark: bytes, answerer: Answerer, junk: bool) -> str:
+def _mark(home: Home, mail: Mail) -> bytes:
+    return home.sign("mail", mail.identity)
+
+
+def _handle(request: Request, mark: bytes, answerer: Answerer, junk: bool) -> None:
     home, mail = request.home, request.mail
-    with home.db.transaction():
-        if seen.is_seen(home, mark):
-            request.what, outcome = "a second copy", "ignored: already handled"
+    if seen.is_seen(home, mark):
+        request.what, request.reason = "a second copy", "already handled"
+        request.outcome = Outcome.IGNORED
+    else:
+        if mail.bounce:
+            noted = bounces.attribute(home, mail.bounce)
+            request.what, request.reason = "a bounce", noted or "it quotes no mail of ours"
+            request.outcome = Outcome.NOTED if noted else Outcome.IGNORED
+        elif ignored := _why_ignored(home, mail):
+            (request.what, request.reason), request.outcome = ignored, Outcome.IGNORED
         else:
-            outcome = _screen(request) or _answer(request, answerer)
-            if junk and not (request.user or mail.bounce):
-                raise NotVouchedFor
-            # With neither header, asking the same question twice looks like one mail.
-            if mail.message_id or mail.dated or request.outcome == "done":
-                seen.mark_seen(home, mark)
-        address = "" if request.anonymous else mail.sender
-        mail_log.note(home, "in", address, request.what, outcome, request.match_id)
-    return outcome
+            _answer(request, answerer)
+        if junk and not (request.user or mail.bounce):
+            raise NotVouchedFor
+        # With neither header, asking the same question twice looks like one mail.
+        if mail.message_id or mail.dated or request.outcome is Outcome.DONE:
+            seen.mark_seen(home, mark)
+    _note(request, _summary(request))
 
 
-def _screen(request: Request) -> str:
-    """The outcome for mail that no person sent, or that cannot be answered."""
-    home, mail = request.home, request.mail
-    if mail.bounce:
-        request.what = "a bounce"
-        return bounces.attribute(home, mail.bounce)
+def _why_ignored(home: Home, mail: Mail) -> tuple[str, str] | None:
+    """What the mail is, and why it gets no answer."""
     if mail.automatic or home.settings.is_own(mail.sender):
-        request.what = mail.automatic or "our own mail"
-        return "ignored: no person sent it"
-    return "" if mail.sender else "ignored: it has no From address to answer"
+        return mail.automatic or "our own mail", "no person sent it"
+    return None if mail.sender else (Request.what, "it has no From address to answer")
 
 
-def _answer(request: Request, answerer: Answerer) -> str:
+def _answer(request: Request, answerer: Answerer) -> None:
     home = request.home
-    request.ticket = ticket = tokens.ticket_in(home, request.mail)
-    if ticket and ticket.sealed and addresses.confirm(home, request.sender, ticket.user_id):
+    request.token = token = tokens.token_in(home, request.mail)
+    if token and token.sealed and addresses.confirm(home, request.sender, token.user_id):
         request.confirmed = True
         outbox.release(home, request.sender)
     stranger = not addresses.owners(home, request.sender)
@@ -100,27 +122,41 @@ def _answer(request: Request, answerer: Answerer) -> str:
             bounces.forgive(home, request.sender)
             answerer(request)
             rate_limits.ration(request, stranger)
-        unanswered = ""
     except rate_limits.Silence as silence:
-        unanswered = f" (not answered: {silence})"
+        request.silenced = str(silence)
     if request.wrong_guess:
         rations.add(home, request.wrong_guess, HOUR)
-    forged = " (its From failed authentication)" if request.mail.distrusted else ""
-    return ": ".join(filter(None, [request.outcome, request.reason])) + unanswered + forged
 
 
-def _retry_or_park(request: Request, mark: bytes, raw: bytes, error: Exception) -> str:
-    home, fault = request.home, where_raised(error)
+def _summary(request: Request) -> str:
+    summary = ": ".join(filter(None, [request.outcome, request.reason]))
+    if request.silenced:
+        summary += f" (not answered: {request.silenced})"
+    return summary + " (its From failed authentication)" * request.mail.distrusted
+
+
+def _logged_sender(request: Request) -> str:
+    return "" if request.anonymous else request.mail.sender
+
+
+def _note(request: Request, summary: str) -> None:
+    address = _logged_sender(request)
+    mail_log.note(request.home, Direction.IN, address, request.what, summary, request.match_id)
+
+
+def _retry_or_park(failed: Request, mark: bytes, raw: bytes, error: Exception) -> Request:
+    home, fault = failed.home, where_raised(error)
+    request = Request(home, failed.mail, failed.user, what=failed.what, match_id=failed.match_id)
+    request.outcome = Outcome.PARKED
     with home.db.transaction():
         again = rations.add(home, f"faults {mark.hex()}", 7 * DAY) < TRIES_BEFORE_PARKING
-        outcome = "put off: an internal error" if again else "parked"
-        mail_log.note(home, "in", request.mail.sender, request.what, outcome, request.match_id)
+        _note(request, "put off: an internal error" if again else request.outcome)
         if not again:
             _park(request, mark, raw, fault)
     if again:
         raise TryLater(f"An internal error: {fault}") from None
     request.what += f" ({fault})"
-    return outcome
+    return request
 
 
 def _park(request: Request, mark: bytes, raw: bytes, fault: str) -> None:
@@ -135,4 +171,4 @@ def _park(request: Request, mark: bytes, raw: bytes, fault: str) -> None:
             "A fault in the server stopped your mail from being handled, and nothing was changed. "
             "The mail has been kept for the moderator, who can run it once the fault is mended."
         )
-        request.answer(outbox.Draft("PBM Server Error", wrap(text)))
+        request.answer(notice("Server Error", text))

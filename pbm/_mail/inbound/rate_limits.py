@@ -2,7 +2,7 @@
 
 from pbm._accounts import rations
 from pbm._errors import TryLater
-from pbm._mail.inbound.request import Request
+from pbm._mail.inbound.request import Outcome, Request
 from pbm._text import DAY, HOUR
 
 REFUSALS_IN_A_ROW = 10
@@ -15,7 +15,7 @@ class Silence(Exception):
 def ration(request: Request, stranger: bool) -> None:
     """Charge for the answers just written. Raising takes them back, with the whole command."""
     home, limits = request.home, request.home.settings.limits
-    if request.outcome == "ignored":
+    if request.outcome is Outcome.IGNORED:
         return
     if limits.mails_per_hour:
         _end_loops(request)
@@ -33,13 +33,13 @@ def ration(request: Request, stranger: bool) -> None:
     else:
         return
     # What would have changed something waits with the sender's mail server instead.
-    raise TryLater(reason) if request.outcome == "done" else Silence(reason)
+    raise TryLater(reason) if request.outcome is Outcome.DONE else Silence(reason)
 
 
 def _end_loops(request: Request) -> None:
     home = request.home
     claimed, vouched = (f"refusals {kind} {request.sender}" for kind in ("claimed", "vouched"))
-    if request.outcome != "refused":
+    if request.outcome is not Outcome.REFUSED:
         rations.clear(home, claimed)
         rations.clear(home, vouched)
     elif rations.add(home, vouched if request.user else claimed, 365 * DAY) > REFUSALS_IN_A_ROW:

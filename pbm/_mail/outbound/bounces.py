@@ -1,29 +1,39 @@
 """Addresses that do not work. After a few hard bounces one is paused, until it writes to us."""
 
+from typing import NamedTuple
+
 from pbm._errors import TryLater
 from pbm._home import Home
+from pbm._mail import mail_log
 from pbm._mail.format.model import Bounce
+from pbm._mail.outbound import outbox
+from pbm._store.rows import Page
 from pbm._text import DAY
 
 PAUSE_AFTER = 3
 _FORGOTTEN_AFTER = 60 * DAY
 
 
-def attribute(home: Home, bounce: Bounce) -> str:
-    """Charge a bounce to the letter that it quotes, and say what came of that."""
+class Bouncing(NamedTuple):
+    address: str
+    bounces: int
+    latest: float
+    paused: int
+
+
+def attribute(home: Home, bounce: Bounce) -> str | None:
+    """Charge a bounce to the letter that it quotes, if any, and say what came of that."""
     for reference in bounce.references:
-        sql = "SELECT id, address, outcome FROM mail_log WHERE reference = ? ORDER BY id DESC"
-        if letter := home.db.one(sql, reference):
+        if letter := mail_log.letter_with(home, reference):
             if not bounce.hard:
-                return f"noted: mail to {letter['address']} met a passing fault"
-            if letter["outcome"] != "bounced":  # each letter counts once
-                home.db.update("mail_log", letter["id"], outcome="bounced")
-                count_hard(home, letter["address"])
-            return f"noted: mail to {letter['address']} bounced"
+                return f"mail to {letter.address} met a passing fault"
+            if mail_log.mark_bounced(home, letter):  # each letter counts once
+                count_hard(home, letter.address)
+            return f"mail to {letter.address} bounced"
         # A local mail server can bounce a letter faster than the courier records it.
-        if home.db.value("SELECT 1 FROM outbox WHERE reference = ?", reference):
+        if outbox.holds(home, reference):
             raise TryLater("The letter that it quotes is not recorded as sent yet.")
-    return "ignored: it quotes no mail of ours"
+    return None
 
 
 def count_hard(home: Home, address: str) -> None:
@@ -38,5 +48,17 @@ def is_paused(home: Home, address: str) -> bool:
     return bool(home.db.value("SELECT paused FROM bouncing WHERE address = ?", address))
 
 
-def forgive(home: Home, address: str) -> None:
-    home.db.run("DELETE FROM bouncing WHERE address = ?", address)
+def forgive(home: Home, address: str) -> bool:
+    """Whether it had bounced."""
+    return home.db.run("DELETE FROM bouncing WHERE address = ?", address).rowcount > 0
+
+
+def count(home: Home) -> int:
+    return home.db.table("bouncing").count
+
+
+def worst_first(home: Home, page: Page) -> list[Bouncing]:
+    rows = home.db.table("bouncing").rows_where(
+        order_by="paused DESC, latest DESC", limit=page.limit, offset=page.offset
+    )
+    return [Bouncing(**row) for row in rows]

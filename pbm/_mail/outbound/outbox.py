@@ -1,98 +1,155 @@
-"""Putting letters into the outbox, in the same transaction as whatever they report."""
+"""The letters that wait to go out."""
 
-import secrets
+import json
+import sqlite3
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
-from pbm._accounts import addresses, rations
-from pbm._accounts.users import User
+from pbm._address_syntax import blank_out
 from pbm._home import Home
 from pbm._mail import mail_log
-from pbm._mail.format.model import CLOSING, REFERENCE_SUFFIX
-from pbm._mail.outbound import bounces, tokens
-from pbm._text import DAY
+from pbm._mail.format.model import Letter
+from pbm._mail.mail_log import Direction
+from pbm._mail.outbound.drafts import Draft
+from pbm._store.rows import Page
+from pbm._views import blocks, text
+from pbm._views.blocks import Block
 
-UNCONFIRMED_PER_DAY = 20
-_DAYS_HELD = 7
-_PLEASE_CONFIRM = (
-    "Reply once to any mail from this server to confirm your address.\n"
-    f"Until then it gets {UNCONFIRMED_PER_DAY} mails a day at most."
-)
+_READY = "next_try <= ?1 AND urgent >= ?2 AND id NOT IN (SELECT value FROM json_each(?3))"
+# The most pressing letter chooses the address, and that address's oldest letter goes.
+_NEXT = f"""
+    SELECT * FROM outbox WHERE {_READY} AND address = (
+        SELECT address FROM outbox AS letter
+        WHERE {_READY} AND address NOT IN (SELECT value FROM json_each(?4)) AND NOT EXISTS (
+            SELECT 1 FROM outbox
+            WHERE address = letter.address AND id < letter.id AND attempts AND next_try > ?1
+        )
+        ORDER BY urgent DESC, id LIMIT 1
+    ) ORDER BY id LIMIT 1
+"""
+
+
+class Envelope(NamedTuple):
+    """What a draft needs in order to go to one address."""
+
+    address: str
+    reference: str
+    message_id: str
+    reply_to: str
+    in_reply_to: str
+    html: bool
+    picture: str | None
+    next_try: float
 
 
 @dataclass(frozen=True)
-class Draft:
-    """A letter before it has a recipient.
+class Delivery:
+    """A letter in the outbox."""
 
-    Its Subject must not read as a command, or an auto-responder that quotes it would run it.
-    """
-
-    subject: str
-    text: str
-    match_id: int | None = None
-    #: The match's state, if a reply may act on it. Only for that player's own addresses.
-    token: str = ""
-    #: Names the position to draw.
-    picture: str | None = None
-    urgent: bool = False
-    secret: bool = False
-    #: Its reader has asked to be forgotten, so it leaves no trace in the log.
-    anonymous: bool = False
-    warning: str | None = None
-    attachment_name: str = ""
-    attachment: str = ""
+    id: int
+    letter: Letter
+    blocks: Sequence[Block]
+    match_id: int | None
+    picture: str | None
+    warning: str | None
+    secret: bool
+    anonymous: bool
+    attempts: int
+    next_try: float
+    error: str
 
 
-def tell(home: Home, user: User, draft: Draft, threads: dict[str, str] | None = None) -> list[str]:
-    """Write to each of a player's own addresses. `threads` has, by address, a mail to answer."""
-    if user.status != "active":
-        return []
-    own = addresses.own(home, user.id)
-    for address in own:
-        send(home, address, draft, user, (threads or {}).get(address, ""))
-    return own
-
-
-def send(
-    home: Home, address: str, draft: Draft, user: User | None = None, in_reply_to: str = ""
-) -> None:
-    text, moment = draft.text, home.now()
-    if bounces.is_paused(home, address):
-        _withhold(home, address, draft, "the address bounces")
-        return
-    if not addresses.is_confirmed(home, address):
-        if (allowed := _first_moment_allowed(home, address, draft.urgent)) is None:
-            _withhold(home, address, draft, "the unconfirmed address has had enough today")
-            return
-        moment = allowed
-        if addresses.owners(home, address):
-            text += f"\n\n{_PLEASE_CONFIRM}"
-    settings = home.settings
-    local, _, domain = settings.address.rpartition("@")
-    board = (draft.match_id or 0) if draft.token else 0
-    tag = tokens.tag(home, address, user.id if user else 0, board, draft.token)
-    reference = secrets.token_hex(8)
-    pictures = settings.mail.pictures if not user or user.pictures is None else user.pictures
-    home.db.insert(
-        "outbox",
-        address=address,
-        reference=reference,
-        message_id=f"<{tag}.{reference}{REFERENCE_SUFFIX}@{domain}>",
-        reply_to=f"{local}+{tag}@{domain}" if settings.mail.plus_addressing else "",
-        in_reply_to=in_reply_to,
-        subject=draft.subject,
-        text=f"{text}\n\n{CLOSING}\n",
-        html=user.html if user else True,
-        attachment_name=draft.attachment_name,
-        attachment=draft.attachment,
-        match_id=draft.match_id,
-        picture=draft.picture if pictures else None,
-        urgent=draft.urgent,
-        secret=draft.secret,
-        anonymous=draft.anonymous,
-        warning=draft.warning,
-        written=home.now(),
-        next_try=moment,
+def add(home: Home, envelope: Envelope, draft: Draft, footer: Sequence[Block]) -> None:
+    home.db.run(
+        f"INSERT INTO outbox ({', '.join(envelope._fields)}, subject, blocks, attachment_name, "
+        "attachment, match_id, urgent, secret, anonymous, warning, written) "
+        f"VALUES ({'?, ' * len(envelope)}?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        *(*envelope, draft.subject, blocks.to_json([*draft.blocks, *footer])),
+        *(draft.attachment_name, draft.attachment, draft.match_id, draft.urgent, draft.secret),
+        *(draft.anonymous, draft.warning, home.now()),
     )
+
+
+@contextmanager
+def copies(home: Home, into: list[Letter]) -> Iterator[None]:
+    """Within a transaction: add to the list every letter that the block leaves in the outbox."""
+    last = home.db.value("SELECT max(id) FROM outbox") or 0
+    yield
+    rows = home.db.all("SELECT * FROM outbox WHERE id > ? ORDER BY id", last)
+    into += (_delivery(row).letter for row in rows)
+
+
+def next_due(
+    home: Home, busy: Collection[str], done: Collection[int], *, urgent_only: bool
+) -> Delivery | None:
+    """The letter to send now, leaving out the `busy` addresses and the rows that are `done`."""
+    row = home.db.one(_NEXT, home.now(), urgent_only, json.dumps(done), json.dumps(busy))
+    return _delivery(row) if row else None
+
+
+def find(home: Home, number: int | str) -> Delivery | None:
+    row = home.db.one("SELECT * FROM outbox WHERE id = ?", number)
+    return _delivery(row) if row else None
+
+
+def oldest_first(home: Home, page: Page) -> list[Delivery]:
+    sql = "SELECT * FROM outbox ORDER BY id LIMIT ? OFFSET ?"
+    return [_delivery(row) for row in home.db.all(sql, page.limit, page.offset)]
+
+
+def holds(home: Home, reference: str) -> bool:
+    return bool(home.db.value("SELECT 1 FROM outbox WHERE reference = ?", reference))
+
+
+def holds_warning(home: Home, warning: str) -> bool:
+    return bool(home.db.value("SELECT 1 FROM outbox WHERE warning = ?", warning))
+
+
+def count(home: Home) -> int:
+    return home.db.table("outbox").count
+
+
+def count_put_off(home: Home, written_before: float) -> int:
+    return home.db.table("outbox").count_where("attempts > 0 AND written < ?", [written_before])
+
+
+def oldest(home: Home) -> float | None:
+    moment: float | None = home.db.value("SELECT min(written) FROM outbox")
+    return moment
+
+
+def untried_since(home: Home, *, urgent_only: bool) -> float | None:
+    """When the letter became due that has waited longest for its first try."""
+    sql = "SELECT min(next_try) FROM outbox WHERE attempts = 0 AND urgent >= ?"
+    moment: float | None = home.db.value(sql, urgent_only)
+    return moment
+
+
+def remove(home: Home, delivery: Delivery) -> bool:
+    """False if it has been dropped or erased meanwhile, or a restore has reused its id."""
+    sql = "DELETE FROM outbox WHERE id = ? AND reference = ?"
+    return home.db.run(sql, delivery.id, delivery.letter.reference).rowcount > 0
+
+
+def put_off(home: Home, delivery: Delivery, until: float, reason: str) -> None:
+    """The letters behind it share the failure: they neither overtake it nor look forgotten."""
+    home.db.run(
+        "UPDATE outbox SET attempts = attempts + 1, next_try = ?, error = ? "
+        "WHERE address = ? AND id >= ? AND (attempts OR next_try <= ?)",
+        *(until, reason, delivery.letter.to, delivery.id, home.now()),
+    )
+
+
+def make_due(home: Home, delivery: Delivery) -> None:
+    home.db.table("outbox").update(delivery.id, {"next_try": home.now()})
+
+
+def retry_put_off(home: Home) -> int:
+    """Make due all that the relay put off. What waits for its address's ration keeps waiting."""
+    return home.db.run("UPDATE outbox SET next_try = ? WHERE attempts > 0", home.now()).rowcount
 
 
 def release(home: Home, address: str) -> None:
@@ -101,15 +158,45 @@ def release(home: Home, address: str) -> None:
     home.db.run(sql, home.now(), address)
 
 
-def _first_moment_allowed(home: Home, address: str, may_wait: bool) -> float | None:
-    """A turn mail waits for a day with room, so that a game never stalls in silence."""
-    now = home.now()
-    for ahead in range(_DAYS_HELD if may_wait else 1):
-        day = int(now // DAY) + ahead
-        if rations.allow(home, f"day {day} {address}", UNCONFIRMED_PER_DAY, (ahead + 1) * DAY):
-            return max(now, day * DAY)
-    return None
+def drop(home: Home, why: str, *, address: str | None = None, number: int | None = None) -> None:
+    """Take out one address's letters, one letter, or all. Each leaves a line in the log."""
+    where, values = "coalesce(?, address) = address AND coalesce(?, id) = id", (address, number)
+    sql = f"SELECT address, subject, match_id FROM outbox WHERE {where} AND NOT anonymous"
+    for to, subject, match_id in home.db.all(f"{sql} ORDER BY id", *values):
+        mail_log.note(home, Direction.OUT, to, subject, f"not sent: {why}", match_id)
+    home.db.table("outbox").delete_where(where, values)
 
 
-def _withhold(home: Home, address: str, draft: Draft, reason: str) -> None:
-    mail_log.note(home, "out", address, draft.subject, f"not sent: {reason}", draft.match_id)
+def forget(home: Home, address: str) -> None:
+    """Drop the letters to this address without a trace."""
+    home.db.table("outbox").delete_where("address = ?", [address])
+
+
+def erase_mentions(home: Home, address: str) -> None:
+    edit = partial(blank_out, address)
+    sql = "SELECT id, blocks, error FROM outbox WHERE instr(lower(blocks || error), ?)"
+    for number, stored, error in home.db.all(sql, address):
+        blanked = {"blocks": blocks.edit_json(stored, edit), "error": edit(error)}
+        home.db.table("outbox").update(number, blanked)
+
+
+def _delivery(row: sqlite3.Row) -> Delivery:
+    content = blocks.from_json(row["blocks"])
+    letter = Letter(
+        to=row["address"],
+        subject=row["subject"],
+        text=text.render(content) + "\n",
+        reference=row["reference"],
+        message_id=row["message_id"],
+        written=row["written"],
+        in_reply_to=row["in_reply_to"],
+        reply_to=row["reply_to"],
+        html=bool(row["html"]),
+        attachment_name=row["attachment_name"],
+        attachment=row["attachment"],
+    )
+    return Delivery(
+        *(row["id"], letter, content, row["match_id"], row["picture"], row["warning"]),
+        *(bool(row["secret"]), bool(row["anonymous"])),
+        *(row["attempts"], row["next_try"], row["error"]),
+    )

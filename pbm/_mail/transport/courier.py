@@ -9,18 +9,20 @@ import logging
 import time
 from contextlib import suppress
 
+from pbm._errors import describe
 from pbm._home import Home
 from pbm._mail import flow
 from pbm._mail.format.compose import compose
-from pbm._mail.inbound.desk import describe, patiently
-from pbm._mail.outbound import deliveries
-from pbm._mail.outbound.deliveries import Delivery, Outcome
+from pbm._mail.outbound import deliveries, outbox
+from pbm._mail.outbound.deliveries import Attempt, Fate
+from pbm._mail.outbound.outbox import Delivery
 from pbm._mail.transport.exits import Exit, Failure, Trouble
 from pbm._mail.transport.hold import Hold
 from pbm._mail.transport.maildir import Maildir
 from pbm._mail.transport.painter import Painter
 from pbm._runtime import locks
 from pbm._runtime.alarm import Alarm
+from pbm._runtime.patience import patiently
 
 log = logging.getLogger("pbm")
 
@@ -69,7 +71,7 @@ class _Courier:
         self._hold = Hold()
         self._hold.reason = flow.relay_trouble(home)
         self._on_the_way: dict[str, asyncio.Task[None]] = {}
-        self._unrecorded: list[Outcome] = []
+        self._unrecorded: list[Attempt] = []
         self._recorder: asyncio.Task[None] | None = None
 
     async def run(self, *, until_empty: bool) -> str | None:
@@ -97,11 +99,11 @@ class _Courier:
 
     def _choose(self) -> Delivery | None:
         home, hold = self._home, self._hold
-        done = [outcome.delivery.id for outcome in self._unrecorded]
+        done = [attempt.delivery.id for attempt in self._unrecorded]
         busy = [*self._on_the_way]
-        busy += (each.delivery.letter.to for each in self._unrecorded if each.fate == "deferred")
+        busy += (each.delivery.letter.to for each in self._unrecorded if each.fate is Fate.DEFERRED)
         for_any, for_urgent = deliveries.room_in_quota(home, len(done) + len(self._on_the_way))
-        found = deliveries.next_due(home, [*busy, *hold.suspects], done, urgent_only=not for_any)
+        found = outbox.next_due(home, [*busy, *hold.suspects], done, urgent_only=not for_any)
         if not found and hold.suspects and not self._on_the_way:
             hold.suspects.clear()
             return self._choose()
@@ -115,14 +117,15 @@ class _Courier:
     async def _carry(self, delivery: Delivery) -> None:
         address = delivery.letter.to
         try:
-            if outcome := await self._try(delivery):
-                self._unrecorded.append(outcome)
-                log.info("to %s: %s: %s", address, delivery.letter.subject, outcome.summary)
+            if attempt := await self._try(delivery):
+                self._unrecorded.append(attempt)
+                reader = "nobody" if delivery.anonymous else address
+                log.info("to %s: %s: %s", reader, delivery.letter.subject, attempt.summary)
         finally:
             del self._on_the_way[address]
             self._alarm.ring()
 
-    async def _try(self, delivery: Delivery) -> Outcome | None:
+    async def _try(self, delivery: Delivery) -> Attempt | None:
         letter = delivery.letter
         try:
             png = None
@@ -132,14 +135,14 @@ class _Courier:
         except Trouble as trouble:
             if self._hold.impose(trouble, letter.to):
                 return None
-            return Outcome(delivery, "deferred", str(trouble))
+            return Attempt(delivery, Fate.DEFERRED, str(trouble))
         except Failure as failure:
             self._hold.lift()  # whatever is wrong, it is not the relay
-            return Outcome(delivery, failure.fate, str(failure))
+            return Attempt(delivery, failure.fate, str(failure))
         except Exception as error:
-            return Outcome(delivery, "deferred", describe(error))
+            return Attempt(delivery, Fate.DEFERRED, describe(error))
         self._hold.lift(letter.to)
-        return Outcome(delivery, "sent")
+        return Attempt(delivery, Fate.SENT)
 
     def _has_news(self) -> bool:
         return bool(self._unrecorded) or self._hold.reason != flow.relay_trouble(self._home)
@@ -162,8 +165,8 @@ class _Courier:
     def _commit(self) -> None:
         trouble, before = self._hold.reason, flow.relay_trouble(self._home)
         with self._home.db.transaction():
-            for outcome in self._unrecorded:
-                deliveries.record(self._home, outcome)
+            for attempt in self._unrecorded:
+                deliveries.record(self._home, attempt)
             flow.report_relay(self._home, trouble)
         self._unrecorded.clear()
         if trouble != before:

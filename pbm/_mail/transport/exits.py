@@ -23,19 +23,19 @@ class Failure(Exception):
 class Deferred(Failure):
     """This address cannot be written to just now."""
 
-    fate = "deferred"
+    fate = Fate.DEFERRED
 
 
 class Rejected(Failure):
     """This letter will never be taken."""
 
-    fate = "refused"
+    fate = Fate.REFUSED
 
 
 class BadAddress(Failure):
     """No letter to this address will ever be taken."""
 
-    fate = "bounced"
+    fate = Fate.BOUNCED
 
 
 class Exit(Protocol):

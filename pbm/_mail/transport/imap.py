@@ -10,13 +10,14 @@ from typing import NamedTuple, TypeVar
 
 from imapclient.exceptions import IMAPClientError
 
-from pbm._errors import Refusal, TryLater
+from pbm._errors import Refusal, TryLater, where_raised
 from pbm._mail import flow
-from pbm._mail.inbound.desk import Desk, patiently
-from pbm._mail.inbound.intake import NotVouchedFor, where_raised
+from pbm._mail.inbound.desk import Desk
+from pbm._mail.inbound.intake import NotVouchedFor
 from pbm._mail.transport.imap_check import check_folders
 from pbm._mail.transport.imap_mailbox import Declined, Mailbox
 from pbm._mail.transport.imap_place import Bookmark, Place
+from pbm._runtime.patience import patiently
 from pbm._text import counted
 
 log = logging.getLogger("pbm")
@@ -70,7 +71,7 @@ async def _read(desk: Desk, mailbox: Mailbox, inbox: "_Folder", junk: "_Folder")
                 junk_due = monotonic() + poll
         busy = await inbox.sweep(mailbox, mailbox.settings.folder)
         if monotonic() >= report_due:
-            await patiently(lambda: flow.report_entrance(desk.home, "mailbox"))
+            await patiently(lambda: flow.report_entrance(desk.home, flow.Entrance.MAILBOX))
             if not report_due:
                 log.info("mailbox: reading %s", mailbox.settings.folder)
             report_due = monotonic() + _REPORT_EVERY

@@ -11,9 +11,9 @@ from typing import cast
 from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 
-from pbm._errors import Refusal, TryLater
+from pbm._errors import Refusal, TryLater, describe
 from pbm._mail.format.limits import MAX_LINE_BYTES, MAX_MAIL_BYTES
-from pbm._mail.inbound.desk import Desk, describe
+from pbm._mail.inbound.desk import Desk
 
 log = logging.getLogger("pbm")
 

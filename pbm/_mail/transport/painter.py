@@ -3,8 +3,8 @@
 import asyncio
 import logging
 
+from pbm._errors import describe
 from pbm._home import Home
-from pbm._mail.inbound.desk import describe
 from pbm._matches.match import by_id
 from pbm._records.model import Event
 from pbm._records.position import position_after
@@ -32,8 +32,8 @@ class Painter:
         self._pictures: dict[tuple[object, ...], asyncio.Task[bytes | None]] = {}
 
     async def picture(self, match_id: int, name: str) -> bytes | None:
-        """The position that `announcing.picture_name` named. All who get it share one drawing."""
-        key = (match_id, name, self._home.db.recall("era"))  # a restore reuses names
+        """The position that a view's `picture` named. All who get it share one drawing."""
+        key = (match_id, name, self._home.era)  # a restore reuses names
         if key not in self._pictures:
             if len(self._pictures) >= _KEPT:
                 del self._pictures[next(iter(self._pictures))]

@@ -1,0 +1,29 @@
+"""A player's switches, with the server's defaults for those that they have not set."""
+
+from dataclasses import dataclass, fields
+
+from pbm._accounts.users import User
+from pbm._home import Home
+
+
+@dataclass(frozen=True)
+class Preferences:
+    pictures: bool
+    html: bool = True
+    broadcasts: bool = True
+    challenges: bool = True
+
+
+SWITCHES = tuple(field.name for field in fields(Preferences))
+
+
+def preferences_of(home: Home, user: User | None) -> Preferences:
+    """With no user, those for a stranger."""
+    chosen = {name: getattr(user, name) for name in SWITCHES} if user else {}
+    values = {name: bool(value) for name, value in chosen.items() if value is not None}
+    return Preferences(**{"pictures": home.settings.mail.pictures} | values)
+
+
+def switch(home: Home, user: User, name: str, on: bool) -> None:
+    setattr(user, name, on)
+    user.save(home.db)

@@ -1,0 +1,104 @@
+"""Board mails: a view of a match, with its Subject and the token that lets a reply act."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbm._accounts import addresses, users
+from pbm._accounts.users import User
+from pbm._mail.outbound import letters, tokens
+from pbm._mail.outbound.asker import Asker
+from pbm._mail.outbound.drafts import Draft
+from pbm._matches.facts import Fact, Started
+from pbm._matches.match import Match, Seat
+from pbm._records.model import Event
+from pbm._views import boards
+from pbm._views.blocks import Command, group, paragraphs
+from pbm._views.matches import Viewer, match_views
+from pbm._views.positions import position_view
+
+
+def drafts(
+    match: Match,
+    viewers: Sequence[Viewer],
+    facts: Sequence[Fact] = (),
+    *,
+    whole: bool = False,
+    remark: str = "",
+) -> list[Draft]:
+    """One for each viewer. That for a seat may go to its player's own addresses only."""
+    state, new = tokens.state_of(match), any(isinstance(fact, Started) for fact in facts)
+    return [
+        Draft(
+            boards.subject(view.title, view.position.standing, new=new)
+            + " **" * bool(boards.comments(view)),
+            boards.board(view, remark),
+            match.id,
+            state=state if view.own else "",
+            picture=view.position.picture,
+            urgent=bool(view.own and view.own.due),
+            secret=bool(boards.secrets(view)),
+        )
+        for view in match_views(match, viewers, facts, whole=whole)
+    ]
+
+
+def draft(
+    match: Match, viewer: Viewer, facts: Sequence[Fact] = (), *, whole: bool = False
+) -> Draft:
+    return drafts(match, [viewer], facts, whole=whole)[0]
+
+
+def send_again(match: Match, seats: Sequence[Seat], remark: str) -> None:
+    """Each of these players' own view, with a sentence on why it comes."""
+    people = [Viewer.player(seat) for seat in seats if seat.is_person]
+    for viewer, each in zip(people, drafts(match, people, remark=remark), strict=True):
+        letters.tell(match.home, users.by_id(match.home, viewer.user_id or 0), each)
+
+
+def show_own(
+    asker: Asker,
+    match: Match,
+    user: User,
+    facts: Sequence[Fact] = (),
+    *,
+    topic: str = "",
+    whole: bool = False,
+) -> None:
+    """A player's own view to their own addresses, and the public one to any other sender."""
+
+    def written(viewer: Viewer) -> Draft:
+        plain = replace(draft(match, viewer, facts, whole=whole), urgent=False)
+        return replace(plain, subject=f"{match.title} {topic}") if topic else plain
+
+    if not asker.tell(user, written(Viewer.player(match.seat_of(user)))):
+        asker.answer(written(Viewer()))
+
+
+def show_submitted(asker: Asker, match: Match, user: User, move: str) -> None:
+    """Show a player the position after their submitted move. A reply acts on the real one."""
+    seat, trial = match.seat_of(user), match.position.copy()
+    trial.apply(Event(match.side_of(seat), move))
+    blocks = paragraphs(
+        boards.heading(match.title),
+        group(
+            f'{move} is NOT played yet. To play it, reply "confirm", or send the Subject',
+            Command(f"{match.game} confirm {match.board} {seat.name} PASSWORD"),
+            "To play another move, reply with that move. This is how the board would look.",
+        ),
+        *boards.position(position_view(trial, trial.steps[len(match.position.steps) :])),
+    )
+    subject, state = f"{match.title} preview", tokens.state_of(match, seat.submitted)
+    if not asker.tell(user, Draft(subject, blocks, match.id, state, secret=True)):
+        asker.answer(replace(draft(match, Viewer()), subject=subject))
+
+
+def for_sender(asker: Asker, match: Match, *, whole: bool = False) -> tuple[Draft, User | None]:
+    """The public view, which can be answered with a move if the sender's address is a player's."""
+    owners = addresses.owners(match.home, asker.sender)
+    if not (seats := [seat for seat in match.seats if seat.user_id in owners]):
+        return draft(match, Viewer(), whole=whole), None
+    # Two players may share an address.
+    asking = asker.user.id if asker.user else None
+    seat = max(seats, key=lambda seat: (seat.user_id == asking, seat.due))
+    shown = draft(match, Viewer(seat.user_id, seat.number), whole=whole)
+    return replace(shown, urgent=False), users.by_id(match.home, seat.user_id or 0)

@@ -1,0 +1,33 @@
+"""A letter before it has a recipient."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbm._views.blocks import Block, paragraphs
+
+
+@dataclass(frozen=True)
+class Draft:
+    #: It must not read as a command, or an auto-responder that quotes it would run it.
+    subject: str
+    blocks: Sequence[Block]
+    match_id: int | None = None
+    #: The match's state, if a reply may act on it. Only for that player's own addresses.
+    state: str = ""
+    #: Names the position to draw.
+    picture: str | None = None
+    #: It tells a player that it is their turn.
+    urgent: bool = False
+    #: It holds a face-down move, a queued move or a code.
+    secret: bool = False
+    #: Its reader has asked to be forgotten, so it leaves no trace in the log.
+    anonymous: bool = False
+    #: The clock that must learn when this has gone out.
+    warning: str | None = None
+    attachment_name: str = ""
+    attachment: str = ""
+
+
+def notice(topic: str, *parts: str | Block | None) -> Draft:
+    """A letter that is not a board. "PBM" in front keeps its Subject from reading as a command."""
+    return Draft(f"PBM {topic}", paragraphs(*parts))

@@ -1,0 +1,79 @@
+"""Addressing a draft and putting it in the outbox, in the transaction of whatever it reports."""
+
+import secrets
+from collections.abc import Mapping
+
+from pbm._accounts import addresses, rations
+from pbm._accounts.preferences import preferences_of
+from pbm._accounts.users import User
+from pbm._home import Home
+from pbm._mail import mail_log
+from pbm._mail.format.model import REFERENCE_SUFFIX
+from pbm._mail.mail_log import Direction
+from pbm._mail.outbound import bounces, outbox, tokens
+from pbm._mail.outbound.drafts import Draft
+from pbm._text import DAY
+from pbm._views.blocks import paragraphs
+from pbm._views.landmarks import CLOSING
+
+UNCONFIRMED_PER_DAY = 20
+_DAYS_HELD = 7
+_PLEASE_CONFIRM = (
+    "Reply once to any mail from this server to confirm your address.\n"
+    f"Until then it gets {UNCONFIRMED_PER_DAY} mails a day at most."
+)
+
+
+def tell(
+    home: Home, user: User, draft: Draft, threads: Mapping[str, str] | None = None
+) -> list[str]:
+    """Write to each of a player's own addresses. `threads` has, by address, a mail to answer."""
+    own = addresses.own(home, user.id) if user.is_active else []
+    for address in own:
+        send(home, address, draft, user, (threads or {}).get(address, ""))
+    return own
+
+
+def send(
+    home: Home, address: str, draft: Draft, user: User | None = None, in_reply_to: str = ""
+) -> None:
+    moment, plea = home.now(), ""
+    if bounces.is_paused(home, address):
+        _withhold(home, address, draft, "the address bounces")
+        return
+    if not addresses.is_confirmed(home, address):
+        if (allowed := _first_moment_allowed(home, address, draft.urgent)) is None:
+            _withhold(home, address, draft, "the unconfirmed address has had enough today")
+            return
+        moment, plea = allowed, _PLEASE_CONFIRM if addresses.owners(home, address) else ""
+    local, _, domain = home.settings.address.rpartition("@")
+    board = (draft.match_id or 0) if draft.state else 0
+    tag = tokens.tag(home, address, user.id if user else 0, board, draft.state)
+    reference, preferences = secrets.token_hex(8), preferences_of(home, user)
+    envelope = outbox.Envelope(
+        address=address,
+        reference=reference,
+        message_id=f"<{tag}.{reference}{REFERENCE_SUFFIX}@{domain}>",
+        reply_to=f"{local}+{tag}@{domain}" if home.settings.mail.plus_addressing else "",
+        in_reply_to=in_reply_to,
+        html=preferences.html,
+        picture=draft.picture if preferences.pictures else None,
+        next_try=moment,
+    )
+    outbox.add(home, envelope, draft, paragraphs(plea, CLOSING))
+
+
+def _first_moment_allowed(home: Home, address: str, may_wait: bool) -> float | None:
+    """A turn mail waits for a day with room, so that a game never stalls in silence."""
+    now = home.now()
+    for ahead in range(_DAYS_HELD if may_wait else 1):
+        day = int(now // DAY) + ahead
+        if rations.allow(home, f"day {day} {address}", UNCONFIRMED_PER_DAY, (ahead + 1) * DAY):
+            return max(now, day * DAY)
+    return None
+
+
+def _withhold(home: Home, address: str, draft: Draft, reason: str) -> None:
+    if not draft.anonymous:
+        outcome = f"not sent: {reason}"
+        mail_log.note(home, Direction.OUT, address, draft.subject, outcome, draft.match_id)

@@ -1,0 +1,69 @@
+"""What follows from any action: chance, queued moves, whose clock runs, and the end."""
+
+from pbm._errors import Refusal
+from pbm._matches import clocks, queries, queues, turns
+from pbm._matches.change import Change
+from pbm._matches.facts import DropReason, Finished, QueuedMovePlayed, QueuedMoveRefused
+from pbm._matches.match import Match, State
+from pbm._matches.summary import Summary
+from pbm.boards import CHANCE, IllegalMove
+
+
+def settle(change: Change) -> None:
+    match = change.match
+    while match.state is State.PLAYING and (_roll(change) or _play_queued(change)):
+        pass
+    Summary.of(match.position).copy_to(match)
+    if match.state is State.SHELVED:
+        return
+    _set_clocks(match)
+    others = (seat for seat in match.seats if seat.user_id != match.unanswered_for)
+    if match.position.over or all(seat.moved or not seat.is_person for seat in others):
+        match.unanswered_for = None
+    if match.position.over and match.state is State.PLAYING:
+        queues.drop_all(change, DropReason.GAME_OVER)
+        finish(change, int(change.home.now()))
+
+
+def finish(change: Change, ended: int | None) -> None:
+    match = change.match
+    match.state, match.ended, match.paused = State.OVER, ended, False
+    match.finish_number = queries.last_finish_number(change.home, match.game) + 1
+    change.note(Finished())
+
+
+def _roll(change: Change) -> bool:
+    position = change.match.position
+    if position.to_move != (CHANCE,):
+        return False
+    change.play(CHANCE, position.game.roll(change.home.dice))
+    queues.drop_all(change, DropReason.CHANCE)
+    return True
+
+
+def _play_queued(change: Change) -> bool:
+    match = change.match
+    for seat in map(match.seat_at, match.position.to_move):
+        if seat.queue and not seat.face_down and (line := queues.answer(change, seat)):
+            try:
+                turns.move(change, seat, line.moves[1], line.comment)
+            except (IllegalMove, Refusal) as error:
+                change.note(QueuedMoveRefused(seat.number, line.moves[1], str(error)))
+                queues.drop(change, seat, DropReason.OTHER_MOVE)
+                continue
+            if seat.bank is not None:  # its clock never ran, so `move` added nothing
+                seat.bank += match.setup.seconds("increment")
+            change.note(QueuedMovePlayed(seat.number))
+            return True
+    return False
+
+
+def _set_clocks(match: Match) -> None:
+    position = match.position
+    for seat, side in zip(match.seats, position.sides, strict=True):
+        due = side in position.to_move and not seat.face_down
+        if due and not seat.due:
+            seat.due = True
+            clocks.start(match, seat)
+        elif seat.due and not due:
+            clocks.stop(match, seat, moved=False)

@@ -1,0 +1,22 @@
+"""Who hears of a change to a match, and in which order."""
+
+from pathlib import Path
+
+from pbm._home import Home
+from pbm._mail.outbound import notifications
+from pbm._matches import ratings
+from pbm._settings import Settings
+from pbm._store.database import LOCK_WAIT
+from pbm._tournaments import running
+
+#: Board mails show the new ratings, and tell of a game's end before the next one starts.
+REACTIONS = (ratings.react, notifications.react, running.react)
+
+#: A longer wait would stall the event loop, which tries again through `patiently` instead.
+_LOOP_LOCK_WAIT = 0.002
+
+
+def open_home(folder: Path, settings: Settings | None = None, *, on_loop: bool = False) -> Home:
+    """`on_loop` is for a home that an event loop will write to."""
+    lock_wait = _LOOP_LOCK_WAIT if on_loop else LOCK_WAIT
+    return Home(folder, settings, reactions=REACTIONS, lock_wait=lock_wait)

@@ -1,0 +1,140 @@
+"""The view of a match or a position, as the blocks of a letter."""
+
+from collections.abc import Sequence
+
+from pbm._matches.facts import Said
+from pbm._matches.match import State
+from pbm._matches.offers import terms
+from pbm._text import counted, duration, listed
+from pbm._views import wording
+from pbm._views.blocks import (
+    Block,
+    Command,
+    Diagram,
+    Heading,
+    Paragraph,
+    Quote,
+    Table,
+    group,
+    paragraphs,
+)
+from pbm._views.landmarks import BOARD_OPENING
+from pbm._views.matches import ClockView, MatchView
+from pbm._views.positions import PositionView, Standing
+
+
+def board(view: MatchView, remark: str = "") -> list[Block]:
+    """`remark` says why the board is sent, if nothing has happened on it."""
+    changes = ", ".join(f"{name} {before} -> {after}" for name, (before, after) in view.ratings)
+    own = secrets(view)
+    return paragraphs(
+        heading(view.title),
+        "\n".join(filter(None, _notices(view, remark))),
+        standing(view.position.standing),
+        changes and f"Ratings: {changes}.",
+        _moves(view.position),
+        Diagram(view.position.diagram),
+        *comments(view),
+        Paragraph("\n".join(own), "  ") if own else None,
+        "\n".join(filter(None, map(_clock, view.clocks))),
+        _how_to_answer(view),
+    )
+
+
+def position(view: PositionView) -> list[Block]:
+    """For a position that is not a match's present one."""
+    return paragraphs(
+        "\n".join(view.news), standing(view.standing), _moves(view), Diagram(view.diagram)
+    )
+
+
+def heading(title: str) -> Heading:
+    return Heading(BOARD_OPENING + title)
+
+
+def subject(title: str, now: Standing, *, new: bool = False) -> str:
+    names = [now.names[side] for side in now.due if side in now.names]
+    if new:
+        return " ".join(["New", title, *names])
+    return " ".join([title, *names, *[f"#{now.turn}"] * bool(now.due)])
+
+
+def standing(now: Standing) -> str:
+    """Whose turn it is, or who won."""
+    if now.verdict:
+        return f"The game is over: {now.verdict}."
+    who = listed(now.names.get(side, "chance") for side in now.due)
+    side = f" ({now.due[0]})" if len(now.due) == 1 and now.due[0] in now.names else ""
+    return f"Turn {now.turn}: {who}{side} to move."
+
+
+def comments(view: MatchView) -> list[Quote]:
+    return [Quote(fact.name, fact.words) for fact in view.facts if isinstance(fact, Said)]
+
+
+def secrets(view: MatchView) -> list[str]:
+    lines = list(filter(None, map(wording.secret, view.facts)))
+    if view.own and view.own.face_down:
+        lines.append(f"Your face-down move is {view.own.face_down}.")
+    if view.own:
+        lines += [f"In your queue: {wording.queued(line)}" for line in view.own.queue]
+    return lines
+
+
+def _notices(view: MatchView, remark: str) -> Sequence[str]:
+    """The options, lasting facts about the game, and what just happened."""
+    lines = [f"Options: {' '.join('-' + word for word in view.options)}"] if view.options else []
+    if view.unrated:
+        lines.append("This game is unrated.")
+    if view.swapped:
+        lines.append("The players have swapped seats.")
+    if count := view.take_backs:
+        lines.append(f"There {'has' if count == 1 else 'have'} been {counted(count, 'take-back')}.")
+    if view.paused:
+        lines.append("The moderator has paused this game.")
+    lines += [remark, *map(wording.notice, view.facts), *view.position.news]
+    if offer := view.offer:
+        waiting = listed(offer.waits_for)
+        lines.append(
+            f'{offer.by} proposes {terms(offer.turns)}. {waiting} may "accept" or "reject".'
+        )
+    return lines
+
+
+def _moves(view: PositionView) -> Block:
+    table = Table(
+        [f"{name} ({side})" for side, name in view.standing.names.items()],
+        [[f"{move.turn}. {move.text}" if move else "" for move in row] for row in view.moves],
+    )
+    return group(table, '("export" has the earlier moves.)') if view.moves_cut else table
+
+
+def _clock(clock: ClockView) -> str:
+    parts = []
+    if clock.for_move is not None:
+        parts.append(f"{duration(clock.for_move)} left for this move")
+    if clock.on_vacation:
+        parts.append("on vacation")
+    if clock.in_all is not None:
+        parts.append(f"{duration(clock.in_all)} in all")
+    return f"Clock of {clock.name}: {', '.join(parts)}." if parts else ""
+
+
+def _how_to_answer(view: MatchView) -> str | Block:
+    game, own = view.game, view.own
+    if view.state is not State.PLAYING:
+        return f'For the record of this game, send "{game} export {view.board}".'
+    if not own:
+        return f'For the rules, send "{game} help".'
+    if own.example is None:
+        return 'To talk, reply with "chat" on the first line and your words below it.'
+    verb = "move" if own.due else "change your move"
+    others = "resign, propose, undo, chat" + ", swap" * own.may_swap
+    numbered = f"{own.example}#{view.position.standing.turn}"
+    return group(
+        f"To {verb}, reply with a move alone on the first line, such as",
+        Command(own.example),
+        "Lines below it are a comment. Or send a new mail with the Subject",
+        Command(f"{game} move {view.board} {own.name} PASSWORD {numbered}"),
+        f"In place of a move: {others}. Rules: {game} help",
+    )

@@ -1,0 +1,8 @@
+"""Fixed words in our letters, by which the mail reader knows them when quoted without marks.
+
+Letters that were sent long ago are still being answered, so these cannot change.
+"""
+
+BOARD_OPENING = "Summary of "  # then, for instance, "Octex Board 101"
+REFUSAL_OPENING = "Sorry, that did not work."
+CLOSING = "== pbm, the play-by-email game server =="

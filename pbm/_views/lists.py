@@ -1,0 +1,53 @@
+"""Tables of boards and of ratings, as blocks."""
+
+from collections.abc import Sequence
+
+from pbm._matches import ratings
+from pbm._matches.match import Match, State
+from pbm._matches.ratings import Rating
+from pbm._text import counted, day
+from pbm._views.blocks import Table
+
+
+def boards(matches: Sequence[Match]) -> Table:
+    rows = [
+        (f"{match.game} {match.board}", ", ".join(seat.name for seat in match.seats), stage(match))
+        for match in matches
+    ]
+    return Table(["Board", "Players", "State"], rows)
+
+
+def stage(match: Match) -> str:
+    if match.state is State.OPEN:
+        options = "".join(f" -{option}" for option in match.options.split())
+        return f"open: {counted(match.seat_count - len(match.seats), 'free seat')}{options}"
+    if match.state is State.PLAYING:
+        due = ", ".join(seat.name for seat in match.seats if seat.due)
+        return f"turn {match.turn}: {'paused' if match.paused else due}"
+    return match.verdict or "unfinished"
+
+
+def standings(rows: Sequence[Rating], first_place: int) -> Table:
+    cells = [
+        (
+            place,
+            row.name,
+            f"{row.rating}{' ' if row.settled else '?'}",
+            row.won,
+            row.drawn,
+            row.lost,
+        )
+        for place, row in enumerate(rows, first_place)
+    ]
+    head = ["#", "Player", "Rating", "Won", "Drawn", "Lost"]
+    return Table(head, cells, "# Rating Won Drawn Lost")
+
+
+def history(matches: Sequence[Match]) -> Table:
+    rows = [(m.board, day(m.ended) if m.ended else "", _gains(m), m.verdict) for m in matches]
+    return Table(["Board", "Ended", "Players", "Result"], rows, "Board")
+
+
+def _gains(match: Match) -> str:
+    gains = {seat: f" {new - old:+d}" for seat, (old, new) in ratings.changes_in(match).items()}
+    return ", ".join(seat.name + gains.get(seat.number, "") for seat in match.seats)

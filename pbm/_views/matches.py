@@ -1,0 +1,163 @@
+"""What one viewer may see of a match. Nothing else decides that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+from pbm._accounts import blocking
+from pbm._matches import clocks, offers, queues, ratings
+from pbm._matches.facts import Fact, Line, Played, Private, Said
+from pbm._matches.match import Match, Seat, State
+from pbm._matches.ratings import RatingChange
+from pbm._views.positions import PositionView, position_view
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """With nothing set, anyone."""
+
+    #: Their blocks apply.
+    user_id: int | None = None
+    #: They are shown the game from this seat, and can act from it.
+    seat: int | None = None
+    #: It is surely that player, so they are shown the seat's secrets too.
+    proven: bool = False
+
+    @staticmethod
+    def player(seat: Seat) -> "Viewer":
+        return Viewer(seat.user_id, seat.number, proven=True)
+
+
+@dataclass(frozen=True)
+class OfferView:
+    by: str
+    #: To take back, or 0 for a draw.
+    turns: int
+    waits_for: Sequence[str]
+
+
+@dataclass(frozen=True)
+class ClockView:
+    name: str
+    #: Seconds left for this move, and in all; None where there is no such limit now.
+    for_move: float | None
+    in_all: float | None
+    on_vacation: bool
+
+
+@dataclass(frozen=True)
+class SeatView:
+    name: str
+    due: bool
+    #: A legal move, if the player may move or change a face-down move.
+    example: str | None
+    may_swap: bool
+    face_down: str | None
+    queue: Sequence[Line]
+
+
+@dataclass(frozen=True)
+class MatchView:
+    game: str
+    board: int
+    title: str
+    state: State
+    options: Sequence[str]
+    #: Unrated although no option says so.
+    unrated: bool
+    swapped: bool
+    take_backs: int
+    paused: bool
+    position: PositionView
+    offer: OfferView | None
+    ratings: Sequence[tuple[str, RatingChange]]
+    clocks: Sequence[ClockView]
+    #: What has just happened.
+    facts: Sequence[Fact] = ()
+    own: SeatView | None = None
+
+
+def match_view(
+    match: Match, viewer: Viewer, facts: Sequence[Fact] = (), *, whole: bool = False
+) -> MatchView:
+    """`whole` asks for every move, and not only the last few."""
+    return match_views(match, [viewer], facts, whole=whole)[0]
+
+
+def match_views(
+    match: Match, viewers: Sequence[Viewer], facts: Sequence[Fact] = (), *, whole: bool = False
+) -> list[MatchView]:
+    """A view for each viewer. What they have in common is worked out once."""
+    public = _public_view(match, facts, whole)
+    return [
+        replace(
+            public,
+            facts=[fact for fact in facts if _may_know(match, viewer, fact)],
+            own=None if viewer.seat is None else _seat_view(match, viewer.seat, viewer.proven),
+        )
+        for viewer in viewers
+    ]
+
+
+def _may_know(match: Match, viewer: Viewer, fact: Fact) -> bool:
+    if isinstance(fact, Private):
+        return viewer.proven and fact.seat == viewer.seat
+    if isinstance(fact, Said):
+        may_hear = viewer.proven or match.setup.has("publiccomments")
+        return may_hear and not blocking.blocks(match.home, viewer.user_id, fact.user_id)
+    return True
+
+
+def _public_view(match: Match, facts: Sequence[Fact], whole: bool) -> MatchView:
+    position, seats = match.position, match.seats
+    news = [fact.step for fact in facts if isinstance(fact, Played)] or position.latest
+    laid = [match.side_of(seat) for seat in seats if seat.face_down]
+    changes = ratings.changes_in(match) if match.state is State.OVER else {}
+    return MatchView(
+        match.game,
+        match.board,
+        match.title,
+        match.state,
+        match.setup.option_words,
+        not match.rated and not match.setup.has("unrated"),
+        position.swapped,
+        position.take_backs,
+        bool(match.paused),
+        position_view(position, news, laid=laid, whole=whole or position.over),
+        _offer_view(match),
+        [(seats[number].name, change) for number, change in changes.items()],
+        _clock_views(match) if match.state is State.PLAYING else [],
+    )
+
+
+def _offer_view(match: Match) -> OfferView | None:
+    if not (offer := offers.open_offer(match)):
+        return None
+    waiting = [seat.name for seat in offers.waiting_for(match, offer)]
+    return OfferView(match.seats[offer.seats[0]].name, offer.turns, waiting)
+
+
+def _clock_views(match: Match) -> list[ClockView]:
+    now, found = clocks.game_time(match.home), []
+    for seat in match.seats:
+        if seat.is_person:
+            spent, limit = clocks.elapsed(seat, now), clocks.allowed(match, seat)
+            for_move = limit - spent if seat.due and limit != inf else None
+            in_all = None if seat.bank is None else seat.bank + seat.extra - spent
+            away = bool(seat.due) and seat.since is None and not match.paused
+            found.append(ClockView(seat.name, for_move, in_all, away))
+    return found
+
+
+def _seat_view(match: Match, number: int, proven: bool) -> SeatView:
+    position, seat = match.position, match.seats[number]
+    side = match.side_of(seat)
+    may_move = match.state is State.PLAYING and side in position.to_move
+    return SeatView(
+        seat.name,
+        bool(seat.due),
+        next(position.game.legal_moves(side)) if may_move else None,
+        position.may_swap(side),
+        seat.face_down if proven else None,
+        queues.lines_of(seat) if proven else [],
+    )

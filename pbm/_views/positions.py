@@ -1,0 +1,85 @@
+"""A position as data: where the game stands, its moves and its diagram."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from pbm._records.position import Position, Step
+from pbm.boards import View
+
+_RECENT_ROWS = 4
+_MOST_ROWS = 500
+_MOST_NEWS = 40
+
+
+@dataclass(frozen=True)
+class Standing:
+    turn: int
+    #: By side, in the game's order of sides.
+    names: Mapping[str, str]
+    #: The sides that have yet to move.
+    due: Sequence[str]
+    #: The result in words, once the game is over.
+    verdict: str
+
+
+@dataclass(frozen=True)
+class NumberedMove:
+    turn: int
+    text: str
+
+
+@dataclass(frozen=True)
+class PositionView:
+    standing: Standing
+    news: Sequence[str]
+    #: A column for each side.
+    moves: Sequence[Sequence[NumberedMove | None]]
+    #: The whole list of moves was asked for, and it is too long.
+    moves_cut: bool
+    diagram: str
+    #: Enough to draw this very position later: how many events, and who has moved face down.
+    picture: str
+
+
+def standing_of(position: Position, laid: Sequence[str] = ()) -> Standing:
+    names = position.names
+    return Standing(
+        position.turn,
+        {side: names[side] for side in position.game.sides},
+        [side for side in position.to_move if side not in laid],
+        position.verdict if position.over else "",
+    )
+
+
+def position_view(
+    position: Position, news: Sequence[Step], *, laid: Sequence[str] = (), whole: bool = True
+) -> PositionView:
+    """`laid` names sides with a face-down move that is not in the record yet."""
+    rows, earliest = _moves(position, _MOST_ROWS if whole else _RECENT_ROWS)
+    return PositionView(
+        standing_of(position, laid),
+        [sentence for step in news for sentence in step.news][-_MOST_NEWS:],
+        rows,
+        whole and earliest > 1,
+        position.game.diagram(View(position.names, position.view.laid.union(laid))),
+        " ".join([str(position.event_count), *laid]),
+    )
+
+
+def _moves(position: Position, most: int) -> tuple[list[list[NumberedMove | None]], int]:
+    """The last rows, and the earliest turn in them."""
+    sides = position.game.sides
+    rows: list[list[NumberedMove | None]] = []
+    turn, last_column = position.turn, -1
+    for step in reversed(position.steps):  # from the end, so a long game costs no more
+        if not step.is_turn:
+            continue
+        columns = [sides.index(event.side) for event in step.events]
+        if max(columns) >= last_column:
+            if len(rows) == most:
+                break
+            rows.append([None] * len(sides))
+        turn, last_column = turn - 1, min(columns)
+        for column, event in zip(columns, step.events, strict=True):
+            rows[-1][column] = NumberedMove(turn, event.text)
+    return rows[::-1], turn

@@ -1,0 +1,37 @@
+"""Blocks as plain text, for a mail or a terminal."""
+
+from collections.abc import Iterable
+
+from pbm._text import table, wrap
+from pbm._views.blocks import (
+    Block,
+    Command,
+    Diagram,
+    Group,
+    Heading,
+    Paragraph,
+    Quote,
+    Table,
+    Verbatim,
+)
+
+
+def render(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_text, blocks))
+
+
+def _text(block: Block) -> str:
+    match block:
+        case Paragraph(text, indent):
+            return wrap(text, indent)
+        case Heading(text) | Diagram(text) | Verbatim(text):
+            return text
+        case Command(text):
+            return f"  {text}"
+        case Table(head, rows, right):
+            return table(head, rows, right)
+        case Quote(name, words):
+            lines = "\n".join(f"  {line}".rstrip() for line in words.split("\n"))
+            return f"{name} writes:\n{wrap(lines, '  ')}"
+        case Group(blocks):
+            return "\n".join(map(_text, blocks))
