@@ -3,10 +3,9 @@
 import logging
 
 from pbm._accounts.users import User
-from pbm._errors import TryLater
+from pbm._errors import TryLater, where_raised
 from pbm._home import Home
 from pbm._mail.flow import stoppage
-from pbm._mail.inbound.intake import where_raised
 from pbm._mail.outbound import notifications
 from pbm._matches import clocks, turns, vacations
 from pbm._matches.match import Match, by_id

@@ -13,7 +13,7 @@ from functools import partial
 from typing import TypeVar
 
 from pbm._accounts.passwords import HashNeeded
-from pbm._errors import TryLater
+from pbm._errors import TryLater, where_raised
 from pbm._home import Home
 from pbm._mail.format.model import Mail
 from pbm._mail.format.read import read_mail
@@ -43,7 +43,7 @@ async def patiently(work: Callable[[], T]) -> T:
 
 def describe(error: Exception) -> str:
     """A fault for the log. Only our own messages are sure to hold no text from a mail."""
-    return str(error) if isinstance(error, TryLater) else intake.where_raised(error)
+    return str(error) if isinstance(error, TryLater) else where_raised(error)
 
 
 class Desk:

@@ -1,13 +1,11 @@
 """The one path of an incoming mail: its seen-mark, its effects and its replies commit together."""
 
 import logging
-import traceback
 from collections.abc import Callable
-from pathlib import Path
 
 from pbm._accounts import addresses, rations
 from pbm._accounts.passwords import HashNeeded
-from pbm._errors import TryLater
+from pbm._errors import TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format.model import Mail
@@ -50,13 +48,6 @@ def take(home: Home, mail: Mail, raw: bytes, answerer: Answerer, *, junk: bool =
         outcome = _retry_or_park(request, mark, raw, error)
     log.info("from %s: %s: %s", mail.sender or "nobody", request.what, outcome)
     return outcome
-
-
-def where_raised(error: BaseException) -> str:
-    """An exception's type and place. Its message is left out: it may quote a password."""
-    frames = traceback.extract_tb(error.__traceback__)[-6:]
-    places = (f"{Path(frame.filename).name}:{frame.lineno} {frame.name}" for frame in frames)
-    return f"{type(error).__name__} at {' > '.join(places)}"
 
 
 def _commit(request: Request, mark: bytes, answerer: Answerer, junk: bool) -> str:

@@ -10,10 +10,10 @@ from typing import NamedTuple, TypeVar
 
 from imapclient.exceptions import IMAPClientError
 
-from pbm._errors import Refusal, TryLater
+from pbm._errors import Refusal, TryLater, where_raised
 from pbm._mail import flow
 from pbm._mail.inbound.desk import Desk, patiently
-from pbm._mail.inbound.intake import NotVouchedFor, where_raised
+from pbm._mail.inbound.intake import NotVouchedFor
 from pbm._mail.transport.imap_check import check_folders
 from pbm._mail.transport.imap_mailbox import Declined, Mailbox
 from pbm._mail.transport.imap_place import Bookmark, Place

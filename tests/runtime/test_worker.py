@@ -1,0 +1,129 @@
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import pytest
+
+from pbm._runtime.worker import Worker, WorkFailed
+
+PARENT = """
+import asyncio, os, sys, time
+from pbm._runtime.worker import Worker
+
+async def main():
+    worker = Worker()
+    pid = await worker.call(60, os.getpid)
+    say = f"import os, time; os.write(2, b'{pid}\\\\n'); "
+    await worker.call(600, exec, say + sys.argv[1])
+    time.sleep(600)
+
+asyncio.run(main())
+"""
+
+
+def raises():
+    raise RuntimeError("a secret")
+
+
+def with_worker(test, niceness=0):
+    async def run():
+        worker = Worker(niceness)
+        try:
+            return await test(worker)
+        finally:
+            await worker.stop()
+
+    return asyncio.run(run())
+
+
+def is_alive(pid):
+    with suppress(ProcessLookupError):
+        os.kill(pid, 0)
+        return True
+    return False
+
+
+def test_a_fault_is_told_without_its_message_and_the_process_is_kept():
+    async def test(worker):
+        first = await worker.call(60, os.getpid)
+        with pytest.raises(WorkFailed, match=r"^RuntimeError at .*test_worker.py:\d+ raises$"):
+            await worker.call(60, raises)
+        assert await worker.call(60, os.getpid) == first != os.getpid()
+        return first
+
+    assert not is_alive(with_worker(test))
+
+
+@pytest.mark.parametrize(
+    ("call", "reason"),
+    [
+        ((0.2, time.sleep, 600), "it took over 0.2 seconds"),
+        ((60, os._exit, 1), "its process ended"),
+        ((60, threading.Lock), "TypeError"),
+    ],
+)
+def test_a_process_that_failed_is_replaced(call, reason):
+    async def test(worker):
+        first = await worker.call(60, os.getpid)
+        with pytest.raises(WorkFailed, match=reason):
+            await worker.call(*call)
+        assert not is_alive(first)
+        assert await worker.call(60, pow, 2, 5) == 32
+
+    with_worker(test)
+
+
+def test_a_process_that_was_killed_while_idle_is_replaced():
+    async def test(worker):
+        first = await worker.call(60, os.getpid)
+        os.kill(first, signal.SIGKILL)
+        while is_alive(first):
+            await asyncio.sleep(0.2)
+        assert await worker.call(60, os.getpid) != first
+
+    with_worker(test)
+
+
+def test_a_cancelled_call_ends_its_process():
+    async def test(worker):
+        first = await worker.call(60, os.getpid)
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(worker.call(600, time.sleep, 600), 0.2)
+        assert not is_alive(first)
+
+    with_worker(test)
+
+
+def test_it_is_nice_and_prints_to_standard_error(capfd):
+    async def test(worker):
+        await worker.call(60, os.write, 1, b"noise")
+        return await worker.call(60, os.nice, 0)
+
+    assert with_worker(test, niceness=3) == min(os.nice(0) + 3, 19)
+    assert capfd.readouterr() == ("", "noise")
+
+
+def test_modules_in_the_current_folder_are_not_run(tmp_path, monkeypatch):
+    (tmp_path / "signal.py").write_text("raise SystemExit(1)")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if folder])
+    assert with_worker(lambda worker: worker.call(60, pow, 2, 5)) == 32
+
+
+@pytest.mark.parametrize("work", ["pass", "time.sleep(600)", "exec('while True: pass')"])
+def test_it_dies_with_a_killed_parent(work):
+    with subprocess.Popen([sys.executable, "-c", PARENT, work], stderr=subprocess.PIPE) as parent:
+        try:
+            worker = int(parent.stderr.readline())
+        finally:
+            parent.kill()
+        try:
+            parent.communicate(timeout=30)  # the pipe stays open while any child lives
+        except subprocess.TimeoutExpired:
+            os.kill(worker, signal.SIGKILL)
+            pytest.fail("the worker outlived its parent")
