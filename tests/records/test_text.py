@@ -94,6 +94,17 @@ def test_a_fault_names_its_line(text, error):
         played(text)
 
 
+def test_files_from_different_editors_may_be_joined():
+    text = f"{CLEAN}; “très bien”…\n"
+    joined = b"".join(text.encode(codec) for codec in ("utf-8", "cp1252", "utf-8-sig"))
+    assert [record.events[-1].comment for record in read(joined)] == ["“très bien”…"] * 3
+
+
+def test_broken_utf_16_is_refused():
+    with pytest.raises(RecordError, match="save the file as UTF-8"):
+        read(CLEAN.encode("utf-16")[:-1])
+
+
 def test_the_file_is_left_open():
     file = io.BytesIO(CLEAN.encode())
     assert list(read_records(file))

@@ -30,30 +30,30 @@ _LIST_HEADERS = frozenset(["list-id", "list-post", "list-unsubscribe", "mailing-
 def why_automatic(mail: Part, sender: str, subject: str, envelope_from: str | None) -> str:
     """What kind of automatic mail this is, or "". `subject` still has its prefixes."""
     if envelope_from is None:
-        envelope_from = mail.headers.get("return-path", ["unknown"])[0]
+        envelope_from = mail.get("return-path", "unknown")
     null_sender = not envelope_from.strip("<> ")
     robot = _ROBOT.match(sender)
 
     if mail.kind == "multipart/report":
-        is_bounce = "delivery-status" in mail.parameters().get("report-type", "delivery-status")
+        is_bounce = "delivery-status" in mail.parameters.get("report-type", "delivery-status")
         return BOUNCE if is_bounce else "a report"
     if (
-        "x-failed-recipients" in mail.headers
+        "x-failed-recipients" in mail
         or _DAEMON.search(sender or mail.header("from"))
         or ((null_sender or robot) and _BOUNCE_SUBJECT.search(subject))
     ):
         return BOUNCE
-    if "x-pbm-mail" in mail.headers:
+    if "x-pbm-mail" in mail:
         return "our own mail"
     submitted, precedence = mail.word("auto-submitted"), mail.word("precedence")
     if (
         submitted == "auto-replied"
         or precedence == "auto_reply"
-        or not _AWAY_HEADERS.isdisjoint(mail.headers)
+        or any(name in mail for name in _AWAY_HEADERS)
         or _AWAY_SUBJECT.match(subject)
     ):
         return "an auto-reply"
-    if precedence in ("bulk", "list", "junk") or not _LIST_HEADERS.isdisjoint(mail.headers):
+    if precedence in ("bulk", "list", "junk") or any(name in mail for name in _LIST_HEADERS):
         return "list mail"
     if (
         null_sender

@@ -2,8 +2,8 @@
 
 import re
 
+from pbm._charsets import to_text
 from pbm._mail.format import limits
-from pbm._mail.format.decoding import decode_text
 from pbm._mail.format.limits import SHORTER
 from pbm._mail.format.markup import html_to_text
 from pbm._mail.format.parts import Part
@@ -16,7 +16,7 @@ def read_body(mail: Part) -> str:
     texts = []
     size = lines = tags = 0
     for part in _text_parts(mail):
-        data = part.content()
+        data = part.content
         is_html = part.kind == "text/html"
         if is_html:
             data = _EMBEDDED_FILE.sub(b"", data)
@@ -24,8 +24,8 @@ def read_body(mail: Part) -> str:
             limits.check(tags, limits.MAX_HTML_TAGS, "HTML tags", SHORTER)
         size += len(data)
         limits.check(size, limits.MAX_BODY_BYTES, "bytes of text", SHORTER)
-        parameters = part.parameters()
-        text = decode_text(data, parameters.get("charset", "")).replace("\r\n", "\n")
+        parameters = part.parameters
+        text = to_text(data, parameters.get("charset", "")).replace("\r\n", "\n")
         text = printable(html_to_text(text) if is_html else text)
         lines += text.count("\n")
         limits.check(lines, limits.MAX_BODY_LINES, "lines", SHORTER)
@@ -57,7 +57,7 @@ def _is_file(part: Part) -> bool:
 
 def _drawbacks(parts: list[Part]) -> tuple[bool, bool]:
     first = parts[0]
-    empty = len(parts) == 1 and first.end - first.body_start < 80 and not first.content().strip()
+    empty = len(parts) == 1 and not first.content.strip()
     return empty, first.kind == "text/html"
 
 

@@ -3,7 +3,7 @@
 import logging
 import re
 
-from pbm._mail.format.decoding import decode_text
+from pbm._charsets import to_text
 from pbm._mail.format.limits import BOUNCE_BYTES
 from pbm._mail.format.model import REFERENCE_SUFFIX, Bounce
 from pbm._mail.format.parts import Part
@@ -31,22 +31,22 @@ _UNKNOWN = re.compile(
 _DETECTED_BYTES = 16 * 1024
 
 
-def read_bounce(mail: Part) -> Bounce:
+def read_bounce(mail: Part, raw: bytes) -> Bounce:
     reports, originals = [], [mail.header("in-reply-to"), mail.header("references")]
     room = BOUNCE_BYTES
     for part in mail.walk():
         if not part.children and part.kind.startswith(("text/", "message/", "multipart/")):
-            data = part.content(room)
+            data = part.content[:room]
             room -= len(data)
-            text = decode_text(data, part.parameters().get("charset", ""))
+            text = to_text(data, part.parameters.get("charset", ""))
             originals.append(text)
             if "rfc822" not in part.kind and part.kind != "text/html":
                 reports.append(_ORIGINAL.split(text, maxsplit=1)[0])
     references = dict.fromkeys(_REFERENCE.findall("\n".join(originals)))
-    return Bounce(_is_hard(mail, "\n".join(reports)), tuple(references))
+    return Bounce(_is_hard(raw, "\n".join(reports)), tuple(references))
 
 
-def _is_hard(mail: Part, report: str) -> bool:
+def _is_hard(raw: bytes, report: str) -> bool:
     if _NOT_FAILED.search(report):
         return False
     status = next((code for code in _STATUS.findall(report) if code not in _VAGUE), None)
@@ -56,7 +56,7 @@ def _is_hard(mail: Part, report: str) -> bool:
         return status in _DEAD
     if _PASSING.search(report):
         return False
-    return bool(_UNKNOWN.search(report)) or _detects_failure(mail.raw[:_DETECTED_BYTES])
+    return bool(_UNKNOWN.search(report)) or _detects_failure(raw[:_DETECTED_BYTES])
 
 
 def _detects_failure(raw: bytes) -> bool:

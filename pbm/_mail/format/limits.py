@@ -3,6 +3,8 @@
 MAX_MAIL_BYTES = 25 * 1024 * 1024
 #: Some clients send a whole HTML part as one line.
 MAX_LINE_BYTES = 1024 * 1024
+#: The parser takes time and memory for each. A full mail of base64 has 340,000 to 430,000.
+MAX_MAIL_LINES = 500_000
 
 #: For the mail itself and, separately, for all of its parts together.
 MAX_HEADER_BYTES = 256 * 1024

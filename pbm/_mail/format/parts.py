@@ -1,94 +1,149 @@
-"""The MIME structure of a mail, as offsets into its bytes, so that no attachment is copied.
-
-The standard parser builds every part in memory and takes several times as long.
-"""
+"""The MIME structure of a mail: the standard parser, stopped as soon as a limit is passed."""
 
 import re
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from dataclasses import dataclass
+from email.message import Message
+from email.parser import BytesFeedParser, BytesHeaderParser
+from email.policy import Compat32
+from email.utils import decode_params, quote, unquote
+from functools import cached_property
+from typing import Any, cast
 
+from pbm._charsets import to_text
 from pbm._mail.format import limits
-from pbm._mail.format.decoding import decode_text, decode_transfer
 from pbm._mail.format.limits import SIMPLER
 
-_BLANK_LINE = re.compile(rb"\n\r?\n")
+_BLANK_LINE = re.compile(rb"(?:\A|\n)\r?\n")
+_HEADER_START = re.compile(rb"^([!-9;-~]+)[ \t]*:", re.MULTILINE)
+_STRAY_LINE = re.compile(rb"^(?![!-9;-~]+:|[ \t]).*\n?", re.MULTILINE)
+_FOLD = re.compile(r"\r?\n[ \t]")
+#: `get_param` takes a comment, or what follows a missing semicolon, as part of the value.
 _PARAMETER = re.compile(r';\s*([\w*-]+)\s*=\s*(?:"([^"]*)"?|([^;\s]*))')
-_DELIMITER_END = re.compile(rb"(--)|[ \t\r]{0,80}\n")
+#: The parser compiles each boundary into a pattern, which Python then keeps.
+_CONTENT_TYPE_CHARS = 1000
+_FED_AT_ONCE = 64 * 1024
 
 
-class Part:
+@dataclass
+class _Tally:
+    """What all the parts of one mail come to."""
+
+    parts: int = 0
+    header_bytes: int = 0
+
+
+class Part(Message):
     """A whole mail or one part of it. Headers past the limits are left out."""
 
-    def __init__(self, raw: bytes, start: int, end: int) -> None:
-        self.raw, self.end = raw, end
+    def __init__(self, policy: Any) -> None:
+        super().__init__(policy)
         self.children: list[Part] = []
-        stop = min(end, start + limits.MAX_HEADER_BYTES + 1)
-        if raw.startswith((b"\n", b"\r\n"), start, end):
-            self.body_start = raw.index(b"\n", start) + 1
-        else:
-            blank = _BLANK_LINE.search(raw, start, stop)
-            self.body_start = blank.end() if blank else stop
-        self.header_bytes = self.body_start - start
-
-        head = decode_text(raw[start : self.body_start]).replace("\r\n", "\n")
-        lines = head.replace("\n ", " ").replace("\n\t", " ").strip().split("\n")
-        self.header_count = len(lines)
-        self.headers: dict[str, list[str]] = {}
-        for line in lines[: limits.MAX_HEADERS]:
-            name, colon, value = line.partition(":")
-            if colon:
-                self.headers.setdefault(name.rstrip().lower(), []).append(value.strip())
-        self.kind = self.word("content-type") or "text/plain"
+        self._depth = 0
+        self._tally = _Tally()
 
     def header(self, name: str) -> str:
-        values = self.headers.get(name)
-        return values[0] if values else ""
+        return self.get(name, "")
 
     def word(self, name: str) -> str:
         """A header's value in lower case, without parameters or a comment."""
         return self.header(name).partition(";")[0].partition("(")[0].strip().lower()
 
-    def parameters(self, name: str = "content-type") -> dict[str, str]:
-        found = _PARAMETER.findall(self.header(name))
-        return {key.lower(): quoted or bare for key, quoted, bare in found}
+    @cached_property
+    def kind(self) -> str:
+        return self.word("content-type") or "text/plain"
 
-    def content(self, most: int = limits.MAX_MAIL_BYTES) -> bytes:
-        data = self.raw[self.body_start : min(self.end, self.body_start + most)]
-        return decode_transfer(data, self.word("content-transfer-encoding"))
+    @cached_property
+    def parameters(self) -> dict[str, str]:
+        """Those of the Content-Type."""
+        found = _PARAMETER.findall(self.header("content-type")[:_CONTENT_TYPE_CHARS])
+        pairs = [(key.lower(), f'"{quote(quoted or bare)}"') for key, quoted, bare in found]
+        try:
+            _, *joined = decode_params([(self.kind, ""), *pairs])
+        except TypeError:  # raised when only some of a value's RFC 2231 pieces are numbered
+            return {}
+        return {key: unquote(each[2] if isinstance(each, tuple) else each) for key, each in joined}
 
-    def walk(self) -> Iterator["Part"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+    @cached_property
+    def content(self) -> bytes:
+        """The body, out of its transfer encoding. A part with children has none."""
+        if encoding := self.word("content-transfer-encoding"):
+            self.replace_header("content-transfer-encoding", encoding)  # it must match exactly
+        return cast(bytes | None, self.get_payload(decode=True)) or b""
+
+    # The parser calls the rest.
+
+    def get_content_type(self) -> str:
+        """An enclosed mail stays as bytes: it is not its sender's writing, and has no limits."""
+        return self.kind if self.kind.startswith("multipart/") else "application/octet-stream"
+
+    def get_boundary(self, failobj: Any = None) -> Any:
+        boundary = self.parameters.get("boundary", "").rstrip()
+        return boundary.encode().decode("ascii", "surrogateescape") or failobj
+
+    def attach(self, payload: Any) -> None:
+        payload._depth, payload._tally = self._depth + 1, self._tally
+        self._tally.parts += 1
+        limits.check(payload._depth, limits.MAX_MIME_DEPTH, "levels of nested parts", SIMPLER)
+        limits.check(self._tally.parts, limits.MAX_MIME_PARTS, "parts", "with fewer attachments")
+        self.children.append(payload)
+        super().attach(payload)
+
+    def set_raw(self, name: str, value: str) -> None:
+        if self._depth:
+            self._tally.header_bytes += len(f"{name}: {value}\n")
+            _check_header_bytes(self._tally.header_bytes)
+        if len(self) < limits.MAX_HEADERS:
+            super().set_raw(name, value)
 
 
-def open_mail(raw: bytes) -> Part:
-    """The mail's own headers. Nothing is refused yet, so that a refusal can be addressed."""
-    start = raw.find(b"\n") + 1 if raw.startswith(b"From ") and raw[5:6] != b":" else 0
-    return Part(raw, start, len(raw))
+class _Policy(Compat32):
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        """One line of text, even where the header has raw bytes."""
+        return to_text(_FOLD.sub(" ", value).encode(errors="surrogateescape")).strip()
 
 
-def find_parts(mail: Part) -> None:
-    """Fill in the children of the mail and of its parts, or raise PastLimit."""
-    limits.check(len(mail.raw), limits.MAX_MAIL_BYTES, "bytes", "without large attachments")
-    limits.check(mail.header_bytes, limits.MAX_HEADER_BYTES, "bytes of headers", SIMPLER)
-    limits.check(mail.header_count, limits.MAX_HEADERS, "headers", SIMPLER)
-    _check_lines(mail.raw)
-    count = header_bytes = 0
-    waiting = [(mail, 1)]
-    while waiting:
-        parent, depth = waiting.pop()
-        if not parent.kind.startswith("multipart/"):
-            continue
-        limits.check(depth, limits.MAX_MIME_DEPTH, "levels of nested parts", SIMPLER)
-        for span in _spans(parent):
-            count += 1
-            limits.check(count, limits.MAX_MIME_PARTS, "parts", "with fewer attachments")
-            if span:
-                child = Part(mail.raw, *span)
-                header_bytes += child.header_bytes
-                limits.check(header_bytes, limits.MAX_HEADER_BYTES, "bytes of headers", SIMPLER)
-                parent.children.append(child)
-                waiting.append((child, depth + 1))
+_POLICY = _Policy(message_factory=Part)
+
+
+def parse(raw: bytes) -> Part:
+    """The mail with all its parts, or PastLimit."""
+    limits.check(len(raw), limits.MAX_MAIL_BYTES, "bytes", "without large attachments")
+    head = _head(raw)
+    _check_header_bytes(len(head))
+    _check_lines(raw)
+    headers = _headers_in(head)
+    limits.check(len(_HEADER_START.findall(headers)), limits.MAX_HEADERS, "headers", SIMPLER)
+    parser = BytesFeedParser(policy=_POLICY)
+    parser.feed(headers)
+    for start in range(len(head), len(raw), _FED_AT_ONCE):
+        parser.feed(raw[start : start + _FED_AT_ONCE])
+    return cast(Part, parser.close())
+
+
+def parse_start(raw: bytes) -> Part:
+    """Enough of a mail that is past a limit to address the refusal, or to read it as a bounce."""
+    head = _head(raw)
+    mail = cast(Part, BytesHeaderParser(policy=_POLICY).parsebytes(_headers_in(head)))
+    mail.set_payload(raw[len(head) : len(head) + limits.BOUNCE_BYTES])
+    return mail
+
+
+def _head(raw: bytes) -> bytes:
+    """As far as the first blank line, or one byte past the limit."""
+    stop = limits.MAX_HEADER_BYTES + 1
+    blank = _BLANK_LINE.search(raw, 0, stop)
+    return raw[: blank.end() if blank else stop]
+
+
+def _headers_in(head: bytes) -> bytes:
+    """The parser starts the body at a malformed line, which would hide a From below it."""
+    lines = head.replace(b"\r\n", b"\n").replace(b"\r", b" ").removeprefix(BOM_UTF8).lstrip()
+    return _STRAY_LINE.sub(b"", _HEADER_START.sub(rb"\1:", lines + b"\n")) + b"\n"
+
+
+def _check_header_bytes(size: int) -> None:
+    limits.check(size, limits.MAX_HEADER_BYTES, "bytes of headers", SIMPLER)
 
 
 def _check_lines(raw: bytes) -> None:
@@ -98,25 +153,5 @@ def _check_lines(raw: bytes) -> None:
         if last_break < 0:
             limits.check(most + 1, most, "bytes in one line", SIMPLER)
         start = last_break + 1
-
-
-def _spans(parent: Part) -> Iterator[tuple[int, int] | None]:
-    """Where each child lies. None is for a false delimiter, which counts towards the limit."""
-    boundary = parent.parameters().get("boundary")
-    if not boundary:
-        return
-    raw, delimiter = parent.raw, b"\n--" + boundary.encode()
-    start, at = None, parent.body_start - 1
-    while (found := raw.find(delimiter, at, parent.end)) >= 0:
-        at = found + len(delimiter)
-        ending = _DELIMITER_END.match(raw, at, parent.end)
-        if ending is None:
-            yield None
-            continue
-        if start is not None:
-            yield start, max(start, found - (raw[found - 1] == ord("\r")))
-        if ending[1]:
-            return
-        start = ending.end()
-    if start is not None:
-        yield start, parent.end
+    lines = raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n")
+    limits.check(lines, limits.MAX_MAIL_LINES, "lines in all", "without large attachments")

@@ -9,9 +9,9 @@ from pbm._mail.format.address import addresses_in, message_id_in
 from pbm._mail.format.automatic import BOUNCE, why_automatic
 from pbm._mail.format.body import read_body
 from pbm._mail.format.bounce import read_bounce
-from pbm._mail.format.decoding import decode_words
+from pbm._mail.format.encoded_words import decode_words
 from pbm._mail.format.model import Mail
-from pbm._mail.format.parts import Part, find_parts, open_mail
+from pbm._mail.format.parts import Part, parse, parse_start
 from pbm._mail.format.quotes import new_writing
 from pbm._mail.format.subject import read_subject
 from pbm._mail.format.trust import is_distrusted
@@ -30,20 +30,23 @@ def read_mail(
 
     `envelope_from` is "" or "<>" for the null sender, and None if it is not known.
     """
-    mail = open_mail(raw)
-    senders = set(addresses_in(",".join(mail.headers.get("from", ()))))
+    try:
+        mail, fault = parse(raw), ""
+    except limits.PastLimit as refusal:
+        mail, fault = parse_start(raw), str(refusal)
+    senders = set(addresses_in(",".join(mail.get_all("from", ()))))
     sender = senders.pop() if len(senders) == 1 else ""
     whole_subject = decode_words(mail.header("subject"))
     short_subject = whole_subject[: limits.MAX_SUBJECT_CHARS]
     subject = read_subject(short_subject)
     automatic = why_automatic(mail, sender, short_subject, envelope_from)
 
-    passages, forwarded, fault = list[str](), False, ""
+    passages, forwarded = list[str](), False
     try:
-        find_parts(mail)
-        length = len(whole_subject)
-        limits.check(length, limits.MAX_SUBJECT_CHARS, "characters in its Subject", "with fewer")
-        passages, forwarded = new_writing(read_body(mail))
+        if not fault:
+            most = limits.MAX_SUBJECT_CHARS
+            limits.check(len(whole_subject), most, "characters in its Subject", "with fewer")
+            passages, forwarded = new_writing(read_body(mail))
     except limits.PastLimit as refusal:
         fault = str(refusal)
     # Some clients attach the original to a reply too, so a prefix has the last word.
@@ -52,7 +55,7 @@ def read_mail(
     text = "\n\n".join(passages).strip()
     message_id, date = mail.header("message-id"), mail.header("date")
     identity = (sender, message_id, date, subject.prefixed, subject.text, text)
-    results = mail.headers.get("authentication-results", ())
+    results = mail.get_all("authentication-results", ())
     return Mail(
         sender=sender,
         subject=subject.text,
@@ -65,7 +68,7 @@ def read_mail(
         recipients=_recipients(mail, envelope_to),
         dated=_seconds(date),
         automatic=automatic,
-        bounce=read_bounce(mail) if automatic == BOUNCE else None,
+        bounce=read_bounce(mail, raw) if automatic == BOUNCE else None,
         distrusted=bool(trusted_server) and is_distrusted(results, trusted_server),
         identity=sha256("\n".join(map(str, identity)).encode()).digest(),
         fault=fault,
@@ -75,7 +78,7 @@ def read_mail(
 def _recipients(mail: Part, envelope_to: Sequence[str]) -> tuple[str, ...]:
     found = [address.strip("<> ").lower() for address in envelope_to]
     for name in _RECIPIENT_HEADERS:
-        for header in mail.headers.get(name, ()):
+        for header in mail.get_all(name, ()):
             found += addresses_in(header)
     return tuple(dict.fromkeys(found))
 

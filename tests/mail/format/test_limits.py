@@ -9,7 +9,16 @@ from pbm._mail.format.address import is_address
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
 from pbm._text import printable
-from tests.mail.format.samples import BOARD, SERVER, letter, mail, marked, multipart, read
+from tests.mail.format.samples import (
+    BOARD,
+    REFERENCE,
+    SERVER,
+    letter,
+    mail,
+    marked,
+    multipart,
+    read,
+)
 
 MIXED = "multipart/mixed; boundary=b"
 LINE = "x" * 75 + "\n"
@@ -52,15 +61,51 @@ def test_nesting_up_to_the_limit():
     assert read_mail(nested(limits.MAX_MIME_DEPTH)).text == "e5-1"
 
 
-def test_a_photo_beside_a_move_is_never_copied():
+def read_with_peak(raw):
+    tracemalloc.start()
+    try:
+        return read_mail(raw), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_photo_beside_a_move_is_read_in_bounded_memory():
     photo = "Content-Type: image/jpeg\nContent-Transfer-Encoding: base64\n\n" + LINE * 190_000
     raw = mail(multipart("\ne5-1", photo), content_type=MIXED)
-    tracemalloc.start()
-    found = read_mail(raw)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
+    found, peak = read_with_peak(raw)
     assert found.text == "e5-1"
-    assert peak < 100_000
+    assert peak < 4 * len(raw)
+
+
+@pytest.mark.parametrize(
+    ("filling", "count", "cause"),
+    [
+        (b"--b\n\n" + b"x" * 100 + b"\n", 100_000, "500 parts"),
+        (b"--b\n" + b"X: %b\n" % (b"x" * 100) * 100 + b"\n", 1000, "bytes of headers"),
+        (b"x\r\n", 4_000_000, "lines in all"),
+        (b"x\r" * 1000 + b"\n", 5000, "lines in all"),
+    ],
+    ids=["parts", "headers of parts", "lines", "lines that end in CR"],
+)
+def test_reading_stops_at_the_limit(filling, count, cause):
+    raw = mail(filling * count, content_type=MIXED)
+    found, peak = read_with_peak(raw)
+    assert cause in found.fault
+    assert peak < len(raw) / 4
+
+
+def test_a_bounce_past_a_limit_still_names_our_letter():
+    report = "Content-Type: message/delivery-status\n\nAction: failed\nStatus: 5.1.1"
+    ours = f"Content-Type: message/rfc822\n\nX-PBM-Mail: {REFERENCE}.pbm\n\n"
+    body = multipart(report, ours + "x" * (limits.MAX_LINE_BYTES + 1))
+    found = read(body, content_type="multipart/report; boundary=b")
+    assert "one line" in found.fault
+    assert (found.bounce.hard, found.bounce.references) == (True, (REFERENCE,))
+
+
+def test_the_parts_of_an_enclosed_mail_do_not_count():
+    enclosed = "Content-Type: message/rfc822\n\n" * 2000
+    assert read(multipart("\ne5-1", enclosed), content_type=MIXED).text == "e5-1"
 
 
 def test_a_photo_inside_the_html():
@@ -86,7 +131,10 @@ SPLINTERS = [
     *b"\r\n\r\n|\n--b\n|\n--b--|=?utf-8?b?|=?utf-7?q?+2AA-?=|?=|\xff\xfe|\n> |\n-- \n".split(b"|"),
     b"\nContent-Type: multipart/report; boundary=b\n",
     b"\nContent-Type: text/html; charset=utf-16\n",
+    b"\nContent-Type: multipart/mixed; boundary*=x''b; boundary*0=b\n",
+    b"\nContent-Type: text/plain; charset=iso-2022-jp-2\n\n\x1b.J\x1bNa",
     b"\nContent-Transfer-Encoding: base64\n",
+    b"\nContent-Transfer-Encoding: uuencode\n",
     b"\nFrom: mailer-daemon@example.org\n",
     b"\nDate: 31 Feb 0 25:61 -9999\n",
     b"<frameset><table><template><svg><blockquote style class>",

@@ -98,6 +98,8 @@ def test_prefixes_and_tags(before, prefixed, forwarded):
         ("=?UTF-8?Q?move_e5=E2=80?=\r\n =?utf-8?B?kzE=?= now", "move e5-1 now"),
         ("=?iso-8859-1?q?caf=E9?= =?x-none?q?_noir?=", "café noir"),
         ("=?utf-8?q?help=0D=0Ame=1B?=", "help me"),
+        ("Å c1x\\ =?utf-8?q?Å_c1x\\?= à", "Å c1x\\ Å c1x\\ à"),
+        ("=?x-gbk?b?xOO6ww?=", "你好"),
     ],
 )
 def test_subject_encodings(header, subject):
@@ -115,7 +117,16 @@ def test_subject_encodings(header, subject):
         ("café", "utf-16", "utf-16"),
         ("ход", "koi8-r", '"KOI8-R"'),
         ("よろしく", "iso2022_jp", "ISO-2022-JP"),
-        ("안녕", "cp949", "ks_c_5601-1987"),
+        ("안녕 똠", "cp949", "ks_c_5601-1987"),
+        ("你好", "gbk", "x-gbk"),
+        ("你好𠀀", "gb18030", "gb2312"),
+        ("café", "mac_roman", "x-mac-roman"),
+        ("“สวัสดี”", "cp874", "tis-620"),
+        ("café", "utf-7", "unicode-1-1-utf-7"),
+        ("café", "cp850", "IBM850"),
+        ("안녕", "iso2022_kr", "iso-2022-kr"),
+        ("ход", "koi8-r", "koi8-r (Cyrillic)"),
+        ("ход", "koi8-r", "koi8-r format=fixed"),
     ],
 )
 def test_charsets(text, codec, label):
@@ -158,6 +169,28 @@ def test_an_enclosed_mail_is_a_forward_and_is_not_read():
     body = multipart("\nlook", "Content-Type: message/rfc822\n\nSubject: x\n\nresign")
     found = read(body, subject="look", content_type="multipart/mixed; boundary=b")
     assert (found.text, found.forwarded) == ("look", True)
+
+
+@pytest.mark.parametrize(
+    "boundary",
+    [
+        'boundary*0="one"; boundary*1="two"',
+        "boundary*1=two;\r\n boundary*0=one",
+        "boundary*=us-ascii'en'one%74wo",
+        'BOUNDARY = "onetwo" (a comment)',
+        'boundary="onetwo',
+    ],
+)
+def test_ways_to_write_a_boundary(boundary):
+    body = multipart("\ne5-1", boundary="onetwo")
+    assert read(body, content_type=f"multipart/mixed; {boundary}").text == "e5-1"
+
+
+@pytest.mark.parametrize(
+    "above", [b"X: a\r\nfolded badly\r\n", b">From a\n", b"\xef\xbb\xbf", b" "]
+)
+def test_a_malformed_line_hides_no_header(above):
+    assert read_mail(above + mail("e5-1").replace(b"Subject:", b"Subject :")) == read("e5-1")
 
 
 def test_a_multipart_that_was_cut_short():
