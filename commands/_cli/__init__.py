@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 import click
+from platformdirs import user_data_path
 
 from pbm._errors import Refusal, TryLater
 
@@ -81,9 +82,12 @@ def home_folder() -> Path:
     """The folder that holds all state."""
     if chosen := click.get_current_context().meta.get("home") or os.environ.get("PBM_HOME"):
         return Path(chosen).expanduser()
+    # platformdirs obeys $XDG_DATA_HOME on macOS too, but pbm 1.0 made its homes here regardless.
     if sys.platform == "darwin":
-        return Path.home() / "Library/Application Support/pbm"
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "pbm"
+        made = Path.home() / "Library/Application Support/pbm"
+        if made.is_dir():
+            return made
+    return user_data_path("pbm")
 
 
 def _accept_home(command: click.Command) -> None:
