@@ -17,7 +17,7 @@ lint: .venv/lint-installed
 	$(BIN)/lint-imports
 
 docs: .venv/pbm-installed
-	$(BIN)/python -m tests.generated_docs
+	$(BIN)/python -m docs.generate
 
 # Debian ships venv without pip unless python3-venv is installed; the system's pip can supply it.
 $(BIN)/pip:

@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
+from docs.generate import DOCS, pages
 from pbm._tournaments import tournaments
 from pbm.boards._registry import find_game, games
 from pbm.commands._mail import answering
 from pbm.commands._mail.table import VERBS
-from tests.generated_docs import DOCS, pages
 
 EXAMPLES = [example for verb in VERBS.values() for example in verb.examples]
 PASSWORDS = {"alice": "s3cret", "bob": "hunter2", "carol": "opensesame"}

@@ -18,6 +18,9 @@ from random import Random
 from statistics import median
 from time import perf_counter
 
+from benchmarks import cloning, common
+from benchmarks.common import Report, command, move_mail, require, stage
+from benchmarks.wire import exchange, open_sink
 from pbm._mail import expiry
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
@@ -29,12 +32,9 @@ from pbm._records.model import Event
 from pbm._records.text import read_records
 from pbm._text import DAY
 from pbm.commands._mail.answering import answer
-from tests.benchmarks import cloning, common
-from tests.benchmarks.common import Report, command, move_mail, require, stage
-from tests.benchmarks.wire import exchange, open_sink
 from tests.daemon.harness import PBM
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 #: Each record, with a move that is well spelt but illegal at its end.
 WORST = {"tests/boards/vectors/octi-crowded.pbm": "36-99", "seeds/octago-whole-bag.pbm": "1w"}
 #: One of the model games is left in play, after OPENING moves.

@@ -62,7 +62,7 @@ def play(kind, number, settings, times):
 
 def main():
     parser = argparse.ArgumentParser(
-        prog="python -m tests.benchmarks.house",
+        prog="python -m benchmarks.house",
         description=__doc__,
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )

@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import asynccontextmanager
 from time import perf_counter
 
-from tests.benchmarks.common import require
+from benchmarks.common import require
 
 #: A run is given up after this long without a reply.
 SILENT_SECONDS = 60

@@ -10,10 +10,10 @@ import tempfile
 from pathlib import Path
 from random import Random
 
+from benchmarks import common
+from benchmarks.common import Report, require
 from pbm._records.model import SERVER, Event
 from pbm._records.text import read_records, write_record
-from tests.benchmarks import common
-from tests.benchmarks.common import Report, require
 from tests.daemon.harness import PBM
 
 # A child's peak memory counts its parent's at the fork, so a small process starts the program.

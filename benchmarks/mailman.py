@@ -4,7 +4,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
-from tests.benchmarks.common import Running, once_started, process, require
+from benchmarks.common import Running, once_started, process, require
 
 REQUESTS = "bench-request@example.org"
 #: For the three runners that a command passes through; they come set to one second.

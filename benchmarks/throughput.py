@@ -17,10 +17,10 @@ from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
+from benchmarks import ceiling, common, mailman
+from benchmarks.common import Report, memory, require
+from benchmarks.wire import exchange, open_sink
 from pbm._home import DATABASE
-from tests.benchmarks import ceiling, common, mailman
-from tests.benchmarks.common import Report, memory, require
-from tests.benchmarks.wire import exchange, open_sink
 
 CONNECTIONS = 8
 #: Pairs of players, each with one game going at a time.

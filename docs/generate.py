@@ -7,7 +7,7 @@ from pbm.commands._mail import answering  # noqa: F401
 from pbm.commands._mail.help import options_text, paragraphs, verbs_in
 from pbm.commands._mail.table import GROUPS
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parent
 INTRODUCTION = """# Commands
 
 <!-- Generated from the command table by `make docs`. -->
