@@ -14,7 +14,7 @@ from benchmarks import common
 from benchmarks.common import Report, require
 from pbm._records.model import SERVER, Event
 from pbm._records.text import read_records, write_record
-from tests.daemon.harness import PBM
+from tests.support.cli import PBM
 
 # A child's peak memory counts its parent's at the fork, so a small process starts the program.
 _METER = """

@@ -15,7 +15,8 @@ from pbm._matches import match as matches
 from pbm._matches import ratings, turns
 from pbm._records.model import Event, Record
 from pbm._records.setup import Setup, game_named
-from tests.daemon.harness import ADDRESS, PBM, mail
+from tests.support.cli import PBM
+from tests.support.mails import ADDRESS, mail
 
 PASSWORD = "Correct-horse-9"
 

@@ -32,7 +32,7 @@ from pbm._records.model import Event
 from pbm._records.text import read_records
 from pbm._text import DAY
 from pbm.commands._mail.answering import answer
-from tests.daemon.harness import PBM
+from tests.support.cli import PBM
 
 ROOT = Path(__file__).parents[1]
 #: Each record, with a move that is well spelt but illegal at its end.

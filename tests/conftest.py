@@ -1,6 +1,18 @@
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
 import pytest
 
-from tests.club import NO_CAPS, Club
+from pbm._home import Home
+from pbm.commands._cli import shared
+from tests.support.club import NO_CAPS, Club
+from tests.support.daemon import QUICK, Daemon
+from tests.support.dovecot import Dovecot
+from tests.support.moderator import Moderator
+from tests.support.postfix import Postfix
+from tests.support.relay import Relay
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -19,3 +31,82 @@ def make_club(tmp_path):
 @pytest.fixture
 def club(make_club):
     return make_club()
+
+
+@pytest.fixture
+def begun(club):
+    """Octex 101, in which alice and bob have each moved once."""
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "octex move 101 $ME e5x/")
+    club.mail("bob", "octex move 101 $ME a1o/")
+
+
+@pytest.fixture
+def mod(club, monkeypatch):
+    """The club's moderator, who lives at the club's time."""
+
+    def at_club_time(folder):
+        home = Home(folder)
+        home.now, home.dice = club.home.now, club.home.dice
+        return home
+
+    monkeypatch.setattr(shared, "Home", at_club_time)
+    return Moderator(club)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A home that nothing has open, with alice and bob in it."""
+    Club(tmp_path / "home", QUICK, ("alice", "bob")).db.close()
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def relay():
+    with Relay() as relay:
+        yield relay
+
+
+@pytest.fixture
+def daemon(folder, relay):
+    with Daemon(folder, relay) as daemon:
+        yield daemon
+    assert "Traceback" not in daemon.log
+
+
+@pytest.fixture
+def peer_folder():
+    """Unlike tmp_path, it is short enough for a socket's name and open to the servers' users."""
+    with tempfile.TemporaryDirectory(prefix="pbm-", dir="/tmp", ignore_cleanup_errors=True) as name:
+        Path(name).chmod(0o755)
+        yield Path(name)
+
+
+@pytest.fixture
+def dovecot(peer_folder):
+    """Not started yet, so that a test can add to its configuration."""
+    dovecot = Dovecot(peer_folder)
+    yield dovecot
+    dovecot.stop()
+
+
+@pytest.fixture
+def postfix(peer_folder, relay):
+    """Not started yet. `relay` stands for the rest of the internet."""
+    postfix = Postfix(peer_folder, relay.port)
+    yield postfix
+    postfix.stop()
+
+
+@pytest.fixture
+def serve(folder, relay, dovecot):
+    """Start `pbm serve` on the mailbox with these [imap] settings, and wait for its set-up."""
+    with ExitStack() as stack:
+
+        def serve(others=QUICK, **imap):
+            daemon = stack.enter_context(Daemon(folder, relay, others + dovecot.settings(**imap)))
+            stack.callback(lambda: print(daemon.log))
+            eventually(lambda: "mailbox: reading" in daemon.log)
+            return daemon
+
+        yield serve

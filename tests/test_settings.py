@@ -1,10 +1,10 @@
 from dataclasses import fields, is_dataclass
-from pathlib import Path
 
 import pytest
 
 from pbm._errors import Refusal
 from pbm._settings import Settings, load_settings
+from tests.support.paths import ROOT
 
 
 def test_a_file_saved_on_windows_is_read(tmp_path):
@@ -37,7 +37,7 @@ def test_a_mistake_is_named(tmp_path, text, reason):
 
 
 def test_every_setting_is_in_the_docs():
-    page = (Path(__file__).parents[1] / "docs/settings.md").read_text()
+    page = (ROOT / "docs/settings.md").read_text()
     for section in fields(Settings):
         for setting in fields(section.type) if is_dataclass(section.type) else [section]:
             assert f"`{setting.name}`" in page

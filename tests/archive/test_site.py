@@ -7,13 +7,14 @@ from pbm._accounts import users
 from pbm._moderation import erasing
 from pbm._records.setup import game_named
 from pbm._tournaments import tournaments
-from tests.archive.program import OCTRIX, pbm, play, play_a_season
+from tests.support.cli import pbm
+from tests.support.season import OCTRIX, play_a_season, send_all
 
 
 @pytest.fixture
 def www(club, tmp_path):
     play_a_season(club)
-    pbm(club.home, "site", tmp_path / "www")
+    pbm(club.folder, "site", tmp_path / "www")
     return tmp_path / "www"
 
 
@@ -24,7 +25,7 @@ def rebuilt(club, www):
         return {path: path.stat().st_ino for path in www.rglob("*") if path.is_file()}
 
     before = stamps()
-    pbm(club.home, "site", www)
+    pbm(club.folder, "site", www)
     return {str(p.relative_to(www)) for p, stamp in stamps().items() if before.get(p) != stamp}
 
 
@@ -34,10 +35,10 @@ def everything(www):
 
 def test_every_link_leads_to_a_file(club, www):
     with club.db.transaction():
-        cup = tournaments.create(club.server, "Cup", game_named("octex"), {}, 1)
+        cup = tournaments.create(club.home, "Cup", game_named("octex"), {}, 1)
         for name in ("alice", "bob"):
-            tournaments.enter(club.server, cup, users.named(club.server, name))
-        tournaments.start(club.server, cup)
+            tournaments.enter(club.home, cup, users.named(club.home, name))
+        tournaments.start(club.home, cup)
     assert "tournaments/cup.html" in rebuilt(club, www)
     assert "../octex/103.html" in (www / "tournaments/cup.html").read_text()
     assert "player=alice" in (www / "standings.html").read_text()
@@ -47,9 +48,9 @@ def test_every_link_leads_to_a_file(club, www):
 
 
 def test_nothing_private_is_shown(club, www):
-    pbm(club.home, "import", "--link", "-", stdin=OCTRIX)
+    pbm(club.folder, "import", "--link", "-", stdin=OCTRIX)
     rebuilt(club, www)
-    play(club, ("alice", "octrix move 101 $ME 8S", "my best card"))
+    send_all(club, ("alice", "octrix move 101 $ME 8S", "my best card"))
     assert rebuilt(club, www) == set()
     assert "Write to [address] about it" in everything(www)
     assert not re.search("@example|between ourselves|my best card", everything(www))
@@ -57,7 +58,7 @@ def test_nothing_private_is_shown(club, www):
 
 def test_only_what_changed_is_written(club, www):
     assert rebuilt(club, www) == set()
-    play(club, ("carol", "octex move 102 $ME a1x/"))
+    send_all(club, ("carol", "octex move 102 $ME a1x/"))
     games = {name for name in rebuilt(club, www) if re.search(r"/[0-9]+\.", name)}
     assert games == {"octex/102.html", "octex/102.pbm"}
     (www / "octex/101.html").unlink()
@@ -66,7 +67,7 @@ def test_only_what_changed_is_written(club, www):
 
 def test_an_erased_comment_goes(club, www):
     assert "Still there?" in everything(www)
-    erasing.erase(club.server, "bob")
+    erasing.erase(club.home, "bob")
     rebuilt(club, www)
     assert "Still there?" not in everything(www)
 
@@ -76,7 +77,7 @@ def test_only_its_own_files_are_removed_or_replaced(club, www, tmp_path):
     pbm(tmp_path / "empty", "site", www)
     assert [path.name for path in www.glob("octex/[0-9]*")] == ["999.html"]
     (tmp_path / "index.html").write_text("mine")
-    assert "not written by pbm" in pbm(club.home, "site", tmp_path, status=1)
+    pbm(club.folder, "site", tmp_path, status=1, reason="not written by pbm")
     assert (tmp_path / "index.html").read_text() == "mine"
 
 
@@ -84,5 +85,5 @@ def test_a_damaged_game_does_not_stop_the_rest(club, tmp_path):
     play_a_season(club)
     with club.db.transaction():
         club.db.run("UPDATE events SET text = 'nonsense' WHERE match_id = 1")
-    assert "octex 101 cannot be replayed" in pbm(club.home, "site", tmp_path / "www", status=1)
+    pbm(club.folder, "site", tmp_path / "www", status=1, reason="octex 101 cannot be replayed")
     assert (tmp_path / "www/octex/102.html").exists()

@@ -8,7 +8,7 @@ import pytest
 from pbm.boards import IllegalMove, Option, UnreadableMove
 from pbm.boards._registry import games
 from pbm.boards.conformance import check_game, setups
-from tests.house.toys import Race, Tree, changed
+from tests.support.toys import Race, Tree, changed
 
 
 @pytest.mark.parametrize(

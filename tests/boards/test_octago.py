@@ -1,7 +1,6 @@
 """OctagO as players meet it: moves, refusals, turns, news, drawings and the house's judgement."""
 
 import re
-from pathlib import Path
 from random import Random
 from textwrap import indent
 from xml.etree import ElementTree
@@ -10,6 +9,7 @@ import pytest
 
 from pbm.boards import CHANCE, IllegalMove, UnreadableMove, View
 from pbm.boards.octago import Octago
+from tests.support.paths import ROOT
 
 VIEW = View({"R": "alice", "B": "bob", "G": "carol", "Y": "dave"})
 #: With -branch=3, the next red tile kills red's branch.
@@ -28,7 +28,7 @@ def played(events, players=2, **options):
 
 
 def seed_events(name):
-    record = (Path(__file__).parents[2] / "seeds" / f"octago-{name}.pbm").read_text()
+    record = (ROOT / "seeds" / f"octago-{name}.pbm").read_text()
     return ",".join(line[2:] for line in record.partition("\n\n")[2].splitlines())
 
 

@@ -1,24 +1,21 @@
 """Nothing is lost and nothing acts twice, whatever fails."""
 
-import asyncio
-import logging
 import resource
 import smtplib
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from random import Random
 
 import pytest
 
-from pbm._errors import TryLater
-from pbm._home import Home
-from pbm._mail.inbound import desk
-from pbm.commands._mail.answering import answer
-from tests.club import address_of, password_of
-from tests.daemon.games import ALICE, BOB, MOVES, move_mail
-from tests.daemon.harness import eventually, mail, pbm
+from tests.support.cli import pbm
+from tests.support.club import address_of
+from tests.support.mails import mail
+from tests.support.players import ALICE, BOB, MOVES, move, mover
+from tests.support.waiting import eventually
 
 
 def insist(daemon, sender, raw):
@@ -43,9 +40,8 @@ def test_kills_at_random_moments_under_load(daemon, relay):
         daemon.send(ALICE, "octex challenge alice bob")
 
     def play(board):
-        for turn, move in enumerate(MOVES):
-            name = ("alice", "bob")[turn % 2]
-            insist(daemon, address_of(name), move_mail(name, board, move))
+        for turn in range(1, len(MOVES) + 1):
+            insist(daemon, address_of(mover(turn)), move(turn, board))
 
     def played():
         return daemon.query("SELECT count(*) FROM events")[0][0]
@@ -100,20 +96,20 @@ def test_a_full_disk_puts_mail_off_and_repeats_no_letter(daemon, relay):
     before = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (1, before[1]))
     relay.slow.clear()
-    move = move_mail("alice", 101, MOVES[0])
+    first = move(1)
     for _ in range(4):  # more often than it takes to park a mail that raises
         with pytest.raises(smtplib.SMTPDataError, match="451"):
-            daemon.send_raw(ALICE, move)
+            daemon.send_raw(ALICE, first)
     eventually(lambda: "cannot be brought up to date" in daemon.log)
     resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, before)
-    daemon.send_raw(ALICE, move)
+    daemon.send_raw(ALICE, first)
     daemon.wait_until_sent()
     assert daemon.query("SELECT text FROM events") == [(MOVES[0],)]
     assert len(relay.received) == 4
 
 
 def test_a_mail_waits_for_a_locked_database_while_the_daemon_stays_awake(daemon, relay):
-    with closing(sqlite3.connect(daemon.home / "pbm.sqlite3")) as other:
+    with closing(sqlite3.connect(daemon.folder / "pbm.sqlite3")) as other:
         other.execute("BEGIN IMMEDIATE")
         with ThreadPoolExecutor(1) as sender, closing(daemon.connect()) as second:
             sending = sender.submit(daemon.send, ALICE, "help")
@@ -124,44 +120,22 @@ def test_a_mail_waits_for_a_locked_database_while_the_daemon_stays_awake(daemon,
     assert "help" in relay.next_for(ALICE).text
 
 
-def test_a_lasting_lock_puts_the_mail_off(home, monkeypatch, caplog):
-    monkeypatch.setattr(desk, "LOCK_SECONDS", 0.05)
-    locked = pytest.raises(TryLater, match="locked")
-    with Home(home) as server, Home(home) as other, other.db.transaction(), locked:
-        asyncio.run(desk.Desk(server, answer).receive(mail(ALICE, "help")))
-    (line,) = caplog.messages
-    assert line.startswith(f"from {ALICE}: put off")
-
-
-def test_a_mail_that_keeps_raising_is_put_off_then_parked_and_never_quoted(home, caplog):
-    def broken(request):
-        raise ValueError(request.mail.subject)
-
-    caplog.set_level(logging.INFO, "pbm")
-    raw = move_mail("alice", 101, MOVES[0])
-    with Home(home) as server:
-        for _ in range(2):
-            with pytest.raises(TryLater):
-                asyncio.run(desk.Desk(server, broken).receive(raw))
-        assert asyncio.run(desk.Desk(server, broken).receive(raw)) == "parked"
-    assert "ValueError" in caplog.text and password_of("alice") not in caplog.text
-
-
 def test_the_program_writes_beside_the_daemon(daemon, relay):
     challenge = "octex challenge alice bob"
+    beside = partial(pbm, daemon.folder, own_process=True)
     with ThreadPoolExecutor(3) as programs:
         runs = [
-            programs.submit(pbm, daemon.home, "send", "--from", ALICE, challenge),
-            programs.submit(pbm, daemon.home, "deliver", input=mail(ALICE, challenge)),
-            programs.submit(pbm, daemon.home, "tick"),
+            programs.submit(beside, "send", "--from", ALICE, challenge),
+            programs.submit(beside, "deliver", stdin=mail(ALICE, challenge)),
+            programs.submit(beside, "tick"),
         ]
         asked = 0
         while not all(run.done() for run in runs):
             daemon.send("carol@example.org", "octex standings")
             asked += 1
             time.sleep(0.02)
-    assert [run.result().returncode for run in runs] == [0, 0, 0]
-    assert runs[0].result().stdout.count(b"Subject: New Octex Board") == 2
+    sent, _, _ = (run.result() for run in runs)
+    assert sent.stdout.count("Subject: New Octex Board") == 2
     daemon.wait_until_sent()
     assert len(relay.received) == 4 + asked
-    assert not (daemon.home / "Maildir").exists()
+    assert not (daemon.folder / "Maildir").exists()

@@ -6,9 +6,12 @@ import socket
 import pytest
 
 from pbm._runtime.locks import is_running
-from tests.club import address_of, password_of
-from tests.daemon.games import ALICE, BOB, MOVES, move_mail
-from tests.daemon.harness import QUICK, Daemon, eventually, mail, pbm
+from tests.support.cli import pbm
+from tests.support.club import address_of, password_of
+from tests.support.daemon import QUICK, Daemon
+from tests.support.mails import mail
+from tests.support.players import ALICE, BOB, MOVES, move, mover
+from tests.support.waiting import eventually
 
 
 def test_a_whole_game_from_signup_through_a_kill(tmp_path, relay):
@@ -18,12 +21,11 @@ def test_a_whole_game_from_signup_through_a_kill(tmp_path, relay):
             assert name in relay.next_for(address_of(name)).text
         daemon.send(ALICE, "octex challenge alice bob")
         assert relay.next_for(BOB).subject == "New Octex Board 101 alice"
-        for turn, move in enumerate(MOVES):
-            name = ("alice", "bob")[turn % 2]
-            if turn == 11:
+        for turn in range(1, len(MOVES) + 1):
+            if turn == 12:
                 relay.stop()
-            daemon.send_raw(address_of(name), move_mail(name, 101, move))
-            if turn == 11:  # acknowledged, but nobody has heard of it
+            daemon.send_raw(address_of(mover(turn)), move(turn))
+            if turn == 12:  # acknowledged, but nobody has heard of it
                 daemon.kill()
                 relay.start()
                 daemon.start()
@@ -67,35 +69,37 @@ def test_sigterm_stops_it_in_spite_of_an_idle_client_and_a_stuck_letter(daemon, 
     eventually(lambda: relay.connections)
     with socket.create_connection(("127.0.0.1", daemon.port)) as idle:
         assert idle.recv(100).startswith(b"220")
-        assert is_running(daemon.home)
+        assert is_running(daemon.folder)
         assert daemon.stop() == 0
-    assert not is_running(daemon.home)
+    assert not is_running(daemon.folder)
     relay.slow.clear()
     daemon.start()
     assert "help" in relay.next_for(ALICE).text
 
 
 def test_a_second_daemon_and_a_taken_port_are_refused(daemon, tmp_path):
-    second = pbm(daemon.home, "serve", "--listen", "127.0.0.1:0")
-    assert (second.returncode, b"already serves" in second.stderr) == (1, True)
-    taken = pbm(tmp_path / "other", "serve", "--listen", f"127.0.0.1:{daemon.port}")
-    assert (taken.returncode, b"already in use" in taken.stderr) == (1, True)
+    for folder, port, reason in [
+        (daemon.folder, 0, "already serves"),
+        (tmp_path / "other", daemon.port, "already in use"),
+    ]:
+        place = f"127.0.0.1:{port}"
+        pbm(folder, "serve", "--listen", place, status=1, reason=reason, own_process=True)
 
 
 @pytest.mark.parametrize("place", ["localhost", "127.0.0.1:70000"])
 def test_a_bad_place_is_explained(tmp_path, place):
-    assert b"HOST:PORT" in pbm(tmp_path, "serve", "--listen", place).stderr
+    pbm(tmp_path, "serve", "--listen", place, status=2, reason="HOST:PORT")
 
 
-def test_pictures_show_the_position_that_the_mail_reports(home, relay):
+def test_pictures_show_the_position_that_the_mail_reports(folder, relay):
     def picture(received):
         parts = received.message.walk()
         return [part.get_content() for part in parts if part.get_content_type() == "image/png"]
 
-    with Daemon(home, relay, QUICK.replace("false", "true")) as daemon:
+    with Daemon(folder, relay, QUICK.replace("false", "true")) as daemon:
         relay.stop()  # so that both are drawn after the game has moved on
         daemon.send(ALICE, "octex challenge alice bob")
-        daemon.send_raw(ALICE, move_mail("alice", 101, MOVES[0]))
+        daemon.send_raw(ALICE, move(1))
         daemon.send(BOB, "octex show 101")
         daemon.kill()
         daemon.query("UPDATE outbox SET picture = 'broken' WHERE id = 5")

@@ -1,7 +1,6 @@
 """The house's search, on a clock that counts steps so that no result depends on the machine."""
 
 from itertools import count, islice
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -11,7 +10,8 @@ from pbm._house.search import choose
 from pbm._house.search_steps import MOST_PROMISING, after
 from pbm.boards import CHANCE, Game, View
 from pbm.boards._registry import games
-from tests.house.toys import Race, Tree, changed
+from tests.support.paths import ROOT
+from tests.support.toys import Race, Tree, changed
 
 STEP = 1e-5
 BUILT_IN = ["octex", "octago", "octilite", "octi", "octi3base", "octrix"]
@@ -130,7 +130,7 @@ def test_plays_a_legal_move_and_leaves_the_game_as_it_was(name, players, options
     ids=["with its hooks", "without"],
 )
 def test_moves_among_thirty_million_choices(hooks):
-    record = Path(__file__).parents[1] / "boards" / "vectors" / "octi-crowded.pbm"
+    record = ROOT / "tests/boards/vectors/octi-crowded.pbm"
     positions = [changed(games()["octi"], **hooks)()]
     for line in record.read_text().split("\n\n")[1].splitlines():
         side, move = line.split()

@@ -1,0 +1,48 @@
+import logging
+import re
+from itertools import permutations
+
+from pbm.commands._mail.table import VERBS
+from tests.support.club import password_of
+
+PASSWORD = password_of("alice")
+
+
+def test_a_reset_code_goes_to_the_owner_and_works_once(club):
+    post = club.mail("stranger", "reset alice")
+    code = re.search(r"change password alice (\w+)", post.to("alice").text)[1]
+    assert code not in post.to("stranger").text
+    assert not club.mail("alice", f"change password alice {code} fresh").refused
+    assert club.mail("alice", f"change password alice {code} again").refused
+    assert club.mail("alice", "set $ME").refused
+    assert not club.mail("alice", "set alice fresh").refused
+
+
+def test_a_reset_code_expires(club):
+    code = re.search(r"alice (\w+) NEW", club.mail("alice", "reset alice").only.text)[1]
+    club.wait(2.1)
+    assert club.mail("alice", f"change password alice {code} fresh").refused
+
+
+def test_a_password_in_any_place_of_any_command_is_kept_nowhere(club, caplog):
+    caplog.set_level(logging.DEBUG)
+    club.mail("alice", "octex challenge bob alice -publiccomments")
+    subjects = [" ".join(w) for w in permutations(["move", "101", "alice", PASSWORD])]
+    subjects = [f"octex {subject} e5x/" for subject in subjects]
+    for verb in VERBS.values():
+        for example in verb.examples if verb.name != "signoff" else ():
+            words = example.replace("s3cret", PASSWORD).split()
+            for index in range(len(words) + 1):
+                for typed in (PASSWORD, f"-{PASSWORD}", f"-size={PASSWORD}"):
+                    subjects.append(" ".join([*words[:index], typed, *words[index:]]))
+                    subjects.append(" ".join([*words[:index], typed, *words[index + 1 :]]))
+    club.db.run("PRAGMA synchronous = OFF")
+    club.home.passwords.is_right = lambda typed, _: typed == PASSWORD  # spare 500 hashes
+    for subject in subjects:
+        club.mail("alice", subject)
+        club.db.run("DELETE FROM counters")
+    secret = PASSWORD.lower()
+    assert len(club.everything) > 1000
+    assert not [letter.text for letter in club.everything if secret.encode() in letter.raw.lower()]
+    assert secret.encode() not in club.on_disk().lower()
+    assert secret not in caplog.text.lower()

@@ -1,0 +1,115 @@
+"""The site in a real Chromium, opened from its folder."""
+
+import os
+import shutil
+from urllib.parse import unquote
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from pbm._records.position import replay
+from tests.records.samples import SEEDS, read
+from tests.support.cli import pbm
+from tests.support.club import Club
+from tests.support.season import HOSTILE, play_a_season
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+WIDE = next(path for path in SEEDS if path.name == "octago-whole-game.pbm")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=[*QUIET, "--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("browser")
+    club = Club(folder / "home", players=("alice", "bob", "carol"))
+    play_a_season(club)
+    club.db.close()
+    crowd = "".join(f'[Game "octex"]\n[Players "al guest{n}"]\n' for n in range(60))
+    pbm(club.folder, "import", WIDE, "-", stdin=crowd)
+    pbm(club.folder, "site", folder / "www")
+    return (folder / "www").as_uri()
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 360, "height": 740}, offline=True) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        yield page
+    assert not faults
+
+
+def test_stepping_through_a_game(page, site):
+    page.goto(f"{site}/octex/101.html")
+    now = page.locator("#now")
+    expect(now).to_contain_text("alice won")
+    page.click("#first")
+    page.keyboard.press("ArrowRight")
+    expect(now).to_contain_text(HOSTILE)
+    assert page.evaluate("window.hacked") is None
+    page.click("#forward")
+    expect(now).to_contain_text("2. bob c1x/")
+    expect(page).to_have_url(f"{site}/octex/101.html#2")
+    page.locator("#slider").fill("3")
+    expect(now).to_contain_text("Still there?")
+    page.click("#moves a[href='#4']")
+    expect(now).to_contain_text("3. alice e1o/")
+    page.click("#play")
+    expect(now).to_contain_text("bob resigned")
+
+
+def test_a_link_opens_the_very_position(page, site):
+    (record,) = read(WIDE.read_bytes())
+    position = next(position for _, position in replay(record) if position.event_count == 40)
+    page.goto(f"{site}/octago/101.html#40")
+    expect(page.locator("#picture")).not_to_have_js_property("naturalWidth", 0)
+    svg = unquote(page.get_attribute("#picture", "src").partition(",")[2])
+    assert svg == position.game.picture(position.view)
+    page.click("#look")
+    expect(page.locator("#diagram")).to_be_visible()
+    assert page.text_content("#diagram") == position.game.diagram(position.view)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_filtering_and_paging(page, site):
+    page.goto(f"{site}/games.html")
+    entries = page.locator(".entry")
+    expect(entries).to_have_count(50)
+    page.click("#older")
+    expect(entries).to_have_count(13)
+    page.fill("[name=player]", "AL")
+    expect(page.locator("#found")).to_have_text("60 games")
+    page.goto(f"{site}/games.html?player=alice&game=octex")
+    page.select_option("[name=state]", "playing")
+    entries.click()
+    expect(page.locator("h1")).to_have_text("Octex Board 102")
+
+
+def test_every_kind_of_page_fits_a_phone(page, site):
+    for name in ("index", "games", "players", "standings", "octex/101", "octi/rules"):
+        page.goto(f"{site}/{name}.html")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, name
+
+
+@pytest.mark.parametrize("height", [640, 740, 900, 1100])
+def test_nothing_covers_the_buttons_on_a_phone(page, site, height):
+    page.set_viewport_size({"width": 360, "height": height})
+    page.goto(f"{site}/octago/101.html#40")
+    expect(page.locator("#picture")).not_to_have_js_property("naturalWidth", 0)
+    on_top = """control => {
+        const {x, y, width, height} = control.getBoundingClientRect();
+        return control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }"""
+    for scroll in range(0, 600, 100):
+        page.evaluate("y => scrollTo(0, y)", scroll)
+        for name in ("#slider", "#forward"):
+            assert page.locator(name).evaluate(on_top), (name, scroll)

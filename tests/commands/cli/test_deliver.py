@@ -1,0 +1,104 @@
+"""`pbm deliver`, `pbm send` and `pbm tick`, with no daemon."""
+
+import mailbox
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from pbm._home import Home
+from pbm._mail.format.limits import MAX_MAIL_BYTES
+from pbm._mail.inbound import desk
+from tests.support.cli import pbm
+from tests.support.daemon import QUICK
+from tests.support.mails import mail
+from tests.support.players import ALICE, BOB
+
+
+def delivered(folder):
+    return sorted(str(letter["Subject"]) for letter in mailbox.Maildir(folder / "Maildir"))
+
+
+def use(folder, relay):
+    (folder / "pbm.toml").write_text(f'{QUICK}[relay]\nhost = "127.0.0.1"\nport = {relay.port}\n')
+
+
+def test_deliver_takes_a_mail_once_and_sends_the_replies_and_the_houses_move(folder):
+    raw = mail(ALICE, "octex challenge house alice").replace(b"\r\n", b"\n")
+    envelope = f"From {ALICE} Mon Jan  1 00:00:00 2024\n".encode()
+    for _ in range(2):
+        assert pbm(folder, "deliver", stdin=envelope + raw).words == ""
+    assert delivered(folder) == ["New Octex Board 101 house", "Octex Board 101 alice #2"]
+
+
+@pytest.mark.parametrize(
+    ("size", "reason"), [(0, "no mail"), (MAX_MAIL_BYTES + 1, "bytes at most")]
+)
+def test_deliver_refuses_no_mail_and_too_much(folder, size, reason):
+    pbm(folder, "deliver", stdin=b"x" * size, status=os.EX_DATAERR, reason=reason)
+
+
+@pytest.mark.parametrize(
+    ("name", "named"), [("pbm.toml", "pbm.toml"), ("pbm.sqlite3", "not a database")]
+)
+def test_deliver_asks_for_another_try_when_the_home_is_broken(folder, name, named):
+    (folder / name).write_text("broken " * 100)
+    pbm(folder, "deliver", stdin=mail(ALICE, "help"), status=os.EX_TEMPFAIL, reason=named)
+
+
+def test_deliver_asks_for_another_try_when_the_database_is_locked(folder, monkeypatch):
+    monkeypatch.setattr(desk, "LOCK_SECONDS", 0)
+    with Home(folder) as other, other.db.transaction():
+        pbm(folder, "deliver", stdin=mail(ALICE, "help"), status=os.EX_TEMPFAIL, reason="locked")
+
+
+def test_deliver_succeeds_with_the_relay_down_and_tick_catches_up(folder, relay):
+    use(folder, relay)
+    relay.stop()
+    pbm(folder, "deliver", stdin=mail(ALICE, "help"))
+    assert pbm(folder, "tick").stderr.count("Mail waits in the outbox") == 1
+    relay.start()
+    result = pbm(folder, "tick")
+    assert (result.stderr, len(relay.received)) == ("", 1)
+    with Home(folder) as home:
+        assert home.db.recall("ticked") and home.db.recall("pipe worked")
+
+
+def test_pipes_at_the_same_moment_send_each_reply_once(folder, relay):
+    use(folder, relay)
+    mails = [mail(ALICE, "octex challenge alice bob") for _ in range(4)]
+    with ThreadPoolExecutor(4) as pipes:
+        list(pipes.map(lambda raw: pbm(folder, "deliver", stdin=raw, own_process=True), mails))
+    assert len(relay.received) == len({each.message_id for each in relay.received}) == 8
+
+
+def test_send_prints_and_delivers_every_reply(folder):
+    for board in (101, 102):
+        result = pbm(
+            folder,
+            "send",
+            "--from",
+            f"Al <{ALICE}>",
+            "octex challenge alice bob",
+            "--body",
+            "Grüß!",
+        )
+        assert f"To: {BOB}\nSubject: New Octex Board {board} alice" in result.stdout
+        assert "Grüß!" in result.stdout
+    assert len(delivered(folder)) == 4
+
+
+def test_send_shows_the_houses_answer(folder):
+    result = pbm(folder, "send", "--from", ALICE, "octex challenge house alice")
+    assert "Subject: Octex Board 101 alice #2" in result.stdout
+
+
+def test_send_says_why_there_is_no_reply(folder):
+    result = pbm(folder, "send", "--from", "stranger@example.org", "lovely weather")
+    assert result.stdout.startswith("There is no reply. What became of the mail: ignored")
+
+
+def test_send_keeps_text_out_of_the_headers(folder):
+    pbm(folder, "send", "--from", "alice", "help", status=2, reason="give one address")
+    result = pbm(folder, "send", "--from", ALICE, f"help\nFrom: {BOB}")
+    assert result.stdout.startswith(f"To: {ALICE}\n")

@@ -1,0 +1,66 @@
+import re
+
+import pytest
+
+
+def test_signup_works_at_once_in_any_case(club):
+    assert club.mail("dave", "SignUp Dave Open-Sesame.").only.subject == "PBM Welcome, Dave"
+    post = club.mail("dave", "OCTEX Challenge dave ALICE")
+    assert post.to("dave").subject == "New Octex Board 101 Dave"
+    assert club.mail("dave", "octex move 101 dave open-sesame e5x/").refused
+    assert not club.mail("dave", "octex move 101 dave Open-Sesame e5x/").refused
+    assert club.db.value("SELECT password_hash FROM users WHERE name = 'dave'")[:10] == "$argon2id$"
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("d pw", "a letter, then 1 to 19"),
+        ("9lives pw", "a letter, then 1 to 19"),
+        ("house pw", "a word that commands use"),
+        ("Next pw", "a word that commands use"),
+        ("ALICE pw", "is taken"),
+        ("dave Dave", "differs from the userid"),
+        ("dave -pw", "cannot start with a dash"),
+        ("dave two words", "A password has no space"),
+        ("dave", "missing"),
+        ("dave pw pbm+x@localhost", "server's own address"),
+    ],
+)
+def test_a_bad_signup_says_why(club, words, reason):
+    answer = club.mail("dave", f"signup {words}").only
+    assert answer.subject == "PBM Error"
+    assert reason in " ".join(answer.text.split())
+    assert club.db.value("SELECT count(*) FROM users") == 4
+
+
+def test_signoff_resigns_erases_the_address_and_keeps_the_record(make_club):
+    club = make_club("")
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "octex move 101 $ME e5x/")
+    club.mail("bob", "octex move 101 $ME a1x/")
+    post = club.mail("alice", "delete $ME")
+    assert post.to("alice").subject == "PBM Goodbye"
+    assert "bob won" in post.to("bob").text
+    assert "alice@example.org" not in "\n".join(club.db.connection.iterdump())
+    assert "1. e5x/" in club.mail("bob", "octex show 101").only.text
+    assert club.mail("other", "signup alice pw").refused
+    assert club.mail("bob", "octex challenge bob alice").refused
+
+
+def test_preferences_change_the_mail(club):
+    club.mail("alice", "set $ME HTML off")
+    assert re.search("pictures +off", club.mail("alice", "set $ME pictures=no").only.text)
+    club.deliver(club.write("alice", "octex challenge alice bob"))
+    assert [b"text/html" in letter.raw for letter in club.everything[-2:]] == [False, True]
+    assert 'mean "pictures"' in club.mail("alice", "set $ME picturs on").only.text
+    assert not club.mail("alice", "set $ME =").refused
+    club.mail("alice", "set $ME challenges off")
+    assert "not taking" in club.mail("bob", "octex challenge bob alice").only.text
+
+
+def test_an_overtaken_setting_does_not_undo_the_newer_one(club):
+    late = club.write("alice", "vacation $ME 5")
+    club.mail("alice", "vacation $ME off")
+    assert "held up" in club.deliver(late).only.text
+    assert not club.db.value("SELECT vacation_until FROM users WHERE name = 'alice'")

@@ -1,0 +1,116 @@
+"""The house's turns, and the worker process that it thinks in."""
+
+import asyncio
+import os
+import time
+
+import pytest
+
+from pbm._house import driver
+from pbm._runtime.worker import Worker, WorkFailed
+from tests.support.club import NO_CAPS, Club
+from tests.support.daemon import QUICK, Daemon
+from tests.support.players import ALICE
+from tests.support.waiting import eventually
+
+
+def raises(*_):
+    raise RuntimeError("a secret")
+
+
+def dies(*_):
+    os._exit(1)
+
+
+def overruns(*_):
+    time.sleep(60)
+
+
+def cheats(*_):
+    return "nonsense"
+
+
+@pytest.fixture
+def club(tmp_path):
+    club = Club(tmp_path, NO_CAPS + "[house]\nseconds = 0.01\n", ["alice"])
+    with club.home:
+        yield club
+
+
+def test_an_owed_turn_survives_a_kill_and_slows_no_mail(folder, relay):
+    with Daemon(folder, relay, QUICK.replace("0.01", "600")) as daemon:
+        daemon.send(ALICE, "octex challenge house alice")
+        daemon.send(ALICE, "help")
+        daemon.wait_until_sent()
+        assert not daemon.query("SELECT * FROM events")
+        daemon.kill()  # which fails if the thinking process lives on
+        (folder / "pbm.toml").write_text(QUICK)
+        daemon.start()
+        eventually(lambda: relay.received[-1].subject == "Octex Board 101 alice #2")
+        assert daemon.stop() == 0
+    assert "failed" not in daemon.log
+
+
+@pytest.mark.parametrize("search", [raises, dies, overruns, cheats])
+def test_a_failed_search_still_plays_a_legal_move(club, search, monkeypatch, caplog):
+    monkeypatch.setattr(driver, "think", search)
+    if search is overruns:
+        monkeypatch.setattr(driver, "SPARE_SECONDS", 0)
+    club.mail("alice", "octex challenge house alice")
+    driver.play_owed(club.home)
+    assert club.collect().only.subject == "Octex Board 101 alice #2"
+    assert "search in Octex Board 101 failed" in caplog.text and "secret" not in caplog.text
+
+
+def test_face_down_moves_are_no_news_and_no_secret_reaches_the_search(club, monkeypatch):
+    asked, call = [], Worker.call
+
+    def spy(worker, seconds, function, setup, events, *rest):
+        asked.append(events)
+        return call(worker, seconds, function, setup, events, *rest)
+
+    monkeypatch.setattr(Worker, "call", spy)
+    club.mail("alice", "octrix challenge alice house house")
+    match = club.match("octrix")
+    public = match.events()
+    card = next(iter(match.position.game.legal_moves(match.side_of(match.seats[0]))))
+    club.mail("alice", f"octrix move 101 $ME {card}")
+    driver.play_owed(club.home)
+    assert asked[:2] == [public] * 2
+    assert club.collect().only.subject.endswith("#2")
+    assert [bool(seat.face_down) for seat in club.match("octrix").seats] == [False, True, True]
+
+
+def test_a_move_is_dropped_if_the_game_moved_on_meanwhile(club, monkeypatch):
+    async def resign_meanwhile(*_):
+        club.mail("alice", "octex resign 101 $ME")
+        return "e5o/"
+
+    monkeypatch.setattr(Worker, "call", resign_meanwhile)
+    club.mail("alice", "octex challenge house alice")
+    driver.play_owed(club.home)
+    assert [event.side for event in club.match().events()] == ["!"]
+
+
+def test_a_paused_game_waits(club):
+    club.mail("alice", "octex challenge house alice")
+    with club.db.transaction():
+        club.db.run("UPDATE matches SET paused = 1")
+    driver.play_owed(club.home)
+    assert not club.match().events()
+
+
+def test_a_worker_is_reused_and_replaced_only_when_it_dies():
+    async def run():
+        worker = Worker()
+        first = await worker.call(30, os.getpid)
+        assert await worker.call(30, print, "noise") is None
+        with pytest.raises(WorkFailed, match="RuntimeError"):
+            await worker.call(30, raises)
+        assert await worker.call(30, os.getpid) == first != os.getpid()
+        with pytest.raises(WorkFailed, match="ended"):
+            await worker.call(30, dies)
+        assert await worker.call(30, os.getpid) != first
+        await worker.stop()
+
+    asyncio.run(run())

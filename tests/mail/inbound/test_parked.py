@@ -1,0 +1,32 @@
+import pytest
+
+from pbm._errors import TryLater
+from pbm._mail import expiry
+from pbm._mail.inbound import parked
+from pbm._matches import turns
+from pbm._text import DAY
+from tests.support.club import password_of
+
+
+def test_a_mail_that_keeps_raising_is_parked_privately_and_expires(club, monkeypatch, caplog):
+    caplog.set_level("INFO")
+
+    def broken(match):
+        raise KeyError(password_of("alice"))
+
+    club.mail("alice", "octex challenge alice bob")
+    raw = club.write("alice", "octex move 101 $ME e5x/")
+    with monkeypatch.context() as patch:
+        patch.setattr(turns, "carry_on", broken)
+        for _ in range(2):
+            with pytest.raises(TryLater):
+                club.deliver(raw)
+        apology = club.deliver(raw).only
+    assert "kept for the moderator" in " ".join(apology.text.split())
+    (kept,) = parked.all_parked(club.home)
+    assert kept.path.read_bytes() == raw and kept.path.stat().st_mode & 0o777 == 0o600
+    assert "KeyError" in caplog.text and password_of("alice") not in caplog.text
+    assert not club.mail("alice", "octex move 101 $ME e5x/#1").refused
+    club.now += 15 * DAY
+    expiry.sweep(club.home)
+    assert password_of("alice").encode() not in club.on_disk()

@@ -1,0 +1,217 @@
+"""The outbox against a relay that misbehaves, in this process and with a movable clock."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+import pytest
+
+from pbm._mail import flow
+from pbm._mail.outbound import bounces, outbox
+from pbm._mail.transport import hold
+from pbm._mail.transport import relay as smtp_relay
+from pbm._mail.transport.courier import keep_sending, send_waiting
+from pbm._settings import RelaySettings
+from pbm._text import DAY, HOUR
+from tests.support.club import NO_CAPS, Club
+from tests.support.players import ALICE, BOB
+
+
+class Office(Club):
+    def use(self, relay, **options):
+        way_out = RelaySettings(host="127.0.0.1", port=relay.port, **options)
+        self.home.settings = replace(self.home.settings, relay=way_out)
+
+    def post(self, address, *subjects, urgent=False):
+        with self.db.transaction():
+            for subject in subjects:
+                outbox.send(self.home, address, outbox.Draft(subject, "Hello.", urgent=urgent))
+
+    def collect(self):
+        """The courier does that here."""
+        return []
+
+    def send(self):
+        return asyncio.run(send_waiting(self.home))
+
+    def send_until(self, check):
+        async def run():
+            courier = asyncio.create_task(keep_sending(self.home))
+            give_up = time.monotonic() + 30
+            while not check():
+                assert time.monotonic() < give_up and not courier.done()
+                await asyncio.sleep(0.01)
+            courier.cancel()
+            await asyncio.gather(courier, return_exceptions=True)
+
+        asyncio.run(run())
+
+    def attempts(self):
+        return self.db.column("SELECT attempts FROM outbox ORDER BY id")
+
+    def outcomes(self):
+        return self.db.column("SELECT outcome FROM mail_log WHERE direction = 'out' ORDER BY id")
+
+
+@pytest.fixture
+def office(tmp_path, relay):
+    office = Office(tmp_path, NO_CAPS)
+    office.use(relay)
+    with office.home:
+        yield office
+
+
+def subjects(letters):
+    return [each.subject for each in letters]
+
+
+def test_each_address_gets_its_letters_in_order_over_few_connections(office, relay):
+    addresses = [f"p{n}@example.org" for n in range(20)]
+    for number in range(5):
+        for address in addresses:
+            office.post(address, str(number), urgent=number == 3)
+    assert office.send() is None
+    assert all(subjects(relay.all_for(address)) == list("01234") for address in addresses)
+    assert len(relay.connections) <= smtp_relay.CONNECTIONS
+    assert office.outcomes() == ["sent"] * 100
+
+
+def test_a_deferred_letter_keeps_its_id_and_its_place_and_holds_up_nobody(office, relay):
+    relay.refusals["DATA", ALICE] = "451 4.7.1 Greylisted"
+    office.post(ALICE, "first")
+    office.send()
+    office.post(ALICE, "second", urgent=True)
+    office.post(BOB, "other")
+    office.send()
+    assert (subjects(relay.received), len(relay.refused)) == (["other"], 1)
+    relay.refusals.clear()
+    office.now += 60
+    office.send()
+    assert subjects(relay.all_for(ALICE)) == ["first", "second"]
+    assert relay.all_for(ALICE)[0].message_id == relay.refused[0].message_id
+
+
+def test_a_dead_address_is_given_up_after_five_days_and_stops_no_clock(office, relay):
+    relay.refusals["RCPT", ALICE] = "450 4.1.2 Domain not found"
+    office.post(ALICE, "first", "second")
+    start = office.now
+    while office.attempts():
+        office.now = office.db.value("SELECT min(next_try) FROM outbox")
+        assert flow.stoppage(office.home) == ""
+        office.send()
+    assert 4.5 * DAY < office.now - start < 5.5 * DAY
+    assert [outcome[:13] for outcome in office.outcomes()] == ["given up: 450"] * 2
+
+
+@pytest.mark.parametrize(
+    ("stage", "reply", "paused"),
+    [
+        ("RCPT", "550 5.1.1 <alice@example.org>: no such user", True),
+        ("RCPT", "550 No mailbox quota@example.org here", True),
+        ("DATA", "550 5.1.1 User unknown", True),
+        ("DATA", "554 5.7.1 This looks like spam", False),
+    ],
+)
+def test_a_permanent_refusal_ends_the_letter(office, relay, stage, reply, paused):
+    relay.refusals[stage, ALICE] = reply
+    office.post(ALICE, *"123")
+    office.post(BOB, "other")
+    assert office.send() is None
+    assert (office.attempts(), subjects(relay.received)) == ([], ["other"])
+    assert bounces.is_paused(office.home, ALICE) == paused
+
+
+def test_a_full_mailbox_is_not_the_relays_quota(office, relay):
+    relay.refusals["RCPT", ALICE] = "552 5.2.2 The account is over quota"
+    office.post(ALICE, "first")
+    assert (office.send(), office.attempts()) == (None, [1])
+
+
+@pytest.mark.parametrize(
+    ("stage", "reply"),
+    [
+        (None, "the relay is down"),
+        ("MAIL", "553 5.7.1 Not your address"),
+        ("RCPT", "553 5.7.1 <pbm@localhost>: Sender address rejected: not owned by user"),
+        ("RCPT", "554 5.7.1 <alice@example.org>: Relay access denied"),
+        ("RCPT", "530 5.7.0 Log in first"),
+        ("RCPT", "421 4.7.0 Try again later"),
+        ("DATA", "550 5.4.5 Daily user sending limit exceeded."),
+        ("DATA", "554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException"),
+    ],
+)
+def test_the_relays_own_trouble_holds_everything_and_blames_nobody(office, relay, stage, reply):
+    relay.refusals[stage] = reply
+    if not stage:
+        relay.stop()
+    office.post(ALICE, *"123")
+    office.post(BOB, *"123")
+    for _ in range(4):
+        assert office.send()
+        office.now += 3 * DAY
+    assert office.attempts() == [0] * 6
+    assert flow.stoppage(office.home).startswith("the relay takes no mail")
+    assert not office.db.all("SELECT * FROM bouncing")
+
+    relay.refusals.clear()
+    if not stage:
+        relay.start()
+    assert office.send() is None
+    assert (len(relay.received), flow.stoppage(office.home)) == (6, "")
+
+
+def test_one_address_that_looks_like_the_relays_trouble_is_found_out(office, relay, monkeypatch):
+    monkeypatch.setattr(hold, "FIRST_WAIT", 0)
+    monkeypatch.setattr(smtp_relay, "CONNECTIONS", 1)
+    relay.refusals["RCPT", ALICE] = "554 5.7.1 Relay access denied"
+    office.post(ALICE, "first", urgent=True)
+    office.post(BOB, *"123")
+    office.send_until(lambda: office.attempts() == [1])
+    assert (subjects(relay.received), flow.stoppage(office.home)) == (list("123"), "")
+
+
+def test_trouble_ends_when_nothing_is_left_to_hold(office, relay):
+    relay.stop()
+    office.post(ALICE, "first")
+    assert office.send()
+    with office.db.transaction():
+        office.db.run("DELETE FROM outbox")
+    assert (office.send(), flow.stoppage(office.home)) == (None, "")
+
+
+def test_an_address_that_never_answers_is_deferred(office, relay, monkeypatch):
+    monkeypatch.setattr(smtp_relay, "REPLY_SECONDS", 1)
+    relay.slow.add(ALICE)
+    office.post(ALICE, "first")
+    assert (office.send(), office.attempts()) == (None, [1])
+
+
+def test_a_daily_quota_keeps_a_share_for_turn_mails(office, relay):
+    office.use(relay, daily_quota=10)
+    office.post(ALICE, *["news"] * 12)
+    office.post(BOB, "turn", urgent=True)
+    assert office.send() is None
+    assert (len(relay.all_for(ALICE)), len(relay.all_for(BOB))) == (7, 1)
+    office.now += 3 * HOUR
+    assert flow.stoppage(office.home) == ""
+
+    office.post(ALICE, *["turn"] * 3, urgent=True)
+    assert "daily_quota" in office.send()
+    assert subjects(relay.received[8:]) == ["turn"] * 2
+    assert flow.stoppage(office.home)
+
+    office.now += DAY + 2 * HOUR
+    assert (office.send(), office.attempts(), len(relay.received)) == (None, [], 16)
+
+
+def test_a_reminder_counts_as_a_warning_only_once_the_relay_has_it(office, relay):
+    office.add("alice")
+    office.add("bob")
+    office.mail("alice", "octex challenge alice bob -nagtime=1")
+    office.send()
+    office.wait(1.05, relay=False)
+    warned = "SELECT count(warned) FROM seats"
+    assert (office.attempts(), office.db.value(warned)) == ([0], 0)
+    office.send()
+    assert relay.received[-1].subject.startswith("Nag:")
+    assert office.db.value(warned) == 1

@@ -1,0 +1,57 @@
+"""Opening databases: new ones, and ones from the future."""
+
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from pbm._errors import Refusal
+from pbm._home import DATABASE, Home
+from pbm._store import database
+from tests.support.cli import pbm
+from tests.support.paths import ROOT
+
+#: Written by the release that had version 1 of both formats. Never regenerate these.
+RELEASED = ROOT / "tests/fixtures/version-1"
+RECORDS = (RELEASED / "games.pbm").read_text("utf-8")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(RELEASED / "home", tmp_path / "home")
+
+
+def test_a_new_home_is_private_and_durable(tmp_path):
+    with Home(tmp_path / "home") as home:
+        assert home.db.value("PRAGMA journal_mode") == "wal"
+        assert home.db.value("PRAGMA synchronous") == 2
+        assert not any(path.stat().st_mode & 0o077 for path in tmp_path.rglob("*"))
+
+
+def test_several_first_uses_at_once_make_one_home(tmp_path):
+    def sign(folder):
+        with Home(folder) as home:
+            return home.sign("same"), home.db.value("SELECT count(*) FROM users")
+
+    with ThreadPoolExecutor(6) as pool:
+        for attempt in range(10):
+            assert len(set(pool.map(sign, [tmp_path / str(attempt)] * 6))) == 1
+
+
+def test_a_failed_migration_changes_nothing(folder, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, database.MIGRATIONS[0]))
+        with pytest.raises(sqlite3.OperationalError, match="already exists"):
+            Home(folder)
+    assert pbm(folder, "export").stdout == RECORDS
+
+
+def test_a_newer_database_is_refused_untouched(folder):
+    with closing(sqlite3.connect(folder / DATABASE)) as connection:
+        connection.execute(f"PRAGMA user_version = {len(database.MIGRATIONS) + 1}")
+    before = (folder / DATABASE).read_bytes()
+    with pytest.raises(Refusal, match="written by a newer pbm"):
+        Home(folder)
+    assert (folder / DATABASE).read_bytes() == before

@@ -1,0 +1,149 @@
+"""A server in this process that takes real mail and hands back real mail, with a movable clock."""
+
+import email
+import email.policy
+from dataclasses import dataclass
+from email.utils import formatdate
+from itertools import count
+from random import Random
+
+from pbm._accounts import addresses, users
+from pbm._home import Home
+from pbm._mail.format.compose import compose
+from pbm._mail.format.read import read_mail
+from pbm._mail.inbound import intake
+from pbm._mail.outbound import deliveries
+from pbm._matches import match as matches
+from pbm._matches import timeouts
+from pbm._records.setup import game_named
+from pbm._text import HOUR
+from pbm.commands._mail.answering import answer
+
+NO_CAPS = "[limits]\nmails_per_hour = 0\n"
+_numbers = count()
+
+
+def address_of(name):
+    return name if "@" in name else f"{name}@example.org"
+
+
+def password_of(name):
+    return f"Pw-{name[::-1]}-9"
+
+
+@dataclass
+class Received:
+    to: str
+    subject: str
+    text: str
+    message_id: str
+    raw: bytes
+
+
+class Post(list):
+    """The letters that one mail or one tick caused."""
+
+    def to(self, name):
+        (letter,) = self.all_to(name)
+        return letter
+
+    def all_to(self, name):
+        return [letter for letter in self if letter.to == address_of(name)]
+
+    @property
+    def only(self):
+        (letter,) = self
+        return letter
+
+    @property
+    def refused(self):
+        return any(letter.subject.endswith("Error") for letter in self)
+
+
+class Club:
+    def __init__(self, folder, settings=NO_CAPS, players=(), seed=0):
+        folder.mkdir(mode=0o700, exist_ok=True)
+        (folder / "pbm.toml").write_text(settings)
+        self.folder, self.now, self.seed = folder, 1_900_000_000.0, seed
+        self.everything = []
+        self.home = None
+        self.restart()
+        for name in players:
+            self.add(name)
+
+    def restart(self):
+        if self.home:
+            self.home.db.close()
+        self.home = Home(self.folder)
+        self.home.now = lambda: self.now
+        self.home.dice = Random(self.seed)
+        self.db = self.home.db
+
+    def add(self, name, password=None):
+        with self.db.transaction():
+            user = users.create(self.home, name, password or password_of(name))
+            addresses.assign(self.home, user, {address_of(name): "confirmed"})
+
+    def write(self, sender, subject, body="", **headers):
+        self.now += 1
+        headers = {
+            "From": address_of(sender),
+            "To": self.home.settings.address,
+            "Subject": subject.replace("$ME", f"{sender} {password_of(sender)}"),
+            "Message_ID": f"<{next(_numbers)}@client.example>",
+            "Date": formatdate(self.now),
+            "Content_Type": "text/plain; charset=utf-8",
+        } | headers
+        head = "".join(f"{k.replace('_', '-')}: {v}\r\n" for k, v in headers.items() if v)
+        return f"{head}\r\n{body}\r\n".encode()
+
+    def deliver(self, raw, **options):
+        mail = read_mail(raw, trusted_server=self.home.settings.mail.trusted_server)
+        self.outcome = intake.take(self.home, mail, raw, answer, **options)
+        return self.collect()
+
+    def mail(self, sender, subject, body="", **headers):
+        """`$ME` in the Subject stands for the sender's userid and password."""
+        return self.deliver(self.write(sender, subject, body, **headers))
+
+    def reply(self, letter, body, sender=None, prefix="Re: ", **headers):
+        quoted = "".join(f"> {line}\n" for line in letter.text.splitlines())
+        body = f"{body}\n\nOn Monday, pbm <pbm@localhost> wrote:\n{quoted}"
+        headers = {"In_Reply_To": letter.message_id} | headers
+        return self.mail(sender or letter.to, prefix + letter.subject, body, **headers)
+
+    def collect(self):
+        """Play the relay: take every letter that is due."""
+        post = Post()
+        with self.db.transaction():
+            while delivery := deliveries.next_due(self.home, [], [], urgent_only=False):
+                raw = compose(delivery.letter, self.home.settings.address)
+                post.append(received(raw))
+                deliveries.record(self.home, deliveries.Outcome(delivery, "sent"))
+        self.everything += post
+        return post
+
+    def wait(self, days, *, relay=True):
+        """Let time pass, with a tick each hour."""
+        post = Post()
+        timeouts.tick(self.home)
+        for _ in range(round(days * 24)):
+            self.now += HOUR
+            timeouts.tick(self.home)
+            if relay:
+                post += self.collect()
+        return post
+
+    def match(self, game="octex", board=101):
+        return matches.on_board(self.home, game_named(game), board)
+
+    def on_disk(self):
+        return b"".join(path.read_bytes() for path in self.folder.rglob("*") if path.is_file())
+
+
+def received(raw):
+    message = email.message_from_bytes(raw, policy=email.policy.compat32)
+    part = next(part for part in message.walk() if part.get_content_type() == "text/plain")
+    text = part.get_payload(decode=True).decode().replace("\r\n", "\n")
+    subject = " ".join(message["Subject"].split())
+    return Received(message["To"], subject, text, message["Message-ID"].strip(), raw)

@@ -1,0 +1,31 @@
+"""Short ways to get a club's games going."""
+
+from random import Random
+
+
+def legal(club, name, game="octex", board=101):
+    match = club.match(game, board)
+    side = next(side for side, player in match.position.names.items() if player == name)
+    return next(match.position.game.legal_moves(side))
+
+
+def play(club, name, game="octex", board=101, comment=""):
+    post = club.mail(name, f"{game} move {board} $ME {legal(club, name, game, board)}", comment)
+    assert not post.refused, post[0].text
+    return post
+
+
+def begin(club, first="alice", second="bob", options="", board=101):
+    """An Octex game in which both have moved. Returns the latest mails."""
+    club.mail(first, f"octex challenge {first} {second} {options}")
+    play(club, first, board=board)
+    return play(club, second, board=board)
+
+
+def play_at_random(club, game, until):
+    rng = Random(1)
+    while not until(match := club.match(game)):
+        seat = next(seat for seat in match.seats if seat.due)
+        move = rng.choice(list(match.position.game.legal_moves(match.side_of(seat))))
+        assert not club.mail(seat.name, f"{game} move 101 $ME {move}").refused
+    return match
