@@ -20,4 +20,4 @@ def test_the_mail_in_the_readme_is_real(make_club):
     letter = club.mail("alice", re.search("Alice sends `(.*?)`", readme)[1]).to("bob")
     shown = re.search("```\n(Subject: .*?)```", readme, re.DOTALL)[1]
     assert f"Subject: {letter.subject}\n\n{letter.text}".startswith(shown)
-    assert not club.reply(letter, re.search("He replies `(.*?)`", readme)[1]).refused
+    club.reply(letter, re.search("He replies `(.*?)`", readme)[1]).assert_accepted()

@@ -12,16 +12,20 @@ def test_a_reset_code_goes_to_the_owner_and_works_once(club):
     post = club.mail("stranger", "reset alice")
     code = re.search(r"change password alice (\w+)", post.to("alice").text)[1]
     assert code not in post.to("stranger").text
-    assert not club.mail("alice", f"change password alice {code} fresh").refused
-    assert club.mail("alice", f"change password alice {code} again").refused
-    assert club.mail("alice", "set $ME").refused
-    assert not club.mail("alice", "set alice fresh").refused
+    club.mail("alice", f"change password alice {code} fresh").assert_accepted()
+    club.mail("alice", f"change password alice {code} again").assert_refused(
+        "not the password of alice"
+    )
+    club.mail("alice", "set $ME").assert_refused("not the password of alice")
+    club.mail("alice", "set alice fresh").assert_accepted()
 
 
 def test_a_reset_code_expires(club):
     code = re.search(r"alice (\w+) NEW", club.mail("alice", "reset alice").only.text)[1]
     club.wait(2.1)
-    assert club.mail("alice", f"change password alice {code} fresh").refused
+    club.mail("alice", f"change password alice {code} fresh").assert_refused(
+        "not the password of alice"
+    )
 
 
 def test_a_password_in_any_place_of_any_command_is_kept_nowhere(club, caplog):

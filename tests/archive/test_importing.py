@@ -58,7 +58,7 @@ def test_an_import_touches_no_account_and_is_audited(club):
     assert club.db.column("SELECT state FROM matches ORDER BY id") == ["shelved", "over", "shelved"]
     assert not club.db.all("SELECT * FROM ratings")
     assert club.db.column("SELECT action FROM audit") == ["import"]
-    assert club.mail("alice", "octex move 101 $ME e1o/").refused
+    club.mail("alice", "octex move 101 $ME e1o/").assert_refused("alice is not a player")
     send_all(club, *(("bob", f"octex {ask}") for ask in ("show 101 102", "games all", "history")))
 
 
@@ -68,7 +68,7 @@ def test_linked_games_go_on_and_count_only_if_asked(club, option, wins):
     pbm(club.folder, "import", option, "-", stdin=OCTEX.format("") * 2 + "X resigns\n" + stranger)
     assert club.db.column("SELECT state FROM matches ORDER BY id") == ["playing", "over", "shelved"]
     assert club.db.value("SELECT sum(won) FROM ratings") == wins
-    assert not club.reply(club.collect().to("alice"), "e1o/").refused
+    club.reply(club.collect().to("alice"), "e1o/").assert_accepted()
     assert club.match().turn == 4
     pbm(club.folder, "check")
 

@@ -28,7 +28,7 @@ def test_reminders_go_once_each_and_then_the_game_is_forfeit(club):
 
 def test_a_reminder_can_be_answered_with_a_move(club):
     begin(club, "-nagtime=1")
-    assert not club.reply(club.wait(1).only, "c3x/").refused
+    club.reply(club.wait(1).only, "c3x/").assert_accepted()
     assert club.wait(1).only.subject == "Nag: Octex Board 101 bob #4"
 
 
@@ -62,14 +62,14 @@ def test_a_vacation_stops_the_clock_and_spends_the_allowance(club):
     )
     assert "on vacation" in club.mail("bob", "octex show 101").only.text
     assert not club.wait(10.9)
-    assert club.mail("alice", "vacation $ME 21").refused
+    club.mail("alice", "vacation $ME 21").assert_refused("only 20 days of vacation left")
     club.mail("alice", "vacation $ME 20")
     club.wait(1.5)
     assert "18 days" in " ".join(club.mail("alice", "vacation $ME off").only.text.split())
     club.wait(1.3)
     assert club.match().state == "over"
     club.now += 365 * DAY
-    assert not club.mail("alice", "vacation $ME 30").refused
+    club.mail("alice", "vacation $ME 30").assert_accepted()
 
 
 def test_total_time_with_increment(club):

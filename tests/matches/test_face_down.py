@@ -39,7 +39,7 @@ def test_a_card_can_be_changed_until_the_last_is_in_and_its_comment_waits(club):
     taken = club.mail("alice", f"octrix move 101 $ME {first}", "early words").only
     assert (taken.to, taken.subject) == ("alice@example.org", "Octrix Board 101 confirmation")
     assert "in already" in club.mail("alice", f"octrix move 101 $ME {second}").only.text
-    assert not club.mail("alice", f"octrix move 101 $ME {second}#1").refused
+    club.mail("alice", f"octrix move 101 $ME {second}#1").assert_accepted()
     club.reply(taken, f"{third}\nlast words")
     club.restart()
     assert f"face-down move is {third}" in club.mail("alice", "octrix showas $ME").only.text
@@ -48,7 +48,7 @@ def test_a_card_can_be_changed_until_the_last_is_in_and_its_comment_waits(club):
     assert reveal.subject == "Octrix Board 101 alice bob #2 **"
     assert f"1. {third}" in reveal.text and "last words" in reveal.text
     assert "early words" not in reveal.text
-    assert club.reply(taken, first).refused
+    club.reply(taken, first).assert_refused("replied to an old mail")
 
 
 def test_a_delayed_card_does_not_replace_a_later_choice(club):
@@ -56,7 +56,7 @@ def test_a_delayed_card_does_not_replace_a_later_choice(club):
     first, second, *_ = cards(club, "P1")
     late = club.write("alice", f"octrix move 101 $ME {first}#1")
     club.mail("alice", f"octrix move 101 $ME {second}#1")
-    assert club.deliver(late).refused
+    club.deliver(late).assert_refused("held up on its way")
     assert club.match("octrix").seats[0].face_down == second
 
 
@@ -64,6 +64,7 @@ def test_an_exclamation_is_no_card_and_words_outlive_a_change_of_card(club, monk
     deal = "deal AH,2C,3C,4C,5C,6C,7C,8C/AD,2D,3D,4D,5D,6D,7D,8D"
     monkeypatch.setattr(Octrix, "roll", lambda game, rng: deal)
     board = club.mail("alice", "octrix challenge alice bob").to("alice")
-    assert club.reply(board, "Ha!").refused and club.reply(board, "Ah...").refused
+    club.reply(board, "Ha!").assert_refused("first line must be a move")
+    club.reply(board, "Ah...").assert_refused("first line must be a move")
     club.reply(club.reply(board, "Ah.\nwatch this").only, "2c")
     assert "watch this" in club.mail("bob", "octrix move 101 $ME 2d").to("bob").text

@@ -7,18 +7,23 @@ def test_resigning_before_everyone_has_moved_declines(club):
 
 def test_unanswered_challenges_and_house_games_are_capped(make_club):
     club = make_club("[limits]\nunanswered_challenges = 2\n[house]\ngames_per_player = 1\n")
-    tries = [club.mail("alice", "octex challenge bob alice").refused for _ in range(3)]
-    assert tries == [False, False, True]
+    for _ in range(2):
+        club.mail("alice", "octex challenge bob alice").assert_accepted()
+    club.mail("alice", "octex challenge bob alice").assert_refused(
+        "2 challenges that nobody has answered"
+    )
     club.mail("bob", "octex move 101 $ME e5x/")
-    assert not club.mail("alice", "octex challenge bob alice").refused
-    assert not club.mail("alice", "octrix challenge house alice house").refused
-    assert club.mail("alice", "octex challenge alice house").refused
+    club.mail("alice", "octex challenge bob alice").assert_accepted()
+    club.mail("alice", "octrix challenge house alice house").assert_accepted()
+    club.mail("alice", "octex challenge alice house").assert_refused(
+        "against the house, which is the most"
+    )
 
 
 def test_open_boards_fill_start_and_close(club):
     club.mail("alice", "octago open $ME -players=3 -buds=2")
     assert "Board 101 (alice) is open: 2 free seats -buds=2" in club.mail("x", "list").only.text
-    assert club.mail("alice", "octago join 101 $ME").refused
+    club.mail("alice", "octago join 101 $ME").assert_refused("You have a seat")
     club.mail("bob", "octago join 101 $ME")
     club.mail("bob", "octago resign 101 $ME")
     club.mail("carol", "octago join 101 $ME")
@@ -29,4 +34,4 @@ def test_open_boards_fill_start_and_close(club):
     club.mail("bob", "octago join 103 $ME")
     assert "has closed" in club.mail("carol", "octago resign 103 $ME").to("bob").text
     club.mail("alice", "octago resign 102 $ME")
-    assert club.mail("bob", "octago join 102 $ME").refused
+    club.mail("bob", "octago join 102 $ME").assert_refused("no free seat")

@@ -4,9 +4,11 @@ from tests.support.games import play_at_random
 
 def test_a_draw_needs_everyone_and_a_move_cancels_the_offer(club, begun):
     assert "proposes a draw" in club.mail("bob", "octex move 101 $ME propose").to("alice").text
-    assert club.mail("bob", "octex move 101 $ME accept").refused
+    club.mail("bob", "octex move 101 $ME accept").assert_refused("agreed already")
     club.mail("alice", "octex move 101 $ME c3x/")
-    assert club.mail("alice", "octex move 101 $ME accept").refused
+    club.mail("alice", "octex move 101 $ME accept").assert_refused(
+        "No draw or take-back is on offer"
+    )
     club.mail("alice", "octago challenge alice bob carol")
     club.mail("alice", "octago move 101 $ME draw")
     club.mail("bob", "octago move 101 $ME accept")
@@ -27,10 +29,10 @@ def test_a_late_acceptance_does_not_answer_a_newer_offer(club, begun):
 def test_a_take_back_and_a_swap_show_in_the_mail_and_the_record(club):
     club.mail("alice", "octex challenge alice bob -swap")
     club.mail("alice", "octex move 101 $ME e5x/")
-    assert club.mail("alice", "octex move 101 $ME swap").refused
+    club.mail("alice", "octex move 101 $ME swap").assert_refused("Only the second player may swap")
     swapped = club.mail("bob", "octex move 101 $ME swap").to("alice")
     assert swapped.subject == "Octex Board 101 alice #2" and "bob (O)  alice (X)" in swapped.text
-    assert club.mail("alice", "octex move 101 $ME swap").refused
+    club.mail("alice", "octex move 101 $ME swap").assert_refused("Only the second player may swap")
     club.mail("alice", "octex move 101 $ME a1x/")
     club.mail("bob", "octex move 101 $ME c3x/")
     club.mail("alice", "octex move 101 $ME undo")

@@ -6,7 +6,7 @@ from tests.support.moderator import RULING
 
 def test_add_prompts_for_a_password_and_keeps_it_nowhere(club, mod):
     mod("user add Dave <Dave@Example.org>", stdin="sesame9\nsesame9\n")
-    assert not club.mail("dave", "set dave sesame9").refused
+    club.mail("dave", "set dave sesame9").assert_accepted()
     assert mod.json("user show dave")["addresses"] == [
         {"address": "dave@example.org", "state": "confirmed", "paused": False}
     ]
@@ -46,8 +46,8 @@ def test_a_new_password_works_at_once_even_after_many_guesses(club, mod):
         club.mail("alice", "set alice wrong")
     mod("user password alice --password fresh-one")
     assert "fresh-one" not in club.collect().to("alice").text + mod("audit")
-    assert not club.mail("alice", "set alice fresh-one").refused
-    assert club.mail("alice", "set $ME").refused
+    club.mail("alice", "set alice fresh-one").assert_accepted()
+    club.mail("alice", "set $ME").assert_refused("not the password of alice")
 
 
 def test_a_mailed_code_is_hidden_from_the_moderator(club, mod):
@@ -55,7 +55,7 @@ def test_a_mailed_code_is_hidden_from_the_moderator(club, mod):
     shown = mod("mail show", mod.json("mail outbox")[0]["id"])
     code = club.collect().only.text.split("change password alice ")[1].split()[0]
     assert code not in shown
-    assert not club.mail("alice", f"change password alice {code} mine").refused
+    club.mail("alice", f"change password alice {code} mine").assert_accepted()
 
 
 def test_a_new_address_gets_the_waiting_boards_and_the_old_one_nothing(club, mod):
@@ -64,7 +64,7 @@ def test_a_new_address_gets_the_waiting_boards_and_the_old_one_nothing(club, mod
     mod("user address alice new@example.org --yes")
     post = club.collect()
     assert {letter.to for letter in post} == {"new@example.org"}
-    assert not club.reply(post[-1], legal(club, "alice")).refused
+    club.reply(post[-1], legal(club, "alice")).assert_accepted()
 
 
 def test_a_ban_resigns_games_and_can_be_lifted(club, mod):
@@ -75,7 +75,7 @@ def test_a_ban_resigns_games_and_can_be_lifted(club, mod):
     post = club.collect()
     assert "a fair cause" in post.to("alice").text
     assert "bob won" in post.to("bob").text
-    assert club.mail("alice", "set $ME").refused
+    club.mail("alice", "set $ME").assert_refused("account alice is closed")
     assert mod.json("tournament show spring")["players"] == 1
     mod("user unban alice")
     mod.rule("undo octex 101 0")

@@ -41,8 +41,8 @@ def test_restore_goes_back_and_can_itself_be_undone(club, mod, tmp_path):
     assert [letter.subject for letter in post] == ["Octex Board 101 alice #3"] * 2
     assert "restored from a backup" in post.to("bob").text
     assert mod.actions() == ["restore", "reveal", "backup", "mail announce"]
-    assert club.reply(old, legal(club, "alice")).refused
-    assert not club.reply(post.to("alice"), "resign").refused
+    club.reply(old, legal(club, "alice")).assert_refused("replied to an old mail")
+    club.reply(post.to("alice"), "resign").assert_accepted()
     mod("restore --yes", *club.folder.glob("replaced-*"))
     assert (club.match().turn, club.match().state) == (4, "playing")
 
@@ -130,7 +130,7 @@ def test_beside_a_real_daemon(tmp_path):
         again = relay.next_for("alice@example.org")
         assert "restored from a backup" in again.text
         daemon.send("alice@example.org", "Re: it", "c3x/", In_Reply_To=first.message_id)
-        assert relay.next_for("alice@example.org").subject.endswith("Error")
+        assert "replied to an old mail" in relay.next_for("alice@example.org").text
         daemon.send("alice@example.org", "Re: it", "c3x/", In_Reply_To=again.message_id)
         assert "alice played c3x/" in relay.next_for("alice@example.org").text
         assert "1 game checked" in run("check")

@@ -31,4 +31,4 @@ def test_lists_are_filtered_and_paged(club, mod):
 def test_resend_reaches_only_those_named(club, mod):
     begin(club)
     mod("game resend octex 101 Alice")
-    assert not club.reply(club.collect().only, legal(club, "alice")).refused
+    club.reply(club.collect().only, legal(club, "alice")).assert_accepted()

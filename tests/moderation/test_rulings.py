@@ -23,7 +23,7 @@ def test_a_move_for_a_player_is_checked_and_explained(club, mod):
     mod.assert_refused("game move octex 101 alice a1x/ --reason", " ", reason="reason")
     letter = mod.rule(f"move octex 101 alice {legal(club, 'alice')}").to("bob")
     assert "The moderator moved for alice.\nReason: a fair cause" in letter.text
-    assert not club.reply(letter, legal(club, "bob")).refused
+    club.reply(letter, legal(club, "bob")).assert_accepted()
 
 
 def test_a_card_laid_for_a_player_stays_face_down(club, mod):
@@ -45,7 +45,7 @@ def test_undo_asks_first_and_kills_old_tokens(club, mod):
     mod("game undo octex 101 2", stdin="a slip\ny\n")
     assert "Reason: a slip" in club.collect().to("bob").text
     assert (club.match().turn, club.match().events()[-1].comment) == (1, "a slip")
-    assert club.reply(old, legal(club, "alice")).refused
+    club.reply(old, legal(club, "alice")).assert_refused("replied to an old mail")
 
 
 def test_a_ruling_is_refused_if_a_move_came_while_the_moderator_thought(club):
@@ -108,7 +108,7 @@ def test_a_replacement_gets_the_seat_but_no_secret(club, mod):
     post = mod.rule("replace octex 101 bob carol")
     assert "gave the seat of bob to carol" in post.to("bob").text
     assert "i9x/" not in post.to("carol").text
-    assert club.reply(old, "resign").refused
+    club.reply(old, "resign").assert_refused("bob is not a player")
     play(club, "alice")
     play(club, "carol")
     club.mail("alice", "octex resign 101 $ME")
@@ -155,7 +155,9 @@ def test_a_pause_stops_moves_and_clocks(club, mod):
     begin(club, options="-forfeittime=2")
     mod.rule("pause octex 101")
     assert club.wait(4) == []
-    assert club.mail("alice", f"octex move 101 $ME {legal(club, 'alice')}").refused
+    club.mail("alice", f"octex move 101 $ME {legal(club, 'alice')}").assert_refused(
+        "has paused this game"
+    )
     mod.assert_refused("game pause octex 101", *RULING, reason="already paused")
     mod.rule("resume octex 101")
     club.wait(2.5)

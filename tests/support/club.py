@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import mailbox
 from dataclasses import dataclass
 from email.utils import formatdate
 from itertools import count
@@ -39,6 +40,14 @@ class Received:
     message_id: str
     raw: bytes
 
+    @property
+    def message(self):
+        return email.message_from_bytes(self.raw, policy=email.policy.default)
+
+    def part(self, content_type):
+        (part,) = [part for part in self.message.walk() if part.get_content_type() == content_type]
+        return part.get_payload(decode=True)
+
 
 class Post(list):
     """The letters that one mail or one tick caused."""
@@ -55,9 +64,23 @@ class Post(list):
         (letter,) = self
         return letter
 
-    @property
-    def refused(self):
-        return any(letter.subject.endswith("Error") for letter in self)
+    def assert_accepted(self):
+        refusals = self._refusals()
+        assert self, "there was no answer"
+        assert not refusals, refusals[0].text
+        return self
+
+    def assert_refused(self, reason):
+        """Returns the refusal. The board below it does not count towards the reason."""
+        assert reason.strip(), "a refusal is asserted with its reason"
+        refusals = self._refusals()
+        assert len(refusals) == 1, [letter.subject for letter in self]
+        said = " ".join(refusals[0].text.partition("\nSummary of ")[0].split())
+        assert reason in said, said
+        return refusals[0]
+
+    def _refusals(self):
+        return [letter for letter in self if letter.subject.endswith("Error")]
 
 
 class Club:
@@ -139,6 +162,13 @@ class Club:
 
     def on_disk(self):
         return b"".join(path.read_bytes() for path in self.folder.rglob("*") if path.is_file())
+
+
+def in_maildir(folder):
+    """What the home in `folder` has delivered without a relay, by address and Subject."""
+    box = mailbox.Maildir(folder / "Maildir")
+    letters = [received(box.get_bytes(key)) for key in box.iterkeys()]
+    return sorted(letters, key=lambda letter: (letter.to, letter.subject))
 
 
 def received(raw):

@@ -11,8 +11,7 @@ def legal(club, name, game="octex", board=101):
 
 def play(club, name, game="octex", board=101, comment=""):
     post = club.mail(name, f"{game} move {board} $ME {legal(club, name, game, board)}", comment)
-    assert not post.refused, post[0].text
-    return post
+    return post.assert_accepted()
 
 
 def begin(club, first="alice", second="bob", options="", board=101):
@@ -27,5 +26,5 @@ def play_at_random(club, game, until):
     while not until(match := club.match(game)):
         seat = next(seat for seat in match.seats if seat.due)
         move = rng.choice(list(match.position.game.legal_moves(match.side_of(seat))))
-        assert not club.mail(seat.name, f"{game} move 101 $ME {move}").refused
+        club.mail(seat.name, f"{game} move 101 $ME {move}").assert_accepted()
     return match

@@ -10,7 +10,7 @@ OCTRIX = f'[Game "octrix"]\n[Players "alice bob"]\n\n{DEAL}\n'
 def send_all(club, *mails):
     """Each mail is a sender, a Subject and perhaps a comment."""
     for mail in mails:
-        assert not club.mail(*mail).refused, mail
+        club.mail(*mail).assert_accepted()
 
 
 def play_a_season(club):

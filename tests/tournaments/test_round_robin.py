@@ -6,12 +6,12 @@ def test_a_tournament_by_mail(club):
     with club.db.transaction():
         spring = tournaments.create(club.home, "Spring", find_game("octex"), {}, 1)
     for name in ("alice", "bob", "carol"):
-        assert not club.mail(name, "enter $ME spring").refused
+        club.mail(name, "enter $ME spring").assert_accepted()
     with club.db.transaction():
         boards = tournaments.start(club.home, spring)
     assert sorted(match.seats[0].name for match in boards) == ["alice", "bob", "carol"]
     club.collect()
-    assert club.mail("bob", "enter $ME spring off").refused
+    club.mail("bob", "enter $ME spring off").assert_refused("started already")
     for match in boards:
         loser = max(seat.name for seat in match.seats)
         club.mail(loser, f"octex resign {match.board} $ME")

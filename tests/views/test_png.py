@@ -39,5 +39,5 @@ def test_size(size, pixels):
 
 
 def test_what_is_no_svg_is_refused():
-    with pytest.raises(ValueError):
+    with pytest.raises(ValueError, match="never closed"):
         to_png("<p>")

@@ -1,6 +1,5 @@
 """`pbm deliver`, `pbm send` and `pbm tick`, with no daemon."""
 
-import mailbox
 import os
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,13 +9,14 @@ from pbm._home import Home
 from pbm._mail.format.limits import MAX_MAIL_BYTES
 from pbm._mail.inbound import desk
 from tests.support.cli import pbm
+from tests.support.club import in_maildir
 from tests.support.daemon import QUICK
 from tests.support.mails import mail
 from tests.support.players import ALICE, BOB
 
 
 def delivered(folder):
-    return sorted(str(letter["Subject"]) for letter in mailbox.Maildir(folder / "Maildir"))
+    return sorted(letter.subject for letter in in_maildir(folder))
 
 
 def use(folder, relay):

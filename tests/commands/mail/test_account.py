@@ -7,8 +7,10 @@ def test_signup_works_at_once_in_any_case(club):
     assert club.mail("dave", "SignUp Dave Open-Sesame.").only.subject == "PBM Welcome, Dave"
     post = club.mail("dave", "OCTEX Challenge dave ALICE")
     assert post.to("dave").subject == "New Octex Board 101 Dave"
-    assert club.mail("dave", "octex move 101 dave open-sesame e5x/").refused
-    assert not club.mail("dave", "octex move 101 dave Open-Sesame e5x/").refused
+    club.mail("dave", "octex move 101 dave open-sesame e5x/").assert_refused(
+        "not the password of Dave"
+    )
+    club.mail("dave", "octex move 101 dave Open-Sesame e5x/").assert_accepted()
     assert club.db.value("SELECT password_hash FROM users WHERE name = 'dave'")[:10] == "$argon2id$"
 
 
@@ -44,8 +46,8 @@ def test_signoff_resigns_erases_the_address_and_keeps_the_record(make_club):
     assert "bob won" in post.to("bob").text
     assert "alice@example.org" not in "\n".join(club.db.connection.iterdump())
     assert "1. e5x/" in club.mail("bob", "octex show 101").only.text
-    assert club.mail("other", "signup alice pw").refused
-    assert club.mail("bob", "octex challenge bob alice").refused
+    club.mail("other", "signup alice pw").assert_refused("userid is taken")
+    club.mail("bob", "octex challenge bob alice").assert_refused("no longer plays here")
 
 
 def test_preferences_change_the_mail(club):
@@ -54,7 +56,7 @@ def test_preferences_change_the_mail(club):
     club.deliver(club.write("alice", "octex challenge alice bob"))
     assert [b"text/html" in letter.raw for letter in club.everything[-2:]] == [False, True]
     assert 'mean "pictures"' in club.mail("alice", "set $ME picturs on").only.text
-    assert not club.mail("alice", "set $ME =").refused
+    club.mail("alice", "set $ME =").assert_accepted()
     club.mail("alice", "set $ME challenges off")
     assert "not taking" in club.mail("bob", "octex challenge bob alice").only.text
 

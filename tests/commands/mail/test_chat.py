@@ -2,8 +2,8 @@ def test_a_block_stops_every_kind_of_approach(club):
     club.mail("alice", "octex challenge bob alice")
     club.mail("alice", "octago open $ME")
     club.mail("alice", "set $ME block bob")
-    assert club.mail("bob", "octex challenge bob alice").refused
-    assert club.mail("bob", "octago join 101 $ME").refused
+    club.mail("bob", "octex challenge bob alice").assert_refused("not taking this challenge")
+    club.mail("bob", "octago join 101 $ME").assert_refused("not taking this challenge")
     assert not club.mail("bob", "message $ME alice", "boo").all_to("alice")
     assert not club.mail("bob", "broadcast $ME", "boo").all_to("alice")
     assert "boo" not in club.mail("bob", "octex move 101 $ME e5x/", "boo").to("alice").text
@@ -17,4 +17,4 @@ def test_broadcasts_are_rationed_and_can_be_turned_off(make_club):
     club.mail("carol", "set $ME broadcasts off")
     post = club.mail("alice", "broadcast $ME", "Anyone for Octi?")
     assert "Anyone for Octi?" in post.to("bob").text and not post.all_to("carol")
-    assert club.mail("alice", "broadcast $ME", "Anyone?").refused
+    club.mail("alice", "broadcast $ME", "Anyone?").assert_refused("1 broadcast a week")

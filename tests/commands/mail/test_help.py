@@ -26,9 +26,9 @@ def test_every_example_runs(make_club, example):
         "octex submit 101 alice s3cret a3x/",
         "octago open alice s3cret",
     ):
-        assert not club.mail("alice", subject).refused
+        club.mail("alice", subject).assert_accepted()
     post = club.mail("alice", example, "list")
-    assert post and not post.refused, post[0].text
+    post.assert_accepted()
 
 
 def test_every_topic_has_help_that_fits_a_mail(club):

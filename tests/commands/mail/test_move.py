@@ -25,7 +25,7 @@ def test_every_game_is_played_to_its_end_by_reply(make_club, monkeypatch, seed):
             latest = next(x for x in reversed(club.everything) if x.to == address)
             assert "such as\n  " in latest.text
             post = club.reply(latest, event.text)
-            assert not post.refused, post[0].text
+            post.assert_accepted()
     assert [letter.subject for letter in post] == [f"{setup.game.title} Board 101"] * len(
         end.players
     )
@@ -75,4 +75,17 @@ def test_a_delayed_move_is_not_played_on_a_later_turn(club):
     late = club.write("alice", "octi move 101 $ME 33")
     club.mail("alice", "octi move 101 $ME 33")
     club.mail("bob", "octi move 101 $ME 37")
-    assert club.deliver(late).refused and club.match("octi").turn == 3
+    club.deliver(late).assert_refused("held up on its way")
+    assert club.match("octi").turn == 3
+
+
+@pytest.mark.xfail(strict=True)
+def test_a_late_move_does_not_let_an_overtaken_resignation_through(club, begun):
+    move = club.write("alice", "octex move 101 $ME a3x/#3")
+    club.now += 60
+    resignation = club.write("alice", "octex move 101 $ME resign")
+    club.now += 60
+    club.mail("alice", "octex move 101 $ME propose").assert_accepted()
+    assert "alice played a3x/" in club.deliver(move).to("bob").text
+    club.deliver(resignation).assert_refused("held up on its way")
+    club.mail("bob", "octex move 101 $ME c3x/").assert_accepted()

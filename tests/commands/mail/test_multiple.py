@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.club import password_of
+
 
 def test_multiple_stops_at_the_first_failure(club, begun):
     lines = [
@@ -18,3 +20,17 @@ def test_multiple_stops_at_the_first_failure(club, begun):
 def test_multiple_ends_at_end_a_signature_or_a_quote(club, ending):
     post = club.mail("alice", "multiple", f"list\n\n{ending}\nhelp")
     assert [letter.subject for letter in post] == ["PBM Games and players", "PBM Multiple"]
+
+
+@pytest.mark.xfail(strict=True)
+@pytest.mark.parametrize(
+    "lines",
+    [["signoff $ME"], ["list", "signoff $ME"], ["signoff $ME", "list"], ["signoff $ME", "oops"]],
+)
+def test_signoff_among_the_commands_leaves_the_address_out_of_the_log(club, mod, lines):
+    club.mail("bob", "list")
+    body = "\n".join(lines).replace("$ME", f"alice {password_of('alice')}")
+    post = club.mail("alice", "multiple", body)
+    assert "PBM Goodbye" in [letter.subject for letter in post.all_to("alice")]
+    log = mod("mail log --json")
+    assert "bob@example.org" in log and "alice@example.org" not in log

@@ -26,7 +26,7 @@ def test_a_queued_move_is_secret_until_its_turn(club):
 
 def test_the_others_moves_choose_among_lines(club):
     for line in ("if e5x/ then a1x/ if c3x/ then a3x/", "IF e5x/ THEN a1x/ if c5-3 then a5x/"):
-        assert not club.mail("bob", f"octex queue 101 $ME {line}").refused
+        club.mail("bob", f"octex queue 101 $ME {line}").assert_accepted()
     club.mail("bob", "octex queue 101 $ME if g7x/ then i9x/")
     club.mail("bob", "octex queue 101 $ME i1x/")
     post = club.mail("alice", "octex move 101 $ME e5x/")
@@ -49,30 +49,39 @@ def test_a_queued_move_that_became_illegal_is_dropped_with_a_notice(club):
     assert moves(club) == ["e5x/"]
 
 
-@pytest.mark.parametrize("line", ["hello", "if e5x/ then e5o/", "if e5x/", "then a1x/ if e5x/"])
-def test_a_line_that_cannot_work_is_refused_at_once(club, line):
-    assert club.mail("bob", f"octex queue 101 $ME {line}").refused
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("hello", "An Octex move is a spot"),
+        ("if e5x/ then e5o/", "The hole at e5 is filled"),
+        ("if e5x/", "if THEIRS then MINE"),
+        ("then a1x/ if e5x/", "if THEIRS then MINE"),
+    ],
+)
+def test_a_line_that_cannot_work_is_refused_at_once(club, line, reason):
+    club.mail("bob", f"octex queue 101 $ME {line}").assert_refused(reason)
 
 
 def test_nothing_is_queued_on_ones_own_turn(club):
-    assert club.mail("alice", "octex queue 101 $ME e5x/").refused and not moves(club)
+    club.mail("alice", "octex queue 101 $ME e5x/").assert_refused("It is your turn now")
+    assert not moves(club)
 
 
 def test_chance_drops_the_queue(club):
     club.mail("alice", "octago challenge alice bob")
-    assert not club.mail("bob", "octago queue 101 $ME 1s").refused
+    club.mail("bob", "octago queue 101 $ME 1s").assert_accepted()
     assert "chance came first" in club.mail("alice", "octago move 101 $ME 1n").to("bob").text
     assert club.match("octago").turn == 2
 
 
 def test_submit_shows_and_confirm_plays(club):
-    assert club.mail("alice", "octex confirm 101 $ME").refused
+    club.mail("alice", "octex confirm 101 $ME").assert_refused("submitted no move")
     shown = club.mail("alice", "octex submit 101 $ME e5-3", "careful now").only
     assert "1. e5x/" in shown.text and not moves(club)
     assert "careful now" in club.reply(shown, "Confirm").to("bob").text
     club.mail("bob", "octex submit 101 $ME a1x/")
     club.mail("bob", "octex confirm 101 $ME")
-    assert club.mail("alice", "octex confirm 101 $ME").refused
+    club.mail("alice", "octex confirm 101 $ME").assert_refused("submitted no move")
     assert moves(club) == ["e5x/", "a1x/"]
 
 
@@ -88,7 +97,7 @@ def test_preview_saves_nothing(club):
 def test_a_reply_confirms_only_the_move_that_it_was_shown(club):
     first = club.mail("alice", "octex submit 101 $ME e5x/").only
     second = club.mail("alice", "octex submit 101 $ME a1o/").only
-    assert club.reply(first, "confirm").refused
+    club.reply(first, "confirm").assert_refused("the move you last submitted")
     club.reply(second, "c3x/")
     assert moves(club) == ["c3x/"]
 
@@ -98,4 +107,5 @@ def test_a_delayed_correction_is_not_the_next_move(club):
     first, second = (club.write("alice", f"octex move 101 $ME {m}") for m in ("e5x/", "c3o/"))
     club.now += 3600
     club.deliver(first)
-    assert club.deliver(second).refused and moves(club) == ["e5x/", "a1x/"]
+    club.deliver(second).assert_refused("written before your last move arrived")
+    assert moves(club) == ["e5x/", "a1x/"]

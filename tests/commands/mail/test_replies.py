@@ -21,10 +21,20 @@ def test_the_first_new_line_is_the_move(club, board, typed):
     assert b"In-Reply-To: <" in post.to("alice").raw
 
 
-@pytest.mark.parametrize("typed", ["I resign", "e5x/ I think", "resign?", "thanks\ne5x/", ""])
-def test_a_line_that_is_neither_move_nor_word_plays_nothing(club, board, typed):
-    refusal = club.reply(board, typed).only
-    assert refusal.subject == "Octex Board 101 Error" and moves(club) == []
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        *(
+            (typed, "first line must be a move")
+            for typed in ("I resign", "e5x/ I think", "resign?", "thanks\ne5x/")
+        ),
+        ("", "no new text"),
+    ],
+)
+def test_a_line_that_is_neither_move_nor_word_plays_nothing(club, board, typed, reason):
+    post = club.reply(board, typed)
+    refusal = post.assert_refused(reason)
+    assert post.only.subject == "Octex Board 101 Error" and moves(club) == []
     club.reply(refusal, "e5x/")
     assert moves(club) == ["e5x/"]
 
@@ -32,7 +42,7 @@ def test_a_line_that_is_neither_move_nor_word_plays_nothing(club, board, typed):
 def test_an_old_turn_plays_nothing_but_may_chat(club, board):
     club.reply(club.reply(board, "e5x/").to("bob"), "a1x/")
     assert "old mail" in club.reply(board, "c3x/").only.text
-    assert club.reply(board, "resign").refused
+    club.reply(board, "resign").assert_refused("replied to an old mail")
     assert "still there?" in club.reply(board, "Chat\nstill there?").to("bob").text
     assert moves(club) == ["e5x/", "a1x/"]
 
@@ -46,9 +56,9 @@ def test_a_command_in_the_subject_wins_over_the_token(club, board):
 
 def test_answering_ones_own_sent_mail_does_not_repeat_it(club, board):
     assert "already" in club.mail("alice", "Re: octex challenge alice bob").only.text
-    assert not club.mail("alice", "Re: octex challenge bob alice").refused
-    assert not club.mail("alice", "octex challenge alice bob").refused
-    assert not club.mail("alice", "Re: octex show 101").refused
+    club.mail("alice", "Re: octex challenge bob alice").assert_accepted()
+    club.mail("alice", "octex challenge alice bob").assert_accepted()
+    club.mail("alice", "Re: octex show 101").assert_accepted()
 
 
 def test_a_from_that_failed_authentication_is_not_trusted(make_club):

@@ -29,7 +29,7 @@ def test_a_mail_that_keeps_raising_is_put_off_then_parked_and_never_quoted(folde
     raw = move(1)
     with Home(folder) as home:
         for _ in range(2):
-            with pytest.raises(TryLater):
+            with pytest.raises(TryLater, match="internal error: ValueError"):
                 asyncio.run(desk.Desk(home, broken).receive(raw))
         assert asyncio.run(desk.Desk(home, broken).receive(raw)) == "parked"
     assert "ValueError" in caplog.text and password_of("alice") not in caplog.text

@@ -25,7 +25,7 @@ def test_only_people_with_something_to_ask_are_answered(club):
     assert not club.mail("pbm@localhost", "help")
     assert not club.deliver(club.mail("alice", "help").only.raw)
     assert not club.mail("stranger", "Cheap watches", "Buy now")
-    assert club.mail("alice", "Cheap watches").refused
+    club.mail("alice", "Cheap watches").assert_refused("holds no command")
     assert 'mean "signup"' in club.mail("stranger", "singup dave pw").only.text
     assert "in the Subject" in club.mail("stranger", "", "signup dave pw").only.text
 

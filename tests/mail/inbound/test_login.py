@@ -6,10 +6,10 @@ def test_guessing_is_throttled_but_the_owner_plays_on(club):
     for guess in range(10):
         club.mail("mallory", f"set alice guess{guess}")
     assert "too many" in club.mail("mallory", f"set alice {password_of('alice')}").only.text
-    assert not club.mail("alice", "set $ME").refused
+    club.mail("alice", "set $ME").assert_accepted()
     for guess in range(10):
         club.mail("alice", f"set alice guess{guess}")
     assert "too many" in club.mail("alice", "set $ME").only.text
-    assert not club.reply(board, "e5x/").refused
+    club.reply(board, "e5x/").assert_accepted()
     club.wait(0.05)
-    assert not club.mail("alice", "set $ME").refused
+    club.mail("alice", "set $ME").assert_accepted()

@@ -19,14 +19,14 @@ def test_a_mail_that_keeps_raising_is_parked_privately_and_expires(club, monkeyp
     with monkeypatch.context() as patch:
         patch.setattr(turns, "carry_on", broken)
         for _ in range(2):
-            with pytest.raises(TryLater):
+            with pytest.raises(TryLater, match="internal error: KeyError"):
                 club.deliver(raw)
         apology = club.deliver(raw).only
     assert "kept for the moderator" in " ".join(apology.text.split())
     (kept,) = parked.all_parked(club.home)
     assert kept.path.read_bytes() == raw and kept.path.stat().st_mode & 0o777 == 0o600
     assert "KeyError" in caplog.text and password_of("alice") not in caplog.text
-    assert not club.mail("alice", "octex move 101 $ME e5x/#1").refused
+    club.mail("alice", "octex move 101 $ME e5x/#1").assert_accepted()
     club.now += 15 * DAY
     expiry.sweep(club.home)
     assert password_of("alice").encode() not in club.on_disk()

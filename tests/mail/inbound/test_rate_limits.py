@@ -25,7 +25,7 @@ def test_forged_mail_leaves_the_players_allowance_alone(make_club):
     assert sum(len(club.mail("alice", "list")) for _ in range(9)) == 4
     for _ in range(12):
         club.mail("alice", "nonsense")
-    assert club.reply(board, "oops").refused
+    club.reply(board, "oops").assert_refused("first line must be a move")
     assert club.reply(board, "e5x/").to("alice")
 
 
@@ -35,7 +35,7 @@ def test_a_change_past_the_cap_is_put_off_and_not_lost(make_club):
     club.mail("alice", "set $ME")
     club.mail("alice", "set $ME")
     raw = club.write("alice", "octex move 101 $ME e5x/")
-    with pytest.raises(TryLater):
+    with pytest.raises(TryLater, match="had its answers for the hour"):
         club.deliver(raw)
     assert not club.match().events()
     club.wait(0.05)

@@ -19,13 +19,13 @@ def test_a_token_dies_with_a_take_back_and_an_offer_and_a_restore(club, board):
     offer = club.mail("alice", "octex move 101 $ME undo").to("bob")
     again = club.reply(offer, "accept").to("alice")
     assert again.subject == "Octex Board 101 alice #1"
-    assert club.reply(board, "c3x/").refused
+    club.reply(board, "c3x/").assert_refused("replied to an old mail")
     first_offer = club.reply(again, "propose").to("bob")
     club.mail("alice", "octex move 101 $ME reject")
     second_offer = club.mail("alice", "octex move 101 $ME draw").to("bob")
-    assert club.reply(first_offer, "accept").refused
+    club.reply(first_offer, "accept").assert_refused("replied to an old mail")
     club.db.remember("era", "restored")
-    assert club.reply(second_offer, "accept").refused
+    club.reply(second_offer, "accept").assert_refused("replied to an old mail")
 
 
 def test_a_token_works_only_from_the_players_addresses_and_not_forwarded(club, board):
@@ -33,17 +33,19 @@ def test_a_token_works_only_from_the_players_addresses_and_not_forwarded(club, b
     assert "another address" in refusal.text
     assert "not your turn" in club.reply(refusal, "e5x/").only.text
     assert "forwarded" in club.reply(board, "e5x/", prefix="Fwd: ").only.text
-    assert club.reply(board, "e5x/", In_Reply_To="", References=board.message_id).refused
+    club.reply(board, "e5x/", In_Reply_To="", References=board.message_id).assert_refused(
+        "cannot act on a board"
+    )
     bobs = club.mail("bob", "octex show 101").only
     forged = re.sub(r"<\d+", board.message_id.split("-")[0], bobs.message_id)
-    assert club.reply(board, "e5x/", In_Reply_To=forged).refused
+    club.reply(board, "e5x/", In_Reply_To=forged).assert_refused("cannot act on a board")
     assert moves(club) == []
 
 
 def test_another_sender_gets_no_token(club, board):
     post = club.mail("cafe", f"octex move 101 alice {password_of('alice')} e5x/")
     assert {letter.to.split("@")[0] for letter in post} == {"alice", "bob", "cafe"}
-    assert club.reply(post.to("cafe"), "resign", sender="alice").refused
+    club.reply(post.to("cafe"), "resign", sender="alice").assert_refused("cannot act on a board")
 
 
 def test_the_plus_address_carries_the_token_when_a_relay_rewrites_ids(make_club):

@@ -1,6 +1,9 @@
 """`pbm serve` reading a mailbox on a real Dovecot."""
 
 import re
+import sqlite3
+import time
+from contextlib import closing
 
 import pytest
 
@@ -178,3 +181,20 @@ def test_a_photo_is_fine_and_a_huge_mail_is_refused_unread(dovecot, serve, relay
     daemon.stop()
     sent = eventually(lambda: re.findall(r"Connection closed.* out=(\d+)", dovecot.log))
     assert 10_000 * 76 < int(sent[0]) < MAX_MAIL_BYTES / 10
+
+
+@pytest.mark.xfail(strict=True)
+def test_the_heartbeat_waits_out_a_brief_lock(dovecot, serve):
+    def logins():
+        return dovecot.log.count("Login: user=")
+
+    dovecot.start()
+    daemon = serve(poll_seconds=NEVER)
+    dovecot.stop()  # a new connection begins with a heartbeat
+    with closing(sqlite3.connect(daemon.folder / "pbm.sqlite3", timeout=30)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        dovecot.start()
+        eventually(lambda: logins() == 2)
+        time.sleep(2)  # a heartbeat that waits gives no sign of it
+    eventually(lambda: daemon.log.count("mailbox: reading") == 2)
+    assert logins() == 2, daemon.log

@@ -37,8 +37,8 @@ def with_listener(client):
         handed_in.append(raw)
 
     async def run():
-        server = SimpleNamespace(settings=Settings(listen=ListenSettings(port=0)))
-        async with listener.listening(SimpleNamespace(server=server, receive=receive)) as port:
+        home = SimpleNamespace(settings=Settings(listen=ListenSettings(port=0)))
+        async with listener.listening(SimpleNamespace(home=home, receive=receive)) as port:
             await asyncio.to_thread(client, port)
 
     asyncio.run(run())
