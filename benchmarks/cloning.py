@@ -62,7 +62,7 @@ def _copy_players(db, count):
 def _copy_games(db, models, games):
     rng, players = Random(1), range(games // GAMES_A_PLAYER)
     db.run("CREATE TEMP TABLE plan (copy INTEGER PRIMARY KEY, original, north, south)")
-    db.connection.executemany(
+    db.conn.executemany(
         "INSERT INTO plan VALUES (?, ?, ?, ?)",
         (
             (n + 1, n % models + 1, *map(player, rng.sample(players, 2)))

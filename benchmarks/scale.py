@@ -25,9 +25,9 @@ from pbm._mail import expiry
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
-from pbm._mail.outbound import deliveries
+from pbm._mail.outbound import deliveries, outbox
 from pbm._matches import match as matches
-from pbm._matches import timeouts
+from pbm._chores import tick
 from pbm._records.model import Event
 from pbm._records.text import read_records
 from pbm._text import DAY
@@ -61,16 +61,16 @@ class Times(defaultdict):
 def send_all(server):
     letters = []
     with server.db.transaction():
-        while delivery := deliveries.next_due(server, [], [], urgent_only=False):
+        while delivery := outbox.next_due(server, [], [], urgent_only=False):
             compose(delivery.letter, server.settings.address)
-            deliveries.record(server, deliveries.Outcome(delivery, "sent"))
+            deliveries.record(server, deliveries.Attempt(delivery, deliveries.Fate.SENT))
             letters.append(delivery.letter)
     return letters
 
 
 def handle(server, mail, *, refused=False):
     """The text of the first reply."""
-    outcome = intake.take(server, read_mail(mail.raw), mail.raw, answer)
+    outcome = intake.take(server, read_mail(mail.raw), mail.raw, answer).summary
     letters = send_all(server)
     require(outcome.startswith("refused") == refused, f"{outcome}, for {mail.raw}")
     require(sorted(each.to for each in letters) == sorted(mail.answered), "a reply is missing.")
@@ -100,7 +100,7 @@ def community(home, games):
 
 
 def clock_pass(server):
-    timeouts.tick(server)
+    tick(server)
     expiry.sweep(server)
     return send_all(server)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pbm._home import Home
+from pbm._reactions import open_home
 from pbm.commands._cli import shared
 from tests.support.club import NO_CAPS, Club
 from tests.support.daemon import QUICK, Daemon
@@ -45,12 +45,12 @@ def begun(club):
 def mod(club, monkeypatch):
     """The club's moderator, who lives at the club's time."""
 
-    def at_club_time(folder):
-        home = Home(folder)
+    def at_club_time(folder, **options):
+        home = open_home(folder, **options)
         home.now, home.dice = club.home.now, club.home.dice
         return home
 
-    monkeypatch.setattr(shared, "Home", at_club_time)
+    monkeypatch.setattr(shared, "open_home", at_club_time)
     return Moderator(club)
 
 

@@ -30,6 +30,7 @@ def erase(home: Home, name: str, former: Sequence[str] = ()) -> bool:
         closing.sign_off(home, user)
         for match in queries.with_comments_by(home, user.id):
             perform(match, Moderator(), EraseComments(user.id))
+        outbox.erase_words(home, user.name)
         # A shared address stays for as long as the other account does.
         unused = [address for address in theirs if not addresses.owners(home, address)]
         for address in unused:

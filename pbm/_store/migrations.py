@@ -1,6 +1,7 @@
 """The schema, as the steps that lead to it. Never edit a step that has been released."""
 
 import json
+import re
 from importlib.resources import files
 
 from sqlite_utils import Database, Migrations
@@ -35,15 +36,18 @@ def ratings_apart_from_seats(db: Database) -> None:
 @steps()
 def letters_as_blocks(db: Database) -> None:
     db.execute("ALTER TABLE outbox RENAME COLUMN text TO blocks")
-    for letter_id, text, secret in db.execute("SELECT id, blocks, secret FROM outbox").fetchall():
-        db.table("outbox").update(
-            letter_id,
-            {
-                "blocks": json.dumps([["Verbatim", text.removesuffix("\n")]]),
-                # A player's words cannot be masked by themselves inside finished text.
-                "secret": secret or " writes:\n" in text,
-            },
-        )
+    words = re.compile(r"(?:\A|(?<=\n\n))(\w+) writes:\n((?:\n*  .*)+)(?=\n\n)")
+    for letter_id, text in db.execute("SELECT id, blocks FROM outbox").fetchall():
+        # A player's words become a block of their own, which can be masked or erased.
+        first, *rest = words.split(text)
+        blocks = [["Verbatim", first.strip("\n")]]
+        for name, quoted, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+            blocks += [
+                ["Quote", name, re.sub("(?m)^  ", "", quoted)],
+                ["Verbatim", after.strip("\n")],
+            ]
+        kept = [block for block in blocks if block[-1]]
+        db.table("outbox").update(letter_id, {"blocks": json.dumps(kept)})
 
 
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step

@@ -2,6 +2,7 @@ import logging
 import re
 from itertools import permutations
 
+from pbm._accounts import passwords
 from pbm.commands._mail.table import VERBS
 from tests.support.club import password_of
 
@@ -28,7 +29,7 @@ def test_a_reset_code_expires(club):
     )
 
 
-def test_a_password_in_any_place_of_any_command_is_kept_nowhere(club, caplog):
+def test_a_password_in_any_place_of_any_command_is_kept_nowhere(club, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG)
     club.mail("alice", "octex challenge bob alice -publiccomments")
     subjects = [" ".join(w) for w in permutations(["move", "101", "alice", PASSWORD])]
@@ -41,7 +42,9 @@ def test_a_password_in_any_place_of_any_command_is_kept_nowhere(club, caplog):
                     subjects.append(" ".join([*words[:index], typed, *words[index:]]))
                     subjects.append(" ".join([*words[:index], typed, *words[index + 1 :]]))
     club.db.run("PRAGMA synchronous = OFF")
-    club.home.passwords.is_right = lambda typed, _: typed == PASSWORD  # spare 500 hashes
+    monkeypatch.setattr(
+        passwords, "is_right", lambda typed, _: typed == PASSWORD
+    )  # spare 500 hashes
     for subject in subjects:
         club.mail("alice", subject)
         club.db.run("DELETE FROM counters")

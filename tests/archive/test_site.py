@@ -6,7 +6,7 @@ import pytest
 from pbm._accounts import users
 from pbm._moderation import erasing
 from pbm._records.setup import game_named
-from pbm._tournaments import tournaments
+from pbm._tournaments import running, tournaments
 from tests.support.cli import pbm
 from tests.support.season import OCTRIX, play_a_season, send_all
 
@@ -38,7 +38,7 @@ def test_every_link_leads_to_a_file(club, www):
         cup = tournaments.create(club.home, "Cup", game_named("octex"), {}, 1)
         for name in ("alice", "bob"):
             tournaments.enter(club.home, cup, users.named(club.home, name))
-        tournaments.start(club.home, cup)
+        running.start(club.home, cup)
     assert "tournaments/cup.html" in rebuilt(club, www)
     assert "../octex/103.html" in (www / "tournaments/cup.html").read_text()
     assert "player=alice" in (www / "standings.html").read_text()

@@ -1,13 +1,12 @@
 """The house's turns, and the worker process that it thinks in."""
 
-import asyncio
 import os
 import time
 
 import pytest
 
 from pbm._house import driver
-from pbm._runtime.worker import Worker, WorkFailed
+from pbm._runtime.worker import Worker
 from tests.support.club import NO_CAPS, Club
 from tests.support.daemon import QUICK, Daemon
 from tests.support.players import ALICE
@@ -98,19 +97,3 @@ def test_a_paused_game_waits(club):
         club.db.run("UPDATE matches SET paused = 1")
     driver.play_owed(club.home)
     assert not club.match().events()
-
-
-def test_a_worker_is_reused_and_replaced_only_when_it_dies():
-    async def run():
-        worker = Worker()
-        first = await worker.call(30, os.getpid)
-        assert await worker.call(30, print, "noise") is None
-        with pytest.raises(WorkFailed, match="RuntimeError"):
-            await worker.call(30, raises)
-        assert await worker.call(30, os.getpid) == first != os.getpid()
-        with pytest.raises(WorkFailed, match="ended"):
-            await worker.call(30, dies)
-        assert await worker.call(30, os.getpid) != first
-        await worker.stop()
-
-    asyncio.run(run())

@@ -1,7 +1,10 @@
 import pytest
 
+from pbm._chores import tick
 from pbm._mail import flow
 from pbm._matches import clocks, timeouts
+from pbm._matches.actors import Server
+from pbm._matches.perform import perform
 from pbm._text import DAY
 from tests.support.club import NO_CAPS
 
@@ -47,10 +50,10 @@ def test_nobody_forfeits_without_a_warning_that_the_relay_took(club):
 
 def test_an_old_reminder_is_no_warning_for_a_new_turn(club):
     begin(club, "-forfeittime=3")
-    stale = clocks.warning_for(club.match().seats[0])
+    stale = timeouts.warning_for(club.match().seats[0])
     club.mail("alice", "octex move 101 $ME c3x/")
     club.mail("bob", "octex move 101 $ME g7x/")
-    clocks.warning_taken(club.home, stale)
+    perform(club.match(), Server(), timeouts.WarningSent(stale))
     assert club.match().seats[0].warned is None
 
 
@@ -87,9 +90,9 @@ def test_total_time_with_increment(club):
 @pytest.mark.parametrize("jump", [400 * DAY, -400 * DAY])
 def test_a_jump_of_the_system_clock_counts_for_one_step_at_most(club, jump):
     begin(club)
-    timeouts.tick(club.home)
+    tick(club.home)
     club.now += jump
-    timeouts.tick(club.home)
+    tick(club.home)
     assert 0 <= clocks.game_time(club.home) <= 90 * 60 and not club.collect()
 
 

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from pbm._matches import ratings
-from pbm._matches.match import select
+from pbm._matches import queries, ratings
+from pbm._matches.match import by_id
 from pbm._records.position import position_after
 from tests.support.club import password_of
 
@@ -21,8 +21,8 @@ class Crowd:
         #: Words sent with a face-down or queued move, by their writer.
         self.whispered = {}
 
-    def matches(self, clauses=""):
-        return select(self.club.home, clauses)
+    def matches(self, ids=queries.all_ids):
+        return [by_id(self.club.home, each) for each in sorted(ids(self.club.home))]
 
     def challenge(self, name):
         rng, game = self.rng, self.rng.choice(list(GAMES))
@@ -33,7 +33,7 @@ class Crowd:
 
     def compose(self):
         rng, club, name = self.rng, self.club, self.rng.choice(NAMES)
-        playing = self.matches("WHERE state = 'playing'")
+        playing = self.matches(queries.ids_in_play)
         if len(playing) < 4:
             return name, self.challenge(name)
         match = rng.choice(playing)

@@ -3,7 +3,6 @@
 import pytest
 
 
-@pytest.mark.xfail(strict=True)
 def test_no_swap(club, mod):
     club.mail("alice", "octex challenge alice bob -swap")
     club.mail("alice", "octex move 101 $ME e5x/")
@@ -13,7 +12,6 @@ def test_no_swap(club, mod):
     assert "bob (O)  alice (X)" in club.mail("bob", "octex move 101 $ME swap").to("alice").text
 
 
-@pytest.mark.xfail(strict=True)
 def test_no_asking_for_a_take_back(club, mod, begun):
     mod.rule("pause octex 101")
     club.mail("bob", "octex move 101 $ME undo").assert_refused("paused")
@@ -21,7 +19,6 @@ def test_no_asking_for_a_take_back(club, mod, begun):
     club.mail("bob", "octex move 101 $ME undo").assert_accepted()
 
 
-@pytest.mark.xfail(strict=True)
 def test_no_accepting_a_take_back(club, mod, begun):
     club.mail("bob", "octex move 101 $ME undo").assert_accepted()
     mod.rule("pause octex 101")

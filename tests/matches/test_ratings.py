@@ -2,20 +2,33 @@ from random import Random
 
 from pbm._accounts import users
 from pbm._matches import lobby, ratings, turns
+from pbm._matches.actors import Server
+from pbm._matches.change import Action
+from pbm._matches.perform import perform
 from pbm.boards._registry import find_game
 
 NAMES = ("alice", "bob", "carol", "dave")
 
 
+class Bare(Action):
+    """An act with none of the checks, so that a game can end without a move."""
+
+    def __init__(self, act):
+        self.act = act
+
+    def apply(self, change):
+        turns.act(change, *self.act.split())
+
+
 def finish(club, names, *acts, game="octago", options=None):
+    players = [users.named(club.home, name) for name in names]
+    match = lobby.new_match(club.home, find_game(game), players, options or {})
     with club.db.transaction():
-        players = [users.named(club.home, name) for name in names]
-        match = lobby.start(club.home, find_game(game), players, options or {})
-        for act in acts:
-            turns.act(match, act)
-            turns.carry_on(match)
+        for action in (lobby.Start(), *map(Bare, acts)):
+            match = perform(match, Server(), action).match
     assert match.state == "over"
-    return [seat.rating_after - seat.rating_before for seat in match.seats]
+    club.collect()
+    return [after - before for before, after in ratings.changes_in(match).values()]
 
 
 def table(club):

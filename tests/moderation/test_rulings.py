@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from pbm._errors import Refusal
-from pbm._moderation.rulings import Ruling
+from pbm._matches import ratings, rulings
+from pbm._moderation import games
 from tests.support.cli import ANY
 from tests.support.games import begin, legal, play
 from tests.support.moderator import RULING
@@ -50,10 +51,10 @@ def test_undo_asks_first_and_kills_old_tokens(club, mod):
 
 def test_a_ruling_is_refused_if_a_move_came_while_the_moderator_thought(club):
     begin(club)
-    ruling = Ruling(club.match(), "a slip")
+    seen = club.match()
     play(club, "alice")
     with pytest.raises(Refusal, match="just changed"):
-        ruling.take_back(1)
+        games.rule(seen, "a slip", "undo", rulings.TakeBack(1))
 
 
 def test_a_forfeit_is_lifted_with_its_rating_and_time_to_move(club, mod):
@@ -78,7 +79,7 @@ def test_a_new_result_rates_as_if_it_had_always_been_so(club, mod, make_club):
     letter = mod.rule("rule octex 101 alice").to("bob")
     query = "SELECT * FROM ratings ORDER BY user_id"
     assert [*map(tuple, club.db.all(query))] == [*map(tuple, twin.db.all(query))]
-    assert f"bob 1200 -> {twin.match().seats[1].rating_after}" in letter.text
+    assert f"bob 1200 -> {ratings.changes_in(twin.match())[1].after}" in letter.text
     assert (club.match().ended, club.match().finish_number) == (ended, 1)
     mod.rule("cancel octex 101")
     assert "bob" not in ratings(mod)

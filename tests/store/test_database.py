@@ -8,8 +8,9 @@ from contextlib import closing
 import pytest
 
 from pbm._errors import Refusal
-from pbm._home import DATABASE, Home
-from pbm._store import database
+from pbm._home import DATABASE
+from pbm._reactions import open_home
+from pbm._store import migrations
 from tests.support.cli import pbm
 from tests.support.paths import ROOT
 
@@ -24,7 +25,7 @@ def folder(tmp_path):
 
 
 def test_a_new_home_is_private_and_durable(tmp_path):
-    with Home(tmp_path / "home") as home:
+    with open_home(tmp_path / "home") as home:
         assert home.db.value("PRAGMA journal_mode") == "wal"
         assert home.db.value("PRAGMA synchronous") == 2
         assert not any(path.stat().st_mode & 0o077 for path in tmp_path.rglob("*"))
@@ -32,7 +33,7 @@ def test_a_new_home_is_private_and_durable(tmp_path):
 
 def test_several_first_uses_at_once_make_one_home(tmp_path):
     def sign(folder):
-        with Home(folder) as home:
+        with open_home(folder) as home:
             return home.sign("same"), home.db.value("SELECT count(*) FROM users")
 
     with ThreadPoolExecutor(6) as pool:
@@ -40,18 +41,29 @@ def test_several_first_uses_at_once_make_one_home(tmp_path):
             assert len(set(pool.map(sign, [tmp_path / str(attempt)] * 6))) == 1
 
 
+def test_the_version_counts_the_steps(tmp_path):
+    with open_home(tmp_path) as home:
+        assert home.db.value("PRAGMA user_version") == len(migrations.steps.applied(home.db))
+
+
 def test_a_failed_migration_changes_nothing(folder, monkeypatch):
+    def dump():
+        with closing(sqlite3.connect(folder / DATABASE)) as connection:
+            return list(connection.iterdump())
+
+    before, apply = dump(), migrations.steps.apply
     with monkeypatch.context() as patch:
-        patch.setattr(database, "MIGRATIONS", (*database.MIGRATIONS, database.MIGRATIONS[0]))
-        with pytest.raises(sqlite3.OperationalError, match="already exists"):
-            Home(folder)
+        patch.setattr(migrations.steps, "apply", lambda db: (apply(db), db.execute("nonsense")))
+        with pytest.raises(sqlite3.OperationalError, match="syntax error"):
+            open_home(folder)
+    assert dump() == before
     assert pbm(folder, "export").stdout == RECORDS
 
 
 def test_a_newer_database_is_refused_untouched(folder):
     with closing(sqlite3.connect(folder / DATABASE)) as connection:
-        connection.execute(f"PRAGMA user_version = {len(database.MIGRATIONS) + 1}")
+        connection.execute(f"PRAGMA user_version = {migrations.VERSION + 1}")
     before = (folder / DATABASE).read_bytes()
     with pytest.raises(Refusal, match="written by a newer pbm"):
-        Home(folder)
+        open_home(folder)
     assert (folder / DATABASE).read_bytes() == before

@@ -9,13 +9,13 @@ from itertools import count
 from random import Random
 
 from pbm._accounts import addresses, users
-from pbm._home import Home
+from pbm._chores import tick
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
-from pbm._mail.outbound import deliveries
+from pbm._mail.outbound import deliveries, outbox
 from pbm._matches import match as matches
-from pbm._matches import timeouts
+from pbm._reactions import open_home
 from pbm._records.setup import game_named
 from pbm._text import HOUR
 from pbm.commands._mail.answering import answer
@@ -97,7 +97,7 @@ class Club:
     def restart(self):
         if self.home:
             self.home.db.close()
-        self.home = Home(self.folder)
+        self.home = open_home(self.folder)
         self.home.now = lambda: self.now
         self.home.dice = Random(self.seed)
         self.db = self.home.db
@@ -122,7 +122,7 @@ class Club:
 
     def deliver(self, raw, **options):
         mail = read_mail(raw, trusted_server=self.home.settings.mail.trusted_server)
-        self.outcome = intake.take(self.home, mail, raw, answer, **options)
+        self.outcome = intake.take(self.home, mail, raw, answer, **options).summary
         return self.collect()
 
     def mail(self, sender, subject, body="", **headers):
@@ -139,20 +139,20 @@ class Club:
         """Play the relay: take every letter that is due."""
         post = Post()
         with self.db.transaction():
-            while delivery := deliveries.next_due(self.home, [], [], urgent_only=False):
+            while delivery := outbox.next_due(self.home, [], [], urgent_only=False):
                 raw = compose(delivery.letter, self.home.settings.address)
                 post.append(received(raw))
-                deliveries.record(self.home, deliveries.Outcome(delivery, "sent"))
+                deliveries.record(self.home, deliveries.Attempt(delivery, deliveries.Fate.SENT))
         self.everything += post
         return post
 
     def wait(self, days, *, relay=True):
         """Let time pass, with a tick each hour."""
         post = Post()
-        timeouts.tick(self.home)
+        tick(self.home)
         for _ in range(round(days * 24)):
             self.now += HOUR
-            timeouts.tick(self.home)
+            tick(self.home)
             if relay:
                 post += self.collect()
         return post

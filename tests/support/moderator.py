@@ -30,9 +30,9 @@ class Moderator:
 
     def assert_refused(self, line, *more, reason, stdin=None):
         """The error must be one line that gives the reason, and must have changed nothing."""
-        before = list(self.club.db.connection.iterdump())
+        before = list(self.club.db.conn.iterdump())
         run = self.run(line, *more, stdin=stdin, status=1, reason=reason)
-        assert list(self.club.db.connection.iterdump()) == before
+        assert list(self.club.db.conn.iterdump()) == before
         error = run.stderr.splitlines()[-1]
         assert error.startswith("Error: ") and reason in error, error
 

@@ -1,4 +1,4 @@
-from pbm._tournaments import tournaments
+from pbm._tournaments import running, tournaments
 from pbm.boards._registry import find_game
 
 
@@ -8,7 +8,7 @@ def test_a_tournament_by_mail(club):
     for name in ("alice", "bob", "carol"):
         club.mail(name, "enter $ME spring").assert_accepted()
     with club.db.transaction():
-        boards = tournaments.start(club.home, spring)
+        boards = running.start(club.home, spring)
     assert sorted(match.seats[0].name for match in boards) == ["alice", "bob", "carol"]
     club.collect()
     club.mail("bob", "enter $ME spring off").assert_refused("started already")

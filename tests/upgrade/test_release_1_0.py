@@ -76,7 +76,6 @@ def test_erasing_takes_a_comment_out_of_the_record(club, mod):
     assert COMMENTS[108] not in mod("export octex 108")
 
 
-@pytest.mark.xfail(strict=True)
 @pytest.mark.parametrize("board", COMMENTS)
 def test_erasing_takes_a_comment_out_of_unsent_mail(club, mod, board):
     mod("user erase carol --yes")

@@ -16,7 +16,7 @@ from pbm._mail.mail_log import Direction
 from pbm._mail.outbound.drafts import Draft
 from pbm._store.rows import Page
 from pbm._views import blocks, text
-from pbm._views.blocks import Block
+from pbm._views.blocks import Block, Quote
 
 _READY = "next_try <= ?1 AND urgent >= ?2 AND id NOT IN (SELECT value FROM json_each(?3))"
 # The most pressing letter chooses the address, and that address's oldest letter goes.
@@ -170,6 +170,17 @@ def drop(home: Home, why: str, *, address: str | None = None, number: int | None
 def forget(home: Home, address: str) -> None:
     """Drop the letters to this address without a trace."""
     home.db.table("outbox").delete_where("address = ?", [address])
+
+
+def erase_words(home: Home, name: str) -> None:
+    """Blank what this player wrote in the letters that are still here."""
+    erased = Quote(name, "(erased)")
+    for number, stored in home.db.all("SELECT id, blocks FROM outbox WHERE instr(blocks, ?)", name):
+        kept = [
+            erased if isinstance(block, Quote) and block.name == name else block
+            for block in blocks.from_json(stored)
+        ]
+        home.db.table("outbox").update(number, {"blocks": blocks.to_json(kept)})
 
 
 def erase_mentions(home: Home, address: str) -> None:

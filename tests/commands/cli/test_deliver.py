@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pbm._home import Home
 from pbm._mail.format.limits import MAX_MAIL_BYTES
 from pbm._mail.inbound import desk
+from pbm._reactions import open_home
 from tests.support.cli import pbm
 from tests.support.club import in_maildir
 from tests.support.daemon import QUICK
@@ -48,7 +48,7 @@ def test_deliver_asks_for_another_try_when_the_home_is_broken(folder, name, name
 
 def test_deliver_asks_for_another_try_when_the_database_is_locked(folder, monkeypatch):
     monkeypatch.setattr(desk, "LOCK_SECONDS", 0)
-    with Home(folder) as other, other.db.transaction():
+    with open_home(folder) as other, other.db.transaction():
         pbm(folder, "deliver", stdin=mail(ALICE, "help"), status=os.EX_TEMPFAIL, reason="locked")
 
 
@@ -60,7 +60,7 @@ def test_deliver_succeeds_with_the_relay_down_and_tick_catches_up(folder, relay)
     relay.start()
     result = pbm(folder, "tick")
     assert (result.stderr, len(relay.received)) == ("", 1)
-    with Home(folder) as home:
+    with open_home(folder) as home:
         assert home.db.recall("ticked") and home.db.recall("pipe worked")
 
 

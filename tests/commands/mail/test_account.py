@@ -44,7 +44,7 @@ def test_signoff_resigns_erases_the_address_and_keeps_the_record(make_club):
     post = club.mail("alice", "delete $ME")
     assert post.to("alice").subject == "PBM Goodbye"
     assert "bob won" in post.to("bob").text
-    assert "alice@example.org" not in "\n".join(club.db.connection.iterdump())
+    assert "alice@example.org" not in "\n".join(club.db.conn.iterdump())
     assert "1. e5x/" in club.mail("bob", "octex show 101").only.text
     club.mail("other", "signup alice pw").assert_refused("userid is taken")
     club.mail("bob", "octex challenge bob alice").assert_refused("no longer plays here")

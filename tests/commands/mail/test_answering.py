@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from pbm._accounts import passwords
 from pbm.commands._mail import answering
 from pbm.commands._mail.table import VERBS
 
@@ -16,7 +17,7 @@ def test_no_subject_of_ours_reads_as_a_command(club):
             answering.parse(None, subject)
 
 
-def test_any_text_is_run_or_refused(club):
+def test_any_text_is_run_or_refused(club, monkeypatch):
     rng = Random(3)
     words = [word for example in EXAMPLES for word in example.split() if word != "signoff"]
     words += ["$ME"] * 30 + [
@@ -39,7 +40,9 @@ def test_any_text_is_run_or_refused(club):
     ]
     club.mail("alice", "octex challenge alice bob")
     club.db.run("PRAGMA synchronous = OFF")
-    club.home.passwords.is_right = lambda typed, _: typed != "hunter2"  # spare 1000 hashes
+    monkeypatch.setattr(
+        passwords, "is_right", lambda typed, _: typed != "hunter2"
+    )  # spare 1000 hashes
     outcomes = set()
     for _ in range(3000):
         subject = rng.choice(EXAMPLES).replace("signoff", "set").split()

@@ -1,5 +1,6 @@
 import pytest
 
+from pbm._matches import ratings
 from pbm._records.position import position_after
 from pbm._records.text import read_records
 from pbm.boards._registry import games
@@ -43,7 +44,7 @@ def test_a_game_of_three_goes_on_after_a_resignation(club, game, option):
     match = play_at_random(club, game, lambda match: match.state == "over")
     last_three = [letter.subject for letter in club.everything if letter.to.startswith("bob")][-3:]
     assert [subject.split()[-1] for subject in last_three[1:]] == ["Error", "101"]
-    assert match.seats[1].place == 3 and match.seats[1].rating_after < 1200
+    assert match.seats[1].place == 3 and ratings.changes_in(match)[1].after < 1200
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,6 @@ def test_a_delayed_move_is_not_played_on_a_later_turn(club):
     assert club.match("octi").turn == 3
 
 
-@pytest.mark.xfail(strict=True)
 def test_a_late_move_does_not_let_an_overtaken_resignation_through(club, begun):
     move = club.write("alice", "octex move 101 $ME a3x/#3")
     club.now += 60

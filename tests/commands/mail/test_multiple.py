@@ -22,7 +22,6 @@ def test_multiple_ends_at_end_a_signature_or_a_quote(club, ending):
     assert [letter.subject for letter in post] == ["PBM Games and players", "PBM Multiple"]
 
 
-@pytest.mark.xfail(strict=True)
 @pytest.mark.parametrize(
     "lines",
     [["signoff $ME"], ["list", "signoff $ME"], ["signoff $ME", "list"], ["signoff $ME", "oops"]],

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from pbm._mail.format.model import BOARD_OPENING, CLOSING, Letter
+from pbm._mail.format.model import Letter
 from pbm._mail.format.read import read_mail
+from pbm._views.landmarks import BOARD_OPENING, CLOSING
 
 SERVER = "pbm@example.org"
 REFERENCE = "0123456789abcdef"

@@ -3,7 +3,7 @@ from html import escape
 
 import pytest
 
-from pbm._mail.format.model import CLOSING, REFUSAL_OPENING
+from pbm._views.landmarks import CLOSING, REFUSAL_OPENING
 from tests.mail.format.samples import BOARD, marked, read
 
 MOVES = ["e5-1", "c3o\\", "7D", "33", "33-55x(ab)()", "33-35-55", "resign"]

@@ -1,22 +1,31 @@
 import asyncio
 import logging
+import threading
+from types import SimpleNamespace
 
 import pytest
 
+from pbm._accounts import passwords
 from pbm._errors import TryLater
-from pbm._home import Home
 from pbm._mail.inbound import desk
-from pbm.commands._mail.answering import answer
+from pbm._reactions import open_home
+from pbm._runtime import patience
+from pbm.commands._mail import answering
 from tests.support.club import password_of
 from tests.support.mails import mail
 from tests.support.players import ALICE, move
 
 
 def test_a_lasting_lock_puts_the_mail_off(folder, monkeypatch, caplog):
-    monkeypatch.setattr(desk, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(patience, "LOCK_SECONDS", 0.05)
     locked = pytest.raises(TryLater, match="locked")
-    with Home(folder) as home, Home(folder) as other, other.db.transaction(), locked:
-        asyncio.run(desk.Desk(home, answer).receive(mail(ALICE, "help")))
+    with (
+        open_home(folder, on_loop=True) as home,
+        open_home(folder) as other,
+        other.db.transaction(),
+        locked,
+    ):
+        asyncio.run(desk.Desk(home, answering).receive(mail(ALICE, "help")))
     (line,) = caplog.messages
     assert line.startswith(f"from {ALICE}: put off")
 
@@ -26,10 +35,68 @@ def test_a_mail_that_keeps_raising_is_put_off_then_parked_and_never_quoted(folde
         raise ValueError(request.mail.subject)
 
     caplog.set_level(logging.INFO, "pbm")
-    raw = move(1)
-    with Home(folder) as home:
+    raw, broken = move(1), SimpleNamespace(answer=broken, slow_work=broken)
+    with open_home(folder) as home:
         for _ in range(2):
             with pytest.raises(TryLater, match="internal error: ValueError"):
                 asyncio.run(desk.Desk(home, broken).receive(raw))
-        assert asyncio.run(desk.Desk(home, broken).receive(raw)) == "parked"
+        assert asyncio.run(desk.Desk(home, broken).receive(raw)).summary == "parked"
     assert "ValueError" in caplog.text and password_of("alice") not in caplog.text
+
+
+@pytest.fixture
+def hashes(monkeypatch):
+    """The thread of each use of argon2."""
+    threads, real = [], passwords._hasher
+
+    def counted():
+        threads.append(threading.current_thread())
+        return real()
+
+    monkeypatch.setattr(passwords, "_checked", {})
+    monkeypatch.setattr(passwords, "_hasher", counted)
+    return threads
+
+
+def run_once(folder, lines):
+    runs = []
+
+    def answer(request):
+        runs.append(request)
+        answering.answer(request)
+
+    commands = SimpleNamespace(answer=answer, slow_work=answering.slow_work)
+    with open_home(folder) as home:
+        raw = mail(ALICE, "multiple", "\n".join(lines))
+        receipt = asyncio.run(desk.Desk(home, commands).receive(raw, with_letters=True))
+    assert len(runs) == 1
+    return receipt.letters[-1].text
+
+
+def test_a_multiple_runs_once_and_hashes_off_the_loop(folder, hashes):
+    report = run_once(
+        folder,
+        [
+            "signup dave first-one",
+            "change password dave first-one second-one",
+            "set dave second-one",
+            f"set alice {password_of('alice')}",
+            f"set bob {password_of('bob')}",
+        ],
+    )
+    assert report.count(": done") == 5
+    assert len(hashes) == 4 and threading.current_thread() not in hashes
+
+
+def test_a_multiple_gets_one_guess(folder, hashes):
+    report = run_once(folder, [f"set bob guess-{n}" for n in range(20)])
+    assert "not the password of bob" in report
+    assert len(hashes) == 1 and threading.current_thread() not in hashes
+
+
+def test_a_desk_leaves_the_connection_as_it_is(folder):
+    with open_home(folder) as home:
+        statements = []
+        home.db.conn.set_trace_callback(statements.append)
+        desk.Desk(home, answering)
+        assert not statements

@@ -3,7 +3,7 @@ import pytest
 from pbm._errors import TryLater
 from pbm._mail import expiry
 from pbm._mail.inbound import parked
-from pbm._matches import turns
+from pbm._matches import perform
 from pbm._text import DAY
 from tests.support.club import password_of
 
@@ -17,7 +17,7 @@ def test_a_mail_that_keeps_raising_is_parked_privately_and_expires(club, monkeyp
     club.mail("alice", "octex challenge alice bob")
     raw = club.write("alice", "octex move 101 $ME e5x/")
     with monkeypatch.context() as patch:
-        patch.setattr(turns, "carry_on", broken)
+        patch.setattr(perform, "settle", broken)
         for _ in range(2):
             with pytest.raises(TryLater, match="internal error: KeyError"):
                 club.deliver(raw)

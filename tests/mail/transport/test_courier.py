@@ -7,12 +7,14 @@ from dataclasses import replace
 import pytest
 
 from pbm._mail import flow
-from pbm._mail.outbound import bounces, outbox
+from pbm._mail.outbound import bounces, letters
+from pbm._mail.outbound.drafts import Draft
 from pbm._mail.transport import hold
 from pbm._mail.transport import relay as smtp_relay
 from pbm._mail.transport.courier import keep_sending, send_waiting
 from pbm._settings import RelaySettings
 from pbm._text import DAY, HOUR
+from pbm._views.blocks import Paragraph
 from tests.support.club import NO_CAPS, Club
 from tests.support.players import ALICE, BOB
 
@@ -25,7 +27,9 @@ class Office(Club):
     def post(self, address, *subjects, urgent=False):
         with self.db.transaction():
             for subject in subjects:
-                outbox.send(self.home, address, outbox.Draft(subject, "Hello.", urgent=urgent))
+                letters.send(
+                    self.home, address, Draft(subject, [Paragraph("Hello.")], urgent=urgent)
+                )
 
     def collect(self):
         """The courier does that here."""

@@ -183,7 +183,6 @@ def test_a_photo_is_fine_and_a_huge_mail_is_refused_unread(dovecot, serve, relay
     assert 10_000 * 76 < int(sent[0]) < MAX_MAIL_BYTES / 10
 
 
-@pytest.mark.xfail(strict=True)
 def test_the_heartbeat_waits_out_a_brief_lock(dovecot, serve):
     def logins():
         return dovecot.log.count("Login: user=")

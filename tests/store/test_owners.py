@@ -1,0 +1,60 @@
+"""Each table's SQL stays with its owner."""
+
+import ast
+import re
+
+import pytest
+
+from tests.support.paths import ROOT
+
+OWNERS = {
+    "state": "_store/database.py",
+    "users": "_accounts/users.py",
+    "addresses": "_accounts/addresses.py",
+    "blocks": "_accounts/blocking.py",
+    "counters": "_accounts/rations.py",
+    "matches": "_matches/change.py",
+    "seats": "_matches/change.py",
+    "events": "_matches/change.py",
+    "ratings": "_matches/ratings.py",
+    "rating_changes": "_matches/ratings.py",
+    "watchers": "_matches/watchers.py",
+    "tournaments": "_tournaments/tournaments.py",
+    "entrants": "_tournaments/tournaments.py",
+    "seen": "_mail/inbound/seen.py",
+    "newest": "_mail/inbound/overtaking.py",
+    "outbox": "_mail/outbound/outbox.py",
+    "bouncing": "_mail/outbound/bounces.py",
+    "mail_log": "_mail/mail_log.py",
+    "audit": "_moderation/audit.py",
+}
+#: Paged lists that filter on another package's table, and so must join it.
+JOINS = {("users", "_matches/ratings.py"), ("matches", "_mail/mail_log.py")}
+
+
+def sources():
+    for top in ("pbm", "commands"):
+        for path in (ROOT / top).rglob("*.py"):
+            if path.name != "migrations.py":
+                yield str(path.relative_to(ROOT / top)), ast.unparse(ast.parse(path.read_text()))
+
+
+SOURCES = list(sources())
+
+
+def using(pattern):
+    return {name for name, source in SOURCES if re.search(pattern, source)}
+
+
+def test_every_table_has_an_owner(club):
+    assert {name for name in club.db.table_names() if "sqlite" not in name} == set(OWNERS)
+
+
+@pytest.mark.parametrize("table", OWNERS)
+def test_only_the_owner_writes_and_only_its_package_reads(table):
+    by_table = rf"\.table\('{table}'\)"
+    writing = rf"(INTO|UPDATE|DELETE FROM) {table}\b|{by_table}\.(insert|upsert|update|delete)"
+    assert using(writing) == {OWNERS[table]}
+    package = OWNERS[table].partition("/")[0]
+    readers = using(rf"(FROM|JOIN) {table}\b|{by_table}")
+    assert {(table, name) for name in readers if not name.startswith(package)} <= JOINS
