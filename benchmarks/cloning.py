@@ -85,6 +85,8 @@ def _copy_games(db, models, games):
     )
     _copy(db, "seats", seats, id="NULL", match_id="copy", user_id="users.id", name="users.name")
     _copy(db, "events", "plan CROSS JOIN events AS model ON match_id = original", match_id="copy")
+    changes = "plan CROSS JOIN rating_changes AS model ON match_id = original"
+    _copy(db, "rating_changes", changes, match_id="copy")
     db.run("INSERT OR IGNORE INTO newest SELECT user_id, 'board ' || match_id, 1 FROM seats")
 
 

@@ -9,11 +9,16 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from pbm import _reactions
 from pbm._accounts import addresses, users
-from pbm._home import Home
-from pbm._matches import match as matches
-from pbm._matches import ratings, turns
+from pbm._mail.outbound import outbox
+from pbm._matches.actors import Moderator
+from pbm._matches.match import NewMatch, State
+from pbm._matches.perform import perform
+from pbm._matches.summary import Summary
+from pbm._matches.upkeep import Adopt
 from pbm._records.model import Event, Record
+from pbm._records.position import position_after
 from pbm._records.setup import Setup, game_named
 from tests.support.cli import PBM
 from tests.support.mails import ADDRESS, mail
@@ -36,7 +41,7 @@ def open_home(home, pictures=False):
     home.mkdir(exist_ok=True)
     settings = f"[mail]\npictures = {str(pictures).lower()}\n[limits]\nmails_per_hour = 0\n"
     (home / "pbm.toml").write_text(settings)
-    return Home(home)
+    return _reactions.open_home(home)
 
 
 def address_of(name):
@@ -76,17 +81,21 @@ def random_game(name, rng, most, *, may_end=True):
 
 def stage(server, setup, events=()):
     """Store a game in play as it stands after these events, with no mail about them."""
+    position = position_after(setup, events)
+    adopt = Adopt(
+        [(event, None) for event in events],
+        Summary.of(position),
+        State.PLAYING,
+        rated=True,
+        started=int(server.now()),
+        ended=None,
+        moved=list(map(position.has_moved, position.sides)),
+    )
+    seats = [(name, users.named(server, name).id) for name in setup.players]
     with server.db.transaction():
-        match = matches.create(server, setup, "playing", started=int(server.now()))
+        match = perform(NewMatch(server, setup, seats, len(seats)), Moderator(), adopt).match
         for name in setup.players:
-            user = users.named(server, name)
-            matches.add_seat(match, name, user.id)
-            ratings.enrol(server, match.game, user.id)
-        for event in events:
-            match.add(event.side, event.text)
-        for seat in match.seats:
-            seat.moved = match.position.has_moved(match.side_of(seat))
-        turns.carry_on(match)
+            outbox.forget(server, address_of(name))
     return match
 
 

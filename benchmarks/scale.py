@@ -21,13 +21,14 @@ from time import perf_counter
 from benchmarks import cloning, common
 from benchmarks.common import Report, command, move_mail, require, stage
 from benchmarks.wire import exchange, open_sink
+from pbm._chores import tick
 from pbm._mail import expiry
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
 from pbm._mail.outbound import deliveries, outbox
 from pbm._matches import match as matches
-from pbm._chores import tick
+from pbm._matches import queries
 from pbm._records.model import Event
 from pbm._records.text import read_records
 from pbm._text import DAY
@@ -78,7 +79,7 @@ def handle(server, mail, *, refused=False):
 
 
 def require_events(match, count):
-    stored = matches.by_id(match.server, match.id).event_count
+    stored = matches.by_id(match.home, match.id).event_count
     require(stored >= count, f"{match.title} has {stored} events, and not {count}.")
 
 
@@ -139,7 +140,7 @@ def sizes(options, folder):
         for side, games in enumerate(counts):
             rest = community(folder / f"size{side}", games)
             server = stack.enter_context(common.open_home(folder / f"size{side}"))
-            playing = matches.select(server, "WHERE state = 'playing' ORDER BY id")[1:]
+            playing = [matches.by_id(server, n) for n in sorted(queries.ids_in_play(server))[1:]]
             homes.append((side, server, playing[:: len(playing) // boards][:boards]))
         for turn, event in enumerate(rest[: options.samples], OPENING + 1):
             for n in range(boards):

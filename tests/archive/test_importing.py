@@ -45,10 +45,8 @@ def test_boards_keep_their_numbers_where_they_can(club):
     tags = ['[Started "2020-01-01"]', '[Board "101"]', '[Board "102"]', '[Board "102"]']
     text = "".join(map(OCTEX.format, tags))
     assert "Imported 3 games" in pbm(club.folder, "import", "-", stdin=text).stdout
-    assert club.db.column("SELECT board FROM matches WHERE started IS NULL ORDER BY id") == [
-        102,
-        104,
-    ]
+    in_file_order = club.db.column("SELECT board FROM matches WHERE id > 1 ORDER BY id")
+    assert in_file_order == [103, 104, 102]
     assert "Imported 0 games" in pbm(club.folder, "import", "-", stdin=text).stdout
 
 

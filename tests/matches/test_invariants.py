@@ -61,14 +61,14 @@ class Crowd:
         return name, club.write(name, f"{match.game} {command}", marker)
 
     def deliver(self, name, raw):
-        before = {match.id: match for match in self.matches("WHERE state = 'playing'")}
+        before = {match.id: match for match in self.matches(queries.ids_in_play)}
         # What each player had already chosen, and so may be played by another's mail.
         waiting = {
             match.id: {seat.name for seat in match.seats if seat.face_down or seat.queue}
             for match in before.values()
         }
         post = self.club.deliver(raw)
-        for match in self.matches(f"WHERE id IN ({', '.join(map(str, before))})"):
+        for match in self.matches(lambda _: before):
             for event in match.events()[before[match.id].event_count :]:
                 act, *sides = event.text.split() if event.side == "!" else ("", event.side)
                 if act != "undo" and sides not in ([], ["*"]):
@@ -86,7 +86,7 @@ class Crowd:
                 assert marker not in hidden
             if "face-down move is" in letter.text or "In your queue" in letter.text:
                 match_id = int(letter.message_id.split("-")[1])
-                (match,) = self.matches(f"WHERE id = {match_id}")
+                match = by_id(self.club.home, match_id)
                 (seat,) = [s for s in match.seats if letter.to.startswith(f"{s.name}@")]
                 assert ("face-down move is" in letter.text) == bool(seat.face_down)
                 assert not seat.face_down or f"move is {seat.face_down}." in letter.text

@@ -19,6 +19,7 @@ def player(club, name):
 def test_it_returns_what_happened_and_leaves_the_callers_match_alone(club, begun):
     club.mail("bob", "octex queue 101 $ME g7x/")
     seen = club.match()
+    assert seen.position.turn == 3
     change = perform(seen, player(club, "alice"), turns.Move("C3X/", "hello"))
     assert [type(fact) for fact in change.facts] == [
         *(facts.Played, facts.Said, facts.Played, facts.QueuedMovePlayed)

@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from pbm._errors import Refusal
-from pbm._matches import ratings, rulings
+from pbm._matches import rulings
+from pbm._matches.ratings import changes_in
 from pbm._moderation import games
 from tests.support.cli import ANY
 from tests.support.games import begin, legal, play
@@ -79,7 +80,7 @@ def test_a_new_result_rates_as_if_it_had_always_been_so(club, mod, make_club):
     letter = mod.rule("rule octex 101 alice").to("bob")
     query = "SELECT * FROM ratings ORDER BY user_id"
     assert [*map(tuple, club.db.all(query))] == [*map(tuple, twin.db.all(query))]
-    assert f"bob 1200 -> {ratings.changes_in(twin.match())[1].after}" in letter.text
+    assert f"bob 1200 -> {changes_in(twin.match())[1].after}" in letter.text
     assert (club.match().ended, club.match().finish_number) == (ended, 1)
     mod.rule("cancel octex 101")
     assert "bob" not in ratings(mod)
