@@ -59,7 +59,8 @@ def _page(name: str) -> str:
 
 
 def verbs_in(group: str) -> list[Verb]:
-    return [entry for entry in VERBS.values() if entry.group == group]
+    found = [entry for entry in VERBS.values() if entry.group == group]
+    return sorted(found, key=lambda entry: entry.run is not give_help)
 
 
 def _commands() -> str:

@@ -7,7 +7,7 @@ from pbm._accounts import blocking, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import queries, turns
+from pbm._matches import queries, settling, turns
 from pbm._matches.actors import Moderator, Player
 from pbm._matches.change import Action, Change
 from pbm._matches.facts import BoardClosed, Seated, Started
@@ -144,6 +144,7 @@ def _begin(change: Change, started: Started) -> None:
         else:
             match.rated = False
     change.note(started)
+    settling.settle(change)  # so that a first comment follows the opening deal in the record
 
 
 def _limit_unanswered(change: Change) -> None:

@@ -130,11 +130,12 @@ def _how_to_answer(view: MatchView) -> str | Block:
         return 'To talk, reply with "chat" on the first line and your words below it.'
     verb = "move" if own.due else "change your move"
     others = "resign, propose, undo, chat" + ", swap" * own.may_swap
+    gap = "\n" if own.may_swap else " "  # or the fold would fall inside the command
     numbered = f"{own.example}#{view.position.standing.turn}"
     return group(
         f"To {verb}, reply with a move alone on the first line, such as",
         Command(own.example),
         "Lines below it are a comment. Or send a new mail with the Subject",
         Command(f"{game} move {view.board} {own.name} PASSWORD {numbered}"),
-        f"In place of a move: {others}. Rules: {game} help",
+        f"In place of a move: {others}.{gap}Rules: {game} help",
     )
