@@ -93,3 +93,8 @@ def test_nothing_else_writes_to_a_match(club, mod, monkeypatch, tmp_path):
     mod(f"restore {tmp_path}/copy.zip --yes")
     assert len(writes) > 50
     assert [statement for statement, inside in writes if not inside] == []
+
+
+def test_a_first_public_comment_follows_the_deal(club):
+    club.mail("alice", "octrix challenge alice bob -publiccomments", "good luck")
+    assert [event.side for event in club.match("octrix").events()] == ["*", "!"]
