@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 
 @dataclass(frozen=True)
@@ -56,18 +56,30 @@ class Verbatim:
 
 
 @dataclass(frozen=True)
+class Buttons:
+    """Replies to send with a tap. Plain text has no buttons, so prose must name the replies too."""
+
+    #: Each is a label and the reply that it prepares.
+    choices: Sequence[tuple[str, str]]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
 class Group:
     """Blocks that belong together, such as a sentence and the command that it leads to."""
 
     blocks: Sequence["Block"]
 
 
-Block = Heading | Paragraph | Command | Diagram | Table | Quote | Verbatim | Group
+Block = Heading | Paragraph | Command | Diagram | Table | Quote | Verbatim | Buttons | Group
 
 #: Unsent letters are stored under these names, with their fields in order.
-_KINDS: dict[str, Callable[..., Block]] = {
-    kind.__name__: kind for kind in (Heading, Paragraph, Command, Diagram, Table, Quote, Verbatim)
-}
+_KINDS: dict[str, Callable[..., Block]] = {kind.__name__: kind for kind in get_args(Block)}
+
+
+def buttons(*choices: str | tuple[str, str]) -> Buttons:
+    """From pairs of a label and a reply, or from replies that are their own labels."""
+    return Buttons([(c.capitalize(), c) if isinstance(c, str) else c for c in choices])
 
 
 def group(*parts: str | Block) -> Group:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pbm._text import table, wrap
 from pbm._views.blocks import (
     Block,
+    Buttons,
     Command,
     Diagram,
     Group,
@@ -17,7 +18,7 @@ from pbm._views.blocks import (
 
 
 def render(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(map(_text, blocks))
+    return "\n\n".join(filter(None, map(_text, blocks)))
 
 
 def _text(block: Block) -> str:
@@ -33,5 +34,7 @@ def _text(block: Block) -> str:
         case Quote(name, words):
             lines = "\n".join(f"  {line}".rstrip() for line in words.split("\n"))
             return f"{name} writes:\n{wrap(lines, '  ')}"
+        case Buttons():
+            return ""
         case Group(blocks):
-            return "\n".join(map(_text, blocks))
+            return "\n".join(filter(None, map(_text, blocks)))
