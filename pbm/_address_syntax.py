@@ -1,10 +1,22 @@
-"""What counts as a mail address."""
+"""What counts as a mail address, and which addresses are one mailbox."""
 
 import re
 
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _LABEL = r"[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
 _ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@{_LABEL}(?:\.{_LABEL})*")
+
+#: Providers that give each mailbox the same name under several domains.
+_MAIN_DOMAIN = {
+    "googlemail.com": "gmail.com",
+    "me.com": "icloud.com",
+    "mac.com": "icloud.com",
+    "protonmail.com": "proton.me",
+    "protonmail.ch": "proton.me",
+    "pm.me": "proton.me",
+}
+#: The characters of a name that a provider overlooks.
+_OVERLOOKED = {"gmail.com": ".", "proton.me": "._-"}
 
 
 def is_address(text: str) -> bool:
@@ -15,6 +27,19 @@ def is_address(text: str) -> bool:
         and "=?" not in text  # An encoded word, which some readers decode even here.
         and _ADDRESS.fullmatch(text) is not None
     )
+
+
+def mailbox_of(address: str) -> str:
+    """One spelling for the addresses that reach one person, whatever their case or plus tag.
+
+    It is for comparing and counting. Never send to it: a rare host gives `a+b` a box of its own.
+    """
+    name, _, domain = address.lower().rpartition("@")
+    domain = _MAIN_DOMAIN.get(domain, domain)
+    name = name.partition("+")[0] or name
+    for overlooked in _OVERLOOKED.get(domain, ""):
+        name = name.replace(overlooked, "")
+    return f"{name}@{domain}"
 
 
 def mention_of(address: str) -> re.Pattern[str]:
