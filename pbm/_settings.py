@@ -10,6 +10,8 @@ from pbm._address_syntax import is_address
 from pbm._errors import Refusal
 from pbm._text import listed, suggestion
 
+_MOST = {"port": 65535, "digest_hour": 23}
+
 
 @dataclass(frozen=True)
 class ListenSettings:
@@ -57,6 +59,8 @@ class MailSettings:
     plus_addressing: bool = False
     trusted_server: str = ""
     parked_days: int = 14
+    default: Literal["all", "turns", "daily"] = "all"
+    digest_hour: int = 7
 
 
 @dataclass(frozen=True)
@@ -131,7 +135,7 @@ def _value(kind: Any, value: Any, name: str) -> Any:
         choices = get_args(kind)
         fits, wanted = value in choices, listed((f'"{choice}"' for choice in choices), "or")
     elif kind in (int, float):
-        most = 65535 if name.endswith("port") else 10**9
+        most = _MOST.get(name.rpartition(".")[2], 10**9)
         fits = type(value) in (int, kind) and 0 <= value <= most
         wanted = f"a {'whole ' * (kind is int)}number from 0 to {most}"
     else:

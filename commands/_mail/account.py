@@ -4,6 +4,7 @@ import re
 
 from pbm._accounts import addresses, blocking, preferences, users
 from pbm._accounts.preferences import SWITCHES
+from pbm._accounts.users import Mailing
 from pbm._errors import Refusal
 from pbm._mail.inbound import address_claims, login
 from pbm._mail.outbound import letters
@@ -78,6 +79,7 @@ def reset(call: Call) -> None:
     "set USER PASSWORD [NAME VALUE]",
     "set alice s3cret",
     "set alice s3cret pictures off",
+    "set alice s3cret mail daily",
     "set alice s3cret block bob",
     changes=True,
 )
@@ -90,6 +92,15 @@ def set_preference(call: Call) -> None:
       html        an HTML part, which keeps diagrams straight on a phone
       broadcasts  other players' broadcasts
       challenges  challenges from other players
+      forced      play a move for me when it is the only one
+
+    "mail" says how much you are mailed about your games:
+
+      all    every move, your own too
+      turns  only your turns, offers, words, rulings and results
+      daily  those, in one mail a day
+
+    Reminders, refusals and answers to a command in a Subject always come at once.
 
     "block USER" stops that player's challenges, messages, broadcasts and comments, without
     telling them. "unblock USER" ends that.
@@ -98,13 +109,14 @@ def set_preference(call: Call) -> None:
     if words := " ".join(call.words).replace("=", " ").lower().split():
         _change_preference(call, words)
     values = vars(preferences.preferences_of(home, user))
-    rows = [(name, "on" if value else "off") for name, value in values.items()]
+    rows = [(name, "on" if values[name] else "off") for name in SWITCHES]
+    rows.append(("mail", user.mail))
     rows.append(("block", ", ".join(blocking.blocked_names(home, user)) or "nobody"))
     call.answer(f"Preferences of {user.name}", Table(["Name", "Value"], rows))
 
 
 def _change_preference(call: Call, words: list[str]) -> None:
-    names, name = (*SWITCHES, "block", "unblock"), words[0]
+    names, name = (*SWITCHES, "mail", "block", "unblock"), words[0]
     if name not in names:
         raise Refusal(
             f"There is no such preference.{suggestion(name, names)} There are {listed(names)}."
@@ -116,6 +128,11 @@ def _change_preference(call: Call, words: list[str]) -> None:
             raise Refusal(f'"{name}" is "on" or "off".')
         call.request.refuse_if_overtaken(call.user, name)
         preferences.switch(call.home, call.user, name, bool(_ON_OFF[words[1]]))
+    elif name == "mail":
+        if words[1] not in list(Mailing):
+            raise Refusal(f'"mail" is "all", "turns" or "daily".{suggestion(words[1], Mailing)}')
+        call.request.refuse_if_overtaken(call.user, name)
+        preferences.choose_mail(call.home, call.user, Mailing(words[1]))
     else:
         other = users.named(call.home, words[1], "The last userid")
         call.request.refuse_if_overtaken(call.user, f"block {other.id}")

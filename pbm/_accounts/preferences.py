@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-from pbm._accounts.users import User
+from pbm._accounts.users import Mailing, User
 from pbm._home import Home
 
 
@@ -12,16 +12,25 @@ class Preferences:
     html: bool = True
     broadcasts: bool = True
     challenges: bool = True
+    #: Play a move that is the only one.
+    forced: bool = False
+    mail: Mailing = Mailing.ALL
 
 
-SWITCHES = tuple(field.name for field in fields(Preferences))
+SWITCHES = tuple(field.name for field in fields(Preferences) if field.type is bool)
 
 
 def preferences_of(home: Home, user: User | None) -> Preferences:
     """With no user, those for a stranger."""
     chosen = {name: getattr(user, name) for name in SWITCHES} if user else {}
     values = {name: bool(value) for name, value in chosen.items() if value is not None}
-    return Preferences(**{"pictures": home.settings.mail.pictures} | values)
+    mail = user.mail if user else Mailing.ALL
+    return Preferences(**{"pictures": home.settings.mail.pictures} | values, mail=mail)
+
+
+def choose_mail(home: Home, user: User, mail: Mailing) -> None:
+    user.mail = mail
+    user.save(home.db)
 
 
 def switch(home: Home, user: User, name: str, on: bool) -> None:

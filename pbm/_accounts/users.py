@@ -28,6 +28,16 @@ class Status(StrEnum):
     GONE = "gone"
 
 
+class Mailing(StrEnum):
+    """How much a player is mailed about their games."""
+
+    ALL = "all"
+    #: Only what needs them: a turn, an offer, words, a ruling or the end.
+    TURNS = "turns"
+    #: The same, as one mail a day.
+    DAILY = "daily"
+
+
 class User(Stored):
     table = "users"
     name: str
@@ -38,6 +48,8 @@ class User(Stored):
     html: int
     broadcasts: int
     challenges: int
+    mail: Mailing
+    forced: int
     vacation_until: float | None
     vacation_year: int
     vacation_used: int
@@ -48,6 +60,7 @@ class User(Stored):
     def __init__(self, row: sqlite3.Row) -> None:
         super().__init__(row)
         self.status = Status(self.status)
+        self.mail = Mailing(self.mail)
 
     @property
     def is_active(self) -> bool:
@@ -97,10 +110,10 @@ def require_free_name(home: Home, name: str) -> None:
         raise Refusal("That userid is taken, or was once. Choose another.")
 
 
-def create(home: Home, name: str, password: str) -> User:
+def create(home: Home, name: str, password: str, mail: Mailing | None = None) -> User:
     require_free_name(home, name)
     row = {"name": name, "password_hash": passwords.hashed(password, name), "joined": home.now()}
-    home.db.table("users").insert(row)
+    home.db.table("users").insert(row | {"mail": mail or home.settings.mail.default})
     return named(home, name)
 
 

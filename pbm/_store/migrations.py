@@ -50,6 +50,12 @@ def letters_as_blocks(db: Database) -> None:
         db.table("outbox").update(letter_id, {"blocks": json.dumps(kept)})
 
 
+@steps()
+def mail_preferences(db: Database) -> None:
+    db.execute("ALTER TABLE users ADD COLUMN mail TEXT NOT NULL DEFAULT 'all'")
+    db.execute("ALTER TABLE users ADD COLUMN forced INTEGER NOT NULL DEFAULT 0")
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 3
+VERSION = 4
