@@ -12,6 +12,7 @@ Direction = int
 Pod = int
 
 LETTERS = "abcdefgh"
+COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 #: Columns east and rows north, for each direction.
 OFFSETS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
 FULL: Pod = 255

@@ -10,14 +10,17 @@ from pbm.boards.octi._board import BASIC, CLASSIC, FAST, Form, board_for
 from pbm.boards.octi._diagram import diagram
 from pbm.boards.octi._house import evaluate, promising_moves
 from pbm.boards.octi._moves import is_stuck, legal_moves
-from pbm.boards.octi._news import news
-from pbm.boards.octi._notation import Move, parse
+from pbm.boards.octi._news import draw_news, news
+from pbm.boards.octi._notation import Move, is_quiet, parse
 from pbm.boards.octi._picture import picture
 from pbm.boards.octi._position import Position
 from pbm.boards.octi._referee import canonical
 
 _WRAP = Option("wrap", "join opposite edges of the board")
 _MOVE_PRONGS = Option("moveprongs", "a turn may move a prong to another hole of its pod")
+_DRAW_AFTER = Option(
+    "drawafter", "turns with no capture, new pod or prong that draw; 0 for never", 0, 0, 1000
+)
 
 #: A search plays the same few moves over and over.
 _parse_canonical = lru_cache(maxsize=4096)(parse)
@@ -36,10 +39,16 @@ class _OctiGame(Game):
         self._position = Position.start(board_for(self._form, wrap, move_prongs))
         #: The last move, after the position that it was played in.
         self._last: tuple[Position, Move] | None = None
-        self._over = False
+        self._won = False
+        #: How many turns in a row have been quiet.
+        self._quiet = 0
+
+    @property
+    def _drawn(self) -> bool:
+        return not self._won and 0 < self.chosen[_DRAW_AFTER.name] <= self._quiet
 
     def to_move(self) -> tuple[str, ...]:
-        return () if self._over else (self._position.mover.side,)
+        return () if self._won or self._drawn else (self._position.mover.side,)
 
     def check(self, side: str, text: str) -> str:
         return str(canonical(self._position, parse(text)))
@@ -49,13 +58,16 @@ class _OctiGame(Game):
         move = _parse_canonical(moves[before.mover.side])
         self._position = after = before.after(move)
         self._last = before, move
-        self._over = len(after.turned().bases_taken()) >= self._form.bases_to_win or is_stuck(after)
+        self._quiet = self._quiet + 1 if is_quiet(move) else 0
+        self._won = len(after.turned().bases_taken()) >= self._form.bases_to_win or is_stuck(after)
 
     def legal_moves(self, side: str) -> Iterator[str]:
         return legal_moves(self._position) if side in self.to_move() else iter(())
 
     def ranks(self) -> dict[str, int]:
-        # Both ways of ending favour the side that has just moved.
+        if self._drawn:
+            return dict.fromkeys(self.sides, 1)
+        # Both ways of winning favour the side that has just moved.
         return {side: 2 if side == self._position.mover.side else 1 for side in self.sides}
 
     def diagram(self, view: View) -> str:
@@ -65,7 +77,12 @@ class _OctiGame(Game):
         return picture(self._position, self._last, self.title, view)
 
     def news(self, view: View) -> list[str]:
-        return list(news(*self._last, self._position, self._over, view)) if self._last else []
+        if not self._last:
+            return []
+        told = list(news(*self._last, self._position, self._won, view))
+        if (draw_after := self.chosen[_DRAW_AFTER.name]) and not self._won:
+            told += draw_news(self._quiet, draw_after)
+        return told
 
     def copy(self) -> Self:
         # Positions are replaced, never changed, so they can be shared.
@@ -86,7 +103,7 @@ class OctiLite(_OctiGame):
     title = "OctiLite"
     aliases = ("octi-basic",)
     summary = "Arm four pods with prongs and reach an enemy base"
-    options = (_WRAP,)
+    options = (_WRAP, _DRAW_AFTER)
     _form = BASIC
 
 
@@ -95,7 +112,7 @@ class Octi(_OctiGame):
     title = "Octi"
     aliases = ("octi-fast",)
     summary = "Octi on 9 by 9 with stacks: reach one enemy base"
-    options = (_WRAP, _MOVE_PRONGS)
+    options = (_WRAP, _MOVE_PRONGS, _DRAW_AFTER)
     _form = FAST
 
 
@@ -104,5 +121,5 @@ class Octi3Base(_OctiGame):
     title = "Octi3Base"
     aliases = ("octi-classic",)
     summary = "The long Octi: hold all three enemy bases at once"
-    options = (_WRAP, _MOVE_PRONGS)
+    options = (_WRAP, _MOVE_PRONGS, _DRAW_AFTER)
     _form = CLASSIC

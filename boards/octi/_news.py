@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 
 from pbm.boards import View
+from pbm.boards.octi._board import COMPASS, LETTERS
 from pbm.boards.octi._notation import Entry, Move, Prong, Travel
 from pbm.boards.octi._position import Position
 from pbm.boards.octi._words import counted, listed
 
+#: With -drawafter, the last turns are counted down.
+_TURNS_OF_WARNING = 6
 
-def news(before: Position, move: Move, after: Position, over: bool, view: View) -> Iterator[str]:
+
+def news(before: Position, move: Move, after: Position, won: bool, view: View) -> Iterator[str]:
     name, enemy = view.name(before.mover.side), view.name(before.enemy.side)
     army = after.enemy
     if isinstance(move, Travel):
@@ -21,17 +25,35 @@ def news(before: Position, move: Move, after: Position, over: bool, view: View) 
     elif isinstance(move, Entry):
         left = army.reserve or "no"
         yield f"{name} entered a pod on {move.square} and has {left} more in reserve."
-    elif isinstance(move, Prong) and move.old is None and not army.prongs:
-        yield f"{name} has no prongs left to add."
+    else:
+        yield _pointing(move, name)
+        if move.old is None and not army.prongs:
+            yield f"{name} has no prongs left to add."
 
     held, needed = after.turned().bases_taken(), after.board.form.bases_to_win
     if len(held) >= needed:
         bases = "base on" if len(held) == 1 else "bases on"
         yield f"{name} holds {enemy}'s {bases} {listed(held)}, which wins the game."
-    elif over:
+    elif won:
         yield f"{enemy} has no legal move, which loses the game."
     elif held != before.bases_taken():
         yield f"{name} now holds {len(held) or 'none'} of {enemy}'s {needed} bases."
+
+
+def draw_news(quiet_turns: int, draw_after: int) -> Iterator[str]:
+    left, progress = draw_after - quiet_turns, "no capture, new pod or added prong"
+    if not left:
+        yield f"After {counted(draw_after, 'turn')} with {progress}, the game is drawn."
+    elif quiet_turns and left <= _TURNS_OF_WARNING:
+        yield f"The game is drawn after {counted(left, 'more turn')} with {progress}."
+
+
+def _pointing(move: Prong, name: str) -> str:
+    new = f"{COMPASS[move.new]} ({LETTERS[move.new]})"
+    if move.old is None:
+        return f"{name}'s new prong on {move.square} points {new}."
+    old = f"{COMPASS[move.old]} ({LETTERS[move.old]})"
+    return f"{name} turned a prong on {move.square} from {old} to {new}."
 
 
 def _captures(before: Position, move: Travel, name: str, enemy: str) -> Iterator[str]:

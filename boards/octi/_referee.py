@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pbm.boards import IllegalMove
-from pbm.boards.octi._board import LETTERS, NAMES, PRONGS, Pod, Square
+from pbm.boards.octi._board import COMPASS, LETTERS, NAMES, PRONGS, Pod, Square
 from pbm.boards.octi._notation import Entry, Leg, Move, Prong, Route, Travel
 from pbm.boards.octi._position import Position, Stack
 from pbm.boards.octi._words import counted, listed, pod_names
@@ -89,11 +89,13 @@ def _prong(position: Position, move: Prong) -> Prong:
     square, stack = move.square, _own_stack(position, move.square)
     if move.named and move.named not in stack:
         raise _no_such_pod(square, move.named, stack)
+    kinds = [move.named] if move.named else sorted(set(stack))
+    if move.may_mean_step and any(move.new in PRONGS[pod] for pod in kinds):
+        raise _prong_or_step(position, move)
     if move.old is not None and not position.board.move_prongs:
         raise IllegalMove("A prong stays in its hole, as this game began without -moveprongs.")
     if move.old is None and not position.mover.prongs:
         raise IllegalMove("You have no prongs left. Capturing a pod wins you its prongs.")
-    kinds = [move.named] if move.named else sorted(set(stack))
     able = [pod for pod in kinds if move.new not in PRONGS[pod]]
     if not able:
         subject = "That pod" if len(kinds) == 1 else f"Every pod on {square}"
@@ -108,6 +110,16 @@ def _prong(position: Position, move: Prong) -> Prong:
     if len(able) > 1 and 0 not in able:
         raise _several_can(square, [replace(move, named=pod) for pod in able])
     return replace(move, named=position.name_for(square, able[0]))
+
+
+def _prong_or_step(position: Position, move: Prong) -> IllegalMove:
+    square, letter = move.square, LETTERS[move.new]
+    neighbour = position.board.steps[square].get(move.new)
+    example = f", as in {square}-{neighbour}" if neighbour else ""
+    return IllegalMove(
+        f"A pod on {square} already has prong {letter}, which points {COMPASS[move.new]}. To move "
+        f"it, name the square that it goes to{example}. To add a prong, write a plus."
+    )
 
 
 def _travel(position: Position, move: Travel) -> Travel:

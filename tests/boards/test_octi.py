@@ -48,7 +48,7 @@ def crowded():
 def random_games(kind, seed, turns=120):
     """Each position of a random game under each choice of options."""
     rng = Random(seed)
-    for options in ({}, {option.name: True for option in kind.options}):
+    for options in ({}, {option.name: True for option in kind.options if option.is_switch}):
         game = kind(2, options)
         for _ in range(turns):
             if not game.to_move():
@@ -101,6 +101,13 @@ def test_move_counts_from_the_start(kind, counts):
         ("33a 33a", "34", "33-35,33-35", "33a-35,33a-35"),
         ("33acf 33a", "34 45 44", "33-35-55-33,33-35", "33acf-35-55-33,33a-35"),
         ("33a 34", "99", "33-34", "33-34"),
+        ("33", "99", "33+north", "33+a"),
+        ("33", "99", "33 North-East", "33+b"),
+        ("33", "99", "33 + south west", "33+f"),
+        ("33", "99", "33 east", "33+c"),
+        ("33", "99", "33+e", "33+e"),
+        ("33e 33ae", "99", "33e east", "33e+c"),
+        ("33 33a", "99", "33+north", "33+a"),
     ],
 )
 def test_canonical_spelling(o, x, typed, canonical):
@@ -117,6 +124,14 @@ def test_canonical_spelling(o, x, typed, canonical):
         ("33a", "99", "44+a", "is empty. You have pods on 33"),
         ("33a", "99", "99+a", "opponent's pod"),
         ("33a", "99", "33+a", "already has prong a"),
+        ("33a", "99", "33+north", "already has prong a"),
+        ("33a", "99", "33 north", "already has prong a, which points north.* as in 33-34"),
+        ("33 33a", "99", "33 north", "as in 33-34. To add a prong, write a plus"),
+        ("39a", "99", "39 north", "the square that it goes to. To add"),
+        ("33", "99", "33+n", "a north, b north-east, c east, d south-east, e south,"),
+        ("33", "99", "33 NE", "spell its direction out"),
+        ("33", "99", "33+s-w", "spell its direction out"),
+        ("33", "99", "33+w", "spell its direction out"),
         ("33a", "99", "33+bc", "Only one prong"),
         ("33a", "99", "33aa-34", "name each once"),
         ("33a", "99", "33+b-a", "without -moveprongs"),
@@ -150,7 +165,18 @@ def test_a_refusal_names_the_rule(o, x, typed, reason):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "good game", "33+", "33+z", "333", "33-34,", "\u0663\u0663", "33" + "-35" * 9000],
+    [
+        "",
+        "good game",
+        "33+",
+        "33+z",
+        "33 e",
+        "33-north",
+        "333",
+        "33-34,",
+        "\u0663\u0663",
+        "33" + "-35" * 9000,
+    ],
     ids=lambda text: ascii(text[:12]),
 )
 def test_other_text_is_unreadable(text):
@@ -187,6 +213,70 @@ def test_prongs_run_out_but_can_still_be_moved():
         game.check("O", "33+a-c")
     army = play(game, "33+a-b")._position.army("O")
     assert (army.pods, army.prongs) == ({33: (1,)}, 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "canonical"),
+    [
+        ("33+north-c", "33+a-c"),
+        ("33+a-east", "33+a-c"),
+        ("33+west-east", "33+g-c"),
+        ("33+north-west-east", "33+h-c"),
+        ("33+north-east", "33+b"),
+    ],
+)
+def test_a_moved_prong_may_be_spelled_out(typed, canonical):
+    assert arranged(Octi, "33c", "99", ["moveprongs"]).check("O", typed) == canonical
+
+
+def test_the_news_says_which_way_a_prong_points():
+    game = Octi(2, {"moveprongs": True})
+    assert play(game, "33+e").news(VIEW) == ["alice's new prong on 33 points south (e)."]
+    assert play(game, "37+f 33+h-e").news(VIEW) == [
+        "alice turned a prong on 33 from south (e) to north-west (h)."
+    ]
+
+
+def test_quiet_turns_draw_the_game_only_with_drawafter():
+    opening = "32+a 46+e 32-33 46-45"
+    game = play(OctiLite(2, {"drawafter": 3}), opening)
+    assert game.news(VIEW) == [
+        "The game is drawn after 1 more turn with no capture, new pod or added prong."
+    ]
+    play(game, "33-34")
+    assert (game.to_move(), game.ranks()) == ((), {"O": 1, "X": 1})
+    assert game.news(VIEW) == [
+        "After 3 turns with no capture, new pod or added prong, the game is drawn."
+    ]
+    assert play(OctiLite(), f"{opening} 33-34").to_move() == ("X",)
+
+
+@pytest.mark.parametrize(
+    ("move", "drawn"),
+    [
+        ("33-35", True),
+        ("33+b-a", True),
+        ("33-35x", False),
+        ("33+b", False),
+        ("53", False),
+        ("37*", False),
+    ],
+)
+def test_which_turns_are_quiet(move, drawn):
+    game = arranged(Octi3Base, "33a 37", "34 11", ["moveprongs", "drawafter"], captured=1)
+    assert play(game, move).to_move() == (() if drawn else ("X",))
+
+
+def test_progress_starts_the_count_again():
+    game = play(OctiLite(2, {"drawafter": 3}), "32+a 46+e 32-33 46-45 22+a 45-44 33-34")
+    assert game.to_move() == ("X",)
+    assert play(game, "44-43").to_move() == ()
+
+
+def test_a_win_on_the_last_quiet_turn_comes_first():
+    game = play(arranged(Octi, "56a", "11", ["drawafter"]), "56-57")
+    assert game.ranks() == {"O": 1, "X": 2}
+    assert game.news(VIEW) == ["alice holds bob's base on 57, which wins the game."]
 
 
 def test_wrap_joins_the_edges():
