@@ -43,9 +43,17 @@ class View:
     names: Mapping[str, str] = field(default_factory=dict)
     #: The sides whose face-down move is in. The moves themselves never reach a game early.
     laid: frozenset[str] = frozenset()
+    #: For a `SecretGame`: the side that is looking, or None for the public.
+    viewer: str | None = None
+    #: For a `SecretGame`: everything may be shown, as at its end.
+    revealed: bool = False
 
     def name(self, side: str) -> str:
         return self.names.get(side, side)
+
+    def knows(self, side: str) -> bool:
+        """Whether that side's secrets may be shown."""
+        return self.revealed or side == self.viewer
 
 
 class Game(ABC):

@@ -68,12 +68,12 @@ class Change:
     def play(self, side: str, text: str, comment: str = "", author: int | None = None) -> None:
         """Check an event, play it, and append it to the record."""
         match = self.match
-        before, position = match.position, match.position.copy()
+        before, position = match.true_position, match.true_position.copy()
         event = position.apply(Event(side, text, int(self.home.now()), comment))
         self.store_events([(event, author)], position.event_count)
-        match.position = position
+        match.true_position = position
         if position.steps and not (before.steps and position.steps[-1] is before.steps[-1]):
-            self.note(Played(position.steps[-1]))
+            self.note(Played(match.position.steps[-1]))
         for gone in before.game.still_in():
             if gone not in position.game.still_in():
                 self.note(WentOut(position.sides.index(gone)))

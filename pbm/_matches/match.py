@@ -10,8 +10,10 @@ from pbm._accounts import users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
+from pbm._records.masking import masked
 from pbm._records.model import Event, Outcome, Record
 from pbm._records.position import Position, position_after
+from pbm._records.sealing import PUBLIC
 from pbm._records.setup import Setup, read_options
 from pbm._store.rows import Stored
 from pbm.boards import Game
@@ -118,19 +120,29 @@ class Match(Stored):
 
     @property
     def position(self) -> Position:
-        """The position now. It is shared, so copy it before trying a move."""
+        """The position now, as anyone may know it. It is shared: copy it before trying a move."""
+        return self.true_position.seen_by(PUBLIC)
+
+    @property
+    def has_secrets(self) -> bool:
+        """The game has secrets, and they must still be kept."""
+        return self.has_started and self.setup.has_secrets and self.true_position.has_secrets
+
+    @property
+    def true_position(self) -> Position:
+        """With every side's secrets. It is for playing on, and never for showing."""
         if self._position is None:
             self.require_started()
             known = self.home.positions.get(self.id)
             # Another process may have added events, or ours may have been rolled back.
             if not known or (known.digest, known.event_count) != (self.digest, self.event_count):
-                known = position_after(self.setup, self.events())
-            self.position = known
+                known = position_after(self.setup, self.true_events())
+            self.true_position = known
             return known
         return self._position
 
-    @position.setter
-    def position(self, position: Position) -> None:
+    @true_position.setter
+    def true_position(self, position: Position) -> None:
         positions = self.home.positions
         self._position = positions[self.id] = position
         positions.move_to_end(self.id)
@@ -138,6 +150,10 @@ class Match(Stored):
             positions.popitem(last=False)
 
     def events(self) -> list[Event]:
+        """As anyone may know them."""
+        return self.record().events
+
+    def true_events(self) -> list[Event]:
         sql = "SELECT side, text, at, comment FROM events WHERE match_id = ? ORDER BY number"
         return [Event(*row) for row in self.home.db.run(sql, self.id)]
 
@@ -148,10 +164,14 @@ class Match(Stored):
 
     def record(self) -> Record:
         """The whole game as anyone may see it."""
-        return Record(self.setup, self.events(), self.board, self.started, self.ended, self.result)
+        return masked(self.true_record()) if self.has_secrets else self.true_record()
+
+    def true_record(self) -> Record:
+        events = self.true_events()
+        return Record(self.setup, events, self.board, self.started, self.ended, self.result)
 
     def side_of(self, seat: Seat) -> str:
-        return self.position.sides[seat.number]
+        return self.true_position.sides[seat.number]
 
     def seat_at(self, side: str) -> Seat:
         return self.seats[self.position.sides.index(side)]

@@ -33,7 +33,7 @@ def finish(change: Change, ended: int | None) -> None:
 
 
 def _roll(change: Change) -> bool:
-    position = change.match.position
+    position = change.match.true_position
     if position.to_move != (CHANCE,):
         return False
     change.play(CHANCE, position.game.roll(change.home.dice))

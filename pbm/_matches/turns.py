@@ -181,7 +181,8 @@ def _check(match: Match, seat: Seat, text: str, turn: int | None) -> str:
         raise NotYourTurn(f"It is not your turn: {waiting} must move first.")
     if seat.face_down and turn is None:
         raise AlreadyMoved(position.turn)
-    return position.game.check(match.side_of(seat), text)
+    side = match.side_of(seat)
+    return position.seen_by(side).game.check(side, text)
 
 
 def _require_turn(match: Match, turn: int | None) -> None:

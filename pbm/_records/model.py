@@ -1,5 +1,6 @@
 """A game as it is kept: a set-up and a list of events."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 
@@ -66,6 +67,12 @@ class Record:
     result: str = ""
     #: Where it began in a file.
     line: int = field(default=0, compare=False)
+    #: The game is not over and has secrets, so its events are as the public sees them.
+    masked: bool = False
+    #: What the masks stand for, if the record comes from the store. It is never written out.
+    true_texts: Sequence[str] | None = field(default=None, compare=False, repr=False)
+    #: For people, below the events. It is not read back.
+    remark: str = field(default="", compare=False)
 
 
 class RecordError(Refusal):

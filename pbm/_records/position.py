@@ -3,15 +3,16 @@
 import copy
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Self, cast
 
 from pbm._errors import Refusal
 from pbm._records.model import SERVER, Act, Event, Outcome, Record, RecordError
+from pbm._records.sealing import PUBLIC, REFEREE, KeptSecret, SealedGame
 from pbm._records.setup import Setup
 from pbm._text import counted, listed
-from pbm.boards import CHANCE, IllegalMove, View
+from pbm.boards import CHANCE, Game, IllegalMove, SecretGame, View
 
 _LEAVING = {Act.RESIGN: "resigned", Act.FORFEIT: "ran out of time"}
 _ENDINGS = {*_LEAVING, Act.DECLINE, Act.DRAW, Act.RULE, Act.CANCEL}
@@ -23,6 +24,11 @@ class Step:
 
     events: tuple[Event, ...]
     news: tuple[str, ...]
+    #: In a game with secrets, this step as each viewer sees it.
+    _versions: Mapping[str, "Step"] = field(default_factory=dict, compare=False, repr=False)
+
+    def seen_by(self, viewer: str) -> "Step":
+        return self._versions.get(viewer, self)
 
     @property
     def is_turn(self) -> bool:
@@ -46,6 +52,10 @@ class _Ending:
 
 
 class Position:
+    """It knows all. `seen_by` gives what a side or the public knows of it."""
+
+    viewer = REFEREE
+
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         #: By seat. A replacement changes this list; a swap changes only who plays which side.
@@ -73,6 +83,14 @@ class Position:
         twin.steps, twin._laid = self.steps.copy(), self._laid.copy()
         return twin
 
+    def seen_by(self, viewer: str) -> "Position":
+        """As a side, PUBLIC or REFEREE knows it now. Without secrets, that is the position."""
+        return self if viewer == REFEREE or not self.has_secrets else _Sealed(self, viewer)
+
+    @property
+    def has_secrets(self) -> bool:
+        return self.setup.has_secrets and not self.over
+
     @property
     def sides(self) -> tuple[str, ...]:
         """The side that each seat plays."""
@@ -84,7 +102,11 @@ class Position:
 
     @property
     def view(self) -> View:
-        return View(self.names, frozenset(self._laid))
+        return self._view_of(self.viewer)
+
+    def _view_of(self, viewer: str) -> View:
+        side = None if viewer in (PUBLIC, REFEREE) else viewer
+        return View(self.names, frozenset(self._laid), side, revealed=viewer == REFEREE)
 
     @property
     def to_move(self) -> tuple[str, ...]:
@@ -182,16 +204,34 @@ class Position:
         if not self.to_move:
             events, self._laid = tuple(self._laid.values()), {}
             self.game.play({event.side: event.text for event in events})
-            view = self.view
-            said = f"{view.name(side)} played {event.text}."
-            news = [said] if side != CHANCE and len(events) == 1 else []
-            self.steps.append(Step(events, (*news, *self.game.news(view))))
+            self._add_step(lambda view: self._turn_as_seen(events, view))
             self.turn += side != CHANCE
         return event
 
+    def _turn_as_seen(self, events: tuple[Event, ...], view: View) -> Step:
+        if isinstance(game := self.game, SecretGame):
+            events = tuple(
+                e if view.knows(e.side) else replace(e, text=game.mask(e.side, e.text, view))
+                for e in events
+            )
+        first, *others = events
+        alone = first.side != CHANCE and not others
+        said = [f"{view.name(first.side)} played {first.text}."] * alone
+        return Step(events, (*said, *game.news(view)))
+
+    def _add_step(self, as_seen: Callable[[View], Step]) -> None:
+        """A game can say how a step looked only straight after it, so every viewer is asked now."""
+        step = as_seen(self.view)
+        if self.setup.has_secrets:
+            versions: dict[str, Step] = {}
+            for viewer in (REFEREE, PUBLIC, *self.game.sides):
+                versions[viewer] = replace(as_seen(self._view_of(viewer)), _versions=versions)
+            step = versions[REFEREE]
+        self.steps.append(step)
+
     def _act(self, event: Event) -> Event:
         act, *words = event.text.split() or [""]
-        act = act.lower()
+        act, played_on = act.lower(), False
         if act not in (Act.UNDO, Act.CHAT, Act.RULE, Act.CANCEL):
             self._refuse_if_over()
         match act, words:
@@ -199,7 +239,8 @@ class Position:
                 return replace(event, text=f"chat {self.side_named(word)}")
             case ((Act.RESIGN | Act.FORFEIT), [word]):
                 words = [self.side_named(word)]
-                news = [f"{self.names[words[0]]} {_LEAVING[Act(act)]}.", *self._leave(words[0])]
+                news = [f"{self.names[words[0]]} {_LEAVING[Act(act)]}."]
+                played_on = self._leave(words[0])
             case Act.DECLINE, [word]:
                 words, self._ending = [self.side_named(word)], _Ending()
                 news = [f"{self.names[words[0]]} left before everyone had moved."]
@@ -226,21 +267,24 @@ class Position:
                 )
         event = replace(event, text=" ".join([act, *words]))
         self._laid = {}
-        self.steps.append(Step((event,), tuple(news)))
+        self._add_step(
+            lambda view: Step((event,), (*news, *(self.game.news(view) if played_on else ())))
+        )
         return event
 
     def _refuse_if_over(self) -> None:
         if self.over:
             raise Refusal("The game is already over.")
 
-    def _leave(self, side: str) -> list[str]:
+    def _leave(self, side: str) -> bool:
+        """Whether the game was told, as it is when it can go on without that side."""
         if side not in self.game.still_in():
             raise Refusal(f"{self.names[side]} is already out of the game.")
         if len(self.game.sides) == 2:
             self._ending = self._won_by(set(self.game.sides) - {side})
-            return []
+            return False
         self.game.leave(side)
-        return self.game.news(self.view)
+        return True
 
     def _won_by(self, winners: Iterable[str]) -> _Ending:
         """The winners' teams come first, then all who are still in, then the rest."""
@@ -287,11 +331,34 @@ class Position:
         return f"{counted(turns, 'turn')} {'was' if turns == 1 else 'were'} taken back."
 
 
+class _Sealed(Position):
+    """What one viewer knows of a position with secrets. No move can be tried on it."""
+
+    def __init__(self, position: Position, viewer: str) -> None:
+        vars(self).update(vars(position))
+        self._whole, self.viewer = position, viewer
+        self.game = cast(Game, SealedGame(position.game, viewer))
+        self.steps = [step.seen_by(viewer) for step in position.steps]
+
+    def seen_by(self, viewer: str) -> Position:
+        return self._whole.seen_by(viewer)
+
+    def copy(self) -> Self:
+        return type(self)(self._whole.copy(), self.viewer)
+
+    def apply(self, event: Event) -> Event:
+        raise KeptSecret(self.game.title)
+
+
 def replay(record: Record) -> Iterator[tuple[Event | None, Position]]:
     """The start, then each event (in canonical spelling) with the position after it.
 
     One position is changed in place: copy it to keep it. A fault names its line.
+    A masked record gives what the public knew.
     """
+    if record.masked:
+        yield from _replay_masked(record)
+        return
     line = record.line
     try:
         position = Position(record.setup)
@@ -304,6 +371,20 @@ def replay(record: Record) -> Iterator[tuple[Event | None, Position]]:
     if record.result and record.result.lower() != position.result.lower():
         found = position.result or "an unfinished game"
         raise RecordError(record.line, f"The Result tag disagrees: the events give {found}.")
+
+
+def _replay_masked(record: Record) -> Iterator[tuple[Event | None, Position]]:
+    if record.true_texts is None:
+        raise RecordError(
+            record.line,
+            "This game was not over, so its secrets are masked and it cannot be replayed. "
+            "The file can be read as it is.",
+        )
+    position = Position(record.setup)
+    yield None, _Sealed(position, PUBLIC)
+    for event, text in zip(record.events, record.true_texts, strict=False):
+        position.apply(replace(event, text=text))
+        yield event, _Sealed(position, PUBLIC)
 
 
 def position_after(setup: Setup, events: Iterable[Event]) -> Position:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pbm._errors import Refusal
 from pbm._text import DAY, listed, suggestion
-from pbm.boards import Game, Option
+from pbm.boards import Game, Option, SecretGame
 from pbm.boards._registry import find_game, games, spellings
 
 CLOCK_OPTIONS = (
@@ -41,6 +41,8 @@ class Setup:
             raise Refusal(f"This pbm lacks version {self.rules} of the rules of {game.title}.")
         if self.has("swap") and count != 2:
             raise Refusal("-swap is for games of two players.")
+        if self.has("swap") and self.has_secrets:
+            raise Refusal(f"{game.title} has secrets, so the players cannot swap seats.")
         if self.has("increment") and not self.has("totaltime"):
             raise Refusal("-increment adds to a total time: give -totaltime=DAYS too.")
         own = {o.name: int(self.options[o.name]) for o in game.options if o.name in self.options}
@@ -48,6 +50,10 @@ class Setup:
             return game(count, own, self.rules)
         except ValueError as error:
             raise Refusal(str(error)) from None
+
+    @property
+    def has_secrets(self) -> bool:
+        return issubclass(self.game, SecretGame)
 
     def has(self, option: str) -> bool:
         return bool(self.options.get(option))

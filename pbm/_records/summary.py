@@ -12,7 +12,7 @@ def summary(position: Position) -> dict[str, object]:
     legal = {
         side: list(islice(position.game.legal_moves(side), MAX_LEGAL + 1))
         for side in position.to_move
-        if side != CHANCE
+        if side != CHANCE and position.view.knows(side)
     }
     more = {"more": True} if any(len(moves) > MAX_LEGAL for moves in legal.values()) else {}
     return {

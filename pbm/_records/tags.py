@@ -14,8 +14,9 @@ FORMAT = 1
 TAG = re.compile(r"""\[ ?([A-Za-z]++)[ :=]*+["']? ?([^"\]]*?) ?["']? ?\]""")
 PLAYER = re.compile(r"\w[\w.-]{0,39}")
 
-_KNOWN = ("game", "players", "options", "format", "rules", "board", "started", "ended", "result")
-_ANY = "|".join(_KNOWN)
+_USUAL = ("game", "players", "options", "format", "rules", "board", "started", "ended", "result")
+_KNOWN = (*_USUAL, "secrets")
+_ANY = "|".join(_USUAL)
 #: One of our tags that has lost a bracket or gained a quote.
 BROKEN_TAG = re.compile(rf"""\[ ?({_ANY})\b|\W?({_ANY})[ :=]*("|.*\]$)|options\b""", re.IGNORECASE)
 
@@ -32,6 +33,7 @@ def tag_lines(record: Record) -> Iterator[str]:
         "Started": None if record.started is None else timestamp(record.started),
         "Ended": None if record.ended is None else timestamp(record.ended),
         "Result": record.result or None,
+        "Secrets": "masked" if record.masked else None,
     }
     return (f'[{name} "{value}"]' for name, value in tags.items() if value is not None)
 
@@ -64,7 +66,9 @@ class Tags:
             for line, text in map(self._get, ("started", "ended"))
         )
         result = " ".join(self._get("result")[1].replace(",", " ").split())
-        return Record(setup, events, self._number("board"), started, ended, result, self.line)
+        masked = setup.has_secrets and self._get("secrets")[1].lower() == "masked"
+        board = self._number("board")
+        return Record(setup, events, board, started, ended, result, self.line, masked)
 
     def _get(self, name: str) -> tuple[int, str]:
         return self._found.get(name, (self.line, ""))

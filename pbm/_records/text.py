@@ -30,6 +30,8 @@ def write_record(record: Record) -> str:
         lines.append(f"{event.side} {event.text}{time}")
         if event.comment:
             lines += [f"; {line}" if line else ";" for line in printable(event.comment).split("\n")]
+    if record.remark:
+        lines += ["", *(f"#  {line}".rstrip() for line in record.remark.splitlines())]
     return "\n".join(lines) + "\n"
 
 
@@ -132,7 +134,7 @@ class _Draft:
             event = line[0] not in (CHANCE, SERVER) and self.event(number, line)
             if event and len(event.text.split()) == 1 and not event.text.isalpha():
                 raise RecordError(number, "A move must come after the tags of its record.")
-        if title:
+        if title and not record.masked:
             *_, (_, position) = replay(replace(record, result=""))
             for number, line in title:
                 if could_be_next_event(line, position):

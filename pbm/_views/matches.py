@@ -9,6 +9,7 @@ from pbm._matches import clocks, offers, queues, ratings
 from pbm._matches.facts import Fact, Line, Played, Private, Said
 from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
+from pbm._records.position import Position
 from pbm._views.positions import PositionView, position_view
 
 
@@ -49,7 +50,7 @@ class ClockView:
 class SeatView:
     name: str
     due: bool
-    #: A legal move, if the player may move or change a face-down move.
+    #: A legal move, if the player may move or change a face-down move, and may be shown one.
     example: str | None
     may_swap: bool
     face_down: str | None
@@ -75,6 +76,15 @@ class MatchView:
     #: What has just happened.
     facts: Sequence[Fact] = ()
     own: SeatView | None = None
+    #: Its position shows a side's secrets.
+    private: bool = False
+
+
+def position_for(match: Match, viewer: Viewer) -> Position:
+    """The position as this viewer may know it. Only their own legal moves can be had from it."""
+    if viewer.proven and viewer.seat is not None:
+        return match.position.seen_by(match.side_of(match.seats[viewer.seat]))
+    return match.position
 
 
 def match_view(
@@ -89,14 +99,18 @@ def match_views(
 ) -> list[MatchView]:
     """A view for each viewer. What they have in common is worked out once."""
     public = _public_view(match, facts, whole)
-    return [
-        replace(
+    views = []
+    for viewer in viewers:
+        view = replace(
             public,
             facts=[fact for fact in facts if _may_know(match, viewer, fact)],
-            own=None if viewer.seat is None else _seat_view(match, viewer.seat, viewer.proven),
+            own=None if viewer.seat is None else _seat_view(match, viewer, viewer.seat),
         )
-        for viewer in viewers
-    ]
+        if (position := position_for(match, viewer)).view.viewer:
+            view = replace(view, position=_position_view(match, position, facts, whole))
+            view = replace(view, private=True)
+        views.append(view)
+    return views
 
 
 def _may_know(match: Match, viewer: Viewer, fact: Fact) -> bool:
@@ -108,10 +122,16 @@ def _may_know(match: Match, viewer: Viewer, fact: Fact) -> bool:
     return True
 
 
+def _position_view(
+    match: Match, position: Position, facts: Sequence[Fact], whole: bool
+) -> PositionView:
+    news = [fact.step for fact in facts if isinstance(fact, Played)] or position.latest
+    laid = [match.side_of(seat) for seat in match.seats if seat.face_down]
+    return position_view(position, news, laid=laid, whole=whole or position.over)
+
+
 def _public_view(match: Match, facts: Sequence[Fact], whole: bool) -> MatchView:
     position, seats = match.position, match.seats
-    news = [fact.step for fact in facts if isinstance(fact, Played)] or position.latest
-    laid = [match.side_of(seat) for seat in seats if seat.face_down]
     changes = ratings.changes_in(match) if match.state is State.OVER else {}
     return MatchView(
         match.game,
@@ -123,7 +143,7 @@ def _public_view(match: Match, facts: Sequence[Fact], whole: bool) -> MatchView:
         position.swapped,
         position.take_backs,
         bool(match.paused),
-        position_view(position, news, laid=laid, whole=whole or position.over),
+        _position_view(match, position, facts, whole),
         _offer_view(match),
         [(seats[number].name, change) for number, change in changes.items()],
         _clock_views(match) if match.state is State.PLAYING else [],
@@ -149,14 +169,14 @@ def _clock_views(match: Match) -> list[ClockView]:
     return found
 
 
-def _seat_view(match: Match, number: int, proven: bool) -> SeatView:
-    position, seat = match.position, match.seats[number]
+def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
+    position, seat, proven = position_for(match, viewer), match.seats[number], viewer.proven
     side = match.side_of(seat)
     may_move = match.state is State.PLAYING and side in position.to_move
     return SeatView(
         seat.name,
         bool(seat.due),
-        next(position.game.legal_moves(side)) if may_move else None,
+        next(position.game.legal_moves(side)) if may_move and position.view.knows(side) else None,
         position.may_swap(side),
         seat.face_down if proven else None,
         queues.lines_of(seat) if proven else [],

@@ -1,10 +1,10 @@
 """A position as data: where the game stands, its moves and its diagram."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pbm._records.position import Position, Step
-from pbm.boards import View
+from pbm._records.sealing import PUBLIC
 
 _RECENT_ROWS = 4
 _MOST_ROWS = 500
@@ -37,7 +37,7 @@ class PositionView:
     #: The whole list of moves was asked for, and it is too long.
     moves_cut: bool
     diagram: str
-    #: Enough to draw this very position later: how many events, and who has moved face down.
+    #: Enough to draw this very position later: see `picture_name`.
     picture: str
 
 
@@ -56,14 +56,27 @@ def position_view(
 ) -> PositionView:
     """`laid` names sides with a face-down move that is not in the record yet."""
     rows, earliest = _moves(position, _MOST_ROWS if whole else _RECENT_ROWS)
+    seen = [step.seen_by(position.viewer) for step in news]
     return PositionView(
         standing_of(position, laid),
-        [sentence for step in news for sentence in step.news][-_MOST_NEWS:],
+        [sentence for step in seen for sentence in step.news][-_MOST_NEWS:],
         rows,
         whole and earliest > 1,
-        position.game.diagram(View(position.names, position.view.laid.union(laid))),
-        " ".join([str(position.event_count), *laid]),
+        position.game.diagram(replace(position.view, laid=position.view.laid.union(laid))),
+        picture_name(position, laid),
     )
+
+
+def picture_name(position: Position, laid: Sequence[str]) -> str:
+    """How many events, who is looking if that matters, and who has moved face down."""
+    viewer = f"@{position.viewer}" if position.setup.has_secrets else ""
+    return " ".join([f"{position.event_count}{viewer}", *laid])
+
+
+def read_picture_name(name: str) -> tuple[int, str, frozenset[str]]:
+    first, *laid = name.split()
+    count, _, viewer = first.partition("@")
+    return int(count), viewer or PUBLIC, frozenset(laid)
 
 
 def _moves(position: Position, most: int) -> tuple[list[list[NumberedMove | None]], int]:

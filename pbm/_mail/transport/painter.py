@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 
 from pbm._errors import describe
 from pbm._home import Home
@@ -11,7 +12,7 @@ from pbm._records.position import position_after
 from pbm._records.setup import Setup
 from pbm._runtime.worker import Worker, WorkFailed
 from pbm._views.png import to_png
-from pbm.boards import View
+from pbm._views.positions import read_picture_name
 
 log = logging.getLogger("pbm")
 
@@ -19,9 +20,9 @@ DRAWING_SECONDS = 10
 _KEPT = 32
 
 
-def draw(setup: Setup, events: list[Event], laid: frozenset[str]) -> bytes | None:
-    position = position_after(setup, events)
-    svg = position.game.picture(View(position.names, laid))
+def draw(setup: Setup, events: list[Event], viewer: str, laid: frozenset[str]) -> bytes | None:
+    position = position_after(setup, events).seen_by(viewer)
+    svg = position.game.picture(replace(position.view, laid=laid))
     return to_png(svg) if svg else None
 
 
@@ -48,12 +49,10 @@ class Painter:
 
     async def _draw(self, match_id: int, name: str) -> bytes | None:
         try:
-            count, *laid = name.split()
+            count, viewer, laid = read_picture_name(name)
             match = by_id(self._home, match_id)
-            events = match.events()[: int(count)]
-            return await self._worker.call(
-                DRAWING_SECONDS, draw, match.setup, events, frozenset(laid)
-            )
+            events = match.true_events()[:count]
+            return await self._worker.call(DRAWING_SECONDS, draw, match.setup, events, viewer, laid)
         except Exception as error:
             fault = error if isinstance(error, WorkFailed) else describe(error)
             log.error("the picture of match %d failed: %s", match_id, fault)
