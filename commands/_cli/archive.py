@@ -16,21 +16,25 @@ from pbm._records.model import Record, RecordError
 from pbm._records.setup import game_named
 from pbm._records.text import read_records, write_record
 from pbm._text import counted, plain
-from pbm.commands._cli.shared import BOARD, chosen_home, progress
+from pbm.commands._cli.shared import BOARD, chosen_home, progress, reveal_option
 
 
 @click.command()
 @click.argument("game", required=False)
 @click.argument("board", type=BOARD, required=False)
-def export(game: str | None, board: int | None) -> None:
+@reveal_option
+def export(game: str | None, board: int | None, reveal: bool) -> None:
     """Write every game, those of one kind, or one board to standard output.
 
     Records hold only what is public: no account's address, face-down card or private comment.
+    An unfinished game with secrets is masked, and can be imported only if you --reveal them.
     """
     kind = game_named(game) if game else None
     home, name = chosen_home(), kind.name if kind else None
+    if reveal:
+        audit.record(home, "reveal", f"export {name or 'all'} {board or ''}".rstrip())
     if kind and board:
-        click.echo(write_record(games.record_of(home, kind, board)).encode(), nl=False)
+        click.echo(write_record(games.record_of(home, kind, board, reveal)).encode(), nl=False)
         return
     out = sys.stdout.buffer
     with home.db.snapshot():
@@ -38,7 +42,8 @@ def export(game: str | None, board: int | None) -> None:
         if not out.isatty():  # there, a bar would run through the records
             matches = progress(matches, "Exporting", catalogue.count(home, name))
         for number, match in enumerate(matches):
-            out.write(b"\n" * bool(number) + write_record(match.record()).encode())
+            record = match.true_record() if reveal else match.record()
+            out.write(b"\n" * bool(number) + write_record(record).encode())
     out.flush()
 
 
@@ -98,6 +103,7 @@ def _report(tally: Tally) -> list[str]:
         "Rated": tally.rated,
         "Without an account for every player": tally.unlinked,
         "Face-down moves left out, as they were never turned over": tally.unrevealed,
+        'Left out, as their secrets are masked ("pbm export --reveal" keeps them)': tally.masked,
     }
     imported = f"Imported {counted(tally.imported, 'game')}."
     return [imported] + [f"{k}: {n}." for k, n in notes.items() if n]

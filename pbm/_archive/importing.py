@@ -24,6 +24,7 @@ from pbm._matches.upkeep import Adopt
 from pbm._records.model import SERVER, Event, Record
 from pbm._records.position import Position, replay
 from pbm._views.story import author
+from pbm.boards._secrets import house_can_play
 
 #: New games are numbered on from the highest board, so one record must not use the numbers up.
 _HIGHEST_BOARD_KEPT = 9_999_999
@@ -41,6 +42,8 @@ class Tally:
     unlinked: int = 0
     #: Face-down moves that were left out.
     unrevealed: int = 0
+    #: Unfinished games that were left out, as their records lack their secrets.
+    masked: int = 0
 
 
 @dataclass
@@ -63,6 +66,9 @@ class Import:
         scratch.execute("CREATE TABLE staged (game, board, digest, started, ended, pickled)")
 
     def add(self, record: Record) -> None:
+        if record.masked:
+            self.tally.masked += 1
+            return
         checked = _check(record)
         if self._twins.is_known(checked.record, checked.position.digest):
             self.tally.skipped += 1
@@ -75,6 +81,7 @@ class Import:
         players = [self._account(name) for name in position.players]
         people = [user for user in players if user != HOUSE]
         linked = bool(people) and None not in people and len(set(people)) == len(people)
+        linked &= people == players or house_can_play(record.setup.game)
         self.tally.unlinked += self._link and not linked
         authors = (self._account(name) if name else None for name in checked.authors)
         adopt = Adopt(

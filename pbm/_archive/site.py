@@ -62,8 +62,10 @@ class Site:
     def add_game(self, match: Match) -> None:
         name = f"{match.game}/{match.board}"
         # The digest stands for the moves. Comments it leaves out, and they can be erased.
+        # The ledger is published with the site, and secrets could be tried against a digest.
+        moves = write_record(match.record()) if match.has_secrets else match.digest
         source = (
-            *(self._look, match.digest, match.event_count, str(match.state), match.rated),
+            *(self._look, moves, match.event_count, str(match.state), match.rated),
             *(match.started, match.ended, match.tournament_id, match.comments()),
             ratings.changes_in(match),
         )

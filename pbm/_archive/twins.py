@@ -53,6 +53,6 @@ def _covers(match: Match, record: Record, digest: bytes) -> bool:
         return False
     ours, theirs = (
         [(event.side, event.text, event.at) for event in events]
-        for events in (match.events(), record.events)
+        for events in (match.true_events(), record.events)
     )
     return ours[: len(theirs)] == theirs

@@ -35,7 +35,7 @@ _BROKEN_GAME_WAITS = 600
 
 
 def think(setup: Setup, events: list[Event], side: str, seconds: float) -> str:
-    """Runs in the worker process, which is given the public record and nothing else."""
+    """Runs in the worker process, which is given the record and no move that waits on a seat."""
     return choose(position_after(setup, events).game, side, seconds, Random())
 
 
@@ -91,9 +91,10 @@ class _House:
         if not _is_owed(match, seat := match.seats[number]):
             return
         side, seconds = match.side_of(seat), self._home.settings.house.seconds
-        game, limit = match.position.game, max(seconds, TACTICS_SECONDS) + SPARE_SECONDS
+        game, events = match.position.seen_by(side).game, match.true_events()
+        limit = max(seconds, TACTICS_SECONDS) + SPARE_SECONDS
         try:
-            move = await self._worker.call(limit, think, match.setup, match.events(), side, seconds)
+            move = await self._worker.call(limit, think, match.setup, events, side, seconds)
             move = game.check(side, move)
         except (WorkFailed, IllegalMove) as fault:
             log.error("the house's search in %s failed: %s", match.title, fault)

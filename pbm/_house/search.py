@@ -4,10 +4,11 @@ from itertools import islice
 from random import Random
 
 from pbm._house.search_alphabeta import AlphaBeta
+from pbm._house.search_guesses import most_chosen
 from pbm._house.search_playouts import Playouts
 from pbm._house.search_steps import Deadline, promising
 from pbm._house.search_tactics import Tactics, all_moves
-from pbm.boards import Game
+from pbm.boards import Game, SecretGame
 
 #: However short the thinking time, the look for a win or a loss in one may take this long.
 TACTICS_SECONDS = 0.5
@@ -27,6 +28,14 @@ def choose(game: Game, side: str, seconds: float, rng: Random) -> str:
     if side not in game.to_move():
         raise ValueError(f"{side} is not to move")
     longest = max(seconds, TACTICS_SECONDS)
+    if isinstance(game, SecretGame):
+        return most_chosen(
+            game, side, longest, rng, lambda guess, share: _search(guess, side, share, share, rng)
+        )
+    return _search(game, side, seconds, longest, rng)
+
+
+def _search(game: Game, side: str, seconds: float, longest: float, rng: Random) -> str:
     win_by, finish_by = Deadline(longest * WIN_SHARE), Deadline(longest)
 
     first, *others = islice(all_moves(game, side), 2)

@@ -15,6 +15,7 @@ from pbm._matches.match import Match, NewMatch, State
 from pbm._matches.refusals import NoFreeSeat
 from pbm._records.setup import Setup
 from pbm.boards import Game
+from pbm.boards._secrets import house_can_play
 
 
 def new_match(
@@ -30,11 +31,18 @@ def new_match(
         raise Refusal("A player can take only one seat.")
     if not people:
         raise Refusal("The house needs a person to play against.")
+    if len(people) < len(players):
+        require_house_can_play(game)
     houses = users.house_names()
     seated = [(next(houses) if user.id == HOUSE else user.name, user.id) for user in players]
     names, count = tuple(name for name, _ in seated), len(players) if seats is None else seats
     Setup(game, (names * count)[:count], options, game.rules_version).start()  # or it refuses
     return NewMatch(home, Setup(game, names, options, game.rules_version), seated, count)
+
+
+def require_house_can_play(game: type[Game]) -> None:
+    if not house_can_play(game):
+        raise Refusal(f"The house does not play {game.title}: it would have to see your secrets.")
 
 
 @dataclass(frozen=True)

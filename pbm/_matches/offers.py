@@ -54,6 +54,8 @@ class OfferTakeBack(InPlaceOfMove):
         super().apply(change)
         match, count = change.match, 0
         match.require_unpaused()
+        if match.has_secrets:
+            raise Refusal("A game with secrets has no take-backs: what was seen stays known.")
         for step in reversed(match.position.steps):
             if step.is_only_a_note:
                 continue

@@ -33,7 +33,10 @@ class Queue(Action):
         if len(moves) > 2 * MAX_PAIRS:
             raise Refusal(f'A line may have "if" {MAX_PAIRS} times at most.')
         position, side = match.position.copy(), match.side_of(seat)
-        if moves[0]:
+        if match.has_secrets:  # a check would be made with another side's secrets
+            if moves[0]:
+                raise Refusal('In a game with secrets, only a plain move can wait, with no "if".')
+        elif moves[0]:
             moves = [_foresee(position, side, n, move) for n, move in enumerate(moves)]
         else:
             _refuse_unreadable(position, moves[1])

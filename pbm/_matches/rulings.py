@@ -50,7 +50,8 @@ class MoveFor(Ruling):
         try:
             turns.move(change, seat, self.text, turn=self.turn)
         except IllegalMove as error:
-            raise Refusal(str(error)) from None
+            hidden = f"That is no legal move for {seat.name}. The reason may tell a secret."
+            raise Refusal(hidden if match.has_secrets else str(error)) from None
         return facts.MovedFor(reason, seat.name)
 
 
@@ -167,6 +168,7 @@ def _set_paused(match: Match, paused: bool) -> None:
 def _house_name(match: Match, others: list[Seat]) -> str:
     if match.tournament_id:
         raise Refusal("The house does not play in tournaments.")
+    lobby.require_house_can_play(match.setup.game)
     if not any(other.is_person and match.is_in(other) for other in others):
         raise Refusal("The house needs a person to play against.")
     return next(name for name in users.house_names() if all(o.name != name for o in others))

@@ -50,7 +50,7 @@ def rebuild_ratings(home: Home, game: str, progress: Progress) -> int:
 
 def _fault_in(match: Match) -> str:
     if not match.has_started:
-        return "it has events, but never started." if match.events() else ""
+        return "it has events, but never started." if match.true_events() else ""
     try:
         position = _replay(match)
         wrong = _misstated(match, position)
@@ -72,7 +72,7 @@ def _replay(match: Match) -> Position:
     position = Position(match.setup)
     if len(match.seats) != len(position.sides):
         raise Refusal(f"it has {len(match.seats)} seats for {len(position.sides)} players.")
-    for number, event in enumerate(match.events(), 1):
+    for number, event in enumerate(match.true_events(), 1):
         try:
             position.apply(event)
         except (Refusal, IllegalMove) as error:

@@ -16,11 +16,13 @@ from pbm._matches.rulings import NotDue, Ruling
 from pbm._moderation import accounts, audit
 from pbm._moderation.reports import Report, masked, when
 from pbm._records.model import Record
+from pbm._records.sealing import REFEREE
 from pbm._records.setup import read_options
 from pbm._store.rows import Page
 from pbm._text import DAY, listed
 from pbm._views import boards, text, wording
 from pbm._views.matches import Viewer, match_view
+from pbm._views.positions import position_view
 from pbm.boards import Game
 
 FILTERS = {
@@ -38,12 +40,12 @@ def find(home: Home, game: type[Game], board: int) -> Match:
     return on_board(home, game, board, '"pbm game list --state all" lists them.')
 
 
-def record_of(home: Home, game: type[Game], board: int) -> Record:
+def record_of(home: Home, game: type[Game], board: int, reveal: bool = False) -> Record:
     with home.db.snapshot():
         match = find(home, game, board)
         if not match.has_started:
             raise Refusal(f"{match.title} has not started, so it has no record.")
-        return match.record()
+        return match.true_record() if reveal else match.record()
 
 
 def seat_named(match: Match, word: str) -> Seat:
@@ -84,6 +86,9 @@ def details(home: Home, game: type[Game], board: int, reveal: bool) -> Report:
             "secrets": [secret for seat in match.seats for secret in _secrets(seat, reveal)],
             "view": _public_text(match) if begun else None,
         }
+        if reveal and match.has_secrets:
+            whole = match.position.seen_by(REFEREE)
+            report["revealed"] = text.render(boards.position(position_view(whole, whole.latest)))
     if reveal:
         audit.record(home, "reveal", match.title)
     return report

@@ -11,7 +11,7 @@ PUBLIC, REFEREE = "-", "+"
 
 #: These hold no secret, or are given a view that says who is looking.
 _OPEN = {
-    *("sides", "chosen", "rules", "to_move", "still_in", "teams"),
+    *("sides", "chosen", "rules", "to_move", "still_in", "teams", "ranks"),
     *("diagram", "picture", "news", *Game.__annotations__),
 }
 #: These take a side, and tell only what that side knows.

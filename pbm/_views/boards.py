@@ -126,6 +126,11 @@ def _how_to_answer(view: MatchView) -> str | Block:
         return f'For the record of this game, send "{game} export {view.board}".'
     if not own:
         return f'For the rules, send "{game} help".'
+    if own.example is None and own.due:
+        return group(
+            "This is the public view. For your own, send the Subject",
+            Command(f"{game} showas {own.name} PASSWORD {view.board}"),
+        )
     if own.example is None:
         return 'To talk, reply with "chat" on the first line and your words below it.'
     verb = "move" if own.due else "change your move"

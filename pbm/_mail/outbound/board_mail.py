@@ -13,7 +13,7 @@ from pbm._matches.match import Match, Seat
 from pbm._records.model import Event
 from pbm._views import boards
 from pbm._views.blocks import Command, group, paragraphs
-from pbm._views.matches import Viewer, match_views
+from pbm._views.matches import Viewer, match_views, position_for
 from pbm._views.positions import position_view
 
 
@@ -36,7 +36,7 @@ def drafts(
             state=state if view.own else "",
             picture=view.position.picture,
             urgent=bool(view.own and view.own.due),
-            secret=bool(boards.secrets(view)),
+            secret=view.private or bool(boards.secrets(view)),
         )
         for view in match_views(match, viewers, facts, whole=whole)
     ]
@@ -76,14 +76,19 @@ def show_own(
 
 def show_submitted(asker: Asker, match: Match, user: User, move: str) -> None:
     """Show a player the position after their submitted move. A reply acts on the real one."""
-    seat, trial = match.seat_of(user), match.position.copy()
-    trial.apply(Event(match.side_of(seat), move))
+    seat = match.seat_of(user)
+    trial = position_for(match, Viewer.player(seat)).copy()
+    if match.has_secrets:
+        shown = "The board is as it stands, since trying a move could give away a secret."
+    else:
+        shown = "This is how the board would look."
+        trial.apply(Event(match.side_of(seat), move))
     blocks = paragraphs(
         boards.heading(match.title),
         group(
             f'{move} is NOT played yet. To play it, reply "confirm", or send the Subject',
             Command(f"{match.game} confirm {match.board} {seat.name} PASSWORD"),
-            "To play another move, reply with that move. This is how the board would look.",
+            f"To play another move, reply with that move. {shown}",
         ),
         *boards.position(position_view(trial, trial.steps[len(match.position.steps) :])),
     )
@@ -100,5 +105,7 @@ def for_sender(asker: Asker, match: Match, *, whole: bool = False) -> tuple[Draf
     # Two players may share an address.
     asking = asker.user.id if asker.user else None
     seat = max(seats, key=lambda seat: (seat.user_id == asking, seat.due))
-    shown = draft(match, Viewer(seat.user_id, seat.number), whole=whole)
+    # Without their own secrets, a player who has proved who they are could not choose a move.
+    proven = match.has_secrets and seat.user_id == asking
+    shown = draft(match, Viewer(seat.user_id, seat.number, proven), whole=whole)
     return replace(shown, urgent=False), users.by_id(match.home, seat.user_id or 0)
