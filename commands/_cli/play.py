@@ -11,6 +11,7 @@ from pbm._accounts import addresses, users
 from pbm._accounts.addresses import Trust
 from pbm._home import Home
 from pbm._house.driver import play_owed
+from pbm._mail.format import tags
 from pbm._mail.format.model import Letter
 from pbm._mail.format.typed import typed_mail
 from pbm._mail.inbound.desk import Desk
@@ -40,7 +41,7 @@ class _Table:
         receipt = asyncio.run(self._desk.receive(raw, with_letters=True))
         for letter in [*receipt.letters, *play_owed(self._home)]:
             click.secho(f"\nSubject: {letter.subject}\n", fg="cyan", bold=True)
-            click.echo(letter.text.removesuffix(f"{CLOSING}\n").rstrip())
+            click.echo(tags.remove(letter.text).removesuffix(f"{CLOSING}\n").rstrip())
             if not letter.subject.startswith("PBM"):
                 self.board_mail = letter
 

@@ -1,10 +1,11 @@
-"""Making a mail's body safe to pass on: it loses its passwords, and lines shaped like commands."""
+"""Making a mail's body safe to pass on: it loses passwords, tokens and command-like lines."""
 
 import re
 from collections.abc import Sequence
 
 from pbm._accounts import addresses, users
 from pbm._errors import Refusal
+from pbm._mail.format import tags
 from pbm._mail.inbound.request import Request
 from pbm._text import nearest, plain
 from pbm.boards._registry import find_game
@@ -41,7 +42,7 @@ def comment_from(request: Request, text: str, passwords: Sequence[str] = ()) -> 
             folded = missing
         else:
             kept.append(line.rstrip())
-    return without(passwords, "\n".join(kept)).strip("\n")
+    return without(passwords, tags.blot("\n".join(kept))).strip("\n")
 
 
 def _command_in(request: Request, words: list[str]) -> int | None:

@@ -34,6 +34,12 @@ def confirmed(home: Home, user_id: int) -> list[str]:
     return [address for address, trust in states(home, user_id).items() if trust is Trust.CONFIRMED]
 
 
+def chosen(home: Home, user_id: int) -> list[str]:
+    """What the account was last given, confirmed yet or not."""
+    sql = "SELECT address FROM addresses WHERE user_id = ? AND NOT stopgap ORDER BY address"
+    return home.db.column(sql, user_id)
+
+
 def owners(home: Home, address: str) -> list[int]:
     sql = "SELECT user_id FROM addresses WHERE address = ? AND state <> ?"
     return home.db.column(sql, address, Trust.ASKED)

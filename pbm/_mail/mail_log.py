@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pbm._address_syntax import blank_out
 from pbm._home import Home
+from pbm._mail.format import tags
 from pbm._store.rows import Page
 
 _BOUNCED = "bounced"
@@ -36,7 +37,7 @@ def note(
     home.db.run(
         "INSERT INTO mail_log (at, direction, address, what, outcome, match_id, reference) "
         "VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(home.now(), direction, address, what, outcome, match_id, reference),
+        *(home.now(), direction, address, what, tags.blot(outcome), match_id, reference),
     )
 
 

@@ -3,6 +3,7 @@
 from pbm._accounts import addresses, users
 from pbm._home import Home
 from pbm._mail import mail_log
+from pbm._mail.format import tags
 from pbm._mail.inbound.parked import Parked, all_parked
 from pbm._mail.outbound import bounces, outbox
 from pbm._mail.outbound.outbox import Delivery
@@ -57,6 +58,7 @@ def details(home: Home, name: str, reveal: bool) -> Report:
     letter, shown = found.letter, found.letter.text
     if not reveal:
         shown = MASK if found.secret else text.render(map(_without_words, found.blocks)) + "\n"
+        shown = tags.blot(shown)
     return _letter(found) | {
         # Whoever has these can move in the player's name.
         "message_id": masked(letter.message_id, reveal),

@@ -86,7 +86,8 @@ def _headers(letter: Letter, sender: str) -> str:
         "Date": formatdate(letter.written, usegmt=True).replace("GMT", "+0000"),
         "Message-ID": letter.message_id,
         "In-Reply-To": answered,
-        "References": answered,
+        # A provider may replace the Message-ID, but a reply still repeats the References.
+        "References": f"{answered}\n {letter.message_id}".strip(),
         "Auto-Submitted": "auto-replied" if letter.in_reply_to else "auto-generated",
         "X-Auto-Response-Suppress": "All",
         "X-PBM-Mail": letter.reference + REFERENCE_SUFFIX,

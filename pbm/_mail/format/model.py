@@ -31,6 +31,10 @@ class Mail:
     #: With its angle brackets, and safe to put in a header; else "".
     message_id: str = ""
     in_reply_to: str = ""
+    #: What is shaped like a token in References, the newest first.
+    thread_tags: tuple[str, ...] = ()
+    #: The same in the Subject and then in the body, quotes included. `subject` is without them.
+    shown_tags: tuple[str, ...] = ()
     #: In lower case: the envelope's, then To, Cc, Delivered-To and X-Original-To.
     recipients: tuple[str, ...] = ()
     #: The Date header as seconds since the epoch.

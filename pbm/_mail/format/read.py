@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from email.utils import mktime_tz, parsedate_tz
 from hashlib import sha256
 
-from pbm._mail.format import limits
+from pbm._mail.format import limits, tags
 from pbm._mail.format.address import addresses_in, message_id_in
 from pbm._mail.format.automatic import BOUNCE, why_automatic
 from pbm._mail.format.body import read_body
@@ -38,15 +38,15 @@ def read_mail(
     sender = senders.pop() if len(senders) == 1 else ""
     whole_subject = decode_words(mail.header("subject"))
     short_subject = whole_subject[: limits.MAX_SUBJECT_CHARS]
-    subject = read_subject(short_subject)
+    subject = read_subject(tags.remove(short_subject))
     automatic = why_automatic(mail, sender, short_subject, envelope_from)
 
-    passages, forwarded = list[str](), False
+    body, passages, forwarded = "", list[str](), False
     try:
         if not fault:
             most = limits.MAX_SUBJECT_CHARS
             limits.check(len(whole_subject), most, "characters in its Subject", "with fewer")
-            passages, forwarded = new_writing(read_body(mail))
+            passages, forwarded = new_writing(body := read_body(mail))
     except limits.PastLimit as refusal:
         fault = str(refusal)
     # Some clients attach the original to a reply too, so a prefix has the last word.
@@ -65,6 +65,8 @@ def read_mail(
         first_passage=passages[0] if passages else "",
         message_id=message_id_in(message_id),
         in_reply_to=message_id_in(mail.header("in-reply-to")),
+        thread_tags=tags.tags_in(" ".join(reversed(mail.header("references").split("<")))),
+        shown_tags=tags.tags_in(f"{short_subject}\n{body}"),
         recipients=_recipients(mail, envelope_to),
         dated=_seconds(date),
         automatic=automatic,

@@ -8,6 +8,7 @@ from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail import mail_log
+from pbm._mail.format import tags
 from pbm._mail.format.model import REFERENCE_SUFFIX
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, outbox, tokens
@@ -18,6 +19,7 @@ from pbm._views.landmarks import CLOSING
 
 UNCONFIRMED_PER_DAY = 20
 _DAYS_HELD = 7
+_LONGEST_LOCAL_PART = 64  # RFC 5321
 _PLEASE_CONFIRM = (
     "Reply once to any mail from this server to confirm your address.\n"
     f"Until then it gets {UNCONFIRMED_PER_DAY} mails a day at most."
@@ -50,17 +52,18 @@ def send(
     board = (draft.match_id or 0) if draft.state else 0
     tag = tokens.tag(home, address, user.id if user else 0, board, draft.state)
     reference, preferences = secrets.token_hex(8), preferences_of(home, user)
+    plus = home.settings.mail.plus_addressing and len(f"{local}+{tag}") <= _LONGEST_LOCAL_PART
     envelope = outbox.Envelope(
         address=address,
         reference=reference,
         message_id=f"<{tag}.{reference}{REFERENCE_SUFFIX}@{domain}>",
-        reply_to=f"{local}+{tag}@{domain}" if home.settings.mail.plus_addressing else "",
+        reply_to=f"{local}+{tag}@{domain}" if plus else "",
         in_reply_to=in_reply_to,
         html=preferences.html,
         picture=draft.picture if preferences.pictures else None,
         next_try=moment,
     )
-    outbox.add(home, envelope, draft, paragraphs(plea, CLOSING))
+    outbox.add(home, envelope, draft, paragraphs(plea, f"{tags.LABEL} {tag}", CLOSING))
 
 
 def _first_moment_allowed(home: Home, address: str, may_wait: bool) -> float | None:

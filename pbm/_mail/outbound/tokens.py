@@ -1,21 +1,30 @@
-"""The signed tag in each letter's Message-ID, which a reply brings back.
+"""The signed tag in each letter, which a reply brings back in place of a userid and a password.
 
-It reads `user-match-state-signature-seal`. The first four parts are the token: they let that
-player act on that board while it is in that state. The seal shows which address was written to.
+It reads `user-match-code`. The code packs the match's state, the day, a mark of the account's
+password and addresses, a signature of all those, and a seal that shows which address was written
+to. Providers replace Message-IDs and clients drop headers, so a letter has it in several places.
 """
 
 import hmac
-import re
-from dataclasses import dataclass
+import struct
+from base64 import b32hexdecode, b32hexencode
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
+from pbm._accounts import addresses, users
 from pbm._home import Home
 from pbm._mail.format.model import Mail
+from pbm._mail.format.tags import ALPHABET, tags_in
 from pbm._matches.match import Match
 from pbm._matches.offers import open_offer
+from pbm._text import DAY
 
-_TAG = re.compile(
-    r"[<+]([0-9]{1,9})-([0-9]{1,9})-([0-9a-f]{0,8})-([0-9a-f]{16})-([0-9a-f]{10})[.@]"
-)
+ACCOUNT_DAYS = 30
+
+#: State, day, account mark, signature and seal: 32 characters.
+_CODE = struct.Struct(">4sH3s7s4s")
+_BASE_32_HEX = "0123456789ABCDEFGHIJKLMNOPQRSTUV"
+_WRITING, _READING = str.maketrans(_BASE_32_HEX, ALPHABET), str.maketrans(ALPHABET, _BASE_32_HEX)
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,9 @@ class Token:
     state: str
     #: The reply comes from the very address that the letter went to.
     sealed: bool
+    #: It stands for the password: the letter went to one of the account's own addresses, the reply
+    #: comes from one, and neither ACCOUNT_DAYS nor a change of password or address lie between.
+    for_account: bool = False
 
 
 def state_of(match: Match, submitted: str | None = None) -> str:
@@ -40,16 +52,66 @@ def state_of(match: Match, submitted: str | None = None) -> str:
 
 
 def tag(home: Home, address: str, user_id: int, match_id: int, state: str) -> str:
-    signature = home.sign("token", user_id, match_id, state).hex()[:16]
-    seal = home.sign("seal", user_id, address).hex()[:10]
-    return f"{user_id}-{match_id}-{state}-{signature}-{seal}"
+    account = _account_mark(home, user_id, address) or bytes(3)
+    signed = (bytes.fromhex(state).ljust(4, b"\0"), _today(home), account)
+    signature = home.sign("token", user_id, match_id, *signed)
+    code = _CODE.pack(*signed, signature, home.sign("seal", user_id, address))
+    return f"{user_id}-{match_id}-{b32hexencode(code).decode().translate(_WRITING)}"
+
+
+def link_subject(subject: str, message_id: str) -> str:
+    """The Subject for the `mailto:` buttons of the letter that has this Subject and Message-ID.
+
+    A mail with it is a reply to that letter, and its body is the reply's new text.
+    """
+    return f"Re: {subject} [{''.join(tags_in(message_id))}]"
 
 
 def token_in(home: Home, mail: Mail) -> Token | None:
-    for text in (mail.in_reply_to.lower(), *filter(home.settings.is_own, mail.recipients)):
-        if found := _TAG.search(text):
-            user_id, match_id, state = int(found[1]), int(found[2]), found[3]
-            *_, signature, seal = tag(home, mail.sender, user_id, match_id, state).split("-")
-            if hmac.compare_digest(signature, found[4]):
-                return Token(user_id, match_id, state, hmac.compare_digest(seal, found[5]))
-    return None
+    """The token of the letter that this mail answers."""
+
+    def first(tags: Iterable[str]) -> Token | None:
+        return next(filter(None, (_read(home, each, mail.sender) for each in tags)), None)
+
+    plus_addresses = filter(home.settings.is_own, mail.recipients)
+    if direct := first(tags_in(" ".join([mail.in_reply_to, *plus_addresses]))):
+        return direct
+    threaded, shown = first(mail.thread_tags), first(mail.shown_tags)
+    if not (threaded and shown):
+        return threaded or shown
+    # References may name any mail of the thread. What the player saw is what the reply shows.
+    return shown if shown.match_id == threaded.match_id else replace(threaded, state="")
+
+
+def _read(home: Home, text: str, sender: str) -> Token | None:
+    user, match, *rest = text.split("-")
+    user_id, match_id, seal_due = int(user), int(match), home.sign("seal", int(user), sender)
+    if len(rest) > 1:  # as release 1.0 wrote it, with no day and so no right to the account
+        state, due = rest[0], home.sign("token", user_id, match_id, rest[0])
+        if not hmac.compare_digest(rest[1], due.hex()[:16]):
+            return None
+        return Token(user_id, match_id, state, hmac.compare_digest(rest[2], seal_due.hex()[:10]))
+    packed, day, account, signature, seal = _CODE.unpack(b32hexdecode(rest[0].translate(_READING)))
+    due = home.sign("token", user_id, match_id, packed, day, account)
+    if not hmac.compare_digest(signature, due[: len(signature)]):
+        return None
+    fresh = abs(_today(home) - day) <= ACCOUNT_DAYS
+    return Token(
+        user_id,
+        match_id,
+        packed.hex() if any(packed) else "",
+        sealed=hmac.compare_digest(seal, seal_due[: len(seal)]),
+        for_account=fresh and account == _account_mark(home, user_id, sender),
+    )
+
+
+def _account_mark(home: Home, user_id: int, address: str) -> bytes | None:
+    """None unless the address is the account's own. A restore may have undone a change."""
+    if address not in addresses.own(home, user_id):
+        return None
+    password_hash = users.by_id(home, user_id).password_hash
+    return home.sign("account", password_hash, addresses.chosen(home, user_id), home.era)[:3]
+
+
+def _today(home: Home) -> int:
+    return int(home.now() // DAY)

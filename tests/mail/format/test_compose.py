@@ -33,7 +33,8 @@ def test_headers():
     assert message["X-PBM-Mail"] == f"{REFERENCE}.pbm"
     assert message["Auto-Submitted"] == "auto-generated"
     assert message["X-Auto-Response-Suppress"] == "All"
-    assert not {"In-Reply-To", "References", "Reply-To"} & set(message)
+    assert message["References"] == letter().message_id
+    assert not {"In-Reply-To", "Reply-To"} & set(message)
 
 
 def test_an_answer_keeps_a_long_id_whole():

@@ -1,0 +1,31 @@
+"""What a token looks like in a mail, so that it can be found, or blotted like a password."""
+
+import re
+
+#: Crockford's base 32, which has too few vowels to spell a word.
+ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
+#: Starts the line of each letter that a quote brings back.
+LABEL = "Ref:"
+
+_RELEASE_1_0 = "[0-9a-f]{0,8}-[0-9a-f]{16}-[0-9a-f]{10}"
+_TAG = re.compile(
+    rf"(?<![0-9])[0-9]{{1,9}}-[0-9]{{1,9}}-(?:[{ALPHABET}]{{32}}|{_RELEASE_1_0})",
+    re.IGNORECASE | re.ASCII,
+)
+_LABELLED = re.compile(rf"(?:{LABEL} ?)?\[?{_TAG.pattern}\]?", _TAG.flags)
+#: Each costs a signature to check.
+_MOST = 20
+
+
+def tags_in(text: str) -> tuple[str, ...]:
+    """The first few, in order. Only `outbound/tokens.py` can tell whether they are ours."""
+    return tuple(dict.fromkeys(tag.lower() for tag in _TAG.findall(text)))[:_MOST]
+
+
+def blot(text: str) -> str:
+    return _TAG.sub("*****", text)
+
+
+def remove(text: str) -> str:
+    """The text without its tags and their labels."""
+    return _LABELLED.sub("", text)
