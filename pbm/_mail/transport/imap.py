@@ -59,16 +59,20 @@ async def watch(desk: Desk) -> None:
 
 async def _read(desk: Desk, mailbox: Mailbox, inbox: "_Folder", junk: "_Folder") -> None:
     poll = max(mailbox.settings.poll_seconds, 0.1)
-    junk_due = report_due = 0.0
+    # A junk folder that broke the last connection must not break every one before the inbox's turn.
+    junk_due = monotonic() + _LONGEST_RETRY if junk.in_hand else 0
+    junk.in_hand, report_due = False, 0.0
     patience = 1.0
     while True:
         if monotonic() >= junk_due:
+            junk.in_hand = True
             try:
                 await junk.sweep(mailbox, await _in_thread(mailbox.junk_folder))
                 junk_due = monotonic() + min(poll, junk.until_due())
             except Declined as refusal:
                 junk.complain(refusal)
                 junk_due = monotonic() + poll
+            junk.in_hand = False
         busy = await inbox.sweep(mailbox, mailbox.settings.folder)
         if monotonic() >= report_due:
             await patiently(lambda: flow.report_entrance(desk.home, flow.Entrance.MAILBOX))
@@ -78,7 +82,7 @@ async def _read(desk: Desk, mailbox: Mailbox, inbox: "_Folder", junk: "_Folder")
         # imapclient overlooks news that arrives just as IDLE begins. That is likeliest in a
         # burst of mail, so the first waits after one are short.
         patience = 1 if busy else min(2 * patience, poll)
-        seconds = min(junk_due - monotonic(), inbox.until_due())
+        seconds = min(junk_due - monotonic(), inbox.until_due(), poll)
         if busy or seconds <= 0:
             continue
         if mailbox.can_idle:
@@ -100,6 +104,9 @@ class _Folder:
         self._bookmark = Bookmark(desk.home.db, desk.home.settings.imap, junk=junk)
         self._retries: dict[int, _Retry] = {}
         self._complaint = ""
+        self._put_away_due = 0.0
+        #: Its turn has begun, and has not ended in good order.
+        self.in_hand = False
 
     def until_due(self) -> float:
         """Seconds until a mail that is known to be waiting should be offered."""
@@ -128,7 +135,7 @@ class _Folder:
         for uid in batch:
             await self._offer(mailbox, place, uid)
         await patiently(lambda: self._bookmark.save(place))
-        if place.handled:
+        if place.handled and now >= self._put_away_due:
             await self._put_away(mailbox, place)
         return bool(batch)
 
@@ -167,12 +174,17 @@ class _Folder:
         del self._retries[uid]
 
     async def _put_away(self, mailbox: Mailbox, place: Place) -> None:
+        """A refusal, from a full mailbox say, stops no play."""
         try:
-            await _in_thread(mailbox.put_away, place.handled)
+            staying = await _in_thread(mailbox.put_away, place.handled)
         except Declined as refusal:
-            self.complain(refusal)  # a full mailbox, say: play goes on
+            self.complain(refusal)
             return
-        place.handled.clear()
+        if staying:
+            self.complain(next(iter(staying.values())))
+            # Each costs a request or two, so a pile of them is tried seldom.
+            self._put_away_due = monotonic() + min(len(staying), _LONGEST_RETRY)
+        place.handled = list(staying)
         await patiently(lambda: self._bookmark.save(place))
 
 

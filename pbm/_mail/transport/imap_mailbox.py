@@ -5,7 +5,7 @@ import logging
 import socket
 import ssl
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
@@ -121,9 +121,10 @@ class Mailbox:
 
     def junk_folder(self) -> str:
         """Its name, or "" if there is none yet."""
-        if name := self.settings.junk_folder:
-            return name if self._client.folder_exists(self._in_namespace(name)) else ""
-        name = self._client.find_special_folder(JUNK) or ""
+        with _declining("The junk folder cannot be found"):
+            if name := self.settings.junk_folder:
+                return name if self._client.folder_exists(self._in_namespace(name)) else ""
+            name = self._client.find_special_folder(JUNK) or ""
         return "" if name in (self.settings.folder, self.settings.done_folder) else name
 
     def open(self, folder: str, *, readonly: bool = False) -> int:
@@ -141,20 +142,32 @@ class Mailbox:
         if not self.count:
             return []
         # "n:*" includes the last mail even if its UID is below n.
-        found = self._client.search(["UID", f"{first}:*", "UNDELETED"])
+        found = self._search(["UID", f"{first}:*", "UNDELETED"])
         return sorted(uid for uid in found if uid >= first)
 
+    def _search(self, criteria: object) -> list[int]:
+        with _declining(f'The folder "{self._folder}" cannot be searched'):
+            return list(self._client.search(criteria))
+
     def fingerprints(self) -> dict[int, bytes]:
-        """Eight bytes for each mail by UID, which stay the same when the UIDs change."""
-        prints = {}
+        """Eight bytes for each mail by UID, which stay the same when the UIDs change.
+
+        They are empty for a mail that the server will not show.
+        """
+        prints: dict[int, bytes] = {}
+
+        def fetch(some: Sequence[int]) -> None:
+            wanted = "BODY.PEEK[HEADER.FIELDS (MESSAGE-ID DATE FROM SUBJECT)]"
+            with _declining("Headers cannot be fetched"):
+                answers = self._client.fetch(some, [wanted])
+            for uid, answer in answers.items():
+                words = sorted((_body(answer) or b"").lower().split())
+                prints[uid] = hashlib.sha256(b" ".join(words)).digest()[:8]
+
         # Backwards, so that a mail deleted meanwhile cannot make us skip another.
         for last in range(self.count, 0, -_UIDS_IN_AN_ANSWER):
-            uids = self._client.search(f"{max(1, last - _UIDS_IN_AN_ANSWER + 1)}:{last}")
-            for some in _batches(uids):
-                wanted = "BODY.PEEK[HEADER.FIELDS (MESSAGE-ID DATE FROM SUBJECT)]"
-                for uid, answer in self._client.fetch(some, [wanted]).items():
-                    words = sorted((_body(answer) or b"").lower().split())
-                    prints[uid] = hashlib.sha256(b" ".join(words)).digest()[:8]
+            uids = self._search(f"{max(1, last - _UIDS_IN_AN_ANSWER + 1)}:{last}")
+            prints |= dict.fromkeys(_declined_among(uids, fetch), b"")
         return prints
 
     def read(self, uid: int) -> bytes | None:
@@ -174,20 +187,26 @@ class Mailbox:
         answer = self._client.fetch([uid], ["RFC822.SIZE", f"BODY.PEEK[]<0.{most}>"]).get(uid, {})
         return _body(answer), answer.get(b"RFC822.SIZE", 0)
 
-    def put_away(self, uids: Sequence[int]) -> None:
+    def put_away(self, uids: Sequence[int]) -> dict[int, Declined]:
+        """Move these mails to the done folder, and return those that have to stay."""
         client, done = self._client, self._in_namespace(self.settings.done_folder)
-        with _declining(f'Handled mail cannot be moved to "{done}"'):
-            if not client.folder_exists(done):
-                client.create_folder(done)
-            for some in _batches(uids):
+        failure = f'Handled mail cannot be moved to "{done}"'
+
+        def move(some: Sequence[int]) -> None:
+            with _declining(failure):
                 if client.has_capability("MOVE"):
                     client.move(some, done)
-                    continue
+                    return
                 client.copy(some, done)
                 client.delete_messages(some, silent=True)
                 # A plain EXPUNGE would also destroy whatever the owner has marked as deleted.
                 if client.has_capability("UIDPLUS"):
                     client.uid_expunge(some)
+
+        with _declining(failure):
+            if not client.folder_exists(done):
+                client.create_folder(done)
+        return _declined_among(uids, move)
 
     def idle(self, seconds: float) -> None:
         """Wait until the open folder may have changed since it was opened."""
@@ -241,6 +260,18 @@ def _body(answer: dict[bytes, Any]) -> bytes | None:
     return next((value for key, value in answer.items() if key.startswith(b"BODY[")), None)
 
 
-def _batches(uids: Sequence[int]) -> Iterator[Sequence[int]]:
-    for start in range(0, len(uids), _UIDS_IN_A_COMMAND):
-        yield uids[start : start + _UIDS_IN_A_COMMAND]
+def _declined_among(
+    uids: Sequence[int], request: Callable[[Sequence[int]], None]
+) -> dict[int, Declined]:
+    """Make a request for many mails at once. One NO fails a whole batch, which is then halved."""
+    if not uids:
+        return {}
+    if len(uids) <= _UIDS_IN_A_COMMAND:
+        try:
+            request(uids)
+            return {}
+        except Declined as refusal:
+            if len(uids) == 1:
+                return {uids[0]: refusal}
+    half = len(uids) // 2
+    return _declined_among(uids[:half], request) | _declined_among(uids[half:], request)

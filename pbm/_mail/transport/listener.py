@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import re
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import cast
@@ -20,6 +21,8 @@ log = logging.getLogger("pbm")
 MAX_RECIPIENTS = 100
 #: A connection is closed after this long without a command, or twice this without a whole mail.
 IDLE_SECONDS = 300
+#: When every place is taken, a connection that has brought nothing for this long gives up its own.
+CROWDED_IDLE_SECONDS = 5
 #: For the mails on their way in, on all connections together. A small mail always has room.
 MAX_BYTES_AT_ONCE = 2 * MAX_MAIL_BYTES
 _SMALL_MAIL = 256 * 1024
@@ -37,12 +40,21 @@ class Listener:
         self.settings = desk.home.settings
         self.connections: set[_Connection] = set()
 
-    def connect(self) -> asyncio.Protocol:
-        if len(self.connections) >= (self.settings.limits.connections or float("inf")):
-            return _TurnedAway()
-        connection = (_LmtpConnection if self.settings.listen.lmtp else _Connection)(self)
-        self.connections.add(connection)
-        return connection
+    def make_room(self, host: str) -> bool:
+        """Whether `host` may have a connection. An idle one, or a greedy host's, gives way."""
+        if len(self.connections) < (self.settings.limits.connections or float("inf")):
+            return True
+        held = Counter(each.host for each in self.connections)
+        idle_before = asyncio.get_running_loop().time() - CROWDED_IDLE_SECONDS
+        spare = [
+            each
+            for each in self.connections
+            if not each.at_the_desk
+            and (each.last_progress < idle_before or held[each.host] > held[host] + 1)
+        ]
+        if spare:
+            min(spare, key=lambda each: (-held[each.host], each.last_progress)).hang_up()
+        return bool(spare)
 
     async def handle_RCPT(
         self, smtp: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
@@ -60,10 +72,24 @@ class Listener:
         return "451 4.3.0 An internal error occurred. Try again later"
 
 
-class _TurnedAway(asyncio.Protocol):
+class _Arrival(asyncio.Protocol):
+    """A connection until it has been given a place."""
+
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        cast(asyncio.Transport, transport).write(b"421 4.3.2 Too many connections\r\n")
-        transport.close()
+        listener = self._listener
+        host, *_ = transport.get_extra_info("peername") or [""]  # none if it has left already
+        if not listener.make_room(host):
+            cast(asyncio.Transport, transport).write(b"421 4.3.2 Too many connections\r\n")
+            transport.close()
+            return
+        kind = _LmtpConnection if listener.settings.listen.lmtp else _Connection
+        connection = kind(listener, host)
+        listener.connections.add(connection)
+        transport.set_protocol(connection)
+        connection.connection_made(transport)
 
 
 class _Refused(Exception):
@@ -73,7 +99,7 @@ class _Refused(Exception):
 class _Connection(SMTP):
     line_length_limit = 64 * 1024  # sizes the buffer; lines of a mail may be longer
 
-    def __init__(self, listener: Listener) -> None:
+    def __init__(self, listener: Listener, host: str) -> None:
         super().__init__(
             listener,
             hostname=listener.settings.address.rpartition("@")[2],
@@ -85,9 +111,14 @@ class _Connection(SMTP):
         )
         self._listener = listener
         self._deadline = self.loop.call_later(2 * IDLE_SECONDS, self.hang_up)
+        self.host = host
         self.bytes_held = 0
+        #: When it connected, or last brought a mail or a good piece of one. Chatter does not count.
+        self.last_progress = self.loop.time()
+        self.at_the_desk = False
 
     def hang_up(self) -> None:
+        self._listener.connections.discard(self)
         if transport := cast(asyncio.Transport | None, self.transport):
             transport.write(b"421 4.3.2 Closing the connection. Try again later\r\n")
             transport.abort()
@@ -114,10 +145,10 @@ class _Connection(SMTP):
             return
         await self.push("354 End data with <CR><LF>.<CR><LF>")
         try:
+            raw = await self._read_mail()
+            self.at_the_desk = True
             await self._listener.desk.receive(
-                await self._read_mail(),
-                envelope_from=envelope.mail_from,
-                envelope_to=envelope.rcpt_tos,
+                raw, envelope_from=envelope.mail_from, envelope_to=envelope.rcpt_tos
             )
             reply = "250 OK"
         except TryLater:
@@ -126,7 +157,8 @@ class _Connection(SMTP):
             reply = str(refusal)
             log.warning("a mail was turned away: %s", reply)
         finally:
-            self.bytes_held, self.envelope = 0, Envelope()
+            self.bytes_held, self.envelope, self.at_the_desk = 0, Envelope(), False
+        self.last_progress = self.loop.time()
         self._deadline.cancel()
         self._deadline = self.loop.call_later(2 * IDLE_SECONDS, self.hang_up)
         # LMTP answers once for each recipient.
@@ -135,20 +167,17 @@ class _Connection(SMTP):
 
     async def _read_mail(self) -> bytes:
         """Read to the closing dot. A mail that is refused on the way is not kept."""
-        data, size, crowded = bytearray(b"\r\n"), -len(b".\r\n"), False
-        while not data.endswith(_END):
-            try:
-                piece = await self._reader.readuntil(b".\r\n")
-            except asyncio.LimitOverrunError as overrun:
-                piece = await self._reader.read(overrun.consumed)
+        data, size, noted, crowded = bytearray(), -len(b"\r\n"), 0, False
+        async for piece in _pieces_of_mail(self._reader):
             data += piece
             size += len(piece)
-            if size > _SMALL_MAIL and not crowded and size > self.bytes_held + _SMALL_MAIL:
-                self.bytes_held = size
+            if size > noted + _SMALL_MAIL and size <= MAX_MAIL_BYTES and not crowded:
+                self.bytes_held = noted = size
+                self.last_progress = self.loop.time()
                 held = sum(each.bytes_held for each in self._listener.connections)
                 crowded = held > MAX_BYTES_AT_ONCE
             if crowded or size > MAX_MAIL_BYTES:
-                del data[: -len(_END)]
+                data.clear()
                 self.bytes_held = 0
         if size > MAX_MAIL_BYTES:
             raise _Refused(f"552 5.3.4 A mail may have {MAX_MAIL_BYTES:,} bytes at most")
@@ -156,12 +185,27 @@ class _Connection(SMTP):
             raise _Refused("452 4.3.1 Too many large mails at once. Try again later")
         if _has_long_line(data):
             raise _Refused(f"500 5.5.2 A line may have {MAX_LINE_BYTES:,} bytes at most")
-        data = data.replace(b"\r\n.", b"\r\n")  # the closing dot goes too
-        return bytes(memoryview(data)[2:-2])
+        return bytes(memoryview(data)[2:])
 
 
 class _LmtpConnection(_Connection, LMTP):
     pass
+
+
+async def _pieces_of_mail(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:
+    """A line break, then the mail with its doubled dots undone. The cost is by bytes, not lines."""
+    unread = b"\r\n"
+    while arrived := await reader.read(MAX_MAIL_BYTES):  # that is, all that it has
+        text, ended, commands = (unread + arrived).partition(_END)
+        if ended:
+            reader.feed_data(commands)
+            yield text.replace(b"\r\n.", b"\r\n") + b"\r\n"
+            return
+        # What may be the start of the end waits for the next piece.
+        cut = text.find(b"\r", 1 - len(_END))
+        text, unread = (text, b"") if cut < 0 else (text[:cut], text[cut:])
+        yield text.replace(b"\r\n.", b"\r\n")
+    raise _Refused("451 4.4.2 The connection ended in the middle of a mail")
 
 
 def _has_long_line(data: bytearray) -> bool:
@@ -180,7 +224,7 @@ async def listening(desk: Desk) -> AsyncIterator[int]:
     listener, where = Listener(desk), desk.home.settings.listen
     try:
         door = await asyncio.get_running_loop().create_server(
-            listener.connect, where.host, where.port
+            lambda: _Arrival(listener), where.host, where.port
         )
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror

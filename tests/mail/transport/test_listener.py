@@ -5,6 +5,7 @@ import re
 import smtplib
 import socket
 from contextlib import ExitStack, closing
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -13,7 +14,7 @@ import pytest
 
 from pbm._mail.format.limits import MAX_LINE_BYTES, MAX_MAIL_BYTES
 from pbm._mail.transport import listener
-from pbm._settings import ListenSettings, Settings
+from pbm._settings import Limits, ListenSettings, Settings
 from tests.support.daemon import QUICK, Daemon
 from tests.support.mails import ADDRESS, mail
 from tests.support.players import ALICE
@@ -29,7 +30,7 @@ def begin_data(smtp):
     assert smtp.docmd("DATA")[0] == 354
 
 
-def with_listener(client):
+def with_listener(client, **limits):
     """Run `client(port)` against a listener in this process, and return the mails handed in."""
     handed_in = []
 
@@ -37,7 +38,8 @@ def with_listener(client):
         handed_in.append(raw)
 
     async def run():
-        home = SimpleNamespace(settings=Settings(listen=ListenSettings(port=0)))
+        settings = Settings(listen=ListenSettings(port=0), limits=Limits(**limits))
+        home = SimpleNamespace(settings=settings)
         async with listener.listening(SimpleNamespace(home=home, receive=receive)) as port:
             await asyncio.to_thread(client, port)
 
@@ -112,6 +114,71 @@ def test_a_client_that_only_chatters_is_cut_off(monkeypatch):
             eventually(lambda: not smtp.noop())
 
     with_listener(client)
+
+
+def test_a_mail_is_read_whole_however_it_is_cut_into_packets():
+    rng = Random(2)
+
+    async def read(packets):
+        reader = asyncio.StreamReader()
+
+        async def arrive():
+            for packet in packets:
+                reader.feed_data(packet)
+                await asyncio.sleep(0)
+
+        arriving = asyncio.create_task(arrive())
+        pieces = [piece async for piece in listener._pieces_of_mail(reader)]
+        await arriving
+        return b"".join(pieces)[2:], await reader.readline()
+
+    for _ in range(300):
+        lines = rng.choices([b"", b".", b"..", b"a.", b"\r", b"\r.", b"a"], k=rng.randrange(6))
+        sent = b"".join(b"." * line.startswith(b".") + line + b"\r\n" for line in lines)
+        sent += b".\r\nQUIT\r\n"
+        cuts = [0, *sorted(rng.sample(range(1, len(sent)), rng.randrange(8))), len(sent)]
+        found = asyncio.run(read([sent[a:b] for a, b in pairwise(cuts)]))
+        assert found == (b"".join(line + b"\r\n" for line in lines), b"QUIT\r\n")
+
+
+def test_lines_that_end_in_a_dot_are_not_read_one_by_one():
+    async def pieces():
+        reader = asyncio.StreamReader()
+        reader.feed_data(b"a.\r\n" * 50_000 + b".\r\n")
+        return [piece async for piece in listener._pieces_of_mail(reader)]
+
+    assert len(asyncio.run(pieces())) == 1
+
+
+def test_in_a_crowd_the_longest_idle_connection_gives_way(monkeypatch):
+    monkeypatch.setattr(listener, "CROWDED_IDLE_SECONDS", 0)
+
+    def client(port):
+        with connect(port) as working, connect(port) as chattering:
+            working.sendmail(ALICE, ADDRESS, b"one\r\n")
+            chattering.noop()
+            with connect(port) as newcomer:
+                newcomer.sendmail(ALICE, ADDRESS, b"two\r\n")
+            assert chattering.getreply()[0] == 421
+            working.sendmail(ALICE, ADDRESS, b"three\r\n")
+
+    assert len(with_listener(client, connections=2)) == 3
+
+
+def test_one_host_cannot_hold_every_place_by_reconnecting(monkeypatch):
+    monkeypatch.setattr(listener, "CROWDED_IDLE_SECONDS", 600)
+
+    def client(port):
+        with (
+            connect(port),
+            connect(port),
+            smtplib.SMTP("127.0.0.1", port, "test", source_address=("127.0.0.2", 0)) as other,
+        ):
+            with pytest.raises(smtplib.SMTPConnectError, match="Too many connections"):
+                connect(port)
+            other.sendmail(ALICE, ADDRESS, b"one\r\n")
+
+    assert with_listener(client, connections=2) == [b"one\r\n"]
 
 
 def test_past_the_size_limits_mail_is_refused_in_bounded_memory(daemon, relay):
