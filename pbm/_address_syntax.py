@@ -29,12 +29,25 @@ def is_address(text: str) -> bool:
     )
 
 
+def with_ascii_domain(address: str) -> str:
+    """`ann@bücher.example` as mail carries it. What has no such form is left as it is."""
+    name, at, domain = address.rpartition("@")
+    if domain.isascii() or not at or len(address) > 254:
+        return address
+    import idna  # seldom needed. The standard codec turns straße.de into another's strasse.de
+
+    try:
+        return f"{name}@{idna.encode(domain, uts46=True).decode()}"
+    except UnicodeError:
+        return address
+
+
 def mailbox_of(address: str) -> str:
     """One spelling for the addresses that reach one person, whatever their case or plus tag.
 
     It is for comparing and counting. Never send to it: a rare host gives `a+b` a box of its own.
     """
-    name, _, domain = address.lower().rpartition("@")
+    name, _, domain = with_ascii_domain(address).lower().rpartition("@")
     domain = _MAIN_DOMAIN.get(domain, domain)
     name = name.partition("+")[0] or name
     for overlooked in _OVERLOOKED.get(domain, ""):

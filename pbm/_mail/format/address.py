@@ -2,7 +2,7 @@
 
 import re
 
-from pbm._address_syntax import is_address
+from pbm._address_syntax import is_address, with_ascii_domain
 
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
 # The closing quote is optional so that a missing one costs one pass, not one for each quote.
@@ -21,7 +21,7 @@ def addresses_in(header: str) -> list[str]:
     for mailbox in without_asides(header).replace(";", ",").split(","):
         for candidate in _BRACKETED.findall(mailbox) or [mailbox]:
             # What comes before a colon is the name of a group, or a route.
-            address = candidate.rpartition(":")[2].strip()
+            address = with_ascii_domain(candidate.rpartition(":")[2].strip())
             if is_address(address):
                 found.append(address.lower())
     return found
