@@ -47,6 +47,10 @@ class View:
     viewer: str | None = None
     #: For a `SecretGame`: everything may be shown, as at its end.
     revealed: bool = False
+    #: The result in words, if a resignation, a forfeit, an agreement or a ruling ended the game.
+    verdict: str = ""
+    #: The picture is for a mail, so it must be readable at a phone's width, with no zoom.
+    small: bool = False
 
     def name(self, side: str) -> str:
         return self.names.get(side, side)
@@ -54,6 +58,19 @@ class View:
     def knows(self, side: str) -> bool:
         """Whether that side's secrets may be shown."""
         return self.revealed or side == self.viewer
+
+
+@dataclass(frozen=True)
+class Illustration:
+    """A position whose picture goes into the help."""
+
+    #: The words of the heading that it belongs under.
+    heading: str
+    caption: str
+    #: From the start, with the chance events. Sides that move at once go in seat order.
+    moves: tuple[str, ...] = ()
+    players: int = 2
+    options: Mapping[str, int] = field(default_factory=dict)
 
 
 class Game(ABC):
@@ -74,6 +91,9 @@ class Game(ABC):
     options: ClassVar[tuple[Option, ...]] = ()
     #: Raise it when a rule changes. Old games are constructed with the version they began under.
     rules_version: ClassVar[int] = 1
+    illustrations: ClassVar[tuple[Illustration, ...]] = ()
+    #: A board mail has a button for each legal move, unless there are more than this.
+    most_buttons: ClassVar[int] = 24
 
     def __init__(
         self, players: int = 2, options: Mapping[str, int] | None = None, rules: int | None = None
@@ -114,6 +134,19 @@ class Game(ABC):
     def news(self, view: View) -> list[str]:
         """Sentences on what the last `play` or `leave` brought about, beyond the move itself."""
         return []
+
+    def first_lesson(self) -> list[str]:
+        """The aim, and how to write a move, in about three sentences. Asked at the start."""
+        return [f"{self.summary.rstrip('.')}."]
+
+    def usual_length(self) -> str:
+        """How long a game with these options takes, and what shortens it. Asked at the start."""
+        return ""
+
+    @classmethod
+    def button_for(cls, move: str) -> tuple[str, str]:
+        """The name of the group that a canonical move's button is in, or "", and its label."""
+        return "", move
 
     def roll(self, rng: Random) -> str:
         """The next chance event, which is then checked and played. Changes nothing."""

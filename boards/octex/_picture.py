@@ -7,13 +7,15 @@ from pbm.boards._contract import View
 from pbm.boards._drawing import FAINT, INK, LAST_MOVE, Svg
 from pbm.boards.octex._board import COLOURS, Board, Line, Outcome, Tile
 from pbm.boards.octex._grid import bits
-from pbm.boards.octex._notation import spell, spot_names
+from pbm.boards.octex._notation import TILES, spell, spot_names
 
 Point = tuple[float, float]
 
 _BOARD = 560
 _MARGIN = 44
 _WIDTH = _BOARD + 2 * _MARGIN
+_CAPTION = 88
+_LEGEND = 150
 _WOOD = "#b99b6b"
 _HOLE = "#d3bd94"
 _PATH = "#d7263d"
@@ -35,30 +37,34 @@ _BUMP = ((0.54, 0), (0, 0.54), (-0.54, 0), (0, -0.54))
 
 
 def picture(board: Board, outcome: Outcome | None, view: View) -> str:
-    return _Picture(board).draw(outcome, [view.name(colour.upper()) for colour in COLOURS])
+    return _Picture(board, outcome, view).draw()
 
 
 class _Picture:
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, board: Board, outcome: Outcome | None, view: View) -> None:
+        self._board, self._view = board, view
+        self._outcome = None if view.verdict else outcome
+        self._in_play = not outcome and not view.verdict
         self._grid = board.grid
         self._unit = _BOARD / (board.grid.span + 1)
-        self._svg = Svg(_WIDTH, _WIDTH + 78, f"Octex after {len(board.tiles)} tiles")
+        height = _WIDTH + _CAPTION + _LEGEND * self._in_play
+        self._svg = Svg(_WIDTH, height, f"Octex after {len(board.tiles)} tiles")
 
-    def draw(self, outcome: Outcome | None, names: list[str]) -> str:
+    def draw(self) -> str:
         self._empty_board()
         by_level = sorted(self._board.tiles, key=lambda tile: tile.level)
         for _, tiles in groupby(by_level, key=lambda tile: tile.level):
             self._layer(list(tiles))
-        if not outcome:
+        if self._in_play:
             self._open_spots()
+            self._legend()
         for last in self._board.tiles[-1:]:
             self._shape(last.spot, _OCTAGON, fill="none", stroke=INK, stroke_width=7)
             self._shape(last.spot, _OCTAGON, fill="none", stroke=LAST_MOVE, stroke_width=4)
-        for colour, line in enumerate(outcome.lines if outcome else ()):
+        for colour, line in enumerate(self._outcome.lines if self._outcome else ()):
             if line:
                 self._win(colour, line)
-        self._caption(outcome, names)
+        self._caption()
         return str(self._svg)
 
     def _at(self, column: float, row: float) -> Point:
@@ -77,11 +83,11 @@ class _Picture:
         for n, letter in enumerate(self._grid.columns):
             x, y = self._at(n, n)
             for outside in (18, _WIDTH - 18):
-                svg.text(x, outside, letter, 19, fill=FAINT)
-                svg.text(outside, y, str(n + 1), 19, fill=FAINT)
+                svg.text(x, outside, letter, 22, fill=FAINT)
+                svg.text(outside, y, str(n + 1), 22, fill=FAINT)
         for spot in bits(self._grid.holes & ~self._board.levels[0]):
             self._shape(spot, _BUMP, fill=_HOLE)
-            svg.text(*self._centre(spot), self._grid.names[spot], self._unit * 0.3)
+            svg.text(*self._centre(spot), self._grid.names[spot], self._unit * 0.4)
 
     def _layer(self, tiles: list[Tile]) -> None:
         # All the shadows go first, so that none falls on a tile of the same level.
@@ -90,22 +96,35 @@ class _Picture:
                 shadow = [(x * 1.03 + drop, y * 1.03 - drop) for x, y in _OCTAGON]
                 self._shape(tile.spot, shadow, fill="#000000", fill_opacity=0.24)
         for tile in tiles:
-            self._tile(tile)
+            self._tile(tile, self._centre(tile.spot), self._unit)
 
-    def _tile(self, tile: Tile) -> None:
+    def _tile(self, tile: Tile, centre: Point, unit: float) -> None:
+        x, y = centre
+
+        def shape(points: Iterable[Point], **style: str | float) -> None:
+            self._svg.polygon(((x + dx * unit, y - dy * unit) for dx, dy in points), **style)
+
         shades = [shade[min(tile.level, len(shade) - 1)] for shade in _SHADES]
         for east, north in _CORNERS:
             colour = tile.colour_on("/" if east == north else "\\")
-            quarter = [(x * east, y * north) for x, y in _QUARTER]
-            self._shape(tile.spot, quarter, fill=shades[colour])
-        self._shape(tile.spot, _OCTAGON, fill="none", stroke=INK, stroke_width=1.2)
-        lettering = _LETTERING[tile.colour]
-        self._shape(tile.spot, _BUMP, fill=shades[tile.colour], stroke="#8a8f98", stroke_width=2)
-        x, y = self._centre(tile.spot)
-        size = self._unit * 0.5
+            shape([(dx * east, dy * north) for dx, dy in _QUARTER], fill=shades[colour])
+        shape(_OCTAGON, fill="none", stroke=INK, stroke_width=1.2)
+        shape(_BUMP, fill=shades[tile.colour], stroke="#8a8f98", stroke_width=2)
+        lettering, size = _LETTERING[tile.colour], unit * 0.5
         self._svg.text(x, y - size * 0.1, COLOURS[tile.colour], size, fill=lettering)
         if tile.level:
             self._svg.text(x, y + size * 0.6, str(tile.level), size * 0.42, fill=lettering)
+
+    def _legend(self) -> None:
+        """The four tiles, each over its name and its number."""
+        svg, top = self._svg, _WIDTH + _CAPTION
+        svg.add("line", x1=_MARGIN, y1=top, x2=_WIDTH - _MARGIN, y2=top, stroke=_HOLE)
+        for n, name in enumerate(TILES):
+            x = _MARGIN + _BOARD * (n + 0.5) / len(TILES)
+            tile = Tile(spot=0, level=0, colour=COLOURS.index(name[0]), diagonal=name[1])
+            self._tile(tile, (x, top + 58), 44)
+            svg.text(x - 6, top + 124, name, 28, text_anchor="end", font_weight="bold")
+            svg.text(x + 2, top + 125, f"or -{n + 1}", 20, text_anchor="start", fill=FAINT)
 
     def _open_spots(self) -> None:
         """Name the raised holes. The empty board shows its own."""
@@ -113,7 +132,7 @@ class _Picture:
             dashes = {"stroke": "#00693e", "stroke_dasharray": "6 4"}
             self._shape(spot, _BUMP, fill="none", stroke_width=3.5, **dashes)
             if self._board.next_level(spot) == 1:
-                self._svg.text(*self._centre(spot), self._grid.names[spot], self._unit * 0.3)
+                self._svg.text(*self._centre(spot), self._grid.names[spot], self._unit * 0.4)
 
     def _win(self, colour: int, line: Line) -> None:
         squares = [self._grid.place(square) for square in self._board.path(colour, line)]
@@ -138,9 +157,9 @@ class _Picture:
         reach = _BUMP[0][0]
         return column + (square[0] - 0.5 - column) * reach, row + (square[1] - 0.5 - row) * reach
 
-    def _caption(self, outcome: Outcome | None, names: list[str]) -> None:
-        svg, tiles = self._svg, self._board.tiles
-        for colour, name in enumerate(names):
+    def _caption(self) -> None:
+        svg, tiles, outcome = self._svg, self._board.tiles, self._outcome
+        for colour, name in enumerate(self._view.name(each.upper()) for each in COLOURS):
             x, y = _MARGIN + 12 + colour * _BOARD / 2, _WIDTH + 18
             diamond = [(x + dx * 34, y + dy * 34) for dx, dy in _BUMP]
             svg.polygon(diamond, fill=_SHADES[colour][1], stroke=INK)
@@ -148,20 +167,23 @@ class _Picture:
             if outcome:
                 role = " wins" if outcome.winner == colour else ""
             else:
-                role = " to move" if len(tiles) % 2 == colour else ""
+                role = " to move" if self._in_play and len(tiles) % 2 == colour else ""
             weight = "bold" if role else "normal"
-            size = min(19, 340 / len(name + role))
+            size = min(23, 350 / len(name + role))
             svg.text(x + 28, y, name + role, size, text_anchor="start", font_weight=weight)
         notes = [
             f"Last tile, outlined: {spell(self._grid, last.spot, last.colour, last.diagonal)}"
             for last in tiles[-1:]
         ]
-        if outcome:
+        if self._view.verdict:
+            notes = [f"Game over: {self._view.verdict}"]
+        elif outcome:
             line = None if outcome.winner is None else outcome.lines[outcome.winner]
             notes.append(f"Line: {spot_names(self._grid, line)}" if line else "Drawn")
         elif self._board.open_above_board:
             notes.append("Dashed: open above level 0")
-        svg.text(_WIDTH / 2, _WIDTH + 56, "  |  ".join(notes), 17, fill=FAINT)
+        note = "  |  ".join(notes) or "A move is a spot and a tile, such as c3x/ or c3-3"
+        svg.text(_WIDTH / 2, _WIDTH + 62, note, min(21, 1080 / len(note)), fill=FAINT)
 
 
 def _gate(one: tuple[int, int], other: tuple[int, int]) -> Point:

@@ -90,10 +90,10 @@ class _Drawing:
         self.svg.add("rect", **frame, **edge, fill="none", stroke=INK, stroke_width=2)
         for column in range(1, self._form.columns + 1):
             for y in (self._top - 15, self._bottom + 15):
-                self.svg.text(self._centre(10 * column + 1)[0], y, str(column), 18, fill=FAINT)
+                self.svg.text(self._centre(10 * column + 1)[0], y, str(column), 22, fill=FAINT)
         for row in range(1, self._form.rows + 1):
             for x in (self._left - 17, self._left + width + 17):
-                self.svg.text(x, self._centre(10 + row)[1], str(row), 18, fill=FAINT)
+                self.svg.text(x, self._centre(10 + row)[1], str(row), 22, fill=FAINT)
 
     def pods(self) -> None:
         for army in (self._position.mover, self._position.enemy):
@@ -155,29 +155,33 @@ class _Drawing:
         self._compass((_WIDTH - 60, _HEADER / 2 + 3))
         for n, (square, letter) in enumerate(self._letters.items()):
             self._spread(square, letter, self._stacks_top + n * _STACK_ROW)
-        self.svg.text(_WIDTH / 2, self._footer, goal(self._position.board), 16, fill=FAINT)
+        verdict = self._view.verdict
+        note = f"Game over: {verdict}" if verdict else goal(self._position.board)
+        self.svg.text(_WIDTH / 2, self._footer, note, min(21, 1080 / len(note)), fill=FAINT)
 
     def _holdings(self, army: Army, y: float) -> None:
         self._pod((_MARGIN + 16, y), 70, army.side, 0)
         reserve = [f"{army.reserve} in reserve"] if self._form.reserve else []
         stock = ", ".join([counted(army.prongs, "prong"), *reserve, f"{army.captured} captured"])
         name, x = self._view.name(army.side), _MARGIN + 48
-        size = min(21, 440 / max(len(name), 1))
-        self.svg.text(x, y - 13, name, size, text_anchor="start", font_weight="bold")
-        self.svg.text(x, y + 13, stock, 18, text_anchor="start")
+        size = min(24, 440 / max(len(name), 1))
+        self.svg.text(x, y - 14, name, size, text_anchor="start", font_weight="bold")
+        self.svg.text(x, y + 14, stock, 21, text_anchor="start")
 
     def _compass(self, centre: Point) -> None:
         for direction, letter in enumerate(LETTERS):
             self._line(centre, _towards(centre, direction * pi / 4, 17), FAINT, 2)
-            self.svg.text(*_towards(centre, direction * pi / 4, 30), letter, 16)
+            self.svg.text(*_towards(centre, direction * pi / 4, 31), letter, 20)
         self._octagon(centre, 10, fill=PAPER, stroke=FAINT, stroke_width=2)
 
     def _spread(self, square: Square, letter: str, top: float) -> None:
         self._line((_MARGIN, top), (_WIDTH - _MARGIN, top), _RULE, 1)
         self.svg.text(_MARGIN + 16, top + 28, letter, 21, font_weight="bold")
-        self.svg.text(_MARGIN + 16, top + 54, f"on {square}", 16)
+        self.svg.text(_MARGIN + 16, top + 54, f"on {square}", 19)
         side = self._position.owner(square)
         for n, pod in enumerate(self._position.stack(square)):
             x = _MARGIN + 86 + n * 75
             self._pod((x, top + 34), 56, side, pod)
-            self.svg.text(x, top + 70, NAMES[pod] or "bare", 15)
+            self.svg.text(
+                x, top + 70, NAMES[pod] or "bare", min(19, 115 / len(NAMES[pod] or "bare"))
+            )

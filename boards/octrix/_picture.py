@@ -8,44 +8,47 @@ from pbm.boards.octrix._match import Match, team_name
 from pbm.boards.octrix._round import Round
 
 _WIDTH = 720
-_MARGIN = 20
+_MARGIN = 12
 _FELT = "#1f5c46"
 _EMPTY = "#17483a"
 _CHALK = "#f3efe2"
 _RED = "#c1121f"
 _BACK = "#2c5681"
 
-_BOARDS_TOP = 76
-_BOARD_HEIGHT = 342
-_RANK_HEIGHT = 30
+_BOARDS_TOP = 86
+_BOARD_HEIGHT = 378
+_RANK_HEIGHT = 34
 _TRICKS_TOP = _BOARDS_TOP + _BOARD_HEIGHT + 16
-_TRICKS_LEFT = 164
-_TRICK_WIDTH = 67
-_TRICK_HEIGHT = 44
+_TRICKS_LEFT = 132
+_TRICK_WIDTH = 72
+_TRICK_HEIGHT = 48
 
 
 def picture(match: Match, view: View) -> str:
     # After a player leaves there may be a finished round to show that they took part in.
     players = match.shown.sides if match.shown else match.seated
-    height = _TRICKS_TOP + 52 + _TRICK_HEIGHT * len(players) + 40
-    svg = Svg(_WIDTH, height, f"Octrix: {headline(match)}")
+    height = _TRICKS_TOP + 52 + _TRICK_HEIGHT * len(players) + 48
     title = f"Won by {team_name(match.winner, view)}" if match.winner else headline(match)
-    svg.text(_WIDTH / 2, 28, title, _fitting(title, 25, _WIDTH - 2 * _MARGIN), font_weight="bold")
+    if view.verdict:
+        title = f"Game over: {view.verdict}"
+    svg = Svg(_WIDTH, height, f"Octrix: {title}")
+    svg.text(_WIDTH / 2, 30, title, _fitting(title, 30, _WIDTH - 2 * _MARGIN), font_weight="bold")
     stage = f"Round {match.round_number}, playing" if match.shown else "Playing"
-    svg.text(_WIDTH / 2, 57, f"{stage} to {match.target}", 17, fill=FAINT)
+    svg.text(_WIDTH / 2, 64, f"{stage} to {match.target}", 22, fill=FAINT)
 
-    pitch = min((_WIDTH - 2 * _MARGIN + 8) / len(match.seated), 270)
+    pitch = (_WIDTH - 2 * _MARGIN + 8) / max(2, len(match.seated))
     left = (_WIDTH - pitch * len(match.seated) + 8) / 2
     for seat, side in enumerate(match.seated):
         _board(svg, match, side, view, left + seat * pitch, pitch - 8)
 
     for seat, side in enumerate(players):
         name = view.name(side)
-        size = _fitting(name, 18, _TRICKS_LEFT - _MARGIN - 8)
+        size = _fitting(name, 23, _TRICKS_LEFT - _MARGIN - 8)
         svg.text(_MARGIN, _trick_cell(0, seat)[1], name, size, text_anchor="start")
-    _tricks(svg, match.shown or Round(players, ()), match.current is not None, view)
+    in_play = match.current is not None and not view.verdict
+    _tricks(svg, match.shown or Round(players, ()), in_play, view)
     key = "A heavy border took the trick. The last trick is framed."
-    svg.text(_WIDTH / 2, height - 18, key, 15, fill=FAINT)
+    svg.text(_WIDTH / 2, height - 21, key, 21, fill=FAINT)
     return str(svg)
 
 
@@ -59,23 +62,21 @@ def _board(svg: Svg, match: Match, side: str, view: View, left: float, width: fl
     svg.add("rect", x=left, y=top, width=width, height=_BOARD_HEIGHT, rx=10, fill=_FELT)
     name = view.name(side)
     svg.text(
-        middle, top + 21, name, _fitting(name, 19, width - 10), fill=_CHALK, font_weight="bold"
+        middle, top + 21, name, _fitting(name, 24, width - 10), fill=_CHALK, font_weight="bold"
     )
 
-    cell = (width - 26) / len(SUITS)
-    columns = [left + 22 + cell * (n + 0.5) for n in range(len(SUITS))]
-    rows = [top + 78 + _RANK_HEIGHT * n for n in reversed(range(len(RANKS)))]
+    cell = (width - 8) / len(SUITS)
+    columns = [left + 4 + cell * (n + 0.5) for n in range(len(SUITS))]
+    rows = [top + 83 + _RANK_HEIGHT * n for n in reversed(range(len(RANKS)))]
     for x, sign in zip(columns, SUIT_SIGNS, strict=True):
-        svg.text(x, top + 50, sign, 18, fill=_CHALK)
-    for y, rank in zip(rows, RANKS, strict=True):
-        svg.text(left + 12, y, rank, 15, fill=_CHALK)
+        svg.text(x, top + 51, sign, 22, fill=_CHALK)
     hand = match.current.hand(side) if match.current else ()
     for card in range(len(NAMES)):
         rank_number, suit_number = divmod(card, len(SUITS))
         x, y = columns[suit_number], rows[rank_number]
         if card in hand:
-            _box(svg, x, y, cell - 2, _RANK_HEIGHT - 3, fill="#ffffff")
-            _face(svg, x, y, card, min(19, cell * 0.52))
+            _box(svg, x, y, min(cell - 2, 64), _RANK_HEIGHT - 3, fill="#ffffff")
+            _face(svg, x, y, card, min(27, cell * 0.59))
         else:
             svg.add("circle", cx=x, cy=y, r=5, fill=_EMPTY)
 
@@ -83,7 +84,9 @@ def _board(svg: Svg, match: Match, side: str, view: View, left: float, width: fl
     score = f"{'Team' if len(team) > 1 else 'Total'} {match.totals[team]}"
     if match.current:
         score += f" + {match.current.points(team)}"
-    svg.text(middle, top + _BOARD_HEIGHT - 20, score, 18, fill=_CHALK)
+    svg.text(
+        middle, top + _BOARD_HEIGHT - 21, score, min(23, 1.7 * width / len(score)), fill=_CHALK
+    )
 
 
 def _trick_cell(number: int, seat: int) -> tuple[float, float]:
@@ -92,7 +95,7 @@ def _trick_cell(number: int, seat: int) -> tuple[float, float]:
 
 
 def _tricks(svg: Svg, shown: Round, in_play: bool, view: View) -> None:
-    played, size = len(shown.tricks), (_TRICK_WIDTH - 14, _TRICK_HEIGHT - 9)
+    played, size = len(shown.tricks), (_TRICK_WIDTH - 12, _TRICK_HEIGHT - 9)
     ways = [trick.high for trick in shown.tricks] + [shown.high] * in_play
     if played:
         height = 54 + _TRICK_HEIGHT * len(shown.sides)
@@ -100,19 +103,19 @@ def _tricks(svg: Svg, shown: Round, in_play: bool, view: View) -> None:
         _box(svg, x, y, _TRICK_WIDTH - 2, height, fill="#fdf0cf", stroke=LAST_MOVE, stroke_width=3)
     for number in range(HAND_SIZE):
         x = _trick_cell(number, 0)[0]
-        svg.text(x, _TRICKS_TOP + 16, str(number + 1), 17, fill=FAINT)
+        svg.text(x, _TRICKS_TOP + 15, str(number + 1), 20, fill=FAINT)
         if number < len(ways):
-            svg.text(x, _TRICKS_TOP + 38, "HIGH" if ways[number] else "LOW", 16, font_weight="bold")
+            svg.text(x, _TRICKS_TOP + 38, "HIGH" if ways[number] else "LOW", 20, font_weight="bold")
         for seat, side in enumerate(shown.sides):
             x, y = _trick_cell(number, seat)
             if number < played:
                 trick = shown.tricks[number]
                 stroke, width = (INK, 4) if side == trick.taker else (FAINT, 0.8)
                 _box(svg, x, y, *size, fill="#ffffff", stroke=stroke, stroke_width=width)
-                _face(svg, x, y, trick.cards[seat], 21)
+                _face(svg, x, y, trick.cards[seat], 26)
             elif in_play and number == played and side in view.laid:
                 _box(svg, x, y, *size, fill=_BACK)
-                svg.text(x, y, "laid", 16, fill="#ffffff")
+                svg.text(x, y, "laid", 21, fill="#ffffff")
             else:
                 _box(svg, x, y, *size, fill="none", stroke="#c9c4b6", stroke_dasharray="4 4")
 

@@ -106,7 +106,8 @@ class Position:
 
     def _view_of(self, viewer: str) -> View:
         side = None if viewer in (PUBLIC, REFEREE) else viewer
-        return View(self.names, frozenset(self._laid), side, revealed=viewer == REFEREE)
+        verdict = self.verdict if self._ending else ""
+        return View(self.names, frozenset(self._laid), side, viewer == REFEREE, verdict)
 
     @property
     def to_move(self) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ _KEPT = 32
 
 def draw(setup: Setup, events: list[Event], viewer: str, laid: frozenset[str]) -> bytes | None:
     position = position_after(setup, events).seen_by(viewer)
-    svg = position.game.picture(replace(position.view, laid=laid))
+    svg = position.game.picture(replace(position.view, laid=laid, small=True))
     return to_png(svg) if svg else None
 
 
