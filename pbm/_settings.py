@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from pbm._address_syntax import is_address
+from pbm._address_syntax import is_address, with_ascii_domain
 from pbm._errors import Refusal
 from pbm._text import listed, suggestion
 
@@ -70,6 +70,7 @@ class Limits:
     connections: int = 50
     unanswered_challenges: int = 10
     broadcasts_per_week: int = 1
+    accounts_per_address: int = 10
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ class Settings:
 
     def is_own(self, address: str) -> bool:
         """Whether this is the server's address, with or without a plus part."""
+        address = with_ascii_domain(address)
         return re.sub(r"\+[^+@]*@", "@", address.lower()) == self.address.lower() or (
             address.lower() == self.address.lower()
         )
@@ -107,6 +109,7 @@ def load_settings(folder: Path) -> Settings:
     path = folder / "pbm.toml"
     try:
         settings: Settings = _build(Settings, tomllib.loads(path.read_text("utf-8-sig")), "")
+        settings = replace(settings, address=with_ascii_domain(settings.address))
         if not is_address(settings.address):
             raise Refusal('address must be a plain mail address, such as "pbm@example.org".')
     except FileNotFoundError:

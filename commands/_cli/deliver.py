@@ -30,8 +30,9 @@ from pbm.commands._mail import answering
 def deliver() -> None:
     """Take one mail from standard input, for an alias or procmail.
 
-    Exits with 0 once the mail is safe, 75 if it should be offered again, and 65 if it is empty or
-    too large. With no daemon running, it also sends the replies.
+    Exits with 0 once the mail is safe, 75 if it should be offered again, and 65 if it is empty, too
+    large or from an address that cannot be answered. With no daemon running, it also sends the
+    replies.
     """
     raw = sys.stdin.buffer.read(MAX_MAIL_BYTES + 1)
     if len(raw) > MAX_MAIL_BYTES:
@@ -40,11 +41,13 @@ def deliver() -> None:
         _exit(os.EX_DATAERR, "There is no mail on standard input.")
     try:
         home = chosen_home(on_loop=True)
-        asyncio.run(Desk(home, answering).receive(raw))
+        receipt = asyncio.run(Desk(home, answering).receive(raw))
     except (Refusal, TryLater, OSError, sqlite3.DatabaseError) as error:
         _exit(os.EX_TEMPFAIL, str(error))
     except Exception as error:  # any other code would bounce the mail
         _exit(os.EX_TEMPFAIL, describe(error))
+    if receipt.turned_away:
+        _exit(os.EX_DATAERR, receipt.turned_away)
     try:
         asyncio.run(patiently(lambda: flow.report_entrance(home, flow.Entrance.PIPE)))
         _finish(home)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from pbm._accounts.users import User
-from pbm._address_syntax import is_address
+from pbm._address_syntax import is_address, mailbox_of, with_ascii_domain
 from pbm._errors import Refusal
 from pbm._home import Home
 
@@ -45,6 +45,19 @@ def owners(home: Home, address: str) -> list[int]:
     return home.db.column(sql, address, Trust.ASKED)
 
 
+def has_room_for(home: Home, address: str, user_id: int = 0) -> bool:
+    """Whether that mailbox may have this account, or a new one, beside those that it has."""
+    mailbox = mailbox_of(address)
+    rows = home.db.run(
+        "SELECT address, user_id FROM addresses "
+        "WHERE address >= ?1 AND address < ?1 || char(127) AND state <> ?2",
+        *(mailbox[0], Trust.ASKED),  # its spellings all start alike
+    )
+    there = {owner for spelling, owner in rows if mailbox_of(spelling) == mailbox}
+    most = home.settings.limits.accounts_per_address
+    return not most or user_id in there or len(there) < most
+
+
 def owners_like(home: Home, text: str) -> list[int]:
     """The accounts that list an address with this text in it."""
     return home.db.column("SELECT user_id FROM addresses WHERE instr(address, ?)", text.lower())
@@ -58,7 +71,11 @@ def is_confirmed(home: Home, address: str) -> bool:
 def tidy(home: Home, words: Sequence[str]) -> list[str]:
     """Addresses as people type them: in any case, with commas, brackets or a client's link."""
     text = re.sub(r"[<\[(]mailto:[^>\])]*[>\])]|mailto:|[<>,;]", " ", " ".join(words).lower())
-    found = list(dict.fromkeys(word.rstrip(".") for word in text.split()))
+    found = list(dict.fromkeys(with_ascii_domain(word.rstrip(".")) for word in text.split()))
+    if any("@" in word and not word.isascii() for word in found):
+        raise Refusal(
+            'This server cannot write to an address with an accent or the like before "@".'
+        )
     if not found or not all(map(is_address, found)):
         raise Refusal("An address looks like name@example.org. (A password has no space in it.)")
     if any(map(home.settings.is_own, found)):
@@ -91,6 +108,10 @@ def confirm(home: Home, address: str, user_id: int) -> bool:
 
     It never confirms another account's claim: anyone can name a stranger's address.
     """
+    if states(home, user_id).get(address) is Trust.ASKED and not has_room_for(
+        home, address, user_id
+    ):
+        return False
     changed = home.db.run(
         "UPDATE addresses SET state = ?3 WHERE address = ?1 AND state <> ?3 "
         "AND (user_id = ?2 OR ?2 = 0 AND state = ?4)",

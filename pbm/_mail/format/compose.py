@@ -89,7 +89,8 @@ def _headers(letter: Letter, sender: str) -> str:
         # A provider may replace the Message-ID, but a reply still repeats the References.
         "References": f"{answered}\n {letter.message_id}".strip(),
         "Auto-Submitted": "auto-replied" if letter.in_reply_to else "auto-generated",
-        "X-Auto-Response-Suppress": "All",
+        # Not "All", with which Exchange would keep its bounces from us too.
+        "X-Auto-Response-Suppress": "DR, RN, NRN, OOF, AutoReply",
         "X-PBM-Mail": letter.reference + REFERENCE_SUFFIX,
         "MIME-Version": "1.0",
     }

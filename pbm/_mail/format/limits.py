@@ -13,6 +13,9 @@ MAX_SUBJECT_CHARS = 2000
 
 MAX_MIME_DEPTH = 20
 MAX_MIME_PARTS = 500
+#: The parser tries each line against every boundary around it. Mail programs nest five deep.
+USUAL_MIME_DEPTH = 6
+MAX_DEEP_LINES = 10_000
 
 #: The decoded body, with the history that it quotes and without pictures.
 MAX_BODY_BYTES = 4 * 1024 * 1024

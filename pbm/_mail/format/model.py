@@ -18,6 +18,8 @@ class Bounce:
 class Mail:
     #: The From address in lower case, or "" if there is not exactly one that could be answered.
     sender: str = ""
+    #: A person wrote it, from an address that no letter of ours could go to.
+    unanswerable: bool = False
     #: One plain line, without reply prefixes and gateway tags.
     subject: str = ""
     #: The Subject had a reply or forward prefix.

@@ -7,7 +7,7 @@ from email.message import Message
 from email.parser import BytesFeedParser, BytesHeaderParser
 from email.policy import Compat32
 from email.utils import decode_params, quote, unquote
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 
 from pbm._charsets import to_text
@@ -31,16 +31,19 @@ class _Tally:
 
     parts: int = 0
     header_bytes: int = 0
+    #: Of the part that is being read.
+    depth: int = 0
+    deep_lines: int = 0
 
 
 class Part(Message):
     """A whole mail or one part of it. Headers past the limits are left out."""
 
-    def __init__(self, policy: Any) -> None:
+    def __init__(self, policy: Any, tally: _Tally | None = None) -> None:
         super().__init__(policy)
         self.children: list[Part] = []
         self._depth = 0
-        self._tally = _Tally()
+        self._tally = tally or _Tally()
 
     def header(self, name: str) -> str:
         return self.get(name, "")
@@ -82,8 +85,9 @@ class Part(Message):
         return boundary.encode().decode("ascii", "surrogateescape") or failobj
 
     def attach(self, payload: Any) -> None:
-        payload._depth, payload._tally = self._depth + 1, self._tally
+        payload._depth = self._depth + 1
         self._tally.parts += 1
+        self._tally.depth = payload._depth
         limits.check(payload._depth, limits.MAX_MIME_DEPTH, "levels of nested parts", SIMPLER)
         limits.check(self._tally.parts, limits.MAX_MIME_PARTS, "parts", "with fewer attachments")
         self.children.append(payload)
@@ -114,10 +118,15 @@ def parse(raw: bytes) -> Part:
     _check_lines(raw)
     headers = _headers_in(head)
     limits.check(len(_HEADER_START.findall(headers)), limits.MAX_HEADERS, "headers", SIMPLER)
-    parser = BytesFeedParser(policy=_POLICY)
+    tally = _Tally()
+    parser = BytesFeedParser(policy=_POLICY.clone(message_factory=partial(Part, tally=tally)))
     parser.feed(headers)
     for start in range(len(head), len(raw), _FED_AT_ONCE):
-        parser.feed(raw[start : start + _FED_AT_ONCE])
+        parser.feed(piece := raw[start : start + _FED_AT_ONCE])
+        if tally.depth > limits.USUAL_MIME_DEPTH:
+            tally.deep_lines += len(piece.splitlines())
+            what = f"lines in parts that are nested over {limits.USUAL_MIME_DEPTH} deep"
+            limits.check(tally.deep_lines, limits.MAX_DEEP_LINES, what, SIMPLER)
     return cast(Part, parser.close())
 
 

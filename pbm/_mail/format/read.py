@@ -55,9 +55,9 @@ def read_mail(
     text = "\n\n".join(passages).strip()
     message_id, date = mail.header("message-id"), mail.header("date")
     identity = (sender, message_id, date, subject.prefixed, subject.text, text)
-    results = mail.get_all("authentication-results", ())
     return Mail(
         sender=sender,
+        unanswerable=not (sender or automatic) and "@" in mail.header("from"),
         subject=subject.text,
         prefixed=subject.prefixed,
         forwarded=subject.forwarded or forwarded or encloses,
@@ -71,7 +71,7 @@ def read_mail(
         dated=_seconds(date),
         automatic=automatic,
         bounce=read_bounce(mail, raw) if automatic == BOUNCE else None,
-        distrusted=bool(trusted_server) and is_distrusted(results, trusted_server),
+        distrusted=bool(trusted_server) and is_distrusted(mail, trusted_server),
         identity=sha256("\n".join(map(str, identity)).encode()).digest(),
         fault=fault,
     )

@@ -23,6 +23,10 @@ log = logging.getLogger("pbm")
 Answerer = Callable[[Request], None]
 
 TRIES_BEFORE_PARKING = 3
+_UNANSWERABLE = (
+    "This server cannot answer your From address, so it has done nothing. Write from one address "
+    'with only ASCII letters, digits and punctuation before the "@", and no quotes or spaces.'
+)
 
 
 class NotVouchedFor(Exception):
@@ -38,6 +42,8 @@ class Receipt:
     answer_due: bool
     #: All that the mail caused to be written, if that was asked for.
     letters: Sequence[Letter]
+    #: For the entrance to tell the sender, where no letter of ours could. Else "".
+    turned_away: str = ""
 
 
 def take(
@@ -69,7 +75,8 @@ def take(
     summary = _summary(request)
     log.info("from %s: %s: %s", _logged_sender(request) or "nobody", request.what, summary)
     due = request.outcome in (Outcome.ANSWERED, Outcome.DONE, Outcome.REFUSED)
-    return Receipt(request.outcome, summary, due and not request.silenced, letters)
+    turned_away = _UNANSWERABLE if mail.unanswerable else ""
+    return Receipt(request.outcome, summary, due and not request.silenced, letters, turned_away)
 
 
 def will_be_answered(home: Home, mail: Mail) -> bool:

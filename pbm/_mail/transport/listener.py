@@ -147,10 +147,10 @@ class _Connection(SMTP):
         try:
             raw = await self._read_mail()
             self.at_the_desk = True
-            await self._listener.desk.receive(
+            receipt = await self._listener.desk.receive(
                 raw, envelope_from=envelope.mail_from, envelope_to=envelope.rcpt_tos
             )
-            reply = "250 OK"
+            reply = f"550 5.1.7 {receipt.turned_away}" if receipt.turned_away else "250 OK"
         except TryLater:
             reply = "451 4.3.0 The mail cannot be taken just now. Try again later"
         except _Refused as refusal:

@@ -32,7 +32,7 @@ def test_headers():
     assert message["Message-ID"] == letter().message_id
     assert message["X-PBM-Mail"] == f"{REFERENCE}.pbm"
     assert message["Auto-Submitted"] == "auto-generated"
-    assert message["X-Auto-Response-Suppress"] == "All"
+    assert message["X-Auto-Response-Suppress"] == "DR, RN, NRN, OOF, AutoReply"
     assert message["References"] == letter().message_id
     assert not {"In-Reply-To", "Reply-To"} & set(message)
 

@@ -24,8 +24,7 @@ MIXED = "multipart/mixed; boundary=b"
 LINE = "x" * 75 + "\n"
 
 
-def nested(depth):
-    body = "\ne5-1"
+def nested(depth, body="\ne5-1"):
     for level in range(depth - 1):
         inner = multipart(body, boundary=f"n{level}x")
         body = f"Content-Type: multipart/mixed; boundary=n{level}x\n\n{inner}"
@@ -59,6 +58,18 @@ def test_a_refusal_names_the_limit_and_can_be_addressed(cause):
 
 def test_nesting_up_to_the_limit():
     assert read_mail(nested(limits.MAX_MIME_DEPTH)).text == "e5-1"
+
+
+def test_a_photo_may_lie_as_deep_as_mail_programs_put_one():
+    photo = "Content-Type: image/jpeg\n\n" + LINE * 2 * limits.MAX_DEEP_LINES
+    assert not read_mail(nested(limits.USUAL_MIME_DEPTH, photo)).fault
+
+
+def test_a_large_mail_that_is_nested_deep_is_refused_near_its_start():
+    raw = nested(19, "\n" + LINE * 300_000)
+    found, peak = read_with_peak(raw)
+    assert "lines in parts that are nested over 6 deep" in found.fault
+    assert peak < len(raw) / 4
 
 
 def read_with_peak(raw):

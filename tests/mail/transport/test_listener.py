@@ -36,6 +36,7 @@ def with_listener(client, **limits):
 
     async def receive(raw, **_):
         handed_in.append(raw)
+        return SimpleNamespace(turned_away="")
 
     async def run():
         settings = Settings(listen=ListenSettings(port=0), limits=Limits(**limits))
