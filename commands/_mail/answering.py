@@ -17,7 +17,9 @@ from pbm.commands._mail import (
     lists,  # noqa: F401
     move,  # noqa: F401
     multiple,  # noqa: F401
+    notes,  # noqa: F401
     queue,  # noqa: F401
+    rematch,  # noqa: F401
     show,  # noqa: F401
 )
 from pbm.commands._mail.grammar import NoCommand, parse

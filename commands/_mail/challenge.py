@@ -7,11 +7,10 @@ from pbm._accounts import addresses, users
 from pbm._errors import Refusal
 from pbm._mail.inbound import address_claims
 from pbm._mail.outbound.drafts import notice
-from pbm._matches import lobby
+from pbm._matches import lobby, openings
 from pbm._matches.actors import Player
 from pbm._matches.match import State
 from pbm._matches.perform import perform
-from pbm._records.setup import read_options
 from pbm._text import counted
 from pbm._tournaments import tournaments
 from pbm._views.blocks import Command
@@ -79,8 +78,7 @@ def challenge(call: Call) -> None:
     challenger = next((user for user in players if user.id in owners), None)
     if not challenger:
         raise WrongShape("A challenge must name you, and come from an address of your account.")
-    options = read_options(call.game, call.options)
-    new = lobby.new_match(call.home, call.game, players, options)
+    new = openings.new_match(call.home, call.game, players, call.options)
     match = perform(new, Player(challenger, call.request), lobby.Challenge(call.comment)).match
     call.request.match_id = match.id
     call.request.what += f" {match.board} by {challenger.name}"
@@ -103,8 +101,7 @@ def open_board(call: Call) -> None:
             seats = int(found[1] or 0)
         else:
             others.append(option)
-    options = read_options(call.game, others, also=("players",))
-    new = lobby.new_match(call.home, call.game, [call.user], options, seats)
+    new = openings.new_match(call.home, call.game, [call.user], others, seats, also=("players",))
     match = perform(new, Player(call.user, call.request), lobby.Open()).match
     call.answer(
         f"{match.title} is open",

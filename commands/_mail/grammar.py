@@ -34,8 +34,8 @@ def parse(request: Request, line: str) -> Call:
     words = [word for word in typed if not _OPTION.match(word)]
     lowered = [word.lower() for word in words[:3]]
     game = find_game(words[0]) if words else None
-    for_all = lowered[:1] == ["all"]
-    start = 1 if game or for_all else 0
+    for_all = lowered[:1] in (["all"], ["games"])
+    start = 1 if game or lowered[:1] == ["all"] else 0
     verbs = spellings()
     name = next((n for n in (" ".join(lowered[start:][:k]) for k in (2, 1)) if n in verbs), None)
     if name is None:

@@ -17,12 +17,13 @@ _PAGES = ("tutorial", "ratings", "clocks")
 _SEE = {
     **dict.fromkeys(["propose", "draw", "undo", "accept", "reject", "swap", "pass"], "move"),
     **dict.fromkeys(["reply", "replying"], "move"),
-    **dict.fromkeys(["block", "unblock", "pictures", "html"], "set"),
+    **dict.fromkeys(["block", "unblock", "pictures", "html", "mail", "forced"], "set"),
     "house": "challenge",
     "password": "change password",
     "address": "change address",
 }
 _MOST_TOPICS = 5
+_FROM = ("-from=BOARD#N", "an unrated game from that board's position after turn N")
 
 
 @verb("Getting started", "help [TOPIC...]", "help", "help tutorial", "help move", "octex help")
@@ -95,7 +96,7 @@ def options_text() -> str:
 
     parts = [
         wrap('Options go with "challenge" and "open". The numbers shown are the defaults.'),
-        table(["Any game", "Meaning"], rows(SERVER_OPTIONS)),
+        table(["Any game", "Meaning"], [*rows(SERVER_OPTIONS), _FROM]),
         *(table([g.name, "Meaning"], rows(g.options)) for g in games().values() if g.options),
     ]
     return "\n\n".join(parts)

@@ -15,6 +15,7 @@ from pbm._tournaments import tournaments
 from pbm._views import lists
 from pbm._views.blocks import Group, Paragraph, Table, group
 from pbm._views.crosstables import crosstable
+from pbm._views.players import player_view, profile
 from pbm.boards import Game
 from pbm.boards._registry import games
 from pbm.commands._mail.grammar import page_of
@@ -83,19 +84,36 @@ def _about(call: Call, game: type[Game], page: Page, *, alone: bool) -> Group:
     return group(f"{game.name}: {game.summary}", *(Paragraph(f"  {x}", "    ") for x in lines))
 
 
-@verb(GROUP, "GAME|all games [USER...] [FILTER] [-page=N]", "octex games", "all games alice all")
+@verb(
+    GROUP,
+    "GAME|all games [USER...] [FILTER] [-page=N]",
+    "games",
+    "octex games",
+    "all games alice all",
+)
 def list_boards(call: Call) -> None:
-    """A table of boards, or of some players' boards. FILTER is as for "show"."""
+    """A table of boards, or of some players' boards. FILTER is as for "show".
+
+    With neither a game nor a userid, these are your own boards, or everyone's if your address has
+    no account.
+    """
     (players, which), page = players_and_filter(call), page_of(call, ROWS)
-    game = call.game_named
+    game, note = call.game_named, ""
+    if not (game or players) and (owner := call.request.owner()):
+        players = [owner]
     if players:
         found = queries.of_players(call.home, game.name if game else None, players, which, page)
     elif game:
         found = queries.of_game(call.home, game.name, which.states, page)
     else:
-        raise WrongShape('"all games" needs a userid.')
+        found = queries.search(call.home, None, None, which, page)
+    if not game:
+        note = '"list" shows the games that can be played here, and the boards with a free seat.'
     topic = f"{game.title if game else 'All'} games"
-    _answer_table(call, topic, lists.boards(found[:ROWS]), found, page)
+    if not (found or game):
+        call.answer(topic, "There is nothing to list.", note)
+        return
+    _answer_table(call, topic, lists.boards(found[:ROWS]), found, page, note)
 
 
 @verb(GROUP, "GAME standings [-page=N]", "octex standings", aliases=("ratings",))
@@ -104,8 +122,19 @@ def standings(call: Call) -> None:
     page = page_of(call, ROWS)
     found = ratings.standings(call.home, call.game.name, page)
     table = lists.standings(found[:ROWS], page.offset + 1)
-    note = "? marks a provisional rating; those come after the others."
+    note = (
+        "? marks a provisional rating; those come after the others. "
+        '"help ratings" explains how they are worked out.'
+    )
     _answer_table(call, f"{call.game.title} standings", table, found, page, note)
+
+
+@verb(GROUP, "player USER", "player bob")
+def player(call: Call) -> None:
+    """A player's ratings, results and usual pace, and your score against them."""
+    user = users.named(call.home, call.slots["USER"])
+    view = player_view(call.home, user, call.request.owner())
+    call.answer(f"Player {user.name}", *profile(view))
 
 
 @verb(GROUP, "GAME history [USER] [-page=N]", "octex history", "octex history alice")

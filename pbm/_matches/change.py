@@ -3,6 +3,7 @@
 This is the only module that writes to the tables `matches`, `seats` and `events`.
 """
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -125,6 +126,8 @@ def first_change(new: NewMatch, actor: Actor) -> Change:
         *(new.seat_count, State.OPEN, not setup.has("unrated")),
     )
     change = Change(Match(home, row), actor)
+    change.match.opening = json.dumps(new.opening) if new.opening else None
+    change.match.rematch_of = new.rematch_of
     for name, user_id in new.seats:
         change.add_seat(name, user_id)
     return change

@@ -38,6 +38,7 @@ class Started(Fact):
     challenger: str = ""
     tournament: str = ""
     by_moderator: bool = False
+    rematch: bool = False
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,11 @@ class QueueDropped(Private):
 @dataclass(frozen=True)
 class QueuedMovePlayed(Private):
     pass
+
+
+@dataclass(frozen=True)
+class ForcedMovePlayed(Private):
+    move: str
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from pbm._matches.change import Action, Change
 from pbm._matches.facts import BoardClosed, Seated, Started
 from pbm._matches.match import Match, NewMatch, State
 from pbm._matches.refusals import NoFreeSeat
+from pbm._records.model import Event
 from pbm._records.setup import Setup
 from pbm.boards import Game
 from pbm.boards._secrets import house_can_play
@@ -77,7 +78,7 @@ class Challenge(Action):
         if not all(seat.is_person for seat in match.seats):
             _limit_house_games(change)
         match.unanswered_for = own.user_id
-        _begin(change, Started(challenger=own.name))
+        _begin(change, Started(challenger=own.name, rematch=bool(match.rematch_of)))
         turns.say(change, self.comment)
 
 
@@ -145,6 +146,8 @@ def _note_players(match: Match) -> None:
 def _begin(change: Change, started: Started) -> None:
     match = change.match
     match.state, match.started = State.PLAYING, int(change.home.now())
+    if opening := match.started_from:
+        change.store_events((Event(side, text), None) for side, text in opening.events)
     fill_banks(match)
     for seat in match.seats:
         if seat.is_person:

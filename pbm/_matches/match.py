@@ -1,10 +1,12 @@
 """A stored game with its seats. It is for reading: `perform` makes every change."""
 
+import json
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 from pbm._accounts import users
 from pbm._accounts.users import HOUSE, User
@@ -69,6 +71,15 @@ class Seat(Stored):
         return self.user_id not in (None, HOUSE)
 
 
+class Opening(NamedTuple):
+    """The position of another board that a match starts from."""
+
+    board: int
+    turn: int
+    #: The side and the text of each event that leads to it.
+    events: Sequence[tuple[str, str]]
+
+
 class Match(Stored):
     table = "matches"
     game: str
@@ -85,6 +96,8 @@ class Match(Stored):
     offer: str | None
     unanswered_for: int | None
     tournament_id: int | None
+    opening: str | None
+    rematch_of: int | None
     finish_number: int | None
     event_count: int
     digest: bytes | None
@@ -113,6 +126,10 @@ class Match(Stored):
     @property
     def title(self) -> str:
         return f"{self.setup.game.title} Board {self.board}"
+
+    @property
+    def started_from(self) -> Opening | None:
+        return Opening(*json.loads(self.opening)) if self.opening else None
 
     @property
     def outcome(self) -> Outcome:
@@ -226,6 +243,8 @@ class NewMatch:
     seat_count: int
     #: With none, it gets the next number.
     board: int | None = None
+    opening: Opening | None = None
+    rematch_of: int | None = None
 
 
 def find(home: Home, match_id: int) -> Match | None:

@@ -121,6 +121,10 @@ def waiting_on(home: Home, user_id: int) -> list[Match]:
     )
 
 
+def rematch_in_play(home: Home, match_id: int) -> Match | None:
+    return next(iter(_select(home, f"WHERE rematch_of = ? AND +{_PLAYING}", match_id)), None)
+
+
 def of_tournament(home: Home, tournament_id: int) -> list[Match]:
     return _select(home, "WHERE tournament_id = ? ORDER BY id", tournament_id)
 

@@ -1,17 +1,25 @@
-"""What follows from any action: chance, queued moves, whose clock runs, and the end."""
+"""What follows from any action: chance, queued and forced moves, whose clock runs, and the end."""
 
 from pbm._errors import Refusal
-from pbm._matches import clocks, queries, queues, turns
+from pbm._matches import clocks, forced, queries, queues, turns
 from pbm._matches.change import Change
-from pbm._matches.facts import DropReason, Finished, QueuedMovePlayed, QueuedMoveRefused
-from pbm._matches.match import Match, State
+from pbm._matches.facts import (
+    DropReason,
+    Finished,
+    ForcedMovePlayed,
+    QueuedMovePlayed,
+    QueuedMoveRefused,
+)
+from pbm._matches.match import Match, Seat, State
 from pbm._matches.summary import Summary
 from pbm.boards import CHANCE, IllegalMove
 
 
 def settle(change: Change) -> None:
     match = change.match
-    while match.state is State.PLAYING and (_roll(change) or _play_queued(change)):
+    while match.state is State.PLAYING and (
+        _roll(change) or _play_queued(change) or _play_forced(change)
+    ):
         pass
     Summary.of(match.position).copy_to(match)
     if match.state is State.SHELVED:
@@ -51,11 +59,27 @@ def _play_queued(change: Change) -> bool:
                 change.note(QueuedMoveRefused(seat.number, line.moves[1], str(error)))
                 queues.drop(change, seat, DropReason.OTHER_MOVE)
                 continue
-            if seat.bank is not None:  # its clock never ran, so `move` added nothing
-                seat.bank += match.setup.seconds("increment")
+            _add_increment(match, seat)
             change.note(QueuedMovePlayed(seat.number))
             return True
     return False
+
+
+def _play_forced(change: Change) -> bool:
+    match = change.match
+    for seat in map(match.seat_at, match.position.to_move):
+        if move := forced.only_move(change, seat):
+            turns.move(change, seat, move)
+            _add_increment(match, seat)
+            change.note(ForcedMovePlayed(seat.number, move))
+            return True
+    return False
+
+
+def _add_increment(match: Match, seat: Seat) -> None:
+    """For a move made before the seat's clock ran, to which `turns.move` adds nothing."""
+    if seat.bank is not None:
+        seat.bank += match.setup.seconds("increment")
 
 
 def _set_clocks(match: Match) -> None:

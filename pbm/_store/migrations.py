@@ -56,6 +56,21 @@ def mail_preferences(db: Database) -> None:
     db.execute("ALTER TABLE users ADD COLUMN forced INTEGER NOT NULL DEFAULT 0")
 
 
+@steps()
+def notes_and_rematches(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE notes (
+            user_id INTEGER NOT NULL REFERENCES users,
+            match_id INTEGER NOT NULL REFERENCES matches,
+            text TEXT NOT NULL,
+            PRIMARY KEY (user_id, match_id)
+        ) WITHOUT ROWID;
+        ALTER TABLE matches ADD COLUMN opening TEXT;
+        ALTER TABLE matches ADD COLUMN rematch_of INTEGER REFERENCES matches;
+        CREATE INDEX matches_by_rematch ON matches (rematch_of) WHERE rematch_of IS NOT NULL;
+    """)
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 4
+VERSION = 5

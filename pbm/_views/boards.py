@@ -15,6 +15,7 @@ from pbm._views.blocks import (
     Paragraph,
     Quote,
     Table,
+    buttons,
     group,
     paragraphs,
 )
@@ -78,6 +79,8 @@ def secrets(view: MatchView) -> list[str]:
         lines.append(f"Your face-down move is {view.own.face_down}.")
     if view.own:
         lines += [f"In your queue: {wording.queued(line)}" for line in view.own.queue]
+    if view.own and view.own.note:
+        lines += ["Your private note:", *(f"  {line}" for line in view.own.note.split("\n"))]
     return lines
 
 
@@ -86,6 +89,8 @@ def _notices(view: MatchView, remark: str) -> Sequence[str]:
     lines = [f"Options: {' '.join('-' + word for word in view.options)}"] if view.options else []
     if view.unrated:
         lines.append("This game is unrated.")
+    if view.origin:
+        lines.append("It started from board {}, after turn {}.".format(*view.origin))
     if view.swapped:
         lines.append("The players have swapped seats.")
     if count := view.take_backs:
@@ -123,7 +128,10 @@ def _clock(clock: ClockView) -> str:
 def _how_to_answer(view: MatchView) -> str | Block:
     game, own = view.game, view.own
     if view.state is not State.PLAYING:
-        return f'For the record of this game, send "{game} export {view.board}".'
+        record = f'For the record of this game, send "{game} export {view.board}".'
+        if own and view.state is State.OVER:
+            return group('To play again, reply "rematch".', buttons("rematch"), record)
+        return record
     if not own:
         return f'For the rules, send "{game} help".'
     if own.example is None and own.due:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from pbm._accounts import blocking
-from pbm._matches import clocks, offers, queues, ratings
+from pbm._matches import clocks, notes, offers, queues, ratings
 from pbm._matches.facts import Fact, Line, Played, Private, Said
 from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
@@ -55,6 +55,7 @@ class SeatView:
     may_swap: bool
     face_down: str | None
     queue: Sequence[Line]
+    note: str
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ class MatchView:
     offer: OfferView | None
     ratings: Sequence[tuple[str, RatingChange]]
     clocks: Sequence[ClockView]
+    #: The board and the turn that it started from, under -from.
+    origin: tuple[int, int] | None
     #: What has just happened.
     facts: Sequence[Fact] = ()
     own: SeatView | None = None
@@ -147,6 +150,7 @@ def _public_view(match: Match, facts: Sequence[Fact], whole: bool) -> MatchView:
         _offer_view(match),
         [(seats[number].name, change) for number, change in changes.items()],
         _clock_views(match) if match.state is State.PLAYING else [],
+        (opening.board, opening.turn) if (opening := match.started_from) else None,
     )
 
 
@@ -180,4 +184,5 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         position.may_swap(side),
         seat.face_down if proven else None,
         queues.lines_of(seat) if proven else [],
+        notes.note_of(match, seat.user_id) if proven else "",
     )

@@ -26,6 +26,8 @@ def notice(fact: Fact) -> str:
             return f"The game waits for someone to replace {listed(names)}."
         case facts.Started(by_moderator=True):
             return "The moderator started this game."
+        case facts.Started(challenger, rematch=True):
+            return f"{challenger} started this rematch. To decline it, resign."
         case facts.Started(challenger) if challenger:
             return f"{challenger} started this game. To decline it, resign."
         case facts.Started(tournament=tournament) if tournament:
@@ -60,6 +62,8 @@ def secret(fact: Fact) -> str:
             return f"Dropped from your queue, as {_DROP_REASONS[reason]}: {dropped}."
         case facts.QueuedMovePlayed():
             return "Your queued move was played."
+        case facts.ForcedMovePlayed(move=move):
+            return f"{move} was your only move, and was played for you."
         case facts.QueuedMoveRefused(move=move, why=why):
             return f'Your queued move "{move}" was dropped. {why}'
         case facts.HandedBack():

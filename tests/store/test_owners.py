@@ -18,6 +18,7 @@ OWNERS = {
     "events": "_matches/change.py",
     "ratings": "_matches/ratings.py",
     "rating_changes": "_matches/ratings.py",
+    "notes": "_matches/notes.py",
     "watchers": "_matches/watchers.py",
     "tournaments": "_tournaments/tournaments.py",
     "entrants": "_tournaments/tournaments.py",

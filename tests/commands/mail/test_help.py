@@ -27,6 +27,8 @@ def test_every_example_runs(make_club, example):
         "octago open alice s3cret",
     ):
         club.mail("alice", subject).assert_accepted()
+    if " rematch " in example:
+        club.mail("bob", "octex resign 101 bob hunter2").assert_accepted()
     post = club.mail("alice", example, "list")
     post.assert_accepted()
 
