@@ -5,7 +5,7 @@ from importlib.resources import files
 from random import Random
 from typing import Self
 
-from pbm.boards._contract import CHANCE, Game, Option, View
+from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
 from pbm.boards.octago import _judge, _notation
 from pbm.boards.octago._diagram import diagram
 from pbm.boards.octago._news import news
@@ -24,6 +24,20 @@ class Octago(Game):
     options = (
         Option("buds", "the buds that each player starts with", default=3, low=1, high=20),
         Option("branch", "the size at which a branch dies", default=7, low=3, high=48),
+    )
+    most_buttons = 300
+    illustrations = (
+        Illustration(
+            "Laying a tile",
+            "The first tile can go on any side of tile 1.",
+            ("draw R",),
+        ),
+        Illustration(
+            "An example",
+            "The red branch has died at three tiles, and Red has laid a bud at 4w.",
+            ("draw R", "1e", "draw R", "2e", "draw B", "1s", "draw R", "3se", "4w"),
+            options={"branch": 3},
+        ),
     )
 
     def __init__(
@@ -74,6 +88,26 @@ class Octago(Game):
 
     def news(self, view: View) -> list[str]:
         return news(self._position, view)
+
+    def first_lesson(self) -> list[str]:
+        return [
+            f"Keep your buds the longest. You lose one when a branch of your colour reaches "
+            f"{self.chosen['branch']} tiles or is shut in.",
+            "You lay whatever tile is drawn for you, so feed the others' branches and spare yours.",
+            "Write the number of a tile on the table, and the side that yours goes on: 1n, 12sw.",
+        ]
+
+    def usual_length(self) -> str:
+        # Fitted to games between simple computer players, which the bag cuts short.
+        each = (8 + 4 * self.chosen["buds"]) * (self.chosen["branch"] / 7) ** 0.7
+        turns = min(len(self.sides) * each, sum(self._position.bag.values()))
+        shorter = " -buds=1 makes a short one." * (self.chosen["buds"] > 1)
+        return f"Such a game takes about {5 * round(turns / 5)} turns in all.{shorter}"
+
+    @classmethod
+    def button_for(cls, move: str) -> tuple[str, str]:
+        tile = move.rstrip("nsew")
+        return tile, move.removeprefix(tile)
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from typing import Self
 
-from pbm.boards._contract import Game, Option, View
+from pbm.boards._contract import Game, Illustration, Option, View
 from pbm.boards.octex._board import Board, Outcome
 from pbm.boards.octex._diagram import diagram
 from pbm.boards.octex._judge import evaluate, promising_moves
@@ -26,6 +26,20 @@ class Octex(Game):
     help = files(__package__).joinpath("help.md").read_text("ascii")
     all_sides = ("O", "X")
     options = (_SIZE,)
+    most_buttons = 100
+    illustrations = (
+        Illustration(
+            "Where a tile goes",
+            "b2o/ lies on four tiles, and cuts the x path from a3 to c1.",
+            ("a1o/", "c1x\\", "a3x\\", "c3o\\", "b2o/"),
+            options={"size": 3},
+        ),
+        Illustration(
+            "How to win",
+            "X has the line e3 e5 e7, and the red path joins its ends.",
+            ("e7x/", "g7x/", "c5x/", "e5x\\", "g5o/", "c3o\\", "e3x/", "d4o/", "f6o\\"),
+        ),
+    )
 
     def __init__(
         self, players: int = 2, options: Mapping[str, int] | None = None, rules: int | None = None
@@ -65,6 +79,24 @@ class Octex(Game):
 
     def news(self, view: View) -> list[str]:
         return news(self._board, self._outcome, [view.name(side) for side in self.sides])
+
+    def first_lesson(self) -> list[str]:
+        return [
+            "Get three bumps of your colour in a line, with a path of your colour between the "
+            "line's two ends.",
+            "Lay any of the four tiles in a free hole, or on top where four tiles meet.",
+            "Write the spot, the bump's colour and its diagonal: c3x/. The tile's number works "
+            "too: c3-3.",
+        ]
+
+    def usual_length(self) -> str:
+        if self.chosen["size"] == _SIZE.low:
+            return "A game of this size takes 14 turns at most."
+        return "Most games take 15 to 30 turns. -size=3 makes a short one."
+
+    @classmethod
+    def button_for(cls, move: str) -> tuple[str, str]:
+        return move[:-2], move[-2:]
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))

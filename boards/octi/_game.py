@@ -5,7 +5,7 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import ClassVar, Self
 
-from pbm.boards import Game, Option, View
+from pbm.boards import Game, Illustration, Option, View
 from pbm.boards.octi._board import BASIC, CLASSIC, FAST, Form, board_for
 from pbm.boards.octi._diagram import diagram
 from pbm.boards.octi._house import evaluate, promising_moves
@@ -15,6 +15,7 @@ from pbm.boards.octi._notation import Move, is_quiet, parse
 from pbm.boards.octi._picture import picture
 from pbm.boards.octi._position import Position
 from pbm.boards.octi._referee import canonical
+from pbm.boards.octi._words import goal
 
 _WRAP = Option("wrap", "join opposite edges of the board")
 _MOVE_PRONGS = Option("moveprongs", "a turn may move a prong to another hole of its pod")
@@ -30,6 +31,14 @@ class _OctiGame(Game):
     help = files("pbm.boards.octi").joinpath("help.md").read_text(encoding="ascii")
     all_sides = ("O", "X")
     _form: ClassVar[Form]
+    illustrations: ClassVar[tuple[Illustration, ...]] = (
+        Illustration("The board", "The start on 9 by 9, with each side's three bases."),
+        Illustration(
+            "Reserves and stacks (9 by 9)",
+            "X has a stack on 37, which is spread out below the board.",
+            ("33+b", "37+d", "33-44", "37+f", "33", "37", "33+b", "37+e"),
+        ),
+    )
 
     def __init__(
         self, players: int = 2, options: Mapping[str, int] | None = None, rules: int | None = None
@@ -84,6 +93,21 @@ class _OctiGame(Game):
             told += draw_news(self._quiet, draw_after)
         return told
 
+    def first_lesson(self) -> list[str]:
+        base = self._form.bases["O"][1]
+        return [
+            f"{goal(self._position.board)} A pod can go only where one of its prongs points.",
+            "Each turn, add a prong to a pod, or step or jump along one. Prongs are lettered "
+            "clockwise from a, which is north.",
+            f"A square is its column, then its row: {base}+a adds a prong, {base}-{base + 1} "
+            f"steps, and {base}-{base + 2}x jumps and captures.",
+        ]
+
+    def usual_length(self) -> str:
+        if self._form.bases_to_win == 1:
+            return "Most games take 15 to 40 turns."
+        return "Most games take 50 to 80 turns. A game of octi, to one base, is shorter."
+
     def copy(self) -> Self:
         # Positions are replaced, never changed, so they can be shared.
         twin = object.__new__(type(self))
@@ -105,6 +129,14 @@ class OctiLite(_OctiGame):
     summary = "Arm four pods with prongs and reach an enemy base"
     options = (_WRAP, _DRAW_AFTER)
     _form = BASIC
+    illustrations = (
+        Illustration("The board", "The start on 6 by 7, with a pod on each base."),
+        Illustration(
+            "An example",
+            "After 33-55x-57x, which has captured two pods.",
+            (*("32+a", "46+e", "32-33", "46-45", "33+b", "45-44", "22+a", "56+f"), "33-55x-57x"),
+        ),
+    )
 
 
 class Octi(_OctiGame):

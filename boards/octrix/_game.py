@@ -5,8 +5,8 @@ from importlib.resources import files
 from random import Random
 from typing import Self
 
-from pbm.boards._contract import CHANCE, Game, Option, View
-from pbm.boards.octrix._cards import CARDS, HAND_SIZE, NAMES, Hand
+from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
+from pbm.boards.octrix._cards import CARDS, HAND_SIZE, NAMES, RANKS, SUIT_SIGNS, SUITS, Hand
 from pbm.boards.octrix._diagram import diagram
 from pbm.boards.octrix._judge import distinct_cards, evaluate
 from pbm.boards.octrix._match import Match
@@ -16,6 +16,19 @@ from pbm.boards.octrix._picture import picture
 
 _TEAMS = Option("teams", "with four players, the first and third play the second and fourth")
 _TARGET = Option("target", "the total that ends the game", default=88, low=1, high=999)
+#: The tricks that a game takes for each point of its target, by the number of rival totals.
+_PACE = {2: 0.7, 3: 1.2, 4: 1.7}
+_SHORT_TARGET = 20
+#: The hands that the help shows.
+_DEAL = spell_deal(
+    [CARDS[card] for card in hand.split()]
+    for hand in (
+        "AC 2S 3C 4C 5C 6C 7C 8C",
+        "AD 2D 3D 4D 5D 5H 6D 8D",
+        "AH 2H 3H 4H 6H 7D 7H 8H",
+        "AS 2C 3S 4S 5S 6S 7S 8S",
+    )
+)
 
 
 class Octrix(Game):
@@ -28,6 +41,15 @@ class Octrix(Game):
     all_sides = ("P1", "P2", "P3", "P4")
     player_counts = (2, 3, 4)
     options = (_TEAMS, _TARGET)
+    illustrations = (
+        Illustration("The cards", "Every hand lies open on its player's board.", (_DEAL,), 4),
+        Illustration(
+            "A trick",
+            "7D has taken the first trick, and the second is LOW.",
+            (_DEAL, "2S", "5H", "7D", "2C"),
+            4,
+        ),
+    )
 
     def __init__(
         self, players: int = 2, options: Mapping[str, int] | None = None, rules: int | None = None
@@ -86,6 +108,27 @@ class Octrix(Game):
 
     def news(self, view: View) -> list[str]:
         return news(self._before, self._match, view)
+
+    def first_lesson(self) -> list[str]:
+        return [
+            f"Race to {self.chosen['target']} points. Tricks taken in a row score their number "
+            "squared, so 3 in a row make 9.",
+            "All hands are open, and everyone lays a card at once. The highest card takes a HIGH "
+            "trick, and the lowest a LOW one.",
+            "Write a card as its rank and suit: 7D, AS.",
+        ]
+
+    def usual_length(self) -> str:
+        target = self.chosen["target"]
+        rounds = max(1, round(target * _PACE[len(self.teams())] / HAND_SIZE))
+        tricks = rounds * HAND_SIZE if rounds < 5 else round(rounds * HAND_SIZE, -1)
+        shorter = f" -target={_SHORT_TARGET} makes a short one." * (target > _SHORT_TARGET)
+        return f"Such a game takes about {tricks} tricks.{shorter}"
+
+    @classmethod
+    def button_for(cls, move: str) -> tuple[str, str]:
+        rank, suit = divmod(CARDS[move], len(SUITS))
+        return "", RANKS[rank] + SUIT_SIGNS[suit]
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))

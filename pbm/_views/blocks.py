@@ -1,9 +1,10 @@
-"""What a letter is made of. A renderer, such as `text.render`, gives each block its look."""
+"""What a letter is made of. `text.render` and `html.render` give each block its look."""
 
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, get_args
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Any, Literal, get_args
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,14 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Items:
+    """A list, as pairs of a marker and its words, or else of a term and its meaning."""
+
+    items: Sequence[tuple[str, str]]
+    terms: bool = False
+
+
+@dataclass(frozen=True)
 class Quote:
     """Somebody's words, which must not pass for the server's."""
 
@@ -65,16 +74,80 @@ class Buttons:
 
 
 @dataclass(frozen=True)
+class Keypad:
+    """Many small buttons, in named groups."""
+
+    groups: Sequence[tuple[str, Sequence[tuple[str, str]]]]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Banner:
+    """How a game stands for the reader, at a glance. Plain text has none."""
+
+    text: str
+    mood: Literal["act", "wait", "over"]
+    detail: str = ""
+    #: What follows `text` in an inbox's preview.
+    gist: str = ""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """It is drawn as the letter leaves, and left out if that fails."""
+
+    game: str
+    #: 0 for a picture in the game's help.
+    board: int
+    #: What a position's view calls it, or the number of the game's illustration.
+    name: str
+    caption: str = ""
+
+
+@dataclass(frozen=True)
 class Group:
     """Blocks that belong together, such as a sentence and the command that it leads to."""
 
     blocks: Sequence["Block"]
 
 
-Block = Heading | Paragraph | Command | Diagram | Table | Quote | Verbatim | Buttons | Group
+class SmallPrint(Group):
+    """What most readers can pass over."""
+
+
+class Lesson(Group):
+    """What a newcomer should not miss."""
+
+
+class Place(IntEnum):
+    """The order of a board's parts in HTML, where little fits on the first screen."""
+
+    TOP = 0
+    NEWS = 1
+    WORDS = 2
+    PICTURE = 3
+    TO_DO = 4
+    CLOCKS = 5
+    RECORD = 6
+    #: Without a picture, the diagram takes the picture's place.
+    DIAGRAM = 7
+
+
+@dataclass(frozen=True)
+class Board(Group):
+    """All that a letter says of one position, in the order of plain text."""
+
+    #: One for each block.
+    places: Sequence[Place]
+
+
+Block = (
+    Heading | Paragraph | Command | Diagram | Table | Items | Quote | Verbatim
+    | Buttons | Keypad | Banner | Picture | Group | SmallPrint | Lesson | Board
+)  # fmt: skip
 
 #: Unsent letters are stored under these names, with their fields in order.
-_KINDS: dict[str, Callable[..., Block]] = {kind.__name__: kind for kind in get_args(Block)}
+_KINDS: dict[str, type[Any]] = {kind.__name__: kind for kind in get_args(Block)}
 
 
 def buttons(*choices: str | tuple[str, str]) -> Buttons:
@@ -89,6 +162,30 @@ def group(*parts: str | Block) -> Group:
 def paragraphs(*parts: str | Block | None) -> list[Block]:
     """The blocks, with each string as a paragraph. What is empty is left out."""
     return [Paragraph(part) if isinstance(part, str) else part for part in parts if part]
+
+
+def placed(*parts: tuple[Place, str | Block | None]) -> Board:
+    """As `paragraphs`, with each part's place in HTML."""
+    places = [place for place, part in parts if part]
+    return Board(paragraphs(*(part for _, part in parts)), places)
+
+
+def walk(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Every block, those within groups too."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Group):
+            yield from walk(block.blocks)
+
+
+def changed(blocks: Iterable[Block], change: Callable[[Block], Block]) -> list[Block]:
+    """With `change` applied to every block but the groups, however deep it lies."""
+    return [
+        replace(block, blocks=changed(block.blocks, change))
+        if isinstance(block, Group)
+        else change(block)
+        for block in blocks
+    ]
 
 
 def to_json(blocks: Sequence[Block]) -> str:
@@ -110,7 +207,8 @@ def edit_json(stored: str, edit: Callable[[str], str]) -> str:
     return json.dumps(edited(json.loads(stored)))
 
 
-def _block(kind: str, *values: Any) -> Block:
-    if kind == Group.__name__:
-        return Group([_block(*item) for item in values[0]])
-    return _KINDS[kind](*values)
+def _block(kind: str, first: Any, *others: Any) -> Block:
+    if issubclass(_KINDS[kind], Group):
+        first = [_block(*item) for item in first]
+    block: Block = _KINDS[kind](first, *others)
+    return block

@@ -4,13 +4,18 @@ from collections.abc import Iterable
 
 from pbm._text import table, wrap
 from pbm._views.blocks import (
+    Banner,
     Block,
+    Board,
     Buttons,
     Command,
     Diagram,
     Group,
     Heading,
+    Items,
+    Keypad,
     Paragraph,
+    Picture,
     Quote,
     Table,
     Verbatim,
@@ -34,7 +39,11 @@ def _text(block: Block) -> str:
         case Quote(name, words):
             lines = "\n".join(f"  {line}".rstrip() for line in words.split("\n"))
             return f"{name} writes:\n{wrap(lines, '  ')}"
-        case Buttons():
+        case Items(items):
+            return "\n".join(wrap(f"{mark} {words}", "  ") for mark, words in items)
+        case Banner() | Picture() | Buttons() | Keypad():
             return ""
+        case Board(blocks):
+            return render(blocks)
         case Group(blocks):
             return "\n".join(filter(None, map(_text, blocks)))

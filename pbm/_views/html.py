@@ -1,0 +1,231 @@
+"""Blocks as the HTML part of a letter."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from html import escape
+from urllib.parse import quote
+
+from pbm._views import html_style as style
+from pbm._views.blocks import (
+    Banner,
+    Block,
+    Board,
+    Buttons,
+    Command,
+    Diagram,
+    Group,
+    Heading,
+    Items,
+    Keypad,
+    Lesson,
+    Paragraph,
+    Picture,
+    Place,
+    Quote,
+    SmallPrint,
+    Table,
+    Verbatim,
+    walk,
+)
+from pbm._views.html_tables import table
+from pbm._views.landmarks import BOARD_OPENING, PREVIEW_OPENING
+from pbm._views.layout import blocks_in
+
+#: Gmail clips a part at 102 KB, and the transfer encoding may add a few per cent.
+MOST_BYTES = 88_000
+_PREVIEW_WORDS = 20
+#: Blank characters, so that an inbox does not fill the preview up with what comes next.
+_PREVIEW_PADDING = "&#847;&nbsp;" * 40
+_BACKTICKS = re.compile(r"`([^`\n]+)`")
+_LEFT_OUT = SmallPrint([Paragraph("(A long piece is left out here. The plain-text part has it.)")])
+
+_PAGE = f"""\
+<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta name="format-detection" content="telephone=no, date=no, address=no">
+</head><body style="{style.BODY}">
+{{}}<div style="{style.PAGE}">
+{{}}
+</div></body></html>
+"""
+
+
+def render(
+    blocks: Sequence[Block], address: str, link_subject: str, sources: Mapping[Picture, str]
+) -> str:
+    """Buttons write to `address`. `sources` has the pictures that were drawn."""
+    mailto = f"mailto:{quote(address, '@')}?subject={_quoted(link_subject)}&amp;body="
+    writer = _Writer(mailto, sources)
+    # What is not prose goes, the largest first, until the page is small enough.
+    while _bytes_sent(page := _PAGE.format(_preview(blocks), writer.all(blocks))) > MOST_BYTES:
+        bulky = [
+            block
+            for block in walk(blocks)
+            if isinstance(block, Table | Diagram | Keypad) and block not in writer.left_out
+        ]
+        if not bulky:
+            break
+        bulky.sort(key=lambda block: (isinstance(block, Keypad), -len(writer.one(block))))
+        writer.left_out.append(bulky[0])
+    return page
+
+
+def _bytes_sent(page: str) -> int:
+    """Quoted-printable takes three bytes for each that is not ASCII."""
+    return 3 * len(page.encode(errors="replace")) - 2 * len(page.encode("ascii", "ignore"))
+
+
+def _preview(blocks: Sequence[Block]) -> str:
+    """What an inbox shows beside the Subject. Other letters than boards begin with their point."""
+    inside = blocks[0].blocks if blocks and isinstance(blocks[0], Board) else ()
+    said = [f"{block.text}. {block.gist}" for block in inside if isinstance(block, Banner)]
+    if not said:
+        return ""
+    for block in inside:
+        if isinstance(block, Quote):
+            said.append(f"{block.name}: {' '.join(block.words.split()[:_PREVIEW_WORDS])}"[:160])
+    line = escape(" ".join(" ".join(said).split()))
+    return _tag("div", style.HIDDEN, f"&#{ord(PREVIEW_OPENING)};{line}\n{_PREVIEW_PADDING}")
+
+
+class _Writer:
+    def __init__(self, mailto: str, sources: Mapping[Picture, str]) -> None:
+        self._mailto, self._sources = mailto, sources
+        self.left_out: list[Block] = []
+
+    def all(self, blocks: Iterable[Block]) -> str:
+        return "\n".join(map(self.one, blocks))
+
+    def one(self, block: Block) -> str:
+        if block in self.left_out:
+            block = _LEFT_OUT
+        match block:
+            case Paragraph(text):
+                return _tag("p", style.PARAGRAPH, _prose(text))
+            case Heading(text):
+                look = style.TITLE if text.startswith(BOARD_OPENING) else style.HEADING
+                return _tag("h2", look, escape(text))
+            case Command(text):
+                return _tag("div", style.COMMAND, escape(text))
+            case Diagram(text):
+                return _diagram(text)
+            case Table():
+                return table(block)
+            case Items():
+                return _items(block)
+            case Quote(name, words):
+                writer = _tag("div", style.QUOTE_NAME, f"{escape(name)} writes:")
+                return _tag("div", style.QUOTE, f'{writer}<div dir="auto">{_lines(words)}</div>')
+            case Verbatim(text):
+                return self.all(blocks_in(text))
+            case Banner():
+                return _banner(block)
+            case Picture():
+                return self._picture(block)
+            case Buttons():
+                return self._buttons(block)
+            case Keypad():
+                return self._keypad(block)
+            case Board():
+                return self._board(block)
+            case SmallPrint(blocks):
+                return _tag("div", style.SMALL, self.all(blocks))
+            case Lesson(blocks):
+                return _tag("div", style.LESSON, self.all(blocks))
+            case Group(blocks):
+                return self.all(blocks)
+
+    def _board(self, board: Board) -> str:
+        drawn = any(isinstance(block, Picture) and block in self._sources for block in board.blocks)
+        places = [
+            Place.PICTURE if place == Place.DIAGRAM and not drawn else place
+            for place in board.places
+        ]
+        order = sorted(range(len(places)), key=places.__getitem__)
+        return self.all(board.blocks[index] for index in order)
+
+    def _picture(self, picture: Picture) -> str:
+        if picture not in self._sources:
+            return ""
+        words = escape(picture.caption or "A picture of the board, which is also drawn in text")
+        source = escape(self._sources[picture])
+        image = f'<img src="{source}" width="560" style="{style.PICTURE}"\nalt="{words}">'
+        caption = _tag("div", style.CAPTION, words) if picture.caption else ""
+        return _tag("div", style.PARAGRAPH, image + caption)
+
+    def _link(self, label: str, reply: str, look: str) -> str:
+        # The line break is inside the tag, where it cannot become a gap between two buttons.
+        return f'<a href="{self._mailto}{_quoted(reply)}"\nstyle="{look}">{escape(label)}</a>'
+
+    def _buttons(self, block: Buttons) -> str:
+        links = []
+        for label, reply in block.choices:
+            ink = style.CARD_COLOURS.get(label[-1:]) if len(label) <= 3 else None
+            links.append(self._link(label, reply, style.CARD + ink if ink else style.BUTTON))
+        return _captioned(block.caption, "\n".join(links))
+
+    def _keypad(self, block: Keypad) -> str:
+        rows = []
+        for name, choices in block.groups:
+            keys = "".join([self._link(label, reply, style.KEY) for label, reply in choices])
+            rows.append(_tag("div", style.KEYS, _tag("b", style.KEYS_NAME, escape(name)) + keys))
+        return _captioned(block.caption, "".join(rows))
+
+
+def _tag(name: str, look: str, inside: str) -> str:
+    return f'<{name} style="{look}">{inside}</{name}>'
+
+
+@lru_cache(maxsize=4096)
+def _quoted(text: str) -> str:
+    return quote(text.replace("\n", "\r\n"), safe="")  # as RFC 6068 has line breaks
+
+
+def _lines(text: str) -> str:
+    return escape(text, quote=False).replace("\n", "<br>\n")
+
+
+def _prose(text: str) -> str:
+    return _BACKTICKS.sub(lambda code: _tag("code", style.CODE, code[1]), _lines(text))
+
+
+def _captioned(caption: str, buttons: str) -> str:
+    above = _tag("div", style.BUTTONS_CAPTION, escape(caption)) if caption else ""
+    return _tag("div", style.PARAGRAPH, above + buttons)
+
+
+def _banner(banner: Banner) -> str:
+    inside = _tag("h1", style.BANNER_TEXT, escape(banner.text))
+    if banner.detail:
+        inside += _tag("div", style.BANNER_DETAIL, escape(banner.detail))
+    return _tag("div", style.BANNER + style.BANNER_COLOURS[banner.mood], inside)
+
+
+def _items(block: Items) -> str:
+    if block.terms:
+        lines = [
+            _tag("div", style.TERM, f"{_tag('code', style.CODE, escape(term))}\n{_prose(text)}")
+            for term, text in block.items
+        ]
+    else:
+        bullets = {"-": "&bull;", "*": "&bull;"}
+        lines = [
+            _tag(
+                "div",
+                style.ITEM,
+                _tag("span", style.MARKER, bullets.get(mark, escape(mark))) + _prose(text),
+            )
+            for mark, text in block.items
+        ]
+    return _tag("div", style.PARAGRAPH, "\n".join(lines))
+
+
+def _diagram(text: str) -> str:
+    """The type shrinks to fit the screen while it can be read. Past that, the diagram scrolls."""
+    ems = 0.61 * max(1, *map(len, text.split("\n")))
+    # A client that drops the second size keeps the first.
+    size = f"font-size:11px;font-size:clamp(8px,calc((100vw - 42px)/{ems:.1f}),12px)"
+    return _tag("pre", f"{style.DIAGRAM};{size}", f"\n{escape(text, quote=False)}")

@@ -1,0 +1,72 @@
+"""The look of a letter's HTML.
+
+Mail clients keep only inline styles. Text and page have no colour of their own and panels are
+see-through, so a letter is light or dark as its reader's client is, with no style sheet.
+"""
+
+SANS = "font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif"
+MONO = "font-family:Menlo,Consolas,'DejaVu Sans Mono',monospace"
+
+#: Pixels for the content on the narrowest phone.
+NARROWEST = 296
+
+_TINT = "background:rgba(128,128,128,.13)"
+_LINE = "1px solid rgba(128,128,128,.3)"
+_GREEN = "#1b7048"
+_AMBER = "#e69f00"
+_GAP = "margin:0 0 14px"
+
+BODY = "margin:0;padding:12px;-webkit-text-size-adjust:100%"
+PAGE = f"max-width:560px;margin:0 auto;{SANS};font-size:16px;line-height:1.45;word-wrap:break-word"
+HIDDEN = "display:none;max-height:0;overflow:hidden;mso-hide:all"
+
+TITLE = "margin:0 0 6px;font-size:14px;font-weight:600;opacity:.75"
+HEADING = "margin:22px 0 8px;font-size:20px;line-height:1.25"
+PARAGRAPH = _GAP
+SMALL = "font-size:13px;opacity:.8"
+CODE = f"{MONO};font-size:.9em;padding:1px 4px;border-radius:4px;{_TINT}"
+COMMAND = f"margin:-6px 0 14px;padding:8px 12px;border-radius:8px;{MONO};font-size:.92em;{_TINT}"
+TERM = "margin:0 0 8px"
+ITEM = "margin:0 0 8px;padding-left:22px"
+MARKER = "display:inline-block;width:22px;margin-left:-22px"
+
+BANNER = f"{_GAP};padding:12px 16px;border-radius:12px;color:#fff;background:"
+BANNER_COLOURS = {"act": _GREEN, "wait": "#525c6b", "over": "#2c5681"}
+BANNER_TEXT = "margin:0;font-size:24px;line-height:1.2;font-weight:700"
+BANNER_DETAIL = "margin-top:4px"
+
+QUOTE = f"{_GAP};padding:10px 14px;border-radius:4px 14px 14px;{_TINT}"
+QUOTE_NAME = "font-size:13px;font-weight:700;opacity:.8"
+LESSON = (
+    f"{_GAP};padding:12px 14px 1px;border-radius:12px;border:1px solid {_AMBER};"
+    "background:rgba(230,159,0,.12)"
+)
+
+PICTURE = "display:block;width:100%;max-width:560px;height:auto;border-radius:12px"
+CAPTION = f"margin-top:4px;{SMALL}"
+DIAGRAM = (
+    f"{_GAP};padding:8px;border-radius:8px;{_TINT};{MONO};line-height:1.25;white-space:pre;"
+    "word-wrap:normal;overflow-x:auto"
+)
+
+TABLE = f"{_GAP};width:100%;border-collapse:collapse;{SANS};line-height:1.3"
+HEAD_ROW = _TINT
+ROW = f"border-bottom:{_LINE}"
+BREAKABLE = "word-break:break-word"
+RECORD = f"margin:0;padding:6px 0;border-top:{_LINE};font-size:14px"
+
+BUTTONS_CAPTION = "margin:0 0 6px;font-weight:600"
+_BUTTON = "display:inline-block;margin:0 6px 8px 0;border-radius:10px;text-decoration:none"
+BUTTON = f"{_BUTTON};padding:11px 18px;font-weight:600;color:#fff;background:{_GREEN}"
+CARD = (
+    f"{_BUTTON};width:60px;padding:18px 0;text-align:center;font-size:24px;font-weight:700;"
+    "border:1px solid #8a8f98;background:#fff;color:"
+)
+CARD_COLOURS = {"♣": "#22252a", "♠": "#22252a", "♦": "#c1121f", "♥": "#c1121f"}
+KEYS = (
+    "display:inline-block;margin:0 5px 6px 0;border-radius:10px;overflow:hidden;"
+    f"vertical-align:top;text-align:center;color:#fff;background:{_GREEN}"
+)
+KEYS_NAME = "display:inline-block;min-width:32px;padding:10px 0;background:#12422c"
+#: Short, as a letter may have two hundred of them.
+KEY = "display:inline-block;width:35px;padding:10px 0;color:#fff;text-decoration:none"
