@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 CHANCE = "*"
 
@@ -23,17 +23,25 @@ class UnreadableMove(IllegalMove):
 
 @dataclass(frozen=True)
 class Option:
-    """A choice made at the start: a switch if `default` is False, else a whole number."""
+    """Set at the start: a switch if `default` is False, a text if it is a string, else a number.
+
+    With `choices`, the text must be one of them.
+    """
 
     name: str
     help: str
-    default: int = False
+    default: int | str = False
     low: int = 0
     high: int = 1
+    choices: tuple[str, ...] = ()
 
     @property
     def is_switch(self) -> bool:
         return isinstance(self.default, bool)
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.default, str) and not self.choices
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,7 @@ class Illustration:
     #: From the start, with the chance events. Sides that move at once go in seat order.
     moves: tuple[str, ...] = ()
     players: int = 2
-    options: Mapping[str, int] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Game(ABC):
@@ -91,16 +99,19 @@ class Game(ABC):
     options: ClassVar[tuple[Option, ...]] = ()
     #: Raise it when a rule changes. Old games are constructed with the version they began under.
     rules_version: ClassVar[int] = 1
+    #: Capitals can make one move another, as in bxc3 and Bxc3.
+    case_sensitive: ClassVar[bool] = False
     illustrations: ClassVar[tuple[Illustration, ...]] = ()
     #: A board mail has a button for each legal move, unless there are more than this.
     most_buttons: ClassVar[int] = 24
 
     def __init__(
-        self, players: int = 2, options: Mapping[str, int] | None = None, rules: int | None = None
+        self, players: int = 2, options: Mapping[str, Any] | None = None, rules: int | None = None
     ) -> None:
         """Set up the start. Raise ValueError, with the reason, if the choices do not combine."""
         self.sides = self.all_sides[:players]
-        self.chosen = {option.name: option.default for option in self.options} | dict(options or {})
+        self.chosen: dict[str, Any] = {option.name: option.default for option in self.options}
+        self.chosen.update(options or {})
         self.rules = rules or self.rules_version
 
     @abstractmethod
@@ -121,7 +132,10 @@ class Game(ABC):
 
     @abstractmethod
     def ranks(self) -> dict[str, int]:
-        """Each side's place once the game is over: 1 is best, and equal places are ties."""
+        """Each side's place once the game is over: 1 is best, and equal places are ties.
+
+        A lone player has 1 for a win and 2 for a loss.
+        """
 
     @abstractmethod
     def diagram(self, view: View) -> str:
@@ -134,6 +148,10 @@ class Game(ABC):
     def news(self, view: View) -> list[str]:
         """Sentences on what the last `play` or `leave` brought about, beyond the move itself."""
         return []
+
+    def result_scores(self, ranks: Mapping[str, int]) -> Mapping[str, float]:
+        """Each side's score, if the game keeps any. A resignation or a ruling may give `ranks`."""
+        return {}
 
     def first_lesson(self) -> list[str]:
         """The aim, and how to write a move, in about three sentences. Asked at the start."""

@@ -8,11 +8,16 @@ A breach raises AssertionError, with a note of the set-up and the turns that led
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
+from math import isfinite
 from random import Random
+from typing import Any
 from xml.etree import ElementTree
 
-from pbm.boards._contract import CHANCE, Game, IllegalMove, UnreadableMove, View
+from pbm.boards._contract import CHANCE, Game, IllegalMove, Option, UnreadableMove, View
+from pbm.boards._leaks import Turn, check_secrets
+from pbm.boards._secrets import SecretGame
 
 __all__ = ["check_game", "setups"]
 
@@ -30,19 +35,18 @@ _ODD_TEXTS = (
 #: Names of different lengths; the last shows whether a picture escapes its text.
 _NAMES = ("alice", "bo", "a_rather_long_name", "d<&>")
 
-#: The moves of one turn, or the side that left.
-_Turn = dict[str, str] | str
 
-
-def setups(kind: type[Game]) -> list[tuple[int, dict[str, int]]]:
-    """Each player count with no option, each option at each extreme, and all at once.
+def setups(kind: type[Game]) -> list[tuple[int, dict[str, Any]]]:
+    """Each player count with no option, each choice, each option at each extreme, and all at once.
 
     Options that the constructor refuses with ValueError are left out.
     """
-    lows = {o.name: o.low for o in kind.options if not o.is_switch and o.low != o.default}
-    highs = {o.name: True if o.is_switch else o.high for o in kind.options}
-    singles = [{name: value} for name, value in (*lows.items(), *highs.items())]
-    found: list[tuple[int, dict[str, int]]] = []
+    ranged = [o for o in kind.options if not isinstance(o.default, str)]
+    lows = {o.name: o.low for o in ranged if not o.is_switch and o.low != o.default}
+    highs = {o.name: True if o.is_switch else o.high for o in ranged}
+    choices = [(o.name, each) for o in kind.options for each in o.choices if each != o.default]
+    singles = [{name: value} for name, value in (*lows.items(), *highs.items(), *choices)]
+    found: list[tuple[int, dict[str, Any]]] = []
     for players in kind.player_counts:
         found.append((players, {}))
         for options in (*singles, lows, highs):
@@ -58,7 +62,7 @@ def setups(kind: type[Game]) -> list[tuple[int, dict[str, int]]]:
 def check_game(
     kind: type[Game],
     players: int = 2,
-    options: Mapping[str, int] | None = None,
+    options: Mapping[str, Any] | None = None,
     *,
     seed: int = 0,
     games: int = 1,
@@ -71,10 +75,12 @@ def check_game(
     _check_description(kind)
     rng = Random(seed)
     for leaving in ([False, True] if players > 2 else [False]) * games:
-        turns: list[_Turn] = []
+        turns: list[Turn] = []
         try:
             seen = _play(kind(players, options), turns, rng, longest, leaving)
             _replay(kind(players, options, kind.rules_version), turns, seen)
+            if isinstance(start := kind(players, options), SecretGame):
+                check_secrets(start, turns, _view(start), rng)
         except Exception as error:
             error.add_note(f"{kind.name}, {players} players, options {options}, after {turns}")
             raise
@@ -107,21 +113,29 @@ def _check_description(kind: type[Game]) -> None:
         "the sides must be different words",
     )
     _require(
-        kind.player_counts and all(2 <= count <= len(sides) for count in kind.player_counts),
-        "each player count must be from 2 to the number of sides",
+        kind.player_counts and all(1 <= count <= len(sides) for count in kind.player_counts),
+        "each player count must be from 1 to the number of sides",
     )
     _require(kind.rules_version >= 1, "rules_version must be at least 1")
     for option in kind.options:
-        _require(_is_line(option.help), f"the option {option.name} needs a line of help")
+        _check_option(option)
+
+
+def _check_option(option: Option) -> None:
+    name, default, choices = option.name, option.default, option.choices
+    _require(_is_line(option.help), f"the option {name} needs a line of help")
+    if choices:
+        words = {choice.lower() for choice in choices if re.fullmatch(r"[\w+-]+", choice)}
+        _require(len(words) == len(choices), f"the choices of {name} must be different words")
+        _require(default in choices, f"the default of {name} must be one of its choices")
+    elif not isinstance(default, str):
         _require(
-            option.default is False
-            if option.is_switch
-            else option.low <= option.default <= option.high,
-            f"the default of {option.name} must be False, or a number from low to high",
+            default is False if option.is_switch else option.low <= default <= option.high,
+            f"the default of {name} must be False, or a number from low to high",
         )
 
 
-def _play(game: Game, turns: list[_Turn], rng: Random, longest: int, leaving: bool) -> list[object]:
+def _play(game: Game, turns: list[Turn], rng: Random, longest: int, leaving: bool) -> list[object]:
     """Play on, adding to `turns`; return what was to be seen at each position."""
     seen = [_visible(game)]
     while True:
@@ -134,6 +148,8 @@ def _play(game: Game, turns: list[_Turn], rng: Random, longest: int, leaving: bo
             _advance_with_copies(game.copy(), moves, _visible(game))
         if closely:
             _check_views(game)
+            # As if the first side resigned here.
+            _check_scores(game, dict.fromkeys(game.sides, 1) | {game.sides[0]: 2})
             for side, move in moves.items():
                 _check_any_text(game, side, moves, rng)
                 _check_house_hooks(game, side)
@@ -145,7 +161,7 @@ def _play(game: Game, turns: list[_Turn], rng: Random, longest: int, leaving: bo
         seen.append(_advance_with_copies(game, turns[-1], seen[-1]))
 
 
-def _advance(game: Game, turn: _Turn) -> None:
+def _advance(game: Game, turn: Turn) -> None:
     if isinstance(turn, str):
         game.leave(turn)
         _require(turn not in game.still_in(), "a side that has left must not be still_in()")
@@ -153,7 +169,7 @@ def _advance(game: Game, turn: _Turn) -> None:
         game.play(turn)
 
 
-def _advance_with_copies(game: Game, turn: _Turn, before: object) -> object:
+def _advance_with_copies(game: Game, turn: Turn, before: object) -> object:
     twin = game.copy()
     _advance(game, turn)
     now = _visible(game)
@@ -163,7 +179,7 @@ def _advance_with_copies(game: Game, turn: _Turn, before: object) -> object:
     return now
 
 
-def _replay(game: Game, turns: list[_Turn], seen: list[object]) -> None:
+def _replay(game: Game, turns: list[Turn], seen: list[object]) -> None:
     rule = "a replay of the same moves must give the same positions"
     _require(_visible(game) == seen[0], rule)
     for turn, expected in zip(turns, seen[1:], strict=True):
@@ -172,7 +188,7 @@ def _replay(game: Game, turns: list[_Turn], seen: list[object]) -> None:
 
 
 def _view(game: Game) -> View:
-    return View(dict(zip(game.sides, _NAMES, strict=False)))
+    return View(dict(zip(game.sides, _NAMES, strict=False)), revealed=True)
 
 
 def _visible(game: Game) -> object:
@@ -203,19 +219,32 @@ def _check_position(game: Game) -> None:
     _require(sorted(members) == sorted(game.sides), "teams() must hold each side once")
     if movers:
         teams_in = [team for team in game.teams() if still_in.intersection(team)]
-        _require(len(teams_in) > 1, "a game must end when only one team is still in")
+        alone = len(game.sides) == 1
+        _require(len(teams_in) > 1 or alone, "a game must end when only one team is still in")
         return
     ranks = game.ranks()
     _require(set(ranks) == set(game.sides), "ranks() must place every side")
-    _require(min(ranks.values()) == 1, "the best rank must be 1")
+    best = (1, 2) if len(ranks) == 1 else (1,)
+    _require(min(ranks.values()) in best, "the best rank must be 1, or 2 if a lone player lost")
+    _check_scores(game, ranks)
     for team in game.teams():
         _require(len({ranks[side] for side in team}) == 1, "partners must share a rank")
+
+
+def _check_scores(game: Game, ranks: Mapping[str, int]) -> None:
+    scores = game.result_scores(ranks)
+    _require(set(scores) <= set(game.sides), "result_scores() must name sides of this game")
+    _require(
+        all(type(score) in (int, float) and isfinite(score) for score in scores.values()),
+        "result_scores() must give numbers",
+    )
 
 
 def _check_views(game: Game) -> None:
     """As the public sees it, and as a player does while the others' moves lie face down."""
     named = View(_view(game).names, frozenset(game.to_move()[1:]))
-    for view in (View(), named):
+    own = [replace(named, viewer=side) for side in game.sides if isinstance(game, SecretGame)]
+    for view in (View(), named, *own):
         _check_diagram(game.diagram(view))
         if (picture := game.picture(view)) is None:
             continue
@@ -258,7 +287,8 @@ def _check_canonical(game: Game, side: str, move: str) -> None:
 
 
 def _check_spellings(game: Game, side: str, move: str) -> None:
-    for text in (move.upper(), move.lower(), f"  {move.replace(' ', '  ')} "):
+    cases = () if game.case_sensitive else (move.upper(), move.lower())
+    for text in (*cases, f"  {move.replace(' ', '  ')} "):
         _require(_answer(game, side, text) == move, f"check() must read {text!a} as {move!a}")
 
 

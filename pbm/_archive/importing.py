@@ -84,11 +84,12 @@ class Import:
         linked &= people == players or house_can_play(record.setup.game)
         self.tally.unlinked += self._link and not linked
         authors = (self._account(name) if name else None for name in checked.authors)
+        ratable = people == players and len(people) > 1 and not record.setup.has("unrated")
         adopt = Adopt(
             list(zip(record.events, authors, strict=True)),
             Summary.of(position),
             State.OVER if position.over else State.PLAYING if linked else State.SHELVED,
-            rated=self._rated and linked and people == players and not record.setup.has("unrated"),
+            rated=self._rated and linked and ratable,
             started=record.started,
             ended=record.ended if position.over else None,
             moved=[position.swapped or position.has_moved(side) for side in position.sides],

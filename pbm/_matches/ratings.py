@@ -84,7 +84,8 @@ def _forget_changes(match: Match) -> None:
 
 
 def _rate(match: Match) -> None:
-    if not (match.rated and all(seat.is_person and seat.place for seat in match.seats)):
+    placed = all(seat.is_person and seat.place for seat in match.seats)
+    if not (match.rated and placed and len(match.seats) > 1):
         return
     from openskill.models import BradleyTerryFull  # slow to load, and few mails end a game
 

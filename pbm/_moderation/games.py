@@ -16,6 +16,7 @@ from pbm._matches.rulings import NotDue, Ruling
 from pbm._moderation import accounts, audit
 from pbm._moderation.reports import Report, masked, when
 from pbm._records.model import Record
+from pbm._records.options import split_options
 from pbm._records.sealing import REFEREE
 from pbm._records.setup import read_options
 from pbm._store.rows import Page
@@ -78,7 +79,7 @@ def details(home: Home, game: type[Game], board: int, reveal: bool) -> Report:
         match = find(home, game, board)
         begun = match.has_started
         report = _summary(match) | {
-            "options": match.options.split(),
+            "options": split_options(match.options),
             "rated": bool(match.rated),
             "started": when(match.started),
             "ended": when(match.ended),

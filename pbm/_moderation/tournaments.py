@@ -7,6 +7,7 @@ from pbm._home import Home
 from pbm._moderation import accounts, audit
 from pbm._moderation.reports import Report, when
 from pbm._moderation.telling import notify
+from pbm._records.options import split_options
 from pbm._records.setup import read_options
 from pbm._store.rows import Page
 from pbm._tournaments import running, tournaments
@@ -71,7 +72,7 @@ def _summary(home: Home, tournament: Tournament) -> Report:
     return {
         "name": tournament.name,
         "game": tournament.game,
-        "options": tournament.options.split(),
+        "options": split_options(tournament.options),
         "rounds": tournament.rounds,
         "players": len(tournaments.entrants(home, tournament)),
         "stage": tournaments.stage(home, tournament),

@@ -33,6 +33,8 @@ class Outcome(Enum):
     UNFINISHED = ""
     WON = "won"
     DRAWN = "draw"
+    #: By a lone player.
+    LOST = "lost"
     VOID = "void"
 
     @classmethod
@@ -67,6 +69,8 @@ class Record:
     result: str = ""
     #: Where it began in a file.
     line: int = field(default=0, compare=False)
+    #: As `Position.score_text` spells them; "" if the record does not say.
+    scores: str = ""
     #: The game is not over and has secrets, so its events are as the public sees them.
     masked: bool = False
     #: What the masks stand for, if the record comes from the store. It is never written out.

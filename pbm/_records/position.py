@@ -9,6 +9,7 @@ from typing import Self, cast
 
 from pbm._errors import Refusal
 from pbm._records.model import SERVER, Act, Event, Outcome, Record, RecordError
+from pbm._records.options import number_text
 from pbm._records.sealing import PUBLIC, REFEREE, KeptSecret, SealedGame
 from pbm._records.setup import Setup
 from pbm._text import counted, listed
@@ -139,17 +140,38 @@ class Position:
     def outcome(self) -> Outcome:
         if not self.over:
             return Outcome.UNFINISHED
-        return Outcome.WON if self.winners else Outcome.DRAWN if self.ranks else Outcome.VOID
+        if not self.ranks:
+            return Outcome.VOID
+        if self.winners:
+            return Outcome.WON
+        return Outcome.LOST if self.setup.is_solo else Outcome.DRAWN
 
     @property
     def result(self) -> str:
-        """The outcome as a record spells it: the winning sides, "draw", "void" or nothing."""
+        """The outcome as a record spells it: the winning sides, or the value of another."""
         return " ".join(self.winners or ()) or self.outcome.value
 
     @property
+    def scores(self) -> dict[str, float]:
+        """By side, once there is a result in a game that keeps scores."""
+        scores = self.game.result_scores(ranks) if (ranks := self.ranks) else {}
+        return {side: scores[side] for side in self.game.sides if side in scores}
+
+    @property
+    def score_text(self) -> str:
+        """The scores as a record spells them."""
+        return " ".join(f"{side}={number_text(score)}" for side, score in self.scores.items())
+
+    @property
     def verdict(self) -> str:
-        """The result in words, with names."""
+        """The result in words, with names and any scores."""
+        scores = ", ".join(f"{self.names[s]} {number_text(n)}" for s, n in self.scores.items())
+        return f"{self._who_won()} ({scores})" if scores else self._who_won()
+
+    def _who_won(self) -> str:
         names, ranks = self.names, self.ranks
+        if self.outcome is Outcome.LOST:
+            return f"{self.players[0]} lost"
         if self.winners:
             return f"{listed(names[side] for side in self.winners)} won"
         top = [names[side] for side in ranks if ranks[side] == 1]
@@ -281,6 +303,9 @@ class Position:
         """Whether the game was told, as it is when it can go on without that side."""
         if side not in self.game.still_in():
             raise Refusal(f"{self.names[side]} is already out of the game.")
+        if self.setup.is_solo:
+            self._ending = _Ending({side: 2})
+            return False
         if len(self.game.sides) == 2:
             self._ending = self._won_by(set(self.game.sides) - {side})
             return False
@@ -290,13 +315,15 @@ class Position:
     def _won_by(self, winners: Iterable[str]) -> _Ending:
         """The winners' teams come first, then all who are still in, then the rest."""
         first = {s for team in self.game.teams() if set(team) & set(winners) for s in team}
+        if self.setup.is_solo and not first:
+            raise Refusal("A game for one player cannot be drawn.")
         still_in = self.game.still_in()
         tiers = {s: 0 if s in first else 1 if s in still_in else 2 for s in self.game.sides}
         order = sorted(set(tiers.values()))
         return _Ending({side: order.index(tier) + 1 for side, tier in tiers.items()})
 
     def _swap(self) -> str:
-        first, second = self.game.sides[:2]
+        first, second = self.game.sides[0], self.game.sides[-1]
         if not self.may_swap(second):
             raise Refusal(
                 "A swap takes the place of the second player's first move, "
@@ -372,6 +399,9 @@ def replay(record: Record) -> Iterator[tuple[Event | None, Position]]:
     if record.result and record.result.lower() != position.result.lower():
         found = position.result or "an unfinished game"
         raise RecordError(record.line, f"The Result tag disagrees: the events give {found}.")
+    if record.scores and {*record.scores.lower().split()} != {*position.score_text.lower().split()}:
+        found = position.score_text or "none"
+        raise RecordError(record.line, f"The Scores tag disagrees: the events give {found}.")
 
 
 def _replay_masked(record: Record) -> Iterator[tuple[Event | None, Position]]:

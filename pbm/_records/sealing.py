@@ -12,7 +12,7 @@ PUBLIC, REFEREE = "-", "+"
 #: These hold no secret, or are given a view that says who is looking.
 _OPEN = {
     *("sides", "chosen", "rules", "to_move", "still_in", "teams", "ranks"),
-    *("diagram", "picture", "news", *Game.__annotations__),
+    *("diagram", "picture", "news", "result_scores", "button_for", *Game.__annotations__),
 }
 #: These take a side, and tell only what that side knows.
 _FOR_OWN_SIDE = {"check", "legal_moves"}

@@ -1,10 +1,10 @@
 """How a game was set up: its rules, its players and its options."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pbm._errors import Refusal
+from pbm._records.options import Options, option_word, read_value
 from pbm._text import DAY, listed, suggestion
 from pbm.boards import Game, Option, SecretGame
 from pbm.boards._registry import find_game, games, spellings
@@ -29,14 +29,15 @@ class Setup:
     game: type[Game]
     players: tuple[str, ...]
     #: Only those that were chosen.
-    options: Mapping[str, float]
+    options: Options
     rules: int
 
     def start(self) -> Game:
         game, count = self.game, len(self.players)
         if count not in game.player_counts:
             counts = listed(map(str, game.player_counts), "or")
-            raise Refusal(f"{game.title} is for {counts} players, not {count}.")
+            noun = "player" if counts == "1" else "players"
+            raise Refusal(f"{game.title} is for {counts} {noun}, not {count}.")
         if not 1 <= self.rules <= game.rules_version:
             raise Refusal(f"This pbm lacks version {self.rules} of the rules of {game.title}.")
         if self.has("swap") and count != 2:
@@ -45,7 +46,8 @@ class Setup:
             raise Refusal(f"{game.title} has secrets, so the players cannot swap seats.")
         if self.has("increment") and not self.has("totaltime"):
             raise Refusal("-increment adds to a total time: give -totaltime=DAYS too.")
-        own = {o.name: int(self.options[o.name]) for o in game.options if o.name in self.options}
+        given = ((o.name, self.options[o.name]) for o in game.options if o.name in self.options)
+        own = {name: value if isinstance(value, str) else int(value) for name, value in given}
         try:
             return game(count, own, self.rules)
         except ValueError as error:
@@ -55,15 +57,23 @@ class Setup:
     def has_secrets(self) -> bool:
         return issubclass(self.game, SecretGame)
 
+    @property
+    def is_solo(self) -> bool:
+        return len(self.players) == 1
+
+    @property
+    def keeps_scores(self) -> bool:
+        return self.game.result_scores is not Game.result_scores
+
     def has(self, option: str) -> bool:
         return bool(self.options.get(option))
 
     def seconds(self, clock_option: str) -> float:
-        return self.options.get(clock_option, _CLOCK_DEFAULTS[clock_option]) * DAY
+        return float(self.options.get(clock_option, _CLOCK_DEFAULTS[clock_option])) * DAY
 
     @property
     def option_words(self) -> list[str]:
-        return [n if value is True else f"{n}={value:g}" for n, value in self.options.items()]
+        return [option_word(name, value) for name, value in self.options.items()]
 
 
 def game_named(word: str) -> type[Game]:
@@ -73,38 +83,19 @@ def game_named(word: str) -> type[Game]:
     raise Refusal(f"There is no such game here.{hint} The games are {listed(games())}.")
 
 
-def read_options(
-    game: type[Game], words: Iterable[str], also: tuple[str, ...] = ()
-) -> dict[str, float]:
+def read_options(game: type[Game], words: Iterable[str], also: tuple[str, ...] = ()) -> Options:
     """Options as typed: `size=5`, `-wrap`, `--Teams`. `also` names those that the caller reads."""
     known = {option.name: option for option in (*game.options, *SERVER_OPTIONS)}
-    chosen: dict[str, float] = {}
+    chosen: dict[str, float | str] = {}
     for word in words:
-        name, _, typed = word.lstrip("-").lower().partition("=")
-        if name not in known:
+        name, _, typed = word.lstrip("-").partition("=")
+        if (name := name.lower()) not in known:
             names = [*known, *also]
             raise Refusal(
                 f"{game.title} has no such option.{suggestion(name, names, '-{}')} "
                 f"Its options are {listed('-' + name for name in names)}."
             )
-        value = _value(known[name], typed)
+        value = read_value(known[name], typed, in_days=known[name] in CLOCK_OPTIONS)
         if chosen.setdefault(name, value) != value:
             raise Refusal(f"-{name} is given twice, with different values.")
     return {name: chosen[name] for name in known if name in chosen}
-
-
-def _value(option: Option, typed: str) -> float:
-    if option.is_switch:
-        if typed:
-            raise Refusal(f"-{option.name} is a switch: give it with no value, or leave it out.")
-        return True
-    in_days = option in CLOCK_OPTIONS
-    shape = r"[0-9]{1,6}([.,][0-9]{1,2})?" if in_days else r"[0-9]{1,9}"
-    if re.fullmatch(shape, typed):
-        value = float(typed.replace(",", "."))
-        if option.low <= value <= option.high:
-            return value
-    raise Refusal(
-        f"-{option.name} takes a {'number of days' if in_days else 'whole number'} from "
-        f"{option.low} to {option.high}, as in -{option.name}={option.default or 30}."
-    )

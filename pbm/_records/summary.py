@@ -21,5 +21,6 @@ def summary(position: Position) -> dict[str, object]:
         "legal": {side: moves[:MAX_LEGAL] for side, moves in legal.items()},
         **more,
         "winners": position.winners,
+        **({"scores": position.scores} if position.scores else {}),
         "board": position.game.diagram(position.view),
     }

@@ -6,16 +6,18 @@ from datetime import UTC, datetime
 
 from pbm._errors import Refusal
 from pbm._records.model import Event, Record, RecordError
+from pbm._records.options import Options, split_options
 from pbm._records.setup import Setup, game_named, read_options
 from pbm._text import nearest, timestamp
 from pbm.boards import Game
 
 FORMAT = 1
-TAG = re.compile(r"""\[ ?([A-Za-z]++)[ :=]*+["']? ?([^"\]]*?) ?["']? ?\]""")
+#: A quote or a bracket may stand in a value only as part of an option's text: start=\"a b\".
+TAG = re.compile(r"""\[ ?([A-Za-z]++)[ :=]*+["']? ?((?:=\\?"[^"]*+"|[^"\]])*?) ?["']? ?\]""")
 PLAYER = re.compile(r"\w[\w.-]{0,39}")
 
 _USUAL = ("game", "players", "options", "format", "rules", "board", "started", "ended", "result")
-_KNOWN = (*_USUAL, "secrets")
+_KNOWN = (*_USUAL, "scores", "secrets")
 _ANY = "|".join(_USUAL)
 #: One of our tags that has lost a bracket or gained a quote.
 BROKEN_TAG = re.compile(rf"""\[ ?({_ANY})\b|\W?({_ANY})[ :=]*("|.*\]$)|options\b""", re.IGNORECASE)
@@ -26,13 +28,14 @@ def tag_lines(record: Record) -> Iterator[str]:
     tags = {
         "Game": setup.game.name,
         "Players": " ".join(setup.players),
-        "Options": " ".join(setup.option_words) or None,
+        "Options": " ".join(setup.option_words).replace('"', r"\"") or None,
         "Format": FORMAT,
         "Rules": setup.rules,
         "Board": record.board,
         "Started": None if record.started is None else timestamp(record.started),
         "Ended": None if record.ended is None else timestamp(record.ended),
         "Result": record.result or None,
+        "Scores": record.scores or None,
         "Secrets": "masked" if record.masked else None,
     }
     return (f'[{name} "{value}"]' for name, value in tags.items() if value is not None)
@@ -67,8 +70,9 @@ class Tags:
         )
         result = " ".join(self._get("result")[1].replace(",", " ").split())
         masked = setup.has_secrets and self._get("secrets")[1].lower() == "masked"
-        board = self._number("board")
-        return Record(setup, events, board, started, ended, result, self.line, masked)
+        scores = self._get("scores")[1].replace(",", " ") if setup.keeps_scores else ""
+        board, scores = self._number("board"), " ".join(scores.split())
+        return Record(setup, events, board, started, ended, result, self.line, scores, masked)
 
     def _get(self, name: str) -> tuple[int, str]:
         return self._found.get(name, (self.line, ""))
@@ -91,12 +95,13 @@ class Tags:
             raise RecordError(line, 'Name each player in one word, as in [Players "alice bob"].')
         return players
 
-    def _options(self, game: type[Game]) -> dict[str, float]:
+    def _options(self, game: type[Game]) -> Options:
         line, words = self._get("options")
-        # A comma between digits is a decimal point; any other parts two options.
-        words = re.sub(";|,(?![0-9])", " ", re.sub(" ?= ?", "=", words))
+        parts = re.split('("[^"]*")', words.replace(r"\"", '"'))
+        # Outside quotes, a comma between digits is a decimal point; any other parts two options.
+        parts[::2] = (re.sub(";|,(?![0-9])", " ", re.sub(" ?= ?", "=", p)) for p in parts[::2])
         try:
-            return read_options(game, words.split())
+            return read_options(game, split_options("".join(parts)))
         except Refusal as refusal:
             raise RecordError(line, refusal) from None
 

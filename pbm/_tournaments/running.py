@@ -11,6 +11,7 @@ from pbm._matches.change import Change
 from pbm._matches.facts import Finished
 from pbm._matches.match import Match
 from pbm._matches.perform import perform
+from pbm._records.options import split_options
 from pbm._records.setup import game_named, read_options
 from pbm._tournaments import round_robin, tournaments
 from pbm._tournaments.tournaments import Tournament
@@ -37,7 +38,7 @@ def _start_games(
     home: Home, tournament: Tournament, pair: Pairing = round_robin.pair
 ) -> list[Match]:
     game = game_named(tournament.game)
-    options = read_options(game, tournament.options.split())
+    options = read_options(game, split_options(tournament.options))
     players, boards = (
         tournaments.entrants(home, tournament),
         queries.of_tournament(home, tournament.id),

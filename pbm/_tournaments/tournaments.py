@@ -1,7 +1,6 @@
 """Tournaments as they are stored, and who has entered them."""
 
 import re
-from collections.abc import Mapping
 from enum import StrEnum
 
 from pbm._accounts import users
@@ -9,6 +8,7 @@ from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import queries
+from pbm._records.options import Options
 from pbm._records.setup import Setup
 from pbm._store.rows import Page, Stored
 from pbm._text import suggestion
@@ -36,9 +36,7 @@ class Tournament(Stored):
             raise Refusal(f"{self.name} has started already.")
 
 
-def create(
-    home: Home, name: str, game: type[Game], options: Mapping[str, float], rounds: int
-) -> Tournament:
+def create(home: Home, name: str, game: type[Game], options: Options, rounds: int) -> Tournament:
     if not re.fullmatch("[A-Za-z][A-Za-z0-9_-]{1,29}", name):
         raise Refusal('A tournament\'s name is a letter, then 1 to 29 letters, digits, "-" or "_".')
     if home.db.table("tournaments").count_where("name = ?", [name]):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pbm._matches import ratings
 from pbm._matches.match import Match, State
 from pbm._matches.ratings import Rating
+from pbm._records.options import split_options
 from pbm._text import counted, day
 from pbm._views.blocks import Table
 
@@ -19,7 +20,7 @@ def boards(matches: Sequence[Match]) -> Table:
 
 def stage(match: Match) -> str:
     if match.state is State.OPEN:
-        options = "".join(f" -{option}" for option in match.options.split())
+        options = "".join(f" -{option}" for option in split_options(match.options))
         return f"open: {counted(match.seat_count - len(match.seats), 'free seat')}{options}"
     if match.state is State.PLAYING:
         due = ", ".join(seat.name for seat in match.seats if seat.due)
