@@ -58,7 +58,7 @@ class _Watch:
         self.had_twin |= bool(new)
         self.diagram_hid |= game.diagram(view) != game.diagram(replace(view, revealed=True))
         for twin in old + new:
-            self._require_alike(twin, "{} must not show {} another side's secret")
+            self._require_alike(twin, "{} must not show {} a secret that it was not told")
         if view.viewer and view.viewer in game.to_move() and house_can_play(type(game)):
             self._check_guess(view.viewer)
 
@@ -104,7 +104,9 @@ class _Watch:
         ours, theirs = self._look(self._game), self._look(other)
         for part in ours:
             if ours[part] != theirs[part]:
-                raise AssertionError(rule.format(part, self._view.viewer or "the public"))
+                breach = AssertionError(rule.format(part, self._view.viewer or "the public"))
+                breach.add_note(f"One position gives\n{ours[part]}\nand the other\n{theirs[part]}")
+                raise breach
 
     def _check_guess(self, side: str) -> None:
         seed, revealed = self._rng.random(), replace(self._view, revealed=True)

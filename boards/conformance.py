@@ -45,7 +45,9 @@ def setups(kind: type[Game]) -> list[tuple[int, dict[str, Any]]]:
     lows = {o.name: o.low for o in ranged if not o.is_switch and o.low != o.default}
     highs = {o.name: True if o.is_switch else o.high for o in ranged}
     choices = [(o.name, each) for o in kind.options for each in o.choices if each != o.default]
-    singles = [{name: value} for name, value in (*lows.items(), *highs.items(), *choices)]
+    singles: list[dict[str, Any]] = [
+        {name: value} for name, value in (*lows.items(), *highs.items(), *choices)
+    ]
     found: list[tuple[int, dict[str, Any]]] = []
     for players in kind.player_counts:
         found.append((players, {}))

@@ -4,6 +4,7 @@ import re
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
+from pbm._records.options import QUOTED
 from pbm._store.rows import Page
 from pbm._text import listed, nearest, suggestion
 from pbm.boards import Game
@@ -12,6 +13,7 @@ from pbm.boards._registry import spellings as game_spellings
 from pbm.commands._mail.table import Call, WrongShape, spellings
 
 _OPTION = re.compile("--?[A-Za-z]")
+_WORD = re.compile(rf"(--?[A-Za-z][\w-]*) ?= ?({QUOTED}|\S*)|(\S+)")
 _BOARD = re.compile("#?([0-9]{1,9})(?:#([0-9]{1,6}))?,?")
 #: "101 #7" is a turn of one board, but "#101 #102" is two boards.
 _SPACED_TURN = re.compile("(?<![^ ])([0-9]{1,9}) ?# ?(?=[0-9])")
@@ -30,7 +32,7 @@ class NoCommand(Refusal):
 
 def parse(request: Request, line: str) -> Call:
     """Find the verb, and deal the other words to its slots. `check_shape` says if they fit."""
-    typed = re.sub(r"((?:^| )--?[A-Za-z]+) ?= ?", r"\1=", line.rstrip(". ")).split()
+    typed = _typed_words(line.rstrip(". "))
     words = [word for word in typed if not _OPTION.match(word)]
     lowered = [word.lower() for word in words[:3]]
     game = find_game(words[0]) if words else None
@@ -57,6 +59,12 @@ def parse(request: Request, line: str) -> Call:
     if "BOARD[#N]" in verb.usage:
         rest = _SPACED_TURN.sub(r"\1#", " ".join(rest)).split()
     return Call(request, verb, game, slots, rest, options)
+
+
+def _typed_words(line: str) -> list[str]:
+    """An option stays whole, despite spaces around its "=" or in its quoted text."""
+    found = _WORD.findall(line)
+    return [f"{option}={value}" if option else word for option, value, word in found]
 
 
 def check_shape(call: Call) -> None:

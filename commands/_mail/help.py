@@ -4,6 +4,7 @@ import textwrap
 from importlib.resources import files
 
 from pbm._errors import Refusal
+from pbm._records.options import usage
 from pbm._records.setup import SERVER_OPTIONS
 from pbm._text import WIDTH, suggestion, table, wrap
 from pbm._views.blocks import Verbatim
@@ -92,7 +93,7 @@ def describe(entry: Verb) -> str:
 
 def options_text() -> str:
     def rows(options: tuple[Option, ...]) -> list[tuple[str, str]]:
-        return [(f"-{o.name}" + ("" if o.is_switch else f"={o.default}"), o.help) for o in options]
+        return [(usage(o), o.help) for o in options]
 
     parts = [
         wrap('Options go with "challenge" and "open". The numbers shown are the defaults.'),

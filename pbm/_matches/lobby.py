@@ -1,6 +1,6 @@
 """Starting games: challenges, and open boards that wait for players."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pbm._accounts import blocking, users
@@ -14,6 +14,7 @@ from pbm._matches.facts import BoardClosed, Seated, Started
 from pbm._matches.match import Match, NewMatch, State
 from pbm._matches.refusals import NoFreeSeat
 from pbm._records.model import Event
+from pbm._records.options import Options
 from pbm._records.setup import Setup
 from pbm.boards import Game
 from pbm.boards._secrets import house_can_play
@@ -23,7 +24,7 @@ def new_match(
     home: Home,
     game: type[Game],
     players: Sequence[User],
-    options: Mapping[str, float],
+    options: Options,
     seats: int | None = None,
 ) -> NewMatch:
     """A board for these players. With `seats`, that is how many it is to have in the end."""
@@ -86,6 +87,8 @@ class Open(Action):
     """Let anyone join a new match."""
 
     def apply(self, change: Change) -> None:
+        if change.match.seat_count == 1:
+            raise Refusal('A game for one player waits for nobody. Start it with "challenge".')
         _limit_unanswered(change)
         change.match.unanswered_for = change.seat.user_id
         change.note(Seated(change.seat.user_id or 0))
@@ -146,6 +149,8 @@ def _note_players(match: Match) -> None:
 def _begin(change: Change, started: Started) -> None:
     match = change.match
     match.state, match.started = State.PLAYING, int(change.home.now())
+    if match.setup.is_solo:
+        match.rated = False
     if opening := match.started_from:
         change.store_events((Event(side, text), None) for side, text in opening.events)
     fill_banks(match)

@@ -14,6 +14,7 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._records.masking import masked
 from pbm._records.model import Event, Outcome, Record
+from pbm._records.options import split_options
 from pbm._records.position import Position, position_after
 from pbm._records.sealing import PUBLIC
 from pbm._records.setup import Setup, read_options
@@ -115,7 +116,7 @@ class Match(Stored):
     def setup(self) -> Setup:
         if not (game := find_game(self.game)):
             raise Refusal(f"Board {self.board} needs the game {self.game}, which is not installed.")
-        options = read_options(game, self.options.split())
+        options = read_options(game, split_options(self.options))
         return Setup(game, tuple(self.players.split()), options, self.rules)
 
     @cached_property
@@ -184,8 +185,11 @@ class Match(Stored):
         return masked(self.true_record()) if self.has_secrets else self.true_record()
 
     def true_record(self) -> Record:
-        events = self.true_events()
-        return Record(self.setup, events, self.board, self.started, self.ended, self.result)
+        setup, events = self.setup, self.true_events()
+        # Only scores take a replay, which an export of many games should not wait for.
+        scores = self.true_position.score_text if self.result and setup.keeps_scores else ""
+        times = (self.started, self.ended)
+        return Record(setup, events, self.board, *times, self.result, scores=scores)
 
     def side_of(self, seat: Seat) -> str:
         return self.true_position.sides[seat.number]

@@ -12,9 +12,9 @@ from pbm.boards import Option
 Options = Mapping[str, Any]
 
 LONGEST_TEXT = 200
-#: An option's value in quotes, from its "=".
-QUOTED = r"""=(?:"[^"]*"|'[^"]*?'(?![^ ]))"""
-_WORD = re.compile(rf"-*[A-Za-z][\w-]*{QUOTED}|\S+")
+#: A value in quotes. Between single ones, it may have apostrophes that do not end a word.
+QUOTED = r"""(?:"[^"]*"|'[^"]*?'(?![^ ]))"""
+_WORD = re.compile(rf"-*[A-Za-z][\w-]*={QUOTED}|\S+")
 
 
 def split_options(text: str) -> list[str]:
@@ -50,7 +50,7 @@ def read_value(option: Option, typed: str, *, in_days: bool) -> float | str:
             raise Refusal(f"-{option.name} is a switch: give it with no value, or leave it out.")
         return True
     typed = plain(typed)
-    if re.fullmatch(QUOTED, f"={typed}"):
+    if re.fullmatch(QUOTED, typed):
         typed = typed[1:-1].strip()
     if option.choices:
         return _choice(option.name, option.choices, typed)

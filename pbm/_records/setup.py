@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from pbm._errors import Refusal
 from pbm._records.options import Options, option_word, read_value

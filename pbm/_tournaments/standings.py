@@ -74,5 +74,5 @@ def _mark(match: Match, seat: Seat) -> Mark:
             return Mark.NO_RESULT
         case Outcome.DRAWN:
             return Mark.DRAW
-        case Outcome.WON:
+        case Outcome.WON | Outcome.LOST:
             return Mark.WIN if seat.place == 1 else Mark.LOSS

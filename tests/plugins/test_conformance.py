@@ -36,9 +36,9 @@ def seeing_all_as_a_player(game, view):
     return Subhunt.diagram(game, replace(view, revealed=bool(view.viewer)))
 
 
-def news_of_a_near_miss(game, view):
+def news_with_a_tip(game, view):
     shots = game.shots_at["S"]
-    return [f"{len(shots)} shots, at column {game.subs['S'][0]}."] if len(shots) > 2 else []
+    return Subhunt.news(game, view) + ([f"Try column {game.subs['S'][0]}."] if shots else [])
 
 
 def moves_with_hits_first(game, side):
@@ -72,7 +72,7 @@ BREACHES = [
     (Subhunt, {"diagram": seeing_all_as_a_player}, "diagram() must not show N"),
     (DrawnSubhunt, {"picture": seeing_all(DrawnSubhunt, "picture")}, "picture() must not show"),
     (Hands, {"news": seeing_all(Hands, "news")}, "news() must not show"),
-    (Subhunt, {"news": news_of_a_near_miss}, "news() must be the same for N in a guess()"),
+    (Subhunt, {"news": news_with_a_tip}, "news() must be the same for N in a guess()"),
     (Subhunt, {"legal_moves": moves_with_hits_first}, "legal_moves() must not show N"),
     (Hands, {"check": check_that_names_the_holder}, "check() must not show"),
     (Subhunt, {"mask": lambda game, side, move, view: move}, "mask() must hide"),
