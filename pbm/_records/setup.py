@@ -84,7 +84,9 @@ def game_named(word: str) -> type[Game]:
     raise Refusal(f"There is no such game here.{hint} The games are {listed(games())}.")
 
 
-def read_options(game: type[Game], words: Iterable[str], also: tuple[str, ...] = ()) -> Options:
+def read_options(
+    game: type[Game], words: Iterable[str], also: tuple[str, ...] = ()
+) -> dict[str, Any]:
     """Options as typed: `size=5`, `-wrap`, `--Teams`. `also` names those that the caller reads."""
     known = {option.name: option for option in (*game.options, *SERVER_OPTIONS)}
     chosen: dict[str, float | str] = {}
