@@ -10,9 +10,12 @@ from pbm.boards._contract import (
     View,
 )
 from pbm.boards._secrets import SecretGame
+from pbm.boards._taps import Area, Choice
 
 __all__ = [
     "CHANCE",
+    "Area",
+    "Choice",
     "Game",
     "IllegalMove",
     "Illustration",

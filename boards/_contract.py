@@ -2,10 +2,12 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, ClassVar, Self
+
+from pbm.boards._taps import Choice
 
 CHANCE = "*"
 
@@ -165,6 +167,10 @@ class Game(ABC):
     def button_for(cls, move: str) -> tuple[str, str]:
         """The name of the group that a canonical move's button is in, or "", and its label."""
         return "", move
+
+    def choices(self, side: str, begun: str = "") -> Sequence[Choice]:
+        """What a side to move can tap next. `begun` is "", or the text of a choice from here."""
+        return ()
 
     def roll(self, rng: Random) -> str:
         """The next chance event, which is then checked and played. Changes nothing."""

@@ -6,12 +6,14 @@ from random import Random
 from typing import Self
 
 from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
+from pbm.boards._taps import Choice
 from pbm.boards.octago import _judge, _notation
 from pbm.boards.octago._diagram import diagram
 from pbm.boards.octago._news import news
 from pbm.boards.octago._picture import picture
 from pbm.boards.octago._position import Position
 from pbm.boards.octago._table import COLOURS
+from pbm.boards.octago._taps import choices
 
 
 class Octago(Game):
@@ -65,6 +67,9 @@ class Octago(Game):
         if side == self._position.layer:
             for _, place in self._position.legal_places():
                 yield place.name
+
+    def choices(self, side: str, begun: str = "") -> list[Choice]:
+        return choices(self._position, begun)
 
     def roll(self, rng: Random) -> str:
         bag = self._position.bag

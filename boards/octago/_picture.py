@@ -4,7 +4,7 @@ from math import sqrt
 from string import ascii_uppercase
 
 from pbm.boards._contract import View
-from pbm.boards._drawing import FAINT, INK, LAST_MOVE, PAPER, Svg
+from pbm.boards.drawing import FAINT, INK, LAST_MOVE, PAPER, Svg
 from pbm.boards.octago._framing import (
     MOST_ACROSS,
     Frame,
@@ -41,7 +41,8 @@ def picture(position: Position, view: View) -> str:
     return str(_Picture(position, view).svg)
 
 
-def _single(frame: Frame) -> Window:
+def whole_table(position: Position) -> Window:
+    frame = frame_of([tile.point for tile in position.table.tiles.values()])
     size = min(_LARGEST_TILE, _WIDTH / frame.across, _TALLEST / frame.down)
     return Window(frame, _WIDTH, 0, max(300, round(frame.down * size)) + _MARGIN, size)
 
@@ -61,8 +62,8 @@ class _Picture:
         self.position, self.table, self.view = position, position.table, view
         self.status = f"Game over: {view.verdict}" if view.verdict else status(position, view)
         self.layer = None if view.verdict else position.layer
-        whole = frame_of([tile.point for tile in self.table.tiles.values()])
-        self.windows = [_single(whole)]
+        self.windows = [whole_table(position)]
+        whole = self.windows[0].frame
         #: Dead tiles that are drawn as bare shapes, so that the rest stand out.
         self.faded: set[int] = set()
         if divided := view.small and self.layer and self.windows[0].size < _READABLE_TILE:

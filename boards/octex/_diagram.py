@@ -3,7 +3,7 @@
 from functools import cache
 
 from pbm.boards._contract import View
-from pbm.boards._drawing import fold
+from pbm.boards.drawing import fold
 from pbm.boards.octex._board import COLOURS, Board
 from pbm.boards.octex._grid import Grid, bits
 from pbm.boards.octex._notation import spot_names

@@ -5,12 +5,14 @@ from importlib.resources import files
 from typing import Self
 
 from pbm.boards._contract import Game, Illustration, Option, View
+from pbm.boards._taps import Choice
 from pbm.boards.octex._board import Board, Outcome
 from pbm.boards.octex._diagram import diagram
 from pbm.boards.octex._judge import evaluate, promising_moves
 from pbm.boards.octex._news import news
 from pbm.boards.octex._notation import TILES, parts, read_move
 from pbm.boards.octex._picture import picture
+from pbm.boards.octex._taps import choices
 
 _SIZE = Option("size", "holes along each side of the board", default=5, low=3, high=9)
 # The first legal move is shown as an example, and a slash is easier to type than a backslash.
@@ -66,6 +68,9 @@ class Octex(Game):
         grid, open_spots = self._board.grid, self._board.open
         names = (grid.names[spot] for spot in grid.centre_first if open_spots >> spot & 1)
         return (name + tile for name in names for tile in _SLASH_FIRST)
+
+    def choices(self, side: str, begun: str = "") -> list[Choice]:
+        return choices(self._board, begun)
 
     def ranks(self) -> dict[str, int]:
         winner = self._outcome.winner if self._outcome else None

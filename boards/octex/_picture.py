@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from itertools import groupby, pairwise
 
 from pbm.boards._contract import View
-from pbm.boards._drawing import FAINT, INK, LAST_MOVE, Svg
+from pbm.boards._taps import Area
+from pbm.boards.drawing import FAINT, INK, LAST_MOVE, Svg
 from pbm.boards.octex._board import COLOURS, Board, Line, Outcome, Tile
-from pbm.boards.octex._grid import bits
+from pbm.boards.octex._grid import Grid, bits
 from pbm.boards.octex._notation import TILES, spell, spot_names
 
 Point = tuple[float, float]
@@ -40,13 +41,31 @@ def picture(board: Board, outcome: Outcome | None, view: View) -> str:
     return _Picture(board, outcome, view).draw()
 
 
+def spot_area(grid: Grid, spot: int) -> Area:
+    return Area(*_at(grid, *grid.place(spot)), 1.3 * _unit(grid), 1.3 * _unit(grid))
+
+
+def legend_area(number: int) -> Area:
+    """Of one of the four tiles below the board, from 0."""
+    pitch = _BOARD / len(TILES)
+    return Area(_MARGIN + pitch * (number + 0.5), _WIDTH + _CAPTION + 58, 104, 104)
+
+
+def _unit(grid: Grid) -> float:
+    return _BOARD / (grid.span + 1)
+
+
+def _at(grid: Grid, column: float, row: float) -> Point:
+    return _MARGIN + (column + 1) * _unit(grid), _MARGIN + _BOARD - (row + 1) * _unit(grid)
+
+
 class _Picture:
     def __init__(self, board: Board, outcome: Outcome | None, view: View) -> None:
         self._board, self._view = board, view
         self._outcome = None if view.verdict else outcome
         self._in_play = not outcome and not view.verdict
         self._grid = board.grid
-        self._unit = _BOARD / (board.grid.span + 1)
+        self._unit = _unit(board.grid)
         height = _WIDTH + _CAPTION + _LEGEND * self._in_play
         self._svg = Svg(_WIDTH, height, f"Octex after {len(board.tiles)} tiles")
 
@@ -68,7 +87,7 @@ class _Picture:
         return str(self._svg)
 
     def _at(self, column: float, row: float) -> Point:
-        return _MARGIN + (column + 1) * self._unit, _MARGIN + _BOARD - (row + 1) * self._unit
+        return _at(self._grid, column, row)
 
     def _centre(self, spot: int) -> Point:
         return self._at(*self._grid.place(spot))
@@ -120,9 +139,9 @@ class _Picture:
         svg, top = self._svg, _WIDTH + _CAPTION
         svg.add("line", x1=_MARGIN, y1=top, x2=_WIDTH - _MARGIN, y2=top, stroke=_HOLE)
         for n, name in enumerate(TILES):
-            x = _MARGIN + _BOARD * (n + 0.5) / len(TILES)
+            x, y, *_ = legend_area(n)
             tile = Tile(spot=0, level=0, colour=COLOURS.index(name[0]), diagonal=name[1])
-            self._tile(tile, (x, top + 58), 44)
+            self._tile(tile, (x, y), 44)
             svg.text(x - 6, top + 124, name, 28, text_anchor="end", font_weight="bold")
             svg.text(x + 2, top + 125, f"or -{n + 1}", 20, text_anchor="start", fill=FAINT)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import ClassVar, Self
 
-from pbm.boards import Game, Illustration, Option, View
+from pbm.boards import Choice, Game, Illustration, Option, View
 from pbm.boards.octi._board import BASIC, CLASSIC, FAST, Form, board_for
 from pbm.boards.octi._diagram import diagram
 from pbm.boards.octi._house import evaluate, promising_moves
@@ -15,6 +15,7 @@ from pbm.boards.octi._notation import Move, is_quiet, parse
 from pbm.boards.octi._picture import picture
 from pbm.boards.octi._position import Position
 from pbm.boards.octi._referee import canonical
+from pbm.boards.octi._taps import Taps
 from pbm.boards.octi._words import goal
 
 _WRAP = Option("wrap", "join opposite edges of the board")
@@ -72,6 +73,9 @@ class _OctiGame(Game):
 
     def legal_moves(self, side: str) -> Iterator[str]:
         return legal_moves(self._position) if side in self.to_move() else iter(())
+
+    def choices(self, side: str, begun: str = "") -> list[Choice]:
+        return list(Taps(self._position).after(begun))
 
     def ranks(self) -> dict[str, int]:
         if self._drawn:

@@ -2,8 +2,8 @@
 
 from math import atan2, cos, hypot, pi, sin
 
-from pbm.boards import View
-from pbm.boards._drawing import FAINT, INK, LAST_MOVE, PAPER, Svg
+from pbm.boards import Area, View
+from pbm.boards.drawing import FAINT, INK, LAST_MOVE, PAPER, Svg
 from pbm.boards.octi._board import LETTERS, NAMES, OFFSETS, PRONGS, Direction, Pod, Square
 from pbm.boards.octi._notation import Move, Prong, Travel
 from pbm.boards.octi._position import Army, Position
@@ -38,9 +38,11 @@ def _towards(centre: Point, angle: float, length: float) -> Point:
     return centre[0] + length * sin(angle), centre[1] - length * cos(angle)
 
 
-class _Drawing:
-    def __init__(self, position: Position, title: str, view: View) -> None:
-        self._position, self._view = position, view
+class Layout:
+    """Where things lie on the page."""
+
+    def __init__(self, position: Position) -> None:
+        self._position = position
         self._form = form = position.board.form
         self._cell = min(74, (_WIDTH - 2 * _MARGIN) / form.columns)
         self._left = (_WIDTH - self._cell * form.columns) / 2
@@ -48,13 +50,35 @@ class _Drawing:
         self._bottom = self._top + self._cell * form.rows
         self._letters = stack_letters(position)
         self._stacks_top = self._bottom + 26 + _HEADER
-        height = self._stacks_top + _STACK_ROW * len(self._letters) + 34
-        self._footer = height - 20
-        self.svg = Svg(_WIDTH, height, f"{title}: {view.name('O')} against {view.name('X')}")
+
+    def square(self, square: Square) -> Area:
+        return Area(*self._centre(square), self._cell, self._cell)
+
+    def prong(self, square: Square, direction: Direction) -> Area:
+        """Beyond the hole, where there is room for a finger."""
+        (x, y), (east, north), reach = self._centre(square), OFFSETS[direction], 0.8 * self._cell
+        return Area(x + east * reach, y - north * reach, 0.7 * self._cell, 0.7 * self._cell)
+
+    def pod(self, square: Square, pod: Pod) -> Area:
+        """In its stack's row below the board."""
+        return self._in_row(square, self._position.stack(square).index(pod))
+
+    def _in_row(self, square: Square, place: int) -> Area:
+        top = self._stacks_top + _STACK_ROW * list(self._letters).index(square)
+        return Area(_MARGIN + 86 + place * 75, top + 34, 68, 68)
 
     def _centre(self, square: Square) -> Point:
         column, row = divmod(square, 10)
         return self._left + (column - 0.5) * self._cell, self._bottom - (row - 0.5) * self._cell
+
+
+class _Drawing(Layout):
+    def __init__(self, position: Position, title: str, view: View) -> None:
+        super().__init__(position)
+        self._view = view
+        height = self._stacks_top + _STACK_ROW * len(self._letters) + 34
+        self._footer = height - 20
+        self.svg = Svg(_WIDTH, height, f"{title}: {view.name('O')} against {view.name('X')}")
 
     def _box(self, square: Square, inset: float, **style: str | float) -> None:
         (x, y), size = self._centre(square), self._cell - 2 * inset
@@ -180,8 +204,8 @@ class _Drawing:
         self.svg.text(_MARGIN + 16, top + 54, f"on {square}", 19)
         side = self._position.owner(square)
         for n, pod in enumerate(self._position.stack(square)):
-            x = _MARGIN + 86 + n * 75
-            self._pod((x, top + 34), 56, side, pod)
+            x, y, *_ = self._in_row(square, n)
+            self._pod((x, y), 56, side, pod)
             self.svg.text(
                 x, top + 70, NAMES[pod] or "bare", min(19, 115 / len(NAMES[pod] or "bare"))
             )

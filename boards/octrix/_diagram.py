@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import zip_longest
 
 from pbm.boards._contract import View
-from pbm.boards._drawing import fold
+from pbm.boards.drawing import fold
 from pbm.boards.octrix._cards import CARDS, HAND_SIZE, NAMES, RANKS, SUITS, Hand, spell
 from pbm.boards.octrix._match import Match
 from pbm.boards.octrix._round import Round

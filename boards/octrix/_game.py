@@ -6,13 +6,14 @@ from random import Random
 from typing import Self
 
 from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
+from pbm.boards._taps import Choice
 from pbm.boards.octrix._cards import CARDS, HAND_SIZE, NAMES, RANKS, SUIT_SIGNS, SUITS, Hand
 from pbm.boards.octrix._diagram import diagram
 from pbm.boards.octrix._judge import distinct_cards, evaluate
 from pbm.boards.octrix._match import Match
 from pbm.boards.octrix._news import news
 from pbm.boards.octrix._notation import read_card, read_deal, spell_deal
-from pbm.boards.octrix._picture import picture
+from pbm.boards.octrix._picture import card_area, picture
 
 _TEAMS = Option("teams", "with four players, the first and third play the second and fourth")
 _TARGET = Option("target", "the total that ends the game", default=88, low=1, high=999)
@@ -83,6 +84,12 @@ class Octrix(Game):
 
     def legal_moves(self, side: str) -> Iterator[str]:
         return (NAMES[card] for card in self._hand(side))
+
+    def choices(self, side: str, begun: str = "") -> list[Choice]:
+        return [
+            Choice(NAMES[card], NAMES[card], card_area(self._match, side, card), whole=True)
+            for card in (() if begun else self._hand(side))
+        ]
 
     def roll(self, rng: Random) -> str:
         cards = rng.sample(range(len(NAMES)), HAND_SIZE * len(self.still_in()))

@@ -1,7 +1,8 @@
 """The table as SVG: each player's board of posts, and below them the round's tricks."""
 
 from pbm.boards._contract import View
-from pbm.boards._drawing import FAINT, INK, LAST_MOVE, Svg
+from pbm.boards._taps import Area
+from pbm.boards.drawing import FAINT, INK, LAST_MOVE, Svg
 from pbm.boards.octrix._cards import HAND_SIZE, NAMES, RANKS, SUIT_SIGNS, SUITS, is_red
 from pbm.boards.octrix._diagram import headline
 from pbm.boards.octrix._match import Match, team_name
@@ -36,10 +37,8 @@ def picture(match: Match, view: View) -> str:
     stage = f"Round {match.round_number}, playing" if match.shown else "Playing"
     svg.text(_WIDTH / 2, 64, f"{stage} to {match.target}", 22, fill=FAINT)
 
-    pitch = (_WIDTH - 2 * _MARGIN + 8) / max(2, len(match.seated))
-    left = (_WIDTH - pitch * len(match.seated) + 8) / 2
-    for seat, side in enumerate(match.seated):
-        _board(svg, match, side, view, left + seat * pitch, pitch - 8)
+    for side in match.seated:
+        _board(svg, match, side, view)
 
     for seat, side in enumerate(players):
         name = view.name(side)
@@ -57,7 +56,23 @@ def _fitting(text: str, size: float, room: float) -> float:
     return min(size, room / (0.68 * len(text)))
 
 
-def _board(svg: Svg, match: Match, side: str, view: View, left: float, width: float) -> None:
+def card_area(match: Match, side: str, card: int) -> Area:
+    """The card's post on that player's board."""
+    left, width = _span(match, side)
+    (rank, suit), cell = divmod(card, len(SUITS)), (width - 8) / len(SUITS)
+    y = _BOARDS_TOP + 83 + _RANK_HEIGHT * (len(RANKS) - 1 - rank)
+    return Area(left + 4 + cell * (suit + 0.5), y, cell, _RANK_HEIGHT)
+
+
+def _span(match: Match, side: str) -> tuple[float, float]:
+    """The left edge and the width of a player's board."""
+    pitch = (_WIDTH - 2 * _MARGIN + 8) / max(2, len(match.seated))
+    left = (_WIDTH - pitch * len(match.seated) + 8) / 2
+    return left + match.seated.index(side) * pitch, pitch - 8
+
+
+def _board(svg: Svg, match: Match, side: str, view: View) -> None:
+    left, width = _span(match, side)
     top, middle = _BOARDS_TOP, left + width / 2
     svg.add("rect", x=left, y=top, width=width, height=_BOARD_HEIGHT, rx=10, fill=_FELT)
     name = view.name(side)
@@ -65,15 +80,11 @@ def _board(svg: Svg, match: Match, side: str, view: View, left: float, width: fl
         middle, top + 21, name, _fitting(name, 24, width - 10), fill=_CHALK, font_weight="bold"
     )
 
-    cell = (width - 8) / len(SUITS)
-    columns = [left + 4 + cell * (n + 0.5) for n in range(len(SUITS))]
-    rows = [top + 83 + _RANK_HEIGHT * n for n in reversed(range(len(RANKS)))]
-    for x, sign in zip(columns, SUIT_SIGNS, strict=True):
-        svg.text(x, top + 51, sign, 22, fill=_CHALK)
+    for ace, sign in enumerate(SUIT_SIGNS):
+        svg.text(card_area(match, side, ace).x, top + 51, sign, 22, fill=_CHALK)
     hand = match.current.hand(side) if match.current else ()
     for card in range(len(NAMES)):
-        rank_number, suit_number = divmod(card, len(SUITS))
-        x, y = columns[suit_number], rows[rank_number]
+        x, y, cell, _ = card_area(match, side, card)
         if card in hand:
             _box(svg, x, y, min(cell - 2, 64), _RANK_HEIGHT - 3, fill="#ffffff")
             _face(svg, x, y, card, min(27, cell * 0.59))

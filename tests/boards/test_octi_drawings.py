@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pbm.boards import View
-from pbm.boards._drawing import LAST_MOVE
+from pbm.boards.drawing import LAST_MOVE
 from pbm.boards.octi import Octi, Octi3Base, OctiLite
 from tests.boards.test_octi import KINDS, VIEW, arranged, play, random_games
 

@@ -1,9 +1,11 @@
-"""Drawing helpers for the built-in games: folded text and an SVG document."""
+"""Helpers for a game's diagram and picture: folded text, an SVG document and four colours."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 from textwrap import fill
+
+__all__ = ["FAINT", "INK", "LAST_MOVE", "PAPER", "Svg", "fold"]
 
 PAPER = "#fbf8f1"
 INK = "#22252a"
@@ -28,6 +30,7 @@ class Svg:
         self.add("rect", width=width, height=height, fill=PAPER)
 
     def add(self, shape: str, **attributes: str | float) -> None:
+        """Draw an element that has no content, such as a "rect", a "circle" or a "line"."""
         self._parts.append(f"<{shape} {_attributes(**attributes)}/>")
 
     def polygon(self, points: Iterable[tuple[float, float]], **attributes: str | float) -> None:

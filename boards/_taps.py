@@ -1,0 +1,30 @@
+"""What a game says about building a move by tapping its picture."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Area(NamedTuple):
+    """A box on the picture, by its centre and its size, in the units of the SVG's viewBox."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def holds(self, x: float, y: float) -> bool:
+        return abs(x - self.x) <= self.width / 2 and abs(y - self.y) <= self.height / 2
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One thing that a player can pick next."""
+
+    #: The move as far as it goes with this choice. Until it is whole, spell it as you like.
+    text: str
+    #: A few words, for a button and for a screen reader.
+    label: str
+    #: With none, the choice is shown as a button only.
+    area: Area | None = None
+    #: `text` is a legal move, in canonical spelling. More choices may still lengthen it.
+    whole: bool = False

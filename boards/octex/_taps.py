@@ -1,0 +1,20 @@
+"""A move in two taps: a spot, then one of the four tiles below the board."""
+
+from pbm.boards import Choice
+from pbm.boards.octex._board import Board
+from pbm.boards.octex._grid import bits
+from pbm.boards.octex._notation import TILES
+from pbm.boards.octex._picture import legend_area, spot_area
+
+
+def choices(board: Board, begun: str) -> list[Choice]:
+    grid = board.grid
+    if not begun:
+        spots = sorted(bits(board.open), key=grid.place)
+        return [Choice(grid.names[s], f"Spot {grid.names[s]}", spot_area(grid, s)) for s in spots]
+    if begun not in grid.spots:
+        return []
+    return [
+        Choice(begun + tile, f"Tile {tile} on {begun}", legend_area(number), whole=True)
+        for number, tile in enumerate(TILES)
+    ]
