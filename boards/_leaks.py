@@ -97,6 +97,8 @@ class _Watch:
         }
         if side and side in game.to_move():
             look["legal_moves()"] = list(islice(game.legal_moves(side), _MOST_LISTED))
+            first = game.choices(side)
+            look["choices()"] = [first, *(game.choices(side, choice.text) for choice in first)]
             look["check()"] = [_answer(game, side, text) for text in self._texts]
         return look
 

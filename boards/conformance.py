@@ -18,6 +18,7 @@ from xml.etree import ElementTree
 from pbm.boards._contract import CHANCE, Game, IllegalMove, Option, UnreadableMove, View
 from pbm.boards._leaks import Turn, check_secrets
 from pbm.boards._secrets import SecretGame
+from pbm.boards._tap_checks import check_taps
 
 __all__ = ["check_game", "setups"]
 
@@ -155,6 +156,9 @@ def _play(game: Game, turns: list[Turn], rng: Random, longest: int, leaving: boo
             for side, move in moves.items():
                 _check_any_text(game, side, moves, rng)
                 _check_house_hooks(game, side)
+                if side != CHANCE:
+                    listed = list(islice(game.legal_moves(side), _MOST_LISTED))
+                    check_taps(game, side, listed, replace(_view(game), viewer=side), rng)
                 _check_spellings(game, side, move)
         _require(_visible(game) == seen[-1], "only play() and leave() may change the position")
         if last:

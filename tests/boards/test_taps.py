@@ -11,6 +11,7 @@ from pbm._records.position import position_after
 from pbm._records.text import read_records
 from pbm.boards import CHANCE, Area, IllegalMove, View
 from pbm.boards._tap_checks import check_taps
+from pbm.boards.conformance import check_game
 from pbm.boards.octago import Octago
 from pbm.boards.octex import Octex
 from pbm.boards.octi import Octi3Base
@@ -170,3 +171,12 @@ def test_the_checks_catch_a_fault(spoil, rule):
 
     with pytest.raises(AssertionError, match=rule):
         check_taps(Spoilt(), "O", ["e5x/"], View(), Random(1))
+
+
+def test_the_conformance_suite_checks_taps():
+    class Spoilt(Octex):
+        def choices(self, side, begun=""):
+            return super().choices(side, begun)[1:]
+
+    with pytest.raises(AssertionError, match="lead to each listed move"):
+        check_game(Spoilt)
