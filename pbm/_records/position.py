@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self, cast
+from typing import NamedTuple, Self, cast
 
 from pbm._errors import Refusal
 from pbm._records.model import SERVER, Act, Event, Outcome, Record, RecordError
@@ -17,6 +17,7 @@ from pbm.boards import CHANCE, Game, IllegalMove, SecretGame, View
 
 _LEAVING = {Act.RESIGN: "resigned", Act.FORFEIT: "ran out of time"}
 _ENDINGS = {*_LEAVING, Act.DECLINE, Act.DRAW, Act.RULE, Act.CANCEL}
+_CHECKPOINT_STEPS = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,24 @@ class _Ending:
     ranks: Mapping[str, int] = field(default_factory=dict)
 
 
+class _Checkpoint(NamedTuple):
+    """The game after so many steps. Going back starts here, so a long game costs no more."""
+
+    steps: int
+    game: Game
+    turn: int
+    swapped: bool
+
+
+class _Visit(NamedTuple):
+    """What the steps do not tell of the last time that a turn was about to be played."""
+
+    event_count: int
+    digest: bytes
+    take_backs: int
+    players: tuple[str, ...]
+
+
 class Position:
     """It knows all. `seen_by` gives what a side or the public knows of it."""
 
@@ -67,9 +86,6 @@ class Position:
         self.digest = hashlib.sha256(
             repr((setup.game.name, setup.players, setup.option_words)).encode()
         ).digest()
-        self._restart()
-
-    def _restart(self) -> None:
         self.game = self.setup.start()
         #: What still stands after take-backs.
         self.steps: list[Step] = []
@@ -77,12 +93,27 @@ class Position:
         self.swapped = False
         self._laid: dict[str, Event] = {}
         self._ending: _Ending | None = None
+        self._checkpoints: tuple[_Checkpoint, ...] = ()
+        #: For each turn, from the first.
+        self._visits: list[_Visit] = []
+        self._note_visit()
 
     def copy(self) -> Self:
         twin = copy.copy(self)
         twin.game, twin.players = self.game.copy(), self.players.copy()
         twin.steps, twin._laid = self.steps.copy(), self._laid.copy()
+        twin._visits = self._visits.copy()
         return twin
+
+    def after_turn(self, turn: int) -> "Position":
+        """As it last stood between that turn, which must have been played, and the next."""
+        earlier, visit = self.copy(), self._visits[turn]
+        earlier.event_count, earlier.digest = visit.event_count, visit.digest
+        earlier.take_backs, earlier.players = visit.take_backs, list(visit.players)
+        earlier._go_back(cut := self._turn_starts()[turn])
+        earlier.steps = self.steps[:cut]  # as they were told, before any replacement
+        del earlier._visits[turn + 1 :]
+        return earlier
 
     def seen_by(self, viewer: str) -> "Position":
         """As a side, PUBLIC or REFEREE knows it now. Without secrets, that is the position."""
@@ -214,7 +245,13 @@ class Position:
             self.digest = hashlib.sha256(
                 self.digest + f"{event.side} {event.text}".encode()
             ).digest()
+        if not self._laid:
+            self._note_visit()
         return event
+
+    def _note_visit(self) -> None:
+        visit = _Visit(self.event_count, self.digest, self.take_backs, tuple(self.players))
+        self._visits[self.turn - 1 :] = [visit]
 
     def _move(self, event: Event) -> Event:
         side = CHANCE if event.side == CHANCE else self.side_named(event.side)
@@ -229,6 +266,9 @@ class Position:
             self.game.play({event.side: event.text for event in events})
             self._add_step(lambda view: self._turn_as_seen(events, view))
             self.turn += side != CHANCE
+            done = len(self.steps)
+            if done >= _CHECKPOINT_STEPS * (len(self._checkpoints) + 1):
+                self._checkpoints += (_Checkpoint(done, self.game.copy(), self.turn, self.swapped),)
         return event
 
     def _turn_as_seen(self, events: tuple[Event, ...], view: View) -> Step:
@@ -335,7 +375,7 @@ class Position:
 
     def _undo(self, turns: int) -> str:
         """Go back to just before that many turns; 0 lifts an ending and keeps every turn."""
-        starts = [index for index, step in enumerate(self.steps) if step.is_turn]
+        starts = self._turn_starts()
         if turns > len(starts):
             raise Refusal(f"This game has only {counted(len(starts), 'turn')} to take back.")
         if turns:
@@ -345,18 +385,31 @@ class Position:
             cut = max((i for i in since if self.steps[i].act in _ENDINGS), default=-1)
             if cut < 0:
                 raise Refusal("No resignation, forfeit, draw or ruling follows the last turn.")
-        kept = self.steps[:cut]
         self.take_backs += 1
-        self._restart()
-        for step in kept:
+        self._go_back(cut)
+        if not turns:
+            return "The last resignation, forfeit, draw or ruling was set aside."
+        return f"{counted(turns, 'turn')} {'was' if turns == 1 else 'were'} taken back."
+
+    def _turn_starts(self) -> list[int]:
+        return [index for index, step in enumerate(self.steps) if step.is_turn]
+
+    def _go_back(self, cut: int) -> None:
+        """Keep only so many steps."""
+        self._checkpoints = tuple(each for each in self._checkpoints if each.steps <= cut)
+        if self._checkpoints:
+            done, game, self.turn, self.swapped = self._checkpoints[-1]
+            self.game = game.copy()
+        else:
+            done, self.game, self.turn, self.swapped = 0, self.setup.start(), 1, False
+        self.steps, again = self.steps[:done], self.steps[done:cut]
+        self._laid, self._ending = {}, None
+        for step in again:
             if step.is_only_a_note:
                 self.steps.append(step)
                 continue
             for event in step.events:
                 (self._act if event.side == SERVER else self._move)(event)
-        if not turns:
-            return "The last resignation, forfeit, draw or ruling was set aside."
-        return f"{counted(turns, 'turn')} {'was' if turns == 1 else 'were'} taken back."
 
 
 class _Sealed(Position):
