@@ -35,12 +35,20 @@ def plain(text: str) -> str:
 def wrap(text: str, indent: str = "") -> str:
     """Fold prose to the width of a mail, never inside a word or a move."""
     return "\n".join(
-        line
-        if len(line) <= WIDTH
-        else textwrap.fill(
-            line, WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-        )
-        for line in text.split("\n")
+        line if len(line) <= WIDTH else _folded(line, indent) for line in text.split("\n")
+    )
+
+
+def _folded(line: str, indent: str) -> str:
+    # textwrap drops the spaces before a first word that is too long, unless they are its indent.
+    words = line.lstrip(" ")
+    return textwrap.fill(
+        words,
+        WIDTH,
+        initial_indent=line[: len(line) - len(words)],
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
     )
 
 

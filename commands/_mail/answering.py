@@ -44,7 +44,7 @@ def answer(request: Request) -> None:
         else:
             _answer_no_command(request, miss, ours)
         return
-    if mail.fault:
+    if mail.fault and not mail.unopened:
         request.reason = "unreadable"
         refuse(request, paragraphs(mail.fault))
         return

@@ -7,13 +7,16 @@ from pbm._accounts import addresses, users
 from pbm._errors import Refusal
 from pbm._mail.format import tags
 from pbm._mail.inbound.request import Request
+from pbm._matches.match import FIRST_BOARD
 from pbm._text import nearest, plain
 from pbm.boards._registry import find_game
 from pbm.commands._mail.grammar import board_and_turn
-from pbm.commands._mail.table import SECRET_SLOTS, spellings
+from pbm.commands._mail.table import SECRET_SLOTS, Verb, spellings
 
 MAX_COMMENT = 10_000
 _LEFT_OUT = "[a command was left out here]"
+#: A word of prose, unlike a move or most passwords.
+_WORD = re.compile(r"\(?[^\W\d_]+(?:'[a-z]+)?[.,;!?)]*")
 
 
 def without(passwords: Sequence[str], text: str) -> str:
@@ -62,7 +65,7 @@ def _command_in(request: Request, words: list[str]) -> int | None:
             name = nearest(word, verbs)
         if name and _is_shaped(request, name, after, index - after_game, after_game):
             return max(0, len(verbs[name].slots) - len(after))
-        if find_game(word) and on_board and _userid(request, after[1:]) and after[2:]:
+        if find_game(word) and on_board and _logs_in(request, after[1:]):
             return 0  # the verb was forgotten
     return None
 
@@ -72,18 +75,52 @@ def _is_shaped(request: Request, name: str, after: list[str], at: int, after_gam
     verb = spellings()[name]
     on_board = bool(after and (board_and_turn(after[0]) or after[0] == "all"))
     user = _userid(request, after[on_board:])
-    if after_game and (on_board or (at == 0 and (user or not after))):
+    if after_game and at == 0 and (not after or (user and not on_board)):
         return True
-    if not set(SECRET_SLOTS) & set(verb.slots):
+    if after_game and on_board and _is_board_command(request, verb, after, at):
+        return True
+    if not _takes_password(verb):
         return False
     if verb.name == "signup" and at == 0 and len(after) > 1:
         # Its alias "add" starts many a sentence, so there an address must follow.
         return all("@" in word for word in after[2:]) and (name != "add" or len(after) > 2)
     # People name themselves after a verb only in a command.
-    own = user in addresses.owners(request.home, request.sender) or bool(
-        request.user and request.user.id == user
-    )
+    own = user in _own_ids(request)
     return bool(user and after[on_board + 1 :]) and (own or on_board or " " in verb.name)
+
+
+def _is_board_command(request: Request, verb: Verb, after: list[str], at: int) -> bool:
+    """Players talk of "octex move 3" and "octi game 102", so what follows the number decides."""
+    number, *rest = after
+    if _logs_in(request, rest):
+        return True
+    board, _ = board_and_turn(number) or (FIRST_BOARD, None)
+    terse = len(rest) <= 3 and not after[-1].endswith((".", "!", "?"))
+    if not _takes_password(verb):
+        return at == 0 and terse
+    # The userid may have been mistyped or left out, or folded on to the next line.
+    coded = not all(map(_WORD.fullmatch, rest[:2]))
+    misspelt = bool(rest) and nearest(rest[0], _own_names(request)) is not None
+    return misspelt or (terse or coded if board >= FIRST_BOARD else terse and coded)
+
+
+def _logs_in(request: Request, words: list[str]) -> bool:
+    """Whether the words start with a userid and what could be its password."""
+    user = _userid(request, words)
+    return bool(user and words[1:]) and (user in _own_ids(request) or not _WORD.fullmatch(words[1]))
+
+
+def _takes_password(verb: Verb) -> bool:
+    return not set(SECRET_SLOTS).isdisjoint(verb.slots)
+
+
+def _own_ids(request: Request) -> set[int]:
+    acting = [request.user.id] if request.user else []
+    return {*addresses.owners(request.home, request.sender), *acting}
+
+
+def _own_names(request: Request) -> list[str]:
+    return [users.by_id(request.home, user).name.lower() for user in _own_ids(request)]
 
 
 def _userid(request: Request, words: list[str]) -> int | None:

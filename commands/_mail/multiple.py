@@ -57,7 +57,8 @@ def lines_in(request: Request) -> list[str]:
     typed = filter(None, map(plain, request.mail.first_passage.split("\n")))
     lines = list(takewhile(lambda line: line.lower().rstrip(".") != "end", typed))
     if not lines:
-        raise Refusal('"multiple" needs commands in the body of the mail, one a line.')
+        need = '"multiple" needs commands in the body of the mail, one a line.'
+        raise Refusal(request.mail.fault or need)
     if len(lines) > MAX_COMMANDS or max(map(len, lines)) > _MAX_LINE:
         raise Refusal(f"Send {MAX_COMMANDS} commands at most, each within {_MAX_LINE} characters.")
     return lines

@@ -24,7 +24,13 @@ _AWAY_SUBJECT = re.compile(
     re.IGNORECASE,
 )
 _AWAY_HEADERS = frozenset(["x-autoreply", "x-autorespond", "x-autoresponder", "x-autoreply-from"])
-_LIST_HEADERS = frozenset(["list-id", "list-post", "list-unsubscribe", "mailing-list"])
+#: Not List-Unsubscribe, which some relays add to a person's ordinary mail.
+_LIST_HEADERS = frozenset(["list-id", "list-post", "mailing-list"])
+#: Outlook's has no mark but its one line, in which the emoji's name is English in any language.
+_REACTION = re.compile(
+    r"\[(?:like|heart|celebrate|laugh|surprised|sad)\]\s.{1,150}[:\uff1a]"
+    r"|.{1,100} reacted to your message:"
+)
 
 
 def why_automatic(mail: Part, sender: str, subject: str, envelope_from: str | None) -> str:
@@ -50,6 +56,7 @@ def why_automatic(mail: Part, sender: str, subject: str, envelope_from: str | No
         submitted == "auto-replied"
         or precedence == "auto_reply"
         or any(name in mail for name in _AWAY_HEADERS)
+        or mail.word("x-apple-action") == "vacation"
         or _AWAY_SUBJECT.match(subject)
     ):
         return "an auto-reply"
@@ -65,3 +72,12 @@ def why_automatic(mail: Part, sender: str, subject: str, envelope_from: str | No
     ):
         return "a program's mail"
     return ""
+
+
+def is_reaction(mail: Part, text: str) -> bool:
+    """Whether a client sent this for a tap on an emoji: by Gmail's way, RFC 9078's or Outlook's."""
+    return _REACTION.fullmatch(" ".join(text.split())) is not None or any(
+        part.kind == "text/vnd.google.email-reaction+json"
+        or part.word("content-disposition") == "reaction"
+        for part in mail.walk()
+    )

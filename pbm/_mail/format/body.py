@@ -1,21 +1,34 @@
 """The body of a mail as plain text, with its quotes still in."""
 
 import re
+from typing import NamedTuple
 
 from pbm._charsets import to_text
 from pbm._mail.format import limits
 from pbm._mail.format.limits import SHORTER
 from pbm._mail.format.markup import html_to_text
 from pbm._mail.format.parts import Part
+from pbm._mail.format.sealed import without_armour
 from pbm._text import printable
 
 _EMBEDDED_FILE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]+")
 
 
-def read_body(mail: Part) -> str:
-    texts = []
+class Body(NamedTuple):
+    text: str
+    #: What the HTML marks as the sender's signature. It is not in `text`.
+    signature: str
+
+
+def has_two_forms(mail: Part) -> bool:
+    """Whether the sender's client wrote the body both as text and as HTML."""
+    return _text_parts(mail, prefer_html=True) != _text_parts(mail, prefer_html=False)
+
+
+def read_body(mail: Part, *, prefer_html: bool = False) -> Body:
+    texts, signatures = [], []
     size = lines = tags = 0
-    for part in _text_parts(mail):
+    for part in _text_parts(mail, prefer_html):
         data = part.content
         is_html = part.kind == "text/html"
         if is_html:
@@ -26,25 +39,30 @@ def read_body(mail: Part) -> str:
         limits.check(size, limits.MAX_BODY_BYTES, "bytes of text", SHORTER)
         parameters = part.parameters
         text = to_text(data, parameters.get("charset", "")).replace("\r\n", "\n")
-        text = printable(html_to_text(text) if is_html else text)
+        if is_html:
+            text, signature = html_to_text(text)
+            signatures.append(printable(signature))
+        text = printable(text)
         lines += text.count("\n")
         limits.check(lines, limits.MAX_BODY_LINES, "lines", SHORTER)
         if parameters.get("format", "").lower() == "flowed" and not is_html:
             text = _rejoin(text, parameters.get("delsp", "").lower() == "yes")
         texts.append(text)
-    return "\n".join(texts)
+    return Body(without_armour("\n".join(texts)), "\n".join(signatures))
 
 
-def _text_parts(part: Part) -> list[Part]:
+def _text_parts(part: Part, prefer_html: bool) -> list[Part]:
     """The parts that a client would show. Some clients split the text around each picture."""
     if not part.children:
         # A multipart with no parts has lost its boundary, and cannot be told from its files.
         return [part] if part.kind in ("text/plain", "text/html", "text") else []
     shown = [
-        found for child in part.children if not _is_file(child) and (found := _text_parts(child))
+        found
+        for child in part.children
+        if not _is_file(child) and (found := _text_parts(child, prefer_html))
     ]
     if part.kind == "multipart/alternative":
-        return min(shown, key=_drawbacks, default=[])
+        return min(shown, key=lambda parts: _drawbacks(parts, prefer_html), default=[])
     if part.kind == "multipart/related":
         shown = shown[:1]
     return [found for parts in shown for found in parts]
@@ -55,10 +73,10 @@ def _is_file(part: Part) -> bool:
     return disposition.startswith("attachment") or "filename" in disposition
 
 
-def _drawbacks(parts: list[Part]) -> tuple[bool, bool]:
+def _drawbacks(parts: list[Part], prefer_html: bool) -> tuple[bool, bool]:
     first = parts[0]
     empty = len(parts) == 1 and not first.content.strip()
-    return empty, first.kind == "text/html"
+    return empty, (first.kind == "text/html") != prefer_html
 
 
 def _rejoin(text: str, delete_space: bool) -> str:

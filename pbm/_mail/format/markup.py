@@ -1,7 +1,7 @@
 """HTML as the plain text that its writer saw, with "> " before what is quoted."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pbm._mail.format.taming import tamed
 
@@ -13,6 +13,14 @@ _BLOCK = re.compile(
     "p|div|blockquote|pre|h[1-6]|[uod]l|li|d[dt]|table|tr|hr|section|article|header|footer|center"
 )
 _SPACES = re.compile(r"[ \t\r\n\f]+")
+#: In an id, class or name. Apple Mail gives its own id to whatever is typed near the signature.
+_SIGNATURE = re.compile(r"(?<!applemail)signature|_rc_sig", re.IGNORECASE)
+_OUTLOOK_HEADERS = re.compile("divRplyFwdMsg|OutlookMessageHeader|reference-message-container")
+_OUTLOOK_RULE = re.compile("border-top:solid#(?:e1e1e1|b5c4df)")
+#: How a text part says that all below is quoted.
+_QUOTE_BELOW = "-----Original Message-----"
+_EMOJI = re.compile(r"[^\w\0-\x7f]{1,12}")
+_BARE_LINK = re.compile(r"[^\s.]+\.\S+")
 
 
 class _Page:
@@ -41,44 +49,89 @@ class _Page:
             self.pieces = []
 
 
-def html_to_text(html: str) -> str:
-    """The text of the page, or PastLimit if it nests too deeply."""
+class _Setting(NamedTuple):
+    """What an element inherits from those around it."""
+
+    page: _Page
+    quoted: bool = False
+    preformatted: bool = False
+
+
+def html_to_text(html: str) -> tuple[str, str]:
+    """The text of the page and, apart, its marked signature; or PastLimit if it nests deeply."""
     from selectolax.lexbor import LexborHTMLParser
 
+    page, signature = _Page(), _Page()
     body = LexborHTMLParser(tamed(html)).body
-    page = _Page()
     # A stack, as each reply in a long history nests deeper. None stands for the end of a block.
-    waiting: list[tuple[LexborNode | None, bool, bool]] = [(body, False, False)]
+    waiting: list[tuple[LexborNode | str | None, _Setting]] = [(body, _Setting(page))]
     while waiting:
-        node, quoted, preformatted = waiting.pop()
+        node, setting = waiting.pop()
         if node is None:
-            page.end_line()
-            continue
-        tag = node.tag or "-comment"
-        if tag == "-text":
-            page.write(node.text_content or "", quoted, preformatted)
-        elif tag == "br":
-            page.end_line(even_if_empty=True)
-        elif not _UNSEEN.fullmatch(tag):
-            style = (node.attrs.get("style") or "").lower().replace(" ", "")
-            if "display:none" in style:
-                continue
-            if _BLOCK.fullmatch(tag):
-                page.end_line()
-                waiting.append((None, False, False))
-            elif tag in ("td", "th"):
-                page.write(" ", quoted, preformatted=False)
-            quoted = quoted or _is_quote(node, style)
-            preformatted = preformatted or tag == "pre" or "white-space:pre" in style
-            children = list(node.iter(include_text=True))
-            waiting += [(child, quoted, preformatted) for child in reversed(children)]
+            setting.page.end_line()
+        elif isinstance(node, str):
+            setting.page.write(node, setting.quoted, setting.preformatted)
+        elif node.tag == "br":
+            setting.page.end_line(even_if_empty=True)
+        elif node.tag == "-text":
+            waiting.append((node.text_content or "", setting))
+        elif not _UNSEEN.fullmatch(node.tag or "-comment") and "display:none" not in _style(node):
+            inner = _setting_of(node, setting, page, signature)
+            if _BLOCK.fullmatch(node.tag or ""):
+                setting.page.end_line()
+                waiting.append((None, inner))
+            waiting += [(each, inner) for each in reversed(_contents(node, inner.quoted))]
     page.end_line()
-    return "\n".join(page.lines)
+    signature.end_line()
+    return "\n".join(page.lines), "\n".join(signature.lines)
 
 
-def _is_quote(node: "LexborNode", style: str) -> bool:
+def _setting_of(node: "LexborNode", outer: _Setting, page: _Page, signature: _Page) -> _Setting:
+    preformatted = outer.preformatted or node.tag == "pre" or "white-space:pre" in _style(node)
+    if outer.quoted or _is_quote(node):
+        return _Setting(page, True, preformatted)
+    if _is_outlooks_quote(node):
+        return _Setting(page, False, preformatted)
+    return _Setting(
+        signature if _SIGNATURE.search(_names(node)) else outer.page, False, preformatted
+    )
+
+
+def _contents(node: "LexborNode", quoted: bool) -> "list[LexborNode | str | None]":
+    """The element's children, with any text that stands for what the element itself shows."""
+    children: list[LexborNode | str | None] = list(node.iter(include_text=True))
+    if node.tag in ("td", "th"):
+        return [" ", *children]
+    if quoted:
+        return children
+    if _is_outlooks_quote(node):
+        return [_QUOTE_BELOW, None, *children]
+    if node.tag == "img" and _EMOJI.fullmatch(alt := node.attrs.get("alt") or ""):
+        return [alt]
+    target = node.attrs.get("href") or ""
+    if target.startswith(("http://", "https://")):
+        words = node.text().strip()
+        if words and not _BARE_LINK.fullmatch(words):
+            return [*children, f" <{target}>"]
+    return children
+
+
+def _style(node: "LexborNode") -> str:
+    return (node.attrs.get("style") or "").lower().replace(" ", "")
+
+
+def _names(node: "LexborNode") -> str:
+    return " ".join(node.attrs.get(key) or "" for key in ("id", "class", "name"))
+
+
+def _is_quote(node: "LexborNode") -> bool:
     if node.tag != "blockquote":
-        return "yahoo_quoted" in (node.attrs.get("class") or "")
+        return "yahoo_quoted" in _names(node)
     # The "indent" button of an editor makes a blockquote too, but a borderless one.
-    indented = "border:none" in style and "border-left" not in style
+    indented = "border:none" in _style(node) and "border-left" not in _style(node)
     return not indented or node.attrs.get("type") == "cite"
+
+
+def _is_outlooks_quote(node: "LexborNode") -> bool:
+    """Its header lines have an element of their own, but what they introduce has none."""
+    return bool(_OUTLOOK_HEADERS.search(_names(node)) or _OUTLOOK_RULE.search(_style(node)))

@@ -30,6 +30,8 @@ class Mail:
     text: str = ""
     #: The text as far as the first quote that interrupts it.
     first_passage: str = ""
+    #: There is text, and none of it stands above the quote.
+    below_quote: bool = False
     #: With its angle brackets, and safe to put in a header; else "".
     message_id: str = ""
     in_reply_to: str = ""
@@ -50,6 +52,8 @@ class Mail:
     identity: bytes = b""
     #: A sentence for the sender on why the mail cannot be read and what would work, or "".
     fault: str = ""
+    #: The fault is only that the body is sealed, so a command in the Subject can still run.
+    unopened: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ LONGEST = 300
 ATTRIBUTION_ENDS = (":", "--")
 
 
-def _any_case(pattern: str) -> re.Pattern[str]:
+def any_case(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
@@ -19,41 +19,56 @@ _ADDRESS = re.compile(r"\w@[\w.-]+\w")
 _BRACKETED_ADDRESS = re.compile(r"\w@[\w.-]+ ?[>\])]|<\S{1,64}@")
 _DATE = re.compile(r"(?<!\d)(?:(?:19|20|25)\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
 _CLOCK = re.compile(r"(?<![\d.])\d\d?(?:[:.h]| h )\d\d(?![\d.])|\d:\d\d")
-_WROTE = _any_case(
+_WROTE = any_case(
     r"\b(?:wrote|writes|quoting|schrieb|écrit|escribió|escreveu|escriure|scritto|schreef|skrev"
     r"|kirjoitti|napisał|pisze|napsal|napísal|írta|scris|yazd\u0131|menulis|viết|έγραψε|написал|пишет"
     r"|писал|пише|כתב|كتب)|写道|寫道|작성|書きました|のメール|เขียนว่า"
 )
 _OUR_NAME = re.compile(r"\bpbm\b")
-_PERSONAL = _any_case(r"\b(?:i|you|we|he|she|they|ich|du|je|tu|vous)\b|[?!]")
+_PERSONAL = any_case(r"\b(?:i|you|we|he|she|they|ich|du|je|tu|vous)\b|[?!]")
+
+#: Unlike the stop of "Jan." or "5.", at which an attribution may be folded.
+_SENTENCE_END = re.compile(r"(?:[:h]\d\d|[^\W\d]{6}|\d[ap]m)\.$|[!?]$")
 
 _FIELD = re.compile(r"\*?((?:[^\W\d]|[ -]){1,25}?) ?\*?:(?!//)")
-_FIRST_FIELD = _any_case(
+_FIRST_FIELD = any_case(
     "from|date|sent|to|subject|von|gesendet|de|da|van|från|fra|frá|od|lähettäjä|feladó|kimden|dari"
     "|de la|từ|от|от кого|від|από|מאת|من|จาก|发件人|寄件者|寄件人|差出人|送信元|보낸 ?사람"
 )
 _RULE = re.compile(r"[-_=]{8,}|-{4,}[^-]{4,60}-{4,}")
+_DIVIDER = re.compile(r"[-_=*~+#.]{2,}|(?:[-*~] ){2,}[-*~]|-")
+_MOVE = re.compile(r"(?=\S*\d)[^\s@:]{1,60}")
+_NUMBER = re.compile(r"[+(0][\d()./-]{6,}|\d{5,}|www\..*")
+#: Clients fold at 72 to 78 columns, so a folded line is seldom shorter than this.
+_FOLDED = 55
 _FORWARDED = (
     "forwarded message|forwarded by|weitergeleitete[nr]? nachricht|message (?:transféré|réexpédié)"
     "|mensaje reenviado|mensagem (?:re)?encaminhada|messaggio inoltrato|doorgestuurd bericht"
     "|vidarebefordrat|videresendt|пересылаемое сообщение|пересланное сообщение|转发|転送"
 )
-_FORWARD_LINE = _any_case(
+_FORWARD_LINE = any_case(
     rf"-{{2,}}[\w ]{{0,12}}(?:{_FORWARDED}).{{0,80}}-{{2,}}"
     rf"|(?:begin|anfang der|début du|inicio del|início da|inizio) (?:{_FORWARDED}) ?:"
 )
-_ORIGINAL_LINE = _any_case(
+_ORIGINAL_LINE = any_case(
     r"-{2,} ?(?:(?:original|reply) ?(?:message|mail|nachricht)|ursprüngliche nachricht"
     r"|message d'origine|(?:mensaje|mensagem|message) original|messaggio originale"
-    r"|oorspronkelijk bericht|исходное сообщение|原始邮件|元のメッセージ) ?-{2,}"
+    r"|oorspronkelijk bericht|исходное сообщение|原始邮件|元のメッセージ"
+    r"|ursprungligt meddelande|oprindelig meddelelse|opprinnelig melding|alkuperäinen viesti"
+    r"|oryginalna wiadomość|původní zpráva|eredeti üzenet|orijinal mesaj"
+    r"|원본 ?(?:이메일|메시지)) ?-{2,}"
 )
 
 _LINK = re.compile(r"[<(\[]?https?://\S+")
-_DEVICE = _any_case(
+_CLAUSE_END = re.compile(r"[,;!?]|\. | -+ | \(")
+_DEVICE = any_case(
     "iphone|ipad|android|samsung|galaxy|huawei|xiaomi|pixel|xperia|blackberry|phone|mobile|tablet"
     "|outlook|yahoo|proton|gmail|aol|gmx|windows|k-9|thunderbird|sparrow|spark|mail app|ios"
+    r"|mobil|handy|m[oó]vil|celular|cellulare|tel[eé]fo|téléphone|\Bmail\b|\bmail for|\Bapp\b"
 )
-_SENT = _any_case(
+_EXCUSE = any_case(r"typo|brev|brief|spelling|autocorrect|errors|tippfehler|kürze|fautes")
+_SLOGAN = any_case(r"(?:yahoo|aol|gmx|proton) ?mail ?: ?\w[^.!?]{5,60}")
+_SENT = any_case(
     r"^(?:sent (?:from|with|via|using)|get outlook|envoyé|enviad[oa]|inviato|verzonden|verstuurd"
     r"|gesendet|skickat|sendt|lähetetty|wysłane|odesláno|trimis|dikirim|отправлено|надіслано"
     r"|στάλθηκε|נשלח|أُ?رسل|发自|從我的|(?:obtener|obter|télécharger|obtenir|scarica) outlook)"
@@ -70,7 +85,9 @@ def attribution_length(lines: Sequence[str], above_quote: bool) -> int:
     length = 1
     for longer in range(2, min(len(lines), 3) + 1):
         top, rest = lines[-longer], " ".join(lines[1 - longer :])
-        if not 25 <= len(top) <= LONGEST or (_PERSONAL.search(top) and not _CLOCK.search(top)):
+        if len(top) > LONGEST or (len(top) < 25 and not _BRACKETED_ADDRESS.search(top)):
+            break
+        if _SENTENCE_END.search(top) or (_PERSONAL.search(top) and not _CLOCK.search(top)):
             break
         # A line belongs to a wrapped attribution only if it holds a piece that the rest lacks.
         dated = _DATE.search(top) and not _DATE.search(rest) and _CLOCK.search(f"{top} {rest}")
@@ -86,7 +103,7 @@ def _is_attribution(line: str, above_quote: bool) -> bool:
     stamped = dated and bool(_CLOCK.search(line))
     addressed, wrote = bool(_BRACKETED_ADDRESS.search(line)), bool(_WROTE.search(line))
     if not line.endswith(ATTRIBUTION_ENDS):
-        return above_quote and stamped and addressed
+        return stamped and addressed and (above_quote or (wrote and not _PERSONAL.search(line)))
     # Our own name stands in for the verb of a language that is not listed.
     cites = wrote or bool(_OUR_NAME.search(line))
     if stamped and (addressed or cites):
@@ -119,7 +136,35 @@ def opens_headers(lines: Sequence[str]) -> bool:
     stamped = any(_DATE.search(field) and _CLOCK.search(field) for field in fields)
     if _FIRST_FIELD.fullmatch(first[1]):
         return len(fields) + addressed + stamped >= 4 and (addressed or stamped)
-    return len(fields) >= 4 and stamped and bool(_ADDRESS.search(fields[0]))
+    if len(fields) < 4 or not stamped:
+        return False
+    return bool(_ADDRESS.search(fields[0]) or _BRACKETED_ADDRESS.search(fields[1]))
+
+
+def opens_short_headers(lines: Sequence[str]) -> bool:
+    """Whether these lines are Outlook's rule and, right below it, the sender of a quoted mail."""
+    if not is_rule(lines[0]):
+        return False
+    first, second, *_ = *filter(None, lines[1:]), "", ""
+    field = _FIELD.match(first)
+    if not (field and _FIRST_FIELD.fullmatch(field[1])):
+        return False
+    dated = _FIELD.match(second) and _DATE.search(second)
+    return bool(_BRACKETED_ADDRESS.search(first) or _OUR_NAME.search(first) or dated)
+
+
+def could_be_move(line: str) -> bool:
+    """One word with a digit in it. No game is asked, so this only ever tips a balance."""
+    return bool(_MOVE.fullmatch(line)) and not _NUMBER.fullmatch(line)
+
+
+def runs_on(line: str) -> bool:
+    """Whether the line seems to have been folded in the middle of a sentence."""
+    return len(line) >= _FOLDED and not line.endswith((".", "!", "?", ":", "=", ">", "]", "*"))
+
+
+def is_divider(line: str) -> bool:
+    return _DIVIDER.fullmatch(line) is not None and not set(line) <= {"."}
 
 
 def is_rule(line: str) -> bool:
@@ -138,9 +183,17 @@ def is_filler(line: str) -> bool:
     """Whether this is "Sent from my phone", or what stands in for a picture."""
     if len(line) > LONGEST:
         return False
-    if _PICTURE.fullmatch(line):
-        return True
-    if not _SENT.search(line):
-        return False
     words = _LINK.sub("", line).strip()
-    return words.count(" ") < 9 and not re.search("[,!?]", words) and bool(_DEVICE.search(words))
+    if _PICTURE.fullmatch(line) or _SLOGAN.fullmatch(words):
+        return True
+    if not _SENT.search(words):
+        return False
+    clause, *more = _CLAUSE_END.split(words, maxsplit=1)
+    rest = "".join(more).strip()
+    if clause.count(" ") >= 9 or _PERSONAL.search(clause):
+        return False
+    # As in "Sent from my Verizon, Samsung Galaxy smartphone".
+    brands = rest[:1].isupper() and _DEVICE.search(rest) and rest.count(" ") < 4
+    linked = words != line and clause.count(" ") < 5
+    named = linked or _DEVICE.search(clause)
+    return bool(brands or (named and (not rest or _EXCUSE.search(rest))))

@@ -1,14 +1,20 @@
-"""What the sender newly wrote: a body without quotes, attribution lines and signatures."""
+"""A body without its quotes, its attribution lines and the signatures that a client marks."""
 
 import re
+from enum import Enum, auto
 from typing import NamedTuple
 
 from pbm._mail.format import limits, phrases
 from pbm._text import plain
 from pbm._views.landmarks import BOARD_OPENING, CLOSING, REFUSAL_OPENING
 
-#: A whole run of marked lines. An angry face is not one.
-_MARKED = re.compile(r"^(?:[ \t\xa0\ufeff]{0,8}>(?!:-?[()]|[._]<).*(?:\n|\Z))+", re.MULTILINE)
+_MARK = r"[ \t\xa0\ufeff]{0,8}>(?!:-?[()]|[._]<)"  # An angry face is not one.
+#: A whole run of marked lines. A lone ">20 moves" is a comparison, and "| a | b |" is a table.
+_MARKED = re.compile(
+    rf"^(?!>=?\d.*+(?!\n{_MARK}))(?:{_MARK}.*(?:\n|\Z))+"
+    r"|^\| [^|\n]*\n(?:\|(?: .*)?(?:\n|\Z))+",
+    re.MULTILINE,
+)
 #: Some clients mark quotes in their own way: "| ", "pbm> ".
 _ODD_MARK = r"(?:\w{1,12}>)?[^\w\"']{0,8}"
 _BOARD_OPENING = re.compile(rf"{_ODD_MARK}{re.escape(BOARD_OPENING)}.{{1,40}} Board \d+\W{{0,3}}")
@@ -17,22 +23,32 @@ _GAP = r"[\s>]{1,20}"
 _CLOSING = re.compile(_GAP.join(map(re.escape, CLOSING.split())) + ".*")
 #: Some phones leave out the line break between the reply and what they add to it.
 _GLUED = re.compile(
-    r"-{5,8} ?Original [Mm]essage ?-{5,8}|(?<= )On (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun).{9,200} wrote:"
+    r"-{5,8} ?[^\W\d][^-]{3,30}-{5,8}|(?<= )On (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun).{9,200} wrote:"
+    r"|(?:^|(?<=  ))\w(?:(?!  )[^<>]){9,120}<[^<>\s]{3,100}>[^<>:]{0,20}:(?=  )"
+    r"|(?<=[^\s\"'(])(?:Sent (?:from|via) |Von meinem |Envoyé de|Enviado d|Inviato da).{1,80}$"
 )
 #: Without its space, "--" may be a writer's own divider, so it ends only a few last lines.
 _SIGNATURE_LINES = 6
 _HEADER_LINES = 10
+_LONGEST_TAIL = 30
 
 
-class Writing(NamedTuple):
-    #: What stands above, between and below the quotes.
-    passages: list[str]
-    forwarded: bool
+class Place(Enum):
+    TOP = auto()
+    BELOW_QUOTE = auto()
+    #: Below the last line of a letter of ours, with no quote after it.
+    BELOW_LETTER = auto()
 
 
-def new_writing(body: str) -> Writing:
+class Passage(NamedTuple):
+    lines: list[str]
+    place: Place
+
+
+def unquoted(body: str) -> tuple[list[Passage], bool]:
+    """What stands above, between and below the quotes, and whether the mail is a forward."""
     last_closing = max((found.end() for found in _CLOSING.finditer(body)), default=0)
-    kept: list[list[str]] = []
+    kept: list[Passage] = []
     forwarded = False
     at = line_count = char_count = 0
     while at < len(body):
@@ -52,10 +68,22 @@ def new_writing(body: str) -> Writing:
         char_count += sum(map(len, stretch.searched))
         limits.check(line_count, limits.MAX_TEXT_LINES, "lines of new text", "with fewer")
         limits.check(char_count, limits.MAX_TEXT_CHARS, "characters of new text", "with fewer")
-        kept.append(stretch.own_lines())
+        own = "\n".join(stretch.own_lines()).strip("\n")
+        if own and not (marked and _is_folded_tail(body, at, stop)):
+            below = Place.BELOW_LETTER if 0 < last_closing <= at else Place.BELOW_QUOTE
+            kept.append(Passage(own.split("\n"), below if at else Place.TOP))
         at = resume
-    passages = ("\n".join(lines).strip("\n") for lines in kept)
-    return Writing(list(filter(None, passages)), forwarded)
+    return kept, forwarded
+
+
+def _is_folded_tail(body: str, start: int, stop: int) -> bool:
+    """Whether this gap in a quote is the end of the line above, folded again without its mark."""
+    above = body[body.rfind("\n", 0, max(start - 1, 0)) + 1 : start].rstrip()
+    return (
+        stop - start <= _LONGEST_TAIL
+        and body.count("\n", start, stop) == 1
+        and (phrases.runs_on(above))
+    )
 
 
 class _Stretch:
@@ -85,9 +113,10 @@ class _Stretch:
             return index
         if phrases.announces_original(line) or _BOARD_OPENING.fullmatch(line):
             return index
-        if ":" in line and phrases.opens_headers(self.plain[index : index + _HEADER_LINES]):
+        below = self.plain[index : index + _HEADER_LINES]
+        if (":" in line and phrases.opens_headers(below)) or phrases.opens_short_headers(below):
             return index
-        if line.endswith(phrases.ATTRIBUTION_ENDS):
+        if "@" in line or line.endswith(phrases.ATTRIBUTION_ENDS):
             above = self.plain[max(0, index - 2) : index + 1]
             if length := phrases.attribution_length(above, above_quote=False):
                 return index + 1 - length
@@ -108,7 +137,8 @@ class _Stretch:
         self._drop_blanks()
         last = self.plain[self.end - 1] if self.end else ""
         # The line that announces a forward is left to be found as the start of a quote.
-        if phrases.is_rule(last) and not phrases.announces_forward(last):
+        ruled = phrases.is_rule(last) or (len(last) > 2 and phrases.is_divider(last))
+        if ruled and not phrases.announces_forward(last):
             self.end -= 1
 
     def _drop_blanks(self) -> None:
@@ -135,8 +165,17 @@ class _Stretch:
 
 
 def _unglued(line: str) -> list[str]:
-    found = _GLUED.search(line, 0, limits.MAX_TEXT_CHARS)
-    if found is None:
-        return [line]
-    pieces = line[: found.start()].rstrip(), found[0], line[found.end() :]
-    return [piece for piece in pieces if piece]
+    pieces, rest = list[str](), line
+    # A signature may be glued on before the quote's first line, which is glued on too.
+    while (found := _GLUED.search(rest, 0, limits.MAX_TEXT_CHARS)) and _is_clients(plain(found[0])):
+        pieces[:0] = found[0], rest[found.end() :]
+        rest = rest[: found.start()].rstrip()
+    return [piece for piece in (rest, *pieces) if piece] if pieces else [line]
+
+
+def _is_clients(line: str) -> bool:
+    return (
+        phrases.announces_original(line)
+        or phrases.is_filler(line)
+        or phrases.attribution_length([line], above_quote=line.endswith(" wrote:")) > 0
+    )

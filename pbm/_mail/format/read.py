@@ -6,15 +6,16 @@ from hashlib import sha256
 
 from pbm._mail.format import limits, tags
 from pbm._mail.format.address import addresses_in, message_id_in
-from pbm._mail.format.automatic import BOUNCE, why_automatic
-from pbm._mail.format.body import read_body
+from pbm._mail.format.automatic import BOUNCE, is_reaction, why_automatic
 from pbm._mail.format.bounce import read_bounce
 from pbm._mail.format.encoded_words import decode_words
 from pbm._mail.format.model import Mail
 from pbm._mail.format.parts import Part, parse, parse_start
-from pbm._mail.format.quotes import new_writing
+from pbm._mail.format.sealed import why_unopened
+from pbm._mail.format.signatures import Sender
 from pbm._mail.format.subject import read_subject
 from pbm._mail.format.trust import is_distrusted
+from pbm._mail.format.writing import Writing, new_writing
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
 
@@ -41,18 +42,22 @@ def read_mail(
     subject = read_subject(tags.remove(short_subject))
     automatic = why_automatic(mail, sender, short_subject, envelope_from)
 
-    body, passages, forwarded = "", list[str](), False
+    writing = Writing()
     try:
         if not fault:
             most = limits.MAX_SUBJECT_CHARS
             limits.check(len(whole_subject), most, "characters in its Subject", "with fewer")
-            passages, forwarded = new_writing(body := read_body(mail))
+            writing = new_writing(mail, Sender(sender, _display_name(mail)))
     except limits.PastLimit as refusal:
         fault = str(refusal)
     # Some clients attach the original to a reply too, so a prefix has the last word.
     encloses = not subject.prefixed and any(part.kind == "message/rfc822" for part in mail.walk())
 
+    unopened = "" if fault else why_unopened(mail, "".join(writing.passages))
+    passages = () if unopened else writing.passages
     text = "\n\n".join(passages).strip()
+    if not automatic and is_reaction(mail, text):
+        automatic = "a reaction"
     message_id, date = mail.header("message-id"), mail.header("date")
     identity = (sender, message_id, date, subject.prefixed, subject.text, text)
     return Mail(
@@ -60,21 +65,27 @@ def read_mail(
         unanswerable=not (sender or automatic) and "@" in mail.header("from"),
         subject=subject.text,
         prefixed=subject.prefixed,
-        forwarded=subject.forwarded or forwarded or encloses,
+        forwarded=subject.forwarded or writing.forwarded or encloses,
         text=text,
         first_passage=passages[0] if passages else "",
+        below_quote=writing.below_quote,
         message_id=message_id_in(message_id),
         in_reply_to=message_id_in(mail.header("in-reply-to")),
         thread_tags=tags.tags_in(" ".join(reversed(mail.header("references").split("<")))),
-        shown_tags=tags.tags_in(f"{short_subject}\n{body}"),
+        shown_tags=tags.tags_in(f"{short_subject}\n{writing.whole}"),
         recipients=_recipients(mail, envelope_to),
         dated=_seconds(date),
         automatic=automatic,
         bounce=read_bounce(mail, raw) if automatic == BOUNCE else None,
         distrusted=bool(trusted_server) and is_distrusted(mail, trusted_server),
         identity=sha256("\n".join(map(str, identity)).encode()).digest(),
-        fault=fault,
+        fault=fault or unopened,
+        unopened=bool(unopened),
     )
+
+
+def _display_name(mail: Part) -> str:
+    return decode_words(mail.header("from")[: limits.MAX_SUBJECT_CHARS].rpartition("<")[0])
 
 
 def _recipients(mail: Part, envelope_to: Sequence[str]) -> tuple[str, ...]:

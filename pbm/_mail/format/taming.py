@@ -13,7 +13,9 @@ _TAG = re.compile(
     r"""<!--(?:-?>|.*?(?:-->|\Z))|<(/?)([a-zA-Z][^\s/<>]*)((?:=\s?"[^"]*"|=\s?'[^']*'|[^>])*+)>?""",
     re.DOTALL,
 )
-_NEEDED = re.compile(r"""\s(style|class|type)\s?=\s?("[^"]*"|'[^']*'|\S+)""", re.IGNORECASE)
+_NEEDED = re.compile(
+    r"""\s(style|class|type|id|name|href|alt)\s?=\s?("[^"]*"|'[^']*'|\S+)""", re.IGNORECASE
+)
 _SEARCHED_CHARS = 2000
 _UNSAFE = re.compile("[<>\"']")
 _FORMATTING = re.compile("a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u")

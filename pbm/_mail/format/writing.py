@@ -1,0 +1,107 @@
+"""What the sender newly wrote: a body without all that clients and gateways put around it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pbm._mail.format import gateways, limits, phrases
+from pbm._mail.format.body import Body, has_two_forms, read_body
+from pbm._mail.format.parts import Part
+from pbm._mail.format.quotes import Passage, Place, unquoted
+from pbm._mail.format.signatures import Sender, is_postscript, signature_span
+from pbm._text import plain
+
+_EMPHASISED = re.compile(r"\A\s*(\*{1,3}|_{1,2}|`)([^\W_]\S*?)\1(?=[ \t]*$)", re.MULTILINE)
+_NO_LETTER = re.compile(r"https?://\S+|mailto:\S+|[\W_]")
+_CHATTY = re.compile(r"[!?]|\b(?:I|[Mm]y|me)\b")
+
+
+class Writing(NamedTuple):
+    #: What stands above, between and below the quotes.
+    passages: Sequence[str] = ()
+    forwarded: bool = False
+    #: There is writing, and all of it comes after a quote.
+    below_quote: bool = False
+    #: The body with its quotes still in.
+    whole: str = ""
+
+
+def new_writing(mail: Part, sender: Sender) -> Writing:
+    """Read from the HTML part where the text part bears it out, and else from the text part.
+
+    Only the HTML has the client's marks for the signature and the quote, and the true lines.
+    """
+    written = _read(read_body(mail), sender)
+    if not has_two_forms(mail):
+        return written
+    try:
+        page = read_body(mail, prefer_html=True)
+        marked = _read(page, sender)
+    except limits.PastLimit:
+        return written
+    if not _bears_out(written, marked, page.signature):
+        return written
+    return marked._replace(forwarded=written.forwarded or marked.forwarded, whole=written.whole)
+
+
+def _bears_out(written: Writing, marked: Writing, signature: str) -> bool:
+    """Whether `marked` starts as `written` does, and at most leaves some of its lines out."""
+    letters = _letters("\n".join(written.passages))
+    if not marked.passages:
+        return bool(letters) and letters in _letters(signature)
+    if len(marked.passages) < len(written.passages):
+        return False
+    at = 0
+    for line in filter(None, map(_letters, "\n".join(marked.passages).split("\n"))):
+        found = letters.find(line, at)
+        if found < 0 or (found and not at):
+            return False
+        at = found + len(line)
+    return at > 0 or not letters
+
+
+def _letters(text: str) -> str:
+    return _NO_LETTER.sub("", text)
+
+
+def _read(body: Body, sender: Sender) -> Writing:
+    found, forwarded = unquoted(body.text)
+    passages = [own for each in found if (own := _without_additions(each, sender)).lines]
+    if len(passages) > 1 and _is_footer(passages[-1], passages[0]):
+        passages.pop()
+    texts = ["\n".join(passage.lines) for passage in passages] or _typed_into(body.signature)
+    if texts and (pretty := _EMPHASISED.match(texts[0])) and phrases.could_be_move(pretty[2]):
+        texts[0] = pretty[2] + texts[0][pretty.end() :]
+    below_quote = bool(passages) and passages[0].place is not Place.TOP
+    return Writing(texts, forwarded, below_quote, body.text)
+
+
+def _without_additions(passage: Passage, sender: Sender) -> Passage:
+    lines = [plain(line[: 3 * phrases.LONGEST]) for line in passage.lines]
+    start = gateways.banner_length(lines)
+    lines = lines[start:]
+    lines = lines[: gateways.notice_start(lines)]
+    signature = signature_span(lines, sender)
+    own = [
+        passage.lines[start + index]
+        for index, line in enumerate(lines)
+        if index not in signature and not gateways.is_label(line)
+    ]
+    text = "\n".join(own).strip("\n")
+    return Passage(text.split("\n") if text else [], passage.place)
+
+
+def _is_footer(last: Passage, first: Passage) -> bool:
+    """Somebody who writes above a whole letter of ours seldom scrolls down to write below it."""
+    if first.place is not Place.TOP or last.place is not Place.BELOW_LETTER:
+        return False
+    opening = plain(last.lines[0])
+    only_greeted = len(first.lines) == 1 and first.lines[0].endswith(",")
+    aside = len(last.lines) <= 2 and _CHATTY.search(opening) and "://" not in "".join(last.lines)
+    return not (only_greeted or aside or is_postscript(opening) or phrases.could_be_move(opening))
+
+
+def _typed_into(signature: str) -> list[str]:
+    """On a phone, the cursor often lands just inside the block that is marked as the signature."""
+    first = signature.strip().partition("\n")[0].strip()
+    return [first] if phrases.could_be_move(first) or re.fullmatch("[a-z]+", first) else []
