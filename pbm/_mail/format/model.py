@@ -20,6 +20,8 @@ class Mail:
     sender: str = ""
     #: A person wrote it, from an address that no letter of ours could go to.
     unanswerable: bool = False
+    #: The name beside it, decoded; "" if there is none.
+    sender_name: str = ""
     #: One plain line, without reply prefixes and gateway tags.
     subject: str = ""
     #: The Subject had a reply or forward prefix.
@@ -41,6 +43,8 @@ class Mail:
     shown_tags: tuple[str, ...] = ()
     #: In lower case: the envelope's, then To, Cc, Delivered-To and X-Original-To.
     recipients: tuple[str, ...] = ()
+    #: Those of To and Cc alone, which the sender could see.
+    addressed: tuple[str, ...] = ()
     #: The Date header as seconds since the epoch.
     dated: float | None = None
     #: Why no person sent this ("a bounce", "an auto-reply", ...), or "".
@@ -48,6 +52,10 @@ class Mail:
     bounce: Bounce | None = None
     #: The trusted front server's Authentication-Results failed the From.
     distrusted: bool = False
+    #: Why its headers make it look like spam, or "".
+    suspect: str = ""
+    #: It has a picture or an attachment.
+    has_files: bool = False
     #: A digest of From, Message-ID, Date, Subject and text: the same on every delivery.
     identity: bytes = b""
     #: A sentence for the sender on why the mail cannot be read and what would work, or "".

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from email.utils import mktime_tz, parsedate_tz
 from hashlib import sha256
 
-from pbm._mail.format import limits, tags
+from pbm._mail.format import limits, spam, tags
 from pbm._mail.format.address import addresses_in, message_id_in
 from pbm._mail.format.automatic import BOUNCE, is_reaction, why_automatic
 from pbm._mail.format.bounce import read_bounce
@@ -62,6 +62,7 @@ def read_mail(
     identity = (sender, message_id, date, subject.prefixed, subject.text, text)
     return Mail(
         sender=sender,
+        sender_name=decode_words(mail.header("from")[:500].rpartition("<")[0]).strip(' "'),
         unanswerable=not (sender or automatic) and "@" in mail.header("from"),
         subject=subject.text,
         prefixed=subject.prefixed,
@@ -74,10 +75,13 @@ def read_mail(
         thread_tags=tags.tags_in(" ".join(reversed(mail.header("references").split("<")))),
         shown_tags=tags.tags_in(f"{short_subject}\n{writing.whole}"),
         recipients=_recipients(mail, envelope_to),
+        addressed=tuple(addresses_in(f"{mail.header('to')},{mail.header('cc')}")),
         dated=_seconds(date),
         automatic=automatic,
         bounce=read_bounce(mail, raw) if automatic == BOUNCE else None,
         distrusted=bool(trusted_server) and is_distrusted(mail, trusted_server),
+        suspect=spam.why_suspect(mail, sender, short_subject),
+        has_files=spam.has_files(mail),
         identity=sha256("\n".join(map(str, identity)).encode()).digest(),
         fault=fault or unopened,
         unopened=bool(unopened),
