@@ -5,7 +5,7 @@ from functools import partial
 
 from pbm._home import Home
 from pbm._mail import expiry, flow
-from pbm._matches import timeouts
+from pbm._matches import game_time, timeouts
 from pbm._runtime.patience import patiently
 
 
@@ -13,9 +13,10 @@ async def do_chores(home: Home) -> None:
     while await patiently(partial(tick, home)):
         await asyncio.sleep(0.01)  # mail comes first
     await patiently(partial(flow.probe, home))
-    await patiently(partial(expiry.sweep, home))
+    if game_time.is_settled(home):
+        await patiently(partial(expiry.sweep, home))
 
 
 def tick(home: Home) -> bool:
     """Run the clocks, if mail is flowing. True if there is more to do straight away."""
-    return timeouts.tick(home, running=not flow.stoppage(home))
+    return timeouts.tick(home, flow.open_at(home))

@@ -18,6 +18,7 @@ from pbm._mail.transport import maildir
 from pbm._mail.transport.courier import keep_sending
 from pbm._mail.transport.credentials import is_loopback
 from pbm._mail.transport.listener import listening
+from pbm._matches import game_time
 from pbm._runtime import locks
 from pbm._runtime.patience import patiently
 from pbm._settings import Settings
@@ -25,6 +26,7 @@ from pbm._settings import Settings
 log = logging.getLogger("pbm")
 
 TICK_SECONDS = 60
+_MISSED_TICKS = 5
 _RESTART_SECONDS = 2
 
 
@@ -97,7 +99,12 @@ async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
 
 
 async def _keep_time(home: Home) -> None:
+    last = 0.0
     while True:
+        # The daemon has just started, or it has been frozen or unable to write.
+        if abs(home.now() - last) > _MISSED_TICKS * TICK_SECONDS:
+            await patiently(partial(game_time.interrupt, home))
+        last = home.now()
         if home.settings.listen.enabled:
             await patiently(partial(flow.report_entrance, home, flow.Entrance.LISTENER))
         await do_chores(home)

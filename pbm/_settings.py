@@ -77,6 +77,8 @@ class Limits:
 class ClockSettings:
     max_step_minutes: float = 90
     vacation_days: int = 30
+    auto_vacation: bool = False
+    unreachable_days: float = 14
     probe: bool = False
 
 

@@ -37,16 +37,36 @@ def report_entrance(home: Home, entrance: Entrance) -> None:
         home.db.remember(f"{entrance} worked", home.now())
 
 
+def open_at(home: Home) -> float | None:
+    """The last moment at which a move could surely come in, or None if mail is not flowing."""
+    if stoppage(home):
+        return None
+    entrance = watched_entrance(home)
+    return _worked(home, entrance) if entrance else home.now()
+
+
+def watched_entrance(home: Home) -> Entrance | None:
+    """The one that the daemon keeps open. None if mail needs no daemon to come in."""
+    if home.settings.imap.host:
+        return Entrance.MAILBOX
+    listened = home.db.recall(f"{Entrance.LISTENER} worked", 0)
+    return Entrance.LISTENER if listened > _worked(home, Entrance.PIPE) else None
+
+
+def _worked(home: Home, entrance: Entrance) -> float:
+    moment: float = home.db.recall(f"{entrance} worked", 0)
+    return 0 if moment > home.now() + QUIET else moment  # the system's clock has jumped
+
+
 def stoppage(home: Home) -> str:
     """Why mail is not flowing, or "" if it is."""
-    now = home.now()
-    worked = {entrance: home.db.recall(f"{entrance} worked", 0) for entrance in Entrance}
+    now, entrance = home.now(), watched_entrance(home)
     if trouble := relay_trouble(home):
         return f"the relay takes no mail: {trouble}"
-    if home.settings.imap.host:
-        if now - worked[Entrance.MAILBOX] > QUIET + home.settings.imap.poll_seconds:
-            return "the mailbox has not been read lately"
-    elif worked[Entrance.PIPE] < worked[Entrance.LISTENER] < now - QUIET:
+    quiet = now - _worked(home, entrance) if entrance else 0
+    if entrance is Entrance.MAILBOX and quiet > QUIET + home.settings.imap.poll_seconds:
+        return "the mailbox has not been read lately"
+    if entrance is Entrance.LISTENER and quiet > QUIET:
         return "the daemon is not running"
     if home.settings.clock.probe and _silence(home) > 2 * _PROBE_AFTER:
         return "the server's mail to itself has not come back"
@@ -66,4 +86,4 @@ def probe(home: Home) -> None:
 
 
 def _silence(home: Home) -> float:
-    return home.now() - (mail_log.last_mail_in(home) or 0)
+    return abs(home.now() - (mail_log.last_mail_in(home) or 0))  # the clock may have jumped

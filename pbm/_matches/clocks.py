@@ -1,4 +1,9 @@
-"""Each seat's clock, read against game time: the server's clock that stops when mail does.
+"""Each seat's clock. It runs only while its player could have known and could have moved.
+
+*Could have moved* is the same for everyone, so clocks are read against game time, which leaves out
+every outage (`game_time.py`). *Could have known* is the seat's own: when a turn begins or a
+reminder is due, the seat is *untold* until a letter that says so has left. That wait is its
+*silence*, and is not charged. A letter that comes back makes it untold again, as from the start.
 
 A running clock is not written at every tick. Its `alarm` says when it next needs a look, so a
 tick costs the same however many games there are.
@@ -7,35 +12,26 @@ tick costs the same however many games there are.
 from math import inf
 
 from pbm._accounts import users
-from pbm._home import Home
+from pbm._matches.game_time import game_time as game_time
 from pbm._matches.match import Match, Seat
 from pbm._text import DAY, HOUR
 
-
-def game_time(home: Home) -> float:
-    return float(home.db.recall("game time", 0))
-
-
-def last_tick(home: Home) -> float | None:
-    moment: float | None = home.db.recall("ticked")
-    return moment
+#: After this much silence, a player is taken to be out of reach.
+PATIENCE = 3 * DAY
 
 
-def advance(home: Home, *, running: bool) -> None:
-    """Add the time since the last tick to game time, or if not `running`, let it go by."""
-    now, step = home.now(), home.settings.clock.max_step_minutes * 60
-    # The cap keeps an outage or a jump of the system clock from counting against anyone.
-    passed = min(max(0, now - (last_tick(home) or now)), step)
-    home.db.remember("game time", game_time(home) + passed * running)
-    home.db.remember("ticked", now)
-
-
-def forget_last_tick(home: Home) -> None:
-    home.db.remember("ticked", None)
+def _stopwatch(seat: Seat, now: float) -> float:
+    """What has been charged for this turn, plus any present silence."""
+    return seat.used + (0 if seat.since is None else now - seat.since)
 
 
 def elapsed(seat: Seat, now: float) -> float:
-    return seat.used + (0 if seat.since is None else now - seat.since)
+    """What has been charged for this turn."""
+    return seat.owed if seat.untold else _stopwatch(seat, now)
+
+
+def silence(seat: Seat, now: float) -> float:
+    return _stopwatch(seat, now) - elapsed(seat, now)
 
 
 def allowed(match: Match, seat: Seat) -> float:
@@ -45,34 +41,87 @@ def allowed(match: Match, seat: Seat) -> float:
 
 
 def _grace(limit: float) -> float:
-    """The least time between a warning and a forfeit."""
+    """The least time between the last warning and a forfeit."""
     return min(DAY, max(HOUR, limit / 2))
+
+
+def _last_warning_at(match: Match, seat: Seat) -> float:
+    limit = allowed(match, seat)
+    return max(0, limit - _grace(limit))
+
+
+def _had_last_warning(match: Match, seat: Seat) -> bool:
+    return seat.nagged is not None and seat.nagged >= _last_warning_at(match, seat)
 
 
 def reminder_at(match: Match, seat: Seat) -> float:
     """How far into the turn the next reminder is due: a regular one, or the last warning."""
-    limit, every = allowed(match, seat), match.setup.seconds("nagtime")
-    last_warning = max(0, limit - _grace(limit))
-    if seat.nagged is None:
-        return min(every or inf, last_warning)
-    regular = (seat.nagged // every + 1) * every if every else inf
-    if last_warning > seat.nagged:
-        return min(regular, last_warning)
-    # A warning that never left is written again, or the game could never end.
-    return min(regular, seat.nagged + DAY if seat.warned is None else inf)
+    every = match.setup.seconds("nagtime")
+    regular = ((seat.nagged or 0) // every + 1) * every if every else inf
+    if not _had_last_warning(match, seat):
+        return min(regular, _last_warning_at(match, seat))
+    # Release 1.0 let a clock run on past a warning that never left.
+    return min(regular, (seat.nagged or 0) + DAY if seat.warned is None else inf)
 
 
-def forfeit_at(match: Match, seat: Seat) -> float:
+def time_to_be_reached(match: Match, seat: Seat) -> float:
+    """From when the others hear that this player is out of reach, to the forfeit."""
+    least = match.home.settings.clock.unreachable_days * DAY
+    return max(least, allowed(match, seat) - seat.owed)
+
+
+def time_to_forfeit(match: Match, seat: Seat, now: float) -> float:
+    """Infinite until a warning has left: to the player or, failing that, to the others."""
+    if seat.untold:
+        if seat.missed is None:
+            return inf
+        return seat.missed + time_to_be_reached(match, seat) - silence(seat, now)
+    if seat.warned is None or not _had_last_warning(match, seat):
+        return inf
     limit = allowed(match, seat)
-    return inf if seat.warned is None else max(limit, seat.warned + _grace(limit))
+    return max(limit, seat.warned + _grace(limit)) - elapsed(seat, now)
 
 
 def start(match: Match, seat: Seat) -> None:
     """Begin a turn's count."""
     seat.used, seat.extra, seat.nagged, seat.warned = 0, 0, None, None
-    seat.since = None
+    seat.since, seat.untold, seat.excused = None, False, False
+    owe_word(match, seat)
+
+
+def remind(match: Match, seat: Seat) -> None:
+    if not _had_last_warning(match, seat):
+        seat.warned = None
+    seat.nagged = elapsed(seat, game_time(match.home))
+    owe_word(match, seat)
+
+
+def owe_word(match: Match, seat: Seat) -> None:
+    """Charge nothing more until a letter that is written from now on has left."""
+    _set_stopwatch(match, seat, elapsed(seat, game_time(match.home)))
+    seat.owed, seat.untold, seat.missed = seat.used, seat.is_person, None
     seat.spell += 1
     reset_alarm(match, seat)
+
+
+def mark_told(match: Match, seat: Seat) -> None:
+    now = game_time(match.home)
+    if seat.untold:
+        seat.untold, seat.spared = False, silence(seat, now)
+        _set_stopwatch(match, seat, seat.owed)
+    if seat.nagged is not None and seat.warned is None:
+        seat.warned = elapsed(seat, now)
+
+
+def mark_untold(match: Match, seat: Seat) -> None:
+    """Undo `mark_told`: all the time since then was silence too."""
+    if not seat.untold:
+        _set_stopwatch(match, seat, _stopwatch(seat, game_time(match.home)) + seat.spared)
+        seat.untold, seat.warned = True, None
+
+
+def _set_stopwatch(match: Match, seat: Seat, reading: float) -> None:
+    seat.used, seat.since = reading, None if seat.since is None else game_time(match.home)
 
 
 def stop(match: Match, seat: Seat, *, moved: bool) -> None:
@@ -81,15 +130,20 @@ def stop(match: Match, seat: Seat, *, moved: bool) -> None:
         spent = max(0, elapsed(seat, game_time(match.home)) - seat.extra)
         seat.bank = max(0, seat.bank - spent) + moved * match.setup.seconds("increment")
     seat.due, seat.since, seat.alarm, seat.used, seat.extra = False, None, None, 0, 0
+    seat.untold = False
 
 
 def reset_alarm(match: Match, seat: Seat) -> None:
     """Run or hold the clock as things now stand, and note when it next needs a look."""
     now = game_time(match.home)
-    seat.used, seat.since, seat.alarm = elapsed(seat, now), None, None
+    seat.used, seat.since, seat.alarm = _stopwatch(seat, now), None, None
     if match.paused or not (seat.due and seat.is_person):
         return
     if not users.is_away(match.home, seat.user_id):
         seat.since = now
-        wait = min(reminder_at(match, seat), forfeit_at(match, seat)) - seat.used
+        if seat.untold:
+            to_next_letter = max(PATIENCE - silence(seat, now), DAY)
+        else:
+            to_next_letter = reminder_at(match, seat) - seat.used
+        wait = min(to_next_letter, time_to_forfeit(match, seat, now))
         seat.alarm = None if wait == inf else now + wait

@@ -184,6 +184,32 @@ class Reminded(Private):
 
 
 @dataclass(frozen=True)
+class StillUntold(Private):
+    """No letter has told this player of their turn yet."""
+
+
+@dataclass(frozen=True)
+class OutOfReach(Fact):
+    seat: int
+    silence: float
+    #: Seconds to the forfeit, which may be infinite.
+    left: float
+    #: The seats that wait for this one.
+    others: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Excused(Fact):
+    """A day of vacation is spent in place of a forfeit."""
+
+    name: str
+    user_id: int
+    #: How many there are to spend, with this one.
+    days: int
+    first: bool
+
+
+@dataclass(frozen=True)
 class VoidOnTime(Fact):
     """A game ends with no result, as this player (or, with no name, every side) was late."""
 

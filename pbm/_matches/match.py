@@ -66,6 +66,11 @@ class Seat(Stored):
     warned: float | None
     spell: int
     alarm: float | None
+    untold: int
+    owed: float
+    spared: float
+    missed: float | None
+    excused: int
 
     @property
     def is_person(self) -> bool:

@@ -149,6 +149,22 @@ def with_alarms(home: Home, game_time: float, most: int) -> list[int]:
     return home.db.column(sql, game_time, most)
 
 
+def with_due_seat(home: Home, seat_id: int) -> Match | None:
+    sql = "WHERE id = (SELECT match_id FROM seats WHERE id = ? AND due)"
+    return next(iter(_select(home, sql, seat_id)), None)
+
+
+def out_of_reach(home: Home, game_time: float, silence: float) -> list[LatePlayer]:
+    """Those whom no letter has told of their turn for this long, the longest first."""
+    rows = home.db.run(
+        "SELECT name, game, board, used + ? - since - owed AS silence FROM seats "
+        "CROSS JOIN matches ON matches.id = match_id "
+        "WHERE alarm NOT NULL AND untold AND silence >= ? ORDER BY silence DESC",
+        *(game_time, silence),
+    )
+    return [LatePlayer(*row) for row in rows]
+
+
 def owed_by_house(home: Home) -> list[tuple[int, int]]:
     """The match and the seat of each turn that the house can take now."""
     rows = home.db.run(

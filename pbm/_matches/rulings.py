@@ -184,7 +184,7 @@ def _extend(match: Match, seat: Seat, seconds: float) -> None:
     spent = clocks.elapsed(seat, clocks.game_time(match.home))
     seat.extra += seconds + max(0, spent - clocks.allowed(match, seat))
     # No warning of the old deadline counts, not even one that is still in the outbox.
-    seat.warned, seat.spell = None, seat.spell + 1
+    seat.warned, seat.excused = None, False
     if clocks.reminder_at(match, seat) > clocks.allowed(match, seat):
         seat.nagged = None
-    clocks.reset_alarm(match, seat)
+    clocks.owe_word(match, seat)

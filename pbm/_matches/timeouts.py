@@ -1,16 +1,15 @@
 """A tick: game time moves on, vacations end, reminders go out and late players forfeit."""
 
 import logging
-from dataclasses import dataclass
 
 from pbm._accounts import users
 from pbm._errors import TryLater, where_raised
 from pbm._home import Home
-from pbm._matches import clocks, queries, turns, vacations
+from pbm._matches import clocks, game_time, queries, turns, vacations
 from pbm._matches.actors import Server
 from pbm._matches.change import Action, Change
-from pbm._matches.facts import Reminded, VoidOnTime
-from pbm._matches.match import Seat, by_id
+from pbm._matches.facts import Excused, OutOfReach, Reminded, StillUntold, VoidOnTime
+from pbm._matches.match import Match, Seat, by_id
 from pbm._matches.perform import perform
 from pbm._records.model import Act
 from pbm._text import HOUR
@@ -20,14 +19,17 @@ log = logging.getLogger("pbm")
 _ALARMS_AT_ONCE = 200  # so that one tick never holds up the mail for long
 
 
-def tick(home: Home, *, running: bool) -> bool:
-    """Run the clocks once, or let them stand. True if there is more to do straight away."""
+def tick(home: Home, open_at: float | None) -> bool:
+    """Run the clocks up to the last moment at which mail was known to flow, or with None, not.
+
+    True if there is more to do straight away.
+    """
     with home.db.transaction():
-        clocks.advance(home, running=running)
+        game_time.advance(home, open_at)
+        if not game_time.is_settled(home):
+            return False
         for user in users.due_back(home):
             vacations.end(home, user)
-    if not running:
-        return False
     ringing = queries.with_alarms(home, clocks.game_time(home), _ALARMS_AT_ONCE)
     for match_id in dict.fromkeys(ringing):
         try:
@@ -42,24 +44,59 @@ def tick(home: Home, *, running: bool) -> bool:
 
 def _perform(home: Home, match_id: int, action: Action) -> None:
     with home.db.transaction():  # so that no move comes between the reading and the action
-        perform(by_id(home, match_id), Server(), action)
+        change = perform(by_id(home, match_id), Server(), action)
+        for excused in change.all(Excused):
+            vacations.begin(home, users.by_id(home, excused.user_id), 1)
 
 
 class CheckClocks(Action):
-    """Forfeit whoever is out of time, or else remind whoever is slow."""
+    """Forfeit whoever is out of time, or else write to whoever is slow or has not been told."""
 
     def apply(self, change: Change) -> None:
         match, now = change.match, clocks.game_time(change.home)
-        spent = {seat: clocks.elapsed(seat, now) for seat in match.seats if seat.since is not None}
-        if late := [seat for seat in spent if spent[seat] >= clocks.forfeit_at(match, seat)]:
+        ringing = [seat for seat in match.seats if seat.alarm is not None and seat.alarm <= now]
+        overdue = [seat for seat in ringing if clocks.time_to_forfeit(match, seat, now) <= 0]
+        if late := [seat for seat in overdue if not _spare_days(match, seat)]:
             _forfeit(change, late)
             return
-        for seat, waited in spent.items():
-            if waited >= clocks.reminder_at(match, seat):
-                seat.nagged = waited
-                left = clocks.allowed(match, seat) - waited
-                change.note(Reminded(seat.number, seat.name, waited, left))
+        for seat in ringing:
+            if seat in overdue:
+                _excuse(change, seat)
+            elif seat.untold:
+                _try_again(change, seat, now)
+            elif clocks.elapsed(seat, now) >= clocks.reminder_at(match, seat):
+                clocks.remind(match, seat)
+                change.note(_reminder(match, seat))
             clocks.reset_alarm(match, seat)
+
+
+def _reminder(match: Match, seat: Seat) -> Reminded:
+    return Reminded(seat.number, seat.name, seat.owed, clocks.allowed(match, seat) - seat.owed)
+
+
+def _try_again(change: Change, seat: Seat, now: float) -> None:
+    match, silence = change.match, clocks.silence(seat, now)
+    change.note(StillUntold(seat.number) if seat.nagged is None else _reminder(match, seat))
+    if silence >= clocks.PATIENCE and seat.missed is None:
+        others = [s for s in match.seats if s is not seat and s.is_person and match.is_in(s)]
+        left = clocks.time_to_be_reached(match, seat)
+        change.note(OutOfReach(seat.number, silence, left, tuple(s.number for s in others)))
+        if not others:
+            seat.missed = silence
+
+
+def _spare_days(match: Match, seat: Seat) -> int:
+    """The vacation that can put off a forfeit. None is spent on a game that would be void."""
+    if not match.home.settings.clock.auto_vacation or turns.leaving_voids(match):
+        return 0
+    return vacations.days_left(match.home, users.by_id(match.home, seat.user_id or 0))
+
+
+def _excuse(change: Change, seat: Seat) -> None:
+    """A day at a time, so that a player who comes back keeps the rest."""
+    days = _spare_days(change.match, seat)
+    change.note(Excused(seat.name, seat.user_id or 0, days, first=not seat.excused))
+    seat.excused = True
 
 
 def _forfeit(change: Change, late: list[Seat]) -> None:
@@ -83,23 +120,3 @@ class _Snooze(Action):
         for seat in change.match.seats:
             if seat.alarm is not None:
                 seat.alarm = clocks.game_time(change.home) + HOUR
-
-
-def warning_for(seat: Seat) -> str:
-    """Names this turn of this seat, so that an older turn's warning counts for nothing."""
-    return f"{seat.id} {seat.spell}"
-
-
-@dataclass(frozen=True)
-class WarningSent(Action):
-    """A reminder is on its way to the player: only from now on may that turn end in a forfeit."""
-
-    touches_play = False
-    warning: str
-
-    def apply(self, change: Change) -> None:
-        now = clocks.game_time(change.home)
-        for seat in change.match.seats:
-            if warning_for(seat) == self.warning and seat.due and seat.warned is None:
-                seat.warned = clocks.elapsed(seat, now)
-                seat.alarm = seat.since  # so that the next tick works out the new deadline

@@ -9,7 +9,7 @@ from pbm._errors import Refusal
 from pbm._home import DATABASE, KEY, Home, write_privately
 from pbm._mail import flow
 from pbm._mail.outbound import outbox
-from pbm._matches import clocks, queries
+from pbm._matches import game_time, queries
 from pbm._matches.actors import Moderator
 from pbm._matches.match import by_id
 from pbm._matches.perform import perform
@@ -53,7 +53,7 @@ def _make_ready(home: Home, progress: Progress) -> None:
         outbox.drop(home, "it was still waiting when the backup was made")
         users.void_reset_codes(home)
         flow.report_relay(home, None)
-        clocks.forget_last_tick(home)
+        game_time.forget_last_tick(home)
         playing = queries.ids_in_play(home)
         for match_id in progress(playing, "Writing to the players", len(playing)):
             match = by_id(home, match_id)

@@ -7,7 +7,7 @@ from pbm._home import Home
 from pbm._mail import flow, mail_log
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import bounces, outbox
-from pbm._matches import clocks, queries
+from pbm._matches import clocks, game_time, queries
 from pbm._moderation.reports import Report, when
 from pbm._runtime.locks import is_running
 from pbm._store.rows import Page
@@ -43,7 +43,7 @@ def report(home: Home) -> tuple[Health, Report]:
             "parked": parked,
             "bouncing_addresses": bounces.count(home),
             "last_mail_in": when(mail_log.last_mail_in(home)),
-            "last_tick": when(clocks.last_tick(home)),
+            "last_tick": when(game_time.last_tick(home)),
             "late": _latest(home),
             "paused_addresses": [each.address for each in bouncing if each.paused],
         }
@@ -55,7 +55,7 @@ def _warnings(home: Home, parked: int) -> list[str]:
         found.append(f'{counted(parked, "mail")} could not be handled: see "pbm mail parked".')
     if stuck := outbox.count_put_off(home, now - HOUR):
         found.append(f'{counted(stuck, "mail")} put off for over an hour: see "pbm mail outbox".')
-    still = now - (clocks.last_tick(home) or now)
+    still = now - (game_time.last_tick(home) or now)
     if still > home.settings.clock.max_step_minutes * 60 + flow.QUIET:
         found.append(
             f'The clocks have not run for {duration(still)}: run "pbm serve" or "pbm tick".'

@@ -71,6 +71,30 @@ def notes_and_rematches(db: Database) -> None:
     """)
 
 
+@steps()
+def clocks_wait_for_letters(db: Database) -> None:
+    db.executescript("""
+        -- No letter has left that tells of this turn, or of its latest reminder.
+        ALTER TABLE seats ADD COLUMN untold INTEGER NOT NULL DEFAULT 0;
+        -- How far into the turn that letter became due.
+        ALTER TABLE seats ADD COLUMN owed REAL NOT NULL DEFAULT 0;
+        -- How long it took to leave.
+        ALTER TABLE seats ADD COLUMN spared REAL NOT NULL DEFAULT 0;
+        -- How long it had been owed when the other players were told so.
+        ALTER TABLE seats ADD COLUMN missed REAL;
+        -- Vacation has been spent on this turn in place of a forfeit.
+        ALTER TABLE seats ADD COLUMN excused INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE outbox RENAME COLUMN warning TO tells;
+        -- How often a refusal was shown not to be the relay's, and when it last was.
+        ALTER TABLE outbox ADD COLUMN strikes INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE outbox ADD COLUMN struck REAL NOT NULL DEFAULT 0;
+        -- It was made due because another address got through.
+        ALTER TABLE outbox ADD COLUMN on_trial INTEGER NOT NULL DEFAULT 0;
+        CREATE INDEX outbox_put_off ON outbox (address) WHERE attempts > 0;
+        ALTER TABLE mail_log ADD COLUMN tells TEXT;
+    """)
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 5
+VERSION = 6

@@ -46,6 +46,11 @@ def notice(fact: Fact) -> str:
             return f"{name or 'Every side'} ran out of time."
         case facts.Reminded():
             return _reminder(fact)
+        case facts.Excused(name=name, days=days):
+            return (
+                f"{name} is out of time, so their vacation is being spent, a day at a time. "
+                f"Without a move, they forfeit in {counted(days, 'day')} at the latest."
+            )
         case facts.Restored():
             return (
                 "The server was restored from a backup, so the latest moves may be lost. The game "
@@ -96,6 +101,14 @@ def deed(ruling: facts.Ruled) -> str:
 def queued(line: Line) -> str:
     pairs = zip(line.moves[::2], line.moves[1::2], strict=True)
     return " ".join(f"if {theirs} then {mine}" if theirs else mine for theirs, mine in pairs)
+
+
+def out_of_reach(fact: facts.OutOfReach, name: str, title: str) -> str:
+    news = f"{title} waits for {name}, whom our mail has not reached for {duration(fact.silence)}."
+    advice = "We keep trying. If you can reach them in another way, please do."
+    if fact.left == inf:
+        return f"{news} {advice}"
+    return f"{news} If that goes on for another {duration(fact.left)}, {name} forfeits. {advice}"
 
 
 def _reminder(fact: facts.Reminded) -> str:

@@ -2,9 +2,7 @@ import pytest
 
 from pbm._chores import tick
 from pbm._mail import flow
-from pbm._matches import clocks, timeouts
-from pbm._matches.actors import Server
-from pbm._matches.perform import perform
+from pbm._matches import clocks, telling
 from pbm._text import DAY
 from tests.support.club import NO_CAPS
 
@@ -50,10 +48,13 @@ def test_nobody_forfeits_without_a_warning_that_the_relay_took(club):
 
 def test_an_old_reminder_is_no_warning_for_a_new_turn(club):
     begin(club, "-forfeittime=3")
-    stale = timeouts.warning_for(club.match().seats[0])
+    stale = telling.turn_tag(club.match().seats[0])
     club.mail("alice", "octex move 101 $ME c3x/")
     club.mail("bob", "octex move 101 $ME g7x/")
-    perform(club.match(), Server(), timeouts.WarningSent(stale))
+    telling.came_back(club.home, stale, retry_soon=True)
+    assert not club.match().seats[0].untold
+    club.wait(2, relay=False)
+    telling.left(club.home, stale)
     assert club.match().seats[0].warned is None
 
 
@@ -88,12 +89,12 @@ def test_total_time_with_increment(club):
 
 
 @pytest.mark.parametrize("jump", [400 * DAY, -400 * DAY])
-def test_a_jump_of_the_system_clock_counts_for_one_step_at_most(club, jump):
+def test_a_jump_of_the_system_clock_counts_for_nothing(club, jump):
     begin(club)
     tick(club.home)
     club.now += jump
     tick(club.home)
-    assert 0 <= clocks.game_time(club.home) <= 90 * 60 and not club.collect()
+    assert clocks.game_time(club.home) == 0 and not club.collect()
 
 
 @pytest.mark.parametrize("outage", ["relay", "listener", "mailbox", "probe"])
@@ -129,7 +130,7 @@ def test_an_ignored_challenge_lapses_unrated(club):
 def test_a_warning_that_was_withheld_is_written_again(club):
     begin(club, "-nagtime=0 -forfeittime=2")
     club.db.run("INSERT INTO bouncing VALUES ('alice@example.org', 3, 0, 1)")
-    assert not club.wait(4)
+    assert not club.wait(3.5)
     club.mail("alice", "list")
     assert club.wait(1.1).only.subject.startswith("Nag")
     club.wait(1.1)

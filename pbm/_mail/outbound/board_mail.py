@@ -10,6 +10,7 @@ from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft
 from pbm._matches.facts import Fact, Started
 from pbm._matches.match import Match, Seat
+from pbm._matches.telling import turn_tag
 from pbm._records.model import Event
 from pbm._views import boards
 from pbm._views.blocks import Command, group, paragraphs
@@ -27,6 +28,7 @@ def drafts(
 ) -> list[Draft]:
     """One for each viewer. That for a seat may go to its player's own addresses only."""
     state, new = tokens.state_of(match), any(isinstance(fact, Started) for fact in facts)
+    views = match_views(match, viewers, facts, whole=whole)
     return [
         Draft(
             boards.subject(view.title, view.position.standing, new=new)
@@ -37,9 +39,14 @@ def drafts(
             picture=view.position.picture,
             urgent=bool(view.own and view.own.due),
             secret=view.private or bool(boards.secrets(view)),
+            tells=_tags(match, viewer),
         )
-        for view in match_views(match, viewers, facts, whole=whole)
+        for viewer, view in zip(viewers, views, strict=True)
     ]
+
+
+def _tags(match: Match, viewer: Viewer) -> tuple[str, ...]:
+    return tuple(turn_tag(seat) for seat in match.seats if seat.due and seat.number == viewer.seat)
 
 
 def draft(

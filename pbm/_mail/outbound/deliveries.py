@@ -9,10 +9,7 @@ from pbm._mail import mail_log
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, outbox
 from pbm._mail.outbound.outbox import Delivery
-from pbm._matches.actors import Server
-from pbm._matches.match import by_id
-from pbm._matches.perform import perform
-from pbm._matches.timeouts import WarningSent
+from pbm._matches import telling
 from pbm._text import DAY, HOUR
 
 #: The waits double from two seconds up to an hour, so this many tries take about five days.
@@ -68,5 +65,6 @@ def record(home: Home, attempt: Attempt) -> None:
     )
     if fate is Fate.BOUNCED:
         bounces.count_hard(home, letter.to)
-    elif fate is Fate.SENT and delivery.warning and delivery.match_id:
-        perform(by_id(home, delivery.match_id), Server(), WarningSent(delivery.warning))
+    elif fate is Fate.SENT:
+        for tag in delivery.tells:
+            telling.left(home, tag)

@@ -22,8 +22,8 @@ class Draft:
     secret: bool = False
     #: Its reader has asked to be forgotten, so it leaves no trace in the log.
     anonymous: bool = False
-    #: The clock that must learn when this has gone out.
-    warning: str | None = None
+    #: The tags of the clocks that wait for this to leave. See `_matches/telling.py`.
+    tells: tuple[str, ...] = ()
     attachment_name: str = ""
     attachment: str = ""
 

@@ -1,12 +1,10 @@
 """Who is mailed about a change to a match."""
 
-from dataclasses import replace
-
 from pbm._accounts import blocking, users
-from pbm._mail.outbound import board_mail, letters, outbox
+from pbm._mail.outbound import board_mail, letters
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._matches import facts, timeouts, watchers
+from pbm._matches import facts, watchers
 from pbm._matches.actors import Player
 from pbm._matches.change import Change
 from pbm._matches.match import State
@@ -42,8 +40,6 @@ def react(change: Change) -> None:
             _acknowledge(change, asker, actor)
         if change.has(facts.OfferLapsed):  # which has made the others' last mails stale
             _announce(change, None, watched=False)
-    for reminded in change.all(facts.Reminded):
-        _remind(change, reminded)
 
 
 def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
@@ -94,16 +90,6 @@ def _tell_of_closing(change: Change) -> None:
     closed = notice(f"{match.title} closed", f"{opener.name} has closed {match.title}.")
     for seat in others:
         _tell(change, seat.user_id, closed)
-
-
-def _remind(change: Change, reminded: facts.Reminded) -> None:
-    seat = change.match.seats[reminded.seat]
-    warning = timeouts.warning_for(seat)
-    if not outbox.holds_warning(change.home, warning):  # or the last one has yet to leave
-        draft = board_mail.draft(change.match, Viewer.player(seat), change.facts)
-        _tell(
-            change, seat.user_id, replace(draft, subject=f"Nag: {draft.subject}", warning=warning)
-        )
 
 
 def _tell(change: Change, user_id: int | None, draft: Draft) -> None:

@@ -54,7 +54,7 @@ class Delivery:
     blocks: Sequence[Block]
     match_id: int | None
     picture: str | None
-    warning: str | None
+    tells: Sequence[str]
     secret: bool
     anonymous: bool
     attempts: int
@@ -65,11 +65,11 @@ class Delivery:
 def add(home: Home, envelope: Envelope, draft: Draft, footer: Sequence[Block]) -> None:
     home.db.run(
         f"INSERT INTO outbox ({', '.join(envelope._fields)}, subject, blocks, attachment_name, "
-        "attachment, match_id, urgent, secret, anonymous, warning, written) "
+        "attachment, match_id, urgent, secret, anonymous, tells, written) "
         f"VALUES ({'?, ' * len(envelope)}?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         *(*envelope, draft.subject, blocks.to_json([*draft.blocks, *footer])),
         *(draft.attachment_name, draft.attachment, draft.match_id, draft.urgent, draft.secret),
-        *(draft.anonymous, draft.warning, home.now()),
+        *(draft.anonymous, ",".join(draft.tells) or None, home.now()),
     )
 
 
@@ -104,8 +104,9 @@ def holds(home: Home, reference: str) -> bool:
     return bool(home.db.value("SELECT 1 FROM outbox WHERE reference = ?", reference))
 
 
-def holds_warning(home: Home, warning: str) -> bool:
-    return bool(home.db.value("SELECT 1 FROM outbox WHERE warning = ?", warning))
+def holds_tag(home: Home, tag: str) -> bool:
+    sql = "SELECT 1 FROM outbox WHERE instr(',' || tells || ',', ?)"
+    return bool(home.db.value(sql, f",{tag},"))
 
 
 def count(home: Home) -> int:
@@ -207,7 +208,8 @@ def _delivery(row: sqlite3.Row) -> Delivery:
         attachment=row["attachment"],
     )
     return Delivery(
-        *(row["id"], letter, content, row["match_id"], row["picture"], row["warning"]),
+        *(row["id"], letter, content, row["match_id"], row["picture"]),
+        row["tells"].split(",") if row["tells"] else (),
         *(bool(row["secret"]), bool(row["anonymous"])),
         *(row["attempts"], row["next_try"], row["error"]),
     )

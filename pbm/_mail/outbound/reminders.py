@@ -1,0 +1,54 @@
+"""The letters that the clocks cause. They go at once, however little mail a player wants."""
+
+from dataclasses import replace
+
+from pbm._accounts import users
+from pbm._mail.outbound import board_mail, letters, outbox
+from pbm._mail.outbound.drafts import Draft, notice
+from pbm._matches import facts, telling
+from pbm._matches.change import Change
+from pbm._matches.match import Match, Seat
+from pbm._views import wording
+from pbm._views.matches import Viewer
+
+_AGAIN = "An earlier mail about this turn may not have reached you."
+
+
+def react(change: Change) -> None:
+    match = change.match
+    for fact in change.facts:
+        if isinstance(fact, facts.Reminded | facts.StillUntold):
+            _remind(match, fact)
+        elif isinstance(fact, facts.OutOfReach):
+            _report_missing(match, fact)
+        elif isinstance(fact, facts.Excused) and fact.first:
+            for seat in match.seats:
+                if seat.is_person and match.is_in(seat):
+                    _tell(match, seat, board_mail.draft(match, Viewer.player(seat), [fact]))
+
+
+def _remind(match: Match, fact: facts.Reminded | facts.StillUntold) -> None:
+    seat = match.seats[fact.seat]
+    if outbox.holds_tag(match.home, telling.turn_tag(seat)):  # the last one has yet to leave
+        return
+    if isinstance(fact, facts.StillUntold):
+        board_mail.send_again(match, [seat], _AGAIN)
+    else:
+        draft = board_mail.draft(match, Viewer.player(seat), [fact])
+        _tell(match, seat, replace(draft, subject=f"Nag: {draft.subject}"))
+
+
+def _report_missing(match: Match, fact: facts.OutOfReach) -> None:
+    """Tell those who wait. The moderator sees it in `pbm status`."""
+    missing = match.seats[fact.seat]
+    tag = telling.missing_tag(missing)
+    if outbox.holds_tag(match.home, tag):
+        return
+    words = wording.out_of_reach(fact, missing.name, match.title)
+    draft = notice(f"Delay on {match.title}", words)
+    for number in fact.others:
+        _tell(match, match.seats[number], replace(draft, match_id=match.id, tells=(tag,)))
+
+
+def _tell(match: Match, seat: Seat, draft: Draft) -> None:
+    letters.tell(match.home, users.by_id(match.home, seat.user_id or 0), draft)

@@ -1,0 +1,67 @@
+"""Game time: the time in which a move could have reached the server.
+
+A stretch counts only if the server took mail at both of its ends, and those are close together.
+Any other stretch is an outage, or a jump of the system's clock. No part of it is charged.
+"""
+
+from pbm._home import Home
+from pbm._text import DAY, HOUR
+
+#: Other servers retry soon after a short outage, and wait about as long as a long one has lasted.
+_LEAST_CATCH_UP = HOUR / 2
+_MOST_CATCH_UP = DAY
+
+
+def game_time(home: Home) -> float:
+    return float(home.db.recall("game time", 0))
+
+
+def last_tick(home: Home) -> float | None:
+    moment: float | None = home.db.recall("ticked")
+    return moment
+
+
+def last_counted(home: Home) -> float | None:
+    """When a tick last added to game time."""
+    moment: float | None = home.db.recall("counted")
+    return moment
+
+
+def is_settled(home: Home) -> bool:
+    """Whether the server has run long enough since an outage to do what cannot be undone.
+
+    By then the mail that waited has had time to arrive, and the system's clock has proved steady.
+    """
+    return not home.db.recall("interrupted") and game_time(home) >= home.db.recall("settled", 0)
+
+
+def advance(home: Home, open_at: float | None) -> None:
+    """Count up to the last moment at which mail was known to come in. None means an outage."""
+    db = home.db
+    before = db.recall("open at", last_tick(home))
+    db.remember("ticked", home.now())
+    if open_at is None:
+        interrupt(home)
+        return
+    if open_at < db.recall("interrupted", 0) <= home.now():
+        return  # that sign of life is from before the outage
+    gap = 0 if before is None else open_at - before
+    if db.recall("interrupted") or abs(gap) > home.settings.clock.max_step_minutes * 60:
+        settled = game_time(home) + min(_LEAST_CATCH_UP + max(gap, 0), _MOST_CATCH_UP)
+        db.remember("settled", max(settled, db.recall("settled", 0)))
+        db.remember("interrupted", None)
+    else:
+        db.remember("game time", game_time(home) + max(gap, 0))
+        db.remember("counted", home.now())
+    db.remember("open at", open_at)
+
+
+def interrupt(home: Home) -> None:
+    """Say that mail could not come in at some time since the last tick."""
+    with home.db.transaction():
+        home.db.remember("interrupted", home.now())
+
+
+def forget_last_tick(home: Home) -> None:
+    for key in ("ticked", "open at", "counted"):
+        home.db.remember(key, None)

@@ -1,0 +1,75 @@
+"""How a seat's clock learns whether its player has been told. See `clocks.py`.
+
+A letter carries a *tag* for each turn that it tells of. Whoever sends it reports the tag as `left`,
+and as `came_back` if no letter with that tag has arrived after all.
+"""
+
+from dataclasses import dataclass
+
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._matches import clocks, queries
+from pbm._matches.actors import Server
+from pbm._matches.change import Action, Change
+from pbm._matches.match import Seat
+from pbm._matches.perform import perform
+from pbm._text import DAY, HOUR
+
+
+def turn_tag(seat: Seat) -> str:
+    """For a letter that shows a player their turn. An older letter's tag counts for nothing."""
+    return f"{seat.id} {seat.spell}"
+
+
+def missing_tag(seat: Seat) -> str:
+    """For a letter that tells the others that this player is out of reach."""
+    return f"{turn_tag(seat)} missing"
+
+
+def left(home: Home, tag: str) -> None:
+    _report(home, tag, _Left(tag))
+
+
+def came_back(home: Home, tag: str, *, retry_soon: bool) -> None:
+    _report(home, tag, _CameBack(tag, retry_soon))
+
+
+def _report(home: Home, tag: str, action: Action) -> None:
+    if match := queries.with_due_seat(home, int(tag.split()[0])):
+        perform(match, Server(), action)
+
+
+@dataclass(frozen=True)
+class _Left(Action):
+    touches_play = False
+    tag: str
+
+    def apply(self, change: Change) -> None:
+        now = clocks.game_time(change.home)
+        for seat in change.match.seats:
+            if self.tag == turn_tag(seat):
+                clocks.mark_told(change.match, seat)
+                try:
+                    clocks.reset_alarm(change.match, seat)
+                except Refusal:  # the game's plugin is missing, and a later tick must see to it
+                    seat.alarm = seat.since
+            elif self.tag == missing_tag(seat) and seat.untold and seat.missed is None:
+                seat.missed = clocks.silence(seat, now)
+
+
+@dataclass(frozen=True)
+class _CameBack(Action):
+    touches_play = False
+    tag: str
+    retry_soon: bool
+
+    def apply(self, change: Change) -> None:
+        now = clocks.game_time(change.home)
+        for seat in change.match.seats:
+            if self.tag == turn_tag(seat):
+                clocks.mark_untold(change.match, seat)
+                # The waits double, as the next letter may well come back too.
+                wait = min(max(clocks.silence(seat, now), HOUR), DAY) if self.retry_soon else DAY
+                seat.alarm = None if seat.since is None else now + wait
+            elif self.tag == missing_tag(seat):
+                seat.missed = None
