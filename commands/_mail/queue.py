@@ -9,6 +9,7 @@ from pbm._matches.facts import Line
 from pbm._records.model import Event
 from pbm._records.position import Position
 from pbm._records.setup import Setup, read_options
+from pbm._runtime.pacing import Steps, computed
 from pbm._views import boards
 from pbm._views.positions import position_view
 from pbm.boards import CHANCE, IllegalMove
@@ -97,6 +98,15 @@ def preview(call: Call) -> None:
     if len(moves) > MAX_PREVIEW:
         raise Refusal(f"A preview may have {MAX_PREVIEW} moves at most.")
     since = len(position.steps)
+    key = ("preview", position.digest, position.setup.rules, *moves)
+    position, made_up = computed(key, _try_out(position, moves))
+    note = "This is only a preview." + " Its draws and deals are made up." * made_up
+    view = position_view(position, position.steps[since:])
+    call.answer(f"{call.game.title} preview", note, *boards.position(view))
+
+
+def _try_out(position: Position, moves: list[str]) -> Steps[tuple[Position, bool]]:
+    """The position after the moves, and whether any chance had to be made up."""
     made_up = _make_up_chance(position)
     for number, move in enumerate(moves, 1):
         if position.over:
@@ -106,9 +116,8 @@ def preview(call: Call) -> None:
         except IllegalMove as error:
             raise IllegalMove(f"Move {number} of the preview: {error}") from None
         made_up |= _make_up_chance(position)
-    note = "This is only a preview." + " Its draws and deals are made up." * made_up
-    view = position_view(position, position.steps[since:])
-    call.answer(f"{call.game.title} preview", note, *boards.position(view))
+        yield
+    return position, made_up
 
 
 def _starting_point(call: Call) -> tuple[Position, list[str]]:

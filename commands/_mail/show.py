@@ -9,6 +9,7 @@ from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import history, queries, watchers
 from pbm._matches.match import Match, State
 from pbm._records.text import write_record
+from pbm._runtime.pacing import computed, listing
 from pbm._store.rows import Page
 from pbm._views import boards, lists
 from pbm._views.blocks import paragraphs
@@ -122,7 +123,8 @@ def moves(call: Call) -> None:
         raise Refusal('The list stops after 20 pages. "preview" tells whether a move is legal.')
     position, skip, parts = match.position, (page.number - 1) * page.size, []
     for side in position.to_move:
-        found = list(islice(position.game.legal_moves(side), skip, skip + page.size + 1))
+        first = islice(position.game.legal_moves(side), skip + page.size + 1)
+        found = computed(match.key("moves", side, skip), listing(first))[skip:]
         head = f"Moves for {position.names[side]} ({side}) on turn {position.turn}:"
         parts += [head, " ".join(found[: page.size]) or "No more.", how_to_go_on(found, page)]
     call.answer(f"{match.title} moves", *parts)

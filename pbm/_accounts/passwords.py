@@ -36,15 +36,16 @@ def hashed(password: str, user_name: str) -> str:
     """The hash of a new password, if it is fit to be one."""
     require_fit(password, user_name)
     password = _as_meant(password)
-    made = _prepared.pop(_mark(user_name.lower(), password), None) or str(_hasher().hash(password))
+    made = _prepared.get(_mark(user_name.lower(), password)) or str(_hasher().hash(password))
     _remember(_checked, _mark(made, password), True)
     return made
 
 
 def prepare(password: str, user_name: str) -> None:
-    """Do the slow part of `hashed` now."""
-    made = hashed(password, user_name)
-    _remember(_prepared, _mark(user_name.lower(), _as_meant(password)), made)
+    """Do the slow part of `hashed` now. The result stays, as a transaction may be run again."""
+    mark = _mark(user_name.lower(), _as_meant(password))
+    _prepared.pop(mark, None)  # for a new salt
+    _remember(_prepared, mark, hashed(password, user_name))
 
 
 def is_right(password: str, password_hash: str) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -12,12 +12,13 @@ from pbm._accounts import users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._records.masking import masked
+from pbm._records.masking import masking
 from pbm._records.model import Event, Outcome, Record
 from pbm._records.options import split_options
-from pbm._records.position import Position, position_after
+from pbm._records.position import Position
 from pbm._records.sealing import PUBLIC
 from pbm._records.setup import Setup, read_options
+from pbm._runtime.pacing import Steps, computed
 from pbm._store.rows import Stored
 from pbm.boards import Game
 from pbm.boards._registry import find_game
@@ -159,7 +160,7 @@ class Match(Stored):
             known = self.home.positions.get(self.id)
             # Another process may have added events, or ours may have been rolled back.
             if not known or (known.digest, known.event_count) != (self.digest, self.event_count):
-                known = position_after(self.setup, self.true_events())
+                known = computed(self.key("position"), _replayed(self.setup, self.true_events()))
             self.true_position = known
             return known
         return self._position
@@ -171,6 +172,10 @@ class Match(Stored):
         positions.move_to_end(self.id)
         if len(positions) > _POSITIONS_KEPT:
             positions.popitem(last=False)
+
+    def key(self, *what: Hashable) -> Hashable:
+        """Names something that is computed from the record as it now stands."""
+        return (self.id, self.digest, self.event_count, *what)
 
     def events(self) -> list[Event]:
         """As anyone may know them."""
@@ -187,7 +192,10 @@ class Match(Stored):
 
     def record(self) -> Record:
         """The whole game as anyone may see it."""
-        return masked(self.true_record()) if self.has_secrets else self.true_record()
+        record = self.true_record()
+        if not self.has_secrets:
+            return record
+        return computed(self.key("masked", len(record.events)), masking(record))
 
     def true_record(self) -> Record:
         setup, events = self.setup, self.true_events()
@@ -254,6 +262,14 @@ class NewMatch:
     board: int | None = None
     opening: Opening | None = None
     rematch_of: int | None = None
+
+
+def _replayed(setup: Setup, events: Sequence[Event]) -> Steps[Position]:
+    position = Position(setup)
+    for event in events:
+        position.apply(event)
+        yield
+    return position
 
 
 def find(home: Home, match_id: int) -> Match | None:

@@ -1,5 +1,6 @@
 """The record of an unfinished game with secrets, as anyone may see it."""
 
+from collections.abc import Generator
 from dataclasses import replace
 
 from pbm._records.model import SERVER, Event, Record
@@ -7,13 +8,17 @@ from pbm._records.position import Position
 from pbm._records.sealing import PUBLIC
 
 
-def masked(record: Record) -> Record:
-    """It can be written out, and `replay` gives the public's view of each position."""
+def masking(record: Record) -> Generator[None, None, Record]:
+    """It can be written out, and `replay` gives the public's view of each position.
+
+    This yields after each event, so that a long game can be done in steps.
+    """
     position = Position(record.setup)
     events: list[Event] = []
     laid: dict[str, int] = {}
     for event in record.events:
         position.apply(event)
+        yield
         if event.side == SERVER:
             events.append(event)
             laid = laid if position.view.laid else {}

@@ -1,7 +1,8 @@
 """Where every entrance hands in its mail.
 
 One event loop owns the database. A transaction is short and never awaits, so it runs on the loop
-itself; only what is slow (hashing, reading a large mail, waiting for a lock) happens around it.
+itself; only what is slow (hashing, reading a large mail, replaying a long game, waiting for a
+lock) happens around it.
 """
 
 import asyncio
@@ -17,7 +18,7 @@ from pbm._mail.format.model import Mail
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
 from pbm._mail.inbound.request import Request
-from pbm._runtime.patience import patiently
+from pbm._runtime.pacing import Pacer
 
 log = logging.getLogger("pbm")
 
@@ -40,6 +41,7 @@ class Desk:
         # One thread each bounds the memory that hashes and large mails take.
         self._hashing = ThreadPoolExecutor(1, "hashing")
         self._reading = ThreadPoolExecutor(1, "reading")
+        self._pacer = Pacer()
 
     async def receive(
         self,
@@ -68,7 +70,7 @@ class Desk:
             for work in self._slow_work(mail):
                 await loop.run_in_executor(self._hashing, work)
             take = partial(intake.take, self.home, mail, raw, self._commands.answer)
-            return await patiently(partial(take, junk=junk, with_letters=with_letters))
+            return await self._pacer.run(partial(take, junk=junk, with_letters=with_letters))
         except intake.NotVouchedFor:
             raise
         except Exception as error:

@@ -1,0 +1,119 @@
+"""Long computations inside a transaction, without holding up the event loop.
+
+A transaction cannot wait. So once its computations have had their time, it is rolled back, the one
+in hand is finished in slices between the loop's other work, and the transaction runs again and
+finds the results. Threads would not do: each SQL statement would queue for the interpreter's lock.
+"""
+
+import asyncio
+from collections.abc import Callable, Generator, Hashable, Iterable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from time import thread_time
+from typing import Any, TypeVar
+
+from pbm._runtime.patience import patiently
+
+T = TypeVar("T")
+#: A computation that yields after each small step. It must not touch the database.
+Steps = Generator[None, None, T]
+
+#: For all the computations of one run of a transaction.
+INSIDE_SECONDS = 0.04
+SLICE_SECONDS = 0.005
+#: A transaction that needs something new on each run, as dice can make it, must end some time.
+MOST_RUNS = 300
+
+
+class _Computation:
+    def __init__(self, steps: Steps[Any]) -> None:
+        self._steps = steps
+        self.finished = False
+        self.result: Any = None
+        self.error: Exception | None = None
+
+    def advance(self, seconds: float) -> float:
+        """Work for about this long, unless it ends sooner. Returns the time that is left."""
+        end = thread_time() + seconds
+        try:
+            while not self.finished and thread_time() < end:
+                next(self._steps)
+        except StopIteration as stop:
+            self.finished, self.result = True, stop.value
+        except Exception as error:
+            self.finished, self.error = True, error
+        return end - thread_time()
+
+
+@dataclass
+class _Pace:
+    seconds_left: float = float("inf")
+    computations: dict[Hashable, _Computation] = field(default_factory=dict)
+
+
+class _OutOfTime(BaseException):
+    """No Exception, so that nothing on its way takes it for a fault."""
+
+    def __init__(self, computation: _Computation) -> None:
+        self.computation = computation
+
+
+_pace: ContextVar[_Pace | None] = ContextVar("pace", default=None)
+
+
+def computed(key: Hashable, steps: Steps[T]) -> T:
+    """The result of `steps`, which may be shared. `key` must name all that it depends on."""
+    pace = _pace.get() or _Pace()
+    computation = pace.computations.setdefault(key, _Computation(steps))
+    pace.seconds_left = computation.advance(pace.seconds_left)
+    if not computation.finished:
+        raise _OutOfTime(computation)
+    if computation.error:
+        raise computation.error
+    result: T = computation.result
+    return result
+
+
+def one_step(work: Callable[..., T], *arguments: object) -> Steps[T]:
+    """For what is short enough by itself, but may be asked for many times in one mail."""
+    yield
+    return work(*arguments)
+
+
+def listing(items: Iterable[T]) -> Steps[list[T]]:
+    found = []
+    for item in items:
+        found.append(item)
+        yield
+    return found
+
+
+class Pacer:
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()  # one slice in a turn of the loop, however many wait
+
+    async def run(self, transaction: Callable[[], T]) -> T:
+        """Like `patiently`, for a transaction that may use `computed`."""
+        pace = _Pace()
+
+        def once() -> T:
+            before = _pace.set(pace)
+            try:
+                return transaction()
+            finally:
+                _pace.reset(before)
+
+        for _ in range(MOST_RUNS):
+            pace.seconds_left = INSIDE_SECONDS
+            try:
+                return await patiently(once)
+            except _OutOfTime as stop:
+                await self._finish(stop.computation)
+        return await patiently(transaction)
+
+    async def _finish(self, computation: _Computation) -> None:
+        while not computation.finished:
+            async with self._turn:
+                await asyncio.sleep(0)
+                computation.advance(SLICE_SECONDS)
+        await asyncio.sleep(0)
