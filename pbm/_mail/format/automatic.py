@@ -76,7 +76,7 @@ def why_automatic(mail: Part, sender: str, subject: str, envelope_from: str | No
 
 def is_reaction(mail: Part, text: str) -> bool:
     """Whether a client sent this for a tap on an emoji: by Gmail's way, RFC 9078's or Outlook's."""
-    return _REACTION.fullmatch(" ".join(text.split())) is not None or any(
+    return _REACTION.fullmatch(text) is not None or any(
         part.kind == "text/vnd.google.email-reaction+json"
         or part.word("content-disposition") == "reaction"
         for part in mail.walk()

@@ -48,7 +48,8 @@ _NOTICE_TERMS = [
         r"prohibit|prohibid|unauthori[sz]ed|nicht gestattet|interdit|vietat|liability",
         r"(?:intended|meant) (?:only|solely|for)|exclusiv|notify",
         r"registered (?:in|office)|sitz der gesellschaft|company (?:no|number|limited)",
-        r"(?:\bno\.?|number|\bhrb|\bvat) ?:? ?\d{4}|\b(?:ltd|limited|gmbh|plc|llp|inc)\b",
+        r"(?:\bno\.?|number|\bhrb|\bvat) ?:? ?\d{4}",
+        r"\b(?:ltd|limited|gmbh|plc|llp|inc)\b",
         r"registered office|geschäftsführ|amtsgericht|registergericht",
     )
 ]
@@ -84,7 +85,8 @@ def banner_length(lines: Sequence[str]) -> int:
 
 def _first_banner(lines: Sequence[str]) -> int:
     # A bare word such as "General" could be all that somebody wanted to say.
-    if is_label(lines[0]) or (_BARE_LABEL.fullmatch(lines[0]) and any(lines[1:])):
+    may_be_all = lines[0].isalpha() and not lines[0].isupper() and not any(lines[1:])
+    if is_label(lines[0]) or (_BARE_LABEL.fullmatch(lines[0]) and not may_be_all):
         return 1
     fences = [index for index, line in enumerate(lines[:40]) if _FENCE.fullmatch(line)]
     if len(fences) > 1 and fences[0] == 0:
@@ -107,7 +109,7 @@ def notice_start(lines: Sequence[str]) -> int:
     for index, line in enumerate(lines):
         if _opens_notice(line) and _is_notice(lines[index : index + _MOST_LINES]):
             # Its first line may have none of the terms, and a heading may stand above.
-            while index and phrases.runs_on(lines[index - 1]) and _is_impersonal(lines[index - 1]):
+            while index and lines[index][:1].islower() and phrases.runs_on(lines[index - 1]):
                 index -= 1
             while index and _is_trimming(lines[index - 1]):
                 index -= 1
@@ -123,16 +125,12 @@ def _opens_notice(line: str) -> bool:
 def _is_notice(lines: Sequence[str]) -> bool:
     paragraph = lines[: lines.index("")] if "" in lines else lines
     text = " ".join(line[: 3 * phrases.LONGEST] for line in paragraph)
-    if not _is_impersonal(text):
+    if _FIRST_PERSON.search(text):
         return False
     itself = bool(_ITSELF.search(text))
     if _SCANNED.search(text):
         return itself or "www." in text or "://" in text
     return _count(_NOTICE_TERMS, text) + itself >= 3
-
-
-def _is_impersonal(text: str) -> bool:
-    return not _FIRST_PERSON.search(text)
 
 
 def _is_trimming(line: str) -> bool:

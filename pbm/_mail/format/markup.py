@@ -55,6 +55,7 @@ class _Setting(NamedTuple):
     page: _Page
     quoted: bool = False
     preformatted: bool = False
+    in_link: bool = False
 
 
 def html_to_text(html: str) -> tuple[str, str]:
@@ -80,7 +81,7 @@ def html_to_text(html: str) -> tuple[str, str]:
             if _BLOCK.fullmatch(node.tag or ""):
                 setting.page.end_line()
                 waiting.append((None, inner))
-            waiting += [(each, inner) for each in reversed(_contents(node, inner.quoted))]
+            waiting += [(each, inner) for each in reversed(_contents(node, setting, inner))]
     page.end_line()
     signature.end_line()
     return "\n".join(page.lines), "\n".join(signature.lines)
@@ -88,28 +89,27 @@ def html_to_text(html: str) -> tuple[str, str]:
 
 def _setting_of(node: "LexborNode", outer: _Setting, page: _Page, signature: _Page) -> _Setting:
     preformatted = outer.preformatted or node.tag == "pre" or "white-space:pre" in _style(node)
-    if outer.quoted or _is_quote(node):
-        return _Setting(page, True, preformatted)
-    if _is_outlooks_quote(node):
-        return _Setting(page, False, preformatted)
-    return _Setting(
-        signature if _SIGNATURE.search(_names(node)) else outer.page, False, preformatted
-    )
+    quoted = outer.quoted or _is_quote(node)
+    if not (quoted or _is_outlooks_quote(node)):
+        page = signature if _SIGNATURE.search(_names(node)) else outer.page
+    return _Setting(page, quoted, preformatted, outer.in_link or "href" in node.attrs)
 
 
-def _contents(node: "LexborNode", quoted: bool) -> "list[LexborNode | str | None]":
+def _contents(
+    node: "LexborNode", outer: _Setting, inner: _Setting
+) -> "list[LexborNode | str | None]":
     """The element's children, with any text that stands for what the element itself shows."""
     children: list[LexborNode | str | None] = list(node.iter(include_text=True))
     if node.tag in ("td", "th"):
         return [" ", *children]
-    if quoted:
+    if inner.quoted:
         return children
     if _is_outlooks_quote(node):
         return [_QUOTE_BELOW, None, *children]
     if node.tag == "img" and _EMOJI.fullmatch(alt := node.attrs.get("alt") or ""):
         return [alt]
     target = node.attrs.get("href") or ""
-    if target.startswith(("http://", "https://")):
+    if target.startswith(("http://", "https://")) and not outer.in_link:
         words = node.text().strip()
         if words and not _BARE_LINK.fullmatch(words):
             return [*children, f" <{target}>"]

@@ -22,11 +22,15 @@ _REFUSAL_OPENING = re.compile(_ODD_MARK + re.escape(REFUSAL_OPENING))
 _GAP = r"[\s>]{1,20}"
 _CLOSING = re.compile(_GAP.join(map(re.escape, CLOSING.split())) + ".*")
 #: Some phones leave out the line break between the reply and what they add to it.
-_GLUED = re.compile(
-    r"-{5,8} ?[^\W\d][^-]{3,30}-{5,8}|(?<= )On (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun).{9,200} wrote:"
-    r"|(?:^|(?<=  ))\w(?:(?!  )[^<>]){9,120}<[^<>\s]{3,100}>[^<>:]{0,20}:(?=  )"
-    r"|(?<=[^\s\"'(])(?:Sent (?:from|via) |Von meinem |Envoyé de|Enviado d|Inviato da).{1,80}$"
-)
+_GLUED = [
+    re.compile(shape)
+    for shape in (
+        r"-{5,8} ?[^\W\d][^-]{3,30}-{5,8}",
+        r"(?<= )On (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun).{9,200} wrote:",
+        r"(?:^|(?<=  ))\w(?:(?!  )[^<>]){9,120}<[^<>\s]{3,100}>[^<>:]{0,20}:(?=  )",
+        r"(?<=[^\s\"'(])(?:Sent (?:from|via) |Von meinem |Envoyé de|Enviado d|Inviato da).{1,80}$",
+    )
+]
 #: Without its space, "--" may be a writer's own divider, so it ends only a few last lines.
 _SIGNATURE_LINES = 6
 _HEADER_LINES = 10
@@ -166,10 +170,11 @@ class _Stretch:
 
 def _unglued(line: str) -> list[str]:
     pieces, rest = list[str](), line
-    # A signature may be glued on before the quote's first line, which is glued on too.
-    while (found := _GLUED.search(rest, 0, limits.MAX_TEXT_CHARS)) and _is_clients(plain(found[0])):
-        pieces[:0] = found[0], rest[found.end() :]
-        rest = rest[: found.start()].rstrip()
+    for shape in _GLUED:
+        found = shape.search(rest, 0, limits.MAX_TEXT_CHARS)
+        if found and _is_clients(plain(found[0])):
+            pieces[:0] = found[0], rest[found.end() :]
+            rest = rest[: found.start()].rstrip()
     return [piece for piece in (rest, *pieces) if piece] if pieces else [line]
 
 

@@ -10,7 +10,9 @@ from pbm._mail.format.phrases import any_case
 
 _SEPARATOR = re.compile(r" ?[|•·,;] ?| [-/] | (?=\w{1,9}: )")
 #: As in "M +44", "Tel. 020", "Direct line: 020", or a picture of a telephone.
-_LABEL = r"(?:(?:\w{1,12}[ -])?\w{1,12} ?[:.]|\(?\w\)?|tel|phone|mobile?|cell|fax|e-?mail|\W{1,2})"
+_LABEL = (
+    r"(?:(?:\w{1,12}[ -])?\w{1,12} ?[:.]|\(?[a-z]\)?|tel|phone|mobile?|cell|fax|e-?mail|\W{1,2})"
+)
 _LINK_TARGET = re.compile(r" ?<(?:mailto|tel|https?):[^<>]*>")
 _PHONE = any_case(
     rf"(?:{_LABEL} ?)?([+(]{{0,2}}\d[\d ()./-]{{5,24}}\d)(?: ?(?:x|ext\.?) ?\d+| ?\(\w+\))?"
@@ -21,7 +23,7 @@ _NAME_PART = re.compile(r"[^\W\d_]{2,}")
 _SENTENCE_END = re.compile(r"[!?:]$|\b[a-z]+\.$")
 _POSTSCRIPT = any_case(r"p\.? ?p?\.? ?s\b")
 #: How far above the first phone number or address a signature may begin.
-_MOST_LINES = 8
+_MOST_LINES = 14
 _LONGEST = 160
 
 
@@ -33,7 +35,10 @@ class Sender(NamedTuple):
     def is_named_by(self, line: str) -> bool:
         """Whether the line is the sender's name, perhaps with a title or a job beside it."""
         known = set(_NAME_PART.findall(f"{self.name} {self.address.partition('@')[0]}".lower()))
-        words = _NAME_PART.findall(_SEPARATOR.split(line[:_LONGEST].lstrip("-~* "))[0])
+        field = _SEPARATOR.split(line[:_LONGEST].lstrip("-~* "))[0]
+        if any(map(str.isdigit, field)):
+            return False
+        words = _NAME_PART.findall(field)
         own = sum(word.lower() in known for word in words[:3])
         return 0 < own == len(words) or (own > 0 and _is_title(" ".join(words)))
 
@@ -73,6 +78,8 @@ def _start_above(lines: Sequence[str], contact: int, sender: Sender) -> int | No
     start = None
     if _SEPARATOR.search(lines[contact]) and _is_title(_SEPARATOR.split(lines[contact])[0]):
         start = contact  # a whole signature on one line
+    elif any(map(sender.is_reached_by, lines[contact + 1 : contact + 2])):
+        start = contact
     titles_only = True
     for index in range(contact, max(contact - _MOST_LINES, -1), -1):
         line = lines[index]

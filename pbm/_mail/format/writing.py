@@ -46,15 +46,18 @@ def new_writing(mail: Part, sender: Sender) -> Writing:
 
 def _bears_out(written: Writing, marked: Writing, signature: str) -> bool:
     """Whether `marked` starts as `written` does, and at most leaves some of its lines out."""
-    letters = _letters("\n".join(written.passages))
+    letters, signed = _letters("\n".join(written.passages)), _letters(signature)
     if not marked.passages:
-        return bool(letters) and letters in _letters(signature)
+        return bool(letters) and letters in signed
     if len(marked.passages) < len(written.passages):
+        return False
+    opening = marked.passages[0].partition("\n")[0].strip()
+    if phrases.could_be_move(opening) and opening not in "".join(written.passages[0].split()):
         return False
     at = 0
     for line in filter(None, map(_letters, "\n".join(marked.passages).split("\n"))):
         found = letters.find(line, at)
-        if found < 0 or (found and not at):
+        if found < 0 or (not at and letters[:found] not in signed):
             return False
         at = found + len(line)
     return at > 0 or not letters

@@ -25,6 +25,11 @@ PASSWORD = password_of("alice")
         "change password alice Other-Secret Other-Secret2",
         "vacation alice Other-Secret 3",
         "octex move 101 alice\nOther-Secret a1x/",
+        "I sent octex move 101\nalice Other-Secret a1x/",
+        "I tried octex move 101 alcie Other-Secret a1x/ and it was refused.",
+        "I tried octex move 101 Other-Secret a1x/ and it was refused.",
+        "Is octex show 101 alice Other-Secret right?",
+        "octex move 11 Other-Secret a1x/",
     ],
 )
 def test_a_comment_loses_passwords_and_commands(club, line):
@@ -51,6 +56,13 @@ def test_a_comment_loses_passwords_and_commands(club, line):
         "Fancy an octrix challenge bob",
         "Change address soon, I am moving",
         "add some salt",
+        "It is the same trap as in octi game 102",
+        "In octex 101 bob beat me",
+        "In octex game 101 bob beat me",
+        "Octex move 12 was where it went wrong",
+        "That was octex move 3",
+        "Send octi export 102 and you will see.",
+        "https://example.org/" + "long-" * 20,
         "Grüße aus Köln 👋",
     ],
 )

@@ -5,7 +5,7 @@ import pytest
 from pbm._mail.format.compose import compose
 from pbm._mail.format.model import Bounce
 from pbm._mail.format.read import read_mail
-from tests.mail.format.samples import REFERENCE, SERVER, letter, mail, multipart, read
+from tests.mail.format.samples import BOARD, REFERENCE, SERVER, letter, mail, multipart, read
 
 OURS = compose(letter(), SERVER).decode().replace("\r\n", "\n")
 
@@ -17,6 +17,9 @@ OURS = compose(letter(), SERVER).decode().replace("\r\n", "\n")
         ({"subject": "Automatic reply: Octex Board 101", "return_path": "<>"}, "an auto-reply"),
         ({"x_autoreply": "yes"}, "an auto-reply"),
         ({"list_id": "<games.example.org>"}, "list mail"),
+        ({"x_apple_action": "VACATION"}, "an auto-reply"),
+        ({"content_disposition": "reaction"}, "a reaction"),
+        ({"list_unsubscribe": "<https://example.org/u>", "list_id": "<a.b>"}, "list mail"),
         ({"precedence": "Bulk"}, "list mail"),
         ({"x_pbm_mail": "0.pbm"}, "our own mail"),
         ({"auto_submitted": "auto-generated"}, "a program's mail"),
@@ -38,11 +41,20 @@ def test_automatic_mail_that_is_no_bounce(headers, reason):
         {"from_": "Postmaster Pat <bruno.reply@example.org>"},
         {"from_": "Postmaster <pat@example.org>"},
         {"x_auto_response_suppress": "DR, OOF, AutoReply"},
+        {"list_unsubscribe": "<https://relay.example.org/u>"},
         {"subject": "signup undeliverable secret"},
     ],
 )
 def test_a_persons_mail(headers):
     assert read("I am out of office, but: e5-1", **headers).automatic == ""
+
+
+def test_a_reaction_is_no_reply():
+    emoji = 'Content-Type: text/vnd.google.email-reaction+json\n\n{"version":1,"emoji":"x"}'
+    gmail = read(multipart("\nx", emoji), content_type="multipart/alternative; boundary=b")
+    outlook = read(f"[heart]\tAlice hat auf Ihre Nachricht reagiert:\n\n{BOARD}")
+    assert gmail.automatic == outlook.automatic == "a reaction"
+    assert read("e5-1\n[laugh] this is how I reacted to your message:").automatic == ""
 
 
 def test_the_envelope_outranks_return_path():

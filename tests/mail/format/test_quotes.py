@@ -23,6 +23,8 @@ ATTRIBUTIONS = [
     "---- On Fri, 05 Jan 2024 10:00:00 +0000 pbm <pbm@example.org> wrote ---",
     "pbm <pbm@example.org> writes:",
     "pbm wrote:",
+    "On Jan 5, 2024, at 10:00 AM, Games\n<games@example.org>\nwrote:",
+    "Op 5 jan. 2024 10:00 schreef Games <games@example.org>",
 ]
 HEADER_BLOCKS = [
     "-----Original Message-----\nFrom: pbm <pbm@example.org>\nSubject: Octex Board 101",
@@ -31,6 +33,7 @@ HEADER_BLOCKS = [
     "*From:* pbm\n*Sent:* Friday, January 5, 2024 10:00 AM\n*To:* Alice\n*Subject:* Octex",
     "De\xa0: pbm <pbm@example.org>\nEnvoyé\xa0: 5 janvier 2024 10:00\nÀ\xa0: Alice\nObjet\xa0: x",
     "Oddi wrth: pbm <pbm@example.org>\nAnfonwyd: 5 Ionawr 2024 10:00\nAt: Alice\nPwnc: Octex",
+    "=====\nDyddiad: 05/01/2024 10:00\nOddi wrth: <pbm@example.org>\nAt: Alice\nPwnc: Octex",
 ]
 COMMENTS = [
     "Well played \u2013 I didn\u2019t see that. 🙂",
@@ -46,6 +49,8 @@ COMMENTS = [
     "On Friday I am away.",
     ">:( that hurt",
     "-- what a game --",
+    "| me | you |\n| 3 | 2 |",
+    "The final is on 5 January 2027 at 19:00.",
     "two\n\nparagraphs\n  and an indent",
 ]
 
@@ -129,6 +134,26 @@ def test_a_divider_in_a_long_comment_is_no_signature():
 def test_a_quote_on_the_line_of_the_move():
     assert read(f"e5-1-------- Original message --------From: pbm {BOARD}").text == "e5-1"
     assert read(f"e5-1    {ATTRIBUTIONS[0]}  \n {BOARD}").text == "e5-1"
+    yahoo = "  Le ven., janv. 5, 2024 à 10:00, Games<games@example.org> a écrit :   Your turn"
+    assert read(f"e5-1{yahoo}\nresign").text == "e5-1"
+    samsung = "Envoyé depuis mon appareil Galaxy-------- Message d'origine --------De : pbm"
+    assert read(f"e5-1{samsung}\nresign").text == "e5-1"
+
+
+def test_a_comparison_is_no_quote():
+    assert read(f"e5-1\n>10 moves to go\n\n{marked(BOARD)}").text == "e5-1\n>10 moves to go"
+    assert read("e5-1\n>1. e5-2\n>2. c3-1\n").text == "e5-1"
+
+
+def test_a_trimmed_quote_marked_with_bars():
+    assert read("e5-1\n\n| Your face-down move is 7D.\n|\n| Tea?\nYes").text == "e5-1\n\nYes"
+
+
+def test_the_tail_of_a_quoted_line_that_was_folded_again():
+    long = "> With that corner gone and the middle too, I think you ought to"
+    assert read(f"{long}\nresign\n> end").text == ""
+    assert read(f"{long} stop.\nresign\n> end").text == "resign"
+    assert read(f"{long}\n\nresign\n> end").text == "resign"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,74 @@
+"""Signatures that are marked only in the HTML, or not at all."""
+
+import pytest
+
+from tests.mail.format.samples import BOARD, marked, read
+
+QUOTE = f"On Fri, Jan 5, 2024 at 10:00 AM pbm <pbm@example.org> wrote:\n{marked(BOARD)}"
+ALICE = '"Example, Alice" <alice@example.org>'
+SIGNATURES = [
+    "Alice Example\nsenior engineer\n+44 20 7946 0000",
+    "Dr Alice Example, PhD\nSchool of Music\nTel. (020) 7946 0000 ext. 12\nRoom 4",
+    "Alice Example | Accounts | M: 07700 900000",
+    "ALICE EXAMPLE\n\nHead of Sales\n\nE: alice+work@example.org<mailto:alice@example.org>",
+    "Example Holdings Ltd\n1 Sample Street\n202-555-0100\nwww.example.org",
+    "\u260e +49 30 23125 000\nalice@example.org",
+    "___\nAlice Example\nTreasurer",
+    "--\n" + "a long title\n" * 9 + "Fax: 020 7946 0001",
+    "Sent from my Verizon, Samsung Galaxy smartphone",
+    "Sent from my mobile - please excuse my brevity",
+    "Sent from BlueMail",
+    "Sent via Superhuman <https://example.org/s>",
+    "Enviado desde mi móvil",
+]
+COMMENTS = [
+    "Ring me on +44 20 7946 0000",
+    "My new number:\n\n07700 900000",
+    "Ring me\n07700 900000",
+    "Write to alice@example.org after Monday.",
+    "Bob Example\nbob@example.org",
+    "Best line was\n\n33-55-75-57",
+    "Next Club Night\n\n05.01.2027",
+    "Cheers,\nAlice",
+    "Alice in Wonderland, this game\n2 more to go",
+    "Scores\n---\nAlice 3, Bob 2",
+    "Sent from the train, where my phone keeps dying",
+    "Sent with love",
+    "Sent from my phone. Did the last one arrive?",
+]
+
+
+@pytest.mark.parametrize("signature", SIGNATURES)
+def test_a_signature_is_left_out(signature):
+    for written in ("e5-1", "e5-1\nGood luck", ""):
+        body = f"{written}\n\n{signature}\n\n{QUOTE}"
+        assert read(body, from_=ALICE).text == written
+        assert read(f"{QUOTE}\n{written}\n\n{signature}", from_=ALICE).text == written
+
+
+@pytest.mark.parametrize("comment", COMMENTS)
+def test_what_only_looks_like_one_is_kept(comment):
+    assert read(f"e5-1\n{comment}\n\n{QUOTE}", from_=ALICE).text == f"e5-1\n{comment}"
+
+
+def test_a_signature_right_below_the_words_starts_at_the_name():
+    body = "resign\nWell Played\nZoë Sample\nbookseller\n+44 20 7946 0000"
+    sender = "=?utf-8?q?Zo=C3=AB_Sample?= <zs@example.org>"
+    assert read(body, from_=sender).text == "resign\nWell Played"
+
+
+@pytest.mark.parametrize("first", ["Resign", "King Side", "Tom", "7D"])
+def test_the_first_line_outlives_a_signature_below_it(first):
+    assert read(f"{first}\n\n{SIGNATURES[0]}", from_=ALICE).text == first
+    assert read(f"{first}\n\n+44 20 7946 0000", from_=ALICE).text == first
+
+
+def test_a_postscript_below_a_signature_is_kept():
+    found = read(f"e5-1\n\n{SIGNATURES[0]}\n\nP.S. Tea?", from_=ALICE)
+    assert found.text == "e5-1\n\nP.S. Tea?"
+
+
+def test_commands_that_name_the_senders_address_are_kept():
+    body = "octex games\n\nsignup alice s3cret alice@example.org\nchange address alice s3cret\n"
+    body += "alice@example.org"
+    assert read(body, subject="multiple").text == body
