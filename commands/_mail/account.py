@@ -7,7 +7,7 @@ from pbm._accounts.preferences import SWITCHES
 from pbm._accounts.users import Mailing
 from pbm._errors import Refusal
 from pbm._mail.inbound import address_claims, login
-from pbm._mail.outbound import letters
+from pbm._mail.outbound import digests, letters
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import vacations
 from pbm._moderation import closing
@@ -132,7 +132,7 @@ def _change_preference(call: Call, words: list[str]) -> None:
         if words[1] not in list(Mailing):
             raise Refusal(f'"mail" is "all", "turns" or "daily".{suggestion(words[1], Mailing)}')
         call.request.refuse_if_overtaken(call.user, name)
-        preferences.choose_mail(call.home, call.user, Mailing(words[1]))
+        digests.choose_mail(call.home, call.user, Mailing(words[1]))
     else:
         other = users.named(call.home, words[1], "The last userid")
         call.request.refuse_if_overtaken(call.user, f"block {other.id}")

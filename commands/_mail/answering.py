@@ -4,6 +4,7 @@ import re
 
 from pbm._accounts import addresses
 from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound.asker import Echo
 from pbm._mail.outbound.drafts import notice
 from pbm._text import plain
 from pbm._views.blocks import Command, paragraphs
@@ -21,6 +22,7 @@ from pbm.commands._mail import (
     queue,  # noqa: F401
     rematch,  # noqa: F401
     show,  # noqa: F401
+    waiting,
 )
 from pbm.commands._mail.grammar import NoCommand, parse
 from pbm.commands._mail.hashing import slow_work
@@ -38,6 +40,10 @@ def answer(request: Request) -> None:
     try:
         call = parse(request, mail.subject)
     except NoCommand as miss:
+        if token:
+            request.echo = Echo.IF_WANTED
+            if waiting.answer_lines(request, token):
+                return
         ours = bool(_BOARD_SUBJECT.search(mail.subject))
         if token and token.match_id and (ours or not miss.near):
             answer_reply(request, token)

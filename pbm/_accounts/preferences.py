@@ -29,7 +29,13 @@ def preferences_of(home: Home, user: User | None) -> Preferences:
 
 
 def choose_mail(home: Home, user: User, mail: Mailing) -> None:
-    user.mail = mail
+    if mail is not user.mail:
+        user.mail, user.digest_at = mail, home.now()
+        user.save(home.db)
+
+
+def note_digest(home: Home, user: User) -> None:
+    user.digest_at = home.now()
     user.save(home.db)
 
 

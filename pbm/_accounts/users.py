@@ -50,6 +50,7 @@ class User(Stored):
     challenges: int
     mail: Mailing
     forced: int
+    digest_at: float | None
     vacation_until: float | None
     vacation_year: int
     vacation_used: int
@@ -143,6 +144,16 @@ def is_away(home: Home, user_id: int | None) -> bool:
 def due_back(home: Home) -> list[User]:
     """Those whose vacation has run out."""
     rows = home.db.all("SELECT * FROM users WHERE vacation_until <= ?", home.now())
+    return [User(row) for row in rows]
+
+
+def without_digest(home: Home, since: float, until: float, most: int) -> list[User]:
+    """Those who take digests, and whose last one does not lie between these two moments."""
+    rows = home.db.all(
+        f"SELECT * FROM users WHERE mail = '{Mailing.DAILY}' AND status = ? "
+        "AND coalesce(digest_at, joined) NOT BETWEEN ? AND ? LIMIT ?",
+        *(Status.ACTIVE, since, until, most),
+    )
     return [User(row) for row in rows]
 
 

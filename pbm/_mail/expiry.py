@@ -5,10 +5,12 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import seen
 from pbm._mail.inbound.parked import all_parked
+from pbm._mail.outbound import shown_boards
 from pbm._text import DAY
 
 SEEN_DAYS = 366
 LOG_DAYS = 90
+WAITING_DAYS = 90
 _AT_ONCE = 5000  # so that no sweep holds up the mail
 
 
@@ -16,6 +18,7 @@ def sweep(home: Home) -> None:
     now = home.now()
     with home.db.transaction():
         seen.expire(home, now - SEEN_DAYS * DAY, _AT_ONCE)
+        shown_boards.expire(home, now - WAITING_DAYS * DAY, _AT_ONCE)
         rations.expire(home, _AT_ONCE)
         mail_log.expire(home, now - LOG_DAYS * DAY, _AT_ONCE)
     for parked in all_parked(home):

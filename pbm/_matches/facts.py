@@ -172,6 +172,19 @@ class HandedBack(Private):
     """A face-down move, unseen."""
 
 
+# News that was held back, in the words that its reader would have had then.
+
+
+@dataclass(frozen=True)
+class Recalled(Fact):
+    sentence: str
+
+
+@dataclass(frozen=True)
+class RecalledSecret(Private):
+    sentence: str
+
+
 # Time.
 
 

@@ -5,7 +5,7 @@ from pbm._accounts.users import Status, User
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import overtaking
-from pbm._mail.outbound import bounces, outbox
+from pbm._mail.outbound import bounces, held_news, outbox, shown_boards
 from pbm._matches import lobby, notes, queries, turns, watchers
 from pbm._matches.actors import Player
 from pbm._matches.match import State
@@ -30,7 +30,14 @@ def sign_off(home: Home, user: User) -> None:
     leave_all_games(home, user)
     theirs = addresses.states(home, user.id)
     addresses.assign(home, user, {})
-    for forget in (blocking.forget, notes.forget, overtaking.forget, watchers.forget):
+    for forget in (
+        blocking.forget,
+        held_news.forget,
+        shown_boards.forget,
+        notes.forget,
+        overtaking.forget,
+        watchers.forget,
+    ):
         forget(home, user)
     for address in theirs:
         if not addresses.owners(home, address):

@@ -9,7 +9,7 @@ from pbm._accounts import addresses
 from pbm._address_syntax import mention_of
 from pbm._home import Home
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import outbox
+from pbm._mail.outbound import held_news, outbox
 from pbm._mail.transport import maildir
 from pbm._matches import notes, queries
 from pbm._matches.actors import Moderator
@@ -31,6 +31,7 @@ def erase(home: Home, name: str, former: Sequence[str] = ()) -> bool:
         for match in queries.with_comments_by(home, user.id):
             perform(match, Moderator(), EraseComments(user.id))
         outbox.erase_words(home, user.name)
+        held_news.erase_words(home, user)
         # A shared address stays for as long as the other account does.
         unused = [address for address in theirs if not addresses.owners(home, address)]
         for address in unused:
@@ -45,6 +46,7 @@ def _forget(home: Home, address: str) -> None:
     """Its own mail, and wherever it turns up in prose."""
     closing.forget_address(home, address)
     outbox.erase_mentions(home, address)
+    held_news.erase_mentions(home, address)
     notes.erase_mentions(home, address)
     audit.erase_mentions(home, address)
     for match in queries.with_comments_holding(home, address):

@@ -95,6 +95,33 @@ def clocks_wait_for_letters(db: Database) -> None:
     """)
 
 
+@steps()
+def held_news_and_digests(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE held_news (
+            id INTEGER PRIMARY KEY,
+            user_id INTEGER NOT NULL REFERENCES users,
+            match_id INTEGER NOT NULL REFERENCES matches,
+            pressing INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            text TEXT NOT NULL,
+            author_id INTEGER REFERENCES users
+        );
+        CREATE INDEX held_news_by_reader ON held_news (user_id, match_id);
+        CREATE TABLE shown_boards (
+            user_id INTEGER NOT NULL REFERENCES users,
+            mark TEXT NOT NULL,
+            states TEXT NOT NULL,
+            quiet INTEGER NOT NULL,
+            at REAL NOT NULL,
+            UNIQUE (user_id, mark)
+        );
+        CREATE INDEX shown_boards_by_age ON shown_boards (at);
+        ALTER TABLE users ADD COLUMN digest_at REAL;  -- when the last was due, or daily was chosen
+        CREATE INDEX users_with_digests ON users (digest_at) WHERE mail = 'daily';
+    """)
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 6
+VERSION = 7

@@ -106,7 +106,7 @@ def match_views(
     for viewer in viewers:
         view = replace(
             public,
-            facts=[fact for fact in facts if _may_know(match, viewer, fact)],
+            facts=known_facts(match, viewer, facts),
             own=None if viewer.seat is None else _seat_view(match, viewer, viewer.seat),
         )
         if (position := position_for(match, viewer)).view.viewer:
@@ -114,6 +114,10 @@ def match_views(
             view = replace(view, private=True)
         views.append(view)
     return views
+
+
+def known_facts(match: Match, viewer: Viewer, facts: Sequence[Fact]) -> list[Fact]:
+    return [fact for fact in facts if _may_know(match, viewer, fact)]
 
 
 def _may_know(match: Match, viewer: Viewer, fact: Fact) -> bool:

@@ -32,6 +32,8 @@ def notice(fact: Fact) -> str:
             return f"{challenger} started this game. To decline it, resign."
         case facts.Started(tournament=tournament) if tournament:
             return f'This game is part of the tournament "{tournament}".'
+        case facts.Recalled(sentence):
+            return sentence
         case facts.Imported():
             return "The moderator has brought this game in from a record."
         case facts.HouseDeclinedDraw(name):
@@ -59,6 +61,13 @@ def notice(fact: Fact) -> str:
     return ""
 
 
+def recalled(fact: Fact) -> str:
+    """As `notice`, for a later mail, whose board may no longer show an offer."""
+    if isinstance(fact, facts.Offered):
+        return f"{fact.name} proposed {terms(fact.turns)}."
+    return notice(fact)
+
+
 def secret(fact: Fact) -> str:
     """For the part of a board mail that is for one player's eyes; "" for any other fact."""
     match fact:
@@ -71,6 +80,8 @@ def secret(fact: Fact) -> str:
             return f"{move} was your only move, and was played for you."
         case facts.QueuedMoveRefused(move=move, why=why):
             return f'Your queued move "{move}" was dropped. {why}'
+        case facts.RecalledSecret(sentence=sentence):
+            return sentence
         case facts.HandedBack():
             return "Your face-down move was handed back unseen."
     return ""

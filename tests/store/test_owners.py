@@ -24,6 +24,8 @@ OWNERS = {
     "entrants": "_tournaments/tournaments.py",
     "seen": "_mail/inbound/seen.py",
     "newest": "_mail/inbound/overtaking.py",
+    "held_news": "_mail/outbound/held_news.py",
+    "shown_boards": "_mail/outbound/shown_boards.py",
     "outbox": "_mail/outbound/outbox.py",
     "bouncing": "_mail/outbound/bounces.py",
     "mail_log": "_mail/mail_log.py",

@@ -1,6 +1,7 @@
 """The sender of a mail, as somebody to be answered."""
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from pbm._accounts import addresses, users
 from pbm._accounts.users import User
@@ -8,6 +9,17 @@ from pbm._home import Home
 from pbm._mail.format.model import Mail
 from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import Draft
+
+
+class Echo(Enum):
+    """Whether a player who acts on a board is sent that board."""
+
+    #: For a command in a Subject.
+    ALWAYS = auto()
+    #: For a reply: as their `mail` preference says.
+    IF_WANTED = auto()
+    #: Not now: one letter will answer for many boards.
+    GATHERED = auto()
 
 
 @dataclass
@@ -20,6 +32,7 @@ class Asker:
     answers: int = 0
     #: The sender has asked to be forgotten, so no log may keep the address.
     anonymous: bool = False
+    echo: Echo = Echo.ALWAYS
 
     @property
     def sender(self) -> str:

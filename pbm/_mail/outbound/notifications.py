@@ -1,7 +1,8 @@
-"""Who is mailed about a change to a match."""
+"""Who is mailed about a change to a match. `pacing.py` says whether now or later."""
 
 from pbm._accounts import blocking, users
-from pbm._mail.outbound import board_mail, letters
+from pbm._accounts.users import User
+from pbm._mail.outbound import board_mail, held_news, letters, pacing
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import facts, watchers
@@ -9,6 +10,7 @@ from pbm._matches.actors import Player
 from pbm._matches.change import Change
 from pbm._matches.match import State
 from pbm._views import wording
+from pbm._views.blocks import Quote
 from pbm._views.matches import Viewer
 
 #: After these, watchers are mailed as well as players.
@@ -17,11 +19,9 @@ _BARGAINING = (facts.Offered, facts.Accepted, facts.Rejected, facts.HouseDecline
 
 
 def react(change: Change) -> None:
-    match, actor = change.match, change.actor
-    asker = actor.via if isinstance(actor, Player) and isinstance(actor.via, Asker) else None
+    match, actor, asker = change.match, change.actor, pacing.asker_of(change)
     for ruling in change.all(facts.Replaced):
-        words = f"On {match.title}, the moderator {wording.deed(ruling)}.\nReason: {ruling.reason}"
-        _tell(change, ruling.old_user_id, notice(f"Ruling on {match.title}", words))
+        _tell_of_replacement(change, ruling)
     if change.has(facts.BoardClosed):
         _tell_of_closing(change)
     elif change.has(facts.Imported):
@@ -57,15 +57,30 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
         viewers += map(Viewer, watching - {viewer.user_id for viewer in viewers})
     if (talk := change.all(facts.Said)) == change.facts:  # with the words blocked, there is no news
         viewers = [v for v in viewers if not blocking.blocks(home, v.user_id, talk[0].user_id)]
-    answered = False
-    for viewer, draft in zip(viewers, board_mail.drafts(match, viewers, change.facts), strict=True):
+    answered, shared = False, []
+    for viewer in viewers:
         user = users.by_id(home, viewer.user_id or 0)
-        if asker:
-            answered |= asker.tell(user, draft)
+        if not pacing.goes_now(change, viewer, user):
+            held_news.hold(match, viewer, change.facts, pressing=pacing.is_eventful(change, viewer))
+            answered |= pacing.is_actor(change, user)
+        elif (news := held_news.take(match, viewer, change.facts)) == change.facts:
+            shared.append((user, viewer))
         else:
-            letters.tell(home, user, draft)
+            answered |= _send(change, asker, user, board_mail.draft(match, viewer, news))
+    if shared:
+        drafts = board_mail.drafts(match, [viewer for _, viewer in shared], change.facts)
+        for (user, _), draft in zip(shared, drafts, strict=True):
+            answered |= _send(change, asker, user, draft)
     if asker and not answered:
         asker.answer(board_mail.draft(match, Viewer(), change.facts))
+
+
+def _send(change: Change, asker: Asker | None, user: User, draft: Draft) -> bool:
+    """Whether it went to the sender of the command, among others."""
+    if asker:
+        return asker.tell(user, draft)
+    letters.tell(change.home, user, draft)
+    return False
 
 
 def _acknowledge(change: Change, asker: Asker, player: Player) -> None:
@@ -73,9 +88,20 @@ def _acknowledge(change: Change, asker: Asker, player: Player) -> None:
     match = change.match
     for submitted in change.all(facts.Submitted):
         board_mail.show_submitted(asker, match, player.user, submitted.move)
-    if change.has(facts.QueueEdited, facts.LaidFaceDown):
+    if not change.has(facts.QueueEdited, facts.LaidFaceDown):
+        return
+    if pacing.goes_now(change, Viewer.player(change.seat), player.user):
         topic = "queue" if change.has(facts.QueueEdited) else "confirmation"
         board_mail.show_own(asker, match, player.user, change.facts, topic=topic)
+
+
+def _tell_of_replacement(change: Change, ruling: facts.Replaced) -> None:
+    """The leaver has no view any more, but is owed any words that were held for them."""
+    match = change.match
+    words = f"On {match.title}, the moderator {wording.deed(ruling)}.\nReason: {ruling.reason}"
+    held = held_news.take(match, Viewer(ruling.old_user_id))
+    said = [Quote(fact.name, fact.words) for fact in held if isinstance(fact, facts.Said)]
+    _tell(change, ruling.old_user_id, notice(f"Ruling on {match.title}", words, *said))
 
 
 def _tell_of_closing(change: Change) -> None:

@@ -1,0 +1,205 @@
+"""`waiting`, and the reply to it that moves in many games."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from pbm._accounts import addresses, rations, users
+from pbm._accounts.users import Mailing, User
+from pbm._errors import Refusal
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import shown_boards, tokens, waiting_mail
+from pbm._mail.outbound.asker import Echo
+from pbm._mail.outbound.shown_boards import Shown
+from pbm._mail.outbound.tokens import Token
+from pbm._matches import match as matches
+from pbm._matches import rematches, turns
+from pbm._matches.actors import Player
+from pbm._matches.match import Match
+from pbm._matches.perform import perform
+from pbm._text import DAY, plain
+from pbm._views.blocks import Block, paragraphs
+from pbm._views.matches import Viewer, position_for
+from pbm.boards import IllegalMove
+from pbm.boards._registry import find_game
+from pbm.commands._mail import move
+from pbm.commands._mail.comments import comment_from
+from pbm.commands._mail.running import REFUSALS, explain, refuse
+from pbm.commands._mail.table import VERBS, Call, WrongShape, spellings, verb
+
+MAX_LINES = 60
+_FOR_OTHERS_PER_DAY = 2
+#: "octex 101 e5x/", "Octex Board 101: e5x/" or "octex move #101 e5x/". A list's bullet may lead.
+_LINE = re.compile(
+    r"(?:[-*•] |\d{1,2}[.)] )?(?:(?P<game>[a-z]\S*?) ?)?(?:(?:board|move) )?"
+    r"#?(?P<board>[0-9]{3,9})[:,]?(?: (?P<rest>.*))?",
+    re.IGNORECASE,
+)
+
+
+@verb("Playing", "waiting [USER]", "waiting", "waiting alice")
+def waiting(call: Call) -> None:
+    """Every board that waits for you, the nearest deadline first, in one mail.
+
+    It goes to that player's own addresses. Reply to it with a line for each board:
+
+      octex 101 e5x/
+      octi 104 accept
+      octrix 102 chat Well played!
+
+    Each line stands alone, so a mistake stops only that line, and one mail answers them all. A
+    line works only if its board is still as that mail showed it.
+    """
+    home, request = call.home, call.request
+    if len(call.words) > 1:
+        raise WrongShape("Name one player at most.")
+    user = users.active(home, call.words[0]) if call.words else request.owner()
+    if not user:
+        raise WrongShape("Your address has no account here. Name the player.")
+    own = request.sender in addresses.own(home, user.id)
+    if not (own or rations.allow(home, f"waiting {user.id}", _FOR_OTHERS_PER_DAY, DAY)):
+        raise Refusal(f"{user.name} has been sent that today. Ask from the account's own address.")
+    if not request.tell(user, waiting_mail.draft(home, user)):
+        call.answer("Waiting sent", f"The list is on its way to the addresses of {user.name}.")
+
+
+class _Line(NamedTuple):
+    #: None if the line names no board.
+    match: Match | None
+    text: str
+    #: It has the shape of a line for a board, if perhaps with a slip in it.
+    meant: bool = True
+
+
+@dataclass
+class _Report:
+    blocks: list[Block] = field(default_factory=list)
+    done: list[str] = field(default_factory=list)
+    failed: bool = False
+
+
+def answer_lines(request: Request, token: Token) -> bool:
+    """Act on a reply to "PBM Waiting". False if this is none, or if it names no board."""
+    home, mail = request.home, request.mail
+    if token.match_id or not (token.state and token.user_id) or mail.fault:
+        return False
+    user = users.by_id(home, token.user_id)
+    shown = shown_boards.recall(home, user, token.state)
+    typed = list(filter(None, map(plain, mail.text.split("\n"))))
+    boards = [matches.by_id(home, match_id) for match_id in shown.states]
+    lines = [_read(request, boards, line) for line in typed[: MAX_LINES + 1]]
+    if not any(line.meant for line in lines):
+        playable = [match for match in boards if shown.states[match.id]]
+        if not (typed and len(playable) == 1 and _is_move(playable[0], user, typed[0])):
+            return False
+        lines[0] = _Line(playable[0], typed[0])
+    request.what = "a reply to waiting"
+    try:
+        _admit(request, user, lines)
+    except Refusal as error:
+        refuse(request, explain(request, error, None))
+    else:
+        _answer(request, user, shown, _run(request, shown, lines))
+    return True
+
+
+def _read(request: Request, boards: list[Match], line: str) -> _Line:
+    """A number will do without a game's name, if the mail showed only one board of that number."""
+    if not (found := _LINE.fullmatch(line)):
+        return _Line(None, line, meant=False)
+    number, rest, name = int(found["board"]), found["rest"] or "", found["game"] or "board"
+    if game := find_game(name):
+        return _Line(matches.find_board(request.home, game.name, number), rest)
+    alike = [match for match in boards if match.board == number]
+    if name.lower() == "board" and len(alike) == 1:
+        return _Line(alike[0], rest)
+    return _Line(None, line, meant=bool(alike) and name.lower() not in spellings())
+
+
+def _is_move(match: Match, user: User, text: str) -> bool:
+    """With only one board in the mail, people answer as they would a board mail."""
+    seat = next((seat for seat in match.seats if seat.user_id == user.id and seat.due), None)
+    if not seat:
+        return False
+    try:
+        position_for(match, Viewer.player(seat)).game.check(match.side_of(seat), text)
+    except IllegalMove:
+        return False
+    return True
+
+
+def _admit(request: Request, user: User, lines: list[_Line]) -> None:
+    if request.sender not in addresses.own(request.home, user.id):
+        raise Refusal(
+            "That mail was meant for a player at another address, so a reply from this one plays "
+            'nothing. A player can add an address with "change address".'
+        )
+    request.act_as(user)
+    if request.mail.forwarded:
+        raise Refusal(
+            'A forwarded mail plays nothing. Send "waiting", and use Reply on the answer.'
+        )
+    if len(lines) > MAX_LINES:
+        raise Refusal(f"Send {MAX_LINES} lines at most in one reply.")
+
+
+def _run(request: Request, shown: Shown, lines: list[_Line]) -> _Report:
+    request.echo, report = Echo.GATHERED, _Report()
+    acted_on: set[int] = set()
+    for number, (named, text, _) in enumerate(lines, 1):
+        if named and not text:  # as the button prepared it
+            continue
+        where = f"Line {number}" + (f", {named.game} {named.board}" if named else "")
+        try:
+            if not named:
+                raise Refusal(
+                    "It does not start with a game and a board of yours, so it was neither played "
+                    "nor passed on."
+                )
+            with request.home.db.transaction():
+                outcome = _act(request, shown, matches.by_id(named.home, named.id), text, acted_on)
+        except REFUSALS as error:
+            report.failed = True
+            report.blocks += paragraphs(f"{where}: FAILED.", *explain(request, error, None))
+        else:
+            report.done.append(f"{named.game} {named.board}")
+            report.blocks += paragraphs(f"{where}: {outcome}.")
+    return report
+
+
+def _act(request: Request, shown: Shown, match: Match, text: str, acted_on: set[int]) -> str:
+    """Do what one line says, and return a few words for the report."""
+    assert request.user and request.token
+    if match.id not in shown.states:
+        raise Refusal("The mail that you answered did not show that board.")
+    player, (word, _, words) = Player(request.user, request), text.partition(" ")
+    if word.lower().rstrip(":") == "chat" and (words := comment_from(request, words)):
+        perform(match, player, turns.Say(words))
+        return "your words were passed on"
+    if text.lower().removesuffix(".") == "rematch" and match.position.over:
+        if not request.token.for_account:
+            raise Refusal('That mail is too old for this. "help rematch" has the command.')
+        again = rematches.running(match) or rematches.start(match, player)
+        return f"the rematch is {again.title}"
+    if match.id in acted_on:
+        raise Refusal("An earlier line was for that board too, and that one stands.")
+    match.require_in_play()
+    if shown.states[match.id] != tokens.state_of(match):
+        raise Refusal("That board is not as the mail that you answered showed it.")
+    words_of_move = text.removesuffix(".").split()
+    call = Call(request, VERBS["move"], match.setup.game, {}, words_of_move, [])
+    call.match_named = match
+    move.take_turn(call, match.position.turn)
+    acted_on.add(match.id)
+    return "done"
+
+
+def _answer(request: Request, user: User, shown: Shown, report: _Report) -> None:
+    request.what = f"a reply to waiting by {user.name} ({'; '.join(report.done)})"
+    request.outcome = Outcome.DONE if report.done else Outcome.REFUSED
+    if not report.blocks:
+        report.failed, report.blocks = True, paragraphs("No line had a move after its board.")
+    if shown.quiet and user.mail is Mailing.DAILY and not report.failed:
+        return  # tomorrow's mail tells of it
+    draft = waiting_mail.draft(request.home, user, report.blocks)
+    request.tell(user, replace(draft, subject=f"{draft.subject} Error") if report.failed else draft)

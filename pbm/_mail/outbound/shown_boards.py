@@ -1,0 +1,40 @@
+"""Which positions each "PBM Waiting" showed. Its token has room for one mark, which leads here."""
+
+import json
+import secrets
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pbm._accounts.users import User
+from pbm._home import Home
+
+
+class Shown(NamedTuple):
+    #: By match id, what `tokens.state_of` gave; "" if the mail told news, but had no board to play.
+    states: Mapping[int, str]
+    #: It was a daily mail that left out no board, so a reply with no fault needs no answer.
+    quiet: bool
+
+
+def remember(home: Home, user: User, shown: Shown) -> str:
+    """The mark is random, so that no mail from before a restore leads to a later one."""
+    mark, states = secrets.token_hex(4), json.dumps(list(shown.states.items()))
+    sql = "INSERT INTO shown_boards VALUES (?, ?, ?, ?, ?)"
+    home.db.run(sql, user.id, mark, states, shown.quiet, home.now())
+    return mark
+
+
+def recall(home: Home, user: User, mark: str) -> Shown:
+    """A mail that has been forgotten showed nothing."""
+    sql = "SELECT states, quiet FROM shown_boards WHERE user_id = ? AND mark = ?"
+    states, quiet = home.db.one(sql, user.id, mark) or ("[]", False)
+    return Shown(dict(json.loads(states)), bool(quiet))
+
+
+def forget(home: Home, user: User) -> None:
+    home.db.run("DELETE FROM shown_boards WHERE user_id = ?", user.id)
+
+
+def expire(home: Home, before: float, most: int) -> None:
+    old = "rowid IN (SELECT rowid FROM shown_boards WHERE at < ? LIMIT ?)"
+    home.db.table("shown_boards").delete_where(old, (before, most))

@@ -1,0 +1,72 @@
+"""The letter "PBM Waiting": every board that waits for a player, and all their held news."""
+
+import logging
+from collections.abc import Sequence
+
+from pbm._accounts.users import User
+from pbm._errors import TryLater, where_raised
+from pbm._home import Home
+from pbm._mail.outbound import held_news, shown_boards, tokens
+from pbm._mail.outbound.drafts import Draft
+from pbm._mail.outbound.shown_boards import Shown
+from pbm._matches.match import Match, by_id
+from pbm._matches.telling import turn_tag
+from pbm._matches.waiting import waits_on
+from pbm._views import boards, waiting
+from pbm._views.blocks import Block, Heading, paragraphs
+from pbm._views.landmarks import WAITING_OPENING
+from pbm._views.matches import MatchView, Viewer, match_view
+
+log = logging.getLogger("pbm")
+
+SUBJECT = "PBM Waiting"
+MOST_BOARDS = 30
+#: Characters of diagrams, so that Gmail does not clip the mail at 102 kB.
+_MOST_DRAWN = 40_000
+
+
+def draft(home: Home, user: User, report: Sequence[Block] = (), *, daily: bool = False) -> Draft:
+    """Only for that player's own addresses. The news in it is held no longer, so it must be sent.
+
+    `report` says what came of their last reply.
+    """
+    waits, with_news = waits_on(home, user), held_news.matches_of(home, user)
+    states: dict[int, str] = {}
+    sections: list[Block] = []
+    shown, drawn, secret = 0, 0, False
+    waiting_ids = {wait.match.id for wait in waits}
+    others = [by_id(home, match_id) for match_id in with_news if match_id not in waiting_ids]
+    for match in [*(wait.match for wait in waits), *others]:
+        playable = match.id in waiting_ids and shown < MOST_BOARDS and drawn < _MOST_DRAWN
+        shown += playable
+        if not (playable or match.id in with_news):
+            continue
+        if not (view := _view(match, user)):
+            sections += paragraphs(f"A fault in the server hides {match.game} {match.board}.")
+            continue
+        sections += waiting.board(view) if playable else waiting.news(view)
+        states[match.id] = tokens.state_of(match) if playable else ""
+        drawn += len(view.position.diagram) * playable
+        secret = secret or view.private or bool(boards.secrets(view))
+    return Draft(
+        SUBJECT,
+        [Heading(WAITING_OPENING), *report, *waiting.overview(user.name, waits, shown), *sections],
+        state=shown_boards.remember(home, user, Shown(states, daily and shown == len(waits))),
+        urgent=bool(waits),
+        secret=secret or bool(report),
+        tells=tuple(turn_tag(w.seat) for w in waits if w.seat.due and states.get(w.match.id)),
+    )
+
+
+def _view(match: Match, user: User) -> MatchView | None:
+    """None if the game's plugin fails, which must not cost the player their other boards."""
+    seat = next((seat for seat in match.seats if seat.user_id == user.id), None)
+    viewer = Viewer.player(seat) if seat else Viewer(user.id)
+    try:
+        with match.home.db.transaction():
+            return match_view(match, viewer, held_news.take(match, viewer))
+    except TryLater:
+        raise
+    except Exception as error:
+        log.error("match %d cannot be shown: %s", match.id, where_raised(error))
+        return None

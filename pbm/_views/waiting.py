@@ -1,0 +1,100 @@
+"""Many boards in one letter: those that wait for a player, and the news of their others."""
+
+from collections.abc import Sequence
+from math import inf
+
+from pbm._matches.match import State
+from pbm._matches.offers import terms
+from pbm._matches.waiting import Wait
+from pbm._text import counted, duration
+from pbm._views import boards, wording
+from pbm._views.blocks import (
+    Block,
+    Buttons,
+    Command,
+    Diagram,
+    Heading,
+    Paragraph,
+    Table,
+    buttons,
+    group,
+    paragraphs,
+)
+from pbm._views.matches import MatchView
+
+
+def overview(name: str, waits: Sequence[Wait], shown: int) -> list[Block]:
+    """The first `shown` of them have their boards below."""
+    if not waits:
+        return paragraphs(f"No board waits for you, {name}.")
+    rows = [(f"{w.match.game} {w.match.board}", _others(w), _deadline(w)) for w in waits]
+    # Nothing here is a whole line with a move, so a quote that is taken for new text plays nothing.
+    lines = "\n".join(f"{w.match.game} {w.match.board} " for w in waits[:shown] if w.seat.due)
+    first = waits[0].match
+    return paragraphs(
+        f"{counted(len(waits), 'board')} wait{'s' * (len(waits) == 1)} for you, {name}.",
+        Table(["Board", "With", "Time left"], rows),
+        group(
+            "Reply with one line for each board that you move on, in this form:",
+            Command(f"{first.game} {first.board} MOVE"),
+            'In place of a move: accept, reject, resign, propose, undo, or "chat" and your words.',
+            *[Buttons([("Write my moves", lines)])] * bool(lines),
+        ),
+        f"The first {shown} are below. The answer to your reply has more." * (shown < len(waits)),
+    )
+
+
+def _others(wait: Wait) -> str:
+    return ", ".join(seat.name for seat in wait.match.seats if seat.number != wait.seat.number)
+
+
+def _deadline(wait: Wait) -> str:
+    if wait.left != inf:
+        return duration(wait.left)
+    return "no limit" if wait.seat.due and not wait.match.paused else "an offer"
+
+
+def board(view: MatchView) -> list[Block]:
+    """A board that the reader can act on."""
+    own, place = view.own, f"{view.game} {view.board}"
+    example = own.example if own and own.due else None
+    blocks = paragraphs(
+        Heading(view.title),
+        _notices(view),
+        *boards.position(view.position),
+        *_words_and_secrets(view),
+        example and f'A move looks like {example}. "{view.game} help" has the rules.',
+    )
+    if own and (offer := view.offer) and own.name in offer.waits_for:
+        answers = buttons(("Accept", f"{place} accept"), ("Reject", f"{place} reject"))
+        blocks.append(
+            group(f'{offer.by} proposes {terms(offer.turns)}: "accept" or "reject".', answers)
+        )
+    return blocks
+
+
+def news(view: MatchView) -> list[Block]:
+    """What has happened on a board. It has no diagram, unless the game is over."""
+    over = view.state is State.OVER
+    ratings = ", ".join(f"{name} {before} -> {after}" for name, (before, after) in view.ratings)
+    blocks = paragraphs(
+        Heading(view.title),
+        "\n".join(filter(None, [_notices(view), *view.position.news])),
+        boards.standing(view.position.standing),
+        ratings and f"Ratings: {ratings}.",
+        Diagram(view.position.diagram) if over else None,
+        *_words_and_secrets(view),
+    )
+    if over and view.own:
+        again = f"{view.game} {view.board} rematch"
+        blocks.append(group(f'To play again, reply "{again}".', buttons(("Rematch", again))))
+    return blocks
+
+
+def _notices(view: MatchView) -> str:
+    return "\n".join(filter(None, map(wording.notice, view.facts)))
+
+
+def _words_and_secrets(view: MatchView) -> list[Block]:
+    own = boards.secrets(view)
+    return paragraphs(*boards.comments(view), Paragraph("\n".join(own), "  ") if own else None)

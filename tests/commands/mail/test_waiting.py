@@ -1,0 +1,138 @@
+"""`waiting`, and replies to it."""
+
+import pytest
+
+from pbm._mail.outbound import waiting_mail
+from tests.support.games import legal, play
+from tests.support.readers import boards_in, prose
+
+
+@pytest.fixture
+def mail(club):
+    """Alice's list, with three boards."""
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "octex challenge alice carol -forfeittime=3")
+    club.mail("alice", "octrix challenge alice bob -forfeittime=0")
+    club.mail("alice", "octi challenge bob alice")
+    return club.mail("alice", "waiting").only
+
+
+def turns(club):
+    return [club.match(board=board).turn for board in (101, 102)]
+
+
+def test_the_nearest_deadline_comes_first_and_each_has_its_board(club, mail):
+    assert mail.subject == "PBM Waiting"
+    assert boards_in(mail) == [("octex", 102), ("octex", 101), ("octrix", 101)]
+    position = club.match("octrix").position
+    assert position.game.diagram(position.view) in mail.text
+    assert "No board waits" in club.mail("carol", "waiting").only.text
+
+
+def test_it_goes_only_to_the_players_own_addresses(make_club):
+    club = make_club("")
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "octex note 101 $ME", "my plan")
+    for _ in range(2):
+        post = club.mail("bob", "waiting alice")
+        assert "my plan" in post.to("alice").text and "my plan" not in post.to("bob").text
+    club.mail("bob", "waiting alice").assert_refused("has been sent that today")
+    club.mail("nobody", "waiting").assert_refused("Your address has no account")
+
+
+def test_one_reply_moves_in_many_games_and_one_mail_answers(club, mail):
+    card = legal(club, "alice", "octrix")
+    post = club.reply(mail, f"octex 101 e5x/\n\nOctex Board 102: A1X/.\noctrix 101 {card}")
+    assert turns(club) == [2, 2] and club.match("octrix").seats[0].face_down == card
+    assert prose(post.assert_accepted().to("alice")).count(": done.") == 3
+    assert card not in post.to("bob").text
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("octex 101 e4x/", "Line 1, octex 101: FAILED"),
+        ("octx 101 e5x/", "neither played nor passed on"),
+        ("101 e5x/", "neither played nor passed on"),
+        ("octex 101 e5x/ or a1x/", "FAILED"),
+        ("octex 999 e5x/", "neither played nor passed on"),
+        ("octi 101 resign", "did not show that board"),
+        ("my Secret-password", "neither played nor passed on"),
+    ],
+)
+def test_a_slip_stops_only_its_own_line(club, mail, line, reason):
+    refusal = club.reply(mail, f"{line}\n- 102 e5x/").assert_refused(reason)
+    assert turns(club) == [1, 2] and club.match("octi").state == "playing"
+    assert "Secret" not in refusal.text
+    club.reply(refusal, "octex 101 e5x/").assert_accepted()
+
+
+def test_a_line_never_plays_on_a_position_that_the_mail_did_not_show(club, mail):
+    play(club, "alice")
+    play(club, "bob")
+    club.reply(mail, "octex 101 e5x/").assert_refused("not as the mail that you answered showed it")
+    play(club, "bob", "octi")
+    club.reply(mail, f"octi 101 {legal(club, 'alice', 'octi')}").assert_refused("did not show")
+    club.mail("carol", "octex move 102 $ME propose")
+    club.reply(mail, "octex 102 accept").assert_refused("not as the mail")
+    assert turns(club) == [3, 1]
+
+
+def test_a_second_line_for_a_board_does_not_change_the_card(club, mail):
+    position = club.match("octrix").position
+    one, other, *_ = position.game.legal_moves(position.sides[0])
+    club.reply(mail, f"octrix 101 {one}\noctrix 101 {other}").assert_refused("An earlier line")
+    assert club.match("octrix").seats[0].face_down == one
+
+
+def test_a_forward_or_another_address_plays_nothing(club, mail):
+    club.reply(mail, "octex 101 resign", sender="bob").assert_refused("at another address")
+    club.reply(mail, "octex 101 resign", prefix="Fwd: ").assert_refused("forwarded mail")
+    assert club.match().state == "playing"
+
+
+def test_the_mail_itself_plays_nothing_if_a_client_quotes_it_without_marks(club, mail):
+    club.mail("bob", "octex chat 101 $ME", "octex 102 resign")
+    club.mail("alice", "set $ME mail daily")
+    club.mail("bob", "octex chat 101 $ME", "octex 102 resign")
+    digest = club.wait(1).to("alice")
+    for top in ("", "octex 101 e5x/\n"):
+        club.mail("alice", "Re: PBM Waiting", top + digest.text, In_Reply_To=digest.message_id)
+    assert turns(club) == [2, 1] and club.match(board=102).state == "playing"
+
+
+def test_offers_wait_too_and_words_can_be_sent(club, mail):
+    club.mail("bob", "octi move 101 $ME propose")
+    mail = club.mail("alice", "waiting").only
+    assert boards_in(mail)[-1] == ("octi", 101)
+    post = club.reply(mail, "octex 101 \nocti 101 accept\noctex 102 chat Back on Monday")
+    assert club.match("octi").verdict == "drawn"
+    assert "Back on Monday" in post.assert_accepted().to("carol").text
+    assert "The game is over: drawn" in post.to("alice").text
+
+
+def test_with_one_board_a_move_alone_will_do(club):
+    club.mail("alice", "octex challenge alice bob")
+    club.reply(club.mail("alice", "waiting").only, "e5x/").assert_accepted()
+    assert club.match().turn == 2
+
+
+def test_boards_that_did_not_fit_cannot_be_played_until_they_are_shown(club, mail, monkeypatch):
+    monkeypatch.setattr(waiting_mail, "MOST_BOARDS", 1)
+    mail = club.mail("alice", "waiting").only
+    assert len(boards_in(mail)) == 3
+    refusal = club.reply(mail, "octex 102 e5x/\noctex 101 e5x/").assert_refused("did not show")
+    club.reply(refusal, "octex 101 e5x/").assert_accepted()
+
+
+def test_a_restore_voids_it(club, mail):
+    with club.db.transaction():
+        club.home.begin_era()
+    club.reply(mail, "octex 101 e5x/").assert_refused("not as the mail")
+
+
+def test_one_broken_game_does_not_hide_the_others(club, mail, monkeypatch):
+    monkeypatch.setattr(club.match("octrix").setup.game, "diagram", lambda *_: 1 / 0)
+    mail = club.mail("alice", "waiting").only
+    assert "A fault in the server hides octrix 101" in mail.text
+    club.reply(mail, "octex 101 e5x/").assert_accepted()
