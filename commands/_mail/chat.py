@@ -1,8 +1,9 @@
 """Words for other players."""
 
-from pbm._accounts import addresses, blocking, rations, users
+from pbm._accounts import addresses, blocking, shared_rations, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
+from pbm._mail.inbound import quota_share
 from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import notice
 from pbm._matches.turns import Say
@@ -47,8 +48,8 @@ def message(call: Call) -> None:
     players = [users.active(call.home, name, f"Recipient {n}") for n, name in enumerate(names, 1)]
     if not players or any(user.id == HOUSE for user in players):
         raise Refusal("Name a person to write to. The house reads no mail.")
-    if not rations.allow(
-        call.home, f"messages {call.user.id}", MESSAGES_PER_DAY, DAY, len(players)
+    if not shared_rations.allow(
+        call.home, call.user, "messages", MESSAGES_PER_DAY, DAY, len(players)
     ):
         raise Refusal(f"You may send {MESSAGES_PER_DAY} messages a day. Try again tomorrow.")
     footer = f"To answer, send the Subject: message USER PASSWORD {call.user.name}"
@@ -63,8 +64,10 @@ def broadcast(call: Call) -> None:
     if not addresses.confirmed(home, user.id):
         raise Refusal("A broadcast needs a confirmed address. Reply to this mail to confirm yours.")
     most = home.settings.limits.broadcasts_per_week
-    if not rations.allow(home, f"broadcasts {user.id}", most, 7 * DAY):
-        raise Refusal(f"Each player may send {counted(most, 'broadcast')} a week.")
+    if not shared_rations.allow(home, user, "broadcasts", most, 7 * DAY):
+        raise Refusal(f"Each mailbox may send {counted(most, 'broadcast')} a week.")
     players = [other for other in users.everyone(home) if other.broadcasts and other.id != user.id]
+    if len(players) > quota_share.open_room(home) and not quota_share.is_established(home, user):
+        raise Refusal("The server has too little mail left today for a new player's broadcast.")
     _pass_on(call, "Broadcast", players, "To get no more: set USER PASSWORD broadcasts off")
     call.answer("Broadcast sent", "Your broadcast is on its way.")

@@ -6,7 +6,7 @@ from functools import partial
 
 from pbm._accounts import passwords, users
 from pbm._errors import Refusal
-from pbm._mail.inbound import login
+from pbm._mail.inbound import address_claims, login, rate_limits
 from pbm._mail.inbound.request import Request
 from pbm.commands._mail import grammar, multiple
 from pbm.commands._mail.table import Call
@@ -31,6 +31,9 @@ def _work_for(call: Call, chosen: dict[str, str]) -> Iterator[Work]:
     name, typed, new = call.slots["USER"], call.passwords[0], call.slots.get("NEW")
     if call.verb.name == "signup":
         users.require_free_name(call.home, name)
+        address_claims.require_room_for_account(call.request, call.words)
+        if not chosen and (reason := rate_limits.why_spent(call.request)):
+            raise Refusal(reason)
         new = typed
     elif name.lower() not in chosen:
         yield from _check(call, users.named(call.home, name), typed)

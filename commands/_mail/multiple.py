@@ -26,6 +26,7 @@ def multiple(call: Call) -> None:
     request, lines = call.request, lines_in(call.request)
     done: list[str] = []
     failure: list[Block] = []
+    changes = _any_changes(request, lines)
     for line in lines:
         each = None
         try:
@@ -36,7 +37,7 @@ def multiple(call: Call) -> None:
                 raise Refusal(
                     f"One mail gets about {MAX_ANSWERS} answers. Send the rest in another."
                 )
-            run(each, "")
+            run(each, "", beside_changes=changes)
         except REFUSALS as error:
             failure = explain(request, error, each)
             break
@@ -51,6 +52,13 @@ def multiple(call: Call) -> None:
     report.append(f"Line {len(done) + 1}: FAILED, and changed nothing.")
     report += [f"Line {number}: not tried." for number in range(len(done) + 2, len(lines) + 1)]
     call.answer("Multiple Error", REFUSAL_OPENING, "\n".join(report), *failure)
+
+
+def _any_changes(request: Request, lines: list[str]) -> bool:
+    try:
+        return any(parse(request, line).verb.changes for line in lines)
+    except Refusal:  # no line after that one is run
+        return False
 
 
 def lines_in(request: Request) -> list[str]:

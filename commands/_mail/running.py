@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pbm._errors import Refusal
-from pbm._mail.inbound import seen
+from pbm._mail.inbound import rate_limits, seen
 from pbm._mail.inbound.login import log_in
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import board_mail
@@ -19,8 +19,11 @@ from pbm.commands._mail.table import Call, WrongShape
 REFUSALS = (Refusal, IllegalMove)
 
 
-def run(call: Call, body: str) -> None:
-    """Do all of the command, or raise one of REFUSALS and do none of it."""
+def run(call: Call, body: str, *, beside_changes: bool = False) -> None:
+    """Do all of the command, or raise one of REFUSALS and do none of it.
+
+    `beside_changes`: another command in the same mail changes something.
+    """
     request, verb = call.request, call.verb
     request.match_id = None
     request.what = f"{call.game_named.name} {verb.name}" if call.game_named else verb.name
@@ -30,6 +33,8 @@ def run(call: Call, body: str) -> None:
         if call.passwords and verb.name != "signup":
             log_in(request, call.slots["USER"], call.passwords[0], or_code="OLD" in call.slots)
             request.what += f" by {call.user.name}"
+        if verb.name != "multiple":  # each of its lines comes here too
+            rate_limits.require_room(request, changes=verb.changes or beside_changes)
         if verb.changes:
             _refuse_repeat(call)
             call.comment = comments.comment_from(request, body, call.passwords)

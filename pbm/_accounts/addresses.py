@@ -45,6 +45,12 @@ def owners(home: Home, address: str) -> list[int]:
     return home.db.column(sql, address, Trust.ASKED)
 
 
+def anyone_confirmed(home: Home, joined_by: float) -> bool:
+    """Whether any player who had joined by then has a confirmed address."""
+    sql = "SELECT 1 FROM users JOIN addresses ON user_id = id WHERE joined <= ? AND state = ?"
+    return bool(home.db.value(sql, joined_by, Trust.CONFIRMED))
+
+
 def has_room_for(home: Home, address: str, user_id: int = 0) -> bool:
     """Whether that mailbox may have this account, or a new one, beside those that it has."""
     mailbox = mailbox_of(address)

@@ -1,6 +1,16 @@
 """Counts that expire, for rations and streaks. A period starts with its first count."""
 
+from typing import NamedTuple
+
 from pbm._home import Home
+
+
+class Ration(NamedTuple):
+    key: str
+    most: float
+    period: float
+    #: What to say when it is spent.
+    reason: str
 
 
 def count(home: Home, key: str) -> int:
@@ -29,11 +39,16 @@ def clear(home: Home, key: str) -> None:
     home.db.run("DELETE FROM counters WHERE key = ?", _stored(home, key))
 
 
-def allow(home: Home, key: str, most: int, period: float, more: int = 1) -> bool:
+def allow(home: Home, key: str, most: float, period: float, more: int = 1) -> bool:
     """Take from a ration, if any is left or the settings lift every rate cap."""
     if not home.settings.limits.mails_per_hour:
         return True
-    return count(home, key) < most and bool(add(home, key, period, more))
+    return not is_spent(home, key, most) and bool(add(home, key, period, more))
+
+
+def is_spent(home: Home, key: str, most: float) -> bool:
+    """Whether `allow` would say no."""
+    return bool(home.settings.limits.mails_per_hour) and count(home, key) >= most
 
 
 def expire(home: Home, most: int) -> None:

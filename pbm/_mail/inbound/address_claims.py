@@ -5,39 +5,64 @@ from collections.abc import Sequence
 from pbm._accounts import addresses, rations
 from pbm._accounts.addresses import Trust
 from pbm._accounts.users import User
+from pbm._address_syntax import mailbox_of
+from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import letters
+from pbm._mail.outbound import confirmations
 from pbm._mail.outbound.drafts import notice
-from pbm._text import DAY, HOUR
+from pbm._text import DAY, counted, listed
+
+SIGNUP_DAYS = 30
+
+
+def require_room_for_account(request: Request, words: Sequence[str]) -> None:
+    """Refuse now what `claim` would refuse a new account, before its password's costly hash."""
+    home, most = request.home, request.home.settings.limits.accounts_per_address
+    if most and rations.is_spent(home, _signups(request), most):
+        raise Refusal(
+            f"One mailbox may make {counted(most, 'account')} in {SIGNUP_DAYS} days. "
+            'For a lost password, send "reset USER". The moderator can add more players.'
+        )
+    if request.sender in addresses.tidy(home, words or [request.sender]):
+        _require_room(request, 0)
+
+
+def _signups(request: Request) -> str:
+    """Counted by itself, as accounts can be closed, or moved to other addresses."""
+    return f"signups {mailbox_of(request.sender)}"
+
+
+def _require_room(request: Request, user_id: int) -> None:
+    if not addresses.has_room_for(request.home, request.sender, user_id):
+        most = request.home.settings.limits.accounts_per_address
+        raise Refusal(
+            f"One mailbox may have {counted(most, 'account')}, and yours has. "
+            'For a lost password, send "reset USER". The moderator can add more players.'
+        )
 
 
 def claim(request: Request, user: User, words: Sequence[str]) -> int:
     """Give the account these addresses, or the sender's. Returns how many have yet to agree."""
     home = request.home
     before = addresses.states(home, user.id)
+    if not before:
+        require_room_for_account(request, words)
+        rations.add(home, _signups(request), SIGNUP_DAYS * DAY)
     wanted = {}
     for address in addresses.tidy(home, words or [request.sender]):
         wanted[address] = before.get(address, Trust.ASKED)
         if wanted[address] is Trust.ASKED and address == request.sender:
+            _require_room(request, user.id)
             wanted[address] = Trust.UNCONFIRMED
     addresses.assign(home, user, wanted)
     asked = [address for address, trust in wanted.items() if trust is Trust.ASKED]
     if len(asked) == len(wanted):  # a mistyped address must not cut the player off
         kept = {address: trust for address, trust in before.items() if trust is not Trust.ASKED}
         addresses.keep_as_stopgap(home, user, kept)
-    draft = notice(
-        "Please confirm your address",
-        f'Somebody asked this game server to send the mail of the player "{user.name}" to this '
-        "address.",
-        "If that was you, reply to this mail: any words will do. If not, do nothing, and you will "
-        "hear no more from us.",
-    )
-    strangers = home.settings.limits.strangers_per_hour
-    for address in asked:
-        if (
-            address not in before
-            and rations.allow(home, f"asked {address}", 1, 30 * DAY)
-            and rations.allow(home, "confirmation requests", strangers, HOUR)
-        ):
-            letters.send(home, address, draft, user)
+    if unsent := [address for address in asked if not confirmations.ask(home, address, user)]:
+        text = (
+            f"The request to confirm {listed(unsent)} cannot be sent just now. Send "
+            '"change address" again later, or send it from there, which needs no request.'
+        )
+        request.answer(notice("Confirmation request not sent", text))
     return len(asked)

@@ -123,12 +123,10 @@ def _answer(request: Request, answerer: Answerer) -> None:
     if token and token.sealed and addresses.confirm(home, request.sender, token.user_id):
         request.confirmed = True
         outbox.release(home, request.sender)
-    stranger = not addresses.owners(home, request.sender)
     try:
-        with home.db.transaction():
+        with home.db.transaction(), rate_limits.rationed(request):
             bounces.forgive(home, request.sender)
             answerer(request)
-            rate_limits.ration(request, stranger)
     except rate_limits.Silence as silence:
         request.silenced = str(silence)
     if request.wrong_guess:

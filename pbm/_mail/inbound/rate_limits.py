@@ -1,8 +1,16 @@
 """When to keep quiet: rations for each sender and for strangers, and an end to mail loops."""
 
-from pbm._accounts import rations
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from pbm._accounts import addresses, rations, shared_rations, users
+from pbm._accounts.rations import Ration
+from pbm._address_syntax import mailbox_of
 from pbm._errors import TryLater
+from pbm._mail.inbound import quota_share
 from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import outbox
 from pbm._text import DAY, HOUR
 
 REFUSALS_IN_A_ROW = 10
@@ -12,33 +20,69 @@ class Silence(Exception):
     """The mail gets no answer. The message says why, for the log."""
 
 
-def ration(request: Request, stranger: bool) -> None:
-    """Charge for the answers just written. Raising takes them back, with the whole command."""
-    home, limits = request.home, request.home.settings.limits
+def why_spent(request: Request) -> str:
+    """Why the sender, as far as they have been vouched for, can be given nothing now; or ""."""
+    home = request.home
+    if not home.settings.limits.mails_per_hour:
+        return ""
+    stranger = not addresses.owners(home, request.sender)
+    for each in (*_hourly(request, stranger), *quota_share.rations_of(request)):
+        if rations.is_spent(home, each.key, each.most):
+            return each.reason
+    return ""
+
+
+def require_room(request: Request, *, changes: bool) -> None:
+    """To be called before a command's work, once it is known who asks."""
+    if reason := why_spent(request):
+        raise _stop(reason, changes)
+
+
+@contextmanager
+def rationed(request: Request) -> Iterator[None]:
+    """Charge for the letters that the block writes. Raising takes them back, and the command."""
+    home = request.home
+    if not home.settings.limits.mails_per_hour:
+        yield
+        return
+    stranger = not addresses.owners(home, request.sender)
+    request.crowded, waiting = quota_share.open_room(home) <= 0, outbox.count(home)
+    if request.token and request.token.user_id in addresses.owners(home, request.sender):
+        # A reply may be a move, whatever its Subject.
+        player = users.by_id(home, request.token.user_id)
+        require_room(replace(request, user=player), changes=True)
+    yield
     if request.outcome is Outcome.IGNORED:
         return
-    if limits.mails_per_hour:
-        _end_loops(request)
+    _end_loops(request)
+    answers, letters = max(1, request.answers), max(1, outbox.count(home) - waiting)
+    charges = [(each, answers) for each in _hourly(request, stranger)]
+    charges += [(each, letters) for each in quota_share.rations_of(request)]
+    for each, amount in charges:
+        if not rations.allow(home, each.key, each.most, each.period, amount):
+            raise _stop(each.reason, request.outcome is Outcome.DONE)
+
+
+def _stop(reason: str, changes: bool) -> Exception:
+    """What would have changed something waits with the sender's mail server instead."""
+    return TryLater(reason) if changes else Silence(reason)
+
+
+def _hourly(request: Request, stranger: bool) -> Iterator[Ration]:
+    home, limits, user = request.home, request.home.settings.limits, request.user
     # Anyone can forge a From, so what a password or a token vouched for is counted apart.
-    sender = f"user {request.user.id}" if request.user else f"from {request.sender}"
-    answers = max(1, request.answers)
-    if not rations.allow(home, f"hour {sender}", limits.mails_per_hour, HOUR, answers):
+    payers = shared_rations.payers(home, user) if user else [f"from {mailbox_of(request.sender)}"]
+    for payer in payers:
         reason = "this sender has had its answers for the hour"
-    elif (
-        stranger
-        and not request.user
-        and not rations.allow(home, "hour strangers", limits.strangers_per_hour, HOUR, answers)
-    ):
+        yield Ration(f"hour {payer}", limits.mails_per_hour, HOUR, reason)
+    if stranger and not user:
         reason = "strangers have had their answers for the hour"
-    else:
-        return
-    # What would have changed something waits with the sender's mail server instead.
-    raise TryLater(reason) if request.outcome is Outcome.DONE else Silence(reason)
+        yield Ration("hour strangers", limits.strangers_per_hour, HOUR, reason)
 
 
 def _end_loops(request: Request) -> None:
-    home = request.home
-    claimed, vouched = (f"refusals {kind} {request.sender}" for kind in ("claimed", "vouched"))
+    home, mailbox = request.home, mailbox_of(request.sender)
+    claimed, vouched = (f"refusals {kind} {mailbox}" for kind in ("claimed", "vouched"))
     if request.outcome is not Outcome.REFUSED:
         rations.clear(home, claimed)
         rations.clear(home, vouched)

@@ -35,6 +35,8 @@ class Request(Asker):
     reason: str = ""
     #: Why the sender gets no answer although one was written.
     silenced: str = ""
+    #: When it came, the share of the day's quota that is open to anyone had been used.
+    crowded: bool = False
 
     def act_as(self, user: User) -> None:
         if not user.is_active:

@@ -7,7 +7,7 @@ from pbm._accounts import rations
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.mail_log import Direction
-from pbm._mail.outbound import bounces, outbox
+from pbm._mail.outbound import bounces, confirmations, outbox
 from pbm._mail.outbound.outbox import Delivery
 from pbm._matches import telling
 from pbm._text import DAY, HOUR
@@ -39,12 +39,17 @@ class Attempt:
         return f"{self.fate}: {self.reason}" if self.reason else self.fate
 
 
+def relayed(home: Home) -> int:
+    """How much of the daily quota has been used."""
+    return rations.total(home, _RELAYED)
+
+
 def room_in_quota(home: Home, unrecorded: int) -> tuple[bool, bool]:
     """Whether the last day's mail leaves room for any letter, and for an urgent one."""
     relay = home.settings.relay
     if not (relay.host and relay.daily_quota):
         return True, True
-    left = relay.daily_quota - rations.total(home, _RELAYED) - unrecorded
+    left = relay.daily_quota - relayed(home) - unrecorded
     return left > int(relay.daily_quota * URGENT_SHARE), left > 0
 
 
@@ -59,6 +64,8 @@ def record(home: Home, attempt: Attempt) -> None:
         rations.add(home, f"{_RELAYED}{home.now() // HOUR:.0f}", DAY + HOUR)
     if not outbox.remove(home, delivery) or delivery.anonymous:
         return
+    if fate in (Fate.DEFERRED, Fate.REFUSED):
+        confirmations.note_undelivered(home, letter.to)
     summary = f"given up: {attempt.reason}" if fate is Fate.DEFERRED else attempt.summary
     mail_log.note(
         home, Direction.OUT, letter.to, letter.subject, summary, delivery.match_id, letter.reference

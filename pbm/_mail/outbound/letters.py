@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pbm._accounts import addresses, rations
 from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import User
+from pbm._address_syntax import mailbox_of
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format import tags
@@ -71,7 +72,9 @@ def _first_moment_allowed(home: Home, address: str, may_wait: bool) -> float | N
     now = home.now()
     for ahead in range(_DAYS_HELD if may_wait else 1):
         day = int(now // DAY) + ahead
-        if rations.allow(home, f"day {day} {address}", UNCONFIRMED_PER_DAY, (ahead + 1) * DAY):
+        if rations.allow(
+            home, f"day {day} {mailbox_of(address)}", UNCONFIRMED_PER_DAY, (ahead + 1) * DAY
+        ):
             return max(now, day * DAY)
     return None
 
