@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from pbm._home import Home
 from pbm._mail.format import tags
 from pbm._store.rows import Page
 
-_BOUNCED = "bounced"
+_SENT = "sent"
 
 
 class Direction(StrEnum):
@@ -22,6 +22,7 @@ class Direction(StrEnum):
 class Sent(NamedTuple):
     id: int
     address: str
+    tells: Sequence[str]
 
 
 def note(
@@ -32,12 +33,14 @@ def note(
     outcome: str,
     match_id: int | None = None,
     reference: str | None = None,
+    tells: Sequence[str] = (),
 ) -> None:
     """`what` and `outcome` must be our own words: an incoming Subject may hold a password."""
     home.db.run(
-        "INSERT INTO mail_log (at, direction, address, what, outcome, match_id, reference) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO mail_log (at, direction, address, what, outcome, match_id, reference, tells) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         *(home.now(), direction, address, what, tags.blot(outcome), match_id, reference),
+        ",".join(tells) or None,
     )
 
 
@@ -48,15 +51,33 @@ def last_mail_in(home: Home) -> float | None:
 
 
 def letter_with(home: Home, reference: str) -> Sent | None:
-    sql = "SELECT id, address FROM mail_log WHERE reference = ? ORDER BY id DESC"
-    row = home.db.one(sql, reference)
-    return Sent(*row) if row else None
+    sql = "SELECT id, address, tells FROM mail_log WHERE reference = ? ORDER BY id DESC"
+    if not (row := home.db.one(sql, reference)):
+        return None
+    return Sent(row["id"], row["address"], row["tells"].split(",") if row["tells"] else ())
 
 
-def mark_bounced(home: Home, letter: Sent) -> bool:
+def mark_returned(home: Home, letter: Sent, *, hard: bool) -> bool:
     """False if that was known already."""
-    sql = "UPDATE mail_log SET outcome = ?1 WHERE id = ?2 AND outcome <> ?1"
-    return home.db.run(sql, _BOUNCED, letter.id).rowcount > 0
+    sql = "UPDATE mail_log SET outcome = ? WHERE id = ? AND outcome = ?"
+    outcome = "bounced" if hard else "returned as not sent"
+    return home.db.run(sql, outcome, letter.id, _SENT).rowcount > 0
+
+
+def has_told(home: Home, tag: str) -> bool:
+    """Whether a letter with this clock's tag has left, and has not come back."""
+    sql = "SELECT 1 FROM mail_log WHERE instr(',' || tells || ',', ?) AND outcome = ?"
+    return bool(home.db.value(sql, f",{tag},", _SENT))
+
+
+def count_lost(home: Home, since: float) -> int:
+    """Letters that did not arrive, although their address is not known to be dead."""
+    sql = (
+        "SELECT count(*) FROM (SELECT * FROM mail_log ORDER BY id DESC LIMIT 10000) "
+        "WHERE direction = ? AND at BETWEEN ? AND ? "
+        "AND (outcome LIKE 'returned%' OR outcome LIKE 'refused%' OR outcome LIKE 'given up%')"
+    )
+    return int(home.db.value(sql, Direction.OUT, since, home.now()))
 
 
 def story(

@@ -8,10 +8,12 @@ REFERENCE_SUFFIX = ".pbm"
 
 @dataclass(frozen=True)
 class Bounce:
-    #: False for a delay, a full mailbox, or anything else that says nothing final of the address.
+    #: It plainly says that there is no such address.
     hard: bool
     #: The references of our letters that it quotes, without the suffix.
     references: tuple[str, ...]
+    #: The letter has arrived, or is still on its way.
+    delayed: bool = False
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ def read_mail(
         addressed=tuple(addresses_in(f"{mail.header('to')},{mail.header('cc')}")),
         dated=_seconds(date),
         automatic=automatic,
-        bounce=read_bounce(mail, raw) if automatic == BOUNCE else None,
+        bounce=read_bounce(mail) if automatic == BOUNCE else None,
         distrusted=bool(trusted_server) and is_distrusted(mail, trusted_server),
         suspect=spam.why_suspect(mail, sender, short_subject),
         has_files=spam.has_files(mail),

@@ -7,6 +7,7 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format.model import Bounce
 from pbm._mail.outbound import outbox
+from pbm._matches import telling
 from pbm._store.rows import Page
 from pbm._text import DAY
 
@@ -25,15 +26,24 @@ def attribute(home: Home, bounce: Bounce) -> str | None:
     """Charge a bounce to the letter that it quotes, if any, and say what came of that."""
     for reference in bounce.references:
         if letter := mail_log.letter_with(home, reference):
-            if not bounce.hard:
+            if bounce.delayed:
                 return f"mail to {letter.address} met a passing fault"
-            if mail_log.mark_bounced(home, letter):  # each letter counts once
-                count_hard(home, letter.address)
-            return f"mail to {letter.address} bounced"
+            if mail_log.mark_returned(home, letter, hard=bounce.hard):  # each letter counts once
+                _undo(home, letter, hard=bounce.hard)
+            return f"mail to {letter.address} {'bounced' if bounce.hard else 'was not sent'}"
         # A local mail server can bounce a letter faster than the courier records it.
         if outbox.holds(home, reference):
             raise TryLater("The letter that it quotes is not recorded as sent yet.")
     return None
+
+
+def _undo(home: Home, letter: mail_log.Sent, *, hard: bool) -> None:
+    """Any clock that the letter started waits again, and has the letter written anew."""
+    if hard:
+        count_hard(home, letter.address)
+    for tag in letter.tells:
+        if not mail_log.has_told(home, tag):
+            telling.came_back(home, tag, retry_soon=not hard)
 
 
 def count_hard(home: Home, address: str) -> None:

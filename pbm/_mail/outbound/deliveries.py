@@ -1,5 +1,13 @@
-"""What became of a letter that was tried, and what follows from that."""
+"""What became of a letter that was tried, and what follows from that.
 
+No list of a relay's refusals is ever complete, so they are judged by behaviour. Unless it plainly
+says that there is no such user, a refusal only puts the letter off. When another letter gets
+through, those that were put off go *on trial*: they are tried again at once. The first to fail
+gets a *strike*, and that ends the trial, as the relay may just have reached a limit. Only a letter
+with enough strikes is ever dropped.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,8 +20,8 @@ from pbm._mail.outbound.outbox import Delivery
 from pbm._matches import telling
 from pbm._text import DAY, HOUR
 
+STRIKES = 3
 #: The waits double from two seconds up to an hour, so this many tries take about five days.
-#: Time in which no mail at all could leave is thus not counted.
 MAX_ATTEMPTS = 130
 #: The part of a daily quota that only turn mails may use.
 URGENT_SHARE = 0.2
@@ -24,8 +32,11 @@ _RELAYED = "relayed "
 class Fate(StrEnum):
     SENT = "sent"
     DEFERRED = "deferred"
+    #: For good, once the relay had seen the letter.
     REFUSED = "refused"
+    #: For good, when the relay had seen only the address.
     BOUNCED = "bounced"
+    NO_SUCH_USER = "no such user"
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,8 @@ class Attempt:
 
     @property
     def summary(self) -> str:
-        return f"{self.fate}: {self.reason}" if self.reason else self.fate
+        fate = Fate.BOUNCED if self.fate is Fate.NO_SUCH_USER else self.fate
+        return f"{fate}: {self.reason}" if self.reason else fate
 
 
 def relayed(home: Home) -> int:
@@ -53,11 +65,33 @@ def room_in_quota(home: Home, unrecorded: int) -> tuple[bool, bool]:
     return left > int(relay.daily_quota * URGENT_SHARE), left > 0
 
 
+def doubt(home: Home) -> str | None:
+    """Why the relay seems to be at fault: it refuses several addresses that have no strike."""
+    errors = outbox.unexplained_errors(home, 2)
+    return f"It refuses one address after another: {errors[0]}" if len(errors) > 1 else None
+
+
+def record_all(home: Home, attempts: Sequence[Attempt]) -> None:
+    for attempt in attempts:
+        record(home, attempt)
+    if any(attempt.fate is Fate.SENT for attempt in attempts):
+        outbox.begin_trial(home, STRIKES)
+
+
+def _is_kept(home: Home, attempt: Attempt) -> bool:
+    """Put a letter off, unless it has been shown never to get through."""
+    delivery, tries = attempt.delivery, attempt.delivery.attempts + 1
+    strikes = outbox.end_trial(home, delivery)
+    if strikes >= STRIKES and (attempt.fate is not Fate.DEFERRED or tries >= MAX_ATTEMPTS):
+        return False
+    wait = min(2**tries, outbox.LONGEST_WAIT)
+    outbox.put_off(home, delivery, home.now() + wait, attempt.reason)
+    return True
+
+
 def record(home: Home, attempt: Attempt) -> None:
     delivery, letter, fate = attempt.delivery, attempt.delivery.letter, attempt.fate
-    if fate is Fate.DEFERRED and delivery.attempts + 1 < MAX_ATTEMPTS:
-        wait = min(2 ** (delivery.attempts + 1), HOUR)
-        outbox.put_off(home, delivery, home.now() + wait, attempt.reason)
+    if fate not in (Fate.SENT, Fate.NO_SUCH_USER) and _is_kept(home, attempt):
         return
     if fate is Fate.SENT and home.settings.relay.daily_quota:
         # A count for each hour, as relays measure over the last 24.
@@ -68,9 +102,10 @@ def record(home: Home, attempt: Attempt) -> None:
         confirmations.note_undelivered(home, letter.to)
     summary = f"given up: {attempt.reason}" if fate is Fate.DEFERRED else attempt.summary
     mail_log.note(
-        home, Direction.OUT, letter.to, letter.subject, summary, delivery.match_id, letter.reference
+        *(home, Direction.OUT, letter.to, letter.subject, summary),
+        *(delivery.match_id, letter.reference, delivery.tells),
     )
-    if fate is Fate.BOUNCED:
+    if fate in (Fate.BOUNCED, Fate.NO_SUCH_USER):
         bounces.count_hard(home, letter.to)
     elif fate is Fate.SENT:
         for tag in delivery.tells:

@@ -15,20 +15,40 @@ from pbm._mail.format.model import Letter
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound.drafts import Draft
 from pbm._store.rows import Page
+from pbm._text import HOUR
 from pbm._views import blocks, text
 from pbm._views.blocks import Block, Quote
 
-_READY = "next_try <= ?1 AND urgent >= ?2 AND id NOT IN (SELECT value FROM json_each(?3))"
+LONGEST_WAIT = HOUR
+#: A trial shows something only while the other letter's success is fresh.
+_TRIAL_SECONDS = 300
+
+# A time that could not have been set before now was set while the system's clock was ahead.
+_DUE = f"(next_try <= ?1 OR iif(attempts, next_try - {LONGEST_WAIT}, written) > ?1 + 60)"
+_FREE = "urgent >= ?2 AND id NOT IN (SELECT value FROM json_each(?3))"
+_NOT_BUSY = "address NOT IN (SELECT value FROM json_each(?4))"
+# The relay may object to this one letter, so it no longer holds up those behind it.
+_ASIDE = "(strikes AND error LIKE '5%')"
 # The most pressing letter chooses the address, and that address's oldest letter goes.
 _NEXT = f"""
-    SELECT * FROM outbox WHERE {_READY} AND address = (
+    SELECT * FROM outbox WHERE {_DUE} AND {_FREE} AND address = (
         SELECT address FROM outbox AS letter
-        WHERE {_READY} AND address NOT IN (SELECT value FROM json_each(?4)) AND NOT EXISTS (
-            SELECT 1 FROM outbox
-            WHERE address = letter.address AND id < letter.id AND attempts AND next_try > ?1
+        WHERE {_DUE} AND {_FREE} AND {_NOT_BUSY} AND NOT EXISTS (
+            SELECT 1 FROM outbox WHERE address = letter.address AND id < letter.id
+            AND attempts AND NOT {_DUE} AND NOT {_ASIDE}
         )
         ORDER BY urgent DESC, id LIMIT 1
     ) ORDER BY id LIMIT 1
+"""
+_STRUCK = f"""
+    SELECT * FROM outbox WHERE attempts > 0 AND strikes AND {_DUE} AND {_FREE} AND {_NOT_BUSY}
+    ORDER BY strikes DESC, id LIMIT 1
+"""
+_PROBE = f"""
+    SELECT * FROM outbox WHERE (attempts OR {_DUE}) AND {_FREE} AND address = (
+        SELECT address FROM outbox WHERE (attempts OR {_DUE}) AND {_FREE} AND {_NOT_BUSY}
+        AND NOT strikes ORDER BY attempts > 0, next_try LIMIT 1
+    ) ORDER BY {_ASIDE}, id LIMIT 1
 """
 
 
@@ -58,6 +78,7 @@ class Delivery:
     secret: bool
     anonymous: bool
     attempts: int
+    strikes: int
     next_try: float
     error: str
 
@@ -83,10 +104,20 @@ def copies(home: Home, into: list[Letter]) -> Iterator[None]:
 
 
 def next_due(
-    home: Home, busy: Collection[str], done: Collection[int], *, urgent_only: bool
+    home: Home,
+    busy: Collection[str],
+    done: Collection[int],
+    *,
+    urgent_only: bool,
+    probing: bool = False,
 ) -> Delivery | None:
-    """The letter to send now, leaving out the `busy` addresses and the rows that are `done`."""
-    row = home.db.one(_NEXT, home.now(), urgent_only, json.dumps(done), json.dumps(busy))
+    """The letter to send now, leaving out the `busy` addresses and the rows that are `done`.
+
+    One with a strike goes first, so that it cannot keep being the one that meets a relay's limit.
+    `probing` is to learn whether the relay works: each address has its turn, new letters first.
+    """
+    values = (home.now(), urgent_only, json.dumps(done), json.dumps(busy))
+    row = home.db.one(_STRUCK, *values) or home.db.one(_PROBE if probing else _NEXT, *values)
     return _delivery(row) if row else None
 
 
@@ -105,7 +136,7 @@ def holds(home: Home, reference: str) -> bool:
 
 
 def holds_tag(home: Home, tag: str) -> bool:
-    sql = "SELECT 1 FROM outbox WHERE instr(',' || tells || ',', ?)"
+    sql = f"SELECT 1 FROM outbox WHERE instr(',' || tells || ',', ?) AND NOT {_ASIDE}"
     return bool(home.db.value(sql, f",{tag},"))
 
 
@@ -115,6 +146,21 @@ def count(home: Home) -> int:
 
 def count_put_off(home: Home, written_before: float) -> int:
     return home.db.table("outbox").count_where("attempts > 0 AND written < ?", [written_before])
+
+
+def refusals(home: Home) -> list[str]:
+    """The relay's words on each letter that it has refused for good, and that still waits."""
+    return home.db.column("SELECT error FROM outbox WHERE attempts > 0 AND error LIKE '5%'")
+
+
+def unexplained_errors(home: Home, most: int) -> list[str]:
+    """One for each address that was refused, and that is not known to be at fault itself."""
+    return home.db.column(
+        "SELECT error FROM outbox WHERE attempts > 0 "
+        "AND address NOT IN (SELECT address FROM bouncing) "
+        "GROUP BY address HAVING NOT max(strikes OR on_trial) LIMIT ?",
+        most,
+    )
 
 
 def oldest(home: Home) -> float | None:
@@ -137,15 +183,40 @@ def remove(home: Home, delivery: Delivery) -> bool:
 
 def put_off(home: Home, delivery: Delivery, until: float, reason: str) -> None:
     """The letters behind it share the failure: they neither overtake it nor look forgotten."""
+    sql = "UPDATE outbox SET attempts = attempts + 1, next_try = ?, error = ? WHERE id = ?"
+    home.db.run(sql, until, reason, delivery.id)
     home.db.run(
-        "UPDATE outbox SET attempts = attempts + 1, next_try = ?, error = ? "
-        "WHERE address = ? AND id >= ? AND (attempts OR next_try <= ?)",
-        *(until, reason, delivery.letter.to, delivery.id, home.now()),
+        "UPDATE outbox SET attempts = attempts + 1, next_try = ?2, error = ?3, "
+        "(strikes, struck) = (SELECT strikes, struck FROM outbox WHERE id = ?4) "
+        f"WHERE address = ?5 AND id > ?4 AND (attempts OR {_DUE}) AND NOT {_ASIDE} "
+        f"AND (SELECT NOT {_ASIDE} FROM outbox WHERE id = ?4)",
+        *(home.now(), until, reason, delivery.id, delivery.letter.to),
     )
 
 
+def begin_trial(home: Home, enough_strikes: int) -> None:
+    """Make due what was put off. Strikes are an hour apart, so that one bad spell gives one."""
+    home.db.run(
+        "UPDATE outbox SET next_try = ?1, on_trial = 1 "
+        "WHERE attempts > 0 AND strikes < ?2 AND abs(?1 - struck) >= ?3",
+        *(home.now(), enough_strikes, HOUR),
+    )
+
+
+def end_trial(home: Home, refused: Delivery) -> int:
+    """Give the letter a strike if it was on trial, and say how many it has."""
+    home.db.run(
+        "UPDATE outbox SET strikes = strikes + 1, struck = ?1 "
+        "WHERE id = ?2 AND on_trial AND abs(?1 - next_try) < ?3",
+        *(home.now(), refused.id, _TRIAL_SECONDS),
+    )
+    home.db.run("UPDATE outbox SET on_trial = 0 WHERE attempts > 0 AND on_trial")
+    return home.db.value("SELECT strikes FROM outbox WHERE id = ?", refused.id) or 0
+
+
 def make_due(home: Home, delivery: Delivery) -> None:
-    home.db.table("outbox").update(delivery.id, {"next_try": home.now()})
+    sql = "UPDATE outbox SET next_try = min(next_try, ?) WHERE id = ?"
+    home.db.run(sql, home.now(), delivery.id)
 
 
 def retry_put_off(home: Home) -> int:
@@ -155,7 +226,7 @@ def retry_put_off(home: Home) -> int:
 
 def release(home: Home, address: str) -> None:
     """Let go what was held back while the address was unconfirmed."""
-    sql = "UPDATE outbox SET next_try = ? WHERE address = ? AND attempts = 0"
+    sql = "UPDATE outbox SET next_try = min(next_try, ?) WHERE address = ? AND attempts = 0"
     home.db.run(sql, home.now(), address)
 
 
@@ -211,5 +282,5 @@ def _delivery(row: sqlite3.Row) -> Delivery:
         *(row["id"], letter, content, row["match_id"], row["picture"]),
         row["tells"].split(",") if row["tells"] else (),
         *(bool(row["secret"]), bool(row["anonymous"])),
-        *(row["attempts"], row["next_try"], row["error"]),
+        *(row["attempts"], row["strikes"], row["next_try"], row["error"]),
     )

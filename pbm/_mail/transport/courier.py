@@ -8,6 +8,7 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from pbm._errors import describe
 from pbm._home import Home
@@ -68,8 +69,7 @@ class _Courier:
         self._exit = _way_out(home)
         self._painter = Painter(home)
         self._alarm = Alarm(home.db)
-        self._hold = Hold()
-        self._hold.reason = flow.relay_trouble(home)
+        self._hold = Hold(flow.relay_trouble(home), deliveries.doubt(home))
         self._on_the_way: dict[str, asyncio.Task[None]] = {}
         self._unrecorded: list[Attempt] = []
         self._recorder: asyncio.Task[None] | None = None
@@ -80,6 +80,9 @@ class _Courier:
                 while True:
                     self._dispatch()
                     if until_empty and not self._on_the_way:
+                        # What is recorded may make other letters due, or hold them.
+                        if self._unrecorded and await self._record():
+                            continue
                         return self._hold.reason
                     if self._has_news() and not self._recorder:
                         self._recorder = asyncio.create_task(self._keep_recording())
@@ -94,24 +97,23 @@ class _Courier:
             and not self._hold.is_shut
             and (delivery := self._choose())
         ):
-            self._hold.let_one_out()
+            if not delivery.strikes:  # or its failure would say nothing of the relay
+                self._hold.let_one_out()
             self._on_the_way[delivery.letter.to] = asyncio.create_task(self._carry(delivery))
 
     def _choose(self) -> Delivery | None:
         home, hold = self._home, self._hold
         done = [attempt.delivery.id for attempt in self._unrecorded]
         busy = [*self._on_the_way]
-        busy += (each.delivery.letter.to for each in self._unrecorded if each.fate is Fate.DEFERRED)
+        busy += (each.delivery.letter.to for each in self._unrecorded if each.fate is not Fate.SENT)
         for_any, for_urgent = deliveries.room_in_quota(home, len(done) + len(self._on_the_way))
-        found = outbox.next_due(home, [*busy, *hold.suspects], done, urgent_only=not for_any)
-        if not found and hold.suspects and not self._on_the_way:
-            hold.suspects.clear()
-            return self._choose()
+        found = outbox.next_due(home, busy, done, urgent_only=not for_any, probing=bool(hold.doubt))
         if found and not for_urgent:
-            hold.reason = _QUOTA_USED
+            hold.trouble = _QUOTA_USED
             return None
-        if not found and hold.reason and not self._on_the_way:
-            hold.lift()  # nothing is left to hold, and the clocks must not wait for ever
+        if not (found or self._on_the_way or self._unrecorded):
+            # What was held may have been dropped, and the clocks must not wait for ever.
+            hold.trouble, hold.doubt = None, hold.doubt and deliveries.doubt(home)
         return found
 
     async def _carry(self, delivery: Delivery) -> None:
@@ -126,22 +128,22 @@ class _Courier:
             self._alarm.ring()
 
     async def _try(self, delivery: Delivery) -> Attempt | None:
-        letter = delivery.letter
+        # A jump of the system's clock must not date a letter in the future.
+        letter = replace(delivery.letter, written=min(delivery.letter.written, self._home.now()))
         try:
             png = None
             if delivery.match_id and delivery.picture:
                 png = await self._painter.picture(delivery.match_id, delivery.picture)
             await self._exit.send(letter, compose(letter, self._home.settings.address, png))
         except Trouble as trouble:
-            if self._hold.impose(trouble, letter.to):
-                return None
-            return Attempt(delivery, Fate.DEFERRED, str(trouble))
+            self._hold.impose(str(trouble))
+            return None
         except Failure as failure:
-            self._hold.lift()  # whatever is wrong, it is not the relay
+            self._hold.trouble = None  # it got as far as the address
             return Attempt(delivery, failure.fate, str(failure))
         except Exception as error:
             return Attempt(delivery, Fate.DEFERRED, describe(error))
-        self._hold.lift(letter.to)
+        self._hold.lift()
         return Attempt(delivery, Fate.SENT)
 
     def _has_news(self) -> bool:
@@ -163,11 +165,12 @@ class _Courier:
         return True
 
     def _commit(self) -> None:
-        trouble, before = self._hold.reason, flow.relay_trouble(self._home)
-        with self._home.db.transaction():
-            for attempt in self._unrecorded:
-                deliveries.record(self._home, attempt)
-            flow.report_relay(self._home, trouble)
+        home, before = self._home, flow.relay_trouble(self._home)
+        with home.db.transaction():
+            deliveries.record_all(home, self._unrecorded)
+            doubt = deliveries.doubt(home)
+            flow.report_relay(home, trouble := self._hold.trouble or doubt)
+        self._hold.doubt = doubt
         self._unrecorded.clear()
         if trouble != before:
             log.warning("the outbox is %s", f"held: {trouble}" if trouble else "no longer held")

@@ -10,32 +10,12 @@ class Trouble(Exception):
     """No mail can leave. It is the fault of no address and no letter."""
 
 
-class DoubtfulTrouble(Trouble):
-    """It looks as if no mail can leave, but this address alone may be the cause."""
-
-
 class Failure(Exception):
-    """Mail can leave, but this letter has not."""
+    """This letter has not left. The address may be at fault, or the letter, or the relay."""
 
-    fate: Fate
-
-
-class Deferred(Failure):
-    """This address cannot be written to just now."""
-
-    fate = Fate.DEFERRED
-
-
-class Rejected(Failure):
-    """This letter will never be taken."""
-
-    fate = Fate.REFUSED
-
-
-class BadAddress(Failure):
-    """No letter to this address will ever be taken."""
-
-    fate = Fate.BOUNCED
+    def __init__(self, fate: Fate, reason: str) -> None:
+        super().__init__(reason)
+        self.fate = fate
 
 
 class Exit(Protocol):

@@ -1,4 +1,4 @@
-"""Handing mail to the relay by SMTP, and telling whose fault a refusal is."""
+"""Handing mail to the relay by SMTP, and reading its refusals."""
 
 import asyncio
 import re
@@ -9,9 +9,11 @@ import aiosmtplib
 from aiosmtplib import SMTP, SMTPException, SMTPResponseException
 
 from pbm._errors import Refusal
+from pbm._mail.format.bounce import says_no_such_user
 from pbm._mail.format.model import Letter
+from pbm._mail.outbound.deliveries import Fate
 from pbm._mail.transport import credentials
-from pbm._mail.transport.exits import BadAddress, Deferred, DoubtfulTrouble, Rejected, Trouble
+from pbm._mail.transport.exits import Failure, Trouble
 from pbm._settings import Settings
 from pbm._text import plain
 
@@ -20,22 +22,14 @@ CONNECTIONS = 8
 HOSTED_CONNECTIONS = 3
 CONNECT_SECONDS = 30
 REPLY_SECONDS = 120
+#: RFC 5321: a relay may scan a mail for this long, and giving up sooner would send it twice.
+AFTER_DATA_SECONDS = 600
 IDLE_SECONDS = 20
 _PORTS = {"tls": 465, "starttls": 587, "none": 25}
 
-# Relays often wait until RCPT or DATA to refuse the sender, and few use a code of its own for it.
+#: RFC 4954: these ask for a login.
+_LOG_IN_FIRST = (530, 534, 535, 538)
 _FULL_MAILBOX = re.compile(r"\b[45]\.2\.2\b|mailbox (is )?full|over ?quota", re.IGNORECASE)
-_OUR_FAULT = re.compile(
-    r"\b[45]\.(4\.5|1\.[78])\b|(sending|daily|hourly|submission|message) ?(quota|limit|rate)"
-    r"|sender (address )?(rejected|refused|denied)|SendAsDenied|authentication (is )?required",
-    re.IGNORECASE,
-)
-_PERHAPS_OUR_FAULT = re.compile(
-    r"\b4\.3\.[12]\b|relay(ing)? (access )?(denied|not)|(unable|permitted) to relay"
-    r"|client host|not verified|quota|rate limit",
-    re.IGNORECASE,
-)
-_NO_SUCH_ADDRESS = re.compile(r"\b5\.(1\.[1236]|1\.10|2\.1)\b")
 
 
 class Relay:
@@ -50,14 +44,14 @@ class Relay:
         taken = False
         try:
             await smtp.rcpt(letter.to)
-            await smtp.data(raw)
+            await smtp.data(raw, timeout=AFTER_DATA_SECONDS)
             taken = True
         except SMTPResponseException as refusal:
             raise _blame(refusal, letter.to) from None
         except TimeoutError:
-            raise Deferred(f"the relay gave no answer in {REPLY_SECONDS} seconds") from None
+            raise Failure(Fate.DEFERRED, "the relay gave no answer in time") from None
         except (SMTPException, OSError):
-            raise DoubtfulTrouble("The relay hung up in the middle of a mail.") from None
+            raise Failure(Fate.DEFERRED, "the relay hung up in the middle of a mail") from None
         finally:
             if taken:
                 loop = asyncio.get_running_loop()
@@ -163,17 +157,14 @@ def _blame(refusal: SMTPResponseException, address: str) -> Exception:
     said, code = _said(refusal), refusal.code
     # Anyone can choose an address that reads like one of the phrases.
     words = re.sub(r"\S*@\S*|" + re.escape(address.rpartition("@")[2]), "", refusal.message)
-    if code in (530, 534, 535, 538) or _OUR_FAULT.search(words):
+    if code in _LOG_IN_FIRST:
         return Trouble(f"The relay said: {said}")
-    if _FULL_MAILBOX.search(words):
-        return Deferred(said)
-    if code == 421 or _PERHAPS_OUR_FAULT.search(words):
-        return DoubtfulTrouble(f"The relay said: {said}")
-    if code < 500:
-        return Deferred(said)
-    if isinstance(refusal, aiosmtplib.SMTPRecipientRefused) or _NO_SUCH_ADDRESS.search(words):
-        return BadAddress(said)
-    return Rejected(said)
+    if code < 500 or _FULL_MAILBOX.search(words):
+        return Failure(Fate.DEFERRED, said)
+    if says_no_such_user(words):
+        return Failure(Fate.NO_SUCH_USER, said)
+    at_rcpt = isinstance(refusal, aiosmtplib.SMTPRecipientRefused)
+    return Failure(Fate.BOUNCED if at_rcpt else Fate.REFUSED, said)
 
 
 def _said(error: BaseException) -> str:

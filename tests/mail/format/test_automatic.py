@@ -68,7 +68,7 @@ def test_the_envelope_outranks_return_path():
     [
         ("failed", "5.1.1", "User unknown; see our spam policy", True),
         ("failed", "5.0.0", "No such user here", True),
-        ("failed", "5.0.0", "Go away", True),
+        ("failed", "5.0.0", "Go away", False),
         ("failed", "5.0.0", "Mailbox is full", False),
         ("failed", "5.0.0", "Rejected as spam", False),
         ("failed", "5.2.2", "No room", False),
@@ -89,7 +89,10 @@ def test_a_delivery_report(action, status, words, hard):
         multipart("\nAbout your mail.", report, f"Content-Type: message/rfc822\n\n{OURS}"),
         content_type="multipart/report; report-type=delivery-status; boundary=b",
     )
-    assert (found.automatic, found.bounce) == ("a bounce", Bounce(hard, (REFERENCE,)))
+    assert (found.automatic, found.bounce) == (
+        "a bounce",
+        Bounce(hard, (REFERENCE,), action != "failed"),
+    )
 
 
 @pytest.mark.parametrize("sender", ["MAILER-DAEMON@example.org", "MAILER-DAEMON <>"])

@@ -9,7 +9,6 @@ import pytest
 from pbm._mail import flow
 from pbm._mail.outbound import bounces, letters
 from pbm._mail.outbound.drafts import Draft
-from pbm._mail.transport import hold
 from pbm._mail.transport import relay as smtp_relay
 from pbm._mail.transport.courier import keep_sending, send_waiting
 from pbm._settings import RelaySettings
@@ -87,7 +86,7 @@ def test_a_deferred_letter_keeps_its_id_and_its_place_and_holds_up_nobody(office
     office.post(ALICE, "second", urgent=True)
     office.post(BOB, "other")
     office.send()
-    assert (subjects(relay.received), len(relay.refused)) == (["other"], 1)
+    assert (subjects(relay.received), len(relay.refused)) == (["other"], 2)
     relay.refusals.clear()
     office.now += 60
     office.send()
@@ -99,30 +98,72 @@ def test_a_dead_address_is_given_up_after_five_days_and_stops_no_clock(office, r
     relay.refusals["RCPT", ALICE] = "450 4.1.2 Domain not found"
     office.post(ALICE, "first", "second")
     start = office.now
-    while office.attempts():
-        office.now = office.db.value("SELECT min(next_try) FROM outbox")
-        assert flow.stoppage(office.home) == ""
-        office.send()
+    for day in range(3):
+        office.post(BOB, "other")
+        while office.attempts() and (day == 2 or office.now < start + (day + 1) * DAY):
+            office.send()
+            assert flow.stoppage(office.home) == ""
+            office.now = office.db.value("SELECT min(next_try) FROM outbox") or office.now
     assert 4.5 * DAY < office.now - start < 5.5 * DAY
-    assert [outcome[:13] for outcome in office.outcomes()] == ["given up: 450"] * 2
+    assert [outcome[:13] for outcome in office.outcomes()[3:]] == ["given up: 450"] * 2
+
+
+@pytest.mark.parametrize(
+    ("stage", "reply"),
+    [("RCPT", "550 5.1.1 <alice@example.org>: gone"), ("DATA", "550 No such user here")],
+)
+def test_a_letter_to_no_such_user_ends_at_once(office, relay, stage, reply):
+    relay.refusals[stage, ALICE] = reply
+    office.post(ALICE, *"123")
+    assert (office.send(), office.attempts()) == (None, [])
+    assert bounces.is_paused(office.home, ALICE)
 
 
 @pytest.mark.parametrize(
     ("stage", "reply", "paused"),
-    [
-        ("RCPT", "550 5.1.1 <alice@example.org>: no such user", True),
-        ("RCPT", "550 No mailbox quota@example.org here", True),
-        ("DATA", "550 5.1.1 User unknown", True),
-        ("DATA", "554 5.7.1 This looks like spam", False),
-    ],
+    [("RCPT", "550 Not today", True), ("DATA", "554 5.7.1 This looks like spam", False)],
 )
-def test_a_permanent_refusal_ends_the_letter(office, relay, stage, reply, paused):
+def test_another_refusal_ends_a_letter_only_once_others_get_through(
+    office, relay, stage, reply, paused
+):
     relay.refusals[stage, ALICE] = reply
     office.post(ALICE, *"123")
+    for _ in range(5):
+        office.now += 3 * DAY
+        office.send()
+    assert len(office.attempts()) == 3 and not bounces.count(office.home)
+    for sent in range(1, 10):
+        office.now += HOUR
+        office.post(BOB, "other")
+        assert (office.send(), len(relay.received)) == (None, sent)
+    assert (office.attempts(), bounces.is_paused(office.home, ALICE)) == ([], paused)
+
+
+def test_a_letter_that_the_relay_dislikes_is_overtaken(office, relay):
+    relay.refusals["DATA", ALICE] = "554 5.7.1 This looks like spam"
+    office.post(ALICE, "spam")
     office.post(BOB, "other")
-    assert office.send() is None
-    assert (office.attempts(), subjects(relay.received)) == ([], ["other"])
-    assert bounces.is_paused(office.home, ALICE) == paused
+    office.send()
+    relay.refusals.clear()
+    office.post(ALICE, "your turn")
+    office.send()
+    assert subjects(relay.all_for(ALICE)) == ["your turn"]
+
+
+@pytest.mark.parametrize("limit", [1, 3])
+def test_an_hourly_limit_in_unknown_words_loses_no_letter(office, relay, limit):
+    async def limited(server, session, envelope):
+        if len(relay.received) >= allowed:
+            return "550 Ihr Kontingent ist erschoepft"
+        return await type(relay).handle_DATA(relay, server, session, envelope)
+
+    relay.handle_DATA = limited
+    for number in range(12):
+        office.post(f"p{number % 6}@example.org", str(number), urgent=number > 8)
+    for allowed in range(limit, 13, limit):  # noqa: B007
+        office.send()
+        office.now += HOUR
+    assert office.outcomes() == ["sent"] * 12 and not bounces.count(office.home)
 
 
 def test_a_full_mailbox_is_not_the_relays_quota(office, relay):
@@ -140,6 +181,11 @@ def test_a_full_mailbox_is_not_the_relays_quota(office, relay):
         ("RCPT", "554 5.7.1 <alice@example.org>: Relay access denied"),
         ("RCPT", "530 5.7.0 Log in first"),
         ("RCPT", "421 4.7.0 Try again later"),
+        ("RCPT", "451 4.3.0 Try again later"),
+        ("RCPT", "554 5.7.1 <alice@example.org>: Recipient address rejected: Access denied"),
+        ("RCPT", "550 5.1.0 <pbm@localhost>: Sender address rejected: User unknown"),
+        ("DATA", "554 Sending paused for this account"),
+        ("DATA", "554 5.2.0 OutboundSpamException"),
         ("DATA", "550 5.4.5 Daily user sending limit exceeded."),
         ("DATA", "554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException"),
     ],
@@ -153,7 +199,7 @@ def test_the_relays_own_trouble_holds_everything_and_blames_nobody(office, relay
     for _ in range(4):
         assert office.send()
         office.now += 3 * DAY
-    assert office.attempts() == [0] * 6
+    assert len(office.attempts()) == 6
     assert flow.stoppage(office.home).startswith("the relay takes no mail")
     assert not office.db.all("SELECT * FROM bouncing")
 
@@ -162,16 +208,43 @@ def test_the_relays_own_trouble_holds_everything_and_blames_nobody(office, relay
         relay.start()
     assert office.send() is None
     assert (len(relay.received), flow.stoppage(office.home)) == (6, "")
+    assert subjects(relay.all_for(ALICE)) == subjects(relay.all_for(BOB)) == list("123")
 
 
-def test_one_address_that_looks_like_the_relays_trouble_is_found_out(office, relay, monkeypatch):
-    monkeypatch.setattr(hold, "FIRST_WAIT", 0)
-    monkeypatch.setattr(smtp_relay, "CONNECTIONS", 1)
-    relay.refusals["RCPT", ALICE] = "554 5.7.1 Relay access denied"
-    office.post(ALICE, "first", urgent=True)
+def test_dead_addresses_that_look_like_the_relays_trouble_hold_up_nobody(office, relay):
+    for address in (ALICE, "carol@example.org"):
+        relay.refusals["RCPT", address] = "554 5.7.1 Relay access denied"
+        office.post(address, "first", urgent=True)
+    assert "Relay access denied" in office.send()
     office.post(BOB, *"123")
-    office.send_until(lambda: office.attempts() == [1])
-    assert (subjects(relay.received), flow.stoppage(office.home)) == (list("123"), "")
+    office.send_until(lambda: len(office.attempts()) == 2 and not flow.stoppage(office.home))
+    assert subjects(relay.received) == list("123")
+    office.now += DAY
+    assert office.send() is None
+
+
+def test_a_relay_may_take_long_after_data(office, relay, monkeypatch):
+    async def scanning(server, session, envelope):
+        await asyncio.sleep(1.5)
+        return "250 OK"
+
+    monkeypatch.setattr(smtp_relay, "REPLY_SECONDS", 1)
+    relay.handle_DATA = scanning
+    office.post(ALICE, "first")
+    assert (office.send(), office.outcomes()) == (None, ["sent"])
+
+
+@pytest.mark.parametrize("refusal", [None, "451 Later"])
+def test_a_letter_does_not_wait_for_a_time_that_the_clock_jumped_to(office, relay, refusal):
+    relay.refusals["RCPT"] = refusal
+    office.now += 40 * DAY
+    office.post(ALICE, "first")
+    if refusal:
+        office.send()
+    office.now -= 40 * DAY
+    relay.refusals.clear()
+    office.send()
+    assert relay.received[0].message["Date"].datetime.timestamp() == office.now
 
 
 def test_trouble_ends_when_nothing_is_left_to_hold(office, relay):
