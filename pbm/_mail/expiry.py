@@ -1,11 +1,11 @@
 """Forgetting what is no longer needed."""
 
-from pbm._accounts import rations
+from pbm._accounts import invitations, rations
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import seen
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import shown_boards
+from pbm._mail.outbound import name_questions, shown_boards
 from pbm._text import DAY
 
 SEEN_DAYS = 366
@@ -20,6 +20,8 @@ def sweep(home: Home) -> None:
         seen.expire(home, now - SEEN_DAYS * DAY, _AT_ONCE)
         shown_boards.expire(home, now - WAITING_DAYS * DAY, _AT_ONCE)
         rations.expire(home, _AT_ONCE)
+        invitations.expire(home)
+        name_questions.expire(home)
         mail_log.expire(home, now - LOG_DAYS * DAY, _AT_ONCE)
     for parked in all_parked(home):
         if parked.at < now - home.settings.mail.parked_days * DAY:

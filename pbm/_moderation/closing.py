@@ -1,6 +1,6 @@
 """Closing an account. Its finished games stay, and its userid is never given out again."""
 
-from pbm._accounts import addresses, blocking
+from pbm._accounts import addresses, blocking, invitations
 from pbm._accounts.users import Status, User
 from pbm._home import Home
 from pbm._mail import mail_log
@@ -15,6 +15,7 @@ from pbm._tournaments import tournaments
 
 def leave_all_games(home: Home, user: User) -> None:
     tournaments.withdraw_from_unstarted(home, user)
+    invitations.forget(home, user)
     for match in queries.active_of(home, user.id):
         if match.state is State.OPEN:
             perform(match, Player(user), lobby.Withdraw())

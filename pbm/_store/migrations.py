@@ -122,6 +122,35 @@ def held_news_and_digests(db: Database) -> None:
     """)
 
 
+@steps()
+def invitations(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE invitations (
+            id INTEGER PRIMARY KEY,
+            inviter_id INTEGER NOT NULL REFERENCES users,
+            game TEXT NOT NULL,
+            options TEXT NOT NULL,
+            comment TEXT NOT NULL,
+            made REAL NOT NULL
+        );
+        CREATE TABLE invitation_seats (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,  -- letters name it, so it is never reused
+            invitation_id INTEGER NOT NULL REFERENCES invitations ON DELETE CASCADE,
+            user_id INTEGER REFERENCES users,
+            mailbox BLOB  -- a keyed mark, until its guest has accepted
+        );
+        CREATE INDEX invitation_seats_by_invitation ON invitation_seats (invitation_id);
+        CREATE TABLE uninvitable (mailbox BLOB PRIMARY KEY) WITHOUT ROWID;
+        CREATE TABLE name_questions (
+            state TEXT PRIMARY KEY,
+            asked REAL NOT NULL,
+            game TEXT NOT NULL,
+            guest_id INTEGER,
+            proposed TEXT NOT NULL
+        ) WITHOUT ROWID;
+    """)
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 7
+VERSION = 8
