@@ -11,6 +11,7 @@ from random import Random
 
 from pbm.boards._contract import CHANCE, IllegalMove, View
 from pbm.boards._secrets import SecretGame, house_can_play
+from pbm.boards._taps import Choice
 
 #: The moves of one turn, or the side that left.
 Turn = dict[str, str] | str
@@ -92,13 +93,14 @@ class _Watch:
         look: dict[str, object] = {
             "to_move()": game.to_move(),
             "diagram()": game.diagram(view),
-            "picture()": game.picture(view),
+            "picture()": [game.picture(view), game.picture(replace(view, small=True))],
             "news()": game.news(view),
         }
         if side and side in game.to_move():
             look["legal_moves()"] = list(islice(game.legal_moves(side), _MOST_LISTED))
             first = game.choices(side)
             look["choices()"] = [first, *(game.choices(side, choice.text) for choice in first)]
+            look["choices()"] = _some_choices(game, side)
             look["check()"] = [_answer(game, side, text) for text in self._texts]
         return look
 
@@ -120,6 +122,12 @@ class _Watch:
         for twin in self._twins:
             if twin.guess(side, Random(seed)).diagram(revealed) != guess.diagram(revealed):
                 raise AssertionError("guess() must depend only on its rng and what its side knows")
+
+
+def _some_choices(game: SecretGame, side: str) -> list[Choice]:
+    """The first taps, and those that follow a few of them."""
+    first = list(game.choices(side))
+    return first + [choice for tap in first[:4] for choice in game.choices(side, tap.text)]
 
 
 def _answer(game: SecretGame, side: str, text: str) -> object:

@@ -18,7 +18,9 @@ def only_move(change: Change, seat: Seat) -> str | None:
         return None
     if not users.by_id(change.home, seat.user_id or 0).forced:
         return None
-    position = match.position.seen_by(side)
+    if match.has_secrets:  # a move that came at once would tell that there was no other
+        return None
+    position = match.position
     # A first move accepts the game, and a take-back would be undone at once.
     if not seat.moved or position.may_swap(side) or position.steps[-1].act:
         return None

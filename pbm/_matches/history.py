@@ -13,4 +13,4 @@ def after_turn(match: Match, turn: int | None) -> Position:
         return match.position.copy()
     if turn > played:
         raise Refusal(f"{match.title} has had only {counted(played, 'turn')}.")
-    return match.true_position.after_turn(turn).seen_by(match.position.viewer)
+    return match.position.after_turn(turn)

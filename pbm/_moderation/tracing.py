@@ -7,11 +7,13 @@ from pbm._mail.format import tags
 from pbm._mail.inbound.parked import Parked, all_parked
 from pbm._mail.outbound import bounces, outbox
 from pbm._mail.outbound.outbox import Delivery
+from pbm._matches import queries
 from pbm._moderation import accounts, audit, mail
 from pbm._moderation.reports import MASK, Report, masked, when
 from pbm._store.rows import Page
 from pbm._views import text
 from pbm._views.blocks import Block, Quote, Verbatim
+from pbm.boards._registry import find_game
 
 
 def log(
@@ -57,7 +59,8 @@ def details(home: Home, name: str, reveal: bool) -> Report:
         return _parked(found) | {"text": masked(found.path.read_text("utf-8", "replace"), reveal)}
     letter, shown = found.letter, found.letter.text
     if not reveal:
-        shown = MASK if found.secret else text.render(map(_without_words, found.blocks)) + "\n"
+        secret = found.secret or _plays_with_secrets(home, letter.to)
+        shown = MASK if secret else text.render(map(_without_words, found.blocks)) + "\n"
         shown = tags.blot(shown)
     return _letter(found) | {
         # Whoever has these can move in the player's name.
@@ -66,6 +69,13 @@ def details(home: Home, name: str, reveal: bool) -> Report:
         "attachment": letter.attachment_name or None,
         "text": shown,
     }
+
+
+def _plays_with_secrets(home: Home, address: str) -> bool:
+    """Then any letter to that address may show their side's view, whatever it is about."""
+    owners = addresses.owners(home, address)
+    boards = (match for owner in owners for match in queries.active_of(home, owner))
+    return any(find_game(match.game) and match.has_secrets for match in boards)
 
 
 def _without_words(block: Block) -> Block:

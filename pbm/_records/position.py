@@ -427,6 +427,9 @@ class _Sealed(Position):
     def copy(self) -> Self:
         return type(self)(self._whole.copy(), self.viewer)
 
+    def after_turn(self, turn: int) -> Position:
+        return type(self)(self._whole.after_turn(turn), self.viewer)
+
     def apply(self, event: Event) -> Event:
         raise KeptSecret(self.game.title)
 

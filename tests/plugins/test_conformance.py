@@ -5,7 +5,7 @@ from math import inf
 
 import pytest
 
-from pbm.boards import IllegalMove, Option, UnreadableMove
+from pbm.boards import Choice, IllegalMove, Option, UnreadableMove
 from pbm.boards.conformance import check_game, setups
 from tests.support.other_games import Cube, Prose, Spell
 from tests.support.secret_games import EXAMPLE, DrawnSubhunt, Hands, Subhunt
@@ -46,6 +46,11 @@ def moves_with_hits_first(game, side):
     return iter(sorted(Subhunt.legal_moves(game, side), key=lambda move: move not in other))
 
 
+def taps_with_hits_first(game, side, begun=""):
+    moves = () if begun else moves_with_hits_first(game, side)
+    return [Choice(move, move, whole=True) for move in moves]
+
+
 def check_that_names_the_holder(game, side, text):
     try:
         return Hands.check(game, side, text)
@@ -74,6 +79,7 @@ BREACHES = [
     (Hands, {"news": seeing_all(Hands, "news")}, "news() must not show"),
     (Subhunt, {"news": news_with_a_tip}, "news() must be the same for N in a guess()"),
     (Subhunt, {"legal_moves": moves_with_hits_first}, "legal_moves() must not show N"),
+    (Subhunt, {"choices": taps_with_hits_first}, "choices() must not show N"),
     (Hands, {"check": check_that_names_the_holder}, "check() must not show"),
     (Subhunt, {"mask": lambda game, side, move, view: move}, "mask() must hide"),
     (Hands, {"mask": lambda game, side, move, view: move}, "mask() must hide"),
