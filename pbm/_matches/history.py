@@ -3,6 +3,7 @@
 from pbm._errors import Refusal
 from pbm._matches.match import Match
 from pbm._records.position import Position
+from pbm._runtime.pacing import computed, one_step
 from pbm._text import counted
 
 
@@ -13,4 +14,4 @@ def after_turn(match: Match, turn: int | None) -> Position:
         return match.position.copy()
     if turn > played:
         raise Refusal(f"{match.title} has had only {counted(played, 'turn')}.")
-    return match.position.after_turn(turn)
+    return computed(match.key("turn", turn), one_step(match.position.after_turn, turn)).copy()
