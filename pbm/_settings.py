@@ -70,6 +70,7 @@ class Limits:
     connections: int = 50
     unanswered_challenges: int = 10
     broadcasts_per_week: int = 1
+    invitations_per_week: int = 10
     accounts_per_address: int = 10
 
 

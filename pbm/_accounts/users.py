@@ -111,9 +111,11 @@ def require_free_name(home: Home, name: str) -> None:
         raise Refusal("That userid is taken, or was once. Choose another.")
 
 
-def create(home: Home, name: str, password: str, mail: Mailing | None = None) -> User:
+def create(home: Home, name: str, password: str | None, mail: Mailing | None = None) -> User:
+    """With no password, only a reply or a mailed code can act for the account."""
     require_free_name(home, name)
-    row = {"name": name, "password_hash": passwords.hashed(password, name), "joined": home.now()}
+    password_hash = "" if password is None else passwords.hashed(password, name)
+    row = {"name": name, "password_hash": password_hash, "joined": home.now()}
     home.db.table("users").insert(row | {"mail": mail or home.settings.mail.default})
     return named(home, name)
 
