@@ -33,12 +33,20 @@ class BoardClosed(Fact):
 
 @dataclass(frozen=True)
 class Started(Fact):
-    """With nothing set, an open board has filled."""
+    """With nothing set, an open board has filled, or the only opponent is the house."""
 
     challenger: str = ""
     tournament: str = ""
     by_moderator: bool = False
     rematch: bool = False
+    inviter: str = ""
+
+
+@dataclass(frozen=True)
+class Welcomed(Private):
+    """The player has only just joined, and this is their first board."""
+
+    name: str
 
 
 @dataclass(frozen=True)

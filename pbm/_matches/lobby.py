@@ -10,7 +10,7 @@ from pbm._home import Home
 from pbm._matches import queries, settling, turns
 from pbm._matches.actors import Moderator, Player
 from pbm._matches.change import Action, Change
-from pbm._matches.facts import BoardClosed, Seated, Started
+from pbm._matches.facts import BoardClosed, Seated, Started, Welcomed
 from pbm._matches.match import Match, NewMatch, State
 from pbm._matches.refusals import NoFreeSeat
 from pbm._records.model import Event
@@ -68,19 +68,50 @@ class Challenge(Action):
 
     def apply(self, change: Change) -> None:
         home, match, own = change.home, change.match, change.seat
-        others = [seat for seat in match.seats if seat.is_person and seat is not own]
-        for other in others:
-            blocked = (blocking.blocks(home, other.user_id, seat.user_id) for seat in match.seats)
-            # One wording for both, so that a block stays private.
-            if not users.by_id(home, other.user_id or 0).challenges or any(blocked):
-                raise Refusal(f"{other.name} is not taking this challenge.")
+        people = [users.by_id(home, seat.user_id or 0) for seat in match.seats if seat.is_person]
+        others = [user for user in people if user.id != own.user_id]
+        require_willing(home, people, others)
         if others:
             _limit_unanswered(change)
         if not all(seat.is_person for seat in match.seats):
             _limit_house_games(change)
         match.unanswered_for = own.user_id
-        _begin(change, Started(challenger=own.name, rematch=bool(match.rematch_of)))
+        _begin(change, Started(own.name, rematch=bool(match.rematch_of)) if others else Started())
         turns.say(change, self.comment)
+
+
+def require_willing(home: Home, players: Sequence[User], asked: Sequence[User]) -> None:
+    """Refuse unless each of those asked takes challenges, and blocks none of the players."""
+    for user in asked:
+        blocked = (blocking.blocks(home, user.id, player.id) for player in players)
+        # One wording for both, so that a block stays private.
+        if not user.challenges or any(blocked):
+            raise Refusal(f"{user.name} is not taking this challenge.")
+
+
+@dataclass(frozen=True)
+class StartInvited(Action):
+    """Start the match that an invitation was for, now that its last guest has accepted."""
+
+    inviter_seat: int
+    #: The inviter's.
+    comment: str = ""
+
+    def apply(self, change: Change) -> None:
+        inviter = change.match.seats[self.inviter_seat]
+        _begin(change, Started(inviter=inviter.name))
+        turns.say(change, self.comment, inviter)
+
+
+@dataclass(frozen=True)
+class AsNewcomer(Action):
+    """Start a player's very first match."""
+
+    start: Action
+
+    def apply(self, change: Change) -> None:
+        change.note(Welcomed(change.seat.number, change.seat.name))
+        self.start.apply(change)
 
 
 class Open(Action):

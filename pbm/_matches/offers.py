@@ -72,8 +72,13 @@ class OfferTakeBack(InPlaceOfMove):
 
 
 class Accept(InPlaceOfMove):
+    """Agree to the open offer or, with none, to the challenge that began the game."""
+
     def apply(self, change: Change) -> None:
         super().apply(change)
+        if is_challenged(change.match, change.seat):
+            _accept_challenge(change)
+            return
         offer = _answerable(change.match, self.written)
         if change.seat.number in offer.seats:
             raise AlreadyAgreed("You have agreed already.")
@@ -88,6 +93,32 @@ class Reject(InPlaceOfMove):
         offer, seat = _answerable(change.match, self.written), change.seat
         change.note(Rejected(seat.name, offer.turns, own_offer=seat.number == offer.seats[0]))
         change.match.offer = None
+
+
+class Decline(Reject):
+    """Turn down the open offer or, with none, the game. It never resigns one that has begun."""
+
+    def apply(self, change: Change) -> None:
+        match, seat = change.match, change.seat
+        if match.offer:
+            super().apply(change)
+        elif seat.moved or not turns.leaving_voids(match):
+            match.require_in_play(seat)
+            raise Refusal("Nothing is on offer, and this game can no longer be declined.")
+        else:
+            turns.Resign(self.comment, self.turn).apply(change)
+
+
+def is_challenged(match: Match, seat: Seat) -> bool:
+    """Whether a challenge is the one thing that waits for this player's answer."""
+    return match.unanswered_for not in (None, seat.user_id) and not (seat.moved or match.offer)
+
+
+def _accept_challenge(change: Change) -> None:
+    match = change.match
+    change.note(Accepted(change.seat.name))
+    if sum(seat.is_person and is_challenged(match, seat) for seat in match.seats) == 1:
+        match.unanswered_for = None
 
 
 def _open(change: Change, turns_back: int) -> None:

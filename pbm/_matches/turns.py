@@ -161,9 +161,9 @@ def leave(change: Change, seat: Seat, how: Act) -> None:
     act(change, Act.DECLINE if leaving_voids(match) else how, match.side_of(seat))
 
 
-def say(change: Change, words: str) -> None:
-    """Pass on the actor's words, if there are any."""
-    match, seat = change.match, change.seat
+def say(change: Change, words: str, speaker: Seat | None = None) -> None:
+    """Pass on the actor's words, or the speaker's, if there are any."""
+    match, seat = change.match, speaker or change.seat
     if words:
         change.note(Said(seat.name, seat.user_id, words))
         if match.setup.has("publiccomments"):

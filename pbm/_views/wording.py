@@ -27,9 +27,13 @@ def notice(fact: Fact) -> str:
         case facts.Started(by_moderator=True):
             return "The moderator started this game."
         case facts.Started(challenger, rematch=True):
-            return f"{challenger} started this rematch. To decline it, resign."
+            return f'{challenger} started this rematch. The others may "accept" or "decline" it.'
         case facts.Started(challenger) if challenger:
-            return f"{challenger} started this game. To decline it, resign."
+            return f'{challenger} started this game. The others may "accept" or "decline" it.'
+        case facts.Started(inviter=inviter) if inviter:
+            return f"The invitation from {inviter} has been accepted."
+        case facts.Welcomed(name=name):
+            return welcome(name)
         case facts.Started(tournament=tournament) if tournament:
             return f'This game is part of the tournament "{tournament}".'
         case facts.Recalled(sentence):
@@ -66,6 +70,13 @@ def recalled(fact: Fact) -> str:
     if isinstance(fact, facts.Offered):
         return f"{fact.name} proposed {terms(fact.turns)}."
     return notice(fact)
+
+
+def welcome(name: str) -> str:
+    return (
+        f"Welcome, {name}! Your account is ready, and needs no password: just reply to our mails. "
+        'Reply "help" to learn more, or "invite" and a friend\'s address to play them.'
+    )
 
 
 def secret(fact: Fact) -> str:
