@@ -39,3 +39,13 @@ def test_the_old_address_serves_until_the_new_one_answers(club):
     club.reply(request, "yes")
     post = club.mail("bob", "message $ME alice", "hi")
     assert post.all_to("new") and not post.all_to("alice")
+
+
+def test_confirming_an_address_brings_the_boards_that_wait_there(club):
+    request = club.mail("dave", "signup $ME work@example.org").to("work")
+    for players in ("dave alice", "alice dave", "dave alice"):
+        assert not club.mail("alice", f"octex challenge {players}").all_to("work")
+    confirmed, *boards = club.reply(request, "yes")
+    assert confirmed.subject == "PBM Address confirmed"
+    assert [board.subject for board in boards] == [f"Octex Board {n} dave #1" for n in (101, 103)]
+    assert club.reply(boards[0], "e5x/").to("alice").subject == "Octex Board 101 alice #2"

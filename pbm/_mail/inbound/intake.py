@@ -13,7 +13,7 @@ from pbm._mail.format.model import Letter, Mail
 from pbm._mail.inbound import parked, rate_limits, seen
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.mail_log import Direction
-from pbm._mail.outbound import bounces, outbox, tokens
+from pbm._mail.outbound import bounces, catching_up, outbox, tokens
 from pbm._mail.outbound.drafts import notice
 from pbm._text import DAY, HOUR
 
@@ -131,6 +131,8 @@ def _answer(request: Request, answerer: Answerer) -> None:
         request.silenced = str(silence)
     if request.wrong_guess:
         rations.add(home, request.wrong_guess, HOUR)
+    if request.confirmed and token:
+        catching_up.send_boards(home, request.sender, token)
 
 
 def _summary(request: Request) -> str:

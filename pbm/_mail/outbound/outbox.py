@@ -140,6 +140,11 @@ def holds_tag(home: Home, tag: str) -> bool:
     return bool(home.db.value(sql, f",{tag},"))
 
 
+def boards_for(home: Home, address: str) -> set[int]:
+    """The matches about which a letter is on its way to this address."""
+    return set(home.db.column("SELECT match_id FROM outbox WHERE address = ?", address))
+
+
 def count(home: Home) -> int:
     return home.db.table("outbox").count
 
