@@ -38,7 +38,9 @@ def _report(call: Call, topic: str, text: str) -> None:
 
 @verb(GROUP, "change password USER OLD NEW", "change password alice s3cret n3w-one", changes=True)
 def change_password(call: Call) -> None:
-    """Choose a new password. OLD may be a code from "reset"."""
+    """Choose a password. OLD is your present one, or a code from "reset"."""
+    if call.slots["NEW"].rstrip(".") == login.NEW_PASSWORD:
+        raise Refusal("Put a password of your own in place of the last word.")
     users.set_password(call.home, call.user, call.slots["NEW"])
     _report(call, "Password changed", f"The password of {call.user.name} has been changed.")
 
@@ -52,7 +54,8 @@ def change_password(call: Call) -> None:
 def change_address(call: Call) -> None:
     """Replace your addresses with these (five at most), or with the sender's.
 
-    Until one of the new addresses works, mail keeps going to the old ones.
+    Until one of the new addresses works, mail keeps going to the old ones. A code from "reset" can
+    stand for the password.
     """
     home, user = call.home, call.user
     call.request.refuse_if_overtaken(user, "address")
@@ -67,7 +70,11 @@ def change_address(call: Call) -> None:
 
 @verb(GROUP, "reset USER", "reset alice", changes=True)
 def reset(call: Call) -> None:
-    """Mail a one-use code to the confirmed addresses, for a lost password."""
+    """Mail a one-use code to the confirmed addresses.
+
+    It stands for the password in "change password", "change address" and "signoff". Use it if you
+    have lost your password, or never had one.
+    """
     user = users.active(call.home, call.slots["USER"])
     login.mail_reset_code(call.home, user)
     if call.request.sender not in addresses.confirmed(call.home, user.id):
@@ -170,7 +177,8 @@ def take_vacation(call: Call) -> None:
 def signoff(call: Call) -> None:
     """Close your account: resign your games and erase your addresses.
 
-    Finished games stay in the archive, and the userid cannot be used again.
+    Finished games stay in the archive, and the userid cannot be used again. A code from "reset" can
+    stand for the password.
     """
     closing.sign_off(call.home, call.user)
     call.request.anonymous = True

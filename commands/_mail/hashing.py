@@ -46,7 +46,7 @@ def _work_for(call: Call, chosen: dict[str, str]) -> Iterator[Work]:
 
 
 def _check(call: Call, user: users.User, typed: str) -> Iterator[Work]:
-    if "OLD" in call.slots and login.is_reset_code(call.home, user, typed):
+    if call.verb.takes_code and login.is_reset_code(call.home, user, typed):
         return
     if not passwords.was_checked(typed, user.password_hash):
         if login.is_throttled(call.request, user):

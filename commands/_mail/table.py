@@ -66,6 +66,11 @@ class Verb:
         return tuple(part for part in after if not part.startswith("[-"))
 
     @property
+    def takes_code(self) -> bool:
+        """It can take the account from its owner, so it needs the password or a mailed code."""
+        return self.name.startswith("change ") or self.name == "signoff"
+
+    @property
     def takes_options(self) -> bool:
         return "[-" in self.usage
 

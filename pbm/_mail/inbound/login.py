@@ -11,11 +11,13 @@ from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import notice
 from pbm._text import DAY
-from pbm._views.blocks import Command
+from pbm._views.blocks import Command, group
 
 GUESSES_PER_HOUR = 10
 RESETS_PER_DAY = 3
 RESET_DAYS = 2
+#: Stands for the reader's choice in the mail with a code.
+NEW_PASSWORD = "NEWPASSWORD"
 
 
 def log_in(request: Request, name: str, password: str, *, or_code: bool = False) -> User:
@@ -29,12 +31,24 @@ def log_in(request: Request, name: str, password: str, *, or_code: bool = False)
     by_code = or_code and is_reset_code(home, user, password)
     if not (by_code or passwords.is_right(password, user.password_hash)):
         request.wrong_guess = _guesses(request, user)
-        raise Refusal(
+        raise Refusal(_why_not(request, user))
+    request.act_as(user)
+    if by_code:
+        user.reset_mark = user.reset_until = None
+        user.save(home.db)
+    return user
+
+
+def _why_not(request: Request, user: User) -> str:
+    if user.password_hash or request.sender not in addresses.own(request.home, user.id):
+        return (
             f"That is not the password of {user.name}. Capitals matter in a password. "
             f'If it is lost, send "reset {user.name}".'
         )
-    request.act_as(user)
-    return user
+    return (
+        f"{user.name} has no password. Reply to any mail from us with the command, and leave out "
+        f'the userid and the password. For a password, or a fresh code, send "reset {user.name}".'
+    )
 
 
 def is_throttled(request: Request, user: User) -> bool:
@@ -60,9 +74,18 @@ def mail_reset_code(home: Home, user: User) -> None:
     user.save(home.db)
     draft = notice(
         "Password reset",
-        f"To choose a new password, send this Subject within {RESET_DAYS} days. It works once.",
-        Command(f"change password {user.name} {code} NEWPASSWORD"),
-        "If you did not ask for this, do nothing: your password still works.",
+        f"Here is a code that works once, within {RESET_DAYS} days. Use it in a reply to this "
+        "mail, or in a Subject.",
+        group(
+            f"To choose a password, put yours in place of {NEW_PASSWORD}:",
+            Command(f"change password {user.name} {code} {NEW_PASSWORD}"),
+        ),
+        group(
+            "To move to another address, send this from there:",
+            Command(f"change address {user.name} {code}"),
+        ),
+        group("To close your account for good:", Command(f"signoff {user.name} {code}")),
+        "If you did not ask for this, do nothing. Nothing has changed.",
     )
     for address in confirmed:
         letters.send(home, address, replace(draft, secret=True), user)
