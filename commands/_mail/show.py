@@ -12,7 +12,7 @@ from pbm._records.text import write_record
 from pbm._runtime.pacing import computed, listing
 from pbm._store.rows import Page
 from pbm._views import boards, lists
-from pbm._views.blocks import paragraphs
+from pbm._views.blocks import Picture, paragraphs
 from pbm._views.positions import position_view
 from pbm.commands._mail.grammar import board_and_turn, page_of
 from pbm.commands._mail.lists import how_to_go_on, players_and_filter
@@ -102,9 +102,10 @@ def _show(call: Call, match: Match, turn: int | None) -> None:
             position_view(position, position.latest),
             f"This is the position after turn {turn}.",
         )
-        blocks = paragraphs(boards.heading(match.title), note, *boards.position(view))
+        shown = boards.position(view, Picture(match.game, match.board, view.picture))
+        blocks = paragraphs(boards.heading(match.title), note, *shown)
         subject = boards.subject(match.title, view.standing)
-        call.request.answer(Draft(subject, blocks, match.id, picture=view.picture))
+        call.request.answer(Draft(subject, blocks, match.id))
 
 
 def _say_what_is_left(call: Call, found: list[Match], page: Page) -> None:

@@ -12,7 +12,7 @@ from pbm._moderation import accounts, audit, mail
 from pbm._moderation.reports import MASK, Report, masked, when
 from pbm._store.rows import Page
 from pbm._views import text
-from pbm._views.blocks import Block, Quote, Verbatim
+from pbm._views.blocks import Block, Quote, Verbatim, changed
 from pbm.boards._registry import find_game
 
 
@@ -60,7 +60,7 @@ def details(home: Home, name: str, reveal: bool) -> Report:
     letter, shown = found.letter, found.letter.text
     if not reveal:
         secret = found.secret or _plays_with_secrets(home, letter.to)
-        shown = MASK if secret else text.render(map(_without_words, found.blocks)) + "\n"
+        shown = MASK if secret else text.render(changed(letter.blocks, _without_words)) + "\n"
         shown = tags.blot(shown)
     return _letter(found) | {
         # Whoever has these can move in the player's name.

@@ -151,6 +151,21 @@ def invitations(db: Database) -> None:
     """)
 
 
+@steps()
+def pictures_as_blocks(db: Database) -> None:
+    drawn = db.execute("""
+        SELECT outbox.id, blocks, game, board, picture
+        FROM outbox JOIN matches ON matches.id = match_id WHERE picture NOT NULL
+    """)
+    for letter_id, stored, *picture in drawn.fetchall():
+        # Below the opening line, it lies between the landmarks of a reply that quotes it.
+        (kind, text, *_), *others = json.loads(stored)
+        opening, _, rest = text.partition("\n\n")
+        blocks = [[kind, opening], ["Picture", *picture], ["Verbatim", rest], *others]
+        db.table("outbox").update(letter_id, {"blocks": json.dumps(blocks)})
+    db.execute("ALTER TABLE outbox DROP COLUMN picture")
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 8
+VERSION = 9

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 
 from pbm._matches.facts import Said
-from pbm._matches.match import State
 from pbm._matches.offers import terms
 from pbm._text import counted, duration, listed
-from pbm._views import wording
+from pbm._views import prompts, wording
 from pbm._views.blocks import (
     Block,
-    Command,
     Diagram,
     Heading,
     Paragraph,
+    Picture,
+    Place,
     Quote,
+    SmallPrint,
     Table,
-    buttons,
     group,
-    paragraphs,
+    placed,
 )
 from pbm._views.landmarks import BOARD_OPENING
 from pbm._views.matches import ClockView, MatchView
@@ -28,25 +28,38 @@ def board(view: MatchView, remark: str = "") -> list[Block]:
     """`remark` says why the board is sent, if nothing has happened on it."""
     changes = ", ".join(f"{name} {before} -> {after}" for name, (before, after) in view.ratings)
     own = secrets(view)
-    return paragraphs(
-        heading(view.title),
-        "\n".join(filter(None, _notices(view, remark))),
-        standing(view.position.standing),
-        changes and f"Ratings: {changes}.",
-        _moves(view.position),
-        Diagram(view.position.diagram),
-        *comments(view),
-        Paragraph("\n".join(own), "  ") if own else None,
-        "\n".join(filter(None, map(_clock, view.clocks))),
-        _how_to_answer(view),
-    )
+    return [
+        placed(
+            (Place.TOP, heading(view.title)),
+            (Place.TOP, prompts.banner(view)),
+            (Place.NEWS, "\n".join(filter(None, _notices(view, remark)))),
+            (Place.WORDS, prompts.offer_buttons(view)),
+            (Place.RECORD, _small(standing(view.position.standing))),
+            (Place.NEWS, changes and f"Ratings: {changes}."),
+            (Place.RECORD, _moves(view.position)),
+            (Place.PICTURE, Picture(view.game, view.board, view.position.picture)),
+            (Place.DIAGRAM, Diagram(view.position.diagram)),
+            *((Place.WORDS, words) for words in comments(view)),
+            (Place.TO_DO, Paragraph("\n".join(own), "  ") if own else None),
+            (Place.CLOCKS, _small("\n".join(filter(None, map(_clock, view.clocks))))),
+            (Place.WORDS, prompts.lesson(view)),
+            (Place.TO_DO, prompts.move_buttons(view)),
+            (Place.TO_DO, prompts.how_to_answer(view)),
+        )
+    ]
 
 
-def position(view: PositionView) -> list[Block]:
+def position(view: PositionView, picture: Picture | None = None) -> list[Block]:
     """For a position that is not a match's present one."""
-    return paragraphs(
-        "\n".join(view.news), standing(view.standing), _moves(view), Diagram(view.diagram)
-    )
+    return [
+        placed(
+            (Place.NEWS, "\n".join(view.news)),
+            (Place.NEWS, standing(view.standing)),
+            (Place.RECORD, _moves(view)),
+            (Place.PICTURE, picture),
+            (Place.DIAGRAM, Diagram(view.diagram)),
+        )
+    ]
 
 
 def heading(title: str) -> Heading:
@@ -82,6 +95,10 @@ def secrets(view: MatchView) -> list[str]:
     if view.own and view.own.note:
         lines += ["Your private note:", *(f"  {line}" for line in view.own.note.split("\n"))]
     return lines
+
+
+def _small(text: str) -> Block | None:
+    return SmallPrint([Paragraph(text)]) if text else None
 
 
 def _notices(view: MatchView, remark: str) -> Sequence[str]:
@@ -123,32 +140,3 @@ def _clock(clock: ClockView) -> str:
     if clock.in_all is not None:
         parts.append(f"{duration(clock.in_all)} in all")
     return f"Clock of {clock.name}: {', '.join(parts)}." if parts else ""
-
-
-def _how_to_answer(view: MatchView) -> str | Block:
-    game, own = view.game, view.own
-    if view.state is not State.PLAYING:
-        record = f'For the record of this game, send "{game} export {view.board}".'
-        if own and view.state is State.OVER:
-            return group('To play again, reply "rematch".', buttons("rematch"), record)
-        return record
-    if not own:
-        return f'For the rules, send "{game} help".'
-    if own.example is None and own.due:
-        return group(
-            "This is the public view. For your own, send the Subject",
-            Command(f"{game} showas {own.name} PASSWORD {view.board}"),
-        )
-    if own.example is None:
-        return 'To talk, reply with "chat" on the first line and your words below it.'
-    verb = "move" if own.due else "change your move"
-    others = "resign, propose, undo, chat" + ", swap" * own.may_swap
-    gap = "\n" if own.may_swap else " "  # or the fold would fall inside the command
-    numbered = f"{own.example}#{view.position.standing.turn}"
-    return group(
-        f"To {verb}, reply with a move alone on the first line, such as",
-        Command(own.example),
-        "Lines below it are a comment. Or send a new mail with the Subject",
-        Command(f"{game} move {view.board} {own.name} PASSWORD {numbered}"),
-        f"In place of a move: {others}.{gap}Rules: {game} help",
-    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import inf
 
 from pbm._accounts import blocking
@@ -56,6 +57,10 @@ class SeatView:
     face_down: str | None
     queue: Sequence[Line]
     note: str
+    #: For buttons: each legal move after its group and its label. Empty if there are too many.
+    choices: Sequence[tuple[str, str, str]]
+    #: How the game goes, until the player has moved.
+    lesson: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -181,12 +186,22 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
     position, seat, proven = position_for(match, viewer), match.seats[number], viewer.proven
     side = match.side_of(seat)
     may_move = match.state is State.PLAYING and side in position.to_move
+    game, moves = match.setup.game, []
+    if may_move and position.view.knows(side):
+        moves = list(islice(position.game.legal_moves(side), game.most_buttons + 1))
     return SeatView(
         seat.name,
         bool(seat.due),
-        next(position.game.legal_moves(side)) if may_move and position.view.knows(side) else None,
+        moves[0] if moves else None,
         position.may_swap(side),
         seat.face_down if proven else None,
         queues.lines_of(seat) if proven else [],
         notes.note_of(match, seat.user_id) if proven else "",
+        [(*game.button_for(move), move) for move in moves if len(moves) <= game.most_buttons],
+        _lesson(match) if match.state is State.PLAYING and not position.has_moved(side) else [],
     )
+
+
+def _lesson(match: Match) -> list[str]:
+    start = match.setup.start()  # which has no secret yet
+    return list(filter(None, [*start.first_lesson(), start.usual_length()]))

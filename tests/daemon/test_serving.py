@@ -102,7 +102,9 @@ def test_pictures_show_the_position_that_the_mail_reports(folder, relay):
         daemon.send_raw(ALICE, move(1))
         daemon.send(BOB, "octex show 101")
         daemon.kill()
-        daemon.query("UPDATE outbox SET picture = 'broken' WHERE id = 5")
+        daemon.query(
+            """UPDATE outbox SET blocks = replace(blocks, '101, "', '101, "x') WHERE id = 5"""
+        )
         relay.start()
         daemon.start()
         daemon.wait_until_sent()

@@ -1,5 +1,7 @@
 """What a view holds, and not merely what is printed of it."""
 
+from dataclasses import replace
+
 import pytest
 
 from pbm._accounts import users
@@ -19,7 +21,11 @@ def test_only_a_proven_player_has_their_face_down_card(club):
     alice, bob = match.seats
     assert match_view(match, Viewer.player(alice)).own.face_down == card
     for viewer in (Viewer(), Viewer.player(bob), Viewer(alice.user_id, alice.number)):
-        assert repr(card) not in repr(match_view(match, viewer))
+        view = match_view(match, viewer)
+        if view.own:  # whose buttons offer the whole hand, and so single out no card
+            assert len(view.own.choices) == 8
+            view = replace(view, own=replace(view.own, choices=()))
+        assert repr(card) not in repr(view)
 
 
 @pytest.mark.parametrize("option", ["", "-publiccomments"])
@@ -45,4 +51,6 @@ def test_blocks_read_the_same_after_being_stored(club, begun):
     said = facts.Said("bob", 3, 'a "quote", é\n\n  set in')
     written = boards.board(match_view(match, Viewer.player(match.seats[0]), [said]))
     assert text.render(blocks.from_json(blocks.to_json(written))) == text.render(written)
-    assert {blocks.Quote, blocks.Table, blocks.Group, blocks.Diagram} < set(map(type, written))
+    assert {blocks.Quote, blocks.Table, blocks.Group, blocks.Diagram} < set(
+        map(type, blocks.walk(written))
+    )

@@ -5,14 +5,17 @@ The standard generator is slow, folds long ids, and obeys encoded words in a Sub
 
 import binascii
 import re
+import zlib
 from base64 import b64encode, encodebytes
+from collections.abc import Mapping
 from email.utils import formatdate
-from html import escape
 
 from pbm._address_syntax import is_address
 from pbm._mail.format.address import message_id_in
 from pbm._mail.format.model import REFERENCE_SUFFIX, Letter
 from pbm._text import printable
+from pbm._views import html
+from pbm._views.blocks import Picture
 
 _LONGEST_LINE = 998  # RFC 5322
 #: Starts every boundary. Neither quoted-printable nor base64 can produce it.
@@ -21,39 +24,26 @@ _BOUNDARY = "=_pbm_"
 _WORD_CHARS = 9
 _UNSAFE_IN_NAME = re.compile(r"[^A-Za-z0-9._-]")
 
-_PAGE = """\
-<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="format-detection" content="telephone=no, date=no, address=no">
-</head><body>
-{}
-</body></html>
-"""
-_BLOCK = """\
-<pre style="font-family:Menlo,Consolas,'DejaVu Sans Mono','Courier New',monospace;
-font-size:13px;line-height:1.25;white-space:pre;word-wrap:normal;overflow-x:auto;
--webkit-text-size-adjust:100%">
-{}</pre>"""
-_PICTURE = """
-<div><img src="cid:{}" style="max-width:100%;height:auto"
-alt="A picture of the board, which is also drawn in the text"></div>
-"""
 
-
-def compose(letter: Letter, sender: str, png: bytes | None = None) -> bytes:
+def compose(letter: Letter, sender: str, pngs: Mapping[Picture, bytes] | None = None) -> bytes:
     """The mail, in 7 bits with CRLF line ends. ValueError is for an unsafe address or id."""
     text = printable(letter.text)
     if not text.endswith("\n"):
         text += "\n"
-    picture_id = f"board.{letter.reference}@{sender.rpartition('@')[2]}"
+    sources, pictures = {}, []
+    for number, (picture, png) in enumerate((pngs or {}).items(), 1):
+        name = "board" if number == 1 else f"board-{number}"
+        picture_id = f"{name}.{letter.reference}@{sender.rpartition('@')[2]}"
+        sources[picture] = f"cid:{picture_id}"
+        pictures.append(_picture_part(png, name, picture_id))
     body = _text_part("plain", text)
     if letter.html:
-        page = _text_part("html", _page(text, picture_id if png else ""))
-        if png:
-            page = _multipart("related", page, _picture_part(png, picture_id), root="text/html")
+        page = html.render(letter.blocks, sender, _one_line(letter.link_subject), sources)
+        page = _text_part("html", printable(page))
+        if pictures:
+            page = _multipart("related", page, *pictures, root="text/html")
         body = _multipart("alternative", body, page)
-    beside = [_picture_part(png, picture_id)] if png and not letter.html else []
+    beside = [] if letter.html else pictures
     if letter.attachment_name:
         beside.append(_attachment_part(letter))
     if beside:
@@ -87,7 +77,9 @@ def _headers(letter: Letter, sender: str) -> str:
         "Message-ID": letter.message_id,
         "In-Reply-To": answered,
         # A provider may replace the Message-ID, but a reply still repeats the References.
-        "References": f"{answered}\n {letter.message_id}".strip(),
+        "References": "\n ".join(
+            filter(None, [_thread(letter, sender), answered, letter.message_id])
+        ),
         "Auto-Submitted": "auto-replied" if letter.in_reply_to else "auto-generated",
         # Not "All", with which Exchange would keep its bounces from us too.
         "X-Auto-Response-Suppress": "DR, RN, NRN, OOF, AutoReply",
@@ -109,14 +101,12 @@ def _subject(subject: str) -> str:
     return "\n ".join(f"=?utf-8?b?{b64encode(piece).decode()}?=" for piece in pieces)
 
 
-def _page(text: str, picture_id: str) -> str:
-    escaped = escape(text, quote=False)
-    if not picture_id:
-        return _PAGE.format(_BLOCK.format(escaped))
-    # Below the opening line, the picture lies between the landmarks of a reply that quotes it.
-    opening, _, rest = escaped.partition("\n")
-    picture = _PICTURE.format(escape(picture_id))
-    return _PAGE.format(_BLOCK.format(opening) + picture + _BLOCK.format(rest.lstrip("\n")))
+def _thread(letter: Letter, sender: str) -> str:
+    """The id of a mail that was never sent, under which clients gather a match's letters."""
+    if not letter.match_id:
+        return ""
+    server = zlib.crc32(sender.encode())  # two servers may share a domain
+    return f"<game.{letter.match_id}.{server:08x}@{sender.rpartition('@')[2]}>"
 
 
 def _text_part(subtype: str, text: str) -> str:
@@ -129,10 +119,10 @@ def _text_part(subtype: str, text: str) -> str:
     )
 
 
-def _picture_part(png: bytes, picture_id: str) -> str:
+def _picture_part(png: bytes, name: str, picture_id: str) -> str:
     return (
         f"Content-Type: image/png\nContent-ID: <{picture_id}>\n"
-        f'Content-Disposition: inline; filename="board.png"\n{_base64(png)}'
+        f'Content-Disposition: inline; filename="{name}.png"\n{_base64(png)}'
     )
 
 

@@ -1,6 +1,9 @@
 """A mail that came in and a letter that goes out, as the rest of the server sees them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from pbm._views.blocks import Block
 
 #: Ends the reference that every letter carries in its Message-ID and in X-PBM-Mail.
 REFERENCE_SUFFIX = ".pbm"
@@ -79,6 +82,12 @@ class Letter:
     reply_to: str = ""
     #: Add an HTML part.
     html: bool = True
+    #: What `text` was made from.
+    blocks: Sequence[Block] = ()
+    #: The Subject of the mail that one of its buttons prepares.
+    link_subject: str = ""
+    #: The letters about one match form a thread.
+    match_id: int | None = None
     #: A UTF-8 text file to attach, if it has a name.
     attachment_name: str = ""
     attachment: str = ""

@@ -14,8 +14,6 @@ class Draft:
     match_id: int | None = None
     #: The match's state, if a reply may act on it. Only for that player's own addresses.
     state: str = ""
-    #: Names the position to draw.
-    picture: str | None = None
     #: It tells a player that it is their turn.
     urgent: bool = False
     #: It holds a face-down move, a queued move or a code.

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from dataclasses import replace
 
 from pbm._accounts import addresses, rations
 from pbm._accounts.preferences import preferences_of
@@ -15,7 +16,7 @@ from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, outbox, tokens
 from pbm._mail.outbound.drafts import Draft
 from pbm._text import DAY
-from pbm._views.blocks import paragraphs
+from pbm._views.blocks import Block, Group, Picture, SmallPrint, changed, paragraphs
 from pbm._views.landmarks import CLOSING
 
 UNCONFIRMED_PER_DAY = 20
@@ -61,10 +62,16 @@ def send(
         reply_to=f"{local}+{tag}@{domain}" if plus else "",
         in_reply_to=in_reply_to,
         html=preferences.html,
-        picture=draft.picture if preferences.pictures else None,
         next_try=moment,
     )
-    outbox.add(home, envelope, draft, paragraphs(plea, f"{tags.LABEL} {tag}", CLOSING))
+    if not preferences.pictures:
+        draft = replace(draft, blocks=changed(draft.blocks, _without_picture))
+    footer = paragraphs(plea, f"{tags.LABEL} {tag}", CLOSING)
+    outbox.add(home, envelope, draft, [SmallPrint([line]) for line in footer])
+
+
+def _without_picture(block: Block) -> Block:
+    return Group([]) if isinstance(block, Picture) else block
 
 
 def _first_moment_allowed(home: Home, address: str, may_wait: bool) -> float | None:

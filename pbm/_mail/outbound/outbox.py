@@ -13,6 +13,7 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format.model import Letter
 from pbm._mail.mail_log import Direction
+from pbm._mail.outbound import tokens
 from pbm._mail.outbound.drafts import Draft
 from pbm._store.rows import Page
 from pbm._text import HOUR
@@ -61,7 +62,6 @@ class Envelope(NamedTuple):
     reply_to: str
     in_reply_to: str
     html: bool
-    picture: str | None
     next_try: float
 
 
@@ -71,9 +71,7 @@ class Delivery:
 
     id: int
     letter: Letter
-    blocks: Sequence[Block]
     match_id: int | None
-    picture: str | None
     tells: Sequence[str]
     secret: bool
     anonymous: bool
@@ -251,12 +249,12 @@ def forget(home: Home, address: str) -> None:
 
 def erase_words(home: Home, name: str) -> None:
     """Blank what this player wrote in the letters that are still here."""
-    erased = Quote(name, "(erased)")
+
+    def erased(block: Block) -> Block:
+        return Quote(name, "(erased)") if isinstance(block, Quote) and block.name == name else block
+
     for number, stored in home.db.all("SELECT id, blocks FROM outbox WHERE instr(blocks, ?)", name):
-        kept = [
-            erased if isinstance(block, Quote) and block.name == name else block
-            for block in blocks.from_json(stored)
-        ]
+        kept = blocks.changed(blocks.from_json(stored), erased)
         home.db.table("outbox").update(number, {"blocks": blocks.to_json(kept)})
 
 
@@ -280,11 +278,14 @@ def _delivery(row: sqlite3.Row) -> Delivery:
         in_reply_to=row["in_reply_to"],
         reply_to=row["reply_to"],
         html=bool(row["html"]),
+        blocks=content,
+        link_subject=tokens.link_subject(row["subject"], row["message_id"]),
+        match_id=row["match_id"],
         attachment_name=row["attachment_name"],
         attachment=row["attachment"],
     )
     return Delivery(
-        *(row["id"], letter, content, row["match_id"], row["picture"]),
+        *(row["id"], letter, row["match_id"]),
         row["tells"].split(",") if row["tells"] else (),
         *(bool(row["secret"]), bool(row["anonymous"])),
         *(row["attempts"], row["strikes"], row["next_try"], row["error"]),

@@ -131,10 +131,8 @@ class _Courier:
         # A jump of the system's clock must not date a letter in the future.
         letter = replace(delivery.letter, written=min(delivery.letter.written, self._home.now()))
         try:
-            png = None
-            if delivery.match_id and delivery.picture:
-                png = await self._painter.picture(delivery.match_id, delivery.picture)
-            await self._exit.send(letter, compose(letter, self._home.settings.address, png))
+            pngs = await self._painter.pictures(letter.blocks)
+            await self._exit.send(letter, compose(letter, self._home.settings.address, pngs))
         except Trouble as trouble:
             self._hold.impose(str(trouble))
             return None

@@ -2,21 +2,26 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._errors import describe
 from pbm._home import Home
-from pbm._matches.match import by_id
+from pbm._matches.match import on_board
 from pbm._records.model import Event
 from pbm._records.position import position_after
-from pbm._records.setup import Setup
+from pbm._records.setup import Setup, game_named
 from pbm._runtime.worker import Worker, WorkFailed
+from pbm._views import illustrations
+from pbm._views.blocks import Block, Picture, walk
 from pbm._views.png import to_png
 from pbm._views.positions import read_picture_name
 
 log = logging.getLogger("pbm")
 
 DRAWING_SECONDS = 10
+#: A letter with more boards than this shows the later ones as diagrams.
+MOST_PICTURES = 8
 _KEPT = 32
 
 
@@ -26,19 +31,28 @@ def draw(setup: Setup, events: list[Event], viewer: str, laid: frozenset[str]) -
     return to_png(svg) if svg else None
 
 
+def illustrate(game: str, number: int) -> bytes | None:
+    svg = illustrations.svg_of(game_named(game), number)
+    return to_png(svg) if svg else None
+
+
 class Painter:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._worker = Worker(niceness=5)
         self._pictures: dict[tuple[object, ...], asyncio.Task[bytes | None]] = {}
 
-    async def picture(self, match_id: int, name: str) -> bytes | None:
-        """The position that a view's `picture` named. All who get it share one drawing."""
-        key = (match_id, name, self._home.era)  # a restore reuses names
+    async def pictures(self, blocks: Sequence[Block]) -> dict[Picture, bytes]:
+        wanted = [block for block in walk(blocks) if isinstance(block, Picture)][:MOST_PICTURES]
+        return {picture: png for picture in wanted if (png := await self._picture(picture))}
+
+    async def _picture(self, picture: Picture) -> bytes | None:
+        """All who get it share one drawing."""
+        key = (picture, self._home.era)  # a restore reuses names
         if key not in self._pictures:
             if len(self._pictures) >= _KEPT:
                 del self._pictures[next(iter(self._pictures))]
-            self._pictures[key] = asyncio.create_task(self._draw(match_id, name))
+            self._pictures[key] = asyncio.create_task(self._draw(picture))
         return await asyncio.shield(self._pictures[key])
 
     async def stop(self) -> None:
@@ -47,13 +61,16 @@ class Painter:
         await asyncio.gather(*self._pictures.values(), return_exceptions=True)
         await self._worker.stop()
 
-    async def _draw(self, match_id: int, name: str) -> bytes | None:
+    async def _draw(self, picture: Picture) -> bytes | None:
         try:
-            count, viewer, laid = read_picture_name(name)
-            match = by_id(self._home, match_id)
+            if not picture.board:
+                number = int(picture.name)
+                return await self._worker.call(DRAWING_SECONDS, illustrate, picture.game, number)
+            count, viewer, laid = read_picture_name(picture.name)
+            match = on_board(self._home, game_named(picture.game), picture.board)
             events = match.true_events()[:count]
             return await self._worker.call(DRAWING_SECONDS, draw, match.setup, events, viewer, laid)
         except Exception as error:
             fault = error if isinstance(error, WorkFailed) else describe(error)
-            log.error("the picture of match %d failed: %s", match_id, fault)
+            log.error("the picture of %s %d failed: %s", picture.game, picture.board, fault)
             return None

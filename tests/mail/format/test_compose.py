@@ -1,18 +1,20 @@
 import random
 from email import message_from_bytes, policy
-from html import escape
 
 import pytest
 
 from pbm._mail.format.compose import compose, preview
 from pbm._mail.format.read import read_mail
+from pbm._views.blocks import Heading, Picture, Verbatim
 from tests.mail.format.samples import BOARD, REFERENCE, SERVER, letter, read
 
 PNG = bytes(range(256))
+PICTURE = Picture("octex", 101, "6")
 
 
 def parsed(png=None, **changes):
-    raw = compose(letter(**changes), SERVER, png)
+    blocks = [Heading("Summary of Octex Board 101"), PICTURE, Verbatim(changes.get("text", BOARD))]
+    raw = compose(letter(blocks=blocks, **changes), SERVER, {PICTURE: png} if png else {})
     assert raw.isascii()
     for line in raw.split(b"\r\n"):
         assert len(line) <= 998 and b"\r" not in line and b"\n" not in line
@@ -51,12 +53,6 @@ def test_a_board_is_sent_as_it_is():
     assert b"flowed" not in raw
 
 
-def test_html_sets_the_escaped_text_in_a_block_that_does_not_wrap():
-    page = parsed().get_body(["html"]).get_content()
-    assert f"{escape(BOARD, quote=False)}</pre>" in page
-    assert "monospace" in page and "white-space:pre;" in page
-
-
 def test_the_picture_is_shown_in_the_html():
     message = parsed(PNG)
     assert kinds(message) == ["alternative", "plain", "related", "html", "png"]
@@ -75,11 +71,11 @@ def test_a_picture_and_an_attachment_without_html():
 
 
 def test_the_same_letter_gives_the_same_bytes():
-    assert compose(letter(), SERVER, PNG) == compose(letter(), SERVER, PNG)
+    assert compose(letter(), SERVER, {PICTURE: PNG}) == compose(letter(), SERVER, {PICTURE: PNG})
 
 
 def test_our_mail_is_known_when_it_comes_back_and_when_it_is_quoted():
-    assert read_mail(compose(letter(), SERVER, PNG)).automatic == "our own mail"
+    assert read_mail(compose(letter(), SERVER, {PICTURE: PNG})).automatic == "our own mail"
     page = parsed(PNG).get_body(["html"]).get_content()
     assert read(f"<div>e5-1</div>{page}", content_type="text/html").text == "e5-1"
 

@@ -9,6 +9,7 @@ from pbm._mail.format.address import is_address
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
 from pbm._text import printable
+from pbm._views.blocks import Picture
 from tests.mail.format.samples import (
     BOARD,
     REFERENCE,
@@ -156,7 +157,7 @@ SPLINTERS = [
 def test_any_bytes_are_read(seed):
     rng = random.Random(seed)
     originals = [
-        compose(letter(attachment_name="a.pbm"), SERVER, b"picture"),
+        compose(letter(attachment_name="a.pbm"), SERVER, {Picture("octex", 101, "0"): b"picture"}),
         mail(f"e5-1 \n\npbm wrote:\n{marked(BOARD)}", content_type="text/plain; format=flowed"),
         mail(f"<p>e5-1<blockquote>{BOARD}", content_type="text/html", date="1 Jan 2024 10:00 Z"),
         nested(3),

@@ -1,0 +1,106 @@
+"""What a board mail asks of its reader: the banner, the first lesson, buttons and how to reply."""
+
+from pbm._matches.match import State
+from pbm._matches.offers import terms
+from pbm._text import duration, listed
+from pbm._views.blocks import (
+    Banner,
+    Block,
+    Buttons,
+    Command,
+    Keypad,
+    Lesson,
+    SmallPrint,
+    buttons,
+    group,
+    paragraphs,
+)
+from pbm._views.matches import MatchView
+
+
+def banner(view: MatchView) -> Banner:
+    now, own, gist = view.position.standing, view.own, _last_move(view)
+    if now.verdict:
+        if own and now.verdict == f"{own.name} won":
+            return Banner("You won", "over", gist=gist)
+        return Banner(f"Game over: {now.verdict}", "over", gist=gist)
+    turn = f"Turn {now.turn}"
+    if view.paused:
+        return Banner("Paused", "wait", turn, gist)
+    if view.offer:
+        offer = f"{view.offer.by} proposes {terms(view.offer.turns)}"
+        if _may_accept(view) and not (own and own.due):
+            return Banner(offer, "act", turn, gist)
+        gist = f"{offer}. {gist}"
+    if own and own.due:
+        left = [clock.for_move for clock in view.clocks if clock.name == own.name]
+        detail = f"{turn}, {duration(left[0])} left" if left and left[0] is not None else turn
+        return Banner("Your move", "act", detail, gist)
+    who = listed(now.names.get(side, "chance") for side in now.due)
+    return Banner(f"Waiting for {who}", "wait", turn, gist)
+
+
+def _last_move(view: MatchView) -> str:
+    news = view.position.news
+    played = [index for index, sentence in enumerate(news) if " played " in sentence]
+    return " ".join(news[max(played, default=0) :][:2])
+
+
+def _may_accept(view: MatchView) -> bool:
+    return bool(view.own and view.offer and view.own.name in view.offer.waits_for)
+
+
+def offer_buttons(view: MatchView) -> Buttons | None:
+    return buttons("accept", "reject") if _may_accept(view) and not view.paused else None
+
+
+def lesson(view: MatchView) -> Lesson | None:
+    if not (view.own and view.own.lesson):
+        return None
+    return Lesson(paragraphs(*view.own.lesson))
+
+
+def move_buttons(view: MatchView) -> Block | None:
+    if not (own := view.own) or not own.choices or view.paused:
+        return None
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for name, label, move in own.choices:
+        groups.setdefault(name, []).append((label, move))
+    caption = f"Tap {'a' if own.due else 'another'} move, then send the mail that opens"
+    if list(groups) == [""]:
+        return Buttons(groups[""], caption)
+    # Shorter names first, so that tile 9 comes before tile 10.
+    return Keypad(sorted(groups.items(), key=lambda each: (len(each[0]), each[0])), caption)
+
+
+def how_to_answer(view: MatchView) -> str | Block:
+    game, own = view.game, view.own
+    if view.state is not State.PLAYING:
+        record = f'For the record of this game, send "{game} export {view.board}".'
+        if own and view.state is State.OVER:
+            return group('To play again, reply "rematch".', buttons("rematch"), record)
+        return record
+    if not own:
+        return f'For the rules, send "{game} help".'
+    if own.example is None and own.due:
+        return group(
+            "This is the public view. For your own, send the Subject",
+            Command(f"{game} showas {own.name} PASSWORD {view.board}"),
+        )
+    if own.example is None:
+        return 'To talk, reply with "chat" on the first line and your words below it.'
+    verb = "move" if own.due else "change your move"
+    others = "resign, propose, undo, chat" + ", swap" * own.may_swap
+    gap = "\n" if own.may_swap else " "  # or the fold would fall inside the command
+    numbered = f"{own.example}#{view.position.standing.turn}"
+    other_ways = (
+        "Lines below it are a comment. Or send a new mail with the Subject",
+        Command(f"{game} move {view.board} {own.name} PASSWORD {numbered}"),
+        f"In place of a move: {others}.{gap}Rules: {game} help",
+    )
+    return group(
+        f"To {verb}, reply with a move alone on the first line, such as",
+        Command(own.example),
+        SmallPrint(paragraphs(*other_ways)),
+        *[buttons("swap")] * own.may_swap,
+    )
