@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pbm._mail.format import limits, phrases
 from pbm._text import plain
-from pbm._views.landmarks import BOARD_OPENING, CLOSING, REFUSAL_OPENING
+from pbm._views.landmarks import BOARD_OPENING, CLOSING, REFUSAL_OPENING, WAITING_OPENING
 
 _MARK = r"[ \t\xa0\ufeff]{0,8}>(?!:-?[()]|[._]<)"  # An angry face is not one.
 #: A whole run of marked lines. A lone ">20 moves" is a comparison, and "| a | b |" is a table.
@@ -17,7 +17,9 @@ _MARKED = re.compile(
 )
 #: Some clients mark quotes in their own way: "| ", "pbm> ".
 _ODD_MARK = r"(?:\w{1,12}>)?[^\w\"']{0,8}"
-_BOARD_OPENING = re.compile(rf"{_ODD_MARK}{re.escape(BOARD_OPENING)}.{{1,40}} Board \d+\W{{0,3}}")
+_BOARD_OPENING = re.compile(
+    rf"{_ODD_MARK}(?:{re.escape(BOARD_OPENING)}.{{1,40}} Board \d+|{WAITING_OPENING})\W{{0,3}}"
+)
 _REFUSAL_OPENING = re.compile(_ODD_MARK + re.escape(REFUSAL_OPENING))
 _GAP = r"[\s>]{1,20}"
 _CLOSING = re.compile(_GAP.join(map(re.escape, CLOSING.split())) + ".*")

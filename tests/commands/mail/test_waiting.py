@@ -92,12 +92,12 @@ def test_a_forward_or_another_address_plays_nothing(club, mail):
 
 
 def test_the_mail_itself_plays_nothing_if_a_client_quotes_it_without_marks(club, mail):
-    club.mail("bob", "octex chat 101 $ME", "octex 102 resign")
     club.mail("alice", "set $ME mail daily")
     club.mail("bob", "octex chat 101 $ME", "octex 102 resign")
     digest = club.wait(1).to("alice")
     for top in ("", "octex 101 e5x/\n"):
         club.mail("alice", "Re: PBM Waiting", top + digest.text, In_Reply_To=digest.message_id)
+    assert club.outcome == "done" and club.everything[-1].to == "bob@example.org"
     assert turns(club) == [2, 1] and club.match(board=102).state == "playing"
 
 
