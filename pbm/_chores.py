@@ -7,11 +7,12 @@ from pbm._home import Home
 from pbm._mail import expiry, flow
 from pbm._mail.outbound import digests
 from pbm._matches import game_time, timeouts
+from pbm._runtime.pacing import Pacer
 from pbm._runtime.patience import patiently
 
 
 async def do_chores(home: Home) -> None:
-    while await patiently(partial(tick, home)):
+    while await Pacer().run(partial(tick, home)):
         await asyncio.sleep(0.01)  # mail comes first
     await patiently(partial(flow.probe, home))
     if game_time.is_settled(home):

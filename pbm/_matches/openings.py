@@ -10,7 +10,6 @@ from pbm._home import Home
 from pbm._matches import lobby
 from pbm._matches.match import Match, NewMatch, Opening, on_board
 from pbm._records.model import Act, Event
-from pbm._records.position import position_after
 from pbm._records.setup import read_options
 from pbm._text import counted
 from pbm.boards import Game
@@ -74,6 +73,6 @@ def _opening(source: Match, turn: int) -> Opening:
             if somebody_left:
                 raise Refusal(f"A player had left {source.title} by then. Choose an earlier turn.")
             events += step.events
-    if position_after(source.setup, events).over:
+    if turn == position.turn - 1 and not (somebody_left or position.game.to_move()):
         raise Refusal(f"{source.title} was over after that turn. Choose an earlier one.")
     return Opening(source.board, turn, [(event.side, event.text) for event in events])

@@ -1,8 +1,8 @@
-"""Who is mailed about a change to a match. `pacing.py` says whether now or later."""
+"""Who is mailed about a change to a match. `now_or_later.py` says whether now or later."""
 
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
-from pbm._mail.outbound import board_mail, held_news, letters, pacing
+from pbm._mail.outbound import board_mail, held_news, letters, now_or_later
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import facts, watchers
@@ -19,7 +19,7 @@ _BARGAINING = (facts.Offered, facts.Accepted, facts.Rejected, facts.HouseDecline
 
 
 def react(change: Change) -> None:
-    match, actor, asker = change.match, change.actor, pacing.asker_of(change)
+    match, actor, asker = change.match, change.actor, now_or_later.asker_of(change)
     for ruling in change.all(facts.Replaced):
         _tell_of_replacement(change, ruling)
     if change.has(facts.BoardClosed):
@@ -60,9 +60,9 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
     answered, shared = False, []
     for viewer in viewers:
         user = users.by_id(home, viewer.user_id or 0)
-        if not pacing.goes_now(change, viewer, user):
-            held_news.hold(match, viewer, change.facts, pressing=pacing.is_eventful(change, viewer))
-            answered |= pacing.is_actor(change, user)
+        if not now_or_later.goes_now(change, viewer, user):
+            held_news.hold(match, viewer, change.facts, pressing=now_or_later.is_eventful(change, viewer))
+            answered |= now_or_later.is_actor(change, user)
         elif (news := held_news.take(match, viewer, change.facts)) == change.facts:
             shared.append((user, viewer))
         else:
@@ -90,7 +90,7 @@ def _acknowledge(change: Change, asker: Asker, player: Player) -> None:
         board_mail.show_submitted(asker, match, player.user, submitted.move)
     if not change.has(facts.QueueEdited, facts.LaidFaceDown):
         return
-    if pacing.goes_now(change, Viewer.player(change.seat), player.user):
+    if now_or_later.goes_now(change, Viewer.player(change.seat), player.user):
         topic = "queue" if change.has(facts.QueueEdited) else "confirmation"
         board_mail.show_own(asker, match, player.user, change.facts, topic=topic)
 
