@@ -8,6 +8,8 @@ from pbm.boards._contract import Game
 
 log = logging.getLogger("pbm")
 
+_errors: dict[str, str] = {}
+
 
 @cache
 def _entries() -> dict[str, EntryPoint]:
@@ -22,8 +24,14 @@ def _load(name: str) -> type[Game] | None:
             raise TypeError("it is not a subclass of pbm.boards.Game with a name")
     except Exception as error:  # one broken plugin must not stop the other games
         log.error("the game %s cannot be loaded: %s", name, error)
+        _errors[name] = f"{type(error).__name__}: {error}"
         return None
     return game
+
+
+def load_errors() -> dict[str, str]:
+    """Why each installed game that cannot be loaded fails."""
+    return {name: _errors[name] for name in _entries() if not _load(name)}
 
 
 @cache

@@ -12,11 +12,12 @@ from typing import Literal
 import click
 
 from pbm._errors import Refusal, TryLater
-from pbm._home import DATABASE, KEY
+from pbm._home import DATABASE, KEY, Home
 from pbm._mail import flow
 from pbm._mail.transport import credentials
 from pbm._mail.transport.imap_check import check_mailbox
 from pbm._mail.transport.relay import check_relay
+from pbm._moderation import problems
 from pbm._reactions import open_home
 from pbm._settings import Login, Settings, load_settings
 from pbm._store.health import first_damage
@@ -31,7 +32,7 @@ _COLOURS = {"ok": "green", "note": "yellow", "FIX": "red"}
 
 @click.command()
 def doctor() -> None:
-    """Check the settings, the files, the database, the relay and the mailbox.
+    """Check the settings, the files, the games, the database, the relay and the mailbox.
 
     No mail is sent, and nothing in the mailbox is changed. Exits with 1 if something must be fixed.
     """
@@ -44,6 +45,7 @@ def doctor() -> None:
     checks: dict[str, Check] = {
         "settings": _settings,
         "files": _files,
+        "games": _games,
         "database": _database,
         "relay": _relay,
         "mailbox": _mailbox,
@@ -114,6 +116,8 @@ def _files(folder: Path, settings: Settings) -> Iterator[Finding]:
             yield "FIX", f"Give the full path of {name}: the daemon may start in another folder."
     if folder.exists() and not os.access(folder, os.W_OK):
         yield "FIX", f"You cannot write to {folder}. Run pbm as the user who owns it."
+    elif folder.exists() and (fault := problems.unwritable(folder)):
+        yield "FIX", fault
     for path in state:
         if path.stat().st_uid != (owner := folder.stat().st_uid) and owner:
             yield "FIX", f"A file has another owner than its folder. Run: chown {owner} {path}"
@@ -127,6 +131,11 @@ def _open_to_all(path: Path) -> bool:
     )
 
 
+def _games(folder: Path, settings: Settings) -> Iterator[Finding]:
+    for fault in problems.broken_plugins():
+        yield "FIX", fault
+
+
 def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
     # Making it here could leave it to the wrong user.
     if not (folder / DATABASE).exists():
@@ -134,13 +143,23 @@ def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
         return
     try:
         with open_home(folder, settings) as home:
-            damage, stoppage = first_damage(home.db.conn), flow.stoppage(home)
+            if not (damage := first_damage(home.db.conn)):
+                yield from _running(home)
     except sqlite3.DatabaseError as error:
-        damage, stoppage = str(error), ""
+        damage = str(error)
     if damage:
         yield "FIX", f"It cannot be used ({damage}). If it is damaged, run `pbm restore FILE`."
-    elif stoppage:
-        yield "note", f"It is sound, but the clocks stand still: {stoppage}."
+
+
+def _running(home: Home) -> Iterator[Finding]:
+    if stoppage := flow.stoppage(home):
+        # A daemon that is yet to be started is no fault, unless mail waits for it.
+        words = f"It is sound, but the clocks stand still: {stoppage}."
+        yield "FIX" if flow.relay_trouble(home) else "note", words
+    for fault in problems.of_server(home):
+        yield "FIX", fault
+    for fault in problems.of_mail(home):
+        yield "note", fault
 
 
 def _relay(folder: Path, settings: Settings) -> Iterator[Finding]:

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from pbm._home import Home
 
+# One that begins in the future was counted while the system's clock was ahead.
+_CURRENT = "+until > ?2 AND began < ?2 + 60"
+
 
 class Ration(NamedTuple):
     key: str
@@ -14,13 +17,13 @@ class Ration(NamedTuple):
 
 
 def count(home: Home, key: str) -> int:
-    sql = "SELECT count FROM counters WHERE key = ? AND until > ?"
+    sql = f"SELECT count FROM counters WHERE key = ?1 AND {_CURRENT}"
     return home.db.value(sql, _stored(home, key), home.now()) or 0
 
 
 def total(home: Home, prefix: str) -> int:
     """The sum of the counts whose keys start with this."""
-    sql = "SELECT total(count) FROM counters WHERE key >= ?1 AND key < ?1 || '~' AND +until > ?2"
+    sql = f"SELECT total(count) FROM counters WHERE key >= ?1 AND key < ?1 || '~' AND {_CURRENT}"
     return int(home.db.value(sql, prefix, home.now()))
 
 
@@ -29,7 +32,8 @@ def add(home: Home, key: str, period: float, more: int = 1) -> int:
     reached, now = count(home, key) + more, home.now()
     key = _stored(home, key)
     if reached == more:
-        home.db.run("INSERT OR REPLACE INTO counters VALUES (?, ?, ?)", key, more, now + period)
+        sql = "INSERT OR REPLACE INTO counters VALUES (?, ?, ?, ?)"
+        home.db.run(sql, key, more, now + period, now)
     else:
         home.db.run("UPDATE counters SET count = ? WHERE key = ?", reached, key)
     return reached

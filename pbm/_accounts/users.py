@@ -159,6 +159,15 @@ def without_digest(home: Home, since: float, until: float, most: int) -> list[Us
     return [User(row) for row in rows]
 
 
+def away_for_more_than_charged(home: Home) -> list[User]:
+    """Those whose vacation began while the system's clock was ahead."""
+    sql = (
+        "SELECT * FROM users WHERE vacation_until > ?1 AND vacation_charged "
+        "AND vacation_until > ?1 + (vacation_charged + 1) * 86400"
+    )
+    return [User(row) for row in home.db.all(sql, home.now())]
+
+
 def names_from(home: Home, start: str) -> list[str]:
     sql = "SELECT name FROM users WHERE name >= ?1 AND name < ?1 || '~' ORDER BY name LIMIT 200"
     return home.db.column(sql, start)

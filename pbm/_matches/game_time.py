@@ -21,10 +21,9 @@ def last_tick(home: Home) -> float | None:
     return moment
 
 
-def last_counted(home: Home) -> float | None:
-    """When a tick last added to game time."""
-    moment: float | None = home.db.recall("counted")
-    return moment
+def uncounted_ticks(home: Home) -> int:
+    """How many in a row came too long after the one before."""
+    return int(home.db.recall("uncounted", 0))
 
 
 def is_settled(home: Home) -> bool:
@@ -46,13 +45,14 @@ def advance(home: Home, open_at: float | None) -> None:
     if open_at < db.recall("interrupted", 0) <= home.now():
         return  # that sign of life is from before the outage
     gap = 0 if before is None else open_at - before
-    if db.recall("interrupted") or abs(gap) > home.settings.clock.max_step_minutes * 60:
+    too_long = abs(gap) > home.settings.clock.max_step_minutes * 60
+    db.remember("uncounted", uncounted_ticks(home) + 1 if too_long else 0)
+    if too_long or db.recall("interrupted"):
         settled = game_time(home) + min(_LEAST_CATCH_UP + max(gap, 0), _MOST_CATCH_UP)
         db.remember("settled", max(settled, db.recall("settled", 0)))
         db.remember("interrupted", None)
     else:
         db.remember("game time", game_time(home) + max(gap, 0))
-        db.remember("counted", home.now())
     db.remember("open at", open_at)
 
 
@@ -63,5 +63,5 @@ def interrupt(home: Home) -> None:
 
 
 def forget_last_tick(home: Home) -> None:
-    for key in ("ticked", "open at", "counted"):
+    for key in ("ticked", "open at", "uncounted"):
         home.db.remember(key, None)

@@ -133,7 +133,7 @@ def _open(change: Change, turns_back: int) -> None:
 def _answerable(match: Match, written: float | None) -> Offer:
     if not (offer := open_offer(match)):
         raise Refusal("No draw or take-back is on offer. A move cancels an offer.")
-    if written and written < offer.made - turns.CLOCK_SLACK:
+    if written and turns.is_before(match.home, written, offer.made):
         raise Refusal("This mail was written before the offer that is open now was made.")
     return offer
 

@@ -111,6 +111,10 @@ def ids_in_play(home: Home) -> list[int]:
     return home.db.column(f"SELECT id FROM matches WHERE {_PLAYING}")
 
 
+def games_in_play(home: Home) -> list[str]:
+    return home.db.column(f"SELECT DISTINCT game FROM matches WHERE {_PLAYING}")
+
+
 def active_of(home: Home, user_id: int) -> list[Match]:
     return _select(home, f"WHERE {_OF_USER} AND +state IN ({_marks(ACTIVE)})", user_id, *ACTIVE)
 

@@ -28,8 +28,7 @@ def tick(home: Home, open_at: float | None) -> bool:
         game_time.advance(home, open_at)
         if not game_time.is_settled(home):
             return False
-        for user in users.due_back(home):
-            vacations.end(home, user)
+        vacations.end_those_due(home)
     ringing = queries.with_alarms(home, clocks.game_time(home), _ALARMS_AT_ONCE)
     for match_id in dict.fromkeys(ringing):
         try:

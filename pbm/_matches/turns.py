@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbm._errors import Refusal
+from pbm._home import Home
 from pbm._matches import clocks, queues
 from pbm._matches.change import Action, Change
 from pbm._matches.facts import DropReason, HandedBack, LaidFaceDown, OfferLapsed, Said, Submitted
@@ -190,12 +191,22 @@ def _require_turn(match: Match, turn: int | None) -> None:
         raise Refusal(f"That move is marked for another turn. This is turn {match.position.turn}.")
 
 
+def is_before(home: Home, written: float, moment: float) -> bool:
+    """Whether a mail is surely older. A moment in the future is from a jump of our own clock."""
+    return written + CLOCK_SLACK < moment < home.now() + CLOCK_SLACK
+
+
 def _refuse_second_thought(match: Match, seat: Seat, written: float | None) -> None:
     """A move written before the player's last one arrived was meant for that turn, not this."""
-    # No mail is under way for a week: such a Date comes from a broken clock, and says nothing.
-    if not written or written < match.home.now() - 7 * DAY:
+    if not written:
         return
-    side = match.side_of(seat)
-    played = (e for step in reversed(match.position.steps) for e in step.events if e.side == side)
-    if (last := next(played, None)) and written < (last.at or 0) - CLOCK_SLACK:
+    side, now = match.side_of(seat), match.home.now()
+    events = (event for step in reversed(match.position.steps) for event in reversed(step.events))
+    last = next((event for event in events if event.side == side), None)
+    if not (last and is_before(match.home, written, last.at or 0)):
+        return
+    # However long a mail was held up, it was not written a week before the turn that it was meant
+    # for: such a Date comes from a broken clock, and says nothing.
+    earlier = next((event.at for event in events if event.side != side), match.started)
+    if written > min(earlier or now, now) - 7 * DAY:
         raise SecondThought(match.position.turn)

@@ -3,6 +3,7 @@
 import math
 import time
 
+from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -42,6 +43,14 @@ def end(home: Home, user: User) -> None:
     user.vacation_until, user.vacation_charged = None, 0
     user.save(home.db)
     _reset_clocks(home, user)
+
+
+def end_those_due(home: Home) -> None:
+    for user in users.due_back(home):
+        end(home, user)
+    for user in users.away_for_more_than_charged(home):
+        user.vacation_until = home.now() + user.vacation_charged * DAY
+        user.save(home.db)
 
 
 class _ResetClock(Action):

@@ -33,6 +33,11 @@ def entries(home: Home, page: Page) -> list[Report]:
     return [row | {"at": when(row["at"])} for row in rows]
 
 
+def latest_times(home: Home, action: str, most: int) -> list[float]:
+    sql = "SELECT at FROM audit WHERE action = ? AND at <= ? ORDER BY at DESC LIMIT ?"
+    return home.db.column(sql, action, home.now(), most)
+
+
 def carry_over(home: Home, restored: Home) -> None:
     """A restore must not be a way to unsay what a moderator did."""
     known = set(map(tuple, restored.db.run(f"SELECT {_COLUMNS} FROM audit")))

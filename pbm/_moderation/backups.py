@@ -6,8 +6,10 @@ import shutil
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
+from statistics import median_high
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -15,8 +17,12 @@ from pbm._errors import Refusal
 from pbm._home import DATABASE, KEY, Home
 from pbm._moderation import audit
 from pbm._store import health
+from pbm._text import DAY, duration
 
 _MEMBERS = {DATABASE, KEY}
+#: An empty file, which can be made even when the database cannot be written.
+_FAILED = "backup-failed"
+_RHYTHM_OF = 8
 #: zipfile meets a damaged file with any of these.
 _UNZIP_FAULTS = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, NotImplementedError)
 
@@ -51,8 +57,30 @@ def write(home: Home, target: Path) -> None:
 
 
 def back_up(home: Home, target: Path) -> None:
-    write(home, target)
+    try:
+        write(home, target)
+    except Exception:
+        with suppress(OSError):
+            (home.folder / _FAILED).touch(0o600)
+        raise
+    (home.folder / _FAILED).unlink(missing_ok=True)
     audit.record(home, "backup", str(target.absolute()))
+
+
+def latest(home: Home) -> float | None:
+    return max(audit.latest_times(home, "backup", 1), default=None)
+
+
+def trouble(home: Home) -> str:
+    """Why backups seem to have stopped, or "". A job is known by its rhythm."""
+    if (home.folder / _FAILED).exists():
+        return 'The last backup failed: run "pbm backup" to see why.'
+    times = audit.latest_times(home, "backup", _RHYTHM_OF)
+    if gaps := [later - earlier for later, earlier in pairwise(times)]:
+        age = home.now() - times[0]
+        if age > 2 * max(median_high(gaps), DAY):
+            return f"The last backup was made {duration(age)} ago: check the job that makes them."
+    return ""
 
 
 @contextmanager

@@ -8,10 +8,11 @@ from pbm._mail import flow, mail_log
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import bounces, outbox
 from pbm._matches import clocks, game_time, queries
+from pbm._moderation import backups, problems
 from pbm._moderation.reports import Report, when
 from pbm._runtime.locks import is_running
 from pbm._store.rows import Page
-from pbm._text import DAY, HOUR, counted, duration
+from pbm._text import DAY
 
 _MOST_SHOWN = 10
 
@@ -26,41 +27,31 @@ class Health(IntEnum):
 
 def report(home: Home) -> tuple[Health, Report]:
     with home.db.snapshot():
-        stoppage, parked = flow.stoppage(home), len(all_parked(home))
-        problems = [f"Mail is not flowing, so the clocks stand still: {stoppage}."] * bool(stoppage)
-        problems += _warnings(home, parked)
-        health = Health.CRITICAL if stoppage else Health.WARNING if problems else Health.OK
+        grave = [problems.unwritable(home.folder)]
+        if stoppage := flow.stoppage(home):
+            grave.append(f"Mail is not flowing, so the clocks stand still: {stoppage}.")
+        found = [*filter(None, grave), *problems.broken_plugins()]
+        found += [*problems.of_server(home), *problems.of_mail(home)]
+        health = Health.CRITICAL if any(grave) else Health.WARNING if found else Health.OK
         bouncing = bounces.worst_first(home, Page(_MOST_SHOWN))[:_MOST_SHOWN]
         return health, {
             "health": health.name.lower(),
-            "problems": problems,
+            "problems": found,
             "daemon_running": is_running(home.folder),
             "players": users.count_active(home),
             "games_in_play": queries.count_in_play(home),
             "late_players": queries.count_late(home),
             "outbox": outbox.count(home),
             "outbox_age_minutes": _minutes_since(home, outbox.oldest(home)),
-            "parked": parked,
+            "parked": len(all_parked(home)),
             "bouncing_addresses": bounces.count(home),
             "last_mail_in": when(mail_log.last_mail_in(home)),
             "last_tick": when(game_time.last_tick(home)),
+            "last_backup": when(backups.latest(home)),
             "late": _latest(home),
+            "out_of_reach": sorted({each.name for each in problems.out_of_reach(home)}),
             "paused_addresses": [each.address for each in bouncing if each.paused],
         }
-
-
-def _warnings(home: Home, parked: int) -> list[str]:
-    now, found = home.now(), []
-    if parked:
-        found.append(f'{counted(parked, "mail")} could not be handled: see "pbm mail parked".')
-    if stuck := outbox.count_put_off(home, now - HOUR):
-        found.append(f'{counted(stuck, "mail")} put off for over an hour: see "pbm mail outbox".')
-    still = now - (game_time.last_tick(home) or now)
-    if still > home.settings.clock.max_step_minutes * 60 + flow.QUIET:
-        found.append(
-            f'The clocks have not run for {duration(still)}: run "pbm serve" or "pbm tick".'
-        )
-    return found
 
 
 def _minutes_since(home: Home, moment: float | None) -> int | None:

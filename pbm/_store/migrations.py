@@ -166,6 +166,11 @@ def pictures_as_blocks(db: Database) -> None:
     db.execute("ALTER TABLE outbox DROP COLUMN picture")
 
 
+@steps()
+def counters_know_their_start(db: Database) -> None:
+    db.execute("ALTER TABLE counters ADD COLUMN began REAL NOT NULL DEFAULT 0")
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 9
+VERSION = 10

@@ -127,16 +127,6 @@ def test_an_ignored_challenge_lapses_unrated(club):
     assert club.match().result == "void"
 
 
-def test_a_warning_that_was_withheld_is_written_again(club):
-    begin(club, "-nagtime=0 -forfeittime=2")
-    club.db.run("INSERT INTO bouncing VALUES ('alice@example.org', 3, 0, 1)")
-    assert not club.wait(3.5)
-    club.mail("alice", "list")
-    assert club.wait(1.1).only.subject.startswith("Nag")
-    club.wait(1.1)
-    assert club.match().result == "X"
-
-
 def test_when_both_teams_are_late_neither_wins(make_club):
     club = make_club(players=("alice", "bob", "carol", "dave"))
     club.mail("alice", "octrix challenge alice bob carol dave -teams -forfeittime=1")

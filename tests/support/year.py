@@ -1,4 +1,4 @@
-"""A seeded year of play, through the real intake, clocks and courier, in a world that keeps failing.
+"""A seeded year of play, through the real intake, clocks and courier, while things keep failing.
 
 Only the relay's socket is replaced. To try many seeds: python -m tests.support.year FIRST LAST
 """

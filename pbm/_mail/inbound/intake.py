@@ -13,7 +13,7 @@ from pbm._mail.format.model import Letter, Mail
 from pbm._mail.inbound import parked, rate_limits, seen
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.mail_log import Direction
-from pbm._mail.outbound import bounces, catching_up, outbox, tokens
+from pbm._mail.outbound import bounces, catching_up, outbox, reminders, tokens
 from pbm._mail.outbound.drafts import notice
 from pbm._text import DAY, HOUR
 
@@ -125,8 +125,10 @@ def _answer(request: Request, answerer: Answerer) -> None:
         outbox.release(home, request.sender)
     try:
         with home.db.transaction(), rate_limits.rationed(request):
-            bounces.forgive(home, request.sender)
+            bounced = bounces.forgive(home, request.sender)
             answerer(request)
+            if bounced:
+                reminders.tell_missed_turns(home, request.sender)
     except rate_limits.Silence as silence:
         request.silenced = str(silence)
     if request.wrong_guess:

@@ -97,6 +97,7 @@ def forget_guesses(home: Home, user: User) -> None:
 
 
 def is_reset_code(home: Home, user: User, typed: str) -> bool:
-    return home.now() < (user.reset_until or 0) and secrets.compare_digest(
+    left = (user.reset_until or 0) - home.now()  # more than it began with, if the clock jumped
+    return 0 < left < (RESET_DAYS + 1) * DAY and secrets.compare_digest(
         home.sign(typed.lower()), user.reset_mark or b""
     )

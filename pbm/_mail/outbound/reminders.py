@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
-from pbm._accounts import users
+from pbm._accounts import addresses, users
+from pbm._home import Home
 from pbm._mail.outbound import board_mail, letters, outbox
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._matches import facts, telling
+from pbm._matches import facts, queries, telling
 from pbm._matches.change import Change
 from pbm._matches.match import Match, Seat
 from pbm._views import wording
 from pbm._views.matches import Viewer
+from pbm.boards._registry import find_game
 
 _AGAIN = "An earlier mail about this turn may not have reached you."
 
@@ -25,6 +27,15 @@ def react(change: Change) -> None:
             for seat in match.seats:
                 if seat.is_person and match.is_in(seat):
                     _tell(match, seat, board_mail.draft(match, Viewer.player(seat), [fact]))
+
+
+def tell_missed_turns(home: Home, address: str) -> None:
+    """An address that bounced works again: tell its players of the turns that they have missed."""
+    for owner in addresses.owners(home, address):
+        for match in queries.waiting_on(home, owner):
+            for seat in match.seats:
+                if seat.user_id == owner and seat.untold and find_game(match.game):
+                    _remind(match, facts.StillUntold(seat.number))
 
 
 def _remind(match: Match, fact: facts.Reminded | facts.StillUntold) -> None:

@@ -1,0 +1,90 @@
+"""What needs a moderator's attention, a sentence each. `pbm status` and `pbm doctor` show these."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from pbm._home import DATABASE, Home
+from pbm._mail import flow, mail_log
+from pbm._mail.inbound.parked import all_parked
+from pbm._mail.outbound import outbox
+from pbm._matches import clocks, game_time, queries
+from pbm._moderation import backups
+from pbm._runtime.locks import is_running
+from pbm._text import DAY, HOUR, counted, duration
+from pbm.boards._registry import find_game, load_errors
+
+_MEGABYTE = 2**20
+_SPARE_ROOM = 20 * _MEGABYTE
+_MOST_NAMED = 10
+#: A jump of the system's clock, there and back, accounts for two.
+_UNCOUNTED_TICKS = 3
+
+
+def unwritable(folder: Path) -> str:
+    """Why nothing can be stored there, or "". Only a real write meets quotas as well."""
+    try:
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+            for _ in range(2):  # the first may be cut short without an error
+                file.write(bytes(_MEGABYTE // 16))
+            os.fsync(file.fileno())
+    except OSError as error:
+        return f"{folder} cannot be written, so no mail is taken: {error.strerror}."
+    return ""
+
+
+def broken_plugins() -> Iterator[str]:
+    for name, error in load_errors().items():
+        yield f"The game {name} cannot be loaded: {error}"
+
+
+def of_server(home: Home) -> Iterator[str]:
+    """What is wrong with the installation, short of what stops all mail."""
+    free = shutil.disk_usage(home.folder).free
+    if free < _SPARE_ROOM + (home.folder / DATABASE).stat().st_size:
+        yield f"The disk of {home.folder} is nearly full: {free // _MEGABYTE} MB are left."
+    for game in queries.games_in_play(home):
+        if not find_game(game):
+            yield f"Games of {game} are in play, but cannot go on without its plugin."
+    if refusals := outbox.refusals(home):
+        refused = counted(len(refusals), "mail")
+        yield f'The relay refuses {refused} ({refusals[0]}): see "pbm mail outbox".'
+    yield from _idle(home)
+    if trouble := backups.trouble(home):
+        yield trouble
+
+
+def of_mail(home: Home) -> Iterator[str]:
+    """What has gone wrong for single mails and players."""
+    now = home.now()
+    if parked := len(all_parked(home)):
+        yield f'{counted(parked, "mail")} could not be handled: see "pbm mail parked".'
+    if stuck := outbox.count_put_off(home, now - HOUR):
+        yield f'{counted(stuck, "mail")} put off for over an hour: see "pbm mail outbox".'
+    if lost := mail_log.count_lost(home, now - DAY):
+        yield f'{counted(lost, "mail")} did not arrive in the last day: see "pbm mail log".'
+    for name, game, board, silence in out_of_reach(home)[:_MOST_NAMED]:
+        yield (
+            f"No mail has reached {name} for {duration(silence)}, and {game} {board} waits: "
+            f'see "pbm mail log --user {name}".'
+        )
+
+
+def out_of_reach(home: Home) -> list[queries.LatePlayer]:
+    return queries.out_of_reach(home, clocks.game_time(home), clocks.PATIENCE)
+
+
+def _idle(home: Home) -> Iterator[str]:
+    """Neither a daemon nor cron is doing the work."""
+    tick, step = game_time.last_tick(home), home.settings.clock.max_step_minutes * 60
+    still = 0 if tick is None else home.now() - tick
+    advice = 'run "pbm serve" or "pbm tick"'
+    if stale := still > step + flow.QUIET:
+        yield f"The clocks have not run for {duration(still)}: {advice}."
+    elif game_time.uncounted_ticks(home) >= _UNCOUNTED_TICKS:
+        yield 'The clocks stand still: run "pbm tick" more often than clock.max_step_minutes.'
+    by_cron = tick is not None and not stale and not flow.watched_entrance(home)
+    if (waiting := outbox.count(home)) and not by_cron and not is_running(home.folder):
+        yield f"No daemon is running to send {counted(waiting, 'waiting mail')}: {advice}."
