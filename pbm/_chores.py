@@ -5,7 +5,7 @@ from functools import partial
 
 from pbm._home import Home
 from pbm._mail import expiry, flow
-from pbm._mail.outbound import digests
+from pbm._mail.outbound import broadcasts, digests
 from pbm._matches import game_time, timeouts
 from pbm._runtime.pacing import Pacer
 from pbm._runtime.patience import patiently
@@ -20,5 +20,9 @@ async def do_chores(home: Home) -> None:
 
 
 def tick(home: Home) -> bool:
-    """Run the clocks, and write the digests. True if there is more to do straight away."""
-    return timeouts.tick(home, flow.open_at(home)) or digests.send_due(home)
+    """Run the clocks, and write digests and broadcasts. True if there is more to do at once."""
+    return (
+        timeouts.tick(home, flow.open_at(home))
+        or digests.send_due(home)
+        or broadcasts.carry_on(home)
+    )

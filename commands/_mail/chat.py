@@ -1,10 +1,10 @@
 """Words for other players."""
 
 from pbm._accounts import addresses, blocking, shared_rations, users
-from pbm._accounts.users import HOUSE, User
+from pbm._accounts.users import HOUSE
 from pbm._errors import Refusal
 from pbm._mail.inbound import quota_share
-from pbm._mail.outbound import letters
+from pbm._mail.outbound import broadcasts, letters
 from pbm._mail.outbound.drafts import notice
 from pbm._matches.turns import Say
 from pbm._text import DAY, counted, listed
@@ -20,14 +20,6 @@ def _words(call: Call) -> str:
     if not call.comment:
         raise Refusal("There is nothing to pass on. Write your words in the body of the mail.")
     return call.comment
-
-
-def _pass_on(call: Call, kind: str, players: list[User], footer: str) -> None:
-    sender = call.user
-    draft = notice(f"{kind} from {sender.name}", Quote(sender.name, _words(call)), footer)
-    for user in players:
-        if not blocking.blocks(call.home, user.id, sender.id):
-            letters.tell(call.home, user, draft)
 
 
 @verb(GROUP, "GAME chat BOARD USER PASSWORD", "octex chat 101 alice s3cret", changes=True)
@@ -53,7 +45,10 @@ def message(call: Call) -> None:
     ):
         raise Refusal(f"You may send {MESSAGES_PER_DAY} messages a day. Try again tomorrow.")
     footer = f"To answer, send the Subject: message USER PASSWORD {call.user.name}"
-    _pass_on(call, "Message", players, footer)
+    draft = notice(f"Message from {call.user.name}", Quote(call.user.name, _words(call)), footer)
+    for user in players:
+        if not blocking.blocks(call.home, user.id, call.user.id):
+            letters.tell(call.home, user, draft)
     call.answer("Message sent", f"Your message is on its way to {listed(u.name for u in players)}.")
 
 
@@ -66,8 +61,8 @@ def broadcast(call: Call) -> None:
     most = home.settings.limits.broadcasts_per_week
     if not shared_rations.allow(home, user, "broadcasts", most, 7 * DAY):
         raise Refusal(f"Each mailbox may send {counted(most, 'broadcast')} a week.")
-    players = [other for other in users.everyone(home) if other.broadcasts and other.id != user.id]
-    if len(players) > quota_share.open_room(home) and not quota_share.is_established(home, user):
+    fits = users.count_active(home) <= quota_share.open_room(home)
+    if not (fits or quota_share.is_established(home, user)):
         raise Refusal("The server has too little mail left today for a new player's broadcast.")
-    _pass_on(call, "Broadcast", players, "To get no more: set USER PASSWORD broadcasts off")
+    broadcasts.begin(home, user, _words(call))
     call.answer("Broadcast sent", "Your broadcast is on its way.")

@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import outbox
 from pbm._text import plain
 from pbm._views.blocks import Block
 from pbm._views.landmarks import REFUSAL_OPENING
@@ -13,6 +14,8 @@ from pbm.commands._mail.table import Call, verb
 
 MAX_COMMANDS = 25
 MAX_ANSWERS = 30
+#: To other players and to watchers too.
+MAX_LETTERS = 200
 _MAX_LINE = 2000
 
 
@@ -26,7 +29,7 @@ def multiple(call: Call) -> None:
     request, lines = call.request, lines_in(call.request)
     done: list[str] = []
     failure: list[Block] = []
-    changes = _any_changes(request, lines)
+    changes, waiting = _any_changes(request, lines), outbox.count(call.home)
     for line in lines:
         each = None
         try:
@@ -36,6 +39,10 @@ def multiple(call: Call) -> None:
             if request.answers >= MAX_ANSWERS:
                 raise Refusal(
                     f"One mail gets about {MAX_ANSWERS} answers. Send the rest in another."
+                )
+            if outbox.count(call.home) - waiting >= MAX_LETTERS:
+                raise Refusal(
+                    f"One mail may cause about {MAX_LETTERS} letters. Send the rest in another."
                 )
             run(each, "", beside_changes=changes)
         except REFUSALS as error:

@@ -130,8 +130,9 @@ def void_reset_codes(home: Home) -> None:
     home.db.run("UPDATE users SET reset_mark = NULL, reset_until = NULL")
 
 
-def everyone(home: Home) -> list[User]:
-    rows = home.db.all("SELECT * FROM users WHERE status = ? AND id <> ?", Status.ACTIVE, HOUSE)
+def everyone(home: Home, after_id: int = 0, most: int = -1) -> list[User]:
+    sql = "SELECT * FROM users WHERE status = ? AND id <> ? AND id > ? ORDER BY id LIMIT ?"
+    rows = home.db.all(sql, Status.ACTIVE, HOUSE, after_id, most)
     return [User(row) for row in rows]
 
 

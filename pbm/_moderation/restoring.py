@@ -8,7 +8,7 @@ from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._home import DATABASE, KEY, Home, write_privately
 from pbm._mail import flow
-from pbm._mail.outbound import outbox
+from pbm._mail.outbound import broadcasts, outbox
 from pbm._matches import game_time, queries
 from pbm._matches.actors import Moderator
 from pbm._matches.match import by_id
@@ -51,6 +51,7 @@ def _make_ready(home: Home, progress: Progress) -> None:
         home.begin_era()
         # Most of it went out long ago, and the rest is about positions that have been overtaken.
         outbox.drop(home, "it was still waiting when the backup was made")
+        broadcasts.drop_all(home)
         users.void_reset_codes(home)
         flow.report_relay(home, None)
         game_time.forget_last_tick(home)

@@ -171,6 +171,18 @@ def counters_know_their_start(db: Database) -> None:
     db.execute("ALTER TABLE counters ADD COLUMN began REAL NOT NULL DEFAULT 0")
 
 
+@steps()
+def broadcasts_in_batches(db: Database) -> None:
+    db.execute("""
+        CREATE TABLE broadcasts (
+            id INTEGER PRIMARY KEY,
+            user_id INTEGER NOT NULL REFERENCES users,
+            words TEXT NOT NULL,
+            last_reader INTEGER NOT NULL DEFAULT 0  -- players up to this id have their letters
+        )
+    """)
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 10
+VERSION = 11

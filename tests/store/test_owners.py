@@ -31,6 +31,7 @@ OWNERS = {
     "held_news": "_mail/outbound/held_news.py",
     "shown_boards": "_mail/outbound/shown_boards.py",
     "outbox": "_mail/outbound/outbox.py",
+    "broadcasts": "_mail/outbound/broadcasts.py",
     "bouncing": "_mail/outbound/bounces.py",
     "mail_log": "_mail/mail_log.py",
     "audit": "_moderation/audit.py",

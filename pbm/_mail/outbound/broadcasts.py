@@ -1,0 +1,48 @@
+"""Words for every player. In a large club the letters are written a batch at a time."""
+
+from pbm._accounts import blocking, users
+from pbm._accounts.users import User
+from pbm._home import Home
+from pbm._mail.outbound import letters
+from pbm._mail.outbound.drafts import notice
+from pbm._views.blocks import Quote
+
+BATCH = 100
+_HOW_TO_STOP = "To get no more: set USER PASSWORD broadcasts off"
+
+
+def begin(home: Home, sender: User, words: str) -> None:
+    home.db.table("broadcasts").insert({"user_id": sender.id, "words": words})
+    carry_on(home)
+
+
+def carry_on(home: Home) -> bool:
+    """Write the next batch of the oldest broadcast. False if none was left."""
+    if not home.db.value("SELECT 1 FROM broadcasts"):
+        return False
+    with home.db.transaction():
+        for row in home.db.all("SELECT * FROM broadcasts ORDER BY id LIMIT 1"):
+            sender = users.by_id(home, row["user_id"])
+            readers = users.everyone(home, row["last_reader"], BATCH) if sender.is_active else []
+            _write(home, sender, row["words"], readers)
+            if len(readers) < BATCH:
+                home.db.table("broadcasts").delete(row["id"])
+            else:
+                home.db.table("broadcasts").update(row["id"], {"last_reader": readers[-1].id})
+    return True
+
+
+def _write(home: Home, sender: User, words: str, readers: list[User]) -> None:
+    draft = notice(f"Broadcast from {sender.name}", Quote(sender.name, words), _HOW_TO_STOP)
+    for user in readers:
+        wanted = user.broadcasts and not blocking.blocks(home, user.id, sender.id)
+        if wanted and user.id != sender.id:
+            letters.tell(home, user, draft)
+
+
+def forget(home: Home, user: User) -> None:
+    home.db.table("broadcasts").delete_where("user_id = ?", [user.id])
+
+
+def drop_all(home: Home) -> None:
+    home.db.table("broadcasts").delete_where()
