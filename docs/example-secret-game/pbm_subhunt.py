@@ -80,6 +80,9 @@ class Subhunt(SecretGame):
             lines += [" ".join([r, *(marks.get(c + r, ".") for c in COLUMNS)]) for r in ROWS]
         return "\n".join([*lines, "# submarine   X hit   o miss"])
 
+    def evaluate(self, side: str) -> float:
+        return (len(self.hits(OTHER[side])) - len(self.hits(side))) / 3
+
     def guess(self, side: str, rng: Random) -> Self:
         twin, other = self.copy(), OTHER[side]
         if self.subs:

@@ -45,6 +45,8 @@ def _search(game: Game, side: str, seconds: float, longest: float, rng: Random) 
     if win := tactics.winning_move(win_by):
         return win
     ranked = promising(game, side)
+    if isinstance(game, SecretGame):
+        rng.shuffle(ranked)  # or a tie would go to the first, and its secret set-up be guessed
     if len(ranked) > 1:
         alone = game.to_move() == (side,)
         search = AlphaBeta if alone and game.evaluate(side) is not None else Playouts
