@@ -61,7 +61,8 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
     for viewer in viewers:
         user = users.by_id(home, viewer.user_id or 0)
         if not now_or_later.goes_now(change, viewer, user):
-            held_news.hold(match, viewer, change.facts, pressing=now_or_later.is_eventful(change, viewer))
+            pressing = now_or_later.is_eventful(change, viewer)
+            held_news.hold(match, viewer, change.facts, pressing=pressing)
             answered |= now_or_later.is_actor(change, user)
         elif (news := held_news.take(match, viewer, change.facts)) == change.facts:
             shared.append((user, viewer))
