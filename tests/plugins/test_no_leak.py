@@ -17,7 +17,7 @@ from pbm._mail.transport.painter import Painter
 from pbm._store.rows import Page
 from pbm.commands._mail.table import VERBS
 from tests.support.cli import ANY
-from tests.support.club import address_of, password_of
+from tests.support.club import Post, address_of, password_of
 from tests.support.moderator import Moderator
 
 #: These would end the game, and so its secrets, or shut bob out of it.
@@ -35,15 +35,14 @@ class Deal(Random):
 class World:
     def __init__(self, club, game, secret):
         self.club, self.game, self.secret, self.mod = club, game, secret, Moderator(club)
-        #: All that others have got, what alice has got, and the pictures by their readers.
-        self.others, self.own, self.pictures = [], [], {}
+        #: All that others have got, what alice has got, and every letter as it was stored.
+        self.others, self.own, self.written = [], [], []
         self._collect, club.collect = club.collect, self.collect
         club.home.dice = Deal(secret)
 
     def collect(self):
         for waiting in outbox.oldest_first(self.club.home, Page(100)):
-            if waiting.picture:
-                self.pictures.setdefault(waiting.letter.to, {})[waiting.picture] = waiting.match_id
+            self.written.append(waiting.letter)
         post = self._collect()
         for letter in post:
             parts = [part for part in letter.message.walk() if not part.is_multipart()]
@@ -118,9 +117,9 @@ class World:
     def draw_pictures(self):
         async def draw():
             painter = Painter(self.club.home)
-            for reader, pictures in self.pictures.items():
-                got = self.own if reader == address_of("alice") else self.others
-                got += [await painter.picture(match, name) for name, match in pictures.items()]
+            for letter in self.written:
+                got = self.own if letter.to == address_of("alice") else self.others
+                got += (await painter.pictures(letter.blocks)).values()
             await painter.stop()
 
         asyncio.run(draw())
@@ -186,6 +185,22 @@ def test_no_reply_tells_a_secret(worlds):
         world.mod.rule(f"resume {world.game} 101")
         world.mail("bob", f"move 101 $ME {PROBES[world.game][0]}").assert_accepted()
         world.ask_by_reply()
+    assert_alike(worlds)
+
+
+def test_no_digest_tells_a_secret(worlds):
+    for world in worlds:
+        club, (mine, other) = world.club, PROBES[world.game]
+        for name, mail in (("alice", "daily"), ("bob", "turns"), ("carol", "daily")):
+            club.mail(name, f"set $ME mail {mail}").assert_accepted()
+        waiting = club.mail("bob", "waiting").only
+        club.reply(waiting, f"{world.game} 101 {mine}").assert_accepted()
+        club.reply(club.mail("bob", "waiting").only, f"{world.game} 101 {other}")
+        club.wait(1, relay=False)
+        world.ask_moderator()
+        assert any(
+            letter.subject == "PBM Waiting" for letter in Post(club.everything).all_to("alice")
+        )
     assert_alike(worlds)
 
 
