@@ -7,7 +7,8 @@ from pbm._errors import Refusal
 from pbm._records.options import usage
 from pbm._records.setup import SERVER_OPTIONS
 from pbm._text import WIDTH, suggestion, table, wrap
-from pbm._views.blocks import Verbatim
+from pbm._views.blocks import Block, Verbatim
+from pbm._views.illustrations import illustrated_help
 from pbm.boards import Option
 from pbm.boards._registry import find_game, games
 from pbm.boards._registry import spellings as game_spellings
@@ -37,8 +38,14 @@ def give_help(call: Call) -> None:
     topics = [topic for topic in topics if topic != "change"]
     if len(topics) > _MOST_TOPICS:
         raise Refusal(f"Ask for {_MOST_TOPICS} topics at most in one mail.")
-    text = "\n\n\n".join(_topic(topic).strip("\n") for topic in topics)
-    call.answer("Help" if topics == ["help"] else f"Help on {', '.join(topics)}", Verbatim(text))
+    pages = [block for topic in topics for block in _blocks(topic)]
+    call.answer("Help" if topics == ["help"] else f"Help on {', '.join(topics)}", *pages)
+
+
+def _blocks(word: str) -> list[Block]:
+    if word not in ("help", "commands", "options", *_PAGES) and (game := find_game(word)):
+        return illustrated_help(game)
+    return [Verbatim(_topic(word).strip("\n"))]
 
 
 def _topic(word: str) -> str:
@@ -46,8 +53,6 @@ def _topic(word: str) -> str:
         return _page(word)
     if word in ("commands", "options"):
         return _commands() if word == "commands" else options_text()
-    if game := find_game(word):
-        return game.help
     if entry := spellings().get(_SEE.get(word, word)):
         return describe(entry)
     known = [*_PAGES, "commands", "options", *game_spellings(), *spellings(), *_SEE]

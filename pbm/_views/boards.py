@@ -49,8 +49,10 @@ def board(view: MatchView, remark: str = "") -> list[Block]:
     ]
 
 
-def position(view: PositionView, picture: Picture | None = None) -> list[Block]:
-    """For a position that is not a match's present one."""
+def position(
+    view: PositionView, picture: Picture | None = None, to_do: Block | None = None
+) -> list[Block]:
+    """A position alone, without its match's notices, words and clocks."""
     return [
         placed(
             (Place.NEWS, "\n".join(view.news)),
@@ -58,6 +60,7 @@ def position(view: PositionView, picture: Picture | None = None) -> list[Block]:
             (Place.RECORD, _moves(view)),
             (Place.PICTURE, picture),
             (Place.DIAGRAM, Diagram(view.diagram)),
+            (Place.TO_DO, to_do),
         )
     ]
 

@@ -15,6 +15,8 @@ _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _HASHES = re.compile(r"#{1,6} ")
 _TABLE_RULE = re.compile(r"-+(  -+)+")
 _MARKER = re.compile(r"(?:[-*]|[0-9]{1,2}\.) (?=\S)")
+#: It neither starts nor ends as a sentence does.
+_USAGE = re.compile(r"(?:[a-z]|[A-Z]{2}).*[A-Za-z\]]")
 _WORD = re.compile(r"[A-Za-z]{2,}")
 _GAP = re.compile(r"\s{2,}")
 #: A line ends by its writer's choice if the next word would have fitted within this.
@@ -72,10 +74,16 @@ def _written(lines: list[str]) -> Iterator[Block]:
         yield _items(lines)
     elif lines[0].startswith(" "):
         yield from _indented(dedent("\n".join(lines)).split("\n"))
+    elif len(lines) == 1 and _USAGE.fullmatch(lines[0]):
+        yield Command(lines[0])
     else:
-        for indented, run in groupby(lines, key=lambda line: line.startswith(" ")):
-            alike = list(run)
-            yield from _written(alike) if indented else [Paragraph(_unfolded(alike))]
+        runs = [list(run) for _, run in groupby(lines, key=lambda line: line.startswith(" "))]
+        if len(runs) % 2 == 0 and all(_USAGE.fullmatch("\n".join(run)) for run in runs[::2]):
+            terms = zip(runs[::2], runs[1::2], strict=True)
+            yield Items([(term[0], _unfolded(meaning)) for term, meaning in terms], terms=True)
+        else:
+            for number, run in enumerate(runs):
+                yield from _written(run) if number % 2 else [Paragraph(_unfolded(run))]
 
 
 def _indented(lines: list[str]) -> Iterator[Block]:

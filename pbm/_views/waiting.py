@@ -15,6 +15,7 @@ from pbm._views.blocks import (
     Diagram,
     Heading,
     Paragraph,
+    Picture,
     Table,
     buttons,
     group,
@@ -58,11 +59,18 @@ def board(view: MatchView) -> list[Block]:
     """A board that the reader can act on."""
     own, place = view.own, f"{view.game} {view.board}"
     example = own.example if own and own.due else None
+    # Games with many moves would bury the other boards under their buttons.
+    choices = own.choices if own and own.due else ()
+    few = [(label, f"{place} {move}") for name, label, move in choices if not name]
     blocks = paragraphs(
         Heading(view.title),
         _notices(view),
-        *boards.position(view.position),
         *_words_and_secrets(view),
+        *boards.position(
+            view.position,
+            Picture(view.game, view.board, view.position.picture),
+            Buttons(few) if few else None,
+        ),
         example and f'A move looks like {example}. "{view.game} help" has the rules.',
     )
     if own and (offer := view.offer) and own.name in offer.waits_for:

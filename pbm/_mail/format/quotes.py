@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from pbm._mail.format import limits, phrases
 from pbm._text import plain
-from pbm._views.landmarks import BOARD_OPENING, CLOSING, REFUSAL_OPENING, WAITING_OPENING
+from pbm._views.landmarks import (
+    BOARD_OPENING,
+    CLOSING,
+    PREVIEW_OPENING,
+    REFUSAL_OPENING,
+    WAITING_OPENING,
+)
 
 _MARK = r"[ \t\xa0\ufeff]{0,8}>(?!:-?[()]|[._]<)"  # An angry face is not one.
 #: A whole run of marked lines. A lone ">20 moves" is a comparison, and "| a | b |" is a table.
@@ -20,6 +26,8 @@ _ODD_MARK = r"(?:\w{1,12}>)?[^\w\"']{0,8}"
 _BOARD_OPENING = re.compile(
     rf"{_ODD_MARK}(?:{re.escape(BOARD_OPENING)}.{{1,40}} Board \d+|{WAITING_OPENING})\W{{0,3}}"
 )
+#: A client that turns our HTML into text may bring its hidden line to light.
+_PREVIEW_OPENING = re.compile(_ODD_MARK + PREVIEW_OPENING)
 _REFUSAL_OPENING = re.compile(_ODD_MARK + re.escape(REFUSAL_OPENING))
 _GAP = r"[\s>]{1,20}"
 _CLOSING = re.compile(_GAP.join(map(re.escape, CLOSING.split())) + ".*")
@@ -118,6 +126,8 @@ class _Stretch:
             self.forwarded = True
             return index
         if phrases.announces_original(line) or _BOARD_OPENING.fullmatch(line):
+            return index
+        if _PREVIEW_OPENING.match(self.lines[index]):
             return index
         below = self.plain[index : index + _HEADER_LINES]
         if (":" in line and phrases.opens_headers(below)) or phrases.opens_short_headers(below):
