@@ -9,7 +9,7 @@ from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import history, queries, watchers
 from pbm._matches.match import Match, State
 from pbm._records.text import write_record
-from pbm._runtime.pacing import computed, listing
+from pbm._runtime.pacing import Steps, computed, listing
 from pbm._store.rows import Page
 from pbm._views import boards, lists
 from pbm._views.blocks import Picture, paragraphs
@@ -142,9 +142,15 @@ def export(call: Call) -> None:
             notice(f"{match.title} record", text),
             match_id=match.id,
             attachment_name=f"{match.game}-{match.board}.pbm",
-            attachment=write_record(match.record()),
+            attachment=computed(match.key("export"), _written(match)),
         )
     )
+
+
+def _written(match: Match) -> Steps[str]:
+    record = match.record()
+    yield
+    return write_record(record)
 
 
 @verb(

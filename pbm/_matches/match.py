@@ -160,7 +160,7 @@ class Match(Stored):
             known = self.home.positions.get(self.id)
             # Another process may have added events, or ours may have been rolled back.
             if not known or (known.digest, known.event_count) != (self.digest, self.event_count):
-                known = computed(self.key("position"), _replayed(self.setup, self.true_events()))
+                known = computed(self.key("position"), _replayed(self))
             self.true_position = known
             return known
         return self._position
@@ -264,9 +264,9 @@ class NewMatch:
     rematch_of: int | None = None
 
 
-def _replayed(setup: Setup, events: Sequence[Event]) -> Steps[Position]:
-    position = Position(setup)
-    for event in events:
+def _replayed(match: Match) -> Steps[Position]:
+    position = Position(match.setup)
+    for event in match.true_events():
         position.apply(event)
         yield
     return position

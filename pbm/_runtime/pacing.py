@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from pbm._runtime.patience import patiently
 
 T = TypeVar("T")
-#: A computation that yields after each small step. It must not touch the database.
+#: A computation that yields after each small step. Only the first may read the database.
 Steps = Generator[None, None, T]
 
 #: For all the computations of one run of a transaction.
@@ -33,11 +33,13 @@ class _Computation:
         self.error: Exception | None = None
 
     def advance(self, seconds: float) -> float:
-        """Work for about this long, unless it ends sooner. Returns the time that is left."""
+        """Take a step, and more for about this long. Returns the time that is left."""
         end = thread_time() + seconds
         try:
-            while not self.finished and thread_time() < end:
+            while not self.finished:
                 next(self._steps)
+                if thread_time() >= end:
+                    break
         except StopIteration as stop:
             self.finished, self.result = True, stop.value
         except Exception as error:
@@ -64,8 +66,9 @@ _pace: ContextVar[_Pace | None] = ContextVar("pace", default=None)
 def computed(key: Hashable, steps: Steps[T]) -> T:
     """The result of `steps`, which may be shared. `key` must name all that it depends on."""
     pace = _pace.get() or _Pace()
-    computation = pace.computations.setdefault(key, _Computation(steps))
+    computation = pace.computations.get(key) or _Computation(steps)
     pace.seconds_left = computation.advance(pace.seconds_left)
+    pace.computations[key] = computation  # not if one within it ran out of time, which ends it
     if not computation.finished:
         raise _OutOfTime(computation)
     if computation.error:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from pbm._records.position import Position, Step
 from pbm._records.sealing import PUBLIC
+from pbm._runtime.pacing import computed, one_step
 
 _RECENT_ROWS = 4
 _MOST_ROWS = 500
@@ -55,7 +56,11 @@ def position_view(
     position: Position, news: Sequence[Step], *, laid: Sequence[str] = (), whole: bool = True
 ) -> PositionView:
     """`laid` names sides with a face-down move that is not in the record yet."""
-    rows, earliest = _moves(position, _MOST_ROWS if whole else _RECENT_ROWS)
+    if whole:
+        key = ("rows of moves", position.digest, position.viewer)
+        rows, earliest = computed(key, one_step(_moves, position, _MOST_ROWS))
+    else:
+        rows, earliest = _moves(position, _RECENT_ROWS)
     seen = [step.seen_by(position.viewer) for step in news]
     return PositionView(
         standing_of(position, laid),

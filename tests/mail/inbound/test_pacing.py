@@ -109,3 +109,14 @@ def test_a_transaction_that_always_needs_something_new_still_ends(monkeypatch):
         return pacing.computed(object(), pacing.listing("abc"))
 
     assert asyncio.run(pacing.Pacer().run(transaction)) == ["a", "b", "c"]
+
+
+def test_one_computation_may_start_with_another(monkeypatch):
+    monkeypatch.setattr(pacing, "INSIDE_SECONDS", 0)
+
+    def outer():
+        letters = pacing.computed("inner", pacing.listing("abc"))
+        yield
+        return "".join(letters)
+
+    assert asyncio.run(pacing.Pacer().run(lambda: pacing.computed("outer", outer()))) == "abc"
