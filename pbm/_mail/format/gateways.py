@@ -11,13 +11,17 @@ from pbm._mail.format.phrases import any_case
 
 _LEVEL = (
     r"(?:un)?(?:classified|restricted)|(?:non-)?(?:confidential|business)|internal(?: use)?"
-    r"(?: only)?|intern|interne|public|general|official(?:[-: ]+sensitive)?|vertraulich|external"
+    r"(?: only)?|intern|interne|public|general|(?:un)?official(?:[-: ]+sensitive)?"
+    r"|vertraulich|external"
 )
 _LABEL = any_case(
     r"\W{0,9}(?:(?:[a-z]+ ){0,2}(?:classification|sensitivity|klassifizierung) ?: ?[^.!?]{1,50}"
     rf"|classified as [^.!?]{{1,40}}|sec=[\w: -]{{1,30}}|c\d ?- ?(?:{_LEVEL}))\W{{0,9}}"
 )
-_BARE_LABEL = any_case(rf"\W{{0,9}}(?:{_LEVEL})(?: (?:e-?mail|sender|message))?\W{{0,9}}")
+_BARE_LABEL = any_case(
+    rf"\W{{0,9}}(?:(?-i:[A-Z]\w+ ){{1,3}}[-|] )?(?:{_LEVEL})"
+    r"(?: (?:e-?mail|sender|message))?\W{0,9}"
+)
 _BANNER_TERMS = [
     any_case(term)
     for term in (
@@ -25,7 +29,7 @@ _BANNER_TERMS = [
         r"outside|extern|außerhalb|extérieur|fuera de|buiten|estern|first time|often get",
         r"\be-?mail|\bmail\b|\bmessage|nachricht|courriel|correo|mensaje|bericht|messaggio",
         r"organi[sz]a|company|university|unternehmen|entreprise|empresa",
-        r"\blinks?\b|\bliens?\b|enlaces|learn why",
+        r"\blinks?\b|\bliens?\b|enlaces|learn why|click|klic?k|cliqu",
         r"attachment|\bfiles\b|anh[aä]ng|pièces? jointe|adjunto|bijlage|allegat",
         r"sender|absender|expéditeur|remitente|afzender|mittente|phishing|get email from",
     )
@@ -50,6 +54,9 @@ _NOTICE_TERMS = [
         r"registered (?:in|office)|sitz der gesellschaft|company (?:no|number|limited)",
         r"(?:\bno\.?|number|\bhrb|\bvat) ?:? ?\d{4}",
         r"\b(?:ltd|limited|gmbh|plc|llp|inc)\b",
+        r"(?:views|opinions) (?:expressed|presented)",
+        r"necessarily|monitor",
+        r"of the (?:author|sender|company|individual)",
         r"registered office|geschäftsführ|amtsgericht|registergericht",
     )
 ]

@@ -36,7 +36,7 @@ _FIRST_FIELD = any_case(
     "|de la|từ|от|от кого|від|από|מאת|من|จาก|发件人|寄件者|寄件人|差出人|送信元|보낸 ?사람"
 )
 _RULE = re.compile(r"[-_=]{8,}|-{4,}[^-]{4,60}-{4,}")
-_DIVIDER = re.compile(r"[-_=*~+#.]{2,}|(?:[-*~] ){2,}[-*~]|-")
+_DIVIDER = re.compile(r"[-_=*~+#\u2500-\u257f]{2,}|(?:[-*~] ){2,}[-*~]|-")
 _MOVE = re.compile(r"(?=\S*\d)[^\s@:]{1,60}")
 _NUMBER = re.compile(r"[+(0][\d()./-]{6,}|\d{5,}|www\..*")
 #: Clients fold at 72 to 78 columns, so a folded line is seldom shorter than this.
@@ -72,7 +72,8 @@ _SENT = any_case(
     r"^(?:sent (?:from|with|via|using)|get outlook|envoyé|enviad[oa]|inviato|verzonden|verstuurd"
     r"|gesendet|skickat|sendt|lähetetty|wysłane|odesláno|trimis|dikirim|отправлено|надіслано"
     r"|στάλθηκε|נשלח|أُ?رسل|发自|從我的|(?:obtener|obter|télécharger|obtenir|scarica) outlook)"
-    r"|^(?:von|mit) .* gesendet\.?$|^outlook für .* beziehen$|(?:から送信|보냄|gönderildi|küldve)$"
+    r"|^(?:von|mit|diese \S+ wurde) .* gesendet\.?$|^outlook für .* beziehen$"
+    r"|(?:から送信|보냄|gönderildi|küldve)$"
 )
 _PICTURE = re.compile(r"\[(?:cid|image):[^\]]*\]|<[\w.-]+\.(?:png|jpe?g|gif)>|\ufffc")
 
@@ -142,9 +143,14 @@ def opens_headers(lines: Sequence[str]) -> bool:
 
 
 def opens_short_headers(lines: Sequence[str]) -> bool:
-    """Whether these lines are Outlook's rule and, right below it, the sender of a quoted mail."""
+    """Whether these lines begin with the sender of a quoted mail, and little else.
+
+    Outlook puts a rule above it. Notes puts the time below it, and labels neither.
+    """
     if not is_rule(lines[0]):
-        return False
+        sender, time, *_ = *lines, ""
+        stamped = len(time) <= 25 and _DATE.search(time) and _CLOCK.search(time)
+        return bool(stamped and sender.endswith(">") and _BRACKETED_ADDRESS.search(sender))
     first, second, *_ = *filter(None, lines[1:]), "", ""
     field = _FIELD.match(first)
     if not (field and _FIRST_FIELD.fullmatch(field[1])):
@@ -164,7 +170,7 @@ def runs_on(line: str) -> bool:
 
 
 def is_divider(line: str) -> bool:
-    return _DIVIDER.fullmatch(line) is not None and not set(line) <= {"."}
+    return _DIVIDER.fullmatch(line) is not None
 
 
 def is_rule(line: str) -> bool:
@@ -190,7 +196,7 @@ def is_filler(line: str) -> bool:
         return False
     clause, *more = _CLAUSE_END.split(words, maxsplit=1)
     rest = "".join(more).strip()
-    if clause.count(" ") >= 9 or _PERSONAL.search(clause):
+    if clause.count(" ") > 10 or _PERSONAL.search(clause):
         return False
     # As in "Sent from my Verizon, Samsung Galaxy smartphone".
     brands = rest[:1].isupper() and _DEVICE.search(rest) and rest.count(" ") < 4

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from pbm._address_syntax import mailbox_of
@@ -11,7 +12,8 @@ from pbm._mail.format.phrases import any_case
 _SEPARATOR = re.compile(r" ?[|•·,;] ?| [-/] | (?=\w{1,9}: )")
 #: As in "M +44", "Tel. 020", "Direct line: 020", or a picture of a telephone.
 _LABEL = (
-    r"(?:(?:\w{1,12}[ -])?\w{1,12} ?[:.]|\(?[a-z]\)?|tel|phone|mobile?|cell|fax|e-?mail|\W{1,2})"
+    r"(?:(?:\w{1,12}[ -])?\w{1,12}(?:\.? ?:|\.)|\(?[a-z]\)?"
+    r"|tel|phone|mobile?|cell|fax|e-?mail|\W{1,2})"
 )
 _LINK_TARGET = re.compile(r" ?<(?:mailto|tel|https?):[^<>]*>")
 _PHONE = any_case(
@@ -21,6 +23,7 @@ _NO_PHONE = re.compile(r"\d\d?[./-]\d\d?[./-]\d{2,4}|\d{4}-\d\d-\d\d|[1-9]\d(?:[
 _ADDRESS = any_case(rf"(?:{_LABEL} ?)??<?([\w.+'-]+@[\w.-]+\w)>?")
 _NAME_PART = re.compile(r"[^\W\d_]{2,}")
 _SENTENCE_END = re.compile(r"[!?:]$|\b[a-z]+\.$")
+_LEADS_ON = re.compile(r"(?::|\b(?:to|at|on|is|are))$")
 _POSTSCRIPT = any_case(r"p\.? ?p?\.? ?s\b")
 #: How far above the first phone number or address a signature may begin.
 _MOST_LINES = 14
@@ -40,11 +43,13 @@ class Sender(NamedTuple):
             return False
         words = _NAME_PART.findall(field)
         own = sum(word.lower() in known for word in words[:3])
-        return 0 < own == len(words) or (own > 0 and _is_title(" ".join(words)))
+        return own > 1 or (own == 1 and (len(words) == 1 or _is_title(" ".join(words))))
 
     def is_reached_by(self, line: str) -> bool:
         """Whether the line, or one field of it, is only a phone number or the sender's address."""
-        for field in _SEPARATOR.split(_LINK_TARGET.sub("", line[: phrases.LONGEST])):
+        for field in _SEPARATOR.split(
+            _LINK_TARGET.sub("", line[: phrases.LONGEST]).replace("*", "")
+        ):
             if (phone := _PHONE.fullmatch(field)) and _is_phone(phone[1]):
                 return True
             address = _ADDRESS.fullmatch(field)
@@ -75,29 +80,43 @@ def is_postscript(line: str) -> bool:
 
 def _start_above(lines: Sequence[str], contact: int, sender: Sender) -> int | None:
     """None if the number or address is part of what the sender has to say."""
+    above = range(contact - 1, max(contact - _MOST_LINES, -1), -1)
+    block = [contact, *takewhile(lambda index: not _is_speech(lines[index]), above)]
+    start = _from_name(lines, block, sender)
+    if start is not None:
+        return start
+    start = _from_titles(lines, block, sender)
+    before = " ".join(lines[max(start - 3, 0) : start]).rstrip() if start else ""
+    return None if _LEADS_ON.search(before) else start
+
+
+def _from_name(lines: Sequence[str], upwards: list[int], sender: Sender) -> int | None:
+    """The divider, or the topmost line with the sender's name in the last paragraph to have it."""
     start = None
-    if _SEPARATOR.search(lines[contact]) and _is_title(_SEPARATOR.split(lines[contact])[0]):
-        start = contact  # a whole signature on one line
-    elif any(map(sender.is_reached_by, lines[contact + 1 : contact + 2])):
-        start = contact
-    titles_only = True
-    for index in range(contact, max(contact - _MOST_LINES, -1), -1):
-        line = lines[index]
-        if phrases.is_divider(line):
+    for index in upwards:
+        if phrases.is_divider(lines[index]):
             return index
-        if index < contact and _is_speech(line):
-            break
-        if sender.is_named_by(line):
-            return index - bool(index and phrases.is_divider(lines[index - 1]))
-        if not line and titles_only and start is None:
+        if sender.is_named_by(lines[index]):
             start = index
-        elif line and index < contact:
-            titles_only = titles_only and _is_title(line)
-            # Without the name, a lone word is likelier to be "Thanks" than a firm.
-            if titles_only and " " in line and (start is None or lines[start]):
-                start = index
-    introduced = start is not None and "".join(lines[:start]).endswith(":")
-    return None if introduced else start
+        elif start is not None and not _is_title(lines[index]):
+            break
+    return start
+
+
+def _from_titles(lines: Sequence[str], upwards: list[int], sender: Sender) -> int | None:
+    """With no name to go by, the start of the paragraph, as far as it reads like a letterhead."""
+    contact, *above = upwards
+    first, *fields = _SEPARATOR.split(lines[contact])
+    more_contacts = any(map(sender.is_reached_by, lines[contact + 1 : contact + 2]))
+    start = contact if more_contacts or (fields and _is_title(first)) else None
+    for index in above:
+        if not lines[index]:
+            return index
+        if not _is_title(lines[index]):
+            break
+        if " " in lines[index]:  # a lone word is likelier to be "Thanks" than a firm
+            start = index
+    return start
 
 
 def _is_phone(number: str) -> bool:

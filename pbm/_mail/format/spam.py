@@ -30,6 +30,8 @@ def why_suspect(mail: Part, sender: str, subject: str) -> str:
         return "it failed authentication"
     if sender not in (addresses_in(mail.header("reply-to")) or [sender]):
         return "it wants its answer at another address"
+    if "list-unsubscribe" in mail:
+        return "it may be a newsletter"
     return ""
 
 

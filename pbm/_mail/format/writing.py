@@ -13,7 +13,8 @@ from pbm._text import plain
 
 _EMPHASISED = re.compile(r"\A\s*(\*{1,3}|_{1,2}|`)([^\W_]\S*?)\1(?=[ \t]*$)", re.MULTILINE)
 _NO_LETTER = re.compile(r"https?://\S+|mailto:\S+|[\W_]")
-_CHATTY = re.compile(r"[!?]|\b(?:I|[Mm]y|me)\b")
+#: One short line with no link, address or long number, perhaps with a name below it.
+_ASIDE = re.compile(r"(?!.*(?:://|www\.|@|\d{3})).{1,60}(?:\n+\w+)?")
 
 
 class Writing(NamedTuple):
@@ -82,13 +83,14 @@ def _read(body: Body, sender: Sender) -> Writing:
 def _without_additions(passage: Passage, sender: Sender) -> Passage:
     lines = [plain(line[: 3 * phrases.LONGEST]) for line in passage.lines]
     start = gateways.banner_length(lines)
-    lines = lines[start:]
+    # A classification is often repeated at the foot.
+    banner, lines = set(filter(None, lines[:start])), lines[start:]
     lines = lines[: gateways.notice_start(lines)]
     signature = signature_span(lines, sender)
     own = [
         passage.lines[start + index]
         for index, line in enumerate(lines)
-        if index not in signature and not gateways.is_label(line)
+        if not (index in signature or line in banner or gateways.is_label(line))
     ]
     text = "\n".join(own).strip("\n")
     return Passage(text.split("\n") if text else [], passage.place)
@@ -100,7 +102,7 @@ def _is_footer(last: Passage, first: Passage) -> bool:
         return False
     opening = plain(last.lines[0])
     only_greeted = len(first.lines) == 1 and first.lines[0].endswith(",")
-    aside = len(last.lines) <= 2 and _CHATTY.search(opening) and "://" not in "".join(last.lines)
+    aside = _ASIDE.fullmatch("\n".join(last.lines))
     return not (only_greeted or aside or is_postscript(opening) or phrases.could_be_move(opening))
 
 

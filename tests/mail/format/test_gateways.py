@@ -16,6 +16,8 @@ BANNERS = [
     "ACHTUNG: Diese Nachricht stammt von einem externen Absender.",
     "[EXTERNAL EMAIL]",
     "Data Classification: Company Confidential",
+    "Example Ltd - Internal Use Only",
+    "External email: think before you click.",
     "OFFICIAL-SENSITIVE",
     "XqBannerStart\nHeads up\n\nWe are not sure about this one.\nXqBannerEnd",
     "**********\nWARNING: external sender\n**********",
@@ -29,6 +31,7 @@ NOTICES = [
     "Adressat sind, vernichten Sie diese E-Mail.",
     "Example Ltd is registered in England, number 01234567.",
     "This message has been scanned for viruses by the Example gateway.",
+    "Opinions expressed are those of the sender, and not necessarily ours.",
     "Virus-free. www.example.org",
     "Sensitivity: Internal",
 ]
@@ -39,6 +42,16 @@ NOTICES = [
 @pytest.mark.parametrize("written", ["e5-1\nTea?", "resign"])
 def test_a_banner_is_stepped_over(banner, gap, written):
     assert read(f"{banner}{gap}{written}\n\n{QUOTE}").text == written
+
+
+def test_a_classification_above_and_below():
+    assert read(f"UNOFFICIAL\n\ne5-1\n\nUNOFFICIAL\n\n{QUOTE}").text == "e5-1"
+
+
+def test_a_strangers_mail_with_an_unsubscribe_link_is_suspect():
+    assert read("Hello", list_unsubscribe="<https://example.org/u>").suspect == (
+        "it may be a newsletter"
+    )
 
 
 @pytest.mark.parametrize(
@@ -86,7 +99,7 @@ def test_a_comment_just_above_a_notice_is_kept():
 def test_below_the_whole_letter_a_top_poster_writes_only_an_aside(quote):
     footer = "Ystyriwch yr amgylchedd.\nCroesawn ohebiaeth yn Gymraeg."
     assert read(f"e5-1\n\n{quote}\n{footer}").text == "e5-1"
-    for aside in ("PS the club meets on Friday", "Good luck!"):
+    for aside in ("PS the club meets on Friday", "Good luck!", "Happy birthday.\nAlice"):
         assert read(f"e5-1\n\n{quote}\n{aside}").text == f"e5-1\n\n{aside}"
     assert read(f"Hello Bob,\n\n{quote}\nresign").text == "Hello Bob,\n\nresign"
     assert read(f"Here goes\n\n{quote}\ne5-1").text == "Here goes\n\ne5-1"

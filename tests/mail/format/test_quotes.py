@@ -33,6 +33,7 @@ HEADER_BLOCKS = [
     "*From:* pbm\n*Sent:* Friday, January 5, 2024 10:00 AM\n*To:* Alice\n*Subject:* Octex",
     "De\xa0: pbm <pbm@example.org>\nEnvoyé\xa0: 5 janvier 2024 10:00\nÀ\xa0: Alice\nObjet\xa0: x",
     "Oddi wrth: pbm <pbm@example.org>\nAnfonwyd: 5 Ionawr 2024 10:00\nAt: Alice\nPwnc: Octex",
+    "Games <games@example.org>\n05/01/2024 10:00\n\nTo\nAlice\nSubject\nOctex",
     "=====\nDyddiad: 05/01/2024 10:00\nOddi wrth: <pbm@example.org>\nAt: Alice\nPwnc: Octex",
 ]
 COMMENTS = [
