@@ -39,7 +39,7 @@ class Sender(NamedTuple):
         """Whether the line is the sender's name, perhaps with a title or a job beside it."""
         known = set(_NAME_PART.findall(f"{self.name} {self.address.partition('@')[0]}".lower()))
         field = _SEPARATOR.split(line[:_LONGEST].lstrip("-~* "))[0]
-        if any(map(str.isdigit, field)):
+        if "@" in field or any(map(str.isdigit, field)):
             return False
         words = _NAME_PART.findall(field)
         own = sum(word.lower() in known for word in words[:3])

@@ -10,7 +10,7 @@ from pbm._errors import TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format.model import Letter, Mail
-from pbm._mail.inbound import parked, rate_limits, seen
+from pbm._mail.inbound import parked, plus_forms, rate_limits, seen
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, catching_up, outbox, reminders, tokens
@@ -119,6 +119,7 @@ def _why_ignored(home: Home, mail: Mail) -> tuple[str, str] | None:
 
 def _answer(request: Request, answerer: Answerer) -> None:
     home = request.home
+    request.mail = plus_forms.from_own_address(home, request.mail)
     request.token = token = tokens.token_in(home, request.mail)
     if token and token.sealed and addresses.confirm(home, request.sender, token.user_id):
         request.confirmed = True
