@@ -3,16 +3,19 @@
 from dataclasses import replace
 from itertools import islice
 
+from pbm._accounts import addresses
 from pbm._errors import Refusal
 from pbm._mail.outbound import board_mail
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import history, queries, watchers
 from pbm._matches.match import Match, State
+from pbm._records.position import Position
 from pbm._records.text import write_record
 from pbm._runtime.pacing import Steps, computed, listing
 from pbm._store.rows import Page
 from pbm._views import boards, lists
 from pbm._views.blocks import Picture, paragraphs
+from pbm._views.matches import Viewer, position_for
 from pbm._views.positions import position_view
 from pbm.commands._mail.grammar import board_and_turn, page_of
 from pbm.commands._mail.lists import how_to_go_on, players_and_filter
@@ -122,13 +125,29 @@ def moves(call: Call) -> None:
     match.require_in_play()
     if page.number > 20:
         raise Refusal('The list stops after 20 pages. "preview" tells whether a move is legal.')
-    position, skip, parts = match.position, (page.number - 1) * page.size, []
-    for side in position.to_move:
+    position, skip, parts = _as_sender_knows(call), (page.number - 1) * page.size, []
+    if not (sides := [side for side in position.to_move if position.view.knows(side)]):
+        raise Refusal(
+            'The legal moves could tell a secret. For your own, reply "moves" to a board mail when '
+            "it is your turn."
+        )
+    for side in sides:
         first = islice(position.game.legal_moves(side), skip + page.size + 1)
         found = computed(match.key("moves", side, skip), listing(first))[skip:]
         head = f"Moves for {position.names[side]} ({side}) on turn {position.turn}:"
-        parts += [head, " ".join(found[: page.size]) or "No more.", how_to_go_on(found, page)]
+        gap = "\n" if any(" " in move for move in found) else " "
+        parts += [head, gap.join(found[: page.size]) or "No more.", how_to_go_on(found, page)]
     call.answer(f"{match.title} moves", *parts)
+
+
+def _as_sender_knows(call: Call) -> Position:
+    """With a side's secrets, if its player has proved who they are, from their own address."""
+    match, user = call.match, call.request.user
+    if user and call.request.sender in addresses.own(call.home, user.id):
+        for seat in match.seats:
+            if seat.user_id == user.id:
+                return position_for(match, Viewer.player(seat))
+    return match.position
 
 
 @verb(GROUP, "GAME export BOARD", "octex export 101")
@@ -136,7 +155,9 @@ def export(call: Call) -> None:
     """Mail the record of a game as an attachment."""
     match = call.match
     match.require_started()
-    text = f'The record of {match.title} is attached. "pbm replay" steps through it.'
+    masked = "Its secrets are masked until the game is over."
+    more = masked if match.has_secrets else '"pbm replay" steps through it.'
+    text = f"The record of {match.title} is attached. {more}"
     call.request.answer(
         replace(
             notice(f"{match.title} record", text),

@@ -1,12 +1,12 @@
 """What one viewer may see of a match. Nothing else decides that."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import inf
 
 from pbm._accounts import blocking
-from pbm._matches import clocks, notes, offers, queues, ratings
+from pbm._matches import clocks, notes, offers, queues, ratings, words
 from pbm._matches.facts import Fact, Line, Played, Private, Said
 from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
@@ -61,6 +61,8 @@ class SeatView:
     choices: Sequence[tuple[str, str, str]]
     #: How the game goes, until the player has moved.
     lesson: Sequence[str]
+    #: Words of the server's that would be read as moves of the game.
+    taken: Collection[str]
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,10 @@ class MatchView:
     own: SeatView | None = None
     #: Its position shows a side's secrets.
     private: bool = False
+
+    def word(self, word: str) -> str:
+        """A word of the server's, such as "accept", as this viewer must write it."""
+        return words.MARK + word if self.own and word in self.own.taken else word
 
 
 def position_for(match: Match, viewer: Viewer) -> Position:
@@ -199,7 +205,15 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         notes.note_of(match, seat.user_id) if proven else "",
         [(*game.button_for(move), move) for move in moves if len(moves) <= game.most_buttons],
         _lesson(match) if match.state is State.PLAYING and not position.has_moved(side) else [],
+        _taken_words(match, position, side),
     )
+
+
+def _taken_words(match: Match, position: Position, side: str) -> Collection[str]:
+    """Of those that a letter may suggest now."""
+    offered = ("propose", "undo", "swap", *(("accept", "reject") if match.offer else ()))
+    # Without the side's secrets the game cannot be asked, and a marked word is never wrong.
+    return words.taken_by_game(position, side, offered) if position.view.knows(side) else offered
 
 
 def _lesson(match: Match) -> list[str]:
