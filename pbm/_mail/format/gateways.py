@@ -15,7 +15,8 @@ _LEVEL = (
     r"|vertraulich|external"
 )
 _LABEL = any_case(
-    r"\W{0,9}(?:(?:[a-z]+ ){0,2}(?:classification|sensitivity|klassifizierung) ?: ?[^.!?]{1,50}"
+    r"\W{0,9}(?:(?:[a-z]+ ){0,2}(?:classification|sensitivity|marking|klassifizierung)"
+    r" ?: ?[^.!?]{1,50}"
     rf"|classified as [^.!?]{{1,40}}|sec=[\w: -]{{1,30}}|c\d ?- ?(?:{_LEVEL}))\W{{0,9}}"
 )
 _BARE_LABEL = any_case(
@@ -25,7 +26,8 @@ _BARE_LABEL = any_case(
 _BANNER_TERMS = [
     any_case(term)
     for term in (
-        r"^\W{0,9}(?:caution|warning|attention|achtung|vorsicht|let op|precauci|attenzione)",
+        r"^\W{0,9}(?:caution|warning|attention|achtung|vorsicht|let op|precauci|attenzione)"
+        r"|use caution",
         r"outside|extern|außerhalb|extérieur|fuera de|buiten|estern|first time|often get",
         r"\be-?mail|\bmail\b|\bmessage|nachricht|courriel|correo|mensaje|bericht|messaggio",
         r"organi[sz]a|company|university|unternehmen|entreprise|empresa",
@@ -114,7 +116,7 @@ def _first_banner(lines: Sequence[str]) -> int:
 def notice_start(lines: Sequence[str]) -> int:
     """Where a disclaimer or a virus scanner's note begins, or else the number of lines."""
     for index, line in enumerate(lines):
-        if _opens_notice(line) and _is_notice(lines[index : index + _MOST_LINES]):
+        if has_notice_terms(line) and _is_notice(lines[index : index + _MOST_LINES]):
             # Its first line may have none of the terms, and a heading may stand above.
             while index and lines[index][:1].islower() and phrases.runs_on(lines[index - 1]):
                 index -= 1
@@ -124,7 +126,7 @@ def notice_start(lines: Sequence[str]) -> int:
     return len(lines)
 
 
-def _opens_notice(line: str) -> bool:
+def has_notice_terms(line: str) -> bool:
     line = line[: phrases.LONGEST]
     return bool(_ITSELF.search(line) or _SCANNED.search(line) or _count(_NOTICE_TERMS, line))
 

@@ -66,6 +66,7 @@ _DEVICE = any_case(
     "|outlook|yahoo|proton|gmail|aol|gmx|windows|k-9|thunderbird|sparrow|spark|mail app|ios"
     r"|mobil|handy|m[oó]vil|celular|cellulare|tel[eé]fo|téléphone|\Bmail\b|\bmail for|\Bapp\b"
 )
+_MY_BRAND = re.compile(r"Sent from my(?: [A-Z0-9][\w-]*){1,3}\.?")
 _EXCUSE = any_case(r"typo|brev|brief|spelling|autocorrect|errors|tippfehler|kürze|fautes")
 _SLOGAN = any_case(r"(?:yahoo|aol|gmx|proton) ?mail ?: ?\w[^.!?]{5,60}")
 _SENT = any_case(
@@ -201,5 +202,5 @@ def is_filler(line: str) -> bool:
     # As in "Sent from my Verizon, Samsung Galaxy smartphone".
     brands = rest[:1].isupper() and _DEVICE.search(rest) and rest.count(" ") < 4
     linked = words != line and clause.count(" ") < 5
-    named = linked or _DEVICE.search(clause)
+    named = linked or _DEVICE.search(clause) or _MY_BRAND.fullmatch(clause)
     return bool(brands or (named and (not rest or _EXCUSE.search(rest))))

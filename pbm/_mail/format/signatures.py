@@ -9,7 +9,7 @@ from pbm._address_syntax import mailbox_of
 from pbm._mail.format import phrases
 from pbm._mail.format.phrases import any_case
 
-_SEPARATOR = re.compile(r" ?[|•·,;] ?| [-/] | (?=\w{1,9}: )")
+_SEPARATOR = re.compile(r" ?[|•·,;] ?| (?:-|//?) | (?=\w{1,9}: )")
 #: As in "M +44", "Tel. 020", "Direct line: 020", or a picture of a telephone.
 _LABEL = (
     r"(?:(?:\w{1,12}[ -])?\w{1,12}(?:\.? ?:|\.)|\(?[a-z]\)?"
@@ -21,6 +21,8 @@ _PHONE = any_case(
 )
 _NO_PHONE = re.compile(r"\d\d?[./-]\d\d?[./-]\d{2,4}|\d{4}-\d\d-\d\d|[1-9]\d(?:[- ]+[1-9]\d)+")
 _ADDRESS = any_case(rf"(?:{_LABEL} ?)??<?([\w.+'-]+@[\w.-]+\w)>?")
+#: Any address or number, with one word of any kind before it.
+_ANY_CONTACT = re.compile(r"(?:\S{1,12} )?(?:[\w.+'-]+@[\w.-]+|www\.\S+|(\+?\d[\d ()./-]{5,24}\d))")
 _NAME_PART = re.compile(r"[^\W\d_]{2,}")
 _SENTENCE_END = re.compile(r"[!?:]$|\b[a-z]+\.$")
 _LEADS_ON = re.compile(r"(?::|\b(?:to|at|on|is|are))$")
@@ -42,14 +44,13 @@ class Sender(NamedTuple):
         if "@" in field or any(map(str.isdigit, field)):
             return False
         words = _NAME_PART.findall(field)
-        own = sum(word.lower() in known for word in words[:3])
-        return own > 1 or (own == 1 and (len(words) == 1 or _is_title(" ".join(words))))
+        own = [word.lower() in known for word in words[:3]]
+        return sum(own) > 1 or (own[:1] == [True] and (len(own) == 1 or _is_title(field)))
 
     def is_reached_by(self, line: str) -> bool:
         """Whether the line, or one field of it, is only a phone number or the sender's address."""
-        for field in _SEPARATOR.split(
-            _LINK_TARGET.sub("", line[: phrases.LONGEST]).replace("*", "")
-        ):
+        shown = _LINK_TARGET.sub("", line[: phrases.LONGEST]).replace("*", "")
+        for field in _SEPARATOR.split(shown):
             if (phone := _PHONE.fullmatch(field)) and _is_phone(phone[1]):
                 return True
             address = _ADDRESS.fullmatch(field)
@@ -66,6 +67,8 @@ def signature_span(lines: Sequence[str], sender: Sender) -> range:
             start: int | None = index
         elif sender.is_reached_by(line):
             start = _start_above(lines, index, sender)
+        elif _is_any_contact(line):
+            start = _from_name(lines, _block_above(lines, index)[1:], sender)
         else:
             continue
         if start is not None:
@@ -80,8 +83,7 @@ def is_postscript(line: str) -> bool:
 
 def _start_above(lines: Sequence[str], contact: int, sender: Sender) -> int | None:
     """None if the number or address is part of what the sender has to say."""
-    above = range(contact - 1, max(contact - _MOST_LINES, -1), -1)
-    block = [contact, *takewhile(lambda index: not _is_speech(lines[index]), above)]
+    block = _block_above(lines, contact)
     start = _from_name(lines, block, sender)
     if start is not None:
         return start
@@ -90,13 +92,21 @@ def _start_above(lines: Sequence[str], contact: int, sender: Sender) -> int | No
     return None if _LEADS_ON.search(before) else start
 
 
+def _block_above(lines: Sequence[str], contact: int) -> list[int]:
+    """That line and those above it, upwards, as far as the last sentence."""
+    above = range(contact - 1, max(contact - _MOST_LINES, -1), -1)
+    return [contact, *takewhile(lambda index: not _is_speech(lines[index]), above)]
+
+
 def _from_name(lines: Sequence[str], upwards: list[int], sender: Sender) -> int | None:
     """The divider, or the topmost line with the sender's name in the last paragraph to have it."""
     start = None
     for index in upwards:
         if phrases.is_divider(lines[index]):
             return index
-        if sender.is_named_by(lines[index]):
+        # One word that opens the mail and stands apart may answer "What is your name?".
+        answer = index == 0 and " " not in lines[0] and not any(lines[1:2])
+        if sender.is_named_by(lines[index]) and not answer:
             start = index
         elif start is not None and not _is_title(lines[index]):
             break
@@ -117,6 +127,11 @@ def _from_titles(lines: Sequence[str], upwards: list[int], sender: Sender) -> in
         if " " in lines[index]:  # a lone word is likelier to be "Thanks" than a firm
             start = index
     return start
+
+
+def _is_any_contact(line: str) -> bool:
+    found = _ANY_CONTACT.fullmatch(line)
+    return found is not None and (not found[1] or _is_phone(found[1]))
 
 
 def _is_phone(number: str) -> bool:

@@ -102,7 +102,7 @@ def _is_footer(last: Passage, first: Passage) -> bool:
         return False
     opening = plain(last.lines[0])
     only_greeted = len(first.lines) == 1 and first.lines[0].endswith(",")
-    aside = _ASIDE.fullmatch("\n".join(last.lines))
+    aside = _ASIDE.fullmatch("\n".join(last.lines)) and not gateways.has_notice_terms(opening)
     return not (only_greeted or aside or is_postscript(opening) or phrases.could_be_move(opening))
 
 

@@ -18,6 +18,8 @@ BANNERS = [
     "Data Classification: Company Confidential",
     "Example Ltd - Internal Use Only",
     "External email: think before you click.",
+    "Protective marking: none",
+    "*** This message is from an external source. Use caution. ***",
     "OFFICIAL-SENSITIVE",
     "XqBannerStart\nHeads up\n\nWe are not sure about this one.\nXqBannerEnd",
     "**********\nWARNING: external sender\n**********",
@@ -99,6 +101,7 @@ def test_a_comment_just_above_a_notice_is_kept():
 def test_below_the_whole_letter_a_top_poster_writes_only_an_aside(quote):
     footer = "Ystyriwch yr amgylchedd.\nCroesawn ohebiaeth yn Gymraeg."
     assert read(f"e5-1\n\n{quote}\n{footer}").text == "e5-1"
+    assert read(f"e5-1\n\n{quote}\nExample Ltd, Sampletown").text == "e5-1"
     for aside in ("PS the club meets on Friday", "Good luck!", "Happy birthday.\nAlice"):
         assert read(f"e5-1\n\n{quote}\n{aside}").text == f"e5-1\n\n{aside}"
     assert read(f"Hello Bob,\n\n{quote}\nresign").text == "Hello Bob,\n\nresign"

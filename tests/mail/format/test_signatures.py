@@ -17,6 +17,10 @@ SIGNATURES = [
     "*Alice EXAMPLE*\nchargée de mission\n*Tél. :* 01 99 00 12 34",
     "\u2501\u2501\u2501\n営業部\nTEL\uff1a03-1234-5678",
     "Diese E-Mail wurde von meinem Handy gesendet.",
+    "A. Example\nfor and on behalf of the firm\nDDI 0113 496 0000",
+    "Alice Example\nArchivist\na.example@county.example",
+    "Alice Example // Designer // +1 202 555 0100",
+    "Sent from my Slate 9",
     "___\nAlice Example\nTreasurer",
     "--\n" + "a long title\n" * 9 + "Fax: 020 7946 0001",
     "Sent from my Verizon, Samsung Galaxy smartphone",
@@ -34,6 +38,7 @@ COMMENTS = [
     "Best line was\n\n33-55-75-57",
     "Next Club Night\n\n05.01.2027",
     "We now meet at\nThe Old Hall\n01632 960 002",
+    "Alice\ncall me on 07700 900000",
     "Cheers,\nAlice",
     "Alice in Wonderland, this game\n2 more to go",
     "Scores\n---\nAlice 3, Bob 2",
@@ -62,7 +67,7 @@ def test_a_signature_right_below_the_words_starts_at_the_name():
     assert read(body, from_=sender).text == "resign\nWell Played"
 
 
-@pytest.mark.parametrize("first", ["Resign", "King Side", "Tom", "7D"])
+@pytest.mark.parametrize("first", ["Resign", "King Side", "Alice", "7D"])
 def test_the_first_line_outlives_a_signature_below_it(first):
     assert read(f"{first}\n\n{SIGNATURES[0]}", from_=ALICE).text == first
     assert read(f"{first}\n\n+44 20 7946 0000", from_=ALICE).text == first
