@@ -99,7 +99,7 @@ class Octago(Game):
             f"Keep your buds the longest. You lose one when a branch of your colour reaches "
             f"{self.chosen['branch']} tiles or is shut in.",
             "You lay whatever tile is drawn for you, so feed the others' branches and spare yours.",
-            "Write the number of a tile on the table, and the side that yours goes on: 1n, 12sw.",
+            "Write the number of a tile on the table, and the side to lay on: `1n`, `12sw`.",
         ]
 
     def usual_length(self) -> str:

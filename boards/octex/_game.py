@@ -90,8 +90,8 @@ class Octex(Game):
             "Get three bumps of your colour in a line, with a path of your colour between the "
             "line's two ends.",
             "Lay any of the four tiles in a free hole, or on top where four tiles meet.",
-            "Write the spot, the bump's colour and its diagonal: c3x/. The tile's number works "
-            "too: c3-3.",
+            "Write the spot, the bump's colour and its diagonal: `c3x/`. The tile's number "
+            "works too: `c3-3`.",
         ]
 
     def usual_length(self) -> str:

@@ -103,8 +103,8 @@ class _OctiGame(Game):
             f"{goal(self._position.board)} A pod can go only where one of its prongs points.",
             "Each turn, add a prong to a pod, or step or jump along one. Prongs are lettered "
             "clockwise from a, which is north.",
-            f"A square is its column, then its row: {base}+a adds a prong, {base}-{base + 1} "
-            f"steps, and {base}-{base + 2}x jumps and captures.",
+            f"A square is its column, then its row: `{base}+a` adds a prong, "
+            f"`{base}-{base + 1}` steps, and `{base}-{base + 2}x` jumps and captures.",
         ]
 
     def usual_length(self) -> str:

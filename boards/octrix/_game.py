@@ -122,7 +122,7 @@ class Octrix(Game):
             "squared, so 3 in a row make 9.",
             "All hands are open, and everyone lays a card at once. The highest card takes a HIGH "
             "trick, and the lowest a LOW one.",
-            "Write a card as its rank and suit: 7D, AS.",
+            "Write a card as its rank and suit: `7D`, `AS`.",
         ]
 
     def usual_length(self) -> str:

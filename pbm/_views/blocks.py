@@ -93,6 +93,13 @@ class Banner:
 
 
 @dataclass(frozen=True)
+class Lesson:
+    """How to play, in a few sentences."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Picture:
     """It is drawn as the letter leaves, and left out if that fails."""
 
@@ -113,10 +120,6 @@ class Group:
 
 class SmallPrint(Group):
     """What most readers can pass over."""
-
-
-class Lesson(Group):
-    """What a newcomer should not miss."""
 
 
 class Place(IntEnum):

@@ -30,7 +30,7 @@ from pbm._views.blocks import (
 )
 from pbm._views.html_tables import table
 from pbm._views.landmarks import BOARD_OPENING, PREVIEW_OPENING
-from pbm._views.layout import blocks_in
+from pbm._views.layout import blocks_in, is_legend
 
 #: Gmail clips a part at 102 KB, and the transfer encoding may add a few per cent.
 MOST_BYTES = 88_000
@@ -38,6 +38,9 @@ _PREVIEW_WORDS = 20
 #: Blank characters, so that an inbox does not fill the preview up with what comes next.
 _PREVIEW_PADDING = "&#847;&nbsp;" * 40
 _BACKTICKS = re.compile(r"`([^`\n]+)`")
+_HYPHENATED = re.compile(
+    r"(?<![\w-])(?:-[a-z]{2,12}(?:=\w{1,8})?|\w{0,5}[0-9]\w{0,4}-\w{1,5})\b(?!-)"
+)
 _LEFT_OUT = SmallPrint([Paragraph("(A long piece is left out here. The plain-text part has it.)")])
 
 _PAGE = f"""\
@@ -133,8 +136,9 @@ class _Writer:
                 return self._board(block)
             case SmallPrint(blocks):
                 return _tag("div", style.SMALL, self.all(blocks))
-            case Lesson(blocks):
-                return _tag("div", style.LESSON, self.all(blocks))
+            case Lesson(lines):
+                told = [_tag("div", style.LESSON_LINE, _prose(line)) for line in lines]
+                return _tag("div", style.LESSON, "\n".join(["<b>How to play</b>", *told]))
             case Group(blocks):
                 return self.all(blocks)
 
@@ -165,7 +169,7 @@ class _Writer:
         for label, reply in block.choices:
             ink = style.CARD_COLOURS.get(label[-1:]) if len(label) <= 3 else None
             links.append(self._link(label, reply, style.CARD + ink if ink else style.BUTTON))
-        return _captioned(block.caption, "\n".join(links))
+        return _captioned(block.caption, "".join(links))
 
     def _keypad(self, block: Keypad) -> str:
         rows = []
@@ -189,7 +193,8 @@ def _lines(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    return _BACKTICKS.sub(lambda code: _tag("code", style.CODE, code[1]), _lines(text))
+    text = _HYPHENATED.sub(lambda word: _tag("span", style.UNBROKEN, word[0]), _lines(text))
+    return _BACKTICKS.sub(lambda code: _tag("code", style.CODE, code[1]), text)
 
 
 def _captioned(caption: str, buttons: str) -> str:
@@ -225,7 +230,13 @@ def _items(block: Items) -> str:
 
 def _diagram(text: str) -> str:
     """The type shrinks to fit the screen while it can be read. Past that, the diagram scrolls."""
-    ems = 0.61 * max(1, *map(len, text.split("\n")))
+    pieces, columns = [], 1
+    for chunk in text.split("\n\n"):
+        if is_legend(chunk):
+            pieces.append(_tag("span", style.DIAGRAM_PROSE, escape(chunk, quote=False)))
+        else:
+            pieces.append(escape(chunk, quote=False))
+            columns = max(columns, *map(len, chunk.split("\n")))
     # A client that drops the second size keeps the first.
-    size = f"font-size:11px;font-size:clamp(8px,calc((100vw - 42px)/{ems:.1f}),12px)"
-    return _tag("pre", f"{style.DIAGRAM};{size}", f"\n{escape(text, quote=False)}")
+    size = f"font-size:11px;font-size:clamp(8px,calc((100vw - 42px)/{0.61 * columns:.1f}),12px)"
+    return _tag("pre", f"{style.DIAGRAM};{size}", "\n" + "\n\n".join(pieces))

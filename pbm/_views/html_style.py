@@ -24,7 +24,9 @@ TITLE = "margin:0 0 6px;font-size:14px;font-weight:600;opacity:.75"
 HEADING = "margin:22px 0 8px;font-size:20px;line-height:1.25"
 PARAGRAPH = _GAP
 SMALL = "font-size:13px;opacity:.8"
-CODE = f"{MONO};font-size:.9em;padding:1px 4px;border-radius:4px;{_TINT}"
+CODE = f"{MONO};font-size:.9em;padding:0 3px;border-radius:4px;{_TINT}"
+#: A move or an option, which must not be folded at its hyphen.
+UNBROKEN = "white-space:nowrap"
 COMMAND = f"margin:-6px 0 14px;padding:8px 12px;border-radius:8px;{MONO};font-size:.92em;{_TINT}"
 TERM = "margin:0 0 8px"
 ITEM = "margin:0 0 8px;padding-left:22px"
@@ -38,9 +40,10 @@ BANNER_DETAIL = "margin-top:4px"
 QUOTE = f"{_GAP};padding:10px 14px;border-radius:4px 14px 14px;{_TINT}"
 QUOTE_NAME = "font-size:13px;font-weight:700;opacity:.8"
 LESSON = (
-    f"{_GAP};padding:12px 14px 1px;border-radius:12px;border:1px solid {_AMBER};"
-    "background:rgba(230,159,0,.12)"
+    f"{_GAP};padding:10px 14px;border-radius:12px;border:1px solid {_AMBER};"
+    "background:rgba(230,159,0,.12);font-size:14px"
 )
+LESSON_LINE = "margin-top:6px"
 
 PICTURE = "display:block;width:100%;max-width:560px;height:auto;border-radius:12px"
 CAPTION = f"margin-top:4px;{SMALL}"
@@ -48,6 +51,7 @@ DIAGRAM = (
     f"{_GAP};padding:8px;border-radius:8px;{_TINT};{MONO};line-height:1.25;white-space:pre;"
     "word-wrap:normal;overflow-x:auto"
 )
+DIAGRAM_PROSE = "white-space:pre-wrap"
 
 TABLE = f"{_GAP};width:100%;border-collapse:collapse;{SANS};line-height:1.3"
 HEAD_ROW = _TINT
@@ -56,17 +60,20 @@ BREAKABLE = "word-break:break-word"
 RECORD = f"margin:0;padding:6px 0;border-top:{_LINE};font-size:14px"
 
 BUTTONS_CAPTION = "margin:0 0 6px;font-weight:600"
-_BUTTON = "display:inline-block;margin:0 6px 8px 0;border-radius:10px;text-decoration:none"
+_BUTTON = "display:inline-block;margin:0 8px 8px 0;border-radius:10px;text-decoration:none"
 BUTTON = f"{_BUTTON};padding:11px 18px;font-weight:600;color:#fff;background:{_GREEN}"
 CARD = (
-    f"{_BUTTON};width:60px;padding:18px 0;text-align:center;font-size:24px;font-weight:700;"
-    "border:1px solid #8a8f98;background:#fff;color:"
+    f"{_BUTTON};width:21%;max-width:76px;padding:14px 0;text-align:center;font-size:24px;"
+    "font-weight:700;border:1px solid #8a8f98;background:#fff;color:"
 )
 CARD_COLOURS = {"♣": "#22252a", "♠": "#22252a", "♦": "#c1121f", "♥": "#c1121f"}
 KEYS = (
     "display:inline-block;margin:0 5px 6px 0;border-radius:10px;overflow:hidden;"
     f"vertical-align:top;text-align:center;color:#fff;background:{_GREEN}"
 )
-KEYS_NAME = "display:inline-block;min-width:32px;padding:10px 0;background:#12422c"
+KEYS_NAME = "display:inline-block;min-width:33px;padding:10px 0;background:#143"
 #: Short, as a letter may have two hundred of them.
-KEY = "display:inline-block;width:35px;padding:10px 0;color:#fff;text-decoration:none"
+KEY = (
+    "display:inline-block;width:35px;padding:10px 0;color:#fff;text-decoration:none;"
+    "border-left:1px solid #143"
+)

@@ -18,6 +18,8 @@ _MARKER = re.compile(r"(?:[-*]|[0-9]{1,2}\.) (?=\S)")
 #: It neither starts nor ends as a sentence does.
 _USAGE = re.compile(r"(?:[a-z]|[A-Z]{2}).*[A-Za-z\]]")
 _WORD = re.compile(r"[A-Za-z]{2,}")
+_TWO_WORDS = re.compile(r"\w.*?[a-z]{2} [a-z]{2}")
+_INNER_GAP = re.compile(r"\S  +\S")
 _GAP = re.compile(r"\s{2,}")
 #: A line ends by its writer's choice if the next word would have fitted within this.
 _FULL_LINE = 62
@@ -56,6 +58,11 @@ def is_drawing(chunk: str) -> bool:
     alone = len(lines) == 1 and not _GAP.search(chunk.strip())
     in_words = sum(map(len, _WORD.findall(chunk)))
     return spaced and not alone and 2 * in_words < len("".join(chunk.split()))
+
+
+def is_legend(chunk: str) -> bool:
+    """For a piece of a diagram: it is sentences, and nothing in it has to line up."""
+    return bool(_TWO_WORDS.match(chunk)) and not _INNER_GAP.search(chunk)
 
 
 def _is_table(lines: list[str]) -> bool:

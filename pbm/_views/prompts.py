@@ -1,5 +1,6 @@
 """What a board mail asks of its reader: the banner, the first lesson, buttons and how to reply."""
 
+from pbm._matches.facts import Started
 from pbm._matches.match import State
 from pbm._matches.offers import terms
 from pbm._text import duration, listed
@@ -51,13 +52,18 @@ def _may_accept(view: MatchView) -> bool:
 
 
 def offer_buttons(view: MatchView) -> Buttons | None:
-    return buttons("accept", "reject") if _may_accept(view) and not view.paused else None
+    if _may_accept(view):
+        return buttons("accept", "reject")
+    challengers = [fact.challenger for fact in view.facts if isinstance(fact, Started)]
+    if view.own and any(challengers) and view.own.name not in challengers:
+        return buttons("accept", "decline")
+    return None
 
 
 def lesson(view: MatchView) -> Lesson | None:
     if not (view.own and view.own.lesson):
         return None
-    return Lesson(paragraphs(*view.own.lesson))
+    return Lesson(view.own.lesson)
 
 
 def move_buttons(view: MatchView) -> Block | None:
@@ -66,7 +72,7 @@ def move_buttons(view: MatchView) -> Block | None:
     groups: dict[str, list[tuple[str, str]]] = {}
     for name, label, move in own.choices:
         groups.setdefault(name, []).append((label, move))
-    caption = f"Tap {'a' if own.due else 'another'} move, then send the mail that opens"
+    caption = "Tap your move, then Send" if own.due else "To change it, tap and Send"
     if list(groups) == [""]:
         return Buttons(groups[""], caption)
     # Shorter names first, so that tile 9 comes before tile 10.

@@ -14,6 +14,7 @@ from pbm._views.blocks import (
     Heading,
     Items,
     Keypad,
+    Lesson,
     Paragraph,
     Picture,
     Quote,
@@ -41,6 +42,8 @@ def _text(block: Block) -> str:
             return f"{name} writes:\n{wrap(lines, '  ')}"
         case Items(items):
             return "\n".join(wrap(f"{mark} {words}", "  ") for mark, words in items)
+        case Lesson(lines):
+            return "\n".join(["How to play:", *(wrap(f"- {line}", "  ") for line in lines)])
         case Banner() | Picture() | Buttons() | Keypad():
             return ""
         case Board(blocks):
