@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pbm.boards._registry import games
 from pbm.commands._mail import answering  # noqa: F401
-from pbm.commands._mail.help import options_text, paragraphs, verbs_in
+from pbm.commands._mail.help import options_text, page, paragraphs, verbs_in
 from pbm.commands._mail.table import GROUPS
 
 DOCS = Path(__file__).parent
@@ -27,7 +27,8 @@ def commands_page():
         for verb in verbs_in(group):
             text = [block(part) if part.startswith(" ") else part for part in paragraphs(verb)]
             parts += [f"### `{verb.usage}`", *text, block("\n".join(verb.examples))]
-    return "\n\n".join([*parts, "## Options", block(options_text())]) + "\n"
+    replies = ["## In a reply", block(page("replies").strip())]
+    return "\n\n".join([*parts, *replies, "## Options", block(options_text())]) + "\n"
 
 
 def pages():

@@ -36,7 +36,13 @@ def _report(call: Call, topic: str, text: str) -> None:
         call.request.answer(draft)
 
 
-@verb(GROUP, "change password USER OLD NEW", "change password alice s3cret n3w-one", changes=True)
+@verb(
+    GROUP,
+    "change password USER OLD NEW",
+    "change password alice s3cret n3w-one",
+    changes=True,
+    password_only=True,
+)
 def change_password(call: Call) -> None:
     """Choose a password. OLD is your present one, or a code from "reset"."""
     if call.slots["NEW"].rstrip(".") == login.NEW_PASSWORD:
@@ -50,6 +56,7 @@ def change_password(call: Call) -> None:
     "change address USER PASSWORD [ADDRESS...]",
     "change address alice s3cret alice@example.org alice@work.example",
     changes=True,
+    password_only=True,
 )
 def change_address(call: Call) -> None:
     """Replace your addresses with these (five at most), or with the sender's.
@@ -173,7 +180,14 @@ def take_vacation(call: Call) -> None:
     call.answer("Vacation", f"{text} You have {left} of vacation left this year.")
 
 
-@verb(GROUP, "signoff USER PASSWORD", "signoff alice s3cret", aliases=("delete",), changes=True)
+@verb(
+    GROUP,
+    "signoff USER PASSWORD",
+    "signoff alice s3cret",
+    aliases=("delete",),
+    changes=True,
+    password_only=True,
+)
 def signoff(call: Call) -> None:
     """Close your account: resign your games and erase your addresses.
 

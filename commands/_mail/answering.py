@@ -26,7 +26,7 @@ from pbm.commands._mail import (
 )
 from pbm.commands._mail.grammar import NoCommand, parse
 from pbm.commands._mail.hashing import slow_work
-from pbm.commands._mail.replies import answer_reply
+from pbm.commands._mail.replies import answer_reply, is_reply
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
 
 #: These make this module the `Commands` that a Desk is given.
@@ -45,9 +45,7 @@ def answer(request: Request) -> None:
             if waiting.answer_lines(request, token):
                 return
         ours = bool(_BOARD_SUBJECT.search(mail.subject))
-        if token and token.match_id and (ours or not miss.near):
-            answer_reply(request, token)
-        else:
+        if not (token and is_reply(mail.subject, miss) and answer_reply(request, token)):
             _answer_no_command(request, miss, ours)
         return
     if mail.fault and not mail.unopened:

@@ -1,11 +1,15 @@
 """Words for other players."""
 
+from dataclasses import replace
+
 from pbm._accounts import addresses, blocking, shared_rations, users
-from pbm._accounts.users import HOUSE
+from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._mail.inbound import quota_share
-from pbm._mail.outbound import broadcasts, letters
+from pbm._mail.inbound.request import Request
+from pbm._mail.outbound import broadcasts, letters, memos
 from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound.memos import Conversation
 from pbm._matches.turns import Say
 from pbm._text import DAY, counted, listed
 from pbm._views.blocks import Quote
@@ -26,30 +30,40 @@ def _words(call: Call) -> str:
 def chat(call: Call) -> None:
     """Send the body to the players of a board, without moving.
 
-    In a reply to a board mail, write "chat" on the first line and your words below it.
+    Words in a reply to a board mail reach them too. With "chat" in front, they go as they are,
+    even if they name a move.
     """
     call.perform(Say(_words(call)))
 
 
 @verb(GROUP, "message USER PASSWORD TO...", "message alice s3cret bob carol", changes=True)
 def message(call: Call) -> None:
-    """Send the body to up to ten players. Nobody learns an address."""
+    """Send the body to up to ten players, who answer by replying. Nobody learns an address."""
     names = list(dict.fromkeys(" ".join(call.words).lower().replace(",", " ").split()))
     if len(names) > MAX_RECIPIENTS:
         raise Refusal(f"A message may go to {MAX_RECIPIENTS} players at most.")
     players = [users.active(call.home, name, f"Recipient {n}") for n, name in enumerate(names, 1)]
     if not players or any(user.id == HOUSE for user in players):
         raise Refusal("Name a person to write to. The house reads no mail.")
-    if not shared_rations.allow(
-        call.home, call.user, "messages", MESSAGES_PER_DAY, DAY, len(players)
-    ):
+    send_message(call.request, call.user, players, _words(call))
+
+
+def send_message(request: Request, sender: User, players: list[User], words: str) -> None:
+    home = request.home
+    if not shared_rations.allow(home, sender, "messages", MESSAGES_PER_DAY, DAY, len(players)):
         raise Refusal(f"You may send {MESSAGES_PER_DAY} messages a day. Try again tomorrow.")
-    footer = f"To answer, send the Subject: message USER PASSWORD {call.user.name}"
-    draft = notice(f"Message from {call.user.name}", Quote(call.user.name, _words(call)), footer)
+    footer = f"To answer {sender.name}, reply to this mail."
+    draft = notice(f"Message from {sender.name}", Quote(sender.name, words), footer)
     for user in players:
-        if not blocking.blocks(call.home, user.id, call.user.id):
-            letters.tell(call.home, user, draft)
-    call.answer("Message sent", f"Your message is on its way to {listed(u.name for u in players)}.")
+        if not blocking.blocks(home, user.id, sender.id):
+            state = memos.keep(home, user, None, Conversation(sender.id))
+            letters.tell(home, user, replace(draft, state=state))
+    names = listed(user.name for user in players)
+    receipt = notice("Message sent", f"Your message is on its way to {names}.")
+    if len(players) == 1 and request.sender in addresses.own(home, sender.id):
+        state = memos.keep(home, sender, None, Conversation(players[0].id))
+        receipt = replace(receipt, state=state)
+    request.answer(receipt)
 
 
 @verb(GROUP, "broadcast USER PASSWORD", "broadcast alice s3cret", changes=True)

@@ -14,7 +14,7 @@ from pbm.commands._mail.grammar import board_and_turn
 from pbm.commands._mail.table import SECRET_SLOTS, Verb, spellings
 
 MAX_COMMENT = 10_000
-_LEFT_OUT = "[a command was left out here]"
+LEFT_OUT = "[a command was left out here]"
 #: A word of prose, unlike a move or most passwords.
 _WORD = re.compile(r"\(?[^\W\d_]+(?:'[a-z]+)?[.,;!?)]*")
 
@@ -41,7 +41,7 @@ def comment_from(request: Request, text: str, passwords: Sequence[str] = ()) -> 
         if folded > 0:  # the rest of a command that a client folded before its password
             folded -= len(words)
         elif (missing := _command_in(request, words)) is not None:
-            kept.append(_LEFT_OUT)
+            kept.append(LEFT_OUT)
             folded = missing
         else:
             kept.append(line.rstrip())
@@ -79,6 +79,13 @@ def _is_shaped(request: Request, name: str, after: list[str], at: int, after_gam
         return True
     if after_game and on_board and _is_board_command(request, verb, after, at):
         return True
+    if (
+        at == 0
+        and "MOVE" in verb.usage
+        and name != "move"
+        and not all(map(_WORD.fullmatch, after[:2]))
+    ):
+        return True  # a plan as a reply would have it, such as "queue if c5x/ then g5o/"
     if not _takes_password(verb):
         return False
     if verb.name == "signup" and at == 0 and len(after) > 1:

@@ -8,7 +8,8 @@ from pbm._accounts import passwords, users
 from pbm._errors import Refusal
 from pbm._mail.inbound import address_claims, login, rate_limits
 from pbm._mail.inbound.request import Request
-from pbm.commands._mail import grammar, multiple
+from pbm._mail.outbound import tokens
+from pbm.commands._mail import grammar, multiple, replies
 from pbm.commands._mail.table import Call
 
 Work = Callable[[], object]
@@ -17,7 +18,7 @@ Work = Callable[[], object]
 def slow_work(request: Request) -> Iterator[Work]:
     """It stops where the mail itself will be refused, so one mail gets one guess."""
     with suppress(Refusal):
-        first = grammar.parse(request, request.mail.subject)
+        first = _first_command(request)
         lines = multiple.lines_in(request) if first.verb.name == "multiple" else None
         calls = [first] if lines is None else (grammar.parse(request, line) for line in lines)
         chosen: dict[str, str] = {}  # by userid, the passwords that earlier lines set
@@ -25,6 +26,16 @@ def slow_work(request: Request) -> Iterator[Work]:
             if call.passwords:
                 grammar.check_shape(call)
                 yield from _work_for(call, chosen)
+
+
+def _first_command(request: Request) -> Call:
+    try:
+        return grammar.parse(request, request.mail.subject)
+    except grammar.NoCommand:
+        token = tokens.token_in(request.home, request.mail)
+        if call := token and replies.command_of(request, token):
+            return call
+        raise
 
 
 def _work_for(call: Call, chosen: dict[str, str]) -> Iterator[Work]:

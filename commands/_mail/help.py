@@ -14,11 +14,11 @@ from pbm.boards._registry import find_game, games
 from pbm.boards._registry import spellings as game_spellings
 from pbm.commands._mail.table import GROUPS, VERBS, Call, Verb, spellings, verb
 
-_PAGES = ("tutorial", "ratings", "clocks")
+_PAGES = ("tutorial", "replies", "ratings", "clocks")
 #: Words that are no command of their own, and the commands that explain them.
 _SEE = {
     **dict.fromkeys(["propose", "draw", "undo", "accept", "reject", "swap", "pass"], "move"),
-    **dict.fromkeys(["reply", "replying"], "move"),
+    **dict.fromkeys(["reply", "replying", "yes"], "replies"),
     **dict.fromkeys(["block", "unblock", "pictures", "html", "mail", "forced"], "set"),
     "house": "challenge",
     "password": "change password",
@@ -30,7 +30,7 @@ _FROM = ("-from=BOARD#N", "an unrated game from that board's position after turn
 
 @verb("Getting started", "help [TOPIC...]", "help", "help tutorial", "help move", "octex help")
 def give_help(call: Call) -> None:
-    """Explain a command, a game, or: tutorial, commands, options, clocks, ratings."""
+    """Explain a command, a game, or: tutorial, replies, commands, options, clocks, ratings."""
     words = " ".join(call.words).lower().replace(",", " ").split()
     topics = list(dict.fromkeys(words or [call.game.name if call.game_named else "help"]))
     if "change" in topics and not {"password", "address"} & set(topics):
@@ -48,9 +48,15 @@ def _blocks(word: str) -> list[Block]:
     return [Verbatim(_topic(word).strip("\n"))]
 
 
+@verb("Getting started", "GAME rules", "octex rules")
+def rules(call: Call) -> None:
+    """How to play a game. It is the same as "GAME help"."""
+    call.answer(f"Help on {call.game.name}", Verbatim(call.game.help.strip("\n")))
+
+
 def _topic(word: str) -> str:
-    if word == "help" or word in _PAGES:
-        return _page(word)
+    if (name := _SEE.get(word, word)) in ("help", *_PAGES):
+        return page(name)
     if word in ("commands", "options"):
         return _commands() if word == "commands" else options_text()
     if entry := spellings().get(_SEE.get(word, word)):
@@ -59,7 +65,7 @@ def _topic(word: str) -> str:
     raise Refusal(f'There is no help on that.{suggestion(word, known)} "help" lists the topics.')
 
 
-def _page(name: str) -> str:
+def page(name: str) -> str:
     listing = "\n".join(f"  {game.name:<10}  {game.summary}" for game in games().values())
     page = (files(__package__) / f"{name}.txt").read_text("utf-8")
     return page.replace("{games}", listing)

@@ -35,7 +35,7 @@ def move(call: Call) -> None:
     reply.
 
     You can instead reply to a board mail, with the move alone on the first line and a comment
-    below it. That needs no board number and no password.
+    below it. That needs no board number and no password ("help replies").
 
     Either way, one of these words can take the place of the move:
 
@@ -62,6 +62,10 @@ def resign(call: Call) -> None:
     """
     call.words = ["resign"]
     take_turn(call, None)
+
+
+def is_servers_word(text: str) -> bool:
+    return text.lower() in (*_WORDS, "pass")
 
 
 def take_turn(call: Call, replied_to: int | None) -> None:

@@ -71,6 +71,8 @@ def _any_changes(request: Request, lines: list[str]) -> bool:
 def lines_in(request: Request) -> list[str]:
     typed = filter(None, map(plain, request.mail.first_passage.split("\n")))
     lines = list(takewhile(lambda line: line.lower().rstrip(".") != "end", typed))
+    if lines and lines[0].lower() == "multiple":  # as the first line of a reply
+        del lines[0]
     if not lines:
         need = '"multiple" needs commands in the body of the mail, one a line.'
         raise Refusal(request.mail.fault or need)

@@ -4,6 +4,7 @@ import re
 from random import Random
 
 from pbm._errors import Refusal
+from pbm._mail.outbound.drafts import notice
 from pbm._matches import history, queues, turns
 from pbm._matches.facts import Line
 from pbm._records.model import Event
@@ -13,6 +14,7 @@ from pbm._runtime.pacing import Steps, computed
 from pbm._views import boards
 from pbm._views.positions import position_view
 from pbm.boards import CHANCE, IllegalMove
+from pbm.commands._mail import previews
 from pbm.commands._mail.comments import without
 from pbm.commands._mail.grammar import board_and_turn, move_and_turn
 from pbm.commands._mail.table import Call, WrongShape, verb
@@ -93,6 +95,8 @@ def preview(call: Call) -> None:
     With #N, the trial starts after turn N. With "new" and a number of players in place of the
     board, it starts from the beginning, and takes options. Draws and deals in a preview are made
     up, and tell nothing of the real ones.
+
+    Reply with more moves to go on, or with "play" to play your first move in it.
     """
     position, moves = _starting_point(call)
     if len(moves) > MAX_PREVIEW:
@@ -102,7 +106,7 @@ def preview(call: Call) -> None:
     position, made_up = computed(key, _try_out(position, moves))
     note = "This is only a preview." + " Its draws and deals are made up." * made_up
     view = position_view(position, position.steps[since:])
-    call.answer(f"{call.game.title} preview", note, *boards.position(view))
+    previews.answer(call, notice(f"{call.game.title} preview", note, *boards.position(view)), moves)
 
 
 def _try_out(position: Position, moves: list[str]) -> Steps[tuple[Position, bool]]:

@@ -1,79 +1,207 @@
-"""Playing by reply: the token stands for the board, the userid and the password."""
+"""What a reply means: a move, a command, the answer to a question, or talk, in that order."""
+
+import re
 
 from pbm._accounts import addresses, users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import tokens
+from pbm._mail.outbound import memos
+from pbm._mail.outbound.memos import Aside, Preview, Question
 from pbm._mail.outbound.tokens import Token
 from pbm._matches import match as matches
-from pbm._matches.match import Match, Seat, State
-from pbm._text import plain
+from pbm._matches.match import ACTIVE, Match
 from pbm._views.blocks import paragraphs
-from pbm.boards import UnreadableMove
-from pbm.commands._mail import move
+from pbm.commands._mail import grammar, move, previews, short_forms, spotting, talk
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.running import REFUSALS, explain, refuse
+from pbm.commands._mail.reply import Reply, is_our_subject
+from pbm.commands._mail.running import REFUSALS, explain, refuse, run
+from pbm.commands._mail.spotting import Legal
 from pbm.commands._mail.table import VERBS, Call
 
-_ALONE = (
-    "A reply's first line must be a move, or a word such as resign or chat, with nothing else "
-    "on it. Your words were not passed on."
-)
+_YES = re.compile(r"(?:yes|y|yep|yeah|confirm|play|play it)(?:,? (?:please|thanks))?!*")
+_NO = re.compile(r"(?:no|n|nope|cancel)(?:,? thanks)?!*")
+_CHAT = re.compile(r"chat\b[:,]?[ \xa0]*", re.IGNORECASE)
+#: People ask for these in order to choose a move, and then answer them with it.
+_ASIDES = ("help", "rules", "moves")
+_NOT_SENT = 'Your words were not passed on. To send words, write "chat" in front of them.'
 
 
-def answer_reply(request: Request, token: Token) -> None:
-    request.what = "a reply"
+def is_reply(subject: str, miss: grammar.NoCommand) -> bool:
+    """False for a mistyped command in the Subject, whose body is no more than its comment."""
+    return not miss.near or is_our_subject(subject) or subject.lower() == "resign"
+
+
+def answer_reply(request: Request, token: Token) -> bool:
+    """False, with nothing done, if the letter was about no board and the reply holds no command."""
+    memo = memos.recall(request.home, token)
     try:
+        if not (token.match_id or memo or command_of(request, token)):
+            return False
+        request.what = "a reply"
         with request.home.db.transaction():
-            _act(request, token)
-        request.outcome = Outcome.DONE
+            _act(_vouched_for(request, token, memo))
     except REFUSALS as error:
-        hint = _ALONE if isinstance(error, UnreadableMove) else ""
-        refuse(request, paragraphs(hint, *explain(request, error, None)))
+        refuse(request, explain(request, error, None))
+    return True
 
 
-def _act(request: Request, token: Token) -> None:
+def command_of(request: Request, token: Token) -> Call | None:
+    """The command on the first line, if a reply from this sender could run it."""
+    home = request.home
+    if request.sender not in addresses.own(home, token.user_id):
+        return None
+    user, match = users.by_id(home, token.user_id), matches.find(home, token.match_id)
+    line = Reply(request, token, user, match, None).line
+    return short_forms.command_in(request, line, user, match)
+
+
+def _vouched_for(request: Request, token: Token, memo: memos.Memo | None) -> Reply:
     home, mail = request.home, request.mail
     match = matches.find(home, token.match_id)
-    if not match or not match.has_started:
+    if token.match_id and not (match and match.has_started):
         raise Refusal("That board is gone: the server went back to a backup from before it began.")
-    request.match_id, request.what = match.id, f"{match.game} reply {match.board}"
+    if match:
+        request.match_id, request.what = match.id, f"{match.game} reply {match.board}"
     if request.sender not in addresses.own(home, token.user_id):
         raise Refusal(
-            "That board mail was meant for a player at another address, so a reply from this one "
-            'plays nothing. A player can add an address with "change address".'
+            "That mail was meant for a player at another address, so a reply from this one does "
+            'nothing. A player can add an address with "change address".'
         )
     request.act_as(user := users.by_id(home, token.user_id))
     request.what += f" by {user.name}"
     if mail.fault:
         raise Refusal(mail.fault)
     if mail.forwarded:
-        raise Refusal("A forwarded board mail plays nothing. Use Reply, as you can on this mail.")
-    first, _, rest = mail.text.strip().partition("\n")
-    words = plain(first).removesuffix(".").split()  # no more than that: "Ah..." is no card
-    if not words:
-        raise Refusal("Your reply has no new text. Write your move on its first line.")
-    word = " ".join(words).lower()
-    verb = VERBS[word if word in ("chat", "confirm") else "move"]
-    if word != "chat":
-        _refuse_if_stale(match, match.seat_of(user), token, confirming=word == "confirm")
-    call = Call(request, verb, match.setup.game, {}, words, [], comment_from(request, rest))
-    call.match_named = match
-    if verb.name == "move":
-        move.take_turn(call, match.position.turn)
+        raise Refusal("A forwarded mail does nothing. Use Reply, as you can on this mail.")
+    return Reply(request, token, user, match, memo)
+
+
+def _act(reply: Reply) -> None:
+    word, match = reply.line.lower(), reply.match
+    typed = grammar.move_and_turn(reply.line.split())[0]
+    reading = spotting.read(match, reply.seat, typed) if match and typed else None
+    if reply.can_talk and word.rstrip(":!") == "chat":
+        talk.chat_below(reply)
+    elif _answers_question(reply, word):
+        pass
+    elif match and (isinstance(reading, Legal) or move.is_servers_word(typed)):
+        _move_or_extend(reply, is_word=not isinstance(reading, Legal))
+    elif reply.can_talk and (found := _CHAT.match(reply.text)) and not _is_chat_command(reply):
+        talk.chat_on_one_line(reply, reply.text[found.end() :])
+    elif _runs_as_command(reply):
+        pass
+    elif reading:
+        _move_or_extend(reply, is_word=False)
+    elif isinstance(reply.memo, Preview) and (not match or _starts_with_move(reply)):
+        previews.extend(reply, reply.memo)
     else:
-        verb.run(call)
+        talk.talk(reply)
 
 
-def _refuse_if_stale(match: Match, seat: Seat, token: Token, *, confirming: bool) -> None:
-    if match.state is State.OVER:
-        raise Refusal('The game is over. To talk, reply with "chat" alone on the first line.')
-    if seat.submitted and token.state == tokens.state_of(match, seat.submitted):
-        return
-    if confirming:
+def _answers_question(reply: Reply, word: str) -> bool:
+    memo = reply.memo
+    if not (reply.match and isinstance(memo, Aside | Question | Preview)):
+        return False
+    if _YES.fullmatch(word):
+        reply.require_current()
+        if isinstance(memo, Aside) or not memo.move:
+            raise Refusal(
+                "That mail named no move that you could play now. Reply with a move alone on the "
+                'first line, or with your words after "chat".'
+            )
+        _take_turn(reply, memo.move, memo.comment if isinstance(memo, Question) else "")
+        return True
+    if isinstance(memo, Question) and _NO.fullmatch(word):
+        talk.drop_question(reply)
+        return True
+    return False
+
+
+def _move_or_extend(reply: Reply, *, is_word: bool) -> None:
+    if isinstance(reply.memo, Preview) and not is_word:
+        previews.extend(reply, reply.memo)
+    else:
+        reply.require_current()
+        _take_turn(reply, reply.line)
+
+
+def _starts_with_move(reply: Reply) -> bool:
+    words = reply.line.split()
+    return bool(words and spotting.read(reply.board, reply.seat, words[0]))
+
+
+def _is_chat_command(reply: Reply) -> bool:
+    """With a board, a userid and a password, which must not be taken for the words."""
+    words = reply.line.lower().split()
+    return reply.user.name.lower() in words[1:3] and len(words) > 2
+
+
+def _take_turn(reply: Reply, text: str, held: str = "") -> None:
+    match, request = reply.board, reply.request
+    comment = "\n\n".join(filter(None, [held, comment_from(request, reply.rest)]))
+    call = Call(request, VERBS["move"], match.setup.game, {}, text.split(), [], comment)
+    call.match_named = match
+    move.take_turn(call, match.position.turn)
+    memos.settle(reply.home, reply.user, match.id)
+    request.outcome = Outcome.DONE
+
+
+def _runs_as_command(reply: Reply) -> bool:
+    """False if the first line is no command, or only starts like a harmless one: "Help me out"."""
+    request, match = reply.request, reply.match
+    call = short_forms.command_in(request, reply.line, reply.user, match)
+    if not call:
+        return False
+    about, prose = request.what, reply.line.count(" ") > 1 and not re.search("[0-9@]", reply.line)
+    try:
+        with reply.home.db.transaction():
+            _run(reply, call)
+    except REFUSALS as error:
+        has_moves = "MOVE" in call.verb.usage
+        if match and not has_moves:  # or a mistyped preview would be corrected on the real board
+            request.match_id = match.id
+        if reply.can_talk and prose and not (call.verb.changes or has_moves):
+            request.what = about
+            return False
+        hint = _NOT_SENT if reply.can_talk and prose else ""
+        refuse(request, paragraphs(*explain(request, error, call), hint), call.game_named)
+    return True
+
+
+def _run(reply: Reply, call: Call) -> None:
+    verb, match = call.verb, reply.match
+    call.in_reply = True
+    if match and reply.line.lower() in _ASIDES and not isinstance(reply.memo, Preview):
+        state = memos.keep(reply.home, reply.user, match.id, Aside(reply.seen))
+        call.aside = match.id, state
+    by_position = call.slots.get("PASSWORD") == "" and _is_allowed_on_board(reply, call)
+    if by_position and verb.name == "move" and call.words and not call.options:
+        _take_turn(reply, " ".join(call.words))
+    else:
+        run(call, reply.rest)
+
+
+def _is_allowed_on_board(reply: Reply, call: Call) -> bool:
+    """Refuse what the token does not stand for. True if its position is what allows the command."""
+    verb, named = call.verb, _board_named(call)
+    if not (named and reply.match and named.id == reply.match.id):
+        seated = named and reply.user.id in (seat.user_id for seat in named.seats)
+        if named and seated and named.state in ACTIVE and verb.changes:
+            # A forwarded letter gives its token away, and must not give away every game with it.
+            raise Refusal(
+                f"A reply acts only on the board that its mail was about. Reply to a mail that "
+                f'shows {named.title}: "{named.game} show {named.board}" gets you one.'
+            )
+    elif verb.name == "confirm" and not reply.shows_submitted:
+        reply.request.match_id = named.id
         raise Refusal('"confirm" must answer the mail that showed the move you last submitted.')
-    if token.state != tokens.state_of(match):
-        raise Refusal(
-            "You replied to an old mail: since then there has been a move, an offer or a ruling. "
-            "The board as it is now is below. To play, reply to this mail."
-        )
+    elif "MOVE" in verb.usage or verb.name in ("resign", "confirm"):
+        reply.require_current()
+        return True
+    reply.require_account()
+    return False
+
+
+def _board_named(call: Call) -> Match | None:
+    found = grammar.board_and_turn(call.slots.get("BOARD", ""))
+    return call.board(found[0]) if found else None

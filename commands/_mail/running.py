@@ -58,7 +58,7 @@ def _refuse_repeat(call: Call) -> None:
     """People answer their own sent mail, and its Subject still holds the old command."""
     words = " ".join([*call.slots.values(), *call.words, *sorted(call.options)]).lower()
     mark = call.home.sign("command", call.game_named and call.game.name, call.verb.name, words)
-    if call.request.mail.prefixed and seen.is_seen(call.home, mark):
+    if call.request.mail.prefixed and not call.in_reply and seen.is_seen(call.home, mark):
         raise Refusal(
             "This looks like a reply to a mail that you sent, and the command in it has already "
             "been run. To run it again, send it in a new mail."

@@ -1,7 +1,7 @@
 """The table of commands. It drives the parser, the help and docs/commands.md alike."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from inspect import cleandoc
 from itertools import takewhile
@@ -38,6 +38,8 @@ class Verb:
     #: It changes something, so it must not run again by accident.
     changes: bool
     run: Callable[["Call"], None]
+    #: A reply's token never stands for its password.
+    password_only: bool = False
 
     @cached_property
     def _parts(self) -> list[str]:
@@ -93,6 +95,10 @@ class Call:
     #: The body, without passwords and commands.
     comment: str = ""
     match_named: Match | None = field(default=None, init=False)
+    #: It stands on the first line of a reply to one of our letters.
+    in_reply: bool = field(default=False, init=False)
+    #: A match's id and a state, with which the answer can be replied to like that board's mail.
+    aside: tuple[int, str] | None = field(default=None, init=False)
 
     @property
     def home(self) -> Home:
@@ -119,7 +125,8 @@ class Call:
 
     @property
     def passwords(self) -> list[str]:
-        return [word for slot, word in self.slots.items() if slot in SECRET_SLOTS]
+        """Those that were typed. The slot is empty where a token stands for one."""
+        return [word for slot, word in self.slots.items() if slot in SECRET_SLOTS and word]
 
     def board(self, number: int) -> Match:
         return on_board(self.home, self.game, number, f'"{self.game.name} games" lists them.')
@@ -130,7 +137,8 @@ class Call:
 
     def answer(self, topic: str, *parts: str | Block | None) -> None:
         """An answer that is not a board. Each string is a paragraph."""
-        self.request.answer(notice(topic, *parts))
+        match_id, state = self.aside or (None, "")
+        self.request.answer(replace(notice(topic, *parts), match_id=match_id, state=state))
 
 
 _Run = Callable[[Call], None]
@@ -139,10 +147,15 @@ VERBS: dict[str, Verb] = {}
 
 
 def verb(
-    group: str, usage: str, *examples: str, aliases: tuple[str, ...] = (), changes: bool = False
+    group: str,
+    usage: str,
+    *examples: str,
+    aliases: tuple[str, ...] = (),
+    changes: bool = False,
+    password_only: bool = False,
 ) -> Callable[[_Run], _Run]:
     def enter(run: _Run) -> _Run:
-        entry = Verb(group, usage, examples, aliases, changes, run)
+        entry = Verb(group, usage, examples, aliases, changes, run, password_only)
         VERBS[entry.name] = entry
         return run
 

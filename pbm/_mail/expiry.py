@@ -5,7 +5,7 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import seen
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import name_questions, shown_boards
+from pbm._mail.outbound import memos, name_questions, shown_boards
 from pbm._text import DAY
 
 SEEN_DAYS = 366
@@ -22,6 +22,7 @@ def sweep(home: Home) -> None:
         rations.expire(home, _AT_ONCE)
         invitations.expire(home)
         name_questions.expire(home)
+        memos.expire(home)
         mail_log.expire(home, now - LOG_DAYS * DAY, _AT_ONCE)
     for parked in all_parked(home):
         if parked.at < now - home.settings.mail.parked_days * DAY:

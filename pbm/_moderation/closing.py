@@ -5,7 +5,7 @@ from pbm._accounts.users import Status, User
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import overtaking
-from pbm._mail.outbound import bounces, broadcasts, held_news, outbox, shown_boards
+from pbm._mail.outbound import bounces, broadcasts, held_news, memos, outbox, shown_boards
 from pbm._matches import lobby, notes, queries, turns, watchers
 from pbm._matches.actors import Player
 from pbm._matches.match import State
@@ -33,6 +33,7 @@ def sign_off(home: Home, user: User) -> None:
     addresses.assign(home, user, {})
     for forget in (
         blocking.forget,
+        memos.forget,
         broadcasts.forget,
         held_news.forget,
         shown_boards.forget,

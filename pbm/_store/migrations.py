@@ -183,6 +183,21 @@ def broadcasts_in_batches(db: Database) -> None:
     """)
 
 
+@steps()
+def memos(db: Database) -> None:
+    db.executescript("""
+        CREATE TABLE memos (
+            user_id INTEGER NOT NULL REFERENCES users,
+            match_id INTEGER NOT NULL,  -- 0 for a letter about no board
+            state TEXT NOT NULL,  -- as the letter's token has it
+            memo TEXT NOT NULL,
+            written REAL NOT NULL,
+            PRIMARY KEY (user_id, match_id, state)
+        ) WITHOUT ROWID;
+        CREATE INDEX memos_by_age ON memos (written);
+    """)
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 11
+VERSION = 12

@@ -32,6 +32,7 @@ OWNERS = {
     "shown_boards": "_mail/outbound/shown_boards.py",
     "outbox": "_mail/outbound/outbox.py",
     "broadcasts": "_mail/outbound/broadcasts.py",
+    "memos": "_mail/outbound/memos.py",
     "bouncing": "_mail/outbound/bounces.py",
     "mail_log": "_mail/mail_log.py",
     "audit": "_moderation/audit.py",

@@ -25,7 +25,7 @@ def test_the_first_new_line_is_the_move(club, board, typed):
     ("typed", "reason"),
     [
         *(
-            (typed, "first line must be a move")
+            (typed, "Did you mean")
             for typed in ("I resign", "e5x/ I think", "resign?", "thanks\ne5x/")
         ),
         ("", "no new text"),
@@ -33,9 +33,8 @@ def test_the_first_new_line_is_the_move(club, board, typed):
 )
 def test_a_line_that_is_neither_move_nor_word_plays_nothing(club, board, typed, reason):
     post = club.reply(board, typed)
-    refusal = post.assert_refused(reason)
-    assert post.only.subject == "Octex Board 101 Error" and moves(club) == []
-    club.reply(refusal, "e5x/")
+    assert reason in post.only.text and moves(club) == []
+    club.reply(post.only, "e5x/")
     assert moves(club) == ["e5x/"]
 
 

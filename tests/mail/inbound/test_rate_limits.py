@@ -25,7 +25,7 @@ def test_forged_mail_leaves_the_players_allowance_alone(make_club):
     assert sum(len(club.mail("alice", "list")) for _ in range(9)) == 4
     for _ in range(12):
         club.mail("alice", "nonsense")
-    club.reply(board, "oops").assert_refused("first line must be a move")
+    club.reply(board, "e5").assert_refused("which of the four tiles")
     assert club.reply(board, "e5x/").to("alice")
 
 

@@ -1,0 +1,89 @@
+"""A command on a reply's first line. The token fills in the game, board, userid and password.
+
+Each verb's usage line says what to fill in, so a new verb needs nothing here.
+"""
+
+from contextlib import suppress
+
+from pbm._accounts import users
+from pbm._accounts.users import User
+from pbm._errors import Refusal
+from pbm._mail.inbound.request import Request
+from pbm._matches.match import FIRST_BOARD, Match
+from pbm.boards._registry import find_game
+from pbm.commands._mail import grammar
+from pbm.commands._mail.table import Call, Verb, spellings
+
+
+def command_in(request: Request, line: str, user: User, match: Match | None) -> Call | None:
+    """The command, if the line starts as one. Where the token stands for the password, it is ""."""
+    if call := _in_full(request, line, user):
+        return call
+    words = line.split()
+    named = words.pop(0) if words and (find_game(words[0]) or words[0].lower() == "all") else ""
+    verbs, starts = spellings(), (" ".join(words[:count]).lower() for count in (2, 1))
+    name = next((start for start in starts if start in verbs), None)
+    if not name or verbs[name].name == "signup":  # whose USER is a new one
+        return None
+    verb, words = verbs[name], words[len(name.split()) :]
+    game = named or (_game_for(verb, match) if verb.needs_game else "")
+    here = match if match and find_game(game) is match.setup.game else None
+    board = _board_for(verb, words, here, game_named=bool(named))
+    account = _account_for(verb, words, user, match)
+    call = grammar.parse(request, " ".join([game, verb.name, *board, *account, *words]))
+    if "PASSWORD" in call.slots and not verb.password_only:
+        call.slots["PASSWORD"] = ""
+    return call
+
+
+def _in_full(request: Request, line: str, user: User) -> Call | None:
+    """A command with its userid and password, as in a Subject."""
+    with suppress(Refusal):
+        call = grammar.parse(request, line)
+        grammar.check_shape(call)
+        named = users.find(request.home, call.slots["USER"]) if call.passwords else None
+        if named and (named.id == user.id or call.game_named):
+            return call
+    return None
+
+
+def _game_for(verb: Verb, match: Match | None) -> str:
+    # "games" means all of one's own, but "show" means the board at hand.
+    if verb.takes_all_games and not (match and "BOARD" in verb.usage):
+        return "all"
+    return match.game if match else ""
+
+
+def _board_for(verb: Verb, words: list[str], here: Match | None, *, game_named: bool) -> list[str]:
+    """The board's number, which is taken from the words if they start with one."""
+    part = next((part for part in (*verb.slots, *verb.rest) if "BOARD" in part), None)
+    if not part:
+        return []
+    first = words[0].lower() if words else ""
+    found = grammar.board_and_turn(first)
+    # A bare number may also be a move, as in Octi.
+    is_board = found and (game_named or found[0] >= FIRST_BOARD or not here)
+    if part not in verb.slots:  # it stands among the further words, where there are other choices
+        other = first == "new" or (words and "|" in part)
+        if here and not (is_board or other):
+            words.insert(0, str(here.board))
+        return []
+    if is_board or (first == "all" and part.endswith("|all")):
+        return [words.pop(0)]
+    if not here:
+        raise Refusal(
+            f"That mail was about no such board. Reply to one that shows it, or name it, as in "
+            f'"octex {verb.name} {FIRST_BOARD}".'
+        )
+    return [str(here.board)]
+
+
+def _account_for(verb: Verb, words: list[str], user: User, match: Match | None) -> list[str]:
+    if not {"PASSWORD", "OLD"} & set(verb.slots):
+        # Such a verb may name any player, and means the sender unless it does.
+        about_a_player = "USER" in verb.slots or (verb.takes_all_games and not match)
+        return [user.name] if about_a_player and not words else []
+    if words[:1] and words[0].lower() == user.name.lower():
+        # What follows may be the password, and must not be kept as a move or a name.
+        raise Refusal("In a reply, leave out your userid: the mail that you answer stands for it.")
+    return [user.name] if verb.password_only else [user.name, "PASSWORD"]

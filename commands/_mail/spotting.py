@@ -1,0 +1,113 @@
+"""Finding moves among other words. The game's own `check` says what reads as one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from pbm._matches import offers
+from pbm._matches.match import Match, Seat, State
+from pbm._text import plain
+from pbm.boards import IllegalMove, UnreadableMove
+
+#: A word or a sign. With its apostrophe, "it's a" does not end in the ace of spades.
+_ATOM = re.compile(r"[^\W_]+(?:['\u2019][^\W\d_]+)?|[^\s\ufe0e\ufe0f]")
+#: Any run of up to so many is tried as a move, and so is each whole word and line.
+_LONGEST_RUN = 9
+#: Longer text is not searched, as each run costs a call of the game.
+MOST_ATOMS = 600
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBER = re.compile(rf"\b(?:{'|'.join(_NUMBERS)})\b", re.IGNORECASE | re.ASCII)
+_ANSWERS = {"accept": "accept", "yes": "accept", "reject": "reject", "no": "reject"}
+
+
+@dataclass(frozen=True)
+class Legal:
+    move: str
+
+
+@dataclass(frozen=True)
+class Unplayable:
+    """It reads as a move, but this player cannot make it now."""
+
+    #: The game's reason, if it is the player's turn.
+    reason: str = ""
+    #: It would be legal if it were.
+    too_early: bool = False
+
+
+@dataclass(frozen=True)
+class Spot:
+    start: int
+    end: int
+    reading: Legal | Unplayable
+
+
+def read(match: Match, seat: Seat, text: str) -> Legal | Unplayable | None:
+    """What this text is as a move of that seat's, or None if it is no move at all."""
+    side, movers = match.side_of(seat), match.position.to_move
+    own_turn = side in movers
+    if match.state is not State.PLAYING or (match.has_secrets and not own_turn):
+        # The game cannot be asked. Notation is known by its digits, and prose by its spaces.
+        return Unplayable() if re.fullmatch(r"\S*[0-9]\S*", text) else None
+    try:
+        move = match.position.seen_by(side).game.check(side if own_turn else movers[0], text)
+    except UnreadableMove:
+        return None
+    except IllegalMove as error:
+        return Unplayable(str(error) * own_turn)
+    return Legal(move) if own_turn else Unplayable(too_early=True)
+
+
+def size(text: str) -> int:
+    return len(_ATOM.findall(text))
+
+
+def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
+    """In the order of the text. Of runs that overlap, a legal one counts, and then the longest."""
+    if match.state is not State.PLAYING or not match.is_in(seat):
+        return []
+    offer = offers.open_offer(match)
+    asked = bool(offer and seat in offers.waiting_for(match, offer))
+
+    @cache
+    def reading(run: str, opens: bool) -> Legal | Unplayable | None:
+        word = run.lower()
+        # "No" answers an offer only as the first word.
+        if asked and word in _ANSWERS and (opens or word == _ANSWERS[word]):
+            return Legal(_ANSWERS[word])
+        if word == "resign":
+            return Legal(word)
+        digits = _NUMBER.sub(lambda found: str(_NUMBERS.index(found[0].lower()) + 1), run)
+        return read(match, seat, run) or (read(match, seat, digits) if digits != run else None)
+
+    found = [
+        Spot(start, end, each)
+        for start, end in sorted(set(_runs(text)))
+        if (each := reading(plain(text[start:end]), not start))
+    ]
+    kept: list[Spot] = []
+    for spot in sorted(found, key=lambda s: (isinstance(s.reading, Unplayable), s.start - s.end)):
+        if all(spot.end <= other.start or other.end <= spot.start for other in kept):
+            kept.append(spot)
+    return sorted(kept, key=lambda spot: spot.start)
+
+
+def without(spot: Spot, text: str) -> str:
+    """The other words, with the punctuation that set the move apart tidied away."""
+    before, after = text[: spot.start].rstrip(" "), text[spot.end :].lstrip(" ")
+    if before[-1:] + after[:1] in ('""', "''", "()", "**", "[]", "__"):
+        before, after = before[:-1].rstrip(" "), after[1:].lstrip(" ")
+    if not before or before.endswith("\n"):
+        after = after.lstrip(" ,;:.!?-\u2013\u2014").removeprefix("\n")
+    elif after[:1].isalnum():
+        before += " "
+    return (before + after).strip()
+
+
+def _runs(text: str) -> Iterator[tuple[int, int]]:
+    atoms = [found.span() for found in _ATOM.finditer(text)]
+    for index, (start, _) in enumerate(atoms):
+        yield from ((start, end) for _, end in atoms[index : index + _LONGEST_RUN])
+    for whole in (r"\S+", r"\S*[^\s.,;!?]", r"\S.*\S"):
+        yield from (found.span() for found in re.finditer(whole, text))
