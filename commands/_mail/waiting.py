@@ -32,7 +32,7 @@ _FOR_OTHERS_PER_DAY = 2
 #: "octex 101 e5x/", "Octex Board 101: e5x/" or "octex move #101 e5x/". A list's bullet may lead.
 _LINE = re.compile(
     r"(?:[-*•] |\d{1,2}[.)] )?(?:(?P<game>[a-z]\S*?) ?)?(?:(?:board|move) )?"
-    r"#?(?P<board>[0-9]{3,9})[:,]?(?: (?P<rest>.*))?",
+    r"#?(?P<board>[0-9]{3,9})[:,]?(?:(?: |(?=[a-z]))(?P<rest>.*))?",
     re.IGNORECASE,
 )
 

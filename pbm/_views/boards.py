@@ -104,8 +104,8 @@ def _small(text: str) -> Block | None:
     return SmallPrint([Paragraph(text)]) if text else None
 
 
-def _notices(view: MatchView, remark: str) -> Sequence[str]:
-    """The options, lasting facts about the game, and what just happened."""
+def lasting_facts(view: MatchView) -> list[str]:
+    """The options, and whatever else holds for the whole game."""
     lines = [f"Options: {' '.join('-' + word for word in view.options)}"] if view.options else []
     if view.unrated:
         lines.append("This game is unrated.")
@@ -117,7 +117,11 @@ def _notices(view: MatchView, remark: str) -> Sequence[str]:
         lines.append(f"There {'has' if count == 1 else 'have'} been {counted(count, 'take-back')}.")
     if view.paused:
         lines.append("The moderator has paused this game.")
-    lines += [remark, *map(wording.notice, view.facts), *view.position.news]
+    return lines
+
+
+def _notices(view: MatchView, remark: str) -> Sequence[str]:
+    lines = [*lasting_facts(view), remark, *map(wording.notice, view.facts), *view.position.news]
     if offer := view.offer:
         waiting = listed(offer.waits_for)
         lines.append(

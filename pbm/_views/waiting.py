@@ -7,7 +7,7 @@ from pbm._matches.match import State
 from pbm._matches.offers import terms
 from pbm._matches.waiting import Wait
 from pbm._text import counted, duration
-from pbm._views import boards, wording
+from pbm._views import boards, prompts, wording
 from pbm._views.blocks import (
     Block,
     Buttons,
@@ -66,12 +66,14 @@ def board(view: MatchView) -> list[Block]:
         Heading(view.title),
         _notices(view),
         *_words_and_secrets(view),
+        prompts.lesson(view),
         *boards.position(
             view.position,
             Picture(view.game, view.board, view.position.picture),
             Buttons(few) if few else None,
         ),
         example and f'A move looks like {example}. "{view.game} help" has the rules.',
+        'You may "swap" in place of moving.' if own and own.may_swap else None,
     )
     if own and (offer := view.offer) and own.name in offer.waits_for:
         answers = buttons(("Accept", f"{place} accept"), ("Reject", f"{place} reject"))
@@ -100,7 +102,7 @@ def news(view: MatchView) -> list[Block]:
 
 
 def _notices(view: MatchView) -> str:
-    return "\n".join(filter(None, map(wording.notice, view.facts)))
+    return "\n".join(filter(None, [*boards.lasting_facts(view), *map(wording.notice, view.facts)]))
 
 
 def _words_and_secrets(view: MatchView) -> list[Block]:

@@ -74,7 +74,8 @@ def take(
         request = _retry_or_park(request, mark, raw, error)
     summary = _summary(request)
     log.info("from %s: %s: %s", _logged_sender(request) or "nobody", request.what, summary)
-    due = request.outcome in (Outcome.ANSWERED, Outcome.DONE, Outcome.REFUSED)
+    # A move may get no answer because its player wants fewer mails.
+    due = request.outcome in (Outcome.ANSWERED, Outcome.REFUSED) or request.answers > 0
     turned_away = _UNANSWERABLE if mail.unanswerable else ""
     return Receipt(request.outcome, summary, due and not request.silenced, letters, turned_away)
 

@@ -12,7 +12,7 @@ from pbm._mail.outbound.shown_boards import Shown
 from pbm._matches.match import Match, by_id
 from pbm._matches.telling import turn_tag
 from pbm._matches.waiting import waits_on
-from pbm._views import boards, waiting
+from pbm._views import boards, html, waiting
 from pbm._views.blocks import Block, Heading, paragraphs
 from pbm._views.landmarks import WAITING_OPENING
 from pbm._views.matches import MatchView, Viewer, match_view
@@ -21,8 +21,8 @@ log = logging.getLogger("pbm")
 
 SUBJECT = "PBM Waiting"
 MOST_BOARDS = 30
-#: Characters of diagrams, so that Gmail does not clip the mail at 102 kB.
-_MOST_DRAWN = 40_000
+#: Bytes of HTML after which no board is added, as Gmail clips a mail at 102 kB.
+_ROOM = 75_000
 
 
 def draft(home: Home, user: User, report: Sequence[Block] = (), *, daily: bool = False) -> Draft:
@@ -33,20 +33,23 @@ def draft(home: Home, user: User, report: Sequence[Block] = (), *, daily: bool =
     waits, with_news = waits_on(home, user), held_news.matches_of(home, user)
     states: dict[int, str] = {}
     sections: list[Block] = []
-    shown, drawn, secret = 0, 0, False
+    shown, size, secret = 0, 0, False
     waiting_ids = {wait.match.id for wait in waits}
     others = [by_id(home, match_id) for match_id in with_news if match_id not in waiting_ids]
     for match in [*(wait.match for wait in waits), *others]:
-        playable = match.id in waiting_ids and shown < MOST_BOARDS and drawn < _MOST_DRAWN
+        playable = match.id in waiting_ids and shown < MOST_BOARDS and size < _ROOM
         shown += playable
         if not (playable or match.id in with_news):
             continue
         if not (view := _view(match, user)):
             sections += paragraphs(f"A fault in the server hides {match.game} {match.board}.")
             continue
-        sections += waiting.board(view) if playable else waiting.news(view)
-        states[match.id] = tokens.state_of(match) if playable else ""
-        drawn += len(view.position.diagram) * playable
+        section = waiting.board(view) if playable else waiting.news(view)
+        sections += section
+        size += _size(home, section)
+        # With no diagram, a reply may still decline or resign, but it must not be able to move.
+        answerable = playable or (view.own and view.own.example is None)
+        states[match.id] = tokens.state_of(match) if answerable else ""
         secret = secret or view.private or bool(boards.secrets(view))
     return Draft(
         SUBJECT,
@@ -56,6 +59,12 @@ def draft(home: Home, user: User, report: Sequence[Block] = (), *, daily: bool =
         secret=secret or bool(report),
         tells=tuple(turn_tag(w.seat) for w in waits if w.seat.due and states.get(w.match.id)),
     )
+
+
+def _size(home: Home, section: Sequence[Block]) -> int:
+    """In HTML, without the page around it."""
+    page, empty = (html.render(each, home.settings.address, "x" * 70, {}) for each in (section, []))
+    return len(page) - len(empty)
 
 
 def _view(match: Match, user: User) -> MatchView | None:

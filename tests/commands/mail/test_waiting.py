@@ -42,7 +42,7 @@ def test_it_goes_only_to_the_players_own_addresses(make_club):
 
 def test_one_reply_moves_in_many_games_and_one_mail_answers(club, mail):
     card = legal(club, "alice", "octrix")
-    post = club.reply(mail, f"octex 101 e5x/\n\nOctex Board 102: A1X/.\noctrix 101 {card}")
+    post = club.reply(mail, f"octex 101e5x/\n\nOctex Board 102: A1X/.\noctrix 101 {card}")
     assert turns(club) == [2, 2] and club.match("octrix").seats[0].face_down == card
     assert prose(post.assert_accepted().to("alice")).count(": done.") == 3
     assert card not in post.to("bob").text
@@ -123,6 +123,14 @@ def test_boards_that_did_not_fit_cannot_be_played_until_they_are_shown(club, mai
     assert len(boards_in(mail)) == 3
     refusal = club.reply(mail, "octex 102 e5x/\noctex 101 e5x/").assert_refused("did not show")
     club.reply(refusal, "octex 101 e5x/").assert_accepted()
+
+
+def test_a_long_list_stays_under_the_size_at_which_gmail_clips(club):
+    for _ in range(30):
+        club.mail("alice", "octrix challenge alice bob carol")
+    mail = club.mail("alice", "waiting").only
+    assert len(boards_in(mail)) == 30 and "The answer to your reply has more" in prose(mail)
+    assert len(mail.part("text/html")) < 102_000
 
 
 def test_a_restore_voids_it(club, mail):

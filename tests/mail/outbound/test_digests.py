@@ -6,6 +6,7 @@ import pytest
 
 from pbm._matches import clocks
 from pbm._text import DAY, HOUR
+from tests.support.club import in_maildir
 from tests.support.games import begin, legal, play
 from tests.support.readers import boards_in, prose
 
@@ -75,6 +76,22 @@ def test_an_offer_is_told_even_if_it_has_lapsed(club):
     club.mail("bob", "octex move 101 $ME propose")
     play(club, "bob")
     assert "bob proposed a draw. The open offer lapsed" in prose(club.wait(1).to("alice"))
+
+
+def test_a_new_game_is_told_with_its_options_and_can_be_declined_off_turn(club):
+    club.mail("bob", "octex challenge bob alice -publiccomments")
+    digest = club.wait(1).to("alice")
+    assert "Options: -publiccomments" in digest.text
+    club.reply(digest, "octex 101 e5x/").assert_refused("not your turn")
+    club.reply(digest, "octex 101 resign").assert_accepted()
+    assert club.match().verdict == "no result"
+
+
+def test_the_moderators_tick_writes_digests_too(club, mod):
+    club.mail("bob", "octex challenge alice bob")
+    club.now += DAY
+    mod("tick")
+    assert "PBM Waiting" in [letter.subject for letter in in_maildir(club.folder)]
 
 
 def test_on_vacation_a_turn_is_told_once(club):
