@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from pbm._records.position import Position
-from pbm.boards import CHANCE, IllegalMove
+from pbm.boards import CHANCE
 
 #: In front of a word, it always means the server's.
 MARK = "!"
@@ -29,6 +29,6 @@ def taken_by_game(position: Position, side: str, words: Collection[str]) -> set[
 def _is_legal(position: Position, side: str, text: str) -> bool:
     try:
         position.game.check(side, text)
-    except IllegalMove:
+    except Exception:  # even a check that fails on such a word must not stop a board mail
         return False
     return True
