@@ -37,8 +37,7 @@ def signup(call: Call) -> None:
     """
     if not call.request.sender:
         raise Refusal("The From address failed authentication.")
-    if call.words:
-        addresses.tidy(call.home, call.words)  # before the password's costly hash
+    address_claims.require_room_for_account(call.request, call.words)
     user = users.create(call.home, call.slots["USER"], call.slots["PASSWORD"])
     asked = address_claims.claim(call.request, user, call.words)
     call.request.what += f" of {user.name}"

@@ -10,6 +10,7 @@ from pbm._matches.match import Seat
 from pbm._matches.refusals import QueueIsFull
 from pbm._records.model import Event
 from pbm._records.position import Position
+from pbm._runtime.pacing import computed, listing
 from pbm.boards import CHANCE, IllegalMove, UnreadableMove
 
 MAX_LINES = 10
@@ -37,7 +38,8 @@ class Queue(Action):
             if moves[0]:
                 raise Refusal('In a game with secrets, only a plain move can wait, with no "if".')
         elif moves[0]:
-            moves = [_foresee(position, side, n, move) for n, move in enumerate(moves)]
+            foreseen = (_foresee(position, side, n, move) for n, move in enumerate(self.line.moves))
+            moves = computed(match.key("line", side, *moves), listing(foreseen))
         else:
             _refuse_unreadable(position, moves[1])
         line = Line(moves, self.line.comment)
