@@ -60,7 +60,7 @@ def reminder_at(match: Match, seat: Seat) -> float:
     regular = ((seat.nagged or 0) // every + 1) * every if every else inf
     if not _had_last_warning(match, seat):
         return min(regular, _last_warning_at(match, seat))
-    # Release 1.0 let a clock run on past a warning that never left.
+    # A warning that does not count is written again, or the game could never end.
     return min(regular, (seat.nagged or 0) + DAY if seat.warned is None else inf)
 
 

@@ -113,9 +113,11 @@ def _forfeit(change: Change, late: list[Seat]) -> None:
 
 
 class _Snooze(Action):
+    """For a broken game. Nobody can move in it, so a forfeit will need a new warning."""
+
     touches_play = False
 
     def apply(self, change: Change) -> None:
         for seat in change.match.seats:
             if seat.alarm is not None:
-                seat.alarm = clocks.game_time(change.home) + HOUR
+                seat.alarm, seat.warned = clocks.game_time(change.home) + HOUR, None

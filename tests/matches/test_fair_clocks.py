@@ -155,6 +155,16 @@ def test_an_address_that_writes_again_gets_the_turn_that_it_missed(club):
     assert "alice ran out of time" in club.wait(0.2).to("bob").text
 
 
+def test_a_game_whose_plugin_was_missing_needs_a_new_warning(club):
+    begin(club, "-forfeittime=2")
+    club.wait(1.5)
+    club.db.run("UPDATE matches SET game = 'gone'")
+    assert not club.wait(3)
+    club.db.run("UPDATE matches SET game = 'octex'")
+    assert club.wait(1).only.subject.startswith("Nag")
+    assert "alice ran out of time" in club.wait(0.1).to("bob").text
+
+
 def test_vacation_is_spent_before_a_forfeit(make_club):
     club = make_club(AUTO_VACATION)
     begin(club, "-forfeittime=2")
