@@ -175,7 +175,9 @@ class Match(Stored):
 
     def key(self, *what: Hashable) -> Hashable:
         """Names something that is computed from the record as it now stands."""
-        return (self.id, self.digest, self.event_count, *what)
+        # A new match has no digest yet, and after a rollback its id may go to another.
+        start = (self.game, self.rules, self.players, self.options, self.opening)
+        return (self.id, *start, self.digest, self.event_count, *what)
 
     def events(self) -> list[Event]:
         """As anyone may know them."""

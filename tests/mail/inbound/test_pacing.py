@@ -120,3 +120,24 @@ def test_one_computation_may_start_with_another(monkeypatch):
         return "".join(letters)
 
     assert asyncio.run(pacing.Pacer().run(lambda: pacing.computed("outer", outer()))) == "abc"
+
+
+def test_a_new_board_keeps_its_own_game_when_another_mail_takes_its_number(club, monkeypatch):
+    monkeypatch.setattr(pacing, "INSIDE_SECONDS", 0)
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "octex move 101 $ME e5x/")
+    lines = "octago challenge alice bob\noctex challenge alice bob -from=101#1"
+
+    async def meanwhile():
+        work = asyncio.create_task(
+            Desk(club.home, answering).receive(club.write("alice", "multiple", lines))
+        )
+        await asyncio.sleep(0)
+        club.mail("carol", "octrix challenge carol bob").assert_accepted()
+        assert not work.done()
+        await work
+
+    asyncio.run(meanwhile())
+    club.collect().assert_accepted()
+    assert club.match("octago").position.game.name == "octago"
+    assert club.match("octex", 102).position.turn == 2
