@@ -32,6 +32,7 @@ MEMORY_DAYS = 30
 QUIET_DAYS = 7
 
 _PASSWORD = re.compile(r"\b(?:password|passwd|pwd?)\b[ :=]\s*\S", re.IGNORECASE)
+_NOTE = re.compile(r"\W*(?:private |my )?notes?\b", re.IGNORECASE)
 _NOT_SENT = "Your words have not been passed on."
 _TOO_LONG = "They are too long to be searched for a move."
 _QUIET = (
@@ -146,6 +147,8 @@ def _is_notation(spot: Spot, words: str) -> bool:
 def _doubt(reply: Reply, words: str) -> str:
     """Why these words may not be meant for the other players, or ""."""
     mail = reply.request.mail
+    if _NOTE.match(words):
+        return 'They start like a private note. To keep one, write "note" alone on the first line.'
     if mail.below_quote:
         return "They stand below the quote, where a mail system may have added them."
     if not (mail.prefixed or is_our_subject(mail.subject)):

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.club import password_of
 from tests.support.games import begin, play
 
@@ -41,3 +43,15 @@ def test_erasing_takes_a_players_notes_and_their_address_in_others(club, mod):
     mod("user erase alice --yes")
     assert PLAN.encode() not in club.on_disk()
     assert b"alice@example.org" not in club.on_disk()
+
+
+def test_a_note_by_reply(club):
+    board = begin(club).to("alice")
+    assert PLAN in club.reply(board, f"Note\n{PLAN}").only.text
+
+
+@pytest.mark.parametrize("start", ["note ", "Note: ", "Note:\n", "notes\n", "Private note - "])
+def test_a_note_in_the_wrong_shape_is_never_passed_on(club, start):
+    board = begin(club).to("alice")
+    answer = club.reply(board, start + PLAN).only
+    assert answer.to == "alice@example.org" and "note" in answer.text

@@ -49,3 +49,10 @@ def test_who_cannot_have_a_rematch(club):
     club.mail("alice", "octex rematch 101 $ME").assert_refused("bob is not taking this challenge")
     club.mail("bob", "signoff $ME")
     club.mail("alice", "octex rematch 101 $ME").assert_refused("bob no longer plays here")
+
+
+def test_the_last_mail_is_answered_with_rematch_under_any_preference(club):
+    last = finish(club).to("alice")
+    club.mail("alice", "set $ME mail daily")
+    assert b"body=rematch" in last.part("text/html")
+    assert club.reply(last, "Rematch").to("alice").subject == "New Octex Board 102 bob"

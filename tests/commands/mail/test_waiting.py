@@ -144,3 +144,9 @@ def test_one_broken_game_does_not_hide_the_others(club, mail, monkeypatch):
     mail = club.mail("alice", "waiting").only
     assert "A fault in the server hides octrix 101" in mail.text
     club.reply(mail, "octex 101 e5x/").assert_accepted()
+
+
+def test_it_takes_any_other_command_and_is_one(club, mail):
+    answer = club.reply(mail, "set mail turns").assert_accepted().only
+    assert club.reply(answer, "waiting").only.subject == "PBM Waiting"
+    assert club.reply(mail, "octex show 101").only.subject == "Octex Board 101 alice #1"
