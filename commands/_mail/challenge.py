@@ -4,8 +4,10 @@ import re
 from dataclasses import replace
 
 from pbm._accounts import addresses, users
+from pbm._accounts.addresses import Trust
+from pbm._accounts.users import User
 from pbm._errors import Refusal
-from pbm._mail.inbound import address_claims
+from pbm._mail.inbound import joining
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import lobby, openings
 from pbm._matches.actors import Player
@@ -15,6 +17,7 @@ from pbm._text import counted
 from pbm._tournaments import tournaments
 from pbm._views.blocks import Command
 from pbm._views.crosstables import crosstable
+from pbm.commands._mail import first_mail, invite
 from pbm.commands._mail.account import awaiting
 from pbm.commands._mail.table import Call, WrongShape, verb
 
@@ -35,11 +38,12 @@ def signup(call: Call) -> None:
     not start with a dash; capitals matter in it. Mail is not private, so choose one that you use
     nowhere else. An address other than the sender's must first answer a confirmation request.
     """
-    if not call.request.sender:
-        raise Refusal("The From address failed authentication.")
-    address_claims.require_room_for_account(call.request, call.words)
-    user = users.create(call.home, call.slots["USER"], call.slots["PASSWORD"])
-    asked = address_claims.claim(call.request, user, call.words)
+    if first_mail.is_no_signup(call):
+        raise Refusal('After "signup", put a userid and a password of your own.')
+    user = joining.open_account(
+        call.request, call.slots["USER"], call.slots["PASSWORD"], call.words
+    )
+    asked = list(addresses.states(call.home, user.id).values()).count(Trust.ASKED)
     call.request.what += f" of {user.name}"
     call.answer(
         f"Welcome, {user.name}",
@@ -55,16 +59,19 @@ def signup(call: Call) -> None:
 @verb(
     GROUP,
     "GAME challenge USER... [-OPTION...]",
-    "octex challenge alice bob",
+    "octex challenge bob",
+    "octex challenge friend@example.org alice",
     "octrix challenge alice house house -target=40",
     changes=True,
 )
 def challenge(call: Call) -> None:
     """Start a game at once. The first player named moves first.
 
-    Name every player, yourself too, and send the mail from your own address. "house" is the
-    server's own player, and can take several seats; its games are unrated. A player declines by
-    resigning before everyone has moved. "help options" lists the options.
+    Send the mail from your own address. If you leave yourself out, you move first. "house" is the
+    server's own player, and can take several seats; its games are unrated. The others may "accept"
+    or "decline". "help options" lists the options.
+
+    An address in place of a userid gets an invitation, and the game starts when that is accepted.
     """
     names = " ".join(call.words).replace(",", " ").split()
     if call.options and any(name.isdigit() for name in names):
@@ -72,15 +79,41 @@ def challenge(call: Call) -> None:
     if len(names) > max(call.game.player_counts):
         most = max(call.game.player_counts)
         raise WrongShape(f"{call.game.title} seats {most} at most. This command needs no password.")
-    players = [users.active(call.home, name, f"Name {n}") for n, name in enumerate(names, 1)]
-    owners = addresses.owners(call.home, call.request.sender)
-    challenger = next((user for user in players if user.id in owners), None)
-    if not challenger:
-        raise WrongShape("A challenge must name you, and come from an address of your account.")
+    named = [_player(call, name, number) for number, name in enumerate(names, 1)]
+    challenger = _challenger(call, [player for player in named if isinstance(player, User)])
+    if not any(isinstance(player, User) and player.id == challenger.id for player in named):
+        named.insert(0, challenger)
+    players = [player for player in named if isinstance(player, User)]
+    if len(players) < len(named):
+        invite.send_invitations(call, challenger, call.game, named)
+        return
     new = openings.new_match(call.home, call.game, players, call.options)
     match = perform(new, Player(challenger, call.request), lobby.Challenge(call.comment)).match
     call.request.match_id = match.id
     call.request.what += f" {match.board} by {challenger.name}"
+
+
+def _player(call: Call, name: str, number: int) -> User | str:
+    """An account, or an address to invite."""
+    if "@" in name:
+        return invite.addresses_in_word(call, name)[0]
+    return users.active(call.home, name, f"Name {number}")
+
+
+def _challenger(call: Call, named: list[User]) -> User:
+    owners, vouched = addresses.owners(call.home, call.request.sender), call.request.user
+    if own := next((user for user in named if user.id in owners), None):
+        return own
+    if vouched and vouched.id in owners:
+        return vouched
+    active = [user for owner in owners if (user := users.by_id(call.home, owner)).is_active]
+    if len(active) > 1:
+        raise WrongShape("This address has more than one account, so name yourself too.")
+    if not active:
+        raise WrongShape(
+            'A challenge must come from an address of your account. If you are new, send "help".'
+        )
+    return active[0]
 
 
 @verb(

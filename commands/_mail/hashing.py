@@ -9,7 +9,7 @@ from pbm._errors import Refusal
 from pbm._mail.inbound import address_claims, login, rate_limits
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tokens
-from pbm.commands._mail import grammar, multiple, replies
+from pbm.commands._mail import first_line, grammar, multiple, replies
 from pbm.commands._mail.table import Call
 
 Work = Callable[[], object]
@@ -33,7 +33,7 @@ def _first_command(request: Request) -> Call:
         return grammar.parse(request, request.mail.subject)
     except grammar.NoCommand:
         token = tokens.token_in(request.home, request.mail)
-        if call := token and replies.command_of(request, token):
+        if call := (token and replies.command_of(request, token)) or first_line.command_in(request):
             return call
         raise
 
@@ -57,7 +57,7 @@ def _work_for(call: Call, chosen: dict[str, str]) -> Iterator[Work]:
 
 
 def _check(call: Call, user: users.User, typed: str) -> Iterator[Work]:
-    if call.verb.takes_code and login.is_reset_code(call.home, user, typed):
+    if call.verb.password_only and login.is_reset_code(call.home, user, typed):
         return
     if not passwords.was_checked(typed, user.password_hash):
         if login.is_throttled(call.request, user):

@@ -4,6 +4,7 @@ import textwrap
 from importlib.resources import files
 
 from pbm._errors import Refusal
+from pbm._mail.outbound.drafts import notice
 from pbm._records.options import usage
 from pbm._records.setup import SERVER_OPTIONS
 from pbm._text import WIDTH, suggestion, table, wrap
@@ -12,12 +13,13 @@ from pbm._views.illustrations import illustrated_help
 from pbm.boards import Option
 from pbm.boards._registry import find_game, games
 from pbm.boards._registry import spellings as game_spellings
+from pbm.commands._mail import welcome
 from pbm.commands._mail.table import GROUPS, VERBS, Call, Verb, spellings, verb
 
 _PAGES = ("tutorial", "replies", "ratings", "clocks")
 #: Words that are no command of their own, and the commands that explain them.
 _SEE = {
-    **dict.fromkeys(["propose", "draw", "undo", "accept", "reject", "swap", "pass"], "move"),
+    **dict.fromkeys(["propose", "draw", "undo", "reject", "swap", "pass"], "move"),
     **dict.fromkeys(["reply", "replying", "yes"], "replies"),
     **dict.fromkeys(["block", "unblock", "pictures", "html", "mail", "forced"], "set"),
     "house": "challenge",
@@ -39,7 +41,15 @@ def give_help(call: Call) -> None:
     if len(topics) > _MOST_TOPICS:
         raise Refusal(f"Ask for {_MOST_TOPICS} topics at most in one mail.")
     pages = [block for topic in topics for block in _blocks(topic)]
-    call.answer("Help" if topics == ["help"] else f"Help on {', '.join(topics)}", *pages)
+    topic = "Help" if topics == ["help"] else f"Help on {', '.join(topics)}"
+    call.request.answer(welcome.inviting_a_name(call, notice(topic, *pages)))
+
+
+def is_topic(word: str) -> bool:
+    word = word.lower().strip(",")
+    return word in (*_PAGES, "commands", "options", "change", *spellings(), *_SEE) or bool(
+        find_game(word)
+    )
 
 
 def _blocks(word: str) -> list[Block]:

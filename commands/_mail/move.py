@@ -17,6 +17,7 @@ _WORDS: dict[str, type[turns.InPlaceOfMove]] = {
     "swap": turns.Swap,
     "accept": offers.Accept,
     "reject": offers.Reject,
+    "decline": offers.Decline,
 }
 
 
@@ -42,8 +43,9 @@ def move(call: Call) -> None:
       resign   give up; before everyone has moved, decline the game
       propose  offer a draw ("draw" works too)
       undo     ask to take back your last move
-      accept   agree to the open offer
-      reject   turn it down, or withdraw your own
+      accept   agree to the open offer, or to a challenge
+      decline  say no to either
+      reject   turn an offer down, or withdraw your own
       swap     as second player, trade seats instead of moving first
       pass     in a game that has a pass
 
@@ -66,6 +68,24 @@ def resign(call: Call) -> None:
 
 def is_servers_word(text: str) -> bool:
     return text.lower() in (*_WORDS, "pass")
+
+
+@verb(GROUP, "GAME accept BOARD USER PASSWORD", "octrix accept 101 alice s3cret", changes=True)
+def accept(call: Call) -> None:
+    """Agree to the open offer or, with none, to a challenge.
+
+    Making your first move accepts a challenge too.
+    """
+    call.perform(offers.Accept(call.comment, None, call.request.mail.dated))
+
+
+@verb(GROUP, "GAME decline BOARD USER PASSWORD", "octrix decline 101 alice s3cret", changes=True)
+def decline(call: Call) -> None:
+    """Turn down the open offer or, with none, a game in which you have not moved.
+
+    That game ends with no result. A tournament's game cannot be declined.
+    """
+    call.perform(offers.Decline(call.comment, None, call.request.mail.dated))
 
 
 def take_turn(call: Call, replied_to: int | None) -> None:

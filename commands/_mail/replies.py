@@ -9,6 +9,7 @@ from pbm._mail.outbound import memos
 from pbm._mail.outbound.memos import Aside, Preview, Question
 from pbm._mail.outbound.tokens import Token
 from pbm._matches import match as matches
+from pbm._matches import offers
 from pbm._matches.match import ACTIVE, Match
 from pbm._views.blocks import paragraphs
 from pbm.commands._mail import grammar, move, previews, short_forms, spotting, talk
@@ -121,8 +122,15 @@ def _move_or_extend(reply: Reply, *, is_word: bool) -> None:
     if isinstance(reply.memo, Preview) and not is_word:
         previews.extend(reply, reply.memo)
     else:
-        reply.require_current()
+        if not (is_word and _answers_challenge(reply)):
+            reply.require_current()
         _take_turn(reply, reply.line)
+
+
+def _answers_challenge(reply: Reply) -> bool:
+    """The challenger's first move does not make the challenge's own mail too old for this."""
+    word = reply.line.lower()
+    return word in ("accept", "decline") and offers.is_challenged(reply.board, reply.seat)
 
 
 def _starts_with_move(reply: Reply) -> bool:
@@ -195,7 +203,7 @@ def _is_allowed_on_board(reply: Reply, call: Call) -> bool:
     elif verb.name == "confirm" and not reply.shows_submitted:
         reply.request.match_id = named.id
         raise Refusal('"confirm" must answer the mail that showed the move you last submitted.')
-    elif "MOVE" in verb.usage or verb.name in ("resign", "confirm"):
+    elif "MOVE" in verb.usage or verb.name in ("resign", "confirm", "accept", "decline"):
         reply.require_current()
         return True
     reply.require_account()

@@ -31,7 +31,7 @@ def run(call: Call, body: str, *, beside_changes: bool = False) -> None:
         _find_board(call)
         grammar.check_shape(call)
         if call.passwords and verb.name != "signup":
-            log_in(request, call.slots["USER"], call.passwords[0], or_code=verb.takes_code)
+            log_in(request, call.slots["USER"], call.passwords[0], or_code=verb.password_only)
             request.what += f" by {call.user.name}"
         if verb.name != "multiple":  # each of its lines comes here too
             rate_limits.require_room(request, changes=verb.changes or beside_changes)

@@ -38,7 +38,7 @@ class Verb:
     #: It changes something, so it must not run again by accident.
     changes: bool
     run: Callable[["Call"], None]
-    #: A reply's token never stands for its password.
+    #: A reply's token never stands for its password. A mailed one-use code does.
     password_only: bool = False
 
     @cached_property
@@ -66,11 +66,6 @@ class Verb:
         """What the usage says may follow the slots, options apart."""
         after = self._parts[len(self.name.split()) + len(self.slots) :]
         return tuple(part for part in after if not part.startswith("[-"))
-
-    @property
-    def takes_code(self) -> bool:
-        """It can take the account from its owner, so it needs the password or a mailed code."""
-        return self.name.startswith("change ") or self.name == "signoff"
 
     @property
     def takes_options(self) -> bool:

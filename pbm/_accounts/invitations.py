@@ -101,7 +101,7 @@ def _delete(home: Home, where: str, value: float) -> None:
 
 def refuse_for_good(home: Home, mailbox: bytes) -> None:
     """This outlives any account at the mailbox, or its owner could be written to again."""
-    home.db.table("uninvitable").insert({"mailbox": mailbox}, ignore=True)
+    home.db.run("INSERT OR IGNORE INTO uninvitable VALUES (?)", mailbox)
 
 
 def is_refused(home: Home, address: str) -> bool:

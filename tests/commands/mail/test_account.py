@@ -25,7 +25,6 @@ def test_signup_works_at_once_in_any_case(club):
         ("dave Dave", "differs from the userid"),
         ("dave -pw", "cannot start with a dash"),
         ("dave two words", "A password has no space"),
-        ("dave", "missing"),
         ("dave pw pbm+x@localhost", "server's own address"),
     ],
 )

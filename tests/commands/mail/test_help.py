@@ -29,6 +29,7 @@ def test_every_example_runs(make_club, example):
         club.mail("alice", subject).assert_accepted()
     if " rematch " in example:
         club.mail("bob", "octex resign 101 bob hunter2").assert_accepted()
+    club.mail("bob", "octrix challenge alice").assert_accepted()
     post = club.mail("alice", example, "list")
     post.assert_accepted()
 

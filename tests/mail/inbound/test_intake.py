@@ -27,7 +27,7 @@ def test_only_people_with_something_to_ask_are_answered(club):
     assert not club.mail("stranger", "Cheap watches", "Buy now")
     club.mail("alice", "Cheap watches").assert_refused("holds no command")
     assert 'mean "signup"' in club.mail("stranger", "singup dave pw").only.text
-    assert "in the Subject" in club.mail("stranger", "", "signup dave pw").only.text
+    assert "Welcome, dave" in club.mail("stranger", "", "signup dave pw").only.text
 
 
 def test_junk_is_taken_only_with_a_password_or_a_token(club):

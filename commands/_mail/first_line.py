@@ -1,0 +1,46 @@
+"""A command on the first line of the body, where the Subject has none."""
+
+from pbm._accounts import users
+from pbm._errors import Refusal
+from pbm._mail.inbound.request import Request
+from pbm._text import plain
+from pbm.boards._registry import find_game
+from pbm.commands._mail import help
+from pbm.commands._mail.grammar import check_shape, parse
+from pbm.commands._mail.table import Call
+from pbm.commands._mail.words import is_ordinary
+
+_LONGEST = 2000
+
+
+def command_in(request: Request) -> Call | None:
+    """Prose starts with "help", "add" or "show" too, so the rest of the line must bear it out."""
+    line = plain(request.mail.text.partition("\n")[0][:_LONGEST])
+    try:
+        call = parse(request, line)
+        if not call.game_named:
+            check_shape(call)
+    except Refusal:
+        return None
+    return call if not request.mail.forwarded and _is_meant(call, line) else None
+
+
+def rest_of(request: Request) -> str:
+    return request.mail.text.partition("\n")[2]
+
+
+def _is_meant(call: Call, line: str) -> bool:
+    if call.verb.name == "signup":
+        spelled_out = not line.lower().startswith("add") or bool(call.words)
+        fits = all("@" in word for word in call.words) and not is_ordinary(call.slots["PASSWORD"])
+        return spelled_out and fits
+    if call.verb.name == "help":
+        return all(map(help.is_topic, call.words))
+    typed = [*call.slots.values(), *call.words]
+    if "USER" in call.slots and not call.game_named:
+        return users.find(call.home, call.slots["USER"]) is not None
+    return not typed or bool(call.game_named) or not any(map(_is_filler, typed))
+
+
+def _is_filler(word: str) -> bool:
+    return is_ordinary(word) and not find_game(word) and word.lower() != "all"

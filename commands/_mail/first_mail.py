@@ -1,0 +1,91 @@
+"""Telling somebody who would like to play from the rest of what strangers send.
+
+No phrase decides it. A person writes to us alone, briefly, and about playing or about nothing in
+particular. Spam has a business of its own, and needs a link, a sum or a file to pursue it.
+"""
+
+import re
+from collections.abc import Sequence
+
+from pbm._accounts import users
+from pbm._home import Home
+from pbm._mail.format.model import Mail
+from pbm.boards import Game
+from pbm.boards._registry import find_game
+from pbm.commands._mail.table import Call
+from pbm.commands._mail.words import is_a, is_ordinary, is_senders_own, words_in
+
+_MOST_WORDS = 200
+_MOST_RECIPIENTS = 3
+#: A mail that never mentions playing or joining is a greeting only up to this length.
+_GREETING_WORDS = 20
+_SIGN_OFF_WORDS = 5
+_LINK = re.compile(r"(?:https?://|www\.)\S+|\b[\w-]+\.[a-z]{2,}/\S+", re.IGNORECASE)
+_SUM = re.compile(r"[$£€¥₿] ?\d|\d ?(?:[$£€%]|usd|eur|gbp|btc)|\d,000", re.IGNORECASE)
+
+
+def why_unwelcome(home: Home, mail: Mail) -> str:
+    """A reason for the log, or "" if the mail should get a welcome."""
+    if mail.distrusted or mail.suspect:
+        return mail.suspect or "it failed authentication"
+    if not any(map(home.settings.is_own, mail.addressed)) or len(mail.addressed) > _MOST_RECIPIENTS:
+        return "it is not addressed to us"
+    return "" if _reads_like_a_newcomer(home, mail) else "it does not read like a wish to play"
+
+
+def game_in(mail: Mail) -> type[Game] | None:
+    """The first of our games that the mail names."""
+    return next(filter(None, map(find_game, _words(mail))), None)
+
+
+def is_prose(home: Home, words: Sequence[str]) -> bool:
+    """Whether the words after a verb make it a sentence, as in "Show me how", and no command."""
+    words = words_in(" ".join(words))
+    if any(re.search("[0-9]", word) or is_player(home, word) for word in words):
+        return False
+    return not words or any(map(is_ordinary, words))
+
+
+def is_a_slip(home: Home, mail: Mail) -> bool:
+    """Whether a Subject that is nearly a command was meant as one. "Invoice 7" is near "invite"."""
+    words = mail.subject.split()
+    if is_prose(home, words[1:]):
+        return False
+    knows_us = any(find_game(word) or is_player(home, word) for word in words)
+    return knows_us or not (mail.suspect or len(mail.text.split()) > _SIGN_OFF_WORDS)
+
+
+def is_no_signup(call: Call) -> bool:
+    """A `signup` that names nobody: "Add me please", or the usage line as it stands."""
+    name, password = ("".join(words_in(call.slots.get(slot, ""))) for slot in ("USER", "PASSWORD"))
+    return is_a(name, "anyone") and is_ordinary(password)
+
+
+def _reads_like_a_newcomer(home: Home, mail: Mail) -> bool:
+    whole, words = f"{mail.subject}\n{mail.text}", _words(mail)
+    if mail.fault or len(words) > _MOST_WORDS:
+        return False
+    if game_in(mail):  # no spammer knows what is played here
+        return True
+    domain = home.settings.address.rpartition("@")[2].lower()
+    if _SUM.search(whole) or any(domain not in link.lower() for link in _LINK.findall(whole)):
+        return False
+    odd = {
+        word.lower()
+        for word in words
+        if not (is_ordinary(word) or is_senders_own(word, mail.sender_name, mail.sender))
+    }
+    on_topic = sum(is_a(word, "playing", "joining") for word in words)
+    if not on_topic:
+        return not mail.has_files and len(words) <= _GREETING_WORDS and len(odd) <= 1
+    # A newcomer asks for something, for themselves. A seller tells the reader what to do.
+    own_wish = any(is_a(word, "self") for word in words) or "?" in whole
+    return len(odd) <= (6 * on_topic if own_wish else on_topic + 1)
+
+
+def _words(mail: Mail) -> list[str]:
+    return words_in(_LINK.sub(" ", f"{mail.subject}\n{mail.text}"[:5000]))
+
+
+def is_player(home: Home, word: str) -> bool:
+    return not users.is_house_name(word) and users.find(home, word) is not None

@@ -1,0 +1,172 @@
+"""Reading the answer to "what name would you like?".
+
+A userid is for good, so a name counts only where the reply can mean nothing else. Anything less is
+a guess, which the server asks about.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from pbm._mail.format.model import Mail
+from pbm._text import plain
+from pbm.commands._mail.words import (
+    is_a,
+    is_courtesy,
+    is_ordinary,
+    is_senders_own,
+    unaccented,
+    words_in,
+)
+
+_MOST_READ = 2000
+_SHORT = 4
+_CLAUSE = re.compile(r".+?(?:[.,;!?]+(?= |$)|,| - |(?= \()| but |$)")
+#: After these comes the name that the writer wants.
+_CHOOSING = re.compile(
+    r"\b(?:call me|be called|go by|known as|sign me up as|register(?: me)?(?: as)?|sign ?up(?: as)?"
+    r"|play as|put me down as|(?:user ?(?:name|id)|nick(?:name)?|handle)(?: is| will be)?"
+    r"|(?:the|^) ?name(?! is))$"
+)
+#: After these may come a name, or any other word.
+_INTRODUCING = re.compile(
+    r"\b(?:i'?m|i am|it'?s|it is|this is|name'?s|name is|name|like|use|be|take|try|go with|make it"
+    r"|(?:how|what) about|ich bin|ich hei(?:ss|ß)e|je suis|m'appelle|me llamo|soy|mi chiamo)$"
+)
+_LEAD_IN = frozenset(["as", "but", "can", "could", "like", "may", "my"])
+
+
+class Said(Enum):
+    YES = auto()
+    NO = auto()
+    #: No, and do not write again.
+    STOP = auto()
+    UNCLEAR = auto()
+
+
+@dataclass(frozen=True)
+class Name:
+    text: str
+    sure: bool
+
+
+@dataclass(frozen=True)
+class _Clause:
+    words: list[str]
+    #: The words before it on its line.
+    after: list[str]
+    #: It asks something, or addresses somebody, as "Alice, thanks for asking" does.
+    open_ended: bool
+
+
+def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
+    """`proposed` is the name that the question offered, if it offered one."""
+    clauses = list(_clauses(mail.text))
+    words = [word for clause in clauses for word in clause.words]
+    if proposed and [word.lower() for word in words] == [proposed.lower()]:
+        return Said.YES
+    if chosen := chosen_name(mail.text):
+        return chosen
+    said = _yes_or_no(clauses)
+    if said in (Said.NO, Said.STOP) or (said is Said.YES and proposed):
+        return said
+    return _name_in(mail, clauses) or said
+
+
+def chosen_name(text: str) -> Name | None:
+    """A name that is asked for in so many words, as in "call me tom"."""
+    names = [_named_after(_CHOOSING, clause) for clause in _clauses(text)]
+    if not (found := list(filter(None, names))):
+        return None
+    return Name(found[-1], len(set(found)) == 1 and not is_ordinary(found[-1]))
+
+
+def as_userid(name: str) -> str:
+    """The nearest thing to this name that a userid can spell; it may still be none."""
+    spelled = re.sub("[ .-]+", "_", unaccented(name.partition("@")[0]))
+    return re.sub("[^A-Za-z0-9_]", "", spelled).lstrip("0123456789_")[:20]
+
+
+def _clauses(text: str) -> Iterator[_Clause]:
+    for line in text[:_MOST_READ].split("\n"):
+        before: list[str] = []
+        for found in _CLAUSE.finditer(line := plain(line)):
+            if words := words_in(found[0].removesuffix(" but ")):
+                thanks_follow = 1 <= len(line[found.end() :].split()) <= 2
+                addresses = found[0].endswith(",") and not thanks_follow
+                yield _Clause(words, before, addresses or "?" in found[0])
+                before = before + words
+
+
+def _named_after(cue: re.Pattern[str], clause: _Clause) -> str:
+    """The one word that follows the cue, in a clause that holds nothing else but courtesy."""
+    for at, word in reversed(list(enumerate(clause.words))):
+        found = cue.search(" ".join(clause.words[:at]).lower())
+        if found and (not is_ordinary(word) or (word.istitle() and not is_courtesy(word))):
+            lead_in = found.string[: found.start()].split()
+            if all(is_courtesy(w) or w in _LEAD_IN for w in lead_in):
+                return word if all(map(is_courtesy, clause.words[at + 1 :])) else ""
+    return ""
+
+
+def _yes_or_no(clauses: list[_Clause]) -> Said:
+    """By the first line that is more than a greeting. A signature may follow it."""
+    lines: list[list[str]] = []
+    for clause in clauses:
+        lines[len(lines) - bool(clause.after) :] = [clause.after + clause.words]
+    line = next((line for line in lines if not all(is_a(w, "greeting") for w in line)), [])
+    first, *rest = [w for w in line if not (is_courtesy(w) or is_a(w, "regret"))] or [""]
+    if is_a(first, "stop") and len(rest) <= _SHORT:
+        return Said.STOP
+    if is_a(first, "no") and all(is_a(word, "no") for word in rest):
+        return Said.NO
+    alone = all(is_courtesy(word) for clause in clauses for word in clause.words)
+    agrees = any(is_a(word, "yes", *["agreement"] * alone) for word in line)
+    return Said.YES if agrees and all(map(is_courtesy, line)) else Said.UNCLEAR
+
+
+def _name_in(mail: Mail, clauses: list[_Clause]) -> Name | None:
+    def is_own(word: str) -> bool:
+        return is_senders_own(word, mail.sender_name, mail.sender)
+
+    def may_be_name(word: str) -> bool:
+        in_display_name = word.istitle() and word in words_in(mail.sender_name)
+        return in_display_name or not (is_ordinary(word) or word.isdigit())
+
+    # What is left of the reply without its good manners.
+    telling = [c for c in clauses if any(may_be_name(w) or not is_courtesy(w) for w in c.words)]
+    telling = [c for c in telling if not _greets_another(c, is_own(c.words[-1]))]
+    if not telling:
+        return None
+    first, *others = telling
+    signed_only = all(len(c.words) <= 3 and any(map(is_own, c.words)) for c in others)
+    if (name := _named_after(_INTRODUCING, first)) and may_be_name(name):
+        looks_like_one = is_own(name) or name.istitle() or _is_handle(name)
+        return Name(name, looks_like_one and signed_only)
+    left = [word for word in first.words if may_be_name(word) or not is_courtesy(word)]
+    if len(left) == 1 and may_be_name(name := left[0]):
+        # In "that is splendid" and "Alice, thanks", the odd word out is not the writer's name.
+        before = first.words[: first.words.index(name)]
+        leads = all(is_a(word, "yes", "agreement") or word.lower() == "just" for word in before)
+        bare = leads and name.isalpha() and (signed_only or (is_own(name) and not first.after))
+        stands_out = _is_handle(name) or (is_own(name) and not others)
+        return Name(name, (bare or stands_out) and not first.open_ended)
+    for clause in telling:
+        names = [word for word in clause.words if may_be_name(word)]
+        whole = names == clause.words and len(names) <= 3 and clause is first
+        for name in names:
+            if whole or is_own(name) or name == _named_after(_INTRODUCING, clause):
+                return Name(name, sure=False)
+    return None
+
+
+def _greets_another(clause: _Clause, own_name: bool) -> bool:
+    """As in "Hi Alice" and "Thanks, Alice", which answer an invitation."""
+    *before, last = clause.after + clause.words
+    return bool(before) and is_a(before[-1], "greeting") and not (own_name or _is_handle(last))
+
+
+def _is_handle(word: str) -> bool:
+    """No dictionary has it."""
+    return bool(re.fullmatch("[A-Za-z]{2,}[0-9_][A-Za-z0-9_]*", word))

@@ -1,0 +1,128 @@
+"""Answers to "what name would you like?". The cases are model-written and model-labelled."""
+
+from random import Random
+
+import pytest
+
+from pbm._mail.format.model import Mail
+from pbm.commands._mail.names import Name, Said, as_userid, read_answer
+
+MEANT = {
+    "Tom": "Tom",
+    "tom": "tom",
+    " TOM. ": "TOM",
+    '"Tom"': "Tom",
+    "*Tom* 🙂": "Tom",
+    "Tom please": "Tom",
+    "Tom, thanks!": "Tom",
+    "Tom is fine": "Tom",
+    "Yes, Tom": "Tom",
+    "just Tom": "Tom",
+    "I'm Tom, thanks": "Tom",
+    "I\u2019m Tom. Looking forward to playing!": "Tom",
+    "Hi, it's Tom": "Tom",
+    "My name is Tom": "Tom",
+    "Name: Tom": "Tom",
+    "username: tom_b": "tom_b",
+    "call me tom_b": "tom_b",
+    "You can call me Tom": "Tom",
+    "I'd like to be called Tom, please": "Tom",
+    "I'd like tom99": "tom99",
+    "How about Tom?": "Tom",
+    "No, call me Tom": "Tom",
+    "My name is Thomas but call me Tom": "Tom",
+    "Call me Tom. I have never played before, is it hard?": "Tom",
+    "register tom": "tom",
+    "Hi,\n\nTom\n\nThanks": "Tom",
+    "Hello Alice,\nTom": "Tom",
+    "Thanks for the invite!\nTom": "Tom",
+    "Thanks Alice! I'm Tom": "Tom",
+    "wizard\n\nBest regards,\nThomas Brown": "wizard",
+    "tom_b\n\nWhich game is the easiest?": "tom_b",
+    "Ich bin Tom": "Tom",
+    "Zoë": "Zoë",
+}
+NOT_MEANT = [
+    *["", "?", "👍", "Thanks", "Thanks!", "thank you", "Cool", "Hmm", "What?", "Why", "Later"],
+    *["Danke", "Interesting", "Octex", "password", "test", "Maybe later", "Who is this?"],
+    *["Hi Alice", "Thanks, Ali!", "Ali,\n\nthanks for asking", "Tom?", "Tom or Tim", "Not Tom"],
+    *["Don't call me Tom", "Call me later", "Call me on 555 0134", "call me Tom or Tim"],
+    *["That is splendid", "I'm confused", "I'm flattered", "I am away until June.", "I'm Out"],
+    *["I am away until June.\nThomas", "Who are you?\n\nThomas", "No thanks\nThomas"],
+    "Hi, this is Thomas. I am out of the office until Monday.",
+    "Hello, my name is Sarah. Your ticket has been received.",
+    "Abwesend\n\nIch bin bis zum 3. Mai nicht im Büro.",
+    "Ticket4711 has been opened for your request.",
+    *["Tom Smith", "tom hunter2", "Is Tom taken?", "e5x/", "c3-3", "Sent from my iPhone"],
+]
+
+
+def read(text, proposed="", sender_name="Thomas Brown"):
+    mail = Mail(sender="tb@example.org", sender_name=sender_name, text=text)
+    return read_answer(mail, proposed)
+
+
+@pytest.mark.parametrize(("text", "name"), MEANT.items())
+def test_a_name_in_the_writers_own_words(text, name):
+    assert read(text) == Name(name, sure=True)
+
+
+@pytest.mark.parametrize("text", NOT_MEANT)
+def test_anything_less_is_at_most_a_guess(text):
+    said = read(text)
+    assert not (isinstance(said, Name) and said.sure)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Yes", Said.YES),
+        ("Hi,\nyes please!\n\nThomas", Said.YES),
+        ("That's fine, thanks", Said.YES),
+        ("zoe", Said.YES),
+        ("OK, Tim", Name("Tim", sure=True)),
+        ("Yes, but call me Tim", Name("Tim", sure=True)),
+        ("Thanks", Said.UNCLEAR),
+        ("Good morning,\nI am away.", Said.UNCLEAR),
+        ("No idea", Said.UNCLEAR),
+        ("no thanks\nThomas", Said.NO),
+        ("Sorry, not interested", Said.NO),
+        ("Please stop mailing me", Said.STOP),
+        ("UNSUBSCRIBE", Said.STOP),
+    ],
+)
+def test_answers_to_a_proposed_name(text, said):
+    assert read(text, "Zoe") == said
+
+
+def test_an_ordinary_word_is_a_name_if_it_is_the_senders():
+    assert read("Will", sender_name="Will Turner") == Name("Will", sure=True)
+    assert read("Will") == Said.UNCLEAR
+    assert read("call me Happy Jack") != Name("Jack", sure=True)
+    assert read("call me Lost") == Name("Lost", sure=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "userid"),
+    [
+        ("Zoë", "Zoe"),
+        ("Søren", "Soren"),
+        ("Jean-Luc", "Jean_Luc"),
+        ("O'Neil", "ONeil"),
+        ("Иван", ""),
+    ],
+)
+def test_the_nearest_userid(name, userid):
+    assert as_userid(name) == userid
+
+
+def test_a_name_is_always_a_word_of_the_reply():
+    rng = Random(1)
+    pieces = " ".join([*MEANT, *NOT_MEANT]).split(" ") + list("\n,.?(_")
+    names = 0
+    for _ in range(2000):
+        text = " ".join(rng.choices(pieces, k=rng.randint(0, 6)))
+        if isinstance(said := read(text), Name):
+            assert said.text in text.replace("\u2019", "'")
+            names += 1
+    assert names > 100

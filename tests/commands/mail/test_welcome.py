@@ -1,0 +1,135 @@
+"""From a first mail to an account with no password, and on to the end of a game."""
+
+import re
+
+import pytest
+
+from pbm._accounts import addresses, users
+from pbm._matches.match import State
+from pbm._text import DAY
+from tests.support.newcomers import join, play_out, said
+
+
+@pytest.fixture
+def club(make_club):
+    return make_club(players=("alice",))
+
+
+def test_from_hi_to_a_finished_game_with_no_password_and_no_subject(make_club):
+    club = make_club("", players=())
+    welcome = club.mail("tom", "", "hi").only
+    board = club.reply(welcome, "I'm Tom, thanks").only
+    assert board.subject == "New Octex Board 101 Tom" and "Welcome, Tom!" in board.text
+    tom = users.named(club.home, "Tom")
+    assert (tom.password_hash, tom.mail) == ("", "turns")
+    assert addresses.confirmed(club.home, tom.id) == ["tom@example.org"]
+    play_out(club)
+    assert club.match().state is State.OVER and "The game is over" in club.everything[-1].text
+
+
+def test_the_first_board_is_of_the_game_that_was_asked_for(club):
+    welcome = club.mail("tom", "Could I try Octrix?").only
+    assert "Octrix" in welcome.text
+    again = club.reply(welcome, "What?").only
+    assert club.reply(again, "Tom").only.subject.startswith("New Octrix Board 101")
+
+
+def test_the_example_is_the_readers_own_name_but_yes_does_not_take_it_unasked(club):
+    zoe = "=?utf-8?q?Zo=C3=AB_Brown?= <tb@example.org>"
+    welcome = club.mail("tb", "hi", From=zoe).only
+    assert re.search(r"such as\n +Zoe\n", welcome.text)
+    question = club.reply(welcome, "Sure!", From=zoe).only
+    assert not users.find(club.home, "Zoe")
+    assert club.reply(question, "yes").only.subject == "New Octex Board 101 Zoe"
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason", "proposed"),
+    [
+        ("Zoë", "plain letters", "Zoe"),
+        ("Alice", "That name is taken", "Alice2"),
+        ("call me Moderator", "a word that commands use", "Moderator2"),
+        ("Tom Smith", "let us make sure", "Tom"),
+        ("Иван", "plain letters", ""),
+    ],
+)
+def test_a_name_that_cannot_be_had_as_typed_is_asked_about(club, answer, reason, proposed):
+    question = club.reply(club.mail("t", "hi").only, answer).only
+    assert reason in said(question) and club.db.value("SELECT count(*) FROM users") == 2
+    answer = club.reply(question, "yes").only
+    assert answer.subject == (f"New Octex Board 101 {proposed}" if proposed else "PBM Your name")
+
+
+def test_yes_agrees_to_the_name_in_the_mail_that_it_answers(club):
+    welcome = club.mail("t", "register tom").only
+    club.reply(welcome, "Zoë")
+    assert club.reply(welcome, "yes").only.subject == "New Octex Board 101 tom"
+
+
+def test_a_proposed_name_that_is_taken_meanwhile_is_asked_about(club):
+    welcome = club.mail("t", "register tom").only
+    club.add("Tom")
+    assert "play as tom2" in said(club.reply(welcome, "yes").only)
+
+
+def test_help_for_a_stranger_can_be_answered_with_a_name_and_other_answers_cannot(club):
+    club.reply(club.mail("tom", "list").only, "Tom")
+    assert not users.find(club.home, "Tom")
+    assert club.reply(club.mail("tom", "help").only, "Tom").only.subject.startswith("New Octex")
+
+
+def test_a_second_answer_makes_no_second_account(club):
+    welcome = club.mail("tom", "hi").only
+    club.reply(welcome, "Tom")
+    assert "You play here as Tom" in said(club.reply(welcome, "Tim").only)
+    assert not users.find(club.home, "Tim")
+
+
+def test_a_welcome_works_only_from_the_address_that_it_went_to(club):
+    welcome = club.mail("tom", "hi").only
+    own = club.reply(welcome, "Eve", sender="eve").to("eve")
+    assert "went to another address" in said(own) and not users.find(club.home, "Eve")
+    assert club.reply(own, "Eve").only.subject == "New Octex Board 101 Eve"
+
+
+def test_an_unmarked_auto_responder_gets_no_account_and_falls_silent(make_club):
+    club = make_club("")
+    post, letters = club.mail("tom", "hi"), 0
+    while post:
+        last, letters = post.only, letters + 1
+        post = club.reply(last, "Hi, this is Tom. I am away until June.\nTom")
+        assert letters <= 6
+    assert "We will not ask again" in said(last) and not users.find(club.home, "Tom")
+    assert club.reply(last, "Tom").only.subject == "New Octex Board 101 Tom"
+
+
+def test_with_the_house_turned_off_the_account_is_still_made(make_club):
+    club = make_club("[house]\ngames_per_player = 0\n")
+    assert join(club, "Tom").subject == "PBM Welcome, Tom"
+
+
+def code_in(letter):
+    return re.search(r"Tom ([0-9a-f]{16})", letter.text)[1]
+
+
+def test_a_password_is_set_later_by_a_code(club):
+    join(club, "Tom")
+    club.mail("tom", "vacation Tom guess 3").assert_refused("Tom has no password")
+    code = code_in(club.mail("tom", "reset Tom").only)
+    club.mail("tom", f"change password Tom {code} NEWPASSWORD").assert_refused("in place of")
+    club.mail("tom", f"change password Tom {code} open-sesame").assert_accepted()
+    club.mail("tom", "vacation Tom open-sesame 3").assert_accepted()
+
+
+def test_a_code_serves_once_and_only_for_change_and_signoff(club):
+    join(club, "Tom")
+    code = code_in(club.mail("tom", "reset Tom").only)
+    club.mail("tom", f"vacation Tom {code} 3").assert_refused("Tom has no password")
+    club.mail("tom", f"change address Tom {code} nonsense").assert_refused("An address looks like")
+    club.mail("tom", f"change address Tom {code} tom@example.org new@example.org").assert_accepted()
+    club.mail("tom", f"signoff Tom {code}").assert_refused("Tom has no password")
+    code = code_in(club.mail("tom", "reset Tom").only)
+    club.now += 3 * DAY
+    club.mail("tom", f"signoff Tom {code}").assert_refused("Tom has no password")
+    code = code_in(club.mail("tom", "reset Tom").only)
+    assert club.mail("tom", f"signoff Tom {code}").only.subject == "PBM Goodbye"
