@@ -19,10 +19,14 @@ from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
 from pbm._mail.inbound.request import Request
 from pbm._runtime.pacing import Pacer
+from pbm._runtime.worker import Worker
 
 log = logging.getLogger("pbm")
 
-_LARGE_MAIL = 32 * 1024
+#: However it is made, a mail below this size is read in a few hundredths of a second.
+_SMALL_MAIL = 8 * 1024
+_LARGE_MAIL = 1024 * 1024
+_READING_SECONDS = 120
 
 
 class Commands(Protocol):
@@ -38,9 +42,10 @@ class Desk:
     def __init__(self, home: Home, commands: Commands) -> None:
         self.home = home
         self._commands = commands
-        # One thread each bounds the memory that hashes and large mails take.
+        # One at a time, which bounds the memory that hashes and large mails take.
         self._hashing = ThreadPoolExecutor(1, "hashing")
         self._reading = ThreadPoolExecutor(1, "reading")
+        self._reading_large = asyncio.Lock()
         self._pacer = Pacer()
 
     async def receive(
@@ -65,8 +70,7 @@ class Desk:
         )
         mail, loop = Mail(), asyncio.get_running_loop()
         try:
-            large = len(raw) >= _LARGE_MAIL
-            mail = await loop.run_in_executor(self._reading, read) if large else read()
+            mail = await self._read(read, len(raw))
             for work in self._slow_work(mail):
                 await loop.run_in_executor(self._hashing, work)
             take = partial(intake.take, self.home, mail, raw, self._commands.answer)
@@ -78,6 +82,19 @@ class Desk:
             if isinstance(error, TryLater):
                 raise
             raise TryLater("An internal error occurred.") from None
+
+    async def _read(self, read: Callable[[], Mail], size: int) -> Mail:
+        if size < _SMALL_MAIL:
+            return read()
+        if size < _LARGE_MAIL:
+            return await asyncio.get_running_loop().run_in_executor(self._reading, read)
+        # In a thread, each pass over megabytes would hold the interpreter's lock, and so the loop.
+        async with self._reading_large:
+            worker = Worker()
+            try:
+                return await worker.call(_READING_SECONDS, read)
+            finally:
+                await worker.stop()
 
     def _slow_work(self, mail: Mail) -> Iterator[Callable[[], object]]:
         try:

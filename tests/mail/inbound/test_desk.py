@@ -7,6 +7,7 @@ import pytest
 
 from pbm._accounts import passwords
 from pbm._errors import TryLater
+from pbm._mail.format import read
 from pbm._mail.inbound import desk
 from pbm._reactions import open_home
 from pbm._runtime import patience
@@ -100,3 +101,17 @@ def test_a_desk_leaves_the_connection_as_it_is(folder):
         home.db.conn.set_trace_callback(statements.append)
         desk.Desk(home, answering)
         assert not statements
+
+
+def test_only_a_small_mail_is_read_on_the_loop_and_a_large_one_in_another_process(
+    folder, monkeypatch
+):
+    threads, real = [], read.parse
+    monkeypatch.setattr(
+        read, "parse", lambda raw: threads.append(threading.current_thread().name) or real(raw)
+    )
+    with open_home(folder) as home:
+        for lines in (1, 200, 20_000):
+            raw = mail(ALICE, "help", f"> {'x' * 60}\n" * lines)
+            assert asyncio.run(desk.Desk(home, answering).receive(raw)).summary == "answered"
+    assert threads == ["MainThread", "reading_0"]
