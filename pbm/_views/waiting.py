@@ -55,18 +55,18 @@ def _deadline(wait: Wait) -> str:
     return "no limit" if wait.seat.due and not wait.match.paused else "an offer"
 
 
-def board(view: MatchView) -> list[Block]:
-    """A board that the reader can act on."""
+def board(view: MatchView, *, brief: bool) -> list[Block]:
+    """A board that the reader can act on. A `brief` one has no lesson and no buttons for moves."""
     own, place = view.own, f"{view.game} {view.board}"
     example = own.example if own and own.due else None
     # Games with many moves would bury the other boards under their buttons.
-    choices = own.choices if own and own.due else ()
+    choices = own.choices if own and own.due and not brief else ()
     few = [(label, f"{place} {move}") for name, label, move in choices if not name]
     blocks = paragraphs(
         Heading(view.title),
         _notices(view),
         *_words_and_secrets(view),
-        prompts.lesson(view),
+        None if brief else prompts.lesson(view),
         *boards.position(
             view.position,
             Picture(view.game, view.board, view.position.picture),

@@ -21,6 +21,8 @@ log = logging.getLogger("pbm")
 
 SUBJECT = "PBM Waiting"
 MOST_BOARDS = 30
+#: With more than this, each board is brief, so that about twenty fit.
+_MOST_IN_FULL = 8
 #: Bytes of HTML after which no board is added, as Gmail clips a mail at 102 kB.
 _ROOM = 75_000
 
@@ -34,6 +36,7 @@ def draft(home: Home, user: User, report: Sequence[Block] = (), *, daily: bool =
     states: dict[int, str] = {}
     sections: list[Block] = []
     shown, size, secret = 0, 0, False
+    brief = len(waits) > _MOST_IN_FULL
     waiting_ids = {wait.match.id for wait in waits}
     others = [by_id(home, match_id) for match_id in with_news if match_id not in waiting_ids]
     for match in [*(wait.match for wait in waits), *others]:
@@ -44,7 +47,7 @@ def draft(home: Home, user: User, report: Sequence[Block] = (), *, daily: bool =
         if not (view := _view(match, user)):
             sections += paragraphs(f"A fault in the server hides {match.game} {match.board}.")
             continue
-        section = waiting.board(view) if playable else waiting.news(view)
+        section = waiting.board(view, brief=brief) if playable else waiting.news(view)
         sections += section
         size += _size(home, section)
         # With no diagram, a reply may still decline or resign, but it must not be able to move.

@@ -125,11 +125,13 @@ def test_boards_that_did_not_fit_cannot_be_played_until_they_are_shown(club, mai
     club.reply(refusal, "octex 101 e5x/").assert_accepted()
 
 
-def test_a_long_list_stays_under_the_size_at_which_gmail_clips(club):
+@pytest.mark.parametrize("game", ["octrix", "octi"])
+def test_twenty_boards_fit_and_more_stay_under_the_size_at_which_gmail_clips(club, game):
     for _ in range(30):
-        club.mail("alice", "octrix challenge alice bob carol")
+        club.mail("alice", f"{game} challenge alice bob")
     mail = club.mail("alice", "waiting").only
-    assert len(boards_in(mail)) == 30 and "The answer to your reply has more" in prose(mail)
+    assert len(boards_in(mail)) == 30 and mail.text.count("A move looks like") >= 20
+    assert b"left out here" not in mail.part("text/html")
     assert len(mail.part("text/html")) < 102_000
 
 
