@@ -6,6 +6,7 @@ import sqlite3
 import stat
 import textwrap
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -23,6 +24,7 @@ from pbm._settings import Login, Settings, load_settings
 from pbm._store.health import first_damage
 from pbm._text import printable
 from pbm.commands._cli import home_folder
+from pbm.commands._cli.doctor_mail import round_trip
 
 Finding = tuple[Literal["ok", "note", "FIX"], str]
 Check = Callable[[Path, Settings], Iterator[Finding]]
@@ -31,10 +33,20 @@ _COLOURS = {"ok": "green", "note": "yellow", "FIX": "red"}
 
 
 @click.command()
-def doctor() -> None:
+@click.option("--send", is_flag=True, help="Also mail the server itself, and say what changed.")
+@click.option(
+    "--wait",
+    type=click.IntRange(0, 3600),
+    default=60,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long --send waits for its mail.",
+)
+def doctor(send: bool, wait: int) -> None:
     """Check the settings, the files, the games, the database, the relay and the mailbox.
 
-    No mail is sent, and nothing in the mailbox is changed. Exits with 1 if something must be fixed.
+    Without --send, no mail is sent and nothing in the mailbox is changed. Exits with 1 if something
+    must be fixed.
     """
     folder = home_folder()
     try:
@@ -50,6 +62,8 @@ def doctor() -> None:
         "relay": _relay,
         "mailbox": _mailbox,
     }
+    if send:
+        checks["mail"] = partial(round_trip, seconds=wait)
     faulty = False
     for topic, check in checks.items():
         try:

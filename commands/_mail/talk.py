@@ -216,7 +216,7 @@ def _pass_on(reply: Reply, words: str) -> None:
     perform(reply.board, Player(user, request), Say(words))
     if reply.seat.due and not request.answers:
         # They take no echo of their own words, but must not think that they have moved.
-        _show_board(reply, "Your words were passed on. It is still your turn.")
+        _show_board(reply, boards.STILL_YOUR_TURN)
 
 
 def _show_board(reply: Reply, remark: str) -> None:

@@ -23,6 +23,8 @@ from pbm._views.landmarks import BOARD_OPENING
 from pbm._views.matches import ClockView, MatchView
 from pbm._views.positions import PositionView, Standing
 
+STILL_YOUR_TURN = "Your words were passed on, and no move was played. It is still your turn."
+
 
 def board(view: MatchView, remark: str = "") -> list[Block]:
     """`remark` says why the board is sent, if nothing has happened on it."""
@@ -121,6 +123,8 @@ def lasting_facts(view: MatchView) -> list[str]:
 
 
 def _notices(view: MatchView, remark: str) -> Sequence[str]:
+    if _only_talked(view):
+        remark = remark or STILL_YOUR_TURN
     lines = [*lasting_facts(view), remark, *map(wording.notice, view.facts), *view.position.news]
     if offer := view.offer:
         waiting = listed(offer.waits_for)
@@ -128,6 +132,13 @@ def _notices(view: MatchView, remark: str) -> Sequence[str]:
             f'{offer.by} proposes {terms(offer.turns)}. {waiting} may "accept" or "reject".'
         )
     return lines
+
+
+def _only_talked(view: MatchView) -> bool:
+    """The player who is to move has sent words, and might think that they have moved."""
+    if not (view.own and view.own.due and view.facts):
+        return False
+    return all(isinstance(fact, Said) and fact.name == view.own.name for fact in view.facts)
 
 
 def _moves(view: PositionView) -> Block:

@@ -1,5 +1,6 @@
 """A face-down card reaches nobody until the last is in."""
 
+from pbm._mail.format import tags
 from pbm.boards.octrix import Octrix
 from tests.support.club import password_of
 
@@ -26,7 +27,7 @@ def seen_by_others(make_club, choice):
     club.mail("alice", "octrix chat 101 $ME", "take your time")
     others = [letter for letter in club.everything if letter.to != "alice@example.org"]
     log = club.db.all("SELECT what, outcome FROM mail_log")
-    return [(x.to, x.subject, x.text) for x in others], [tuple(row) for row in log]
+    return [(x.to, x.subject, tags.blot(x.text)) for x in others], [tuple(row) for row in log]
 
 
 def test_nothing_that_others_can_get_depends_on_the_face_down_card(make_club):
@@ -64,7 +65,8 @@ def test_an_exclamation_is_no_card_and_words_outlive_a_change_of_card(club, monk
     deal = "deal AH,2C,3C,4C,5C,6C,7C,8C/AD,2D,3D,4D,5D,6D,7D,8D"
     monkeypatch.setattr(Octrix, "roll", lambda game, rng: deal)
     board = club.mail("alice", "octrix challenge alice bob").to("alice")
-    club.reply(board, "Ha!").assert_refused("first line must be a move")
-    club.reply(board, "Ah...").assert_refused("first line must be a move")
+    for exclamation in ("Ha!", "Ah..."):
+        assert "Did you mean AH?" in club.reply(board, exclamation).only.text
+    assert not club.match("octrix").seats[0].face_down
     club.reply(club.reply(board, "Ah.\nwatch this").only, "2c")
     assert "watch this" in club.mail("bob", "octrix move 101 $ME 2d").to("bob").text

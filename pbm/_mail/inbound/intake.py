@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pbm._accounts import addresses, rations
 from pbm._errors import TryLater, where_raised
 from pbm._home import Home
-from pbm._mail import mail_log
+from pbm._mail import mail_log, trial
 from pbm._mail.format.model import Letter, Mail
 from pbm._mail.inbound import parked, plus_forms, rate_limits, seen
 from pbm._mail.inbound.request import Outcome, Request
@@ -60,6 +60,7 @@ def take(
     letters: list[Letter] = []
     try:
         with home.db.transaction(), outbox.copies(home, letters) if with_letters else nullcontext():
+            trial.keep_if_expected(home, mail, raw)
             _handle(request, mark, answerer, junk)
     except TryLater:
         raise

@@ -145,6 +145,9 @@ class Mailbox:
         found = self._search(["UID", f"{first}:*", "UNDELETED"])
         return sorted(uid for uid in found if uid >= first)
 
+    def with_subject(self, word: str) -> list[int]:
+        return self._search(["SUBJECT", word])
+
     def _search(self, criteria: object) -> list[int]:
         with _declining(f'The folder "{self._folder}" cannot be searched'):
             return list(self._client.search(criteria))
