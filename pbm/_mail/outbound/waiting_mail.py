@@ -24,7 +24,7 @@ MOST_BOARDS = 30
 #: With more than this, each board is brief, so that about twenty fit.
 _MOST_IN_FULL = 8
 #: Bytes of HTML after which no board is added, as Gmail clips a mail at 102 kB.
-_ROOM = 75_000
+_ROOM = 77_000
 
 
 def draft(home: Home, user: User, report: Sequence[Block] = (), *, daily: bool = False) -> Draft:
