@@ -1,9 +1,10 @@
 """Moving, resigning and bargaining."""
 
 from pbm._errors import Refusal
-from pbm._matches import lobby, offers, turns
+from pbm._matches import lobby, offers, turns, words
 from pbm._matches.match import State
-from pbm.boards import IllegalMove
+from pbm._text import listed
+from pbm.boards import IllegalMove, UnreadableMove
 from pbm.commands._mail.grammar import move_and_turn
 from pbm.commands._mail.table import Call, verb
 
@@ -51,6 +52,9 @@ def move(call: Call) -> None:
 
     A move cancels any offer. No take-back reaches across a draw from the bag, a deal or a
     revealed trick. A swap needs a game that was started with -swap.
+
+    If a game has a move of the same name, the move comes first. "!" in front, as in "!draw", always
+    means the word above, and so does "resign".
     """
     take_turn(call, None)
 
@@ -67,7 +71,7 @@ def resign(call: Call) -> None:
 
 
 def is_servers_word(text: str) -> bool:
-    return text.lower() in (*_WORDS, "pass")
+    return words.unmarked(text) in (*_WORDS, "pass")
 
 
 @verb(GROUP, "GAME accept BOARD USER PASSWORD", "octrix accept 101 alice s3cret", changes=True)
@@ -92,7 +96,7 @@ def take_turn(call: Call, replied_to: int | None) -> None:
     """A move, or a word in its place. `replied_to` is the turn that a reply's token vouches for."""
     match, seat, request = call.match, call.seat, call.request
     text, turn = move_and_turn(call.words)
-    turn, word = replied_to if turn is None else turn, text.lower()
+    turn, word = replied_to if turn is None else turn, words.unmarked(text)
     if word == "resign" and match.state is State.OPEN:
         call.perform(lobby.Withdraw())
         call.answer(f"{match.title} withdrawal", f"You have left {match.title}.")
@@ -100,13 +104,18 @@ def take_turn(call: Call, replied_to: int | None) -> None:
     # A numbered move cannot land on the wrong turn, but it can still undo a change of card.
     harmless = turn is not None and not seat.face_down
     request.refuse_if_overtaken(call.user, f"board {match.id}", harmless=harmless)
-    if word in _WORDS:
-        request.what += f" ({word})"
-        call.perform(_WORDS[word](call.comment, turn, request.mail.dated))
-        return
+    # A record reads "A resign" as a resignation, so that word is never a game's.
+    is_move = word not in _WORDS or (word != "resign" and words.taken_at(match, seat, [text]))
     try:
-        call.perform(turns.Move(text, call.comment, turn, request.mail.dated))
-    except IllegalMove:
-        if word == "pass":
+        if is_move:
+            call.perform(turns.Move(text, call.comment, turn, request.mail.dated))
+        else:
+            request.what += f" ({word})"
+            call.perform(_WORDS[word](call.comment, turn, request.mail.dated))
+    except (Refusal, IllegalMove) as error:
+        if word == "pass" and isinstance(error, UnreadableMove):
             raise Refusal(f"{call.game.title} has no pass: you must make a move.") from None
+        if word in _WORDS and (taken := words.taken_at(match, seat, _WORDS.keys() - {"resign"})):
+            marked = listed((f'"{words.MARK}{each}"' for each in sorted(taken)), "or")
+            error.add_note(f"Where you mean the server's word and not a move, write {marked}.")
         raise

@@ -1,23 +1,21 @@
 """Moves that are not played yet: queued, submitted or only tried."""
 
 import re
-from random import Random
 
 from pbm._errors import Refusal
 from pbm._mail.outbound.drafts import notice
-from pbm._matches import history, queues, turns
+from pbm._matches import history, queues, turns, words
 from pbm._matches.facts import Line
-from pbm._records.model import Event
 from pbm._records.position import Position
 from pbm._records.setup import Setup, read_options
-from pbm._runtime.pacing import Steps, computed
+from pbm._runtime.pacing import computed
 from pbm._views import boards
 from pbm._views.positions import position_view
-from pbm.boards import CHANCE, IllegalMove
 from pbm.commands._mail import previews
 from pbm.commands._mail.comments import without
 from pbm.commands._mail.grammar import board_and_turn, move_and_turn
 from pbm.commands._mail.table import Call, WrongShape, verb
+from pbm.commands._mail.trials import try_out
 
 GROUP = "Thinking ahead"
 MAX_PREVIEW = 100
@@ -36,14 +34,15 @@ def queue(call: Call) -> None:
 
     A plain move is played whatever the others do, if it is legal then. "if THEIRS then MINE",
     up to ten times over, is played only if they make those moves. Ten lines may wait at once, and
-    a line that fits comes before a plain move. "off" drops them all.
+    a line that fits comes before a plain move. "off" drops them all, and so does "!off" in a game
+    that has a move of that name.
 
     What is queued is dropped, with a notice, when the game goes another way, and at a draw from
     the bag, a deal or a revealed trick.
     """
     call.request.refuse_if_overtaken(call.user, f"board {call.match.id}")
     text = " ".join(call.words)
-    if text.lower() == "off":
+    if words.unmarked(text) == "off" and not words.taken_at(call.match, call.seat, [text]):
         call.perform(queues.ClearQueue())
         return
     # A plain move is stored as typed, so it must not be the password a second time.
@@ -96,32 +95,19 @@ def preview(call: Call) -> None:
     board, it starts from the beginning, and takes options. Draws and deals in a preview are made
     up, and tell nothing of the real ones.
 
+    A move may have spaces. If that leaves its end in doubt, put ";" after each move.
+
     Reply with more moves to go on, or with "play" to play your first move in it.
     """
-    position, moves = _starting_point(call)
-    if len(moves) > MAX_PREVIEW:
-        raise Refusal(f"A preview may have {MAX_PREVIEW} moves at most.")
+    position, typed = _starting_point(call)
+    if len(typed) > MAX_PREVIEW:
+        raise Refusal(f"A preview may have {MAX_PREVIEW} moves at most, and as many words.")
     since = len(position.steps)
-    key = ("preview", position.digest, position.setup.rules, *moves)
-    position, made_up = computed(key, _try_out(position, moves))
+    key = ("preview", position.digest, position.setup.rules, *typed)
+    position, moves, made_up = computed(key, try_out(position, typed))
     note = "This is only a preview." + " Its draws and deals are made up." * made_up
     view = position_view(position, position.steps[since:])
     previews.answer(call, notice(f"{call.game.title} preview", note, *boards.position(view)), moves)
-
-
-def _try_out(position: Position, moves: list[str]) -> Steps[tuple[Position, bool]]:
-    """The position after the moves, and whether any chance had to be made up."""
-    made_up = _make_up_chance(position)
-    for number, move in enumerate(moves, 1):
-        if position.over:
-            raise Refusal(f"The game is over before move {number} of the preview.")
-        try:
-            position.apply(Event(position.to_move[0], move))
-        except IllegalMove as error:
-            raise IllegalMove(f"Move {number} of the preview: {error}") from None
-        made_up |= _make_up_chance(position)
-        yield
-    return position, made_up
 
 
 def _starting_point(call: Call) -> tuple[Position, list[str]]:
@@ -135,13 +121,5 @@ def _starting_point(call: Call) -> tuple[Position, list[str]]:
     if not (found := board_and_turn(first)):
         raise WrongShape('A board\'s number, or "new", must follow "preview".')
     if call.options:
-        raise WrongShape('Options go only with "preview new". Write each move without spaces.')
+        raise WrongShape('Options go only with "preview new". Write no space before a dash.')
     return history.after_turn(call.board(found[0]), found[1]), moves
-
-
-def _make_up_chance(position: Position) -> bool:
-    before = position.event_count
-    while position.to_move == (CHANCE,):
-        # Seeded by the position, so that a longer preview meets the same draws again.
-        position.apply(Event(CHANCE, position.game.roll(Random(position.digest))))
-    return position.event_count > before

@@ -76,7 +76,7 @@ def explain(request: Request, error: Exception, call: Call | None) -> list[Block
         request.reason = "not a move" if isinstance(error, UnreadableMove) else "an illegal move"
     else:
         request.reason = reason.split("\n")[0].split(". ")[0].rstrip(".:")
-    blocks = paragraphs(f"{reason} {advice(error)}".rstrip())
+    blocks = paragraphs(f"{reason} {advice(error)}".rstrip(), *getattr(error, "__notes__", ()))
     if isinstance(error, grammar.NoCommand) and error.usage:
         blocks.append(Command(error.usage))
     if call and (isinstance(error, WrongShape) or (passwords and not request.user)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from pbm._matches import offers
+from pbm._matches import offers, words
 from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
 from pbm.boards import IllegalMove, UnreadableMove
@@ -69,13 +69,14 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
         return []
     offer = offers.open_offer(match)
     asked = bool(offer and seat in offers.waiting_for(match, offer))
+    taken = words.taken_at(match, seat, ("accept", "reject") if asked else ())
 
     @cache
     def reading(run: str, opens: bool) -> Legal | Unplayable | None:
         word = run.lower()
         # "No" answers an offer only as the first word.
         if asked and word in _ANSWERS and (opens or word == _ANSWERS[word]):
-            return Legal(_ANSWERS[word])
+            return Legal(words.MARK * (_ANSWERS[word] in taken) + _ANSWERS[word])
         if word == "resign":
             return Legal(word)
         digits = _NUMBER.sub(lambda found: str(_NUMBERS.index(found[0].lower()) + 1), run)

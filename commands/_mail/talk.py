@@ -241,7 +241,7 @@ def _ask(reply: Reply, question: Question, why: str = "") -> None:
     request, match, move = reply.request, reply.board, question.move
     request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
     if move:
-        deed = "do that" if move in ("resign", "accept", "reject") else "play it"
+        deed = "do that" if move.lstrip("!") in ("resign", "accept", "reject") else "play it"
         also = ", with your other words as a comment" * bool(question.comment)
         lead = f"{why} Did you mean {move}? Nothing has been played or passed on.".lstrip()
         ways = [f'Reply "yes" to {deed}{also}.']

@@ -2,12 +2,25 @@
 
 from collections.abc import Collection
 
+from pbm._matches.match import Match, Seat, State
 from pbm._records.position import Position
 from pbm.boards import CHANCE
 
 #: In front of a word, it always means the server's.
 MARK = "!"
 _STEPS_REMEMBERED = 200
+
+
+def unmarked(text: str) -> str:
+    return text.removeprefix(MARK).strip().lower()
+
+
+def taken_at(match: Match, seat: Seat, words: Collection[str]) -> set[str]:
+    """`taken_by_game`, for a player who has proved who they are."""
+    if match.state is not State.PLAYING:
+        return set()
+    side = match.side_of(seat)
+    return taken_by_game(match.position.seen_by(side), side, words)
 
 
 def taken_by_game(position: Position, side: str, words: Collection[str]) -> set[str]:

@@ -128,9 +128,8 @@ def _notices(view: MatchView, remark: str) -> Sequence[str]:
     lines = [*lasting_facts(view), remark, *map(wording.notice, view.facts), *view.position.news]
     if offer := view.offer:
         waiting = listed(offer.waits_for)
-        lines.append(
-            f'{offer.by} proposes {terms(offer.turns)}. {waiting} may "accept" or "reject".'
-        )
+        answers = f'"{view.word("accept")}" or "{view.word("reject")}"'
+        lines.append(f"{offer.by} proposes {terms(offer.turns)}. {waiting} may {answers}.")
     return lines
 
 

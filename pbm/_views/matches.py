@@ -205,13 +205,13 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         notes.note_of(match, seat.user_id) if proven else "",
         [(*game.button_for(move), move) for move in moves if len(moves) <= game.most_buttons],
         _lesson(match) if match.state is State.PLAYING and not position.has_moved(side) else [],
-        _taken_words(match, position, side),
+        _taken_words(position, side),
     )
 
 
-def _taken_words(match: Match, position: Position, side: str) -> Collection[str]:
-    """Of those that a letter may suggest now."""
-    offered = ("propose", "undo", "swap", *(("accept", "reject") if match.offer else ()))
+def _taken_words(position: Position, side: str) -> Collection[str]:
+    """Of those that a letter may suggest."""
+    offered = ("propose", "undo", "swap", "accept", "reject", "decline")
     # Without the side's secrets the game cannot be asked, and a marked word is never wrong.
     return words.taken_by_game(position, side, offered) if position.view.knows(side) else offered
 

@@ -53,10 +53,10 @@ def _may_accept(view: MatchView) -> bool:
 
 def offer_buttons(view: MatchView) -> Buttons | None:
     if _may_accept(view):
-        return buttons("accept", "reject")
+        return buttons(view.word("accept"), view.word("reject"))
     challengers = [fact.challenger for fact in view.facts if isinstance(fact, Started)]
     if view.own and any(challengers) and view.own.name not in challengers:
-        return buttons("accept", "decline")
+        return buttons(view.word("accept"), view.word("decline"))
     return None
 
 
@@ -96,7 +96,8 @@ def how_to_answer(view: MatchView) -> str | Block:
     if own.example is None:
         return 'To talk, reply with "chat" on the first line and your words below it.'
     verb = "move" if own.due else "change your move"
-    others = "resign, propose, undo, chat" + ", swap" * own.may_swap
+    words = ["resign", "propose", "undo", "chat", *["swap"] * own.may_swap]
+    others = ", ".join(map(view.word, words))
     gap = "\n" if own.may_swap else " "  # or the fold would fall inside the command
     numbered = f"{own.example}#{view.position.standing.turn}"
     other_ways = (
@@ -108,5 +109,5 @@ def how_to_answer(view: MatchView) -> str | Block:
         f"To {verb}, reply with a move alone on the first line, such as",
         Command(own.example),
         SmallPrint(paragraphs(*other_ways)),
-        *[buttons("swap")] * own.may_swap,
+        *[buttons(view.word("swap"))] * own.may_swap,
     )

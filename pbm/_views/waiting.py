@@ -76,9 +76,10 @@ def board(view: MatchView, *, brief: bool) -> list[Block]:
         'You may "swap" in place of moving.' if own and own.may_swap else None,
     )
     if own and (offer := view.offer) and own.name in offer.waits_for:
-        answers = buttons(("Accept", f"{place} accept"), ("Reject", f"{place} reject"))
+        accept, reject = view.word("accept"), view.word("reject")
+        answers = buttons(("Accept", f"{place} {accept}"), ("Reject", f"{place} {reject}"))
         blocks.append(
-            group(f'{offer.by} proposes {terms(offer.turns)}: "accept" or "reject".', answers)
+            group(f'{offer.by} proposes {terms(offer.turns)}: "{accept}" or "{reject}".', answers)
         )
     return blocks
 

@@ -190,3 +190,12 @@ def test_the_house_plays_through_the_server(make_club, caplog):
     assert "house played " in letter.text and "Turn 3: alice (S) to move" in letter.text
     assert club.match("subhunt").true_events()[0].text not in letter.text
     assert "1. (hidden)" in letter.text and not caplog.records
+
+
+def test_legal_moves_go_to_their_own_player_alone(club):
+    club.home.dice = Deal("ant bee cod doe")
+    post = club.mail("alice", "hands challenge alice bob")
+    assert "\nant bee\n" in club.reply(post.to("alice"), "moves").only.text
+    reason = "The legal moves could tell a secret."
+    club.reply(post.to("bob"), "moves").assert_refused(reason)
+    club.mail("alice", "hands moves 101").assert_refused(reason)
