@@ -52,7 +52,7 @@ def command_of(request: Request, token: Token) -> Call | None:
     if request.sender not in addresses.own(home, token.user_id):
         return None
     user, match = users.by_id(home, token.user_id), matches.find(home, token.match_id)
-    line = Reply(request, token, user, match, None).line
+    line = _command_line(Reply(request, token, user, match, None))
     return short_forms.command_in(request, line, user, match)
 
 
@@ -154,10 +154,16 @@ def _take_turn(reply: Reply, text: str, held: str = "") -> None:
     request.outcome = Outcome.DONE
 
 
+def _command_line(reply: Reply) -> str:
+    """To ask "Help?" or "Moves?" is as good as the bare word."""
+    bare = reply.line.lower().rstrip("?!")
+    return bare if bare in _ASIDES else reply.line
+
+
 def _runs_as_command(reply: Reply) -> bool:
     """False if the first line is no command, or only starts like a harmless one: "Help me out"."""
     request, match = reply.request, reply.match
-    call = short_forms.command_in(request, reply.line, reply.user, match)
+    call = short_forms.command_in(request, _command_line(reply), reply.user, match)
     if not call:
         return False
     about, prose = request.what, reply.line.count(" ") > 1 and not re.search("[0-9@]", reply.line)
@@ -179,7 +185,7 @@ def _runs_as_command(reply: Reply) -> bool:
 def _run(reply: Reply, call: Call) -> None:
     verb, match = call.verb, reply.match
     call.in_reply = True
-    if match and reply.line.lower() in _ASIDES and not isinstance(reply.memo, Preview):
+    if match and _command_line(reply) in _ASIDES and not isinstance(reply.memo, Preview):
         state = memos.keep(reply.home, reply.user, match.id, Aside(reply.seen))
         call.aside = match.id, state
     by_position = call.slots.get("PASSWORD") == "" and _is_allowed_on_board(reply, call)

@@ -14,6 +14,17 @@ from pbm._mail.outbound import outbox
 from pbm._text import DAY, HOUR
 
 REFUSALS_IN_A_ROW = 10
+#: Replies of just "help" that are answered when the hour's answers are spent.
+HELPS_PER_HOUR = 3
+
+_HOUR_IS_SPENT = (
+    "You have had all the answers that one sender gets in an hour. Until it is over, moves and "
+    'other changes wait, and questions get no answer. Replying "help" still works.'
+)
+_LAST_REFUSAL = (
+    f"That makes {REFUSALS_IN_A_ROW} mails in a row that did nothing, so a program may be sending "
+    'them. More such mails get no answer until one works. Replying "help" always does.'
+)
 
 
 class Silence(Exception):
@@ -61,6 +72,18 @@ def rationed(request: Request) -> Iterator[None]:
     for each, amount in charges:
         if not rations.allow(home, each.key, each.most, each.period, amount):
             raise _stop(each.reason, request.outcome is Outcome.DONE)
+    if any(rations.is_spent(home, each.key, each.most) for each in _hourly(request, False)):
+        _warn(request, _HOUR_IS_SPENT)
+
+
+def _warn(request: Request, remark: str) -> None:
+    """In the last answer itself, since a letter of its own would be one too many."""
+    if request.answers:
+        outbox.add_remark(request.home, request.sender, remark)
+
+
+def _calls_for_help(request: Request) -> bool:
+    return bool(request.token) and request.mail.text.lower().strip(" \n.?!") == "help"
 
 
 def _stop(reason: str, changes: bool) -> Exception:
@@ -74,7 +97,10 @@ def _hourly(request: Request, stranger: bool) -> Iterator[Ration]:
     payers = shared_rations.payers(home, user) if user else [f"from {mailbox_of(request.sender)}"]
     for payer in payers:
         reason = "this sender has had its answers for the hour"
-        yield Ration(f"hour {payer}", limits.mails_per_hour, HOUR, reason)
+        hour = Ration(f"hour {payer}", limits.mails_per_hour, HOUR, reason)
+        if user and _calls_for_help(request) and rations.is_spent(home, hour.key, hour.most):
+            hour = Ration(f"help {payer}", HELPS_PER_HOUR, HOUR, reason)
+        yield hour
     if stranger and not user:
         reason = "strangers have had their answers for the hour"
         yield Ration("hour strangers", limits.strangers_per_hour, HOUR, reason)
@@ -86,5 +112,9 @@ def _end_loops(request: Request) -> None:
     if request.outcome is not Outcome.REFUSED:
         rations.clear(home, claimed)
         rations.clear(home, vouched)
-    elif rations.add(home, vouched if request.user else claimed, 365 * DAY) > REFUSALS_IN_A_ROW:
+        return
+    refusals = rations.add(home, vouched if request.user else claimed, 365 * DAY)
+    if refusals > REFUSALS_IN_A_ROW:
         raise Silence(f"{REFUSALS_IN_A_ROW} refusals in a row")
+    if refusals == REFUSALS_IN_A_ROW:
+        _warn(request, _LAST_REFUSAL)

@@ -92,6 +92,15 @@ def add(home: Home, envelope: Envelope, draft: Draft, footer: Sequence[Block]) -
     )
 
 
+def add_remark(home: Home, address: str, remark: str) -> None:
+    """Put a paragraph into the newest letter to this address, below the block that opens it."""
+    sql = "SELECT id, blocks FROM outbox WHERE address = ? ORDER BY id DESC LIMIT 1"
+    if row := home.db.one(sql, address):
+        opening, *rest = blocks.from_json(row["blocks"])
+        stored = blocks.to_json(blocks.paragraphs(opening, remark, *rest))
+        home.db.table("outbox").update(row["id"], {"blocks": stored})
+
+
 @contextmanager
 def copies(home: Home, into: list[Letter]) -> Iterator[None]:
     """Within a transaction: add to the list every letter that the block leaves in the outbox."""

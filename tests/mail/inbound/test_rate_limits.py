@@ -46,3 +46,28 @@ def test_strangers_share_one_cap(make_club):
     club = make_club("[limits]\nstrangers_per_hour = 3\n")
     assert sum(len(club.mail(f"stranger{n}", "help")) for n in range(6)) == 3
     assert club.mail("alice", "help")
+
+
+def warnings_in(letters, words):
+    return [words in " ".join(letter.text.split()) for letter in letters]
+
+
+def test_the_last_refusal_says_that_it_is_the_last_and_help_ends_the_silence(make_club):
+    club = make_club("")
+    board = club.mail("alice", "octex challenge alice bob").to("alice")
+    refusals = [letter for _ in range(12) for letter in club.reply(board, "e5")]
+    assert warnings_in(refusals, "More such mails get no answer") == [False] * 9 + [True]
+    assert club.reply(refusals[-1], "Help?").only.subject == "PBM Help"
+    club.reply(board, "e5").assert_refused("which of the four tiles")
+
+
+def test_the_hours_last_answer_says_so_and_help_still_works(make_club):
+    club = make_club("[limits]\nmails_per_hour = 3\n")
+    board = club.mail("alice", "octex challenge alice bob").to("alice")
+    answers = [club.reply(board, "moves").only for _ in range(3)]
+    assert warnings_in(answers, "one sender gets in an hour") == [False, False, True]
+    for _ in range(3):
+        assert club.reply(board, "help").only.subject == "PBM Help"
+    for words in ("help", "e5x/"):
+        with pytest.raises(TryLater, match="had its answers for the hour"):
+            club.reply(board, words)
