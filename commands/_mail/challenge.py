@@ -137,8 +137,9 @@ def open_board(call: Call) -> None:
     match = perform(new, Player(call.user, call.request), lobby.Open()).match
     call.answer(
         f"{match.title} is open",
-        f"{match.title} waits for {counted(seats - 1, 'more player')}, who can join with",
-        Command(f"{match.game} join {match.board} USER PASSWORD"),
+        f"{match.title} waits for {counted(seats - 1, 'more player')}, who can join by replying to "
+        "any mail from this server with",
+        Command(f"{match.game} join {match.board}"),
     )
 
 

@@ -1,7 +1,7 @@
 """Telling somebody who would like to play from the rest of what strangers send.
 
 No phrase decides it. A person writes to us alone, briefly, and about playing or about nothing in
-particular. Spam has a business of its own, and needs a link, a sum or a file to pursue it.
+particular. Spam has a business of its own, and needs trade words, a link, a sum or a file.
 """
 
 import re
@@ -67,20 +67,24 @@ def _reads_like_a_newcomer(home: Home, mail: Mail) -> bool:
         return False
     if game_in(mail):  # no spammer knows what is played here
         return True
+    if _SUM.search(whole) or any(is_a(word, "selling") for word in words):
+        return False
+    on_topic = sum(is_a(word, "playing", "joining") for word in words)
+    # A newcomer speaks of themselves, or asks. A seller tells the reader what to do.
+    speaks_of_self, asks = any(is_a(word, "self") for word in words), "?" in _LINK.sub("", whole)
     domain = home.settings.address.rpartition("@")[2].lower()
-    if _SUM.search(whole) or any(domain not in link.lower() for link in _LINK.findall(whole)):
+    links_out = any(domain not in link.lower() for link in _LINK.findall(whole))
+    if links_out and not (on_topic and speaks_of_self and asks):
         return False
     odd = {
         word.lower()
         for word in words
         if not (is_ordinary(word) or is_senders_own(word, mail.sender_name, mail.sender))
     }
-    on_topic = sum(is_a(word, "playing", "joining") for word in words)
-    if not on_topic:
-        return not mail.has_files and len(words) <= _GREETING_WORDS and len(odd) <= 1
-    # A newcomer asks for something, for themselves. A seller tells the reader what to do.
-    own_wish = any(is_a(word, "self") for word in words) or "?" in whole
-    return len(odd) <= (6 * on_topic if own_wish else on_topic + 1)
+    personal = speaks_of_self or asks
+    if on_topic:
+        return len(odd) <= (6 * on_topic if personal else on_topic + 1)
+    return not mail.has_files and len(words) <= _GREETING_WORDS and len(odd) <= 1 + 3 * personal
 
 
 def _words(mail: Mail) -> list[str]:

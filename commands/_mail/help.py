@@ -3,6 +3,7 @@
 import textwrap
 from importlib.resources import files
 
+from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.outbound.drafts import notice
 from pbm._records.options import usage
@@ -13,7 +14,7 @@ from pbm._views.illustrations import illustrated_help
 from pbm.boards import Option
 from pbm.boards._registry import find_game, games
 from pbm.boards._registry import spellings as game_spellings
-from pbm.commands._mail import welcome
+from pbm.commands._mail import examples, welcome
 from pbm.commands._mail.table import GROUPS, VERBS, Call, Verb, spellings, verb
 
 _PAGES = ("tutorial", "replies", "ratings", "clocks")
@@ -40,9 +41,15 @@ def give_help(call: Call) -> None:
     topics = [topic for topic in topics if topic != "change"]
     if len(topics) > _MOST_TOPICS:
         raise Refusal(f"Ask for {_MOST_TOPICS} topics at most in one mail.")
-    pages = [block for topic in topics for block in _blocks(topic)]
-    topic = "Help" if topics == ["help"] else f"Help on {', '.join(topics)}"
-    call.request.answer(welcome.inviting_a_name(call, notice(topic, *pages)))
+    pages = [block for topic in topics for block in _blocks(topic, call.request.owner())]
+    _answer(call, "Help" if topics == ["help"] else f"Help on {', '.join(topics)}", pages)
+
+
+def _answer(call: Call, topic: str, pages: list[Block]) -> None:
+    if welcome.is_stranger(call.request):
+        call.request.answer(welcome.inviting_a_name(call, notice(topic, *pages)))
+    else:
+        call.answer(topic, *pages)
 
 
 def is_topic(word: str) -> bool:
@@ -52,25 +59,25 @@ def is_topic(word: str) -> bool:
     )
 
 
-def _blocks(word: str) -> list[Block]:
+def _blocks(word: str, reader: User | None) -> list[Block]:
     if word not in ("help", "commands", "options", *_PAGES) and (game := find_game(word)):
-        return illustrated_help(game)
-    return [Verbatim(_topic(word).strip("\n"))]
+        return examples.games_help_for(illustrated_help(game), reader)
+    return [Verbatim(_topic(word, reader).strip("\n"))]
 
 
 @verb("Getting started", "GAME rules", "octex rules")
 def rules(call: Call) -> None:
     """How to play a game. It is the same as "GAME help"."""
-    call.answer(f"Help on {call.game.name}", Verbatim(call.game.help.strip("\n")))
+    _answer(call, f"Help on {call.game.name}", _blocks(call.game.name, call.request.owner()))
 
 
-def _topic(word: str) -> str:
+def _topic(word: str, reader: User | None) -> str:
     if (name := _SEE.get(word, word)) in ("help", *_PAGES):
         return page(name)
     if word in ("commands", "options"):
         return _commands() if word == "commands" else options_text()
     if entry := spellings().get(_SEE.get(word, word)):
-        return describe(entry)
+        return describe(entry, reader)
     known = [*_PAGES, "commands", "options", *game_spellings(), *spellings(), *_SEE]
     raise Refusal(f'There is no help on that.{suggestion(word, known)} "help" lists the topics.')
 
@@ -87,7 +94,11 @@ def verbs_in(group: str) -> list[Verb]:
 
 
 def _commands() -> str:
-    parts = [wrap('A command is the Subject of a mail. "help COMMAND" says more about each.')]
+    lead = (
+        "A command is the Subject of a mail, or its first line. In a reply to one of our mails, "
+        'leave out USER and PASSWORD. "help move" and so on say more about each.'
+    )
+    parts = [wrap(lead)]
     for group in GROUPS:
         lines = [group, "-" * len(group)]
         for entry in verbs_in(group):
@@ -107,9 +118,8 @@ def paragraphs(entry: Verb) -> list[str]:
     ]
 
 
-def describe(entry: Verb) -> str:
-    examples = "\n".join(["For example:", *(f"  {example}" for example in entry.examples)])
-    return "\n\n".join([entry.usage, *paragraphs(entry), examples])
+def describe(entry: Verb, reader: User | None) -> str:
+    return "\n\n".join([entry.usage, *paragraphs(entry), examples.examples_for(entry, reader)])
 
 
 def options_text() -> str:

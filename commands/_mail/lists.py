@@ -67,7 +67,8 @@ def list_games(call: Call) -> None:
     call.answer(
         "Games and players",
         *(_about(call, game, page, alone=bool(named)) for game in named or games().values()),
-        '"GAME help" teaches a game. "GAME join BOARD USER PASSWORD" takes a seat.',
+        'Reply "octex help" to learn Octex, and so on. A player takes a seat at an open board by '
+        'replying with its game, "join" and its number.',
     )
 
 
@@ -164,5 +165,5 @@ def list_tournaments(call: Call) -> None:
         return
     found = tournaments.newest_first(home, page)
     rows = [(each.name, each.game, tournaments.stage(home, each)) for each in found[:ROWS]]
-    note = '"enter USER PASSWORD NAME" enters one that takes entries.'
+    note = 'To enter one that takes entries, reply "enter" and its name.'
     _answer_table(call, "Tournaments", Table(["Name", "Game", "State"], rows), found, page, note)

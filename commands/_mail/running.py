@@ -9,10 +9,10 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import board_mail
 from pbm._mail.outbound.drafts import Draft
 from pbm._matches import match as matches
-from pbm._views.blocks import Block, Command, group, paragraphs
+from pbm._views.blocks import Block, Command, buttons, group, paragraphs
 from pbm._views.landmarks import REFUSAL_OPENING
 from pbm.boards import Game, IllegalMove, UnreadableMove
-from pbm.commands._mail import comments, grammar
+from pbm.commands._mail import comments, examples, grammar
 from pbm.commands._mail.advice import advice
 from pbm.commands._mail.table import Call, WrongShape
 
@@ -82,8 +82,17 @@ def explain(request: Request, error: Exception, call: Call | None) -> list[Block
     if call and (isinstance(error, WrongShape) or (passwords and not request.user)):
         game = call.game_named.name if call.game_named else "GAME"
         usage = call.verb.usage.replace("GAME|all", "GAME").replace("GAME ", f"{game} ", 1)
+        if call.in_reply and request.user:
+            usage = examples.in_a_reply(call.verb, usage, request.user)
+        elif call.verb.name != "signup" and (reader := request.owner()):
+            usage = usage.replace(" USER ", f" {reader.name} ", 1)
         lead = f'The command goes like this ("help {call.verb.name}" says more):'
         blocks.append(group(lead, Command(usage)))
+    if call and call.in_reply and call.verb.password_only and isinstance(error, WrongShape):
+        how = (
+            'A reply alone cannot do that. It takes a password, or a code: for one, reply "reset".'
+        )
+        blocks.append(group(how, buttons(("Send me a code", "reset"))))
     return blocks
 
 

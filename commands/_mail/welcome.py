@@ -91,8 +91,6 @@ def _greet(request: Request) -> bool:
 def inviting_a_name(call: Call, draft: Draft) -> Draft:
     """Help for a stranger ends with the way in. It keeps any invitation that they are answering."""
     request, token = call.request, call.request.token
-    if not is_stranger(request):
-        return draft
     asked = name_questions.answered_by(call.home, token) if token and token.sealed else None
     question = asked or Question(call.game.name if call.game_named else "")
     blocks = [*draft.blocks, Heading("To start playing"), *_name_question(request, question)]

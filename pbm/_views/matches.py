@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from math import inf
 
-from pbm._accounts import blocking
+from pbm._accounts import blocking, users
 from pbm._matches import clocks, notes, offers, queues, ratings, words
 from pbm._matches.facts import Fact, Line, Played, Private, Said
 from pbm._matches.match import Match, Seat, State
@@ -63,6 +63,8 @@ class SeatView:
     lesson: Sequence[str]
     #: Words of the server's that would be read as moves of the game.
     taken: Collection[str]
+    #: Without one, the player acts by reply alone.
+    has_password: bool
 
 
 @dataclass(frozen=True)
@@ -206,6 +208,7 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         [(*game.button_for(move), move) for move in moves if len(moves) <= game.most_buttons],
         _lesson(match) if match.state is State.PLAYING and not position.has_moved(side) else [],
         _taken_words(position, side),
+        bool(seat.user_id and users.by_id(match.home, seat.user_id).password_hash),
     )
 
 

@@ -88,6 +88,8 @@ def how_to_answer(view: MatchView) -> str | Block:
         return record
     if not own:
         return f'For the rules, send "{game} help".'
+    if own.example is None and own.due and not own.has_password:
+        return group('This is the public view. For your own, reply "showas".', buttons("showas"))
     if own.example is None and own.due:
         return group(
             "This is the public view. For your own, send the Subject",
@@ -100,9 +102,10 @@ def how_to_answer(view: MatchView) -> str | Block:
     others = ", ".join(map(view.word, words))
     gap = "\n" if own.may_swap else " "  # or the fold would fall inside the command
     numbered = f"{own.example}#{view.position.standing.turn}"
+    in_subject = f"{game} move {view.board} {own.name} PASSWORD {numbered}"
     other_ways = (
-        "Lines below it are a comment. Or send a new mail with the Subject",
-        Command(f"{game} move {view.board} {own.name} PASSWORD {numbered}"),
+        "Lines below it are a comment." + " Or send a new mail with the Subject" * own.has_password,
+        Command(in_subject) if own.has_password else None,
         f"In place of a move: {others}.{gap}Rules: {game} help",
     )
     return group(

@@ -21,7 +21,7 @@ def require_room_for_account(request: Request, words: Sequence[str]) -> None:
     if most and rations.is_spent(home, _signups(request), most):
         raise Refusal(
             f"One mailbox may make {counted(most, 'account')} in {SIGNUP_DAYS} days. "
-            'For a lost password, send "reset USER". The moderator can add more players.'
+            'For a lost password, send "reset" and your userid. The moderator can add more players.'
         )
     if request.sender in addresses.tidy(home, words or [request.sender]):
         _require_room(request, 0)
@@ -37,7 +37,7 @@ def _require_room(request: Request, user_id: int) -> None:
         most = request.home.settings.limits.accounts_per_address
         raise Refusal(
             f"One mailbox may have {counted(most, 'account')}, and yours has. "
-            'For a lost password, send "reset USER". The moderator can add more players.'
+            'For a lost password, send "reset" and your userid. The moderator can add more players.'
         )
 
 

@@ -13,7 +13,7 @@ from pbm._matches.match import Match, Seat
 from pbm._matches.telling import turn_tag
 from pbm._records.model import Event
 from pbm._views import boards
-from pbm._views.blocks import Command, buttons, group, paragraphs
+from pbm._views.blocks import buttons, group, paragraphs
 from pbm._views.matches import Viewer, match_views, position_for
 from pbm._views.positions import position_view
 
@@ -92,8 +92,7 @@ def show_submitted(asker: Asker, match: Match, user: User, move: str) -> None:
     blocks = paragraphs(
         boards.heading(match.title),
         group(
-            f'{move} is NOT played yet. To play it, reply "confirm", or send the Subject',
-            Command(f"{match.game} confirm {match.board} {seat.name} PASSWORD"),
+            f'{move} is NOT played yet. To play it, reply "confirm".',
             f"To play another move, reply with that move. {shown}",
             buttons((f"Play {move}", "confirm")),
         ),

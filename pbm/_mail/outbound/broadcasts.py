@@ -8,7 +8,7 @@ from pbm._mail.outbound.drafts import notice
 from pbm._views.blocks import Quote
 
 BATCH = 100
-_HOW_TO_STOP = "To get no more: set USER PASSWORD broadcasts off"
+_HOW_TO_STOP = 'To get no more, reply "set broadcasts off".'
 
 
 def begin(home: Home, sender: User, words: str) -> None:

@@ -7,6 +7,7 @@ import pytest
 from pbm._tournaments import tournaments
 from pbm.boards._registry import find_game, games
 from pbm.commands._mail.table import VERBS
+from tests.support.newcomers import join
 
 EXAMPLES = [example for verb in VERBS.values() for example in verb.examples]
 PASSWORDS = {"alice": "s3cret", "bob": "hunter2", "carol": "opensesame"}
@@ -42,13 +43,35 @@ def test_every_topic_has_help_that_fits_a_mail(club):
     assert games()["octi"].help.strip() in club.mail("x", "Octi-Fast help").only.text
 
 
-def test_the_tutorial_takes_a_stranger_to_a_first_move_in_three_mails(make_club):
+def test_the_tutorial_takes_a_stranger_to_a_first_move_and_an_invitation(make_club):
     club = make_club("", players=())
-    signup, challenge, move = re.findall(
-        r"^     (\S.*)", club.mail("dave", "help tutorial").only.text, re.M
-    )
-    club.mail("dave", signup)
+    tutorial = club.mail("x", "help tutorial").only
+    hello, name, move, invite = re.findall(r"^     (\S.*)", tutorial.text, re.M)
+    board = club.reply(club.mail("dave", "", hello).only, name).only
+    club.reply(board, move)
+    assert club.match().turn == 2
+    assert club.reply(board, invite).to("friend").subject.startswith("PBM Invitation from Dave")
+
+
+def test_each_reply_that_the_help_suggests_works_without_a_password(make_club):
+    club = make_club(players=())
+    page = club.reply(join(club, "Tom"), "help").only
+    replies = re.findall(r"^  (\S.*?)   ", page.text.partition("A player can")[2], re.M)
+    assert len(replies) > 10
+    for reply in replies:
+        club.reply(page, reply).assert_accepted()
+
+
+def test_examples_are_filled_in_for_their_reader(make_club):
+    club = make_club(players=())
+    board = join(club, "Tom")
+    assert "PASSWORD" not in board.text
+    for topic in [*(name for name in VERBS if name not in ("signup", "help")), *games()]:
+        text = club.mail("tom", f"help {topic}").only.text
+        shown = text.partition("For example, in a reply")[2] if topic in VERBS else text
+        assert shown and not re.search("alice |s3cret|hunter2|PASSWORD", shown), topic
+    page = club.mail("tom", "help vacation").only
     assert (
-        club.reply(club.mail("dave", challenge).only, move).only.subject
-        == "Octex Board 101 house #2"
+        "clocks are stopped"
+        in club.reply(page, re.findall("  (vacation .*)", page.text)[0]).only.text
     )

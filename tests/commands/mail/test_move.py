@@ -57,7 +57,7 @@ def test_a_game_of_three_goes_on_after_a_resignation(club, game, option):
         ("alice", "octex move 101 $ME pass", "Octex has no pass"),
         ("alice", "octex move 101 $ME swap", "started with -swap"),
         ("alice", "octex move 101 $ME accept", "on offer"),
-        ("alice", "octex move 101 $ME", "octex move BOARD USER PASSWORD MOVE[#N]"),
+        ("alice", "octex move 101 $ME", "octex move BOARD alice PASSWORD MOVE[#N]"),
         ("alice", "octex move 101 alice wrong c3x/", "not the password of alice"),
         ("alice", "octex move 101 alcie wrong c3x/", 'mean "alice"'),
         ("carol", "octex move 101 $ME c3x/", "not a player on"),

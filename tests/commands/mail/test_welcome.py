@@ -133,3 +133,10 @@ def test_a_code_serves_once_and_only_for_change_and_signoff(club):
     club.mail("tom", f"signoff Tom {code}").assert_refused("Tom has no password")
     code = code_in(club.mail("tom", "reset Tom").only)
     assert club.mail("tom", f"signoff Tom {code}").only.subject == "PBM Goodbye"
+
+
+def test_signoff_by_reply_leads_to_a_code_that_works_in_a_reply(club):
+    refusal = club.reply(join(club, "Tom"), "signoff").assert_refused('for one, reply "reset"')
+    assert "signoff Tom CODE" in refusal.text
+    letter = club.reply(refusal, "reset").only
+    assert club.reply(letter, f"signoff Tom {code_in(letter)}").only.subject == "PBM Goodbye"
