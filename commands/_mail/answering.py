@@ -29,6 +29,7 @@ from pbm.commands._mail import (
 from pbm.commands._mail.grammar import NoCommand, parse
 from pbm.commands._mail.hashing import slow_work
 from pbm.commands._mail.replies import answer_reply, is_reply
+from pbm.commands._mail.reply import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
 from pbm.commands._mail.table import Call
 
@@ -87,5 +88,11 @@ def _answer_no_command(request: Request, miss: NoCommand) -> None:
             "This mail cannot act on a board: it does not answer a board mail that was sent to "
             "you as a player. For a fresh one to reply to, send",
             Command(f"{game.name if game else 'GAME'} show {board[1]}"),
+        )
+    elif request.token and request.token.user_id and is_our_subject(request.mail.subject):
+        reason = paragraphs(
+            "The first line of your reply is no command, and nobody reads answers to that mail. "
+            'To move or to talk, reply to a board: replying "waiting" gets you those where it is '
+            'your turn, and "help replies" says more.'
         )
     refuse(request, reason, miss.game)

@@ -12,16 +12,21 @@ from pbm._matches import match as matches
 from pbm._matches import offers
 from pbm._matches.match import ACTIVE, Match
 from pbm._views.blocks import paragraphs
-from pbm.commands._mail import grammar, move, previews, short_forms, spotting, talk
+from pbm.boards import UnreadableMove
+from pbm.boards._registry import find_game
+from pbm.commands._mail import grammar, move, previews, queue, short_forms, spotting, talk
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.reply import Reply, is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
 from pbm.commands._mail.spotting import Legal
-from pbm.commands._mail.table import VERBS, Call
+from pbm.commands._mail.table import VERBS, Call, WrongShape
 
 _YES = re.compile(r"(?:yes|y|yep|yeah|confirm|play|play it)(?:,? (?:please|thanks))?!*")
 _NO = re.compile(r"(?:no|n|nope|cancel)(?:,? thanks)?!*")
 _CHAT = re.compile(r"chat\b[:,]?[ \xa0]*", re.IGNORECASE)
+_WORDS_ONLY = re.compile(r"[^\d@ ]+ [^\d@]+")
+#: No command has these.
+_SENTENCE = re.compile(r"[!?]$|\b(?:a|the|i|me|my|you|your|it|is|was|this|that)\b", re.IGNORECASE)
 #: People ask for these in order to choose a move, and then answer them with it.
 _ASIDES = ("help", "rules", "moves")
 _NOT_SENT = 'Your words were not passed on. To send words, write "chat" in front of them.'
@@ -161,25 +166,37 @@ def _command_line(reply: Reply) -> str:
 
 
 def _runs_as_command(reply: Reply) -> bool:
-    """False if the first line is no command, or only starts like a harmless one: "Help me out"."""
+    """False if the first line is no command, or is a sentence that only starts like one."""
     request, match = reply.request, reply.match
     call = short_forms.command_in(request, _command_line(reply), reply.user, match)
     if not call:
         return False
-    about, prose = request.what, reply.line.count(" ") > 1 and not re.search("[0-9@]", reply.line)
+    about = request.what
     try:
         with reply.home.db.transaction():
             _run(reply, call)
     except REFUSALS as error:
-        has_moves = "MOVE" in call.verb.usage
-        if match and not has_moves:  # or a mistyped preview would be corrected on the real board
-            request.match_id = match.id
-        if reply.can_talk and prose and not (call.verb.changes or has_moves):
-            request.what = about
+        if match and call.verb.name != "preview":  # which would be corrected on the real board
+            request.match_id = request.match_id or match.id
+        if reply.can_talk and _is_sentence(reply, call, error):
+            request.what, request.match_id = about, match.id if match else None
             return False
-        hint = _NOT_SENT if reply.can_talk and prose else ""
+        hint = _NOT_SENT if reply.can_talk and _WORDS_ONLY.fullmatch(reply.line) else ""
         refuse(request, paragraphs(*explain(request, error, call), hint), call.game_named)
     return True
+
+
+def _is_sentence(reply: Reply, call: Call, error: Exception) -> bool:
+    """Whether a command that failed was talk. A mistyped one must get its reason instead."""
+    verb, words = call.verb, reply.line.split()
+    if call.passwords or verb.password_only or verb.group == queue.GROUP or find_game(words[0]):
+        return False
+    if verb.name in ("move", "resign", "accept", "decline"):  # `talk` asks about these
+        return isinstance(error, UnreadableMove | WrongShape) and len(words) > 1
+    names_player = verb.changes and any(users.find(reply.home, word) for word in words[1:2])
+    if names_player or not _WORDS_ONLY.fullmatch(reply.line):
+        return False
+    return bool(_SENTENCE.search(reply.line)) or (len(words) > 2 and not verb.changes)
 
 
 def _run(reply: Reply, call: Call) -> None:

@@ -39,6 +39,10 @@ def asked(post, words):
         "Show me what you have got",
         "Help, I am losing",
         "Pass the salt",
+        "Challenge accepted!",
+        "Open to a draw?",
+        "Set your alarm",
+        "Move along",
         "Alice here, sorry for the wait",
         "Back on the 14th\nAlice Smith",
         "yes",
@@ -81,6 +85,7 @@ def test_chat_sends_words_as_they_are(club, board, typed):
         ('I will try "c3 x /" this time', "I will try this time"),
         ("My move is c3x/.", "My move is."),
         ("c3x/!", None),
+        ("Move c3x/ please", "Move please"),
     ],
 )
 def test_a_move_among_words_is_played_only_after_a_yes(club, board, typed, comment):
@@ -108,6 +113,13 @@ def test_chat_answers_a_question_once_and_plays_nothing(club, board):
     club.reply(question, "yes").assert_refused("named no move")
     club.reply(question, "e5x/")
     assert moves(club) == ["e5x/"]
+
+
+def test_a_command_with_words_after_it_is_not_guessed(club, board):
+    asked(club.reply(board, "Resign now"), "Did you mean resign?")
+    notice = club.mail("alice", "help").only
+    club.reply(notice, "e5x/").assert_refused("To move or to talk, reply to a board")
+    assert moves(club) == []
 
 
 def test_no_drops_a_question(club, board):
@@ -178,6 +190,8 @@ def test_words_below_the_quote_or_under_a_new_subject_wait_for_chat(club, board)
         (f"queue alice {PASSWORD} e5x/", "leave out your userid"),
         (f"chat alice {PASSWORD}\nhello", "leave out your userid"),
         (f"vacation {PASSWORD} 5", "whole number of days"),
+        ("message carol I fear the corner", "Your words were not passed on"),
+        ("set mail weekly", '"all", "turns" or "daily"'),
         ("note that he is weak on the left", "Your words were not passed on"),
     ],
 )
