@@ -18,7 +18,8 @@ _OUR_SUBJECT = re.compile(r"\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
 
 
 def is_our_subject(subject: str) -> bool:
-    return bool(_OUR_SUBJECT.search(subject))
+    """In "Away until Monday (was: Octex Board 101)", ours has been replaced."""
+    return bool(_OUR_SUBJECT.search(subject.lower().partition("(was:")[0]))
 
 
 @dataclass

@@ -57,6 +57,14 @@ def test_a_reaction_is_no_reply():
     assert read("e5-1\n[laugh] this is how I reacted to your message:").automatic == ""
 
 
+def test_a_subject_that_replaces_ours_holds_words_back_but_not_a_move(club):
+    board = club.mail("alice", "octex challenge alice bob").to("alice")
+    subject, thread = f"Away (was: {board.subject})", {"In_Reply_To": board.message_id}
+    post = club.mail("alice", subject, "Back on Monday.", **thread)
+    assert "a Subject of its own" in " ".join(post.only.text.split())
+    assert "alice played e5x/" in club.mail("alice", subject, "e5x/", **thread).to("bob").text
+
+
 def test_the_envelope_outranks_return_path():
     assert read_mail(mail(), envelope_from="").automatic
     assert read_mail(mail(), envelope_from="<>").automatic
