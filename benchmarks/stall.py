@@ -7,6 +7,7 @@ finds no position in the cache.
 
 import argparse
 import asyncio
+import gc
 import smtplib
 import sys
 import tempfile
@@ -64,7 +65,7 @@ def costly_commands(record):
         "25 last pages of moves": [f"moves {101 + n % 10} -page={20 - n // 10}" for n in range(25)],
         "25 exports": [f"export {101 + n % 10}" for n in range(25)],
         "25 queued lines": [f"queue {105 + n % 6} {other} {line}" for n in range(25)],
-        "10 games from a late position": [f"challenge alice bob -from=101#{last}"] * 10,
+        "a game from a late position": [f"challenge alice bob -from=101#{last}"],
         "8 take-backs": take_back * 8,
         "25 moves": [f"move 104 {(mover, other)[n % 2]} {ahead[n]}" for n in range(25)],
     }
@@ -75,7 +76,7 @@ def costly_commands(record):
     yield "25 changes of password", write("multiple", "\n".join(changes))
     yield "25 help texts", write("multiple", "help tutorial octex octago octi octrix\n" * 25)
     yield "a broadcast", write(f"broadcast {ALICE}", "Some words. " * 800)
-    yield "signing off from 20 games", write(f"signoff {BOB}")
+    yield "signing off from 11 games", write(f"signoff {BOB}")
 
 
 def costly_shapes():
@@ -134,6 +135,9 @@ async def measure(server, mails, report):
         sender.submit(int).result()  # or its process would hold the listener's socket
         async with listening(Desk(server, answering)) as port:
             await loop.run_in_executor(sender, send, port, write("help"))
+            server.positions.clear()
+            gc.collect()  # what staging left behind
+            gc.freeze()  # as `pbm` does once it has started
             for name, raw, must_work in mails:
                 server.positions.clear()
                 await asyncio.sleep(0.05)

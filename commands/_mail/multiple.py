@@ -16,6 +16,8 @@ MAX_COMMANDS = 25
 MAX_ANSWERS = 30
 #: To other players and to watchers too.
 MAX_LETTERS = 200
+#: A move writes a dozen rows, but a game that starts late in another copies each of its moves.
+MAX_ROWS = 3000
 _MAX_LINE = 2000
 
 
@@ -30,6 +32,7 @@ def multiple(call: Call) -> None:
     done: list[str] = []
     failure: list[Block] = []
     changes, waiting = _any_changes(request, lines), outbox.count(call.home)
+    rows = call.home.db.conn.total_changes
     for line in lines:
         each = None
         try:
@@ -44,6 +47,8 @@ def multiple(call: Call) -> None:
                 raise Refusal(
                     f"One mail may cause about {MAX_LETTERS} letters. Send the rest in another."
                 )
+            if call.home.db.conn.total_changes - rows >= MAX_ROWS:
+                raise Refusal("That is as much as one mail may store. Send the rest in another.")
             run(each, "", beside_changes=changes)
         except REFUSALS as error:
             failure = explain(request, error, each)

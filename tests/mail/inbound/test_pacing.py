@@ -10,7 +10,7 @@ from pbm._accounts import passwords
 from pbm._mail.inbound.desk import Desk
 from pbm._runtime import pacing
 from pbm.boards.octi import OctiLite
-from pbm.commands._mail import answering
+from pbm.commands._mail import answering, multiple
 from tests.support.club import password_of
 
 LENGTH = 300
@@ -141,3 +141,10 @@ def test_a_new_board_keeps_its_own_game_when_another_mail_takes_its_number(club,
     club.collect().assert_accepted()
     assert club.match("octago").position.game.name == "octago"
     assert club.match("octex", 102).position.turn == 2
+
+
+def test_one_mail_copies_only_so_many_moves_into_new_games(cost, monkeypatch):
+    monkeypatch.setattr(multiple, "MAX_ROWS", 2 * LENGTH)
+    post, _, most = cost(*[f"octilite challenge alice bob -from=101#{LENGTH}"] * 5)
+    post.assert_refused("as much as one mail may store")
+    assert len(post.all_to("bob")) == 2 and most < 50
