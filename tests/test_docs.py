@@ -12,12 +12,12 @@ def test_generated_pages_are_fresh(path, text):
     assert path.read_text() == text, "run: make docs"
 
 
-def test_the_mail_in_the_readme_is_real(make_club):
+def test_the_mails_in_the_readme_are_real(make_club):
     readme = (DOCS.parent / "README.md").read_text()
-    club = make_club(players=["bob"])
-    club.add("alice", "open-sesame")
-    club.mail("alice", "octex challenge alice bob -size=3")
-    letter = club.mail("alice", re.search("Alice sends `(.*?)`", readme)[1]).to("bob")
-    shown = re.search("```\n(Subject: .*?)```", readme, re.DOTALL)[1]
-    assert f"Subject: {letter.subject}\n\n{letter.text}".startswith(shown)
-    club.reply(letter, re.search("He replies `(.*?)`", readme)[1]).assert_accepted()
+    hello, name, move, invite = re.findall(r"^\| `(.*?)` \|", readme, re.MULTILINE)
+    club = make_club(players=())
+    board = club.reply(club.mail("bob", "", hello).only, name).only
+    club.reply(board, move)
+    assert club.match().turn == 2
+    invitation = club.reply(board, invite).to("alice")
+    assert club.reply(invitation, "Alice").to("alice").subject == "New Octex Board 102 Alice"

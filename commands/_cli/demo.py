@@ -1,4 +1,4 @@
-"""`pbm demo`: two players, a real daemon and a short game."""
+"""`pbm demo`: a real daemon, a newcomer, an invited friend and a short game."""
 
 import email
 import email.policy
@@ -16,19 +16,24 @@ from tempfile import TemporaryDirectory
 import click
 
 from pbm._errors import Refusal
+from pbm._mail.format import tags
 from pbm._mail.format.typed import typed_mail
 from pbm._settings import Settings
 from pbm._text import WIDTH
 
 _PATIENCE = 60
-#: Who replies, and with what.
+#: Who replies to their newest mail, with what, and how many mails that causes.
 _REPLIES = (
-    ("bob", "c5x/\nGood luck to you too."),
-    ("alice", "c5o/"),
-    ("alice", "c3-3\nOops, that hole was taken. Here, then."),
-    ("bob", "a5x/"),
-    ("alice", "a3-4"),
-    ("bob", "b4x/\nUp one level, and that is three in a line. Thanks for the game!"),
+    ("bob", "Call me bob", 1),
+    ("bob", "invite alice@example.org -size=3", 2),
+    ("alice", "I'm alice, thanks!", 2),
+    ("alice", "c1-1\nGood luck!", 1),
+    ("bob", "c5x/", 1),
+    ("alice", "c5o/", 1),
+    ("alice", "c3-3\nOops, that hole was taken. Here, then.", 1),
+    ("bob", "a5x/", 1),
+    ("alice", "a3-4", 1),
+    ("bob", "b4x/\nUp one level, and that is three in a line. Thanks for the game!", 2),
 )
 
 
@@ -39,25 +44,22 @@ class _Players:
         self._port, self._inbox = port, inbox
         self._latest: dict[str, EmailMessage] = {}
 
-    def send(self, name: str, subject: str, body: str = "", in_reply_to: str = "") -> None:
-        click.secho(f"\n{f' {name} sends ':>>{WIDTH}}", fg="yellow", bold=True)
-        click.secho(f"Subject: {subject}\n\n{body}".strip(), fg="yellow")
+    def send(self, name: str, body: str, expected: int) -> None:
+        """Reply to this player's newest mail, if they have one."""
+        click.secho(f"\n{f' {name} writes ':>>{WIDTH}}", fg="yellow", bold=True)
+        click.secho(body, fg="yellow")
         sender = f"{name}@example.org"
+        last = self._latest.get(sender)
+        subject, answers = (f"Re: {last['Subject']}", last["Message-ID"]) if last else ("", "")
         with smtplib.SMTP("127.0.0.1", self._port, "localhost", _PATIENCE) as smtp:
-            raw = typed_mail(sender, Settings.address, subject, body, in_reply_to)
+            raw = typed_mail(sender, Settings.address, subject, body, answers)
             smtp.sendmail(sender, [Settings.address], raw)
-        mails = [self._next_mail()]
-        subject = mails[0]["Subject"]
-        if "Board" in subject and not subject.endswith("Error"):
-            mails.append(self._next_mail())
-        # Both players get much the same board mail, so the sender's copy is only named.
-        mails.sort(key=lambda mail: mail["To"] != sender)
+        mails = sorted(
+            (self._next_mail() for _ in range(expected)), key=lambda m: m["To"] != sender
+        )
+        # Of two mails, one says enough.
         for mail in mails:
             _show(mail, whole=mail is mails[-1])
-
-    def reply(self, name: str, body: str) -> None:
-        mail = self._latest[f"{name}@example.org"]
-        self.send(name, f"Re: {mail['Subject']}", body, mail["Message-ID"])
 
     def _next_mail(self) -> EmailMessage:
         give_up = time.monotonic() + _PATIENCE
@@ -76,7 +78,17 @@ def _show(mail: EmailMessage, *, whole: bool) -> None:
     click.secho(f"\n{f' {name} gets ':<<{WIDTH}}", fg="cyan", bold=True)
     click.secho(f"Subject: {mail['Subject']}", bold=True)
     if whole and (body := mail.get_body(("plain",))):
-        click.echo(f"\n{body.get_content().rstrip()}")
+        text = body.get_content().partition(f"\n{tags.LABEL}")[0]
+        # The whole of every board would bury the story.
+        in_full = "Board" not in mail["Subject"] or "Welcome" in text or "game is over" in text
+        click.echo(f"\n{(text if in_full else _opening_of(text)).rstrip()}")
+
+
+def _opening_of(board: str) -> str:
+    """As far as the line that says whose turn it is, and then any words."""
+    news, turn, _ = re.split(r"(?m)^(Turn [0-9]+: .*)", board, maxsplit=1)
+    words = re.findall(r"(?m)^\w+ writes:\n(?:  .*\n)+", board)
+    return "\n\n".join([news + turn, *words])
 
 
 @contextmanager
@@ -103,12 +115,9 @@ def demo() -> None:
     with TemporaryDirectory(prefix="pbm-demo-") as home, _daemon(Path(home)) as port:
         click.echo(f"A pbm server is listening on 127.0.0.1:{port}, for this demo only.")
         players = _Players(port, Path(home, "Maildir", "new"))
-        players.send("alice", "signup alice open-sesame")
-        players.send("bob", "signup bob swordfish")
-        players.send("alice", "octex challenge alice bob -size=3")
-        players.send("alice", "octex move 101 alice open-sesame c1-1", "Good luck!")
-        for name, body in _REPLIES:
-            players.reply(name, body)
+        players.send("bob", "Hi, I'd like to play", 1)
+        for name, body, expected in _REPLIES:
+            players.send(name, body, expected)
     click.secho("\nYour turn: play the house in this terminal with", bold=True)
     click.echo(f"\n  {_program()} play octex\n")
 

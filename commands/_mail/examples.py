@@ -12,7 +12,7 @@ from pbm.commands._mail.table import Verb
 
 _ACCOUNT = re.compile(r" (?:alice s3cret|bob hunter2|USER PASSWORD)\b")
 _GAME_AND_BOARD = re.compile(r"^\S+ (\S+) (?:101|BOARD)\b")
-_IN_A_GAMES_HELP = re.compile(r"^( +\w+ (?:challenge|move 101)) (alice .*)", re.MULTILINE)
+_IN_A_GAMES_HELP = re.compile(r"(^ +\w+ move 101|\bchallenge)\s(alice\b.*)", re.MULTILINE)
 
 
 def examples_for(verb: Verb, reader: User | None) -> str:

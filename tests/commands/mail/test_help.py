@@ -69,7 +69,8 @@ def test_examples_are_filled_in_for_their_reader(make_club):
     for topic in [*(name for name in VERBS if name not in ("signup", "help")), *games()]:
         text = club.mail("tom", f"help {topic}").only.text
         shown = text.partition("For example, in a reply")[2] if topic in VERBS else text
-        assert shown and not re.search("alice |s3cret|hunter2|PASSWORD", shown), topic
+        alice = "alice " if topic in VERBS else "(challenge|101) alice"  # a diagram may name her
+        assert shown and not re.search(f"{alice}|s3cret|hunter2|PASSWORD", shown), topic
     page = club.mail("tom", "help vacation").only
     assert (
         "clocks are stopped"

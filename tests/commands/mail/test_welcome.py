@@ -140,3 +140,9 @@ def test_signoff_by_reply_leads_to_a_code_that_works_in_a_reply(club):
     assert "signoff Tom CODE" in refusal.text
     letter = club.reply(refusal, "reset").only
     assert club.reply(letter, f"signoff Tom {code_in(letter)}").only.subject == "PBM Goodbye"
+
+
+def test_the_way_in_works_when_the_provider_replaces_our_message_id(club):
+    question = club.reply(club.mail("z", "hi").only, "Zoë", In_Reply_To="<1@relay.example>").only
+    board = club.reply(question, "yes", In_Reply_To="<2@relay.example>").only
+    assert board.subject == "New Octex Board 101 Zoe"
