@@ -64,6 +64,7 @@ class Year:
         self.random = Random(seed)
         self.club = _Server(folder, SETTINGS, (*PROMPT, *SILENT), seed)
         self.club.db.run("PRAGMA synchronous = OFF")
+        self.club.db.run("UPDATE users SET html = 0")  # which is slow to write
         #: The true time, which the server's clock sometimes leaves.
         self.now = self.club.now
         self.outages, self.incoming, self.room = {}, [], 0
@@ -119,6 +120,8 @@ class Year:
             hours = random.choice([3, 6, 6, 20, 50, 50, 9 * 24, 20 * 24 * (random.random() < 0.3)])
             self.outages[kind] = (self.now + max(hours, 3) * HOUR, self.wording())
             self.happened[kind] += 1
+        elif not calm and random.random() < 1 / 100:
+            self.outages.setdefault("daemon", (self.now + random.choice([1, 2, 3]) * STEP, ""))
 
     def wording(self):
         status = self.random.choice(["", "5.0.0 ", "5.2.0 ", "5.7.1 ", "5.7.708 ", "5.4.5 "])
@@ -152,7 +155,7 @@ class Year:
 
     def _start(self, first, second):
         limit = self.random.choice(
-            ["-forfeittime=1", "-forfeittime=2", "-forfeittime=5 -nagtime=2"]
+            ["-forfeittime=1", "-forfeittime=1", "-forfeittime=5 -nagtime=2"]
         )
         self.club.mail(first, f"octex challenge {first} {second} {limit}")
         return self.club.db.value("SELECT max(board) FROM matches")
@@ -180,7 +183,8 @@ class Year:
         position = self.club.match(board=turn[1]).position
         if name in PROMPT and self.answering and not position.over:
             move = self.random.choice(list(position.game.legal_moves(position.to_move[0])))
-            delay = self.random.uniform(0.1, 23.9) * HOUR
+            # Often at the last moment, when an outage does the most harm.
+            delay = min(self.random.uniform(0.1, 60), 23.9) * HOUR
             headers = {"In_Reply_To": letter.message_id, "Date": formatdate(self.now + delay)}
             self.post(self.club.write(name, f"Re: {letter.subject}", move, **headers), delay)
         elif name in PROMPT:
