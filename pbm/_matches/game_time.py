@@ -34,6 +34,11 @@ def is_settled(home: Home) -> bool:
     return not home.db.recall("interrupted") and game_time(home) >= home.db.recall("settled", 0)
 
 
+def steady_now(home: Home) -> float:
+    """The time, but never before the last settled tick: the system's clock may have jumped back."""
+    return float(max(home.now(), home.db.recall("steady at", 0)))
+
+
 def advance(home: Home, open_at: float | None) -> None:
     """Count up to the last moment at which mail was known to come in. None means an outage."""
     db = home.db
@@ -54,6 +59,8 @@ def advance(home: Home, open_at: float | None) -> None:
     else:
         db.remember("game time", game_time(home) + max(gap, 0))
     db.remember("open at", open_at)
+    if is_settled(home):
+        db.remember("steady at", home.now())
 
 
 def interrupt(home: Home) -> None:

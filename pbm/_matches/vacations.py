@@ -7,7 +7,7 @@ from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import clocks, queries
+from pbm._matches import clocks, game_time, queries
 from pbm._matches.actors import Player
 from pbm._matches.change import Action, Change
 from pbm._matches.perform import perform
@@ -29,7 +29,7 @@ def begin(home: Home, user: User, days: int, *, granted: bool = False) -> None:
             )
         user.vacation_used = home.settings.clock.vacation_days - left + days
         user.vacation_year, user.vacation_charged = _year(home), days
-    user.vacation_until = home.now() + days * DAY
+    user.vacation_until = game_time.steady_now(home) + days * DAY
     user.save(home.db)
     _reset_clocks(home, user)
 

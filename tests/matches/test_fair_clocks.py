@@ -214,6 +214,18 @@ def test_a_jump_ahead_ends_no_vacation_and_leaves_no_mark(club, mod):
     assert away == [False, True]
 
 
+def test_a_vacation_taken_during_a_jump_back_lasts_its_days(club):
+    club.wait(0.1)
+    club.now -= 40 * DAY
+    tick(club.home)
+    club.mail("alice", "vacation $ME 3")
+    club.now += 40 * DAY
+    club.wait(2.9)
+    assert users.named(club.home, "alice").vacation_until
+    club.wait(0.2)
+    assert not users.named(club.home, "alice").vacation_until
+
+
 def test_an_offer_made_during_a_jump_can_be_accepted(club):
     begin(club)
     club.now += 40 * DAY
