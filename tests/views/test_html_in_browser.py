@@ -1,0 +1,112 @@
+"""Every kind of letter in a real Chromium, at the size of a phone."""
+
+import pytest
+
+from tests.support.browser import chromium
+from tests.support.gallery import every_kind
+from tests.support.pages import page_of
+
+#: What juts out of the screen or is clipped by a box. Only a diagram's drawing may.
+CUT_OFF = """() => {
+    const screen = document.documentElement.clientWidth, cut = [];
+    if (document.documentElement.scrollWidth > screen) cut.push("the page scrolls sideways");
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let text; text = texts.nextNode(); ) {
+        const parent = text.parentElement, range = document.createRange();
+        if (parent.tagName === "PRE") continue;
+        let left = 0, right = screen;
+        for (let box = parent; box; box = box.parentElement) {
+            if (getComputedStyle(box).overflowX === "visible") continue;
+            left = Math.max(left, box.getBoundingClientRect().left);
+            right = Math.min(right, box.getBoundingClientRect().right);
+        }
+        range.selectNode(text);
+        for (const line of range.getClientRects())
+            if (line.left < left - 1 || line.right > right + 1) cut.push(text.data);
+    }
+    for (const image of document.images)
+        if (!image.naturalWidth || image.getBoundingClientRect().right > screen)
+            cut.push(image.alt);
+    return cut;
+}"""
+#: The lowest contrast of any text, by WCAG's measure, and that text.
+FAINTEST = """(page) => {
+    const rgba = (colour) => [...colour.match(/[\\d.]+/g).map(Number), 1];
+    const mix = (top, alpha, under) => under.map((part, n) => top[n] * alpha + part * (1 - alpha));
+    const light = (colour) => colour.map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4)
+        .reduce((sum, part, n) => sum + part * [0.2126, 0.7152, 0.0722][n], 0.05);
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = [];
+    for (let text; text = texts.nextNode(); ) {
+        if (!text.data.trim() || !text.parentElement.checkVisibility()) continue;
+        const looks = [];
+        for (let box = text.parentElement; box; box = box.parentElement)
+            looks.unshift(getComputedStyle(box));
+        let ground = page, opacity = 1;
+        for (const look of looks) {
+            ground = mix(rgba(look.backgroundColor), rgba(look.backgroundColor)[3], ground);
+            opacity *= look.opacity;
+        }
+        const ratio = light(mix(rgba(looks.at(-1).color), opacity, ground)) / light(ground);
+        found.push([Math.max(ratio, 1 / ratio), text.data]);
+    }
+    return found.sort((one, other) => one[0] - other[0])[0];
+}"""
+DRAWINGS = """() => [...document.querySelectorAll("pre")].flatMap(
+    (diagram) => [...diagram.childNodes].map((node) => node.data || "")).join("\\n")"""
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    letters = every_kind(tmp_path_factory.mktemp("gallery") / "club")
+    return {name: page_of(letter) for name, letter in letters.items()}
+
+
+@pytest.fixture(scope="module")
+def tab(pages):  # after them, as their painter needs an event loop that Playwright would hold
+    with chromium() as browser:
+        yield browser.new_context(offline=True).new_page()
+
+
+def show(tab, page, width, scheme="light"):
+    tab.set_viewport_size({"width": width, "height": 700})
+    tab.emulate_media(color_scheme=scheme)
+    tab.set_content(page)
+
+
+def test_every_kind_of_letter_can_be_read_whole(tab, pages):
+    for name, page in pages.items():
+        show(tab, page, 320)
+        assert (name, tab.evaluate(CUT_OFF)) == (name, [])
+        contrast, text = tab.evaluate(FAINTEST, [255, 255, 255])
+        assert contrast >= 4.5, (name, text)
+
+
+@pytest.mark.parametrize("width", [390, 900])
+def test_boards_fit_wider_screens_and_the_dark(tab, pages, width):
+    for name in ("octex first", "octrix first", "octago late", "the end", "waiting boards"):
+        show(tab, pages[name], width, "dark")
+        assert (name, tab.evaluate(CUT_OFF)) == (name, [])
+        contrast, text = tab.evaluate(FAINTEST, [18, 18, 18])
+        assert contrast >= 4.5, (name, text)
+
+
+def test_the_checks_find_what_they_look_for(tab):
+    long = "A line that is far too long for any phone to show in one piece."
+    show(tab, f'<div style="overflow-x:auto;white-space:pre;color:#ccc">{long}</div>', 320)
+    assert tab.evaluate(CUT_OFF) == [long]
+    assert tab.evaluate(FAINTEST, [255, 255, 255])[0] < 2
+
+
+def test_help_has_no_sentence_in_a_drawing(tab, pages):
+    for name, page in pages.items():
+        if name.startswith("help") and "<pre" in page:
+            show(tab, page, 320)
+            lines = tab.evaluate(DRAWINGS).split("\n")
+            assert not [line for line in lines if " the " in line or line.endswith("s.")], name
+
+
+@pytest.mark.parametrize("name", ["octex late", "octrix late", "octago late"])
+def test_buttons_are_large_enough_for_a_thumb(tab, pages, name):
+    show(tab, pages[name], 320)
+    boxes = tab.eval_on_selector_all("a", "all => all.map(a => a.getBoundingClientRect().toJSON())")
+    assert min(box["width"] for box in boxes) >= 36 and min(box["height"] for box in boxes) >= 42
