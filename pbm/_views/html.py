@@ -37,6 +37,7 @@ MOST_BYTES = 88_000
 _PREVIEW_WORDS = 20
 #: Blank characters, so that an inbox does not fill the preview up with what comes next.
 _PREVIEW_PADDING = "&#847;&nbsp;" * 40
+_REFUSALS = ("reject", "decline", "chat")
 _BACKTICKS = re.compile(r"`([^`\n]+)`")
 _HYPHENATED = re.compile(
     r"(?<![\w-])(?:-[a-z]{2,12}(?:=\w{1,8})?|\w{0,5}[0-9]\w{0,4}-\w{1,5})\b(?!-)"
@@ -168,7 +169,9 @@ class _Writer:
         links = []
         for label, reply in block.choices:
             ink = style.CARD_COLOURS.get(label[-1:]) if len(label) <= 3 else None
-            links.append(self._link(label, reply, style.CARD + ink if ink else style.BUTTON))
+            colour = style.BUTTON_COLOURS["no" if reply.endswith(_REFUSALS) else "yes"]
+            look = style.CARD + ink if ink else style.BUTTON + colour
+            links.append(self._link(label, reply, look))
         return _captioned(block.caption, "".join(links))
 
     def _keypad(self, block: Keypad) -> str:
@@ -212,7 +215,9 @@ def _banner(banner: Banner) -> str:
 def _items(block: Items) -> str:
     if block.terms:
         lines = [
-            _tag("div", style.TERM, f"{_tag('code', style.CODE, escape(term))}\n{_prose(text)}")
+            _tag(
+                "div", style.TERM, _tag("code", style.TERM_NAME, escape(term)) + _prose(f"\n{text}")
+            )
             for term, text in block.items
         ]
     else:

@@ -13,6 +13,7 @@ NARROWEST = 296
 _TINT = "background:rgba(128,128,128,.13)"
 _LINE = "1px solid rgba(128,128,128,.3)"
 _GREEN = "#1b7048"
+_SLATE = "#525c6b"
 _AMBER = "#e69f00"
 _GAP = "margin:0 0 14px"
 
@@ -28,12 +29,13 @@ CODE = f"{MONO};font-size:.9em;padding:0 3px;border-radius:4px;{_TINT}"
 #: A move or an option, which must not be folded at its hyphen.
 UNBROKEN = "white-space:nowrap"
 COMMAND = f"margin:-6px 0 14px;padding:8px 12px;border-radius:8px;{MONO};font-size:.92em;{_TINT}"
-TERM = "margin:0 0 8px"
+TERM = "margin:0 0 10px"
+TERM_NAME = f"{CODE};font-weight:700"
 ITEM = "margin:0 0 8px;padding-left:22px"
 MARKER = "display:inline-block;width:22px;margin-left:-22px"
 
 BANNER = f"{_GAP};padding:12px 16px;border-radius:12px;color:#fff;background:"
-BANNER_COLOURS = {"act": _GREEN, "wait": "#525c6b", "over": "#2c5681"}
+BANNER_COLOURS = {"act": _GREEN, "wait": _SLATE, "over": "#2c5681"}
 BANNER_TEXT = "margin:0;font-size:24px;line-height:1.2;font-weight:700"
 BANNER_DETAIL = "margin-top:4px"
 
@@ -61,7 +63,8 @@ RECORD = f"margin:0;padding:6px 0;border-top:{_LINE};font-size:14px"
 
 BUTTONS_CAPTION = "margin:0 0 6px;font-weight:600"
 _BUTTON = "display:inline-block;margin:0 8px 8px 0;border-radius:10px;text-decoration:none"
-BUTTON = f"{_BUTTON};padding:11px 18px;font-weight:600;color:#fff;background:{_GREEN}"
+BUTTON = f"{_BUTTON};padding:11px 18px;font-weight:600;color:#fff;background:"
+BUTTON_COLOURS = {"yes": _GREEN, "no": _SLATE}
 CARD = (
     f"{_BUTTON};width:21%;max-width:76px;padding:14px 0;text-align:center;font-size:24px;"
     "font-weight:700;border:1px solid #8a8f98;background:#fff;color:"

@@ -1,5 +1,6 @@
 """A table as HTML that fits the narrowest phone, with every column kept."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 
@@ -8,28 +9,24 @@ from pbm._views.blocks import Table
 
 #: A font size and a cell's padding, in pixels, from the roomiest.
 _SIZES = ((15, 6), (14, 4), (13, 3), (12, 2), (11, 1))
-#: Of the font's size: the width of a letter, on the wide side.
-_LETTER = 0.62
-#: A word may be broken if it is longer than this.
-_WHOLE_WORD = 10
+#: A cell of up to this many characters stays on one line, if there is room.
+_SHORT_CELL = 15
+#: In ems. A longer word may be broken, if there is no room.
+_WHOLE_WORD = 6.5
+_WIDE_LETTER = re.compile("[A-Zmw]")
 #: With more rows than this, they go without rules, which would add half to their bytes.
 _RULED_ROWS = 60
 
 
 def table(block: Table) -> str:
     rows = [[str(cell) for cell in row] for row in block.rows]
-    columns = zip(block.head, *rows, strict=True)
-    words = [max(map(len, " ".join(column).split()), default=0) for column in columns]
-    letters = sum(min(length, _WHOLE_WORD) for length in words)
-    for size, padding in _SIZES:
-        if letters * size * _LETTER + 2 * padding * len(words) <= style.NARROWEST:
-            break
-    else:
+    if not (fit := _fit(list(zip(block.head, *rows, strict=True)))):
         return _records(block.head, rows)
+    size, padding, folds = fit
     right = block.right.split()
     looks = [
-        " align=right" * (title in right) + f' style="{style.BREAKABLE}"' * (length > _WHOLE_WORD)
-        for title, length in zip(block.head, words, strict=True)
+        " align=right" * (title in right) + fold
+        for title, fold in zip(block.head, folds, strict=True)
     ]
 
     def cells(tag: str, row: Sequence[str], looks: Sequence[str]) -> str:
@@ -46,6 +43,28 @@ def table(block: Table) -> str:
             "</table>",
         ]
     )
+
+
+def _fit(columns: Sequence[Sequence[str]]) -> tuple[int, int, list[str]] | None:
+    """A font size, a padding, and for each column the attribute that says how it folds."""
+    roomy, tight = [], []
+    for column in columns:
+        word = _ems(max(" ".join(column).split(), key=len, default=""))
+        cell = max(column, key=len)
+        roomy.append((_ems(cell), " nowrap") if len(cell) <= _SHORT_CELL else (word, ""))
+        breakable = (_WHOLE_WORD, f' style="{style.BREAKABLE}"')
+        tight.append(breakable if word > _WHOLE_WORD else (word, ""))
+    for plan, sizes in ((roomy, _SIZES[:3]), (tight, _SIZES)):
+        ems = sum(width for width, _ in plan)
+        for size, padding in sizes:
+            if ems * size + 2 * padding * len(plan) <= style.NARROWEST:
+                return size, padding, [fold for _, fold in plan]
+    return None
+
+
+def _ems(text: str) -> float:
+    """Its width, on the wide side."""
+    return 0.62 * len(text) + 0.35 * len(_WIDE_LETTER.findall(text))
 
 
 def _records(head: Sequence[str], rows: list[list[str]]) -> str:

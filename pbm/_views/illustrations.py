@@ -6,6 +6,8 @@ from pbm._views.blocks import Block, Picture, Verbatim
 from pbm._views.layout import heading_of
 from pbm.boards import Game, View
 
+#: As in the examples of the help.
+_PLAYERS = ("alice", "bob", "carol", "dave")
 _BEFORE_A_CHUNK = re.compile(r"(?<=\n\n)(?=\S)")
 
 
@@ -33,4 +35,4 @@ def svg_of(game: type[Game], number: int) -> str | None:
     moves = list(illustration.moves)
     while moves:
         position.play({side: position.check(side, moves.pop(0)) for side in position.to_move()})
-    return position.picture(View(small=True))
+    return position.picture(View(dict(zip(position.sides, _PLAYERS, strict=False)), small=True))

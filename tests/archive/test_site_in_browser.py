@@ -1,29 +1,24 @@
 """The site in a real Chromium, opened from its folder."""
 
-import os
-import shutil
 from urllib.parse import unquote
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from pbm._records.position import replay
 from tests.records.samples import SEEDS, read
+from tests.support.browser import chromium
 from tests.support.cli import pbm
 from tests.support.club import Club
 from tests.support.season import HOSTILE, play_a_season
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 WIDE = next(path for path in SEEDS if path.name == "octago-whole-game.pbm")
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[*QUIET, "--disable-quic"])
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pbm._tournaments import tournaments
-from pbm.boards._registry import find_game, games
+from pbm.boards._registry import find_game
 from pbm.commands._mail.table import VERBS
 from tests.support.club import password_of
 from tests.support.games import play, play_at_random
@@ -14,6 +14,7 @@ from tests.support.pages import PaintingClub, page_of
 
 #: As long as a userid may be, in the widest letters.
 WIDE = ("Wwwwwwwwwmmmmmmmmmm1", "Wwwwwwwwwmmmmmmmmmm2")
+GAMES = ("octex", "octago", "octilite", "octrix")
 WORDS = f"Well played! <b>See</b> https://example.org/{'long' * 30}\n\nGrüße 🙂 {'and so on ' * 30}"
 
 
@@ -32,7 +33,7 @@ def every_kind(folder):
 def _scenes(club):
     yield from _boards(club)
     yield from _talk(club)
-    for topic in ["", "tutorial", "commands", "options", "clocks", "ratings", *games(), *VERBS]:
+    for topic in ["", "tutorial replies", "commands options", "move queue set", *GAMES]:
         yield f"help {topic}".strip(), club.mail("alice", f"help {topic}")
     with club.db.transaction():
         tournaments.create(club.home, "spring", find_game("octex"), {}, 1)
@@ -49,7 +50,7 @@ def _boards(club):
         ("octex", ["alice", "bob"], 14),
         ("octi", ["alice", WIDE[0]], 12),
         ("octrix", ["alice", "bob", *WIDE], 5),
-        ("octago", ["alice", "bob", *WIDE, "-buds=5"], 70),
+        ("octago", ["alice", "bob", *WIDE, "-buds=5"], 50),
     ):
         post = club.mail("alice", f"{game} challenge {' '.join(players)}", "Good luck!")
         yield f"{game} first", post.all_to(players[1])
