@@ -16,6 +16,7 @@ from pbm.commands._mail.words import (
     is_courtesy,
     is_ordinary,
     is_senders_own,
+    may_be_a_remark,
     unaccented,
     words_in,
 )
@@ -71,7 +72,11 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
     said = _yes_or_no(clauses)
     if said in (Said.NO, Said.STOP) or (said is Said.YES and proposed):
         return said
-    return _name_in(mail, clauses) or said
+    name = _name_in(mail, clauses)
+    if name and may_be_a_remark(name.text):  # "Gotcha", or "I am delighted"
+        own = is_senders_own(name.text, mail.sender_name, mail.sender)
+        return Name(name.text, name.sure and own)
+    return name or said
 
 
 def chosen_name(text: str) -> Name | None:

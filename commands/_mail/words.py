@@ -10,6 +10,9 @@ from pbm._text import plain
 from pbm.boards._registry import find_game
 
 _WORD = re.compile(r"\w+(?:['.@+-]\w+)*")
+_INFLECTED = re.compile(
+    "[a-z]{3,}(?:ed|ing|ful|less|ous|ish|ese|ive|[ai]ble|[ts]ion|ment|ness|[ltes]ly|[ai]stic|stood)"
+)
 #: Letters that Unicode does not take apart into a plain one and an accent.
 _LIGATURES = str.maketrans("øłđØŁĐ\N{LATIN SMALL LETTER DOTLESS I}", "oldOLDi") | str.maketrans(
     {"ß": "ss", "æ": "ae", "Æ": "Ae"}
@@ -46,6 +49,11 @@ def is_courtesy(word: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     return is_courtesy(word) or is_a(word, "no", "stop", "everyday", "playing", "joining")
+
+
+def may_be_a_remark(word: str) -> bool:
+    """No list has every word, so the endings of English adjectives and participles count too."""
+    return is_a(word, "remark") or bool(_INFLECTED.fullmatch(word.lower()))
 
 
 def is_senders_own(word: str, display_name: str, address: str) -> bool:

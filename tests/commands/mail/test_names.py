@@ -43,6 +43,7 @@ MEANT = {
     "Zoë": "Zoë",
 }
 NOT_MEANT = [
+    *["Nevermind", "Acknowledged", "Gotcha", "I am British", "Undo", "Amazing!", "Understood"],
     *["", "?", "👍", "Thanks", "Thanks!", "thank you", "Cool", "Hmm", "What?", "Why", "Later"],
     *["Danke", "Interesting", "Octex", "password", "test", "Maybe later", "Who is this?"],
     *["Hi Alice", "Thanks, Ali!", "Ali,\n\nthanks for asking", "Tom?", "Tom or Tim", "Not Tom"],
@@ -97,6 +98,7 @@ def test_answers_to_a_proposed_name(text, said):
 
 def test_an_ordinary_word_is_a_name_if_it_is_the_senders():
     assert read("Will", sender_name="Will Turner") == Name("Will", sure=True)
+    assert read("Alfred", sender_name="Alfred Turner") == Name("Alfred", sure=True)
     assert read("Will") == Said.UNCLEAR
     assert read("call me Happy Jack") != Name("Jack", sure=True)
     assert read("call me Lost") == Name("Lost", sure=False)
