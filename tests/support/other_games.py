@@ -112,3 +112,26 @@ class Prose(Toy):
 
     def diagram(self, view):
         return f"Played: {' | '.join(self.played)}."
+
+
+class Corridor(Toy):
+    """Six steps in turn. The first two go left or right, and the rest can only go ahead."""
+
+    name = "corridor"
+    title = "Corridor"
+
+    def __init__(self, players=2, options=None, rules=None):
+        super().__init__(players, options, rules)
+        self.steps = 0
+
+    def to_move(self):
+        return (self.sides[self.steps % 2],) if self.steps < 6 else ()
+
+    def legal_moves(self, side):
+        return iter(["left", "right"] if self.steps < 2 else ["ahead"])
+
+    def play(self, moves):
+        self.steps += 1
+
+    def ranks(self):
+        return dict.fromkeys(self.sides, 1)
