@@ -14,12 +14,17 @@ from pbm._mail.outbound.tokens import ACCOUNT_DAYS, Token
 from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
 
-_OUR_SUBJECT = re.compile(r"\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
+_OUR_SUBJECT = re.compile(r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
 
 
 def is_our_subject(subject: str) -> bool:
     """In "Away until Monday (was: Octex Board 101)", ours has been replaced."""
     return bool(_OUR_SUBJECT.search(subject.lower().partition("(was:")[0]))
+
+
+def starts_as_our_subject(subject: str) -> bool:
+    """Unlike "Away until Monday (was: Octex Board 101)"."""
+    return bool(_OUR_SUBJECT.match(subject))
 
 
 @dataclass

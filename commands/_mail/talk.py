@@ -21,7 +21,7 @@ from pbm._views import boards
 from pbm._views.blocks import Picture, buttons, paragraphs
 from pbm._views.matches import Viewer, match_views
 from pbm.commands._mail import chat, comments, spotting
-from pbm.commands._mail.reply import Reply, is_our_subject
+from pbm.commands._mail.reply import Reply, is_our_subject, starts_as_our_subject
 from pbm.commands._mail.spotting import Legal, Spot, Unplayable
 
 #: How often in a row one player's words are taken as chat, with no move or "chat" line between.
@@ -151,7 +151,7 @@ def _doubt(reply: Reply, words: str) -> str:
         return 'They start like a private note. To keep one, write "note" alone on the first line.'
     if mail.below_quote:
         return "They stand below the quote, where a mail system may have added them."
-    if not (mail.prefixed or is_our_subject(mail.subject)):
+    if not (mail.prefixed or starts_as_our_subject(mail.subject)):
         return "Your mail has a Subject of its own, as an automatic answer would."
     if isinstance(reply.memo, Conversation):
         return _doubt_of_message(reply, reply.memo, words)

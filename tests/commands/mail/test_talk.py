@@ -174,8 +174,10 @@ def test_words_below_the_quote_or_under_a_new_subject_wait_for_chat(club, board)
     body = f"> {board.text.splitlines()[0]}\n\nHave fun"
     post = club.mail("alice", f"Re: {board.subject}", body, In_Reply_To=board.message_id)
     assert "Have fun" in club.reply(asked(post, "below the quote"), "chat").to("bob").text
-    post = club.mail("alice", "Away until Monday", "I am away.", In_Reply_To=board.message_id)
-    asked(post, "Subject of its own")
+    for subject in ("Away until Monday", f"Away until Monday (was: {board.subject})"):
+        post = club.mail("alice", subject, "I am away.", In_Reply_To=board.message_id)
+        asked(post, "Subject of its own")
+    assert club.mail("alice", board.subject, "No prefix", In_Reply_To=board.message_id).to("bob")
 
 
 @pytest.mark.parametrize(
