@@ -102,8 +102,8 @@ def set_preference(call: Call) -> None:
 
     These are "on" or "off":
 
-      pictures    a picture beside the diagram in board mails
-      html        an HTML part, which keeps diagrams straight on a phone
+      pictures    pictures in board mails and in help
+      html        an HTML part, which fits a phone and has buttons
       broadcasts  other players' broadcasts
       challenges  challenges from other players
       forced      play a move for me when it is the only one
