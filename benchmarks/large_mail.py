@@ -1,4 +1,4 @@
-"""Peak memory, with the reading process, while many large mails arrive at once. Linux only.
+"""The daemon's peak memory while many large mails arrive at once. Linux only.
 
 Each mail is a command with a large attachment, on its own connection. A sender that is told to
 try later does so, as a mail server would, until the daemon has taken and answered every mail.
@@ -6,7 +6,6 @@ try later does so, as a mail server would, until the daemon has taken and answer
 
 import argparse
 import re
-import resource
 import smtplib
 import subprocess
 import sys
@@ -95,10 +94,8 @@ def measure(home: Path, mails: int, last_part: bytes) -> float:
     finally:
         daemon.terminate()
         daemon.wait()
-    # The process that reads a large mail is no larger than the largest of all that have ended.
-    peak += resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     print(f"{mails} mails were taken in {seconds:.1f} s, and put off {put_off} times on the way.")
-    print(f"Peak memory: at most {peak:.0f} MiB, from {idle:.0f} idle. The goal is {GOAL_MIB}.")
+    print(f"Peak memory: {peak:.0f} MiB, from {idle:.0f} MiB idle. The goal is {GOAL_MIB} MiB.")
     return peak
 
 

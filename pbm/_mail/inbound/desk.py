@@ -19,14 +19,13 @@ from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
 from pbm._mail.inbound.request import Request
 from pbm._runtime.pacing import Pacer
-from pbm._runtime.worker import Worker
 
 log = logging.getLogger("pbm")
 
 #: However it is made, a mail below this size is read in a few hundredths of a second.
 _SMALL_MAIL = 8 * 1024
+#: These have a thread of their own, so that no ordinary reply waits behind one.
 _LARGE_MAIL = 1024 * 1024
-_READING_SECONDS = 120
 
 
 class Commands(Protocol):
@@ -45,7 +44,7 @@ class Desk:
         # One at a time, which bounds the memory that hashes and large mails take.
         self._hashing = ThreadPoolExecutor(1, "hashing")
         self._reading = ThreadPoolExecutor(1, "reading")
-        self._reading_large = asyncio.Lock()
+        self._reading_large = ThreadPoolExecutor(1, "reading large")
         self._pacer = Pacer()
 
     async def receive(
@@ -86,15 +85,8 @@ class Desk:
     async def _read(self, read: Callable[[], Mail], size: int) -> Mail:
         if size < _SMALL_MAIL:
             return read()
-        if size < _LARGE_MAIL:
-            return await asyncio.get_running_loop().run_in_executor(self._reading, read)
-        # In a thread, each pass over megabytes would hold the interpreter's lock, and so the loop.
-        async with self._reading_large:
-            worker = Worker()
-            try:
-                return await worker.call(_READING_SECONDS, read)
-            finally:
-                await worker.stop()
+        thread = self._reading if size < _LARGE_MAIL else self._reading_large
+        return await asyncio.get_running_loop().run_in_executor(thread, read)
 
     def _slow_work(self, mail: Mail) -> Iterator[Callable[[], object]]:
         try:

@@ -103,9 +103,7 @@ def test_a_desk_leaves_the_connection_as_it_is(folder):
         assert not statements
 
 
-def test_only_a_small_mail_is_read_on_the_loop_and_a_large_one_in_another_process(
-    folder, monkeypatch
-):
+def test_only_a_small_mail_is_read_on_the_loop(folder, monkeypatch):
     threads, real = [], read.parse
     monkeypatch.setattr(
         read, "parse", lambda raw: threads.append(threading.current_thread().name) or real(raw)
@@ -114,4 +112,4 @@ def test_only_a_small_mail_is_read_on_the_loop_and_a_large_one_in_another_proces
         for lines in (1, 200, 20_000):
             raw = mail(ALICE, "help", f"> {'x' * 60}\n" * lines)
             assert asyncio.run(desk.Desk(home, answering).receive(raw)).summary == "answered"
-    assert threads == ["MainThread", "reading_0"]
+    assert threads == ["MainThread", "reading_0", "reading large_0"]
