@@ -21,7 +21,7 @@ from tests.support.club import Post, address_of, password_of
 from tests.support.moderator import Moderator
 
 #: These would end the game, and so its secrets, or shut bob out of it.
-LEFT_OUT = ("resign", "signoff", "change", "block", "set", "vacation", "unsubscribe")
+LEFT_OUT = ("resign", "decline", "signoff", "change", "block", "set", "vacation", "unsubscribe")
 
 
 class Deal(Random):
@@ -58,6 +58,7 @@ class World:
         """Up to bob's turn, with carol watching."""
         self.mail("carol", "subscribe all $ME").assert_accepted()
         self.mail("bob", "challenge alice bob -publiccomments").assert_accepted()
+        self.club.home.dice = Random(0)  # any further board is dealt alike on both servers
         if self.game == "subhunt":
             self.mail("alice", f"move 101 $ME {self.secret}").assert_accepted()
             self.ask_moderator()
