@@ -37,7 +37,7 @@ def test_it_goes_only_to_the_players_own_addresses(make_club):
         post = club.mail("bob", "waiting alice")
         assert "my plan" in post.to("alice").text and "my plan" not in post.to("bob").text
     club.mail("bob", "waiting alice").assert_refused("has been sent that today")
-    club.mail("nobody", "waiting").assert_refused("Your address has no account")
+    assert club.mail("nobody", "waiting").only.subject == "PBM Welcome"
 
 
 def test_one_reply_moves_in_many_games_and_one_mail_answers(club, mail):
