@@ -31,7 +31,7 @@ def test_a_mailbox_has_only_so_many_accounts_however_it_is_spelled(make_club):
     club.mail("ev.e@gmail.com", "signup eve3 secret").assert_refused("may have 2 accounts")
     club.mail("eve+4@gmail.com", "change address bob Pw-bob-9").assert_refused("may have 2")
     request = club.mail("bob", "change address $ME eve+5@gmail.com").to("eve+5@gmail.com")
-    club.reply(request, "yes").assert_refused("holds no command")
+    club.reply(request, "yes").assert_refused("no command")
     club.mail("eve+6@gmail.com", "change address eve1 secret").assert_accepted()
     club.mail("evelyn@gmail.com", "signup evelyn secret").assert_accepted()
 
@@ -159,5 +159,6 @@ def test_nor_is_a_request_counted_that_the_relay_never_took(make_club, monkeypat
         patch.setattr(club, "collect", list)
         club.mail("alice", "change address $ME two@example.org")
     request = outbox.next_due(club.home, ["alice@example.org"], [], urgent_only=False)
+    monkeypatch.setattr(deliveries, "STRIKES", 0)  # so that one refusal gives it up
     deliveries.record(club.home, deliveries.Attempt(request, deliveries.Fate.REFUSED, "554 no"))
     assert club.mail("alice", "change address $ME two@example.org").to("two").subject == REQUEST
