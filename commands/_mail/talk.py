@@ -53,6 +53,11 @@ def talk(reply: Reply) -> None:
         return
     if not words:
         raise Refusal("Your reply has no new text. Write your move or your words at its top.")
+    if reply.match and reply.seat.due and not (reply.memo or _has_readers(reply)):
+        raise Refusal(
+            "That is no move, and the house reads no mail. It is still your turn: reply with a "
+            'move alone on the first line. "moves" lists them, and "rules" explains them.'
+        )
     if not _is_within_ration(reply, words):
         return
     if isinstance(reply.memo, Question) and reply.memo.move and reply.is_current:
@@ -89,6 +94,11 @@ def chat_below(reply: Reply) -> None:
 def drop_question(reply: Reply) -> None:
     memos.settle(reply.home, reply.user, reply.board.id)
     _show_board(reply, "Nothing was played, and nothing was passed on.")
+
+
+def _has_readers(reply: Reply) -> bool:
+    people = sum(seat.is_person for seat in reply.board.seats)
+    return people > 1 or reply.board.setup.has("publiccomments")
 
 
 def _may_hold_password(name: str, text: str) -> bool:

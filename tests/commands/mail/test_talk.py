@@ -122,6 +122,12 @@ def test_a_command_with_words_after_it_is_not_guessed(club, board):
     assert moves(club) == []
 
 
+def test_words_for_the_house_are_not_said_to_be_passed_on(club):
+    board = club.mail("alice", "octex challenge alice house").to("alice")
+    club.reply(board, "How do I move?").assert_refused("the house reads no mail")
+    asked(club.reply(board, "c3x/ then"), "Did you mean c3x/?")
+
+
 def test_no_drops_a_question(club, board):
     question = club.reply(board, "Maybe c3x/").only
     assert "Nothing was played" in club.reply(question, "No").only.text
