@@ -168,7 +168,7 @@ class Game(ABC):
         """The name of the group that a canonical move's button is in, or "", and its label."""
         return "", move
 
-    def choices(self, side: str, begun: str = "") -> Sequence[Choice]:
+    def tap_choices(self, side: str, begun: str = "") -> Sequence[Choice]:
         """What a side to move can tap next. `begun` is "", or the text of a choice from here."""
         return ()
 

@@ -98,9 +98,12 @@ class _Watch:
         }
         if side and side in game.to_move():
             look["legal_moves()"] = list(islice(game.legal_moves(side), _MOST_LISTED))
-            first = game.choices(side)
-            look["choices()"] = [first, *(game.choices(side, choice.text) for choice in first)]
-            look["choices()"] = _some_choices(game, side)
+            first = game.tap_choices(side)
+            look["tap_choices()"] = [
+                first,
+                *(game.tap_choices(side, choice.text) for choice in first),
+            ]
+            look["tap_choices()"] = _some_choices(game, side)
             look["check()"] = [_answer(game, side, text) for text in self._texts]
         return look
 
@@ -126,8 +129,8 @@ class _Watch:
 
 def _some_choices(game: SecretGame, side: str) -> list[Choice]:
     """The first taps, and those that follow a few of them."""
-    first = list(game.choices(side))
-    return first + [choice for tap in first[:4] for choice in game.choices(side, tap.text)]
+    first = list(game.tap_choices(side))
+    return first + [choice for tap in first[:4] for choice in game.tap_choices(side, tap.text)]
 
 
 def _answer(game: SecretGame, side: str, text: str) -> object:

@@ -1,4 +1,4 @@
-"""The conformance checks of `Game.choices`."""
+"""The conformance checks of `Game.tap_choices`."""
 
 import heapq
 from collections.abc import Sequence
@@ -17,14 +17,14 @@ _MOST_OPENED = 5000
 
 def check_taps(game: Game, side: str, moves: Sequence[str], view: View, rng: Random) -> None:
     """Random taps must end in legal moves, and each of `moves` must be within reach."""
-    if not game.choices(side):
+    if not game.tap_choices(side):
         return
     taps = _Taps(game, side, view)
     for _ in range(_WALKS):
         taps.walk(rng)
     for move in moves:
         if not taps.reach(move):
-            raise AssertionError(f"choices() must lead to each listed move, such as {move!a}")
+            raise AssertionError(f"tap_choices() must lead to each listed move, such as {move!a}")
 
 
 class _Taps:
@@ -41,7 +41,7 @@ class _Taps:
                     raise AssertionError(f"the choice {choice.text!a} must lead on to a whole move")
                 return
             choice = rng.choice(further)
-        raise AssertionError(f"choices() must come to an end within {_MOST_TAPS} taps")
+        raise AssertionError(f"tap_choices() must come to an end within {_MOST_TAPS} taps")
 
     def reach(self, move: str) -> bool:
         """Choices that are spelled like the start of the move are opened first."""
@@ -59,7 +59,7 @@ class _Taps:
 
     def _after(self, begun: str) -> Sequence[Choice]:
         if begun not in self._known:
-            self._known[begun] = found = self._game.choices(self._side, begun)
+            self._known[begun] = found = self._game.tap_choices(self._side, begun)
             for choice in found:
                 if fault := self._fault_in(
                     choice, [other for other in found if other is not choice]

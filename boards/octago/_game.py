@@ -68,7 +68,7 @@ class Octago(Game):
             for _, place in self._position.legal_places():
                 yield place.name
 
-    def choices(self, side: str, begun: str = "") -> list[Choice]:
+    def tap_choices(self, side: str, begun: str = "") -> list[Choice]:
         return choices(self._position, begun)
 
     def roll(self, rng: Random) -> str:

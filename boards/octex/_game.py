@@ -69,7 +69,7 @@ class Octex(Game):
         names = (grid.names[spot] for spot in grid.centre_first if open_spots >> spot & 1)
         return (name + tile for name in names for tile in _SLASH_FIRST)
 
-    def choices(self, side: str, begun: str = "") -> list[Choice]:
+    def tap_choices(self, side: str, begun: str = "") -> list[Choice]:
         return choices(self._board, begun)
 
     def ranks(self) -> dict[str, int]:

@@ -74,7 +74,7 @@ class _OctiGame(Game):
     def legal_moves(self, side: str) -> Iterator[str]:
         return legal_moves(self._position) if side in self.to_move() else iter(())
 
-    def choices(self, side: str, begun: str = "") -> list[Choice]:
+    def tap_choices(self, side: str, begun: str = "") -> list[Choice]:
         return list(Taps(self._position).after(begun))
 
     def ranks(self) -> dict[str, int]:

@@ -85,7 +85,7 @@ class Octrix(Game):
     def legal_moves(self, side: str) -> Iterator[str]:
         return (NAMES[card] for card in self._hand(side))
 
-    def choices(self, side: str, begun: str = "") -> list[Choice]:
+    def tap_choices(self, side: str, begun: str = "") -> list[Choice]:
         return [
             Choice(NAMES[card], NAMES[card], card_area(self._match, side, card), whole=True)
             for card in (() if begun else self._hand(side))

@@ -21,7 +21,7 @@ from tests.support.paths import ROOT
 
 
 def finished_moves(game, side, begun=""):
-    for choice in game.choices(side, begun):
+    for choice in game.tap_choices(side, begun):
         if choice.whole:
             yield choice.text
         yield from finished_moves(game, side, choice.text)
@@ -54,7 +54,7 @@ def octi(own, enemy, **options):
 def tap(game, *labels):
     choice = None
     for label in labels:
-        offered = game.choices("O", choice.text if choice else "")
+        offered = game.tap_choices("O", choice.text if choice else "")
         (choice,) = [each for each in offered if each.label == label]
     return choice
 
@@ -79,7 +79,7 @@ def test_a_first_tap_lies_on_what_the_picture_calls_it(kind, written):
     for side in positions(game, 24):
         svg = ElementTree.fromstring(game.picture(View()))
         texts = [(e.text, float(e.get("x")), float(e.get("y"))) for e in svg.findall("{*}text")]
-        for choice in game.choices(side):
+        for choice in game.tap_choices(side):
             under = {text for text, x, y in texts if choice.area.holds(x, y)}
             assert under & written(choice.text), choice
 
@@ -105,7 +105,7 @@ def test_an_octi_pod_comes_home_only_if_its_whole_stack_leaves():
     assert not tap(game, *loop).whole
     assert tap(game, *loop, "Also move the pod with e", "Step to 54").whole
     stuck = octi({55: ["acf", ""]}, ring)
-    assert "Jump to 55" not in [each.label for each in stuck.choices("O", "55acf-57-77")]
+    assert "Jump to 55" not in [each.label for each in stuck.tap_choices("O", "55acf-57-77")]
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -147,7 +147,7 @@ def test_an_octi_position_with_millions_of_moves_has_few_choices():
     game = position_after(record.setup, record.events).game
     (side,) = game.to_move()
     longest = max(islice(game.legal_moves(side), 20_000), key=len)
-    assert longest.count("-") > 5 and len(game.choices(side)) < 12
+    assert longest.count("-") > 5 and len(game.tap_choices(side)) < 12
     check_taps(game, side, [longest], View(), Random(1))
 
 
@@ -165,8 +165,8 @@ def test_an_octi_position_with_millions_of_moves_has_few_choices():
 )
 def test_the_checks_catch_a_fault(spoil, rule):
     class Spoilt(Octex):
-        def choices(self, side, begun=""):
-            found = super().choices(side, begun)
+        def tap_choices(self, side, begun=""):
+            found = super().tap_choices(side, begun)
             return [bad for each in found for bad in spoil(each)]
 
     with pytest.raises(AssertionError, match=rule):
@@ -175,8 +175,8 @@ def test_the_checks_catch_a_fault(spoil, rule):
 
 def test_the_conformance_suite_checks_taps():
     class Spoilt(Octex):
-        def choices(self, side, begun=""):
-            return super().choices(side, begun)[1:]
+        def tap_choices(self, side, begun=""):
+            return super().tap_choices(side, begun)[1:]
 
     with pytest.raises(AssertionError, match="lead to each listed move"):
         check_game(Spoilt)
