@@ -60,10 +60,8 @@ class _Taps:
     def _after(self, begun: str) -> Sequence[Choice]:
         if begun not in self._known:
             self._known[begun] = found = self._game.tap_choices(self._side, begun)
-            for choice in found:
-                if fault := self._fault_in(
-                    choice, [other for other in found if other is not choice]
-                ):
+            for at, choice in enumerate(found):
+                if fault := self._fault_in(choice, [*found[:at], *found[at + 1 :]]):
                     raise AssertionError(f"the choice {choice.text!a} after {begun!a} must {fault}")
         return self._known[begun]
 

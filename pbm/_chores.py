@@ -3,8 +3,10 @@
 import asyncio
 from functools import partial
 
+from pbm._accounts import addresses
 from pbm._home import Home
 from pbm._mail import expiry, flow
+from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import broadcasts, digests
 from pbm._matches import game_time, timeouts
 from pbm._runtime.pacing import Pacer
@@ -21,8 +23,9 @@ async def do_chores(home: Home) -> None:
 
 def tick(home: Home) -> bool:
     """Run the clocks, and write digests and broadcasts. True if there is more to do at once."""
+    unheard = {user for mail in all_parked(home) for user in addresses.owners(home, mail.sender)}
     return (
-        timeouts.tick(home, flow.open_at(home))
+        timeouts.tick(home, flow.open_at(home), unheard)
         or digests.send_due(home)
         or broadcasts.carry_on(home)
     )

@@ -1,6 +1,7 @@
 """A tick: game time moves on, vacations end, reminders go out and late players forfeit."""
 
 import logging
+from collections.abc import Collection
 
 from pbm._accounts import users
 from pbm._errors import TryLater, where_raised
@@ -19,9 +20,10 @@ log = logging.getLogger("pbm")
 _ALARMS_AT_ONCE = 200  # so that one tick never holds up the mail for long
 
 
-def tick(home: Home, open_at: float | None) -> bool:
+def tick(home: Home, open_at: float | None, unheard: Collection[int]) -> bool:
     """Run the clocks up to the last moment at which mail was known to flow, or with None, not.
 
+    The `unheard` users have written something that the server failed to handle, perhaps a move.
     True if there is more to do straight away.
     """
     with home.db.transaction():
@@ -30,9 +32,10 @@ def tick(home: Home, open_at: float | None) -> bool:
             return False
         vacations.end_those_due(home)
     ringing = queries.with_alarms(home, clocks.game_time(home), _ALARMS_AT_ONCE)
+    held = {match.id for user_id in unheard for match in queries.waiting_on(home, user_id)}
     for match_id in dict.fromkeys(ringing):
         try:
-            _perform(home, match_id, CheckClocks())
+            _perform(home, match_id, _Snooze() if match_id in held else CheckClocks())
         except TryLater:
             raise
         except Exception as error:  # one broken game must not stop the other clocks
@@ -113,7 +116,7 @@ def _forfeit(change: Change, late: list[Seat]) -> None:
 
 
 class _Snooze(Action):
-    """For a broken game. Nobody can move in it, so a forfeit will need a new warning."""
+    """For a game in which a fault may be stopping moves. A forfeit will need a new warning."""
 
     touches_play = False
 

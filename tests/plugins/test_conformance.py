@@ -79,7 +79,7 @@ BREACHES = [
     (Hands, {"news": seeing_all(Hands, "news")}, "news() must not show"),
     (Subhunt, {"news": news_with_a_tip}, "news() must be the same for N in a guess()"),
     (Subhunt, {"legal_moves": moves_with_hits_first}, "legal_moves() must not show N"),
-    (Subhunt, {"choices": taps_with_hits_first}, "tap_choices() must not show N"),
+    (Subhunt, {"tap_choices": taps_with_hits_first}, "tap_choices() must not show N"),
     (Hands, {"check": check_that_names_the_holder}, "check() must not show"),
     (Subhunt, {"mask": lambda game, side, move, view: move}, "mask() must hide"),
     (Hands, {"mask": lambda game, side, move, view: move}, "mask() must hide"),

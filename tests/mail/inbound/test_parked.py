@@ -8,6 +8,23 @@ from pbm._text import DAY
 from tests.support.club import password_of
 
 
+def test_nobody_forfeits_while_their_move_is_parked(club, monkeypatch):
+    club.mail("alice", "octex challenge alice bob -forfeittime=3")
+    raw = club.write("alice", "octex move 101 $ME e5x/")
+    with monkeypatch.context() as patch:
+        patch.setattr(perform, "settle", None)
+        for _ in range(2):
+            with pytest.raises(TryLater, match="internal error"):
+                club.deliver(raw)
+        club.deliver(raw)
+    assert not club.wait(6) and club.match().state == "playing"
+    parked.all_parked(club.home)[0].drop()
+    assert club.wait(0.5).to("alice").subject.startswith("Nag:")
+    assert club.match().state == "playing"
+    club.wait(1)
+    assert club.match().state == "over"
+
+
 def test_a_mail_that_keeps_raising_is_parked_privately_and_expires(club, monkeypatch, caplog):
     caplog.set_level("INFO")
 
