@@ -8,7 +8,7 @@ import click
 
 from pbm._errors import Refusal
 from pbm._records.model import Record
-from pbm._records.position import replay as positions
+from pbm._records.replaying import replay as positions
 from pbm._records.setup import game_named
 from pbm._records.summary import summary
 from pbm._records.text import read_records

@@ -22,7 +22,8 @@ from pbm._matches.perform import perform
 from pbm._matches.summary import Summary
 from pbm._matches.upkeep import Adopt
 from pbm._records.model import SERVER, Event, Record
-from pbm._records.position import Position, replay
+from pbm._records.position import Position
+from pbm._records.replaying import replay
 from pbm._views.story import author
 from pbm.boards._secrets import house_can_play
 

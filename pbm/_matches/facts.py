@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from pbm._records.position import Step
+from pbm._records.steps import Step
 
 
 @dataclass(frozen=True)

@@ -3,54 +3,22 @@
 import copy
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple, Self, cast
 
 from pbm._errors import Refusal
-from pbm._records.model import SERVER, Act, Event, Outcome, Record, RecordError
-from pbm._records.options import number_text
+from pbm._records.model import SERVER, Act, Event
 from pbm._records.sealing import PUBLIC, REFEREE, KeptSecret, SealedGame
 from pbm._records.setup import Setup
+from pbm._records.standing import Ending, Standing
+from pbm._records.steps import Step, turn_as_seen
 from pbm._text import counted, listed
-from pbm.boards import CHANCE, Game, IllegalMove, SecretGame, View
+from pbm.boards import CHANCE, Game, View
 
 _LEAVING = {Act.RESIGN: "resigned", Act.FORFEIT: "ran out of time"}
 _ENDINGS = {*_LEAVING, Act.DECLINE, Act.DRAW, Act.RULE, Act.CANCEL}
 _CHECKPOINT_STEPS = 32
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    """One thing that happened: a whole turn, a chance event, or an act such as a swap."""
-
-    events: tuple[Event, ...]
-    news: tuple[str, ...]
-    #: In a game with secrets, this step as each viewer sees it.
-    _versions: Mapping[str, "Step"] = field(default_factory=dict, compare=False, repr=False)
-
-    def seen_by(self, viewer: str) -> "Step":
-        return self._versions.get(viewer, self)
-
-    @property
-    def is_turn(self) -> bool:
-        return self.events[0].side not in (SERVER, CHANCE)
-
-    @property
-    def act(self) -> Act | None:
-        return self.events[0].act
-
-    @property
-    def is_only_a_note(self) -> bool:
-        """A take-back or a replacement, whose effect is already in place."""
-        return self.act in (Act.UNDO, Act.REPLACE)
-
-
-@dataclass
-class _Ending:
-    """An end that the game itself knows nothing of. No ranks means no result."""
-
-    ranks: Mapping[str, int] = field(default_factory=dict)
 
 
 class _Checkpoint(NamedTuple):
@@ -71,28 +39,22 @@ class _Visit(NamedTuple):
     players: tuple[str, ...]
 
 
-class Position:
+class Position(Standing):
     """It knows all. `seen_by` gives what a side or the public knows of it."""
 
     viewer = REFEREE
 
     def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-        #: By seat. A replacement changes this list; a swap changes only who plays which side.
-        self.players = list(setup.players)
+        super().__init__(setup)
         self.event_count = 0
         self.take_backs = 0
         #: Covers the whole history, take-backs included, but not talk.
         self.digest = hashlib.sha256(
             repr((setup.game.name, setup.players, setup.option_words)).encode()
         ).digest()
-        self.game = self.setup.start()
         #: What still stands after take-backs.
         self.steps: list[Step] = []
         self.turn = 1
-        self.swapped = False
-        self._laid: dict[str, Event] = {}
-        self._ending: _Ending | None = None
         self._checkpoints: tuple[_Checkpoint, ...] = ()
         #: For each turn, from the first.
         self._visits: list[_Visit] = []
@@ -117,20 +79,7 @@ class Position:
 
     def seen_by(self, viewer: str) -> "Position":
         """As a side, PUBLIC or REFEREE knows it now. Without secrets, that is the position."""
-        return self if viewer == REFEREE or not self.has_secrets else _Sealed(self, viewer)
-
-    @property
-    def has_secrets(self) -> bool:
-        return self.setup.has_secrets and not self.over
-
-    @property
-    def sides(self) -> tuple[str, ...]:
-        """The side that each seat plays."""
-        return self.game.sides[::-1] if self.swapped else self.game.sides
-
-    @property
-    def names(self) -> dict[str, str]:
-        return dict(zip(self.sides, self.players, strict=True))
+        return self if viewer == REFEREE or not self.has_secrets else Sealed(self, viewer)
 
     @property
     def view(self) -> View:
@@ -140,75 +89,6 @@ class Position:
         side = None if viewer in (PUBLIC, REFEREE) else viewer
         verdict = self.verdict if self._ending else ""
         return View(self.names, frozenset(self._laid), side, viewer == REFEREE, verdict)
-
-    @property
-    def to_move(self) -> tuple[str, ...]:
-        if self._ending:
-            return ()
-        return tuple(side for side in self.game.to_move() if side not in self._laid)
-
-    @property
-    def over(self) -> bool:
-        return not self.to_move
-
-    @property
-    def ranks(self) -> Mapping[str, int]:
-        """Each side's place; empty during play, and for a game that ended without a result."""
-        if self._ending:
-            return self._ending.ranks
-        return self.game.ranks() if self.over else {}
-
-    @property
-    def winners(self) -> list[str] | None:
-        """None during play, and empty unless one player or team stands alone at the top."""
-        if not self.over:
-            return None
-        ranks = self.ranks
-        top = [side for side in self.game.sides if ranks.get(side) == 1]
-        return top if set(top) in map(set, self.game.teams()) else []
-
-    @property
-    def outcome(self) -> Outcome:
-        if not self.over:
-            return Outcome.UNFINISHED
-        if not self.ranks:
-            return Outcome.VOID
-        if self.winners:
-            return Outcome.WON
-        return Outcome.LOST if self.setup.is_solo else Outcome.DRAWN
-
-    @property
-    def result(self) -> str:
-        """The outcome as a record spells it: the winning sides, or the value of another."""
-        return " ".join(self.winners or ()) or self.outcome.value
-
-    @property
-    def scores(self) -> dict[str, float]:
-        """By side, once there is a result in a game that keeps scores."""
-        scores = self.game.result_scores(ranks) if (ranks := self.ranks) else {}
-        return {side: scores[side] for side in self.game.sides if side in scores}
-
-    @property
-    def score_text(self) -> str:
-        """The scores as a record spells them."""
-        return " ".join(f"{side}={number_text(score)}" for side, score in self.scores.items())
-
-    @property
-    def verdict(self) -> str:
-        """The result in words, with names and any scores."""
-        scores = ", ".join(f"{self.names[s]} {number_text(n)}" for s, n in self.scores.items())
-        return f"{self._who_won()} ({scores})" if scores else self._who_won()
-
-    def _who_won(self) -> str:
-        names, ranks = self.names, self.ranks
-        if self.outcome is Outcome.LOST:
-            return f"{self.players[0]} lost"
-        if self.winners:
-            return f"{listed(names[side] for side in self.winners)} won"
-        top = [names[side] for side in ranks if ranks[side] == 1]
-        if len(top) < len(ranks):
-            return f"{listed(top)} drew"
-        return "drawn" if ranks else "no result" if self.over else "unfinished"
 
     @property
     def latest(self) -> list[Step]:
@@ -230,12 +110,6 @@ class Position:
             and side in self.to_move
             and not self.has_moved(side)
         )
-
-    def side_named(self, word: str) -> str:
-        for side in self.game.sides:
-            if side.lower() == word.lower():
-                return side
-        raise Refusal(f"The sides in this game are {listed(self.game.sides)}.")
 
     def apply(self, event: Event) -> Event:
         """Check and play an event, and return it in canonical spelling."""
@@ -264,23 +138,12 @@ class Position:
         if not self.to_move:
             events, self._laid = tuple(self._laid.values()), {}
             self.game.play({event.side: event.text for event in events})
-            self._add_step(lambda view: self._turn_as_seen(events, view))
+            self._add_step(lambda view: turn_as_seen(self.game, events, view))
             self.turn += side != CHANCE
             done = len(self.steps)
             if done >= _CHECKPOINT_STEPS * (len(self._checkpoints) + 1):
                 self._checkpoints += (_Checkpoint(done, self.game.copy(), self.turn, self.swapped),)
         return event
-
-    def _turn_as_seen(self, events: tuple[Event, ...], view: View) -> Step:
-        if isinstance(game := self.game, SecretGame):
-            events = tuple(
-                e if view.knows(e.side) else replace(e, text=game.mask(e.side, e.text, view))
-                for e in events
-            )
-        first, *others = events
-        alone = first.side != CHANCE and not others
-        said = [f"{view.name(first.side)} played {first.text}."] * alone
-        return Step(events, (*said, *game.news(view)))
 
     def _add_step(self, as_seen: Callable[[View], Step]) -> None:
         """A game can say how a step looked only straight after it, so every viewer is asked now."""
@@ -305,10 +168,10 @@ class Position:
                 news = [f"{self.names[words[0]]} {_LEAVING[Act(act)]}."]
                 played_on = self._leave(words[0])
             case Act.DECLINE, [word]:
-                words, self._ending = [self.side_named(word)], _Ending()
+                words, self._ending = [self.side_named(word)], Ending()
                 news = [f"{self.names[words[0]]} left before everyone had moved."]
             case Act.CANCEL, []:
-                news, self._ending = ["The game was cancelled."], _Ending()
+                news, self._ending = ["The game was cancelled."], Ending()
             case Act.DRAW, []:
                 news, self._ending = ["The players agreed a draw."], self._won_by(())
             case Act.RULE, _:
@@ -338,29 +201,6 @@ class Position:
     def _refuse_if_over(self) -> None:
         if self.over:
             raise Refusal("The game is already over.")
-
-    def _leave(self, side: str) -> bool:
-        """Whether the game was told, as it is when it can go on without that side."""
-        if side not in self.game.still_in():
-            raise Refusal(f"{self.names[side]} is already out of the game.")
-        if self.setup.is_solo:
-            self._ending = _Ending({side: 2})
-            return False
-        if len(self.game.sides) == 2:
-            self._ending = self._won_by(set(self.game.sides) - {side})
-            return False
-        self.game.leave(side)
-        return True
-
-    def _won_by(self, winners: Iterable[str]) -> _Ending:
-        """The winners' teams come first, then all who are still in, then the rest."""
-        first = {s for team in self.game.teams() if set(team) & set(winners) for s in team}
-        if self.setup.is_solo and not first:
-            raise Refusal("A game for one player cannot be drawn.")
-        still_in = self.game.still_in()
-        tiers = {s: 0 if s in first else 1 if s in still_in else 2 for s in self.game.sides}
-        order = sorted(set(tiers.values()))
-        return _Ending({side: order.index(tier) + 1 for side, tier in tiers.items()})
 
     def _swap(self) -> str:
         first, second = self.game.sides[0], self.game.sides[-1]
@@ -412,7 +252,7 @@ class Position:
                 (self._act if event.side == SERVER else self._move)(event)
 
 
-class _Sealed(Position):
+class Sealed(Position):
     """What one viewer knows of a position with secrets. No move can be tried on it."""
 
     def __init__(self, position: Position, viewer: str) -> None:
@@ -432,46 +272,6 @@ class _Sealed(Position):
 
     def apply(self, event: Event) -> Event:
         raise KeptSecret(self.game.title)
-
-
-def replay(record: Record) -> Iterator[tuple[Event | None, Position]]:
-    """The start, then each event (in canonical spelling) with the position after it.
-
-    One position is changed in place: copy it to keep it. A fault names its line.
-    A masked record gives what the public knew.
-    """
-    if record.masked:
-        yield from _replay_masked(record)
-        return
-    line = record.line
-    try:
-        position = Position(record.setup)
-        yield None, position
-        for event in record.events:
-            line = event.line
-            yield position.apply(event), position
-    except (Refusal, IllegalMove) as error:
-        raise RecordError(line, error) from None
-    if record.result and record.result.lower() != position.result.lower():
-        found = position.result or "an unfinished game"
-        raise RecordError(record.line, f"The Result tag disagrees: the events give {found}.")
-    if record.scores and {*record.scores.lower().split()} != {*position.score_text.lower().split()}:
-        found = position.score_text or "none"
-        raise RecordError(record.line, f"The Scores tag disagrees: the events give {found}.")
-
-
-def _replay_masked(record: Record) -> Iterator[tuple[Event | None, Position]]:
-    if record.true_texts is None:
-        raise RecordError(
-            record.line,
-            "This game was not over, so its secrets are masked and it cannot be replayed. "
-            "The file can be read as it is.",
-        )
-    position = Position(record.setup)
-    yield None, _Sealed(position, PUBLIC)
-    for event, text in zip(record.events, record.true_texts, strict=False):
-        position.apply(replace(event, text=text))
-        yield event, _Sealed(position, PUBLIC)
 
 
 def position_after(setup: Setup, events: Iterable[Event]) -> Position:

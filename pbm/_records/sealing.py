@@ -15,7 +15,7 @@ _OPEN = {
     *("diagram", "picture", "news", "result_scores", "button_for", *Game.__annotations__),
 }
 #: These take a side, and tell only what that side knows.
-_FOR_OWN_SIDE = {"check", "legal_moves", "choices"}
+_FOR_OWN_SIDE = {"check", "legal_moves", "tap_choices"}
 
 
 class KeptSecret(Refusal):

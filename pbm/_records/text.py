@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from pbm._records.lines import MAX_LINE, numbered_lines
 from pbm._records.model import SERVER, Event, Record, RecordError
-from pbm._records.position import replay
+from pbm._records.replaying import replay
 from pbm._records.tags import BROKEN_TAG, PLAYER, TAG, Tags, read_time, tag_lines
 from pbm._records.titles import could_be_next_event
 from pbm._text import plain, printable, timestamp

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pbm._records.position import Position, Step
+from pbm._records.position import Position
 from pbm._records.sealing import PUBLIC
+from pbm._records.steps import Step
 from pbm._runtime.pacing import computed, one_step
 
 _RECENT_ROWS = 4

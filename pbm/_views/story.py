@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pbm._records.model import SERVER, Act, Event, Record
-from pbm._records.position import Position, Step, replay
+from pbm._records.position import Position
+from pbm._records.replaying import replay
+from pbm._records.steps import Step
 from pbm._text import printable
 from pbm._views import boards
 from pbm._views.positions import standing_of

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
-from pbm._records.position import replay
+from pbm._records.replaying import replay
 from tests.records.samples import SEEDS, read
 from tests.support.browser import chromium
 from tests.support.cli import pbm

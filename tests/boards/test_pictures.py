@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from pbm._records.model import Event
-from pbm._records.position import position_after, replay
+from pbm._records.position import position_after
+from pbm._records.replaying import replay
 from pbm._views import blocks, illustrations
 from pbm.boards._registry import games
 from tests.records.samples import SEEDS, read

@@ -1,7 +1,7 @@
 import pytest
 
 from pbm._matches import history
-from pbm._records.position import replay
+from pbm._records.replaying import replay
 from pbm._records.text import write_record
 from tests.support.games import begin, play, play_at_random
 

@@ -1,7 +1,7 @@
 import io
 from pathlib import Path
 
-from pbm._records.position import replay
+from pbm._records.replaying import replay
 from pbm._records.text import read_records
 
 SEEDS = sorted((Path(__file__).parents[2] / "seeds").glob("*.pbm"))

@@ -1,6 +1,6 @@
 import pytest
 
-from pbm._records.position import replay
+from pbm._records.replaying import replay
 from pbm._records.text import write_record
 from tests.records.samples import SEEDS, played, read
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pbm._records.model import RecordError
-from pbm._records.position import replay
+from pbm._records.replaying import replay
 from pbm._records.summary import summary
 from tests.records.samples import played, read
 
