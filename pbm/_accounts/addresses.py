@@ -51,7 +51,7 @@ def anyone_confirmed(home: Home, joined_by: float) -> bool:
     return bool(home.db.value(sql, joined_by, Trust.CONFIRMED))
 
 
-def has_room_for(home: Home, address: str, user_id: int = 0) -> bool:
+def has_room_for(home: Home, address: str, user_id: int = 0, spare: int = 0) -> bool:
     """Whether that mailbox may have this account, or a new one, beside those that it has."""
     mailbox = mailbox_of(address)
     rows = home.db.run(
@@ -61,7 +61,7 @@ def has_room_for(home: Home, address: str, user_id: int = 0) -> bool:
     )
     there = {owner for spelling, owner in rows if mailbox_of(spelling) == mailbox}
     most = home.settings.limits.accounts_per_address
-    return not most or user_id in there or len(there) < most
+    return not most or user_id in there or len(there) < most + spare
 
 
 def owners_like(home: Home, text: str) -> list[int]:

@@ -18,11 +18,8 @@ SIGNUP_DAYS = 30
 def require_room_for_account(request: Request, words: Sequence[str]) -> None:
     """Refuse now what `claim` would refuse a new account, before its password's costly hash."""
     home, most = request.home, request.home.settings.limits.accounts_per_address
-    if most and rations.is_spent(home, _signups(request), most):
-        raise Refusal(
-            f"One mailbox may make {counted(most, 'account')} in {SIGNUP_DAYS} days. "
-            'For a lost password, send "reset" and your userid. The moderator can add more players.'
-        )
+    if most and rations.is_spent(home, _signups(request), most + _spare(request)):
+        raise _no_room(request, f"may make {counted(most, 'account')} in {SIGNUP_DAYS} days")
     if request.sender in addresses.tidy(home, words or [request.sender]):
         _require_room(request, 0)
 
@@ -33,12 +30,22 @@ def _signups(request: Request) -> str:
 
 
 def _require_room(request: Request, user_id: int) -> None:
-    if not addresses.has_room_for(request.home, request.sender, user_id):
+    if not addresses.has_room_for(request.home, request.sender, user_id, _spare(request)):
         most = request.home.settings.limits.accounts_per_address
-        raise Refusal(
-            f"One mailbox may have {counted(most, 'account')}, and yours has. "
-            'For a lost password, send "reset" and your userid. The moderator can add more players.'
-        )
+        raise _no_room(request, f"may have {counted(most, 'account')}, and yours has")
+
+
+def _spare(request: Request) -> int:
+    """A forged From can fill a mailbox, so its owner's first reply has room for one more."""
+    first = request.confirmed or not addresses.is_confirmed(request.home, request.sender)
+    return int(first and request.token is not None and request.token.sealed)
+
+
+def _no_room(request: Request, limit: str) -> Refusal:
+    advice = 'For a lost password, send "reset" and your userid.'
+    if not (_spare(request) or addresses.is_confirmed(request.home, request.sender)):
+        advice += " If somebody else made them, reply to this mail with your command."
+    return Refusal(f"One mailbox {limit}. {advice} The moderator can add more players.")
 
 
 def claim(request: Request, user: User, words: Sequence[str]) -> int:

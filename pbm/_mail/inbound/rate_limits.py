@@ -66,8 +66,10 @@ def rationed(request: Request) -> Iterator[None]:
     if request.outcome is Outcome.IGNORED:
         return
     _end_loops(request)
-    answers, letters = max(1, request.answers), max(1, outbox.count(home) - waiting)
-    charges = [(each, answers) for each in _hourly(request, stranger)]
+    written = outbox.count(home) - waiting
+    answers, letters = max(1, request.answers), max(1, written)
+    # A mailbox whose answers are being withheld must not spend those of all other strangers.
+    charges = [(each, answers) for each in _hourly(request, stranger and written > 0)]
     charges += [(each, letters) for each in quota_share.rations_of(request)]
     for each, amount in charges:
         if not rations.allow(home, each.key, each.most, each.period, amount):

@@ -46,6 +46,24 @@ def test_naming_other_addresses_or_closing_accounts_makes_no_room(make_club):
     join(club, "victim", "victim2")
 
 
+@pytest.mark.parametrize("forged", ["victim", "victim+x"])
+def test_a_mailbox_that_a_forger_filled_has_one_account_for_its_owner(make_club, forged):
+    club = make_club(TWO_ACCOUNTS)
+    for number in range(2):
+        club.mail(forged, f"signup forged{number} secret").assert_accepted()
+    refusal = club.mail("victim", "signup vic secret").assert_refused("reply to this mail")
+    club.reply(refusal, "signup vic secret").assert_accepted()
+    refusal = club.mail("victim+y", "signup more secret").assert_refused("may make 2")
+    club.reply(refusal, "signup more secret").assert_refused("may make 2")
+
+
+def test_one_mailbox_cannot_spend_the_hour_of_all_strangers(make_club):
+    club = make_club("[limits]\nstrangers_per_hour = 21\n")
+    assert sum(len(club.mail(f"eve+{n}", "help")) for n in range(25)) == 20
+    assert club.mail("dave", "help").to("dave")
+    assert not club.mail("erin", "help")
+
+
 def test_the_accounts_of_one_mailbox_share_its_rations(make_club):
     club = make_club("[limits]\nmails_per_hour = 8\n")
     join(club, "eve+1", "eve1")
