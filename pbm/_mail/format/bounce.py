@@ -27,7 +27,8 @@ _PASSING = re.compile(
 )
 _UNKNOWN = re.compile(
     r"(?:unknown|no such|invalid|no valid) (?:user|recipient|mailbox|address)|(?:user|host) unknown"
-    r"|(?:user|recipient|mailbox|address) (?:was )?not found|does(?: not|n't) exist",
+    r"|(?:user|recipient|mailbox|address) (?:was )?not found"
+    r"|\b(?:user|recipient|mailbox|address|e-?mail account|domain)\b.{0,80}does(?: not|n't) exist",
     re.IGNORECASE,
 )
 #: Postfix, for one, refuses our own address with the words that it has for a recipient's.

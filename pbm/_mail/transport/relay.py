@@ -29,6 +29,7 @@ _PORTS = {"tls": 465, "starttls": 587, "none": 25}
 
 #: RFC 4954: these ask for a login.
 _LOG_IN_FIRST = (530, 534, 535, 538)
+_ADDRESS = re.compile(r"[\w.+-]+@[\w.-]*\w")
 _FULL_MAILBOX = re.compile(r"\b[45]\.2\.2\b|mailbox (is )?full|over ?quota", re.IGNORECASE)
 
 
@@ -47,7 +48,7 @@ class Relay:
             await smtp.data(raw, timeout=AFTER_DATA_SECONDS)
             taken = True
         except SMTPResponseException as refusal:
-            raise _blame(refusal, letter.to) from None
+            raise _blame(refusal, letter.to, self._settings.address) from None
         except TimeoutError:
             raise Failure(Fate.DEFERRED, "the relay gave no answer in time") from None
         except (SMTPException, OSError):
@@ -153,7 +154,7 @@ async def _quit(smtp: SMTP) -> None:
         smtp.close()
 
 
-def _blame(refusal: SMTPResponseException, address: str) -> Exception:
+def _blame(refusal: SMTPResponseException, address: str, sender: str) -> Exception:
     said, code = _said(refusal), refusal.code
     # Anyone can choose an address that reads like one of the phrases.
     words = re.sub(r"\S*@\S*|" + re.escape(address.rpartition("@")[2]), "", refusal.message)
@@ -161,7 +162,9 @@ def _blame(refusal: SMTPResponseException, address: str) -> Exception:
         return Trouble(f"The relay said: {said}")
     if code < 500 or _FULL_MAILBOX.search(words):
         return Failure(Fate.DEFERRED, said)
-    if says_no_such_user(words):
+    # The user that it does not know may be ourselves.
+    about_us = "sender" in words.lower() or sender.lower() in _ADDRESS.findall(said.lower())
+    if says_no_such_user(words) and not about_us:
         return Failure(Fate.NO_SUCH_USER, said)
     at_rcpt = isinstance(refusal, aiosmtplib.SMTPRecipientRefused)
     return Failure(Fate.BOUNCED if at_rcpt else Fate.REFUSED, said)

@@ -110,7 +110,11 @@ def test_a_dead_address_is_given_up_after_five_days_and_stops_no_clock(office, r
 
 @pytest.mark.parametrize(
     ("stage", "reply"),
-    [("RCPT", "550 5.1.1 <alice@example.org>: gone"), ("DATA", "550 No such user here")],
+    [
+        ("RCPT", "550 5.1.1 <alice@example.org>: gone"),
+        ("RCPT", "550 The mailbox <alice@example.org> does not exist"),
+        ("DATA", "550 No such user here"),
+    ],
 )
 def test_a_letter_to_no_such_user_ends_at_once(office, relay, stage, reply):
     relay.refusals[stage, ALICE] = reply
@@ -184,6 +188,9 @@ def test_a_full_mailbox_is_not_the_relays_quota(office, relay):
         ("RCPT", "451 4.3.0 Try again later"),
         ("RCPT", "554 5.7.1 <alice@example.org>: Recipient address rejected: Access denied"),
         ("RCPT", "550 5.1.0 <pbm@localhost>: Sender address rejected: User unknown"),
+        ("RCPT", "550 Sender user unknown"),
+        ("RCPT", "550 5.1.1 <pbm@localhost>: No such user"),
+        ("DATA", "554 Transaction failed: The configuration set 'games' does not exist."),
         ("DATA", "554 Sending paused for this account"),
         ("DATA", "554 5.2.0 OutboundSpamException"),
         ("DATA", "550 5.4.5 Daily user sending limit exceeded."),
