@@ -20,6 +20,7 @@ from pbm._mail.transport.imap_check import check_mailbox
 from pbm._mail.transport.relay import check_relay
 from pbm._moderation import problems
 from pbm._reactions import open_home
+from pbm._runtime.locks import is_running
 from pbm._settings import Login, Settings, load_settings
 from pbm._store.health import first_damage
 from pbm._text import printable
@@ -169,7 +170,7 @@ def _running(home: Home) -> Iterator[Finding]:
     if stoppage := flow.stoppage(home):
         # A daemon that is yet to be started is no fault, unless mail waits for it.
         words = f"It is sound, but the clocks stand still: {stoppage}."
-        yield "FIX" if flow.relay_trouble(home) else "note", words
+        yield "FIX" if flow.relay_trouble(home) or is_running(home.folder) else "note", words
     for fault in problems.of_server(home):
         yield "FIX", fault
     for fault in problems.of_mail(home):

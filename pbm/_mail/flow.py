@@ -7,6 +7,7 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.outbound import letters, outbox
 from pbm._mail.outbound.drafts import notice
+from pbm._runtime.locks import is_running
 from pbm._text import HOUR, duration
 
 #: An entrance that has not reported for this long is taken to be down.
@@ -67,7 +68,8 @@ def stoppage(home: Home) -> str:
     if entrance is Entrance.MAILBOX and quiet > QUIET + home.settings.imap.poll_seconds:
         return "the mailbox has not been read lately"
     if entrance is Entrance.LISTENER and quiet > QUIET:
-        return "the daemon is not running"
+        running = is_running(home.folder)  # but frozen, or the system's clock has just jumped
+        return f"the daemon {'has not reported lately' if running else 'is not running'}"
     if home.settings.clock.probe and _silence(home) > 2 * _PROBE_AFTER:
         return "the server's mail to itself has not come back"
     # Under a quota, mail that is not urgent may wait on purpose.

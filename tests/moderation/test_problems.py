@@ -10,6 +10,7 @@ import pytest
 from pbm._chores import tick
 from pbm._mail import flow
 from pbm._mail.outbound import deliveries, outbox
+from pbm._runtime.locks import DAEMON, Lock
 from pbm._text import DAY, HOUR
 from pbm.boards import _registry
 from pbm.commands._cli import doctor, shared
@@ -63,6 +64,17 @@ def test_a_stopped_daemon_with_mail_waiting(club, mod, both_say):
     tick(club.home)
     mod("mail announce Hello --body Hello --yes")
     both_say("No daemon is running to send 3 waiting mails")
+
+
+def test_a_daemon_that_runs_and_takes_no_mail(club, mod, both_say):
+    flow.report_entrance(club.home, flow.Entrance.LISTENER)
+    tick(club.home)
+    club.now += HOUR
+    mod("status", status=2, reason="the daemon is not running")
+    mod("doctor")  # which is run before a daemon is started
+    with Lock(club.folder / DAEMON) as lock:
+        assert lock.take()
+        both_say("the daemon has not reported lately", status=2)
 
 
 def test_ticks_that_are_too_far_apart(club, both_say):
