@@ -75,7 +75,9 @@ def challenge(call: Call) -> None:
     """
     names = " ".join(call.words).replace(",", " ").split()
     if call.options and any(name.isdigit() for name in names):
-        raise WrongShape('An option and its value are joined by "=", as in -nagtime=5.')
+        texts = [option.name for option in call.game.options if option.is_text]
+        quotes = f' A text with spaces takes quotes, as in -{texts[0]}="a b".' if texts else ""
+        raise WrongShape(f'An option and its value are joined by "=", as in -nagtime=5.{quotes}')
     if len(names) > max(call.game.player_counts):
         most = max(call.game.player_counts)
         raise WrongShape(f"{call.game.title} seats {most} at most. This command needs no password.")

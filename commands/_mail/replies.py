@@ -11,6 +11,7 @@ from pbm._mail.outbound.tokens import Token
 from pbm._matches import match as matches
 from pbm._matches import offers
 from pbm._matches.match import ACTIVE, Match
+from pbm._matches.words import unmarked
 from pbm._views.blocks import paragraphs
 from pbm.boards import UnreadableMove
 from pbm.boards._registry import find_game
@@ -134,7 +135,7 @@ def _move_or_extend(reply: Reply, *, is_word: bool) -> None:
 
 def _answers_challenge(reply: Reply) -> bool:
     """The challenger's first move does not make the challenge's own mail too old for this."""
-    word = reply.line.lower()
+    word = unmarked(reply.line)
     return word in ("accept", "decline") and offers.is_challenged(reply.board, reply.seat)
 
 

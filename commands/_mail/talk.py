@@ -165,9 +165,17 @@ def _doubt(reply: Reply, words: str) -> str:
         return "Your mail has a Subject of its own, as an automatic answer would."
     if isinstance(reply.memo, Conversation):
         return _doubt_of_message(reply, reply.memo, words)
+    if reply.match and _may_make_secret_move(reply):
+        return "They could be a mistyped move, and this game has secrets."
     if reply.memo:
         return "The mail that you answered came from the server, and not from another player."
     return _TOO_LONG if spotting.size(words) > spotting.MOST_ATOMS else ""
+
+
+def _may_make_secret_move(reply: Reply) -> bool:
+    """No search finds every way to misspell a move, and a secret cannot be called back."""
+    match = reply.board
+    return match.has_secrets and match.side_of(reply.seat) in match.position.to_move
 
 
 def _doubt_of_message(reply: Reply, conversation: Conversation, words: str) -> str:

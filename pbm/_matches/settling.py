@@ -26,7 +26,10 @@ def settle(change: Change) -> None:
         return
     _set_clocks(match)
     others = (seat for seat in match.seats if seat.user_id != match.unanswered_for)
-    if match.position.over or all(seat.moved or not seat.is_person for seat in others):
+    answered = all(seat.moved or not seat.is_person for seat in others)
+    if match.unanswered_for and not answered and not match.position.game.to_move():
+        match.rated = False  # the challenger chose a start that left the others no say
+    if match.position.over or answered:
         match.unanswered_for = None
     if match.position.over and match.state is State.PLAYING:
         queues.drop_all(change, DropReason.GAME_OVER)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from pbm._matches.match import Match, Seat, State
 from pbm._records.position import Position
-from pbm.boards import CHANCE
+from pbm.boards import CHANCE, IllegalMove, UnreadableMove
 
 #: In front of a word, it always means the server's.
 MARK = "!"
@@ -24,9 +24,10 @@ def taken_at(match: Match, seat: Seat, words: Collection[str]) -> set[str]:
 
 
 def taken_by_game(position: Position, side: str, words: Collection[str]) -> set[str]:
-    """Those of these words that are the game's own: legal moves now, or played lately.
+    """Those of these words that are the game's own: in its notation, or played lately.
 
-    So a "draw" that comes out of turn is refused as a move, and does not become an offer.
+    So a "draw" that comes out of turn is refused as a move, and neither makes nor accepts
+    an offer.
     """
     turns = (step for step in position.steps[-_STEPS_REMEMBERED:] if step.is_turn)
     played = {event.text.lower() for step in turns for event in step.events}
@@ -35,13 +36,24 @@ def taken_by_game(position: Position, side: str, words: Collection[str]) -> set[
     return {
         word
         for word in words
-        if word.lower() in played or any(_is_legal(position, mover, word) for mover in askable)
+        if not word.startswith(MARK)
+        and (word.lower() in played or any(_is_known(position, mover, word) for mover in askable))
     }
 
 
-def _is_legal(position: Position, side: str, text: str) -> bool:
+def _is_known(position: Position, side: str, word: str) -> bool:
+    """A game may refuse any text as illegal, so it must tell this word from a jumble of it."""
+    answer = _answer(position, side, word)
+    jumble = word[0] + word[-2:0:-1] + word[-1]
+    return isinstance(answer, str) or (
+        isinstance(answer, IllegalMove)
+        and not isinstance(answer, UnreadableMove)
+        and isinstance(_answer(position, side, jumble), UnreadableMove)
+    )
+
+
+def _answer(position: Position, side: str, text: str) -> str | Exception:
     try:
-        position.game.check(side, text)
-    except Exception:  # even a check that fails on such a word must not stop a board mail
-        return False
-    return True
+        return position.game.check(side, text)
+    except Exception as error:  # even a check that fails on such a word must not stop a board mail
+        return error

@@ -97,7 +97,9 @@ class Standing:
     @property
     def verdict(self) -> str:
         """The result in words, with names and any scores."""
-        scores = ", ".join(f"{self.names[s]} {number_text(n)}" for s, n in self.scores.items())
+        scores = ", ".join(
+            f"{self.names[side]} {number_text(round(n, 3))}" for side, n in self.scores.items()
+        )
         return f"{self._who_won()} ({scores})" if scores else self._who_won()
 
     def _who_won(self) -> str:

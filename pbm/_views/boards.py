@@ -106,6 +106,10 @@ def _small(text: str) -> Block | None:
     return SmallPrint([Paragraph(text)]) if text else None
 
 
+def notices(view: MatchView) -> list[str]:
+    return [wording.notice(fact, view.word) for fact in view.facts]
+
+
 def lasting_facts(view: MatchView) -> list[str]:
     """The options, and whatever else holds for the whole game."""
     lines = [f"Options: {' '.join('-' + word for word in view.options)}"] if view.options else []
@@ -125,7 +129,7 @@ def lasting_facts(view: MatchView) -> list[str]:
 def _notices(view: MatchView, remark: str) -> Sequence[str]:
     if _only_talked(view):
         remark = remark or STILL_YOUR_TURN
-    lines = [*lasting_facts(view), remark, *map(wording.notice, view.facts), *view.position.news]
+    lines = [*lasting_facts(view), remark, *notices(view), *view.position.news]
     if offer := view.offer:
         waiting = listed(offer.waits_for)
         answers = f'"{view.word("accept")}" or "{view.word("reject")}"'

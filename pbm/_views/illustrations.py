@@ -4,7 +4,7 @@ import re
 
 from pbm._views.blocks import Block, Picture, Verbatim
 from pbm._views.layout import heading_of
-from pbm.boards import Game, View
+from pbm.boards import Game, Illustration, View
 
 #: As in the examples of the help.
 _PLAYERS = ("alice", "bob", "carol", "dave")
@@ -23,7 +23,8 @@ def illustrated_help(game: type[Game]) -> list[Block]:
             due = [
                 Picture(game.name, 0, str(number), each.caption)
                 for number, each in enumerate(game.illustrations)
-                if each.heading == heading
+                # An older plugin may keep something else under that name.
+                if isinstance(each, Illustration) and each.heading == heading
             ]
         text += chunk
     return [*blocks, Verbatim(text), *due]

@@ -12,6 +12,7 @@ from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
 from pbm._records.position import Position
 from pbm._views.positions import PositionView, position_view
+from pbm.boards import Game
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,14 @@ def position_for(match: Match, viewer: Viewer) -> Position:
     if viewer.proven and viewer.seat is not None:
         return match.position.seen_by(match.side_of(match.seats[viewer.seat]))
     return match.position
+
+
+def word_for(match: Match, viewer: Viewer, word: str) -> str:
+    """`MatchView.word`, with no need of a whole view."""
+    if viewer.seat is None:
+        return word
+    side = match.side_of(match.seats[viewer.seat])
+    return words.MARK * (word in _taken_words(position_for(match, viewer), side)) + word
 
 
 def match_view(
@@ -221,4 +230,7 @@ def _taken_words(position: Position, side: str) -> Collection[str]:
 
 def _lesson(match: Match) -> list[str]:
     start = match.setup.start()  # which has no secret yet
-    return list(filter(None, [*start.first_lesson(), start.usual_length()]))
+    # A plugin that is older than these two methods may keep data of its own under their names.
+    lesson = start.first_lesson() if callable(start.first_lesson) else Game.first_lesson(start)
+    length = start.usual_length() if callable(start.usual_length) else ""
+    return list(filter(None, [*lesson, length]))

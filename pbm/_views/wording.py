@@ -1,5 +1,6 @@
 """The words for each fact."""
 
+from collections.abc import Callable
 from math import inf
 
 from pbm._matches import facts
@@ -17,8 +18,11 @@ _DROP_REASONS = {
 }
 
 
-def notice(fact: Fact) -> str:
-    """For the top of a board mail; "" for a fact that shows in another way."""
+def notice(fact: Fact, word: Callable[[str], str] = str) -> str:
+    """For the top of a board mail; "" for a fact that shows in another way.
+
+    `word` spells a word of the server's as the reader must write it.
+    """
     match fact:
         case facts.Ruled(reason):
             return f"The moderator {deed(fact)}.\nReason: {reason}"
@@ -26,10 +30,11 @@ def notice(fact: Fact) -> str:
             return f"The game waits for someone to replace {listed(names)}."
         case facts.Started(by_moderator=True):
             return "The moderator started this game."
-        case facts.Started(challenger, rematch=True):
-            return f'{challenger} started this rematch. The others may "accept" or "decline" it.'
-        case facts.Started(challenger) if challenger:
-            return f'{challenger} started this game. The others may "accept" or "decline" it.'
+        case facts.Started(challenger, rematch=rematch) if challenger:
+            return (
+                f"{challenger} started this {'rematch' if rematch else 'game'}. "
+                f'The others may "{word("accept")}" or "{word("decline")}" it.'
+            )
         case facts.Started(inviter=inviter) if inviter:
             return f"The invitation from {inviter} has been accepted."
         case facts.Welcomed(name=name):
@@ -65,11 +70,11 @@ def notice(fact: Fact) -> str:
     return ""
 
 
-def recalled(fact: Fact) -> str:
+def recalled(fact: Fact, word: Callable[[str], str]) -> str:
     """As `notice`, for a later mail, whose board may no longer show an offer."""
     if isinstance(fact, facts.Offered):
         return f"{fact.name} proposed {terms(fact.turns)}."
-    return notice(fact)
+    return notice(fact, word)
 
 
 def welcome(name: str) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 from pbm.boards import _registry
-from tests.support.other_games import Corridor, Cube, Prose, Spell
+from tests.support.other_games import Corridor, Cube, Elder, Prose, Spell
 from tests.support.secret_games import DrawnSubhunt, Hands
 
 
@@ -15,7 +15,7 @@ def installed(tmp_path, monkeypatch):
 
     (about := tmp_path / "plugins/test_games-1.dist-info").mkdir(parents=True)
     (about / "METADATA").write_text("Metadata-Version: 2.1\nName: test-games\nVersion: 1\n")
-    kinds = (Corridor, Cube, Prose, Spell, DrawnSubhunt, Hands)
+    kinds = (Corridor, Cube, Elder, Prose, Spell, DrawnSubhunt, Hands)
     entries = [f"{kind.name} = {kind.__module__}:{kind.__name__}" for kind in kinds]
     (about / "entry_points.txt").write_text("\n".join(["[pbm.games]", *entries]))
     monkeypatch.syspath_prepend(about.parent)

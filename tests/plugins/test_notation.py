@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.games import legal
+from tests.support.other_games import Cube
 
 
 def send(club, game, *moves):
@@ -41,10 +42,40 @@ def test_a_mark_makes_a_word_the_servers(club, offer):
     assert "The players agreed a draw." in club.reply(letter, "!accept").to("bob").text
 
 
-def test_a_word_is_the_servers_while_the_game_has_no_use_for_it(club):
+def test_a_move_that_nobody_has_played_yet_does_not_accept_a_draw(club):
     letter = club.reply(send(club, "cube", "swap", "swap").to("bob"), "propose").to("alice")
+    refusal = club.reply(letter, "accept").assert_refused("A double must be answered")
+    assert '"!accept"' in refusal.text
+    club.mail("alice", "cube move 101 $ME double")
+    club.mail("bob", "cube move 101 $ME propose")
+    club.mail("alice", "cube move 101 $ME draw").assert_refused("It is not your turn")
+    assert not club.match("cube").position.over
+
+
+def test_a_game_that_calls_any_text_illegal_leaves_the_server_its_words(club):
+    letter = club.reply(send(club, "elder", "left").to("bob"), "draw").to("alice")
     assert 'alice may "accept" or "reject".' in " ".join(letter.text.split())
     assert "The players agreed a draw." in club.reply(letter, "accept").to("bob").text
+
+
+def test_a_mark_is_the_servers_though_the_game_would_pass_over_it(club, monkeypatch):
+    check = Cube.check
+    monkeypatch.setattr(Cube, "check", lambda game, side, text: check(game, side, text.strip("!?")))
+    club.reply(send(club, "cube").to("alice"), "!draw").assert_accepted()
+    assert club.match("cube").offer and played(club, "cube") == []
+
+
+def test_a_challenge_is_accepted_as_its_notice_says(club):
+    post = send(club, "cube")
+    assert 'may "!accept" or "decline" it.' in " ".join(post.to("bob").text.split())
+    club.reply(post.to("alice"), "double")
+    assert "bob accepted." in club.reply(post.to("bob"), "!accept").to("bob").text
+    assert played(club, "cube") == ["double"]
+
+
+def test_an_older_plugin_keeps_its_own_use_of_newer_names(club):
+    assert "- A game for tests." in send(club, "elder").to("alice").text
+    assert "Go left or right." in club.mail("alice", "elder help").only.text
 
 
 def test_a_move_out_of_its_time_does_not_become_an_offer(club):

@@ -47,6 +47,7 @@ def test_an_option_reaches_the_game_and_survives_the_record(club, mod, tmp_path,
         ("-text=é", "200 ASCII characters at most"),
         (f"-text={'a' * 201}", "200 ASCII characters at most"),
         ("-text=a -text=A", "given twice"),
+        ("-text=a b 1", 'A text with spaces takes quotes, as in -text="a b".'),
         ("-seed=-6", "from -5 to"),
     ],
 )
@@ -80,3 +81,22 @@ def test_the_moderator_gives_a_text_through_the_shell(club, mod):
 def test_the_help_shows_each_kind(club):
     text = club.mail("alice", "help options").only.text
     assert '-text="TEXT"' in text and "-worth=whole|Half" in text
+
+
+@pytest.mark.parametrize(
+    ("start", "steps", "rated"),
+    [
+        (6, [], False),
+        (5, [("bob", "ahead")], False),
+        (5, [("alice", "accept"), ("bob", "ahead")], True),
+        (4, [("bob", "ahead"), ("alice", "ahead")], True),
+    ],
+)
+def test_a_start_that_leaves_the_opponent_no_say_is_unrated(club, start, steps, rated):
+    players = "alice bob" if start % 2 else "bob alice"
+    post = club.mail("bob", f"elder challenge {players} -from={start}")
+    for name, move in steps:
+        post = club.mail(name, f"elder move 101 $ME {move}").assert_accepted()
+    text = post.to("alice").text
+    assert "The game is over" in text
+    assert ("Ratings:" in text, "This game is unrated." in text) == (rated, not rated)

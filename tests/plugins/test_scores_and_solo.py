@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support.other_games import Spell
+
 
 def play(club, *moves):
     post = club.mail("alice", "spell challenge alice -worth=half -text=abc").assert_accepted()
@@ -74,3 +76,9 @@ def test_a_wrong_scores_tag_is_refused(mod):
 def test_a_game_without_scores_passes_over_the_tag(mod):
     record = '[Game "octex"]\n[Players "alice bob"]\n[Scores "3-1"]\n! resign X\n'
     assert "scores" not in mod("replay - --json", stdin=record)
+
+
+def test_a_score_is_rounded_in_words_and_exact_in_the_record(club, mod, monkeypatch):
+    monkeypatch.setattr(Spell, "result_scores", lambda game, ranks: {"P": 10 / 3})
+    assert "alice won (alice 3.333)." in play(club, *"abc").text
+    assert f'[Scores "P={10 / 3}"]' in mod("export")

@@ -104,10 +104,12 @@ def test_code_that_forgets_secrets_gets_the_public_view_or_a_refusal(club, hidde
     assert [event.text for event in match.events()] == ["(hidden)"] * 2
     assert ALICE not in repr((match.record(), position.steps, own.seen_by("S").steps))
     assert next(own.game.legal_moves("N")) == "a1"
+    assert own.game.tap_choices("N") == ()
     for attempt in (
         lambda: position.game.legal_moves("N"),
         lambda: position.game.subs,
         lambda: own.game.check("S", "a1"),
+        lambda: own.game.tap_choices("S"),
         lambda: own.game.copy(),
         lambda: own.copy().apply(Event("N", "a4")),
         lambda: own.after_turn(0).game.evaluate("N"),
@@ -199,3 +201,18 @@ def test_legal_moves_go_to_their_own_player_alone(club):
     reason = "The legal moves could tell a secret."
     club.reply(post.to("bob"), "moves").assert_refused(reason)
     club.mail("alice", "hands moves 101").assert_refused(reason)
+
+
+@pytest.mark.parametrize("words", ["d1e1f1", "row 1, columns d to f"])
+@pytest.mark.parametrize("is_change", [False, True])
+def test_a_mistyped_secret_is_not_passed_on_as_talk(club, words, is_change):
+    letter = club.mail("alice", "subhunt challenge alice bob").to("alice")
+    if is_change:
+        letter = club.reply(letter, "a1 a2 a3").to("alice")
+    question = club.reply(letter, words).only
+    assert "They could be a mistyped move" in " ".join(question.text.split())
+    assert words in club.reply(question, "chat").to("bob").text
+
+
+def test_a_player_who_cannot_move_talks_freely(club, hidden):
+    assert "Good hunting" in club.reply(hidden.to("bob"), "Good hunting").to("alice").text

@@ -135,3 +135,24 @@ class Corridor(Toy):
 
     def ranks(self):
         return dict.fromkeys(self.sides, 1)
+
+
+class Elder(Corridor):
+    """Written before the contract had these names. It never calls a text unreadable."""
+
+    name = "elder"
+    title = "Elder"
+    help = "Elder\n=====\n\nGo left or right."
+    options = (Option("from", "the steps already taken", 0, 0, 6),)
+    illustrations = ("a corridor",)
+    first_lesson = "look before you leap"
+    usual_length = 6
+
+    def __init__(self, players=2, options=None, rules=None):
+        super().__init__(players, options, rules)
+        self.steps = self.chosen["from"]
+
+    def check(self, side, text):
+        if text not in self.legal_moves(side):
+            raise IllegalMove("There is no way there.")
+        return text

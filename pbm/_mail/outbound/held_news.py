@@ -5,6 +5,7 @@ Moves are not copied, as the record has them: only the place to tell them from i
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
 
 from pbm._accounts import users
 from pbm._accounts.users import User
@@ -13,7 +14,7 @@ from pbm._home import Home
 from pbm._matches.facts import Fact, Played, Recalled, RecalledSecret, Said
 from pbm._matches.match import Match
 from pbm._views import wording
-from pbm._views.matches import Viewer, known_facts
+from pbm._views.matches import Viewer, known_facts, word_for
 
 
 class _Kind(StrEnum):
@@ -31,7 +32,7 @@ def hold(match: Match, viewer: Viewer, facts: Sequence[Fact], *, pressing: bool)
         if isinstance(fact, Said):
             if fact.user_id != viewer.user_id:
                 items.append((_Kind.WORDS, fact.words, fact.user_id))
-        elif sentence := wording.recalled(fact):
+        elif sentence := wording.recalled(fact, partial(word_for, match, viewer)):
             items.append((_Kind.SENTENCE, sentence, None))
         elif sentence := wording.secret(fact):
             items.append((_Kind.SECRET, sentence, None))
