@@ -13,6 +13,7 @@ from math import inf
 
 from pbm._accounts import users
 from pbm._matches.game_time import game_time as game_time
+from pbm._matches.game_time import pending
 from pbm._matches.match import Match, Seat
 from pbm._text import DAY, HOUR
 
@@ -110,7 +111,8 @@ def mark_told(match: Match, seat: Seat) -> None:
         seat.untold, seat.spared = False, silence(seat, now)
         _set_stopwatch(match, seat, seat.owed)
     if seat.nagged is not None and seat.warned is None:
-        seat.warned = elapsed(seat, now)
+        # Game time stands at the last tick, which under cron may be an hour ago.
+        seat.warned = elapsed(seat, now) + pending(match.home)
 
 
 def mark_untold(match: Match, seat: Seat) -> None:

@@ -21,6 +21,12 @@ def last_tick(home: Home) -> float | None:
     return moment
 
 
+def pending(home: Home) -> float:
+    """What the next tick would add, if it came now."""
+    gap: float = home.now() - home.db.recall("open at", home.now())
+    return gap if 0 < gap <= home.settings.clock.max_step_minutes * 60 else 0
+
+
 def uncounted_ticks(home: Home) -> int:
     """How many in a row came too long after the one before."""
     return int(home.db.recall("uncounted", 0))

@@ -86,6 +86,18 @@ def test_a_clock_starts_when_its_turn_mail_has_left(club):
     assert "Clock of bob: 3 days in all." in club.mail("bob", "octex move 101 $ME g7x/")[0].text
 
 
+def test_a_warning_that_leaves_just_before_a_tick_has_its_whole_day(club):
+    begin(club, "-forfeittime=2")
+    letters, club.collect = club.collect, list
+    club.wait(1)
+    club.now += HOUR
+    club.collect = letters
+    assert "You forfeit in 24 hours" in words(club.collect().to("alice"))
+    tick(club.home)  # as `pbm tick` does once it has tried the outbox
+    assert not club.wait(23 / 24)
+    assert "alice ran out of time" in club.wait(1 / 24).to("bob").text
+
+
 def test_a_warning_that_comes_back_is_void_and_is_sent_again(club):
     begin(club, "-forfeittime=3")
     warning = club.wait(2).only
