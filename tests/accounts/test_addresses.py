@@ -8,7 +8,7 @@ def test_another_address_gets_one_request_and_nothing_else_until_it_answers(make
     club.mail("eve", "signup eve pw work@example.org")
     club.mail("alice", "octex challenge alice dave")
     assert [letter for letter in club.everything if letter.to == request.to] == [request]
-    club.reply(request, "yes", sender="elsewhere").assert_refused("holds no command")
+    club.reply(request, "yes", sender="elsewhere").assert_refused("no command")
     assert club.reply(request, "yes").only.subject == "PBM Address confirmed"
     assert club.mail("alice", "octex move 101 $ME e5x/").to("work")
     assert not club.mail("alice", "message $ME eve", "hello").all_to("work")

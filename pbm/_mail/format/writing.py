@@ -53,7 +53,8 @@ def _bears_out(written: Writing, marked: Writing, signature: str) -> bool:
     if len(marked.passages) < len(written.passages):
         return False
     opening = marked.passages[0].partition("\n")[0].strip()
-    if phrases.could_be_move(opening) and opening not in "".join(written.passages[0].split()):
+    top = "".join(written.passages[:1])
+    if phrases.could_be_move(opening) and opening not in "".join(top.split()):
         return False
     at = 0
     for line in filter(None, map(_letters, "\n".join(marked.passages).split("\n"))):

@@ -11,7 +11,7 @@ from pbm._runtime import patience
 from tests.support.cli import pbm
 from tests.support.club import in_maildir
 from tests.support.daemon import QUICK
-from tests.support.mails import mail
+from tests.support.mails import ADDRESS, mail
 from tests.support.players import ALICE, BOB
 
 
@@ -94,7 +94,7 @@ def test_send_shows_the_houses_answer(folder):
 
 
 def test_send_says_why_there_is_no_reply(folder):
-    result = pbm(folder, "send", "--from", "stranger@example.org", "lovely weather")
+    result = pbm(folder, "send", "--from", ADDRESS, "lovely weather")
     assert result.stdout.startswith("There is no reply. What became of the mail: ignored")
 
 

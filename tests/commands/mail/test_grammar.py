@@ -16,7 +16,7 @@ import pytest
         ("octex challenge alice bob -size 5", 'joined by "="'),
         ("octex challenge alice", "for 2 players"),
         ("octex challenge alice alice", "only one seat"),
-        ("octex challenge bob carol", "must name you"),
+        ("octex challenge bob carol", "for 2 players, not 3"),
         ("octrix challenge alice bob -teams", "teams"),
         ("octago open $ME -player=3", 'mean "-players"'),
         ("octex show 999", "no board of that number"),

@@ -224,7 +224,8 @@ def test_dead_addresses_that_look_like_the_relays_trouble_hold_up_nobody(office,
         office.post(address, "first", urgent=True)
     assert "Relay access denied" in office.send()
     office.post(BOB, *"123")
-    office.send_until(lambda: len(office.attempts()) == 2 and not flow.stoppage(office.home))
+    struck = "SELECT count(*) = 2 AND max(strikes) FROM outbox"
+    office.send_until(lambda: office.db.value(struck) and not flow.stoppage(office.home))
     assert subjects(relay.received) == list("123")
     office.now += DAY
     assert office.send() is None
