@@ -51,6 +51,7 @@ def answer(request: Request) -> None:
             request.echo = Echo.IF_WANTED
             if waiting.answer_lines(request, token):
                 return
+            token = waiting.for_only_board(request.home, token)
             if is_reply(mail.subject, miss) and answer_reply(request, token):
                 return
         if in_body:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pbm._accounts import addresses, rations, users
 from pbm._accounts.users import Mailing, User
 from pbm._errors import Refusal
+from pbm._home import Home
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import shown_boards, tokens, waiting_mail
 from pbm._mail.outbound.asker import Echo
@@ -19,11 +20,10 @@ from pbm._matches.match import Match
 from pbm._matches.perform import perform
 from pbm._text import DAY, plain
 from pbm._views.blocks import Block, paragraphs
-from pbm._views.matches import Viewer, position_for
-from pbm.boards import IllegalMove
 from pbm.boards._registry import find_game
-from pbm.commands._mail import move
+from pbm.commands._mail import first_line, move, replies
 from pbm.commands._mail.comments import comment_from
+from pbm.commands._mail.reply import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse
 from pbm.commands._mail.table import VERBS, Call, WrongShape, spellings, verb
 
@@ -76,23 +76,22 @@ class _Report:
     blocks: list[Block] = field(default_factory=list)
     done: list[str] = field(default_factory=list)
     failed: bool = False
+    #: The ids of the matches that it speaks of.
+    about: set[int] = field(default_factory=set)
 
 
 def answer_lines(request: Request, token: Token) -> bool:
-    """Act on a reply to "PBM Waiting". False if this is none, or if it names no board."""
+    """Act on a reply to "PBM Waiting". False if this is none, or if it has no lines for boards."""
     home, mail = request.home, request.mail
-    if token.match_id or not (token.state and token.user_id) or mail.fault:
+    shown = shown_boards.recall(home, token)
+    if not shown or mail.fault:
         return False
     user = users.by_id(home, token.user_id)
-    shown = shown_boards.recall(home, user, token.state)
     typed = list(filter(None, map(plain, mail.text.split("\n"))))
     boards = [matches.by_id(home, match_id) for match_id in shown.states]
     lines = [_read(request, boards, line) for line in typed[: MAX_LINES + 1]]
-    if not any(line.meant for line in lines):
-        playable = [match for match in boards if shown.states[match.id]]
-        if not (typed and len(playable) == 1 and _is_move(playable[0], user, typed[0])):
-            return False
-        lines[0] = _Line(playable[0], typed[0])
+    if not (any(line.meant for line in lines) or _forgets_boards(request, token, shown)):
+        return False
     request.what = "a reply to waiting"
     try:
         _admit(request, user, lines)
@@ -116,16 +115,23 @@ def _read(request: Request, boards: list[Match], line: str) -> _Line:
     return _Line(None, line, meant=bool(alike) and name.lower() not in spellings())
 
 
-def _is_move(match: Match, user: User, text: str) -> bool:
-    """With only one board in the mail, people answer as they would a board mail."""
-    seat = next((seat for seat in match.seats if seat.user_id == user.id and seat.due), None)
-    if not seat:
+def _forgets_boards(request: Request, token: Token, shown: Shown) -> bool:
+    """Whether a reply that names no board had to name one, and is no other command."""
+    if len(shown.states) < 2 or not is_our_subject(request.mail.subject):
         return False
     try:
-        position_for(match, Viewer.player(seat)).game.check(match.side_of(seat), text)
-    except IllegalMove:
-        return False
-    return True
+        return not (replies.command_of(request, token) or first_line.command_in(request))
+    except Refusal:  # a command such as "resign", which lacks its board
+        return True
+
+
+def for_only_board(home: Home, token: Token) -> Token:
+    """A "PBM Waiting" about one board can be answered as that board's own mail can."""
+    shown = shown_boards.recall(home, token)
+    if not shown or len(shown.states) != 1:
+        return token
+    ((match_id, state),) = shown.states.items()
+    return replace(token, match_id=match_id, state=state) if state else token
 
 
 def _admit(request: Request, user: User, lines: list[_Line]) -> None:
@@ -154,8 +160,9 @@ def _run(request: Request, shown: Shown, lines: list[_Line]) -> _Report:
             if not named:
                 raise Refusal(
                     "It does not start with a game and a board of yours, so it was neither played "
-                    "nor passed on."
+                    'nor passed on. For words, write the game, the board and "chat" before them.'
                 )
+            report.about.add(named.id)
             with request.home.db.transaction():
                 outcome = _act(request, shown, matches.by_id(named.home, named.id), text, acted_on)
         except REFUSALS as error:
@@ -201,5 +208,5 @@ def _answer(request: Request, user: User, shown: Shown, report: _Report) -> None
         report.failed, report.blocks = True, paragraphs("No line had a move after its board.")
     if shown.quiet and user.mail is Mailing.DAILY and not report.failed:
         return  # tomorrow's mail tells of it
-    draft = waiting_mail.draft(request.home, user, report.blocks)
+    draft = waiting_mail.draft(request.home, user, report.blocks, report.about)
     request.tell(user, replace(draft, subject=f"{draft.subject} Error") if report.failed else draft)

@@ -1,6 +1,6 @@
 """What a board mail asks of its reader: the banner, the first lesson, buttons and how to reply."""
 
-from pbm._matches.facts import Started
+from pbm._matches.facts import Reminded, Started
 from pbm._matches.match import State
 from pbm._matches.offers import terms
 from pbm._text import duration, listed
@@ -36,6 +36,8 @@ def banner(view: MatchView) -> Banner:
     if own and own.due:
         left = [clock.for_move for clock in view.clocks if clock.name == own.name]
         detail = f"{turn}, {duration(left[0])} left" if left and left[0] is not None else turn
+        if any(isinstance(fact, Reminded) for fact in view.facts):
+            gist = f"{detail}. {gist}"
         return Banner("Your move", "act", detail, gist)
     who = listed(now.names.get(side, "chance") for side in now.due)
     return Banner(f"Waiting for {who}", "wait", turn, gist)
@@ -66,12 +68,12 @@ def lesson(view: MatchView) -> Lesson | None:
     return Lesson(view.own.lesson)
 
 
-def move_buttons(view: MatchView) -> Block | None:
+def move_buttons(view: MatchView, prefix: str = "") -> Block | None:
     if not (own := view.own) or not own.choices or view.paused:
         return None
     groups: dict[str, list[tuple[str, str]]] = {}
     for name, label, move in own.choices:
-        groups.setdefault(name, []).append((label, move))
+        groups.setdefault(name, []).append((label, prefix + move))
     caption = "Tap your move, then Send" if own.due else "To change it, tap and Send"
     if list(groups) == [""]:
         return Buttons(groups[""], caption)

@@ -14,6 +14,7 @@ from pbm._views.blocks import (
     Command,
     Diagram,
     Heading,
+    Keypad,
     Paragraph,
     Picture,
     Table,
@@ -55,13 +56,18 @@ def _deadline(wait: Wait) -> str:
     return "no limit" if wait.seat.due and not wait.match.paused else "an offer"
 
 
-def board(view: MatchView, *, brief: bool) -> list[Block]:
-    """A board that the reader can act on. A `brief` one has no lesson and no buttons for moves."""
+def board(view: MatchView, *, brief: bool, keys: int) -> list[Block]:
+    """A board that the reader can act on.
+
+    A `brief` one has no lesson and no buttons for moves. A keypad may have so many `keys`.
+    """
     own, place = view.own, f"{view.game} {view.board}"
     example = own.example if own and own.due else None
-    # Games with many moves would bury the other boards under their buttons.
-    choices = own.choices if own and own.due and not brief else ()
-    few = [(label, f"{place} {move}") for name, label, move in choices if not name]
+    taps = None
+    if own and own.due and not brief:
+        taps = prompts.move_buttons(view, f"{place} ")
+        if isinstance(taps, Keypad) and len(own.choices) > keys:
+            taps = None
     blocks = paragraphs(
         Heading(view.title),
         _notices(view),
@@ -70,7 +76,7 @@ def board(view: MatchView, *, brief: bool) -> list[Block]:
         *boards.position(
             view.position,
             Picture(view.game, view.board, view.position.picture),
-            Buttons(few) if few else None,
+            taps,
         ),
         example and f'A move looks like {example}. "{view.game} help" has the rules.',
         'You may "swap" in place of moving.' if own and own.may_swap else None,

@@ -105,3 +105,19 @@ def test_each_waiting_board_takes_a_tap_of_its_own(club):
         )
         tap(club, "bob", card).assert_accepted()
         assert club.match("octrix", board).seats[1].face_down == card.body.split()[-1]
+
+
+def test_waiting_has_keypads_while_they_leave_room_for_the_other_boards(club):
+    club.mail("alice", "octago challenge alice bob")
+    club.mail("alice", "octex challenge alice bob")
+    mail = club.mail("alice", "waiting").only
+    assert not [each for each in buttons_of(mail) if each.body == "octex 101 e5x/"]
+    tap(club, "alice", button(mail, "ne")).assert_accepted()
+    assert [
+        step.events[0].text for step in club.match("octago").position.steps if step.is_turn
+    ] == ["1ne"]
+    assert "octex 101 e5x/" in [each.body for each in buttons_of(newest(club, "alice"))]
+
+
+def test_the_preview_of_a_reminder_gives_the_time_left(club, begun):
+    assert "Your move. Turn 3, 14 days left. bob played a1o/." in html_of(club.wait(7.1).only)

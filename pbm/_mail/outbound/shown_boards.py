@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pbm._accounts.users import User
 from pbm._home import Home
+from pbm._mail.outbound.tokens import Token
 
 
 class Shown(NamedTuple):
@@ -24,10 +25,12 @@ def remember(home: Home, user: User, shown: Shown) -> str:
     return mark
 
 
-def recall(home: Home, user: User, mark: str) -> Shown:
-    """A mail that has been forgotten showed nothing."""
+def recall(home: Home, token: Token) -> Shown | None:
+    """None for the token of a board mail or a plain answer. A forgotten mail showed nothing."""
+    if token.match_id or not (token.state and token.user_id):
+        return None
     sql = "SELECT states, quiet FROM shown_boards WHERE user_id = ? AND mark = ?"
-    states, quiet = home.db.one(sql, user.id, mark) or ("[]", False)
+    states, quiet = home.db.one(sql, token.user_id, token.state) or ("[]", False)
     return Shown(dict(json.loads(states)), bool(quiet))
 
 

@@ -1,7 +1,7 @@
 """The letter "PBM Waiting": every board that waits for a player, and all their held news."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pbm._accounts.users import User
 from pbm._errors import TryLater, where_raised
@@ -23,20 +23,30 @@ SUBJECT = "PBM Waiting"
 MOST_BOARDS = 30
 #: With more than this, each board is brief, so that about twenty fit.
 _MOST_IN_FULL = 8
+#: Buttons in keypads, which the boards share so that none buries the others.
+_MOST_KEYS = 120
 #: Bytes of HTML after which no board is added, as Gmail clips a mail at 102 kB.
 _ROOM = 77_000
 
 
-def draft(home: Home, user: User, report: Sequence[Block] = (), *, daily: bool = False) -> Draft:
+def draft(
+    home: Home,
+    user: User,
+    report: Sequence[Block] = (),
+    about: Iterable[int] = (),
+    *,
+    daily: bool = False,
+) -> Draft:
     """Only for that player's own addresses. The news in it is held no longer, so it must be sent.
 
-    `report` says what came of their last reply.
+    `report` says what came of their last reply, and is `about` the matches with these ids.
     """
     waits, with_news = waits_on(home, user), held_news.matches_of(home, user)
-    states: dict[int, str] = {}
+    # Those count too, or a bare "resign" that was meant for one could reach the only board shown.
+    states = dict.fromkeys(about, "")
     sections: list[Block] = []
     shown, size, secret = 0, 0, False
-    brief = len(waits) > _MOST_IN_FULL
+    brief, keys = len(waits) > _MOST_IN_FULL, _MOST_KEYS // max(1, len(waits))
     waiting_ids = {wait.match.id for wait in waits}
     others = [by_id(home, match_id) for match_id in with_news if match_id not in waiting_ids]
     for match in [*(wait.match for wait in waits), *others]:
@@ -47,7 +57,7 @@ def draft(home: Home, user: User, report: Sequence[Block] = (), *, daily: bool =
         if not (view := _view(match, user)):
             sections += paragraphs(f"A fault in the server hides {match.game} {match.board}.")
             continue
-        section = waiting.board(view, brief=brief) if playable else waiting.news(view)
+        section = waiting.board(view, brief=brief, keys=keys) if playable else waiting.news(view)
         sections += section
         size += _size(home, section)
         # With no diagram, a reply may still decline or resign, but it must not be able to move.

@@ -117,6 +117,48 @@ def test_with_one_board_a_move_alone_will_do(club):
     assert club.match().turn == 2
 
 
+def test_a_mail_of_one_board_is_answered_like_a_board_mail(club, begun):
+    club.mail("bob", "octex move 101 $ME propose")
+    mail = club.mail("alice", "waiting").only
+    club.reply(mail, "z9x/").assert_refused("off the board")
+    assert "Nice game so far" in club.reply(mail, "Nice game so far").to("bob").text
+    club.reply(mail, "c3x/", sender="carol").assert_refused("another address")
+    assert "Your turn!" in club.reply(mail, "c3x/\nYour turn!").assert_accepted().to("bob").text
+    club.mail("bob", "octex move 101 $ME g7o/")
+    club.reply(mail, "i9x/").assert_refused("old mail")
+    club.mail("bob", "octex move 101 $ME propose")
+    club.reply(club.mail("alice", "waiting").only, "accept").assert_accepted()
+    assert club.match().position.over
+
+
+@pytest.mark.parametrize("text", ["e5x/", "resign", "accept", "chat Hello", "Nice games"])
+def test_a_reply_that_names_none_of_several_boards_is_shown_the_form(club, mail, text):
+    refusal = club.reply(mail, text).only
+    assert refusal.subject == "PBM Waiting Error"
+    assert "does not start with a game and a board" in refusal.text
+    club.reply(refusal, "octex 101 e5x/").assert_accepted()
+    assert club.match().turn == 2
+
+
+def test_a_bare_word_is_not_taken_for_the_only_board_if_a_failed_line_named_another(club, begun):
+    mail = club.mail("alice", "waiting").only
+    club.mail("alice", "octex move 101 $ME c3x/")
+    club.mail("alice", "octi challenge alice bob")
+    refusal = club.reply(mail, "octex 101 resign").assert_refused("not as the mail")
+    club.reply(refusal, "resign").assert_refused("does not start with a game and a board")
+    assert not club.match("octi").position.over
+
+
+def test_an_unmarked_auto_responder_is_not_answered_for_ever(make_club):
+    club = make_club("")
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "octi challenge alice bob")
+    post, answers = club.mail("alice", "waiting"), 0
+    while (post := club.reply(post.only, "I am away until Monday")) and answers < 20:
+        answers += 1
+    assert 0 < answers <= 10
+
+
 def test_boards_that_did_not_fit_cannot_be_played_until_they_are_shown(club, mail, monkeypatch):
     monkeypatch.setattr(waiting_mail, "MOST_BOARDS", 1)
     mail = club.mail("alice", "waiting").only
