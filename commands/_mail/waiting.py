@@ -21,7 +21,7 @@ from pbm._matches.perform import perform
 from pbm._text import DAY, plain
 from pbm._views.blocks import Block, paragraphs
 from pbm.boards._registry import find_game
-from pbm.commands._mail import first_line, move, replies
+from pbm.commands._mail import first_line, move, replies, spotting
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.reply import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse
@@ -193,6 +193,10 @@ def _act(request: Request, shown: Shown, match: Match, text: str, acted_on: set[
     match.require_in_play()
     if shown.states[match.id] != tokens.state_of(match):
         raise Refusal("That board is not as the mail that you answered showed it.")
+    seat = match.seat_of(request.user)
+    starts_with_move = isinstance(spotting.read(match, seat, word), spotting.Legal)
+    if starts_with_move and words[:1].isalpha() and not spotting.read(match, seat, text):
+        raise Refusal('A move must fill its line. Send words on another line, with "chat".')
     words_of_move = text.removesuffix(".").split()
     call = Call(request, VERBS["move"], match.setup.game, {}, words_of_move, [])
     call.match_named = match

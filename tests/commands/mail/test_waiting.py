@@ -159,6 +159,11 @@ def test_an_unmarked_auto_responder_is_not_answered_for_ever(make_club):
     assert 0 < answers <= 10
 
 
+def test_a_move_with_words_on_its_line_is_not_called_misspelt(club, mail):
+    club.reply(mail, "octex 101 e5x/ good luck").assert_refused("A move must fill its line")
+    assert club.match().turn == 1
+
+
 def test_boards_that_did_not_fit_cannot_be_played_until_they_are_shown(club, mail, monkeypatch):
     monkeypatch.setattr(waiting_mail, "MOST_BOARDS", 1)
     mail = club.mail("alice", "waiting").only
