@@ -55,6 +55,8 @@ class SeatView:
     #: A legal move, if the player may move or change a face-down move, and may be shown one.
     example: str | None
     may_swap: bool
+    #: Those of "propose" and "undo" that this kind of game has.
+    offers: Sequence[str]
     face_down: str | None
     queue: Sequence[Line]
     note: str
@@ -211,6 +213,7 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         bool(seat.due),
         moves[0] if moves else None,
         position.may_swap(side),
+        ["propose"] * (not match.setup.is_solo) + ["undo"] * (not match.setup.has_secrets),
         seat.face_down if proven else None,
         queues.lines_of(seat) if proven else [],
         notes.note_of(match, seat.user_id) if proven else "",

@@ -100,7 +100,7 @@ def how_to_answer(view: MatchView) -> str | Block:
     if own.example is None:
         return 'To talk, reply with "chat" on the first line and your words below it.'
     verb = "move" if own.due else "change your move"
-    words = ["resign", "propose", "undo", "chat", *["swap"] * own.may_swap]
+    words = ["resign", *own.offers, "chat", *["swap"] * own.may_swap]
     others = ", ".join(map(view.word, words))
     gap = "\n" if own.may_swap else " "  # or the fold would fall inside the command
     numbered = f"{own.example}#{view.position.standing.turn}"

@@ -7,7 +7,7 @@ from pbm._matches.match import State
 from pbm._matches.offers import terms
 from pbm._matches.waiting import Wait
 from pbm._text import counted, duration
-from pbm._views import boards, prompts, wording
+from pbm._views import boards, prompts
 from pbm._views.blocks import (
     Block,
     Buttons,
@@ -79,7 +79,7 @@ def board(view: MatchView, *, brief: bool, keys: int) -> list[Block]:
             taps,
         ),
         example and f'A move looks like {example}. "{view.game} help" has the rules.',
-        'You may "swap" in place of moving.' if own and own.may_swap else None,
+        f'You may "{view.word("swap")}" in place of moving.' if own and own.may_swap else None,
     )
     if own and (offer := view.offer) and own.name in offer.waits_for:
         accept, reject = view.word("accept"), view.word("reject")
@@ -109,7 +109,7 @@ def news(view: MatchView) -> list[Block]:
 
 
 def _notices(view: MatchView) -> str:
-    return "\n".join(filter(None, [*boards.lasting_facts(view), *map(wording.notice, view.facts)]))
+    return "\n".join(filter(None, [*boards.lasting_facts(view), *boards.notices(view)]))
 
 
 def _words_and_secrets(view: MatchView) -> list[Block]:

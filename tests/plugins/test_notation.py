@@ -155,3 +155,10 @@ def test_moves_with_spaces_are_listed_one_to_a_line(club):
     assert (
         "\ntake 2\ntake 2 left\nleft\n13/8 6/5\n" in club.mail("eve", "prose moves 101").only.text
     )
+
+
+def test_a_digest_marks_the_words_of_a_challenge_too(club):
+    club.mail("bob", "set $ME mail daily")
+    club.mail("alice", "cube challenge bob alice")
+    text = club.mail("bob", "waiting").only.text
+    assert 'may "!accept" or "decline" it.' in " ".join(text.split())

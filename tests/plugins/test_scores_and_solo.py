@@ -43,6 +43,7 @@ def test_an_imported_solo_game_is_not_rated(mod):
 
 def test_what_needs_two_players_is_refused(club, mod):
     letter = play(club, "a")
+    assert "In place of a move: resign, undo, chat." in letter.text
     club.reply(letter, "propose").assert_refused("A game for one player cannot be drawn.")
     club.reply(letter, "swap").assert_refused("started with -swap")
     club.mail("alice", "spell open $ME").assert_refused('Start it with "challenge"')

@@ -216,3 +216,7 @@ def test_a_mistyped_secret_is_not_passed_on_as_talk(club, words, is_change):
 
 def test_a_player_who_cannot_move_talks_freely(club, hidden):
     assert "Good hunting" in club.reply(hidden.to("bob"), "Good hunting").to("alice").text
+
+
+def test_a_board_mail_suggests_no_take_back(hidden):
+    assert "In place of a move: resign, propose, chat." in hidden.to("alice").text
