@@ -39,6 +39,8 @@ def chat(call: Call) -> None:
 @verb(GROUP, "message USER PASSWORD TO...", "message alice s3cret bob carol", changes=True)
 def message(call: Call) -> None:
     """Send the body to up to ten players, who answer by replying. Nobody learns an address."""
+    if len(call.words) > 1 and not call.comment:
+        raise Refusal("There is nothing to pass on. Write your words below the line of names.")
     names = list(dict.fromkeys(" ".join(call.words).lower().replace(",", " ").split()))
     if len(names) > MAX_RECIPIENTS:
         raise Refusal(f"A message may go to {MAX_RECIPIENTS} players at most.")

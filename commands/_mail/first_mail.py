@@ -74,7 +74,7 @@ def _reads_like_a_newcomer(home: Home, mail: Mail) -> bool:
     speaks_of_self, asks = any(is_a(word, "self") for word in words), "?" in _LINK.sub("", whole)
     domain = home.settings.address.rpartition("@")[2].lower()
     links_out = any(domain not in link.lower() for link in _LINK.findall(whole))
-    if links_out and not (on_topic and speaks_of_self and asks):
+    if links_out and not (on_topic and speaks_of_self):
         return False
     odd = {
         word.lower()

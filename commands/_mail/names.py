@@ -6,7 +6,7 @@ a guess, which the server asks about.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from pbm._mail.format.model import Mail
@@ -35,7 +35,7 @@ _INTRODUCING = re.compile(
     r"\b(?:i'?m|i am|it'?s|it is|this is|name'?s|name is|name|like|use|be|take|try|go with|make it"
     r"|(?:how|what) about|ich bin|ich hei(?:ss|ß)e|je suis|m'appelle|me llamo|soy|mi chiamo)$"
 )
-_LEAD_IN = frozenset(["as", "but", "can", "could", "like", "may", "my"])
+_LEAD_IN = frozenset(["as", "but", "can", "could", "ich", "je", "like", "may", "my"])
 
 
 class Said(Enum):
@@ -159,6 +159,11 @@ def _name_in(mail: Mail, clauses: list[_Clause]) -> Name | None:
         return Name(name, (bare or stands_out) and not first.open_ended)
     for clause in telling:
         names = [word for word in clause.words if may_be_name(word)]
+        if len(names) > 1 and clause.words[-2:] == names[-2:] and all(map(str.istitle, names[-2:])):
+            # "My name is Anna Smith" offers the first of the two.
+            given = _named_after(_INTRODUCING, replace(clause, words=clause.words[:-1]))
+            if given:
+                return Name(given, sure=False)
         whole = names == clause.words and len(names) <= 3 and clause is first
         for name in names:
             if whole or is_own(name) or name == _named_after(_INTRODUCING, clause):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from pbm._matches import offers, words
 from pbm._matches.match import Match, Seat, State
@@ -18,6 +19,10 @@ _LONGEST_RUN = 9
 MOST_ATOMS = 600
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBER = re.compile(rf"\b(?:{'|'.join(_NUMBERS)})\b", re.IGNORECASE | re.ASCII)
+#: Half of a move may be a number or a word. "a" and "it" are too short, and "one" is a pronoun.
+_HALF = re.compile(r"[0-9]+|(?<![\w'\u2019])(?!one\b)[^\W\d_]{3,}", re.IGNORECASE)
+#: So many of a player's moves, and so many of a text's words, are tried as halves.
+_MOST_HALVED, _MOST_HALVES = 12, 200
 _ANSWERS = {"accept": "accept", "yes": "accept", "reject": "reject", "no": "reject"}
 
 
@@ -79,7 +84,7 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
             return Legal(words.MARK * (_ANSWERS[word] in taken) + _ANSWERS[word])
         if word == "resign":
             return Legal(word)
-        digits = _NUMBER.sub(lambda found: str(_NUMBERS.index(found[0].lower()) + 1), run)
+        digits = _in_digits(run)
         return read(match, seat, run) or (read(match, seat, digits) if digits != run else None)
 
     found = [
@@ -94,6 +99,23 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     return sorted(kept, key=lambda spot: spot.start)
 
 
+def hints_at_face_down(match: Match, seat: Seat, text: str) -> bool:
+    """Whether a word is half of a move that would lie face down, as in "my ace" or "3 of clbs"."""
+    if match.state is not State.PLAYING:
+        return False
+    side, movers = match.side_of(seat), match.position.to_move
+    if side not in movers or len(movers) == 1:
+        return False
+    moves = list(islice(match.position.seen_by(side).game.legal_moves(side), _MOST_HALVED))
+    halves = list(dict.fromkeys(map(_in_digits, _HALF.findall(text))))[:_MOST_HALVES]
+    frames = {frame for move in moves for frame in ((move[:1], ""), ("", move[1:]))}
+    return any(
+        isinstance(read(match, seat, f"{head} {half} {tail}".strip()), Legal)
+        for half in halves
+        for head, tail in frames
+    )
+
+
 def without(spot: Spot, text: str) -> str:
     """The other words, with the punctuation that set the move apart tidied away."""
     before, after = text[: spot.start].rstrip(" "), text[spot.end :].lstrip(" ")
@@ -104,6 +126,10 @@ def without(spot: Spot, text: str) -> str:
     elif after[:1].isalnum():
         before += " "
     return (before + after).strip()
+
+
+def _in_digits(text: str) -> str:
+    return _NUMBER.sub(lambda found: str(_NUMBERS.index(found[0].lower()) + 1), text)
 
 
 def _runs(text: str) -> Iterator[tuple[int, int]]:

@@ -35,6 +35,7 @@ _PASSWORD = re.compile(r"\b(?:password|passwd|pwd?)\b[ :=]\s*\S", re.IGNORECASE)
 _NOTE = re.compile(r"\W*(?:private |my )?notes?\b", re.IGNORECASE)
 _NOT_SENT = "Your words have not been passed on."
 _TOO_LONG = "They are too long to be searched for a move."
+_GIVES_AWAY = "They may give away a move that the others must not see yet."
 _QUIET = (
     "So that two programs cannot answer each other for ever, more such replies get no answer. "
     'Moves, commands and "help" still work.'
@@ -169,7 +170,9 @@ def _doubt(reply: Reply, words: str) -> str:
         return "They could be a mistyped move, and this game has secrets."
     if reply.memo:
         return "The mail that you answered came from the server, and not from another player."
-    return _TOO_LONG if spotting.size(words) > spotting.MOST_ATOMS else ""
+    if spotting.size(words) > spotting.MOST_ATOMS:
+        return _TOO_LONG
+    return _GIVES_AWAY * spotting.hints_at_face_down(reply.board, reply.seat, words)
 
 
 def _may_make_secret_move(reply: Reply) -> bool:

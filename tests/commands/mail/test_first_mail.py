@@ -29,6 +29,7 @@ NATURAL = [
     ("New player", "Hello, I found your address in a magazine. Could I have an account?"),
     ("Question", "I read about Octi at https://example.org/octi and would love a game."),
     ("Hallo", "Ich möchte gerne mitspielen."),
+    ("Hello", "I found you at https://example.org/club and I would like to play."),
     ("test", "test"),
 ]
 SPAM = [

@@ -40,6 +40,7 @@ MEANT = {
     "wizard\n\nBest regards,\nThomas Brown": "wizard",
     "tom_b\n\nWhich game is the easiest?": "tom_b",
     "Ich bin Tom": "Tom",
+    "Bonjour, je m'appelle Luc": "Luc",
     "Zoë": "Zoë",
 }
 NOT_MEANT = [
@@ -94,6 +95,11 @@ def test_anything_less_is_at_most_a_guess(text):
 )
 def test_answers_to_a_proposed_name(text, said):
     assert read(text, "Zoe") == said
+
+
+@pytest.mark.parametrize("text", ["Anna Smith", "My name is Anna Smith", "Hi, I'm Anna Smith."])
+def test_the_first_of_a_full_name_is_proposed(text):
+    assert read(text) == Name("Anna", sure=False)
 
 
 def test_an_ordinary_word_is_a_name_if_it_is_the_senders():

@@ -243,6 +243,20 @@ def test_no_card_in_hand_is_passed_on_unasked(club, table):
     assert not club.match("octrix").seats[0].face_down
 
 
+def test_half_a_card_is_not_passed_on_unasked(club, table):
+    letter, hand = table
+    rank, suit = next(card for card in hand[:8] if card[0] != "A")
+    suit_name = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}[suit]
+    for words in (rank, f"I play my {rank}", f"{rank}-{suit} good luck", f"Leading a {suit_name}"):
+        question = asked(club.reply(letter, words), "may give away a move")
+    assert f"Leading a {suit_name}" in club.reply(question, "chat").to("bob").text
+    assert "Good one" in club.reply(letter, "Good one, see you in 2027").to("bob").text
+
+
+def test_words_on_the_line_of_a_message_are_told_where_to_go(club, board):
+    assert "below the line of names" in said(club.reply(board, "message bob hello there").only)
+
+
 def test_the_words_of_a_face_down_card_wait_with_it(club, table):
     letter, (card, *_) = table
     laid = club.reply(club.reply(letter, f"{card} take that").only, "yes").only
