@@ -13,7 +13,6 @@ from pbm.commands._mail import (
     challenge,  # noqa: F401
     chat,  # noqa: F401
     first_line,
-    first_mail,
     help,  # noqa: F401
     invite,  # noqa: F401
     lists,  # noqa: F401
@@ -24,12 +23,12 @@ from pbm.commands._mail import (
     rematch,  # noqa: F401
     show,  # noqa: F401
     waiting,
-    welcome,
 )
 from pbm.commands._mail.grammar import NoCommand, parse
 from pbm.commands._mail.hashing import slow_work
-from pbm.commands._mail.replies import answer_reply, is_reply
-from pbm.commands._mail.reply import is_our_subject
+from pbm.commands._mail.newcomers import first_mail, welcome
+from pbm.commands._mail.replies.meaning import answer_reply, is_reply
+from pbm.commands._mail.replies.model import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
 from pbm.commands._mail.table import Call
 

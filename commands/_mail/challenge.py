@@ -17,8 +17,9 @@ from pbm._text import counted
 from pbm._tournaments import tournaments
 from pbm._views.blocks import Command
 from pbm._views.crosstables import crosstable
-from pbm.commands._mail import first_mail, invite
+from pbm.commands._mail import invite
 from pbm.commands._mail.account import awaiting
+from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 GROUP = "Getting started"

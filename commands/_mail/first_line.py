@@ -7,8 +7,8 @@ from pbm._text import plain
 from pbm.boards._registry import find_game
 from pbm.commands._mail import help
 from pbm.commands._mail.grammar import check_shape, parse
+from pbm.commands._mail.newcomers.words import is_ordinary
 from pbm.commands._mail.table import Call
-from pbm.commands._mail.words import is_ordinary
 
 _LONGEST = 2000
 

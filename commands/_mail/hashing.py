@@ -9,7 +9,8 @@ from pbm._errors import Refusal
 from pbm._mail.inbound import address_claims, login, rate_limits
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tokens
-from pbm.commands._mail import first_line, grammar, multiple, replies
+from pbm.commands._mail import first_line, grammar, multiple
+from pbm.commands._mail.replies import meaning
 from pbm.commands._mail.table import Call
 
 Work = Callable[[], object]
@@ -33,7 +34,7 @@ def _first_command(request: Request) -> Call:
         return grammar.parse(request, request.mail.subject)
     except grammar.NoCommand:
         token = tokens.token_in(request.home, request.mail)
-        if call := (token and replies.command_of(request, token)) or first_line.command_in(request):
+        if call := (token and meaning.command_of(request, token)) or first_line.command_in(request):
             return call
         raise
 

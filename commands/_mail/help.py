@@ -14,7 +14,8 @@ from pbm._views.illustrations import illustrated_help
 from pbm.boards import Option
 from pbm.boards._registry import find_game, games
 from pbm.boards._registry import spellings as game_spellings
-from pbm.commands._mail import examples, welcome
+from pbm.commands._mail import examples
+from pbm.commands._mail.newcomers import welcome
 from pbm.commands._mail.table import GROUPS, VERBS, Call, Verb, spellings, verb
 
 _PAGES = ("tutorial", "replies", "ratings", "clocks")

@@ -21,9 +21,10 @@ from pbm._matches.perform import perform
 from pbm._text import DAY, plain
 from pbm._views.blocks import Block, paragraphs
 from pbm.boards._registry import find_game
-from pbm.commands._mail import first_line, move, replies, spotting
+from pbm.commands._mail import first_line, move
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.reply import is_our_subject
+from pbm.commands._mail.replies import meaning, spotting
+from pbm.commands._mail.replies.model import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse
 from pbm.commands._mail.table import VERBS, Call, WrongShape, spellings, verb
 
@@ -120,7 +121,7 @@ def _forgets_boards(request: Request, token: Token, shown: Shown) -> bool:
     if len(shown.states) < 2 or not is_our_subject(request.mail.subject):
         return False
     try:
-        return not (replies.command_of(request, token) or first_line.command_in(request))
+        return not (meaning.command_of(request, token) or first_line.command_in(request))
     except Refusal:  # a command such as "resign", which lacks its board
         return True
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from pbm._mail.format.model import Mail
-from pbm.commands._mail.names import Name, Said, as_userid, read_answer
+from pbm.commands._mail.newcomers.names import Name, Said, as_userid, read_answer
 
 MEANT = {
     "Tom": "Tom",

@@ -6,7 +6,8 @@ from pbm._accounts import users
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound.request import Request
 from pbm._text import DAY
-from pbm.commands._mail import answering, short_forms
+from pbm.commands._mail import answering
+from pbm.commands._mail.replies import short_forms
 from pbm.commands._mail.table import VERBS
 from tests.support.club import password_of
 

@@ -10,8 +10,9 @@ from pbm._mail.outbound.memos import Preview
 from pbm._matches.match import Match, Seat
 from pbm._views.blocks import buttons, group, paragraphs
 from pbm._views.landmarks import REFUSAL_OPENING
-from pbm.commands._mail import grammar, spotting
-from pbm.commands._mail.reply import Reply
+from pbm.commands._mail import grammar
+from pbm.commands._mail.replies import spotting
+from pbm.commands._mail.replies.model import Reply
 from pbm.commands._mail.running import REFUSALS, explain, run
 from pbm.commands._mail.table import Call
 

@@ -15,11 +15,12 @@ from pbm._matches.words import unmarked
 from pbm._views.blocks import paragraphs
 from pbm.boards import UnreadableMove
 from pbm.boards._registry import find_game
-from pbm.commands._mail import grammar, move, previews, queue, short_forms, spotting, talk
+from pbm.commands._mail import grammar, move, queue
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.reply import Reply, is_our_subject
+from pbm.commands._mail.replies import previews, short_forms, spotting, talk
+from pbm.commands._mail.replies.model import Reply, is_our_subject
+from pbm.commands._mail.replies.spotting import Legal
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
-from pbm.commands._mail.spotting import Legal
 from pbm.commands._mail.table import VERBS, Call, WrongShape
 
 _YES = re.compile(r"(?:yes|y|yep|yeah|confirm|play|play it)(?:,? (?:please|thanks))?!*")

@@ -12,8 +12,8 @@ from pbm._home import Home
 from pbm._mail.format.model import Mail
 from pbm.boards import Game
 from pbm.boards._registry import find_game
+from pbm.commands._mail.newcomers.words import is_a, is_ordinary, is_senders_own, words_in
 from pbm.commands._mail.table import Call
-from pbm.commands._mail.words import is_a, is_ordinary, is_senders_own, words_in
 
 _MOST_WORDS = 200
 _MOST_RECIPIENTS = 3

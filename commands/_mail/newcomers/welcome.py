@@ -21,12 +21,13 @@ from pbm.boards import Game
 from pbm.boards._registry import find_game
 from pbm.boards._secrets import house_can_play
 from pbm.boards.octex import Octex
-from pbm.commands._mail import first_mail, replies
 from pbm.commands._mail.grammar import NoCommand
-from pbm.commands._mail.names import Name, Said, as_userid, chosen_name, read_answer
+from pbm.commands._mail.newcomers import first_mail
+from pbm.commands._mail.newcomers.names import Name, Said, as_userid, chosen_name, read_answer
+from pbm.commands._mail.newcomers.words import is_ordinary, words_in
+from pbm.commands._mail.replies import meaning
 from pbm.commands._mail.running import refuse
 from pbm.commands._mail.table import Call
-from pbm.commands._mail.words import is_ordinary, words_in
 
 MONTH = 30 * DAY
 #: Answers to replies that made no account, for one mailbox in a month. They end any mail loop.
@@ -55,7 +56,7 @@ def _is_members_command(request: Request) -> bool:
     if not request.token or read_answer(request.mail) in (Said.YES, Said.NO, Said.STOP):
         return False
     try:
-        return replies.command_of(request, request.token) is not None
+        return meaning.command_of(request, request.token) is not None
     except Refusal:
         return True
 

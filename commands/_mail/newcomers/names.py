@@ -11,7 +11,7 @@ from enum import Enum, auto
 
 from pbm._mail.format.model import Mail
 from pbm._text import plain
-from pbm.commands._mail.words import (
+from pbm.commands._mail.newcomers.words import (
     is_a,
     is_courtesy,
     is_ordinary,

@@ -20,9 +20,10 @@ from pbm._text import DAY, listed, plain
 from pbm._views import boards
 from pbm._views.blocks import Picture, buttons, paragraphs
 from pbm._views.matches import Viewer, match_views
-from pbm.commands._mail import chat, comments, spotting
-from pbm.commands._mail.reply import Reply, is_our_subject, starts_as_our_subject
-from pbm.commands._mail.spotting import Legal, Spot, Unplayable
+from pbm.commands._mail import chat, comments
+from pbm.commands._mail.replies import spotting
+from pbm.commands._mail.replies.model import Reply, is_our_subject, starts_as_our_subject
+from pbm.commands._mail.replies.spotting import Legal, Spot, Unplayable
 
 #: How often in a row one player's words are taken as chat, with no move or "chat" line between.
 IN_A_ROW = 5

@@ -1,0 +1,1 @@
+"""A stranger's first mail, and their answer to a welcome or an invitation."""
