@@ -93,6 +93,11 @@ class Part(Message):
         self.children.append(payload)
         super().attach(payload)
 
+    def set_payload(self, payload: Any, charset: Any = None) -> None:
+        """A picture or another such attachment is never read, so it need take no memory."""
+        is_read = self.kind.startswith(("text", "message/", "multipart/"))
+        super().set_payload(payload if is_read else "", charset)
+
     def set_raw(self, name: str, value: str) -> None:
         if self._depth:
             self._tally.header_bytes += len(f"{name}: {value}\n")

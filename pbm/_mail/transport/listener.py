@@ -24,7 +24,7 @@ IDLE_SECONDS = 300
 #: When every place is taken, a connection that has brought nothing for this long gives up its own.
 CROWDED_IDLE_SECONDS = 5
 #: For the mails on their way in, on all connections together. A small mail always has room.
-MAX_BYTES_AT_ONCE = 2 * MAX_MAIL_BYTES
+MAX_BYTES_AT_ONCE = MAX_MAIL_BYTES + 5 * 1024 * 1024
 _SMALL_MAIL = 256 * 1024
 
 _END = b"\r\n.\r\n"
