@@ -190,7 +190,9 @@ def test_the_house_plays_through_the_server(make_club, caplog):
     club.mail("alice", f"subhunt move 101 $ME {ALICE}")
     *_, letter = play_owed(club.home)
     assert "house played " in letter.text and "Turn 3: alice (S) to move" in letter.text
-    assert club.match("subhunt").true_events()[0].text not in letter.text
+    hidden = club.match("subhunt").true_events()[0].text
+    assert "(hidden)" in letter.text
+    assert letter.text.count(hidden) == (hidden == ALICE)  # by chance, it may hide where she does
     assert "1. (hidden)" in letter.text and not caplog.records
 
 
