@@ -7,8 +7,9 @@ from pbm._accounts import addresses
 from pbm._home import Home
 from pbm._mail import expiry, flow
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import broadcasts, digests
+from pbm._mail.outbound import broadcasts, crowds, digests
 from pbm._matches import game_time, timeouts
+from pbm._moderation import closing
 from pbm._runtime.pacing import Pacer
 from pbm._runtime.patience import patiently
 
@@ -22,10 +23,12 @@ async def do_chores(home: Home) -> None:
 
 
 def tick(home: Home) -> bool:
-    """Run the clocks, and write digests and broadcasts. True if there is more to do at once."""
+    """Run the clocks, and do what mails have left for later. True if there is more to do now."""
     unheard = {user for mail in all_parked(home) for user in addresses.owners(home, mail.sender)}
     return (
-        timeouts.tick(home, flow.open_at(home), unheard)
+        closing.carry_on(home)
+        or timeouts.tick(home, flow.open_at(home), unheard)
         or digests.send_due(home)
         or broadcasts.carry_on(home)
+        or crowds.carry_on(home)
     )

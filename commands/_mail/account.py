@@ -194,7 +194,7 @@ def signoff(call: Call) -> None:
     Finished games stay in the archive, and the userid cannot be used again. A code from "reset" can
     stand for the password.
     """
-    closing.sign_off(call.home, call.user)
+    closing.sign_off(call.home, call.user, closing.GAMES_AT_ONCE)
     call.request.anonymous = True
     text = f"The account {call.user.name} is closed, and its addresses are erased. Goodbye."
     call.answer("Goodbye", text)

@@ -1,34 +1,80 @@
 """Closing an account. Its finished games stay, and its userid is never given out again."""
 
-from pbm._accounts import addresses, blocking, invitations
+import json
+import logging
+
+from pbm._accounts import addresses, blocking, invitations, users
 from pbm._accounts.users import Status, User
+from pbm._errors import Refusal, TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import overtaking
 from pbm._mail.outbound import bounces, broadcasts, held_news, memos, outbox, shown_boards
 from pbm._matches import lobby, notes, queries, turns, watchers
 from pbm._matches.actors import Player
-from pbm._matches.match import State
+from pbm._matches.match import Match, State, by_id
 from pbm._matches.perform import perform
 from pbm._tournaments import tournaments
 
+log = logging.getLogger("pbm")
 
-def leave_all_games(home: Home, user: User) -> None:
+#: A mail leaves no more games than this in one transaction, so as not to hold up other mail.
+GAMES_AT_ONCE = 12
+_LEAVING = "leaving"
+
+
+def leave_all_games(home: Home, user: User, most: int | None = None) -> None:
+    """With `most`, any games beyond that number are left to `carry_on`."""
     tournaments.withdraw_from_unstarted(home, user)
     invitations.forget(home, user)
-    for match in queries.active_of(home, user.id):
-        if match.state is State.OPEN:
-            perform(match, Player(user), lobby.Withdraw())
-        elif match.is_in(match.seat_of(user)):
-            perform(match, Player(user), turns.Resign())
+    theirs = [match.id for match in queries.active_of(home, user.id)]
+    for match_id in theirs[:most]:
+        _leave(by_id(home, match_id), user)
+    if most is not None and theirs[most:]:
+        _keep(home, _waiting(home) + [[user.id, match_id] for match_id in theirs[most:]])
 
 
-def sign_off(home: Home, user: User) -> None:
+def carry_on(home: Home) -> bool:
+    """Leave one more game of a closed account. False if there was none."""
+    if not _waiting(home):
+        return False
+    with home.db.transaction():
+        waiting = _waiting(home)
+        _keep(home, waiting[1:])
+        for user_id, match_id in waiting[:1]:
+            try:
+                _leave(by_id(home, match_id), users.by_id(home, user_id))
+            except TryLater:
+                raise
+            except Refusal:  # the game has ended since, or another player has the seat
+                pass
+            except Exception as error:  # its clock will end it
+                log.error("match %d cannot be resigned: %s", match_id, where_raised(error))
+    return True
+
+
+def _waiting(home: Home) -> list[list[int]]:
+    pairs: list[list[int]] = json.loads(home.db.recall(_LEAVING, "[]"))
+    return pairs
+
+
+def _keep(home: Home, waiting: list[list[int]]) -> None:
+    home.db.remember(_LEAVING, json.dumps(waiting))
+
+
+def _leave(match: Match, user: User) -> None:
+    if match.state is State.OPEN:
+        perform(match, Player(user), lobby.Withdraw())
+    elif match.is_in(match.seat_of(user)):
+        perform(match, Player(user), turns.Resign())
+
+
+def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
     """Resign the player's games, and forget their addresses and all that was set up for them."""
     user.status, user.password_hash = Status.GONE, ""
     user.reset_mark = user.vacation_until = None
     user.save(home.db)
-    leave_all_games(home, user)
+    leave_all_games(home, user, most_games)
     theirs = addresses.states(home, user.id)
     addresses.assign(home, user, {})
     for forget in (

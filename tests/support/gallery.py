@@ -78,6 +78,7 @@ def _talk(club):
 
 
 if __name__ == "__main__":
+    Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as scratch:
         for name, letter in every_kind(Path(scratch) / "club").items():
             Path(sys.argv[1], re.sub(r"\W+", "-", name) + ".html").write_text(page_of(letter))

@@ -23,11 +23,17 @@ class _Kind(StrEnum):
     SENTENCE = "sentence"
     SECRET = "secret"
     WORDS = "words"
+    #: No news, but a mark that a letter is due as soon as there is time to write it.
+    OWED = "owed"
 
 
-def hold(match: Match, viewer: Viewer, facts: Sequence[Fact], *, pressing: bool) -> None:
+def hold(
+    match: Match, viewer: Viewer, facts: Sequence[Fact], *, pressing: bool, owed: bool = False
+) -> None:
     """News that is `pressing` is reason enough for a digest."""
     items: list[tuple[_Kind, object, int | None]] = [(_Kind.STEPS, _first_step(match, facts), None)]
+    if owed:
+        items.append((_Kind.OWED, "", None))
     for fact in known_facts(match, viewer, facts):
         if isinstance(fact, Said):
             if fact.user_id != viewer.user_id:
@@ -61,7 +67,7 @@ def take(match: Match, viewer: Viewer, facts: Sequence[Fact] = ()) -> Sequence[F
             earlier.append(Said(users.by_id(match.home, author_id).name, author_id, text))
         elif kind == _Kind.SENTENCE:
             earlier.append(Recalled(text))
-        elif viewer.seat is not None:
+        elif kind == _Kind.SECRET and viewer.seat is not None:
             earlier.append(RecalledSecret(viewer.seat, text))
     moves = map(Played, match.position.steps[first:])
     return [*earlier, *moves, *(fact for fact in facts if not isinstance(fact, Played))]
@@ -75,6 +81,17 @@ def matches_of(home: Home, user: User) -> dict[int, bool]:
     """The id of each match with news for this player, and whether any of it is pressing."""
     sql = "SELECT match_id, max(pressing) FROM held_news WHERE user_id = ? GROUP BY match_id"
     return {match_id: bool(pressing) for match_id, pressing in home.db.run(sql, user.id)}
+
+
+def owed(home: Home, most: int) -> list[tuple[int, int]]:
+    """The readers and matches whose letters are due."""
+    sql = "SELECT DISTINCT user_id, match_id FROM held_news WHERE kind = ? LIMIT ?"
+    return list(map(tuple, home.db.run(sql, _Kind.OWED, most)))
+
+
+def stop_owing(home: Home, user_id: int, match_id: int) -> None:
+    sql = "DELETE FROM held_news WHERE user_id = ? AND match_id = ? AND kind = ?"
+    home.db.run(sql, user_id, match_id, _Kind.OWED)
 
 
 def forget(home: Home, user: User) -> None:

@@ -2,7 +2,7 @@
 
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
-from pbm._mail.outbound import board_mail, held_news, letters, now_or_later
+from pbm._mail.outbound import board_mail, crowds, held_news, letters, now_or_later
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import facts, watchers
@@ -58,12 +58,14 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
     if (talk := change.all(facts.Said)) == change.facts:  # with the words blocked, there is no news
         viewers = [v for v in viewers if not blocking.blocks(home, v.user_id, talk[0].user_id)]
     answered, shared = False, []
-    for viewer in viewers:
+    for number, viewer in enumerate(viewers):
         user = users.by_id(home, viewer.user_id or 0)
         if not now_or_later.goes_now(change, viewer, user):
             pressing = now_or_later.is_eventful(change, viewer)
             held_news.hold(match, viewer, change.facts, pressing=pressing)
             answered |= now_or_later.is_actor(change, user)
+        elif viewer.seat is None and number >= crowds.AT_ONCE:
+            held_news.hold(match, viewer, change.facts, pressing=True, owed=True)
         elif (news := held_news.take(match, viewer, change.facts)) == change.facts:
             shared.append((user, viewer))
         else:
