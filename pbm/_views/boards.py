@@ -28,8 +28,6 @@ STILL_YOUR_TURN = "Your words were passed on, and no move was played. It is stil
 
 def board(view: MatchView, remark: str = "") -> list[Block]:
     """`remark` says why the board is sent, if nothing has happened on it."""
-    changes = ", ".join(f"{name} {before} -> {after}" for name, (before, after) in view.ratings)
-    own = secrets(view)
     return [
         placed(
             (Place.TOP, heading(view.title)),
@@ -37,12 +35,12 @@ def board(view: MatchView, remark: str = "") -> list[Block]:
             (Place.NEWS, "\n".join(filter(None, _notices(view, remark)))),
             (Place.WORDS, prompts.offer_buttons(view)),
             (Place.RECORD, _small(standing(view.position.standing))),
-            (Place.NEWS, changes and f"Ratings: {changes}."),
+            (Place.NEWS, rating_changes(view)),
             (Place.RECORD, _moves(view.position)),
             (Place.PICTURE, Picture(view.game, view.board, view.position.picture)),
             (Place.DIAGRAM, Diagram(view.position.diagram)),
             *((Place.WORDS, words) for words in comments(view)),
-            (Place.TO_DO, Paragraph("\n".join(own), "  ") if own else None),
+            (Place.TO_DO, secrets(view)),
             (Place.CLOCKS, _small("\n".join(filter(None, map(_clock, view.clocks))))),
             (Place.WORDS, prompts.lesson(view)),
             (Place.TO_DO, prompts.move_buttons(view)),
@@ -91,7 +89,12 @@ def comments(view: MatchView) -> list[Quote]:
     return [Quote(fact.name, fact.words) for fact in view.facts if isinstance(fact, Said)]
 
 
-def secrets(view: MatchView) -> list[str]:
+def rating_changes(view: MatchView) -> str:
+    changes = ", ".join(f"{name} {before} -> {after}" for name, (before, after) in view.ratings)
+    return changes and f"Ratings: {changes}."
+
+
+def secrets(view: MatchView) -> Paragraph | None:
     lines = list(filter(None, map(wording.secret, view.facts)))
     if view.own and view.own.face_down:
         lines.append(f"Your face-down move is {view.own.face_down}.")
@@ -99,7 +102,7 @@ def secrets(view: MatchView) -> list[str]:
         lines += [f"In your queue: {wording.queued(line)}" for line in view.own.queue]
     if view.own and view.own.note:
         lines += ["Your private note:", *(f"  {line}" for line in view.own.note.split("\n"))]
-    return lines
+    return Paragraph("\n".join(lines), "  ") if lines else None
 
 
 def _small(text: str) -> Block | None:

@@ -15,7 +15,6 @@ from pbm._views.blocks import (
     Diagram,
     Heading,
     Keypad,
-    Paragraph,
     Picture,
     Table,
     buttons,
@@ -93,12 +92,11 @@ def board(view: MatchView, *, brief: bool, keys: int) -> list[Block]:
 def news(view: MatchView) -> list[Block]:
     """What has happened on a board. It has no diagram, unless the game is over."""
     over = view.state is State.OVER
-    ratings = ", ".join(f"{name} {before} -> {after}" for name, (before, after) in view.ratings)
     blocks = paragraphs(
         Heading(view.title),
         "\n".join(filter(None, [_notices(view), *view.position.news])),
         boards.standing(view.position.standing),
-        ratings and f"Ratings: {ratings}.",
+        boards.rating_changes(view),
         Diagram(view.position.diagram) if over else None,
         *_words_and_secrets(view),
     )
@@ -113,5 +111,4 @@ def _notices(view: MatchView) -> str:
 
 
 def _words_and_secrets(view: MatchView) -> list[Block]:
-    own = boards.secrets(view)
-    return paragraphs(*boards.comments(view), Paragraph("\n".join(own), "  ") if own else None)
+    return paragraphs(*boards.comments(view), boards.secrets(view))

@@ -37,7 +37,7 @@ def drafts(
             match.id,
             state=state if view.own else "",
             urgent=bool(view.own and view.own.due),
-            secret=view.private or bool(boards.secrets(view)),
+            secret=view.private or boards.secrets(view) is not None,
             tells=_tags(match, viewer),
         )
         for viewer, view in zip(viewers, views, strict=True)

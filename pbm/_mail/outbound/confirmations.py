@@ -4,7 +4,7 @@ from pbm._accounts import rations
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._home import Home
-from pbm._mail.outbound import letters, outbox
+from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import notice
 from pbm._text import DAY, HOUR
 
@@ -32,9 +32,7 @@ def ask(home: Home, address: str, user: User) -> bool:
         "If that was you, reply to this mail: any words will do. If not, do nothing, and you will "
         "hear no more from us.",
     )
-    waiting = outbox.count(home)
-    letters.send(home, address, draft, user)
-    if outbox.count(home) == waiting:  # the address is paused, or has had its mail for the day
+    if not letters.send(home, address, draft, user):
         return False
     for limit in limits:
         rations.allow(home, *limit)

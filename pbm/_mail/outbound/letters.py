@@ -40,15 +40,16 @@ def tell(
 
 def send(
     home: Home, address: str, draft: Draft, user: User | None = None, in_reply_to: str = ""
-) -> None:
+) -> bool:
+    """False if the letter is withheld: the address is paused, or has had its mail for the day."""
     moment, plea = home.now(), ""
     if bounces.is_paused(home, address):
         _withhold(home, address, draft, "the address bounces")
-        return
+        return False
     if not addresses.is_confirmed(home, address):
         if (allowed := _first_moment_allowed(home, address, draft.urgent)) is None:
             _withhold(home, address, draft, "the unconfirmed address has had enough today")
-            return
+            return False
         moment, plea = allowed, _PLEASE_CONFIRM if addresses.owners(home, address) else ""
     local, _, domain = home.settings.address.rpartition("@")
     board = (draft.match_id or 0) if draft.state else 0
@@ -68,6 +69,7 @@ def send(
         draft = replace(draft, blocks=changed(draft.blocks, _without_picture))
     footer = paragraphs(plea, f"{tags.LABEL} {tag}", CLOSING)
     outbox.add(home, envelope, draft, [SmallPrint([line]) for line in footer])
+    return True
 
 
 def _without_picture(block: Block) -> Block:

@@ -63,7 +63,7 @@ def draft(
         # With no diagram, a reply may still decline or resign, but it must not be able to move.
         answerable = playable or (view.own and view.own.example is None)
         states[match.id] = tokens.state_of(match) if answerable else ""
-        secret = secret or view.private or bool(boards.secrets(view))
+        secret = secret or view.private or boards.secrets(view) is not None
     return Draft(
         SUBJECT,
         [Heading(WAITING_OPENING), *report, *waiting.overview(user.name, waits, shown), *sections],
