@@ -90,8 +90,26 @@ class HouseSettings:
 
 
 @dataclass(frozen=True)
+class ClubSettings:
+    name: str = ""
+    welcome: str = ""
+    signup: Literal["open", "approve", "closed"] = "open"
+    moderators: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class WebSettings:
+    #: HOST:PORT. The web board is off while this is empty.
+    listen: str = ""
+    #: Where the public finds it, which is what mails link to.
+    url: str = ""
+
+
+@dataclass(frozen=True)
 class Settings:
     address: str = "pbm@localhost"
+    club: ClubSettings = ClubSettings()
+    web: WebSettings = WebSettings()
     listen: ListenSettings = ListenSettings()
     relay: RelaySettings = RelaySettings()
     imap: ImapSettings = ImapSettings()
@@ -137,6 +155,10 @@ def _value(kind: Any, value: Any, name: str) -> Any:
         if isinstance(value, dict):
             return _build(kind, value, f"{name}.")
         raise Refusal(f"{name} is a section: write [{name}] on a line, and its settings below.")
+    if get_origin(kind) is tuple:
+        if type(value) is list and all(type(each) is str for each in value):
+            return tuple(value)
+        raise Refusal(f'{name} must be a list of texts in quotes, such as ["alice", "bob"].')
     if get_origin(kind) is Literal:
         choices = get_args(kind)
         fits, wanted = value in choices, listed((f'"{choice}"' for choice in choices), "or")

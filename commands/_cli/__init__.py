@@ -30,7 +30,7 @@ COMMANDS = {
     "game": ("games", "Look after games, and make rulings."),
     "ratings": ("games", "Show or rebuild the ratings."),
     "mail": ("mail", "Trace, retry, drop or announce mail."),
-    "tournament": ("tournaments", "Run round-robin tournaments."),
+    "tournament": ("tournaments", "Run tournaments, ladders and leagues."),
     "replay": ("replay", "Step through a record or a stored game."),
     "export": ("archive", "Write games as records."),
     "import": ("archive", "Read records into the archive."),

@@ -198,6 +198,12 @@ def memos(db: Database) -> None:
     """)
 
 
+@steps()
+def a_club_on_the_web(db: Database) -> None:
+    for name in ("members", "moderators", "events", "reviews", "web"):
+        db.executescript((files("pbm._store") / "schema" / f"{name}.sql").read_text("utf-8"))
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 12
+VERSION = 13

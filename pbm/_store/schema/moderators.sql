@@ -1,0 +1,1 @@
+-- What moderators need.
