@@ -5,12 +5,16 @@ import tomllib
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
+from urllib.parse import urlsplit
 
 from pbm._address_syntax import is_address, with_ascii_domain
 from pbm._errors import Refusal
-from pbm._text import listed, suggestion
+from pbm._text import listed, plain, printable, suggestion
 
 _MOST = {"port": 65535, "digest_hour": 23}
+_LONGEST_NAME = 60
+_LONGEST_WELCOME = 2000
+_LONGEST_URL = 200
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,7 @@ class ClubSettings:
 class WebSettings:
     #: HOST:PORT. The web board is off while this is empty.
     listen: str = ""
-    #: Where the public finds it, which is what mails link to.
+    #: Where the public finds it, which is what mails link to. It ends in no slash.
     url: str = ""
 
 
@@ -129,17 +133,69 @@ class Settings:
 def load_settings(folder: Path) -> Settings:
     path = folder / "pbm.toml"
     try:
-        settings: Settings = _build(Settings, tomllib.loads(path.read_text("utf-8-sig")), "")
-        settings = replace(settings, address=with_ascii_domain(settings.address))
-        if not is_address(settings.address):
-            raise Refusal('address must be a plain mail address, such as "pbm@example.org".')
+        return parse_settings(path.read_text("utf-8-sig"))
     except FileNotFoundError:
         return Settings()
     except UnicodeError:
         raise Refusal(f"{path}: save this file as UTF-8.") from None
     except (tomllib.TOMLDecodeError, Refusal) as error:
         raise Refusal(f"{path}: {error}") from None
-    return settings
+
+
+def parse_settings(toml: str) -> Settings:
+    settings: Settings = _build(Settings, tomllib.loads(toml), "")
+    club, web = settings.club, settings.web
+    if web.listen and not host_and_port(web.listen):
+        raise Refusal('web.listen must be HOST:PORT, such as "127.0.0.1:8080".')
+    return replace(
+        settings,
+        address=checked_address(settings.address),
+        club=replace(club, name=checked_name(club.name), welcome=checked_welcome(club.welcome)),
+        web=replace(web, url=checked_url(web.url)),
+    )
+
+
+def host_and_port(text: str) -> tuple[str, int] | None:
+    """Reads HOST:PORT, [IPv6]:PORT, or a bare port, which is on loopback."""
+    found = re.fullmatch(r"(?:(?:\[([\w:.%]+)\]|([\w.-]*)):)?([0-9]{1,5})", text.strip(), re.ASCII)
+    if not found or int(found[3]) > _MOST["port"]:
+        return None
+    return found[1] or found[2] or "127.0.0.1", int(found[3])
+
+
+def checked_address(text: str) -> str:
+    if not is_address(address := with_ascii_domain(text)):
+        raise Refusal('address must be a plain mail address, such as "pbm@example.org".')
+    return address
+
+
+def checked_name(text: str) -> str:
+    if len(name := " ".join(printable(text).split())) > _LONGEST_NAME:
+        raise Refusal(f"club.name may have {_LONGEST_NAME} characters at most.")
+    return name
+
+
+def checked_welcome(text: str) -> str:
+    if len(welcome := printable(text).strip()) > _LONGEST_WELCOME:
+        raise Refusal(f"club.welcome may have {_LONGEST_WELCOME:,} characters at most.")
+    return welcome
+
+
+def checked_url(text: str) -> str:
+    """It comes back fit to stand in a header or a link, and to have a path added."""
+    if not (url := plain(text)):
+        return ""
+    try:
+        parts = urlsplit(url)
+        fits = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        fits = False
+    if not (fits and re.fullmatch(r"[\w:/.~%\[\]-]+", url, re.ASCII)) or len(url) > _LONGEST_URL:
+        raise Refusal(
+            'web.url must be a web address such as "https://games.example.org": in ASCII, with no '
+            f'"?", "#" or login, and of {_LONGEST_URL} characters at most.'
+        )
+    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}"
 
 
 def _build(section: Any, given: dict[str, Any], prefix: str) -> Any:

@@ -3,7 +3,7 @@ from dataclasses import fields, is_dataclass
 import pytest
 
 from pbm._errors import Refusal
-from pbm._settings import Settings, load_settings
+from pbm._settings import Settings, host_and_port, load_settings, parse_settings
 from tests.support.paths import ROOT
 
 
@@ -27,6 +27,19 @@ def test_a_file_saved_on_windows_is_read(tmp_path):
         ('relay = "mail.example.org"', "relay is a section"),
         ('address = "games"', "plain mail address"),
         ("address = ", "line 1"),
+        (f'[club]\nname = "{"x" * 61}"', "club.name may have 60 characters"),
+        (f'[club]\nwelcome = "{"x" * 2001}"', "club.welcome may have 2,000 characters"),
+        ('[club]\nmoderators = "alice"', "must be a list"),
+        ('[web]\nlisten = "localhost"', "web.listen must be HOST:PORT"),
+        ('[web]\nlisten = "localhost:65536"', "web.listen must be HOST:PORT"),
+        *(
+            (f"[web]\nurl = '{url}'", "web.url must be a web address")
+            for url in [
+                *("games.example.org", "ftp://example.org", "https://", "https://[::1"),
+                *("https://example.org:port", "https://example.org/?a=1", "https://a@example.org"),
+                *('https://example.org/"', "https://example.org/a b"),
+            ]
+        ),
     ],
 )
 def test_a_mistake_is_named(tmp_path, text, reason):
@@ -34,6 +47,20 @@ def test_a_mistake_is_named(tmp_path, text, reason):
     with pytest.raises(Refusal) as refusal:
         load_settings(tmp_path)
     assert reason in str(refusal.value) and "pbm.toml" in str(refusal.value)
+
+
+def test_a_clubs_words_and_address_are_tidied():
+    settings = parse_settings(
+        '[club]\nname = " Octagon\\r\\n\\u001bClub "\nwelcome = """\nHello.\n\nJoin us.\n"""\n'
+        '[web]\nurl = " HTTPS://Games.example.org/Club/ "'
+    )
+    assert (settings.club.name, settings.club.welcome) == ("Octagon Club", "Hello.\n\nJoin us.")
+    assert settings.web.url == "https://games.example.org/Club"
+
+
+def test_a_place_to_listen_may_leave_out_its_host():
+    assert host_and_port("8080") == host_and_port(":8080") == ("127.0.0.1", 8080)
+    assert host_and_port("[::1]:0") == ("::1", 0)
 
 
 def test_every_setting_is_in_the_docs():
