@@ -40,6 +40,8 @@ def usage(option: Option) -> str:
         return f"-{option.name}"
     if option.is_text:
         return f'-{option.name}="TEXT"'
+    if isinstance(option.default, int) and option.default < option.low:  # it has no default
+        return f"-{option.name}=N"
     others = (choice for choice in option.choices if choice != option.default)
     return f"-{option.name}={'|'.join([str(option.default), *others])}"
 
@@ -78,7 +80,8 @@ def _number(option: Option, typed: str, in_days: bool) -> float:
         value = float(typed.replace(",", ".")) if in_days else int(typed)
         if option.low <= value <= option.high:
             return value
+    example = option.default or min(30, option.high)
     raise Refusal(
         f"-{option.name} takes a {'number of days' if in_days else 'whole number'} from "
-        f"{option.low} to {option.high}, as in -{option.name}={option.default or 30}."
+        f"{option.low} to {option.high}, as in -{option.name}={example}."
     )

@@ -16,11 +16,13 @@ CLOCK_OPTIONS = (
     Option("totaltime", "days for all of a player's moves; 0 for no limit", 0, 0, 3650),
     Option("increment", "days added to the total time by each move", 0, 0, 365),
 )
+LEVEL_OPTION = Option("house", "a level for the house, from 1 (gentle) to 5 (its best)", 0, 1, 5)
 SERVER_OPTIONS = (
     *CLOCK_OPTIONS,
     Option("unrated", "leave the ratings alone"),
     Option("swap", "the second of two players may trade seats instead of moving first"),
     Option("publiccomments", "comments go to watchers and into the record"),
+    LEVEL_OPTION,
 )
 _CLOCK_DEFAULTS = {option.name: option.default for option in CLOCK_OPTIONS}
 
@@ -66,6 +68,11 @@ class Setup:
     def keeps_scores(self) -> bool:
         return self.game.result_scores is not Game.result_scores
 
+    @property
+    def house_level(self) -> int | None:
+        """None if none was chosen: the house then thinks for as long as the settings say."""
+        return self.options.get(LEVEL_OPTION.name) if has_levels(self.game) else None
+
     def has(self, option: str) -> bool:
         return bool(self.options.get(option))
 
@@ -84,11 +91,17 @@ def game_named(word: str) -> type[Game]:
     raise Refusal(f"There is no such game here.{hint} The games are {listed(games())}.")
 
 
+def has_levels(game: type[Game]) -> bool:
+    """False for a game with an option of its own by that name, which keeps its meaning."""
+    return all(option.name != LEVEL_OPTION.name for option in game.options)
+
+
 def read_options(
     game: type[Game], words: Iterable[str], also: tuple[str, ...] = ()
 ) -> dict[str, Any]:
     """Options as typed: `size=5`, `-wrap`, `--Teams`. `also` names those that the caller reads."""
-    known = {option.name: option for option in (*game.options, *SERVER_OPTIONS)}
+    general = (o for o in SERVER_OPTIONS if o is not LEVEL_OPTION or has_levels(game))
+    known = {option.name: option for option in (*game.options, *general)}
     chosen: dict[str, float | str] = {}
     for word in words:
         name, _, typed = word.lstrip("-").partition("=")
