@@ -10,13 +10,26 @@ import click
 from pbm._moderation.reports import Report
 from pbm._store.rows import Page
 from pbm._text import printable
-from pbm.commands._cli.shared import json_option
+from pbm._views import text as plain_text
+from pbm._views.blocks import Block, paragraphs
+from pbm.commands._cli.shared import by_mail, json_option
 
 MOST_ROWS = 10_000
 
 
 def say(text: str) -> None:
-    click.echo(printable(text))
+    if mail := by_mail():
+        mail.printed += paragraphs(printable(text))
+    else:
+        click.echo(printable(text))
+
+
+def say_blocks(blocks: Sequence[Block]) -> None:
+    """A letter keeps them as they are, so that a table fits a phone."""
+    if mail := by_mail():
+        mail.printed += blocks
+    else:
+        say(plain_text.render(blocks))
 
 
 def paged(fetch: Callable[..., Sequence[Report]]) -> Callable[..., None]:

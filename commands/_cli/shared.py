@@ -1,8 +1,14 @@
-"""What the `pbm` commands have in common."""
+"""What the `pbm` commands have in common.
+
+A moderator can also run those of `status`, `user`, `game` and `tournament` by mail, inside that
+mail's transaction. So they take their home from `chosen_home`, print through `output`, and ask
+through `confirm`. One that has any effect outside the database calls `require_shell` first.
+"""
 
 import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import click
@@ -13,6 +19,7 @@ from pbm._home import DATABASE, Home
 from pbm._reactions import open_home
 from pbm._records.setup import game_named
 from pbm._text import plain
+from pbm._views.blocks import Block
 from pbm.boards import Game
 from pbm.boards._registry import games
 from pbm.commands._cli import home_folder
@@ -75,14 +82,40 @@ GAME = GameName()
 BOARD = click.IntRange(1, 10**9)
 
 
+@dataclass
+class ByMail:
+    """What a command has in place of a terminal when a mail runs it."""
+
+    home: Home
+    #: The moderator has seen the question that `confirm` would ask, or needs none.
+    agreed: bool
+    printed: list[Block] = field(default_factory=list)
+
+
+class Unconfirmed(Refusal):
+    """By mail, the question in the message has to be asked in a letter."""
+
+
+def by_mail() -> ByMail | None:
+    return click.get_current_context().find_object(ByMail)
+
+
+def require_shell(why: str) -> None:
+    """`why` ends a sentence, as in "it shows a player's secrets"."""
+    if by_mail():
+        raise Refusal(f"That can be done only in the server's shell, since {why}.")
+
+
 def chosen_home(*, on_loop: bool = False) -> Home:
     """The home that --home names. It is closed when the command ends."""
+    if mail := by_mail():
+        return mail.home
     return click.get_current_context().with_resource(open_home(home_folder(), on_loop=on_loop))
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
     """The items, with a bar on standard error if that is a terminal."""
-    if not sys.stderr.isatty():
+    if by_mail() or not sys.stderr.isatty():
         yield from items
         return
     from rich.console import Console  # slow to load, and most runs draw nothing
@@ -96,6 +129,10 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
 
 def confirm(question: str, yes: bool) -> None:
     """Stop unless the moderator agrees. Never call it inside a transaction."""
+    if mail := by_mail():
+        if not (yes or mail.agreed):
+            raise Unconfirmed(question)
+        return
     try:
         agreed = yes or click.confirm(question, err=True)
     except click.Abort:
