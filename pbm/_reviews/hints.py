@@ -1,0 +1,103 @@
+"""Who may have a hint, which hints have been asked for, and those that are worked out."""
+
+from typing import NamedTuple
+
+from pbm._accounts import shared_rations
+from pbm._accounts.users import HOUSE, User
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._matches.match import Match
+from pbm._text import DAY
+
+PER_DAY = 100
+
+
+class Hint(NamedTuple):
+    #: In canonical spelling, or "" if the search failed.
+    move: str
+    #: A sentence about the move that does not name it.
+    why: str
+
+
+class Wish(NamedTuple):
+    """A hint that has yet to be worked out."""
+
+    match_id: int
+    user_id: int
+    digest: bytes
+
+
+def is_against_house(match: Match, seat_number: int) -> bool:
+    """Every opponent is the house, so no person is put at a disadvantage. A partner may be one."""
+    side = match.side_of(match.seats[seat_number])
+    team = next((team for team in match.position.game.teams() if side in team), (side,))
+    opponents = [seat for seat in match.seats if match.side_of(seat) not in team]
+    return bool(opponents) and all(seat.user_id == HOUSE for seat in opponents)
+
+
+def require_allowed(match: Match, user: User) -> None:
+    seat = match.seat_of(user)
+    match.require_in_play(seat)
+    if not is_against_house(match, seat.number):
+        raise Refusal(
+            "Hints are only for games in which every opponent is the house. Once this game is "
+            'over, "review" shows where it turned.'
+        )
+    if match.tournament_id:
+        raise Refusal("There are no hints in a tournament.")
+    match.require_unpaused()
+    if match.side_of(seat) not in match.position.to_move:
+        raise Refusal("It is not your turn. Ask for a hint when it is.")
+
+
+def may_ask(match: Match, user: User) -> bool:
+    try:
+        require_allowed(match, user)
+    except Refusal:
+        return False
+    return True
+
+
+def ask(match: Match, user: User, *, by_mail: bool = False) -> None:
+    """Have it worked out, unless that is in hand or done. `by_mail` has it mailed when it is."""
+    require_allowed(match, user)
+    home, hint = match.home, of(match, user)
+    with home.db.transaction():
+        if is_waiting(match, user):
+            sql = "UPDATE hints SET by_mail = by_mail OR ? WHERE match_id = ? AND user_id = ?"
+            home.db.run(sql, by_mail, match.id, user.id)
+        elif not (hint and hint.move):
+            if not shared_rations.allow(home, user, "hints", PER_DAY, DAY):
+                raise Refusal(f"You can have {PER_DAY} hints in a day. Ask again tomorrow.")
+            sql = "INSERT OR REPLACE INTO hints (match_id, user_id, digest, by_mail) VALUES "
+            home.db.run(sql + "(?, ?, ?, ?)", match.id, user.id, match.digest, by_mail)
+
+
+_CURRENT = "match_id = ? AND user_id = ? AND digest = ?"
+
+
+def of(match: Match, user: User) -> Hint | None:
+    """The player's finished hint for the position as it now stands."""
+    sql = f"SELECT move, why FROM hints WHERE {_CURRENT} AND why NOT NULL"
+    row = match.home.db.one(sql, match.id, user.id, match.digest)
+    return Hint(*row) if row else None
+
+
+def is_waiting(match: Match, user: User) -> bool:
+    sql = f"SELECT 1 FROM hints WHERE {_CURRENT} AND why IS NULL"
+    return bool(match.home.db.value(sql, match.id, user.id, match.digest))
+
+
+def next_waiting(home: Home) -> Wish | None:
+    row = home.db.one("SELECT match_id, user_id, digest FROM hints WHERE why IS NULL ORDER BY id")
+    return Wish(*row) if row else None
+
+
+def keep(home: Home, wish: Wish, hint: Hint) -> bool:
+    """Returns whether it is to be mailed."""
+    sql = f"UPDATE hints SET move = ?, why = ? WHERE {_CURRENT} AND why IS NULL RETURNING by_mail"
+    return any(home.db.column(sql, *hint, *wish))
+
+
+def drop(home: Home, wish: Wish) -> None:
+    home.db.run(f"DELETE FROM hints WHERE {_CURRENT}", *wish)

@@ -1,0 +1,68 @@
+"""A review as plain data. A value runs from -1 (lost) to 1 (won)."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    #: The better move would have won by force, and the one that was played did not.
+    MISSED_WIN = "missed win"
+    #: The move lost by force, and the better one did not.
+    LOSING_MOVE = "losing move"
+    MISTAKE = "mistake"
+
+
+@dataclass(frozen=True)
+class Point:
+    """How the game stood after so many events."""
+
+    events: int
+    turns: int
+    #: One for each team.
+    values: Sequence[float]
+
+
+@dataclass(frozen=True)
+class TurningPoint:
+    kind: Kind
+    turn: int
+    side: str
+    #: Who played that side at the time.
+    name: str
+    played: str
+    better: str
+    #: What each of the two was worth, by what the mover could know.
+    played_value: float
+    better_value: float
+    #: How many events lead to the position before the turn, and to the one after it.
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Review:
+    #: The sides of each team, and the names of those who played them at the end.
+    teams: Sequence[Sequence[str]]
+    names: Sequence[str]
+    points: Sequence[Point]
+    #: In the order of play.
+    turning_points: Sequence[TurningPoint]
+
+    def team_of(self, side: str) -> int:
+        return next(number for number, team in enumerate(self.teams) if side in team)
+
+
+def to_json(review: Review) -> str:
+    return json.dumps(astuple(review), separators=(",", ":"))
+
+
+def from_json(stored: str) -> Review:
+    teams, names, points, turning_points = json.loads(stored)
+    return Review(
+        teams,
+        names,
+        [Point(*point) for point in points],
+        [TurningPoint(Kind(kind), *rest) for kind, *rest in turning_points],
+    )

@@ -1,0 +1,44 @@
+"""A review in sentences, for the mail and the site alike."""
+
+from pbm._reviews.model import Kind, TurningPoint
+
+NO_TURNING_POINT = "The house found no move that was clearly a mistake."
+CAVEAT = (
+    "Each move is judged by what its player could know, so bad luck is no mistake. A forced win "
+    "or loss is worked out to the end. The rest is the house's opinion."
+)
+
+_LABELS = {
+    Kind.MISSED_WIN: "a missed win",
+    Kind.LOSING_MOVE: "a losing move",
+    Kind.MISTAKE: "a mistake",
+}
+#: The least value for each way of standing.
+_STANDINGS = (
+    (0.8, "all but won"),
+    (0.4, "well ahead"),
+    (0.12, "ahead"),
+    (-0.12, "about level"),
+    (-0.4, "behind"),
+    (-0.8, "far behind"),
+)
+
+
+def headline(point: TurningPoint) -> str:
+    return f"Turn {point.turn}: {_LABELS[point.kind]} by {point.name}"
+
+
+def explanation(point: TurningPoint) -> str:
+    name, played, better = point.name, point.played, point.better
+    if point.kind is Kind.MISSED_WIN:
+        return f"{name} played {played}, but {better} would have won by force."
+    was, could_be = standing(point.played_value), standing(point.better_value)
+    if point.kind is Kind.LOSING_MOVE:
+        return f"{name} played {played}, which loses by force. Better was {better}."
+    if was == could_be:
+        return f"{name} played {played}. Better was {better}."
+    return f"{name} played {played} ({was}). Better was {better} ({could_be})."
+
+
+def standing(value: float) -> str:
+    return next((words for least, words in _STANDINGS if value >= least), "all but lost")
