@@ -7,12 +7,12 @@ import click
 from pbm._accounts import users
 from pbm._accounts.users import Status
 from pbm._errors import Refusal
-from pbm._moderation import accounts, erasing
+from pbm._moderation import accounts, applicants, erasing
 from pbm._moderation.reports import Report
 from pbm._store.rows import Page
 from pbm._text import listed
 from pbm.commands._cli.output import paged, say, show
-from pbm.commands._cli.shared import TEXT, Words, chosen_home, confirm, json_option, yes_option
+from pbm.commands._cli.shared import TEXT, Words, chosen_home, confirm, json_option, require_shell, yes_option
 
 USER = Words(users.names_from)
 
@@ -56,6 +56,21 @@ def add(name: str, addresses: tuple[str, ...], password: str) -> None:
     say(f"Added {accounts.add(chosen_home(), name, addresses, password).name}.")
 
 
+@group.command()
+@user_argument
+def approve(name: str) -> None:
+    """Let an applicant in."""
+    say(f"{applicants.approve(chosen_home(), name).name} is a member now, and has been told.")
+
+
+@group.command()
+@user_argument
+@click.option("--reason", type=TEXT, default="", help="For the applicant.")
+def reject(name: str, reason: str) -> None:
+    """Turn an applicant down, and erase their address. They may apply again."""
+    say(f"Turned {applicants.turn_down(chosen_home(), name, reason).name} down.")
+
+
 @group.command("password")
 @user_argument
 @click.option("--password", help="Asked for if absent.")
@@ -71,6 +86,7 @@ def reset_password(name: str, password: str | None, mail: bool) -> None:
         say(f"Mailed a code to {name}. The old password works until it is used.")
         return
     if password is None:
+        require_shell("it asks for a password")
         password = click.prompt("Password", hide_input=True, confirmation_prompt=True)
     accounts.set_password(home, name, password)
     say(f"{name} has a new password. It has not been mailed: pass it on yourself.")
@@ -127,6 +143,7 @@ def vacation(name: str, days: str) -> None:
 @yes_option
 def erase(name: str, former: tuple[str, ...], yes: bool) -> None:
     """Close an account for good, and erase its personal data."""
+    require_shell("it rewrites files")
     home = chosen_home()
     name = accounts.person(home, name).name
     confirm(f"Resign the games of {name}, and erase their addresses and comments for good?", yes)

@@ -23,6 +23,8 @@ _RESERVED = re.compile(
 
 class Status(StrEnum):
     ACTIVE = "active"
+    #: Waits for a moderator's approval.
+    APPLICANT = "applicant"
     BANNED = "banned"
     #: Signed off or erased.
     GONE = "gone"
@@ -65,7 +67,16 @@ class User(Stored):
 
     @property
     def is_active(self) -> bool:
+        """Whether the account may act: it is not banned, closed or waiting for approval."""
         return self.status is Status.ACTIVE
+
+    @property
+    def is_applicant(self) -> bool:
+        return self.status is Status.APPLICANT
+
+    @property
+    def gets_mail(self) -> bool:
+        return self.is_active or self.is_applicant
 
 
 def house_names() -> Iterator[str]:
@@ -97,6 +108,8 @@ def named(home: Home, name: str, which: str = "That userid") -> User:
 
 def active(home: Home, name: str, which: str = "That userid") -> User:
     user = named(home, name, which)
+    if user.is_applicant:
+        raise Refusal(f"{user.name} is not a member yet.")
     if not user.is_active:
         raise Refusal(f"{user.name} no longer plays here.")
     return user

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbm._accounts import addresses, users
+from pbm._accounts import addresses, applications, users
 from pbm._accounts.addresses import Trust
 from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import HOUSE, Status, User
@@ -32,7 +32,9 @@ def player(home: Home, name: str) -> User:
 
 
 def _member(home: Home, name: str) -> User:
-    return player(home, person(home, name).name)
+    """Or an applicant."""
+    user = person(home, name)
+    return user if user.is_applicant else player(home, user.name)
 
 
 def search(home: Home, text: str, status: Status | None, page: Page) -> list[Report]:
@@ -123,6 +125,7 @@ def ban(home: Home, name: str, reason: str) -> None:
         user = _member(home, name)
         text = f"The moderator has closed the account {user.name}.\nReason: {reason}"
         notify(home, user, "Account closed", text)
+        applications.forget(home, user)
         user.status = Status.BANNED
         user.save(home.db)
         closing.leave_all_games(home, user)

@@ -3,7 +3,7 @@
 import json
 import logging
 
-from pbm._accounts import addresses, blocking, invitations, users
+from pbm._accounts import addresses, applications, blocking, invitations, users
 from pbm._accounts.users import Status, User
 from pbm._errors import Refusal, TryLater, where_raised
 from pbm._home import Home
@@ -78,6 +78,7 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
     theirs = addresses.states(home, user.id)
     addresses.assign(home, user, {})
     for forget in (
+        applications.forget,
         blocking.forget,
         memos.forget,
         broadcasts.forget,

@@ -17,10 +17,6 @@ from pbm._mail.outbound.name_questions import Question
 from pbm._text import DAY
 from pbm._views import wording
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
-from pbm.boards import Game
-from pbm.boards._registry import find_game
-from pbm.boards._secrets import house_can_play
-from pbm.boards.octex import Octex
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.newcomers.names import Name, Said, as_userid, chosen_name, read_answer
@@ -142,12 +138,13 @@ def _welcome(request: Request, question: Question, remark: str = "") -> bool:
         _ignore(request, "a stranger who has had a welcome this month")
         return False
     request.what, request.outcome, request.reason = "a first mail", Outcome.ANSWERED, ""
+    game = joining.first_game(question.game)
     draft = notice(
         "Welcome",
         "Welcome! Here you play board games by mail, a move whenever it suits you.",
         remark,
         *_name_question(request, question),
-        f"Your first board comes straight back: {_game(question).title}, against the server's own "
+        f"Your first board comes straight back: {game.title}, against the server's own "
         "player. You need no password, and other players never see your address.",
     )
     request.answer(name_questions.asking(request.home, question, draft))
@@ -185,7 +182,7 @@ def _join(request: Request, question: Question, guest: Guest | None, name: Name)
             return
         request.answer(notice("Invitation lapsed", f"{why} You have another game to begin with."))
     try:
-        joining.play_the_house(request, user, _game(question))
+        joining.play_the_house(home, user, joining.first_game(question.game), request)
     except Refusal:  # the moderator may have turned the house off
         request.answer(notice(f"Welcome, {user.name}", wording.welcome(user.name)))
 
@@ -196,7 +193,7 @@ def _accept(request: Request, user: User, guest: Guest | None, *, newcomer: bool
         return "That invitation has lapsed, or has been answered already."
     try:
         with request.home.db.transaction():
-            started = joining.take_seat(request, user, guest, newcomer=newcomer)
+            started = joining.take_seat(request.home, user, guest, request, newcomer=newcomer)
     except Refusal as refusal:
         return f"The game that you were invited to cannot start. {refusal}"
     if not started:
@@ -269,11 +266,6 @@ def _answer(request: Request, topic: str, question: Question | None, *parts: str
 
 def _ignore(request: Request, why: str) -> None:
     request.outcome, request.reason = Outcome.IGNORED, why
-
-
-def _game(question: Question) -> type[Game]:
-    game = find_game(question.game)
-    return game if game and house_can_play(game) else Octex
 
 
 def _objection(home: Home, name: str) -> str:

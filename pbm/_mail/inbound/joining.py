@@ -2,24 +2,34 @@
 
 from collections.abc import Sequence
 
-from pbm._accounts import addresses, invitations, users
+from pbm._accounts import addresses, applications, invitations, users
+from pbm._accounts.applications import Application
 from pbm._accounts.invitations import Guest
 from pbm._accounts.users import HOUSE, Mailing, User
 from pbm._errors import Refusal
+from pbm._home import Home
 from pbm._mail.inbound import address_claims
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import inviting, name_questions
+from pbm._mail.outbound.name_questions import Question
 from pbm._matches import lobby, openings
 from pbm._matches.actors import Player
 from pbm._matches.change import Action
 from pbm._matches.match import NewMatch
 from pbm._matches.perform import perform
-from pbm._records.setup import game_named
+from pbm._records.setup import game_named, has_levels
 from pbm.boards import Game
+from pbm.boards._registry import find_game
+from pbm.boards._secrets import house_can_play
+from pbm.boards.octex import Octex
 
 
 def open_account(
-    request: Request, name: str, password: str | None, listed: Sequence[str] = ()
+    request: Request,
+    name: str,
+    password: str | None,
+    listed: Sequence[str] = (),
+    asked: Question | None = None,
 ) -> User:
     """Every account that a mail asks for is made here, at the listed addresses or the sender's.
 
@@ -34,20 +44,34 @@ def open_account(
     name_questions.forget(home, name)
     if password is None:
         addresses.confirm(home, request.sender, user.id)
+    if home.settings.club.signup == "approve":
+        asked = asked or Question()
+        applications.add(home, Application(user, asked.game, asked.guest_id))
     return user
 
 
-def play_the_house(request: Request, user: User, game: type[Game]) -> None:
-    players = [user, *[users.by_id(request.home, HOUSE)] * (min(game.player_counts) - 1)]
-    new = lobby.new_match(request.home, game, players, {})
+def first_game(name: str) -> type[Game]:
+    """The game of that name, if the house can play it with a newcomer."""
+    game = find_game(name)
+    return game if game and house_can_play(game) else Octex
+
+
+def play_the_house(
+    home: Home, user: User, game: type[Game], request: Request | None = None
+) -> None:
+    players = [user, *[users.by_id(home, HOUSE)] * (min(game.player_counts) - 1)]
+    new = lobby.new_match(home, game, players, {"house": 1} if has_levels(game) else {})
     _start(request, user, new, lobby.AsNewcomer(lobby.Challenge()))
 
 
-def take_seat(request: Request, user: User, guest: Guest, *, newcomer: bool) -> bool:
+def take_seat(
+    home: Home, user: User, guest: Guest, request: Request | None = None, *, newcomer: bool
+) -> bool:
     """Accept an invitation. False if the game still waits for another guest."""
-    home, invitation = request.home, guest.invitation
+    invitation = guest.invitation
     seats = invitations.seat(home, guest, user)
-    inviting.settle(home, guest, request.sender)
+    for address in addresses.own(home, user.id):
+        inviting.settle(home, guest, address)
     players = [users.by_id(home, user_id) for user_id in seats if user_id]
     if gone := [player.name for player in players if not player.is_active]:
         raise Refusal(f"{gone[0]} no longer plays here.")
@@ -61,5 +85,7 @@ def take_seat(request: Request, user: User, guest: Guest, *, newcomer: bool) -> 
     return True
 
 
-def _start(request: Request, user: User, new: NewMatch, action: Action) -> None:
-    request.match_id = perform(new, Player(user, request), action).match.id
+def _start(request: Request | None, user: User, new: NewMatch, action: Action) -> None:
+    change = perform(new, Player(user, request), action)
+    if request:
+        request.match_id = change.match.id
