@@ -58,7 +58,7 @@ def round_trip(
 async def _send(settings: Settings, letter: Letter) -> None:
     relay = Relay(settings)
     try:
-        await relay.send(letter, compose(letter, settings.address))
+        await relay.send(letter, compose(letter, settings.address, name=settings.club.name))
     except (Trouble, Failure) as error:
         raise Refusal(f"The mail to {settings.address} was not sent: {error}") from None
     finally:

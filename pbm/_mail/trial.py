@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pbm._home import Home
-from pbm._mail.format import tags
-from pbm._mail.format.model import REFERENCE_SUFFIX, Letter, Mail
+from pbm._mail.format import stationery, tags
+from pbm._mail.format.model import Letter, Mail
 from pbm._mail.format.parts import parse
 from pbm._mail.format.read import read_mail
 from pbm._settings import Settings
 from pbm._text import listed
 from pbm._views import text
 from pbm._views.blocks import paragraphs
-from pbm._views.landmarks import CLOSING
 
 _AWAITED, _RETURNED = "trial awaited", "trial returned"
 
@@ -27,19 +26,18 @@ class Difference(NamedTuple):
 
 def write(settings: Settings) -> Letter:
     """Like any letter, but with a tag that is signed by nobody."""
-    local, _, domain = settings.address.rpartition("@")
     reference = secrets.token_hex(8)
     tag = "0-0-" + "".join(secrets.choice(tags.ALPHABET) for _ in range(32))
     blocks = paragraphs(
-        '"pbm doctor" sent this. It can be deleted.', f"{tags.LABEL} {tag}", CLOSING
+        '"pbm doctor" sent this. It can be deleted.', *stationery.footer(settings, tag)
     )
-    plus = f"{local}+{tag}@{domain}" if settings.mail.plus_addressing else ""
+    plus = stationery.plus_address(settings, tag)
     return Letter(
         to=plus or settings.address,
         subject=f"PBM Trial {reference}",
         text=text.render(blocks),
         reference=reference,
-        message_id=f"<{tag}.{reference}{REFERENCE_SUFFIX}@{domain}>",
+        message_id=stationery.message_id(settings, tag, reference),
         written=time.time(),
         reply_to=plus,
         blocks=blocks,

@@ -8,7 +8,8 @@ import re
 import zlib
 from base64 import b64encode, encodebytes
 from collections.abc import Mapping
-from email.utils import formatdate
+from email.header import Header
+from email.utils import formataddr, formatdate
 
 from pbm._address_syntax import is_address
 from pbm._mail.format.address import message_id_in
@@ -25,17 +26,22 @@ _WORD_CHARS = 9
 _UNSAFE_IN_NAME = re.compile(r"[^A-Za-z0-9._-]")
 
 
-def compose(letter: Letter, sender: str, pngs: Mapping[Picture, bytes] | None = None) -> bytes:
-    """The mail, in 7 bits with CRLF line ends. ValueError is for an unsafe address or id."""
+def compose(
+    letter: Letter, sender: str, pngs: Mapping[Picture, bytes] | None = None, *, name: str = ""
+) -> bytes:
+    """The mail, in 7 bits with CRLF line ends. ValueError is for an unsafe address or id.
+
+    `name` is the club's, which stands beside the sender's address.
+    """
     text = printable(letter.text)
     if not text.endswith("\n"):
         text += "\n"
     sources, pictures = {}, []
     for number, (picture, png) in enumerate((pngs or {}).items(), 1):
-        name = "board" if number == 1 else f"board-{number}"
-        picture_id = f"{name}.{letter.reference}@{sender.rpartition('@')[2]}"
+        stem = "board" if number == 1 else f"board-{number}"
+        picture_id = f"{stem}.{letter.reference}@{sender.rpartition('@')[2]}"
         sources[picture] = f"cid:{picture_id}"
-        pictures.append(_picture_part(png, name, picture_id))
+        pictures.append(_picture_part(png, stem, picture_id))
     body = _text_part("plain", text)
     if letter.html:
         page = html.render(letter.blocks, sender, _one_line(letter.link_subject), sources)
@@ -48,7 +54,7 @@ def compose(letter: Letter, sender: str, pngs: Mapping[Picture, bytes] | None = 
         beside.append(_attachment_part(letter))
     if beside:
         body = _multipart("mixed", body, *beside)
-    return (_headers(letter, sender) + body).encode("ascii").replace(b"\n", b"\r\n")
+    return (_headers(letter, sender, name) + body).encode("ascii").replace(b"\n", b"\r\n")
 
 
 def preview(letter: Letter) -> str:
@@ -59,7 +65,7 @@ def preview(letter: Letter) -> str:
     return printable(shown)
 
 
-def _headers(letter: Letter, sender: str) -> str:
+def _headers(letter: Letter, sender: str, club: str) -> str:
     for address in (sender, letter.to, letter.reply_to or sender):
         if not is_address(address):
             raise ValueError(f"{address!r} is not an address that mail can carry")
@@ -69,7 +75,7 @@ def _headers(letter: Letter, sender: str) -> str:
         raise ValueError(f"{letter.reference!r} is not a letter's reference")
     answered = message_id_in(letter.in_reply_to)
     headers = {
-        "From": f"pbm <{sender}>",
+        "From": _from(_one_line(club) or "pbm", sender),
         "To": letter.to,
         "Reply-To": letter.reply_to,
         "Subject": _subject(letter.subject),
@@ -91,6 +97,13 @@ def _headers(letter: Letter, sender: str) -> str:
 
 def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
+
+
+def _from(name: str, address: str) -> str:
+    if name.isascii() and "=?" not in name:
+        return formataddr((name, address))
+    # As few words as may be, since some readers put a space between two in a name.
+    return f"{Header(name, 'utf-8', header_name='From').encode()}\n <{address}>"
 
 
 def _subject(subject: str) -> str:

@@ -10,18 +10,15 @@ from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._home import Home
 from pbm._mail import mail_log
-from pbm._mail.format import tags
-from pbm._mail.format.model import REFERENCE_SUFFIX
+from pbm._mail.format import stationery
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, outbox, tokens
 from pbm._mail.outbound.drafts import Draft
 from pbm._text import DAY
-from pbm._views.blocks import Block, Group, Picture, SmallPrint, changed, paragraphs
-from pbm._views.landmarks import CLOSING
+from pbm._views.blocks import Block, Group, Picture, changed
 
 UNCONFIRMED_PER_DAY = 20
 _DAYS_HELD = 7
-_LONGEST_LOCAL_PART = 64  # RFC 5321
 _PLEASE_CONFIRM = (
     "Reply once to any mail from this server to confirm your address.\n"
     f"Until then it gets {UNCONFIRMED_PER_DAY} mails a day at most."
@@ -51,24 +48,21 @@ def send(
             _withhold(home, address, draft, "the unconfirmed address has had enough today")
             return False
         moment, plea = allowed, _PLEASE_CONFIRM if addresses.owners(home, address) else ""
-    local, _, domain = home.settings.address.rpartition("@")
     board = (draft.match_id or 0) if draft.state else 0
     tag = tokens.tag(home, address, user.id if user else 0, board, draft.state)
     reference, preferences = secrets.token_hex(8), preferences_of(home, user)
-    plus = home.settings.mail.plus_addressing and len(f"{local}+{tag}") <= _LONGEST_LOCAL_PART
     envelope = outbox.Envelope(
         address=address,
         reference=reference,
-        message_id=f"<{tag}.{reference}{REFERENCE_SUFFIX}@{domain}>",
-        reply_to=f"{local}+{tag}@{domain}" if plus else "",
+        message_id=stationery.message_id(home.settings, tag, reference),
+        reply_to=stationery.plus_address(home.settings, tag),
         in_reply_to=in_reply_to,
         html=preferences.html,
         next_try=moment,
     )
     if not preferences.pictures:
         draft = replace(draft, blocks=changed(draft.blocks, _without_picture))
-    footer = paragraphs(plea, f"{tags.LABEL} {tag}", CLOSING)
-    outbox.add(home, envelope, draft, [SmallPrint([line]) for line in footer])
+    outbox.add(home, envelope, draft, stationery.footer(home.settings, tag, plea))
     return True
 
 

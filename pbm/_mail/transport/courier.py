@@ -132,7 +132,9 @@ class _Courier:
         letter = replace(delivery.letter, written=min(delivery.letter.written, self._home.now()))
         try:
             pngs = await self._painter.pictures(letter.blocks)
-            await self._exit.send(letter, compose(letter, self._home.settings.address, pngs))
+            settings = self._home.settings
+            raw = compose(letter, settings.address, pngs, name=settings.club.name)
+            await self._exit.send(letter, raw)
         except Trouble as trouble:
             self._hold.impose(str(trouble))
             return None
