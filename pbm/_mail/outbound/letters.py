@@ -29,7 +29,7 @@ def tell(
     home: Home, user: User, draft: Draft, threads: Mapping[str, str] | None = None
 ) -> list[str]:
     """Write to each of a player's own addresses. `threads` has, by address, a mail to answer."""
-    own = addresses.own(home, user.id) if user.is_active else []
+    own = addresses.own(home, user.id) if user.gets_mail else []
     for address in own:
         send(home, address, draft, user, (threads or {}).get(address, ""))
     return own
