@@ -20,6 +20,7 @@ from pbm._mail.format.typed import typed_mail
 from pbm._mail.inbound.desk import Desk
 from pbm._mail.inbound.intake import Receipt
 from pbm._mail.transport.courier import send_waiting
+from pbm._reviews.driver import coach_owed
 from pbm._runtime.locks import is_running
 from pbm._runtime.patience import patiently
 from pbm.commands._cli.shared import chosen_home
@@ -73,7 +74,9 @@ def send(sender: str, subject: str, body: str) -> None:
     home = chosen_home()
     raw = typed_mail(found[0], home.settings.address, subject, body)
     receipt = asyncio.run(Desk(home, answering).receive(raw, with_letters=True))
-    replies = [*receipt.letters, *([] if is_running(home.folder) else play_owed(home))]
+    replies = list(receipt.letters)
+    if not is_running(home.folder):
+        replies += [*play_owed(home), *coach_owed(home)]
     try:
         click.echo(f"\n\n{'-' * 72}\n".join(map(preview, replies)) or _no_reply(receipt))
     finally:
@@ -99,7 +102,9 @@ def _finish(home: Home) -> None:
     """Do what a daemon would do next, unless one is running."""
     if not is_running(home.folder):
         play_owed(home)
-        _send_outbox(home)
+        _send_outbox(home)  # first, as a review takes a while
+        if coach_owed(home):
+            _send_outbox(home)
 
 
 def _send_outbox(home: Home) -> None:

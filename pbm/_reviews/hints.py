@@ -11,6 +11,8 @@ from pbm._text import DAY
 
 PER_DAY = 100
 
+_CURRENT = "match_id = ? AND user_id = ? AND digest = ?"
+
 
 class Hint(NamedTuple):
     #: In canonical spelling, or "" if the search failed.
@@ -58,22 +60,22 @@ def may_ask(match: Match, user: User) -> bool:
     return True
 
 
-def ask(match: Match, user: User, *, by_mail: bool = False) -> None:
-    """Have it worked out, unless that is in hand or done. `by_mail` has it mailed when it is."""
+def ask(match: Match, user: User, asked_in: str | None = None) -> None:
+    """Have it worked out, unless that is in hand or done.
+
+    With `asked_in`, the Message-ID of a mail, it is sent in answer to that once it is ready.
+    """
     require_allowed(match, user)
     home, hint = match.home, of(match, user)
     with home.db.transaction():
         if is_waiting(match, user):
-            sql = "UPDATE hints SET by_mail = by_mail OR ? WHERE match_id = ? AND user_id = ?"
-            home.db.run(sql, by_mail, match.id, user.id)
+            sql = f"UPDATE hints SET asked_in = coalesce(?, asked_in) WHERE {_CURRENT}"
+            home.db.run(sql, asked_in, match.id, user.id, match.digest)
         elif not (hint and hint.move):
             if not shared_rations.allow(home, user, "hints", PER_DAY, DAY):
                 raise Refusal(f"You can have {PER_DAY} hints in a day. Ask again tomorrow.")
-            sql = "INSERT OR REPLACE INTO hints (match_id, user_id, digest, by_mail) VALUES "
-            home.db.run(sql + "(?, ?, ?, ?)", match.id, user.id, match.digest, by_mail)
-
-
-_CURRENT = "match_id = ? AND user_id = ? AND digest = ?"
+            sql = "INSERT OR REPLACE INTO hints (match_id, user_id, digest, asked_in) VALUES "
+            home.db.run(sql + "(?, ?, ?, ?)", match.id, user.id, match.digest, asked_in)
 
 
 def of(match: Match, user: User) -> Hint | None:
@@ -93,10 +95,12 @@ def next_waiting(home: Home) -> Wish | None:
     return Wish(*row) if row else None
 
 
-def keep(home: Home, wish: Wish, hint: Hint) -> bool:
-    """Returns whether it is to be mailed."""
-    sql = f"UPDATE hints SET move = ?, why = ? WHERE {_CURRENT} AND why IS NULL RETURNING by_mail"
-    return any(home.db.column(sql, *hint, *wish))
+def keep(home: Home, wish: Wish, hint: Hint) -> str | None:
+    """Returns the Message-ID to answer, if the hint is to be mailed."""
+    asked_in: str | None = home.db.value(f"SELECT asked_in FROM hints WHERE {_CURRENT}", *wish)
+    sql = f"UPDATE hints SET move = ?, why = ?, asked_in = NULL WHERE {_CURRENT}"
+    home.db.run(sql, *hint, *wish)
+    return asked_in
 
 
 def drop(home: Home, wish: Wish) -> None:

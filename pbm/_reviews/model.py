@@ -39,10 +39,16 @@ class TurningPoint:
     #: How many events lead to the position before the turn, and to the one after it.
     before: int
     after: int
+    #: The position before the turn, as the mover saw it. They are kept so that no letter replays.
+    diagram: str
+    picture: str
+    #: A game against the house can start from that position.
+    can_start_here: bool
 
 
 @dataclass(frozen=True)
 class Review:
+    sides: Sequence[str]
     #: The sides of each team, and the names of those who played them at the end.
     teams: Sequence[Sequence[str]]
     names: Sequence[str]
@@ -59,8 +65,9 @@ def to_json(review: Review) -> str:
 
 
 def from_json(stored: str) -> Review:
-    teams, names, points, turning_points = json.loads(stored)
+    sides, teams, names, points, turning_points = json.loads(stored)
     return Review(
+        sides,
         teams,
         names,
         [Point(*point) for point in points],

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pbm._accounts import rations, shared_rations
+from pbm._accounts import addresses, rations, shared_rations
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
@@ -16,6 +16,9 @@ from pbm.boards._secrets import house_can_play
 PER_DAY = 10
 PER_DAY_FOR_STRANGERS = 30
 MOST_WAITING = 50
+MOST_TURNS = 2000
+
+_COUNT_WAITING = "SELECT count(*) FROM reviews WHERE review IS NULL"
 
 
 class Reader(NamedTuple):
@@ -30,6 +33,8 @@ def obstacle(match: Match) -> str:
         return f"{match.title} is not over, and only a finished game is reviewed."
     if not house_can_play(match.setup.game):
         return f"The house cannot play {match.setup.game.title}, so it cannot review it."
+    if match.turn > MOST_TURNS + 1:
+        return f"A game of more than {MOST_TURNS:,} turns is too long to review."
     return "" if match.turn > 1 else f"No move was played on {match.title}."
 
 
@@ -52,10 +57,11 @@ def ask(match: Match, asker: User | str) -> None:
     home = match.home
     with home.db.transaction():
         if not is_asked_for(match):
-            if count_waiting(home) >= MOST_WAITING:
+            if home.db.value(_COUNT_WAITING) >= MOST_WAITING:
                 raise Refusal("The house has too many games to review. Ask again in an hour.")
             _take_ration(home, asker)
-            order(match)
+            sql = "INSERT OR REPLACE INTO reviews (match_id, digest) VALUES (?, ?)"
+            home.db.run(sql, match.id, match.digest)
 
 
 def is_asked_for(match: Match) -> bool:
@@ -63,25 +69,21 @@ def is_asked_for(match: Match) -> bool:
     return bool(match.home.db.value(sql, match.id, match.digest))
 
 
-def order(match: Match) -> None:
-    """As `ask`, with no check and no ration. It takes the place of any earlier review."""
-    sql = "INSERT OR REPLACE INTO reviews (match_id, digest) VALUES (?, ?)"
-    match.home.db.run(sql, match.id, match.digest)
-
-
 def _take_ration(home: Home, asker: User | str) -> None:
     if isinstance(asker, User):
         allowed = shared_rations.allow(home, asker, "reviews", PER_DAY, DAY)
     else:
         allowed = rations.allow(home, f"reviews {mailbox_of(asker)}", PER_DAY, DAY)
-        if allowed and not rations.allow(home, "reviews strangers", PER_DAY_FOR_STRANGERS, DAY):
+        stranger = allowed and not addresses.owners(home, asker)
+        if stranger and not rations.allow(home, "reviews strangers", PER_DAY_FOR_STRANGERS, DAY):
             raise Refusal("For the rest of today, only players here can have a new game reviewed.")
     if not allowed:
         raise Refusal(f"You can have {PER_DAY} games reviewed in a day. Ask again tomorrow.")
 
 
-def count_waiting(home: Home) -> int:
-    return int(home.db.value("SELECT count(*) FROM reviews WHERE review IS NULL"))
+def count_ahead_of(match: Match) -> int:
+    sql = f"{_COUNT_WAITING} AND id < (SELECT id FROM reviews WHERE match_id = ?)"
+    return int(match.home.db.value(sql, match.id))
 
 
 def next_waiting(home: Home) -> Match | None:
@@ -91,11 +93,14 @@ def next_waiting(home: Home) -> Match | None:
 
 
 def keep(match: Match, review: Review) -> None:
-    match.home.db.run("UPDATE reviews SET review = ? WHERE match_id = ?", to_json(review), match.id)
+    sql = "INSERT OR REPLACE INTO reviews (match_id, digest, review) VALUES (?, ?, ?)"
+    match.home.db.run(sql, match.id, match.digest, to_json(review))
 
 
 def drop(match: Match) -> None:
-    match.home.db.run("DELETE FROM reviews WHERE match_id = ?", match.id)
+    """Give up on a review that was asked for, and on mailing it."""
+    match.home.db.run("DELETE FROM reviews WHERE match_id = ? AND review IS NULL", match.id)
+    take_readers(match)
 
 
 def add_reader(match: Match, reader: Reader) -> None:

@@ -34,7 +34,7 @@ def explanation(point: TurningPoint) -> str:
         return f"{name} played {played}, but {better} would have won by force."
     was, could_be = standing(point.played_value), standing(point.better_value)
     if point.kind is Kind.LOSING_MOVE:
-        return f"{name} played {played}, which loses by force. Better was {better}."
+        return f"{name} played {played}, which loses by force. {better} was a better try."
     if was == could_be:
         return f"{name} played {played}. Better was {better}."
     return f"{name} played {played} ({was}). Better was {better} ({could_be})."

@@ -23,7 +23,7 @@ CREATE TABLE hints (
     match_id INTEGER NOT NULL REFERENCES matches,
     user_id INTEGER NOT NULL REFERENCES users,
     digest BLOB NOT NULL,
-    by_mail INTEGER NOT NULL,
+    asked_in TEXT,  -- the Message-ID to answer, or NULL if no letter is due
     move TEXT NOT NULL DEFAULT '',
     why TEXT,  -- NULL until it is worked out
     UNIQUE (match_id, user_id)
