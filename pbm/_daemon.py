@@ -19,6 +19,7 @@ from pbm._mail.transport.courier import keep_sending
 from pbm._mail.transport.credentials import is_loopback
 from pbm._mail.transport.listener import listening
 from pbm._matches import game_time
+from pbm._reviews.driver import keep_coaching
 from pbm._runtime import locks
 from pbm._runtime.patience import patiently
 from pbm._settings import Settings
@@ -39,6 +40,7 @@ async def run_daemon(home: Home, commands: Commands) -> None:
     jobs: dict[str, Callable[[], Awaitable[object]]] = {
         "the outbox": partial(keep_sending, home),
         "the house": partial(keep_playing, home),
+        "hints and reviews": partial(keep_coaching, home),
         "the clock": partial(_keep_time, home),
     }
     if settings.imap.host:

@@ -18,6 +18,8 @@ from pbm._store.database import LOCK_WAIT, Database
 
 DATABASE = "pbm.sqlite3"
 KEY = "pbm.key"
+#: An empty file in a home that has been packed for a move.
+MOVED = "moved-away"
 
 
 class Home:
@@ -30,11 +32,19 @@ class Home:
         *,
         reactions: Sequence[Callable[[Any], None]],
         lock_wait: float = LOCK_WAIT,
+        even_if_moved: bool = False,
     ) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder = folder
         self.settings = settings or load_settings(folder)
         self.db = Database(folder / DATABASE, lock_wait)
+        # Only after opening: packing waits for whoever has the database open, and so misses nobody.
+        if not even_if_moved and (folder / MOVED).exists():
+            self.db.close()
+            raise Refusal(
+                "This server has moved to another machine, so it does nothing here. If the move is "
+                f"off, and the server has run nowhere else, delete {folder / MOVED}."
+            )
         self._key = _read_key(folder / KEY)
         #: Each is given every Change of a match, in that change's transaction.
         self.reactions = reactions

@@ -36,6 +36,10 @@ OWNERS = {
     "bouncing": "_mail/outbound/bounces.py",
     "mail_log": "_mail/mail_log.py",
     "audit": "_moderation/audit.py",
+    "applications": "_accounts/applications.py",
+    "reviews": "_reviews/reviews.py",
+    "review_readers": "_reviews/reviews.py",
+    "hints": "_reviews/hints.py",
 }
 #: Paged lists that filter on another package's table, and so must join it.
 JOINS = {("users", "_matches/ratings.py"), ("matches", "_mail/mail_log.py")}

@@ -140,7 +140,8 @@ class Club:
         post = Post()
         with self.db.transaction():
             while delivery := outbox.next_due(self.home, [], [], urgent_only=False):
-                raw = compose(delivery.letter, self.home.settings.address)
+                settings = self.home.settings
+                raw = compose(delivery.letter, settings.address, name=settings.club.name)
                 post.append(received(raw))
                 deliveries.record(self.home, deliveries.Attempt(delivery, deliveries.Fate.SENT))
         self.everything += post
