@@ -1,5 +1,6 @@
 """The settings in `pbm.toml`. Every one is optional; docs/settings.md describes them."""
 
+import json
 import re
 import tomllib
 from dataclasses import dataclass, field, fields, is_dataclass, replace
@@ -10,6 +11,8 @@ from urllib.parse import urlsplit
 from pbm._address_syntax import is_address, with_ascii_domain
 from pbm._errors import Refusal
 from pbm._text import listed, plain, printable, suggestion
+
+SETTINGS = "pbm.toml"
 
 _MOST = {"port": 65535, "digest_hour": 23}
 _LONGEST_NAME = 60
@@ -131,7 +134,7 @@ class Settings:
 
 
 def load_settings(folder: Path) -> Settings:
-    path = folder / "pbm.toml"
+    path = folder / SETTINGS
     try:
         return parse_settings(path.read_text("utf-8-sig"))
     except FileNotFoundError:
@@ -153,6 +156,11 @@ def parse_settings(toml: str) -> Settings:
         club=replace(club, name=checked_name(club.name), welcome=checked_welcome(club.welcome)),
         web=replace(web, url=checked_url(web.url)),
     )
+
+
+def quoted(value: object) -> str:
+    """A text, a number, a truth value or a list of them, as TOML writes it."""
+    return json.dumps(value, ensure_ascii=False)
 
 
 def host_and_port(text: str) -> tuple[str, int] | None:

@@ -1,15 +1,18 @@
 """`pbm check`, `pbm backup` and `pbm restore`."""
 
 import os
+import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from pbm._errors import Refusal
-from pbm._home import DATABASE
+from pbm._home import DATABASE, MOVED
 from pbm._matches import queries
-from pbm._moderation import backups, checking, restoring
-from pbm._text import counted
+from pbm._moderation import backups, checking, moving, restoring
+from pbm._settings import SETTINGS
+from pbm._text import counted, listed
 from pbm.commands._cli import home_folder
 from pbm.commands._cli.output import say
 from pbm.commands._cli.shared import chosen_home, confirm, progress, yes_option
@@ -29,25 +32,43 @@ def check() -> None:
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--moving",
+    "as_a_move",
+    is_flag=True,
+    help="Pack the settings too, and close this home. Stop the daemon first.",
+)
 @yes_option
-def backup(file: Path, yes: bool) -> None:
+def backup(file: Path, as_a_move: bool, yes: bool) -> None:
     """Copy the database and the key to one file. The daemon may be running."""
-    if not (
-        home_folder() / DATABASE
-    ).exists():  # or a slip would replace a good backup with an empty one
+    # Or a slip would replace a good backup with an empty one.
+    if not (home_folder() / DATABASE).exists():
         raise Refusal(f"There is no server in {home_folder()} to back up. Give --home.")
     if file.exists() and not (file.is_file() and file.stat().st_size == 0):
         if not (file.is_file() and backups.is_backup(file)):
             raise Refusal(f"{file} exists and is not a pbm backup. Choose another name.")
         confirm(f"Replace the backup {file}?", yes)
-    backups.back_up(chosen_home(), file)
+    home = chosen_home()
+    (moving.pack if as_a_move else backups.back_up)(home, file)
     say(f"Wrote {file}. It holds addresses and secrets: keep it private.")
+    if as_a_move:
+        say("This home now takes no mail and sends none, and the clocks stand still.")
+        say("Remove its cron jobs, copy the file to the new machine, and run there:")
+        say(f"  pbm restore {shlex.quote(file.name)} --moving")
+        if rest := moving.left_behind(home):
+            say(f"Take along yourself: {listed(rest)}.")
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--moving",
+    "as_a_move",
+    is_flag=True,
+    help="A planned move: replies, clocks and unsent mail stay as they were, and nobody is told.",
+)
 @yes_option
-def restore(file: Path, yes: bool) -> None:
+def restore(file: Path, as_a_move: bool, yes: bool) -> None:
     """Go back to a backup, keeping a copy of what it replaces. Stop the daemon first."""
     folder = home_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -55,9 +76,42 @@ def restore(file: Path, yes: bool) -> None:
         raise Refusal(f"Restore as the user who owns {folder}, or the server cannot use it.")
     restoring.refuse_if_running(folder)
     with backups.unpacked(file, folder) as unpacked:
-        if (folder / DATABASE).exists():
-            confirm(f"Replace all accounts and games in {folder} with those in {file}?", yes)
-        kept = restoring.restore(folder, unpacked, str(file.absolute()), progress)
-    say(f"Restored {file}. The players of running games will get their boards.")
+        packed = backups.is_for_a_move(unpacked)
+        if doubts := list(_doubts(folder, file, packed, as_a_move)):
+            confirm(" ".join([*doubts, "Go on?"]), yes)
+        kept = restoring.restore(folder, file, unpacked, progress, as_a_move=as_a_move)
+    if as_a_move:
+        say(f"Moved in from {file}. Nobody is told, and earlier mails can still be answered.")
+    else:
+        say(f"Restored {file}. The players of running games will get their boards.")
     if kept:
-        say(f"What it replaced is kept in {kept}.")
+        say(f"What it replaced is kept in {listed(map(str, kept))}.")
+    if as_a_move:
+        _say_what_is_left(folder, packed)
+
+
+def _doubts(folder: Path, file: Path, packed: bool, as_a_move: bool) -> Iterator[str]:
+    if packed and not as_a_move:
+        yield (
+            f"{file} was made for a move. Without --moving, its unsent mail is dropped, replies to "
+            "earlier mails are void, and the players are told of a restore."
+        )
+    if as_a_move and backups.was_made_while_running(file):
+        yield (
+            f"{file} was made while the server was running, so any later move would be lost, and "
+            'nobody told. "pbm backup FILE --moving" on the old machine makes a file that is final.'
+        )
+    if (folder / MOVED).exists():
+        yield "The server has moved away from here. Be sure that it runs nowhere else."
+    if (folder / DATABASE).exists():
+        yield f"This replaces all accounts and games in {folder} with those in {file}."
+
+
+def _say_what_is_left(folder: Path, packed: bool) -> None:
+    if not packed:
+        say(
+            "This was an ordinary backup, so the old home is still open: see that nothing runs "
+            f"there again. Copy its {SETTINGS}, its password file and any parked/ to {folder}."
+        )
+    say('Now run "pbm doctor", and start the server. "pbm init --print service" and')
+    say('"pbm init --print backup" give the service file and the backup line for this machine.')

@@ -1,25 +1,36 @@
-"""Backups: one ZIP file with the database and the key. Its checksums show up any damage."""
+"""Backups: one ZIP file with the database and the key. Its checksums show up any damage.
+
+One that is made for a move also carries the settings, their files and parked mail.
+"""
 
 import errno
 import os
+import re
 import shutil
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from statistics import median_high
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pbm._errors import Refusal
-from pbm._home import DATABASE, KEY, Home
+from pbm._home import DATABASE, KEY, Home, write_privately
 from pbm._moderation import audit
+from pbm._runtime.locks import is_running
 from pbm._store import health
 from pbm._text import DAY, duration
 
+#: In a backup that was made for a move, and in no other.
+MOVE = "move.json"
+
 _MEMBERS = {DATABASE, KEY}
+_CARRIED = re.compile(r"(?:parked/)?\w[\w .@+-]*")
+#: The archive's comment, as an older pbm refuses a backup with a further member.
+_WHILE_RUNNING = b"made while the daemon was running"
 #: An empty file, which can be made even when the database cannot be written.
 _FAILED = "backup-failed"
 _RHYTHM_OF = 8
@@ -30,12 +41,40 @@ _UNZIP_FAULTS = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, Not
 def is_backup(path: Path) -> bool:
     try:
         with ZipFile(path) as archive:
-            return set(archive.namelist()) == _MEMBERS
+            names = set(archive.namelist())
     except _UNZIP_FAULTS:
         return False
+    return names == _MEMBERS or (names >= {*_MEMBERS, MOVE} and all(map(may_carry, names)))
 
 
-def write(home: Home, target: Path) -> None:
+def may_carry(name: str) -> bool:
+    """Whether a file of this name would stay inside the home that it is unpacked in."""
+    return _CARRIED.fullmatch(name) is not None
+
+
+def is_for_a_move(unpacked: Path) -> bool:
+    return (unpacked / MOVE).exists()
+
+
+def carried_in(source: Path) -> list[str]:
+    with ZipFile(source) as archive:
+        return sorted(set(archive.namelist()) - {*_MEMBERS, MOVE})
+
+
+def was_made_while_running(source: Path) -> bool:
+    with ZipFile(source) as archive:
+        return archive.comment == _WHILE_RUNNING
+
+
+def keep_copy(path: Path) -> Path:
+    """Of a small file that is about to be replaced. It may hold a password."""
+    names = (path.with_name(f"{path.name}.old{number or ''}") for number in count())
+    copy = next(name for name in names if not name.exists())
+    write_privately(copy, path.read_bytes())
+    return copy
+
+
+def write(home: Home, target: Path, carried: Mapping[str, bytes] | None = None) -> None:
     """The whole file appears at once, or any earlier one stays as it was."""
     if not target.parent.is_dir():
         raise Refusal(f"There is no folder {target.parent} to put the backup in.")
@@ -51,6 +90,10 @@ def write(home: Home, target: Path) -> None:
             with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zip_:
                 zip_.write(copy, DATABASE)
                 zip_.write(home.folder / KEY, KEY)
+                for name, content in (carried or {}).items():
+                    zip_.writestr(name, content)
+                if is_running(home.folder):
+                    zip_.comment = _WHILE_RUNNING
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
@@ -77,9 +120,11 @@ def trouble(home: Home) -> str:
         return 'The last backup failed: run "pbm backup" to see why.'
     times = audit.latest_times(home, "backup", _RHYTHM_OF)
     if gaps := [later - earlier for later, earlier in pairwise(times)]:
-        age = home.now() - times[0]
+        # No job could run while the server was between two machines.
+        age = home.now() - max([times[0], *audit.latest_times(home, "move in", 1)])
         if age > 2 * max(median_high(gaps), DAY):
-            return f"The last backup was made {duration(age)} ago: check the job that makes them."
+            ago = duration(home.now() - times[0])
+            return f"The last backup was made {ago} ago: check the job that makes them."
     return ""
 
 
@@ -92,7 +137,8 @@ def unpacked(source: Path, within: Path) -> Iterator[Path]:
         folder = Path(name)
         try:
             with ZipFile(source) as archive:
-                for member in _MEMBERS:
+                for member in archive.namelist():
+                    (folder / member).parent.mkdir(mode=0o700, exist_ok=True)
                     (folder / member).touch(0o600)
                     with archive.open(member) as packed, (folder / member).open("wb") as file:
                         shutil.copyfileobj(packed, file)

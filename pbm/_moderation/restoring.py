@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pbm._accounts import users
 from pbm._errors import Refusal
-from pbm._home import DATABASE, KEY, Home, write_privately
+from pbm._home import DATABASE, KEY, MOVED, Home, write_privately
 from pbm._mail import flow
 from pbm._mail.outbound import broadcasts, outbox
 from pbm._matches import game_time, queries
@@ -14,11 +14,11 @@ from pbm._matches.actors import Moderator
 from pbm._matches.match import by_id
 from pbm._matches.perform import perform
 from pbm._matches.upkeep import RestartTurn
-from pbm._moderation import audit, backups
+from pbm._moderation import audit, backups, moving
 from pbm._moderation.reports import Progress
 from pbm._reactions import open_home
 from pbm._runtime import locks
-from pbm._settings import Settings, load_settings
+from pbm._settings import SETTINGS, Settings, load_settings
 from pbm._text import day
 from pbm.boards._registry import find_game
 
@@ -30,20 +30,53 @@ def refuse_if_running(folder: Path) -> None:
         raise Refusal(_RUNNING)
 
 
-def restore(folder: Path, unpacked: Path, name: str, progress: Progress) -> Path | None:
-    """Put an unpacked backup in place, and say where the state that it replaced is kept."""
-    settings = load_settings(folder)
+def restore(
+    folder: Path, source: Path, unpacked: Path, progress: Progress, *, as_a_move: bool = False
+) -> list[Path]:
+    """Put an unpacked backup in place, and say where the things that it replaced are kept."""
+    settings = load_settings(unpacked if (unpacked / SETTINGS).exists() else folder)
     with open_home(unpacked, settings) as restored, locks.Lock(folder / locks.DAEMON) as lock:
         if not lock.take(shared=True):  # held to the end, so that no daemon starts halfway
             raise Refusal(_RUNNING)
-        _make_ready(restored, progress)
-        kept = _keep(folder, settings, restored) if (folder / DATABASE).exists() else None
-        audit.record(restored, "restore", name)
+        if as_a_move:
+            _refuse_to_go_back(folder, restored)
+            flow.report_relay(restored, None)  # it was the old machine's trouble
+            game_time.interrupt(restored)  # however short the move was, none of it is charged
+        else:
+            _make_ready(restored, progress)
+        kept = [_keep(folder, settings, restored)] if (folder / DATABASE).exists() else []
+        audit.record(restored, "move in" if as_a_move else "restore", str(source.absolute()))
+        kept += moving.bring_in(folder, source, unpacked)
         write_privately(folder / KEY, (unpacked / KEY).read_bytes())
-        with open_home(folder, settings) as home:
+        with _opened(folder, settings) as home:
             # Through SQLite and its locks, as `pbm deliver` may have the file open.
             restored.db.conn.backup(home.db.conn)
+        (folder / MOVED).unlink(missing_ok=True)
     return kept
+
+
+def _opened(folder: Path, settings: Settings) -> Home:
+    """For copying, not for play. A server may come back to the home that it left."""
+    return Home(folder, settings, reactions=(), even_if_moved=True)
+
+
+def _refuse_to_go_back(folder: Path, restored: Home) -> None:
+    """A move tells nobody, so it must undo nothing."""
+    if not (folder / DATABASE).exists():
+        return
+    try:
+        with _opened(folder, restored.settings) as home:
+            further = moving.has_gone_further(home, restored)
+    except sqlite3.OperationalError:
+        raise
+    except (Refusal, sqlite3.DatabaseError):
+        return  # it is in ruins, which `_keep` will save
+    if further:
+        raise Refusal(
+            f"The server in {folder} has taken mail or moves that this file lacks, and a move "
+            "would undo them in silence. Nothing was changed. To go back to the file all the "
+            "same, leave out --moving: the players are then told."
+        )
 
 
 def _make_ready(home: Home, progress: Progress) -> None:
@@ -66,7 +99,7 @@ def _keep(folder: Path, settings: Settings, restored: Home) -> Path:
     """Save the present state as a backup or, if it is past that, as the files that it is in."""
     place = folder / f"replaced-{day(restored.now())}-{secrets.token_hex(3)}"
     try:
-        with open_home(folder, settings) as home:
+        with _opened(folder, settings) as home:
             backups.write(home, place.with_suffix(".zip"))
             audit.carry_over(home, restored)
         return place.with_suffix(".zip")
