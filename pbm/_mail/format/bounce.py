@@ -49,7 +49,10 @@ def read_bounce(mail: Part) -> Bounce:
     references = dict.fromkeys(_REFERENCE.findall("\n".join(originals)))
     report = "\n".join(reports)
     delayed = not _FAILED.search(report) and any(p.search(report) for p in (_NOT_FAILED, _DELAYED))
-    return Bounce(not delayed and says_no_such_user(report), tuple(references), delayed)
+    told = f"{mail.header('x-failed-recipients')} {report}".lower()
+    words = re.split(r"""[\s<>()\[\]"',;:]+""", told)
+    named = tuple(dict.fromkeys(word.rstrip(".") for word in words if "@" in word))[:20]
+    return Bounce(not delayed and says_no_such_user(report), tuple(references), delayed, named)
 
 
 def says_no_such_user(report: str) -> bool:

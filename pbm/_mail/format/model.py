@@ -1,7 +1,7 @@
 """A mail that came in and a letter that goes out, as the rest of the server sees them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pbm._views.blocks import Block
 
@@ -17,6 +17,8 @@ class Bounce:
     references: tuple[str, ...]
     #: The letter has arrived, or is still on its way.
     delayed: bool = False
+    #: The addresses that it speaks of, for a notice that has no reference.
+    named: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Mail:
     forwarded: bool = False
     #: What the sender newly wrote: no quotes, attribution lines or signature.
     text: str = ""
+    #: The body with its quotes. It holds tokens and the sender's own secrets: never pass it on.
+    whole: str = field(default="", repr=False)
     #: The text as far as the first quote that interrupts it.
     first_passage: str = ""
     #: There is text, and none of it stands above the quote.
