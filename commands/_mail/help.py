@@ -8,8 +8,10 @@ from pbm._errors import Refusal
 from pbm._mail.outbound.drafts import notice
 from pbm._records.options import usage
 from pbm._records.setup import SERVER_OPTIONS
+from pbm._settings import ClubSettings
 from pbm._text import WIDTH, suggestion, table, wrap
-from pbm._views.blocks import Block, Verbatim
+from pbm._views import blocks
+from pbm._views.blocks import Block, Heading, Verbatim
 from pbm._views.illustrations import illustrated_help
 from pbm.boards import Option
 from pbm.boards._registry import find_game, games
@@ -43,7 +45,14 @@ def give_help(call: Call) -> None:
     if len(topics) > _MOST_TOPICS:
         raise Refusal(f"Ask for {_MOST_TOPICS} topics at most in one mail.")
     pages = [block for topic in topics for block in _blocks(topic, call.request.owner())]
+    if topics == ["help"]:
+        pages[:0] = _about_the_club(call.home.settings.club)
     _answer(call, "Help" if topics == ["help"] else f"Help on {', '.join(topics)}", pages)
+
+
+def _about_the_club(club: ClubSettings) -> list[Block]:
+    heading = Heading(club.name) if club.name else None
+    return blocks.paragraphs(heading, *club.welcome.split("\n\n"))
 
 
 def _answer(call: Call, topic: str, pages: list[Block]) -> None:

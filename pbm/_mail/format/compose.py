@@ -103,7 +103,7 @@ def _from(name: str, address: str) -> str:
     if name.isascii() and "=?" not in name:
         return formataddr((name, address))
     # As few words as may be, since some readers put a space between two in a name.
-    return f"{Header(name, 'utf-8', header_name='From').encode()}\n <{address}>"
+    return f"{Header(name, 'utf-8', header_name='From').encode(maxlinelen=76)}\n <{address}>"
 
 
 def _subject(subject: str) -> str:

@@ -6,6 +6,8 @@ Every function takes lines that have been through `plain`.
 import re
 from collections.abc import Sequence
 
+from pbm._text import plain
+
 #: No client's line is longer, so nothing longer is searched.
 LONGEST = 300
 ATTRIBUTION_ENDS = (":", "--")
@@ -77,6 +79,14 @@ _SENT = any_case(
     r"|(?:から送信|보냄|gönderildi|küldve)$"
 )
 _PICTURE = re.compile(r"\[(?:cid|image):[^\]]*\]|<[\w.-]+\.(?:png|jpe?g|gif)>|\ufffc")
+
+
+def with_our_name(lines: list[str], club: str) -> list[str]:
+    """With "pbm" for the club's name, which may be long, or look like a date or like talk."""
+    if not (club := plain(club)):
+        return lines
+    name = re.compile(rf"(?<![\w@.]){re.escape(club)}(?![\w@])")
+    return [name.sub("pbm", line) for line in lines]
 
 
 def attribution_length(lines: Sequence[str], above_quote: bool) -> int:

@@ -59,7 +59,7 @@ class Passage(NamedTuple):
     place: Place
 
 
-def unquoted(body: str) -> tuple[list[Passage], bool]:
+def unquoted(body: str, club: str) -> tuple[list[Passage], bool]:
     """What stands above, between and below the quotes, and whether the mail is a forward."""
     last_closing = max((found.end() for found in _CLOSING.finditer(body)), default=0)
     kept: list[Passage] = []
@@ -70,7 +70,7 @@ def unquoted(body: str) -> tuple[list[Passage], bool]:
         stop, resume = marked.span() if marked else (len(body), len(body))
         # What lies past the limits needs no look: it is history, or else the mail is refused.
         lines = body[at : min(stop, at + 2 * limits.MAX_TEXT_CHARS)].split("\n")
-        stretch = _Stretch(lines[: limits.MAX_TEXT_LINES + _HEADER_LINES], bool(marked))
+        stretch = _Stretch(lines[: limits.MAX_TEXT_LINES + _HEADER_LINES], bool(marked), club)
         if stretch.unmarked_quote:
             forwarded = forwarded or stretch.forwarded
             resume = last_closing if last_closing > at else len(body)
@@ -103,9 +103,10 @@ def _is_folded_tail(body: str, start: int, stop: int) -> bool:
 class _Stretch:
     """Lines with no ">": the writer's own, up to `end`, where a quote is announced or begins."""
 
-    def __init__(self, lines: list[str], above_quote: bool) -> None:
+    def __init__(self, lines: list[str], above_quote: bool, club: str) -> None:
         self.lines = [piece for line in lines for piece in _unglued(line)]
         self.plain = [plain(line[: 2 * phrases.LONGEST]) for line in self.lines]
+        self.plain = phrases.with_our_name(self.plain, club)
         self.end = len(self.lines)
         self.forwarded = self.unmarked_quote = False
         self.searched = self.lines

@@ -26,10 +26,12 @@ def read_mail(
     envelope_from: str | None = None,
     envelope_to: Sequence[str] = (),
     trusted_server: str = "",
+    club: str = "",
 ) -> Mail:
     """Read any bytes at all. A mail past a limit has a `fault` and no text.
 
-    `envelope_from` is "" or "<>" for the null sender, and None if it is not known.
+    `envelope_from` is "" or "<>" for the null sender, and None if it is not known. `club` is the
+    name that our letters come from.
     """
     try:
         mail, fault = parse(raw), ""
@@ -47,7 +49,7 @@ def read_mail(
         if not fault:
             most = limits.MAX_SUBJECT_CHARS
             limits.check(len(whole_subject), most, "characters in its Subject", "with fewer")
-            writing = new_writing(mail, Sender(sender, _display_name(mail)))
+            writing = new_writing(mail, Sender(sender, _display_name(mail)), club)
     except limits.PastLimit as refusal:
         fault = str(refusal)
     # Some clients attach the original to a reply too, so a prefix has the last word.
@@ -68,6 +70,7 @@ def read_mail(
         prefixed=subject.prefixed,
         forwarded=subject.forwarded or writing.forwarded or encloses,
         text=text,
+        whole=writing.whole,
         first_passage=passages[0] if passages else "",
         below_quote=writing.below_quote,
         message_id=message_id_in(message_id),

@@ -27,17 +27,17 @@ class Writing(NamedTuple):
     whole: str = ""
 
 
-def new_writing(mail: Part, sender: Sender) -> Writing:
+def new_writing(mail: Part, sender: Sender, club: str) -> Writing:
     """Read from the HTML part where the text part bears it out, and else from the text part.
 
     Only the HTML has the client's marks for the signature and the quote, and the true lines.
     """
-    written = _read(read_body(mail), sender)
+    written = _read(read_body(mail), sender, club)
     if not has_two_forms(mail):
         return written
     try:
         page = read_body(mail, prefer_html=True)
-        marked = _read(page, sender)
+        marked = _read(page, sender, club)
     except limits.PastLimit:
         return written
     if not _bears_out(written, marked, page.signature):
@@ -69,8 +69,8 @@ def _letters(text: str) -> str:
     return _NO_LETTER.sub("", text)
 
 
-def _read(body: Body, sender: Sender) -> Writing:
-    found, forwarded = unquoted(body.text)
+def _read(body: Body, sender: Sender, club: str) -> Writing:
+    found, forwarded = unquoted(body.text, club)
     passages = [own for each in found if (own := _without_additions(each, sender)).lines]
     if len(passages) > 1 and _is_footer(passages[-1], passages[0]):
         passages.pop()
