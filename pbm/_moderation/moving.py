@@ -71,7 +71,9 @@ def _belongings(home: Home) -> Iterator[tuple[str, bytes]]:
 
 def _named_files(settings: Settings) -> dict[str, Path]:
     logins = (settings.relay, settings.imap)
-    names = (name for each in logins for name in (each.password_file, each.token_file, each.ca_file))
+    names = (
+        name for each in logins for name in (each.password_file, each.token_file, each.ca_file)
+    )
     return {name: Path(name).expanduser() for name in names if name}
 
 
