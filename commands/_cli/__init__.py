@@ -19,6 +19,7 @@ from pbm._errors import Refusal, TryLater
 COMMANDS = {
     "demo": ("demo", "Watch a short game go through a real, temporary server."),
     "play": ("play", "Play the house in the terminal."),
+    "init": ("init", "Set a server up, by questions or by flags."),
     "serve": ("serve", "Run the server."),
     "deliver": ("deliver", "Take one mail from standard input, for an alias."),
     "send": ("deliver", "Send one command and print the replies."),

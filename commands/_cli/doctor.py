@@ -12,18 +12,21 @@ from typing import Literal
 
 import click
 
+from pbm._accounts import addresses, users
 from pbm._errors import Refusal, TryLater
 from pbm._home import DATABASE, KEY, Home
 from pbm._mail import flow
 from pbm._mail.transport import credentials
 from pbm._mail.transport.imap_check import check_mailbox
+from pbm._mail.transport.imap_place import Bookmark
 from pbm._mail.transport.relay import check_relay
+from pbm._matches import game_time
 from pbm._moderation import problems
 from pbm._reactions import open_home
 from pbm._runtime.locks import is_running
 from pbm._settings import Login, Settings, load_settings
 from pbm._store.health import first_damage
-from pbm._text import printable
+from pbm._text import listed, printable
 from pbm.commands._cli import home_folder
 from pbm.commands._cli.doctor_mail import round_trip
 
@@ -31,6 +34,10 @@ Finding = tuple[Literal["ok", "note", "FIX"], str]
 Check = Callable[[Path, Settings], Iterator[Finding]]
 
 _COLOURS = {"ok": "green", "note": "yellow", "FIX": "red"}
+_NEW_MAILBOX = (
+    "imap.host, imap.user or imap.folder has changed, so mail that waits there now will be left "
+    "alone. If it is the same mailbox, write them as they were."
+)
 
 
 @click.command()
@@ -49,21 +56,26 @@ def doctor(send: bool, wait: int) -> None:
     Without --send, no mail is sent and nothing in the mailbox is changed. Exits with 1 if something
     must be fixed.
     """
-    folder = home_folder()
+    raise SystemExit(0 if examine(home_folder(), wait if send else None) else 1)
+
+
+def examine(folder: Path, wait: int | None = None) -> bool:
+    """Print the findings, and say whether all is well. With `wait`, mail the server too."""
     try:
         settings = load_settings(folder)
     except (Refusal, OSError) as error:
         _show("settings", ("FIX", str(error)))
-        raise SystemExit(1) from None
+        return False
     checks: dict[str, Check] = {
         "settings": _settings,
         "files": _files,
         "games": _games,
         "database": _database,
+        "club": _club,
         "relay": _relay,
         "mailbox": _mailbox,
     }
-    if send:
+    if wait is not None:
         checks["mail"] = partial(round_trip, seconds=wait)
     faulty = False
     for topic, check in checks.items():
@@ -74,7 +86,7 @@ def doctor(send: bool, wait: int) -> None:
         for finding in findings or [("ok", "Nothing to fix.")]:
             _show(topic, finding)
             faulty |= finding[0] == "FIX"
-    raise SystemExit(int(faulty))
+    return not faulty
 
 
 def _show(topic: str, finding: Finding) -> None:
@@ -102,6 +114,8 @@ def _settings(folder: Path, settings: Settings) -> Iterator[Finding]:
         yield "note", "listen.host is open to other machines, without TLS or a spam filter."
     if not listen.enabled and not imap.host:
         yield "note", "With no listener and no mailbox, mail comes only through `pbm deliver`."
+    if settings.web.listen and not settings.web.url:
+        yield "note", "Set web.url to the web board's public address, so that mails link to it."
     if not settings.limits.mails_per_hour:
         yield "note", "limits.mails_per_hour = 0 lifts every rate cap. It is meant for benchmarks."
 
@@ -167,14 +181,50 @@ def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
 
 
 def _running(home: Home) -> Iterator[Finding]:
-    if stoppage := flow.stoppage(home):
+    if not (game_time.last_tick(home) or flow.relay_trouble(home) or is_running(home.folder)):
+        yield "ok", "It is sound. The server has yet to run."
+    elif stoppage := flow.stoppage(home):
         # A daemon that is yet to be started is no fault, unless mail waits for it.
         words = f"It is sound, but the clocks stand still: {stoppage}."
         yield "FIX" if flow.relay_trouble(home) or is_running(home.folder) else "note", words
+    if flow.has_read_a_mailbox(home) and _is_new_mailbox(home):
+        yield "note", _NEW_MAILBOX
     for fault in problems.of_server(home):
         yield "FIX", fault
     for fault in problems.of_mail(home):
         yield "note", fault
+
+
+def _is_new_mailbox(home: Home) -> bool:
+    imap = home.settings.imap
+    return bool(imap.host) and not Bookmark(home.db, imap, junk=False).load()
+
+
+def _club(folder: Path, settings: Settings) -> Iterator[Finding]:
+    if not (names := settings.club.moderators):
+        yield "note", "club.moderators names nobody, so nobody is mailed when something needs you."
+        return
+    try:
+        found = _moderators_addresses(folder, settings) if (folder / DATABASE).exists() else {}
+    except sqlite3.DatabaseError:
+        yield "note", "The moderators cannot be looked up without the database."
+        return
+    for name in names:
+        # The address is shown, as somebody else may have had the name before it was listed.
+        if found.get(name):
+            yield "ok", f"{name} moderates, from {listed(found[name])}."
+        else:
+            advice = f"Run `pbm user add {name} ADDRESS`, or correct club.moderators."
+            yield "FIX", f"The moderator {name} has no account that mail reaches. {advice}"
+
+
+def _moderators_addresses(folder: Path, settings: Settings) -> dict[str, list[str]]:
+    with open_home(folder, settings) as home:
+        return {
+            name: addresses.confirmed(home, user.id)
+            for name in settings.club.moderators
+            if (user := users.find(home, name)) and user.is_active
+        }
 
 
 def _relay(folder: Path, settings: Settings) -> Iterator[Finding]:

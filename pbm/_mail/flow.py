@@ -54,6 +54,10 @@ def watched_entrance(home: Home) -> Entrance | None:
     return Entrance.LISTENER if listened > _worked(home, Entrance.PIPE) else None
 
 
+def has_read_a_mailbox(home: Home) -> bool:
+    return bool(_worked(home, Entrance.MAILBOX))
+
+
 def _worked(home: Home, entrance: Entrance) -> float:
     moment: float = home.db.recall(f"{entrance} worked", 0)
     return 0 if moment > home.now() + QUIET else moment  # the system's clock has jumped

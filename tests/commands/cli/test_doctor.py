@@ -2,6 +2,9 @@
 
 import pytest
 
+from pbm._mail import flow
+from pbm._mail.transport.imap_place import Bookmark
+from pbm._reactions import open_home
 from tests.support.cli import pbm
 from tests.support.dovecot import PASSWORD
 from tests.support.mails import mail
@@ -81,6 +84,21 @@ def test_a_password_may_hold_any_letter(folder, dovecot, relay):
 )
 def test_settings_that_cannot_work(folder, settings, advice):
     doctor(folder, settings.format(port=free_port()), advice)
+
+
+def test_a_moderator_is_shown_with_their_address_or_must_be_made(folder):
+    said = doctor(folder, '[club]\nmoderators = ["Alice", "zoe"]', "pbm user add zoe ADDRESS")
+    assert "Alice moderates, from alice@example.org" in said
+
+
+def test_a_mailbox_that_would_be_read_from_a_new_place(folder, dovecot, relay):
+    dovecot.start()
+    doctor(folder, live(relay.port) + dovecot.settings())
+    with open_home(folder) as home:
+        Bookmark(home.db, home.settings.imap, junk=False).set_up(1, {})
+        flow.report_entrance(home, flow.Entrance.MAILBOX)
+    assert "left alone" not in doctor(folder)
+    assert "left alone" in doctor(folder, live(relay.port) + dovecot.settings(user="other"))
 
 
 def test_an_exposed_key_and_a_damaged_database(folder):

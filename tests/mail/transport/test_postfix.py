@@ -1,7 +1,8 @@
-"""Postfix -> pbm -> Postfix -> the rest of the world, set up as the manual says."""
+"""Postfix -> pbm -> Postfix -> the rest of the world, set up as `pbm init` says."""
 
 import os
 import re
+import signal
 
 import pytest
 
@@ -14,22 +15,15 @@ from tests.support.players import ALICE, BOB, CHALLENGE, MOVES, letter_for, move
 from tests.support.waiting import eventually
 
 ADDRESS = "pbm@pbm.test"
-MANUAL = ROOT / "docs/going-live-postfix.md"
-
-
-def from_manual(start, **ports):
-    """The block that starts so, with this test's domain and ports."""
-    block = re.search(rf"^```\w*\n({start}.*?)^```", MANUAL.read_text(), re.S | re.M)[1]
-    block = re.sub(r"\b2525\b|\b25\b", lambda port: str(ports[f"for_{port[0]}"]), block)
-    return block.replace("example.org", "pbm.test")
 
 
 @pytest.fixture
 def daemon(folder, postfix):
     port = free_port()
-    postfix.start(from_manual("transport_maps", for_2525=port))
-    settings = from_manual("address", for_2525=port, for_25=postfix.port) + QUICK
-    with Daemon(folder, None, settings, ["--listen", f"127.0.0.1:{port}"]) as daemon:
+    flags = f"--provider postfix --listen {port} --relay 127.0.0.1:{postfix.port} --no-doctor"
+    pbm(folder, "init", "--yes", "--address", ADDRESS, *flags.split())
+    postfix.start(pbm(folder, "init", "--print", "postfix").stdout)
+    with Daemon(folder, None, None, ["--listen", f"127.0.0.1:{port}"]) as daemon:
         yield daemon
         print(daemon.log, postfix.log)
 
@@ -70,6 +64,20 @@ def test_a_bounce_from_postfix_counts_against_the_dead_address(daemon, postfix, 
     postfix.send(ALICE, [ADDRESS], mail(ALICE, CHALLENGE, to=ADDRESS))
     letter_for(relay, ALICE, "New Octex Board 101 alice")
     assert eventually(lambda: daemon.query("SELECT address, bounces FROM bouncing")) == [(BOB, 1)]
+
+
+def test_after_a_move_the_old_postfix_passes_on_what_it_kept(daemon, postfix, relay):
+    daemon.stop()
+    postfix.send(ALICE, [ADDRESS], mail(ALICE, CHALLENGE, to=ADDRESS))
+    eventually(lambda: re.search("lmtp.*status=deferred", postfix.log))
+    line = re.search("^transport_maps.*", (ROOT / "docs/moving.md").read_text(), re.MULTILINE)[0]
+    line = line.replace("[new.example.org]:25", f"[127.0.0.1]:{relay.port}")
+    assert "127.0.0.1" in line
+    with (main := postfix.folder / "etc/main.cf").open("a") as file:
+        print(line.replace("pbm@example.org", ADDRESS), file=file)
+    os.utime(main, (0, 0))
+    postfix.process.send_signal(signal.SIGHUP)
+    eventually(lambda: CHALLENGE in [each.subject for each in relay.all_for(ADDRESS)])
 
 
 def test_an_alias_pipes_to_pbm_deliver(folder, peer_folder, postfix, relay):

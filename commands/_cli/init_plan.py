@@ -1,0 +1,229 @@
+"""The questions of `pbm init`, and the settings that their answers make. It writes nothing."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pbm import _settings
+from pbm._accounts import addresses, users
+from pbm._errors import Refusal
+from pbm._home import DATABASE, Home
+from pbm._mail.transport import credentials
+from pbm._reactions import open_home
+from pbm._settings import SETTINGS, Login, Settings, host_and_port, quoted
+from pbm._text import listed, plain
+from pbm.commands._cli import init_providers
+from pbm.commands._cli.init_asking import Asker
+from pbm.commands._cli.init_providers import OTHER, POSTFIX, PROVIDERS
+
+PASSWORD = "password"
+SIGNUPS = ("open", "approve", "closed")
+
+_SECRET_FLAGS = ("password_file", "password_command", "token_command")
+_MAILBOX_FLAGS = ("imap", "user", *_SECRET_FLAGS)
+
+
+class Plan:
+    """Starts from the settings that the home has, so that a second run loses none of them."""
+
+    def __init__(self, folder: Path, asker: Asker) -> None:
+        self._folder, self._asker = folder, asker
+        self._old, sections = _present(folder)
+        sections.pop("address", None)
+        self._sections: dict[str, dict[str, Any]] = defaultdict(dict, sections)
+        #: For the home's password file, if one was typed.
+        self.password = ""
+        #: The userid and address of an account to make.
+        self.account: tuple[str, str] | None = None
+
+        known = self._old.address if self._old.address != Settings.address else None
+        question = "The address that players will write to"
+        self.address = asker.ask("address", question, _settings.checked_address, known)
+        self._ask_about_mail()
+        self._ask_about_club()
+        self._ask_for_moderator()
+        self._ask_about_web()
+        self._sections["mail"].setdefault("default", "turns")
+        self._sections["clock"].setdefault("auto_vacation", True)
+
+    def toml(self) -> str:
+        lines = [f"address = {quoted(self.address)}"]
+        for name in (name for name in vars(self._old) if self._sections.get(name)):
+            given = self._sections[name].items()
+            lines += ["", f"[{name}]", *(f"{key} = {quoted(value)}" for key, value in given)]
+        return "\n".join([*lines, ""])
+
+    def _set(self, section: str, **values: object) -> None:
+        """What is empty is left to its default."""
+        for key, value in values.items():
+            if value:
+                self._sections[section][key] = value
+            else:
+                self._sections[section].pop(key, None)
+
+    def _ask_about_mail(self) -> None:
+        ask, before = self._asker.ask, init_providers.of_settings(self._old)
+        same = before and self.address == self._old.address
+        likely = before if same else init_providers.of_address(self.address)
+        question = f"Who carries its mail ({', '.join(PROVIDERS)})"
+        name = ask("provider", question, partial(_one_of, PROVIDERS), likely)
+        provider, behind_postfix = PROVIDERS[name], name == POSTFIX
+        if name != before:
+            self._sections.update(imap={}, relay={})
+            self._sections["listen"] = {"lmtp": True} if behind_postfix else {"enabled": False}
+            self._set("mail", trusted_server=provider.trusted_server)
+            self._set("clock", probe=behind_postfix)
+        for flag in _MAILBOX_FLAGS if behind_postfix else ["listen"]:
+            if self._asker.flags[flag] is not None:
+                raise Refusal(f"--{flag.replace('_', '-')} is of no use with --provider {name}.")
+
+        unknown = name == OTHER  # a preset is not asked about, though a flag can change it
+        if behind_postfix:
+            self._ask_for_server("listen", "", "127.0.0.1:2525")
+        else:
+            self._ask_for_server("imap", "Its IMAP server, as HOST[:PORT]" * unknown, provider.imap)
+        self._ask_for_server("relay", "Its SMTP server, as HOST[:PORT]" * unknown, provider.relay)
+        quota = str(self._old.relay.daily_quota if name == before else provider.quota)
+        question = "How many mails it may send in a day (0 for any number)" * unknown
+        self._set("relay", daily_quota=ask("quota", question, _number, quota))
+        if not behind_postfix:
+            self._ask_for_login(name, keep=bool(same) and name == before)
+
+    def _ask_for_server(self, section: str, question: str, preset: str) -> None:
+        present = self._sections[section]
+        if host := present.get("host"):
+            preset = f"[{host}]" if ":" in host else host
+        if port := present.get("port"):
+            preset = f"{preset if host else ''}:{port}"
+        host, port = self._asker.ask(section, question, _server, preset or None)
+        self._set(section, host=host, port=port)
+
+    def _ask_for_login(self, name: str, *, keep: bool) -> None:
+        keep = keep and bool(self._old.imap.user)
+        usual = self._old.imap.user if keep else self.address
+        user = self._asker.ask("user", "The name to log in with" * (name == OTHER), _words, usual)
+        source = self._ask_for_secret(name, keep=keep)
+        for section in ("imap", "relay"):
+            if user != usual or not keep:
+                self._set(section, user=user)
+            if source and self._sections[section].get("user"):
+                self._set(section, **dict.fromkeys(credentials.SOURCES) | source)
+
+    def _ask_for_secret(self, name: str, *, keep: bool) -> dict[str, str]:
+        """The setting that gives the password or token. Empty if the present one stays."""
+        asker, provider = self._asker, PROVIDERS[name]
+        given = [flag for flag in _SECRET_FLAGS if asker.flags[flag] is not None]
+        if len(given) > 1:
+            raise Refusal("Give only one of --password-file, --password-command, --token-command.")
+        if provider.needs_token and given not in ([], ["token_command"]):
+            raise Refusal(f"{provider.advice} Give --token-command.")
+        if given:
+            check: Callable[[str], str] = _password_file if "password_file" in given else _words
+            return {given[0]: asker.ask(given[0], "", check)}
+        asker.tell(provider.advice)
+        if provider.needs_token:
+            question = "A command that prints a fresh access token"
+            present = self._old.imap.token_command if keep else ""
+            return {"token_command": asker.ask("token_command", question, _words, present or None)}
+        self.password = asker.password(may_keep=keep)
+        return {"password_file": str(self._folder / PASSWORD)} if self.password else {}
+
+    def _ask_about_club(self) -> None:
+        ask, old = self._asker.ask, self._old.club
+        name = ask(
+            "name", "The club's name, which its mail comes from", _settings.checked_name, old.name
+        )
+        question = "A sentence or two to welcome newcomers"
+        welcome = ask("welcome", question, _settings.checked_welcome, old.welcome)
+        question = "Who may join (open: anyone; approve: whom you let in; closed: whom you add)"
+        signup = ask("signup", question, partial(_one_of, SIGNUPS), old.signup)
+        self._set("club", name=name, welcome=welcome, signup=signup)
+
+    def _ask_for_moderator(self) -> None:
+        ask, named = self._asker.ask, self._old.club.moderators
+        question = "A userid for yourself, to moderate by mail" * (not named)
+        with ExitStack() as stack:
+            # A new home must not be made until all is answered.
+            exists = (self._folder / DATABASE).exists()
+            folder = self._folder if exists else Path(stack.enter_context(TemporaryDirectory()))
+            home = stack.enter_context(open_home(folder, Settings(self.address)))
+            name = ask("moderator", question, partial(_userid, home), "")
+            if name and not users.find(home, name):
+                check = partial(_own_address, home)
+                self.account = name, ask("moderator_address", "Your own mail address", check)
+            elif self._asker.flags["moderator_address"] is not None:
+                raise Refusal("--moderator-address is for a --moderator who has no account yet.")
+        if name and name.lower() not in map(str.lower, named):
+            self._set("club", moderators=[*named, name])
+
+    def _ask_about_web(self) -> None:
+        ask, old = self._asker.ask, self._old.web
+        question = "The web board's public address, if you will run one"
+        url = ask("url", question, _settings.checked_url, old.url)
+        usual = old.listen or ("127.0.0.1:8080" if url and not old.url else "")
+        self._set("web", listen=ask("web", "", _web_place, usual), url=url)
+
+
+def _present(folder: Path) -> tuple[Settings, dict[str, Any]]:
+    """A mistake in them is refused, since starting afresh would lose all the rest."""
+    path = folder / SETTINGS
+    settings = _settings.load_settings(folder)
+    return settings, tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+
+
+def _one_of(choices: Collection[str], text: str) -> str:
+    if text.lower() not in choices:
+        raise Refusal(f"Choose {listed(choices, 'or')}.")
+    return text.lower()
+
+
+def _server(text: str) -> tuple[str, int]:
+    """Port 0 stands for the usual one."""
+    if not (found := host_and_port(text) or (text and host_and_port(f"{text}:0"))):
+        raise Refusal("Write HOST or HOST:PORT, such as mail.example.org:993.")
+    return found
+
+
+def _web_place(text: str) -> str:
+    if text and not host_and_port(text):
+        raise Refusal("Write HOST:PORT, such as 127.0.0.1:8080.")
+    return text
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", digits := text.replace(",", "")):
+        raise Refusal("Write a whole number, such as 450.")
+    return int(digits)
+
+
+def _words(text: str) -> str:
+    if not text:
+        raise Refusal("It cannot be empty.")
+    return text
+
+
+def _password_file(text: str) -> str:
+    path = str(Path(text).expanduser().absolute())
+    credentials.secret(Login(password_file=path))
+    return path
+
+
+def _userid(home: Home, text: str) -> str:
+    if users.find(home, name := plain(text)) and not users.is_house_name(name):
+        return users.active(home, name).name
+    if name:
+        users.require_free_name(home, name)
+    return name
+
+
+def _own_address(home: Home, text: str) -> str:
+    address, *more = addresses.tidy(home, [text])
+    if more:
+        raise Refusal("Give one address.")
+    return address

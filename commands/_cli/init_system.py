@@ -1,0 +1,79 @@
+"""What this machine's systemd, cron and Postfix must be told, for this very installation."""
+
+import pwd
+import re
+import shlex
+import sys
+from pathlib import Path
+
+from pbm._settings import Settings
+
+BACKUPS = "/var/backups/pbm"
+
+_SERVICE = """\
+[Unit]
+Description=pbm, the play-by-email game server
+Wants=network-online.target
+After=network-online.target{postfix}
+
+[Service]
+User={user}
+ExecStart={command}
+Restart=always
+RestartSec=5
+NoNewPrivileges=yes
+ProtectSystem=strict
+ReadWritePaths={home}
+PrivateTmp=yes
+
+[Install]
+WantedBy=multi-user.target"""
+
+_POSTFIX = """\
+transport_maps = inline:{{ {address}=lmtp:inet:[{host}]:{port} }}
+local_recipient_maps = proxy:unix:passwd.byname $alias_maps $transport_maps
+recipient_delimiter = +
+message_size_limit = 26214400"""
+
+
+def owner(folder: Path) -> str:
+    try:
+        return pwd.getpwuid(folder.stat().st_uid).pw_name
+    except KeyError:  # a container's user may have no name
+        return str(folder.stat().st_uid)
+
+
+def command(name: str, folder: Path) -> list[str]:
+    """By the interpreter's own path, as resolving its link would leave the virtual environment."""
+    script = Path(sys.executable).with_name("pbm")
+    program = [str(script)] if script.exists() else [sys.executable, "-m", "pbm"]
+    return [*program, name, "--home", str(folder)]
+
+
+def service(folder: Path, settings: Settings) -> str:
+    return _SERVICE.format(
+        postfix=" postfix.service" * settings.listen.lmtp,
+        user=owner(folder),
+        command=" ".join(map(_for_systemd, command("serve", folder))).replace("$", "$$"),
+        home=_for_systemd(str(folder)),
+    )
+
+
+def _for_systemd(word: str) -> str:
+    word = word.replace("%", "%%")
+    if re.search(r"""[\s"'\\;]""", word):
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", word) + '"'
+    return word
+
+
+def backup_job(folder: Path, moderator_address: str) -> str:
+    """One backup for each day of the week. Without MAILTO, cron might write to the game itself."""
+    backup = shlex.join([*command("backup", folder), "--yes"])
+    line = f"17 4 * * * {owner(folder)} {backup} {BACKUPS}/$(date +%a).backup >/dev/null"
+    mail_to = moderator_address or '""'
+    return f"MAILTO={mail_to}\n" + line.replace("%", r"\%")
+
+
+def postfix_lines(settings: Settings) -> str:
+    listen = settings.listen
+    return _POSTFIX.format(address=settings.address, host=listen.host, port=listen.port)

@@ -1,0 +1,202 @@
+"""`pbm init`. A provider's preset is only ever written: `doctor` runs on loopback alone."""
+
+import os
+import pty
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+from random import Random
+
+import pytest
+from aiosmtpd.smtp import AuthResult
+
+from pbm._mail.transport import credentials
+from pbm._settings import load_settings
+from pbm.commands._cli import init_system
+from pbm.commands._cli.init_providers import PROVIDERS
+from tests.support.cli import PBM, pbm
+from tests.support.dovecot import PASSWORD, USER
+from tests.support.mails import mail
+from tests.support.paths import ROOT
+from tests.support.peers import free_port
+from tests.support.relay import Relay
+from tests.support.waiting import eventually
+
+LOCAL = "--address games@club.test --imap 127.0.0.1:1143 --relay 127.0.0.1:1587"
+ANN = "--moderator Ann --moderator-address ann@example.org"
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def init(home, monkeypatch):
+    """Writes the settings, and fails the test if it so much as looks up a host."""
+
+    def forbidden(*_, **__):
+        pytest.fail("it tried to connect")
+
+    monkeypatch.setattr(socket, "getaddrinfo", forbidden)
+    monkeypatch.setattr(socket.socket, "connect", forbidden)
+
+    def init(line="", *more, stdin="sesame\n", **options):
+        return pbm(home, "init", "--no-doctor", *line.split(), *more, stdin=stdin, **options)
+
+    return init
+
+
+def test_from_nothing_to_a_game_by_the_lines_that_it_prints(home, dovecot, tmp_path):
+    def log_in(server, session, envelope, mechanism, given):
+        right = (given.login, given.password) == (USER.encode(), PASSWORD.encode())
+        return AuthResult(success=right, handled=False)
+
+    dovecot.start()
+    with Relay(authenticator=log_in, auth_require_tls=False) as relay:
+        servers = [f"127.0.0.1:{dovecot.port}", f"127.0.0.1:{relay.port}"]
+        answers = ["games@club.test", "", *servers, "450", USER, "wrong-sesame", "Octagon Club"]
+        answers += ["Tea at five.", "", "Ann", "ann@example.org", ""]
+        first = pbm(home, "init", stdin="\n".join([*answers, ""]), status=1, reason="see FIX")
+        assert "FIX relay" in first.words and "FIX mailbox" in first.words
+        run = pbm(home, "init", "--yes", "--address", "games@club.test", stdin=PASSWORD)
+        assert "takes the login" in run.words and "Ann moderates, from ann@example.org" in run.words
+        assert "sesame" not in first.words + run.words + (home / "pbm.toml").read_text()
+        assert {path.stat().st_mode & 0o077 for path in [home, *home.iterdir()]} == {0}
+
+        start = shlex.split(re.search("^ExecStart=(.*)", run.stdout, re.MULTILINE)[1])
+        with (tmp_path / "log").open("w") as log, subprocess.Popen(start, stderr=log) as daemon:
+            try:
+                eventually(lambda: "mailbox: reading" in (tmp_path / "log").read_text())
+                password = re.search(r"Its password is (\w+)", first.stdout)[1]
+                for subject in ("help", f"vacation Ann {password} 2", "octex challenge Ann house"):
+                    dovecot.put(mail("ann@example.org", subject, to="games@club.test"))
+                letters = [relay.next_for("ann@example.org") for _ in range(3)]
+            finally:
+                daemon.terminate()
+    assert {str(each.message["From"]) for each in letters} == {"Octagon Club <games@club.test>"}
+    assert "Tea at five." in letters[0].text and "Octex Board 101" in letters[2].subject
+    assert "Error" not in letters[1].subject
+
+    mail_to, job = pbm(home, "init", "--print", "backup").stdout.splitlines()
+    command = job.split(maxsplit=6)[6].replace(init_system.BACKUPS, str(tmp_path))
+    subprocess.run(command.replace(r"\%", "%"), shell=True, check=True)
+    assert mail_to == "MAILTO=ann@example.org" and len(list(tmp_path.glob("???.backup"))) == 1
+
+
+@pytest.mark.parametrize("name", [name for name, each in PROVIDERS.items() if each.domains])
+def test_a_provider_is_known_by_its_address(home, init, name):
+    provider = PROVIDERS[name]
+    address = f"Games@{provider.domains[-1].upper()}"
+    init(f"--address {address}", *["--token-command", "echo sesame"] * provider.needs_token)
+    settings = load_settings(home)
+    for login, place in [(settings.imap, provider.imap), (settings.relay, provider.relay)]:
+        assert (f"{login.host}:{login.port}", login.user) == (place, address)
+        assert credentials.secret(login) == "sesame" and not login.password
+        assert credentials.security(login, "starttls") != "none"
+    assert (settings.mail.default, settings.clock.auto_vacation) == ("turns", True)
+    assert settings.mail.trusted_server == provider.trusted_server and not settings.listen.enabled
+    quota = settings.relay.daily_quota
+    assert re.search(rf"`{name}` .*\| {quota:,} \|", (ROOT / "docs/init.md").read_text())
+
+
+def test_a_second_run_asks_first_and_keeps_what_it_does_not_change(home, init):
+    init(f"{LOCAL} {ANN} --name Octagon --signup closed --url https://club.test/ --quota 1,000")
+    with (home / "pbm.toml").open("a") as file:
+        file.write("\n[house]  # slow machine\nseconds = 0.5\n")
+    text, before = (home / "pbm.toml").read_text(), load_settings(home)
+    assert (before.web.listen, before.relay.daily_quota) == ("127.0.0.1:8080", 1000)
+    init("--address games@club.test", stdin="y\n", status=1, reason="Give --yes")
+    init(stdin="n\n", status=1, reason="Nothing was changed")
+    assert (home / "pbm.toml").read_text() == text
+    assert "pbm.toml.old" in init(stdin="y" + "\n" * 12).words
+    assert load_settings(home) == before and (home / "pbm.toml.old").read_text() == text
+    assert (home / "password").read_text() == "sesame\n"
+    init("--yes --address games@club.test --provider postfix")
+    after = load_settings(home)
+    assert (after.club, after.house, after.imap.host) == (before.club, before.house, "")
+    assert after.listen.enabled and after.listen.lmtp and not after.relay.user
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("--address games", "--address: address must be a plain mail address"),
+        ("--address games@club.test", "--imap is needed"),
+        ("--address games@club.test --provider pigeon", "Choose gmail"),
+        ("--address games@club.test --provider outlook", "--token-command is needed"),
+        ("--address games@club.test --provider outlook --password-command x", "only OAuth2"),
+        (f"{LOCAL} --provider postfix", "--imap is of no use"),
+        (f"{LOCAL} --relay mail.club.test:smtp", "--relay: Write HOST or HOST:PORT"),
+        (f"{LOCAL} --quota -1", "whole number"),
+        (f"{LOCAL} --password-file absent", "cannot be read"),
+        (f"{LOCAL} --password-command a --token-command b", "only one of"),
+        (f"{LOCAL} --signup maybe", "open, approve or closed"),
+        (f"{LOCAL} --moderator Ann", "--moderator-address is needed"),
+        (f"{LOCAL} --moderator house", "Choose another"),
+        (f"{LOCAL} --moderator Ann --moderator-address games@club.test", "server's own address"),
+        (f"{LOCAL} {ANN} --url club.test", "web.url must be"),
+        (f"{LOCAL} --web here", "--web: Write HOST:PORT"),
+        ("--print service", "Nothing is set up"),
+    ],
+)
+def test_a_bad_answer_is_named_and_nothing_is_made(home, init, line, reason):
+    assert "sesame" not in init(line, status=1, reason=reason).words
+    assert not home.exists()
+
+
+def test_answers_that_run_out_make_nothing(home, init):
+    init(LOCAL, stdin="", status=1, reason="password is needed")
+    init(stdin="games@club.test\n", status=1, reason="not answered")
+    assert not home.exists()
+
+
+def test_any_words_come_back_from_the_settings_as_they_were_typed(home, init):
+    rng = Random(1)
+    for _ in range(10):
+        name, welcome = ("x" + "".join(rng.choices("\"'\\#=[]%é€🎲", k=20)) for _ in range(2))
+        init(f"--yes {LOCAL}", "--name", name, "--welcome", f"{welcome}\n\n\t{name}")
+        club = load_settings(home).club
+        assert (club.name, club.welcome) == (name, f"{welcome}\n\n\t{name}")
+
+
+def test_on_a_terminal_a_slip_is_asked_again_and_the_password_is_not_shown(home):
+    ours, theirs = pty.openpty()
+    command = [*PBM, "--home", str(home), "init", "--no-doctor", *LOCAL.split()[2:]]
+    ends = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
+    screen = ""
+    with subprocess.Popen(command, start_new_session=True, **ends) as process:
+        os.close(theirs)
+        for question, answer in [
+            *[("write to", "games"), ("write to", "games@club.test"), ("carries", "")],
+            *[("in a day", ""), ("log in with", ""), ("password", "sesame"), ("name", "Octagon")],
+            *[("welcome", ""), ("may join", "Approve"), ("userid", ""), ("web board", "")],
+        ]:
+            start = len(screen)
+            while not re.search(f"{question}.*: $", screen[start:]):
+                screen += os.read(ours, 4096).decode()
+            os.write(ours, f"{answer}\n".encode())
+        while "Once it runs" not in screen:
+            screen += os.read(ours, 4096).decode()
+    os.close(ours)
+    assert process.returncode == 0 and "plain mail address" in screen and "sesame" not in screen
+    assert load_settings(home).club.signup == "approve"
+    assert (home / "password").read_text() == "sesame\n"
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")
+def test_systemd_reads_the_service_of_an_awkward_home(tmp_path):
+    home = tmp_path / 'Ann\'s "100%" $club'
+    flags = ["--provider", "postfix", "--relay", f"127.0.0.1:{free_port()}", "--no-doctor"]
+    pbm(home, "init", "--address", "games@club.test", *flags)
+    (unit := tmp_path / "pbm.service").write_text(pbm(home, "init", "--print", "service").stdout)
+    told = subprocess.run(
+        ["systemd-analyze", "verify", "--man=no", unit],
+        capture_output=True,
+        text=True,
+        check=True,
+        env=os.environ | {"SYSTEMD_LOG_LEVEL": "debug"},
+    )
+    assert f"ReadWritePaths: {home}\n" in told.stdout
