@@ -206,7 +206,7 @@ def _club(folder: Path, settings: Settings) -> Iterator[Finding]:
         return
     try:
         found = _moderators_addresses(folder, settings) if (folder / DATABASE).exists() else {}
-    except sqlite3.DatabaseError:
+    except (Refusal, sqlite3.DatabaseError):  # its own check has said why
         yield "note", "The moderators cannot be looked up without the database."
         return
     for name in names:

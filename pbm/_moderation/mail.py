@@ -37,7 +37,8 @@ def retry(home: Home, name: str, answerer: intake.Answerer) -> str:
             outbox.make_due(home, found)
             return "due now"
         raw = found.path.read_bytes()
-        mail = read_mail(raw, trusted_server=home.settings.mail.trusted_server)
+        settings = home.settings
+        mail = read_mail(raw, trusted_server=settings.mail.trusted_server, club=settings.club.name)
         receipt = intake.take(home, mail, raw, answerer)
     if receipt.outcome is Outcome.PARKED:
         raise Refusal(f"Mail {found.name} failed again, and stays parked.")
