@@ -19,6 +19,7 @@ from tests.support.dovecot import PASSWORD
 from tests.support.games import begin, legal, play
 from tests.support.mails import mail
 from tests.support.waiting import eventually
+from tests.upgrade.test_release_1_0 import RELEASED, SEEN, SENT
 
 CLOSED = "has moved to another machine"
 
@@ -181,6 +182,15 @@ def test_the_backups_missed_on_the_way_alarm_nobody(club, mod, box, tmp_path):
     assert backups.trouble(club.home) == ""
     club.now += 2 * DAY
     assert "check the job" in backups.trouble(club.home)
+
+
+def test_a_server_can_move_from_release_1_0(make_club, tmp_path):
+    club = make_club(players=())
+    club.db.close()
+    club.now = SEEN["time"] + HOUR
+    move_in(club, RELEASED / "backup.zip", tmp_path / "new")
+    assert not any("restored" in letter.text for letter in club.collect())
+    assert "bob played g7x/" in club.reply(SENT["move"], "g7x/").to("alice").text
 
 
 def test_with_a_real_mailbox_and_a_relay_that_was_down(folder, dovecot, relay, box, tmp_path):
