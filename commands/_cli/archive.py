@@ -10,11 +10,13 @@ from pbm._archive.importing import Tally, importing
 from pbm._archive.site import Site
 from pbm._archive.site_folder import site_folder
 from pbm._errors import Refusal
-from pbm._matches import catalogue
+from pbm._matches import catalogue, queries
+from pbm._matches.match import by_id
 from pbm._moderation import audit, games
 from pbm._records.model import Record, RecordError
 from pbm._records.setup import game_named
 from pbm._records.text import read_records, write_record
+from pbm._reviews.driver import review_all
 from pbm._text import counted, plain
 from pbm.commands._cli.shared import BOARD, chosen_home, progress, reveal_option
 
@@ -111,15 +113,26 @@ def _report(tally: Tally) -> list[str]:
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--title", default="Game archive", show_default=True, help="The name of the site.")
+@click.option(
+    "--title", default="", help='The name of the site. Default: the club\'s, or "Game archive".'
+)
+@click.option(
+    "--reviews",
+    is_flag=True,
+    help="First review each finished game that has no review. It is slow.",
+)
 @click.option(
     "--pictures/--no-pictures",
     default=True,
     help="Without pictures, games have diagrams only, and are built many times faster.",
 )
-def site(folder: Path, title: str, pictures: bool) -> None:
+def site(folder: Path, title: str, reviews: bool, pictures: bool) -> None:
     """Write the archive to DIR as static pages, or bring it up to date."""
     home, faults = chosen_home(), []
+    if reviews:
+        every = (by_id(home, match_id) for match_id in queries.all_ids(home))
+        for _ in progress(review_all(home, every), "Reviewing", queries.count(home)):
+            pass
     with site_folder(folder) as files, home.db.snapshot():
         pages, total = Site(home, files, plain(title), pictures=pictures), catalogue.count(home)
         for match in progress(catalogue.by_board(home), "Drawing games", total):

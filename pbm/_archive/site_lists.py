@@ -1,10 +1,12 @@
 """What the site's lists show."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import queries
+from pbm._matches import catalogue, queries
 from pbm._matches.match import Match, State
 from pbm._store.rows import Page
 from pbm._text import day
@@ -19,18 +21,41 @@ class Entry(NamedTuple):
 
     game: str
     board: int
-    players: list[str]
+    #: Who plays whom, as the list says it.
+    versus: str
     state: State
     outcome: str
     turns: int
     date: str
+    #: For the filter: everyone who has had a seat.
+    players: list[str]
 
 
 def entries(matches: Iterable[Match]) -> Iterator[Entry]:
     for match in matches:
         names, at = [seat.name for seat in match.seats], match.ended or match.started
+        if (first := match.players.split()) != names:
+            names = list(dict.fromkeys([*names, *first, *catalogue.replacements(match)]))
         outcome, date = _UNFINISHED.get(match.state, match.verdict), day(at) if at else ""
-        yield Entry(match.game, match.board, names, match.state, outcome, match.turn - 1, date)
+        yield Entry(
+            *(match.game, match.board, versus(match), match.state, outcome),
+            *(match.turn - 1, date, names),
+        )
+
+
+def page_from(home: Home, game: str, start: int) -> Iterator[Entry]:
+    return entries(catalogue.between(home, game, start, start + BOARDS_A_PAGE - 1))
+
+
+def versus(match: Match) -> str:
+    """Such as "alice & carol v bob & dave"."""
+    names = [seat.name for seat in match.seats]
+    if len(names) > 2:
+        with suppress(Refusal):  # the plugin is missing
+            start = match.setup.start()
+            name_of = dict(zip(start.sides, names, strict=True))
+            names = [" & ".join(name_of[side] for side in team) for team in start.teams()]
+    return " v ".join(names)
 
 
 def showpiece(home: Home, game: str) -> Match | None:

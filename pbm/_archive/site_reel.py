@@ -7,6 +7,7 @@ import re
 import zlib
 
 from pbm._records.position import Position
+from pbm.boards import View
 
 log = logging.getLogger("pbm")
 
@@ -20,13 +21,15 @@ class Reel:
     def __init__(self, *, pictures: bool) -> None:
         self._parts: dict[str, int] = {}
         self._diagrams: list[list[int]] = []
+        self.last_diagram = ""
         self._pictures: list[list[int]] | None = [] if pictures else None
 
-    def add(self, position: Position) -> None:
-        self._diagrams.append(self._steps(position.game.diagram(position.view).split("\n")))
+    def add(self, position: Position, view: View | None = None) -> None:
+        self.last_diagram = position.game.diagram(view or position.view)
+        self._diagrams.append(self._steps(self.last_diagram.split("\n")))
         if self._pictures is None:
             return
-        if svg := picture(position):
+        if svg := picture(position, view):
             self._pictures.append(self._steps(re.split("(?=<[^/])", svg)))
         else:
             self._pictures = None
@@ -41,9 +44,9 @@ class Reel:
         return base64.b64encode(zlib.compress(text.encode())).decode()
 
 
-def picture(position: Position) -> str | None:
+def picture(position: Position, view: View | None = None) -> str | None:
     try:
-        return position.game.picture(position.view)
+        return position.game.picture(view or position.view)
     except Exception as error:  # the diagram will do
         log.warning("a picture of %s cannot be drawn: %r", position.game.title, error)
         return None

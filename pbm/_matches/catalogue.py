@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pbm._home import Home
 from pbm._matches.match import STARTED, Match, State
-from pbm._records.model import Outcome
+from pbm._records.model import SERVER, Act, Outcome
 
 _STARTED = "+state IN ({})".format(", ".join(f"'{state}'" for state in STARTED))
 _OF_GAME = f"{_STARTED} AND coalesce(?, game) = game"
@@ -69,6 +69,13 @@ def careers(home: Home) -> Iterator[Career]:
         Outcome.DRAWN.value,
     )
     return (Career(*row) for row in rows)
+
+
+def replacements(match: Match) -> list[str]:
+    """The names of those who took over a seat."""
+    sql = "SELECT text FROM events WHERE match_id = ? AND side = ? AND text LIKE ?"
+    texts = match.home.db.column(sql, match.id, SERVER, f"{Act.REPLACE} %")
+    return [text.split()[-1] for text in texts]
 
 
 def count_at_rest(home: Home, digest: bytes, started: int | None) -> int:

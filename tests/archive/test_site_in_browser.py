@@ -95,16 +95,16 @@ def test_every_kind_of_page_fits_a_phone(page, site):
         assert page.evaluate("document.documentElement.scrollWidth") == 360, name
 
 
-@pytest.mark.parametrize("height", [640, 740, 900, 1100])
-def test_nothing_covers_the_buttons_on_a_phone(page, site, height):
-    page.set_viewport_size({"width": 360, "height": height})
+@pytest.mark.parametrize("size", [(360, 640), (390, 844), (844, 390), (1280, 800)])
+def test_a_step_shows_the_board_the_buttons_and_the_move_together(page, site, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
     page.goto(f"{site}/octago/101.html#40")
-    expect(page.locator("#picture")).not_to_have_js_property("naturalWidth", 0)
-    on_top = """control => {
-        const {x, y, width, height} = control.getBoundingClientRect();
-        return control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    page.locator("#viewer").evaluate("viewer => viewer.scrollIntoView()")
+    page.click("#forward")
+    on_top = """part => {
+        const {x, y, width, height} = part.getBoundingClientRect();
+        return part.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     }"""
-    for scroll in range(0, 600, 100):
-        page.evaluate("y => scrollTo(0, y)", scroll)
-        for name in ("#slider", "#forward"):
-            assert page.locator(name).evaluate(on_top), (name, scroll)
+    for name in ("#sheet", "#slider", "#forward", "#now > a"):
+        assert page.locator(name).evaluate(on_top), name
+    assert page.locator("#sheet").bounding_box()["height"] >= 380

@@ -121,7 +121,8 @@ class Club:
         return f"{head}\r\n{body}\r\n".encode()
 
     def deliver(self, raw, **options):
-        mail = read_mail(raw, trusted_server=self.home.settings.mail.trusted_server)
+        settings = self.home.settings
+        mail = read_mail(raw, trusted_server=settings.mail.trusted_server, club=settings.club.name)
         self.outcome = intake.take(self.home, mail, raw, answer, **options).summary
         return self.collect()
 

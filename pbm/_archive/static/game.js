@@ -1,133 +1,169 @@
 // Steps through a game. The words are in the page's list of moves, and the drawings in its reel.
 "use strict";
-(async () => {
-  const PLAY_DELAY = 900;
-  const SWIPE = 50;
-  const byId = (id) => document.getElementById(id);
-  const [list, slider, picture, diagram] = ["moves", "slider", "picture", "diagram"].map(byId);
-  const moves = [...list.children];
-  const last = moves.length - 1;
-  const reel = await unpack(byId("reel").textContent);
-  let at = last;
-  let ascii = !reel.pictures;
-  let playing = null;
-  let naming = null;
+class Replay {
+  static PLAY_DELAY = 900;
+  static KEYS = {
+    Home: "first", ArrowLeft: "back", p: "play", ArrowRight: "forward", End: "last", d: "look",
+    "-": "smaller", "+": "larger", "=": "larger",
+  };
+
+  board = new Board();
+  list = byId("moves");
+  at = 0;
+  // A live page has only the last drawing in its reel, and gets the others by this.
+  fetchDrawing = null;
+  // Called when another position is to be shown.
+  onStep = () => {};
+  #reel = null;
+  #playing = null;
+  #naming = null;
+
+  get last() {
+    return this.list.children.length - 1;
+  }
+
+  get event() {
+    return Number(this.list.children[this.at].dataset.event);
+  }
+
+  async start() {
+    await this.readReel();
+    this.#wireUp();
+    byId("look").hidden = !this.#reel.pictures;
+    byId("controls").hidden = byId("now").hidden = false;
+    document.body.classList.add("stepping");
+    // A reload, unlike a link, keeps up with the game.
+    if (history.state?.isLatest) this.show(this.last);
+    else this.#followAddress();
+  }
 
   // The other half of site_reel.py.
-  function unpack(text) {
-    const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  async readReel() {
+    const bytes = Uint8Array.from(atob(byId("reel").textContent), (letter) => letter.charCodeAt(0));
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return new Response(stream).json();
+    this.#reel = await new Response(stream).json();
   }
 
-  function parts(steps) {
-    let place = 0;
-    return steps.map((step) => reel.parts[(place += step)]);
+  go(index) {
+    this.#play(false);
+    this.show(index);
   }
 
-  function draw() {
-    const move = moves[at];
-    [picture.hidden, diagram.hidden] = [ascii, !ascii];
-    diagram.textContent = parts(reel.diagrams[at]).join("\n");
-    if (!ascii) {
-      // As an image, a drawing can run no script.
-      picture.src = `data:image/svg+xml,${encodeURIComponent(parts(reel.pictures[at]).join(""))}`;
-      picture.alt = `The position after ${move.firstChild.textContent.trim()}`;
-    }
-    byId("look").setAttribute("aria-pressed", ascii);
+  show(index, { named = true } = {}) {
+    this.at = Math.max(0, Math.min(index, this.last));
+    const move = this.list.children[this.at];
     byId("now").replaceChildren(...move.cloneNode(true).children);
-    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    this.list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     move.setAttribute("aria-current", "step");
     // Not scrollIntoView, which would move the page away from the board as well.
-    const above = move.offsetTop - list.scrollTop;
-    if (above < 0 || above + move.offsetHeight > list.clientHeight) {
-      list.scrollTop = move.offsetTop - list.clientHeight / 3;
+    const above = move.offsetTop - this.list.scrollTop;
+    if (above < 0 || above + move.offsetHeight > this.list.clientHeight) {
+      this.list.scrollTop = move.offsetTop - this.list.clientHeight / 3;
     }
-    slider.value = at;
-    byId("first").disabled = byId("back").disabled = at === 0;
-    byId("last").disabled = byId("forward").disabled = at === last;
-  }
-
-  function show(index) {
-    at = Math.max(0, Math.min(index, last));
-    draw();
+    Object.assign(byId("slider"), { max: this.last, value: this.at });
+    for (const id of ["first", "back"]) dim(byId(id), this.at === 0);
+    for (const id of ["last", "forward"]) dim(byId(id), this.at === this.last);
     // Browsers ration changes of address, and a held key would use the ration up.
-    clearTimeout(naming);
-    naming = setTimeout(() => history.replaceState(null, "", `#${moves[at].dataset.event}`), 100);
+    clearTimeout(this.#naming);
+    const name = () => history.replaceState({ isLatest: this.at === this.last }, "", `#${this.event}`);
+    if (named) this.#naming = setTimeout(name, 100);
+    this.draw();
+    this.onStep();
   }
 
-  function go(index) {
-    play(false);
-    show(index);
+  async draw() {
+    const { at } = this;
+    const drawing = this.#fromReel(at) ?? (await this.fetchDrawing(this.event));
+    const words = this.list.children[at].firstChild.textContent.trim();
+    if (drawing && at === this.at) this.board.show(drawing, `The position after ${words}`);
   }
 
-  function play(on) {
-    clearInterval(playing);
-    playing = on ? setInterval(() => (at + 1 < last ? show : go)(at + 1), PLAY_DELAY) : null;
-    byId("play").setAttribute("aria-pressed", on);
-    if (on) show(at === last ? 0 : at + 1);
+  #fromReel(at) {
+    const { parts, diagrams, pictures } = this.#reel;
+    const index = diagrams.length - 1 - (this.last - at);
+    const joined = (steps, joint) => {
+      let place = 0;
+      return steps.map((step) => parts[(place += step)]).join(joint);
+    };
+    if (index < 0) return null;
+    return { diagram: joined(diagrams[index], "\n"), picture: pictures && joined(pictures[index], "") };
   }
 
   // On a phone, this brings the board and its news into view together.
-  function showStage() {
-    byId("stage").scrollIntoView({ behavior: "smooth" });
+  showStage() {
+    const { top, bottom } = byId("viewer").getBoundingClientRect();
+    if (top < 0 || bottom > innerHeight) byId("viewer").scrollIntoView();
   }
 
-  function followAddress() {
-    clearTimeout(naming);
-    const event = parseInt(location.hash.slice(1), 10);
-    const index = moves.findIndex((move) => Number(move.dataset.event) >= event);
-    at = index < 0 ? last : index;
-    play(false);
-    draw();
+  #play(on) {
+    clearInterval(this.#playing);
+    const next = () => (this.at + 1 < this.last ? this.show(this.at + 1) : this.go(this.at + 1));
+    this.#playing = on ? setInterval(next, Replay.PLAY_DELAY) : null;
+    byId("play").setAttribute("aria-pressed", on);
+    if (on) this.show(this.at === this.last ? 0 : this.at + 1);
   }
 
-  const actions = {
-    first: () => go(0),
-    back: () => go(at - 1),
-    play: () => play(!playing),
-    forward: () => go(at + 1),
-    last: () => go(last),
-    look: () => {
-      ascii = !ascii || !reel.pictures;
-      draw();
-    },
-  };
-  const keys = {
-    Home: "first", ArrowLeft: "back", p: "play", ArrowRight: "forward", End: "last", d: "look",
-  };
-  for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
-  byId("controls").onclick = showStage;
-  addEventListener("keydown", (event) => {
-    const action = actions[keys[event.key] ?? keys[event.key.toLowerCase()]];
-    if (!action || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    action();
-  });
-  addEventListener("hashchange", followAddress);
-  slider.oninput = () => go(slider.valueAsNumber);
-  list.onclick = (event) => {
-    const link = event.target.closest("a");
-    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    go(moves.indexOf(link.parentElement));
-    showStage();
-  };
-  // Only once: a stage that changed its height with each picture would make the page jump.
-  picture.onload = () => {
-    picture.onload = null;
-    byId("stage").style.setProperty("--shape", picture.naturalHeight / picture.naturalWidth);
-  };
-  picture.draggable = false;
-  picture.onpointerdown = (down) => {
-    picture.onpointerup = (up) => {
-      const moved = down.clientX - up.clientX;
-      if (Math.abs(moved) > SWIPE) go(at + Math.sign(moved));
+  #indexOf(hash) {
+    const event = parseInt(hash.slice(1), 10);
+    const index = [...this.list.children].findIndex((move) => Number(move.dataset.event) >= event);
+    return index < 0 ? this.last : index;
+  }
+
+  // The address of a game in play always names the position, or a copy of it would open another.
+  #followAddress() {
+    this.#play(false);
+    const named = "playing" in this.list.dataset || /^#\d/.test(location.hash);
+    this.show(this.#indexOf(location.hash), { named });
+  }
+
+  #wireUp() {
+    const { board } = this;
+    const actions = {
+      first: () => this.go(0),
+      back: () => this.go(this.at - 1),
+      play: () => this.#play(!this.#playing),
+      forward: () => this.go(this.at + 1),
+      last: () => this.go(this.last),
+      smaller: () => board.zoomTo(board.zoom / 1.6),
+      larger: () => board.zoomTo(board.zoom * 1.6),
+      look: () => {
+        board.ascii = !board.ascii && Boolean(this.#reel.pictures);
+        byId("look").setAttribute("aria-pressed", board.ascii);
+        board.show(board.drawing, byId("picture").alt);
+      },
     };
-  };
+    for (const [id, action] of Object.entries(actions)) {
+      byId(id).onclick = () => {
+        if (byId(id).getAttribute("aria-disabled") !== "true") action();
+        this.showStage();
+      };
+    }
+    addEventListener("keydown", (event) => {
+      const id = Replay.KEYS[event.key] ?? Replay.KEYS[event.key.toLowerCase()];
+      if (!id || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.target.closest("input, textarea, select")) return;
+      if (event.key.length > 1 && event.target === board.stage && board.canPan) return;
+      event.preventDefault();
+      if (byId(id).getAttribute("aria-disabled") !== "true") actions[id]();
+    });
+    addEventListener("hashchange", () => this.#followAddress());
+    addEventListener("click", (event) => {
+      const hash = event.target.closest("a")?.getAttribute("href");
+      if (!/^#\d/.test(hash) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.go(this.#indexOf(hash));
+      this.showStage();
+    });
+    byId("slider").oninput = () => this.go(byId("slider").valueAsNumber);
+    board.onSwipe = (way) => this.go(this.at + way);
+    board.onZoom = () => {
+      dim(byId("smaller"), board.zoom === 1);
+      dim(byId("larger"), board.zoom === Board.MOST_ZOOM);
+    };
+    board.onZoom();
+  }
+}
 
-  byId("look").hidden = !reel.pictures;
-  byId("controls").hidden = byId("now").hidden = false;
-  document.body.classList.add("stepping");
-  followAddress();
-})();
+const replay = new Replay();
+// After the scripts of a live page, which fill in the hooks above.
+addEventListener("DOMContentLoaded", () => replay.start());

@@ -2,12 +2,11 @@
 "use strict";
 {
   const PAGE_SIZE = 50;
-  const byId = (id) => document.getElementById(id);
   const form = byId("filter");
   const titles = new Map([...form.elements.game.options].map((o) => [o.value, o.text]));
-  const games = GAMES.map(([game, board, players, state, outcome, turns, date]) => {
+  const games = GAMES.map(([game, board, versus, state, outcome, turns, date, players]) => {
     const keys = [...players, String(board)].map((key) => key.toLowerCase());
-    return { game, board, players, state, outcome, turns, date, keys };
+    return { game, board, versus, state, outcome, turns, date, keys };
   });
   const wholeKeys = new Set(games.flatMap((game) => game.keys));
   const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
@@ -15,6 +14,7 @@
 
   // A whole name finds that player alone, so that "al" is not lost among the games of "alice".
   function matcher(word) {
+    if (titles.has(word)) return (game) => game.game === word || game.keys.includes(word);
     if (wholeKeys.has(word)) return (game) => game.keys.includes(word);
     return (game) => game.keys.some((key) => key.includes(word));
   }
@@ -25,7 +25,7 @@
     link.href = `${game.game}/${game.board}.html`;
     for (const [className, textContent] of [
       ["board", `${titles.get(game.game) ?? game.game} ${game.board}`],
-      ["players", game.players.join(" v ")],
+      ["players", game.versus],
       [`outcome ${game.state}`, game.outcome],
       ["turns", counted(game.turns, "turn")],
       ["date", game.date],
@@ -37,8 +37,9 @@
 
   function show(wanted) {
     const chosen = Object.fromEntries(new FormData(form));
-    const words = chosen.player.toLowerCase().split(/[\s,]+/);
-    const tests = words.filter((word) => !["", "v", "vs"].includes(word)).map(matcher);
+    const words = chosen.player.toLowerCase().split(/[\s,&#:]+/);
+    const isFiller = (word) => ["", "v", "vs", "board"].includes(word) && !wholeKeys.has(word);
+    const tests = words.filter((word) => !isFiller(word)).map(matcher);
     for (const field of ["game", "state"]) {
       if (chosen[field]) tests.push((game) => game[field] === chosen[field]);
     }
@@ -50,8 +51,8 @@
     byId("found").textContent = found.length ? counted(found.length, "game") : "No game matches.";
     byId("page").textContent = `Page ${page} of ${pages}`;
     byId("pager").hidden = pages === 1;
-    byId("newer").disabled = page === 1;
-    byId("older").disabled = page === pages;
+    dim(byId("newer"), page === 1);
+    dim(byId("older"), page === pages);
     const kept = Object.entries({ ...chosen, page: page > 1 && page }).filter(([, value]) => value);
     history.replaceState(null, "", `?${new URLSearchParams(kept)}`);
   }

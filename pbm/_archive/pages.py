@@ -1,0 +1,159 @@
+"""The site's pages by their paths, for `pbm site` to write and for the daemon to serve.
+
+Only records and tables of results go in, so nothing private can.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from importlib.resources import files
+from pathlib import Path
+from time import monotonic
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
+
+from pbm._archive import site_lists, site_tournaments
+from pbm._archive.site_reel import picture
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._matches import catalogue, ratings
+from pbm._records.position import Position
+from pbm._records.setup import Setup
+from pbm._store.rows import Page
+from pbm._text import counted, day
+from pbm._tournaments import tournaments
+from pbm.boards import Game, IllegalMove
+from pbm.boards._registry import games
+
+TEMPLATES = Path(str(files("pbm._archive") / "templates"))
+STATIC = TEMPLATES.with_name("static")
+ALL_GAMES = "static/all-games.js"
+
+_LATEST = 12
+_TOP = 10
+_MOST_STANDINGS = 100_000
+_COVER_SECONDS = 600
+
+
+class Pages:
+    def __init__(self, home: Home, title: str = "", more_templates: Path | None = None) -> None:
+        self._home, settings = home, home.settings
+        self._covers: dict[str, tuple[float, str | None]] = {}
+        self._jinja = Environment(
+            loader=FileSystemLoader(list(filter(None, [TEMPLATES, more_templates]))),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        #: What every page shows of the server.
+        self.face = {
+            "site": title or settings.club.name or "Game archive",
+            "club": settings.club,
+            "address": settings.address,
+            "web_url": settings.web.url,
+        }
+        #: None on a static site; on a live one, whether the visitor has signed in.
+        self._jinja.globals.update(self.face, kinds=games(), signed_in=None)
+        self._jinja.filters.update(day=day, counted=counted)
+
+    def render(self, path: str, template: str, values: Mapping[str, object]) -> Iterator[str]:
+        root = "../" * path.count("/")
+        return self._jinja.get_template(template).generate(values, root=root, path=path)
+
+    def list_paths(self) -> Iterator[str]:
+        """Of all that `list_page` has."""
+        yield from ("index.html", "games.html", "players.html", "standings.html", ALL_GAMES)
+        yield "tournaments.html"
+        for event in tournaments.newest_first(self._home):
+            yield f"tournaments/{event.name.lower()}.html"
+        for name, kind in games().items():
+            yield from (f"{name}/{page}.html" for page in ("index", "standings", "rules"))
+            yield from (f"{name}/from-{boards.start}.html" for boards in self._ranges(kind))
+            yield from [f"{name}/cover.svg"] * bool(self._cover(kind))
+
+    def list_page(self, path: str, signed_in: bool | None = None) -> Iterator[str] | None:
+        """Any page but a game's own, or None if there is none at that path."""
+        folder, _, name = path.rpartition("/")
+        kind = games().get(folder)
+        if path == ALL_GAMES:
+            return self._all_games()
+        if kind and name == "cover.svg":
+            return iter([cover]) if (cover := self._cover(kind)) else None
+        if not name.endswith(".html"):
+            return None
+        name = name.removesuffix(".html")
+        found = self._of_kind(kind, name) if kind else None
+        if not folder:
+            found = self._at_top(name)
+        elif folder == "tournaments" and (values := site_tournaments.page(self._home, name)):
+            found = "tournament.html", values
+        return found and self.render(path, found[0], {**found[1], "signed_in": signed_in})
+
+    def _at_top(self, name: str) -> tuple[str, Mapping[str, object]] | None:
+        home = self._home
+        match name:
+            case "index":
+                return "index.html", {
+                    "counts": {name: catalogue.count(home, name) for name in games()},
+                    "covers": {name: bool(self._cover(kind)) for name, kind in games().items()},
+                    "latest": list(site_lists.entries(catalogue.newest(home, most=_LATEST))),
+                }
+            case "games":
+                return "games.html", {}
+            case "players":
+                return "players.html", {"players": catalogue.careers(home)}
+            case "standings":
+                leaders = {name: ratings.standings(home, name, Page(_TOP + 1)) for name in games()}
+                return "standings.html", {"tables": leaders, "most": _TOP, "kind": None}
+            case "tournaments":
+                return "tournaments.html", site_tournaments.listing(home)
+        return None
+
+    def _of_kind(self, kind: type[Game], name: str) -> tuple[str, Mapping[str, object]] | None:
+        home = self._home
+        if name == "index":
+            latest = list(site_lists.entries(catalogue.newest(home, kind.name, _LATEST)))
+            return "kind.html", {"kind": kind, "latest": latest, "ranges": self._ranges(kind)}
+        if name == "standings":
+            everyone = {kind.name: ratings.standings(home, kind.name, Page(_MOST_STANDINGS))}
+            return "standings.html", {"tables": everyone, "most": _MOST_STANDINGS, "kind": kind}
+        if name == "rules":
+            rules = MarkdownIt("commonmark", {"html": False}).disable("image").render(kind.help)
+            # A diagram that is wider than the screen must take the focus, to be scrolled by key.
+            return "rules.html", {
+                "kind": kind,
+                "rules": rules.replace("<pre>", '<pre tabindex="0">'),
+            }
+        # A game stays on its page, so old pages are seldom written again.
+        if (found := re.fullmatch("from-([0-9]{0,7}[02468]01|1)", name)) and (
+            entries := list(site_lists.page_from(home, kind.name, int(found[1])))
+        ):
+            return "boards.html", {"kind": kind, "entries": entries}
+        return None
+
+    def _ranges(self, kind: type[Game]) -> list[catalogue.BoardRange]:
+        return catalogue.board_ranges(self._home, kind.name, site_lists.BOARDS_A_PAGE)
+
+    def _cover(self, kind: type[Game]) -> str | None:
+        if kind.name not in self._covers or self._covers[kind.name][0] < monotonic():
+            self._covers[kind.name] = monotonic() + _COVER_SECONDS, self._draw_cover(kind)
+        return self._covers[kind.name][1]
+
+    def _draw_cover(self, kind: type[Game]) -> str | None:
+        try:
+            if match := site_lists.showpiece(self._home, kind.name):
+                return picture(match.position)
+            players = tuple(f"player{n + 1}" for n in range(kind.player_counts[0]))
+            return picture(Position(Setup(kind, players, {}, kind.rules_version)))
+        except (Refusal, IllegalMove):  # that game's own page says so
+            return None
+
+    def _all_games(self) -> Iterator[str]:
+        """A script and not JSON, since a page that is opened from a folder may fetch nothing."""
+        yield "const GAMES = [\n"
+        for entry in site_lists.entries(catalogue.newest(self._home)):
+            yield json.dumps(entry, separators=(",", ":")) + ",\n"
+        yield "];\n"
