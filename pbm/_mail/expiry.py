@@ -1,11 +1,12 @@
 """Forgetting what is no longer needed."""
 
-from pbm._accounts import invitations, rations
+from pbm._accounts import invitations, rations, sessions
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import seen
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import memos, name_questions, shown_boards
+from pbm._matches import remarks
 from pbm._text import DAY
 
 SEEN_DAYS = 366
@@ -23,6 +24,8 @@ def sweep(home: Home) -> None:
         invitations.expire(home)
         name_questions.expire(home)
         memos.expire(home)
+        sessions.expire(home)
+        remarks.expire(home)
         mail_log.expire(home, now - LOG_DAYS * DAY, _AT_ONCE)
     for parked in all_parked(home):
         if parked.at < now - home.settings.mail.parked_days * DAY:
