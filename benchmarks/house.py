@@ -1,63 +1,74 @@
-"""How often the house beats a simple opponent in games for two, with seats alternated.
+"""The house's strength in games for two: against the release, and each level against the next down.
 
-The seed fixes the opponent's dice and the draws. The house searches against the clock,
-so its moves, and the figures, vary a little with the machine.
+Games come in pairs, with the same draws and the seats exchanged. Level 1 meets a player who only
+takes a win in one and avoids a loss in one.
 """
 
 import argparse
-from collections import Counter
-from itertools import islice
-from random import Random
-from time import perf_counter
+import json
+from math import sqrt
+from pathlib import Path
+from statistics import fmean, pvariance
 
-from pbm._house.search import choose
-from pbm._house.search_steps import DRAWN, LOST, WON, Deadline, after, result, team_of
-from pbm._house.search_tactics import MOST_LEGAL, Tactics
-from pbm.boards import CHANCE
+from benchmarks.house_players import at_level, one_ahead, play, released, timed
+from pbm._house.levels import LEVELS
 from pbm.boards._registry import find_game, games
 
-
-def shuffled_moves(game, side, rng):
-    moves = list(islice(game.legal_moves(side), MOST_LEGAL))
-    rng.shuffle(moves)
-    return moves
+MATCHES = ("released", *map(str, LEVELS))
 
 
-def random_player(game, side, rng):
-    return shuffled_moves(game, side, rng)[0]
+def players_for(match, settings):
+    """The two players, and words for them that change whenever their settings do."""
+    if match == "released":
+        seconds = settings.seconds
+        return (timed(seconds), released(seconds)), f"against the release at {seconds:g} s"
+    upper = LEVELS[int(match)]
+    if match == "1":
+        return (at_level(upper), one_ahead()), "level 1 against one-ahead"
+    scale = min(1, settings.most_work / upper.work)
+    levels = [each._replace(work=each.work * scale) for each in (upper, LEVELS[int(match) - 1])]
+    words = f"level {match} against {int(match) - 1} at {scale:.3g} of their work"
+    return tuple(map(at_level, levels)), words
 
 
-def one_ahead_player(game, side, rng):
-    """Takes a win in one, avoids a loss in one, and otherwise plays at random."""
-    tactics, unhurried = Tactics(game, side, rng), Deadline(float("inf"))
-    win = tactics.winning_move(unhurried)
-    return win or tactics.safest_move(shuffled_moves(game, side, rng), unhurried)
+def interval(scores):
+    """Wilson's 95% interval. Where a pair's games go together, they count as fewer than two."""
+    mean, size = fmean(scores), len(scores)
+    if spread := pvariance([fmean(scores[n : n + 2]) for n in range(0, size, 2)]):
+        size = min(size, size / 2 * mean * (1 - mean) / spread)
+    z = 1.96
+    centre = mean + z**2 / (2 * size)
+    margin = z * sqrt(mean * (1 - mean) / size + z**2 / (2 * size) ** 2)
+    return (centre - margin) / (1 + z**2 / size), (centre + margin) / (1 + z**2 / size)
 
 
-OPPONENTS = {"random": random_player, "one-ahead": one_ahead_player}
+def report(results):
+    ends = [each["score"] for each in results]
+    scores = [0.5 if end is None else end for end in ends]
+    low, high = interval(scores)
+    moves = [sum(each["moves"][n] for each in results) for n in (0, 1)]
+    times = [1000 * sum(each["seconds"][n] for each in results) / moves[n] for n in (0, 1)]
+    return (
+        f"{fmean(scores):.1%} ({low:.0%} to {high:.0%}); {ends.count(1)} won, {ends.count(0.5)} "
+        f"drawn, {ends.count(0)} lost, {ends.count(None)} cut off; {sum(moves) / len(ends):.0f} "
+        f"moves a game, of {times[0]:.1f} ms and {times[1]:.1f} ms"
+    )
 
 
-def play(kind, number, settings, times):
-    """One game's result for the house, or None if it ran too long."""
-    draws, dice, guesses = (Random(f"{settings.seed} {number} {use}") for use in "abc")
-    game = kind(2)
-    house = game.sides[number % 2]
-
-    def move(side):
-        if side == CHANCE:
-            return game.roll(draws)
-        if side != house:
-            return OPPONENTS[settings.against](game, side, dice)
-        start = perf_counter()
-        chosen = choose(game, side, settings.seconds, guesses)
-        times.append(perf_counter() - start)
-        return chosen
-
-    for _ in range(settings.longest):
-        if not game.to_move():
-            break
-        game = after(game, {side: game.check(side, move(side)) for side in game.to_move()})
-    return result(game, team_of(game, house))
+def run(kind, match, settings):
+    players, words = players_for(match, settings)
+    title, path = f"{kind.name}, {words}, seed {settings.seed}", settings.results
+    kept = map(json.loads, path.read_text().splitlines() if path and path.exists() else ())
+    results = {each["number"]: each for each in kept if each["match"] == title}
+    for number in range(2 * settings.pairs):
+        if number not in results:
+            pair, seat = divmod(number, 2)
+            played = play(kind, players, seat, f"{settings.seed} {pair}")
+            results[number] = {"match": title, "number": number, **played}
+            if path:
+                with path.open("a") as file:
+                    print(json.dumps(results[number]), file=file)
+    print(f"{title}: {report([results[n] for n in range(2 * settings.pairs)])}", flush=True)
 
 
 def main():
@@ -66,30 +77,25 @@ def main():
         description=__doc__,
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
-    parser.add_argument("names", nargs="*", metavar="GAME", help="all games if none is named")
-    parser.add_argument("--games", type=int, default=100, help="games of each kind")
-    parser.add_argument("--seconds", type=float, default=0.05, help="thinking time for a move")
-    parser.add_argument("--against", choices=OPPONENTS, default="random", help="the opponent")
-    parser.add_argument("--longest", type=int, default=600, help="turns before a game is cut off")
-    parser.add_argument("--seed", type=int, default=1, help="for the opponent and the draws")
+    add = parser.add_argument
+    add("names", nargs="*", metavar="GAME", help="all games if none is named")
+    add("--matches", nargs="+", choices=MATCHES, default=MATCHES, help="the release, or levels")
+    add("--pairs", type=int, default=100, help="pairs of games in each match")
+    add("--seconds", type=float, default=0.02, help="processor time for a move against the release")
+    add("--most-work", type=float, default=2000, help="two levels' work is cut alike to fit this")
+    add("--seed", type=int, default=1, help="for the draws and the players' dice")
+    add("--results", type=Path, help="keeps finished games, so that a stopped run can go on")
     settings = parser.parse_args()
-    if settings.games < 1:
-        parser.error("--games must be at least 1")
+    if settings.pairs < 1:
+        parser.error("--pairs must be at least 1")
     kinds = [
         find_game(name) or parser.error(f"no game is called {name}; try {', '.join(games())}")
         for name in settings.names or games()
     ]
     for kind in kinds:
-        times = []
-        results = Counter(play(kind, number, settings, times) for number in range(settings.games))
-        print(
-            f"{kind.name} against {settings.against} at {settings.seconds:g} s: "
-            f"{results[WON]} wins, {results[DRAWN]} draws, {results[LOST]} losses, "
-            f"{results[None]} cut off ({results[WON] / settings.games:.0%} won); "
-            f"{len(times)} moves, mean {sum(times) / max(len(times), 1):.3f} s, "
-            f"longest {max(times, default=0):.3f} s",
-            flush=True,
-        )
+        for match in settings.matches:
+            if match != "released" or kind.__module__.startswith("pbm.boards."):
+                run(kind, match, settings)
 
 
 if __name__ == "__main__":

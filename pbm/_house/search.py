@@ -1,55 +1,98 @@
-"""How the house chooses a move, in any game, through the plugin contract alone."""
+"""How the house chooses a move: by a game's fast engine, or through the plugin contract alone."""
 
+from collections import Counter
 from itertools import islice
 from random import Random
+from time import process_time
 
+from pbm._house.budget import WORK_PER_SECOND, Budget
+from pbm._house.engines import fast_search
+from pbm._house.levels import MOST_SECONDS, Level
 from pbm._house.search_alphabeta import AlphaBeta
-from pbm._house.search_guesses import most_chosen
 from pbm._house.search_playouts import Playouts
-from pbm._house.search_steps import Deadline, promising
 from pbm._house.search_tactics import Tactics, all_moves
 from pbm.boards import Game, SecretGame
 
 #: However short the thinking time, the look for a win or a loss in one may take this long.
 TACTICS_SECONDS = 0.5
-#: The most that the look for a win, and then the search, may take of the time left.
+#: The most that the look for a win, and then the search, may take of what is left.
 #: The rest is kept for the look for a loss.
 WIN_SHARE = 0.4
 SEARCH_SHARE = 0.8
+#: With secrets, the budget is shared out for this many guesses. More are made if some is left.
+GUESSES = 16
+MOST_GUESSES = 200
+#: How often a level that notices few moves sees a win in one all the same.
+SEES_A_WIN = 0.5
 
 
 def choose(game: Game, side: str, seconds: float, rng: Random) -> str:
-    """A canonical move for `side`, which must be to move. The game is left as it was.
+    """The best canonical move for `side` that about so many seconds find.
 
-    It takes about `seconds`. Past the greater of that and `TACTICS_SECONDS` it stops as soon
-    as the game's own code returns.
+    `side` must be to move. The game is left as it was.
     Future draws are guessed with `rng`, so it must not be the one that makes the real draws.
     """
+    longest = max(seconds, TACTICS_SECONDS)
+    thinking = Budget(seconds=longest if isinstance(game, SecretGame) else seconds)
+    return _choose(game, side, rng, Level(0), thinking, Budget(seconds=longest))
+
+
+def choose_at(game: Game, side: str, level: Level, rng: Random) -> str:
+    """As `choose`, but at a level."""
+    thinking, looking = (
+        Budget(work, MOST_SECONDS, process_time)
+        for work in (level.work, max(level.work, TACTICS_SECONDS * WORK_PER_SECOND))
+    )
+    return _choose(game, side, rng, level, thinking, looking)
+
+
+def contract_search(game: Game, side: str, rng: Random) -> AlphaBeta | Playouts:
+    alone = game.to_move() == (side,)
+    return (AlphaBeta if alone and game.evaluate(side) is not None else Playouts)(game, side, rng)
+
+
+def _choose(
+    game: Game, side: str, rng: Random, level: Level, thinking: Budget, looking: Budget
+) -> str:
+    """`thinking` is for the search, and `looking` for a win or a loss in one."""
     if side not in game.to_move():
         raise ValueError(f"{side} is not to move")
-    longest = max(seconds, TACTICS_SECONDS)
-    if isinstance(game, SecretGame):
-        return most_chosen(
-            game, side, longest, rng, lambda guess, share: _search(guess, side, share, share, rng)
-        )
-    return _search(game, side, seconds, longest, rng)
+    if not isinstance(game, SecretGame):
+        return _search(game, side, rng, level, thinking, looking)
+    # The true position is never searched: guesses at it vote.
+    votes = Counter[str]()
+    for number in range(MOST_GUESSES):
+        share = 1 / max(GUESSES - number, 2)
+        guess = game.guess(side, rng)
+        votes[_search(guess, side, rng, level, thinking.part(share), looking.part(share))] += 1
+        if thinking.is_spent():
+            break
+    return votes.most_common(1)[0][0]
 
 
-def _search(game: Game, side: str, seconds: float, longest: float, rng: Random) -> str:
-    win_by, finish_by = Deadline(longest * WIN_SHARE), Deadline(longest)
+def _search(
+    game: Game, side: str, rng: Random, level: Level, thinking: Budget, looking: Budget
+) -> str:
+    fast, tactics = fast_search(game, side, rng), Tactics(game, side, rng)
+    if level.notices:
+        if rng.random() < SEES_A_WIN and (win := tactics.winning_move(looking)):
+            return win
+        search = fast or contract_search(game, side, rng)
+        moves = search.moves()
+        noticed = rng.sample(moves, min(level.notices, len(moves)))
+        return search.choose(noticed, thinking, level.blur)
+    if fast:
+        return fast.choose(fast.moves(), thinking, level.blur)
 
     first, *others = islice(all_moves(game, side), 2)
     if not others:
         return first
-    tactics = Tactics(game, side, rng)
-    if win := tactics.winning_move(win_by):
+    if win := tactics.winning_move(looking.part(WIN_SHARE)):
         return win
-    ranked = promising(game, side)
+    plain = contract_search(game, side, rng)
+    ranked = plain.moves()
     if isinstance(game, SecretGame):
         rng.shuffle(ranked)  # or a tie would go to the first, and its secret set-up be guessed
     if len(ranked) > 1:
-        alone = game.to_move() == (side,)
-        search = AlphaBeta if alone and game.evaluate(side) is not None else Playouts
-        search_by = Deadline(min(seconds, finish_by.seconds_left()) * SEARCH_SHARE)
-        ranked = search(game, side, rng, search_by).rank(ranked)
-    return tactics.safest_move(ranked, finish_by)
+        ranked = plain.rank(ranked, thinking.part(SEARCH_SHARE), level.blur)
+    return tactics.safest_move(ranked, looking)

@@ -4,13 +4,14 @@ Every player outside our team is taken to play against us. Chance is averaged ov
 """
 
 from contextlib import suppress
-from itertools import count
-from math import inf
+from itertools import count, islice
+from math import copysign, inf
 from random import Random
 
+from pbm._house.budget import STEP, Budget, Spent
 from pbm._house.search_steps import (
-    Deadline,
-    OutOfTime,
+    MOST_PROMISING,
+    Rated,
     after,
     promising,
     result,
@@ -29,12 +30,15 @@ Line = tuple[str, ...]
 
 
 class AlphaBeta:
-    def __init__(self, game: Game, side: str, rng: Random, deadline: Deadline) -> None:
+    def __init__(self, game: Game, side: str, rng: Random) -> None:
         self._game = game
         self._side = side
         self._team = team_of(game, side)
+        self._is_crowded = len(game.teams()) > 2
         self._rng = rng
-        self._deadline = deadline
+        self._budget = Budget()
+        #: Whether a value beyond 1 or -1 must be certain.
+        self._proving = False
         self._chance_seed = rng.getrandbits(32)
         #: The moves after each line, the best so far first; kept from one depth to the next.
         self._moves: dict[Line, list[str]] = {}
@@ -43,34 +47,55 @@ class AlphaBeta:
         self._saw_horizon = False
         self._saw_chance = False
 
-    def rank(self, moves: list[str]) -> list[str]:
-        """The moves, best first, as far as the time allows."""
-        ranked = list(moves)
-        with suppress(OutOfTime):
-            self._rank_at_a_glance(ranked)
+    def moves(self) -> list[str]:
+        return promising(self._game, self._side)
+
+    def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
+        return self.rank(moves, budget, blur)[0]
+
+    def rank(self, moves: list[str], budget: Budget, blur: float) -> list[str]:
+        """The moves, best first, as far as the budget allows."""
+        errors = {move: self._rng.gauss(0, blur) for move in moves}
+        values = self._first_pass(moves, budget)
+        # Ties fall at random, or the house would repeat itself.
+        ranked = self._rng.sample(moves, len(moves))
+        ranked.sort(key=lambda move: values[move] + errors[move], reverse=True)
+        with suppress(Spent):
             for depth in count(1):
                 self._saw_horizon = False
-                best = self._promote_best(ranked, depth)
+                best = self._promote_best(ranked, errors, depth)
                 if not self._saw_horizon or (abs(best) > 1 and not self._saw_chance):
                     break
         return ranked
 
-    def _rank_at_a_glance(self, ranked: list[str]) -> None:
-        """Sort by evaluation. Ties fall at random, or the house would repeat itself."""
-        values: dict[str, tuple[float, float]] = {}
-        try:
-            for move in ranked:
-                values[move] = self._try(move, 0, -inf), self._rng.random()
-        finally:
-            ranked.sort(key=lambda move: values.get(move, (-inf, 0)), reverse=True)
+    def rate(self, moves: list[str], budget: Budget) -> list[Rated]:
+        self._proving = True
+        values = self._first_pass(moves, budget)
+        with suppress(Spent):
+            for depth in count(1):
+                self._saw_horizon = False
+                values |= {m: self._try(m, depth, -inf) for m in moves if abs(values[m]) <= 1}
+                if not self._saw_horizon:
+                    break
+        return [
+            Rated(move, copysign(1, value), True) if abs(value) > 1 else Rated(move, 0.99 * value)
+            for move, value in sorted(values.items(), key=lambda pair: pair[1], reverse=True)
+        ]
 
-    def _promote_best(self, ranked: list[str], depth: int) -> float:
+    def _first_pass(self, moves: list[str], budget: Budget) -> dict[str, float]:
+        self._budget = Budget()
+        values = {move: self._try(move, 0, -inf) for move in moves}
+        self._budget = budget
+        budget.charge(STEP * len(moves))
+        return values
+
+    def _promote_best(self, ranked: list[str], errors: dict[str, float], depth: int) -> float:
         """Bring each better move to the front at once, so that an unfinished depth counts."""
-        best = -inf
+        best = bar = -inf
         for move in list(ranked):
-            value = self._try(move, depth, best)
-            if value > best:
-                best = value
+            value = self._try(move, depth, bar - errors[move])
+            if value > bar - errors[move]:
+                best, bar = value, value + errors[move]
                 _to_front(ranked, move)
         return best
 
@@ -78,7 +103,7 @@ class AlphaBeta:
         return self._value(after(self._game, {self._side: move}), (move,), depth, alpha, inf)
 
     def _value(self, game: Game, line: Line, depth: int, alpha: float, beta: float) -> float:
-        self._deadline.check()
+        self._budget.spend()
         if (ended := result(game, self._team)) is not None:
             return ended * (RESULT_WEIGHT - DELAY_COST * len(line))
         movers = game.to_move()
@@ -88,8 +113,21 @@ class AlphaBeta:
             self._saw_horizon = True
             return game.evaluate(self._side) or 0.0
         if movers == (CHANCE,):
-            return self._average(game, line, depth, alpha, beta)
-        return self._best(game, line, depth, alpha, beta)
+            value = self._average(game, line, depth, alpha, beta)
+            return _unproven(value) if self._proving else value
+        value = self._best(game, line, depth, alpha, beta)
+        if self._proving and (value < -1 if movers[0] in self._team else value > 1):
+            # Every move that was tried loses, which proves nothing until all have been.
+            tried = self._moves[line]
+            legal = list(islice(game.legal_moves(movers[0]), MOST_PROMISING + 1))
+            if len(legal) > MOST_PROMISING:
+                return _unproven(value)
+            if others := [move for move in legal if move not in tried]:
+                tried += others
+                value = self._best(game, line, depth, alpha, beta)
+        if self._proving and value < -1 and movers[0] not in self._team and self._is_crowded:
+            return _unproven(value)  # rivals need not help each other
+        return value
 
     def _best(self, game: Game, line: Line, depth: int, alpha: float, beta: float) -> float:
         (mover,) = game.to_move()
@@ -126,6 +164,10 @@ class AlphaBeta:
             if total - doubt >= beta:
                 return total - doubt
         return total
+
+
+def _unproven(value: float) -> float:
+    return max(-1.0, min(1.0, value))
 
 
 def _to_front(moves: list[str], move: str) -> None:

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from math import inf, log, sqrt
 from random import Random
 
-from pbm._house.search_steps import Deadline, OutOfTime, promising, result, team_of
+from pbm._house.budget import Budget, Spent
+from pbm._house.search_steps import LOST, Rated, promising, result, team_of
+from pbm._house.search_tactics import Tactics
 from pbm.boards import CHANCE, Game
 
 EXPLORATION = 1.2
@@ -52,21 +54,41 @@ class Node:
 
 
 class Playouts:
-    def __init__(self, game: Game, side: str, rng: Random, deadline: Deadline) -> None:
+    def __init__(self, game: Game, side: str, rng: Random) -> None:
         self._game = game
         self._side = side
         self._teams = {each: team_of(game, each) for each in game.sides}
         self._rng = rng
-        self._deadline = deadline
+        self._budget = Budget()
 
-    def rank(self, moves: list[str]) -> list[str]:
-        """The moves, best first, as far as the time allows."""
-        tally = Tally(moves, self._rng)
+    def moves(self) -> list[str]:
+        return promising(self._game, self._side)
+
+    def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
+        return self.rank(moves, budget, blur)[0]
+
+    def rank(self, moves: list[str], budget: Budget, blur: float) -> list[str]:
+        """The moves, best first, as far as the budget allows."""
+        tally = self._tally(moves, budget)
+        return sorted(moves, key=lambda m: tally.mean(m) + self._rng.gauss(0, blur), reverse=True)
+
+    def rate(self, moves: list[str], budget: Budget) -> list[Rated]:
+        tally, tactics = self._tally(moves, budget), Tactics(self._game, self._side, self._rng)
+        rated = [
+            Rated(move, 0.99 * tally.mean(move) if tally.mean(move) >= LOST else 0.0)
+            if (certain := tactics.certain_result(move)) is None
+            else Rated(move, certain, proven=True)
+            for move in moves
+        ]
+        return sorted(rated, key=lambda each: each.value, reverse=True)
+
+    def _tally(self, moves: list[str], budget: Budget) -> Tally:
+        self._budget, tally = budget, Tally(moves, self._rng)
         root = Node({self._side: tally})
-        with suppress(OutOfTime):
+        with suppress(Spent):
             while True:
                 self._grow(root)
-        return sorted(moves, key=tally.mean, reverse=True)
+        return tally
 
     def _grow(self, node: Node) -> None:
         """Walk down to a position not seen before, play on from it, and tally the outcome."""
@@ -74,7 +96,7 @@ class Playouts:
         picked: list[tuple[Tally, str, str]] = []
         known = True
         while known and (movers := game.to_move()):
-            self._deadline.check()
+            self._budget.spend()
             if movers == (CHANCE,):
                 if self._can_evaluate(game):
                     break
@@ -97,7 +119,7 @@ class Playouts:
 
     def _play_out(self, game: Game) -> None:
         for played in range(GIVE_UP_AFTER):
-            self._deadline.check()
+            self._budget.spend()
             movers = game.to_move()
             # Playing past a fresh deal or draw would only add noise to an evaluation.
             far_enough = played == EVALUATE_AFTER or movers == (CHANCE,)

@@ -1,0 +1,252 @@
+"""Alpha-beta for two players who take turns with nothing hidden, over a game's fast engine.
+
+It deepens step by step with a transposition table, tries the likeliest moves first and the rest
+less deeply, and follows captures and threats past the horizon.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from enum import Enum, auto
+from math import inf, tanh
+from random import Random
+from typing import Any, Generic, Protocol, TypeVar
+
+from pbm._house.budget import Budget, Spent
+from pbm._house.search_steps import Rated, after
+from pbm.boards import Game
+
+State = TypeVar("State", bound=Hashable)
+Move = TypeVar("Move", bound=Hashable)
+
+#: A value is a lead, whose tanh is the expected result, or else a win less the plies to it.
+WIN = 3000.0
+#: Beyond this a win is proven. `_DOUBT` is taken off where some defences were not tried.
+_PROVEN, _DOUBT = 2500.0, 2000.0
+_DECIDED = 500.0
+_DEEPEST = 40
+#: The most captures and threats that are followed past the horizon.
+_SHARP_PLIES = 4
+#: What it costs to be in danger when no usual parry works.
+_PANIC = 1.5
+_NARROW = 1e-6
+#: The moves that are tried with so many plies to go, unless all of them lose.
+_WIDTHS = (0, 14, 28, 48)
+_MOST_REMEMBERED = 100_000
+
+
+class Outlook(Enum):
+    CALM = auto()
+    #: The side that has just moved threatens to win in one.
+    DANGER = auto()
+    #: The value is final.
+    SETTLED = auto()
+
+
+DANGER, SETTLED = Outlook.DANGER, Outlook.SETTLED
+
+
+class Engine(Protocol[State, Move]):
+    """A game's rules on states that never change, so a state is its own key and needs no unmake."""
+
+    #: The work of looking at one state.
+    cost: float
+
+    def state_of(self, game: Any) -> State: ...
+
+    def spell(self, game: Any, move: Move) -> str: ...
+
+    def after(self, state: State, move: Move) -> State: ...
+
+    def passed(self, state: State) -> State:
+        """The same position with the other side to move."""
+
+    def glance(self, state: State) -> tuple[float, Outlook]:
+        """The value for the side to move: -WIN if it has lost, and WIN - 1 with a win in one."""
+
+    def moves(self, state: State) -> list[Move]:
+        """A new list of the usual moves, likeliest first."""
+
+    def rare_moves(self, state: State) -> tuple[Sequence[Move], bool]:
+        """Other moves, and whether there are then no more."""
+
+    def sharp_moves(self, state: State, first: bool) -> Iterable[Move]:
+        """Captures and parries, and on the `first` ply past the horizon also threats."""
+
+
+class Negamax(Generic[State, Move]):
+    def __init__(self, engine: Engine[State, Move], game: Game, side: str, rng: Random) -> None:
+        self._engine, self._game, self._side, self._rng = engine, game, side, rng
+        self._root = engine.state_of(game)
+        self._children: dict[str, State] = {}
+        self._budget = Budget()
+        #: The depth searched, the least and the most that the value can be, and the best move.
+        self._table: dict[State, tuple[int, float, float, Move]] = {}
+        #: By ply, the moves that last refuted another.
+        self._killers: defaultdict[int, list[Move]] = defaultdict(list)
+
+    def moves(self) -> list[str]:
+        moves = self._spelled(self._engine.moves(self._root))
+        if self._engine.glance(self._root)[0] >= _PROVEN:
+            # The engine may see a win that it cannot spell, as when a stack splits.
+            moves.append(next(self._game.promising_moves(self._side)))
+        return list(dict.fromkeys(moves))
+
+    def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
+        move, value = self._best(moves, budget, blur)
+        if value <= -_DECIDED and (rare := self._spelled(self._engine.rare_moves(self._root)[0])):
+            rescue, better = self._best(rare, budget, blur)
+            return rescue if better > value else move
+        return move
+
+    def rate(self, moves: list[str], budget: Budget) -> list[Rated]:
+        values = self._first_pass(moves, budget)
+        with suppress(Spent):
+            for depth in range(1, _DEEPEST):
+                deeper = {}
+                for move in sorted(moves, key=values.__getitem__, reverse=True):
+                    if abs(values[move]) < _PROVEN:
+                        deeper[move] = -self._value(self._child(move), depth, -inf, inf, 1)
+                        if abs(deeper[move]) >= _DECIDED:
+                            values[move] = deeper[move]
+                # Leads are comparable only at one depth, so an unfinished one is dropped.
+                values |= deeper
+        ranked = sorted(moves, key=values.__getitem__, reverse=True)
+        return [_rated(move, values[move]) for move in ranked]
+
+    def _spelled(self, moves: Iterable[Move]) -> list[str]:
+        engine = self._engine
+        children = {engine.spell(self._game, m): engine.after(self._root, m) for m in moves}
+        self._children |= children
+        return list(children)
+
+    def _child(self, move: str) -> State:
+        if move not in self._children:
+            self._children[move] = self._engine.state_of(after(self._game, {self._side: move}))
+        return self._children[move]
+
+    def _first_pass(self, moves: list[str], budget: Budget) -> dict[str, float]:
+        self._budget = budget
+        budget.charge(len(moves) * self._engine.cost)
+        return {move: -_at_ply(self._engine.glance(self._child(move))[0], 1) for move in moves}
+
+    def _best(self, moves: list[str], budget: Budget, blur: float) -> tuple[str, float]:
+        """Each better move goes to the front at once, so that an unfinished depth counts."""
+        errors = {move: self._rng.gauss(0, blur) for move in moves}
+        values = self._first_pass(moves, budget)
+        ranked = sorted(moves, key=lambda move: values[move] + errors[move], reverse=True)
+        with suppress(Spent):
+            for depth in range(_DEEPEST):
+                hopeful = [move for move in ranked if values[move] > -_DECIDED]
+                if len(hopeful) < 2 or values[ranked[0]] >= _PROVEN:
+                    break
+                best = -inf
+                for number, move in enumerate(hopeful):
+                    bar = best - errors[move]
+                    value = self._try(self._child(move), depth, number, bar, inf, 1)
+                    if value <= -_DECIDED:
+                        values[move] = value
+                        ranked.sort(key=lambda each: min(values[each], -_DECIDED), reverse=True)
+                    elif value > bar:
+                        best, values[move] = value + errors[move], value
+                        ranked.insert(0, ranked.pop(ranked.index(move)))
+        return ranked[0], values[ranked[0]]
+
+    def _try(
+        self, child: State, depth: int, number: int, alpha: float, beta: float, ply: int
+    ) -> float:
+        """A move's value. Any but the first must show cheaply that it beats `alpha`."""
+        if number and depth > 0 and alpha > -_DECIDED:
+            cut = (number > 3) + (number > 15 and depth > 2)
+            value = -self._value(child, depth - cut, -alpha - _NARROW, -alpha, ply)
+            if value <= alpha or (value >= beta and not cut):
+                return value
+        return -self._value(child, depth, -beta, -alpha, ply)
+
+    def _value(self, state: State, depth: int, alpha: float, beta: float, ply: int) -> float:
+        if depth <= 0:
+            return self._settle(state, alpha, beta, ply, _SHARP_PLIES)
+        engine = self._engine
+        self._budget.spend(2 * engine.cost)
+        lead, outlook = engine.glance(state)
+        if outlook is SETTLED:
+            return _at_ply(lead, ply)
+        known = self._table.get(state)
+        if known and known[0] >= depth:
+            _, least, most, _ = known
+            if least >= beta or least == most:
+                return least
+            if most <= alpha:
+                return most
+        if outlook is not DANGER and lead >= beta > -_DECIDED:
+            # If even a pass would hold, some move will.
+            passed = engine.passed(state)
+            if -self._value(passed, depth - 3, -beta, _NARROW - beta, ply + 1) >= beta:
+                return beta
+
+        moves = engine.moves(state)
+        for move in (*self._killers[ply], *(known[3:] if known else ())):
+            if move in moves:
+                moves.insert(0, moves.pop(moves.index(move)))
+        best, choice = self._best_of(state, moves, depth, alpha, beta, ply)
+        if best <= -_DECIDED and best < beta:
+            rare, complete = engine.rare_moves(state)
+            if rare:
+                best = max(best, self._best_of(state, rare, depth, alpha, beta, ply)[0])
+            if best <= -_PROVEN and not complete:
+                best += _DOUBT
+        if len(self._table) >= _MOST_REMEMBERED:
+            self._table.clear()
+        bounds = best if best > alpha else -inf, best if best < beta else inf
+        self._table[state] = depth, *bounds, choice
+        return best
+
+    def _best_of(
+        self, state: State, moves: Sequence[Move], depth: int, alpha: float, beta: float, ply: int
+    ) -> tuple[float, Move]:
+        best, choice = -inf, moves[0]
+        width = _WIDTHS[depth] if depth < len(_WIDTHS) else inf
+        for number, move in enumerate(moves):
+            if number >= width and best > -_DECIDED:
+                break
+            child = self._engine.after(state, move)
+            value = self._try(child, depth - 1, number, max(alpha, best), beta, ply + 1)
+            if value > best:
+                best, choice = value, move
+                if best >= beta:
+                    if move not in (killers := self._killers[ply]):
+                        killers[:] = *killers[-1:], move
+                    break
+        return best, choice
+
+    def _settle(self, state: State, alpha: float, beta: float, ply: int, left: int) -> float:
+        """The value once captures and threats have been played out."""
+        engine = self._engine
+        self._budget.spend(engine.cost)
+        best, outlook = engine.glance(state)
+        if outlook is SETTLED:
+            return _at_ply(best, ply)
+        if not left:
+            return best
+        if outlook is DANGER:
+            best -= _PANIC
+        if best < beta:
+            for move in engine.sharp_moves(state, left == _SHARP_PLIES):
+                child = engine.after(state, move)
+                value = -self._settle(child, -beta, -max(alpha, best), ply + 1, left - 1)
+                if value > best:
+                    best = value
+                    if best >= beta:
+                        break
+        return best
+
+
+def _at_ply(value: float, ply: int) -> float:
+    """A near win is better than a far one, and a far loss better than a near one."""
+    return value - ply if value >= _PROVEN else value + ply if value <= -_PROVEN else value
+
+
+def _rated(move: str, value: float) -> Rated:
+    if abs(value) >= _PROVEN:
+        return Rated(move, 1.0 if value > 0 else -1.0, proven=True)
+    return Rated(move, 0.99 * tanh(value))
