@@ -9,22 +9,25 @@ import click
 
 from pbm._accounts import addresses, users
 from pbm._accounts.addresses import Trust
+from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._house.driver import play_owed
+from pbm._house.levels import LEVELS
 from pbm._mail.format import tags
 from pbm._mail.format.model import Letter
 from pbm._mail.format.typed import typed_mail
 from pbm._mail.inbound.desk import Desk
 from pbm._matches.match import FIRST_BOARD, State, on_board
 from pbm._reactions import open_home
-from pbm._records.setup import Setup, game_named, read_options
+from pbm._records.setup import Setup, game_named, has_levels, read_options
+from pbm._reviews.driver import coach_owed
 from pbm._settings import HouseSettings, Limits, Settings
 from pbm._views.landmarks import CLOSING
 from pbm.commands._cli.shared import WITH_GAME_OPTIONS
 from pbm.commands._mail import answering
 
 _NAME, _ADDRESS = "player", "player@localhost"
-_HINT = "Type a move, or: moves, show, help, undo, resign, quit."
+_HINT = "Type a move, or: moves, show, hint, help, undo, resign, quit."
 
 
 class _Table:
@@ -39,7 +42,7 @@ class _Table:
         """Send a mail, let the house answer, and print what the player would read."""
         raw = typed_mail(_ADDRESS, self._home.settings.address, subject, body, in_reply_to)
         receipt = asyncio.run(self._desk.receive(raw, with_letters=True))
-        for letter in [*receipt.letters, *play_owed(self._home)]:
+        for letter in [*receipt.letters, *play_owed(self._home), *coach_owed(self._home)]:
             click.secho(f"\nSubject: {letter.subject}\n", fg="cyan", bold=True)
             click.echo(tags.remove(letter.text).removesuffix(f"{CLOSING}\n").rstrip())
             if not letter.subject.startswith("PBM"):
@@ -56,19 +59,33 @@ class _Table:
 @click.option("--players", type=click.IntRange(2, 9), help="Seats; the house takes the others.")
 @click.option("--second", is_flag=True, help="Let the house move first.")
 @click.option(
+    "--level",
+    type=click.IntRange(min(LEVELS), max(LEVELS)),
+    help="The house's level, from gentle to its best. The same as -house=N.",
+)
+@click.option(
     "--seconds",
     type=click.FloatRange(0, 60),
     default=HouseSettings.seconds,
     show_default=True,
-    help="How long the house thinks.",
+    help="How long the house thinks, if it has no level.",
 )
-def play(game: str, options: tuple[str], players: int | None, second: bool, seconds: float) -> None:
+def play(
+    game: str,
+    options: tuple[str],
+    players: int | None,
+    second: bool,
+    level: int | None,
+    seconds: float,
+) -> None:
     """Play GAME against the house. What you type is sent as a reply to the last board mail.
 
     It needs no set-up and saves nothing. Options are those of a challenge, such as -size=3.
     """
     kind = game_named(game)
-    chosen = read_options(kind, options)
+    if level and not has_levels(kind):
+        raise Refusal(f"{kind.title} has its own option -house, so the house has no levels in it.")
+    chosen = read_options(kind, [*options, f"-house={level}"] if level else options)
     names = [users.HOUSE_NAME] * (
         (players or (4 if "teams" in chosen else kind.player_counts[0])) - 1
     )

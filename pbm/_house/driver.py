@@ -10,7 +10,8 @@ from random import Random
 from pbm._accounts.users import HOUSE
 from pbm._errors import TryLater, describe
 from pbm._home import Home
-from pbm._house.search import TACTICS_SECONDS, choose
+from pbm._house.levels import LEVELS, MOST_SECONDS, Level
+from pbm._house.search import TACTICS_SECONDS, choose, choose_at
 from pbm._mail.format.model import Letter
 from pbm._mail.outbound import outbox
 from pbm._matches import queries
@@ -31,12 +32,19 @@ log = logging.getLogger("pbm")
 
 #: On top of the thinking time: for starting the process and replaying the game, on a busy machine.
 SPARE_SECONDS = 5
+#: A level does all its work however busy the machine is, so it is given up far later.
+LEVEL_SECONDS = 12 * MOST_SECONDS
+#: For the last try, in case the length of the search is what made it fail.
+_QUICK = LEVELS[2]._replace(blur=0)
 _BROKEN_GAME_WAITS = 600
 
 
-def think(setup: Setup, events: list[Event], side: str, seconds: float) -> str:
+def think(setup: Setup, events: list[Event], side: str, effort: Level | float) -> str:
     """Runs in the worker process, which is given the record and no move that waits on a seat."""
-    return choose(position_after(setup, events).game, side, seconds, Random())
+    game = position_after(setup, events).game
+    if isinstance(effort, Level):
+        return choose_at(game, side, effort, Random())
+    return choose(game, side, effort, Random())
 
 
 async def keep_playing(home: Home) -> None:
@@ -90,16 +98,21 @@ class _House:
     async def _play(self, match: Match, number: int) -> None:
         if not _is_owed(match, seat := match.seats[number]):
             return
-        side, seconds = match.side_of(seat), self._home.settings.house.seconds
-        game, events = match.position.seen_by(side).game, match.true_events()
-        limit = max(seconds, TACTICS_SECONDS) + SPARE_SECONDS
-        try:
-            move = await self._worker.call(limit, think, match.setup, events, side, seconds)
-            move = game.check(side, move)
-        except (WorkFailed, IllegalMove) as fault:
-            log.error("the house's search in %s failed: %s", match.title, fault)
-            move = next(iter(game.legal_moves(side)))
+        move = await self._think(match, match.side_of(seat))
         await patiently(partial(self._commit, match, number, move))
+
+    async def _think(self, match: Match, side: str) -> str:
+        game, events = match.position.seen_by(side).game, match.true_events()
+        level, seconds = match.setup.house_level, self._home.settings.house.seconds
+        effort = LEVELS[level] if level else seconds
+        limit = LEVEL_SECONDS if level else max(seconds, TACTICS_SECONDS) + SPARE_SECONDS
+        for attempt in effort, effort, _QUICK:
+            try:
+                move = await self._worker.call(limit, think, match.setup, events, side, attempt)
+                return game.check(side, move)
+            except (WorkFailed, IllegalMove) as fault:
+                log.error("the house's search in %s failed: %s", match.title, fault)
+        return next(iter(game.legal_moves(side)))
 
     def _commit(self, seen: Match, number: int, move: str) -> None:
         """Unless the game moved on, or was paused, while the house was thinking."""

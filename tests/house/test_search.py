@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from pbm._house import search_steps
+from pbm._house import budget
 from pbm._house.search import choose
 from pbm._house.search_steps import MOST_PROMISING, after
 from pbm.boards import CHANCE, Game, View
@@ -25,7 +25,7 @@ WITH_AND_WITHOUT_EVALUATION = pytest.mark.parametrize(
 @pytest.fixture(autouse=True)
 def counting_clock(monkeypatch):
     steps = count()
-    monkeypatch.setattr(search_steps, "monotonic", lambda: next(steps) * STEP)
+    monkeypatch.setattr(budget, "monotonic", lambda: next(steps) * STEP)
 
 
 def house(game, side, steps=3000, seed=0):

@@ -88,7 +88,7 @@ class Negamax(Generic[State, Move]):
     def moves(self) -> list[str]:
         moves = self._spelled(self._engine.moves(self._root))
         if self._engine.glance(self._root)[0] >= _PROVEN:
-            # The engine may see a win that it cannot spell, as when a stack splits.
+            # The engine may see a win that is not among its moves, as when a stack splits.
             moves.append(next(self._game.promising_moves(self._side)))
         return list(dict.fromkeys(moves))
 

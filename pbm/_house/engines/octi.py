@@ -98,13 +98,12 @@ class OctiEngine:
     def glance(self, state: State) -> tuple[float, Outlook]:
         mover, enemy, quiet = state
         ours, theirs = self._profile(mover, enemy), self._profile(enemy, mover)
-        can_add = mover[2] and mover[0] and mover[0][0] & 255 != 255
-        if theirs.needs <= 0 or not (can_add or self.moves(state)):
+        if theirs.needs <= 0 or self._is_stuck(state, ours):
             return -WIN, Outlook.SETTLED
         if 0 < self._draw_after <= quiet:
             return 0.0, Outlook.SETTLED
         wins, our_prey, our_ends = self._contact(mover, enemy, ours)
-        if wins:
+        if wins or (not enemy[3] and self._strands(state, theirs, our_prey)):
             return WIN - 1, Outlook.SETTLED
         danger, their_prey, their_ends = self._contact(enemy, mover, theirs)
         contact = _contact_features(bool(danger), our_prey, our_ends, their_prey, their_ends)
@@ -167,19 +166,35 @@ class OctiEngine:
         danger = self._contact(enemy, mover, self._profile(enemy, mover))[0]
         if danger:
             return [m for m in self.moves(state) if m[2] or danger >> (m[1][0] >> 8) & 1][:6]
-        captures = {
+        captures: dict[Move, None] = {
             ((piece,), (end << 8 | piece & 255,), overs & enemy[1], NOTHING): None
             for piece, leaps in self._leaps(mover, enemy, ours)
             if leaps.crossed & enemy[1]
             for end, overs in leaps.chains
             if overs & enemy[1]
         }
-        moves: list[Move] = sorted(captures, key=lambda move: -move[2].bit_count())[:4]
+        moves = sorted(captures, key=lambda move: -move[2].bit_count())[:4]
         if first and ours.nearest <= 2:
             goals, aims = self._goals(mover, enemy), self._armies.aims
             runs = (m for m in self.moves(state) if not m[2] and aims(m[1][0])[0] & goals)
             moves += list(runs)[:3]
         return moves
+
+    def _is_stuck(self, state: State, ours: Profile) -> bool:
+        (pieces, squares, prongs, *_), enemy, _ = state
+        can_add = prongs and pieces and pieces[0] & 255 != 255
+        return not (can_add or ours.steps & ~(squares | enemy[1]) or self.moves(state))
+
+    def _strands(self, state: State, theirs: Profile, prey: int) -> bool:
+        """Whether a move leaves the enemy with none. Only an enemy with little left is tried."""
+        mover, enemy, _ = state
+        if enemy[2]:
+            is_weak = not enemy[1] & ~prey
+        else:
+            is_weak = sum(not prey >> (piece >> 8) & 1 for piece, _, _ in theirs.jumpers) < 2
+            is_weak &= bool(prey) or (theirs.steps & ~(mover[1] | enemy[1])).bit_count() < 2
+        children = (self.after(state, move) for move in (self.moves(state) if is_weak else ()))
+        return any(self._is_stuck(child, self._profile(child[0], child[1])) for child in children)
 
     def _profile(self, army: Army, enemy: Army) -> Profile:
         return self._armies.profile(army, enemy[1] & self._armies.base_bits[enemy[5]])
