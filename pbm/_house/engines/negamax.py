@@ -58,8 +58,8 @@ class Engine(Protocol[State, Move]):
 
     def after(self, state: State, move: Move) -> State: ...
 
-    def passed(self, state: State) -> State:
-        """The same position with the other side to move."""
+    def passed(self, state: State) -> State | None:
+        """The same position with the other side to move, unless having to move may do harm."""
 
     def glance(self, state: State) -> tuple[float, Outlook]:
         """The value for the side to move: -WIN if it has lost, and WIN - 1 with a win in one."""
@@ -181,7 +181,7 @@ class Negamax(Generic[State, Move]):
         if outlook is not DANGER and lead >= beta > -_DECIDED:
             # If even a pass would hold, some move will.
             passed = engine.passed(state)
-            if -self._value(passed, depth - 3, -beta, _NARROW - beta, ply + 1) >= beta:
+            if passed and -self._value(passed, depth - 3, -beta, _NARROW - beta, ply + 1) >= beta:
                 return beta
 
         moves = engine.moves(state)

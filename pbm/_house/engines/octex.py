@@ -19,6 +19,8 @@ Move = int
 Row = tuple[int, int, int]
 
 _REMEMBERED = 1 << 14
+#: With so few open, every move may be a bad one.
+_FEW_SPOTS = 6
 
 
 class Survey(NamedTuple):
@@ -85,8 +87,10 @@ class OctexEngine:
         their_paint, our_paint = their_paint & ~mine | other, our_paint & ~other | mine
         return laid, open_spots, theirs, ours, their_paint, our_paint
 
-    def passed(self, state: State) -> State:
+    def passed(self, state: State) -> State | None:
         laid, open_spots, ours, theirs, our_paint, their_paint = state
+        if open_spots.bit_count() <= _FEW_SPOTS:
+            return None
         return laid, open_spots, theirs, ours, their_paint, our_paint
 
     def glance(self, state: State) -> tuple[float, Outlook]:

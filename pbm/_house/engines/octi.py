@@ -191,7 +191,8 @@ class OctiEngine:
         if enemy[2]:
             is_weak = not enemy[1] & ~prey
         else:
-            is_weak = sum(not prey >> (piece >> 8) & 1 for piece, _, _ in theirs.jumpers) < 2
+            safe = [piece for piece in enemy[0] if not prey >> (piece >> 8) & 1]
+            is_weak = sum(bool(self._armies.aims(piece)[0]) for piece in safe) < 2
             is_weak &= bool(prey) or (theirs.steps & ~(mover[1] | enemy[1])).bit_count() < 2
         children = (self.after(state, move) for move in (self.moves(state) if is_weak else ()))
         return any(self._is_stuck(child, self._profile(child[0], child[1])) for child in children)
