@@ -7,7 +7,7 @@ from time import monotonic
 #: Each search counts its steps so that this much work takes a small server about a second.
 WORK_PER_SECOND = 100_000
 #: The work of trying one move through the plugin contract.
-STEP = 5
+STEP = 8
 
 
 class Spent(Exception):

@@ -1,7 +1,10 @@
 """Positions from random games, and what a move in one brings about."""
 
+from functools import cache
 from itertools import islice
 from random import Random
+
+import pytest
 
 from pbm._house.search_steps import after
 from pbm.boards import CHANCE
@@ -63,3 +66,16 @@ def can_lose(game, side, move):
         or (end.to_move() == (other,) and any(wins(end, other, m) for m in listed(end, other)))
         for end in outcomes(game, side, move)
     )
+
+
+@cache
+def puzzles(name, is_right):
+    """Three positions in which some moves are right and some are not."""
+    found = []
+    for game in endings(name):
+        side = game.to_move()[0]
+        if len({is_right(game, side, move) for move in listed(game, side)}) == 2:
+            found.append((game, side))
+        if len(found) == 3:
+            return found
+    pytest.fail(f"random games of {name} gave too few such positions")

@@ -2,10 +2,12 @@
 
 import os
 import time
+from pathlib import Path
 
 import pytest
 
 from pbm._house import driver
+from pbm._house.levels import LEVELS
 from pbm._runtime.worker import Worker
 from tests.support.club import NO_CAPS, Club
 from tests.support.daemon import QUICK, Daemon
@@ -17,8 +19,11 @@ def raises(*_):
     raise RuntimeError("a secret")
 
 
-def dies(*_):
-    os._exit(1)
+def dies_once(*_):
+    if not (mark := Path(os.environ["MARK"])).exists():
+        mark.touch()
+        os._exit(1)
+    return "a9x/"
 
 
 def overruns(*_):
@@ -50,7 +55,7 @@ def test_an_owed_turn_survives_a_kill_and_slows_no_mail(folder, relay):
     assert "failed" not in daemon.log
 
 
-@pytest.mark.parametrize("search", [raises, dies, overruns, cheats])
+@pytest.mark.parametrize("search", [raises, overruns, cheats])
 def test_a_failed_search_still_plays_a_legal_move(club, search, monkeypatch, caplog):
     monkeypatch.setattr(driver, "think", search)
     if search is overruns:
@@ -59,6 +64,29 @@ def test_a_failed_search_still_plays_a_legal_move(club, search, monkeypatch, cap
     driver.play_owed(club.home)
     assert club.collect().only.subject == "Octex Board 101 alice #2"
     assert "search in Octex Board 101 failed" in caplog.text and "secret" not in caplog.text
+
+
+def test_a_worker_that_dies_is_tried_again(club, monkeypatch, tmp_path, caplog):
+    monkeypatch.setattr(driver, "think", dies_once)
+    monkeypatch.setenv("MARK", str(tmp_path / "died"))
+    club.mail("alice", "octex challenge house alice")
+    driver.play_owed(club.home)
+    assert [event.text for event in club.match().events()] == ["a9x/"]
+    assert caplog.text.count("its process ended") == 1
+
+
+@pytest.mark.parametrize(("option", "effort"), [("", 0.01), ("-house=1", LEVELS[1])])
+def test_it_thinks_at_the_games_level_or_else_as_it_is_set(club, monkeypatch, option, effort):
+    asked = []
+
+    async def here(_worker, _seconds, function, *arguments):
+        asked.append(arguments[-1])
+        return function(*arguments)
+
+    monkeypatch.setattr(Worker, "call", here)
+    club.mail("alice", f"octex challenge house alice {option}")
+    driver.play_owed(club.home)
+    assert asked == [effort] and len(club.match().events()) == 1
 
 
 def test_face_down_moves_are_no_news_and_no_secret_reaches_the_search(club, monkeypatch):

@@ -10,7 +10,7 @@ from pbm._house.search import choose
 from pbm._house.search_steps import MOST_PROMISING, after
 from pbm.boards import CHANCE, Game, View
 from pbm.boards._registry import games
-from tests.house.positions import BUILT_IN, can_lose, endings, listed, random_game, wins
+from tests.house.positions import BUILT_IN, can_lose, puzzles, random_game, wins
 from tests.support.paths import ROOT
 from tests.support.toys import Race, Tree, changed
 
@@ -28,18 +28,6 @@ def counting_clock(monkeypatch):
 
 def house(game, side, steps=3000, seed=0):
     return choose(game, side, steps * STEP, Random(seed))
-
-
-def puzzles(name, is_right):
-    """Three positions in which some moves are right and some are not."""
-    found = []
-    for game in endings(name):
-        side = game.to_move()[0]
-        if len({is_right(game, side, move) for move in listed(game, side)}) == 2:
-            found.append((game, side))
-        if len(found) == 3:
-            return found
-    pytest.fail(f"random games of {name} gave too few such positions")
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

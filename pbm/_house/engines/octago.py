@@ -13,7 +13,7 @@ from pbm.boards.octago._geometry import WIDTH, Point
 from pbm.boards.octago._notation import point_named
 from pbm.boards.octago._position import Position
 
-_WORK = 8.0
+_WORK = 13.0
 #: Past the first move: the places tried, and how many of them are followed further.
 _TRIED, _FOLLOWED = 12, 2
 #: How many first moves are followed for one more tile, and for longer.

@@ -41,7 +41,7 @@ _WON = Survey(True, (), True, 0, 0, ())
 
 
 class OctexEngine:
-    cost = 3.0
+    cost = 6.0
 
     def __init__(self, grid: Grid, weights: tuple[float, ...]) -> None:
         self._grid = grid

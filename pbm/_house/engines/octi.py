@@ -26,7 +26,7 @@ _CAPTURE, _TURN = 2.0, 0.05
 
 
 class OctiEngine:
-    cost = 2.0
+    cost = 4.0
 
     def __init__(self, board: Board, draw_after: int, weights: tuple[float, ...]) -> None:
         self._board, self._draw_after = board, draw_after

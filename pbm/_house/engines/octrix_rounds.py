@@ -19,7 +19,7 @@ Points = tuple[int, int]
 Trick = tuple[Layout, bool, bool]
 
 _REMEMBERED = 1 << 14
-_GUESS_WORK, _GAME_WORK, _TRICK_WORK = 2.0, 1.0, 0.3
+_GUESS_WORK, _GAME_WORK, _TRICK_WORK = 2.5, 1.0, 0.4
 
 
 class Solver:

@@ -30,6 +30,11 @@ def test_the_house_takes_several_seats(tmp_path):
     assert "Subject: Octrix Board 101 player #1" in shown
 
 
+def test_a_level_is_chosen_either_way(tmp_path):
+    assert "Options: -house=2" in pbm(tmp_path / "home", "play", "octex", "--level", "2").stdout
+    assert "Options: -house=1" in pbm(tmp_path / "home", "play", "octex", "-house=1").stdout
+
+
 def test_a_games_option_is_not_taken_for_help(tmp_path):
     assert "Options: -branch=4" in pbm(tmp_path / "home", "play", "octago", "-branch=4").stdout
 
