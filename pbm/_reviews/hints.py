@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from pbm._accounts import shared_rations
-from pbm._accounts.users import HOUSE, User
+from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
+from pbm._matches.coaching import why_no_hint
 from pbm._matches.match import Match
 from pbm._text import DAY
 
@@ -29,24 +30,11 @@ class Wish(NamedTuple):
     digest: bytes
 
 
-def is_against_house(match: Match, seat_number: int) -> bool:
-    """Every opponent is the house, so no person is put at a disadvantage. A partner may be one."""
-    side = match.side_of(match.seats[seat_number])
-    team = next((team for team in match.position.game.teams() if side in team), (side,))
-    opponents = [seat for seat in match.seats if match.side_of(seat) not in team]
-    return bool(opponents) and all(seat.user_id == HOUSE for seat in opponents)
-
-
 def require_allowed(match: Match, user: User) -> None:
     seat = match.seat_of(user)
     match.require_in_play(seat)
-    if not is_against_house(match, seat.number):
-        raise Refusal(
-            "Hints are only for games in which every opponent is the house. Once this game is "
-            'over, "review" shows where it turned.'
-        )
-    if match.tournament_id:
-        raise Refusal("There are no hints in a tournament.")
+    if reason := why_no_hint(match, seat):
+        raise Refusal(reason)
     match.require_unpaused()
     if match.side_of(seat) not in match.position.to_move:
         raise Refusal("It is not your turn. Ask for a hint when it is.")

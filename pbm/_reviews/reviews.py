@@ -7,16 +7,15 @@ from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
 from pbm._home import Home
+from pbm._matches.coaching import why_no_review
 from pbm._matches.match import Match, State, by_id
 from pbm._reviews.model import Review, from_json, to_json
 from pbm._text import DAY
-from pbm.boards._secrets import house_can_play
 
 #: New reviews in a day: for one asker, and for all the askers together who have no account.
 PER_DAY = 10
 PER_DAY_FOR_STRANGERS = 30
 MOST_WAITING = 50
-MOST_TURNS = 2000
 
 _COUNT_WAITING = "SELECT count(*) FROM reviews WHERE review IS NULL"
 
@@ -29,13 +28,7 @@ class Reader(NamedTuple):
 
 def obstacle(match: Match) -> str:
     """Why the match can have no review, or "" if it can."""
-    if match.state is not State.OVER:
-        return f"{match.title} is not over, and only a finished game is reviewed."
-    if not house_can_play(match.setup.game):
-        return f"The house cannot play {match.setup.game.title}, so it cannot review it."
-    if match.turn > MOST_TURNS + 1:
-        return f"A game of more than {MOST_TURNS:,} turns is too long to review."
-    return "" if match.turn > 1 else f"No move was played on {match.title}."
+    return why_no_review(match)
 
 
 def of(match: Match) -> Review | None:

@@ -22,6 +22,7 @@ from pbm._views.blocks import (
 from pbm._views.landmarks import BOARD_OPENING
 from pbm._views.matches import ClockView, MatchView
 from pbm._views.positions import PositionView, Standing
+from pbm.boards import CHANCE
 
 STILL_YOUR_TURN = "Your words were passed on, and no move was played. It is still your turn."
 
@@ -41,7 +42,7 @@ def board(view: MatchView, remark: str = "") -> list[Block]:
             (Place.DIAGRAM, Diagram(view.position.diagram)),
             *((Place.WORDS, words) for words in comments(view)),
             (Place.TO_DO, secrets(view)),
-            (Place.CLOCKS, _small("\n".join(filter(None, map(_clock, view.clocks))))),
+            (Place.CLOCKS, _small("\n".join(filter(None, map(clock, view.clocks))))),
             (Place.WORDS, prompts.lesson(view)),
             (Place.TO_DO, prompts.move_buttons(view)),
             (Place.TO_DO, prompts.how_to_answer(view)),
@@ -80,8 +81,10 @@ def standing(now: Standing) -> str:
     """Whose turn it is, or who won."""
     if now.verdict:
         return f"The game is over: {now.verdict}."
-    who = listed(now.names.get(side, "chance") for side in now.due)
-    side = f" ({now.due[0]})" if len(now.due) == 1 and now.due[0] in now.names else ""
+    if CHANCE in now.due:
+        return f"A random draw comes before turn {now.turn}."
+    who = listed(now.names[side] for side in now.due)
+    side = f" ({now.due[0]})" if len(now.due) == 1 else ""
     return f"Turn {now.turn}: {who}{side} to move."
 
 
@@ -155,12 +158,12 @@ def _moves(view: PositionView) -> Block:
     return group(table, '("export" has the earlier moves.)') if view.moves_cut else table
 
 
-def _clock(clock: ClockView) -> str:
+def clock(view: ClockView) -> str:
     parts = []
-    if clock.for_move is not None:
-        parts.append(f"{duration(clock.for_move)} left for this move")
-    if clock.on_vacation:
+    if view.for_move is not None:
+        parts.append(f"{duration(view.for_move)} left for this move")
+    if view.on_vacation:
         parts.append("on vacation")
-    if clock.in_all is not None:
-        parts.append(f"{duration(clock.in_all)} in all")
-    return f"Clock of {clock.name}: {', '.join(parts)}." if parts else ""
+    if view.in_all is not None:
+        parts.append(f"{duration(view.in_all)} in all")
+    return f"Clock of {view.name}: {', '.join(parts)}." if parts else ""

@@ -6,11 +6,12 @@ from itertools import islice
 from math import inf
 
 from pbm._accounts import blocking, users
-from pbm._matches import clocks, notes, offers, queues, ratings, words
+from pbm._matches import clocks, coaching, notes, offers, queues, ratings, words
 from pbm._matches.facts import Fact, Line, Played, Private, Said
 from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
 from pbm._records.position import Position
+from pbm._records.setup import LEVEL_OPTION
 from pbm._views.positions import PositionView, position_view
 from pbm.boards import Game
 
@@ -49,6 +50,16 @@ class ClockView:
 
 
 @dataclass(frozen=True)
+class HouseGame:
+    """A game against one of the house's levels, in the words of a challenge."""
+
+    level: int
+    players: Sequence[str]
+    #: All but the level.
+    options: Sequence[str]
+
+
+@dataclass(frozen=True)
 class SeatView:
     name: str
     due: bool
@@ -68,6 +79,8 @@ class SeatView:
     taken: Collection[str]
     #: Without one, the player acts by reply alone.
     has_password: bool
+    may_hint: bool
+    won_against: HouseGame | None
 
 
 @dataclass(frozen=True)
@@ -88,6 +101,7 @@ class MatchView:
     clocks: Sequence[ClockView]
     #: The board and the turn that it started from, under -from.
     origin: tuple[int, int] | None
+    can_review: bool
     #: What has just happened.
     facts: Sequence[Fact] = ()
     own: SeatView | None = None
@@ -179,6 +193,7 @@ def _public_view(match: Match, facts: Sequence[Fact], whole: bool) -> MatchView:
         [(seats[number].name, change) for number, change in changes.items()],
         _clock_views(match) if match.state is State.PLAYING else [],
         (opening.board, opening.turn) if (opening := match.started_from) else None,
+        not coaching.why_no_review(match),
     )
 
 
@@ -221,7 +236,26 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         _lesson(match) if match.state is State.PLAYING and not position.has_moved(side) else [],
         _taken_words(position, side),
         bool(seat.user_id and users.by_id(match.home, seat.user_id).password_hash),
+        bool(moves) and _may_hint(match, seat, position),
+        _won_against(match, seat),
     )
+
+
+def _may_hint(match: Match, seat: Seat, position: Position) -> bool:
+    """Not if a reply of "hint" would be read as a move."""
+    if match.paused or coaching.why_no_hint(match, seat):
+        return False
+    return not words.taken_by_game(position, match.side_of(seat), ["hint"])
+
+
+def _won_against(match: Match, seat: Seat) -> HouseGame | None:
+    """A win from a given position says little about a level."""
+    level, won = match.setup.house_level, match.side_of(seat) in (match.position.winners or ())
+    if not (level and won and coaching.is_against_house(match, seat)) or match.opening:
+        return None
+    players = [users.HOUSE_NAME if s.user_id == users.HOUSE else s.name for s in match.seats]
+    options = [w for w in match.setup.option_words if w.partition("=")[0] != LEVEL_OPTION.name]
+    return HouseGame(level, players, options)
 
 
 def _taken_words(position: Position, side: str) -> Collection[str]:

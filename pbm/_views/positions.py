@@ -34,6 +34,8 @@ class NumberedMove:
 class PositionView:
     standing: Standing
     news: Sequence[str]
+    #: The part of the news that starts with the last turn, or all of it if it tells of no turn.
+    last_move: Sequence[str]
     #: A column for each side.
     moves: Sequence[Sequence[NumberedMove | None]]
     #: The whole list of moves was asked for, and it is too long.
@@ -63,9 +65,11 @@ def position_view(
     else:
         rows, earliest = _moves(position, _RECENT_ROWS)
     seen = [step.seen_by(position.viewer) for step in news]
+    last_turn = max((index for index, step in enumerate(seen) if step.is_turn), default=0)
     return PositionView(
         standing_of(position, laid),
         [sentence for step in seen for sentence in step.news][-_MOST_NEWS:],
+        [sentence for step in seen[last_turn:] for sentence in step.news],
         rows,
         whole and earliest > 1,
         position.game.diagram(replace(position.view, laid=position.view.laid.union(laid))),

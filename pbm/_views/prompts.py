@@ -3,14 +3,17 @@
 from pbm._matches.facts import Reminded, Started
 from pbm._matches.match import State
 from pbm._matches.offers import terms
+from pbm._records.setup import LEVEL_OPTION
 from pbm._text import duration, listed
 from pbm._views.blocks import (
     Banner,
     Block,
     Buttons,
     Command,
+    Group,
     Keypad,
     Lesson,
+    Paragraph,
     SmallPrint,
     buttons,
     group,
@@ -20,7 +23,7 @@ from pbm._views.matches import MatchView
 
 
 def banner(view: MatchView) -> Banner:
-    now, own, gist = view.position.standing, view.own, _last_move(view)
+    now, own, gist = view.position.standing, view.own, " ".join(view.position.last_move[:2])
     if now.verdict:
         if own and now.verdict == f"{own.name} won":
             return Banner("You won", "over", gist=gist)
@@ -39,14 +42,8 @@ def banner(view: MatchView) -> Banner:
         if any(isinstance(fact, Reminded) for fact in view.facts):
             gist = f"{detail}. {gist}"
         return Banner("Your move", "act", detail, gist)
-    who = listed(now.names.get(side, "chance") for side in now.due)
+    who = listed(now.names.get(side, "a random draw") for side in now.due)
     return Banner(f"Waiting for {who}", "wait", turn, gist)
-
-
-def _last_move(view: MatchView) -> str:
-    news = view.position.news
-    played = [index for index, sentence in enumerate(news) if " played " in sentence]
-    return " ".join(news[max(played, default=0) :][:2])
 
 
 def _may_accept(view: MatchView) -> bool:
@@ -81,13 +78,38 @@ def move_buttons(view: MatchView, prefix: str = "") -> Block | None:
     return Keypad(sorted(groups.items(), key=lambda each: (len(each[0]), each[0])), caption)
 
 
+def review_offer(view: MatchView) -> str:
+    """For a letter that is not a player's own board mail."""
+    command = f"{view.game} review {view.board}"
+    return f'To see where the game turned, send "{command}".' if view.can_review else ""
+
+
+def next_level(view: MatchView) -> Block | None:
+    """For a player who has just beaten one of the house's levels."""
+    if not (view.own and (won := view.own.won_against)):
+        return None
+    if won.level == LEVEL_OPTION.high:
+        return Paragraph("You beat the house at its highest level.")
+    level = won.level + 1
+    options = [f"-{word}" for word in (*won.options, f"{LEVEL_OPTION.name}={level}")]
+    command = " ".join([view.game, "challenge", *won.players, *options])
+    return group(
+        f"You beat the house at level {won.level}. To try level {level}, reply",
+        Command(command),
+        buttons((f"Play level {level}", command)),
+    )
+
+
 def how_to_answer(view: MatchView) -> str | Block:
     game, own = view.game, view.own
     if view.state is not State.PLAYING:
         record = f'For the record of this game, send "{game} export {view.board}".'
         if own and view.state is State.OVER:
-            return group('To play again, reply "rematch".', buttons("rematch"), record)
-        return record
+            review = ' To see where the game turned, reply "review".' * view.can_review
+            taps = buttons("rematch", *["review"] * view.can_review)
+            again = group(f'To play again, reply "rematch".{review}', taps)
+            return Group(paragraphs(next_level(view), again, record))
+        return f"{review_offer(view)}\n{record}".lstrip()
     if not own:
         return f'For the rules, send "{game} help".'
     if own.example is None and own.due and not own.has_password:
@@ -101,6 +123,7 @@ def how_to_answer(view: MatchView) -> str | Block:
         return 'To talk, reply with "chat" on the first line and your words below it.'
     verb = "move" if own.due else "change your move"
     words = ["resign", *own.offers, "chat", *["swap"] * own.may_swap]
+    hint = group('For the house\'s advice, reply "hint".', buttons("hint"))
     others = ", ".join(map(view.word, words))
     gap = "\n" if own.may_swap else " "  # or the fold would fall inside the command
     numbered = f"{own.example}#{view.position.standing.turn}"
@@ -113,6 +136,7 @@ def how_to_answer(view: MatchView) -> str | Block:
     return group(
         f"To {verb}, reply with a move alone on the first line, such as",
         Command(own.example),
+        *[hint] * own.may_hint,
         SmallPrint(paragraphs(*other_ways)),
         *[buttons(view.word("swap"))] * own.may_swap,
     )

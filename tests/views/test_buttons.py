@@ -40,7 +40,7 @@ def test_a_whole_game_by_buttons_alone(club, challenge):
         played = [event.text for event in after.events() if event.side == side][-1:]
         assert chosen.body in (after.seats[seat.number].face_down, *played)
     assert match.position.turn > 7
-    assert labels(newest(club, "bob")) == ["Rematch"]
+    assert labels(newest(club, "bob")) == ["Rematch", "Review"]
     tap(club, "bob", button(newest(club, "bob"), "Rematch")).assert_accepted()
     assert club.match(game, 102).seats[0].name == "bob"
 
