@@ -107,7 +107,8 @@ def preview(call: Call) -> None:
     position, moves, made_up = computed(key, try_out(position, typed))
     note = "This is only a preview." + " Its draws and deals are made up." * made_up
     view = position_view(position, position.steps[since:])
-    previews.answer(call, notice(f"{call.game.title} preview", note, *boards.position(view)), moves)
+    draft = notice(f"{call.game.title} preview", note, *boards.position(view))
+    previews.answer(call, draft, moves, position)
 
 
 def _starting_point(call: Call) -> tuple[Position, list[str]]:

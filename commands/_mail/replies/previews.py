@@ -8,6 +8,7 @@ from pbm._mail.outbound import memos, tokens
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.memos import Preview
 from pbm._matches.match import Match, Seat
+from pbm._records.position import Position
 from pbm._views.blocks import buttons, group, paragraphs
 from pbm._views.landmarks import REFUSAL_OPENING
 from pbm.commands._mail import grammar
@@ -19,7 +20,7 @@ from pbm.commands._mail.table import Call
 _HOW = 'To go on, reply with the next moves. "preview" and some moves starts again.'
 
 
-def answer(call: Call, draft: Draft, moves: Sequence[str]) -> None:
+def answer(call: Call, draft: Draft, moves: Sequence[str], reached: Position) -> None:
     """Send the preview of these moves. A stranger's cannot be answered."""
     if not (user := call.request.owner()):
         call.request.answer(draft)
@@ -35,9 +36,21 @@ def answer(call: Call, draft: Draft, moves: Sequence[str]) -> None:
             draft = replace(draft, match_id=match.id)
     command = " ".join([call.game.name, "preview", start, *call.words[1:], *call.options])
     play = group(f'To play {move} for real, reply "play".', buttons((f"Play {move}", "play")))
-    blocks = paragraphs(*draft.blocks, _HOW, play if move else None)
+    blocks = paragraphs(*draft.blocks, _how_to_go_on(call, reached), play if move else None)
     state = memos.keep(call.home, user, draft.match_id, Preview(seen, command, move))
     call.request.answer(replace(draft, blocks=blocks, state=state), user)
+
+
+def _how_to_go_on(call: Call, reached: Position) -> str:
+    if reached.over:
+        return 'The game ends here. "preview" and some moves starts again.'
+    if all(map(reached.view.knows, reached.to_move)):
+        return _HOW
+    afresh = f"{call.game.name} preview new {len(reached.sides)}"
+    return (
+        "No move can be tried on this board, since that could give away a secret. To play, reply "
+        f'to the board mail. To try moves in a made-up game, reply "{afresh}".'
+    )
 
 
 def extend(reply: Reply, preview: Preview) -> None:
