@@ -7,14 +7,16 @@ from typing import Any
 
 import click
 
+from pbm._errors import Refusal
 from pbm._moderation.reports import Report
 from pbm._store.rows import Page
 from pbm._text import printable
 from pbm._views import text as plain_text
-from pbm._views.blocks import Block, paragraphs
+from pbm._views.blocks import Block, Diagram, Items, Table, group, paragraphs
 from pbm.commands._cli.shared import by_mail, json_option
 
 MOST_ROWS = 10_000
+MOST_ROWS_BY_MAIL = 200
 
 
 def say(text: str) -> None:
@@ -37,13 +39,20 @@ def paged(fetch: Callable[..., Sequence[Report]]) -> Callable[..., None]:
 
     @wraps(fetch)
     def command(limit: int, page: int, as_json: bool, **arguments: Any) -> None:
+        if by_mail() and limit > MOST_ROWS_BY_MAIL:
+            raise Refusal(f"A mail lists {MOST_ROWS_BY_MAIL} rows at most.")
         rows = fetch(Page(limit, page), **arguments)
+        more = f"There is more: add --page {page + 1}." * (len(rows) > limit)
         if as_json:
             click.echo(json.dumps(rows[:limit], indent=2))
+        elif not rows:
+            say("Nothing to list.")
+        elif by_mail():
+            say_blocks(paragraphs(_table(rows[:limit]), more))
         else:
-            say(_columns(rows[:limit]) if rows else "Nothing to list.")
-        if len(rows) > limit and not as_json:
-            click.echo(f"There is more: add --page {page + 1}.", err=True)
+            say(_columns(rows[:limit]))
+            if more:
+                click.echo(more, err=True)
 
     for name, most, default, meaning in (
         ("--page", 10**6, 1, "Which page to show."),
@@ -59,6 +68,9 @@ def show(report: Report, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(report, indent=2))
         return
+    if by_mail():
+        say_blocks(_as_letter(report))
+        return
     lines, blocks = [], []
     width = max(map(len, report)) + 2
     for name, value in report.items():
@@ -69,6 +81,26 @@ def show(report: Report, as_json: bool) -> None:
         elif value != []:
             lines.append(f"{_title(name) + ':':{width}}{_cell(value)}")
     say("\n\n".join(["\n".join(lines), *blocks]))
+
+
+def _as_letter(report: Report) -> list[Block]:
+    """The same in blocks, which fold to the width of a phone."""
+    facts = []
+    blocks: list[Block] = []
+    for name, value in report.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            blocks.append(group(f"{_title(name)}:", _table(value)))
+        elif isinstance(value, list) and any(" " in str(each) for each in value):
+            blocks.append(group(f"{_title(name)}:", Items([("-", _cell(each)) for each in value])))
+        elif isinstance(value, str) and "\n" in value:
+            blocks.append(Diagram(printable(value).rstrip()))
+        elif value != []:
+            facts.append(f"{_title(name)}: {_cell(value)}")
+    return paragraphs("\n".join(facts), *blocks)
+
+
+def _table(rows: Sequence[Report]) -> Table:
+    return Table([_title(name) for name in rows[0]], [[*map(_cell, row.values())] for row in rows])
 
 
 def _columns(rows: Sequence[Report]) -> str:

@@ -11,6 +11,7 @@ from pbm._matches.rulings import Ruling
 from pbm._moderation import accounts, audit, games
 from pbm._text import counted, listed
 from pbm.boards import Game
+from pbm.commands._cli import shared
 from pbm.commands._cli.output import say
 from pbm.commands._cli.shared import BOARD, GAME, TEXT, chosen_home, confirm, yes_option
 from pbm.commands._cli.users import USER, reason_option
@@ -45,6 +46,12 @@ def _ask(match: Match, question: str, yes: bool) -> None:
     confirm(f"{games.standing(match)} {question}", yes)
 
 
+def _guard_secrets(match: Match, how: str) -> None:
+    """A finished game too, as reopening it would put secrets that are known back into play."""
+    if match.setup.has_secrets:
+        shared.require_shell(f"{match.title} has secrets, and {how}")
+
+
 def _seats(match: Match, names: Iterable[str]) -> list[int]:
     return [games.seat_named(match, name).number for name in names]
 
@@ -55,6 +62,7 @@ def _seats(match: Match, names: Iterable[str]) -> list[int]:
 )
 def move(match: Match, player: str, words: tuple[str, ...]) -> Ruling:
     """Move for a player."""
+    _guard_secrets(match, "whether a move is legal could tell one")
     return rulings.MoveFor(games.seat_named(match, player).number, *move_and_turn(list(words)))
 
 
@@ -64,6 +72,7 @@ def undo(match: Match, turns: int, yes: bool) -> Ruling:
 
     0 lifts a resignation, a forfeit, an agreed draw or a ruling, and keeps every move.
     """
+    _guard_secrets(match, "going back could bring known ones into play")
     _ask(match, f"Take back {counted(turns, 'turn')}?" if turns else "Lift the last ending?", yes)
     return rulings.TakeBack(turns)
 
@@ -89,6 +98,7 @@ def cancel(match: Match, yes: bool) -> Ruling:
 @_ruling(click.argument("old", type=USER), click.argument("new", type=USER), yes_option)
 def replace(match: Match, old: str, new: str, yes: bool) -> Ruling:
     """Give a seat to another player. The game becomes unrated."""
+    _guard_secrets(match, "the new player is shown those of the seat")
     _ask(match, f"Give the seat of {old} to {new}?", yes)
     return rulings.Replace(games.seat_named(match, old).number, accounts.player(match.home, new))
 

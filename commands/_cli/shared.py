@@ -87,8 +87,8 @@ class ByMail:
     """What a command has in place of a terminal when a mail runs it."""
 
     home: Home
-    #: The moderator has seen the question that `confirm` would ask, or needs none.
-    agreed: bool
+    #: The question that the moderator has answered with "yes". It names how the game stood.
+    agreed: str
     printed: list[Block] = field(default_factory=list)
 
 
@@ -100,10 +100,14 @@ def by_mail() -> ByMail | None:
     return click.get_current_context().find_object(ByMail)
 
 
-def require_shell(why: str) -> None:
+def shell_only(why: str) -> Refusal:
     """`why` ends a sentence, as in "it shows a player's secrets"."""
+    return Refusal(f"That can be done only in the server's shell, since {why}.")
+
+
+def require_shell(why: str) -> None:
     if by_mail():
-        raise Refusal(f"That can be done only in the server's shell, since {why}.")
+        raise shell_only(why)
 
 
 def chosen_home(*, on_loop: bool = False) -> Home:
@@ -130,7 +134,7 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
 def confirm(question: str, yes: bool) -> None:
     """Stop unless the moderator agrees. Never call it inside a transaction."""
     if mail := by_mail():
-        if not (yes or mail.agreed):
+        if not yes and question != mail.agreed:
             raise Unconfirmed(question)
         return
     try:

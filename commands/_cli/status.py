@@ -7,7 +7,7 @@ from pbm._moderation.reports import Report
 from pbm._moderation.status import report
 from pbm._store.rows import Page
 from pbm.commands._cli.output import paged, show
-from pbm.commands._cli.shared import chosen_home, json_option
+from pbm.commands._cli.shared import by_mail, chosen_home, json_option
 
 
 @click.command()
@@ -17,7 +17,7 @@ def status(as_json: bool) -> None:
 
     Exits 0 if all is well, 1 if something needs a look, and 2 if mail is not flowing.
     """
-    health, facts = report(chosen_home())
+    health, facts = report(chosen_home(), try_disk=not by_mail())  # a mail has just written
     show(facts, as_json)
     click.get_current_context().exit(health)
 

@@ -5,12 +5,15 @@ from dataclasses import replace
 from pbm._accounts import addresses, blocking, shared_rations, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
+from pbm._home import Home
 from pbm._mail.inbound import quota_share
-from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import broadcasts, letters, memos
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import broadcasts, letters, memos, said
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import Conversation
+from pbm._mail.outbound.memos import MODERATORS, Conversation, Plea
+from pbm._matches.match import Match
 from pbm._matches.turns import Say
+from pbm._moderation import complaints, moderators
 from pbm._text import DAY, counted, listed
 from pbm._views.blocks import Quote
 from pbm.commands._mail.table import Call, verb
@@ -18,6 +21,7 @@ from pbm.commands._mail.table import Call, verb
 GROUP = "Talking"
 MAX_RECIPIENTS = 10
 MESSAGES_PER_DAY = 50
+_THE_MODERATORS = ("moderator", "moderators")
 
 
 def _words(call: Call) -> str:
@@ -36,18 +40,63 @@ def chat(call: Call) -> None:
     call.perform(Say(_words(call)))
 
 
-@verb(GROUP, "message USER PASSWORD TO...", "message alice s3cret bob carol", changes=True)
+@verb(
+    GROUP,
+    "message USER PASSWORD TO...",
+    "message alice s3cret bob carol",
+    "message alice s3cret moderator",
+    changes=True,
+)
 def message(call: Call) -> None:
-    """Send the body to up to ten players, who answer by replying. Nobody learns an address."""
+    """Send the body to up to ten players, who answer by replying. Nobody learns an address.
+
+    With "moderator" in place of the names, it reaches those who run this server.
+    """
     if len(call.words) > 1 and not call.comment:
         raise Refusal("There is nothing to pass on. Write your words below the line of names.")
     names = list(dict.fromkeys(" ".join(call.words).lower().replace(",", " ").split()))
     if len(names) > MAX_RECIPIENTS:
         raise Refusal(f"A message may go to {MAX_RECIPIENTS} players at most.")
+    if any(means_moderators(call.home, name) for name in names):
+        if set(names) - {"the", *_THE_MODERATORS}:
+            raise Refusal("Write to the moderators in a mail of its own, with no other names.")
+        write_to_moderators(call.request, call.user, _words(call))
+        return
+    applicant = users.find(call.home, names[0]) if len(names) == 1 else None
+    if applicant and applicant.is_applicant and moderators.includes(call.home, call.user):
+        write_as_moderator(call.request, call.user, applicant.id, _words(call))
+        return
     players = [users.active(call.home, name, f"Recipient {n}") for n, name in enumerate(names, 1)]
     if not players or any(user.id == HOUSE for user in players):
         raise Refusal("Name a person to write to. The house reads no mail.")
     send_message(call.request, call.user, players, _words(call))
+
+
+def means_moderators(home: Home, name: str) -> bool:
+    """A player who has such a userid keeps it, and the other spelling still works."""
+    return name.lower() in _THE_MODERATORS and not (
+        (user := users.find(home, name)) and user.is_active
+    )
+
+
+def write_to_moderators(request: Request, sender: User, words: str) -> None:
+    """For a member or an applicant."""
+    moderators.pass_on(request.home, sender, words)
+    _give_receipt(request, sender, "the moderators", Conversation(MODERATORS))
+
+
+def write_as_moderator(request: Request, sender: User, reader_id: int, words: str) -> None:
+    reader = users.by_id(request.home, reader_id)
+    moderators.answer(request.home, sender, reader, words)
+    _give_receipt(request, sender, reader.name, Plea(reader.id))
+
+
+def _give_receipt(request: Request, sender: User, names: str, memo: Conversation | None) -> None:
+    """With a memo, a reply to it goes the same way."""
+    receipt = notice("Message sent", f"Your message is on its way to {names}.")
+    if memo and request.sender in addresses.own(request.home, sender.id):
+        receipt = replace(receipt, state=memos.keep(request.home, sender, None, memo))
+    request.answer(receipt, sender if receipt.state else None)
 
 
 def send_message(request: Request, sender: User, players: list[User], words: str) -> None:
@@ -60,12 +109,35 @@ def send_message(request: Request, sender: User, players: list[User], words: str
         if not blocking.blocks(home, user.id, sender.id):
             state = memos.keep(home, user, None, Conversation(sender.id))
             letters.tell(home, user, replace(draft, state=state))
-    names = listed(user.name for user in players)
-    receipt = notice("Message sent", f"Your message is on its way to {names}.")
-    if len(players) == 1 and request.sender in addresses.own(home, sender.id):
-        state = memos.keep(home, sender, None, Conversation(players[0].id))
-        receipt = replace(receipt, state=state)
-    request.answer(receipt)
+            said.keep(home, said.to_reader(user), sender.id, words)
+    memo = Conversation(players[0].id) if len(players) == 1 else None
+    _give_receipt(request, sender, listed(user.name for user in players), memo)
+
+
+@verb(GROUP, "GAME report BOARD USER PASSWORD", "octex report 101 alice s3cret", changes=True)
+def report(call: Call) -> None:
+    """Tell the moderators of another player's words. That player is not told.
+
+    Reply "report" to the board mail or the message that shows the words, and say below it what is
+    wrong. The moderators get those words and yours, and nothing else from the mail.
+
+    Without a reply, copy the words into the body. "block" stops more of them.
+    """
+    send_report(call.request, call.user, call.match, call.comment)
+
+
+def send_report(request: Request, user: User, about: Match | int, why: str) -> None:
+    """`about` is a board, or the id of a message's writer."""
+    home, shown = request.home, request.mail.whole
+    if isinstance(about, Match):
+        done = complaints.report(home, user, why, match=about, shown=shown)
+    elif about == MODERATORS:
+        raise Refusal('That mail is from the moderators. To write to them, start with "chat".')
+    else:
+        done = complaints.report_message(home, user, why, about, shown)
+    request.what, request.outcome = f"a report by {user.name}", Outcome.DONE
+    block = 'To get no more words from a player, reply "block" and their userid.'
+    request.answer(notice("Report sent", done, block))
 
 
 @verb(GROUP, "broadcast USER PASSWORD", "broadcast alice s3cret", changes=True)

@@ -53,6 +53,9 @@ def parse(request: Request, line: str) -> Call:
     slots = dict(zip(verb.slots, words[used:], strict=False))
     rest = words[used + len(slots) :]
     options = [word for word in typed if _OPTION.match(word)]
+    if "[WORDS...]" in verb.rest:  # which the verb reads for itself, dashes and all
+        after = line.rstrip(". ").split()[used:]
+        slots, rest, options = dict(zip(verb.slots, after, strict=False)), after[len(slots) :], []
     if options and rest and not verb.takes_options and "MOVE" in verb.usage:
         # In a move with stray spaces, such as "33+a -b", a dash starts no option.
         rest, options = typed[used + len(slots) :], []

@@ -18,7 +18,10 @@ from pbm._matches.perform import perform
 from pbm._views.blocks import Block
 from pbm.boards import Game
 
-GROUPS = ("Getting started", "Playing", "Thinking ahead", "Looking", "Your account", "Talking")
+GROUPS = (
+    *("Getting started", "Playing", "Thinking ahead", "Looking", "Your account", "Talking"),
+    "Moderating",
+)
 #: Words of a usage line that stand for exactly one word, in this order, before anything else.
 _SLOTS = ("BOARD", "BOARD|all", "USER", "PASSWORD", "OLD", "NEW")
 SECRET_SLOTS = ("PASSWORD", "OLD", "NEW")

@@ -52,8 +52,22 @@ def last_mail_in(home: Home) -> float | None:
 
 def letter_with(home: Home, reference: str) -> Sent | None:
     sql = "SELECT id, address, tells FROM mail_log WHERE reference = ? ORDER BY id DESC"
-    if not (row := home.db.one(sql, reference)):
-        return None
+    row = home.db.one(sql, reference)
+    return _sent(row) if row else None
+
+
+def sent_since(home: Home, moment: float, subject: str = "") -> list[Sent]:
+    """The likeliest to be meant by a notice with this Subject first: its own, then turn mails."""
+    rows = home.db.all(
+        "SELECT id, address, tells FROM (SELECT * FROM mail_log ORDER BY id DESC LIMIT 2000) "
+        "WHERE direction = ? AND outcome = ? AND at >= ? "
+        "ORDER BY instr(? || ' ', what || ' ') > 0 DESC, tells IS NULL, id DESC",
+        *(Direction.OUT, _SENT, moment, subject),
+    )
+    return [_sent(row) for row in rows]
+
+
+def _sent(row: sqlite3.Row) -> Sent:
     return Sent(row["id"], row["address"], row["tells"].split(",") if row["tells"] else ())
 
 

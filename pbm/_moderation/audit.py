@@ -2,7 +2,11 @@
 
 import getpass
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
+from pbm._accounts.users import User
 from pbm._address_syntax import blank_out
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -12,6 +16,17 @@ from pbm._text import plain, printable
 
 MAX_REASON = 500
 _COLUMNS = "at, moderator, action, detail"
+_mailing: ContextVar[str] = ContextVar("mailing moderator", default="")
+
+
+@contextmanager
+def by_mail(moderator: User) -> Iterator[None]:
+    """What is recorded meanwhile is this player's doing, and not that of the server's login."""
+    before = _mailing.set(f"{moderator.name} (mail)")
+    try:
+        yield
+    finally:
+        _mailing.reset(before)
 
 
 def record(home: Home, action: str, detail: str = "") -> None:
@@ -19,7 +34,7 @@ def record(home: Home, action: str, detail: str = "") -> None:
         home.db.table("audit").insert(
             {
                 "at": home.now(),
-                "moderator": _moderator(),
+                "moderator": _mailing.get() or _login(),
                 "action": action,
                 "detail": printable(detail),
             }
@@ -36,6 +51,12 @@ def entries(home: Home, page: Page) -> list[Report]:
 def latest_times(home: Home, action: str, most: int) -> list[float]:
     sql = "SELECT at FROM audit WHERE action = ? AND at <= ? ORDER BY at DESC LIMIT ?"
     return home.db.column(sql, action, home.now(), most)
+
+
+def counts_since(home: Home, moment: float) -> list[tuple[str, str, int]]:
+    """Who did what, and how often."""
+    sql = "SELECT moderator, action, count(*) FROM audit WHERE at >= ? GROUP BY 1, 2"
+    return list(map(tuple, home.db.run(sql, moment)))
 
 
 def carry_over(home: Home, restored: Home) -> None:
@@ -60,7 +81,7 @@ def tidy_reason(reason: str) -> str:
     return reason
 
 
-def _moderator() -> str:
+def _login() -> str:
     try:
         return plain(os.environ.get("SUDO_USER") or getpass.getuser())
     except (KeyError, OSError):  # a container's user may have no name

@@ -40,36 +40,51 @@ def broken_plugins() -> Iterator[str]:
         yield f"The game {name} cannot be loaded: {error}"
 
 
+def every(home: Home) -> list[str]:
+    return [*broken_plugins(), *of_server(home), *of_mail(home)]
+
+
 def of_server(home: Home) -> Iterator[str]:
     """What is wrong with the installation, short of what stops all mail."""
+    return (text for _, text in server_by_kind(home))
+
+
+def server_by_kind(home: Home) -> Iterator[tuple[str, str]]:
+    """A sentence changes as its figures do, and its kind does not."""
     free = shutil.disk_usage(home.folder).free
     if free < _SPARE_ROOM + (home.folder / DATABASE).stat().st_size:
-        yield f"The disk of {home.folder} is nearly full: {free // _MEGABYTE} MB are left."
+        yield "disk", f"The disk of {home.folder} is nearly full: {free // _MEGABYTE} MB are left."
     for game in queries.games_in_play(home):
         if not find_game(game):
-            yield f"Games of {game} are in play, but cannot go on without its plugin."
+            text = f"Games of {game} are in play, but cannot go on without its plugin."
+            yield f"plugin {game}", text
     if refusals := outbox.refusals(home):
         refused = counted(len(refusals), "mail")
-        yield f'The relay refuses {refused} ({refusals[0]}): see "pbm mail outbox".'
-    yield from _idle(home)
+        yield "refusals", f'The relay refuses {refused} ({refusals[0]}): see "pbm mail outbox".'
+    for text in _idle(home):
+        yield "idle", text
     if trouble := backups.trouble(home):
-        yield trouble
+        yield "backup", trouble
 
 
 def of_mail(home: Home) -> Iterator[str]:
     """What has gone wrong for single mails and players."""
-    now = home.now()
     if parked := len(all_parked(home)):
         yield f'{counted(parked, "mail")} could not be handled: see "pbm mail parked".'
-    if stuck := outbox.count_put_off(home, now - HOUR):
-        yield f'{counted(stuck, "mail")} put off for over an hour: see "pbm mail outbox".'
-    if lost := mail_log.count_lost(home, now - DAY):
-        yield f'{counted(lost, "mail")} did not arrive in the last day: see "pbm mail log".'
+    yield from (text for _, text in letters_by_kind(home))
     for name, game, board, silence in out_of_reach(home)[:_MOST_NAMED]:
         yield (
             f"No mail has reached {name} for {duration(silence)}, and {game} {board} waits: "
             f'see "pbm mail log --user {name}".'
         )
+
+
+def letters_by_kind(home: Home) -> Iterator[tuple[str, str]]:
+    now = home.now()
+    if stuck := outbox.count_put_off(home, now - HOUR):
+        yield "stuck", f'{counted(stuck, "mail")} put off for over an hour: see "pbm mail outbox".'
+    if lost := mail_log.count_lost(home, now - DAY):
+        yield "lost", f'{counted(lost, "mail")} did not arrive in the last day: see "pbm mail log".'
 
 
 def out_of_reach(home: Home) -> list[queries.LatePlayer]:

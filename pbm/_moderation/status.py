@@ -25,13 +25,15 @@ class Health(IntEnum):
     CRITICAL = 2
 
 
-def report(home: Home) -> tuple[Health, Report]:
+def stoppage(home: Home) -> str:
+    why = flow.stoppage(home).rstrip(".")
+    return why and f"Mail is not flowing, so the clocks stand still: {why}."
+
+
+def report(home: Home, *, try_disk: bool = True) -> tuple[Health, Report]:
     with home.db.snapshot():
-        grave = [problems.unwritable(home.folder)]
-        if stoppage := flow.stoppage(home):
-            grave.append(f"Mail is not flowing, so the clocks stand still: {stoppage}.")
-        found = [*filter(None, grave), *problems.broken_plugins()]
-        found += [*problems.of_server(home), *problems.of_mail(home)]
+        grave = [problems.unwritable(home.folder) if try_disk else "", stoppage(home)]
+        found = [*filter(None, grave), *problems.every(home)]
         health = Health.CRITICAL if any(grave) else Health.WARNING if found else Health.OK
         bouncing = bounces.worst_first(home, Page(_MOST_SHOWN))[:_MOST_SHOWN]
         return health, {

@@ -3,7 +3,10 @@
 import json
 
 from tests.support.cli import pbm
+from tests.support.club import NO_CAPS
 
+#: Settings under which alice moderates by mail.
+MODERATED = f'{NO_CAPS}[club]\nmoderators = ["alice"]\n'
 RULING = ["--reason", "a fair cause"]
 
 

@@ -6,7 +6,7 @@ from pbm._accounts import addresses, users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import memos
-from pbm._mail.outbound.memos import Aside, Preview, Question
+from pbm._mail.outbound.memos import Aside, Conversation, Plea, Preview, Question
 from pbm._mail.outbound.tokens import Token
 from pbm._matches import match as matches
 from pbm._matches import offers
@@ -15,17 +15,16 @@ from pbm._matches.words import unmarked
 from pbm._views.blocks import paragraphs
 from pbm.boards import UnreadableMove
 from pbm.boards._registry import find_game
-from pbm.commands._mail import grammar, move, queue
+from pbm.commands._mail import chat, grammar, move, queue
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.replies import previews, short_forms, spotting, talk
-from pbm.commands._mail.replies.model import Reply, is_our_subject
+from pbm.commands._mail.replies import acting, previews, short_forms, spotting, talk
+from pbm.commands._mail.replies.model import NO, YES, Reply, is_our_subject
 from pbm.commands._mail.replies.spotting import Legal
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
 from pbm.commands._mail.table import VERBS, Call, WrongShape
 
-_YES = re.compile(r"(?:yes|y|yep|yeah|confirm|play|play it)(?:,? (?:please|thanks))?!*")
-_NO = re.compile(r"(?:no|n|nope|cancel)(?:,? thanks)?!*")
 _CHAT = re.compile(r"chat\b[:,]?[ \xa0]*", re.IGNORECASE)
+_REPORT = re.compile(r"report\b[:,.!]?\s*", re.IGNORECASE)
 _WORDS_ONLY = re.compile(r"[^\d@ ]+ [^\d@]+")
 #: No command has these.
 _SENTENCE = re.compile(r"[!?]$|\b(?:a|the|i|me|my|you|your|it|is|was|this|that)\b", re.IGNORECASE)
@@ -90,27 +89,42 @@ def _act(reply: Reply) -> None:
     reading = spotting.read(match, reply.seat, typed) if match and typed else None
     if reply.can_talk and word.rstrip(":!") == "chat":
         talk.chat_below(reply)
-    elif _answers_question(reply, word):
+    elif _answers_question(reply, word) or acting.acts(reply):
         pass
     elif match and (isinstance(reading, Legal) or move.is_servers_word(typed)):
         _move_or_extend(reply, is_word=not isinstance(reading, Legal))
     elif reply.can_talk and (found := _CHAT.match(reply.text)) and not _is_chat_command(reply):
         talk.chat_on_one_line(reply, reply.text[found.end() :])
-    elif _runs_as_command(reply):
+    elif (reply.can_talk and not reading and _reports(reply)) or _runs_as_command(reply):
         pass
     elif reading:
         _move_or_extend(reply, is_word=False)
     elif isinstance(reply.memo, Preview) and (not match or _starts_with_move(reply)):
         previews.extend(reply, reply.memo)
     else:
+        acting.refuse_other(reply)
         talk.talk(reply)
+
+
+def _reports(reply: Reply) -> bool:
+    """Whatever follows the word: a complaint must never reach its subject as chat."""
+    found, memo = _REPORT.match(reply.text), reply.memo
+    if not found or isinstance(memo, Plea):
+        return False
+    reply.require_account()
+    if reply.user.name.lower() in reply.line.lower().split()[1:3]:  # the password may follow
+        raise Refusal("In a reply, leave out your userid: the mail that you answer stands for it.")
+    why = comment_from(reply.request, reply.text[found.end() :])
+    about = memo.other_id if isinstance(memo, Conversation) else reply.board
+    chat.send_report(reply.request, reply.user, about, why)
+    return True
 
 
 def _answers_question(reply: Reply, word: str) -> bool:
     memo = reply.memo
     if not (reply.match and isinstance(memo, Aside | Question | Preview)):
         return False
-    if _YES.fullmatch(word):
+    if YES.fullmatch(word):
         reply.require_current()
         if isinstance(memo, Aside) or not memo.move:
             raise Refusal(
@@ -119,7 +133,7 @@ def _answers_question(reply: Reply, word: str) -> bool:
             )
         _take_turn(reply, memo.move, memo.comment if isinstance(memo, Question) else "")
         return True
-    if isinstance(memo, Question) and _NO.fullmatch(word):
+    if isinstance(memo, Question) and NO.fullmatch(word):
         talk.drop_question(reply)
         return True
     return False
@@ -164,7 +178,7 @@ def _take_turn(reply: Reply, text: str, held: str = "") -> None:
 def _command_line(reply: Reply) -> str:
     """To ask "Help?" or "Moves?" is as good as the bare word."""
     bare = reply.line.lower().rstrip("?!")
-    return bare if bare in _ASIDES else reply.line
+    return bare if bare in (*_ASIDES, "hint", "review") else reply.line
 
 
 def _runs_as_command(reply: Reply) -> bool:

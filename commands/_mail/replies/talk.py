@@ -11,11 +11,12 @@ from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome
 from pbm._mail.outbound import board_mail, memos, tokens
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._mail.outbound.memos import Conversation, Question
+from pbm._mail.outbound.memos import MODERATORS, Conversation, Plea, Question
 from pbm._matches import queries
 from pbm._matches.actors import Player
 from pbm._matches.perform import perform
 from pbm._matches.turns import Say
+from pbm._moderation import moderators
 from pbm._text import DAY, listed, plain
 from pbm._views import boards
 from pbm._views.blocks import Picture, buttons, paragraphs
@@ -33,7 +34,7 @@ MEMORY_DAYS = 30
 QUIET_DAYS = 7
 
 _PASSWORD = re.compile(r"\b(?:password|passwd|pwd?)\b[ :=]\s*\S", re.IGNORECASE)
-_NOTE = re.compile(r"\W*(?:private |my )?notes?\b", re.IGNORECASE)
+NOTE = re.compile(r"\W*(?:private |my )?notes?\b", re.IGNORECASE)
 _NOT_SENT = "Your words have not been passed on."
 _TOO_LONG = "They are too long to be searched for a move."
 _GIVES_AWAY = "They may give away a move that the others must not see yet."
@@ -46,7 +47,7 @@ _QUIET = (
 def talk(reply: Reply) -> None:
     """Words that their writer did not mark as chat."""
     words = comments.comment_from(reply.request, reply.text)
-    if comments.LEFT_OUT in words or _may_hold_password(reply.user.name, words):
+    if may_hold_password(reply.user.name, words):
         raise Refusal(
             f"{_NOT_SENT} They may hold a password. A move or a command stands alone on a reply's "
             'first line, and needs no userid or password. To send words, start with "chat".'
@@ -103,7 +104,7 @@ def _has_readers(reply: Reply) -> bool:
     return people > 1 or reply.board.setup.has("publiccomments")
 
 
-def _may_hold_password(name: str, text: str) -> bool:
+def may_hold_password(name: str, text: str) -> bool:
     """A reply brings no password to blot, so one is known by where it stands."""
     lines = [plain(line) for line in text.split("\n")]
     for number, line in enumerate(lines):
@@ -111,7 +112,7 @@ def _may_hold_password(name: str, text: str) -> bool:
         is_signature = 0 < number == len(lines) - 1
         if found and (re.search("[0-9]", found[1]) or (line.count(" ") < 3 and not is_signature)):
             return True
-    return bool(_PASSWORD.search(text))
+    return comments.LEFT_OUT in text or bool(_PASSWORD.search(text))
 
 
 def _asks_about_a_move(reply: Reply, words: str) -> bool:
@@ -159,7 +160,7 @@ def _is_notation(spot: Spot, words: str) -> bool:
 def _doubt(reply: Reply, words: str) -> str:
     """Why these words may not be meant for the other players, or ""."""
     mail = reply.request.mail
-    if _NOTE.match(words):
+    if NOTE.match(words):
         return 'They start like a private note. To keep one, write "note" alone on the first line.'
     if mail.below_quote:
         return "They stand below the quote, where a mail system may have added them."
@@ -185,8 +186,11 @@ def _may_make_secret_move(reply: Reply) -> bool:
 def _doubt_of_message(reply: Reply, conversation: Conversation, words: str) -> str:
     """A card sent in reply to the wrong mail must not reach an opponent."""
     room = spotting.MOST_ATOMS
+    readers = {conversation.other_id}
+    if conversation.other_id == MODERATORS:
+        readers = {user.id for user in moderators.everyone(reply.home)}
     for match in queries.active_of(reply.home, reply.user.id):
-        if conversation.other_id in (seat.user_id for seat in match.seats):
+        if any(seat.user_id in readers for seat in match.seats):
             if (room := room - spotting.size(words)) < 0:
                 return _TOO_LONG
             found = spotting.spots(match, match.seat_of(reply.user), words)
@@ -232,13 +236,23 @@ def _pass_on(reply: Reply, words: str) -> None:
     rations.add(reply.home, _said(reply, words), MEMORY_DAYS * DAY)
     if isinstance(reply.memo, Conversation):
         reply.require_account()
-        other = users.active(reply.home, users.by_id(reply.home, reply.memo.other_id).name)
-        chat.send_message(request, user, [other], words)
+        if reply.memo.other_id == MODERATORS:
+            chat.write_to_moderators(request, user, words)
+        elif isinstance(reply.memo, Plea):
+            chat.write_as_moderator(request, user, reply.memo.other_id, words)
+        else:
+            other = users.active(reply.home, _reader(reply, reply.memo))
+            chat.send_message(request, user, [other], words)
         return
     perform(reply.board, Player(user, request), Say(words))
     if reply.seat.due and not request.answers:
         # They take no echo of their own words, but must not think that they have moved.
         _show_board(reply, boards.STILL_YOUR_TURN)
+
+
+def _reader(reply: Reply, conversation: Conversation) -> str:
+    other = conversation.other_id
+    return "the moderators" if other == MODERATORS else users.by_id(reply.home, other).name
 
 
 def _show_board(reply: Reply, remark: str) -> None:
@@ -250,7 +264,7 @@ def _hold(reply: Reply, words: str, why: str) -> None:
     if not isinstance(reply.memo, Conversation):
         _ask(reply, Question(tokens.state_of(reply.board), words), why)
         return
-    request, name = reply.request, users.by_id(reply.home, reply.memo.other_id).name
+    request, name = reply.request, _reader(reply, reply.memo)
     request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
     way = f'Reply "chat" to send them to {name}.'
     draft = notice("Message not sent yet", f"{_NOT_SENT} {why}", way, buttons("chat"))

@@ -1,7 +1,9 @@
 """Addresses that do not work. After a few hard bounces one is paused, until it writes to us."""
 
+import json
 from typing import NamedTuple
 
+from pbm._accounts import addresses
 from pbm._errors import TryLater
 from pbm._home import Home
 from pbm._mail import mail_log
@@ -9,10 +11,12 @@ from pbm._mail.format.model import Bounce
 from pbm._mail.outbound import outbox
 from pbm._matches import telling
 from pbm._store.rows import Page
-from pbm._text import DAY
+from pbm._text import DAY, HOUR
 
 PAUSE_AFTER = 3
 _FORGOTTEN_AFTER = 60 * DAY
+_DOUBTED = "letters in doubt"
+_MOST_DOUBTED = 200
 
 
 class Bouncing(NamedTuple):
@@ -22,7 +26,7 @@ class Bouncing(NamedTuple):
     paused: int
 
 
-def attribute(home: Home, bounce: Bounce) -> str | None:
+def attribute(home: Home, bounce: Bounce, subject: str = "") -> str | None:
     """Charge a bounce to the letter that it quotes, if any, and say what came of that."""
     for reference in bounce.references:
         if letter := mail_log.letter_with(home, reference):
@@ -34,7 +38,29 @@ def attribute(home: Home, bounce: Bounce) -> str | None:
         # A local mail server can bounce a letter faster than the courier records it.
         if outbox.holds(home, reference):
             raise TryLater("The letter that it quotes is not recorded as sent yet.")
+    return None if bounce.delayed or bounce.references else _guess(home, bounce, subject)
+
+
+def _guess(home: Home, bounce: Bounce, subject: str) -> str | None:
+    """For a notice that names only the Message-ID that the provider gave our letter.
+
+    Anyone could write one, so it can give a player time, and never counts against an address.
+    """
+    for letter in mail_log.sent_since(home, home.now() - DAY, subject):
+        if letter.address in bounce.named:
+            mail_log.mark_returned(home, letter, hard=False)
+            _undo(home, letter, hard=False)
+            return f"mail to {letter.address} seems not to have been sent"
+    if not any(addresses.owners(home, address) for address in bounce.named):
+        recent = reversed(mail_log.sent_since(home, home.now() - HOUR))
+        doubted = [*in_doubt(home), *((each.id, tag) for each in recent for tag in each.tells)]
+        home.db.remember(_DOUBTED, json.dumps([*dict.fromkeys(doubted)][-_MOST_DOUBTED:]))
     return None
+
+
+def in_doubt(home: Home) -> list[tuple[int, str]]:
+    """The turn mails that a notice may have meant, each as its id in the log and its tag."""
+    return [(letter, tag) for letter, tag in json.loads(home.db.recall(_DOUBTED, "[]"))]
 
 
 def _undo(home: Home, letter: mail_log.Sent, *, hard: bool) -> None:

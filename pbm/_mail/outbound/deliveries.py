@@ -62,7 +62,10 @@ def room_in_quota(home: Home, unrecorded: int) -> tuple[bool, bool]:
     if not (relay.host and relay.daily_quota):
         return True, True
     left = relay.daily_quota - relayed(home) - unrecorded
-    return left > int(relay.daily_quota * URGENT_SHARE), left > 0
+    for_turns = int(relay.daily_quota * URGENT_SHARE)
+    # The last letters are kept for telling the moderators that the quota is used.
+    kept = min(len(home.settings.club.moderators), for_turns)
+    return left > for_turns, left > kept or (left > 0 and outbox.holds_alert(home))
 
 
 def doubt(home: Home) -> str | None:

@@ -24,6 +24,8 @@ class Draft:
     tells: tuple[str, ...] = ()
     attachment_name: str = ""
     attachment: str = ""
+    #: It tells a moderator of trouble, so it goes first, and may use the last of the quota.
+    alert: bool = False
 
 
 def notice(topic: str, *parts: str | Block | None) -> Draft:

@@ -5,12 +5,17 @@ the account, after `tokens.ACCOUNT_DAYS`.
 """
 
 import json
-from dataclasses import astuple, dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+from typing import get_args
 
 from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail.outbound.tokens import ACCOUNT_DAYS, Token
 from pbm._text import DAY
+
+#: In place of a player's id in a Conversation.
+MODERATORS = 0
 
 
 @dataclass(frozen=True)
@@ -51,10 +56,34 @@ class Conversation:
     words: str = ""
 
 
-Memo = Aside | Question | Preview | Conversation
+@dataclass(frozen=True)
+class Plea(Conversation):
+    """A message or a report to the moderators. Words in a reply are their answer."""
+
+    #: As in an Alert.
+    remedies: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Alert:
+    """A letter to the moderators. See `_moderation/remedies.py`."""
+
+    remedies: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A moderator's command, held until they answer its question."""
+
+    words: Sequence[str]
+    body: str
+    question: str
+
+
+Memo = Aside | Question | Preview | Conversation | Plea | Alert | Proposal
 
 #: Memos are stored under these names, with their fields in order.
-_KINDS = {kind.__name__: kind for kind in (Aside, Question, Preview, Conversation)}
+_KINDS = {kind.__name__: kind for kind in get_args(Memo)}
 
 
 def keep(home: Home, user: User, match_id: int | None, memo: Memo) -> str:
@@ -71,6 +100,11 @@ def recall(home: Home, token: Token) -> Memo | None:
     return _read(stored) if stored else None
 
 
+def drop(home: Home, token: Token) -> None:
+    where = "user_id = ? AND match_id = ? AND state = ?"
+    home.db.table("memos").delete_where(where, (token.user_id, token.match_id, token.state))
+
+
 def settle(home: Home, user: User, match_id: int | None) -> None:
     """End the player's questions at a board, or on messages, and drop the words that they held."""
     where, values = "user_id = ? AND match_id = ?", (user.id, match_id or 0)
@@ -78,8 +112,8 @@ def settle(home: Home, user: User, match_id: int | None) -> None:
         match _read(stored):
             case Question(seen):
                 bare: Memo = Aside(seen)
-            case Conversation(other_id, words) if words:
-                bare = Conversation(other_id)
+            case Conversation(_, words) as held if words:
+                bare = replace(held, words="")
             case _:
                 continue
         sql = f"UPDATE memos SET memo = ? WHERE {where} AND state = ?"

@@ -23,6 +23,8 @@ from pbm._views.blocks import Block, Quote
 LONGEST_WAIT = HOUR
 #: A trial shows something only while the other letter's success is fresh.
 _TRIAL_SECONDS = 300
+#: In the column `urgent`, above a turn mail's 1.
+_ALERT = 2
 
 # A time that could not have been set before now was set while the system's clock was ahead.
 _DUE = f"(next_try <= ?1 OR iif(attempts, next_try - {LONGEST_WAIT}, written) > ?1 + 60)"
@@ -39,7 +41,7 @@ _NEXT = f"""
             AND attempts AND NOT {_DUE} AND NOT {_ASIDE}
         )
         ORDER BY urgent DESC, id LIMIT 1
-    ) ORDER BY id LIMIT 1
+    ) ORDER BY urgent = {_ALERT} DESC, id LIMIT 1
 """
 _STRUCK = f"""
     SELECT * FROM outbox WHERE attempts > 0 AND strikes AND {_DUE} AND {_FREE} AND {_NOT_BUSY}
@@ -87,7 +89,8 @@ def add(home: Home, envelope: Envelope, draft: Draft, footer: Sequence[Block]) -
         "attachment, match_id, urgent, secret, anonymous, tells, written) "
         f"VALUES ({'?, ' * len(envelope)}?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         *(*envelope, draft.subject, blocks.to_json([*draft.blocks, *footer])),
-        *(draft.attachment_name, draft.attachment, draft.match_id, draft.urgent, draft.secret),
+        *(draft.attachment_name, draft.attachment, draft.match_id),
+        *(_ALERT if draft.alert else draft.urgent, draft.secret),
         *(draft.anonymous, ",".join(draft.tells) or None, home.now()),
     )
 
@@ -145,6 +148,13 @@ def holds(home: Home, reference: str) -> bool:
 def holds_tag(home: Home, tag: str) -> bool:
     sql = f"SELECT 1 FROM outbox WHERE instr(',' || tells || ',', ?) AND NOT {_ASIDE}"
     return bool(home.db.value(sql, f",{tag},"))
+
+
+def holds_alert(home: Home) -> bool:
+    """Whether one can go now."""
+    return bool(
+        home.db.value(f"SELECT 1 FROM outbox WHERE urgent = {_ALERT} AND {_DUE}", home.now())
+    )
 
 
 def boards_for(home: Home, address: str) -> set[int]:

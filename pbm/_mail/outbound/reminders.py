@@ -50,7 +50,7 @@ def _remind(match: Match, fact: facts.Reminded | facts.StillUntold) -> None:
 
 
 def _report_missing(match: Match, fact: facts.OutOfReach) -> None:
-    """Tell those who wait. The moderator sees it in `pbm status`."""
+    """Tell those who wait. The moderators learn of it through `_moderation/concerns.py`."""
     missing = match.seats[fact.seat]
     tag = telling.missing_tag(missing)
     if outbox.holds_tag(match.home, tag):

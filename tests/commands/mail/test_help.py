@@ -7,6 +7,7 @@ import pytest
 from pbm._tournaments import tournaments
 from pbm.boards._registry import find_game, games
 from pbm.commands._mail.table import VERBS
+from tests.support.moderator import MODERATED
 from tests.support.newcomers import join
 
 EXAMPLES = [example for verb in VERBS.values() for example in verb.examples]
@@ -15,7 +16,7 @@ PASSWORDS = {"alice": "s3cret", "bob": "hunter2", "carol": "opensesame"}
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_every_example_runs(make_club, example):
-    club = make_club(players=())
+    club = make_club(MODERATED, players=())
     for name, password in PASSWORDS.items():
         club.add(name, password)
     with club.db.transaction():

@@ -1,0 +1,98 @@
+"""Mailing the moderators once about each thing that needs them.
+
+Nothing reports here. Each tick looks at how things stand, so an alert that bounces or waits can
+cause no more than the one concern that any other letter would.
+"""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbm._accounts import rations
+from pbm._errors import TryLater, where_raised
+from pbm._home import Home
+from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound.memos import Alert
+from pbm._moderation import concerns, moderators, remedies, weekly
+from pbm._moderation.concerns import Concern, Topic
+from pbm._text import DAY, HOUR, timestamp
+
+log = logging.getLogger("pbm")
+
+#: For each topic, which also has one an hour at most. What comes up meanwhile goes into the next.
+LETTERS_PER_DAY = 6
+MOST_IN_A_LETTER = 25
+#: Trouble that returns sooner than this is the same trouble.
+OVER_AFTER = 3 * DAY
+BY_MAIL = 'To run a "pbm" command by mail, reply with "moderate" and your password for "pbm".'
+
+
+def send_due(home: Home) -> bool:
+    """Always False, for a tick that asks whether there is more to do."""
+    if moderators.everyone(home):
+        for job in (_alert, weekly.send_if_due):
+            try:
+                with home.db.transaction():
+                    job(home)
+            except TryLater:
+                raise
+            except Exception as error:  # it must not stop the clocks
+                log.error("the moderators cannot be written to: %s", where_raised(error))
+    return False
+
+
+def _alert(home: Home) -> None:
+    found = {home.sign("alert", each.key).hex(): each for each in concerns.current(home)}
+    untold = _follow(home, list(found))
+    ripe = [key for key in found if key in untold and untold[key] >= found[key].patience]
+    for topic in Topic:
+        keys = [key for key in ripe if found[key].topic is topic][:MOST_IN_A_LETTER]
+        if keys and _take_ration(home, topic):
+            _write(home, topic, [found[key] for key in keys])
+            for key in keys:
+                home.db.table("alerts").update(key, {"told": True})
+
+
+def _follow(home: Home, keys: Sequence[str]) -> dict[str, float]:
+    """Note what has begun and ended. Returns how long each thing that is untold has lasted."""
+    table, now = home.db.table("alerts"), home.now()
+    known = {row["key"]: row for row in home.db.all("SELECT * FROM alerts")}
+    for key in known.keys() - keys:
+        ended = known[key]["ended"]
+        if not known[key]["told"] or (ended is not None and abs(now - ended) > OVER_AFTER):
+            home.db.table("alerts").delete(key)
+        elif ended is None:
+            table.update(key, {"ended": now})
+    for key in keys:
+        if key not in known:
+            table.insert({"key": key, "since": now})
+        elif known[key]["ended"] is not None:
+            table.update(key, {"ended": None})
+    rows = home.db.all("SELECT key, since FROM alerts WHERE NOT told")
+    return {key: abs(now - since) for key, since in rows}  # the system's clock may have jumped
+
+
+def _take_ration(home: Home, topic: Topic) -> bool:
+    """Not by `rations.allow`, since the setting that lifts every rate cap must not lift these."""
+    hourly, daily = f"alerts hour {topic.name}", f"alerts day {topic.name}"
+    if rations.count(home, hourly) or rations.count(home, daily) >= LETTERS_PER_DAY:
+        return False
+    rations.add(home, hourly, HOUR)
+    rations.add(home, daily, DAY)
+    return True
+
+
+def _write(home: Home, topic: Topic, found: Sequence[Concern]) -> None:
+    texts = dict.fromkeys(each.text for each in found)
+    offered = [remedy for each in found for remedy in each.remedies]
+    grave = topic is Topic.SERVER
+    when = timestamp(home.now())[:16].replace("T", " at ")
+    draft = notice(
+        f"Alert: {topic}",
+        *texts,
+        # If no mail can leave, this is read only once the trouble is over.
+        f"That was so on {when} UTC. You are told of it only once." if grave else None,
+        *remedies.explained(offered),
+        BY_MAIL if topic is Topic.REACH or (grave and '"pbm mail ' in "".join(texts)) else None,
+    )
+    moderators.tell(home, replace(draft, alert=grave), Alert(offered) if offered else None)

@@ -1,0 +1,77 @@
+"""A player's report of what another has said. The other is not told of it."""
+
+from pbm._accounts import users
+from pbm._accounts.users import User
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._mail.format import tags
+from pbm._mail.outbound import said
+from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound.memos import Plea
+from pbm._matches.match import Match
+from pbm._moderation import moderators, remedies
+from pbm._text import listed, printable
+from pbm._views.blocks import Quote
+
+MAX_WHY = 10_000
+
+
+def report(home: Home, reporter: User, why: str, *, match: Match, shown: str = "") -> str:
+    """Report words at a board, and return a sentence for the reporter.
+
+    `shown` is any text that holds the words. Only what another player did say is taken from it.
+    """
+    own = match.seat_of(reporter)
+    others = [seat.user_id or 0 for seat in match.seats if seat.is_person and seat is not own]
+    if not others:
+        raise Refusal(f"No other person plays on {match.title}, so there is nobody to report.")
+    with home.db.transaction():
+        remarks = said.found_in(home, said.at_board(match), shown, reporter)
+        return _send(home, reporter, why, others, remarks, match)
+
+
+def report_message(home: Home, reporter: User, why: str, writer_id: int, shown: str) -> str:
+    """The same for a message."""
+    remarks = said.found_in(home, said.to_reader(reporter), shown, reporter)
+    theirs = [remark for remark in remarks if remark.author_id == writer_id]
+    return _send(home, reporter, why, [writer_id], theirs, None)
+
+
+def _send(
+    home: Home,
+    reporter: User,
+    why: str,
+    suspects: list[int],
+    remarks: list[said.Remark],
+    match: Match | None,
+) -> str:
+    if len(why) > MAX_WHY:
+        raise Refusal(f"A report may have {MAX_WHY:,} characters at most.")
+    if not ((why := tags.blot(printable(why)).strip()) or remarks):
+        raise Refusal(
+            "There is nothing to report yet: no words of another player came with it. "
+            'Copy them, or say what happened, below the word "report".'
+        )
+    moderators.admit(home, reporter)
+    authors = dict.fromkeys([remark.author_id for remark in remarks] or suspects)
+    accused = {author: users.by_id(home, author) for author in authors}
+    names = listed((user.name for user in accused.values()), "and" if remarks else "or")
+    offered = [each for user in accused.values() for each in remedies.for_user(user, "ban")]
+    offered += remedies.for_match(match, "pause", "resume", "rule", "cancel") if match else []
+    what = f"words on {match.title}" if match else "a message"
+    draft = notice(
+        f"Report from {reporter.name}",
+        f"{reporter.name} reports {names} for {what}.",
+        "The server confirms that these words were sent:"
+        if remarks
+        else "The report quotes no words that the server can confirm.",
+        *(Quote(accused[remark.author_id].name, remark.words) for remark in remarks),
+        Quote(reporter.name, why) if why else None,
+        f"To answer {reporter.name}, reply to this mail.",
+        *remedies.explained(offered),
+    )
+    # An accused moderator gets it only if there is no other.
+    impartial = [user for user in moderators.everyone(home) if user.id not in accused]
+    moderators.tell(home, draft, Plea(reporter.id, "", offered), impartial)
+    quoted = f", with the words of {names}" * bool(remarks)
+    return f"Your report is on its way to the moderators{quoted}."

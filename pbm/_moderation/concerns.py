@@ -1,0 +1,122 @@
+"""What needs a moderator at this moment. `alerts.py` mails each of these once."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from pbm._accounts import addresses, applications, users
+from pbm._home import Home
+from pbm._mail import flow
+from pbm._mail.inbound.parked import all_parked
+from pbm._mail.outbound import bounces, deliveries, outbox
+from pbm._matches import queries, telling
+from pbm._moderation import problems, remedies, status
+from pbm._store.rows import Page
+from pbm._text import HOUR, duration, listed
+
+#: Most faults pass by themselves, such as a connection that drops.
+_PASSING = flow.QUIET
+#: A player who moves within this time did get the letter. A warning leaves a day.
+_TO_ANSWER = 6 * HOUR
+_MOST_DEAD = 200
+
+
+class Topic(StrEnum):
+    """Each has letters and a ration of its own, so that none can drown out another."""
+
+    SERVER = "the server needs you"
+    PARKED = "a mail could not be handled"
+    REACH = "a player may be out of reach"
+    APPLICANT = "somebody asks to join"
+
+
+class Concern(NamedTuple):
+    topic: Topic
+    #: The same for as long as the trouble is the same.
+    key: str
+    text: str
+    remedies: Sequence[str] = ()
+    #: How long it must last before it is told.
+    patience: float = 0
+
+
+def current(home: Home) -> Iterator[Concern]:
+    yield from _of_server(home)
+    for parked in all_parked(home):
+        owners = [users.by_id(home, owner).name for owner in addresses.owners(home, parked.sender)]
+        held = " Their clocks wait until then." * bool(owners)
+        text = (
+            f"A fault stopped a mail from {listed(owners, 'or') or 'a stranger'}. It is kept as "
+            f'{parked.name}, for "pbm mail retry" or "pbm mail drop" in the shell.{held}'
+        )
+        yield Concern(Topic.PARKED, f"parked {parked.name}", text)
+    yield from _dead_addresses(home)
+    yield from _untold_players(home)
+    yield from applicants(home)
+
+
+def applicants(home: Home) -> Iterator[Concern]:
+    for user in (application.user for application in applications.waiting(home)):
+        doubt = "" if addresses.confirmed(home, user.id) else " That address is not confirmed."
+        text = f"{user.name} asks to join, from {listed(addresses.own(home, user.id))}.{doubt}"
+        yield Concern(Topic.APPLICANT, f"applicant {user.id}", text, remedies.for_applicant(user))
+
+
+def _of_server(home: Home) -> Iterator[Concern]:
+    for_any, for_turns = deliveries.room_in_quota(home, 0)
+    if not for_any:
+        text = (
+            f"The relay has taken {deliveries.relayed(home)} mails within a day, and "
+            f"relay.daily_quota is {home.settings.relay.daily_quota}. The rest is kept for turns, "
+            "and other mail waits for room. No clock runs for a turn whose mail has not left. If "
+            'this happens often, ask busy players to reply "set mail daily".'
+        )
+        yield Concern(Topic.SERVER, "quota", text)
+    stoppage = status.stoppage(home)
+    if stoppage and for_turns:
+        text = f'{stoppage} "pbm doctor" in the shell tries the logins, and says what to mend.'
+        key = "no mail out" if flow.relay_trouble(home) else "no mail in"
+        yield Concern(Topic.SERVER, key, text, patience=_PASSING)
+    found = dict(problems.server_by_kind(home)) | {each: each for each in problems.broken_plugins()}
+    if not stoppage and not outbox.refusals(home):  # or these would say the same again
+        found |= dict(problems.letters_by_kind(home))
+    for kind, text in found.items():
+        yield Concern(Topic.SERVER, kind, text, patience=_PASSING)
+
+
+def _dead_addresses(home: Home) -> Iterator[Concern]:
+    for dead in (each for each in bounces.worst_first(home, Page(_MOST_DEAD)) if each.paused):
+        for user in (users.by_id(home, owner) for owner in addresses.owners(home, dead.address)):
+            if user.is_active:
+                waiting = queries.waiting_on(home, user.id)
+                boards = listed(f"{match.game} {match.board}" for match in waiting)
+                text = (
+                    f"The address {dead.address} of {user.name} bounces, and gets no mail until "
+                    f'it writes to the server. "pbm user address {user.name} ADDRESS" sets another.'
+                ) + f" It is their turn on {boards}." * bool(waiting)
+                offered = [each for match in waiting for each in remedies.for_match(match)]
+                yield Concern(Topic.REACH, f"dead {user.id} {dead.address}", text, offered)
+
+
+def _untold_players(home: Home) -> Iterator[Concern]:
+    late = {(each.name, each.game, each.board): each for each in problems.out_of_reach(home)}
+    for name in dict.fromkeys(name for name, _, _ in late):
+        for match in queries.waiting_on(home, users.named(home, name).id):
+            if each := late.get((name, match.game, match.board)):
+                text = (
+                    f"No mail has reached {name} for {duration(each.waited)}, and {match.game} "
+                    f"{match.board} waits. They will forfeit if none gets through."
+                )
+                key = f"silent {name} {match.id}"
+                yield Concern(Topic.REACH, key, text, remedies.for_match(match))
+    for letter, tag in bounces.in_doubt(home):
+        if waiting := queries.with_due_seat(home, int(tag.split()[0])):
+            for seat in waiting.seats:
+                if tag == telling.turn_tag(seat) and not seat.untold:
+                    text = (
+                        "The mail provider says that a mail was not sent, but not which. It may "
+                        f"be the one that told {seat.name} of their turn on {waiting.game} "
+                        f"{waiting.board}. They have not moved since, and their clock runs."
+                    )
+                    key, offered = f"doubt {letter} {tag}", remedies.for_match(waiting)
+                    yield Concern(Topic.REACH, key, text, offered, _TO_ANSWER)

@@ -1,0 +1,83 @@
+"""Who the moderators are, and the mail between them and members."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbm._accounts import addresses, rations, shared_rations, users
+from pbm._accounts.users import HOUSE, User
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._mail.outbound import letters, memos
+from pbm._mail.outbound.drafts import Draft, notice
+from pbm._mail.outbound.memos import MODERATORS, Conversation, Memo, Plea
+from pbm._moderation import audit, remedies
+from pbm._text import DAY
+from pbm._views.blocks import Quote
+
+#: Messages and reports together, from one mailbox.
+MAILS_PER_DAY = 10
+#: From all applicants together, since anyone can be one.
+APPLICANTS_MAILS_PER_DAY = 20
+
+
+def everyone(home: Home) -> list[User]:
+    """Those whom `club.moderators` names, and whose accounts are open."""
+    named = filter(None, (users.find(home, name) for name in home.settings.club.moderators))
+    return list({user.id: user for user in named if user.is_active and user.id != HOUSE}.values())
+
+
+def includes(home: Home, user: User) -> bool:
+    return any(each.id == user.id for each in everyone(home))
+
+
+def require(home: Home, user: User) -> None:
+    if not includes(home, user):
+        raise Refusal(f"{user.name} is not a moderator here.")
+
+
+def tell(home: Home, draft: Draft, memo: Memo | None, readers: Sequence[User] = ()) -> None:
+    """Write to these moderators, or to all. The memo says what a reply may do."""
+    for user in readers or everyone(home):
+        state = memos.keep(home, user, None, memo) if memo else ""
+        letters.tell(home, user, replace(draft, state=state))
+
+
+def admit(home: Home, sender: User) -> None:
+    """Count one more mail of this person's to the moderators, or refuse it."""
+    if not everyone(home):
+        raise Refusal("This server has no moderator who takes mail.")
+    if not shared_rations.allow(home, sender, "pleas", MAILS_PER_DAY, DAY):
+        raise Refusal(f"You may write to the moderators {MAILS_PER_DAY} times a day.")
+    if sender.is_applicant and not rations.allow(home, "pleas", APPLICANTS_MAILS_PER_DAY, DAY):
+        raise Refusal("The moderators have had many mails today. Try again tomorrow.")
+
+
+def pass_on(home: Home, sender: User, words: str) -> None:
+    """A member's or an applicant's message."""
+    admit(home, sender)
+    offered = remedies.for_applicant(sender) if sender.is_applicant else []
+    doubt = "" if addresses.confirmed(home, sender.id) else "Their address is not confirmed."
+    draft = notice(
+        f"Message from {sender.name} to the moderators",
+        Quote(sender.name, words),
+        f"{sender.name} waits to be let in. {doubt}".rstrip() if offered else doubt,
+        f"To answer {sender.name}, reply to this mail.",
+        *remedies.explained(offered),
+    )
+    tell(home, draft, Plea(sender.id, "", offered))
+
+
+def answer(home: Home, moderator: User, reader: User, words: str) -> None:
+    """Unlike a player's message, it reaches an applicant, and someone who blocks its writer."""
+    require(home, moderator)
+    if not reader.gets_mail:
+        raise Refusal(f"{reader.name} no longer plays here.")
+    draft = notice(
+        "Message from the moderator",
+        Quote(moderator.name, words),
+        "To answer the moderators, reply to this mail.",
+    )
+    state = memos.keep(home, reader, None, Conversation(MODERATORS))
+    letters.tell(home, reader, replace(draft, state=state))
+    with audit.by_mail(moderator):
+        audit.record(home, "message", reader.name)

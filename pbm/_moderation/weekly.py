@@ -1,0 +1,66 @@
+"""The moderators' summary, on Mondays. Its coming also shows that the server is alive."""
+
+from pbm._accounts import users
+from pbm._home import Home
+from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound.memos import Alert
+from pbm._matches import activity, clocks, queries
+from pbm._matches import match as matches
+from pbm._moderation import audit, backups, concerns, moderators, problems, remedies, status
+from pbm._text import DAY, HOUR, counted, day, duration, listed
+from pbm._views.blocks import Group, Items, group
+
+WEEK = 7 * DAY
+_FIRST_MONDAY = 4 * DAY  # of 1970
+_MOST_NAMED = 10
+_LAST = "weekly summary"
+
+
+def send_if_due(home: Home) -> None:
+    week = int((home.now() - _FIRST_MONDAY - home.settings.mail.digest_hour * HOUR) // WEEK)
+    if (last := home.db.recall(_LAST)) != week:
+        home.db.remember(_LAST, week)
+        if last is not None and last < week:  # neither a new server, nor a clock that was put back
+            _send(home)
+
+
+def _send(home: Home) -> None:
+    since = home.now() - WEEK
+    applicants = list(concerns.applicants(home))[:_MOST_NAMED]
+    offered = [remedy for each in applicants for remedy in each.remedies]
+    late = []
+    for name, game, board, waited in queries.latest_players(
+        home, clocks.game_time(home), _MOST_NAMED
+    ):
+        late.append(f"{name} on {game} {board}, for {duration(waited)}")
+        if match := matches.find_board(home, game, board):
+            offered += remedies.for_match(match, "resend", "extend")
+    troubles = [*filter(None, [status.stoppage(home)]), *problems.every(home)][:_MOST_NAMED]
+    needs = [*troubles, *(each.text for each in applicants)]
+    deeds = audit.counts_since(home, since)
+    backup = backups.latest(home)
+    draft = notice(
+        "Weekly summary",
+        _list("These need you:", needs) or "Nothing needs you.",
+        _list("The last seven days:", _figures(home, since)),
+        _list("Late with a move:", late),
+        _list("In the audit log:", [f"{what} by {who}: {count}" for who, what, count in deeds]),
+        f"The last backup was made on {day(backup)}." if backup else "No backup has been made.",
+        *remedies.explained(offered),
+    )
+    moderators.tell(home, draft, Alert(offered) if offered else None)
+
+
+def _figures(home: Home, since: float) -> list[str]:
+    members = users.everyone(home)
+    new = [user.name for user in members if user.joined >= since]
+    names = f" ({listed(new)})" if 0 < len(new) <= _MOST_NAMED else ""
+    return [
+        f"{counted(len(members), 'member')}, of whom {len(new)} joined{names}",
+        f"{counted(activity.started_since(home, since), 'game')} started, "
+        f"{activity.ended_since(home, since)} ended, {queries.count_in_play(home)} in play",
+    ]
+
+
+def _list(lead: str, lines: list[str]) -> Group | None:
+    return group(lead, Items([("-", line) for line in lines])) if lines else None
