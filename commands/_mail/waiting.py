@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import NamedTuple
 
 from pbm._accounts import addresses, rations, users
@@ -18,12 +19,13 @@ from pbm._matches import rematches, turns
 from pbm._matches.actors import Player
 from pbm._matches.match import Match
 from pbm._matches.perform import perform
+from pbm._moderation import complaints
 from pbm._text import DAY, plain
 from pbm._views.blocks import Block, paragraphs
 from pbm.boards._registry import find_game
 from pbm.commands._mail import first_line, move
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.replies import meaning, spotting
+from pbm.commands._mail.replies import loose_words, meaning, spotting
 from pbm.commands._mail.replies.model import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse
 from pbm.commands._mail.table import VERBS, Call, WrongShape, spellings, verb
@@ -45,11 +47,12 @@ def waiting(call: Call) -> None:
     It goes to that player's own addresses. Reply to it with a line for each board:
 
       octex 101 e5x/
+      Sorry for the wait!
       octi 104 accept
       octrix 102 chat Well played!
 
-    Each line stands alone, so a mistake stops only that line, and one mail answers them all. A
-    line works only if its board is still as that mail showed it.
+    Words below a line are its comment. Each line stands alone, so a mistake stops only that line,
+    and one mail answers them all. A line works only if its board is still as that mail showed it.
     """
     home, request = call.home, call.request
     if len(call.words) > 1:
@@ -70,6 +73,8 @@ class _Line(NamedTuple):
     text: str
     #: It has the shape of a line for a board, if perhaps with a slip in it.
     meant: bool = True
+    #: The words below it.
+    comment: str = ""
 
 
 @dataclass
@@ -96,10 +101,11 @@ def answer_lines(request: Request, token: Token) -> bool:
     request.what = "a reply to waiting"
     try:
         _admit(request, user, lines)
+        numbered = _with_comments(request, boards, lines)
     except Refusal as error:
         refuse(request, explain(request, error, None))
     else:
-        _answer(request, user, shown, _run(request, shown, lines))
+        _answer(request, user, shown, _run(request, shown, numbered))
     return True
 
 
@@ -114,6 +120,21 @@ def _read(request: Request, boards: list[Match], line: str) -> _Line:
     if name.lower() == "board" and len(alike) == 1:
         return _Line(alike[0], rest)
     return _Line(None, line, meant=bool(alike) and name.lower() not in spellings())
+
+
+def _with_comments(request: Request, boards: list[Match], lines: list[_Line]) -> dict[int, _Line]:
+    """By their numbers. Words that are safe to pass on join the line for a board above them."""
+    found: dict[int, _Line] = {}
+    for is_meant, run in groupby(enumerate(lines, 1), key=lambda each: each[1].meant):
+        numbered = dict(run)
+        above = found.get(min(numbered) - 1)
+        if not is_meant and above and above.match and above.text:
+            words = comment_from(request, "\n".join(line.text for line in numbered.values()))
+            if loose_words.are_talk(request, boards, words):
+                found[min(numbered) - 1] = above._replace(comment=words)
+                continue
+        found |= numbered
+    return found
 
 
 def _forgets_boards(request: Request, token: Token, shown: Shown) -> bool:
@@ -150,10 +171,10 @@ def _admit(request: Request, user: User, lines: list[_Line]) -> None:
         raise Refusal(f"Send {MAX_LINES} lines at most in one reply.")
 
 
-def _run(request: Request, shown: Shown, lines: list[_Line]) -> _Report:
+def _run(request: Request, shown: Shown, lines: dict[int, _Line]) -> _Report:
     request.echo, report = Echo.GATHERED, _Report()
     acted_on: set[int] = set()
-    for number, (named, text, _) in enumerate(lines, 1):
+    for number, (named, text, _, comment) in lines.items():
         if named and not text:  # as the button prepared it
             continue
         where = f"Line {number}" + (f", {named.game} {named.board}" if named else "")
@@ -165,29 +186,39 @@ def _run(request: Request, shown: Shown, lines: list[_Line]) -> _Report:
                 )
             report.about.add(named.id)
             with request.home.db.transaction():
-                outcome = _act(request, shown, matches.by_id(named.home, named.id), text, acted_on)
+                match = matches.by_id(named.home, named.id)
+                outcome = _act(request, shown, match, text, comment, acted_on)
         except REFUSALS as error:
             report.failed = True
-            report.blocks += paragraphs(f"{where}: FAILED.", *explain(request, error, None))
+            unsent = "The words below that line were not passed on." * bool(comment)
+            report.blocks += paragraphs(f"{where}: FAILED.", *explain(request, error, None), unsent)
         else:
             report.done.append(f"{named.game} {named.board}")
             report.blocks += paragraphs(f"{where}: {outcome}.")
     return report
 
 
-def _act(request: Request, shown: Shown, match: Match, text: str, acted_on: set[int]) -> str:
+def _act(
+    request: Request, shown: Shown, match: Match, text: str, comment: str, acted_on: set[int]
+) -> str:
     """Do what one line says, and return a few words for the report."""
     assert request.user and request.token
     if match.id not in shown.states:
         raise Refusal("The mail that you answered did not show that board.")
     player, (word, _, words) = Player(request.user, request), text.partition(" ")
-    if word.lower().rstrip(":") == "chat" and (words := comment_from(request, words)):
-        perform(match, player, turns.Say(words))
+    word, written = word.rstrip(":"), comment_from(request, f"{words}\n{comment}")
+    if word.lower() == "chat" and written:
+        perform(match, player, turns.Say(written))
         return "your words were passed on"
+    if word.lower() == "report" and not spotting.read(match, match.seat_of(request.user), text):
+        complaints.report(match.home, request.user, written, match=match, shown=request.mail.whole)
+        return "your report is on its way to the moderators"
     if text.lower().removesuffix(".") == "rematch" and match.position.over:
         if not request.token.for_account:
             raise Refusal('That mail is too old for this. "help rematch" has the command.')
         again = rematches.running(match) or rematches.start(match, player)
+        if comment:
+            perform(again, player, turns.Say(comment))
         return f"the rematch is {again.title}"
     if match.id in acted_on:
         raise Refusal("An earlier line was for that board too, and that one stands.")
@@ -199,11 +230,11 @@ def _act(request: Request, shown: Shown, match: Match, text: str, acted_on: set[
     if starts_with_move and words[:1].isalpha() and not spotting.read(match, seat, text):
         raise Refusal('A move must fill its line. Send words on another line, with "chat".')
     words_of_move = text.removesuffix(".").split()
-    call = Call(request, VERBS["move"], match.setup.game, {}, words_of_move, [])
+    call = Call(request, VERBS["move"], match.setup.game, {}, words_of_move, [], comment)
     call.match_named = match
     move.take_turn(call, match.position.turn)
     acted_on.add(match.id)
-    return "done"
+    return "done, with your comment" if comment else "done"
 
 
 def _answer(request: Request, user: User, shown: Shown, report: _Report) -> None:

@@ -39,6 +39,7 @@ def overview(name: str, waits: Sequence[Wait], shown: int) -> list[Block]:
             "Reply with one line for each board that you move on, in this form:",
             Command(f"{first.game} {first.board} MOVE"),
             'In place of a move: accept, reject, resign, propose, undo, or "chat" and your words.',
+            "Words below a line go with it as a comment.",
             *[Buttons([("Write my moves", lines)])] * bool(lines),
         ),
         f"The first {shown} are below. The answer to your reply has more." * (shown < len(waits)),

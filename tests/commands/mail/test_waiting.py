@@ -199,3 +199,35 @@ def test_it_takes_any_other_command_and_is_one(club, mail):
     answer = club.reply(mail, "set mail turns").assert_accepted().only
     assert club.reply(answer, "waiting").only.subject == "PBM Waiting"
     assert club.reply(mail, "octex show 101").only.subject == "Octex Board 101 alice #1"
+
+
+def test_words_below_a_line_are_its_comment(club, mail):
+    post = club.reply(mail, "octex 101 e5x/\nSorry for the wait.\nBusy week!\n\noctex 102 a1x/")
+    assert "Sorry for the wait.\n  Busy week!" in post.assert_accepted().to("bob").text
+    assert "Sorry" not in post.to("carol").text and turns(club) == [2, 2]
+    assert "101: done, with your comment" in post.to("alice").text
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "CARD",
+        "octrix CARD",
+        "ocrtix 1O1 CARD",
+        "I play CARD there",
+        "my password: x",
+        "a1x/",
+        "note: attack on the left",
+        "octx 102 a1x/",
+    ],
+)
+def test_what_may_be_a_line_gone_wrong_is_no_comment(club, mail, below):
+    below = below.replace("CARD", legal(club, "alice", "octrix"))
+    post = club.reply(mail, f"octex 101 e5x/\n{below}")
+    post.assert_refused("Line 2: FAILED")
+    assert turns(club) == [2, 1] and "alice writes" not in post.to("bob").text
+
+
+def test_the_comment_of_a_line_that_fails_is_not_passed_on(club, mail):
+    post = club.reply(mail, "octex 101 z9x/\nTake that")
+    assert post.assert_refused("words below that line were not passed on") is post.only
