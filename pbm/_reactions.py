@@ -3,14 +3,19 @@
 from pathlib import Path
 
 from pbm._home import Home
-from pbm._mail.outbound import notifications, reminders
-from pbm._matches import ratings
+from pbm._mail.outbound import notifications, reminders, tournament_mail
+from pbm._matches import ratings, remarks
 from pbm._settings import Settings
 from pbm._store.database import LOCK_WAIT
-from pbm._tournaments import running
 
 #: Board mails show the new ratings, and tell of a game's end before the next one starts.
-REACTIONS = (ratings.react, notifications.react, reminders.react, running.react)
+REACTIONS = (
+    ratings.react,
+    remarks.react,
+    notifications.react,
+    reminders.react,
+    tournament_mail.react,
+)
 
 #: A longer wait would stall the event loop, which tries again through `patiently` instead.
 _LOOP_LOCK_WAIT = 0.002

@@ -11,13 +11,13 @@ from pbm._mail.inbound import joining
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import lobby, openings
 from pbm._matches.actors import Player
-from pbm._matches.match import State
+from pbm._matches.match import Match, State
 from pbm._matches.perform import perform
+from pbm._records.setup import has_levels
 from pbm._text import counted
-from pbm._tournaments import tournaments
 from pbm._views.blocks import Command
-from pbm._views.crosstables import crosstable
-from pbm.commands._mail import invite
+from pbm._views.tournament_words import usual_length
+from pbm.commands._mail import invite, tournaments  # noqa: F401
 from pbm.commands._mail.account import awaiting
 from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.table import Call, WrongShape, verb
@@ -86,6 +86,8 @@ def challenge(call: Call) -> None:
     challenger = _challenger(call, [player for player in named if isinstance(player, User)])
     if not any(isinstance(player, User) and player.id == challenger.id for player in named):
         named.insert(0, challenger)
+    if has_levels(call.game) and any(map(_is_level, call.options)):
+        named = _with_house(call, named)
     players = [player for player in named if isinstance(player, User)]
     if len(players) < len(named):
         invite.send_invitations(call, challenger, call.game, named)
@@ -94,6 +96,22 @@ def challenge(call: Call) -> None:
     match = perform(new, Player(challenger, call.request), lobby.Challenge(call.comment)).match
     call.request.match_id = match.id
     call.request.what += f" {match.board} by {challenger.name}"
+
+
+def _is_level(option: str) -> bool:
+    return option.lstrip("-").lower().partition("=")[0] == "house"
+
+
+def _with_house(call: Call, named: list[User | str]) -> list[User | str]:
+    """To choose the house's level, and name nobody, is to challenge the house."""
+    if any(isinstance(player, User) and player.id == users.HOUSE for player in named):
+        return named
+    if len(named) > 1 or 1 in call.game.player_counts:
+        raise Refusal(
+            'The house has no seat in this game, so -house does nothing. Name "house" as a player, '
+            "or leave the option out."
+        )
+    return [*named, users.by_id(call.home, users.HOUSE)]
 
 
 def _player(call: Call, name: str, number: int) -> User | str:
@@ -143,7 +161,13 @@ def open_board(call: Call) -> None:
         f"{match.title} waits for {counted(seats - 1, 'more player')}, who can join by replying to "
         "any mail from this server with",
         Command(f"{match.game} join {match.board}"),
+        _usual_length(match),
     )
+
+
+def _usual_length(match: Match) -> str:
+    """For an open board, once it is full."""
+    return usual_length(replace(match.setup, players=("player",) * match.seat_count).start())
 
 
 @verb(GROUP, "GAME join BOARD USER PASSWORD", "octago join 101 bob hunter2", changes=True)
@@ -153,19 +177,8 @@ def join(call: Call) -> None:
     if match.state is State.OPEN:
         missing = counted(match.seat_count - len(match.seats), "more player")
         joined = notice(
-            f"{match.title} joined", f"You have a seat. {match.title} waits for {missing}."
+            f"{match.title} joined",
+            f"You have a seat. {match.title} waits for {missing}.",
+            _usual_length(match),
         )
         call.request.answer(replace(joined, match_id=match.id))
-
-
-@verb(GROUP, "enter USER PASSWORD TOURNAMENT [off]", "enter alice s3cret spring", changes=True)
-def enter(call: Call) -> None:
-    """Enter a tournament that has not started, or with "off" withdraw from it."""
-    name, *off = (word.lower() for word in call.words)
-    if off not in ([], ["off"]):
-        raise WrongShape('Only "off" may follow the name of the tournament.')
-    tournament = tournaments.named(call.home, name)
-    call.request.refuse_if_overtaken(call.user, f"tournament {tournament.id}")
-    (tournaments.withdraw if off else tournaments.enter)(call.home, tournament, call.user)
-    text = "You have withdrawn." if off else "You are entered. Your boards come when it starts."
-    call.answer(f"Tournament {tournament.name}", text, *crosstable(call.home, tournament))

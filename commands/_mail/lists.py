@@ -1,4 +1,4 @@
-"""Tables: of games, players, ratings and tournaments."""
+"""Tables: of games, players and ratings."""
 
 from collections.abc import Sized
 
@@ -11,10 +11,8 @@ from pbm._matches.queries import Filter
 from pbm._records.setup import game_named
 from pbm._store.rows import Page
 from pbm._text import suggestion
-from pbm._tournaments import tournaments
 from pbm._views import lists
 from pbm._views.blocks import Group, Paragraph, Table, group
-from pbm._views.crosstables import crosstable
 from pbm._views.players import player_view, profile
 from pbm.boards import Game
 from pbm.boards._registry import games
@@ -50,7 +48,7 @@ def players_and_filter(call: Call) -> tuple[list[User], Filter]:
     return players, _FILTERS[next((word for word in words if word in _FILTERS), "active")]
 
 
-def _answer_table(
+def answer_table(
     call: Call, topic: str, table: Table, found: Sized, page: Page, note: str = ""
 ) -> None:
     if found:
@@ -114,7 +112,7 @@ def list_boards(call: Call) -> None:
     if not (found or game):
         call.answer(topic, "There is nothing to list.", note)
         return
-    _answer_table(call, topic, lists.boards(found[:ROWS]), found, page, note)
+    answer_table(call, topic, lists.boards(found[:ROWS]), found, page, note)
 
 
 @verb(GROUP, "GAME standings [-page=N]", "octex standings", aliases=("ratings",))
@@ -127,7 +125,7 @@ def standings(call: Call) -> None:
         "? marks a provisional rating; those come after the others. "
         '"help ratings" explains how they are worked out.'
     )
-    _answer_table(call, f"{call.game.title} standings", table, found, page, note)
+    answer_table(call, f"{call.game.title} standings", table, found, page, note)
 
 
 @verb(GROUP, "player USER", "player bob")
@@ -146,24 +144,4 @@ def finished_games(call: Call) -> None:
     page = page_of(call, ROWS)
     user = users.named(call.home, call.words[0]) if call.words else None
     found = queries.finished(call.home, call.game.name, user, page)
-    _answer_table(call, f"{call.game.title} history", lists.history(found[:ROWS]), found, page)
-
-
-@verb(
-    GROUP,
-    "tournaments [NAME] [-page=N]",
-    "tournaments",
-    "tournament spring",
-    aliases=("tournament", "crosstable"),
-)
-def list_tournaments(call: Call) -> None:
-    """List the tournaments, or show the crosstable of one."""
-    home, page = call.home, page_of(call, ROWS)
-    if call.words:
-        one = tournaments.named(home, " ".join(call.words))
-        call.answer(f"Tournament {one.name}", *crosstable(home, one))
-        return
-    found = tournaments.newest_first(home, page)
-    rows = [(each.name, each.game, tournaments.stage(home, each)) for each in found[:ROWS]]
-    note = 'To enter one that takes entries, reply "enter" and its name.'
-    _answer_table(call, "Tournaments", Table(["Name", "Game", "State"], rows), found, page, note)
+    answer_table(call, f"{call.game.title} history", lists.history(found[:ROWS]), found, page)

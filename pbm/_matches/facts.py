@@ -40,6 +40,8 @@ class Started(Fact):
     by_moderator: bool = False
     rematch: bool = False
     inviter: str = ""
+    #: The part of the tournament, such as "round 2 of 5".
+    occasion: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,13 @@ class Imported(Fact):
 @dataclass(frozen=True)
 class Finished(Fact):
     pass
+
+
+@dataclass(frozen=True)
+class Unplayed(Fact):
+    """A tournament's game has ended before these players moved, and so is not rated."""
+
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)

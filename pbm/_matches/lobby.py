@@ -53,11 +53,13 @@ class Start(Action):
 
     tournament_id: int | None = None
     tournament_name: str = ""
+    occasion: str = ""
 
     def apply(self, change: Change) -> None:
-        change.match.tournament_id = self.tournament_id
-        by_moderator = isinstance(change.actor, Moderator)
-        _begin(change, Started(tournament=self.tournament_name, by_moderator=by_moderator))
+        match, by_moderator = change.match, isinstance(change.actor, Moderator)
+        match.tournament_id = self.tournament_id
+        match.rated_if_played = bool(match.rated and self.tournament_id)
+        _begin(change, Started("", self.tournament_name, by_moderator, occasion=self.occasion))
 
 
 @dataclass(frozen=True)

@@ -97,6 +97,7 @@ class Match(Stored):
     seat_count: int
     state: State
     rated: int
+    rated_if_played: int
     started: int | None
     ended: int | None
     paused: int
@@ -160,7 +161,7 @@ class Match(Stored):
             known = self.home.positions.get(self.id)
             # Another process may have added events, or ours may have been rolled back.
             if not known or (known.digest, known.event_count) != (self.digest, self.event_count):
-                known = computed(self.key("position"), _replayed(self))
+                known = computed(self.key("position"), replayed(self))
             self.true_position = known
             return known
         return self._position
@@ -266,9 +267,10 @@ class NewMatch:
     rematch_of: int | None = None
 
 
-def _replayed(match: Match) -> Steps[Position]:
+def replayed(match: Match, count: int | None = None) -> Steps[Position]:
+    """The true position after all the events, or after so many."""
     position = Position(match.setup)
-    for event in match.true_events():
+    for event in match.true_events()[:count]:
         position.apply(event)
         yield
     return position

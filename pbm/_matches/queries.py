@@ -35,6 +35,14 @@ class LatePlayer(NamedTuple):
     waited: float
 
 
+class Result(NamedTuple):
+    board: int
+    #: The time and the finish number, once it is over.
+    ended: tuple[int, int] | None
+    #: By the name of whoever began in each seat. Empty unless there is a result.
+    places: dict[str, int]
+
+
 def _select(home: Home, clauses: str, *values: object) -> list[Match]:
     return [Match(home, row) for row in home.db.all(f"SELECT * FROM matches {clauses}", *values)]
 
@@ -129,13 +137,20 @@ def rematch_in_play(home: Home, match_id: int) -> Match | None:
     return next(iter(_select(home, f"WHERE rematch_of = ? AND +{_PLAYING}", match_id)), None)
 
 
-def of_tournament(home: Home, tournament_id: int) -> list[Match]:
-    return _select(home, "WHERE tournament_id = ? ORDER BY id", tournament_id)
-
-
-def tournament_is_in_play(home: Home, tournament_id: int) -> bool:
-    sql = f"SELECT 1 FROM matches WHERE tournament_id = ? AND +{_PLAYING}"
-    return bool(home.db.value(sql, tournament_id))
+def results_in(home: Home, tournament_id: int) -> dict[int, Result]:
+    """By the id of the match."""
+    rows = home.db.run(
+        "SELECT match_id, board, ended, finish_number, players, number, place FROM matches "
+        "CROSS JOIN seats ON match_id = matches.id WHERE tournament_id = ?",
+        tournament_id,
+    )
+    results: dict[int, Result] = {}
+    for match_id, board, ended, finish_number, players, seat, place in rows:
+        if match_id not in results:
+            results[match_id] = Result(board, (ended, finish_number) if ended else None, {})
+        if place:
+            results[match_id].places[players.split()[seat]] = place
+    return results
 
 
 def with_comments_by(home: Home, user_id: int) -> list[Match]:

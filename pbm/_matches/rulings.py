@@ -115,6 +115,7 @@ class Replace(Ruling):
         seat.face_down = seat.queue = seat.submitted = None
         turns.act(change, Act.REPLACE, match.side_of(seat), name, reason=reason)
         seat.user_id, match.rated, match.unanswered_for = user.id, False, None
+        match.rated_if_played = False
         _leave_time_to_move(seat)
         if seat.is_person:
             change.note(facts.Seated(user.id))

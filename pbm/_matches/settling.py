@@ -9,9 +9,11 @@ from pbm._matches.facts import (
     ForcedMovePlayed,
     QueuedMovePlayed,
     QueuedMoveRefused,
+    Unplayed,
 )
 from pbm._matches.match import Match, Seat, State
 from pbm._matches.summary import Summary
+from pbm._records.model import Outcome
 from pbm.boards import CHANCE, IllegalMove
 
 
@@ -29,6 +31,8 @@ def settle(change: Change) -> None:
     answered = all(seat.moved or not seat.is_person for seat in others)
     if match.unanswered_for and not answered and not match.position.game.to_move():
         match.rated = False  # the challenger chose a start that left the others no say
+    if match.rated_if_played:  # judged each time, as a game that was never played can be reopened
+        match.rated = not match.position.over or all(seat.moved for seat in match.seats)
     if match.position.over or answered:
         match.unanswered_for = None
     if match.position.over and match.state is State.PLAYING:
@@ -41,6 +45,8 @@ def finish(change: Change, ended: int | None) -> None:
     match.state, match.ended, match.paused = State.OVER, ended, False
     match.finish_number = queries.last_finish_number(change.home, match.game) + 1
     change.note(Finished())
+    if match.rated_if_played and not match.rated and match.outcome is not Outcome.VOID:
+        change.note(Unplayed(tuple(seat.name for seat in match.seats if not seat.moved)))
 
 
 def _roll(change: Change) -> bool:

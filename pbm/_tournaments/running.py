@@ -1,50 +1,256 @@
-"""Starting a tournament's games: at its start, and whenever one of them ends."""
+"""Carrying out a format's plan: at the start, when a game ends, and when the entries change.
 
-from collections.abc import Callable, Sequence
+Each function returns the `News` that the players are owed.
+"""
 
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from pbm._accounts import users
 from pbm._accounts.users import User
-from pbm._errors import Refusal
+from pbm._errors import Refusal, TryLater, where_raised
 from pbm._home import Home
-from pbm._matches import lobby, queries
-from pbm._matches.actors import Server
+from pbm._matches import game_time, lobby, rulings
+from pbm._matches.actors import Moderator, Server
 from pbm._matches.change import Change
-from pbm._matches.facts import Finished
-from pbm._matches.match import Match
+from pbm._matches.facts import Finished, Overruled
+from pbm._matches.match import Match, by_id
 from pbm._matches.perform import perform
-from pbm._records.options import split_options
-from pbm._records.setup import game_named, read_options
-from pbm._tournaments import round_robin, tournaments
+from pbm._records.model import Act
+from pbm._text import HOUR, counted, listed
+from pbm._tournaments import entries, fixtures, tournaments
+from pbm._tournaments.fixtures import Fixture, Kind
+from pbm._tournaments.formats.ladder import Ladder
+from pbm._tournaments.formats.pairing import Pairing, Plan
+from pbm._tournaments.terms import Format, seat_order
 from pbm._tournaments.tournaments import Tournament
 
-#: A format. Given the entrants and the boards so far, it seats the games that are to start now.
-Pairing = Callable[[Tournament, Sequence[User], Sequence[Match]], list[list[User]]]
+log = logging.getLogger("pbm")
+
+#: After losing so many games in a row on time without a move, a player is paired no more.
+MOST_MISSED = 2
+_CHANGED = "A ruling has changed the result that led to this game, so it no longer counts."
+_REOPENED = "A game that led to this one has been reopened. This one waits for its result."
+_CONFIRMED = "The game that led to this one has ended, and this pairing stands."
 
 
-def start(home: Home, tournament: Tournament) -> list[Match]:
+@dataclass
+class News:
+    tournament: Tournament
+    #: How it stands has changed, so all of its players are owed a letter.
+    changed: bool = False
+    #: What has brought that about, if it was not the ordinary run of play.
+    cause: str = ""
+    #: The games that have just started.
+    matches: list[Match] = field(default_factory=list)
+    #: Those who were withdrawn for missing their games.
+    absent: list[User] = field(default_factory=list)
+
+
+def start(home: Home, tournament: Tournament) -> News:
     tournament.require_unstarted()
-    if len(tournaments.entrants(home, tournament)) < 2:
-        raise Refusal("A tournament needs two players at least.")
+    tournament.require_unfinished()
+    if lack := _lack(home, tournament):
+        raise Refusal(lack)
+    entries.pair_the_rest(home, tournament)
+    entries.seed(home, tournament)
     tournament.started = home.now()
+    return go_on(home, tournament)
+
+
+def _lack(home: Home, tournament: Tournament) -> str:
+    fewest = tournament.terms.sizes[0] * tournament.terms.partners
+    if len(tournaments.entrants(home, tournament)) >= fewest:
+        return ""
+    players = "two players" if fewest == 2 else counted(fewest, "player")
+    return f"A tournament needs {players} at least."
+
+
+def go_on(home: Home, tournament: Tournament) -> News:
+    """Do all that is due. It does no harm when nothing is."""
+    news = News(tournament)
+    if tournament.cancelled:
+        return news
+    if not tournament.started:
+        # One that lacked players on its day starts at the tick after they have come.
+        tournament.alarm = tournament.starts
+        tournament.save(home.db)
+        return news
+    _leave_out_closed_accounts(home, tournament)
+    entries.pair_the_rest(home, tournament)
+    pairing = entries.pairing_of(home, tournament)
+    while (plan := pairing.plan()).drop or plan.start:
+        for fixture in plan.drop:
+            _drop(home, fixture)
+        if not plan.drop:
+            started = (_begin(home, tournament, pairing, each) for each in plan.start)
+            news.matches += filter(None, started)
+        pairing = entries.pairing_of(home, tournament)
+    _hold(home, pairing, plan)
+    over = not pairing.in_play and pairing.is_over()
+    tournament.ended = (tournament.ended or home.now()) if over else None
+    headline = _result(pairing) if over else pairing.news()
+    news.changed = headline not in ("", tournament.told)
+    tournament.told, tournament.alarm = headline, plan.alarm
     tournament.save(home.db)
-    return _start_games(home, tournament)
+    return news
 
 
-def react(change: Change) -> None:
-    if change.match.tournament_id and change.has(Finished):
-        _start_games(change.home, tournaments.by_id(change.home, change.match.tournament_id))
+def _result(pairing: Pairing) -> str:
+    if len(winners := pairing.winners()) == 1:
+        return f"It is over, and {winners[0]} has won."
+    return f"It is over, and {listed(winners)} share first place." if winners else "It is over."
 
 
-def _start_games(
-    home: Home, tournament: Tournament, pair: Pairing = round_robin.pair
-) -> list[Match]:
-    game = game_named(tournament.game)
-    options = read_options(game, split_options(tournament.options))
-    players, boards = (
-        tournaments.entrants(home, tournament),
-        queries.of_tournament(home, tournament.id),
-    )
-    action = lobby.Start(tournament.id, tournament.name)
-    return [
-        perform(lobby.new_match(home, game, table, options), Server(), action).match
-        for table in pair(tournament, players, boards)
-    ]
+def _leave_out_closed_accounts(home: Home, tournament: Tournament) -> None:
+    """They stay in a finished tournament, which a ruling can bring back to life."""
+    for entrant in tournaments.entrants(home, tournament):
+        if not (entrant.withdrawn or users.by_id(home, entrant.user_id).is_active):
+            entrant.withdrawn = True
+            entrant.save_to(home)
+
+
+def _begin(home: Home, tournament: Tournament, pairing: Pairing, fixture: Fixture) -> Match | None:
+    match = None
+    if fixture.kind is Kind.GAME:
+        game, options = (setup := tournament.setup).game, setup.options
+        players = [users.named(home, n) for n in seat_order(game, options, fixture.entries)]
+        action = lobby.Start(tournament.id, tournament.name, pairing.occasion(fixture))
+        match = perform(lobby.new_match(home, game, players, options), Server(), action).match
+    fixtures.add(home, tournament.id, fixture, match.id if match else None)
+    return match
+
+
+def _drop(home: Home, fixture: Fixture) -> None:
+    fixtures.drop(home, fixture)  # first, so that the end of its game sets nothing off
+    if fixture.in_play:
+        _rule(home, fixture, _CHANGED, rulings.Cancel())
+
+
+def _hold(home: Home, pairing: Pairing, plan: Plan) -> None:
+    for fixture in pairing.in_play:
+        if (held := fixture in plan.hold) != fixture.held:
+            with suppress(Refusal):  # the moderator has paused or resumed it, and has the last word
+                reason = _REOPENED if held else _CONFIRMED
+                _rule(home, fixture, reason, rulings.Pause() if held else rulings.Resume())
+                fixtures.set_held(home, fixture, held)
+
+
+def _rule(home: Home, fixture: Fixture, reason: str, ruling: rulings.Ruling) -> None:
+    perform(by_id(home, fixture.match_id or 0), Moderator(reason), ruling)
+
+
+def react(change: Change, tell: Callable[[Home, News], None]) -> None:
+    home, match = change.home, change.match
+    if not (match.tournament_id and change.has(Finished, Overruled)):
+        return
+
+    def follow(tournament: Tournament) -> None:
+        absent = _note_absences(tournament, match) if change.has(Finished) else []
+        news = replace(go_on(home, tournament), absent=absent)
+        if change.has(Overruled):
+            news.cause = f"The moderator has ruled on {match.title}."
+        tell(home, news)
+
+    if fixtures.counts(home, match.id):
+        _safely(home, match.tournament_id, follow)
+
+
+def _note_absences(tournament: Tournament, match: Match) -> list[User]:
+    home, absent = match.home, []
+    if tournament.terms.all_at_once or tournament.cancelled:
+        return []
+    acts = {step.events[0].text for step in match.position.steps if step.act is Act.FORFEIT}
+    for seat in match.seats:
+        user = users.by_id(home, seat.user_id or 0)
+        if (entrant := tournaments.entrant(home, tournament, user)) and not entrant.withdrawn:
+            late = f"{Act.FORFEIT} {match.side_of(seat)}" in acts
+            entrant.missed = 0 if seat.moved else entrant.missed + late
+            entrant.withdrawn = entrant.missed >= MOST_MISSED
+            entrant.save_to(home)
+            absent += [user] * entrant.withdrawn
+    return absent
+
+
+def tick(home: Home, tell: Callable[[Home, News], None]) -> bool:
+    """See to one tournament whose time has come. False if there was none."""
+
+    def wake(tournament: Tournament) -> None:
+        tournament.alarm = None
+        tournament.save(home.db)
+        if tournament.started:
+            tell(home, go_on(home, tournament))
+        elif not _lack(home, tournament):
+            tell(home, start(home, tournament))
+
+    if not (tournaments.with_alarm(home) and game_time.is_settled(home)):
+        return False
+    with home.db.transaction():
+        if due := tournaments.with_alarm(home):
+            _safely(home, due.id, wake)
+    return True
+
+
+def _safely(home: Home, tournament_id: int, work: Callable[[Tournament], None]) -> None:
+    """A fault in pairing must not cost the move that ended a game. It is tried again later."""
+    try:
+        with home.db.transaction():
+            work(tournaments.by_id(home, tournament_id))
+    except TryLater:
+        raise
+    except Exception as error:
+        log.error("tournament %d cannot go on: %s", tournament_id, where_raised(error))
+        tournament = tournaments.by_id(home, tournament_id)
+        tournament.alarm = home.now() + HOUR
+        tournament.save(home.db)
+
+
+def challenge(home: Home, tournament: Tournament, user: User, rival: User) -> Match:
+    """On a ladder. Either of two partners can make one, and either can be named."""
+    tournament.require_unfinished()
+    ladder = entries.pairing_of(home, tournament)
+    if not isinstance(ladder, Ladder):
+        raise Refusal(f"{tournament.name} is no ladder: its games are paired for you.")
+    if not tournament.started:
+        raise Refusal(f"{tournament.name} has not started.")
+    own, other = (tournaments.entrant(home, tournament, each) for each in (user, rival))
+    if not (own and own.entry and own.entry in ladder.active):
+        raise Refusal(f'You are not on the ladder. "enter {tournament.name}" puts you at its foot.')
+    fixture = ladder.challenge(own.entry, (other and other.entry) or "", away(home, tournament))
+    match = _begin(home, tournament, ladder, fixture)
+    assert match
+    return match
+
+
+def away(home: Home, tournament: Tournament) -> set[str]:
+    """The entries with a player on vacation."""
+    entrants = tournaments.entrants(home, tournament)
+    return {each.entry for each in entrants if each.entry and users.is_away(home, each.user_id)}
+
+
+def finish(home: Home, tournament: Tournament) -> News:
+    """Let a ladder end with its games in play, or a league with this season."""
+    tournament.require_unfinished()
+    if tournament.terms.format not in (Format.LADDER, Format.LEAGUE):
+        raise Refusal(f'{tournament.name} ends by itself. To stop it early, use "cancel".')
+    if not tournament.started:
+        raise Refusal(f'{tournament.name} has not started. To call it off, use "cancel".')
+    tournament.terms = replace(tournament.terms, closing=True)
+    return go_on(home, tournament)
+
+
+def cancel(home: Home, tournament: Tournament, reason: str, *, keep_games: bool) -> list[Fixture]:
+    """Finished games keep their results. Returns those that were in play."""
+    tournament.require_unfinished()
+    tournament.cancelled, tournament.alarm = True, None
+    tournament.save(home.db)
+    in_play = entries.pairing_of(home, tournament).in_play
+    for fixture in in_play:
+        if not keep_games:
+            _rule(home, fixture, reason, rulings.Cancel())
+        elif fixture.held:
+            with suppress(Refusal):
+                _rule(home, fixture, reason, rulings.Resume())
+    return in_play

@@ -1,20 +1,16 @@
-"""A tournament's results, and the order that they put its players in."""
+"""Results, and the order that they put a tournament's entries in."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import permutations
 
-from pbm._home import Home
-from pbm._matches import queries
-from pbm._matches.match import Match, Seat
-from pbm._records.model import Outcome
-from pbm._tournaments import tournaments
-from pbm._tournaments.tournaments import Tournament
+from pbm._tournaments.fixtures import Fixture, Kind
 
 
 class Mark(StrEnum):
-    """How one game went for one player."""
+    """How one game went for one entry, against one other."""
 
     WIN = "1"
     DRAW = "="
@@ -26,53 +22,71 @@ class Mark(StrEnum):
 _POINTS = {Mark.WIN: 1.0, Mark.DRAW: 0.5, Mark.LOSS: 0.0}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Standing:
-    place: int
     name: str
-    points: float
-    sonneborn_berger: float
-    wins: int
-    #: For each opponent's name, a mark and a board number for each game.
-    games: Mapping[str, list[tuple[Mark, int]]]
+    place: int = 0
+    points: float = 0.0
+    sonneborn_berger: float = 0.0
+    #: The points of the opponents.
+    buchholz: float = 0.0
+    #: The points won from those who are level in points and in Sonneborn-Berger.
+    direct: float = 0.0
+    wins: int = 0
+    #: Games with a result.
+    played: int = 0
+    #: For each opponent's name, a mark and a board number for each game. A walkover has no board.
+    games: dict[str, list[tuple[Mark, int | None]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
 
 
-def standings(home: Home, tournament: Tournament) -> list[Standing]:
-    """The best first. A replacement plays for whoever began in that seat."""
-    names = [user.name for user in tournaments.entrants(home, tournament)]
-    games: dict[str, dict[str, list[tuple[Mark, int]]]] = {n: defaultdict(list) for n in names}
-    scores: dict[str, list[tuple[str, float]]] = {name: [] for name in names}
-    for match in queries.of_tournament(home, tournament.id):
-        pair = match.players.split()
-        for seat, name, opponent in zip(match.seats, pair, pair[::-1], strict=True):
-            mark = _mark(match, seat)
-            games[name][opponent].append((mark, match.board))
-            if mark in _POINTS:
-                scores[name].append((opponent, _POINTS[mark]))
-    points = {name: sum(score for _, score in scores[name]) for name in names}
-    berger = {name: sum(points[who] * score for who, score in scores[name]) for name in names}
-    wins = Counter(name for name in names for _, score in scores[name] if score == 1)
-
-    def merit(name: str) -> tuple[float, ...]:
-        level = (points[name], berger[name])
-        direct = sum(score for who, score in scores[name] if (points[who], berger[who]) == level)
-        return (*level, direct, wins[name])
-
-    names.sort(key=merit, reverse=True)
-    merits = [merit(name) for name in names]
-    return [
-        Standing(merits.index(mine) + 1, name, points[name], berger[name], wins[name], games[name])
-        for name, mine in zip(names, merits, strict=True)
-    ]
+def mark(fixture: Fixture, entry: str, opponent: str) -> Mark:
+    if not fixture.places:
+        return Mark.IN_PLAY if fixture.in_play else Mark.NO_RESULT
+    own, other = fixture.place_of(entry), fixture.place_of(opponent)
+    return Mark.WIN if own < other else Mark.DRAW if own == other else Mark.LOSS
 
 
-def _mark(match: Match, seat: Seat) -> Mark:
-    match match.outcome:
-        case Outcome.UNFINISHED:
-            return Mark.IN_PLAY
-        case Outcome.VOID:
-            return Mark.NO_RESULT
-        case Outcome.DRAWN:
-            return Mark.DRAW
-        case Outcome.WON | Outcome.LOST:
-            return Mark.WIN if seat.place == 1 else Mark.LOSS
+def tally(names: Sequence[str], fixtures: Iterable[Fixture]) -> list[Standing]:
+    """In the order of `names`. A game is worth 1 point, shared out over one's opponents in it."""
+    rows = {name: Standing(name) for name in names}
+    scores = []
+    for fixture in fixtures:
+        for name in fixture.entries:
+            rows[name].points += fixture.kind is Kind.BYE
+            if fixture.places:
+                rows[name].played += fixture.kind is Kind.GAME
+                rows[name].wins += fixture.place_of(name) == 1 == fixture.places.count(1)
+        if fixture.kind in (Kind.GAME, Kind.WALKOVER):
+            for name, opponent in permutations(fixture.entries, 2):
+                result, share = mark(fixture, name, opponent), 1 / (len(fixture.entries) - 1)
+                rows[name].games[opponent].append((result, fixture.board))
+                if result in _POINTS:
+                    scores.append((rows[name], rows[opponent], _POINTS[result] * share, share))
+    for row, _, score, _ in scores:
+        row.points += score
+    for row, other, score, share in scores:
+        row.sonneborn_berger += other.points * score
+        row.buchholz += other.points * share
+    for row in rows.values():
+        row.points, row.buchholz = _exact(row.points), _exact(row.buchholz)
+        row.sonneborn_berger = _exact(row.sonneborn_berger)
+    for row, other, score, _ in scores:
+        if (row.points, row.sonneborn_berger) == (other.points, other.sonneborn_berger):
+            row.direct += score
+    return [replace(row, direct=_exact(row.direct)) for row in rows.values()]
+
+
+def _exact(points: float) -> float:
+    """So that thirds add up alike in any order."""
+    return round(points, 6)
+
+
+def ranked(
+    rows: Iterable[Standing], merit: Callable[[Standing], tuple[float, ...]]
+) -> list[Standing]:
+    """The best first. Those of equal merit share a place, and keep their order."""
+    best_first = sorted(rows, key=merit, reverse=True)
+    merits = list(map(merit, best_first))
+    return [replace(row, place=merits.index(merit(row)) + 1) for row in best_first]

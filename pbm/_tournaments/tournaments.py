@@ -1,50 +1,103 @@
-"""Tournaments as they are stored, and who has entered them."""
+"""Tournaments and their entrants, as they are stored."""
 
+import json
 import re
+from dataclasses import asdict, replace
 from enum import StrEnum
 
 from pbm._accounts import users
-from pbm._accounts.users import HOUSE, User
+from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import queries
-from pbm._records.options import Options
-from pbm._records.setup import Setup
+from pbm._records.options import Options, split_options
+from pbm._records.setup import Setup, game_named, read_options
 from pbm._store.rows import Page, Stored
 from pbm._text import suggestion
+from pbm._tournaments.terms import Format, Terms
 from pbm.boards import Game
-
-MAX_ENTRANTS = 16
 
 
 class Stage(StrEnum):
     ENTRIES = "taking entries"
     IN_PLAY = "in play"
     FINISHED = "finished"
+    CANCELLED = "cancelled"
 
 
 class Tournament(Stored):
+    """The schema explains the columns."""
+
     table = "tournaments"
     name: str
     game: str
     options: str
     rounds: int
+    choices: str
+    starts: float | None
     started: float | None
+    ended: float | None
+    cancelled: int
+    alarm: float | None
+    told: str
+
+    @property
+    def terms(self) -> Terms:
+        stored = Terms(**{"rounds": self.rounds} | json.loads(self.choices))
+        return replace(stored, format=Format(stored.format), sizes=tuple(stored.sizes))
+
+    @terms.setter
+    def terms(self, terms: Terms) -> None:
+        self.choices, self.rounds = json.dumps(asdict(terms)), terms.rounds
+
+    @property
+    def setup(self) -> Setup:
+        """That of a full board."""
+        game, terms = game_named(self.game), self.terms
+        players = ("player",) * terms.sizes[-1] * terms.partners
+        options = read_options(game, split_options(self.options))
+        return Setup(game, players, options, game.rules_version)
+
+    @property
+    def stage(self) -> Stage:
+        if self.cancelled:
+            return Stage.CANCELLED
+        return Stage.FINISHED if self.ended else Stage.IN_PLAY if self.started else Stage.ENTRIES
 
     def require_unstarted(self) -> None:
         if self.started:
             raise Refusal(f"{self.name} has started already.")
 
+    def require_unfinished(self) -> None:
+        if self.cancelled or self.ended:
+            raise Refusal(f"{self.name} is {self.stage}.")
+
+
+class Entrant(Stored):
+    """One player in one tournament. The schema explains the columns."""
+
+    table = "entrants"
+    user_id: int
+    entry: str | None
+    asked_id: int | None
+    seed: int | None
+    withdrawn: int
+    missed: int
+
+    def save_to(self, home: Home) -> None:
+        row = (self.entry, self.asked_id, self.seed, self.withdrawn, self.missed, self.id)
+        sql = "UPDATE entrants SET entry = ?, asked_id = ?, seed = ?, withdrawn = ?, missed = ?"
+        home.db.run(f"{sql} WHERE rowid = ?", *row)
+
 
 def create(home: Home, name: str, game: type[Game], options: Options, rounds: int) -> Tournament:
+    """A round robin whose games start at once, until it is given other `terms`."""
     if not re.fullmatch("[A-Za-z][A-Za-z0-9_-]{1,29}", name):
         raise Refusal('A tournament\'s name is a letter, then 1 to 29 letters, digits, "-" or "_".')
-    if home.db.table("tournaments").count_where("name = ?", [name]):
+    if find(home, name):
         raise Refusal("There is a tournament of that name already.")
-    setup = Setup(game, ("one", "other"), options, game.rules_version)
-    setup.start()
+    words = Setup(game, (), options, game.rules_version).option_words
     home.db.table("tournaments").insert(
-        {"name": name, "game": game.name, "options": " ".join(setup.option_words), "rounds": rounds}
+        {"name": name, "game": game.name, "options": " ".join(words), "rounds": rounds}
     )
     return named(home, name)
 
@@ -55,51 +108,67 @@ def newest_first(home: Home, page: Page | None = None) -> list[Tournament]:
     return [Tournament(row) for row in rows]
 
 
+def with_alarm(home: Home) -> Tournament | None:
+    """One that needs a look now."""
+    row = home.db.one("SELECT * FROM tournaments WHERE alarm <= ? ORDER BY alarm", home.now())
+    return Tournament(row) if row else None
+
+
 def by_id(home: Home, tournament_id: int) -> Tournament:
     return Tournament(home.db.all("SELECT * FROM tournaments WHERE id = ?", tournament_id)[0])
 
 
+def find(home: Home, name: str) -> Tournament | None:
+    row = home.db.one("SELECT * FROM tournaments WHERE name = ?", name)
+    return Tournament(row) if row else None
+
+
 def named(home: Home, name: str) -> Tournament:
-    if row := home.db.one("SELECT * FROM tournaments WHERE name = ?", name):
-        return Tournament(row)
+    if tournament := find(home, name):
+        return tournament
     hint = suggestion(name, (tournament.name.lower() for tournament in newest_first(home)))
     raise Refusal(f"There is no tournament of that name.{hint}")
 
 
-def stage(home: Home, tournament: Tournament) -> Stage:
-    if not tournament.started:
-        return Stage.ENTRIES
-    return Stage.IN_PLAY if queries.tournament_is_in_play(home, tournament.id) else Stage.FINISHED
+def entered_by(home: Home, user: User) -> list[Tournament]:
+    """The newest first, with those that the player has withdrawn from after the start."""
+    rows = home.db.all(
+        "SELECT * FROM tournaments WHERE id IN "
+        "(SELECT tournament_id FROM entrants WHERE user_id = ?) ORDER BY id DESC",
+        user.id,
+    )
+    return [Tournament(row) for row in rows]
 
 
-def entrants(home: Home, tournament: Tournament) -> list[User]:
-    """In the order of their entries."""
-    sql = "SELECT user_id FROM entrants WHERE tournament_id = ? ORDER BY rowid"
-    return [users.by_id(home, user_id) for user_id in home.db.column(sql, tournament.id)]
+def entrants(home: Home, tournament: Tournament) -> list[Entrant]:
+    """By seed, or else in the order of their entries."""
+    sql = "SELECT rowid AS id, * FROM entrants WHERE tournament_id = ? ORDER BY seed NULLS LAST, id"
+    return [Entrant(row) for row in home.db.all(sql, tournament.id)]
 
 
-def has_entered(home: Home, tournament: Tournament, user: User) -> bool:
-    where = "tournament_id = ? AND user_id = ?"
-    return bool(home.db.table("entrants").count_where(where, (tournament.id, user.id)))
+def entrant(home: Home, tournament: Tournament, user: User) -> Entrant | None:
+    sql = "SELECT rowid AS id, * FROM entrants WHERE tournament_id = ? AND user_id = ?"
+    row = home.db.one(sql, tournament.id, user.id)
+    return Entrant(row) if row else None
 
 
-def enter(home: Home, tournament: Tournament, user: User) -> None:
-    tournament.require_unstarted()
-    if user.id == HOUSE:
-        raise Refusal("The house does not play in tournaments.")
-    if has_entered(home, tournament, user):
-        return
-    if len(entrants(home, tournament)) >= MAX_ENTRANTS:
-        raise Refusal(f"{tournament.name} is full, with {MAX_ENTRANTS} players.")
-    home.db.table("entrants").insert({"tournament_id": tournament.id, "user_id": user.id})
+def players(home: Home, tournament: Tournament) -> list[User]:
+    """Those who have entered, and not withdrawn."""
+    return [users.by_id(home, e.user_id) for e in entrants(home, tournament) if not e.withdrawn]
 
 
-def withdraw(home: Home, tournament: Tournament, user: User) -> None:
-    tournament.require_unstarted()
-    where = "tournament_id = ? AND user_id = ?"
-    home.db.table("entrants").delete_where(where, (tournament.id, user.id))
+def enter(home: Home, tournament: Tournament, user: User) -> Entrant:
+    """With no questions asked: `entries.py` asks them."""
+    entry = user.name if tournament.terms.partners == 1 else None
+    sql = "INSERT INTO entrants (tournament_id, user_id, entry) VALUES (?, ?, ?)"
+    return Entrant(home.db.all(f"{sql} RETURNING rowid AS id, *", tournament.id, user.id, entry)[0])
+
+
+def remove(home: Home, leaver: Entrant) -> None:
+    home.db.run("DELETE FROM entrants WHERE rowid = ?", leaver.id)
 
 
 def withdraw_from_unstarted(home: Home, user: User) -> None:
-    where = "user_id = ? AND tournament_id IN (SELECT id FROM tournaments WHERE started IS NULL)"
-    home.db.table("entrants").delete_where(where, [user.id])
+    from pbm._tournaments import entries
+
+    entries.withdraw_from_all(home, user)

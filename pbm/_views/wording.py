@@ -39,8 +39,14 @@ def notice(fact: Fact, word: Callable[[str], str] = str) -> str:
             return f"The invitation from {inviter} has been accepted."
         case facts.Welcomed(name=name):
             return welcome(name)
-        case facts.Started(tournament=tournament) if tournament:
-            return f'This game is part of the tournament "{tournament}".'
+        case facts.Started(tournament=tournament, occasion=occasion) if tournament:
+            part = f": {occasion}" if occasion else ""
+            return f'This game is part of the tournament "{tournament}"{part}.'
+        case facts.Unplayed(names):
+            return (
+                f"As {listed(names)} never moved, this game changes no rating. "
+                "It counts in the tournament."
+            )
         case facts.Recalled(sentence):
             return sentence
         case facts.Imported():

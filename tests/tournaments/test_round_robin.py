@@ -8,10 +8,11 @@ def test_a_tournament_by_mail(club):
     for name in ("alice", "bob", "carol"):
         club.mail(name, "enter $ME spring").assert_accepted()
     with club.db.transaction():
-        boards = running.start(club.home, spring)
+        boards = running.start(club.home, spring).matches
     assert sorted(match.seats[0].name for match in boards) == ["alice", "bob", "carol"]
     club.collect()
-    club.mail("bob", "enter $ME spring off").assert_refused("started already")
+    club.add("dave")
+    club.mail("dave", "enter $ME spring").assert_refused("started already")
     for match in boards:
         loser = max(seat.name for seat in match.seats)
         club.mail(loser, f"octex resign {match.board} $ME")

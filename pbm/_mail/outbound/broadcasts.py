@@ -1,10 +1,14 @@
-"""Words for every player. In a large club the letters are written a batch at a time."""
+"""Words for every player, or a tournament's announcement.
+
+In a large club the letters are written a batch at a time.
+"""
 
 from pbm._accounts import blocking, users
-from pbm._accounts.users import User
+from pbm._accounts.users import HOUSE, User
 from pbm._home import Home
-from pbm._mail.outbound import letters
+from pbm._mail.outbound import letters, tournament_mail
 from pbm._mail.outbound.drafts import notice
+from pbm._tournaments import tournaments
 from pbm._views.blocks import Quote
 
 BATCH = 100
@@ -16,6 +20,13 @@ def begin(home: Home, sender: User, words: str) -> None:
     carry_on(home)
 
 
+def announce(home: Home, tournament_id: int) -> None:
+    home.db.table("broadcasts").insert(
+        {"user_id": HOUSE, "words": "", "tournament_id": tournament_id}
+    )
+    carry_on(home)
+
+
 def carry_on(home: Home) -> bool:
     """Write the next batch of the oldest broadcast. False if none was left."""
     if not home.db.value("SELECT 1 FROM broadcasts"):
@@ -24,7 +35,12 @@ def carry_on(home: Home) -> bool:
         for row in home.db.all("SELECT * FROM broadcasts ORDER BY id LIMIT 1"):
             sender = users.by_id(home, row["user_id"])
             readers = users.everyone(home, row["last_reader"], BATCH) if sender.is_active else []
-            _write(home, sender, row["words"], readers)
+            willing = [user for user in readers if user.broadcasts]
+            if row["tournament_id"]:
+                event = tournaments.by_id(home, row["tournament_id"])
+                tournament_mail.announce(home, event, willing, _HOW_TO_STOP)
+            else:
+                _write(home, sender, row["words"], willing)
             if len(readers) < BATCH:
                 home.db.table("broadcasts").delete(row["id"])
             else:
@@ -35,8 +51,7 @@ def carry_on(home: Home) -> bool:
 def _write(home: Home, sender: User, words: str, readers: list[User]) -> None:
     draft = notice(f"Broadcast from {sender.name}", Quote(sender.name, words), _HOW_TO_STOP)
     for user in readers:
-        wanted = user.broadcasts and not blocking.blocks(home, user.id, sender.id)
-        if wanted and user.id != sender.id:
+        if user.id != sender.id and not blocking.blocks(home, user.id, sender.id):
             letters.tell(home, user, draft)
 
 

@@ -1,0 +1,198 @@
+"""Tournaments: looking at them, entering, withdrawing, and challenging on a ladder."""
+
+import re
+
+from pbm._accounts import users
+from pbm._errors import Refusal
+from pbm._mail.outbound import tournament_mail
+from pbm._text import listed
+from pbm._tournaments import entries, running, tournaments
+from pbm._tournaments.terms import Format
+from pbm._tournaments.tournaments import Stage, Tournament
+from pbm._views import tournament_words
+from pbm._views.blocks import Table
+from pbm._views.tournaments import tournament_view
+from pbm.commands._mail import lists
+from pbm.commands._mail.grammar import page_of
+from pbm.commands._mail.table import Call, WrongShape, verb
+
+GROUP = "Getting started"
+#: "Tournament entry" is the moderator's notice, whichever tournament it is about.
+_SUBJECT = re.compile(rf"\bPBM {tournament_mail.TOPIC} (?!entry\b)([\w-]+)")
+#: As in "enter me in spring, please".
+_FILLERS = {
+    "me",
+    "us",
+    "in",
+    "into",
+    "for",
+    "from",
+    "the",
+    "this",
+    "tournament",
+    "please",
+    "thanks",
+}
+
+
+@verb(
+    lists.GROUP,
+    "tournaments [NAME] [-page=N]",
+    "tournaments",
+    "tournament spring",
+    aliases=("tournament", "crosstable"),
+)
+def list_tournaments(call: Call) -> None:
+    """List the tournaments, or show the table, dates and time limits of one."""
+    home, page = call.home, page_of(call, lists.ROWS)
+    if call.words:
+        _answer(call, tournaments.named(home, " ".join(call.words)))
+        return
+    found = tournaments.newest_first(home, page)
+    rows = [
+        (each.name, each.game, tournament_words.kind(each.terms), each.stage)
+        for each in found[: lists.ROWS]
+    ]
+    note = (
+        'Reply "tournament" and a name for its table and its dates, or "enter" and a name to play.'
+    )
+    table = Table(["Name", "Game", "Format", "State"], rows)
+    lists.answer_table(call, "Tournaments", table, found, page, note)
+
+
+@verb(
+    GROUP,
+    "enter USER PASSWORD [TOURNAMENT] [with PARTNER] [off]",
+    "enter alice s3cret spring",
+    changes=True,
+)
+def enter(call: Call) -> None:
+    """Enter a tournament, or with "off" withdraw from it.
+
+    Most can be entered after their start too. In one for pairs, name your partner, who must then
+    enter too. If you name nobody, a partner is found for you. In reply to a tournament's own mail,
+    its name can be left out.
+    """
+    home, user = call.home, call.user
+    tournament, words = _tournament_and_rest(call)
+    if words == ["off"]:
+        _withdraw(call, tournament)
+        return
+    if words and not (len(words) == 2 and words[0] in ("with", "and")):
+        raise WrongShape(
+            'Only "off", or "with" and a partner, may follow the name of the tournament.'
+        )
+    call.request.refuse_if_overtaken(user, f"tournament {tournament.id}")
+    before = tournaments.entrant(home, tournament, user)
+    entries.enter(home, tournament, user)
+    named = [users.active(home, words[1], "Your partner's userid")] if words else []
+    askers = [] if before else entries.asking_for(home, tournament, user)
+    for partner in named or (askers if len(askers) == 1 else []):
+        paired = entries.ask(home, tournament, user, partner)
+        if paired and not (before and before.entry):
+            tournament_mail.tell_each(home, tournament, [partner], f"{user.name} is your partner.")
+        elif not paired and entries.may_ask(home, tournament, user, partner):
+            question = (
+                f"{user.name} asks you to be their partner. To agree, reply "
+                f'"enter {tournament.name} with {user.name}".'
+            )
+            tournament_mail.tell_each(home, tournament, [partner], question)
+    tournament_mail.tell(home, running.go_on(home, tournament), but=user)
+    when = "" if tournament.started else " Your boards come when it starts."
+    _answer(call, tournament, f"You are entered.{when}")
+
+
+@verb(GROUP, "withdraw USER PASSWORD [TOURNAMENT]", "withdraw alice s3cret spring", changes=True)
+def withdraw(call: Call) -> None:
+    """Withdraw from a tournament, before or after its start.
+
+    You get no new games in it. Those that you have in play go on, unless you resign them.
+    """
+    tournament, words = _tournament_and_rest(call)
+    if words:
+        raise WrongShape("Nothing may follow the name of the tournament.")
+    _withdraw(call, tournament)
+
+
+def _withdraw(call: Call, tournament: Tournament) -> None:
+    home, user = call.home, call.user
+    call.request.refuse_if_overtaken(user, f"tournament {tournament.id}")
+    own = tournaments.entrant(home, tournament, user)
+    partners = entries.withdraw(home, tournament, user)
+    tournament_mail.tell_each(
+        home, tournament, partners, f"Your partner {user.name} has withdrawn."
+    )
+    tournament_mail.tell(home, running.go_on(home, tournament))
+    words = "You have withdrawn." if own else "You had not entered."
+    in_play = entries.pairing_of(home, tournament).in_play
+    if boards := [str(game.board) for game in in_play if own and own.entry in game.entries]:
+        words += (
+            " You get no new games. What you have in play goes on, unless you resign it by "
+            f"replying to its own mail: board{'s' * (len(boards) > 1)} {listed(boards)}."
+        )
+    _answer(call, tournament, words)
+
+
+@verb(
+    GROUP,
+    "climb USER PASSWORD [LADDER] RIVAL",
+    "climb alice s3cret steps bob",
+    aliases=("ladder challenge",),
+    changes=True,
+)
+def climb(call: Call) -> None:
+    """Challenge a player a few rungs above you on a ladder. Win, and you take their rung.
+
+    The game starts at once, and you move first. If you are on one ladder, its name can be left out.
+    """
+    home, user = call.home, call.user
+    if not 1 <= len(call.words) <= 2:
+        raise WrongShape(
+            'Name whom you challenge. "tournament" and the ladder\'s name shows who is near.'
+        )
+    *name, rival = call.words
+    own = [
+        each
+        for each in tournaments.entered_by(home, user)
+        if each.terms.format is Format.LADDER and each.stage is Stage.IN_PLAY
+    ]
+    ladder = (
+        tournaments.named(home, name[0]) if name else own[0] if len(own) == 1 else _answered(call)
+    )
+    if not ladder:
+        raise WrongShape('Name the ladder too. "tournaments" lists them.')
+    other = users.active(home, rival.partition("+")[0])
+    match = running.challenge(home, ladder, user, other)
+    call.request.match_id = match.id
+    call.answer(
+        f"{tournament_mail.TOPIC} {ladder.name}",
+        f"You have challenged {other.name}. The game is {match.title}, which is on its way.",
+    )
+
+
+def _answer(call: Call, tournament: Tournament, words: str = "") -> None:
+    view, reader = tournament_view(call.home, tournament), call.request.user or call.request.owner()
+    call.request.answer(tournament_mail.letter(call.home, view, reader, words))
+
+
+def _tournament_and_rest(call: Call) -> tuple[Tournament, list[str]]:
+    """The tournament that is named, or else the one whose letter is being answered."""
+    home = call.home
+    words = re.findall(r"[^\s,!.\"]+", " ".join(call.words).lower())
+    # A tournament or a partner may be called like a filler.
+    while words and words[0] in _FILLERS and not tournaments.find(home, words[0]):
+        words.pop(0)
+    while len(words) > 1 and words[-1] in _FILLERS and words[-2] not in ("with", "and"):
+        words.pop()
+    if words and (tournaments.find(home, words[0]) or words[0] not in ("off", "with")):
+        return tournaments.named(home, words[0]), words[1:]
+    if tournament := _answered(call):
+        return tournament, words
+    raise Refusal(
+        f'Put the name of a tournament after "{call.verb.name}". "tournaments" lists them.'
+    )
+
+
+def _answered(call: Call) -> Tournament | None:
+    found = _SUBJECT.search(call.request.mail.subject) if call.in_reply else None
+    return tournaments.find(call.home, found[1]) if found else None

@@ -1,0 +1,134 @@
+"""Letters about a tournament: its announcement, its news, and how it stands for one reader."""
+
+from collections.abc import Iterable, Sequence
+
+from pbm._accounts import users
+from pbm._accounts.users import User
+from pbm._home import Home
+from pbm._mail.outbound import letters
+from pbm._mail.outbound.drafts import Draft, notice
+from pbm._matches.change import Change
+from pbm._text import listed
+from pbm._tournaments import entries, running, tournaments
+from pbm._tournaments.formats.ladder import Ladder
+from pbm._tournaments.running import MOST_MISSED, News
+from pbm._tournaments.tournaments import Stage, Tournament
+from pbm._views import crosstables
+from pbm._views.blocks import Block, buttons, paragraphs
+from pbm._views.tournaments import TournamentView, tournament_view
+
+#: With the tournament's name, the topic of each letter. A bare "enter" or "withdraw" goes by it.
+TOPIC = "Tournament"
+
+
+def react(change: Change) -> None:
+    running.react(change, tell)
+
+
+def tick(home: Home) -> bool:
+    """Start a tournament or a season whose day has come. False if there was none."""
+    return running.tick(home, tell)
+
+
+def tell(home: Home, news: News, but: User | None = None) -> None:
+    """`but` gets the same news in the answer to their command."""
+    tournament = news.tournament
+    if not (news.changed or news.absent):
+        return
+    view = tournament_view(home, tournament)
+    for user in news.absent:
+        words = (
+            f"You have lost {MOST_MISSED} games in a row on time without a move, so you have been "
+            f"withdrawn from {tournament.name}. You get no new games in it."
+        )
+        letters.tell(home, user, letter(home, view, user, words))
+    if news.changed:
+        # A league's next season begins where the last one ends, so one letter has both.
+        turned = bool(news.matches) and not news.cause
+        for user in tournaments.players(home, tournament):
+            if not (but and but.id == user.id):
+                letters.tell(home, user, letter(home, view, user, news.cause, last_season=turned))
+
+
+def tell_each(home: Home, tournament: Tournament, readers: Sequence[User], words: str) -> None:
+    if readers:
+        view = tournament_view(home, tournament)
+        for user in readers:
+            letters.tell(home, user, letter(home, view, user, words))
+
+
+def announce(home: Home, tournament: Tournament, readers: Iterable[User], footer: str) -> None:
+    """To those who could enter, and have not."""
+    if entries.why_closed(home, tournament):
+        return
+    view = tournament_view(home, tournament)
+    for user in readers:
+        if not tournaments.entrant(home, tournament, user):
+            blocks = paragraphs(
+                f"You are invited to play in {tournament.name}.",
+                *crosstables.heading(view),
+                *view.about,
+                *_choices(home, view, user),
+                footer,
+            )
+            letters.tell(home, user, notice(f"{TOPIC} {tournament.name}", *blocks))
+
+
+def letter(
+    home: Home,
+    view: TournamentView,
+    reader: User | None,
+    words: str = "",
+    *,
+    last_season: bool = False,
+) -> Draft:
+    tournament = view.tournament
+    own = tournaments.entrant(home, tournament, reader) if reader else None
+    return notice(
+        f"{TOPIC} {tournament.name}",
+        words,
+        *crosstables.heading(view),
+        *_choices(home, view, reader),
+        *crosstables.results(view, last_season=last_season),
+        *(crosstables.games_of(view, own.entry) if own and own.entry else ()),
+        *(view.about if tournament.stage in (Stage.ENTRIES, Stage.IN_PLAY) else ()),
+    )
+
+
+def _choices(home: Home, view: TournamentView, reader: User | None) -> list[Block]:
+    """What the reader can reply."""
+    tournament, pairing = view.tournament, view.pairing
+    name = tournament.name
+    if tournament.stage not in (Stage.ENTRIES, Stage.IN_PLAY):
+        return []
+    own = tournaments.entrant(home, tournament, reader) if reader else None
+    if not reader or not own or own.withdrawn:
+        return [] if entries.why_closed(home, tournament, reader) else _entering(home, view, reader)
+    leaving = f'To withdraw, reply "withdraw {name}".'
+    if not own.entry:
+        asked = users.by_id(home, own.asked_id).name if own.asked_id else ""
+        waiting = f"You have asked {asked} to be your partner." if asked else "You have no partner."
+        return paragraphs(
+            f'{waiting} To name one, reply "enter {name} with" and a userid. {leaving}'
+        )
+    if isinstance(pairing, Ladder) and tournament.started and own.entry in pairing.active:
+        rivals = pairing.open_to(own.entry, running.away(home, tournament))
+        if replies := [f"climb {name} {rival.partition('+')[0]}" for rival in rivals]:
+            taps = [(f"Challenge {rival}", r) for rival, r in zip(rivals, replies, strict=True)]
+            how = f'You can challenge {listed(rivals, "or")}: reply "{replies[0]}", for one.'
+            return paragraphs(how, buttons(*taps), leaving)
+    return paragraphs(leaving)
+
+
+def _entering(home: Home, view: TournamentView, reader: User | None) -> list[Block]:
+    tournament = view.tournament
+    enter = f"enter {tournament.name}"
+    if tournament.terms.partners == 1:
+        return paragraphs(f'To enter, reply "{enter}".', buttons(("Enter", enter)))
+    askers = entries.asking_for(home, tournament, reader) if reader else []
+    taps = [(f"Enter with {user.name}", f"{enter} with {user.name}") for user in askers]
+    return paragraphs(
+        f'To enter, reply "{enter} with" and your partner\'s userid. Or reply "{enter}", and a '
+        "partner is found for you.",
+        buttons(*taps or [("Enter alone", enter)]),
+    )

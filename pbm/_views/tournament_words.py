@@ -1,0 +1,132 @@
+"""What a tournament is, in words: its format, its dates and its time limits."""
+
+from contextlib import suppress
+
+from pbm._errors import Refusal
+from pbm._records.setup import CLOCK_OPTIONS, Setup
+from pbm._text import DAY, counted, day, timestamp
+from pbm._tournaments.formats.ladder import DAYS_BETWEEN
+from pbm._tournaments.formats.league import LARGE_DIVISION
+from pbm._tournaments.terms import Format, Terms
+from pbm._tournaments.tournaments import Stage, Tournament
+from pbm.boards import Game
+
+_MARKS = "1 win, = draw, 0 loss, * in play, - no result."
+_SB = "SB (Sonneborn-Berger: the points of those beaten, and half those of those drawn)"
+_ROUND_ROBIN_TIES = (
+    f"{_MARKS} Ties are broken by {_SB}, then by the games between the tied players, then by wins."
+)
+LEGENDS = {
+    Format.ROUND_ROBIN: _ROUND_ROBIN_TIES,
+    Format.LEAGUE: _ROUND_ROBIN_TIES,
+    Format.SWISS: f"Ties are broken by Opp (the points of one's opponents), then by {_SB}.",
+}
+
+
+def kind(terms: Terms) -> str:
+    """Such as "double round robin"."""
+    name = {Format.SWISS: "Swiss", Format.ROUND_ROBIN: "round robin"}.get(
+        terms.format, terms.format
+    )
+    if terms.at_tables:
+        return f"{name} at tables of {terms.sizes[-1]}"
+    if terms.format is Format.ROUND_ROBIN:
+        name = f"{'double' if terms.rounds == 2 else 'single'} {name}"
+    return f"{name} for pairs" if terms.partners > 1 else str(name)
+
+
+def dates(tournament: Tournament) -> str:
+    if tournament.started:
+        ended = f", and ended on {day(tournament.ended)}" if tournament.ended else ""
+        return f"It started on {day(tournament.started)}{ended}."
+    if tournament.stage is Stage.CANCELLED:
+        return ""
+    if not (starts := tournament.starts):
+        return "It starts when the moderator says so."
+    hour = f" at {timestamp(starts)[11:16]} UTC" if starts % DAY else ""
+    return f"It starts on {day(starts)}{hour}, or as soon after that as it has players."
+
+
+def about(tournament: Tournament) -> list[str]:
+    """A few paragraphs, for somebody who wonders whether to enter."""
+    terms = tournament.terms
+    lines = [" ".join(filter(None, [_how_it_goes(terms), _tables(terms)]))]
+    with suppress(Refusal):  # the game's plugin has been removed
+        setup = tournament.setup
+        clocks = {option.name for option in CLOCK_OPTIONS}
+        options = [f"-{word}" for word in setup.option_words if word.split("=")[0] not in clocks]
+        chosen = f"The options are {' '.join(options)}." if options else ""
+        lines.append(
+            " ".join(filter(None, [_time_limits(setup), usual_length(setup.start()), chosen]))
+        )
+    return lines
+
+
+def usual_length(start: Game) -> str:
+    """A plugin that is older than this method may keep data of its own under its name."""
+    return start.usual_length() if callable(start.usual_length) else ""
+
+
+def _how_it_goes(terms: Terms) -> str:
+    rounds = counted(terms.rounds, "round") if terms.rounds else "a few rounds"
+    match terms.format:
+        case Format.ROUND_ROBIN:
+            return f"{_meetings(terms, 'Everyone')}."
+        case Format.SWISS:
+            return (
+                f"There {'is' if terms.rounds == 1 else 'are'} {rounds}, with one game in each "
+                "against those with about your points. A round starts when the last has ended. "
+                "A bye is worth a win."
+            )
+        case Format.KNOCKOUT:
+            return (
+                "Lose, and you are out. A drawn game is played once more with the seats changed. "
+                "After a second draw the higher seed goes on: seeds go by rating."
+            )
+        case Format.LADDER:
+            return (
+                f"Challenge somebody up to {counted(terms.rungs, 'rung')} above you, and win to "
+                "take their rung. You can make one challenge at a time, and must take one at a "
+                f"time. The same two wait {DAYS_BETWEEN} days between games."
+            )
+        case Format.LEAGUE:
+            when = f"{counted(terms.rest, 'day')} later" if terms.rest else "at once"
+            last = f" It ends after {counted(terms.seasons, 'season')}." if terms.seasons else ""
+            moving = "two" if terms.division >= LARGE_DIVISION else "one"
+            return (
+                f"{_meetings(terms, f'In divisions of up to {terms.division}, everyone')}. "
+                f"When a season ends, up to {moving} from each division go up or down, and the "
+                f"next season starts {when}. Newcomers join the lowest division.{last}"
+            )
+
+
+def _meetings(terms: Terms, who: str) -> str:
+    if terms.all_at_once:
+        pace = "and all the games start together"
+    else:
+        pace = f"with no more than {counted(terms.boards, 'game')} at a time"
+    if not terms.at_tables:
+        return f"{who} plays everyone {'twice' if terms.rounds == 2 else 'once'}, {pace}"
+    rounds = counted(terms.rounds, "round") if terms.rounds else "round after round"
+    return f"{who} plays {rounds} at changing tables, {pace}"
+
+
+def _tables(terms: Terms) -> str:
+    if terms.partners > 1:
+        return "You keep one partner throughout."
+    if not terms.at_tables:
+        return ""
+    if terms.format is not Format.KNOCKOUT:
+        return "A table's winner gets 1 point and its last 0, with even steps between."
+    return "A table's winner goes on." if terms.sizes[-1] % 2 else "A table's better half goes on."
+
+
+def _time_limits(setup: Setup) -> str:
+    def days(option: str) -> str:
+        return counted(setup.seconds(option) / DAY, "day")
+
+    limits = [f"{days('forfeittime')} for each move"] * bool(setup.seconds("forfeittime"))
+    if setup.has("totaltime"):
+        added = f", plus {days('increment')} a move" * setup.has("increment")
+        limits.append(f"{days('totaltime')} for all your moves in a game{added}")
+    return f"You have {', and '.join(limits)}." if limits else "There is no time limit."
