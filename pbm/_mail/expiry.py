@@ -5,7 +5,7 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import seen
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import memos, name_questions, shown_boards
+from pbm._mail.outbound import memos, name_questions, said, shown_boards
 from pbm._matches import remarks
 from pbm._text import DAY
 
@@ -24,6 +24,7 @@ def sweep(home: Home) -> None:
         invitations.expire(home)
         name_questions.expire(home)
         memos.expire(home)
+        said.expire(home)
         sessions.expire(home)
         remarks.expire(home)
         mail_log.expire(home, now - LOG_DAYS * DAY, _AT_ONCE)

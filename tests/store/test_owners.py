@@ -40,6 +40,8 @@ OWNERS = {
     "sessions": "_accounts/sessions.py",
     "sign_in_codes": "_accounts/sessions.py",
     "remarks": "_matches/remarks.py",
+    "alerts": "_moderation/alerts.py",
+    "said": "_mail/outbound/said.py",
     "reviews": "_reviews/reviews.py",
     "review_readers": "_reviews/reviews.py",
     "hints": "_reviews/hints.py",
