@@ -82,7 +82,7 @@ def reset(call: Call) -> None:
     It stands for the password in "change password", "change address" and "signoff". Use it if you
     have lost your password, or never had one.
     """
-    user = users.active(call.home, call.slots["USER"])
+    user = users.reachable(call.home, call.slots["USER"])
     login.mail_reset_code(call.home, user)
     if call.request.sender not in addresses.confirmed(call.home, user.id):
         call.answer("Code sent", f"A code is on its way to the confirmed addresses of {user.name}.")

@@ -12,10 +12,12 @@ from pbm.commands._mail import (
     account,  # noqa: F401
     challenge,  # noqa: F401
     chat,  # noqa: F401
+    coaching,  # noqa: F401
     first_line,
     help,  # noqa: F401
     invite,  # noqa: F401
     lists,  # noqa: F401
+    moderate,  # noqa: F401
     move,  # noqa: F401
     multiple,  # noqa: F401
     notes,  # noqa: F401
@@ -26,7 +28,7 @@ from pbm.commands._mail import (
 )
 from pbm.commands._mail.grammar import NoCommand, parse
 from pbm.commands._mail.hashing import slow_work
-from pbm.commands._mail.newcomers import first_mail, welcome
+from pbm.commands._mail.newcomers import applying, first_mail, outsiders, welcome
 from pbm.commands._mail.replies.meaning import answer_reply, is_reply
 from pbm.commands._mail.replies.model import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
@@ -39,12 +41,19 @@ _BOARD_SUBJECT = re.compile(r"\bboard ([0-9]{1,9})\b", re.IGNORECASE)
 
 
 def answer(request: Request) -> None:
+    if outsiders.is_outside(request):
+        outsiders.answer(request, _answer)
+    else:
+        _answer(request)
+
+
+def _answer(request: Request) -> None:
     mail, token = request.mail, request.token
     try:
         call = parse(request, mail.subject)
     except NoCommand as miss:
         in_body = first_line.command_in(request)
-        if not in_body and welcome.takes(request, miss):
+        if (not in_body and welcome.takes(request, miss)) or applying.takes(request):
             return
         if token:
             request.echo = Echo.IF_WANTED
@@ -66,6 +75,7 @@ def answer(request: Request) -> None:
 
 
 def _run(call: Call, body: str) -> None:
+    applying.note_command(call)
     try:
         run(call, body)
     except REFUSALS as error:

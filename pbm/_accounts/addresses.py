@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
-from pbm._accounts.users import User
+from pbm._accounts import bans, users
+from pbm._accounts.users import Status, User
 from pbm._address_syntax import is_address, mailbox_of, with_ascii_domain
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -51,15 +52,29 @@ def anyone_confirmed(home: Home, joined_by: float) -> bool:
     return bool(home.db.value(sql, joined_by, Trust.CONFIRMED))
 
 
-def has_room_for(home: Home, address: str, user_id: int = 0, spare: int = 0) -> bool:
-    """Whether that mailbox may have this account, or a new one, beside those that it has."""
+def mailbox_owners(home: Home, address: str) -> set[int]:
+    """The accounts at this address, and at any other spelling of its mailbox."""
     mailbox = mailbox_of(address)
     rows = home.db.run(
         "SELECT address, user_id FROM addresses "
         "WHERE address >= ?1 AND address < ?1 || char(127) AND state <> ?2",
         *(mailbox[0], Trust.ASKED),  # its spellings all start alike
     )
-    there = {owner for spelling, owner in rows if mailbox_of(spelling) == mailbox}
+    return {owner for spelling, owner in rows if mailbox_of(spelling) == mailbox}
+
+
+def is_banned(home: Home, address: str, user_id: int = 0) -> bool:
+    """Whether a ban keeps this account, or a new one, from the mailbox. Those there may stay."""
+    there = mailbox_owners(home, address)
+    return user_id not in there and (
+        any(users.by_id(home, owner).status is Status.BANNED for owner in there)
+        or bans.is_kept(home, address)
+    )
+
+
+def has_room_for(home: Home, address: str, user_id: int = 0, spare: int = 0) -> bool:
+    """Whether that mailbox may have this account, or a new one, beside those that it has."""
+    there = mailbox_owners(home, address)
     most = home.settings.limits.accounts_per_address
     return not most or user_id in there or len(there) < most + spare
 
@@ -114,8 +129,8 @@ def confirm(home: Home, address: str, user_id: int) -> bool:
 
     It never confirms another account's claim: anyone can name a stranger's address.
     """
-    if states(home, user_id).get(address) is Trust.ASKED and not has_room_for(
-        home, address, user_id
+    if states(home, user_id).get(address) is Trust.ASKED and (
+        is_banned(home, address, user_id) or not has_room_for(home, address, user_id)
     ):
         return False
     changed = home.db.run(

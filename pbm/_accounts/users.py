@@ -16,6 +16,7 @@ from pbm._text import suggestion
 #: The account of the server's own player.
 HOUSE = 1
 HOUSE_NAME = "house"
+TAKEN = "That userid is taken, or was once. Choose another."
 _RESERVED = re.compile(
     "all|active|inactive|next|new|open|on|off|if|then|end|password|address|moderator|pbm"
 )
@@ -115,13 +116,19 @@ def active(home: Home, name: str, which: str = "That userid") -> User:
     return user
 
 
+def reachable(home: Home, name: str, which: str = "That userid") -> User:
+    """A member or an applicant."""
+    user = named(home, name, which)
+    return user if user.is_applicant else active(home, name, which)
+
+
 def require_free_name(home: Home, name: str) -> None:
     if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{1,19}", name):
         raise Refusal('A userid is a letter, then 1 to 19 letters, digits or "_".')
     if _RESERVED.fullmatch(name.lower()) or is_house_name(name):
         raise Refusal("That userid is a word that commands use. Choose another.")
     if find(home, name):
-        raise Refusal("That userid is taken, or was once. Choose another.")
+        raise Refusal(TAKEN)
 
 
 def create(home: Home, name: str, password: str | None, mail: Mailing | None = None) -> User:

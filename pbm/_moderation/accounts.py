@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbm._accounts import addresses, applications, users
+from pbm._accounts import addresses, applications, bans, sessions, users
 from pbm._accounts.addresses import Trust
 from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import HOUSE, Status, User
@@ -33,8 +33,7 @@ def player(home: Home, name: str) -> User:
 
 def _member(home: Home, name: str) -> User:
     """Or an applicant."""
-    user = person(home, name)
-    return user if user.is_applicant else player(home, user.name)
+    return users.reachable(home, person(home, name).name)
 
 
 def search(home: Home, text: str, status: Status | None, page: Page) -> list[Report]:
@@ -72,7 +71,8 @@ def details(home: Home, name: str) -> Report:
     }
 
 
-def add(home: Home, name: str, words: Sequence[str], password: str) -> User:
+def add(home: Home, name: str, words: Sequence[str], password: str | None) -> User:
+    """Neither a reserved name, a ban nor a closed club stops this: it is the moderator's will."""
     with home.db.transaction():
         wanted = dict.fromkeys(addresses.tidy(home, words), Trust.CONFIRMED)
         user = users.create(home, name, password)
@@ -119,7 +119,7 @@ def set_addresses(home: Home, name: str, words: Sequence[str]) -> list[str]:
 
 
 def ban(home: Home, name: str, reason: str) -> None:
-    """Close the account and resign its games. Unlike erasing, this forgets nothing."""
+    """Close the account, resign its games, and keep new accounts from its mailboxes."""
     reason = audit.tidy_reason(reason)
     with home.db.transaction():
         user = _member(home, name)
@@ -128,19 +128,33 @@ def ban(home: Home, name: str, reason: str) -> None:
         applications.forget(home, user)
         user.status = Status.BANNED
         user.save(home.db)
+        sessions.end_all(home, user)
         closing.leave_all_games(home, user)
         audit.record(home, "user ban", f"{user.name}: {reason}")
 
 
-def unban(home: Home, name: str) -> None:
+def sharing_a_mailbox(home: Home, user: User) -> list[str]:
+    """The other open accounts at this one's mailboxes: the same person's, or their family's."""
+    theirs = addresses.own(home, user.id)
+    there = {owner for address in theirs for owner in addresses.mailbox_owners(home, address)}
+    others = (users.by_id(home, owner) for owner in sorted(there - {user.id}))
+    return [other.name for other in others if other.gets_mail]
+
+
+def unban(home: Home, name: str) -> User:
+    """An account that was erased meanwhile stays closed, but its mailbox may sign up again."""
     with home.db.transaction():
         user = person(home, name)
+        if bans.lift(home, user):
+            audit.record(home, "user unban", user.name)
+            return user
         if user.status is not Status.BANNED:
             raise Refusal(f"{user.name} is not banned, but {user.status}.")
         user.status = Status.ACTIVE
         user.save(home.db)
         notify(home, user, "Account reopened", f"The account {user.name} is open again.")
         audit.record(home, "user unban", user.name)
+    return user
 
 
 def grant_vacation(home: Home, name: str, days: int) -> str:

@@ -9,7 +9,7 @@ from pbm._accounts.users import Status, User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound import joining
-from pbm._mail.outbound import letters
+from pbm._mail.outbound import greetings, letters
 from pbm._mail.outbound.drafts import notice
 from pbm._moderation import accounts, audit, closing
 from pbm._moderation.reports import Report, when
@@ -41,7 +41,9 @@ def approve(home: Home, name: str) -> User:
         user.save(home.db)
         draft = notice(
             f"Welcome, {user.name}",
-            f"The moderator has let you in. You play here as {user.name}.",
+            f"Welcome{greetings.of_club(home, ' to {}')}! The moderator has let you in, and you "
+            f"play here as {user.name}.",
+            *greetings.own_words(home),
             group(
                 "For a game against the server's own player, reply",
                 Command("octex challenge house"),

@@ -3,17 +3,27 @@
 import json
 import logging
 
-from pbm._accounts import addresses, applications, blocking, invitations, users
+from pbm._accounts import (
+    addresses,
+    applications,
+    bans,
+    blocking,
+    imported,
+    invitations,
+    sessions,
+    users,
+)
 from pbm._accounts.users import Status, User
 from pbm._errors import Refusal, TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import overtaking
 from pbm._mail.outbound import bounces, broadcasts, held_news, memos, outbox, shown_boards
-from pbm._matches import lobby, notes, queries, turns, watchers
+from pbm._matches import lobby, notes, queries, remarks, turns, watchers
 from pbm._matches.actors import Player
 from pbm._matches.match import Match, State, by_id
 from pbm._matches.perform import perform
+from pbm._reviews import reviews
 from pbm._tournaments import tournaments
 
 log = logging.getLogger("pbm")
@@ -71,6 +81,8 @@ def _leave(match: Match, user: User) -> None:
 
 def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
     """Resign the player's games, and forget their addresses and all that was set up for them."""
+    if user.status is Status.BANNED:  # asking to be forgotten must not be a way back in
+        bans.keep(home, user, addresses.own(home, user.id))
     user.status, user.password_hash = Status.GONE, ""
     user.reset_mark = user.vacation_until = None
     user.save(home.db)
@@ -80,12 +92,15 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
     for forget in (
         applications.forget,
         blocking.forget,
+        imported.forget,
         memos.forget,
         broadcasts.forget,
         held_news.forget,
         shown_boards.forget,
         notes.forget,
         overtaking.forget,
+        remarks.forget,
+        sessions.end_all,
         watchers.forget,
     ):
         forget(home, user)
@@ -98,3 +113,4 @@ def forget_address(home: Home, address: str) -> None:
     outbox.forget(home, address)
     bounces.forgive(home, address)
     mail_log.forget(home, address)
+    reviews.forget_reader(home, address)

@@ -11,7 +11,7 @@ from pbm._home import Home
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import held_news, outbox
 from pbm._mail.transport import maildir
-from pbm._matches import notes, queries
+from pbm._matches import notes, queries, remarks
 from pbm._matches.actors import Moderator
 from pbm._matches.perform import perform
 from pbm._matches.upkeep import EraseAddress, EraseComments
@@ -48,6 +48,7 @@ def _forget(home: Home, address: str) -> None:
     outbox.erase_mentions(home, address)
     held_news.erase_mentions(home, address)
     notes.erase_mentions(home, address)
+    remarks.erase_mentions(home, address)
     audit.erase_mentions(home, address)
     for match in queries.with_comments_holding(home, address):
         perform(match, Moderator(), EraseAddress(address))

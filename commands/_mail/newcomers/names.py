@@ -17,7 +17,6 @@ from pbm.commands._mail.newcomers.words import (
     is_ordinary,
     is_senders_own,
     may_be_a_remark,
-    unaccented,
     words_in,
 )
 
@@ -35,6 +34,7 @@ _INTRODUCING = re.compile(
     r"\b(?:i'?m|i am|it'?s|it is|this is|name'?s|name is|name|like|use|be|take|try|go with|make it"
     r"|(?:how|what) about|ich bin|ich hei(?:ss|ß)e|je suis|m'appelle|me llamo|soy|mi chiamo)$"
 )
+_PUTS_OFF = re.compile(r"\b(?:another|other|next) time\b", re.IGNORECASE)
 _LEAD_IN = frozenset(["as", "but", "can", "could", "ich", "je", "like", "may", "my"])
 
 
@@ -87,12 +87,6 @@ def chosen_name(text: str) -> Name | None:
     return Name(found[-1], len(set(found)) == 1 and not is_ordinary(found[-1]))
 
 
-def as_userid(name: str) -> str:
-    """The nearest thing to this name that a userid can spell; it may still be none."""
-    spelled = re.sub("[ .-]+", "_", unaccented(name.partition("@")[0]))
-    return re.sub("[^A-Za-z0-9_]", "", spelled).lstrip("0123456789_")[:20]
-
-
 def _clauses(text: str) -> Iterator[_Clause]:
     for line in text[:_MOST_READ].split("\n"):
         before: list[str] = []
@@ -117,18 +111,56 @@ def _named_after(cue: re.Pattern[str], clause: _Clause) -> str:
 
 def _yes_or_no(clauses: list[_Clause]) -> Said:
     """By the first line that is more than a greeting. A signature may follow it."""
-    lines: list[list[str]] = []
+    lines: list[list[_Clause]] = []
     for clause in clauses:
-        lines[len(lines) - bool(clause.after) :] = [clause.after + clause.words]
-    line = next((line for line in lines if not all(is_a(w, "greeting") for w in line)), [])
+        if not clause.after:
+            lines.append([])
+        lines[-1].append(clause)
+    parts = next((line for line in lines if not _only_greets(line)), [])
+    line = [word for clause in parts for word in clause.words]
     first, *rest = [w for w in line if not (is_courtesy(w) or is_a(w, "regret"))] or [""]
     if is_a(first, "stop") and len(rest) <= _SHORT:
         return Said.STOP
-    if is_a(first, "no") and all(is_a(word, "no") for word in rest):
+    if _declines(line, parts):
         return Said.NO
     alone = all(is_courtesy(word) for clause in clauses for word in clause.words)
     agrees = any(is_a(word, "yes", *["agreement"] * alone) for word in line)
     return Said.YES if agrees and all(map(is_courtesy, line)) else Said.UNCLEAR
+
+
+def _only_greets(line: list[_Clause]) -> bool:
+    return all(all(is_a(word, "greeting") for word in clause.words) for clause in line) or (
+        len(line) == 1 and _hails(line[0]) and line[0].open_ended
+    )
+
+
+def _hails(clause: _Clause) -> bool:
+    """As "Hi Alice" and "Sorry Alice" do."""
+    first, *name = clause.words
+    is_name = len(name) == 1 and name[0].istitle() and not is_ordinary(name[0])
+    return is_name and is_a(first, "greeting", "regret")
+
+
+def _declines(line: list[str], clauses: list[_Clause]) -> bool:
+    """A refusal is a negation among nothing but manners and excuses, unlike "No idea".
+
+    Once it comes with regret or an excuse, anything may follow it but a change of mind.
+    """
+    if any(is_a(word, "yes") or word.lower() == "sure" for word in line):
+        return False
+    words: list[str] = []
+    for clause in clauses:
+        words += clause.words[: 1 if _hails(clause) and clause is not clauses[-1] else None]
+        if not all(is_courtesy(w) or is_a(w, "no", "unable", "regret", "excuse") for w in words):
+            return False
+        says_no, regrets = (any(is_a(w, kind) for w in words) for kind in ("no", "regret"))
+        unable = any(is_a(w, "unable") for w in words) or bool(_PUTS_OFF.search(" ".join(words)))
+        if clause is clauses[-1]:
+            return says_no or (unable and not clause.open_ended)
+        excused = any(is_a(word, "excuse") for word in words)
+        if (says_no and excused) or (regrets and (says_no or unable) and len(words) > 2):
+            return "but" not in map(str.lower, line[len(clause.after + clause.words) :])
+    return False
 
 
 def _name_in(mail: Mail, clauses: list[_Clause]) -> Name | None:

@@ -1,26 +1,23 @@
 """A stranger's way in: their first mail gets a question, and their answer gets them a board."""
 
 from dataclasses import replace
-from itertools import chain
 
-from pbm._accounts import addresses, invitations, rations, users
+from pbm._accounts import addresses, invitations, rations
 from pbm._accounts.invitations import Guest
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
-from pbm._home import Home
 from pbm._mail.inbound import joining
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import inviting, name_questions
+from pbm._mail.outbound import greetings, inviting, name_questions
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.name_questions import Question
 from pbm._text import DAY
 from pbm._views import wording
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
 from pbm.commands._mail.grammar import NoCommand
-from pbm.commands._mail.newcomers import first_mail
-from pbm.commands._mail.newcomers.names import Name, Said, as_userid, chosen_name, read_answer
-from pbm.commands._mail.newcomers.words import is_ordinary, words_in
+from pbm.commands._mail.newcomers import first_mail, imported, proposals
+from pbm.commands._mail.newcomers.names import Name, Said, chosen_name, read_answer
 from pbm.commands._mail.replies import meaning
 from pbm.commands._mail.running import refuse
 from pbm.commands._mail.table import Call
@@ -45,6 +42,15 @@ def takes(request: Request, miss: NoCommand) -> bool:
         return False
     # Somebody who has had their welcome may still be told what went wrong.
     return _greet(request) or not (miss.near or request.token)
+
+
+def takes_stop(request: Request) -> bool:
+    """See to a reply that wants no more invitations, which even a closed club must heed."""
+    question = name_questions.answered_by(request.home, request.token)
+    if not (question and read_answer(request.mail) is Said.STOP):
+        return False
+    _answer_question(request, question)
+    return True
 
 
 def _is_members_command(request: Request) -> bool:
@@ -81,7 +87,7 @@ def _greet(request: Request) -> bool:
     game = first_mail.game_in(mail)
     # Such as "register tom". From alone proves nothing, so the name is only proposed.
     wish = chosen_name(f"{mail.subject}\n{mail.text}")
-    proposed = _free_name(request.home, wish.text) if wish and wish.sure else ""
+    proposed = proposals.free_name(request.home, wish.text) if wish and wish.sure else ""
     return _welcome(request, Question(game.name if game else "", proposed=proposed))
 
 
@@ -100,7 +106,7 @@ def _name_question(request: Request, question: Question) -> list[Block]:
         ask = f'Reply "yes" to play as {question.proposed}, or reply with another name.'
         return paragraphs(ask, buttons((f"Play as {question.proposed}", "yes")))
     ask = "What name would you like to play under? Reply with just that"
-    example = _name_from_header(request)
+    example = proposals.name_from_header(request)
     return paragraphs(
         group(f"{ask}, such as", Command(example)) if example else f"{ask}: one word."
     )
@@ -115,6 +121,8 @@ def _answer_question(request: Request, question: Question) -> None:
     invited_here = guest and guest.mailbox == invitations.mark(home, request.sender)
     if not request.sender:
         _ignore(request, "it failed authentication")
+    elif imported.takes(request, question, said):
+        pass
     elif said is Said.STOP:
         _stop(request, guest)
     elif request.mail.forwarded or not (invited_here or (token and token.sealed)):
@@ -128,26 +136,33 @@ def _answer_question(request: Request, question: Question) -> None:
     elif isinstance(said, Name):
         _join(request, question, guest, said)
     else:
-        proposed = _name_from_header(request) if said is Said.YES else ""
+        proposed = proposals.name_from_header(request) if said is Said.YES else ""
         reason = request.mail.fault or "All that we need is a name for you."
         _ask_again(request, replace(question, proposed=proposed), reason)
 
 
 def _welcome(request: Request, question: Question, remark: str = "") -> bool:
-    if not rations.allow(request.home, f"welcome {mailbox_of(request.sender)}", 1, MONTH):
+    home = request.home
+    if addresses.is_banned(home, request.sender):
+        _ignore(request, "its mailbox is banned")
+        return True
+    if not rations.allow(home, f"welcome {mailbox_of(request.sender)}", 1, MONTH):
         _ignore(request, "a stranger who has had a welcome this month")
         return False
     request.what, request.outcome, request.reason = "a first mail", Outcome.ANSWERED, ""
-    game = joining.first_game(question.game)
+    game, approval = joining.first_game(question.game), greetings.approval(home)
+    title = f"Welcome{greetings.of_club(home, ' to {}')}"
     draft = notice(
-        "Welcome",
-        "Welcome! Here you play board games by mail, a move whenever it suits you.",
+        title,
+        f"{title}! Here you play board games by mail, a move whenever it suits you.",
+        *greetings.own_words(home),
         remark,
         *_name_question(request, question),
-        f"Your first board comes straight back: {game.title}, against the server's own "
-        "player. You need no password, and other players never see your address.",
+        f"{f'{approval} It is' if approval else 'Your first board comes straight back:'} "
+        f"{game.title}, against the server's own player. You need no password, and other players "
+        "never see your address.",
     )
-    request.answer(name_questions.asking(request.home, question, draft))
+    request.answer(name_questions.asking(home, question, draft))
     return True
 
 
@@ -163,20 +178,23 @@ def _answer_another_address(request: Request, question: Question) -> None:
 
 def _join(request: Request, question: Question, guest: Guest | None, name: Name) -> None:
     home = request.home
-    objection = _objection(home, name.text)
+    objection = proposals.objection(home, name.text)
     if objection or not name.sure:
-        question = replace(question, proposed=_free_name(home, name.text))
+        question = replace(question, proposed=proposals.free_name(home, name.text))
         _ask_again(request, question, objection or "A name is for good, so let us make sure.")
         return
     try:
         with home.db.transaction():
-            user = joining.open_account(request, name.text, None)
+            user = joining.open_account(request, name.text, None, asked=question)
     except Refusal as refusal:
         request.reason = "no account was made"
         refuse(request, paragraphs(str(refusal)))
         return
-    request.act_as(user)
     request.what, request.outcome = f"{request.what}: signup of {user.name}", Outcome.DONE
+    request.user = user
+    if user.is_applicant:
+        joining.tell_of_wait(request, user)
+        return
     if question.guest_id:
         if not (why := _accept(request, user, guest, newcomer=True)):
             return
@@ -206,7 +224,9 @@ def _answer_member(
     request: Request, user: User, question: Question, guest: Guest | None, said: Name | Said
 ) -> None:
     own_name = isinstance(said, Name) and said.sure and said.text.lower() == user.name.lower()
-    if not user.is_active:
+    if user.is_applicant:
+        joining.tell_of_wait(request, user)
+    elif not user.is_active:
         _ignore(request, "the account is closed")
     elif guest and (said is Said.YES or own_name):
         request.act_as(user)
@@ -266,28 +286,3 @@ def _answer(request: Request, topic: str, question: Question | None, *parts: str
 
 def _ignore(request: Request, why: str) -> None:
     request.outcome, request.reason = Outcome.IGNORED, why
-
-
-def _objection(home: Home, name: str) -> str:
-    try:
-        users.require_free_name(home, name)
-    except Refusal as refusal:
-        if as_userid(name) != name or len(name) < 2:
-            return 'A name here has 2 to 20 plain letters, digits or "_", and starts with a letter.'
-        return "That name is taken." if users.find(home, name) else str(refusal)
-    return ""
-
-
-def _free_name(home: Home, wish: str) -> str:
-    """The nearest name that can be had, or ""."""
-    if len(base := as_userid(wish)) < 2:
-        return ""
-    names = chain([base], (f"{base[:18]}{number}" for number in range(2, 100)))
-    return next((name for name in names if not _objection(home, name)), "")
-
-
-def _name_from_header(request: Request) -> str:
-    local = request.sender.partition("@")[0].partition("+")[0].replace(".", " ")
-    words = (word for word in words_in(f"{request.mail.sender_name} {local}") if "@" not in word)
-    names = (_free_name(request.home, word) for word in words if not is_ordinary(word))
-    return next(filter(None, names), "")

@@ -6,6 +6,7 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 
+from pbm._accounts.userids import unaccented
 from pbm._text import plain
 from pbm.boards._registry import find_game
 
@@ -13,19 +14,10 @@ _WORD = re.compile(r"\w+(?:['.@+-]\w+)*")
 _INFLECTED = re.compile(
     "[a-z]{3,}(?:ed|ing|ful|less|ous|ish|ese|ive|[ai]ble|[ts]ion|ment|ness|[ltes]ly|[ai]stic|stood)"
 )
-#: Letters that Unicode does not take apart into a plain one and an accent.
-_LIGATURES = str.maketrans("øłđØŁĐ\N{LATIN SMALL LETTER DOTLESS I}", "oldOLDi") | str.maketrans(
-    {"ß": "ss", "æ": "ae", "Æ": "Ae"}
-)
 
 
 def words_in(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFC", plain(text)))
-
-
-def unaccented(word: str) -> str:
-    parts = unicodedata.normalize("NFKD", word.translate(_LIGATURES))
-    return "".join(part for part in parts if not unicodedata.combining(part))
 
 
 def folded(word: str) -> str:

@@ -18,10 +18,18 @@ SIGNUP_DAYS = 30
 def require_room_for_account(request: Request, words: Sequence[str]) -> None:
     """Refuse now what `claim` would refuse a new account, before its password's costly hash."""
     home, most = request.home, request.home.settings.limits.accounts_per_address
+    if home.settings.club.signup == "closed":
+        raise Refusal("This club is closed: only its moderator adds members.")
+    _refuse_if_banned(request, 0)
     if most and rations.is_spent(home, _signups(request), most + _spare(request)):
         raise _no_room(request, f"may make {counted(most, 'account')} in {SIGNUP_DAYS} days")
     if request.sender in addresses.tidy(home, words or [request.sender]):
         _require_room(request, 0)
+
+
+def _refuse_if_banned(request: Request, user_id: int) -> None:
+    if addresses.is_banned(request.home, request.sender, user_id):
+        raise Refusal("The moderator has banned this mailbox, so it can have no other account.")
 
 
 def _signups(request: Request) -> str:
@@ -59,6 +67,7 @@ def claim(request: Request, user: User, words: Sequence[str]) -> int:
     for address in addresses.tidy(home, words or [request.sender]):
         wanted[address] = before.get(address, Trust.ASKED)
         if wanted[address] is Trust.ASKED and address == request.sender:
+            _refuse_if_banned(request, user.id)
             _require_room(request, user.id)
             wanted[address] = Trust.UNCONFIRMED
     addresses.assign(home, user, wanted)
@@ -66,7 +75,9 @@ def claim(request: Request, user: User, words: Sequence[str]) -> int:
     if len(asked) == len(wanted):  # a mistyped address must not cut the player off
         kept = {address: trust for address, trust in before.items() if trust is not Trust.ASKED}
         addresses.keep_as_stopgap(home, user, kept)
-    if unsent := [address for address in asked if not confirmations.ask(home, address, user)]:
+    # Whoever names a banned mailbox is not told that it is one.
+    reachable = [address for address in asked if not addresses.is_banned(home, address, user.id)]
+    if unsent := [address for address in reachable if not confirmations.ask(home, address, user)]:
         text = (
             f"The request to confirm {listed(unsent)} cannot be sent just now. Send "
             '"change address" again later, or send it from there, which needs no request.'

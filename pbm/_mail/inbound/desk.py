@@ -66,6 +66,7 @@ class Desk:
             envelope_from=envelope_from,
             envelope_to=envelope_to,
             trusted_server=self.home.settings.mail.trusted_server,
+            club=self.home.settings.club.name,
         )
         mail, loop = Mail(), asyncio.get_running_loop()
         try:

@@ -13,7 +13,7 @@ from pbm._mail.format.model import Letter, Mail
 from pbm._mail.inbound import parked, plus_forms, rate_limits, seen
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.mail_log import Direction
-from pbm._mail.outbound import bounces, catching_up, outbox, reminders, tokens
+from pbm._mail.outbound import bounces, catching_up, outbox, reminders
 from pbm._mail.outbound.drafts import notice
 from pbm._text import DAY, HOUR
 
@@ -97,7 +97,7 @@ def _handle(request: Request, mark: bytes, answerer: Answerer, junk: bool) -> No
         request.outcome = Outcome.IGNORED
     else:
         if mail.bounce:
-            noted = bounces.attribute(home, mail.bounce)
+            noted = bounces.attribute(home, mail.bounce, mail.subject)
             request.what, request.reason = "a bounce", noted or "it quotes no mail of ours"
             request.outcome = Outcome.NOTED if noted else Outcome.IGNORED
         elif ignored := _why_ignored(home, mail):
@@ -121,8 +121,8 @@ def _why_ignored(home: Home, mail: Mail) -> tuple[str, str] | None:
 
 def _answer(request: Request, answerer: Answerer) -> None:
     home = request.home
-    request.mail = plus_forms.from_own_address(home, request.mail)
-    request.token = token = tokens.token_in(home, request.mail)
+    request.mail, token = plus_forms.from_own_address(home, request.mail)
+    request.token = token
     if token and token.sealed and addresses.confirm(home, request.sender, token.user_id):
         request.confirmed = True
         outbox.release(home, request.sender)

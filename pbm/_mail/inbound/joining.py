@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbm._accounts import addresses, applications, invitations, users
+from pbm._accounts import addresses, applications, invitations, userids, users
 from pbm._accounts.applications import Application
 from pbm._accounts.invitations import Guest
 from pbm._accounts.users import HOUSE, Mailing, User
@@ -10,7 +10,8 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound import address_claims
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import inviting, name_questions
+from pbm._mail.outbound import greetings, inviting, name_questions
+from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.name_questions import Question
 from pbm._matches import lobby, openings
 from pbm._matches.actors import Player
@@ -34,11 +35,13 @@ def open_account(
     """Every account that a mail asks for is made here, at the listed addresses or the sender's.
 
     With no password it is for somebody who has just answered our letter, which confirms them.
+    If sign-up is by approval it is an applicant's, and the game that was `asked` for waits.
     """
     home = request.home
     if not request.sender:
         raise Refusal("The From address failed authentication.")
     address_claims.require_room_for_account(request, listed)  # before the password's costly hash
+    userids.require_open(home, name)
     user = users.create(home, name, password, Mailing.TURNS if password is None else None)
     address_claims.claim(request, user, listed)
     name_questions.forget(home, name)
@@ -48,6 +51,17 @@ def open_account(
         asked = asked or Question()
         applications.add(home, Application(user, asked.game, asked.guest_id))
     return user
+
+
+def tell_of_wait(request: Request, user: User, remark: str = "") -> None:
+    home = request.home
+    draft = notice(
+        "Application received",
+        f"Thank you, {user.name}. A moderator{greetings.of_club(home, ' of {}')} lets new members "
+        f"in, and you will get a mail as soon as that is decided.{remark}",
+        "To tell the moderators who you are, or to ask them something, reply to this mail.",
+    )
+    request.answer(draft, user if request.sender in addresses.own(home, user.id) else None)
 
 
 def first_game(name: str) -> type[Game]:

@@ -30,7 +30,7 @@ def log_in(request: Request, name: str, password: str, *, or_code: bool = False)
         )
     by_code = or_code and is_reset_code(home, user, password)
     if not (by_code or passwords.is_right(password, user.password_hash)):
-        request.wrong_guess = _guesses(request, user)
+        request.wrong_guess = guesses_key(request, user)
         raise Refusal(_why_not(request, user))
     request.act_as(user)
     if by_code:
@@ -52,10 +52,10 @@ def _why_not(request: Request, user: User) -> str:
 
 
 def is_throttled(request: Request, user: User) -> bool:
-    return rations.count(request.home, _guesses(request, user)) >= GUESSES_PER_HOUR
+    return rations.count(request.home, guesses_key(request, user)) >= GUESSES_PER_HOUR
 
 
-def _guesses(request: Request, user: User) -> str:
+def guesses_key(request: Request, user: User) -> str:
     """Counted apart, so that a stranger's guesses do not stop the owner's password from working."""
     at_home = request.sender in addresses.own(request.home, user.id)
     return f"guesses {user.id} {'home' if at_home else 'away'}"

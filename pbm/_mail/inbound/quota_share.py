@@ -6,7 +6,7 @@ draws on small rations, so that a flood from outside never stops the games that 
 
 from collections.abc import Iterator
 
-from pbm._accounts import addresses
+from pbm._accounts import addresses, imported
 from pbm._accounts.rations import Ration
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
@@ -31,7 +31,9 @@ def open_room(home: Home) -> float:
 
 
 def is_established(home: Home, user: User) -> bool:
-    return user.joined <= _a_while_ago(home) and bool(addresses.confirmed(home, user.id))
+    """The moderator vouches for imported members, so they are from their first day."""
+    known = user.joined <= _a_while_ago(home) or imported.invitation_of(home, user) is not None
+    return known and bool(addresses.confirmed(home, user.id))
 
 
 def rations_of(request: Request) -> Iterator[Ration]:

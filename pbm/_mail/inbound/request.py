@@ -37,9 +37,16 @@ class Request(Asker):
     silenced: str = ""
     #: When it came, the share of the day's quota that is open to anyone had been used.
     crowded: bool = False
+    #: What the mail asks for is among the few things that an applicant may do.
+    open_to_applicants: bool = False
 
     def act_as(self, user: User) -> None:
-        if not user.is_active:
+        if user.is_applicant and not self.open_to_applicants:
+            raise Refusal(
+                f"{user.name} still waits for a moderator's approval. To write to the moderators, "
+                "reply to this mail."
+            )
+        if not user.gets_mail:
             raise Refusal(f"The account {user.name} is closed. The moderator can tell you more.")
         self.user = user
 

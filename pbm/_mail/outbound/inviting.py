@@ -1,4 +1,4 @@
-"""Asking people by address to a game.
+"""Asking people by address to a game, and imported members to their first.
 
 Nothing that the inviter can see depends on whether an address has an account or takes invitations:
 the same rations are charged, and the same answer is given, whether or not a letter goes out.
@@ -12,13 +12,14 @@ from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.outbound import letters, name_questions
+from pbm._mail.outbound import greetings, letters, name_questions
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.name_questions import Question
 from pbm._matches import lobby, openings
 from pbm._text import DAY, HOUR, counted
 from pbm._views.blocks import buttons
 from pbm.boards import Game
+from pbm.boards.octex import Octex
 
 #: To one mailbox while an invitation lasts, from all players together.
 MOST_RECEIVED = 3
@@ -33,6 +34,8 @@ def invite(
     comment: str = "",
 ) -> None:
     """Write to each address among the players. The game starts when they have all accepted."""
+    if home.settings.club.signup == "closed":
+        raise Refusal("This club is closed: only its moderator adds members. Name one by userid.")
     members = [player for player in players if isinstance(player, User)]
     guests = [player for player in players if isinstance(player, str)]
     mailboxes = set(map(mailbox_of, guests))
@@ -49,9 +52,24 @@ def invite(
         owners = [users.by_id(home, owner) for owner in addresses.owners(home, address)]
         if _is_welcome(home, inviter, address, owners):
             reader = owners[0] if owners else None
-            draft = _invitation(inviter, game, reader)
+            draft = _invitation(home, inviter, game, reader)
             question = Question(game.name, guest_id)
             letters.send(home, address, name_questions.asking(home, question, draft), reader)
+
+
+def invite_member(home: Home, user: User) -> None:
+    """Tell somebody from the club's spreadsheet of the account that was made for them."""
+    draft = notice(
+        f"Invitation to play{greetings.of_club(home, ' at {}')}",
+        f"{greetings.club_name(home) or 'Your club'} plays board games by mail, a move whenever it "
+        f"suits you, and has made you an account. Your name there is {user.name}.",
+        *greetings.own_words(home),
+        f'Reply "play" for a first board: {Octex.title}, against the server\'s own player. You '
+        "move by replying. You need no password, and other players never see your address.",
+        buttons(("Play a first game", "play"), ("How it works", "help")),
+        'If you would rather not take part, reply "stop", and your address is erased.',
+    )
+    letters.tell(home, user, name_questions.asking(home, Question(Octex.name), draft))
 
 
 def settle(home: Home, guest: Guest, address: str) -> None:
@@ -81,6 +99,7 @@ def _charge(home: Home, inviter: User, address: str) -> None:
 def _is_welcome(home: Home, inviter: User, address: str, owners: Sequence[User]) -> bool:
     return (
         not invitations.is_refused(home, address)
+        and not addresses.is_banned(home, address, owners[0].id if owners else 0)
         and all(owner.is_active and owner.challenges for owner in owners)
         and not any(blocking.blocks(home, owner.id, inviter.id) for owner in owners)
         and rations.allow(home, _received(address), MOST_RECEIVED, OPEN_DAYS * DAY)
@@ -95,7 +114,7 @@ def _received(address: str) -> str:
     return f"invitations to {mailbox_of(address)}"
 
 
-def _invitation(inviter: User, game: type[Game], reader: User | None) -> Draft:
+def _invitation(home: Home, inviter: User, game: type[Game], reader: User | None) -> Draft:
     """It holds none of the inviter's words, or it could carry spam."""
     how = (
         f'Reply "accept" to play as {reader.name}, which {inviter.name} will then see.'
@@ -105,9 +124,12 @@ def _invitation(inviter: User, game: type[Game], reader: User | None) -> Draft:
     )
     return notice(
         f"Invitation from {inviter.name} to play {game.title}",
-        f"{inviter.name} invites you to a game of {game.title}, played by mail.",
+        f"{inviter.name} invites you to a game of {game.title}, played by mail"
+        f"{greetings.of_club(home, ' at {}')}.",
+        *([] if reader else greetings.own_words(home)),
         f"{game.title}: {game.summary}",
         how,
+        "" if reader else greetings.approval(home),
         f'Reply "decline" if you would rather not, or "stop" to get no invitation ever again. '
         f"If you do nothing, this one lapses in {OPEN_DAYS} days.",
         buttons(*["accept"] * bool(reader), "decline"),

@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
+from pbm._accounts.userids import as_userid
 from pbm._mail.format.model import Mail
-from pbm.commands._mail.newcomers.names import Name, Said, as_userid, read_answer
+from pbm.commands._mail.newcomers.names import Name, Said, read_answer
 
 MEANT = {
     "Tom": "Tom",
@@ -95,6 +96,32 @@ def test_anything_less_is_at_most_a_guess(text):
 )
 def test_answers_to_a_proposed_name(text, said):
     assert read(text, "Zoe") == said
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["Sorry, not this time", "Not this time, Alice", "Not for me, thanks", "I'd rather not"],
+        *["Thanks, but no", "Maybe another time", "I'll pass", "Sorry, too busy at the moment"],
+        *["I'm afraid I can't", "No, I don't have the time", "Not my cup of tea", "Not today!"],
+        *["Hi Alice,\nsorry, not this week. I have exams.\nThomas", "Sorry Alice, not this time"],
+    ],
+)
+def test_a_refusal_in_the_writers_own_words(text):
+    assert read(text) is Said.NO
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["Can't wait!", "Why not!", "No problem", "Not sure", "Sorry, I don't understand"],
+        *["I can't think of a name", "Not this week, but next", "Sorry for the delay. Tom"],
+        *["Yes, but not today", "No, Tom", "Sorry, no, Tom", "Another time?", "No password?"],
+        *["I don't play much. I'm Tom", "Not today, but call me Tom"],
+    ],
+)
+def test_a_negation_alone_declines_nothing(text):
+    assert read(text) not in (Said.NO, Said.STOP)
 
 
 @pytest.mark.parametrize("text", ["Anna Smith", "My name is Anna Smith", "Hi, I'm Anna Smith."])

@@ -48,7 +48,8 @@ def test_the_example_is_the_readers_own_name_but_yes_does_not_take_it_unasked(cl
     [
         ("Zoë", "plain letters", "Zoe"),
         ("Alice", "That name is taken", "Alice2"),
-        ("call me Moderator", "a word that commands use", "Moderator2"),
+        ("call me Moderator", "a word that commands use", ""),
+        ("call me Admin2", "speak for the server", ""),
         ("Tom Smith", "let us make sure", "Tom"),
         ("Иван", "plain letters", ""),
     ],

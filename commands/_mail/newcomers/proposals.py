@@ -1,0 +1,35 @@
+"""Whether a newcomer can have a name, and which to offer in its place."""
+
+from itertools import chain
+
+from pbm._accounts import userids, users
+from pbm._accounts.userids import as_userid
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._mail.inbound.request import Request
+from pbm.commands._mail.newcomers.words import is_ordinary, words_in
+
+
+def objection(home: Home, name: str) -> str:
+    try:
+        userids.require_open(home, name)
+    except Refusal as refusal:
+        if as_userid(name) != name or len(name) < 2:
+            return 'A name here has 2 to 20 plain letters, digits or "_", and starts with a letter.'
+        return "That name is taken." if str(refusal) == users.TAKEN else str(refusal)
+    return ""
+
+
+def free_name(home: Home, wish: str) -> str:
+    """The nearest name that can be had, or ""."""
+    if len(base := as_userid(wish)) < 2:
+        return ""
+    names = chain([base], userids.numbered(base))
+    return next((name for name in names if userids.is_open(home, name)), "")
+
+
+def name_from_header(request: Request) -> str:
+    local = request.sender.partition("@")[0].partition("+")[0].replace(".", " ")
+    words = (word for word in words_in(f"{request.mail.sender_name} {local}") if "@" not in word)
+    names = (free_name(request.home, word) for word in words if not is_ordinary(word))
+    return next(filter(None, names), "")
