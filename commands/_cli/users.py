@@ -7,12 +7,21 @@ import click
 from pbm._accounts import users
 from pbm._accounts.users import Status
 from pbm._errors import Refusal
-from pbm._moderation import accounts, applicants, erasing
+from pbm._moderation import accounts, applicants, erasing, exporting
 from pbm._moderation.reports import Report
 from pbm._store.rows import Page
 from pbm._text import listed
 from pbm.commands._cli.output import paged, say, show
-from pbm.commands._cli.shared import TEXT, Words, chosen_home, confirm, json_option, require_shell, yes_option
+from pbm.commands._cli.shared import (
+    TEXT,
+    Words,
+    chosen_home,
+    confirm,
+    json_option,
+    require_shell,
+    yes_option,
+)
+from pbm.commands._cli.user_import import import_members
 
 USER = Words(users.names_from)
 
@@ -28,6 +37,9 @@ _addresses_argument = click.argument(
 @click.group("user")
 def group() -> None:
     """Look after accounts."""
+
+
+group.add_command(import_members)
 
 
 @group.command("list")
@@ -107,22 +119,31 @@ def address(name: str, addresses: tuple[str, ...], yes: bool) -> None:
 @group.command()
 @user_argument
 @reason_option
+@click.option("--all", "whole", is_flag=True, help="Ban the other accounts at its mailbox too.")
 @yes_option
-def ban(name: str, reason: str, yes: bool) -> None:
-    """Close an account, and resign its games."""
+def ban(name: str, reason: str, whole: bool, yes: bool) -> None:
+    """Close an account, resign its games, and stop its mailbox from signing up again."""
     home = chosen_home()
-    name = accounts.person(home, name).name
-    confirm(f"Ban {name}, and resign all their games?", yes)
-    accounts.ban(home, name, reason)
-    say(f"Banned {name}.")
+    user = accounts.person(home, name)
+    others = accounts.sharing_a_mailbox(home, user)
+    names = [user.name, *(others if whole else [])]
+    confirm(f"Ban {listed(names)}, and resign all their games?", yes)
+    with home.db.transaction():
+        for each in names:
+            accounts.ban(home, each, reason)
+    say(f"Banned {listed(names)}.")
+    if others and not whole:
+        say(f"Still open at the same mailbox: {listed(others)}. Each needs a ban of its own.")
 
 
 @group.command()
 @user_argument
 def unban(name: str) -> None:
     """Open a banned account again."""
-    accounts.unban(chosen_home(), name)
-    say(f'{name} may play again. "pbm game undo GAME BOARD 0" reopens a resigned game.')
+    if accounts.unban(chosen_home(), name).is_active:
+        say(f'{name} may play again. "pbm game undo GAME BOARD 0" reopens a resigned game.')
+    else:
+        say(f"The account {name} stays erased, but its mailbox may sign up again.")
 
 
 @group.command()
@@ -150,3 +171,14 @@ def erase(name: str, former: tuple[str, ...], yes: bool) -> None:
     if not erasing.erase(home, name, former):
         raise Refusal(f"Erased {name}, but another process still holds old pages. Run this again.")
     say(f"Erased {name}. Earlier backups, exports and site pages are unchanged.")
+
+
+@group.command()
+@user_argument
+def export(name: str) -> None:
+    """Print all that is kept about a person, as JSON.
+
+    It holds their notes and queued moves, so give it to nobody else.
+    """
+    require_shell("it shows a player's secrets")
+    show(exporting.export(chosen_home(), name), as_json=True)

@@ -1,0 +1,161 @@
+"""Making accounts for the members in a spreadsheet: for all of them, or for none."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from pbm._accounts import addresses, imported, invitations, userids, users
+from pbm._accounts.addresses import Trust
+from pbm._accounts.imported import Invitation
+from pbm._accounts.userids import as_userid
+from pbm._accounts.users import Mailing, User
+from pbm._address_syntax import mailbox_of
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._mail.outbound import name_questions
+from pbm._moderation import audit
+from pbm._moderation.spreadsheet import MAX_ROWS, Entry
+from pbm._text import counted
+
+_TITLE = re.compile(r"(?:mr|mrs|ms|miss|mx|dr|prof|rev|sir|jr|sr)\.?", re.IGNORECASE)
+_WITH_NAME = re.compile(r"([^<>@]*)<([^<>]*)>")
+_FAMILY = "If this is another person, give both rows a Userid."
+
+
+@dataclass
+class Member:
+    """One row, and what becomes of it."""
+
+    entry: Entry
+    addresses: list[str] = field(default_factory=list)
+    userid: str = ""
+    #: Why the row gets no new account, although nothing is wrong with it.
+    skipped: str = ""
+    error: str = ""
+    #: The account that it has already.
+    account: User | None = None
+
+    @property
+    def is_new(self) -> bool:
+        return not (self.skipped or self.error)
+
+
+def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
+    """It changes nothing."""
+    members = [Member(entry) for entry in entries]
+    named = {entry.userid.lower() for entry in entries}
+    by_mailbox: dict[str, list[Member]] = {}
+    by_userid: dict[str, int] = {}
+    for member in members:
+        try:
+            member.addresses = _addresses(home, member.entry.address)
+            mailboxes = set(map(mailbox_of, member.addresses))
+            earlier = [other for mailbox in mailboxes for other in by_mailbox.get(mailbox, [])]
+            member.skipped = _repeat(member, earlier) or _known(home, member, named)
+            for mailbox in mailboxes:
+                by_mailbox.setdefault(mailbox, []).append(member)
+            if member.is_new and member.entry.userid:
+                member.userid = _given_userid(home, member.entry, by_userid)
+        except Refusal as refusal:
+            member.error = str(refusal)
+    # Only now, so that no proposal takes what a later row asks for.
+    taken = set(by_userid)
+    for member in members:
+        if member.is_new and not member.userid:
+            member.userid = _proposal(home, member, taken)
+            taken.add(member.userid.lower())
+    return members
+
+
+def _addresses(home: Home, cell: str) -> list[str]:
+    if not cell:
+        raise Refusal("It has no address. Add one, or take the row out.")
+    named = _WITH_NAME.fullmatch(cell)
+    try:
+        return addresses.tidy(home, [named[2] if named else cell.strip("'\"")])
+    except Refusal as refusal:
+        reason = str(refusal).partition(" (")[0]  # the rest is about passwords
+        raise Refusal(f'"{cell[:80]}" cannot be used. {reason}') from None
+
+
+def _repeat(member: Member, earlier: list[Member]) -> str:
+    """A mailbox is one person's, unless its rows say otherwise with a userid each."""
+    entry = member.entry
+    for other in (each.entry for each in earlier):
+        if not (entry.userid and other.userid) or entry.userid.lower() == other.userid.lower():
+            alike = entry.name.lower() in ("", other.name.lower())
+            return f"the same mailbox as line {other.line}.{'' if alike else f' {_FAMILY}'}"
+    return ""
+
+
+def _known(home: Home, member: Member, named: set[str]) -> str:
+    """`named` has the userids in the file: an account among them is another row's."""
+    userid = member.entry.userid.lower()
+    owners = {owner for each in member.addresses for owner in addresses.mailbox_owners(home, each)}
+    there = [users.by_id(home, owner) for owner in sorted(owners)]
+    same = [user for user in there if user.name.lower() == userid] or [
+        user for user in there if not (userid and user.name.lower() in named)
+    ]
+    if same and same[0].is_active:
+        member.account = same[0]
+        return f"a member already, as {same[0].name}."
+    if any(addresses.is_banned(home, address) for address in member.addresses):
+        return "the mailbox is banned."
+    if same:
+        return f'an applicant. "pbm user approve {same[0].name}" lets them in.'
+    if any(invitations.is_refused(home, address) for address in member.addresses):
+        return "its owner has asked for no invitations."
+    return ""
+
+
+def _given_userid(home: Home, entry: Entry, lines: dict[str, int]) -> str:
+    userid = entry.userid
+    if (line := lines.setdefault(userid.lower(), entry.line)) != entry.line:
+        raise Refusal(f'The userid "{userid[:30]}" is on line {line} too, at another address.')
+    if userids.is_moderators(home, userid) and not users.find(home, userid):
+        # Members may have filled in the spreadsheet themselves.
+        raise Refusal(f'{userid} is a moderator\'s userid. Make it with "pbm user add" first.')
+    try:
+        userids.require_open(home, userid)
+    except Refusal as refusal:
+        raise Refusal(f'"{userid[:30]}": {refusal} An empty cell gets a proposal.') from None
+    return userid
+
+
+def _proposal(home: Home, member: Member, taken: set[str]) -> str:
+    """Ann, AnnS, Ann_Smith, Ann2. Userids are public, so it tells no more than it must."""
+    entry, in_cell = member.entry, _WITH_NAME.fullmatch(member.entry.address)
+    local = re.sub("[._]", " ", member.addresses[0].partition("@")[0].partition("+")[0])
+    names = (entry.nickname, entry.name, in_cell[1] if in_cell else "", local, "player")
+    first, *others = next(filter(None, map(_name_parts, names)))
+    fuller = [f"{first}{last[0].upper()}" for last in others[-1:]]
+    fuller += [f"{first}_{last}" for last in others[-1:]]
+    wishes = chain([first], fuller, userids.numbered(first, 2 * MAX_ROWS))
+    free = (wish for wish in wishes if wish.lower() not in taken)
+    # No number makes "Admin" a name that can be had.
+    choices = chain(islice(free, 100), userids.numbered("player", 10**9))
+    return next(
+        name for name in choices if name.lower() not in taken and userids.is_open(home, name)
+    )
+
+
+def _name_parts(name: str) -> list[str]:
+    """The given name first, also from "Smith, Dr. Ann". An initial is no name."""
+    words = " ".join(reversed(name.split(",", 1))).split()
+    parts = [as_userid(word).strip("_") for word in words if not _TITLE.fullmatch(word)]
+    return [part.title() if part.isupper() else part for part in parts if len(part) > 1]
+
+
+def enrol(home: Home, members: Sequence[Member], *, invite: bool) -> None:
+    """With `invite`, those from an earlier import who have had no invitation get one too."""
+    for member in members:
+        if member.is_new:
+            member.account = user = users.create(home, member.userid, None, Mailing.TURNS)
+            addresses.assign(home, user, dict.fromkeys(member.addresses, Trust.CONFIRMED))
+            name_questions.forget(home, user.name)
+            imported.add(home, user)
+        account = member.account
+        if invite and account and imported.invitation_of(home, account) is Invitation.NONE:
+            imported.note(home, account, Invitation.DUE)
+    audit.record(home, "user import", counted(sum(m.is_new for m in members), "new member"))
