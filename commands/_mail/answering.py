@@ -24,6 +24,7 @@ from pbm.commands._mail import (
     queue,  # noqa: F401
     rematch,  # noqa: F401
     show,  # noqa: F401
+    tournaments,  # noqa: F401
     waiting,
 )
 from pbm.commands._mail.grammar import NoCommand, parse

@@ -24,7 +24,7 @@ from pbm._matches.actors import Player
 from pbm._matches.match import Match, State, by_id
 from pbm._matches.perform import perform
 from pbm._reviews import reviews
-from pbm._tournaments import tournaments
+from pbm._tournaments import entries
 
 log = logging.getLogger("pbm")
 
@@ -35,7 +35,7 @@ _LEAVING = "leaving"
 
 def leave_all_games(home: Home, user: User, most: int | None = None) -> None:
     """With `most`, any games beyond that number are left to `carry_on`."""
-    tournaments.withdraw_from_unstarted(home, user)
+    entries.withdraw_from_all(home, user)
     invitations.forget(home, user)
     theirs = [match.id for match in queries.active_of(home, user.id)]
     for match_id in theirs[:most]:

@@ -1,6 +1,6 @@
 """All that is kept about one person, for a data request.
 
-Like a backup, this reads every table. Each is in `PERSONAL` or in `NOT_PERSONAL`, and a test fails
+Like a backup, this reads every table. Each is in `PERSONAL` or in `LEFT_OUT`, and a test fails
 for one that is in neither. A new column is exported unless it is withheld here or is a keyed mark.
 """
 
@@ -58,7 +58,6 @@ PERSONAL = {
     "watching": Part("watchers"),
     "event_entries": Part("entrants"),
     "held_news": Part("held_news"),
-    "words_held_for_others": Part("held_news", "author_id = :id", "user_id pressing"),
     "memos": Part("memos", withheld="state"),
     "shown_boards": Part("shown_boards", withheld="mark"),
     "broadcasts": Part("broadcasts"),
@@ -75,20 +74,23 @@ PERSONAL = {
     "moderation": Part("audit", "names_them(moderator) OR is_about_them(action, detail)"),
     "browsers_signed_in": Part("sessions"),
     "sign_in_attempts": Part("sign_in_codes"),
+    # Their own copy has what they said too. The others' copies would show who blocks them.
     "talk_at_boards": Part("remarks"),
-    "talk_kept_for_others": Part("remarks", "author_id = :id AND user_id <> :id", "user_id"),
     "hints": Part("hints"),
     "reviews_asked_for": Part("review_readers"),
 }
 
 #: Each with the reason.
-NOT_PERSONAL = {
+LEFT_OUT = {
     "state": "the server's own few values",
     "counters": "rate limits, which expire and are keyed by marks or numbers",
     "seen": "keyed marks of mails, which lead to nobody",
     "name_questions": "what a letter asked, but not whom",
     "matches": "public, and given whole in `games`",
     "tournaments": "an event's own settings",
+    "fixtures": "an event's public pairings; the person's games are in `games`",
+    "alerts": "keyed marks of what the moderators were told",
+    "said": "keyed marks of words, which cannot be read, and would show who blocks whom",
     "reviews": "public remarks on a finished game's moves",
 }
 
