@@ -1,0 +1,236 @@
+"""A season of each format for 24 members, from its announcement to its last game.
+
+Each has a withdrawal, a forfeit, a ruling that changes a result, and a restart. The test keeps its
+own book of results, and holds the server's tables to it.
+"""
+
+from collections import Counter
+from itertools import combinations
+from random import Random
+
+import pytest
+
+from pbm._matches import queries
+from pbm._matches.match import by_id
+from tests.support.games import legal
+from tests.tournaments.events import Event, said
+
+NAMES = [f"member{n:02}" for n in range(24)]
+#: Nobody else is on the move for long, so only one player forfeits.
+CLOCK = "-forfeittime=2 -nagtime=1"
+
+
+class Season(Event):
+    def __init__(self, club, mod, words, game="octex"):
+        for name in NAMES:
+            club.add(name)
+        super().__init__(club, mod, f"{words} {CLOCK}", game)
+        self.rng, self.lost, self.drawn, self.most_boards = Random(17), {}, set(), 0
+        #: For each player, a mail that stands for their password, which is slow to check.
+        self.mails, self._read = {}, 0
+        for name in NAMES:
+            assert "You are entered" in club.reply(self.invitations.to(name), "enter").to(name).text
+        self.start()
+
+    def matches(self):
+        found = [by_id(self.club.home, id) for id in queries.ids_in_play(self.club.home)]
+        load = Counter(seat.name for match in found for seat in match.seats)
+        self.most_boards = max([self.most_boards, *load.values()])
+        return sorted(found, key=lambda match: match.board)
+
+    def reply(self, name, board, words):
+        """To the player's latest mail of that board."""
+        for letter in self.club.everything[self._read :]:
+            number = letter.subject.partition("Board ")[2].split()[:1]
+            self.mails[letter.to.partition("@")[0], *map(int, number)] = letter
+        self._read = len(self.club.everything)
+        letter = self.mails[(name, board) if board else (name,)]
+        return self.club.reply(letter, words)
+
+    def move(self, match):
+        for seat in match.seats:
+            if seat.due:
+                move = legal(self.club, seat.name, self.game, match.board)
+                self.reply(seat.name, match.board, move).assert_accepted()
+
+    def end(self, match):
+        names = [seat.name for seat in match.seats if match.is_in(seat)]
+        if self.rng.random() < 0.1:
+            for name, word in zip(names, ["propose", *["accept"] * 3], strict=False):
+                self.reply(name, match.board, word).assert_accepted()
+            self.drawn.add(match.board)
+            return
+        self.rng.shuffle(names)
+        while not self.club.match(self.game, match.board).ended:
+            self.reply(names[-1], match.board, "resign").assert_accepted()
+            self.lost.setdefault(match.board, []).append(names.pop())
+
+    def play(self, games=10_000):
+        for _ in range(games):
+            if not (matches := self.matches()):
+                return
+            self.end(self.rng.choice(matches))
+
+    def mishaps(self):
+        """Needs two games in play at least. Returns who has withdrawn."""
+        slow, *others = self.matches()
+        self.move(slow)
+        (late, *_) = (s.name for s in self.club.match(self.game, slow.board).seats if s.due)
+        for match in others:
+            self.mod.rule(f"pause {self.game} {match.board}")
+        while not (slow := self.club.match(self.game, slow.board)).ended:
+            self.club.wait(0.5)
+        for match in others:
+            self.mod.rule(f"resume {self.game} {match.board}")
+        assert "forfeit" in [event.act for event in slow.events()]
+        self.lost[slow.board] = [late]
+
+        self.club.restart()
+        self.end(ruled := others[0])
+        winner = self.lost.get(ruled.board, [ruled.seats[0].name])[0]
+        self.mod.rule(f"rule {self.game} {ruled.board} {winner}")
+        self.drawn.discard(ruled.board)
+        self.lost[ruled.board] = [seat.name for seat in ruled.seats if seat.name != winner]
+        self.overruled = ruled.board, winner
+
+        leaver = self.matches()[-1].seats[0].name
+        assert "You have withdrawn" in self.reply(leaver, 0, "withdraw cup").to(leaver).text
+        self.last_for_leaver = self.matches()[-1].board
+        return leaver
+
+    def check_the_end(self, leaver):
+        report = self.report
+        assert report["stage"] == "finished" and not self.matches()
+        later = [game for game in self.games() if game["board"] > self.last_for_leaver]
+        assert not [game for game in later if leaver in "+".join(game["players"])]
+        last = [said(letter) for letter in self.club.everything if "It is over" in letter.text]
+        assert len(last) == 23 and all(report["winners"][0] in text for text in last)
+        assert "fault" not in self.mod("check").replace("no fault", "")
+        return report
+
+    def points(self, report, **wanted):
+        """By the test's own book, for games of two."""
+        points = Counter()
+        for each in report["pairings"]:
+            if wanted.items() <= each.items() and each["kind"] in ("bye", "walkover"):
+                points[each["players"][0]] += 1
+            elif wanted.items() <= each.items() and each["kind"] == "game":
+                for name in each["players"]:
+                    won = name not in self.lost.get(each["board"], ())
+                    points[name] += 0.5 if each["board"] in self.drawn else won
+        return points
+
+
+def table(report):
+    return Counter({row["name"]: row["points"] for row in report["standings"]})
+
+
+def meetings(pairings):
+    return Counter(frozenset(two) for each in pairings for two in combinations(each["players"], 2))
+
+
+@pytest.fixture
+def club(make_club):
+    return make_club(players=())
+
+
+def test_a_round_robin(club, mod):
+    season = Season(club, mod, "--format roundrobin --boards 2")
+    season.play(100)
+    leaver = season.mishaps()
+    season.play()
+    report = season.check_the_end(leaver)
+    assert season.most_boards == 2
+    assert meetings(report["pairings"]) == dict.fromkeys(map(frozenset, combinations(NAMES, 2)), 1)
+    assert table(report) == season.points(report) and table(report).total() == 276
+
+
+def test_a_swiss(club, mod):
+    season = Season(club, mod, "--format swiss")
+    season.play(14)
+    leaver = season.mishaps()
+    season.play()
+    report = season.check_the_end(leaver)
+    assert report["rounds"] == 5 and season.most_boards == 1
+    assert list(meetings(report["pairings"]).values()) == [1] * (2 * 12 + 3 * 11)
+    byes = [each["players"][0] for each in report["pairings"] if each["kind"] == "bye"]
+    assert len(set(byes)) == len(byes) == 3
+    assert table(report) == season.points(report)
+
+
+def test_a_knockout(club, mod):
+    season = Season(club, mod, "--format knockout")
+    season.play(2)
+    leaver = season.mishaps()
+    season.play()
+    report = season.check_the_end(leaver)
+    (champion,) = report["winners"]
+    for game in season.games():
+        later = [each for each in report["pairings"] if each["round"] > game["round"]]
+        on = {champion, *(name for each in later for name in each["players"])}
+        assert on.isdisjoint(season.lost.get(game["board"], ()))
+    board, winner = season.overruled
+    (ruled,) = season.games(board=board)
+    assert any(winner in each["players"] for each in season.games(round=ruled["round"] + 1))
+    assert report["standings"][0]["name"] == champion and season.most_boards == 1
+
+
+def test_a_ladder(club, mod):
+    season, challenges = Season(club, mod, "--format ladder"), {}
+    assert season.order == NAMES
+
+    def challenge():
+        order = season.order
+        for rung in range(season.rng.randrange(1, 4), len(order), 3):
+            name, rival = order[rung], order[max(0, rung - season.rng.randint(1, 3))]
+            if "You have challenged" in season.reply(name, 0, f"climb {rival}")[-1].text:
+                challenges[season.matches()[-1].board] = name, rival
+
+    for month in range(5):
+        challenge()
+        if month == 2:
+            leaver = season.mishaps()
+        season.play()
+        club.now += 8 * 86400
+    challenge()
+    mod("tournament finish cup")
+    season.play()
+    season.check_the_end(leaver)
+    rungs = list(NAMES)
+    for board, (loser,) in season.lost.items():  # in the order in which they ended
+        (winner,) = set(challenges[board]) - {loser}
+        if rungs.index(winner) > rungs.index(loser):
+            rungs.remove(winner)
+            rungs.insert(rungs.index(loser), winner)
+    assert len(challenges) > 30 and rungs != NAMES
+    assert season.order == [name for name in rungs if name != leaver]
+
+
+def test_a_league(club, mod):
+    season = Season(club, mod, "--format league --seasons 2 --rest 3 --boards 1")
+    season.play(20)
+    leaver = season.mishaps()
+    season.play()
+    first = season.report
+    assert first["stage"] == "in play" and table(first) == season.points(first)
+    order = [row["name"] for row in first["standings"]]
+    assert "Season 2, the last, is under way" in said(club.wait(3.1).all_to(order[0])[-1])
+    season.play()
+    report = season.check_the_end(leaver)
+    for edge in (6, 12, 18):
+        order[edge - 2 : edge + 2] = order[edge : edge + 2] + order[edge - 2 : edge]
+    rosters = [each["players"] for each in report["pairings"] if each["kind"] == "roster"]
+    assert [len(roster) for roster in rosters] == [6] * 7 + [5]
+    assert [name for roster in rosters[4:] for name in roster] == [n for n in order if n != leaver]
+    assert table(report) == season.points(report, season=2)
+
+
+def test_tables_of_four(club, mod):
+    season = Season(club, mod, "--format swiss --table 4 --rounds 3", "octago")
+    season.play(1)
+    leaver = season.mishaps()
+    season.play()
+    report = season.check_the_end(leaver)
+    assert Counter(len(game["players"]) for game in season.games()) == {4: 16, 3: 2}
+    assert set(meetings(season.games()).values()) == {1}
+    assert table(report).total() == pytest.approx((24 + 23 + 23) / 2)
