@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pbm._home import Home
-from pbm._mail.outbound import notifications, reminders, tournament_mail
+from pbm._mail.outbound import notifications, reminders, said, tournament_mail
 from pbm._matches import ratings, remarks
 from pbm._settings import Settings
 from pbm._store.database import LOCK_WAIT
@@ -14,6 +14,7 @@ REACTIONS = (
     remarks.react,
     notifications.react,
     reminders.react,
+    said.react,
     tournament_mail.react,
 )
 

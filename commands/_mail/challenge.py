@@ -8,6 +8,7 @@ from pbm._accounts.addresses import Trust
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.inbound import joining
+from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import lobby, openings
 from pbm._matches.actors import Player
@@ -46,9 +47,14 @@ def signup(call: Call) -> None:
     )
     asked = list(addresses.states(call.home, user.id).values()).count(Trust.ASKED)
     call.request.what += f" of {user.name}"
+    if user.is_applicant:
+        joining.tell_of_wait(call.request, user, awaiting(asked))
+        return
+    club = greetings.of_club(call.home, " to {}")
     call.answer(
         f"Welcome, {user.name}",
-        f"Welcome, {user.name}. Your account is ready.{awaiting(asked)}",
+        f"Welcome{club}, {user.name}. Your account is ready.{awaiting(asked)}",
+        *greetings.own_words(call.home),
         "To play now, against the server's own player, send a new mail with the Subject",
         Command(f"octex challenge {user.name} {users.HOUSE_NAME}"),
         'or put a friend\'s userid in place of "house". The board comes by mail, and you move by '

@@ -87,7 +87,9 @@ def test_a_late_entry_joins_a_swiss_at_its_next_round_but_not_a_knockout(club, m
     club.mail("erin", "enter $ME shield").assert_refused("bracket has been drawn")
 
 
-@pytest.mark.parametrize("kind", ["roundrobin --boards 1", "swiss", "knockout", "league --boards 1"])
+@pytest.mark.parametrize(
+    "kind", ["roundrobin --boards 1", "swiss", "knockout", "league --boards 1"]
+)
 @pytest.mark.parametrize("how", ["ban", "erase"])
 def test_a_closed_account_is_paired_no_more(club, mod, kind, how):
     members(club, "dave")
@@ -137,7 +139,9 @@ def test_a_cancelled_one_starts_nothing_more(club, mod, flag, left):
     cup = Event(club, mod, "alice bob carol dave --format knockout")
     cup.start(), cup.resign("dave")
     mod(f"tournament cancel cup {flag}", *RULING)
-    assert "cancelled Cup" in (letter := said(club.collect().to("alice"))) and "fair cause" in letter
+    assert (
+        "cancelled Cup" in (letter := said(club.collect().to("alice"))) and "fair cause" in letter
+    )
     assert len(cup.in_play()) == left and club.match().verdict == "alice won"
     if left:
         cup.resign("bob")
@@ -159,7 +163,10 @@ def test_partners_choose_each_other_or_are_found_and_sit_as_a_team(club, mod):
     cup = Event(club, mod, "erin+fred -teams --format roundrobin", "octrix")
     question = club.reply(cup.invitations.to("alice"), "enter with Bob").to("bob")
     assert not club.reply(cup.invitations.to("alice"), "enter with bob").all_to("bob")
-    assert "bob is your partner" in tap(club, "bob", button(question, "Enter with alice")).to("alice").text
+    assert (
+        "bob is your partner"
+        in tap(club, "bob", button(question, "Enter with alice")).to("alice").text
+    )
     club.mail("carol", "enter $ME cup with bob").assert_refused("bob has a partner already")
     for name in ("carol", "dave", "gina"):
         club.mail(name, "enter $ME cup").assert_accepted()
@@ -169,7 +176,9 @@ def test_partners_choose_each_other_or_are_found_and_sit_as_a_team(club, mod):
         position = club.match("octrix", board).position
         teams = {"+".join(map(position.names.get, team)) for team in position.game.teams()}
         assert teams == entries < pairs
-    assert "Your partner dave has withdrawn" in club.mail("dave", "withdraw $ME cup").to("carol").text
+    assert (
+        "Your partner dave has withdrawn" in club.mail("dave", "withdraw $ME cup").to("carol").text
+    )
     for board, entries in cup.in_play().items():
         cup.resign(max(entries).partition("+")[2], board)
     rows = [(row["name"], row["points"]) for row in cup.report["standings"]]

@@ -21,7 +21,10 @@ def final(club, mod):
 
 def test_a_draw_is_replayed_once_and_then_the_higher_seed_goes_on(club, final):
     assert "final, replay" in said(final.draw(103).all_to("bob")[-1])
-    assert [game["players"] for game in final.games(round=2)] == [["bob", "alice"], ["alice", "bob"]]
+    assert [game["players"] for game in final.games(round=2)] == [
+        ["bob", "alice"],
+        ["alice", "bob"],
+    ]
     last = said(final.draw(104).all_to("dave")[-1])
     assert "alice has won" in last and "decided by seed" in last
 
@@ -88,7 +91,9 @@ def test_a_ladder_by_reply(club, mod):
     cup = Event(club, mod, "alice bob carol dave --format ladder --rungs 2")
     letter = cup.start().to("dave")
     club.reply(letter, "climb alice").assert_refused("Within your reach: carol and bob")
-    assert "dave challenges bob" in said(tap(club, "dave", button(letter, "Challenge bob")).to("bob"))
+    assert "dave challenges bob" in said(
+        tap(club, "dave", button(letter, "Challenge bob")).to("bob")
+    )
     club.reply(letter, "climb carol").assert_refused("still being played, on board 101")
     club.mail("carol", "climb $ME bob").assert_refused("bob is busy")
     cup.resign("bob")

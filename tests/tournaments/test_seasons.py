@@ -86,7 +86,7 @@ class Season(Event):
         self.lost[slow.board] = [late]
 
         self.club.restart()
-        self.end(ruled := others[0])
+        self.end(ruled := self.club.match(self.game, others[0].board))
         winner = self.lost.get(ruled.board, [ruled.seats[0].name])[0]
         self.mod.rule(f"rule {self.game} {ruled.board} {winner}")
         self.drawn.discard(ruled.board)
