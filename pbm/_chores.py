@@ -9,7 +9,7 @@ from pbm._mail import expiry, flow
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import broadcasts, crowds, digests
 from pbm._matches import game_time, timeouts
-from pbm._moderation import alerts, closing
+from pbm._moderation import alerts, closing, member_invitations
 from pbm._runtime.pacing import Pacer
 from pbm._runtime.patience import patiently
 
@@ -31,5 +31,6 @@ def tick(home: Home) -> bool:
         or digests.send_due(home)
         or broadcasts.carry_on(home)
         or crowds.carry_on(home)
+        or member_invitations.send_due(home)
         or alerts.send_due(home)
     )

@@ -42,6 +42,8 @@ OWNERS = {
     "remarks": "_matches/remarks.py",
     "alerts": "_moderation/alerts.py",
     "said": "_mail/outbound/said.py",
+    "banned_mailboxes": "_accounts/bans.py",
+    "imported_members": "_accounts/imported.py",
     "reviews": "_reviews/reviews.py",
     "review_readers": "_reviews/reviews.py",
     "hints": "_reviews/hints.py",
@@ -75,4 +77,5 @@ def test_only_the_owner_writes_and_only_its_package_reads(table):
     assert using(writing) == {OWNERS[table]}
     package = OWNERS[table].partition("/")[0]
     readers = using(rf"(FROM|JOIN) {table}\b|{by_table}")
+    readers.discard("_moderation/exporting.py")  # all that is held about a person
     assert {(table, name) for name in readers if not name.startswith(package)} <= JOINS
