@@ -1,0 +1,196 @@
+"""`pbm user import`. `spreadsheets/` has one invented list, saved in different ways."""
+
+import csv
+import io
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from pbm._accounts import users
+from pbm._errors import Refusal
+from pbm._mail.inbound import quota_share
+from pbm._moderation import enrolling, spreadsheet
+from tests.support.club import NO_CAPS
+from tests.support.newcomers import said
+
+FOLDER = Path(__file__).with_name("spreadsheets")
+MEMBERS = [
+    ("Ann Smith", "ann@example.org"),
+    ("Ann Jones", "a.jones@example.org"),
+    ("Zoë Müller", "zoe.m@example.net"),
+    ("Seán O'Neil", "sean@example.com"),
+]
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    def save(*lines):
+        (tmp_path / "list.csv").write_text("\n".join(lines))
+        return tmp_path / "list.csv"
+
+    return save
+
+
+def entries(*lines):
+    return spreadsheet.read("\n".join(lines).encode()).entries
+
+
+def configure(club, settings):
+    (club.folder / "pbm.toml").write_text(settings)
+    club.restart()
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.iterdir()), ids=lambda path: path.stem)
+def test_every_way_of_saving_gives_the_same_members(path):
+    found = spreadsheet.read(path.read_bytes()).entries
+    assert [(entry.name, entry.address) for entry in found] == MEMBERS
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Ann Smith,ann@example.org"],
+        ["Our club", "7;Ann Smith;ann@example.org"],
+        ["Name|E-Mail", "Ann Smith|ann@example.org"],
+        ["Name,Address", "Ann Smith,ann@example.org"],
+        ["Name,Address,Your e-mail,Email consent", 'Ann Smith,"1 High St",ann@example.org,yes'],
+        ["Name,Parent's email,Email", "Ann Smith,mum@example.org,ann@example.org"],
+        ["Timestamp,Username,Your name", "1/2/2030,ann@example.org,Ann Smith"],
+        ["Email list", "Kept by sec@example.org", "Name,Email", "Ann Smith,ann@example.org"],
+        ["Name,Email", "Ann Smith,ann@example.org", "Name,Email"],
+    ],
+)
+def test_the_columns_are_found(lines):
+    (entry,) = entries(*lines)
+    assert (entry.name, entry.address, entry.userid) == (*MEMBERS[0], "")
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"", "holds no mail address"),
+        (b"PK\x03\x04", "a workbook"),
+        (b'Email,Name\na@example.org,"Ann\nb@example.org,Bob\n', "Line 2 cannot be read"),
+        (b"Home email,Work email\na@example.org,b@example.org", '"Home email" and "Work email"'),
+        (b"a@example.org\n" * 5001, "5,000 rows at most"),
+        (b"a" * 2_000_001, "bytes at most"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(data, reason):
+    with pytest.raises(Refusal, match=reason):
+        spreadsheet.read(data)
+
+
+def test_any_layout_gives_back_its_rows_and_their_lines():
+    rng = Random(1)
+    for _ in range(200):
+        order, out = rng.sample(range(3), 3), io.StringIO()
+        writer = csv.writer(out, delimiter=rng.choice(",;\t"), quoting=rng.choice([0, 1]))
+        writer.writerows([["Members, 2030; juniors"], []][: rng.randrange(3)])
+        writer.writerow([["NAME", "e-Mail ", "Notes"][at] for at in order])
+        expected = []
+        for name, address in rng.sample(MEMBERS, rng.randint(1, 4)):
+            writer.writerows([["", "", ""]] * rng.randrange(2))
+            expected.append((out.getvalue().count("\n") + 1, name, address))
+            notes = "".join(rng.choices('a,;\t"|\n ', k=rng.randrange(6)))
+            writer.writerow([[name, address, notes][at] for at in order])
+        data = out.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+        found = spreadsheet.read(data).entries
+        assert [(entry.line, entry.name, entry.address) for entry in found] == expected, data
+
+
+def test_proposed_userids(club):
+    configure(club, '[club]\nmoderators = ["maria"]')
+    proposed = {
+        "Alice Brown,1@example.org,": "AliceB",
+        "Alice Bell,2@example.org,": "Alice_Bell",
+        "Alice Bell,3@example.org,": "Alice2",
+        '"SMITH, Dr. JOHN",4@example.org,': "John",
+        "Tom Reed,5@example.org,": "TomR",
+        "Thomas,6@example.org,tom": "tom",
+        "Maria Ruiz,7@example.org,": "MariaR",
+        "Иван,ivan.p@example.org,": "ivan",
+        ",Eva Lund <8@example.org>,": "Eva",
+        ",9@example.org,": "player",
+        ",admin@example.org,": "player2",
+    }
+    members = enrolling.plan(club.home, entries("Name,Email,User ID", *proposed))
+    assert [member.userid for member in members] == list(proposed.values())
+
+
+def test_each_bad_row_is_named_and_nothing_changes(club, mod, sheet):
+    configure(club, '[club]\nmoderators = ["maria"]')
+    path = sheet(
+        *["Members", "", "Userid,Email", "ann,ann@example.org", "tom,tom.example.org", "sue,"],
+        *["Ann,other@example.org", "bob,b@example.org", "admin,c@example.org"],
+        *["maria,d@example.org", "a b,e@example.org", "pat,\x1b[2Jpbm@localhost"],
+    )
+    mod.assert_refused("user import --invite", path, reason="Mend 8 rows")
+    errors = mod.run("user import", path, status=1, reason="Nothing was changed").stderr
+    causes = ["tom.example.org", "no address", "on line 4 too", "taken", "speak for the server"]
+    causes += ["a moderator's userid", "is a letter, then", "cannot be used"]
+    for line, (cause, error) in enumerate(zip(causes, errors.splitlines()[:-1], strict=True), 5):
+        assert error.startswith(f"Line {line}: ") and cause in error
+    assert "\x1b" not in errors
+
+
+def test_duplicates_members_and_the_banned_are_left_out(club, mod, sheet):
+    mod("user ban carol --yes --reason spam")
+    path = sheet(
+        *["Name,Email,Userid", "Ann,ann@example.org,", "Ann,ANN+x@example.org,"],
+        *["Robert,bob@example.org,robert", "Carol,carol@example.org,"],
+        *["Kim,lees@example.org,kim", "Jo,lees@example.org,jo", "Al,ann@example.org,"],
+    )
+    before = list(club.db.conn.iterdump())
+    assert "This would add 3 members" in mod("user import --dry-run --invite", path)
+    assert list(club.db.conn.iterdump()) == before
+    report = mod("user import", path).splitlines()
+    assert report[2].endswith("the same mailbox as line 2.")
+    assert "a member already, as bob" in report[3] and "banned" in report[4]
+    assert "give both rows a Userid" in report[7]
+    assert [user.name for user in users.everyone(club.home)][2:] == ["Ann", "kim", "jo"]
+    assert "Added 0 members" in mod("user import", path)
+
+
+def test_an_invitation_comes_once_and_leads_to_a_game(club, mod):
+    configure(club, f'{NO_CAPS}[club]\nname = "Octagon Club"\nwelcome = "Tea!"\nsignup = "closed"')
+    mod("user import", FOLDER / "members.csv")
+    assert not club.wait(0.1)
+    assert "Invited 4 now" in mod("user import --invite", FOLDER / "members.csv")
+    post = club.collect()
+    assert "Invited 0 now" in mod("user import --invite", FOLDER / "members.csv")
+    invitation, ann = post.to("ann"), users.named(club.home, "Ann")
+    assert invitation.subject == "PBM Invitation to play at Octagon Club"
+    assert "Your name there is Ann. Tea!" in said(invitation)
+    assert ann.mail == "turns" and quota_share.is_established(club.home, ann)
+    assert club.reply(invitation, "help").only.subject == "PBM Help"
+    board = club.reply(invitation, "Play").only
+    assert board.subject == "New Octex Board 101 Ann"
+    assert club.reply(invitation, "play").only.subject == "PBM You are Ann"
+    club.reply(invitation, "stop")
+    assert users.named(club.home, "Ann").is_active, "a reply alone closes no account in use"
+
+
+def test_stop_erases_an_unused_account_for_good(club, mod):
+    mod("user import --invite", FOLDER / "members.csv")
+    invitation = club.collect().to("ann")
+    club.reply(invitation, "stop", "eve")
+    assert users.named(club.home, "Ann").is_active
+    assert club.reply(invitation, "Please stop").only.subject == "PBM Goodbye"
+    assert "ann@example.org" not in "".join(club.db.conn.iterdump())
+    assert "asked for no invitations" in mod("user import --invite", FOLDER / "members.csv")
+
+
+def test_invitations_beyond_the_quota_go_out_on_later_days(club, mod, sheet):
+    configure(club, '[relay]\nhost = "127.0.0.1"\ndaily_quota = 20')
+    everyone = [f"member{number}@example.org" for number in range(25)]
+    assert "Invited 10 now. The daily quota holds back 15" in mod(
+        "user import --invite", sheet(*everyone)
+    )
+    days = [club.collect() + club.wait(0.9)]
+    club.restart()
+    days += [club.wait(1.1), club.wait(1.1), club.wait(1.1)]
+    assert list(map(len, days)) == [10, 10, 5, 0]
+    assert [letter.to for day in days for letter in day] == everyone
