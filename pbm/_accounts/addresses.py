@@ -63,6 +63,15 @@ def mailbox_owners(home: Home, address: str) -> set[int]:
     return {owner for spelling, owner in rows if mailbox_of(spelling) == mailbox}
 
 
+def owners_by_mailbox(home: Home) -> dict[str, set[int]]:
+    """`mailbox_owners` for every mailbox at once."""
+    found: dict[str, set[int]] = {}
+    sql = "SELECT address, user_id FROM addresses WHERE state <> ?"
+    for address, owner in home.db.run(sql, Trust.ASKED):
+        found.setdefault(mailbox_of(address), set()).add(owner)
+    return found
+
+
 def is_banned(home: Home, address: str, user_id: int = 0) -> bool:
     """Whether a ban keeps this account, or a new one, from the mailbox. Those there may stay."""
     there = mailbox_owners(home, address)

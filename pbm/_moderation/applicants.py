@@ -15,6 +15,8 @@ from pbm._moderation import accounts, audit, closing
 from pbm._moderation.reports import Report, when
 from pbm._views.blocks import Command, group
 
+_HOW_TO_START = "For a game against the server's own player, reply"
+
 
 def waiting(home: Home) -> list[Report]:
     """The oldest first."""
@@ -44,10 +46,9 @@ def approve(home: Home, name: str) -> User:
             f"Welcome{greetings.of_club(home, ' to {}')}! The moderator has let you in, and you "
             f"play here as {user.name}.",
             *greetings.own_words(home),
-            group(
-                "For a game against the server's own player, reply",
-                Command("octex challenge house"),
-            ),
+            group(_HOW_TO_START, Command("octex challenge house"))
+            if user.password_hash
+            else "Your first board comes in a mail of its own.",
         )
         letters.tell(home, user, draft)
         _start_first_game(home, application)

@@ -1,21 +1,21 @@
 """Making accounts for the members in a spreadsheet: for all of them, or for none."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain
 
-from pbm._accounts import addresses, imported, invitations, userids, users
+from pbm._accounts import addresses, bans, imported, invitations, userids, users
 from pbm._accounts.addresses import Trust
 from pbm._accounts.imported import Invitation
 from pbm._accounts.userids import as_userid
-from pbm._accounts.users import Mailing, User
+from pbm._accounts.users import Mailing, Status, User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.outbound import name_questions
 from pbm._moderation import audit
-from pbm._moderation.spreadsheet import MAX_ROWS, Entry
+from pbm._moderation.spreadsheet import Entry
 from pbm._text import counted
 
 _TITLE = re.compile(r"(?:mr|mrs|ms|miss|mx|dr|prof|rev|sir|jr|sr)\.?", re.IGNORECASE)
@@ -45,6 +45,7 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
     """It changes nothing."""
     members = [Member(entry) for entry in entries]
     named = {entry.userid.lower() for entry in entries}
+    owners = addresses.owners_by_mailbox(home)
     by_mailbox: dict[str, list[Member]] = {}
     by_userid: dict[str, int] = {}
     for member in members:
@@ -52,7 +53,8 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
             member.addresses = _addresses(home, member.entry.address)
             mailboxes = set(map(mailbox_of, member.addresses))
             earlier = [other for mailbox in mailboxes for other in by_mailbox.get(mailbox, [])]
-            member.skipped = _repeat(member, earlier) or _known(home, member, named)
+            there = {owner for mailbox in mailboxes for owner in owners.get(mailbox, ())}
+            member.skipped = _repeat(member, earlier) or _known(home, member, there, named)
             for mailbox in mailboxes:
                 by_mailbox.setdefault(mailbox, []).append(member)
             if member.is_new and member.entry.userid:
@@ -60,10 +62,10 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
         except Refusal as refusal:
             member.error = str(refusal)
     # Only now, so that no proposal takes what a later row asks for.
-    taken = set(by_userid)
+    taken, spare = set(by_userid), userids.numbered("player", 10**9)
     for member in members:
         if member.is_new and not member.userid:
-            member.userid = _proposal(home, member, taken)
+            member.userid = _proposal(home, member, taken, spare)
             taken.add(member.userid.lower())
     return members
 
@@ -89,10 +91,9 @@ def _repeat(member: Member, earlier: list[Member]) -> str:
     return ""
 
 
-def _known(home: Home, member: Member, named: set[str]) -> str:
+def _known(home: Home, member: Member, owners: set[int], named: set[str]) -> str:
     """`named` has the userids in the file: an account among them is another row's."""
     userid = member.entry.userid.lower()
-    owners = {owner for each in member.addresses for owner in addresses.mailbox_owners(home, each)}
     there = [users.by_id(home, owner) for owner in sorted(owners)]
     same = [user for user in there if user.name.lower() == userid] or [
         user for user in there if not (userid and user.name.lower() in named)
@@ -100,7 +101,8 @@ def _known(home: Home, member: Member, named: set[str]) -> str:
     if same and same[0].is_active:
         member.account = same[0]
         return f"a member already, as {same[0].name}."
-    if any(addresses.is_banned(home, address) for address in member.addresses):
+    banned = [user.status is Status.BANNED for user in there]
+    if any(banned) or any(bans.is_kept(home, address) for address in member.addresses):
         return "the mailbox is banned."
     if same:
         return f'an applicant. "pbm user approve {same[0].name}" lets them in.'
@@ -123,7 +125,7 @@ def _given_userid(home: Home, entry: Entry, lines: dict[str, int]) -> str:
     return userid
 
 
-def _proposal(home: Home, member: Member, taken: set[str]) -> str:
+def _proposal(home: Home, member: Member, taken: set[str], spare: Iterator[str]) -> str:
     """Ann, AnnS, Ann_Smith, Ann2. Userids are public, so it tells no more than it must."""
     entry, in_cell = member.entry, _WITH_NAME.fullmatch(member.entry.address)
     local = re.sub("[._]", " ", member.addresses[0].partition("@")[0].partition("+")[0])
@@ -131,10 +133,8 @@ def _proposal(home: Home, member: Member, taken: set[str]) -> str:
     first, *others = next(filter(None, map(_name_parts, names)))
     fuller = [f"{first}{last[0].upper()}" for last in others[-1:]]
     fuller += [f"{first}_{last}" for last in others[-1:]]
-    wishes = chain([first], fuller, userids.numbered(first, 2 * MAX_ROWS))
-    free = (wish for wish in wishes if wish.lower() not in taken)
-    # No number makes "Admin" a name that can be had.
-    choices = chain(islice(free, 100), userids.numbered("player", 10**9))
+    # No number makes "Admin" a name that can be had, so the last resort is "player".
+    choices = chain([first], fuller, userids.numbered(first), spare)
     return next(
         name for name in choices if name.lower() not in taken and userids.is_open(home, name)
     )

@@ -178,6 +178,8 @@ def test_stop_erases_an_unused_account_for_good(club, mod):
     invitation = club.collect().to("ann")
     club.reply(invitation, "stop", "eve")
     assert users.named(club.home, "Ann").is_active
+    invitation = club.reply(invitation, "Sorry, not this time").only
+    assert 'reply "stop"' in said(invitation)
     assert club.reply(invitation, "Please stop").only.subject == "PBM Goodbye"
     assert "ann@example.org" not in "".join(club.db.conn.iterdump())
     assert "asked for no invitations" in mod("user import --invite", FOLDER / "members.csv")
@@ -191,6 +193,6 @@ def test_invitations_beyond_the_quota_go_out_on_later_days(club, mod, sheet):
     )
     days = [club.collect() + club.wait(0.9)]
     club.restart()
-    days += [club.wait(1.1), club.wait(1.1), club.wait(1.1)]
+    days += [club.wait(1) for _ in range(3)]
     assert list(map(len, days)) == [10, 10, 5, 0]
     assert [letter.to for day in days for letter in day] == everyone

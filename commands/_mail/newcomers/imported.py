@@ -12,42 +12,55 @@ from pbm._matches.match import State
 from pbm._matches.queries import Filter
 from pbm._moderation import closing
 from pbm._store.rows import Page
+from pbm._views.blocks import Block, buttons, paragraphs
 from pbm.commands._mail.newcomers.names import Name, Said
-from pbm.commands._mail.newcomers.words import words_in
+from pbm.commands._mail.newcomers.words import is_courtesy, words_in
+from pbm.commands._mail.running import explain, refuse
 
 
-def takes(request: Request, question: Question, said: Name | Said) -> bool:
-    """Start the first game, or close the account. False if the reply asks for neither."""
+def invited(request: Request, question: Question) -> User | None:
+    """The account, if this reply answers its invitation and it has never been used.
+
+    Only such an account may be closed by a reply alone: there is nothing in it to lose.
+    """
     home, token = request.home, request.token
-    if question.guest_id or not (token and token.sealed and token.for_account):
-        return False
+    if question.guest_id or request.mail.forwarded or not (token and token.for_account):
+        return None
     user = users.by_id(home, token.user_id)
-    if request.mail.forwarded or not (request.sender and _is_unused(request, user)):
-        return False
+    games = queries.of_players(home, None, [user], Filter(tuple(State)), Page(1))
+    return user if request.sender and user.is_active and not (user.password_hash or games) else None
+
+
+def takes(request: Request, user: User, question: Question, said: Name | Said) -> bool:
+    """Start the first game, or close the account. False if the reply asks for neither."""
+    request.act_as(user)
     if said is Said.STOP:
         _leave(request, user)
         return True
     first_line = words_in(request.mail.text.strip().partition("\n")[0].lower())
-    if not (said is Said.YES or first_line in (["play"], ["play", "please"])):
+    if not (said is Said.YES or ("play" in first_line and all(map(is_courtesy, first_line)))):
         return False
     try:
-        with home.db.transaction():
-            joining.play_the_house(home, user, joining.first_game(question.game), request)
-    except Refusal:  # the moderator may have turned the house off
-        return False
-    request.outcome = Outcome.DONE
+        with request.home.db.transaction():
+            joining.play_the_house(request.home, user, joining.first_game(question.game), request)
+    except Refusal as refusal:  # the moderator may have turned the house off
+        refuse(request, explain(request, refusal, None))
+    else:
+        request.outcome = Outcome.DONE
     return True
 
 
-def _is_unused(request: Request, user: User) -> bool:
-    """Only such an account may be closed by a reply alone: there is nothing in it to lose."""
-    games = queries.of_players(request.home, None, [user], Filter(tuple(State)), Page(1))
-    return user.is_active and not (user.password_hash or games)
+def choices(user: User) -> list[Block]:
+    return paragraphs(
+        f'Your account, {user.name}, is there whenever you want it. Reply "play" for a first game.',
+        buttons(("Play a first game", "play")),
+        'To close it and hear no more from the club, reply "stop".',
+    )
 
 
 def _leave(request: Request, user: User) -> None:
     invitations.refuse_for_good(request.home, invitations.mark(request.home, request.sender))
     closing.sign_off(request.home, user)
     request.anonymous, request.outcome = True, Outcome.DONE
-    text = "Your address is erased, and you will get no invitation from us again."
+    text = "The account is closed, and its address erased. You will get no invitation again."
     request.answer(notice("Goodbye", text))

@@ -121,8 +121,9 @@ def _answer_question(request: Request, question: Question) -> None:
     invited_here = guest and guest.mailbox == invitations.mark(home, request.sender)
     if not request.sender:
         _ignore(request, "it failed authentication")
-    elif imported.takes(request, question, said):
-        pass
+    elif user := imported.invited(request, question):
+        if not imported.takes(request, user, question, said):
+            _answer(request, f"You are {user.name}", question, *imported.choices(user))
     elif said is Said.STOP:
         _stop(request, guest)
     elif request.mail.forwarded or not (invited_here or (token and token.sealed)):
