@@ -17,6 +17,7 @@ from pbm._views import crosstables
 from pbm._views.blocks import paragraphs
 from pbm._views.tournaments import tournament_view
 from pbm.boards import Game
+from pbm.boards._registry import find_game
 from pbm.commands._cli import shared
 from pbm.commands._cli.output import paged, say, say_blocks, show
 from pbm.commands._cli.shared import GAME, TEXT, Words, chosen_home
@@ -32,12 +33,23 @@ def _number(name: str, least: int, most: int, meaning: str) -> Callable[[Any], A
     return click.option(f"--{name}", type=click.IntRange(least, most), metavar="N", help=meaning)
 
 
+class _Create(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A game's own option may be written with two dashes, and be called like one of ours."""
+        game = find_game("".join([word for word in args if not word.startswith("-")][1:2]))
+        own = {f"--{option.name}" for option in game.options} - {"--double"} if game else set()
+        names = [word.partition("=")[0] for word in args]
+        if "--format" in own or "--format" not in names:
+            args = [word[name in own :] for word, name in zip(args, names, strict=True)]
+        return super().parse_args(ctx, args)
+
+
 @click.group("tournament")
 def group() -> None:
     """Run round robins, Swiss events, knockouts, ladders and leagues."""
 
 
-@group.command(context_settings=shared.WITH_GAME_OPTIONS)
+@group.command(cls=_Create, context_settings=shared.WITH_GAME_OPTIONS)
 @click.argument("name", type=TEXT)
 @click.argument("game", type=GAME)
 @click.argument("words", metavar="[USER...] [-OPTION...]", type=USER, nargs=-1)

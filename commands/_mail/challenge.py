@@ -18,7 +18,7 @@ from pbm._records.setup import has_levels
 from pbm._text import counted
 from pbm._views.blocks import Command
 from pbm._views.tournament_words import usual_length
-from pbm.commands._mail import invite, tournaments  # noqa: F401
+from pbm.commands._mail import invite
 from pbm.commands._mail.account import awaiting
 from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.table import Call, WrongShape, verb
@@ -65,7 +65,7 @@ def signup(call: Call) -> None:
 
 @verb(
     GROUP,
-    "GAME challenge USER... [-OPTION...]",
+    "GAME challenge [USER...] [-OPTION...]",
     "octex challenge bob",
     "octex challenge friend@example.org alice",
     "octrix challenge alice house house -target=40",
@@ -81,6 +81,9 @@ def challenge(call: Call) -> None:
     An address in place of a userid gets an invitation, and the game starts when that is accepted.
     """
     names = " ".join(call.words).replace(",", " ").split()
+    has_level = has_levels(call.game) and any(map(_is_level, call.options))
+    if not (names or has_level):
+        raise WrongShape("A part of the command is missing. Name whom you challenge.")
     if call.options and any(name.isdigit() for name in names):
         texts = [option.name for option in call.game.options if option.is_text]
         quotes = f' A text with spaces takes quotes, as in -{texts[0]}="a b".' if texts else ""
@@ -92,7 +95,7 @@ def challenge(call: Call) -> None:
     challenger = _challenger(call, [player for player in named if isinstance(player, User)])
     if not any(isinstance(player, User) and player.id == challenger.id for player in named):
         named.insert(0, challenger)
-    if has_levels(call.game) and any(map(_is_level, call.options)):
+    if has_level:
         named = _with_house(call, named)
     players = [player for player in named if isinstance(player, User)]
     if len(players) < len(named):

@@ -12,13 +12,11 @@ from pbm._tournaments.tournaments import Stage, Tournament
 from pbm._views import tournament_words
 from pbm._views.blocks import Table
 from pbm._views.tournaments import tournament_view
-from pbm.commands._mail import lists
+from pbm.commands._mail import lists, tournament_replies
 from pbm.commands._mail.grammar import page_of
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 GROUP = "Getting started"
-#: "Tournament entry" is the moderator's notice, whichever tournament it is about.
-_SUBJECT = re.compile(rf"\bPBM {tournament_mail.TOPIC} (?!entry\b)([\w-]+)")
 #: As in "enter me in spring, please".
 _FILLERS = {
     "me",
@@ -92,11 +90,7 @@ def enter(call: Call) -> None:
         if paired and not (before and before.entry):
             tournament_mail.tell_each(home, tournament, [partner], f"{user.name} is your partner.")
         elif not paired and entries.may_ask(home, tournament, user, partner):
-            question = (
-                f"{user.name} asks you to be their partner. To agree, reply "
-                f'"enter {tournament.name} with {user.name}".'
-            )
-            tournament_mail.tell_each(home, tournament, [partner], question)
+            tournament_mail.ask_partner(home, tournament, user, partner)
     tournament_mail.tell(home, running.go_on(home, tournament), but=user)
     when = "" if tournament.started else " Your boards come when it starts."
     _answer(call, tournament, f"You are entered.{when}")
@@ -194,5 +188,4 @@ def _tournament_and_rest(call: Call) -> tuple[Tournament, list[str]]:
 
 
 def _answered(call: Call) -> Tournament | None:
-    found = _SUBJECT.search(call.request.mail.subject) if call.in_reply else None
-    return tournaments.find(call.home, found[1]) if found else None
+    return tournament_replies.tournament_of(call.request) if call.in_reply else None

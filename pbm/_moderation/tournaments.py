@@ -82,18 +82,19 @@ def enter(home: Home, name: str, players: Sequence[str]) -> None:
         for word in players:
             pair = [accounts.player(home, player) for player in word.split("+", 1)]
             for user in pair:
-                _enter(home, tournament, user)
+                _enter(home, tournament, user, [each.name for each in pair if each is not user])
             for user, partner in (pair, pair[::-1]) if len(pair) > 1 else ():
                 entries.ask(home, tournament, user, partner)
         tournament_mail.tell(home, running.go_on(home, tournament))
         audit.record(home, "tournament enter", f"{tournament.name}: {' '.join(players)}")
 
 
-def _enter(home: Home, tournament: Tournament, user: User) -> None:
+def _enter(home: Home, tournament: Tournament, user: User, partners: Sequence[str]) -> None:
     if not entries.is_in(home, tournament, user):
         name, about = tournament.name, "\n\n".join(tournament_words.about(tournament))
         text = (
-            f'The moderator has entered {user.name} in the tournament "{name}". '
+            f"The moderator has entered {' and '.join([user.name, *partners])} in the tournament "
+            f'"{name}". '
             f"{tournament_words.dates(tournament)}\n\n{about}\n\n"
             f'Reply "tournament {name}" to see how it stands, or "withdraw {name}" to withdraw.'
         )

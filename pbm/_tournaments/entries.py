@@ -91,13 +91,14 @@ def ask(home: Home, tournament: Tournament, user: User, partner: User) -> bool:
 def may_ask(home: Home, tournament: Tournament, user: User, partner: User) -> bool:
     """Whether the partner is mailed the question: once a week, and never by one whom they block."""
     key = f"partner {tournament.id} {user.id} {partner.id}"
-    return not blocking.blocks(home, partner.id, user.id) and rations.allow(home, key, 1, 7 * DAY)
+    return not blocking.blocks(home, partner.id, user.id) and rations.add(home, key, 7 * DAY) == 1
 
 
 def asking_for(home: Home, tournament: Tournament, user: User) -> list[User]:
     """Those who have named this player as their partner, and wait for the answer."""
     waiting = (each for each in tournaments.entrants(home, tournament) if not each.entry)
-    return [users.by_id(home, each.user_id) for each in waiting if each.asked_id == user.id]
+    asking = (each.user_id for each in waiting if each.asked_id == user.id)
+    return [users.by_id(home, one) for one in asking if not blocking.blocks(home, user.id, one)]
 
 
 def pair_the_rest(home: Home, tournament: Tournament) -> None:

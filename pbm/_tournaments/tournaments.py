@@ -166,9 +166,3 @@ def enter(home: Home, tournament: Tournament, user: User) -> Entrant:
 
 def remove(home: Home, leaver: Entrant) -> None:
     home.db.run("DELETE FROM entrants WHERE rowid = ?", leaver.id)
-
-
-def withdraw_from_unstarted(home: Home, user: User) -> None:
-    from pbm._tournaments import entries
-
-    entries.withdraw_from_all(home, user)

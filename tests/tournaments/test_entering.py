@@ -3,6 +3,8 @@
 import pytest
 
 from pbm._text import DAY, day
+from pbm.boards import Option
+from pbm.boards._registry import find_game
 from tests.support.club import NO_CAPS
 from tests.support.moderator import RULING
 from tests.support.pages import button, tap
@@ -217,3 +219,20 @@ def test_starting_warns_if_the_quota_would_be_strained(club, mod, quota, warned)
     (club.folder / "pbm.toml").write_text(f"{NO_CAPS}[relay]\ndaily_quota = {quota}\n")
     Event(club, mod, "alice bob carol --format roundrobin")
     assert ("about 12 mails a day" in mod.run("tournament start cup").words) == warned
+
+
+def test_yes_enters_only_in_answer_to_an_invitation(club, mod):
+    cup = Event(club, mod, "-teams --format swiss", "octrix")
+    club.reply(cup.invitations.to("bob"), "Yes please!").assert_accepted()
+    club.reply(club.mail("alice", "enter $ME cup with bob").to("bob"), "yes").assert_accepted()
+    assert cup.order == ["alice+bob"]
+    club.reply(club.mail("bob", "withdraw $ME cup").to("bob"), "yes").assert_refused("no command")
+    assert cup.report["players"] == 1
+
+
+def test_a_games_own_option_keeps_its_name(club, mod, monkeypatch):
+    game = find_game("octex")
+    monkeypatch.setattr(game, "options", (*game.options, Option("rounds", "its own", 1, 1, 9)))
+    assert Event(club, mod, "--rounds=5").report["options"] == ["rounds=5"]
+    report = Event(club, mod, "--format swiss --rounds=3 -rounds=4", name="open").report
+    assert (report["rounds"], report["options"]) == (3, ["rounds=4"])

@@ -94,7 +94,7 @@ def test_a_ladder_by_reply(club, mod):
     assert "dave challenges bob" in said(
         tap(club, "dave", button(letter, "Challenge bob")).to("bob")
     )
-    club.reply(letter, "climb carol").assert_refused("still being played, on board 101")
+    club.reply(letter, "Challenge carol").assert_refused("still being played, on board 101")
     club.mail("carol", "climb $ME bob").assert_refused("bob is busy")
     cup.resign("bob")
     assert cup.order == ["alice", "dave", "bob", "carol"]

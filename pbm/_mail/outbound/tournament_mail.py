@@ -19,6 +19,8 @@ from pbm._views.tournaments import TournamentView, tournament_view
 
 #: With the tournament's name, the topic of each letter. A bare "enter" or "withdraw" goes by it.
 TOPIC = "Tournament"
+#: After the name, in a letter that "yes" can answer.
+INVITATION = "invitation"
 
 
 def react(change: Change) -> None:
@@ -71,7 +73,20 @@ def announce(home: Home, tournament: Tournament, readers: Iterable[User], footer
                 *_choices(home, view, user),
                 footer,
             )
-            letters.tell(home, user, notice(f"{TOPIC} {tournament.name}", *blocks))
+            letters.tell(home, user, notice(f"{TOPIC} {tournament.name} {INVITATION}", *blocks))
+
+
+def ask_partner(home: Home, tournament: Tournament, user: User, partner: User) -> None:
+    reply = f"enter {tournament.name} with {user.name}"
+    view = tournament_view(home, tournament)
+    draft = notice(
+        f"{TOPIC} {tournament.name} {INVITATION} from {user.name}",
+        f'{user.name} asks you to be their partner. To agree, reply "yes".',
+        buttons((f"Enter with {user.name}", reply)),
+        *crosstables.heading(view),
+        *view.about,
+    )
+    letters.tell(home, partner, draft)
 
 
 def letter(

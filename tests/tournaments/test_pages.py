@@ -1,0 +1,63 @@
+"""Tables and brackets on the site."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.tournaments.events import Event, members
+
+CHROMIUM = Path("/usr/bin/chromium")
+EVENTS = {
+    "cup": ("octex", "knockout"),
+    "open": ("octex", "swiss"),
+    "steps": ("octex", "ladder"),
+    "tables": ("octago", "roundrobin --table 3"),
+    "pairs": ("octrix", "roundrobin -teams"),
+    "seasons": ("octi", "league --division 2"),
+}
+
+
+@pytest.fixture
+def www(club, mod, tmp_path):
+    others = ["dave", "erin", "Wwwwwwwwwmmmmmmmmmm1"]
+    members(club, *others)
+    for name, (game, kind) in EVENTS.items():
+        event = Event(club, mod, f"alice bob carol {' '.join(others)} --format {kind}", game, name)
+        event.start()
+        if kind == "ladder":
+            club.mail("bob", "climb $ME alice").assert_accepted()
+        for board, entries in list(event.in_play().items())[:3]:
+            mod.rule(f"rule {game} {board} {min(entries).partition('+')[0]}")
+    Event(club, mod, "alice", name="soon")
+    mod("site", tmp_path / "www")
+    return tmp_path / "www"
+
+
+def test_each_format_has_a_page_that_links_its_games_and_suits_a_phone(www):
+    for name, (game, _) in EVENTS.items():
+        boards = re.findall(
+            r'href="\.\./(\w+/\d+\.html)"', (www / f"tournaments/{name}.html").read_text()
+        )
+        assert boards and all(b.startswith(f"{game}/") and (www / b).is_file() for b in boards)
+    assert "Semi-final" in (www / "tournaments/cup.html").read_text()
+    assert "Season 2, division 3" in (www / "tournaments/seasons.html").read_text()
+    assert "enter soon" in (www / "tournaments/soon.html").read_text()
+    if not CHROMIUM.exists():
+        pytest.skip("needs Chromium")
+    from axe_playwright_python.sync_playwright import Axe
+    from playwright.sync_api import sync_playwright
+
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=CHROMIUM) as browser,
+    ):
+        page = browser.new_page(viewport={"width": 390, "height": 800})
+        for path in [www / "tournaments.html", *sorted(www.glob("tournaments/*.html"))]:
+            page.goto(path.as_uri())
+            page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
+            for scheme in ("light", "dark") if path.stem in ("cup", "pairs") else ("light",):
+                page.emulate_media(color_scheme=scheme)
+                found = Axe().run(page)
+                assert not found.violations_count, found.generate_report()
