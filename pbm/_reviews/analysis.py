@@ -28,7 +28,7 @@ MOST_LONG_LOOKS = 12
 LEAST_LOSS = 0.1
 
 
-@dataclass
+@dataclass(eq=False)
 class _Choice:
     """One side's move in one turn."""
 
@@ -147,26 +147,36 @@ def _next_suspect(judged: Sequence[_Choice], choices: Sequence[_Choice]) -> _Cho
     """
     falls, later = {}, dict[str, _Choice]()
     for choice in reversed(choices):
-        falls[id(choice)] = choice.best.value - later.get(choice.side, choice).best.value
+        falls[choice] = choice.best.value - later.get(choice.side, choice).best.value
         later[choice.side] = choice
 
+    if (fatal := _fatal_move(judged)) and not fatal.had_long_look:
+        return fatal
+
     def suspicion(choice: _Choice) -> float:
-        return max(choice.loss, falls[id(choice)] / 2) + LEAST_LOSS * (choice.kind is not None)
+        return max(choice.loss, falls[choice] / 2) + LEAST_LOSS * (choice.kind is not None)
 
     open_ones = (c for c in reversed(judged) if not c.had_long_look and len(c.rated) > 1)
-    return max((c for c in open_ones if suspicion(c) > 0), key=suspicion, default=None)
+    return max((c for c in open_ones if suspicion(c) > LEAST_LOSS / 4), key=suspicion, default=None)
+
+
+def _fatal_move(choices: Sequence[_Choice]) -> _Choice | None:
+    """The last that turned a position which was not lost into one that was."""
+    fatal = (choice for choice in choices if choice.kind and _is_sure(choice.played, LOST))
+    return max(fatal, key=lambda choice: choice.turn, default=None)
 
 
 def _turning_points(judged: Sequence[_Choice]) -> Iterator[TurningPoint]:
-    """The greatest losses, the later of equal ones, and a missed win if there was any."""
-    faults = [(c, kind) for c in reversed(judged) if (kind := c.kind) and c.had_long_look]
-    faults.sort(key=lambda fault: -fault[0].loss)
-    missed = [fault for fault in faults if fault[1] is Kind.MISSED_WIN][:1]
-    chosen = [*missed, *(fault for fault in faults if not (missed and fault is missed[0]))]
-    for choice, kind in sorted(chosen[:MOST_TURNING_POINTS], key=lambda fault: fault[0].turn):
+    """The move that lost the game, the worst missed win, and then the greatest losses."""
+    faults = [choice for choice in reversed(judged) if choice.kind and choice.had_long_look]
+    faults.sort(key=lambda choice: -choice.loss)
+    fatal = _fatal_move(faults)
+    missed = next((choice for choice in faults if choice.kind is Kind.MISSED_WIN), None)
+    faults.sort(key=lambda choice: choice not in (fatal, missed))
+    for choice in sorted(faults[:MOST_TURNING_POINTS], key=lambda choice: choice.turn):
         position, played, best = choice.position.seen_by(choice.side), choice.played, choice.best
         yield TurningPoint(
-            kind=kind,
+            kind=choice.kind or Kind.MISTAKE,
             turn=choice.turn,
             side=choice.side,
             name=position.names[choice.side],

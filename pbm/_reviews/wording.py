@@ -31,6 +31,7 @@ def headline(point: TurningPoint) -> str:
 def explanation(point: TurningPoint) -> str:
     name, played, better = point.name, point.played, point.better
     if point.kind is Kind.MISSED_WIN:
+        played += ", which loses" * (point.played_value == -1)
         return f"{name} played {played}, but {better} would have won by force."
     was, could_be = standing(point.played_value), standing(point.better_value)
     if point.kind is Kind.LOSING_MOVE:

@@ -105,7 +105,7 @@ def how_to_answer(view: MatchView) -> str | Block:
     if view.state is not State.PLAYING:
         record = f'For the record of this game, send "{game} export {view.board}".'
         if own and view.state is State.OVER:
-            review = ' To see where the game turned, reply "review".' * view.can_review
+            review = '\nTo see where the game turned, reply "review".' * view.can_review
             taps = buttons("rematch", *["review"] * view.can_review)
             again = group(f'To play again, reply "rematch".{review}', taps)
             return Group(paragraphs(next_level(view), again, record))
