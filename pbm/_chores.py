@@ -7,7 +7,7 @@ from pbm._accounts import addresses
 from pbm._home import Home
 from pbm._mail import expiry, flow
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import broadcasts, crowds, digests
+from pbm._mail.outbound import broadcasts, crowds, digests, tournament_mail
 from pbm._matches import game_time, timeouts
 from pbm._moderation import alerts, closing, member_invitations
 from pbm._runtime.pacing import Pacer
@@ -29,6 +29,7 @@ def tick(home: Home) -> bool:
         closing.carry_on(home)
         or timeouts.tick(home, flow.open_at(home), unheard)
         or digests.send_due(home)
+        or tournament_mail.tick(home)
         or broadcasts.carry_on(home)
         or crowds.carry_on(home)
         or member_invitations.send_due(home)

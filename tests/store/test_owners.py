@@ -26,6 +26,7 @@ OWNERS = {
     "watchers": "_matches/watchers.py",
     "tournaments": "_tournaments/tournaments.py",
     "entrants": "_tournaments/tournaments.py",
+    "fixtures": "_tournaments/fixtures.py",
     "seen": "_mail/inbound/seen.py",
     "newest": "_mail/inbound/overtaking.py",
     "held_news": "_mail/outbound/held_news.py",
