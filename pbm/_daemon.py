@@ -4,7 +4,7 @@ import asyncio
 import logging
 import signal
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from functools import partial
 from typing import cast
 
@@ -31,8 +31,10 @@ _MISSED_TICKS = 5
 _RESTART_SECONDS = 2
 
 
-async def run_daemon(home: Home, commands: Commands) -> None:
-    """Run until SIGTERM or SIGINT."""
+async def run_daemon(
+    home: Home, commands: Commands, web: AbstractAsyncContextManager[object] | None = None
+) -> None:
+    """Run until SIGTERM or SIGINT. `web` serves the site for as long as it is entered."""
     settings, stopping = home.settings, asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
@@ -51,6 +53,8 @@ async def run_daemon(home: Home, commands: Commands) -> None:
     async with AsyncExitStack() as stack:  # unwinds from the last: the door closes first
         await _claim(stack.enter_context(locks.Lock(home.folder / locks.DAEMON)), home)
         stack.push_async_callback(_cancel, tasks)
+        if web:
+            await stack.enter_async_context(web)
         if settings.listen.enabled:
             _say_where(settings, await stack.enter_async_context(listening(desk)))
         if settings.relay.host:

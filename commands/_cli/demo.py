@@ -20,6 +20,7 @@ from pbm._mail.format import tags
 from pbm._mail.format.typed import typed_mail
 from pbm._settings import Settings
 from pbm._text import WIDTH
+from pbm.commands._cli.places import web_option
 
 _PATIENCE = 60
 #: Who replies to their newest mail, with what, and how many mails that causes.
@@ -110,8 +111,14 @@ def _daemon(home: Path) -> Iterator[int]:
 
 
 @click.command()
-def demo() -> None:
+@web_option("Serve the web board instead, until Ctrl-C. Default: a free port.", "127.0.0.1:0")
+def demo(web: str | None) -> None:
     """Start a real server in a temporary folder, and play a short game through it by SMTP."""
+    if web:
+        from pbm.commands._cli import demo_web
+
+        demo_web.run(web)
+        return
     with TemporaryDirectory(prefix="pbm-demo-") as home, _daemon(Path(home)) as port:
         click.echo(f"A pbm server is listening on 127.0.0.1:{port}, for this demo only.")
         players = _Players(port, Path(home, "Maildir", "new"))
@@ -119,7 +126,9 @@ def demo() -> None:
         for name, body, expected in _REPLIES:
             players.send(name, body, expected)
     click.secho("\nYour turn: play the house in this terminal with", bold=True)
-    click.echo(f"\n  {_program()} play octex\n")
+    click.echo(
+        f"\n  {_program()} play octex\n\nor in a browser with\n\n  {_program()} demo --web\n"
+    )
 
 
 def _program() -> str:

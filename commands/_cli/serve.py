@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from dataclasses import replace
 
 import click
@@ -11,35 +10,26 @@ from pbm._daemon import run_daemon
 from pbm._reactions import open_home
 from pbm._settings import load_settings
 from pbm.commands._cli import home_folder
+from pbm.commands._cli.places import Place, read_place, web_option
 from pbm.commands._mail import answering
-
-Place = tuple[str, int]
-
-
-def _place(context: click.Context, option: click.Parameter, text: str | None) -> Place | None:
-    if text is None:
-        return None
-    found = re.fullmatch(r"(?:(?:\[([\w:.%]+)\]|([\w.-]*)):)?([0-9]{1,5})", text.strip(), re.ASCII)
-    if not found or int(found[3]) > 65535:
-        raise click.BadParameter("write HOST:PORT, such as 127.0.0.1:2525.")
-    return found[1] or found[2] or "127.0.0.1", int(found[3])
 
 
 @click.command()
 @click.option(
     "--listen",
     metavar="HOST:PORT",
-    callback=_place,
+    callback=read_place,
     help="Where to take mail. Default: 127.0.0.1:2525. Port 0 picks a free one.",
 )
 @click.option("--lmtp", is_flag=True, help="Speak LMTP instead of SMTP.")
 @click.option(
     "--relay",
     metavar="HOST:PORT",
-    callback=_place,
+    callback=read_place,
     help="The mail server that carries replies. With none, they go to a Maildir in the home.",
 )
-def serve(listen: Place | None, lmtp: bool, relay: Place | None) -> None:
+@web_option("Serve the web board too. Default: 127.0.0.1:8080.")
+def serve(listen: Place | None, lmtp: bool, relay: Place | None, web: str | None) -> None:
     """Run the server until it is stopped. These options override pbm.toml."""
     settings = load_settings(home_folder())
     door, way_out = settings.listen, settings.relay
@@ -52,5 +42,11 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("pbm").setLevel(logging.INFO)
     settings = replace(settings, listen=door, relay=way_out)
+    settings = replace(settings, web=replace(settings.web, listen=web or settings.web.listen))
     with open_home(home_folder(), settings, on_loop=True) as home:
-        asyncio.run(run_daemon(home, answering))
+        site = None
+        if settings.web.listen:
+            from pbm.commands._web.server import serving  # 17 MiB that mail alone does not need
+
+            site = serving(home)
+        asyncio.run(run_daemon(home, answering, site))

@@ -1,14 +1,14 @@
 """Trying a row of moves. A move may have spaces, so the game says where each one ends."""
 
 from collections.abc import Iterator, Sequence
-from random import Random
 from typing import NamedTuple
 
 from pbm._errors import Refusal
+from pbm._matches.history import make_up_chance
 from pbm._records.model import Event
 from pbm._records.position import Position
 from pbm._runtime.pacing import Steps
-from pbm.boards import CHANCE, IllegalMove, UnreadableMove
+from pbm.boards import IllegalMove, UnreadableMove
 
 _MOST_WORDS_IN_MOVE = 12
 #: Words can be grouped in very many ways. The plain way, a word for a move, comes first.
@@ -26,7 +26,7 @@ class Trial(NamedTuple):
 def try_out(position: Position, words: Sequence[str]) -> Steps[Trial]:
     """Play all the words, or raise the refusal that came furthest into them."""
     words = " ".join(words).replace(" ;", ";").split()
-    start = Trial(position, (), _make_up_chance(position))
+    start = Trial(position, (), make_up_chance(position))
     if not words:
         return start
     refusals: list[tuple[int, bool, Exception]] = []
@@ -68,12 +68,4 @@ def _play(trial: Trial, text: str) -> Trial:
         raise IllegalMove(f"Move {number} of the preview: {error}") from error
     position = position.copy()
     position.apply(Event(side, move))
-    return Trial(position, (*trial.moves, move), _make_up_chance(position) or trial.made_up)
-
-
-def _make_up_chance(position: Position) -> bool:
-    before = position.event_count
-    while position.to_move == (CHANCE,):
-        # Seeded by the position, so that a longer preview meets the same draws again.
-        position.apply(Event(CHANCE, position.game.roll(Random(position.digest))))
-    return position.event_count > before
+    return Trial(position, (*trial.moves, move), make_up_chance(position) or trial.made_up)

@@ -58,7 +58,11 @@ def take_code(home: Home, ticket: str, code: str) -> User | None:
     for row in home.db.all(sql, mark, CODE_TRIES):
         user = users.by_id(home, row["user_id"])
         fresh = abs(home.now() - row["made"]) < CODE_SECONDS
-        if fresh and user.is_active and hmac.compare_digest(row["mark"], _code_mark(home, user, code)):
+        if (
+            fresh
+            and user.is_active
+            and hmac.compare_digest(row["mark"], _code_mark(home, user, code))
+        ):
             home.db.run("DELETE FROM sign_in_codes WHERE ticket = ?", mark)
             return user
     return None

@@ -52,23 +52,33 @@ class OfferTakeBack(InPlaceOfMove):
 
     def apply(self, change: Change) -> None:
         super().apply(change)
-        match, count = change.match, 0
-        match.require_unpaused()
-        if match.has_secrets:
-            raise Refusal("A game with secrets has no take-backs: what was seen stays known.")
-        for step in reversed(match.position.steps):
-            if step.is_only_a_note:
-                continue
-            if not step.is_turn or len(step.events) > 1:
-                raise Refusal(
-                    "No take-back reaches across a draw, a deal, a revealed trick, a swap or a "
-                    "player's leaving."
-                )
-            count += 1
-            if step.events[0].side == match.side_of(change.seat):
-                _open(change, count)
-                return
-        raise Refusal("You have no move to take back.")
+        change.match.require_unpaused()
+        _open(change, _turns_back(change.match, change.seat))
+
+
+def may_take_back(match: Match, seat: Seat) -> bool:
+    try:
+        return _turns_back(match, seat) > 0
+    except Refusal:
+        return False
+
+
+def _turns_back(match: Match, seat: Seat) -> int:
+    if match.has_secrets:
+        raise Refusal("A game with secrets has no take-backs: what was seen stays known.")
+    count = 0
+    for step in reversed(match.position.steps):
+        if step.is_only_a_note:
+            continue
+        if not step.is_turn or len(step.events) > 1:
+            raise Refusal(
+                "No take-back reaches across a draw, a deal, a revealed trick, a swap or a "
+                "player's leaving."
+            )
+        count += 1
+        if step.events[0].side == match.side_of(seat):
+            return count
+    raise Refusal("You have no move to take back.")
 
 
 class Accept(InPlaceOfMove):

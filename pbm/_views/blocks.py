@@ -29,6 +29,14 @@ class Command:
 
 
 @dataclass(frozen=True)
+class Link:
+    """To a page of our own site. It must hold no secret: mail is forwarded and scanned."""
+
+    label: str
+    url: str
+
+
+@dataclass(frozen=True)
 class Diagram:
     text: str
 
@@ -129,11 +137,12 @@ class Place(IntEnum):
     NEWS = 1
     WORDS = 2
     PICTURE = 3
-    TO_DO = 4
-    CLOCKS = 5
-    RECORD = 6
+    LINK = 4
+    TO_DO = 5
+    CLOCKS = 6
+    RECORD = 7
     #: Without a picture, the diagram takes the picture's place.
-    DIAGRAM = 7
+    DIAGRAM = 8
 
 
 @dataclass(frozen=True)
@@ -146,7 +155,7 @@ class Board(Group):
 
 Block = (
     Heading | Paragraph | Command | Diagram | Table | Items | Quote | Verbatim
-    | Buttons | Keypad | Banner | Picture | Group | SmallPrint | Lesson | Board
+    | Buttons | Keypad | Banner | Picture | Group | SmallPrint | Lesson | Board | Link
 )  # fmt: skip
 
 #: Unsent letters are stored under these names, with their fields in order.

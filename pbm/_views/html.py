@@ -19,6 +19,7 @@ from pbm._views.blocks import (
     Items,
     Keypad,
     Lesson,
+    Link,
     Paragraph,
     Picture,
     Place,
@@ -114,6 +115,11 @@ class _Writer:
                 return _tag("h2", look, escape(text))
             case Command(text):
                 return _tag("div", style.COMMAND, escape(text))
+            case Link(label, url):
+                look = style.BUTTON + style.BUTTON_COLOURS["yes"]
+                return _captioned(
+                    "", f'<a href="{escape(url)}"\nstyle="{look}">{escape(label)}</a>'
+                )
             case Diagram(text):
                 return _diagram(text)
             case Table():

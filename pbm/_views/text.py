@@ -15,6 +15,7 @@ from pbm._views.blocks import (
     Items,
     Keypad,
     Lesson,
+    Link,
     Paragraph,
     Picture,
     Quote,
@@ -35,6 +36,8 @@ def _text(block: Block) -> str:
             return text
         case Command(text):
             return f"  {text}"
+        case Link(label, url):
+            return f"{label}:\n  {url}"
         case Table(head, rows, right):
             return table(head, rows, right)
         case Quote(name, words):

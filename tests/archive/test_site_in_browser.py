@@ -1,5 +1,6 @@
 """The site in a real Chromium, opened from its folder."""
 
+import re
 from urllib.parse import unquote
 
 import pytest
@@ -10,6 +11,8 @@ from tests.records.samples import SEEDS, read
 from tests.support.browser import chromium
 from tests.support.cli import pbm
 from tests.support.club import Club
+from tests.support.moderator import Moderator
+from tests.support.phone import until
 from tests.support.season import HOSTILE, play_a_season
 
 WIDE = next(path for path in SEEDS if path.name == "octago-whole-game.pbm")
@@ -26,6 +29,12 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("browser")
     club = Club(folder / "home", players=("alice", "bob", "carol"))
     play_a_season(club)
+    club.add("dave")
+    rulings = Moderator(club)
+    club.mail("alice", "octi challenge alice bob")
+    rulings.rule("replace octi 101 bob dave")
+    rulings.rule("replace octi 101 dave carol")
+    club.mail("alice", "octrix challenge alice bob carol dave -teams")
     club.db.close()
     crowd = "".join(f'[Game "octex"]\n[Players "al guest{n}"]\n' for n in range(60))
     pbm(club.folder, "import", WIDE, "-", stdin=crowd)
@@ -80,13 +89,57 @@ def test_filtering_and_paging(page, site):
     entries = page.locator(".entry")
     expect(entries).to_have_count(50)
     page.click("#older")
-    expect(entries).to_have_count(13)
+    expect(entries).to_have_count(15)
+    expect(page.locator("#older")).to_be_focused()
     page.fill("[name=player]", "AL")
     expect(page.locator("#found")).to_have_text("60 games")
     page.goto(f"{site}/games.html?player=alice&game=octex")
     page.select_option("[name=state]", "playing")
     entries.click()
     expect(page.locator("h1")).to_have_text("Octex Board 102")
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("Octex 102", "Octex 102alice v carol"),
+        ("octex board #102", "Octex 102alice v carol"),
+        ("octi bob", "Octi 101alice v carol"),
+        ("dave, octi", "Octi 101alice v carol"),
+        ("octrix", "Octrix 101alice & carol v bob & dave"),
+    ],
+)
+def test_the_filter_knows_games_teams_and_replaced_players(page, site, words, found):
+    page.goto(f"{site}/games.html")
+    page.fill("[name=player]", words)
+    expect(page.locator(".entry")).to_contain_text([found])
+    expect(page.locator("#found")).to_have_text("1 game")
+
+
+def test_pages_say_what_they_are_and_how_to_start(page, site):
+    page.goto(f"{site}/octrix/101.html")
+    expect(page).to_have_title(re.compile("alice & carol v bob & dave"))
+    assert "chance" not in page.text_content("#moves")
+    page.goto(f"{site}/octi/standings.html")
+    expect(page.locator("h1")).to_have_text("Octi standings")
+    assert page.get_attribute("footer a", "href").startswith("mailto:pbm@localhost?")
+
+
+def test_a_table_that_is_too_wide_says_so(page, site):
+    page.goto(f"{site}/players.html")
+    for width in (900, 240):
+        page.set_viewport_size({"width": width, "height": 600})
+        expect(page.locator(".sign")).to_be_visible(visible=width == 240)
+
+
+def test_a_wide_diagram_scrolls_by_key(page, site):
+    page.goto(f"{site}/octago/101.html#60")
+    for key in "d++":
+        page.press("#stage", key)
+    before = page.evaluate("stage.scrollLeft")
+    page.press("#stage", "ArrowRight")
+    until(page, "before => stage.scrollLeft > before", before)
+    assert page.evaluate("replay.event") == 60
 
 
 def test_every_kind_of_page_fits_a_phone(page, site):

@@ -19,6 +19,7 @@ from pbm.commands._mail.table import VERBS
 from tests.support.cli import ANY
 from tests.support.club import Post, address_of, password_of
 from tests.support.moderator import Moderator
+from tests.support.web import SETTINGS, WebBoard
 
 #: These would end the game, and so its secrets, or shut bob out of it.
 LEFT_OUT = ("resign", "decline", "signoff", "change", "block", "set", "vacation", "unsubscribe")
@@ -115,6 +116,26 @@ class World:
         with closing(sqlite3.connect(site / ".pbm-site")) as ledger:
             self.others.append(ledger.execute("SELECT * FROM files ORDER BY name").fetchall())
 
+    def ask_the_web(self):
+        """Every page and every way to a position, for everybody."""
+        board, (mine, other) = f"{self.game}/101", PROBES[self.game]
+        pages = [f"{board}.html", f"{board}.pbm", f"{board}/version", "my", "index.html"]
+        with WebBoard(self.club) as web:
+            for name in (None, "carol", "bob", "alice"):
+                client, got = web.client(name), self.own if name == "alice" else self.others
+                answers, state = list(map(client.get, pages)), client.state(board)
+                for event in range(self.club.match(self.game).event_count + 1):
+                    for purpose in ("show", "move", "trial"):
+                        for way in ({}, {"typed": other}, {"taps": [other]}, {"line": [mine]}):
+                            way = way | {"event": str(event), "state": state}
+                            answers.append(client.position(purpose, board, **way))
+                if name != "alice":
+                    answers += [
+                        client.act(do, board, line=[other, mine])
+                        for do in ("queue", "hint", "review", "undo")
+                    ]
+                got += [(each.status, re.sub("[0-9a-f]{32}", "", each.text)) for each in answers]
+
     def draw_pictures(self):
         async def draw():
             painter = Painter(self.club.home)
@@ -186,6 +207,15 @@ def test_no_reply_tells_a_secret(worlds):
         world.mod.rule(f"resume {world.game} 101")
         world.mail("bob", f"move 101 $ME {PROBES[world.game][0]}").assert_accepted()
         world.ask_by_reply()
+    assert_alike(worlds)
+
+
+def test_no_web_page_or_tap_tells_a_secret(worlds):
+    for world in worlds:
+        (world.club.folder / "pbm.toml").write_text(SETTINGS)
+        world.ask_the_web()
+        world.mail("bob", f"move 101 $ME {PROBES[world.game][0]}").assert_accepted()
+        world.ask_the_web()
     assert_alike(worlds)
 
 

@@ -166,4 +166,4 @@ class Replay {
 
 const replay = new Replay();
 // After the scripts of a live page, which fill in the hooks above.
-addEventListener("DOMContentLoaded", () => replay.start());
+addEventListener("DOMContentLoaded", () => (replay.started = replay.start()));

@@ -13,8 +13,8 @@ from pbm._matches.match import Match, Seat
 from pbm._matches.telling import turn_tag
 from pbm._records.model import Event
 from pbm._views import boards
-from pbm._views.blocks import buttons, group, paragraphs
-from pbm._views.matches import Viewer, match_views, position_for
+from pbm._views.blocks import Block, Board, Link, Place, buttons, group, paragraphs
+from pbm._views.matches import MatchView, Viewer, match_views, position_for
 from pbm._views.positions import position_view
 
 
@@ -33,7 +33,7 @@ def drafts(
         Draft(
             boards.subject(view.title, view.position.standing, new=new)
             + " **" * bool(boards.comments(view)),
-            boards.board(view, remark),
+            _linked(match, view, boards.board(view, remark)),
             match.id,
             state=state if view.own else "",
             urgent=bool(view.own and view.own.due),
@@ -42,6 +42,16 @@ def drafts(
         )
         for viewer, view in zip(viewers, views, strict=True)
     ]
+
+
+def _linked(match: Match, view: MatchView, blocks: list[Block]) -> list[Block]:
+    """With a link to the board's page, which HTML shows straight below the picture."""
+    (board,), url = blocks, match.home.settings.web.url
+    if not (url and isinstance(board, Board)):
+        return blocks
+    label = "Move on the web board" if view.own and view.own.due else "See it on the web"
+    link = Link(label, f"{url}/{match.game}/{match.board}.html")
+    return [Board([*board.blocks, link], [*board.places, Place.LINK])]
 
 
 def _tags(match: Match, viewer: Viewer) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from pbm._matches.match import Match, by_id
 from pbm._matches.telling import turn_tag
 from pbm._matches.waiting import waits_on
 from pbm._views import boards, html, waiting
-from pbm._views.blocks import Block, Heading, paragraphs
+from pbm._views.blocks import Block, Heading, Link, paragraphs
 from pbm._views.landmarks import WAITING_OPENING
 from pbm._views.matches import MatchView, Viewer, match_view
 
@@ -45,7 +45,7 @@ def draft(
     # Those count too, or a bare "resign" that was meant for one could reach the only board shown.
     states = dict.fromkeys(about, "")
     sections: list[Block] = []
-    shown, size, secret = 0, 0, False
+    shown, size, secret, empty_page = 0, 0, False, _size(home, [])
     brief, keys = len(waits) > _MOST_IN_FULL, _MOST_KEYS // max(1, len(waits))
     waiting_ids = {wait.match.id for wait in waits}
     others = [by_id(home, match_id) for match_id in with_news if match_id not in waiting_ids]
@@ -59,14 +59,17 @@ def draft(
             continue
         section = waiting.board(view, brief=brief, keys=keys) if playable else waiting.news(view)
         sections += section
-        size += _size(home, section)
+        size += _size(home, section) - empty_page
         # With no diagram, a reply may still decline or resign, but it must not be able to move.
         answerable = playable or (view.own and view.own.example is None)
         states[match.id] = tokens.state_of(match) if answerable else ""
         secret = secret or view.private or boards.secrets(view) is not None
+    overview = waiting.overview(user.name, waits, shown)
+    if waits and (url := home.settings.web.url):
+        overview.append(Link("Move on the web board", f"{url}/my"))
     return Draft(
         SUBJECT,
-        [Heading(WAITING_OPENING), *report, *waiting.overview(user.name, waits, shown), *sections],
+        [Heading(WAITING_OPENING), *report, *overview, *sections],
         state=shown_boards.remember(home, user, Shown(states, daily and shown == len(waits))),
         urgent=bool(waits),
         secret=secret or bool(report),
@@ -75,9 +78,7 @@ def draft(
 
 
 def _size(home: Home, section: Sequence[Block]) -> int:
-    """In HTML, without the page around it."""
-    page, empty = (html.render(each, home.settings.address, "x" * 70, {}) for each in (section, []))
-    return len(page) - len(empty)
+    return len(html.render(section, home.settings.address, "x" * 70, {}))
 
 
 def _view(match: Match, user: User) -> MatchView | None:

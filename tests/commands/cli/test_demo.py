@@ -1,3 +1,11 @@
+import os
+import re
+import subprocess
+
+from tests.support.cli import PBM
+from tests.support.waiting import eventually
+from tests.support.web import Client
+
 """`pbm demo`."""
 
 import tempfile
@@ -12,3 +20,21 @@ def test_the_demo_plays_to_a_win_and_leaves_nothing_behind(tmp_path, monkeypatch
     assert "Subject: New Octex Board 102 alice" in shown and shown.count("did not work") == 1
     assert "The game is over: bob won." in shown and shown.rstrip().endswith("play octex")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_web_demo_has_games_to_read_and_a_house_that_answers(tmp_path):
+    command, where = [*PBM, "demo", "--web"], os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=where) as demo:
+        try:
+            said = "".join(demo.stdout.readline() for _ in range(3))
+            port, password = re.search(
+                r"(?s):(\d+)/.*as guest, with the password (\w+)", said
+            ).groups()
+            guest = Client(int(port))
+            assert "Game over" in guest.get("octrix/104.html").text
+            guest.sign_in("guest", password).assert_ok()
+            guest.act("move", "octex/104", move="e5x/").assert_ok()
+            eventually(lambda: "\nX " in guest.get("octex/104.pbm").text)
+        finally:
+            demo.terminate()
+    assert demo.returncode == 0 and not list(tmp_path.glob("pbm-demo-*"))

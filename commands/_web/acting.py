@@ -1,0 +1,141 @@
+"""What a player does at a board. It all goes through `perform`, as a mail's command does."""
+
+from collections.abc import Callable
+from functools import partial
+
+from aiohttp import web
+
+from pbm._errors import Refusal
+from pbm._mail.inbound import overtaking
+from pbm._matches import lobby, notes, offers, queues, remarks, rematches, turns
+from pbm._matches.actors import Player
+from pbm._matches.change import Action
+from pbm._matches.facts import Line
+from pbm._matches.match import Match, State
+from pbm._matches.perform import perform
+from pbm._matches.refusals import Overtaken
+from pbm._moderation import complaints
+from pbm._reviews import hints, reviews
+from pbm._text import plain
+from pbm._views import wording
+from pbm._views.matches import known_facts
+from pbm.commands._web.game_page import state_of
+from pbm.commands._web.visit import Answer, Visit
+
+
+async def act(visit: Visit) -> web.Response:
+    if not (deed := _DEEDS.get(visit.text("do"))):
+        raise Refusal("There is no such action.")
+    return await visit.change(lambda: deed(visit, visit.match(started=False)))
+
+
+def require_shown(visit: Visit, match: Match) -> None:
+    match.require_started()
+    if visit.text("state") != state_of(match, visit.viewer(match)):
+        raise Overtaken("The game has changed since you last saw it, so nothing was done.")
+
+
+def page_of(match: Match) -> str:
+    return f"{match.game}/{match.board}.html"
+
+
+def come_before_older_mail(visit: Visit, topic: str) -> None:
+    """A mail that was written earlier and is still on its way must not undo this."""
+    now = int(visit.home.now())
+    overtaking.refuse_if_overtaken(visit.home, visit.player, topic, now, harmless=True)
+
+
+def _on_position(visit: Visit, match: Match, action: Action, done: str) -> Answer:
+    match.seat_of(visit.player)  # or it refuses
+    require_shown(visit, match)
+    come_before_older_mail(visit, f"board {match.id}")
+    change = perform(match, Player(visit.player), action)
+    known = known_facts(change.match, visit.viewer(change.match), change.facts)
+    return {"notice": " ".join(filter(None, [done, *map(wording.notice, known)]))}
+
+
+def _move(visit: Visit, match: Match) -> Answer:
+    move = turns.Move(plain(visit.text("move")), visit.words(), match.turn)
+    return _on_position(visit, match, move, "Your move is in.")
+
+
+def _word(action: type[turns.InPlaceOfMove], done: str, visit: Visit, match: Match) -> Answer:
+    return _on_position(visit, match, action(), done)
+
+
+def _queue(visit: Visit, match: Match) -> Answer:
+    moves = [plain(move) for move in visit.texts("line", 2 * queues.MAX_PAIRS)]
+    if not moves or len(moves) % 2 or not all(moves):
+        raise Refusal("A line to queue goes one move of theirs, then one of yours, once or more.")
+    return _on_position(visit, match, queues.Queue(Line(moves)), "Your line is queued.")
+
+
+def _clear_queue(visit: Visit, match: Match) -> Answer:
+    return _on_position(visit, match, queues.ClearQueue(), "Your queue is empty.")
+
+
+def _chat(visit: Visit, match: Match) -> Answer:
+    if not (words := visit.words()):
+        raise Refusal("There is nothing to pass on. Write your words first.")
+    perform(match, Player(visit.player), turns.Say(words))
+    return {"notice": "Your words are on their way."}
+
+
+def _note(visit: Visit, match: Match) -> Answer:
+    come_before_older_mail(visit, f"note {match.id}")
+    notes.keep(match, visit.player, words := visit.words())
+    return {"notice": "Your note is kept." if words else "Your note is removed."}
+
+
+def _rematch(visit: Visit, match: Match) -> Answer:
+    match.seat_of(visit.player)  # or it refuses
+    return {"go": page_of(rematches.running(match) or rematches.start(match, Player(visit.player)))}
+
+
+def _join(visit: Visit, match: Match) -> Answer:
+    joined = perform(match, Player(visit.player), lobby.Join()).match
+    page = "my" if joined.state is State.OPEN else page_of(joined)
+    return {"notice": f"You have a seat on {match.title}.", "go": page}
+
+
+def _withdraw(visit: Visit, match: Match) -> Answer:
+    perform(match, Player(visit.player), lobby.Withdraw())
+    return {"notice": f"You have left {match.title}.", "go": "my"}
+
+
+def _hint(visit: Visit, match: Match) -> Answer:
+    hints.ask(match, visit.player)
+    return {}
+
+
+def _review(visit: Visit, match: Match) -> Answer:
+    reviews.ask(match, visit.player)
+    return {}
+
+
+def _report(visit: Visit, match: Match) -> Answer:
+    shown = "\n".join(remark.words for remark in remarks.at_board(match, visit.player))
+    why = visit.words()
+    return {"notice": complaints.report(visit.home, visit.player, why, match=match, shown=shown)}
+
+
+_DEEDS: dict[str, Callable[[Visit, Match], Answer]] = {
+    "move": _move,
+    "resign": partial(_word, turns.Resign, "You have left the game."),
+    "swap": partial(_word, turns.Swap, "You have swapped seats."),
+    "propose": partial(_word, offers.OfferDraw, ""),
+    "undo": partial(_word, offers.OfferTakeBack, ""),
+    "accept": partial(_word, offers.Accept, ""),
+    "reject": partial(_word, offers.Reject, ""),
+    "decline": partial(_word, offers.Decline, "You have declined the game."),
+    "queue": _queue,
+    "clear queue": _clear_queue,
+    "chat": _chat,
+    "note": _note,
+    "rematch": _rematch,
+    "join": _join,
+    "withdraw": _withdraw,
+    "hint": _hint,
+    "review": _review,
+    "report": _report,
+}

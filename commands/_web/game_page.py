@@ -1,0 +1,113 @@
+"""A game's live page: the archive's, with what a player can do there."""
+
+from dataclasses import replace
+
+from aiohttp import web
+
+from pbm._archive import site_game
+from pbm._archive.site_reel import Reel
+from pbm._mail.outbound import tokens
+from pbm._matches import offers, remarks, rematches, turns
+from pbm._matches.match import Match, State
+from pbm._matches.waiting import waits_on
+from pbm._moderation import moderators
+from pbm._records.position import Position
+from pbm._records.text import write_record
+from pbm._reviews import hints, reviews
+from pbm._views import boards, prompts, wording
+from pbm._views.matches import MatchView, Viewer, match_view, position_for
+from pbm.boards import View
+from pbm.commands._web.visit import Visit
+
+
+async def page(visit: Visit) -> web.Response:
+    def build() -> web.Response:
+        viewer = visit.viewer(match := visit.match())
+        position, reel = position_for(match, viewer), Reel(pictures=True)
+        told = site_game.story(match)
+        reel.add(position, view_now(match, position))
+        view = match_view(match, viewer)
+        return visit.page(
+            "live_game.html",
+            site_game.values(match, told, reel)
+            | {
+                "view": view,
+                "banner": prompts.banner(view),
+                "notices": [*boards.lasting_facts(view)[bool(view.options) :], *_clocks(view)],
+                "version": _version(visit, match),
+                "state": state_of(match, viewer),
+                "can_try": not match.has_secrets,
+                "can_review": not (reviews.obstacle(match) or reviews.is_asked_for(match)),
+                "review_waits": reviews.is_waiting(match),
+                "own": view.own and _own(visit, match, view),
+            },
+        )
+
+    return await visit.reading(build)
+
+
+def _clocks(view: MatchView) -> list[str]:
+    return list(filter(None, map(boards.clock, view.clocks)))
+
+
+def _own(visit: Visit, match: Match, view: MatchView) -> dict[str, object]:
+    """What the seat's player may see and do."""
+    user, seat = visit.player, match.seat_of(visit.player)
+    playing = match.state is State.PLAYING and match.is_in(seat)
+    people = any(other.is_person and other is not seat for other in match.seats)
+    others = [wait.match for wait in waits_on(visit.home, user) if wait.match.id != match.id]
+    assert view.own
+    return {
+        "seat": view.own,
+        "queue": list(map(wording.queued, view.own.queue)),
+        "playing": playing,
+        "may_move": playing and not match.paused and match.side_of(seat) in match.position.to_move,
+        "offer": view.offer and offers.terms(view.offer.turns),
+        "challenged": playing and offers.is_challenged(match, seat),
+        "voids": turns.leaving_voids(match),
+        "may_offer_draw": people and "propose" in view.own.offers and not view.offer,
+        "may_take_back": offers.may_take_back(match, seat) and not view.offer,
+        "people": people,
+        "remarks": remarks.at_board(match, user),
+        "may_report": people and bool(moderators.everyone(visit.home)),
+        "rematch": rematches.running(match),
+        "next": others[0] if others else None,
+        "may_ask_hint": hints.may_ask(match, user),
+        "hint_waits": hints.is_waiting(match, user),
+        "hint": hints.of(match, user),
+    }
+
+
+async def record(visit: Visit) -> web.Response:
+    return web.Response(
+        text=await visit.reading(lambda: write_record(site_game.public_record(visit.match())))
+    )
+
+
+async def version(visit: Visit) -> web.Response:
+    """A page asks for this every few seconds, and fetches itself again when it has changed."""
+    return web.json_response(await visit.reading(lambda: _version(visit, visit.match())))
+
+
+def _version(visit: Visit, match: Match) -> str:
+    """It needs no replay, and depends on no secret but the visitor's own."""
+    parts: list[object] = [match.event_count, match.state, match.paused, match.offer]
+    parts += [(seat.name, seat.due, seat.extra) for seat in match.seats]
+    parts += [match.unanswered_for, reviews.is_asked_for(match), reviews.is_waiting(match)]
+    if (number := visit.viewer(match).seat) is not None:
+        seat, user = match.seats[number], visit.player
+        parts += [user.id, seat.face_down, seat.queue, remarks.latest_id(match, user)]
+        parts += [hints.is_waiting(match, user), hints.of(match, user)]
+    return visit.home.sign("version", parts, visit.home.era).hex()
+
+
+def state_of(match: Match, viewer: Viewer) -> str:
+    """What an action is tied to: the position, any offer, and the player's own face-down move."""
+    laid = None if viewer.seat is None else match.seats[viewer.seat].face_down
+    return match.home.sign("web state", tokens.state_of(match), laid).hex()
+
+
+def view_now(match: Match, position: Position) -> View:
+    """That a face-down move is in is public, but it is not in the record yet."""
+    laid = {match.side_of(seat) for seat in match.seats if seat.face_down}
+    return replace(position.view, laid=position.view.laid | laid)

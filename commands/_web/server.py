@@ -1,0 +1,136 @@
+"""The web board's paths, and serving them on the daemon's loop."""
+
+import logging
+import mimetypes
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from hashlib import sha256
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from pbm._archive.pages import STATIC, Pages
+from pbm._errors import Refusal, TryLater, describe
+from pbm._home import Home
+from pbm._matches.refusals import Overtaken
+from pbm._settings import Settings, host_and_port
+from pbm.boards import IllegalMove
+from pbm.commands._web import acting, game_page, guards, my, signin, trying
+from pbm.commands._web.list_pages import ListPages
+from pbm.commands._web.visit import TEMPLATES, Site, Turned, Visit
+
+log = logging.getLogger("pbm")
+
+_BOARD = r"/{game:[^/]+}/{board:[0-9]{1,9}}"
+_Page = Callable[[Visit], Awaitable[web.StreamResponse]]
+#: A GET changes nothing. A POST needs JSON from a page of our own.
+_ROUTES: tuple[tuple[str, str, _Page], ...] = (
+    ("GET", "/signin", signin.page),
+    ("POST", "/signin/password", signin.by_password),
+    ("POST", "/signin/ask", signin.ask_for_code),
+    ("POST", "/signin/code", signin.by_code),
+    ("POST", "/signout", signin.sign_out),
+    ("GET", "/my", my.page),
+    ("POST", "/my/new", my.new_game),
+    ("POST", "/my/preferences", my.set_preferences),
+    ("POST", "/my/vacation", my.set_vacation),
+    ("POST", "/my/block", my.set_block),
+    ("GET", f"{_BOARD}.html", game_page.page),
+    ("GET", f"{_BOARD}.pbm", game_page.record),
+    ("GET", f"{_BOARD}/version", game_page.version),
+    ("POST", f"{_BOARD}/position", trying.position),
+    ("POST", f"{_BOARD}/act", acting.act),
+)
+
+
+@asynccontextmanager
+async def serving(home: Home) -> AsyncIterator[int]:
+    """Yields the port."""
+    host, port = host_and_port(home.settings.web.listen) or ("", 0)
+    async with AsyncExitStack() as stack:
+        lists = await stack.enter_async_context(ListPages(home))
+        runner = web.AppRunner(
+            _application(Site(home, Pages(home, more_templates=TEMPLATES)), lists),
+            access_log=None,
+            logger=_unheard(),
+            keepalive_timeout=guards.IDLE_SECONDS,
+            shutdown_timeout=2,
+            auto_decompress=False,
+        )
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        assert runner.server
+        try:
+            door = await guards.listen(runner.server, host, port)
+        except OSError as error:
+            raise Refusal(
+                f"The web board cannot listen on {home.settings.web.listen}: {error.strerror}. "
+                "Choose another place with --web HOST:PORT."
+            ) from None
+        stack.callback(door.close)
+        port = door.sockets[0].getsockname()[1]
+        log.info("the web board is at %s", address_of(home.settings, port))
+        if not home.settings.web.url:
+            log.info("mails will link to it once `url` is set under [web] in pbm.toml")
+        yield port
+
+
+def address_of(settings: Settings, port: int) -> str:
+    host, _ = host_and_port(settings.web.listen) or ("", 0)
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+
+
+def _application(site: Site, lists: ListPages) -> web.Application:
+    app = web.Application(client_max_size=guards.MOST_BYTES)
+    app.on_response_prepare.append(guards.add_headers)
+    for file in (*STATIC.iterdir(), *TEMPLATES.with_name("static").iterdir()):
+        app.router.add_get(f"/static/{file.name}", _file(file))
+    rates = guards.Rates(site.home)
+    for method, path, page in (*_ROUTES, ("GET", "/{path:.*}", lists.page)):
+        add = app.router.add_get if method == "GET" else app.router.add_post
+        add(path, _guarded(site, rates, page))
+    return app
+
+
+def _file(path: Path) -> Handler:
+    body, kind = path.read_bytes(), mimetypes.guess_type(path)[0]
+    headers = {"ETag": f'"{sha256(body).hexdigest()[:16]}"', "Cache-Control": "no-cache"}
+
+    async def send(request: web.Request) -> web.Response:
+        if headers["ETag"] in request.headers.get("If-None-Match", ""):
+            return web.Response(status=304, headers=headers)
+        return web.Response(body=body, content_type=kind, charset="utf-8", headers=headers)
+
+    return send
+
+
+def _guarded(site: Site, rates: guards.Rates, page: _Page) -> Handler:
+    async def handle(request: web.Request) -> web.StreamResponse:
+        visit = Visit(site, request)
+        try:
+            rates.take(request)
+            if request.method == "POST":
+                guards.require_own_page(site.home.settings, request)
+                visit.fields = await guards.read_fields(request)
+            return await page(visit)
+        except Turned as error:
+            return visit.error(error.status, str(error))
+        except Overtaken as error:
+            return visit.error(409, str(error))
+        except (Refusal, IllegalMove) as error:
+            return visit.error(400, str(error))
+        except TryLater as error:
+            return visit.error(503, f"{error} Nothing was changed. Try again in a moment.")
+        except Exception as error:
+            log.error("a web request failed: %s", describe(error))
+            return visit.error(500, "A fault in the server stopped that. Nothing was changed.")
+
+    return handle
+
+
+def _unheard() -> logging.Logger:
+    """aiohttp would log a malformed request as it came, and it may hold a password."""
+    logger = logging.getLogger("pbm.aiohttp")
+    logger.disabled = True
+    return logger

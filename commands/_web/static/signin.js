@@ -1,0 +1,20 @@
+// The two steps of signing in by code. A phone may drop the page while its owner reads the mail.
+"use strict";
+{
+  const show = (asked) => {
+    sessionStorage.asked = JSON.stringify(asked);
+    [byId("ask").hidden, byId("code").hidden] = [Boolean(asked), !asked];
+    byId("code").elements.ticket.value = asked?.ticket ?? "";
+    byId("asked").textContent = asked?.name ?? "";
+  };
+  byId("ask").addEventListener("done", ({ detail }) => {
+    show({ ticket: detail.ticket, name: byId("ask").elements.name.value, at: Date.now() });
+    byId("code").elements.code.focus();
+  });
+  byId("again").onclick = () => {
+    show(null);
+    byId("ask").elements.name.focus();
+  };
+  const asked = JSON.parse(sessionStorage.asked ?? "null");
+  show(asked && Date.now() - asked.at < 3600_000 ? asked : null);
+}

@@ -1,0 +1,192 @@
+"""One web request while it is answered: who sent it, what it says, and its turn on the loop."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+from aiohttp import web
+
+from pbm._accounts import addresses, sessions
+from pbm._accounts.users import User
+from pbm._archive.pages import Pages
+from pbm._errors import Refusal, TryLater
+from pbm._home import Home
+from pbm._mail.format.model import Mail
+from pbm._mail.inbound import quota_share, rate_limits, seen
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._matches.match import Match, find_board
+from pbm._runtime.pacing import Pacer
+from pbm._text import printable
+from pbm._views.matches import Viewer
+from pbm.commands._mail.comments import comment_from
+
+T = TypeVar("T")
+Answer = Mapping[str, object]
+
+TEMPLATES = Path(str(files("pbm.commands._web") / "templates"))
+#: A longer rest after a slow request would be felt by the next tap.
+_LONGEST_REST = 0.02
+_MOST_WAITING = 200
+_SPENT = (
+    "The server has sent all the mail that it may for you just now, so nothing was changed. "
+    "Try again later."
+)
+
+
+class Turned(Exception):
+    """A request that is turned away with this HTTP status."""
+
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class Site:
+    """What all requests share."""
+
+    def __init__(self, home: Home, pages: Pages) -> None:
+        self.home, self.pages = home, pages
+        self.hashing = ThreadPoolExecutor(1, "web hashing")
+        self.is_secure = home.settings.web.url.lower().startswith("https:")
+        #: With this prefix, a browser takes the cookie from no other host and no plain page.
+        self.cookie = "__Host-pbm" if self.is_secure else "pbm"
+        self._pacer, self._turn = Pacer(), asyncio.Lock()
+        self._rest_until, self._waiting = 0.0, 0
+
+    async def run(self, work: Callable[[], T]) -> T:
+        """After each request the web rests for as long again, which leaves the loop to mail."""
+        if self._waiting >= _MOST_WAITING:
+            raise TryLater("The server is very busy.")
+
+        def timed() -> T:
+            began = time.monotonic()
+            try:
+                return work()
+            finally:
+                ended = time.monotonic()
+                self._rest_until = ended + min(ended - began, _LONGEST_REST)
+
+        self._waiting += 1
+        try:
+            async with self._turn:
+                await asyncio.sleep(max(0, self._rest_until - time.monotonic()))
+            return await self._pacer.run(timed)
+        finally:
+            self._waiting -= 1
+
+
+class Visit:
+    def __init__(self, site: Site, request: web.Request) -> None:
+        self.site, self.home, self.request = site, site.home, request
+        self.secret = request.cookies.get(site.cookie, "")
+        #: The JSON of a POST.
+        self.fields: dict[str, Any] = {}
+        #: Known within `reading` and `writing`.
+        self.user: User | None = None
+
+    async def reading(self, work: Callable[[], T]) -> T:
+        return await self._run(self.home.db.snapshot, work)
+
+    async def writing(self, work: Callable[[], T]) -> T:
+        """All or nothing. Like a mail's command, `work` may be rolled back and run again."""
+        return await self._run(self.home.db.transaction, work)
+
+    async def _run(
+        self, within: Callable[[], AbstractContextManager[None]], work: Callable[[], T]
+    ) -> T:
+        def run() -> T:
+            with within():
+                self.user = sessions.user_of(self.home, self.secret) if self.secret else None
+                return work()
+
+        return await self.site.run(run)
+
+    async def change(self, work: Callable[[], Answer]) -> web.Response:
+        """For what a player does: it acts once however often it is sent, and is rationed."""
+
+        def once() -> Answer:
+            mark = self.home.sign("web", self.player.id, self.text("once"), self.fields)
+            if seen.is_seen(self.home, mark):
+                return {"notice": "That was done already."}
+            seen.mark_seen(self.home, mark)
+            with self._rationed():
+                return work()
+
+        return web.json_response(await self.writing(once))
+
+    @contextmanager
+    def _rationed(self) -> Iterator[None]:
+        """The letters that a tap causes draw on the same rations as those of a mail."""
+        request = self._as_mail()
+        request.crowded = quota_share.open_room(self.home) <= 0
+        if rate_limits.why_spent(request):
+            raise Turned(429, _SPENT)
+        with rate_limits.rationed(request):
+            yield
+
+    def _as_mail(self) -> Request:
+        sender = next(iter(addresses.own(self.home, self.player.id)), "")
+        return Request(self.home, Mail(sender), self.player, outcome=Outcome.DONE)
+
+    @property
+    def player(self) -> User:
+        if not self.user:
+            raise Turned(401, "You are not signed in, or no longer. Nothing was changed.")
+        return self.user
+
+    def match(self, *, started: bool = True) -> Match:
+        """The one that the path names."""
+        named = self.request.match_info
+        match = find_board(self.home, named["game"], int(named["board"]))
+        if not match or (started and not match.has_started):
+            raise Turned(404, "No game with that name and number has started here.")
+        return match
+
+    def viewer(self, match: Match) -> Viewer:
+        for seat in match.seats:
+            if self.user and seat.user_id == self.user.id:
+                return Viewer.player(seat)
+        return Viewer(self.user.id if self.user else None)
+
+    def text(self, name: str) -> str:
+        return printable(self._field(name, str, ""))
+
+    def texts(self, name: str, most: int) -> list[str]:
+        values: list[Any] = self._field(name, list, [])
+        if len(values) > most or not all(isinstance(value, str) for value in values):
+            raise Refusal(f'"{name}" must be a list of {most} texts at most.')
+        return values
+
+    def number(self, name: str) -> int:
+        if not (
+            (typed := self.text(name).strip()).isascii() and typed.isdigit() and len(typed) < 10
+        ):
+            raise Refusal(f'"{name}" must be a whole number.')
+        return int(typed)
+
+    def flag(self, name: str) -> bool:
+        return self._field(name, bool, False)
+
+    def words(self) -> str:
+        """What the player wrote for others, without any command or token that was pasted in."""
+        return comment_from(self._as_mail(), self.text("words").strip())
+
+    def _field(self, name: str, kind: type[T], default: T) -> T:
+        if not isinstance(value := self.fields.get(name, default), kind):
+            raise Refusal(f'"{name}" has the wrong kind of value.')
+        return value
+
+    def page(self, template: str, values: Mapping[str, object], status: int = 200) -> web.Response:
+        values = {**values, "signed_in": bool(self.user), "user": self.user}
+        text = "".join(self.site.pages.render(self.request.rel_url.raw_path[1:], template, values))
+        return web.Response(text=text, content_type="text/html", status=status)
+
+    def error(self, status: int, reason: str) -> web.Response:
+        if self.request.content_type == "application/json":
+            return web.json_response({"error": reason}, status=status)
+        return self.page("error.html", {"reason": reason, "status": status}, status)

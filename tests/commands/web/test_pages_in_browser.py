@@ -1,0 +1,182 @@
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.records.samples import SEEDS
+from tests.support import phone
+from tests.support.season import HOSTILE, play_a_season
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}, "has_touch": False, "is_mobile": False}
+PAGES = """index.html games.html players.html standings.html tournaments.html tournaments/cup.html
+octex/index.html octex/from-1.html octex/standings.html octi/rules.html octex/101.html
+octex/102.html my nothing""".split()
+
+
+def go_as(page, web, name, path):
+    page.goto(f"{web.url}/signin?next={path}")
+    phone.sign_in(page, name)
+
+
+def assert_accessible(page):
+    found = Axe().run(page)
+    assert not found.violations_count, (page.url, found.generate_report())
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+
+
+def press(page, name):
+    """Reach a control by Tab alone, and press Enter."""
+    focused = "() => document.activeElement.getAttribute('aria-label') ?? document.activeElement.innerText"
+    expect(
+        page.get_by_text(name, exact=True).or_(page.get_by_label(name, exact=True)).first
+    ).to_be_visible()
+    for _ in range(80):
+        if page.evaluate(focused) == name:
+            return page.keyboard.press("Enter")
+        page.keyboard.press("Tab")
+    raise AssertionError(f"{name} cannot be reached")
+
+
+@pytest.mark.parametrize(
+    "look", [{}, {"color_scheme": "dark", **DESKTOP}], ids=["phone", "desktop"]
+)
+def test_every_page_passes_axe(club, web, mod, browser, look):
+    play_a_season(club)
+    mod("tournament create Cup octex")
+    for name in ("alice", "bob", "carol"):
+        club.mail(name, "enter $ME cup").assert_accepted()
+    mod("tournament start Cup")
+    club.mail("bob", "octrix open $ME")
+    with phone.open_page(browser, **look) as page:
+        page.goto(f"{web.url}/signin")
+        assert_accessible(page)
+        phone.sign_in(page, "carol")
+        for path in PAGES:
+            page.goto(f"{web.url}/{path}")
+            assert_accessible(page)
+        page.goto(f"{web.url}/octex/102.html")
+        phone.until(page, "desk.taps.step")
+        page.evaluate("desk.taps.type('a1o/')")
+        expect(page.locator("#play-move")).to_be_visible()
+        assert_accessible(page)
+
+
+def test_signing_in_by_code_starting_and_moving_by_keyboard(club, web, browser):
+    with phone.open_page(browser, **DESKTOP) as page:
+        page.goto(f"{web.url}/index.html")
+        press(page, "I play here already")
+        page.fill("#ask input", "alice@example.org")
+        page.keyboard.press("Enter")
+        expect(page.locator("[name=code]")).to_be_focused()
+        page.reload()
+        page.fill("[name=code]", re.search(r"\d{4} \d{4}", club.collect().only.text)[0])
+        page.keyboard.press("Enter")
+        press(page, "Start")
+        for name in ("List or type a move", "Spot e5", "Tile x/ on e5", "Play e5x/"):
+            press(page, name)
+        expect(page.locator("#banner")).to_contain_text("Waiting for house")
+        expect(page.locator("#banner")).to_be_focused()
+        press(page, "Start (Home)")
+        expect(page.locator("#now")).to_contain_text("Start")
+        expect(page.locator("#first")).to_be_focused()
+    assert club.match().options == "house=1"
+
+
+@pytest.mark.usefixtures("begun")
+def test_a_line_is_tried_stepped_back_and_queued(club, web, page):
+    go_as(page, web, "bob", "octex/101.html")
+    page.tap("#try")
+    game = club.match().position.game.copy()
+
+    def try_out(move, *, kept=True):
+        side = game.to_move()[0]
+        phone.tap(page, phone.taps_for(game, side, move))
+        expect(page.locator("#prompt")).to_contain_text(f"{move}.")
+        if kept:
+            game.play({side: move})
+
+    try_out("c3x/")
+    try_out("i9o/", kept=False)
+    page.get_by_role("button", name="Step back").tap()
+    expect(page.locator("#prompt")).not_to_contain_text("i9")
+    try_out("g7o/")
+    assert club.match().turn == 3
+    page.get_by_role("button", name="Queue this line").tap()
+    expect(page.locator("[data-live=panels]")).to_contain_text("if c3x/ then g7o/")
+
+
+@pytest.mark.usefixtures("begun")
+def test_news_keeps_what_is_typed_and_a_stale_choice_is_not_played(club, web, page):
+    go_as(page, web, "alice", "octex/101.html")
+    game = club.match().position.game
+    phone.tap(page, phone.taps_for(game, game.to_move()[0], "c3x/"))
+    page.fill("#confirm textarea", "half a thought")
+    club.mail("bob", "octex chat 101 $ME", HOSTILE)
+    phone.look_again(page)
+    expect(page.locator("[data-live=talk]")).to_contain_text(HOSTILE)
+    expect(page.locator("#play-move")).to_have_text("Play c3x/")
+    assert page.evaluate("window.hacked") is None
+
+    page.route("**/version", lambda route: route.abort())
+    club.mail("alice", "octex move 101 $ME g7x/")
+    club.mail("bob", "octex move 101 $ME i9o/")
+    page.tap("#play-move")
+    expect(page.locator("#notice")).to_contain_text("has changed")
+    page.unroute("**/version")
+    phone.look_again(page)
+    expect(page.locator("#now")).to_contain_text("bob i9o/")
+    expect(page.locator("#confirm textarea")).to_have_value("half a thought")
+    assert club.match().turn == 5
+
+
+def test_a_double_tap_on_a_card_does_not_play_it(club, web, page):
+    club.mail("alice", "octrix challenge alice bob")
+    page.clock.install()
+    go_as(page, web, "alice", "octrix/101.html")
+    expect(card := page.locator("#choices button").first).to_be_visible()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    card.tap()
+    page.locator("#play-move").tap(force=True)
+    assert page.get_attribute("#confirm", "aria-busy") is None
+    assert not club.match("octrix").seats[0].face_down
+    page.clock.resume()
+    page.tap("#play-move")
+    expect(page.locator("#prompt")).to_contain_text("Your face-down move is")
+
+
+@pytest.mark.usefixtures("begun")
+def test_the_address_keeps_its_position_and_a_reload_keeps_up(club, web, page):
+    page.goto(f"{web.url}/octex/101.html")
+    expect(page).to_have_url(link := f"{web.url}/octex/101.html#2")
+    club.mail("alice", "octex move 101 $ME g7x/")
+    page.reload()
+    expect(page.locator("#now")).to_contain_text("alice g7x/")
+    other = page.context.new_page()
+    other.goto(link)
+    expect(other.locator("#now")).to_contain_text("bob a1o/")
+    other.tap("#to-latest")
+    expect(other.locator("#now")).to_contain_text("alice g7x/")
+
+
+def test_a_pinch_zooms_and_a_drag_then_pans(web, mod, page):
+    mod("import", next(seed for seed in SEEDS if seed.name == "octago-whole-bag.pbm"))
+    page.goto(f"{web.url}/octago/101.html#280")
+    expect(page.locator("#sheet")).to_be_visible()
+    fingers = page.context.new_cdp_session(page)
+
+    def gesture(*frames):
+        for number, xs in enumerate([*frames, ()]):
+            kind = "touchEnd" if not xs else "touchMove" if number else "touchStart"
+            points = [{"x": x, "y": 400, "id": n} for n, x in enumerate(xs)]
+            fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    drag = [(x,) for x in range(300, 99, -25)]
+    gesture(*drag)
+    expect(page).to_have_url(re.compile("#281$"))
+    gesture(*((195 - gap, 195 + gap) for gap in range(30, 121, 15)))
+    assert page.locator("#sheet").bounding_box()["width"] > 3 * 390
+    before = page.evaluate("stage.scrollLeft")
+    gesture(*drag)
+    phone.until(page, "before => stage.scrollLeft > before + 100", before)
+    assert page.evaluate("[replay.event, visualViewport.scale]") == [281, 1]

@@ -1,0 +1,86 @@
+"""A person with a phone at the web board, in a real Chromium."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.support.club import password_of
+
+PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
+_ON_SCREEN = """([x, y]) => {
+    const {board} = replay;
+    board.centreOn(x, y);
+    const place = () => {
+        const {left, top} = board.sheet.getBoundingClientRect();
+        return [left + (x - board.box[0]) * board.scale, top + (y - board.box[1]) * board.scale];
+    };
+    if (place()[1] < 0 || place()[1] > innerHeight) replay.showStage();
+    return place();
+}"""
+
+
+@contextmanager
+def open_page(browser, **options):
+    """It agrees to every question, and fails on any error of a script or of the content policy."""
+    with browser.new_context(**PHONE | options) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+        yield page
+    faults = [fault for fault in map(str, faults) if "Failed to load resource" not in fault]
+    assert not faults, faults
+
+
+def sign_in(page, name):
+    """On the page for signing in."""
+    page.fill("#password [name=name]", name)
+    page.fill("#password [name=password]", password_of(name))
+    page.keyboard.press("Enter")
+    expect(page.locator("a.account")).to_have_text("My games")
+
+
+def look_again(page):
+    """As on coming back to the tab, which saves waiting for the page's next look."""
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
+def taps_for(game, side, move):
+    """The shortest row of choices that makes this move."""
+    rows = [[choice] for choice in game.tap_choices(side)]
+    for row in rows:
+        if row[-1].whole and row[-1].text == move:
+            return row
+        rows += [[*row, choice] for choice in game.tap_choices(side, row[-1].text)]
+    raise AssertionError(f"{move} cannot be tapped")
+
+
+def tap(page, choices):
+    """Touch the picture where a choice has a place on it, and its button otherwise."""
+    for choice in choices:
+        offered = "text => desk.taps.step?.choices.some((choice) => choice.text === text)"
+        until(page, offered, choice.text)
+        if choice.area and page.evaluate("desk.taps.areasFit"):
+            page.touchscreen.tap(*page.evaluate(_ON_SCREEN, choice.area[:2]))
+        else:
+            page.get_by_role("button", name=choice.label, exact=True).tap()
+
+
+def until(page, script, value=None):
+    """Playwright's own wait needs `eval`, which the content policy forbids."""
+    page.wait_for_selector("body.stepping")
+    for _ in range(1000):
+        if page.evaluate(script, value):
+            return
+        page.wait_for_timeout(20)
+    raise AssertionError(f"{script} never held for {value}: {page.inner_text('#desk')}")
+
+
+def play(page, game, side, move, words=""):
+    tap(page, taps_for(game, side, move))
+    expect(page.locator("#play-move")).to_have_text(f"Play {move}")
+    if words:
+        page.fill("#confirm textarea", words)
+    state = page.get_attribute("#banner", "data-state")
+    page.tap("#play-move")
+    expect(page.locator("#banner")).not_to_have_attribute("data-state", state)
