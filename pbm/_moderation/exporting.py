@@ -72,7 +72,8 @@ PERSONAL = {
         f"address IN (SELECT value FROM json_each(:unshared)) OR {_OWN} AND names_them(what)",
         "reference tells",
     ),
-    "moderation": Part("audit", "names_them(moderator) OR is_about_them(action, detail)"),
+    # A login in the shell may be spelled like a player's userid, and be somebody else.
+    "moderation": Part("audit", "moderator = :name || ' (mail)' OR is_about_them(action, detail)"),
     "browsers_signed_in": Part("sessions"),
     "sign_in_attempts": Part("sign_in_codes"),
     # Their own copy has what they said too. The others' copies would show who blocks them.
@@ -121,6 +122,7 @@ def _values(home: Home, user: User) -> dict[str, Any]:
     own = addresses.own(home, user.id)
     return {
         "id": user.id,
+        "name": user.name,
         "own": json.dumps(own),
         "unshared": json.dumps([each for each in own if addresses.owners(home, each) == [user.id]]),
         "marks": json.dumps([invitations.mark(home, each).hex().upper() for each in own]),

@@ -84,6 +84,16 @@ def test_nobody_elses_secrets_and_nothing_that_acts_for_the_account(club, mod, b
     assert len(found["unsent_mail"]) == 2 and found["blocked_players"] == []
 
 
+def test_a_moderator_gets_what_they_did_but_a_namesake_of_the_shells_login_does_not(club, mod):
+    (club.folder / "pbm.toml").write_text(f'{NO_CAPS}[club]\nmoderators = ["alice"]')
+    club.restart()
+    club.mail("alice", "moderate $ME user vacation carol 3").assert_accepted()
+    mod("user vacation carol 5", env={"SUDO_USER": "bob"})
+    assert json.loads(mod("user export bob"))["moderation"] == []
+    (entry,) = json.loads(mod("user export alice"))["moderation"]
+    assert "for 3 days" in entry["detail"]
+
+
 def test_a_card_that_lies_face_down_is_only_in_its_players_export(club, mod):
     club.mail("alice", "octrix challenge alice bob")
     match = club.match("octrix")

@@ -98,7 +98,8 @@ class TestByApproval:
         assert "Let me in" in said(
             club.mail("dave", "message $ME moderator", "Let me in").to("alice")
         )
-        assert club.mail("dave", "reset dave").only.subject
+        request = club.mail("dave", "reset dave").assert_refused("no confirmed address")
+        assert club.reply(request, "reset").only.subject == "PBM Password reset"
         club.mail("dave", "signoff $ME").assert_accepted()
         mod.assert_refused("user approve dave", reason="not an applicant, but gone")
 
