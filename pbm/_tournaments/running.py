@@ -45,6 +45,8 @@ class News:
     cause: str = ""
     #: The games that have just started.
     matches: list[Match] = field(default_factory=list)
+    #: The ids of players who are owed one even if it has not.
+    concerned: set[int | None] = field(default_factory=set)
     #: Those who were withdrawn for missing their games.
     absent: list[User] = field(default_factory=list)
 
@@ -100,7 +102,7 @@ def go_on(home: Home, tournament: Tournament) -> News:
 
 def _result(pairing: Pairing) -> str:
     if len(winners := pairing.winners()) == 1:
-        return f"It is over, and {winners[0]} has won."
+        return f"It is over, and {winners[0]} {'have' if '+' in winners[0] else 'has'} won."
     return f"It is over, and {listed(winners)} share first place." if winners else "It is over."
 
 
@@ -152,6 +154,9 @@ def react(change: Change, tell: Callable[[Home, News], None]) -> None:
         news = replace(go_on(home, tournament), absent=absent)
         if change.has(Overruled):
             news.cause = f"The moderator has ruled on {match.title}."
+        if tournament.terms.format is Format.LADDER and not tournament.cancelled:
+            # They see their rungs, and whom they can challenge next.
+            news.concerned = {seat.user_id for seat in match.seats}
         tell(home, news)
 
     if fixtures.counts(home, match.id):

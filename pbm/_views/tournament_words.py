@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from pbm._errors import Refusal
-from pbm._records.setup import CLOCK_OPTIONS, Setup
-from pbm._text import DAY, counted, day, timestamp
+from pbm._records.options import option_word
+from pbm._records.setup import CLOCK_OPTIONS, SERVER_OPTIONS, Setup
+from pbm._text import DAY, counted, day, listed, timestamp
 from pbm._tournaments.formats.ladder import DAYS_BETWEEN
 from pbm._tournaments.formats.league import LARGE_DIVISION
 from pbm._tournaments.terms import Format, Terms
@@ -13,14 +14,15 @@ from pbm.boards import Game
 
 _MARKS = "1 win, = draw, 0 loss, * in play, - no result."
 _SB = "SB (Sonneborn-Berger: the points of those beaten, and half those of those drawn)"
-_ROUND_ROBIN_TIES = (
-    f"{_MARKS} Ties are broken by {_SB}, then by the games between the tied players, then by wins."
-)
-LEGENDS = {
-    Format.ROUND_ROBIN: _ROUND_ROBIN_TIES,
-    Format.LEAGUE: _ROUND_ROBIN_TIES,
-    Format.SWISS: f"Ties are broken by Opp (the points of one's opponents), then by {_SB}.",
-}
+
+
+def legend(terms: Terms) -> str:
+    if terms.format in (Format.KNOCKOUT, Format.LADDER):
+        return ""
+    if terms.format is Format.SWISS:
+        return f"Ties are broken by Opp (the points of one's opponents), then by {_SB}."
+    ties = f"Ties are broken by {_SB}, then by the games between the tied players, then by wins."
+    return ties if terms.at_tables and terms.format is Format.ROUND_ROBIN else f"{_MARKS} {ties}"
 
 
 def kind(terms: Terms) -> str:
@@ -38,7 +40,7 @@ def kind(terms: Terms) -> str:
 def dates(tournament: Tournament) -> str:
     if tournament.started:
         ended = f", and ended on {day(tournament.ended)}" if tournament.ended else ""
-        return f"It started on {day(tournament.started)}{ended}."
+        return f"{tournament.name} started on {day(tournament.started)}{ended}."
     if tournament.stage is Stage.CANCELLED:
         return ""
     if not (starts := tournament.starts):
@@ -53,12 +55,20 @@ def about(tournament: Tournament) -> list[str]:
     lines = [" ".join(filter(None, [_how_it_goes(terms), _tables(terms)]))]
     with suppress(Refusal):  # the game's plugin has been removed
         setup = tournament.setup
-        clocks = {option.name for option in CLOCK_OPTIONS}
-        options = [f"-{word}" for word in setup.option_words if word.split("=")[0] not in clocks]
-        chosen = f"The options are {' '.join(options)}." if options else ""
-        lines.append(
-            " ".join(filter(None, [_time_limits(setup), usual_length(setup.start()), chosen]))
-        )
+        # Any further sentence tells a challenger how to shorten the game.
+        length = usual_length(setup.start()).partition(". ")[0].rstrip(".")
+        lines.append(f"{_time_limits(setup)} {length}." if length else _time_limits(setup))
+        meanings = {
+            option.name: option.help
+            for option in (*setup.game.options, *SERVER_OPTIONS)
+            if option not in CLOCK_OPTIONS
+        }
+        chosen = [
+            f"-{option_word(name, value)} ({meanings[name]})"
+            for name, value in setup.options.items()
+            if name in meanings
+        ]
+        lines += [f"Options: {listed(chosen)}."] * bool(chosen)
     return lines
 
 

@@ -11,10 +11,10 @@ from pbm._tournaments import entries, tournaments
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats.knockout import Knockout, Tie
 from pbm._tournaments.formats.league import League
-from pbm._tournaments.formats.pairing import Pairing
+from pbm._tournaments.formats.pairing import UNDER_WAY, Pairing
 from pbm._tournaments.standings import Standing
 from pbm._tournaments.terms import Format
-from pbm._tournaments.tournaments import Stage, Tournament
+from pbm._tournaments.tournaments import Tournament
 from pbm._views import tournament_words
 from pbm.boards._registry import find_game
 
@@ -79,7 +79,7 @@ class TournamentView:
 def tournament_view(home: Home, tournament: Tournament) -> TournamentView:
     pairing, terms = entries.pairing_of(home, tournament), tournament.terms
     title = game.title if (game := find_game(tournament.game)) else tournament.game
-    news = tournament.told * (tournament.stage is not Stage.CANCELLED)
+    news = "" if tournament.cancelled or tournament.told == UNDER_WAY else tournament.told
     view = TournamentView(
         tournament,
         pairing,
@@ -94,7 +94,7 @@ def tournament_view(home: Home, tournament: Tournament) -> TournamentView:
         "Withdrawn": [entry for entry in pairing.entries if entry in pairing.withdrawn],
     }
     if tournament.started:
-        view.legend = tournament_words.LEGENDS.get(terms.format, "")
+        view.legend = tournament_words.legend(terms)
         _add_results(view, others)
     view.others = {title: names for title, names in others.items() if names}
     return view

@@ -80,7 +80,7 @@ def test_a_late_entry_plays_everyone_and_a_leavers_games_are_walkovers(club, mod
 def test_a_late_entry_joins_a_swiss_at_its_next_round_but_not_a_knockout(club, mod):
     members(club, "dave", "erin")
     cup = Event(club, mod, "alice bob carol --format swiss --rounds 2")
-    assert "carol bye" in said(cup.start().to("carol"))
+    assert "You have a bye in round 1" in said(cup.start().to("carol"))
     club.mail("dave", "enter $ME cup").assert_accepted()
     cup.resign("bob")
     assert list(cup.in_play().values()) == [{"alice", "carol"}, {"bob", "dave"}]
@@ -236,3 +236,13 @@ def test_a_games_own_option_keeps_its_name(club, mod, monkeypatch):
     assert Event(club, mod, "--rounds=5").report["options"] == ["rounds=5"]
     report = Event(club, mod, "--format swiss --rounds=3 -rounds=4", name="open").report
     assert (report["rounds"], report["options"]) == (3, ["rounds=4"])
+
+
+def test_a_moderator_runs_one_by_mail(make_club):
+    club = make_club(f'{NO_CAPS}[club]\nmoderators = ["alice"]\n')
+    words = f"create cup octex bob --format knockout --starts {day(club.now + 9 * DAY)}"
+    club.reply(club.mail("alice", f"moderate $ME tournament {words}").to("carol"), "yes")
+    assert (
+        "Started 1 game" in club.mail("alice", "moderate $ME tournament start cup").to("alice").text
+    )
+    assert "carol v bob" in club.mail("alice", "moderate $ME tournament show cup").only.text

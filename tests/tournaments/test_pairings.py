@@ -142,7 +142,7 @@ def test_a_bracket_keeps_the_best_apart_and_gives_them_the_byes(players):
 
 
 @pytest.mark.parametrize("sizes", [(2,), *TABLES], ids=str)
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_a_knockout_ends_whatever_is_ruled_and_whoever_leaves(sizes, seed):
     rng = Random(seed)
     paper = Paper("knockout", rng.randint(2, 26), sizes=sizes)

@@ -96,7 +96,7 @@ def test_a_ladder_by_reply(club, mod):
     )
     club.reply(letter, "Challenge carol").assert_refused("still being played, on board 101")
     club.mail("carol", "climb $ME bob").assert_refused("bob is busy")
-    cup.resign("bob")
+    assert "You can challenge alice" in said(cup.resign("bob").all_to("dave")[-1])
     assert cup.order == ["alice", "dave", "bob", "carol"]
     club.mail("bob", "climb $ME cup dave").assert_refused("just played dave")
     club.now += 7 * DAY

@@ -10,23 +10,26 @@ from random import Random
 
 import pytest
 
+from pbm._accounts import addresses, users
 from pbm._matches import queries
 from pbm._matches.match import by_id
+from tests.support.club import address_of
 from tests.support.games import legal
 from tests.tournaments.events import Event, said
 
 NAMES = [f"member{n:02}" for n in range(24)]
-#: Nobody else is on the move for long, so only one player forfeits.
 CLOCK = "-forfeittime=2 -nagtime=1"
 
 
 class Season(Event):
     def __init__(self, club, mod, words, game="octex"):
-        for name in NAMES:
-            club.add(name)
+        with club.db.transaction():
+            for name in NAMES:  # with no password, which is slow to hash: they only ever reply
+                user = users.create(club.home, name, None)
+                addresses.assign(club.home, user, {address_of(name): "confirmed"})
         super().__init__(club, mod, f"{words} {CLOCK}", game)
         self.rng, self.lost, self.drawn, self.most_boards = Random(17), {}, set(), 0
-        #: For each player, a mail that stands for their password, which is slow to check.
+        #: Each player's latest mail, by its board.
         self.mails, self._read = {}, 0
         for name in NAMES:
             assert "You are entered" in club.reply(self.invitations.to(name), "enter").to(name).text
@@ -72,7 +75,7 @@ class Season(Event):
             self.end(self.rng.choice(matches))
 
     def mishaps(self):
-        """Needs two games in play at least. Returns who has withdrawn."""
+        """Returns who has withdrawn. Other games are paused while one player runs out of time."""
         slow, *others = self.matches()
         self.move(slow)
         (late, *_) = (s.name for s in self.club.match(self.game, slow.board).seats if s.due)
@@ -105,7 +108,7 @@ class Season(Event):
         assert not [game for game in later if leaver in "+".join(game["players"])]
         last = [said(letter) for letter in self.club.everything if "It is over" in letter.text]
         assert len(last) == 23 and all(report["winners"][0] in text for text in last)
-        assert "fault" not in self.mod("check").replace("no fault", "")
+        self.mod("check")  # which fails on any fault
         return report
 
     def points(self, report, **wanted):

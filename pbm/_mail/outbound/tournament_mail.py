@@ -10,6 +10,7 @@ from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches.change import Change
 from pbm._text import listed
 from pbm._tournaments import entries, running, tournaments
+from pbm._tournaments.fixtures import Kind
 from pbm._tournaments.formats.ladder import Ladder
 from pbm._tournaments.running import MOST_MISSED, News
 from pbm._tournaments.tournaments import Stage, Tournament
@@ -35,7 +36,7 @@ def tick(home: Home) -> bool:
 def tell(home: Home, news: News, but: User | None = None) -> None:
     """`but` gets the same news in the answer to their command."""
     tournament = news.tournament
-    if not (news.changed or news.absent):
+    if not (news.changed or news.concerned or news.absent):
         return
     view = tournament_view(home, tournament)
     for user in news.absent:
@@ -44,12 +45,11 @@ def tell(home: Home, news: News, but: User | None = None) -> None:
             f"withdrawn from {tournament.name}. You get no new games in it."
         )
         letters.tell(home, user, letter(home, view, user, words))
-    if news.changed:
-        # A league's next season begins where the last one ends, so one letter has both.
-        turned = bool(news.matches) and not news.cause
-        for user in tournaments.players(home, tournament):
-            if not (but and but.id == user.id):
-                letters.tell(home, user, letter(home, view, user, news.cause, last_season=turned))
+    # A league's next season begins where the last one ends, so one letter has both.
+    turned = bool(news.matches) and not news.cause
+    for user in tournaments.players(home, tournament):
+        if (news.changed or user.id in news.concerned) and not (but and but.id == user.id):
+            letters.tell(home, user, letter(home, view, user, news.cause, last_season=turned))
 
 
 def tell_each(home: Home, tournament: Tournament, readers: Sequence[User], words: str) -> None:
@@ -99,40 +99,41 @@ def letter(
 ) -> Draft:
     tournament = view.tournament
     own = tournaments.entrant(home, tournament, reader) if reader else None
+    going = tournament.stage in (Stage.ENTRIES, Stage.IN_PLAY)
+    leaving = f'To withdraw, reply "withdraw {tournament.name}".'
     return notice(
         f"{TOPIC} {tournament.name}",
         words,
         *crosstables.heading(view),
-        *_choices(home, view, reader),
+        *(_choices(home, view, reader) if going else ()),
         *crosstables.results(view, last_season=last_season),
         *(crosstables.games_of(view, own.entry) if own and own.entry else ()),
-        *(view.about if tournament.stage in (Stage.ENTRIES, Stage.IN_PLAY) else ()),
+        *(view.about if going else ()),
+        leaving if going and own and not own.withdrawn else "",
     )
 
 
 def _choices(home: Home, view: TournamentView, reader: User | None) -> list[Block]:
-    """What the reader can reply."""
+    """What the reader can reply, or why they have no game."""
     tournament, pairing = view.tournament, view.pairing
     name = tournament.name
-    if tournament.stage not in (Stage.ENTRIES, Stage.IN_PLAY):
-        return []
     own = tournaments.entrant(home, tournament, reader) if reader else None
     if not reader or not own or own.withdrawn:
         return [] if entries.why_closed(home, tournament, reader) else _entering(home, view, reader)
-    leaving = f'To withdraw, reply "withdraw {name}".'
     if not own.entry:
         asked = users.by_id(home, own.asked_id).name if own.asked_id else ""
         waiting = f"You have asked {asked} to be your partner." if asked else "You have no partner."
-        return paragraphs(
-            f'{waiting} To name one, reply "enter {name} with" and a userid. {leaving}'
-        )
+        return paragraphs(f'{waiting} To name one, reply "enter {name} with" and a userid.')
     if isinstance(pairing, Ladder) and tournament.started and own.entry in pairing.active:
         rivals = pairing.open_to(own.entry, running.away(home, tournament))
         if replies := [f"climb {name} {rival.partition('+')[0]}" for rival in rivals]:
             taps = [(f"Challenge {rival}", r) for rival, r in zip(rivals, replies, strict=True)]
             how = f'You can challenge {listed(rivals, "or")}: reply "{replies[0]}", for one.'
-            return paragraphs(how, buttons(*taps), leaving)
-    return paragraphs(leaving)
+            return paragraphs(how, buttons(*taps))
+    latest = next((each for each in reversed(pairing.fixtures) if own.entry in each.entries), None)
+    if latest and latest.kind is Kind.BYE:
+        return paragraphs(f"You have a bye in round {latest.round}.")
+    return []
 
 
 def _entering(home: Home, view: TournamentView, reader: User | None) -> list[Block]:

@@ -10,6 +10,8 @@ from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.standings import Standing
 from pbm._tournaments.terms import Terms
 
+UNDER_WAY = "Play is under way."
+
 
 @dataclass
 class Plan:
@@ -59,7 +61,7 @@ class Pairing(ABC):
 
     def news(self) -> str:
         """How it stands, in a sentence. The players are mailed whenever this changes."""
-        return "Play is under way."
+        return UNDER_WAY
 
     def occasion(self, fixture: Fixture) -> str:
         """Which part of the tournament a game is, such as "round 2 of 5"."""
