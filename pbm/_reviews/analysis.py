@@ -11,7 +11,7 @@ from random import Random
 from statistics import fmean
 
 from pbm._house.advice import Rated, rate_moves
-from pbm._house.search_steps import LOST, WON, result
+from pbm._house.search_steps import LOST, WON, after, result, team_of
 from pbm._records.model import Act, Event
 from pbm._records.position import Position, position_after
 from pbm._records.setup import Setup
@@ -24,6 +24,7 @@ MOST_TURNING_POINTS = 3
 #: All the quick looks together take the work of so many long ones.
 QUICK_LOOKS_COST = 8
 MOST_LONG_LOOKS = 12
+MOST_ESCAPES = 3
 #: A move that gives up less than this, of the 2 between won and lost, is a matter of taste.
 LEAST_LOSS = 0.1
 
@@ -46,6 +47,13 @@ class _Choice:
     def look(self, work: int) -> None:
         include = [self.move] if self.move else []
         self.rated = rate_moves(self.position.game, self.side, work, Random(self.turn), include)
+
+    def prove(self, move: str, next_side: str, value: float) -> None:
+        """After `move`, the game is sure to have this value for the side that moves next."""
+        allied = next_side in team_of(self.position.game, self.side)
+        proof = Rated(move, value if allied else -value, proven=True)
+        rated = [proof, *(each for each in self.rated if each.move != move)]
+        self.rated = sorted(rated, key=_merit, reverse=True)
 
     @property
     def best(self) -> Rated:
@@ -79,13 +87,15 @@ def review(setup: Setup, events: Sequence[Event], given_turns: int, work: int) -
     # Where the second player may swap, a first move is meant to be no better than even.
     excused = max(given_turns, setup.has("swap"))
     judged = [choice for choice in choices if choice.turn > excused and choice.move]
+    _carry_proofs_back(choices)
     for _ in range(MOST_LONG_LOOKS):
-        _carry_proofs_back(choices, teams)
         if not (suspect := _next_suspect(judged, choices)):
             break
         suspect.look(work)
         suspect.had_long_look = True
-    _carry_proofs_back(choices, teams)
+        _carry_proofs_back(choices)
+        _try_escapes(suspect, work // 2)
+        _carry_proofs_back(choices)
     return Review(
         end.game.sides,
         teams,
@@ -126,14 +136,25 @@ def _is_sure(rated: Rated, value: float) -> bool:
     return rated.proven and rated.value == value
 
 
-def _carry_proofs_back(choices: Sequence[_Choice], teams: Sequence[Sequence[str]]) -> None:
+def _carry_proofs_back(choices: Sequence[_Choice]) -> None:
     """A forced result that shows only later was forced already, however far off it lay."""
     for choice in reversed(choices):
         if choice.move and (answer := choice.answer) and answer.best.proven:
-            allied = any(choice.side in team and answer.side in team for team in teams)
-            proof = Rated(choice.move, answer.best.value * (1 if allied else -1), True)
-            rated = [proof, *(each for each in choice.rated if each.move != choice.move)]
-            choice.rated = sorted(rated, key=_merit, reverse=True)
+            choice.prove(choice.move, answer.side, answer.best.value)
+
+
+def _try_escapes(choice: _Choice, work: int) -> None:
+    """If it took hindsight to see that a move lost, the "better" ones get as close a look."""
+    for _ in range(MOST_ESCAPES):
+        if not (choice.answer and choice.kind is Kind.LOSING_MOVE):
+            return
+        then = after(choice.position.game, {choice.side: choice.best.move})
+        if len(movers := then.to_move()) != 1 or CHANCE in movers:
+            return
+        reply = rate_moves(then, movers[0], work, Random(choice.turn))[0]
+        if not reply.proven:
+            return
+        choice.prove(choice.best.move, movers[0], reply.value)
 
 
 def _merit(rated: Rated) -> tuple[float, float]:
