@@ -23,7 +23,7 @@ class Word(NamedTuple):
 #: By the command's own name.
 WORDS = {
     "approve": Word("lets them in", reasoned=False),
-    "reject": Word("turns them down", reasoned=False),
+    "reject": Word("turns them down; they are sent any words below it", reasoned=False),
     "ban": Word("closes the account, and bars its mailbox"),
     "resend": Word("mails the board again", reasoned=False),
     "extend": Word("gives more time for this turn", "DAYS"),
