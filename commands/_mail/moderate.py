@@ -29,7 +29,7 @@ def moderate(call: Call) -> None:
     """For moderators: run a command of the "pbm" program, from your own address.
 
     The words start with status, user, game, tournament, audit or mail, and "help" lists the rest.
-    A reason can go in the body. What cannot be undone asks first: reply "yes", or add --yes.
+    A reason can go in the body. If it asks first, reply "yes"; --yes skips the question.
 
     Whatever needs a file or could show a secret of a game works only in the server's shell.
     """

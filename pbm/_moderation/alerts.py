@@ -91,7 +91,9 @@ def _write(home: Home, topic: Topic, found: Sequence[Concern]) -> None:
     draft = notice(
         f"Alert: {topic}",
         *texts,
-        _BY_MAIL if re.search('"pbm (?:user|mail log|mail outbox)', " ".join(texts)) else None,
+        _BY_MAIL
+        if re.search('"pbm (?:user|tournament|mail log|mail outbox)', " ".join(texts))
+        else None,
         # If no mail can leave, this is read only once the trouble is over.
         f"That was so on {when} UTC. You are told of it only once." if grave else None,
         *remedies.explained(offered),

@@ -11,7 +11,7 @@ from pbm._mail.outbound.memos import Plea
 from pbm._matches.match import Match
 from pbm._moderation import moderators, remedies
 from pbm._text import listed, printable
-from pbm._views.blocks import Quote
+from pbm._views.blocks import Quote, group
 
 MAX_WHY = 10_000
 
@@ -66,7 +66,7 @@ def _send(
         if remarks
         else "The report quotes no words that the server can confirm.",
         *(Quote(accused[remark.author_id].name, remark.words) for remark in remarks),
-        Quote(reporter.name, why) if why else None,
+        group("The report says:", Quote(reporter.name, why)) if why else None,
         f"To answer {reporter.name}, reply to this mail.",
         *remedies.explained(offered),
     )

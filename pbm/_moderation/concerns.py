@@ -9,16 +9,20 @@ from pbm._home import Home
 from pbm._mail import flow
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import bounces, deliveries, outbox
-from pbm._matches import queries, telling
+from pbm._matches import game_time, queries, telling
 from pbm._moderation import problems, remedies, status
+from pbm._moderation.tournaments import quota_warning
 from pbm._store.rows import Page
-from pbm._text import HOUR, duration, listed
+from pbm._text import DAY, HOUR, day, duration, listed
+from pbm._tournaments import tournaments
 
 #: Most faults pass by themselves, such as a connection that drops.
 _PASSING = flow.QUIET
 #: A player who moves within this time did get the letter. A warning leaves a day.
 _TO_ANSWER = 6 * HOUR
-_MOST_DEAD = 200
+_MOST_DEAD, _MOST_EVENTS = 200, 50
+#: Time enough to change a tournament before it starts.
+_NOTICE = 2 * DAY
 
 
 class Topic(StrEnum):
@@ -28,6 +32,7 @@ class Topic(StrEnum):
     PARKED = "a mail could not be handled"
     REACH = "a player may be out of reach"
     APPLICANT = "somebody asks to join"
+    EVENT = "a tournament needs you"
 
 
 class Concern(NamedTuple):
@@ -53,6 +58,7 @@ def current(home: Home) -> Iterator[Concern]:
     yield from _dead_addresses(home)
     yield from _untold_players(home)
     yield from applicants(home)
+    yield from _events(home)
 
 
 def applicants(home: Home) -> Iterator[Concern]:
@@ -60,6 +66,21 @@ def applicants(home: Home) -> Iterator[Concern]:
         doubt = "" if addresses.confirmed(home, user.id) else " That address is not confirmed."
         text = f"{user.name} asks to join, from {listed(addresses.own(home, user.id))}.{doubt}"
         yield Concern(Topic.APPLICANT, f"applicant {user.id}", text, remedies.for_applicant(user))
+
+
+def _events(home: Home) -> Iterator[Concern]:
+    """Nobody is at the terminal when a tournament is to start by its date."""
+    for event in tournaments.newest_first(home, Page(_MOST_EVENTS)):
+        if event.started or event.cancelled or not event.starts:
+            continue
+        if event.starts < home.now() and game_time.is_settled(home):  # or it waits on purpose
+            text = (
+                f"{event.name} was to start on {day(event.starts)}, and has not: see "
+                f'"pbm tournament show {event.name}". You can enter players, or reschedule it.'
+            )
+            yield Concern(Topic.EVENT, f"late {event.id} {event.starts}", text, patience=HOUR)
+        elif event.starts < home.now() + _NOTICE and (text := quota_warning(home, event)):
+            yield Concern(Topic.EVENT, f"strain {event.id}", text)
 
 
 def _of_server(home: Home) -> Iterator[Concern]:

@@ -14,6 +14,7 @@ from pbm._views.blocks import Block, Items, buttons, paragraphs
 
 
 class Word(NamedTuple):
+    #: With {} for its subject.
     meaning: str
     #: What follows it and its subject. Without this, nothing may.
     then: str = ""
@@ -22,15 +23,15 @@ class Word(NamedTuple):
 
 #: By the command's own name.
 WORDS = {
-    "approve": Word("lets them in", reasoned=False),
-    "reject": Word("turns them down; they are sent any words below it", reasoned=False),
-    "ban": Word("closes the account, and bars its mailbox"),
-    "resend": Word("mails the board again", reasoned=False),
-    "extend": Word("gives more time for this turn", "DAYS"),
-    "pause": Word("stops the game and its clocks"),
-    "resume": Word("lets a paused game go on"),
-    "rule": Word('decides the game; "draw" names no winner', "WINNER"),
-    "cancel": Word("ends the game with no result"),
+    "approve": Word("lets {} in", reasoned=False),
+    "reject": Word("turns {} down, and sends them any words below it", reasoned=False),
+    "ban": Word("bans {}"),
+    "resend": Word("mails {} again", reasoned=False),
+    "extend": Word("gives more time for the turn on {}", "DAYS"),
+    "pause": Word("stops {} and its clocks"),
+    "resume": Word("lets {} go on after a pause"),
+    "rule": Word('decides {}; WINNER may be "draw"', "WINNER"),
+    "cancel": Word("ends {} with no result"),
 }
 FOR_A_GAME = ("resend", "extend", "pause", "resume", "rule", "cancel")
 #: "all" may follow these, which ask no question and do no harm.
@@ -66,7 +67,7 @@ def explained(remedies: Sequence[str]) -> list[Block]:
         word = WORDS[name]
         which = "" if len(subjects) == 1 else "GAME BOARD" if " " in subjects[0] else "USER"
         form = " ".join(filter(None, [name, which, word.then])) + ": REASON" * word.reasoned
-        items.append(("-", f'"{form}" {word.meaning}'))
+        items.append(("-", f'"{form}" {word.meaning.format(which or subjects[0])}'))
         if form == name:
             taps.append(name)
     many = [f'"{name} all"' for name in FOR_ALL if len(offered.get(name, ())) > 1]

@@ -104,6 +104,7 @@ def news(view: MatchView) -> list[Block]:
     if over and view.own:
         again = f"{view.game} {view.board} rematch"
         blocks.append(group(f'To play again, reply "{again}".', buttons(("Rematch", again))))
+        blocks += paragraphs(prompts.review_offer(view), prompts.next_level(view))
     return blocks
 
 

@@ -29,11 +29,17 @@ def test_every_example_runs(make_club, example):
         "octago open alice s3cret",
     ):
         club.mail("alice", subject).assert_accepted()
-    if " rematch " in example:
+    if " rematch " in example or " review " in example:
         club.mail("bob", "octex resign 101 bob hunter2").assert_accepted()
     club.mail("bob", "octrix challenge alice").assert_accepted()
+    if example.startswith("climb"):
+        for words in ("create steps octex bob alice --format ladder", "start steps"):
+            club.mail("alice", f"moderate alice s3cret tournament {words}").assert_accepted()
+    if " hint " in example:
+        club.mail("alice", "moderate alice s3cret game replace octex 101 bob house --yes", "Gone")
     post = club.mail("alice", example, "list")
-    post.assert_accepted()
+    if not club.outcome.endswith("will follow"):  # the house works these out later
+        post.assert_accepted()
 
 
 def test_every_topic_has_help_that_fits_a_mail(club):
