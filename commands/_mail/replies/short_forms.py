@@ -11,12 +11,13 @@ from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._matches.match import FIRST_BOARD, Match
 from pbm.boards._registry import find_game
-from pbm.commands._mail import grammar
+from pbm.commands._mail import grammar, tournament_replies
 from pbm.commands._mail.table import Call, Verb, spellings
 
 
 def command_in(request: Request, line: str, user: User, match: Match | None) -> Call | None:
     """The command, if the line starts as one. Where the token stands for the password, it is ""."""
+    line = line if match else tournament_replies.as_meant(request, line)
     if call := _in_full(request, line, user):
         return call
     words = line.split()
