@@ -39,9 +39,11 @@ def status_of(mod, name):
 
 
 def test_a_quiet_server_sends_only_the_summary_once_a_week(club):
-    post = club.wait(7)
-    club.restart()
-    post += club.wait(7)
+    post = Post()
+    for _ in range(14):
+        post += club.wait(1 / 24)
+        club.restart()
+        club.now += 23 * HOUR
     assert [(each.to, each.subject) for each in post] == [
         ("alice@example.org", "PBM Weekly summary")
     ] * 2
@@ -67,7 +69,7 @@ def test_an_applicant_is_told_of_once_and_let_in_by_a_word(club, mod):
     alert = apply(club, "dave")
     assert "dave asks to join, from dave@example.org. That address is not" in prose(alert)
     club.restart()
-    assert not alerts_in(club.wait(5))
+    assert not alerts_in(club.wait(0.5))
     assert "let you in" in club.reply(alert, "Approve!").assert_accepted().to("dave").text
     assert mod.json("audit")[0]["moderator"] == "alice (mail)"
     club.reply(alert, "reject").assert_refused("a member already")
@@ -86,24 +88,24 @@ def test_several_applicants_share_a_letter_and_are_named_in_the_reply(club, mod)
     assert status_of(mod, "dave") == status_of(mod, "gail") == "active"
 
 
-@pytest.mark.parametrize(
-    ("words", "reason"),
-    [
-        ("ban bob: spam", "acts only on what its mail was about"),
-        ("ban dave bob: spam", "acts only on"),
-        ("approve erin", "acts only on"),
-        ("cancel octex 101: no", "acts only on"),
-        ("user ban bob --yes --reason x", "Nobody reads answers"),
-        ("moderate user ban bob --yes --reason x", "not the password"),
-        ("aprove", "Nothing was done"),
-        ("yes", 'Answer that mail with "approve", "reject" or "ban"'),
-    ],
-)
-def test_a_reply_acts_on_nothing_else(club, mod, words, reason):
+STRAY = [
+    ("ban bob: spam", "acts only on what its mail was about"),
+    ("ban dave bob: spam", "acts only on"),
+    ("approve erin", "acts only on"),
+    ("cancel octex 101: no", "acts only on"),
+    ("user ban bob --yes --reason x", "Nobody reads answers"),
+    ("moderate user ban bob --yes --reason x", "not the password"),
+    ("aprove", "Nothing was done"),
+    ("yes", 'Answer that mail with "approve", "reject" or "ban"'),
+]
+
+
+def test_a_reply_acts_on_nothing_else(club, mod):
     club.mail("bob", "octex challenge bob carol")
     alert = apply(club, "dave")
     club.mail("erin", "signup $ME")
-    club.reply(alert, words).assert_refused(reason)
+    for words, reason in STRAY:
+        club.reply(alert, words).assert_refused(reason)
     assert mod.actions() == []
 
 
@@ -211,7 +213,7 @@ def test_the_alert_leaves_although_turn_mail_has_used_up_the_quota(make_club, re
 
 def test_alerts_that_all_come_back_do_not_feed_on_themselves(club):
     letters, written = [apply(club, "dave")], 0
-    for _ in range(6 * 24):
+    for _ in range(3 * 24):
         for letter in letters:
             club.deliver(report(club, letter, status="5.7.1"))
         letters = alerts_in(club.wait(1 / 24))

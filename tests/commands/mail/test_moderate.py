@@ -87,39 +87,39 @@ def test_a_question_is_dropped_by_no_and_asked_again_if_the_game_has_moved_on(cl
     assert club.match().turn == 4 and not club.match().position.over
 
 
-@pytest.mark.parametrize(
-    ("words", "reason"),
-    [
-        ("game undo octex 101 -1 --reason x", "TURNS must be a whole number from 0 to"),
-        ("game extend octex 101 -1 --reason x", "more than 0 days"),
-        ("game extend octex 101 Zebra --reason x", "DAYS must be a number"),
-        ("game extend octex 101 3", "Give a reason"),
-        ("game extend octex 101 3 --reason", "--reason has a value too few"),
-        ("game show octex", "BOARD is missing"),
-        ("game show octex 101 Zebra", "do not fit"),
-        ("game list --Zebra", "no such option"),
-        ("game list --state Zebra", "--state must be active, open"),
-        ("game lsit", 'Did you mean "list"'),
-        ("Zebra", "no such command"),
-        ('user list "Zebra', "never closed"),
-        ("user list --limit 5000", "200 rows at most"),
-        ("game pause octex 101 --reason Pw-ecila-9", "password stands in the command twice"),
-        ("game show octex 101 --reveal", "it shows secrets"),
-        ("status --json", "only in the server's shell"),
-        ("user add dave dave@example.org", "takes a player's password"),
-        ("user password bob", "only in the server's shell"),
-        ("user password bob --password=Zebra-1234", "takes a player's password"),
-        ("user erase bob --yes", "only in the server's shell"),
-        ("user export bob", "only in the server's shell"),
-        ("user import pbm.toml", "names a file"),
-        ("mail announce Hello --file pbm.toml", "names a file"),
-        ("mail show 1", "only in the server's shell"),
-        ("backup copy.zip", "only in the server's shell"),
-    ],
-)
-def test_bad_or_unsafe_words_are_refused_unrepeated_and_change_nothing(club, mod, words, reason):
-    refusal = moderate(club, words).assert_refused(reason)
-    assert "Zebra" not in refusal.text and password_of("alice") not in refusal.text
+REFUSED = [
+    ("game undo octex 101 -1 --reason x", "TURNS must be a whole number from 0 to"),
+    ("game extend octex 101 -1 --reason x", "more than 0 days"),
+    ("game extend octex 101 Zebra --reason x", "DAYS must be a number"),
+    ("game extend octex 101 3", "Give a reason"),
+    ("game extend octex 101 3 --reason", "--reason has a value too few"),
+    ("game show octex", "BOARD is missing"),
+    ("game show octex 101 Zebra", "do not fit"),
+    ("game list --Zebra", "no such option"),
+    ("game list --state Zebra", "--state must be active, open"),
+    ("game lsit", 'Did you mean "list"'),
+    ("Zebra", "no such command"),
+    ('user list "Zebra', "never closed"),
+    ("user list --limit 5000", "200 rows at most"),
+    ("game pause octex 101 --reason Pw-ecila-9", "password stands in the command twice"),
+    ("game show octex 101 --reveal", "it shows secrets"),
+    ("status --json", "only in the server's shell"),
+    ("user add dave dave@example.org", "takes a player's password"),
+    ("user password bob", "only in the server's shell"),
+    ("user password bob --password=Zebra-1234", "takes a player's password"),
+    ("user erase bob --yes", "only in the server's shell"),
+    ("user export bob", "only in the server's shell"),
+    ("user import pbm.toml", "names a file"),
+    ("mail announce Hello --file pbm.toml", "names a file"),
+    ("mail show 1", "only in the server's shell"),
+    ("backup copy.zip", "only in the server's shell"),
+]
+
+
+def test_bad_or_unsafe_words_are_refused_unrepeated_and_change_nothing(club, mod):
+    for words, reason in REFUSED:
+        refusal = moderate(club, words).assert_refused(reason)
+        assert "Zebra" not in refusal.text and password_of("alice") not in refusal.text, words
     assert mod.actions() == [] and b"Zebra" not in club.on_disk()
 
 
