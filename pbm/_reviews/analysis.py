@@ -27,6 +27,7 @@ MOST_LONG_LOOKS = 12
 MOST_ESCAPES = 3
 #: A move that gives up less than this, of the 2 between won and lost, is a matter of taste.
 LEAST_LOSS = 0.1
+HOPELESS = -0.8
 
 
 @dataclass(eq=False)
@@ -182,8 +183,8 @@ def _next_suspect(judged: Sequence[_Choice], choices: Sequence[_Choice]) -> _Cho
 
 
 def _fatal_move(choices: Sequence[_Choice]) -> _Choice | None:
-    """The last that turned a position which was not lost into one that was."""
-    fatal = (choice for choice in choices if choice.kind and _is_sure(choice.played, LOST))
+    """The last that turned a position which still had hope into a lost one."""
+    fatal = (c for c in choices if _is_sure(c.played, LOST) and c.best.value > HOPELESS)
     return max(fatal, key=lambda choice: choice.turn, default=None)
 
 

@@ -15,6 +15,7 @@ from pbm._views.blocks import (
     Command,
     Diagram,
     Heading,
+    Link,
     Picture,
     Place,
     SmallPrint,
@@ -50,7 +51,7 @@ def review_draft(match: Match, review: Review, reader: User | None) -> Draft:
         boards.heading(match.title),
         f"A review of {' v '.join(review.names)}: {match.verdict}.",
         "\n".join(f"{wording.headline(point)}." for point in points) or wording.NO_TURNING_POINT,
-        url and f"The graph of the whole game: {url}/{match.game}/{match.board}.html#review",
+        Link("See the graph", f"{url}/{match.game}/{match.board}.html#review") if url else None,
         *(_turning_point(match, review, point, reader) for point in points),
         SmallPrint(paragraphs(wording.CAVEAT)),
     )

@@ -49,8 +49,9 @@ def _why(game: Game, side: str, best: Rated, work: int, rng: Random) -> str:
         if _mostly_lose(replies):
             return "It threatens to win: most of the house's answers would lose."
     outlook = f"leaves you {standing(best.value)}"
-    if best.value - median(each.value for each in others) >= _MUCH_WORSE:
-        return f"It {outlook}, and most other moves are much worse."
+    usual = median(each.value for each in others)
+    if best.value - usual >= _MUCH_WORSE and standing(usual) != standing(best.value):
+        return f"It {outlook}, where most other moves would leave you {standing(usual)}."
     if then is None:
         return f"It does best against what the house might play at the same time, and {outlook}."
     return f"It {outlook}, and the house sees nothing better."

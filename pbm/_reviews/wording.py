@@ -15,7 +15,7 @@ _LABELS = {
 }
 #: The least value for each way of standing.
 _STANDINGS = (
-    (0.8, "all but won"),
+    (0.8, "close to winning"),
     (0.4, "well ahead"),
     (0.12, "ahead"),
     (-0.12, "about level"),
@@ -38,8 +38,8 @@ def explanation(point: TurningPoint) -> str:
         return f"{name} played {played}, which loses by force. {better} was a better try."
     if was == could_be:
         return f"{name} played {played}. Better was {better}."
-    return f"{name} played {played} ({was}). Better was {better} ({could_be})."
+    return f"{name} played {played}, and was {was}. {better} would have left {name} {could_be}."
 
 
 def standing(value: float) -> str:
-    return next((words for least, words in _STANDINGS if value >= least), "all but lost")
+    return next((words for least, words in _STANDINGS if value >= least), "close to losing")

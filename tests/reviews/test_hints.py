@@ -149,6 +149,18 @@ def test_the_reason_is_the_true_one(kind, options, move, why):
     assert move in (hint.move, None) and why in hint.why
 
 
+def test_a_hint_stops_a_threat_in_octex_and_names_it():
+    moves = r"c1o/ e7o/ a1x\ g9x\ a7o\ a3x\ c7x/ i1o/ c5x/ e5x/".split()  # noqa: SIM905
+    setup, _ = seed("octex", 0)
+    events = [Event("OX"[number % 2], move) for number, move in enumerate(moves)]
+    hint = suggesting.suggest(setup, events, "O", 4000)
+    idle, blow = re.fullmatch(
+        r"It stops a threat: after (\S+), say, (\S+) wins .*", hint.why
+    ).groups()
+    assert position_after(setup, [*events, Event("O", idle), Event("X", blow)]).result == "X"
+    assert hint.move.startswith("d6")
+
+
 def test_a_threat_is_pointed_out():
     behind = ("B", {"press": ("*", {"heads": "B", "tails": "AB"})})
     kind = changed(Tree, node=("A", {"wait": behind, "go": FORK}), evaluate=lambda *_: 0.0)
