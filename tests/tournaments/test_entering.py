@@ -245,4 +245,4 @@ def test_a_moderator_runs_one_by_mail(make_club):
     assert (
         "Started 1 game" in club.mail("alice", "moderate $ME tournament start cup").to("alice").text
     )
-    assert "carol v bob" in club.mail("alice", "moderate $ME tournament show cup").only.text
+    assert "bob v carol" in club.mail("alice", "moderate $ME tournament show cup").only.text
