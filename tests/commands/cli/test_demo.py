@@ -1,16 +1,13 @@
+"""`pbm demo`."""
+
 import os
 import re
 import subprocess
-
-from tests.support.cli import PBM
-from tests.support.waiting import eventually
-from tests.support.web import Client
-
-"""`pbm demo`."""
-
 import tempfile
 
-from tests.support.cli import pbm
+from tests.support.cli import PBM, pbm
+from tests.support.waiting import eventually
+from tests.support.web import Client
 
 
 def test_the_demo_plays_to_a_win_and_leaves_nothing_behind(tmp_path, monkeypatch):
@@ -18,7 +15,8 @@ def test_the_demo_plays_to_a_win_and_leaves_nothing_behind(tmp_path, monkeypatch
     shown = pbm(tmp_path / "home", "demo").stdout
     assert "Subject: PBM Welcome" in shown and "bob invites you" in shown
     assert "Subject: New Octex Board 102 alice" in shown and shown.count("did not work") == 1
-    assert "The game is over: bob won." in shown and shown.rstrip().endswith("play octex")
+    assert "The game is over: bob won." in shown and "pbm play octex" in shown
+    assert shown.rstrip().endswith("demo --web")
     assert not list(tmp_path.iterdir())
 
 

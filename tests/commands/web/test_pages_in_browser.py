@@ -11,7 +11,7 @@ from tests.support.season import HOSTILE, play_a_season
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "has_touch": False, "is_mobile": False}
 PAGES = """index.html games.html players.html standings.html tournaments.html tournaments/cup.html
 octex/index.html octex/from-1.html octex/standings.html octi/rules.html octex/101.html
-octex/102.html my nothing""".split()
+octex/102.html my nothing"""
 
 
 def go_as(page, web, name, path):
@@ -27,7 +27,7 @@ def assert_accessible(page):
 
 def press(page, name):
     """Reach a control by Tab alone, and press Enter."""
-    focused = "() => document.activeElement.getAttribute('aria-label') ?? document.activeElement.innerText"
+    focused = "document.activeElement.ariaLabel ?? document.activeElement.innerText"
     expect(
         page.get_by_text(name, exact=True).or_(page.get_by_label(name, exact=True)).first
     ).to_be_visible()
@@ -52,7 +52,7 @@ def test_every_page_passes_axe(club, web, mod, browser, look):
         page.goto(f"{web.url}/signin")
         assert_accessible(page)
         phone.sign_in(page, "carol")
-        for path in PAGES:
+        for path in PAGES.split():
             page.goto(f"{web.url}/{path}")
             assert_accessible(page)
         page.goto(f"{web.url}/octex/102.html")

@@ -13,8 +13,9 @@ from tests.support.daemon import QUICK, Daemon
 from tests.support.web import WEB
 
 #: Bob, who taps, moves a stack on turn 10 and later captures twice in one chain.
-OCTI = """33+b 37+d 33-44 37+f 33 37 33+b 37+e 53+a 37df-46,37e-36 
-53+h 77+d 33-55 46-64x-82x 53-35-37""".split()
+OCTI = (
+    "33+b 37+d 33-44 37+f 33 37 33+b 37+e 53+a 37df-46,37e-36 53+h 77+d 33-55 46-64x-82x 53-35-37"
+)
 GAMES = {
     "octex": "-size=3",
     "octago": "-buds=1 -branch=3",
@@ -25,7 +26,7 @@ GAMES = {
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_whole_game(club, web, page, game):
-    rng, script, tapped = Random(3), iter(OCTI), []
+    rng, script, tapped = Random(3), iter(OCTI.split()), []
     club.mail("alice", f"{game} challenge alice bob {GAMES[game]}").assert_accepted()
     page.goto(f"{web.url}/{game}/101.html")
     page.get_by_role("link", name="Your game? Sign in to move").tap()
