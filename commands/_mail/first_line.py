@@ -31,6 +31,8 @@ def rest_of(request: Request) -> str:
 
 def _is_meant(call: Call, line: str) -> bool:
     if call.verb.name == "signup":
+        if "PASSWORD" not in call.slots:  # after a game's name, the shape has not been checked
+            return False
         spelled_out = not line.lower().startswith("add") or bool(call.words)
         fits = all("@" in word for word in call.words) and not is_ordinary(call.slots["PASSWORD"])
         return spelled_out and fits
