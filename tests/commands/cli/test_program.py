@@ -22,7 +22,8 @@ def command_lines():
 
 
 def test_the_manual_has_every_command():
-    manual = (ROOT / "docs/moderating.md").read_text()
+    pages = ("moderating", "members", "events")
+    manual = " ".join((ROOT / f"docs/{page}.md").read_text() for page in pages)
     lines = list(command_lines())
     assert "pbm game undo" in lines
     assert not [line for line in lines if f"{line} " not in manual and f"{line}`" not in manual]
