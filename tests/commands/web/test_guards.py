@@ -80,10 +80,18 @@ def test_what_is_not_there(web, path):
 @pytest.mark.usefixtures("begun")
 def test_no_request_is_a_fault(web):
     rng, alice = Random(1), web.client("alice")
-    names = (
-        "name password code ticket next game against seats level players words mail days".split()
-    )
-    names += ["event", "line", "taps", "typed", "move", "option size", "first", "lift"]
+    typed = "name password code ticket next game against seats level players words mail days"
+    names = [
+        *typed.split(),
+        "event",
+        "line",
+        "taps",
+        "typed",
+        "move",
+        "option size",
+        "first",
+        "lift",
+    ]
     odd = ["", "0", "-1", "9" * 30, "\ud800", "\0", "octex", "house", "a@", "e5", "²", HOSTILE]
     odd += [None, 7, True, [], [""], ["e5"], [1], {}, ["\ud800"], "players", "anyone", "bob"]
     for _ in range(300):
