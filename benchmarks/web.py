@@ -32,7 +32,7 @@ TAPS_A_PAGE = 10
 def stage_late_games(home):
     """The path of each, and how many events it has."""
     with common.open_home(home) as server:
-        common.add_players(server, ["alice", "bob"])
+        common.add_players(server, ["alice", "bob", "carol", "dave"])
         for name in SEEDS:
             with (ROOT / "seeds" / f"{name}.pbm").open("rb") as file:
                 (record,) = read_records(file)
@@ -103,8 +103,8 @@ async def measure(options, home, sink):
                 for task in tasks:
                     require(not task.done(), "a browser has stopped.")
                     task.cancel()
-        throughput_memory = memory(running.pid, "VmHWM")
-    return alone, crowded, by_mail, throughput_memory
+        peak = memory(running.pid, "VmHWM")
+    return alone, crowded, by_mail, peak
 
 
 async def main(options):
