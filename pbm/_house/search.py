@@ -79,8 +79,9 @@ def _search(
             return win
         search = fast or contract_search(game, side, rng)
         moves = search.moves()
-        noticed = rng.sample(moves, min(level.notices, len(moves)))
-        return search.choose(noticed, thinking, level.blur)
+        # The natural moves are listed first, and are the likeliest to be noticed.
+        noticed = [moves[int(len(moves) * rng.random() ** 2)] for _ in range(level.notices)]
+        return search.choose(list(dict.fromkeys(noticed)), thinking, level.blur)
     if fast:
         return fast.choose(fast.moves(), thinking, level.blur)
 
