@@ -25,6 +25,7 @@ from pbm.commands._mail.table import VERBS, Call, WrongShape
 
 _CHAT = re.compile(r"chat\b[:,]?[ \xa0]*", re.IGNORECASE)
 _REPORT = re.compile(r"report\b[:,.!]?\s*", re.IGNORECASE)
+_PLEASE = re.compile(r"^please,? |,? please$")
 _WORDS_ONLY = re.compile(r"[^\d@ ]+ [^\d@]+")
 #: No command has these.
 _SENTENCE = re.compile(r"[!?]$|\b(?:a|the|i|me|my|you|your|it|is|was|this|that)\b", re.IGNORECASE)
@@ -176,8 +177,8 @@ def _take_turn(reply: Reply, text: str, held: str = "") -> None:
 
 
 def _command_line(reply: Reply) -> str:
-    """To ask "Help?" or "Moves?" is as good as the bare word."""
-    bare = reply.line.lower().rstrip("?!")
+    """To ask "Help?" or "Moves, please" is as good as the bare word."""
+    bare = _PLEASE.sub("", reply.line.lower().rstrip("?!."))
     return bare if bare in (*_ASIDES, "hint", "review") else reply.line
 
 

@@ -14,6 +14,7 @@ from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.memos import MODERATORS, Conversation, Plea, Question
 from pbm._matches import queries
 from pbm._matches.actors import Player
+from pbm._matches.coaching import why_no_hint
 from pbm._matches.perform import perform
 from pbm._matches.turns import Say
 from pbm._moderation import moderators
@@ -57,9 +58,10 @@ def talk(reply: Reply) -> None:
     if not words:
         raise Refusal("Your reply has no new text. Write your move or your words at its top.")
     if reply.match and reply.seat.due and not (reply.memo or _has_readers(reply)):
+        hint = "" if why_no_hint(reply.match, reply.seat) else ' "hint" suggests one.'
         raise Refusal(
             "That is no move, and the house reads no mail. It is still your turn: reply with a "
-            'move alone on the first line. "moves" lists them, and "rules" explains them.'
+            f'move alone on the first line.{hint} "moves" lists them, and "rules" explains them.'
         )
     if not _is_within_ration(reply, words):
         return
