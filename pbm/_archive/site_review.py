@@ -71,7 +71,7 @@ def lay_out(review: Review) -> ReviewPage:
 
 
 def _mark(review: Review, move: TurningPoint) -> Mark:
-    point = next(point for point in review.points if point.turns >= move.turn)
+    point = next((each for each in review.points if each.turns >= move.turn), review.points[-1])
     value = point.values[0 if len(review.teams) == 2 else review.team_of(move.side)]
     words = wording.headline(move), wording.explanation(move)
     return Mark(_x(review, point), _y(value), *words, move.played, move.before, move.after)

@@ -6,6 +6,7 @@ from pbm._mail.outbound import letters, memos, tokens
 from pbm._mail.outbound.drafts import Draft
 from pbm._mail.outbound.memos import Question
 from pbm._matches.match import Match
+from pbm._records.setup import LEVEL_OPTION
 from pbm._reviews import reviews, wording
 from pbm._reviews.hints import Hint
 from pbm._reviews.model import Review, TurningPoint
@@ -59,9 +60,10 @@ def review_draft(match: Match, review: Review, reader: User | None) -> Draft:
 
 
 def _turning_point(match: Match, review: Review, point: TurningPoint, reader: User | None) -> Block:
+    lead_in = "Before that move, the game" if point.played else "It"
     return placed(
         (Place.TOP, Heading(wording.headline(point))),
-        (Place.NEWS, f"{wording.explanation(point)} Before that move, the game stood like this:"),
+        (Place.NEWS, f"{wording.explanation(point)} {lead_in} stood like this:"),
         (Place.PICTURE, Picture(match.game, match.board, point.picture)),
         (Place.DIAGRAM, Diagram(point.diagram)),
         (Place.TO_DO, _second_try(match, review, point, reader) if reader else None),
@@ -73,6 +75,8 @@ def _second_try(match: Match, review: Review, point: TurningPoint, reader: User)
         return None
     seats = [reader.name if side == point.side else HOUSE_NAME for side in review.sides]
     command = f"{match.game} challenge {' '.join(seats)} -from={match.board}#{point.turn - 1}"
+    if level := match.setup.house_level:
+        command += f" -{LEVEL_OPTION.name}={level}"
     how = SmallPrint(paragraphs("To play on from there yourself, reply", Command(command)))
     return group(buttons(("Try it against the house", command)), how)
 

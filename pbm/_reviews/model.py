@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from enum import StrEnum
 
+#: A search gives this much or more to a win of which it has not tried every last defence.
+ALL_BUT_SURE = 0.985
+
 
 class Kind(StrEnum):
     #: The better move would have won by force, and the one that was played did not.
@@ -31,9 +34,12 @@ class TurningPoint:
     side: str
     #: Who played that side at the time.
     name: str
+    #: "" if the game was given up with a win at hand.
     played: str
     better: str
-    #: What each of the two was worth, by what the mover could know.
+    #: The rival's winning reply to what was played, or "".
+    punishment: str
+    #: What the played move and the better one were worth, by what the mover could know.
     played_value: float
     better_value: float
     #: How many events lead to the position before the turn, and to the one after it.

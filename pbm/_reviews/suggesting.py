@@ -11,6 +11,7 @@ from pbm._records.model import Event
 from pbm._records.position import position_after
 from pbm._records.setup import Setup
 from pbm._reviews.hints import Hint
+from pbm._reviews.model import ALL_BUT_SURE
 from pbm._reviews.wording import standing
 from pbm.boards import CHANCE, Game, SecretGame
 
@@ -42,7 +43,7 @@ def _why(game: Game, side: str, best: Rated, work: int, rng: Random) -> str:
     if best.proven:
         return "The house can force a win whatever you play, but it has yet to do so."
     others = _typical_moves(game, side, work, rng, but=best.move)
-    if _mostly_lose(others):
+    if best.value > -ALL_BUT_SURE and _mostly_lose(others):
         return _threat(game, side, others)
     if then and (rival := _lone_rival(then, team)):
         replies = _typical_moves(then, rival, work, rng)

@@ -13,12 +13,13 @@ _LABELS = {
     Kind.LOSING_MOVE: "a losing move",
     Kind.MISTAKE: "a mistake",
 }
+_LEVEL = 0.12
 #: The least value for each way of standing.
 _STANDINGS = (
     (0.8, "close to winning"),
     (0.4, "well ahead"),
-    (0.12, "ahead"),
-    (-0.12, "about level"),
+    (_LEVEL, "ahead"),
+    (-_LEVEL, "about level"),
     (-0.4, "behind"),
     (-0.8, "far behind"),
 )
@@ -30,12 +31,18 @@ def headline(point: TurningPoint) -> str:
 
 def explanation(point: TurningPoint) -> str:
     name, played, better = point.name, point.played, point.better
+    if not played:
+        return f"The game ended here, but {name} could have won by force with {better}."
+    loses = f"which loses by force{f' to {point.punishment}' * bool(point.punishment)}"
     if point.kind is Kind.MISSED_WIN:
-        played += ", which loses" * (point.played_value == -1)
+        played += f", {loses}" * (point.played_value == -1)
         return f"{name} played {played}, but {better} would have won by force."
     was, could_be = standing(point.played_value), standing(point.better_value)
     if point.kind is Kind.LOSING_MOVE:
-        return f"{name} played {played}, which loses by force. {better} was a better try."
+        instead = f"would have left {name} {could_be}"
+        if point.better_value < -_LEVEL:
+            instead = "was a better try"
+        return f"{name} played {played}, {loses}. {better} {instead}."
     if was == could_be:
         return f"{name} played {played}. Better was {better}."
     return f"{name} played {played}, and was {was}. {better} would have left {name} {could_be}."

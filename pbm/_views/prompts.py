@@ -136,7 +136,7 @@ def how_to_answer(view: MatchView) -> str | Block:
     return group(
         f"To {verb}, reply with a move alone on the first line, such as",
         Command(own.example),
-        *[hint] * own.may_hint,
         SmallPrint(paragraphs(*other_ways)),
+        *[hint] * own.may_hint,
         *[buttons(view.word("swap"))] * own.may_swap,
     )

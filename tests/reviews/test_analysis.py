@@ -7,7 +7,7 @@ import pytest
 from pbm._records.model import Event
 from pbm._records.position import Position, position_after
 from pbm._records.setup import Setup, game_named
-from pbm._reviews import analysis
+from pbm._reviews import analysis, wording
 from pbm._reviews.model import Kind, from_json, to_json
 from pbm.boards import CHANCE
 from tests.reviews.samples import seed
@@ -56,6 +56,9 @@ def test_a_planted_move_that_loses_at_once_is_found(game, turns, blunder, punish
     point = result.turning_points[-1]
     assert (point.turn, point.name, f"{point.side} {point.played}") == (turns + 1, "bob", blunder)
     assert (point.played_value, point.before, point.after) == (-1, turns, turns + 1)
+    lost = position_after(setup, events[:-1]).game
+    assert wins(after(lost, "O", point.punishment), "O")
+    assert f"loses by force to {point.punishment}" in wording.explanation(point)
     saved = after(position_after(setup, events[:turns]).game, "X", point.better)
     assert not any(wins(after(saved, "O", reply), "O") for reply in saved.legal_moves("O"))
     assert [each.values[0] for each in result.points[-2:]] == [1, 1]
@@ -119,6 +122,22 @@ def test_luck_is_neither_blamed_nor_praised():
     assert found(lucky) == [(1, "alice", Kind.MISTAKE, "wild", "sound")]
 
 
+def test_the_luck_of_the_search_makes_no_mistake():
+    """All of these bets are the same, but samples rank them differently."""
+    same = changed(Tree, node=("A", {f"bet{number}": odds(5) for number in range(8)}))
+    games = [toy(same, f"A bet{number}, * 0") for number in range(8)]
+    assert [found(review(*game)) for game in games] == [[]] * 8
+
+
+def test_a_move_that_was_overlooked_again_and_again_is_shown_once():
+    node = odds(1)
+    for mine in (3, 5, 7):
+        node = ("A", {"sound": odds(mine + 2), "wait": node})
+    node[1]["wait"][1]["sound"] = odds(5)
+    result = review(*toy(changed(Tree, node=node), "A wait, A wait, A wait, * 0"), work=8000)
+    assert [point.better for point in result.turning_points] == ["sound"]
+
+
 def test_a_move_is_not_judged_by_a_secret_that_its_player_could_not_know():
     # c5 would have sunk it, but c2 was as likely to.
     lines = "N a1 a2 a3, S c3 c4 c5, N c3, S f6, N c4, S f5, N c2, ! resign N"
@@ -144,6 +163,14 @@ def test_a_move_is_put_down_to_whoever_made_it():
 
 def test_a_game_that_was_given_up_ends_where_it_stood():
     assert review(*toy(Exact, "A 1, ! resign A", pile=5)).points[-1].values == [1, -1]
+
+
+@pytest.mark.parametrize(
+    ("ending", "told"), [("resign A", True), ("draw", True), ("resign B", False)]
+)
+def test_a_win_that_was_given_up_is_a_missed_one(ending, told):
+    result = review(*toy(Exact, f"A 1, B 1, ! {ending}", pile=9))
+    assert found(result) == [(3, "alice", Kind.MISSED_WIN, "", "3")] * told
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from pbm._reviews import analysis, reviews
 from pbm._runtime.worker import WorkFailed
-from tests.reviews.samples import coached, lose_at_octex, prose
+from tests.reviews.samples import coached, lose_at_octex, prose, seed
 from tests.support.club import in_maildir
 from tests.support.daemon import Daemon
 from tests.support.games import play
@@ -36,6 +36,22 @@ def test_the_last_board_mail_offers_a_review_which_survives_a_restart(club, thou
     tap(club, "bob", buttons_of(letter)[-1]).assert_accepted()
     again = club.match(board=102)
     assert (again.turn, [seat.name for seat in again.seats if seat.due]) == (6, ["bob"])
+
+
+def test_who_resigned_with_a_win_at_hand_can_try_again_at_that_level(club, mod, thoughts, tmp_path):
+    club.mail("alice", "octex challenge alice bob")
+    for number, event in enumerate(seed("octex", 5, "X c3o\\")[1]):
+        club.mail(("alice", "bob")[number % 2], f"octex move 101 $ME {event.text}")
+    club.mail("alice", "octex challenge alice house -from=101#6 -house=2").assert_accepted()
+    club.mail("alice", "octex resign 102 $ME")
+    club.mail("alice", "octex review 102")
+    letter, finding = coached(club).only, "alice could have won by force with d4o"
+    assert finding in prose(letter)
+    tap(club, "alice", buttons_of(letter)[-1]).assert_accepted()
+    again = club.match(board=103)
+    assert (again.turn, again.setup.house_level) == (7, 2)
+    mod("site", tmp_path / "www", "--no-pictures")
+    assert finding in (tmp_path / "www/octex/102.html").read_text()
 
 
 def test_it_is_worked_out_once_for_all_who_ask(club, thoughts):
