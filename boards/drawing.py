@@ -1,11 +1,14 @@
 """Helpers for a game's diagram and picture: folded text, an SVG document and four colours."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from html import escape
 from textwrap import fill
+from typing import Concatenate, ParamSpec
 
-__all__ = ["FAINT", "INK", "LAST_MOVE", "PAPER", "Svg", "fold"]
+__all__ = ["FAINT", "INK", "LAST_MOVE", "PAPER", "Shapes", "Svg", "fold"]
+
+P = ParamSpec("P")
 
 PAPER = "#fbf8f1"
 INK = "#22252a"
@@ -18,16 +21,11 @@ def fold(text: str, indent: str = "") -> str:
     return text if len(text) <= 72 else fill(text, 72, subsequent_indent=indent)
 
 
-class Svg:
-    """A picture on plain paper. Text and attributes are escaped; `a_b=` writes `a-b=`."""
+class Shapes:
+    """Elements in the order of drawing. Text and attributes are escaped; `a_b=` writes `a-b=`."""
 
-    def __init__(self, width: float, height: float, title: str) -> None:
-        size = _attributes(width=width, height=height, viewBox=f"0 0 {width:g} {height:g}")
-        self._parts = [
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" '
-            f'font-family="DejaVu Sans, Verdana, sans-serif"><title>{escape(title)}</title>'
-        ]
-        self.add("rect", width=width, height=height, fill=PAPER)
+    def __init__(self) -> None:
+        self._parts: list[str] = []
 
     def add(self, shape: str, **attributes: str | float) -> None:
         """Draw an element that has no content, such as a "rect", a "circle" or a "line"."""
@@ -38,12 +36,54 @@ class Svg:
 
     def text(self, x: float, y: float, text: str, size: float = 14, **style: str | float) -> None:
         """Write `text` centred on the point, unless `text_anchor` says otherwise."""
-        style = {"text_anchor": "middle", "fill": INK} | style
-        placed = _attributes(x=x, y=y + size * 0.36, font_size=size, **style)
-        self._parts.append(f"<text {placed}>{escape(text)}</text>")
+        self._parts.append(_text(x, y, text, size, **style))
 
     def __str__(self) -> str:
-        return "".join(self._parts) + "</svg>"
+        return "".join(self._parts)
+
+
+class Svg(Shapes):
+    """A picture on plain paper."""
+
+    def __init__(self, width: float, height: float, title: str) -> None:
+        size = _attributes(width=width, height=height, viewBox=f"0 0 {width:g} {height:g}")
+        self._parts = [
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" '
+            f'font-family="DejaVu Sans, Verdana, sans-serif"><title>{escape(title)}</title>'
+        ]
+        self.add("rect", width=width, height=height, fill=PAPER)
+
+    def stamp(
+        self,
+        at: tuple[float, float],
+        draw: Callable[Concatenate[Shapes, P], None],
+        /,
+        *arguments: P.args,
+        **keywords: P.kwargs,
+    ) -> None:
+        """Place what `draw(shapes, *arguments, **keywords)` draws, with its (0, 0) at `at`.
+
+        The drawing is kept and used again, so it must depend only on those hashable arguments.
+        """
+        drawn = _stamped(draw, *arguments, **keywords)  # type: ignore[arg-type]
+        self._parts.append(f'<g transform="translate({at[0]:.1f} {at[1]:.1f})">{drawn}</g>')
+
+    def __str__(self) -> str:
+        return super().__str__() + "</svg>"
+
+
+@lru_cache(maxsize=1024)
+def _stamped(draw: Callable[..., None], /, *arguments: object, **keywords: object) -> str:
+    shapes = Shapes()
+    draw(shapes, *arguments, **keywords)
+    return str(shapes)
+
+
+@lru_cache(maxsize=1024)
+def _text(x: float, y: float, text: str, size: float, /, **style: str | float) -> str:
+    style = {"text_anchor": "middle", "fill": INK} | style
+    placed = _attributes(x=x, y=y + size * 0.36, font_size=size, **style)
+    return f"<text {placed}>{escape(text)}</text>"
 
 
 def _attributes(**attributes: str | float) -> str:

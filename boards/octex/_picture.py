@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from pbm.boards._contract import View
 from pbm.boards._taps import Area
-from pbm.boards.drawing import FAINT, INK, LAST_MOVE, Svg
+from pbm.boards.drawing import FAINT, INK, LAST_MOVE, Shapes, Svg
 from pbm.boards.octex._board import COLOURS, Board, Line, Outcome, Tile
 from pbm.boards.octex._grid import Grid, bits
 from pbm.boards.octex._notation import TILES, spell, spot_names
@@ -31,9 +31,9 @@ _LETTERING = (INK, "#ffffff")
 _HALF_SIDE = 2**0.5 - 1
 _QUARTER = ((0, 0), (1, 0), (1, _HALF_SIDE), (_HALF_SIDE, 1), (0, 1))
 _CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
-_OCTAGON = [
+_OCTAGON = tuple(
     (x * east, y * north) for east, north in _CORNERS for x, y in _QUARTER[2:4][:: east * north]
-]
+)
 _BUMP = ((0.54, 0), (0, 0.54), (-0.54, 0), (0, -0.54))
 
 
@@ -59,6 +59,49 @@ def _at(grid: Grid, column: float, row: float) -> Point:
     return _MARGIN + (column + 1) * _unit(grid), _MARGIN + _BOARD - (row + 1) * _unit(grid)
 
 
+def _outline(shapes: Shapes, /, points: Iterable[Point], unit: float, **style: str | float) -> None:
+    shapes.polygon(((x * unit, -y * unit) for x, y in points), **style)
+
+
+def _empty_board(shapes: Shapes, grid: Grid) -> None:
+    edge, side, unit = _MARGIN - 8, _BOARD + 16, _unit(grid)
+    shapes.add("rect", x=edge, y=edge, width=side, height=side, rx=14, fill=_WOOD)
+    for n, letter in enumerate(grid.columns):
+        x, y = _at(grid, n, n)
+        for outside in (18, _WIDTH - 18):
+            shapes.text(x, outside, letter, 22, fill=FAINT)
+            shapes.text(outside, y, str(n + 1), 22, fill=FAINT)
+    for spot in bits(grid.holes):
+        x, y = _at(grid, *grid.place(spot))
+        shapes.polygon(((x + dx * unit, y + dy * unit) for dx, dy in _BUMP), fill=_HOLE)
+        shapes.text(x, y, grid.names[spot], unit * 0.4)
+
+
+def _shadow(shapes: Shapes, unit: float, raised: bool) -> None:
+    for drop in (0.06, 0.13) if raised else (0.05,):
+        shadow = [(x * 1.03 + drop, y * 1.03 - drop) for x, y in _OCTAGON]
+        _outline(shapes, shadow, unit, fill="#000000", fill_opacity=0.24)
+
+
+def _tile(shapes: Shapes, unit: float, level: int, colour: int, diagonal: str) -> None:
+    tile = Tile(spot=0, level=level, colour=colour, diagonal=diagonal)
+    shades = [shade[min(level, len(shade) - 1)] for shade in _SHADES]
+    for east, north in _CORNERS:
+        quarter = [(x * east, y * north) for x, y in _QUARTER]
+        _outline(shapes, quarter, unit, fill=shades[tile.colour_on("/" if east == north else "\\")])
+    _outline(shapes, _OCTAGON, unit, fill="none", stroke=INK, stroke_width=1.2)
+    _outline(shapes, _BUMP, unit, fill=shades[colour], stroke="#8a8f98", stroke_width=2)
+    lettering, size = _LETTERING[colour], unit * 0.5
+    shapes.text(0, -size * 0.1, COLOURS[colour], size, fill=lettering)
+    if level:
+        shapes.text(0, size * 0.6, str(level), size * 0.42, fill=lettering)
+
+
+def _last_mark(shapes: Shapes, unit: float) -> None:
+    _outline(shapes, _OCTAGON, unit, fill="none", stroke=INK, stroke_width=7)
+    _outline(shapes, _OCTAGON, unit, fill="none", stroke=LAST_MOVE, stroke_width=4)
+
+
 class _Picture:
     def __init__(self, board: Board, outcome: Outcome | None, view: View) -> None:
         self._board, self._view = board, view
@@ -70,7 +113,7 @@ class _Picture:
         self._svg = Svg(_WIDTH, height, f"Octex after {len(board.tiles)} tiles")
 
     def draw(self) -> str:
-        self._empty_board()
+        self._svg.stamp((0, 0), _empty_board, self._grid)
         by_level = sorted(self._board.tiles, key=lambda tile: tile.level)
         for _, tiles in groupby(by_level, key=lambda tile: tile.level):
             self._layer(list(tiles))
@@ -78,8 +121,7 @@ class _Picture:
             self._open_spots()
             self._legend()
         for last in self._board.tiles[-1:]:
-            self._shape(last.spot, _OCTAGON, fill="none", stroke=INK, stroke_width=7)
-            self._shape(last.spot, _OCTAGON, fill="none", stroke=LAST_MOVE, stroke_width=4)
+            self._svg.stamp(self._centre(last.spot), _last_mark, self._unit)
         for colour, line in enumerate(self._outcome.lines if self._outcome else ()):
             if line:
                 self._win(colour, line)
@@ -92,47 +134,16 @@ class _Picture:
     def _centre(self, spot: int) -> Point:
         return self._at(*self._grid.place(spot))
 
-    def _shape(self, spot: int, points: Iterable[Point], **style: str | float) -> None:
-        column, row = self._grid.place(spot)
-        self._svg.polygon((self._at(column + x, row + y) for x, y in points), **style)
-
-    def _empty_board(self) -> None:
-        svg, edge, side = self._svg, _MARGIN - 8, _BOARD + 16
-        svg.add("rect", x=edge, y=edge, width=side, height=side, rx=14, fill=_WOOD)
-        for n, letter in enumerate(self._grid.columns):
-            x, y = self._at(n, n)
-            for outside in (18, _WIDTH - 18):
-                svg.text(x, outside, letter, 22, fill=FAINT)
-                svg.text(outside, y, str(n + 1), 22, fill=FAINT)
-        for spot in bits(self._grid.holes & ~self._board.levels[0]):
-            self._shape(spot, _BUMP, fill=_HOLE)
-            svg.text(*self._centre(spot), self._grid.names[spot], self._unit * 0.4)
+    def _bump(self, spot: int, **style: str | float) -> None:
+        self._svg.stamp(self._centre(spot), _outline, _BUMP, self._unit, **style)
 
     def _layer(self, tiles: list[Tile]) -> None:
+        svg, unit = self._svg, self._unit
         # All the shadows go first, so that none falls on a tile of the same level.
         for tile in tiles:
-            for drop in (0.06, 0.13) if tile.level else (0.05,):
-                shadow = [(x * 1.03 + drop, y * 1.03 - drop) for x, y in _OCTAGON]
-                self._shape(tile.spot, shadow, fill="#000000", fill_opacity=0.24)
+            svg.stamp(self._centre(tile.spot), _shadow, unit, tile.level > 0)
         for tile in tiles:
-            self._tile(tile, self._centre(tile.spot), self._unit)
-
-    def _tile(self, tile: Tile, centre: Point, unit: float) -> None:
-        x, y = centre
-
-        def shape(points: Iterable[Point], **style: str | float) -> None:
-            self._svg.polygon(((x + dx * unit, y - dy * unit) for dx, dy in points), **style)
-
-        shades = [shade[min(tile.level, len(shade) - 1)] for shade in _SHADES]
-        for east, north in _CORNERS:
-            colour = tile.colour_on("/" if east == north else "\\")
-            shape([(dx * east, dy * north) for dx, dy in _QUARTER], fill=shades[colour])
-        shape(_OCTAGON, fill="none", stroke=INK, stroke_width=1.2)
-        shape(_BUMP, fill=shades[tile.colour], stroke="#8a8f98", stroke_width=2)
-        lettering, size = _LETTERING[tile.colour], unit * 0.5
-        self._svg.text(x, y - size * 0.1, COLOURS[tile.colour], size, fill=lettering)
-        if tile.level:
-            self._svg.text(x, y + size * 0.6, str(tile.level), size * 0.42, fill=lettering)
+            svg.stamp(self._centre(tile.spot), _tile, unit, tile.level, tile.colour, tile.diagonal)
 
     def _legend(self) -> None:
         """The four tiles, each over its name and its number."""
@@ -140,8 +151,7 @@ class _Picture:
         svg.add("line", x1=_MARGIN, y1=top, x2=_WIDTH - _MARGIN, y2=top, stroke=_HOLE)
         for n, name in enumerate(TILES):
             x, y, *_ = legend_area(n)
-            tile = Tile(spot=0, level=0, colour=COLOURS.index(name[0]), diagonal=name[1])
-            self._tile(tile, (x, y), 44)
+            svg.stamp((x, y), _tile, 44, 0, COLOURS.index(name[0]), name[1])
             svg.text(x - 6, top + 124, name, 28, text_anchor="end", font_weight="bold")
             svg.text(x + 2, top + 125, f"or -{n + 1}", 20, text_anchor="start", fill=FAINT)
 
@@ -149,7 +159,7 @@ class _Picture:
         """Name the raised holes. The empty board shows its own."""
         for spot in bits(self._board.open_above_board):
             dashes = {"stroke": "#00693e", "stroke_dasharray": "6 4"}
-            self._shape(spot, _BUMP, fill="none", stroke_width=3.5, **dashes)
+            self._bump(spot, fill="none", stroke_width=3.5, **dashes)
             if self._board.next_level(spot) == 1:
                 self._svg.text(*self._centre(spot), self._grid.names[spot], self._unit * 0.4)
 
@@ -168,7 +178,7 @@ class _Picture:
             }
             self._svg.add("polyline", points=points, **pen)
             for spot in line:
-                self._shape(spot, _BUMP, **pen)
+                self._bump(spot, **pen)
 
     def _beside(self, spot: int, square: tuple[int, int]) -> Point:
         """Where the bump at a spot meets one of the four squares around it."""
@@ -180,8 +190,7 @@ class _Picture:
         svg, tiles, outcome = self._svg, self._board.tiles, self._outcome
         for colour, name in enumerate(self._view.name(each.upper()) for each in COLOURS):
             x, y = _MARGIN + 12 + colour * _BOARD / 2, _WIDTH + 18
-            diamond = [(x + dx * 34, y + dy * 34) for dx, dy in _BUMP]
-            svg.polygon(diamond, fill=_SHADES[colour][1], stroke=INK)
+            svg.stamp((x, y), _outline, _BUMP, 34, fill=_SHADES[colour][1], stroke=INK)
             svg.text(x, y - 2, COLOURS[colour], 19, fill=_LETTERING[colour])
             if outcome:
                 role = " wins" if outcome.winner == colour else ""

@@ -3,7 +3,7 @@
 from math import atan2, cos, hypot, pi, sin
 
 from pbm.boards import Area, View
-from pbm.boards.drawing import FAINT, INK, LAST_MOVE, PAPER, Svg
+from pbm.boards.drawing import FAINT, INK, LAST_MOVE, PAPER, Shapes, Svg
 from pbm.boards.octi._board import LETTERS, NAMES, OFFSETS, PRONGS, Direction, Pod, Square
 from pbm.boards.octi._notation import Move, Prong, Travel
 from pbm.boards.octi._position import Army, Position
@@ -11,6 +11,7 @@ from pbm.boards.octi._words import counted, goal, stack_letters
 
 Point = tuple[float, float]
 
+_CENTRE = (0, 0)
 _WIDTH = 640
 _MARGIN = 41
 _HEADER = 84
@@ -36,6 +37,48 @@ def picture(position: Position, last: tuple[Position, Move] | None, title: str, 
 def _towards(centre: Point, angle: float, length: float) -> Point:
     """Angles run clockwise from north, as the prongs do."""
     return centre[0] + length * sin(angle), centre[1] - length * cos(angle)
+
+
+def _square(shapes: Shapes, /, size: float, **style: str | float) -> None:
+    shapes.add("rect", x=-size / 2, y=-size / 2, width=size, height=size, **style)
+
+
+def _ray(shapes: Shapes, angle: float, length: float, colour: str, width: float) -> None:
+    x, y = _towards(_CENTRE, angle, length)
+    shapes.add("line", x2=x, y2=y, stroke=colour, stroke_width=width, stroke_linecap="round")
+
+
+def _octagon(shapes: Shapes, radius: float, **style: str | float) -> None:
+    shapes.polygon((_towards(_CENTRE, (n + 0.5) * pi / 4, radius) for n in range(8)), **style)
+
+
+def _pod(shapes: Shapes, size: float, side: str, pod: Pod) -> None:
+    for direction in PRONGS[pod]:
+        _ray(shapes, direction * pi / 4, size * 0.42, _COLOURS[side], size * 0.095)
+    _octagon(shapes, size * 0.28, fill=_COLOURS[side], stroke=PAPER, stroke_width=1.5)
+    shapes.text(*_CENTRE, side, size * 0.28, fill="#ffffff", font_weight="bold")
+
+
+def _ghost(shapes: Shapes, radius: float) -> None:
+    _octagon(shapes, radius, fill=PAPER, stroke=FAINT, stroke_dasharray="3 2")
+    for corner in range(4):
+        _ray(shapes, (corner + 0.5) * pi / 2, radius * 1.1, FAINT, 2)
+
+
+def _arrowhead(shapes: Shapes, angle: float) -> None:
+    barbs = (_towards(_CENTRE, angle + turn, -19) for turn in (-0.5, 0.5))
+    shapes.polygon([_CENTRE, *barbs], fill=LAST_MOVE, stroke=INK, stroke_width=1)
+
+
+def _dot(shapes: Shapes, radius: float, fill: str) -> None:
+    shapes.add("circle", r=radius, fill=fill, stroke=INK)
+
+
+def _compass(shapes: Shapes) -> None:
+    for direction, letter in enumerate(LETTERS):
+        _ray(shapes, direction * pi / 4, 17, FAINT, 2)
+        shapes.text(*_towards(_CENTRE, direction * pi / 4, 31), letter, 20)
+    _octagon(shapes, 10, fill=PAPER, stroke=FAINT, stroke_width=2)
 
 
 class Layout:
@@ -81,23 +124,7 @@ class _Drawing(Layout):
         self.svg = Svg(_WIDTH, height, f"{title}: {view.name('O')} against {view.name('X')}")
 
     def _box(self, square: Square, inset: float, **style: str | float) -> None:
-        (x, y), size = self._centre(square), self._cell - 2 * inset
-        self.svg.add("rect", x=x - size / 2, y=y - size / 2, width=size, height=size, **style)
-
-    def _line(self, start: Point, end: Point, colour: str, width: float) -> None:
-        ends = {"x1": start[0], "y1": start[1], "x2": end[0], "y2": end[1]}
-        self.svg.add("line", **ends, stroke=colour, stroke_width=width, stroke_linecap="round")
-
-    def _octagon(self, centre: Point, radius: float, **style: str | float) -> None:
-        corners = (_towards(centre, (n + 0.5) * pi / 4, radius) for n in range(8))
-        self.svg.polygon(corners, **style)
-
-    def _pod(self, centre: Point, size: float, side: str, pod: Pod) -> None:
-        for direction in PRONGS[pod]:
-            tip = _towards(centre, direction * pi / 4, size * 0.42)
-            self._line(centre, tip, _COLOURS[side], size * 0.095)
-        self._octagon(centre, size * 0.28, fill=_COLOURS[side], stroke=PAPER, stroke_width=1.5)
-        self.svg.text(*centre, side, size * 0.28, fill="white", font_weight="bold")
+        self.svg.stamp(self._centre(square), _square, self._cell - 2 * inset, **style)
 
     def squares(self) -> None:
         for square in self._position.board.steps:
@@ -124,12 +151,13 @@ class _Drawing(Layout):
             for square, stack in army.pods.items():
                 x, y = self._centre(square)
                 if len(stack) == 1:
-                    self._pod((x, y), self._cell, army.side, stack[0])
+                    self.svg.stamp((x, y), _pod, self._cell, army.side, stack[0])
                     continue
                 for shift in (7, 1):
-                    self._pod((x + shift - 3, y + shift - 1), self._cell * 1.1, army.side, 0)
+                    at = x + shift - 3, y + shift - 1
+                    self.svg.stamp(at, _pod, self._cell * 1.1, army.side, 0)
                 tag = x - self._cell * 0.3, y - self._cell * 0.3
-                self.svg.add("circle", cx=tag[0], cy=tag[1], r=11, fill=PAPER, stroke=INK)
+                self.svg.stamp(tag, _dot, 11, PAPER)
                 self.svg.text(*tag, self._letters[square], 15, font_weight="bold")
 
     def last_move(self, before: Position, move: Move) -> None:
@@ -149,34 +177,28 @@ class _Drawing(Layout):
         east, north = OFFSETS[direction]
         angle, half = atan2(east, north), self._cell * hypot(east, north) / 2
         for square in squares[:-1]:
-            centre = self._centre(square)
-            self._line(centre, _towards(centre, angle, half), LAST_MOVE, 5)
+            self.svg.stamp(self._centre(square), _ray, angle, half, LAST_MOVE, 5)
         for square in squares[1:]:
-            centre = self._centre(square)
-            self._line(centre, _towards(centre, angle, -half), LAST_MOVE, 5)
+            self.svg.stamp(self._centre(square), _ray, angle, -half, LAST_MOVE, 5)
         tip = _towards(self._centre(squares[-1]), angle, -self._cell * 0.3)
-        barbs = (_towards(tip, angle + turn, -19) for turn in (-0.5, 0.5))
-        self.svg.polygon([tip, *barbs], fill=LAST_MOVE, stroke=INK, stroke_width=1)
+        self.svg.stamp(tip, _arrowhead, angle)
 
     def _cross(self, square: Square) -> None:
         """The ghost of a captured pod, or a small one beside what is left of a stack."""
         (x, y), radius = self._centre(square), self._cell * 0.28
         if self._position.stack(square):
             x, y, radius = x + self._cell * 0.32, y - self._cell * 0.32, radius * 0.55
-        self._octagon((x, y), radius, fill=PAPER, stroke=FAINT, stroke_dasharray="3 2")
-        for angle in (pi / 4, -pi / 4):
-            ends = _towards((x, y), angle, radius * 1.1), _towards((x, y), angle, -radius * 1.1)
-            self._line(*ends, FAINT, 2)
+        self.svg.stamp((x, y), _ghost, radius)
 
     def last_prong(self, move: Move) -> None:
         if isinstance(move, Prong) and move.square not in self._letters:
-            x, y = _towards(self._centre(move.square), move.new * pi / 4, self._cell * 0.41)
-            self.svg.add("circle", cx=x, cy=y, r=5.5, fill=LAST_MOVE, stroke=INK)
+            tip = _towards(self._centre(move.square), move.new * pi / 4, self._cell * 0.41)
+            self.svg.stamp(tip, _dot, 5.5, LAST_MOVE)
 
     def margins(self) -> None:
         self._holdings(self._position.army("X"), _HEADER / 2 + 2)
         self._holdings(self._position.army("O"), self._bottom + 26 + _HEADER / 2)
-        self._compass((_WIDTH - 60, _HEADER / 2 + 3))
+        self.svg.stamp((_WIDTH - 60, _HEADER / 2 + 3), _compass)
         for n, (square, letter) in enumerate(self._letters.items()):
             self._spread(square, letter, self._stacks_top + n * _STACK_ROW)
         verdict = self._view.verdict
@@ -184,7 +206,7 @@ class _Drawing(Layout):
         self.svg.text(_WIDTH / 2, self._footer, note, min(21, 1080 / len(note)), fill=FAINT)
 
     def _holdings(self, army: Army, y: float) -> None:
-        self._pod((_MARGIN + 16, y), 70, army.side, 0)
+        self.svg.stamp((_MARGIN + 16, y), _pod, 70, army.side, 0)
         reserve = [f"{army.reserve} in reserve"] if self._form.reserve else []
         stock = ", ".join([counted(army.prongs, "prong"), *reserve, f"{army.captured} captured"])
         name, x = self._view.name(army.side), _MARGIN + 48
@@ -192,20 +214,14 @@ class _Drawing(Layout):
         self.svg.text(x, y - 14, name, size, text_anchor="start", font_weight="bold")
         self.svg.text(x, y + 14, stock, 21, text_anchor="start")
 
-    def _compass(self, centre: Point) -> None:
-        for direction, letter in enumerate(LETTERS):
-            self._line(centre, _towards(centre, direction * pi / 4, 17), FAINT, 2)
-            self.svg.text(*_towards(centre, direction * pi / 4, 31), letter, 20)
-        self._octagon(centre, 10, fill=PAPER, stroke=FAINT, stroke_width=2)
-
     def _spread(self, square: Square, letter: str, top: float) -> None:
-        self._line((_MARGIN, top), (_WIDTH - _MARGIN, top), _RULE, 1)
+        self.svg.add("rect", x=_MARGIN, y=top, width=_WIDTH - 2 * _MARGIN, height=1, fill=_RULE)
         self.svg.text(_MARGIN + 16, top + 28, letter, 21, font_weight="bold")
         self.svg.text(_MARGIN + 16, top + 54, f"on {square}", 19)
         side = self._position.owner(square)
         for n, pod in enumerate(self._position.stack(square)):
             x, y, *_ = self._in_row(square, n)
-            self._pod((x, y), 56, side, pod)
+            self.svg.stamp((x, y), _pod, 56, side, pod)
             self.svg.text(
                 x, top + 70, NAMES[pod] or "bare", min(19, 115 / len(NAMES[pod] or "bare"))
             )

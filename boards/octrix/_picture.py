@@ -2,7 +2,7 @@
 
 from pbm.boards._contract import View
 from pbm.boards._taps import Area
-from pbm.boards.drawing import FAINT, INK, LAST_MOVE, Svg
+from pbm.boards.drawing import FAINT, INK, LAST_MOVE, Shapes, Svg
 from pbm.boards.octrix._cards import HAND_SIZE, NAMES, RANKS, SUIT_SIGNS, SUITS, is_red
 from pbm.boards.octrix._diagram import headline
 from pbm.boards.octrix._match import Match, team_name
@@ -74,7 +74,7 @@ def _span(match: Match, side: str) -> tuple[float, float]:
 def _board(svg: Svg, match: Match, side: str, view: View) -> None:
     left, width = _span(match, side)
     top, middle = _BOARDS_TOP, left + width / 2
-    svg.add("rect", x=left, y=top, width=width, height=_BOARD_HEIGHT, rx=10, fill=_FELT)
+    svg.stamp((left, top), _felt, width)
     name = view.name(side)
     svg.text(
         middle, top + 21, name, _fitting(name, 24, width - 10), fill=_CHALK, font_weight="bold"
@@ -86,10 +86,10 @@ def _board(svg: Svg, match: Match, side: str, view: View) -> None:
     for card in range(len(NAMES)):
         x, y, cell, _ = card_area(match, side, card)
         if card in hand:
-            _box(svg, x, y, min(cell - 2, 64), _RANK_HEIGHT - 3, fill="#ffffff")
+            svg.stamp((x, y), _box, min(cell - 2, 64), _RANK_HEIGHT - 3, fill="#ffffff")
             _face(svg, x, y, card, min(27, cell * 0.59))
         else:
-            svg.add("circle", cx=x, cy=y, r=5, fill=_EMPTY)
+            svg.stamp((x, y), _post)
 
     team = next(team for team in match.teams if side in team)
     score = f"{'Team' if len(team) > 1 else 'Total'} {match.totals[team]}"
@@ -111,7 +111,9 @@ def _tricks(svg: Svg, shown: Round, in_play: bool, view: View) -> None:
     if played:
         height = 54 + _TRICK_HEIGHT * len(shown.sides)
         x, y = _trick_cell(played - 1, 0)[0], _TRICKS_TOP + height / 2
-        _box(svg, x, y, _TRICK_WIDTH - 2, height, fill="#fdf0cf", stroke=LAST_MOVE, stroke_width=3)
+        svg.stamp(
+            (x, y), _box, _TRICK_WIDTH - 2, height, fill="#fdf0cf", stroke=LAST_MOVE, stroke_width=3
+        )
     for number in range(HAND_SIZE):
         x = _trick_cell(number, 0)[0]
         svg.text(x, _TRICKS_TOP + 15, str(number + 1), 20, fill=FAINT)
@@ -122,17 +124,27 @@ def _tricks(svg: Svg, shown: Round, in_play: bool, view: View) -> None:
             if number < played:
                 trick = shown.tricks[number]
                 stroke, width = (INK, 4) if side == trick.taker else (FAINT, 0.8)
-                _box(svg, x, y, *size, fill="#ffffff", stroke=stroke, stroke_width=width)
+                svg.stamp((x, y), _box, *size, fill="#ffffff", stroke=stroke, stroke_width=width)
                 _face(svg, x, y, trick.cards[seat], 26)
             elif in_play and number == played and side in view.laid:
-                _box(svg, x, y, *size, fill=_BACK)
+                svg.stamp((x, y), _box, *size, fill=_BACK)
                 svg.text(x, y, "laid", 21, fill="#ffffff")
             else:
-                _box(svg, x, y, *size, fill="none", stroke="#c9c4b6", stroke_dasharray="4 4")
+                svg.stamp(
+                    (x, y), _box, *size, fill="none", stroke="#c9c4b6", stroke_dasharray="4 4"
+                )
 
 
-def _box(svg: Svg, x: float, y: float, width: float, height: float, **style: str | float) -> None:
-    svg.add("rect", x=x - width / 2, y=y - height / 2, width=width, height=height, rx=5, **style)
+def _felt(shapes: Shapes, width: float) -> None:
+    shapes.add("rect", width=width, height=_BOARD_HEIGHT, rx=10, fill=_FELT)
+
+
+def _post(shapes: Shapes) -> None:
+    shapes.add("circle", r=5, fill=_EMPTY)
+
+
+def _box(shapes: Shapes, /, width: float, height: float, **style: str | float) -> None:
+    shapes.add("rect", x=-width / 2, y=-height / 2, width=width, height=height, rx=5, **style)
 
 
 def _face(svg: Svg, x: float, y: float, card: int, size: float) -> None:

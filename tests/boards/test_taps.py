@@ -1,5 +1,6 @@
 """Moves built by tapping. The conformance suite covers random play; these go further."""
 
+import re
 from dataclasses import replace
 from itertools import islice, permutations, product
 from random import Random
@@ -59,6 +60,13 @@ def tap(game, *labels):
     return choice
 
 
+def placed_texts(svg):
+    for group in (svg, *svg.findall("{*}g")):
+        left, top = map(float, re.findall(r"[-\d.]+", group.get("transform", "0 0")))
+        for text in group.findall("{*}text"):
+            yield text.text, left + float(text.get("x")), top + float(text.get("y"))
+
+
 @pytest.mark.parametrize("kind, players", [(Octex, 2), (Octago, 3), (Octrix, 4)])
 def test_taps_give_exactly_the_legal_moves(kind, players):
     game = kind(players)
@@ -78,7 +86,7 @@ def test_a_first_tap_lies_on_what_the_picture_calls_it(kind, written):
     game = kind(2)
     for side in positions(game, 24):
         svg = ElementTree.fromstring(game.picture(View()))
-        texts = [(e.text, float(e.get("x")), float(e.get("y"))) for e in svg.findall("{*}text")]
+        texts = list(placed_texts(svg))
         for choice in game.tap_choices(side):
             under = {text for text, x, y in texts if choice.area.holds(x, y)}
             assert under & written(choice.text), choice

@@ -3,18 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pbm._errors import describe
 from pbm._home import Home
 from pbm._matches.match import on_board
-from pbm._records.model import Event
-from pbm._records.position import position_after
-from pbm._records.setup import Setup, game_named
+from pbm._records.setup import game_named
 from pbm._runtime.worker import Worker, WorkFailed
-from pbm._views import illustrations
 from pbm._views.blocks import Block, Picture, walk
-from pbm._views.png import to_png
+from pbm._views.easel import draw, illustrate
 from pbm._views.positions import read_picture_name
 
 log = logging.getLogger("pbm")
@@ -23,17 +19,6 @@ DRAWING_SECONDS = 10
 #: A letter with more boards than this shows the later ones as diagrams.
 MOST_PICTURES = 8
 _KEPT = 32
-
-
-def draw(setup: Setup, events: list[Event], viewer: str, laid: frozenset[str]) -> bytes | None:
-    position = position_after(setup, events).seen_by(viewer)
-    svg = position.game.picture(replace(position.view, laid=laid, small=True))
-    return to_png(svg) if svg else None
-
-
-def illustrate(game: str, number: int) -> bytes | None:
-    svg = illustrations.svg_of(game_named(game), number)
-    return to_png(svg) if svg else None
 
 
 class Painter:
@@ -68,8 +53,9 @@ class Painter:
                 return await self._worker.call(DRAWING_SECONDS, illustrate, picture.game, number)
             count, viewer, laid = read_picture_name(picture.name)
             match = on_board(self._home, game_named(picture.game), picture.board)
-            events = match.true_events()[:count]
-            return await self._worker.call(DRAWING_SECONDS, draw, match.setup, events, viewer, laid)
+            events = [(event.side, event.text) for event in match.true_events()[:count]]
+            what = match.id, match.setup, events, viewer, laid
+            return await self._worker.call(DRAWING_SECONDS, draw, *what)
         except Exception as error:
             fault = error if isinstance(error, WorkFailed) else describe(error)
             log.error("the picture of %s %d failed: %s", picture.game, picture.board, fault)

@@ -1,0 +1,127 @@
+"""Pieces of a picture as pixels. They use our own fonts only, so every host draws them alike."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from io import BytesIO
+from math import ceil, floor
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+import resvg_py
+from PIL import Image, ImageDraw, ImageFont
+
+_FAMILY = "DejaVu Sans"
+_FONTS = Path(__file__).with_name("fonts")
+#: Of all the sprites that are kept, at four bytes each.
+_MOST_PIXELS = 1_500_000
+#: With any other attribute, such as a transform, `_corners` could be wrong.
+_PLAIN = re.compile(
+    r"[cr]?[xy]|[xy][12]|r|width|height|points|(fill-|stroke-)?opacity|fill|stroke"
+    r"|stroke-(width|linecap|linejoin|dasharray)|font-(size|weight)|text-anchor"
+)
+
+
+class Sprite(NamedTuple):
+    image: Image.Image
+    #: From the point that it is drawn around to its corner.
+    left: int
+    top: int
+
+
+def render(svg: str, width: int | None = None, background: str | None = None) -> bytes:
+    """Any SVG as a PNG."""
+    return resvg_py.svg_to_bytes(
+        svg_string=svg,
+        width=width,
+        background=background,
+        skip_system_fonts=True,
+        font_dirs=[str(_FONTS)],
+        font_family=_FAMILY,
+        serif_family=_FAMILY,
+        sans_serif_family=_FAMILY,
+        monospace_family=_FAMILY,
+    )
+
+
+class Sprites:
+    """Each run of elements is rendered once, while there is room to keep it."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, Sprite] = {}
+        self._pixels = 0
+
+    def of(self, elements: str) -> Sprite:
+        """ValueError if we cannot tell how far they reach."""
+        sprite = self._kept.pop(elements, None)
+        if not sprite:
+            sprite = _rendered(elements)
+            self._pixels += sprite.image.width * sprite.image.height
+            while self._kept and self._pixels > _MOST_PIXELS:
+                oldest = self._kept.pop(next(iter(self._kept))).image
+                self._pixels -= oldest.width * oldest.height
+        self._kept[elements] = sprite
+        return sprite
+
+
+def _rendered(elements: str) -> Sprite:
+    corners = [xy for each in ElementTree.fromstring(f"<g>{elements}</g>") for xy in _corners(each)]
+    xs, ys = zip(*corners, strict=True)
+    left, top = floor(min(xs)), floor(min(ys))
+    width, height = ceil(max(xs)) - left, ceil(max(ys)) - top
+    if width * height > _MOST_PIXELS:
+        raise ValueError("too large for a sprite")
+    size = f'width="{width}" height="{height}" viewBox="{left} {top} {width} {height}"'
+    png = render(f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{elements}</svg>')
+    image = Image.open(BytesIO(png), formats=["PNG"])
+    box = image.getbbox() or (0, 0, 1, 1)
+    return Sprite(image.crop(box), left + box[0], top + box[1])
+
+
+def _corners(element: ElementTree.Element) -> Iterator[tuple[float, float]]:
+    """Points whose bounding box is sure to hold the element."""
+
+    def numbers(*names: str) -> list[float]:
+        return [float(element.get(name, 0)) for name in names]
+
+    if not all(map(_PLAIN.fullmatch, element.attrib)):
+        raise ValueError("an attribute of unknown effect")
+    match element.tag:
+        case "rect":
+            x, y, width, height = numbers("x", "y", "width", "height")
+            points = [(x, y), (x + width, y + height)]
+        case "circle":
+            x, y, radius = numbers("cx", "cy", "r")
+            points = [(x - radius, y - radius), (x + radius, y + radius)]
+        case "line":
+            x1, y1, x2, y2 = numbers("x1", "y1", "x2", "y2")
+            points = [(x1, y1), (x2, y2)]
+        case "polygon" | "polyline":
+            flat = list(map(float, element.get("points", "").replace(",", " ").split()))
+            points = list(zip(flat[::2], flat[1::2], strict=True))
+        case "text":
+            (x, y), size = numbers("x", "y"), float(element.get("font-size", 16))
+            length = size * 1.2 * len(element.text or "")
+            points = [(x - length, y - 1.2 * size), (x + length, y + size / 2)]
+        case _:
+            raise ValueError("a shape of unknown extent")
+    reach = 2 * float(element.get("stroke-width", 1)) + 1  # as far as a sharp corner can jut
+    for x, y in points:
+        yield from ((x - reach, y - reach), (x + reach, y + reach))
+
+
+@lru_cache(maxsize=512)
+def lettering(text: str, size: float, bold: bool, anchor: str) -> Sprite:
+    """A mask. Words change too often for `render`, which takes ten times as long over them."""
+    font, anchor = _font(size, bold), {"start": "ls", "middle": "ms", "end": "rs"}[anchor]
+    left, top, right, bottom = map(int, font.getbbox(text, anchor=anchor))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor)
+    return Sprite(mask, left, top)
+
+
+@lru_cache(maxsize=32)
+def _font(size: float, bold: bool) -> ImageFont.FreeTypeFont:
+    file = _FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
+    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)

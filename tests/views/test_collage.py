@@ -1,0 +1,121 @@
+"""A pasted picture is judged against the same SVG rendered whole."""
+
+import re
+from dataclasses import replace
+from io import BytesIO
+
+import pytest
+from PIL import Image, ImageChops, ImageFilter
+
+from pbm._records.position import position_after
+from pbm._views import easel, sprites
+from pbm._views.collage import collage
+from pbm._views.png import to_png
+from pbm._views.sprites import render
+from pbm.boards._registry import games
+from pbm.boards.drawing import INK, PAPER, Svg
+from tests.boards.test_pictures import record
+
+
+def for_mail(whole, count):
+    position = position_after(whole.setup, whole.events[:count])
+    return position.game.picture(replace(position.view, small=True))
+
+
+def pixels(png):
+    return Image.open(BytesIO(png)).convert("RGB")
+
+
+def worst_difference(one, other):
+    """Out of 255, and blurred, as a sprite may lie half a pixel from its true place."""
+    blurred = (pixels(png).filter(ImageFilter.BoxBlur(4)) for png in (one, other))
+    return max(most for _, most in ImageChops.difference(*blurred).getextrema())
+
+
+def dot(shapes, colour=INK, **more):
+    shapes.add("circle", r=20, fill=colour, **more)
+
+
+def with_a_dot():
+    svg = Svg(200, 100, "A dot")
+    svg.stamp((50, 50), dot)
+    return svg
+
+
+@pytest.mark.parametrize(
+    ("name", "most_bytes"),
+    [*((f"{game}-whole-game", 35_000) for game in games()), ("octago-whole-bag", 85_000)],
+)
+@pytest.mark.parametrize("moves_left", [3, 0])
+def test_a_late_picture_is_small_and_true(name, most_bytes, moves_left):
+    whole = record(name)
+    svg = for_mail(whole, len(whole.events) - moves_left)
+    assert len(to_png(svg)) < most_bytes
+    wordless = re.sub("<text.*?</text>", "", svg)
+    assert worst_difference(collage(wordless), render(wordless)) < 40
+
+
+def test_the_colours_of_a_picture_stay_exact():
+    svg = with_a_dot()
+    svg.stamp((150, 50), dot, "#ffffff")
+    drawn = pixels(collage(str(svg)))
+    seen = ["#" + bytes(drawn.getpixel((x, 50))).hex() for x in (50, 100, 150)]
+    assert seen == [INK, PAPER, "#ffffff"]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        lambda svg: svg.add("path", d="M100 10h50v50z", fill=INK),
+        lambda svg: svg.add("rect", width="50%", height=10, fill=INK),
+        lambda svg: svg.stamp((150, 50), dot, "teal"),
+        lambda svg: svg.stamp((150, 50), dot, transform="scale(2)"),
+        lambda svg: svg.stamp((150, 50), lambda shapes: None),
+        lambda svg: svg.text(150, 50, "wide", letter_spacing=20),
+        lambda svg: [svg.stamp((5 * n, 50), dot, f"#0000{6 * n:02x}") for n in range(40)],
+    ],
+)
+def test_what_cannot_be_pasted_is_rendered_whole(more):
+    svg = with_a_dot()
+    more(svg)
+    assert to_png(str(svg)) == render(str(svg), background="white")
+
+
+def test_so_is_a_picture_with_markup_of_its_own_or_with_no_stamps():
+    hidden = f'<defs><circle r="90" fill="{INK}"/></defs></svg>'
+    for svg in (str(with_a_dot()).replace("</svg>", hidden), str(Svg(200, 100, "Bare"))):
+        assert to_png(svg) == render(svg, background="white")
+
+
+@pytest.mark.parametrize("anchor", ["start", "middle", "end"])
+@pytest.mark.parametrize("weight", ["normal", "bold"])
+def test_words_lie_where_they_would_be_rendered(anchor, weight):
+    svg = Svg(400, 100, "Words")
+    svg.stamp((0, 0), dot, PAPER)
+    svg.text(200, 30, "<b>   & ♠ gy", 22.5, text_anchor=anchor, font_weight=weight)
+    svg.text(200, 70, "")
+    pasted, whole = (
+        pixels(png).convert("L").point(lambda shade: shade < 128).getbbox()
+        for png in (collage(str(svg)), render(str(svg)))
+    )
+    assert pasted == pytest.approx(whole, abs=3)
+
+
+def test_only_the_sprites_in_use_are_kept(monkeypatch):
+    monkeypatch.setattr(sprites, "_MOST_PIXELS", 2500)
+    kept = sprites.Sprites()
+    used, unused, new = (f'<rect x="{x}" width="30" height="30"/>' for x in range(3))
+    first = {each: kept.of(each) for each in (used, unused, used, new)}
+    assert kept.of(used) is first[used]
+    assert kept.of(unused) is not first[unused]
+
+
+def test_a_picture_does_not_depend_on_those_before_it():
+    """As after a move, an earlier position, and a restore that reuses the match's id."""
+    stacking, path = record("octex-stacking"), record("octex-path-over-a-tile")
+    renamed = replace(path, setup=replace(path.setup, players=("carol", "dave")))
+    for whole, count in ((stacking, 2), (stacking, 4), (stacking, 3), (path, 5), (renamed, 6)):
+        events = [(event.side, event.text) for event in whole.events[:count]]
+        assert easel.draw(1, whole.setup, events, "-", frozenset()) == to_png(
+            for_mail(whole, count)
+        )
