@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbm._accounts.users import User
+from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import lobby
+from pbm._matches.coaching import contest_behind
 from pbm._matches.match import Match, NewMatch, Opening, on_board
 from pbm._records.model import Act, Event
 from pbm._records.setup import read_options
@@ -38,6 +39,11 @@ def new_match(
         raise Refusal("-from takes one board and one turn, as in -from=101#7.")
     source = on_board(home, game, int(found[1]))
     opening = _opening(source, int(found[2]) if found[2] else source.turn - 1)
+    if any(player.id == HOUSE for player in players) and (contest := contest_behind(source)):
+        raise Refusal(
+            f"{contest.title} is still being played, and the house's moves would be advice in it. "
+            "The house plays on from there once that game is over."
+        )
     if (seats or len(players)) != source.seat_count:
         raise Refusal(f"{source.title} is a game for {counted(source.seat_count, 'player')}.")
     for option in game.options:

@@ -18,6 +18,7 @@ from pbm._home import Home
 from pbm._house.advice import WORK_PER_SECOND
 from pbm._mail.format.model import Letter
 from pbm._mail.outbound import letters, outbox
+from pbm._matches.coaching import given_turns
 from pbm._matches.match import Match, by_id
 from pbm._reviews import analysis, hints, mailing, reviews, suggesting
 from pbm._reviews.hints import Hint, Wish
@@ -190,8 +191,7 @@ class _Reviews(_Job):
     async def review(self, match: Match) -> None:
         outcome: Review | str = _NO_REVIEW
         with self._logging_faults(match.id):
-            given = opening.turn if (opening := match.started_from) else 0
-            question = (match.setup, match.true_events(), given, self._work)
+            question = (match.setup, match.true_events(), given_turns(match), self._work)
             outcome = await self._think(REVIEW_SECONDS, analysis.review, *question)
         await self._deliver(match, outcome)
 
