@@ -111,7 +111,8 @@ def _next_suspect(judged: Sequence[Choice], choices: Sequence[Choice]) -> Choice
         return max(choice.loss, falls[choice] / 2) + LEAST_LOSS * (choice.kind is not None)
 
     open_ones = (c for c in reversed(judged) if not c.had_long_look and len(c.rated) > 1)
-    return max((c for c in open_ones if suspicion(c) > LEAST_LOSS / 4), key=suspicion, default=None)
+    suspects = (c for c in open_ones if suspicion(c) > LEAST_LOSS / 4)
+    return max(suspects, key=lambda c: suspicion(c) / (1 + c.is_by_house), default=None)
 
 
 def _fatal_move(choices: Sequence[Choice]) -> Choice | None:
@@ -121,12 +122,15 @@ def _fatal_move(choices: Sequence[Choice]) -> Choice | None:
 
 
 def _worst_faults(judged: Sequence[Choice], work: int) -> list[Choice]:
-    """The move that lost the game, the worst missed win, and then the greatest losses."""
+    """The move that lost the game, the worst missed win, and then the greatest losses.
+
+    The house errs on purpose at its lower levels, so its other faults come after a person's.
+    """
     faults = [choice for choice in reversed(judged) if choice.kind and choice.had_long_look]
     faults.sort(key=lambda choice: -choice.loss if choice.move else -inf)
     fatal = _fatal_move(faults)
-    missed = next((choice for choice in faults if choice.kind is Kind.MISSED_WIN), None)
-    faults.sort(key=lambda choice: choice not in (fatal, missed))
+    missed = next((c for c in faults if c.kind is Kind.MISSED_WIN and not c.is_by_house), None)
+    faults.sort(key=lambda choice: (choice not in (fatal, missed), choice.is_by_house))
     worst: list[Choice] = []
     for choice in faults:
         if len(worst) == MOST_TURNING_POINTS:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from random import Random
 
+from pbm._accounts.users import HOUSE_NAME
 from pbm._house.advice import Rated, rate_moves
 from pbm._house.search_steps import LOST, WON, team_of
 from pbm._records.position import Position
@@ -59,6 +60,10 @@ class Choice:
         proof = Rated(move, value if allied else -value, proven=True)
         rated = [proof, *(each for each in self.rated if each.move != move)]
         self.rated = sorted(rated, key=_merit, reverse=True)
+
+    @property
+    def is_by_house(self) -> bool:
+        return self.position.names[self.side] == HOUSE_NAME
 
     @property
     def best(self) -> Rated:

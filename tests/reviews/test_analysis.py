@@ -109,6 +109,12 @@ def test_among_many_faults_the_one_that_lost_is_always_shown():
     assert found(result)[-1] == (6, "bob", Kind.MISSED_WIN, "2", "3")
 
 
+def test_a_persons_faults_come_before_those_of_the_house():
+    moves = ", ".join(f"{'AB'[n % 2]} 2" for n in range(6))
+    result = review(*toy(Exact, f"{moves}, A 1", ("alice", "house"), pile=13), work=3000)
+    assert [point.name for point in result.turning_points] == ["alice", "alice", "house"]
+
+
 def odds(mine):
     return ("*", {str(face): "A" if face < mine else "B" for face in range(10)})
 
