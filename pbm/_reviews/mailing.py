@@ -4,7 +4,7 @@ from pbm._accounts import users
 from pbm._accounts.users import HOUSE_NAME, User
 from pbm._mail.outbound import letters, memos, tokens
 from pbm._mail.outbound.drafts import Draft
-from pbm._mail.outbound.memos import Question
+from pbm._mail.outbound.memos import Aside, Question
 from pbm._matches.match import Match
 from pbm._records.setup import LEVEL_OPTION
 from pbm._reviews import reviews, wording
@@ -47,6 +47,7 @@ def hint_draft(match: Match, user: User, hint: Hint) -> Draft:
 
 
 def review_draft(match: Match, review: Review, reader: User | None) -> Draft:
+    """One of its players can answer it as they would the last board, such as with "rematch"."""
     url, points = match.home.settings.web.url, review.turning_points
     blocks = paragraphs(
         boards.heading(match.title),
@@ -56,7 +57,10 @@ def review_draft(match: Match, review: Review, reader: User | None) -> Draft:
         *(_turning_point(match, review, point, reader) for point in points),
         SmallPrint(paragraphs(wording.CAVEAT)),
     )
-    return Draft(_subject(match), blocks, match.id)
+    state = ""
+    if reader and any(seat.user_id == reader.id for seat in match.seats):
+        state = memos.keep(match.home, reader, match.id, Aside(tokens.state_of(match)))
+    return Draft(_subject(match), blocks, match.id, state)
 
 
 def _turning_point(match: Match, review: Review, point: TurningPoint, reader: User | None) -> Block:

@@ -1,5 +1,8 @@
 """Games to review, and a way to have the house catch up."""
 
+from pbm._matches.actors import House
+from pbm._matches.perform import perform
+from pbm._matches.turns import Move
 from pbm._records.model import Event
 from pbm._reviews.driver import coach_owed
 from tests.records.samples import played
@@ -19,6 +22,13 @@ def lose_at_octex(club, board=101):
         name = ("alice", "bob")[number % 2]
         post = club.mail(name, f"octex move {board} $ME {event.text}").assert_accepted()
     return post
+
+
+def house_plays(club, move):
+    """In the second seat of Octex Board 101."""
+    with club.db.transaction():
+        perform(club.match(), House(1), Move(move))
+    return club.collect()
 
 
 def coached(club):

@@ -35,6 +35,20 @@ def test_a_hint_plays_nothing_until_it_is_taken(club, thoughts):
     club.reply(hint, "yes").assert_refused("old mail")
 
 
+@pytest.mark.parametrize("words", ["Hint pls", "Can I have a hint?", "Hi,\n\nany advice?\nAlice"])
+def test_a_hint_is_asked_for_in_ones_own_words(club, thoughts, words):
+    assert not club.reply(club.mail("alice", "octex challenge alice house").only, words)
+    hint = coached(club).only
+    assert advised(club.reply(hint, "another hint").only) == advised(hint)
+    assert "Did you mean a9o/?" in prose(club.reply(hint, "Thanks for the hint, a9o/ then").only)
+    club.reply(hint, "Review my game").assert_refused("only a finished game")
+
+
+def test_the_same_words_to_a_person_are_talk(club):
+    board = club.mail("alice", "octex challenge alice bob").to("alice")
+    assert "Can I have a hint?" in club.reply(board, "Can I have a hint?").to("bob").text
+
+
 def test_another_move_or_the_button_answers_a_hint_too(club, thoughts):
     club.mail("alice", "octex challenge alice house")
     club.mail("alice", "octex hint 101 $ME")

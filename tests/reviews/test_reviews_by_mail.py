@@ -4,7 +4,7 @@ import pytest
 
 from pbm._reviews import analysis, reviews
 from pbm._runtime.worker import WorkFailed
-from tests.reviews.samples import coached, lose_at_octex, prose, seed
+from tests.reviews.samples import coached, house_plays, lose_at_octex, prose, seed
 from tests.support.club import in_maildir
 from tests.support.daemon import Daemon
 from tests.support.games import play
@@ -38,20 +38,58 @@ def test_the_last_board_mail_offers_a_review_which_survives_a_restart(club, thou
     assert (again.turn, [seat.name for seat in again.seats if seat.due]) == (6, ["bob"])
 
 
-def test_who_resigned_with_a_win_at_hand_can_try_again_at_that_level(club, mod, thoughts, tmp_path):
-    club.mail("alice", "octex challenge alice bob")
+def test_who_lost_with_a_win_at_hand_can_try_again_at_that_level(club, mod, thoughts, tmp_path):
+    club.mail("alice", "octex challenge alice house -house=2")
     for number, event in enumerate(seed("octex", 5, "X c3o\\")[1]):
-        club.mail(("alice", "bob")[number % 2], f"octex move 101 $ME {event.text}")
-    club.mail("alice", "octex challenge alice house -from=101#6 -house=2").assert_accepted()
-    club.mail("alice", "octex resign 102 $ME")
-    club.mail("alice", "octex review 102")
+        if number % 2:
+            house_plays(club, event.text)
+        else:
+            club.mail("alice", f"octex move 101 $ME {event.text}")
+    club.mail("alice", "octex resign 101 $ME")
+    club.mail("alice", "octex review 101")
     letter, finding = coached(club).only, "alice could have won by force with d4o"
     assert finding in prose(letter)
     tap(club, "alice", buttons_of(letter)[-1]).assert_accepted()
-    again = club.match(board=103)
+    again = club.match(board=102)
     assert (again.turn, again.setup.house_level) == (7, 2)
     mod("site", tmp_path / "www", "--no-pictures")
-    assert finding in (tmp_path / "www/octex/102.html").read_text()
+    assert finding in (tmp_path / "www/octex/101.html").read_text()
+    club.mail("alice", "octex resign 102 $ME")
+    club.mail("alice", "octex review 102").assert_refused("No move was played")
+
+
+def test_a_copy_of_a_game_in_play_gets_no_advice_until_that_is_over(club, mod, begun):
+    club.mail("alice", "octex challenge alice carol -from=101")
+    play(club, "alice", board=102)
+    play(club, "carol", board=102)
+    club.mail("alice", "octex resign 102 $ME")
+    club.mail("alice", "octex review 102").assert_refused("starts from Octex Board 101")
+    for source in ("101", "102#2"):
+        post = club.mail("alice", f"octex challenge house alice -from={source}")
+        post.assert_refused("Octex Board 101 is still being played")
+
+    club.mail("bob", "octex resign 101 $ME")
+    assert not club.mail("alice", "octex review 102")
+    club.mail("alice", "octex challenge alice house -from=102#2").assert_accepted()
+    club.mail("alice", "octex challenge alice house -from=103").assert_accepted()
+    assert not club.mail("alice", "octex hint 104 $ME")
+    mod.rule("undo octex 101 1")
+    club.mail("alice", "octex hint 104 $ME").assert_refused("starts from Octex Board 101")
+
+
+def test_who_lost_to_the_house_asks_in_their_own_words_and_plays_again(club, thoughts):
+    club.mail("alice", "octex challenge alice house")
+    for mine, reply in (("a1o/", "e5x/"), ("a9o/", "g5x/")):
+        club.mail("alice", f"octex move 101 $ME {mine}")
+        house_plays(club, reply)
+    last = club.mail("alice", "octex resign 101 $ME").only
+    club.reply(last, "Where did I go wrong?").assert_refused('"review" shows where it turned')
+    assert not club.reply(last, "Can you review the game please?")
+    first, again = coached(club).only, club.reply(last, "review this game").only
+    for letter in (first, again):
+        club.reply(letter, "Why?").assert_refused("the house reads no mail")
+    assert [bool(club.reply(last, "I am away.")) for _ in range(5)] == [True] * 3 + [False] * 2
+    assert club.reply(first, "rematch").only.subject.startswith("New Octex Board 102")
 
 
 def test_it_is_worked_out_once_for_all_who_ask(club, thoughts):

@@ -17,7 +17,7 @@ from pbm.boards import UnreadableMove
 from pbm.boards._registry import find_game
 from pbm.commands._mail import chat, grammar, move, queue
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.replies import acting, previews, short_forms, spotting, talk
+from pbm.commands._mail.replies import acting, previews, short_forms, spotting, talk, to_the_house
 from pbm.commands._mail.replies.model import NO, YES, Reply, is_our_subject
 from pbm.commands._mail.replies.spotting import Legal
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
@@ -210,6 +210,8 @@ def _is_sentence(reply: Reply, call: Call, error: Exception) -> bool:
         return False
     if verb.name in ("move", "resign", "accept", "decline"):  # `talk` asks about these
         return isinstance(error, UnreadableMove | WrongShape) and len(words) > 1
+    if verb.name in ("hint", "review") and to_the_house.is_only_reader(reply):
+        return isinstance(error, WrongShape) and not any(map(str.isdigit, reply.line))
     names_player = verb.changes and any(users.find(reply.home, word) for word in words[1:2])
     if names_player or not _WORDS_ONLY.fullmatch(reply.line):
         return False

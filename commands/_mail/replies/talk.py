@@ -14,7 +14,7 @@ from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.memos import MODERATORS, Conversation, Plea, Question
 from pbm._matches import queries
 from pbm._matches.actors import Player
-from pbm._matches.coaching import why_no_hint
+from pbm._matches.match import State
 from pbm._matches.perform import perform
 from pbm._matches.turns import Say
 from pbm._moderation import moderators
@@ -23,9 +23,10 @@ from pbm._views import boards
 from pbm._views.blocks import Picture, buttons, paragraphs
 from pbm._views.matches import Viewer, match_views
 from pbm.commands._mail import chat, comments
-from pbm.commands._mail.replies import spotting
+from pbm.commands._mail.replies import spotting, to_the_house
 from pbm.commands._mail.replies.model import Reply, is_our_subject, starts_as_our_subject
 from pbm.commands._mail.replies.spotting import Legal, Spot, Unplayable
+from pbm.commands._mail.running import explain, refuse
 
 #: How often in a row one player's words are taken as chat, with no move or "chat" line between.
 IN_A_ROW = 5
@@ -57,15 +58,17 @@ def talk(reply: Reply) -> None:
         return
     if not words:
         raise Refusal("Your reply has no new text. Write your move or your words at its top.")
-    if reply.match and reply.seat.due and not (reply.memo or _has_readers(reply)):
-        hint = "" if why_no_hint(reply.match, reply.seat) else ' "hint" suggests one.'
-        raise Refusal(
-            "That is no move, and the house reads no mail. It is still your turn: reply with a "
-            f'move alone on the first line.{hint} "moves" lists them, and "rules" explains them.'
-        )
+    unread = to_the_house.is_only_reader(reply)
+    if unread and to_the_house.coaches(reply, words):
+        return
+    if unread and reply.seat.due and not reply.memo:
+        raise to_the_house.refusal(reply)
     if not _is_within_ration(reply, words):
         return
-    if isinstance(reply.memo, Question) and reply.memo.move and reply.is_current:
+    if unread and reply.board.state is State.OVER:
+        # Not raised, which would undo the count that ends a loop with an auto-responder.
+        refuse(reply.request, explain(reply.request, to_the_house.refusal(reply), None))
+    elif isinstance(reply.memo, Question) and reply.memo.move and reply.is_current:
         _ask(reply, reply.memo, "That does not answer the question.")
     elif doubt := _doubt(reply, words):
         _hold(reply, words, doubt)
@@ -99,11 +102,6 @@ def chat_below(reply: Reply) -> None:
 def drop_question(reply: Reply) -> None:
     memos.settle(reply.home, reply.user, reply.board.id)
     _show_board(reply, "Nothing was played, and nothing was passed on.")
-
-
-def _has_readers(reply: Reply) -> bool:
-    people = sum(seat.is_person for seat in reply.board.seats)
-    return people > 1 or reply.board.setup.has("publiccomments")
 
 
 def may_hold_password(name: str, text: str) -> bool:
