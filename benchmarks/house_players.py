@@ -23,7 +23,7 @@ from pbm.boards import CHANCE
 
 RELEASE = "e31d1df"
 #: A game that lasts longer, in turns, is called a draw.
-LONGEST = 400
+LONGEST = 2000
 
 
 class Player(NamedTuple):

@@ -10,12 +10,12 @@ class Level(NamedTuple):
     work: float
     #: How far it misjudges each move. A lead of 1 wins about seven games in eight.
     blur: float = 0
-    #: If not 0, it notices only so many of its moves, and may overlook a win or a threat.
+    #: If not 0, it notices only so many moves, goes easy, and may overlook a win or a threat.
     notices: int = 0
 
 
 LEVELS = {
-    1: Level(0, blur=1.0, notices=2),
+    1: Level(0, notices=3),
     2: Level(200, blur=0.5),
     3: Level(3_000, blur=0.2),
     4: Level(40_000, blur=0.08),

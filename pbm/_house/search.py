@@ -10,6 +10,7 @@ from pbm._house.engines import fast_search
 from pbm._house.levels import MOST_SECONDS, Level
 from pbm._house.search_alphabeta import AlphaBeta
 from pbm._house.search_playouts import Playouts
+from pbm._house.search_steps import Search
 from pbm._house.search_tactics import Tactics, all_moves
 from pbm.boards import Game, SecretGame
 
@@ -24,6 +25,8 @@ GUESSES = 16
 MOST_GUESSES = 200
 #: How often a level that notices few moves sees a win in one all the same.
 SEES_A_WIN = 0.5
+#: How such a level likes to stand: a little behind.
+GENTLE_AIM = -0.2
 
 
 def choose(game: Game, side: str, seconds: float, rng: Random) -> str:
@@ -77,11 +80,7 @@ def _search(
     if level.notices:
         if rng.random() < SEES_A_WIN and (win := tactics.winning_move(looking)):
             return win
-        search = fast or contract_search(game, side, rng)
-        moves = search.moves()
-        # The natural moves are listed first, and are the likeliest to be noticed.
-        noticed = [moves[int(len(moves) * rng.random() ** 2)] for _ in range(level.notices)]
-        return search.choose(list(dict.fromkeys(noticed)), thinking, level.blur)
+        return _gentle_move(fast or contract_search(game, side, rng), level.notices, rng, thinking)
     if fast:
         return fast.choose(fast.moves(), thinking, level.blur)
 
@@ -97,3 +96,15 @@ def _search(
     if len(ranked) > 1:
         ranked = plain.rank(ranked, thinking.part(SEARCH_SHARE), level.blur)
     return tactics.safest_move(ranked, looking)
+
+
+def _gentle_move(search: Search, notices: int, rng: Random, budget: Budget) -> str:
+    """Of the moves that it notices, the one that keeps the game closest.
+
+    The natural moves are listed first, and are the likeliest to be noticed. Playing the best of
+    them would beat a beginner, and playing any move at random would look like no person.
+    """
+    moves = search.moves()
+    noticed = [moves[int(len(moves) * rng.random() ** 3)] for _ in range(notices)]
+    rated = search.rate(list(dict.fromkeys(noticed)), budget)
+    return min(rated, key=lambda each: abs(each.value - GENTLE_AIM)).move
