@@ -1,17 +1,22 @@
 """The values that hints and reviews are given."""
 
+from importlib import import_module
 from random import Random
 
 import pytest
 
 from pbm._house.advice import rate_moves
+from pbm._house.levels import LEVELS
+from pbm._house.search import choose_at
 from pbm.boards import Game
 from pbm.boards._registry import games
 from tests.house.positions import BUILT_IN, can_lose, listed, puzzles, random_game, wins
 from tests.plugins.test_secrets import hunted
+from tests.support.paths import ROOT
 from tests.support.toys import Race, Tree, changed
 
 JUDGED = {"evaluate": lambda *_: 0.0}
+EITHER_SEARCH = pytest.mark.parametrize("hooks", [{}, JUDGED], ids=["playouts", "alpha-beta"])
 
 
 def rated(game, side="A", work=20_000, include=()):
@@ -43,18 +48,42 @@ def test_the_same_seed_gives_the_same_values_in_order(name, players):
     assert -1 < values[0] < 1
 
 
-def test_a_plugins_forced_results_are_proven():
-    game = changed(Race, **JUDGED)(2, {"pile": 9})
+@EITHER_SEARCH
+def test_a_plugins_forced_results_are_proven(hooks):
+    game = changed(Race, **hooks)(2, {"pile": 9})
     assert rated(game) == {"1": (1, True), "2": (-1, True), "3": (-1, True)}
 
 
-def test_a_defence_that_is_not_promising_still_counts():
+def test_playouts_solve_nim(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "docs/example-game")
+    game = import_module("pbm_nim").Nim()
+    values = rated(game, "O", work=100_000)
+    assert values.pop("a2") == (1, True) and set(values.values()) == {(-1, True)}
+    assert {choose_at(game, "O", LEVELS[5], Random(seed)) for seed in range(3)} == {"a2"}
+
+
+def test_playouts_put_near_wins_first_and_near_losses_last():
+    def slowly(winner):
+        return ("B", {"on": ("A", {"on": winner})})
+
+    node = ("A", {"1": "B", "2": slowly("B"), "3": slowly("AB"), "4": slowly("A"), "5": "A"})
+    values = rated(changed(Tree, node=node)())
+    assert list(values) == list("54321") and values["3"] == (0, False)
+
+
+def test_playouts_do_not_prove_what_a_beaten_rival_decides():
+    node = ("A", {"on": ("B", {"kind": "A", "unkind": "C"})})
+    assert not rated(changed(Tree, node=node)(3), work=500)["on"][1]
+
+
+@EITHER_SEARCH
+def test_a_defence_that_is_not_promising_still_counts(hooks):
     node = ("A", {"trap": ("B", {"falls": "A", "escapes": "B"})})
     first_only = {"promising_moves": lambda *at: iter([next(Game.promising_moves(*at))])}
-    assert rated(changed(Tree, node=node, **JUDGED, **first_only)()) == {"trap": (-1, True)}
+    assert rated(changed(Tree, node=node, **hooks, **first_only)()) == {"trap": (-1, True)}
 
 
-@pytest.mark.parametrize("hooks", [{}, JUDGED], ids=["playouts", "alpha-beta"])
+@EITHER_SEARCH
 def test_nothing_is_proven_through_chance(hooks):
     node = ("A", {"bet": ("*", {str(n): "A" if n else "B" for n in range(500)}), "fold": "B"})
     values = rated(changed(Tree, node=node, **hooks)(), work=300)
