@@ -34,7 +34,7 @@ log = logging.getLogger("pbm")
 SPARE_SECONDS = 5
 #: A level does all its work however busy the machine is, so it is given up far later.
 LEVEL_SECONDS = 12 * MOST_SECONDS
-#: For the last try, in case the length of the search is what made it fail.
+#: For the last try, in case a long search or a busy machine is what made it fail.
 _QUICK = LEVELS[2]._replace(blur=0)
 _BROKEN_GAME_WAITS = 600
 
@@ -105,8 +105,9 @@ class _House:
         game, events = match.position.seen_by(side).game, match.true_events()
         level, seconds = match.setup.house_level, self._home.settings.house.seconds
         effort = LEVELS[level] if level else seconds
-        limit = LEVEL_SECONDS if level else max(seconds, TACTICS_SECONDS) + SPARE_SECONDS
+        timed = max(seconds, TACTICS_SECONDS) + SPARE_SECONDS
         for attempt in effort, effort, _QUICK:
+            limit = LEVEL_SECONDS if isinstance(attempt, Level) else timed
             try:
                 move = await self._worker.call(limit, think, match.setup, events, side, attempt)
                 return game.check(side, move)

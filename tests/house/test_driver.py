@@ -60,13 +60,22 @@ def test_a_failed_search_still_plays_a_legal_move(club, search, monkeypatch, cap
     monkeypatch.setattr(driver, "think", search)
     if search is overruns:
         monkeypatch.setattr(driver, "SPARE_SECONDS", 0)
+        monkeypatch.setattr(driver, "LEVEL_SECONDS", 0.1)
     club.mail("alice", "octex challenge house alice")
     driver.play_owed(club.home)
     assert club.collect().only.subject == "Octex Board 101 alice #2"
     assert "search in Octex Board 101 failed" in caplog.text and "secret" not in caplog.text
 
 
+def test_a_machine_too_busy_for_a_timed_search_gets_no_blind_move(club, monkeypatch, caplog):
+    monkeypatch.setattr(driver, "SPARE_SECONDS", -driver.TACTICS_SECONDS)
+    club.mail("alice", "octex challenge house alice")
+    driver.play_owed(club.home)
+    assert caplog.text.count("it took over") == 2 and len(club.match().events()) == 1
+
+
 def test_a_worker_that_dies_is_tried_again(club, monkeypatch, tmp_path, caplog):
+    monkeypatch.setattr(driver, "SPARE_SECONDS", 60)
     monkeypatch.setattr(driver, "think", dies_once)
     monkeypatch.setenv("MARK", str(tmp_path / "died"))
     club.mail("alice", "octex challenge house alice")
