@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from benchmarks.house import interval
-from benchmarks.house_players import at_level, play
+from benchmarks.house_players import at_level, one_ahead, play
 from pbm._errors import Refusal
 from pbm._house import budget, search
 from pbm._house.levels import LEVELS, MOST_SECONDS
@@ -72,6 +72,12 @@ def test_a_plugin_has_levels_too(hooks):
     players = at_level(LEVELS[3]), at_level(LEVELS[1])
     scores = [play(changed(Race, **hooks), players, n % 2, n)["score"] for n in range(8)]
     assert sum(scores) >= 7
+
+
+def test_the_first_level_goes_easy():
+    players = at_level(LEVELS[1]), one_ahead()
+    scores = [play(games()["octilite"], players, n % 2, n)["score"] for n in range(12)]
+    assert scores.count(0) >= 5 and 1 in scores
 
 
 def test_no_level_knows_a_secret():
