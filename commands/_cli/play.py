@@ -2,7 +2,10 @@
 
 import asyncio
 import secrets
+import sys
+from io import UnsupportedOperation
 from pathlib import Path
+from select import select
 from tempfile import TemporaryDirectory
 
 import click
@@ -17,7 +20,7 @@ from pbm._mail.format import tags
 from pbm._mail.format.model import Letter
 from pbm._mail.format.typed import typed_mail
 from pbm._mail.inbound.desk import Desk
-from pbm._matches.match import FIRST_BOARD, State, on_board
+from pbm._matches.match import Match, State, by_id
 from pbm._reactions import open_home
 from pbm._records.setup import Setup, game_named, has_levels, read_options
 from pbm._reviews.driver import coach_owed
@@ -28,12 +31,14 @@ from pbm.commands._mail import answering
 
 _NAME, _ADDRESS = "player", "player@localhost"
 _HINT = "Type a move, or: moves, show, hint, help, undo, resign, quit."
+_AFTERWARDS = "Type a command from the mail above, or: review, rematch, show, quit."
 
 
 class _Table:
     def __init__(self, home: Home) -> None:
         self._home, self._desk = home, Desk(home, answering)
-        self.board_mail: Letter | None = None
+        self._board_mail: Letter | None = None
+        self._match_id = 0
         with home.db.transaction():
             user = users.create(home, _NAME, secrets.token_hex())
             addresses.assign(home, user, {_ADDRESS: Trust.CONFIRMED})
@@ -45,12 +50,49 @@ class _Table:
         for letter in [*receipt.letters, *play_owed(self._home), *coach_owed(self._home)]:
             click.secho(f"\nSubject: {letter.subject}\n", fg="cyan", bold=True)
             click.echo(tags.remove(letter.text).removesuffix(f"{CLOSING}\n").rstrip())
-            if not letter.subject.startswith("PBM"):
-                self.board_mail = letter
+            is_aside = letter.subject.startswith("PBM") or letter.subject.endswith(" review")
+            # A look at an earlier game must not take the player's moves back to it.
+            if not is_aside and letter.match_id and letter.match_id >= self._match_id:
+                self._board_mail, self._match_id = letter, letter.match_id
 
-    def reply(self, line: str) -> None:
-        assert self.board_mail
-        self.send(f"Re: {self.board_mail.subject}", line, self.board_mail.message_id)
+    @property
+    def match(self) -> Match:
+        return by_id(self._home, self._match_id)
+
+    def converse(self) -> None:
+        while (line := self._next_line()) is not None:
+            game, board, word = self.match.game, self.match.board, line.lower()
+            if word == "help":
+                self.send(f"{game} help")
+            elif word in ("moves", "show"):
+                self.send(f"{game} {word} {board}")
+            else:
+                assert self._board_mail
+                self.send(f"Re: {self._board_mail.subject}", line, self._board_mail.message_id)
+
+    def _next_line(self) -> str | None:
+        """None to stop. A script's input ends with the game, unless it asks for more."""
+        is_over = self.match.state is not State.PLAYING
+        script_is_done = is_over and not sys.stdin.isatty()
+        if script_is_done and _would_wait():
+            return None
+        try:
+            line: str = click.prompt(f"\n{_AFTERWARDS if is_over else _HINT}\n", prompt_suffix="> ")
+        except click.Abort:
+            return None
+        line = line.strip()
+        asks_for_more = line.lower().startswith(("review", "rematch", f"{self.match.game} "))
+        if line.lower() in ("quit", "exit", "q") or (script_is_done and not asks_for_more):
+            return None
+        return line
+
+
+def _would_wait() -> bool:
+    """Whether input is a pipe that is open and empty. Its writer may be waiting for us to end."""
+    try:
+        return not select([sys.stdin], [], [], 0)[0]
+    except UnsupportedOperation:  # input from memory
+        return False
 
 
 @click.command(context_settings=WITH_GAME_OPTIONS)
@@ -81,6 +123,7 @@ def play(
     """Play GAME against the house. What you type is sent as a reply to the last board mail.
 
     It needs no set-up and saves nothing. Options are those of a challenge, such as -size=3.
+    After the game you can ask for a review, a rematch or the next level.
     """
     kind = game_named(game)
     if level and not has_levels(kind):
@@ -93,7 +136,6 @@ def play(
     setup = Setup(kind, tuple(names), chosen, kind.rules_version)
     setup.start()
     settings = Settings(limits=Limits(mails_per_hour=0), house=HouseSettings(seconds))
-    questions = {"help": "help", "moves": f"moves {FIRST_BOARD}", "show": f"show {FIRST_BOARD}"}
     with (
         TemporaryDirectory(prefix="pbm-play-") as folder,
         open_home(Path(folder), settings) as home,
@@ -102,14 +144,4 @@ def play(
         table.send(
             " ".join([kind.name, "challenge", *names, *("-" + w for w in setup.option_words)])
         )
-        while on_board(home, kind, FIRST_BOARD).state is State.PLAYING:
-            try:
-                line = click.prompt(f"\n{_HINT}\n", prompt_suffix="> ").strip()
-            except click.Abort:
-                break
-            if line.lower() in ("quit", "exit", "q"):
-                break
-            if question := questions.get(line.lower()):
-                table.send(f"{kind.name} {question}")
-            else:
-                table.reply(line)
+        table.converse()
