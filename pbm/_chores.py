@@ -10,6 +10,7 @@ from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import broadcasts, crowds, digests, tournament_mail
 from pbm._matches import game_time, timeouts
 from pbm._moderation import alerts, closing, member_invitations
+from pbm._moderation.mail import clear_settled
 from pbm._runtime.pacing import Pacer
 from pbm._runtime.patience import patiently
 
@@ -24,6 +25,7 @@ async def do_chores(home: Home) -> None:
 
 def tick(home: Home) -> bool:
     """Run the clocks, and do what mails have left for later. True if there is more to do now."""
+    clear_settled(home)
     unheard = {user for mail in all_parked(home) for user in addresses.owners(home, mail.sender)}
     return (
         closing.carry_on(home)

@@ -21,12 +21,13 @@ from pbm._text import listed, suggestion
 from pbm._views.blocks import Block, Items, group, paragraphs
 from pbm.boards._registry import games
 from pbm.commands._cli import main
+from pbm.commands._cli.mail_variants import VARIANTS
 from pbm.commands._cli.shared import ByMail, shell_only
 
 #: With the only commands of a group that a mail may run, or None for all.
 GROUPS = {
     **dict.fromkeys(["status", "user", "game", "tournament", "audit"]),
-    "mail": ("log", "outbox", "parked", "bouncing", "resume", "announce"),
+    "mail": ("log", "outbox", "parked", "bouncing", "retry", "drop", "resume", "announce"),
 }
 MOST_WORDS = 100
 #: These options take the rest of the line, or else the mail's body.
@@ -56,6 +57,8 @@ def run(
     """The command's name, and what it printed. `agreed` is a question that has had its "yes"."""
     if len(words) > MOST_WORDS:
         raise Refusal(f"A command may have {MOST_WORDS} words. Put a long text below it.")
+    if words and words[0].lower() == "pbm":  # as the manual and many answers write it
+        words = words[1:]
     asks_for_help = any(word.lower() in ("--help", "-help", "-h") for word in words)
     if words and words[0].lower() == "help":
         words, asks_for_help = words[1:], True
@@ -93,6 +96,12 @@ def _find(words: Sequence[str]) -> tuple[list[str], click.Command | None, Sequen
         word, words = words[0].lower(), words[1:]
         if word == "help":
             break
+        if word not in choices and not path and (homes := _groups_with(word)):
+            if len(homes) > 1:
+                ways = listed((f'"{each} {word}"' for each in homes), "or")
+                raise Refusal(f"Say which you mean: {ways}.")
+            words = [homes[0], word, *words]
+            continue
         if word not in choices:
             parent = command if isinstance(command, click.Group) else main
             if word in parent.list_commands(click.Context(parent)):
@@ -105,13 +114,24 @@ def _find(words: Sequence[str]) -> tuple[list[str], click.Command | None, Sequen
     return path, command, words
 
 
+def _groups_with(word: str) -> list[str]:
+    """So that "approve dave" does for "user approve dave". "import" is a command of its own."""
+    if word in main.list_commands(click.Context(main)):
+        return []
+    return [name for name, each in _below([], None).items() if word in _below([name], each)]
+
+
 def _below(path: list[str], command: click.Command | None) -> dict[str, click.Command]:
     """What may follow these words."""
     if not isinstance(parent := command or main, click.Group):
         return {}
     context = click.Context(parent)
     names = (GROUPS[path[0]] or parent.list_commands(context)) if path else GROUPS
-    return {name: found for name in names if (found := parent.get_command(context, name))}
+    return {
+        name: VARIANTS.get((*path, name), found)
+        for name in names
+        if (found := parent.get_command(context, name))
+    }
 
 
 def _sorted(command: click.Command, words: Sequence[str], body: str) -> list[str]:

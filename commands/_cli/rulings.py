@@ -84,8 +84,9 @@ def undo(match: Match, turns: int, yes: bool) -> Ruling:
 def rule(match: Match, winners: tuple[str, ...], yes: bool) -> Ruling:
     """Decide the result of a game, in play or finished."""
     drawn = [word.lower() for word in winners] == ["draw"]
+    seats = [] if drawn else _seats(match, winners)
     _ask(match, f"Rule it {'a draw' if drawn else f'a win for {listed(winners)}'}?", yes)
-    return rulings.Decide([] if drawn else _seats(match, winners))
+    return rulings.Decide(seats)
 
 
 @_ruling(yes_option)

@@ -30,6 +30,7 @@ from pbm.commands._mail import (
 from pbm.commands._mail.grammar import NoCommand, parse
 from pbm.commands._mail.hashing import slow_work
 from pbm.commands._mail.newcomers import applying, first_mail, outsiders, welcome
+from pbm.commands._mail.replies import plain_mail
 from pbm.commands._mail.replies.meaning import answer_reply, is_reply
 from pbm.commands._mail.replies.model import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
@@ -100,6 +101,8 @@ def _answer_no_command(request: Request, miss: NoCommand) -> None:
             "you as a player. For a fresh one to reply to, send",
             Command(f"{game.name if game else 'GAME'} show {board[1]}"),
         )
+    elif plain_mail.takes_thanks(request) or plain_mail.takes_question(request, miss):
+        return
     elif request.token and request.token.user_id and is_our_subject(request.mail.subject):
         reason = paragraphs(
             "The first line of your reply is no command, and nobody reads answers to that mail. "

@@ -9,7 +9,7 @@ from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import memos
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import Proposal
+from pbm._mail.outbound.memos import Alert, Proposal
 from pbm._moderation import moderators
 from pbm._views.blocks import Block, buttons, paragraphs
 from pbm.commands._mail import comments
@@ -45,14 +45,23 @@ def moderate(call: Call) -> None:
 
 
 def carry_out(
-    request: Request, user: User, commands: Sequence[Sequence[str]], body: str, agreed: str = ""
+    request: Request,
+    user: User,
+    commands: Sequence[Sequence[str]],
+    body: str,
+    agreed: str = "",
+    offered: Sequence[str] = (),
 ) -> None:
-    """Run each command's words, and answer once. Several may be given only if none asks first."""
+    """Run each command's words, and answer once. Several may be given only if none asks first.
+
+    A reply to the answer may use the remedies that were `offered`, as "resume" after "pause".
+    """
     from pbm.commands._cli import by_mail
     from pbm.commands._cli.shared import Unconfirmed
 
     printed: list[Block] = []
-    name, state = "nothing to do", ""
+    name = "nothing to do"
+    state = memos.keep(request.home, user, None, Alert(offered)) if offered else ""
     for words in commands:
         try:
             name, blocks = by_mail.run(request.home, user, words, body, agreed)
@@ -60,7 +69,8 @@ def carry_out(
             assert len(commands) == 1
             state = memos.keep(request.home, user, None, Proposal(words, body, str(question)))
             how = 'Nothing has been changed yet. To go ahead, reply "yes".'
-            name, blocks = "question", paragraphs(str(question), how, buttons("yes", "no"))
+            why = f"Reason: {body}" if body and words[0].lower() != "mail" else ""
+            name, blocks = "question", paragraphs(str(question), why, how, buttons("yes", "no"))
         except Refusal as refusal:
             if len(commands) == 1:
                 raise

@@ -96,8 +96,10 @@ def explain(request: Request, error: Exception, call: Call | None) -> list[Block
     return blocks
 
 
-def refuse(request: Request, reason: list[Block], game: type[Game] | None = None) -> None:
-    """Tell the sender, with the unchanged board if the mail was about one."""
+def refuse(
+    request: Request, reason: list[Block], game: type[Game] | None = None, *, state: str = ""
+) -> None:
+    """Tell the sender, with the unchanged board if the mail was about one. `state` names a memo."""
     request.outcome = Outcome.REFUSED
     confirmed = "Your reply did confirm your address, though." if request.confirmed else ""
     blocks = paragraphs(REFUSAL_OPENING, *reason, "Nothing was changed.", confirmed)
@@ -109,4 +111,6 @@ def refuse(request: Request, reason: list[Block], game: type[Game] | None = None
         request.answer(draft, user)
     else:
         about = match.title if match else game.title if game else "PBM"
-        request.answer(Draft(f"{about} Error", blocks))
+        request.answer(
+            Draft(f"{about} Error", blocks, state=state), request.user if state else None
+        )

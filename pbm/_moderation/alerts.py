@@ -5,7 +5,6 @@ cause no more than the one concern that any other letter would.
 """
 
 import logging
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -25,7 +24,6 @@ LETTERS_PER_DAY = 6
 MOST_IN_A_LETTER = 25
 #: Trouble that returns sooner than this is the same trouble.
 OVER_AFTER = 3 * DAY
-_BY_MAIL = 'By mail, reply with that command, with "moderate" and your password in place of "pbm".'
 
 
 def send_due(home: Home) -> bool:
@@ -90,12 +88,9 @@ def _write(home: Home, topic: Topic, found: Sequence[Concern]) -> None:
     when = timestamp(home.now())[:16].replace("T", " at ")
     draft = notice(
         f"Alert: {topic}",
-        *texts,
-        _BY_MAIL
-        if re.search('"pbm (?:user|tournament|mail log|mail outbox)', " ".join(texts))
-        else None,
+        *map(remedies.as_reply, texts),
         # If no mail can leave, this is read only once the trouble is over.
         f"That was so on {when} UTC. You are told of it only once." if grave else None,
         *remedies.explained(offered),
     )
-    moderators.tell(home, replace(draft, alert=grave), Alert(offered) if offered else None)
+    moderators.tell(home, replace(draft, alert=grave), Alert(offered))

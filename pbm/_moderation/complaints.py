@@ -56,7 +56,7 @@ def _send(
     authors = dict.fromkeys([remark.author_id for remark in remarks] or suspects)
     accused = {author: users.by_id(home, author) for author in authors}
     names = listed((user.name for user in accused.values()), "and" if remarks else "or")
-    offered = [each for user in accused.values() for each in remedies.for_user(user, "ban")]
+    offered = [each for user in accused.values() for each in remedies.for_user(user, "warn", "ban")]
     offered += remedies.for_match(match, "pause", "resume", "rule", "cancel") if match else []
     what = f"words on {match.title}" if match else "a message"
     draft = notice(

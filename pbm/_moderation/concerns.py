@@ -49,12 +49,13 @@ def current(home: Home) -> Iterator[Concern]:
     yield from _of_server(home)
     for parked in all_parked(home):
         owners = [users.by_id(home, owner).name for owner in addresses.owners(home, parked.sender)]
-        held = " Their clocks wait until then." * bool(owners)
+        until = day(parked.at + home.settings.mail.parked_days * DAY)
+        held = " Their clocks wait meanwhile." * bool(owners)
         text = (
             f"A fault stopped a mail from {listed(owners, 'or') or 'a stranger'}. It is kept as "
-            f'{parked.name}, for "pbm mail retry" or "pbm mail drop" in the shell.{held}'
+            f"{parked.name} until {until}.{held}"
         )
-        yield Concern(Topic.PARKED, f"parked {parked.name}", text)
+        yield Concern(Topic.PARKED, f"parked {parked.name}", text, remedies.for_parked(parked.name))
     yield from _dead_addresses(home)
     yield from _untold_players(home)
     yield from applicants(home)
@@ -111,10 +112,12 @@ def _dead_addresses(home: Home) -> Iterator[Concern]:
             if user.is_active:
                 waiting = queries.waiting_on(home, user.id)
                 boards = listed(f"{match.game} {match.board}" for match in waiting)
+                turn = f" It is their turn on {boards}." * bool(waiting)
                 text = (
                     f"The address {dead.address} of {user.name} bounces, and gets no mail until "
-                    f'it writes to the server. "pbm user address {user.name} ADDRESS" sets another.'
-                ) + f" It is their turn on {boards}." * bool(waiting)
+                    f"it writes to the server.{turn} If you know another address, use "
+                    f'"pbm user address {user.name} ADDRESS".'
+                )
                 offered = [each for match in waiting for each in remedies.for_match(match)]
                 yield Concern(Topic.REACH, f"dead {user.id} {dead.address}", text, offered)
 

@@ -1,7 +1,7 @@
 """Changing the course of mail: retrying, dropping, resuming and announcing."""
 
 from pbm._accounts import addresses, users
-from pbm._errors import Refusal
+from pbm._errors import Refusal, TryLater
 from pbm._home import Home
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
@@ -11,11 +11,12 @@ from pbm._mail.outbound import bounces, letters, outbox
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.outbox import Delivery
 from pbm._moderation import audit
-from pbm._moderation.telling import send_waiting_boards
-from pbm._text import counted, plain, printable
+from pbm._moderation.telling import notify, send_waiting_boards
+from pbm._text import counted, day, plain, printable
 
 MAX_SUBJECT = 100
 MAX_ANNOUNCEMENT = 20_000
+_SETTLED = "parked mail to delete"
 
 
 def find(home: Home, name: str) -> Parked | Delivery:
@@ -39,11 +40,37 @@ def retry(home: Home, name: str, answerer: intake.Answerer) -> str:
         raw = found.path.read_bytes()
         settings = home.settings
         mail = read_mail(raw, trusted_server=settings.mail.trusted_server, club=settings.club.name)
-        receipt = intake.take(home, mail, raw, answerer)
-    if receipt.outcome is Outcome.PARKED:
-        raise Refusal(f"Mail {found.name} failed again, and stays parked.")
-    found.drop()
+        try:
+            receipt = intake.take(home, mail, raw, answerer)
+        except TryLater:  # as the count of its faults has run out, a week after it was parked
+            receipt = None
+        if receipt and receipt.outcome is not Outcome.PARKED:
+            _settle(home, found)
+    if not receipt or receipt.outcome is Outcome.PARKED:
+        raise Refusal(
+            f"Mail {found.name} failed again, and stays parked. The fault is in the server's "
+            "program. If you drop the mail, its sender is asked to write again."
+        )
+    clear_settled(home)
     return receipt.summary
+
+
+def _settle(home: Home, parked: Parked) -> None:
+    home.db.remember(_SETTLED, f"{home.db.recall(_SETTLED, '')} {parked.name}")
+
+
+def clear_settled(home: Home) -> None:
+    """Delete the files of parked mail that has been run or dropped.
+
+    A moderator's mail may yet be rolled back, so within one this is left to the next tick.
+    """
+    if not home.db.conn.in_transaction and home.db.recall(_SETTLED):
+        with home.db.transaction():
+            names = home.db.recall(_SETTLED).split()
+            for parked in all_parked(home):
+                if parked.name in names:
+                    parked.drop()
+            home.db.remember(_SETTLED, "")
 
 
 def retry_outbox(home: Home) -> int:
@@ -57,12 +84,25 @@ def drop(home: Home, names: list[str]) -> None:
     with home.db.transaction():
         found = [find(home, name) for name in names]
         for mail in found:
-            if not isinstance(mail, Parked):
+            if isinstance(mail, Parked):
+                _settle(home, mail)
+                _tell_of_drop(home, mail)
+            else:
                 outbox.drop(home, "the moderator dropped it", number=mail.id)
         audit.record(home, "mail drop", " ".join(names))
-    for mail in found:
-        if isinstance(mail, Parked):
-            mail.drop()
+    clear_settled(home)
+
+
+def _tell_of_drop(home: Home, parked: Parked) -> None:
+    """Its sender was told that it is kept, and their clocks now run again."""
+    text = (
+        f"A fault in the server stopped a mail of yours on {day(parked.at)}. The moderator has "
+        "deleted it, and it has changed nothing. If it still matters, please send it again."
+    )
+    for user in (users.by_id(home, owner) for owner in addresses.owners(home, parked.sender)):
+        if user.is_active:
+            notify(home, user, "Mail dropped", text)
+            send_waiting_boards(home, user)
 
 
 def resume(home: Home, typed: str) -> str:

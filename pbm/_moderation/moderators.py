@@ -35,10 +35,10 @@ def require(home: Home, user: User) -> None:
         raise Refusal(f"{user.name} is not a moderator here.")
 
 
-def tell(home: Home, draft: Draft, memo: Memo | None, readers: Sequence[User] = ()) -> None:
+def tell(home: Home, draft: Draft, memo: Memo, readers: Sequence[User] = ()) -> None:
     """Write to these moderators, or to all. The memo says what a reply may do."""
     for user in readers or everyone(home):
-        state = memos.keep(home, user, None, memo) if memo else ""
+        state = memos.keep(home, user, None, memo)
         letters.tell(home, user, replace(draft, state=state))
 
 

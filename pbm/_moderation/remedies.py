@@ -4,6 +4,7 @@ A remedy is the start of a `pbm` command that names its subject, such as "user b
 "game extend octex 101". A forwarded letter gives its token away, so a reply can run no other.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,28 +15,55 @@ from pbm._views.blocks import Block, Items, buttons, paragraphs
 
 
 class Word(NamedTuple):
+    #: The `pbm` command that it belongs to.
+    group: str
     #: With {} for its subject.
     meaning: str
+    #: Patterns of other ways to say it, which get a question.
+    also: Sequence[str] = ()
     #: What follows it and its subject. Without this, nothing may.
     then: str = ""
-    reasoned: bool = True
+    #: The players are told a reason.
+    reasoned: bool = False
+    #: It ends something, so the reason must be given and the command asks first.
+    asks: bool = False
+    takes_words: bool = False
 
 
-#: By the command's own name.
+#: By the command's own name. "warn" alone is no `pbm` command, but a message.
 WORDS = {
-    "approve": Word("lets {} in", reasoned=False),
-    "reject": Word("turns {} down, and sends them any words below it", reasoned=False),
-    "ban": Word("bans {}"),
-    "resend": Word("mails {} again", reasoned=False),
-    "extend": Word("gives more time for the turn on {}", "DAYS"),
-    "pause": Word("stops {} and its clocks"),
-    "resume": Word("lets {} go on after a pause"),
-    "rule": Word('decides {}; WINNER may be "draw"', "WINNER"),
-    "cancel": Word("ends {} with no result"),
+    "approve": Word("user", "lets {} in", ["accept(?:ed)?", "admit", r"let \w+ (?:in|join)"]),
+    "reject": Word(
+        "user",
+        "turns {} down, and sends them any words below it",
+        ["declined?", "refused?", "deny", "denied", r"turn \w+ down"],
+        takes_words=True,
+    ),
+    "warn": Word("user", "sends {} your words", takes_words=True),
+    "ban": Word("user", "bans {}", reasoned=True, asks=True),
+    "resend": Word("game", "mails {} again", [r"send (?:\w+ ){0,3}again"]),
+    "extend": Word(
+        "game", "gives more time for the turn on {}", ["give", "extension"], "DAYS", reasoned=True
+    ),
+    "pause": Word("game", "stops {} and its clocks", reasoned=True),
+    "resume": Word("game", "lets {} go on after a pause", ["unpause"], reasoned=True),
+    "rule": Word(
+        "game",
+        'decides {}; WINNER may be "draw"',
+        ["wins?", "winner", "draw"],
+        "WINNER",
+        reasoned=True,
+        asks=True,
+    ),
+    "cancel": Word("game", "ends {} with no result", reasoned=True, asks=True),
+    "retry": Word("mail", "runs the mail {} again", [r"(?:try|run) (?:\w+ )?again"]),
+    "drop": Word("mail", "deletes the mail {}, and tells its sender", ["delete", "discard"]),
 }
+_BY_MAIL = re.compile('"pbm (?=user|tournament|mail (?:log|outbox|parked))')
+_PLACEHOLDERS = {"user": "USER", "game": "GAME BOARD", "mail": "ID"}
 FOR_A_GAME = ("resend", "extend", "pause", "resume", "rule", "cancel")
 #: "all" may follow these, which ask no question and do no harm.
-FOR_ALL = ("approve", "resend")
+FOR_ALL = ("approve", "resend", "retry")
 
 
 def for_applicant(user: User) -> list[str]:
@@ -48,6 +76,19 @@ def for_user(user: User, *words: str) -> list[str]:
 
 def for_match(match: Match, *words: str) -> list[str]:
     return [f"game {word} {match.game} {match.board}" for word in words or FOR_A_GAME]
+
+
+def for_parked(name: str) -> list[str]:
+    return [f"mail {word} {name}" for word in ("retry", "drop")]
+
+
+def command(word: str, subject: str) -> list[str]:
+    return [WORDS[word].group, word, *subject.split()]
+
+
+def as_reply(text: str) -> str:
+    """Advice that names a shell command, for a reader who has only mail."""
+    return _BY_MAIL.sub('the reply "moderate PASSWORD ', text)
 
 
 def subjects_by_word(remedies: Sequence[str]) -> dict[str, list[str]]:
@@ -65,8 +106,9 @@ def explained(remedies: Sequence[str]) -> list[Block]:
     items, taps = [], []
     for name, subjects in offered.items():
         word = WORDS[name]
-        which = "" if len(subjects) == 1 else "GAME BOARD" if " " in subjects[0] else "USER"
-        form = " ".join(filter(None, [name, which, word.then])) + ": REASON" * word.reasoned
+        which = "" if len(subjects) == 1 else _PLACEHOLDERS[word.group]
+        tail = ": WORDS" if name == "warn" else ": REASON" * word.reasoned
+        form = " ".join(filter(None, [name, which, word.then])) + tail
         items.append(("-", f'"{form}" {word.meaning.format(which or subjects[0])}'))
         if form == name:
             taps.append(name)

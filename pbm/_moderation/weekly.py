@@ -26,7 +26,8 @@ def send_if_due(home: Home) -> None:
 
 def _send(home: Home) -> None:
     since = home.now() - WEEK
-    applicants = list(concerns.applicants(home))[:_MOST_NAMED]
+    waiting = list(concerns.applicants(home))
+    applicants = waiting[:_MOST_NAMED]
     offered = [remedy for each in applicants for remedy in each.remedies]
     late = []
     for name, game, board, waited in queries.latest_players(
@@ -37,18 +38,20 @@ def _send(home: Home) -> None:
             offered += remedies.for_match(match, "resend", "extend")
     troubles = [*filter(None, [status.stoppage(home)]), *problems.every(home)][:_MOST_NAMED]
     needs = [*troubles, *(each.text for each in applicants)]
+    if unnamed := len(waiting) - len(applicants):
+        needs.append(f'And {unnamed} more: see "pbm user list --status applicant".')
     deeds = audit.counts_since(home, since)
     backup = backups.latest(home)
     draft = notice(
         "Weekly summary",
-        _list("These need you:", needs) or "Nothing needs you.",
+        _list("These need you:", list(map(remedies.as_reply, needs))) or "Nothing needs you.",
         _list("The last seven days:", _figures(home, since)),
         _list("Late with a move:", late),
         _list("In the audit log:", [f"{what} by {who}: {count}" for who, what, count in deeds]),
         f"The last backup was made on {day(backup)}." if backup else "No backup has been made.",
         *remedies.explained(offered),
     )
-    moderators.tell(home, draft, Alert(offered) if offered else None)
+    moderators.tell(home, draft, Alert(offered))
 
 
 def _figures(home: Home, since: float) -> list[str]:

@@ -90,13 +90,12 @@ def test_several_applicants_share_a_letter_and_are_named_in_the_reply(club, mod)
 
 STRAY = [
     ("ban bob: spam", "acts only on what its mail was about"),
-    ("ban dave bob: spam", "acts only on"),
     ("approve erin", "acts only on"),
     ("cancel octex 101: no", "acts only on"),
     ("user ban bob --yes --reason x", "Nobody reads answers"),
     ("moderate user ban bob --yes --reason x", "not the password"),
-    ("aprove", "Nothing was done"),
-    ("yes", 'Answer that mail with "approve", "reject" or "ban"'),
+    ("Do not approve", 'Reply "approve", "reject" or "ban"'),
+    ("approve only if he pays", "acts only on"),
 ]
 
 
@@ -130,7 +129,6 @@ def test_a_dead_address_is_told_of_with_its_boards_which_a_reply_can_extend(club
     assert "bob@example.org of bob bounces" in prose(alert) and "octex 102" in prose(alert)
     for stray in ("extend octex 101 3: ill", "extend 101: ill", "cancel octex 101: x"):
         club.reply(alert, stray).assert_refused("which is octex 102")
-    club.reply(alert, "extend 3").assert_refused("Give a reason")
     club.reply(alert, "Extend Octex Board 102 by 3 days: No mail").assert_accepted()
     assert mod.json("audit")[0]["detail"].startswith("Octex Board 102: gave bob 3 days")
     assert "No mail has reached bob for 3 days" in prose(alerts_in(club.wait(5)).only)

@@ -35,7 +35,7 @@ def test_a_member_and_the_moderators_talk_by_replying(club, mod):
     assert answer.subject == "PBM Message from the moderator" and "In spring" in answer.text
     assert "Thank you" in club.reply(answer, "Thank you!").to("alice").text
     assert mod.actions() == ["message"]
-    club.reply(asked, "ban: asks too much").assert_refused("acts only on what its mail was about")
+    assert "acts only on what its mail" in club.reply(asked, "ban: asks too much").only.text
     club.mail("bob", "message $ME moderator carol", "Hi").assert_refused("a mail of its own")
 
 

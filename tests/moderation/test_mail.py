@@ -102,7 +102,8 @@ def test_dropping_is_all_or_nothing_and_is_logged(club, mod):
     mod.assert_refused("mail drop", *names, reason="--yes")
     mod.assert_refused("mail drop --yes", *names, "9" * 30, reason="No mail")
     mod("mail drop --yes", *names)
-    assert mod.json("mail outbox") == mod.json("mail parked") == []
+    assert mod.json("mail parked") == []
+    assert [each["subject"] for each in mod.json("mail outbox")] == ["PBM Mail dropped"]
     assert "dropped" in mod.json("mail log --user alice")[0]["outcome"]
 
 

@@ -1,58 +1,156 @@
-"""A moderator's reply to an alert, a report or a question. It does only what was offered."""
+"""A moderator's reply to an alert, a report or a question. It does only what was offered.
+
+Words that may be an order are never acted on, and never reach a member, without a question.
+"""
 
 import re
+from dataclasses import replace
 
+from pbm._accounts import users
 from pbm._errors import Refusal
+from pbm._mail.inbound.request import Outcome
 from pbm._mail.outbound import memos
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.memos import Alert, Plea, Proposal
 from pbm._moderation import moderators, remedies
-from pbm._text import listed, nearest, plain
+from pbm._text import listed
+from pbm._views.blocks import Block, Command, buttons, group
+from pbm.commands._mail import chat
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.moderate import carry_out
-from pbm.commands._mail.replies.model import NO, YES, Reply
+from pbm.commands._mail.replies import orders, talk
+from pbm.commands._mail.replies.model import NO, Reply
+from pbm.commands._mail.replies.orders import Order
 
-_ELSEWHERE = 'For anything else, reply "moderate", your password and the command.'
+_MODERATE = 'reply "moderate", your password and the command.'
+_ASSENT = r"(?:yes|y|yep|yeah|ok|okay|sure|confirm|go ahead|do it)"
+_YES = re.compile(rf"{_ASSENT}(?:[,.!]? (?:{_ASSENT}|please|thanks|thank you))*!*")
+_NO_REASON = "None was given."
 
 
 def acts(reply: Reply) -> bool:
-    """False, with nothing done, if the first line is not for this."""
+    """False, with nothing done, if the first line is not for this. It may then be a command."""
     memo, line = reply.memo, reply.line.lower()
-    if isinstance(memo, Proposal) and (YES.fullmatch(line) or NO.fullmatch(line)):
+    agrees, declines = _YES.fullmatch(line), NO.fullmatch(line)
+    if isinstance(memo, Proposal) and (agrees or declines):
         _require_moderator(reply)
         memos.drop(reply.home, reply.token)  # a second "yes" must not take back a second turn
-        if NO.fullmatch(line):
-            reply.request.answer(notice("Moderating: dropped", "Nothing was changed."))
+        if declines:
+            _drop(reply)
         else:
             carry_out(reply.request, reply.user, [memo.words], memo.body, memo.question)
         return True
     if not isinstance(memo, Alert | Plea):
         return False
-    command, _, reason = reply.line.partition(":")
-    word, *rest = command.replace(",", " ").rstrip("!").split() or [""]
-    offered = remedies.subjects_by_word(memo.remedies)
-    if (word := word.lower()) not in remedies.WORDS:
-        # A slip must not reach a member as a message.
-        if offered and not rest and (YES.fullmatch(word) or nearest(word, offered, 0.8)):
-            raise Refusal(f"Nothing was done or passed on. {_choices(memo)}")
+    answered = bool(memo.meant and (agrees or declines))
+    if not (answered or orders.opening(reply.text)):
         return False
-    if word not in offered:
-        chat = ' To send these words, put "chat" in front.' * reply.can_talk
-        raise Refusal(f"A reply acts only on what its mail was about. {_choices(memo)}{chat}")
     _require_moderator(reply)
-    subjects, more = _subjects(word, offered[word], rest)
-    chosen = (each for each in dict.fromkeys(memo.remedies) if each.split(" ", 2)[1:] in subjects)
-    body = comment_from(reply.request, f"{reason.strip()}\n{reply.rest}")
-    carry_out(reply.request, reply.user, [[*each.split(), *more] for each in chosen], body)
+    if answered:
+        memos.drop(reply.home, reply.token)
+    if answered and declines:
+        _drop(reply)
+    elif order := _read(reply, memo, memo.meant if answered else reply.text):
+        _follow(reply, memo, order)
+    else:
+        _ask_what(reply, memo)
     return True
 
 
-def refuse_other(reply: Reply) -> None:
-    """For a reply to an alert or a question that is neither an answer nor a command."""
-    if isinstance(reply.memo, Proposal):
+def takes_other(reply: Reply) -> bool:
+    """See to words that are neither an answer nor a command. False if they are for a member."""
+    memo = reply.memo
+    if isinstance(memo, Proposal):
         raise Refusal('Answer that mail with "yes" or "no" alone on the first line.')
-    if isinstance(reply.memo, Alert):
-        raise Refusal(f"Nobody reads answers to that mail. {_choices(reply.memo)}")
+    if not isinstance(memo, Alert | Plea):
+        return False
+    if talk.may_hold_password(reply.user.name, comment_from(reply.request, reply.text)):
+        order = None
+    elif memo.meant.endswith(":"):
+        order = _read(reply, memo, f"{memo.meant} {reply.text}")
+    else:
+        order = _read(reply, memo, reply.text) or _read_yes_or_no(reply, memo)
+    if order and (order.reason or order.word != "warn"):  # "I will warn him" is for the reporter
+        _require_moderator(reply)
+        _follow(reply, memo, order)
+    elif isinstance(memo, Alert):
+        raise Refusal(f"Nobody reads answers to that mail. {_choices(memo)}")
+    else:
+        return False
+    return True
+
+
+def state_of_refusal(reply: Reply) -> str:
+    """So that the corrected order can be a reply to the refusal. Words in it reach nobody."""
+    memo = reply.memo
+    if not (isinstance(memo, Alert | Plea | Proposal) and reply.token.for_account):
+        return ""
+    kept = Alert(memo.remedies) if isinstance(memo, Plea) else memo
+    return memos.keep(reply.home, reply.user, None, kept)
+
+
+def _read(reply: Reply, memo: Alert | Plea, text: str) -> Order | None:
+    offered = remedies.subjects_by_word(memo.remedies)
+    return orders.read(reply.home, comment_from(reply.request, text), offered)
+
+
+def _read_yes_or_no(reply: Reply, memo: Alert | Plea) -> Order | None:
+    """To "dave asks to join". Once dave has written, they may answer a question of his instead."""
+    applicants = remedies.subjects_by_word(memo.remedies).get("approve", [])
+    line = reply.line.lower()
+    word = "approve" if _YES.fullmatch(line) else "reject" if NO.fullmatch(line) else ""
+    return Order(word, applicants, [], "", sure=False) if word and len(applicants) == 1 else None
+
+
+def _follow(reply: Reply, memo: Alert | Plea, order: Order) -> None:
+    kind = remedies.WORDS[order.word]
+    if kind.asks and not order.reason:
+        deed = f'"{order}" needs a reason, which is passed on. Reply with the reason.'
+        _ask(reply, replace(memo, meant=f"{order}:"), deed)
+    elif not (order.sure or (kind.asks and isinstance(memo, Alert))):
+        meant = group('If you meant this, reply "yes":', Command(str(order)))
+        _ask(reply, replace(memo, meant=str(order)), meant, "yes", "no")
+    elif order.word == "warn":
+        if not order.reason:
+            raise Refusal('Write the warning after "warn" and a colon.')
+        reader = users.named(reply.home, order.subjects[0])
+        chat.write_as_moderator(reply.request, reply.user, reader.id, order.reason)
+        reply.request.what, reply.request.outcome = f"a warning by {reply.user.name}", Outcome.DONE
+    else:
+        commands = [[*remedies.command(order.word, each), *order.more] for each in order.subjects]
+        reason = order.reason or _NO_REASON * kind.reasoned
+        carry_out(reply.request, reply.user, commands, reason, offered=memo.remedies)
+
+
+def _ask_what(reply: Reply, memo: Alert | Plea) -> None:
+    """The words start like an order, but are none that this letter offered."""
+    text = f"A reply acts only on what its mail was about. {_choices(memo)}"
+    if isinstance(memo, Alert):
+        raise Refusal(text)
+    _ask(reply, replace(memo, meant=""), text)
+
+
+def _ask(reply: Reply, memo: Alert | Plea, question: str | Block, *taps: str) -> None:
+    request, other_way = reply.request, ""
+    if isinstance(memo, Plea):
+        held = memo.words if _YES.fullmatch(reply.line.lower()) and memo.words else reply.text
+        memo, taps = replace(memo, words=comment_from(request, held)), (*taps, "chat")
+        name = users.by_id(reply.home, memo.other_id).name
+        other_way = f'To send your words to {name} instead, reply "chat".'
+    # As a refusal, it counts towards the limit that silences an auto-responder.
+    request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
+    lead = "Nothing has been done or passed on yet."
+    draft = notice(
+        "Moderating: question", lead, question, other_way, buttons(*taps) if taps else None
+    )
+    request.answer(
+        replace(draft, state=memos.keep(reply.home, reply.user, None, memo), urgent=True),
+        reply.user,
+    )
+
+
+def _drop(reply: Reply) -> None:
+    reply.request.answer(notice("Moderating: dropped", "Nothing was changed."))
 
 
 def _require_moderator(reply: Reply) -> None:
@@ -66,30 +164,4 @@ def _require_moderator(reply: Reply) -> None:
 
 def _choices(memo: Alert | Plea) -> str:
     words = listed((f'"{word}"' for word in remedies.subjects_by_word(memo.remedies)), "or")
-    return f"Answer that mail with {words}. {_ELSEWHERE}" if words else _ELSEWHERE
-
-
-def _subjects(word: str, offered: list[str], rest: list[str]) -> tuple[list[list[str]], list[str]]:
-    """Each chosen subject after its word, and the further words for the command."""
-    typed, then = " ".join(rest), remedies.WORDS[word].then
-    if typed.lower() == "all" and word in remedies.FOR_ALL:
-        return [[word, subject] for subject in offered], []
-    chosen, more = offered, typed
-    for subject in offered:
-        if found := re.match(rf"{_spellings(subject)}(?: |$)", typed, re.IGNORECASE):
-            chosen, more = [subject], typed[found.end() :]
-    if then == "DAYS":
-        more = re.sub(r"^(?:by )?(\S+?) ?days?$", r"\1", more, flags=re.IGNORECASE)
-    # "extend 102" names another board, and not a number of days.
-    is_stray = more and (not then or re.match(r"(?:\S+ )?#?[0-9]{3,}\b|.*(?<!\w)-", more))
-    if len(chosen) > 1 or is_stray:
-        raise Refusal(
-            f"A reply acts only on what its mail was about, which is {listed(offered)}. Write "
-            f'"{plain(f"{word} {offered[0]} {then}")}", and any reason after a colon. {_ELSEWHERE}'
-        )
-    return [[word, chosen[0]]], more.split()
-
-
-def _spellings(subject: str) -> str:
-    """A board is "octex 101" in a command, and "Octex Board 101" in prose."""
-    return " (?:board )?#?".join(map(re.escape, subject.split()))
+    return f"Reply {words}. For anything else, {_MODERATE}" if words else f"To act, {_MODERATE}"

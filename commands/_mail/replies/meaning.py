@@ -6,7 +6,7 @@ from pbm._accounts import addresses, users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import memos
-from pbm._mail.outbound.memos import Aside, Conversation, Plea, Preview, Question
+from pbm._mail.outbound.memos import Alert, Aside, Conversation, Plea, Preview, Question
 from pbm._mail.outbound.tokens import Token
 from pbm._matches import match as matches
 from pbm._matches import offers
@@ -17,8 +17,16 @@ from pbm.boards import UnreadableMove
 from pbm.boards._registry import find_game
 from pbm.commands._mail import chat, grammar, move, queue
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.replies import acting, previews, short_forms, spotting, talk, to_the_house
-from pbm.commands._mail.replies.model import NO, YES, Reply, is_our_subject
+from pbm.commands._mail.replies import (
+    acting,
+    plain_mail,
+    previews,
+    short_forms,
+    spotting,
+    talk,
+    to_the_house,
+)
+from pbm.commands._mail.replies.model import NO, SENTENCE, YES, Reply, is_our_subject
 from pbm.commands._mail.replies.spotting import Legal
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
 from pbm.commands._mail.table import VERBS, Call, WrongShape
@@ -27,8 +35,6 @@ _CHAT = re.compile(r"chat\b[:,]?[ \xa0]*", re.IGNORECASE)
 _REPORT = re.compile(r"report\b[:,.!]?\s*", re.IGNORECASE)
 _PLEASE = re.compile(r"^please,? |,? please$")
 _WORDS_ONLY = re.compile(r"[^\d@ ]+ [^\d@]+")
-#: No command has these.
-_SENTENCE = re.compile(r"[!?]$|\b(?:a|the|i|me|my|you|your|it|is|was|this|that)\b", re.IGNORECASE)
 #: People ask for these in order to choose a move, and then answer them with it.
 _ASIDES = ("help", "rules", "moves")
 _NOT_SENT = 'Your words were not passed on. To send words, write "chat" in front of them.'
@@ -41,15 +47,16 @@ def is_reply(subject: str, miss: grammar.NoCommand) -> bool:
 
 def answer_reply(request: Request, token: Token) -> bool:
     """False, with nothing done, if the letter was about no board and the reply holds no command."""
-    memo = memos.recall(request.home, token)
+    memo, reply = memos.recall(request.home, token), None
     try:
         if not (token.match_id or memo or command_of(request, token)):
             return False
         request.what = "a reply"
         with request.home.db.transaction():
-            _act(_vouched_for(request, token, memo))
+            _act(reply := _vouched_for(request, token, memo))
     except REFUSALS as error:
-        refuse(request, explain(request, error, None))
+        state = acting.state_of_refusal(reply) if reply else ""
+        refuse(request, explain(request, error, None), state=state)
     return True
 
 
@@ -80,7 +87,10 @@ def _vouched_for(request: Request, token: Token, memo: memos.Memo | None) -> Rep
     if mail.fault:
         raise Refusal(mail.fault)
     if mail.forwarded:
-        raise Refusal("A forwarded mail does nothing. Use Reply, as you can on this mail.")
+        raise Refusal(
+            "A forwarded mail does nothing. Use Reply"
+            + (", as you can on this mail." if match or not memo else ".")
+        )
     return Reply(request, token, user, match, memo)
 
 
@@ -102,8 +112,9 @@ def _act(reply: Reply) -> None:
         _move_or_extend(reply, is_word=False)
     elif isinstance(reply.memo, Preview) and (not match or _starts_with_move(reply)):
         previews.extend(reply, reply.memo)
-    else:
-        acting.refuse_other(reply)
+    elif isinstance(reply.memo, Alert) and plain_mail.takes_thanks(reply.request):
+        pass
+    elif not acting.takes_other(reply):
         talk.talk(reply)
 
 
@@ -115,9 +126,13 @@ def _reports(reply: Reply) -> bool:
     reply.require_account()
     if reply.user.name.lower() in reply.line.lower().split()[1:3]:  # the password may follow
         raise Refusal("In a reply, leave out your userid: the mail that you answer stands for it.")
-    why = comment_from(reply.request, reply.text[found.end() :])
+    held = memo.words if isinstance(memo, Question | Conversation) else ""
+    held = held if talk.may_be_complaint(reply, held) else ""  # others may be a secret move
+    why = comment_from(reply.request, reply.text[found.end() :]) or held
     about = memo.other_id if isinstance(memo, Conversation) else reply.board
     chat.send_report(reply.request, reply.user, about, why)
+    if held:
+        memos.settle(reply.home, reply.user, reply.token.match_id)
     return True
 
 
@@ -215,7 +230,7 @@ def _is_sentence(reply: Reply, call: Call, error: Exception) -> bool:
     names_player = verb.changes and any(users.find(reply.home, word) for word in words[1:2])
     if names_player or not _WORDS_ONLY.fullmatch(reply.line):
         return False
-    return bool(_SENTENCE.search(reply.line)) or (len(words) > 2 and not verb.changes)
+    return bool(SENTENCE.search(reply.line)) or (len(words) > 2 and not verb.changes)
 
 
 def _run(reply: Reply, call: Call) -> None:

@@ -17,6 +17,8 @@ from pbm._text import plain
 _OUR_SUBJECT = re.compile(r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
 YES = re.compile(r"(?:yes|y|yep|yeah|confirm|play|play it)(?:,? (?:please|thanks))?!*")
 NO = re.compile(r"(?:no|n|nope|cancel)(?:,? thanks)?!*")
+#: No command has these.
+SENTENCE = re.compile(r"[!?]$|\b(?:a|the|i|me|my|you|your|it|is|was|this|that)\b", re.IGNORECASE)
 
 
 def is_our_subject(subject: str) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pbm._accounts import rations, users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome
-from pbm._mail.outbound import board_mail, memos, tokens
+from pbm._mail.outbound import board_mail, memos, said, tokens
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.memos import MODERATORS, Conversation, Plea, Question
 from pbm._matches import queries
@@ -20,7 +20,7 @@ from pbm._matches.turns import Say
 from pbm._moderation import moderators
 from pbm._text import DAY, listed, plain
 from pbm._views import boards
-from pbm._views.blocks import Picture, buttons, paragraphs
+from pbm._views.blocks import Block, Picture, Quote, buttons, paragraphs
 from pbm._views.matches import Viewer, match_views
 from pbm.commands._mail import chat, comments
 from pbm.commands._mail.replies import spotting, to_the_house
@@ -37,6 +37,9 @@ QUIET_DAYS = 7
 
 _PASSWORD = re.compile(r"\b(?:password|passwd|pwd?)\b[ :=]\s*\S", re.IGNORECASE)
 NOTE = re.compile(r"\W*(?:private |my )?notes?\b", re.IGNORECASE)
+_COMPLAINT = re.compile(
+    r"\b(?:report(?:ing)?|complain(?:t|ing)?|moderators?|admin)\b", re.IGNORECASE
+)
 _NOT_SENT = "Your words have not been passed on."
 _TOO_LONG = "They are too long to be searched for a move."
 _GIVES_AWAY = "They may give away a move that the others must not see yet."
@@ -160,6 +163,8 @@ def _is_notation(spot: Spot, words: str) -> bool:
 def _doubt(reply: Reply, words: str) -> str:
     """Why these words may not be meant for the other players, or ""."""
     mail = reply.request.mail
+    if may_be_complaint(reply, words):
+        return "They may be meant for the moderators."
     if NOTE.match(words):
         return 'They start like a private note. To keep one, write "note" alone on the first line.'
     if mail.below_quote:
@@ -177,6 +182,27 @@ def _doubt(reply: Reply, words: str) -> str:
     return _GIVES_AWAY * spotting.hints_at_face_down(reply.board, reply.seat, words)
 
 
+def may_be_complaint(reply: Reply, words: str) -> bool:
+    """Such words must not reach the very player whom they are about."""
+    memo = reply.memo
+    if isinstance(memo, Plea) or (isinstance(memo, Conversation) and memo.other_id == MODERATORS):
+        return False
+    return bool(_COMPLAINT.search(words) and moderators.everyone(reply.home))
+
+
+def _way_to_report(reply: Reply, words: str) -> list[Block]:
+    """It repeats what the others said, since a report takes that from the mail that it answers."""
+    if not may_be_complaint(reply, words):
+        return []
+    home, user = reply.home, reply.user
+    place = said.at_board(reply.match) if reply.match else said.to_reader(user)
+    remarks = said.found_in(home, place, reply.request.mail.whole, user)
+    return paragraphs(
+        'Reply "report" to send your words to the moderators alone, with any that are shown here.',
+        *(Quote(users.by_id(home, each.author_id).name, each.words) for each in remarks),
+    )
+
+
 def _may_make_secret_move(reply: Reply) -> bool:
     """No search finds every way to misspell a move, and a secret cannot be called back."""
     match = reply.board
@@ -185,6 +211,8 @@ def _may_make_secret_move(reply: Reply) -> bool:
 
 def _doubt_of_message(reply: Reply, conversation: Conversation, words: str) -> str:
     """A card sent in reply to the wrong mail must not reach an opponent."""
+    if plain(words) in plain(conversation.words):
+        return "They are the same again, as an automatic answer would be."
     room = spotting.MOST_ATOMS
     readers = {conversation.other_id}
     if conversation.other_id == MODERATORS:
@@ -202,8 +230,8 @@ def _doubt_of_message(reply: Reply, conversation: Conversation, words: str) -> s
 def _is_within_ration(reply: Reply, words: str) -> bool:
     """Past a limit, the sender is told once, and then hears nothing."""
     home, streak = reply.home, _streak(reply)
-    if rations.count(home, said := _said(reply, words)):
-        told, why = f"told {streak} {said}", "You have sent the same words before."
+    if rations.count(home, same := _said(reply, words)):
+        told, why = f"told {streak} {same}", "You have sent the same words before."
     elif rations.add(home, streak, MEMORY_DAYS * DAY) > IN_A_ROW:
         told, why = f"told {streak}", f"You have sent {IN_A_ROW} such replies with no move between."
     else:
@@ -267,7 +295,13 @@ def _hold(reply: Reply, words: str, why: str) -> None:
     request, name = reply.request, _reader(reply, reply.memo)
     request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
     way = f'Reply "chat" to send them to {name}.'
-    draft = notice("Message not sent yet", f"{_NOT_SENT} {why}", way, buttons("chat"))
+    draft = notice(
+        "Message not sent yet",
+        f"{_NOT_SENT} {why}",
+        way,
+        buttons("chat"),
+        *_way_to_report(reply, words),
+    )
     state = memos.keep(reply.home, reply.user, None, replace(reply.memo, words=words))
     request.answer(replace(draft, state=state), reply.user)
 
@@ -290,7 +324,14 @@ def _ask(reply: Reply, question: Question, why: str = "") -> None:
     choices = [(f"Yes, {move}", "yes")] * bool(move) + [("Chat", "chat")] * bool(question.words)
     (view,) = match_views(match, [Viewer.player(reply.seat)])
     position = boards.position(view.position, Picture(view.game, view.board, view.position.picture))
-    blocks = paragraphs(boards.heading(match.title), lead, *ways, buttons(*choices), *position)
+    blocks = paragraphs(
+        boards.heading(match.title),
+        lead,
+        *ways,
+        buttons(*choices),
+        *_way_to_report(reply, question.words),
+        *position,
+    )
     state = memos.keep(reply.home, reply.user, match.id, question)
     draft = Draft(f"{match.title} question", blocks, match.id, state, secret=True)
     request.answer(draft, reply.user)

@@ -62,6 +62,7 @@ class Plea(Conversation):
 
     #: As in an Alert.
     remedies: Sequence[str] = ()
+    meant: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ class Alert:
     """A letter to the moderators. See `_moderation/remedies.py`."""
 
     remedies: Sequence[str]
+    #: The order that "yes" stands for. If it ends in a colon, the reply is its reason.
+    meant: str = ""
 
 
 @dataclass(frozen=True)

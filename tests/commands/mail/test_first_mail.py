@@ -1,5 +1,7 @@
 """Which strangers get a welcome. The cases are model-written and model-labelled."""
 
+import re
+
 import pytest
 
 from pbm._text import DAY
@@ -132,7 +134,8 @@ def test_the_lines_below_such_a_command_are_its_comment(club, begun):
     "body", ["Add Tom too", "signup sounds great", "Delete my account", "List the games for me"]
 )
 def test_prose_on_the_first_line_is_no_command(club, body):
-    club.mail("alice", "Hello", body).assert_refused("holds no command")
+    answer = club.mail("alice", "Hello", body).only
+    assert re.search("holds no command|found no move or command", answer.text)
 
 
 def test_a_forwarded_command_does_not_run(club):

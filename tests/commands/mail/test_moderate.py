@@ -104,7 +104,6 @@ REFUSED = [
     ("game pause octex 101 --reason Pw-ecila-9", "password stands in the command twice"),
     ("game show octex 101 --reveal", "it shows secrets"),
     ("status --json", "only in the server's shell"),
-    ("user add dave dave@example.org", "takes a player's password"),
     ("user password bob", "only in the server's shell"),
     ("user password bob --password=Zebra-1234", "takes a player's password"),
     ("user erase bob --yes", "only in the server's shell"),

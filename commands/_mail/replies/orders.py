@@ -1,0 +1,152 @@
+"""Reading a moderator's own words as one of the remedies that a letter offered.
+
+An order is sure only if its first line has nothing else in it. Any other is a guess, to be asked.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbm._accounts import users
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._matches import match as matches
+from pbm._moderation import remedies
+from pbm._text import listed, nearest, plain
+
+#: They change nothing in an order.
+_IDLE = re.compile(r"please|thanks?|you|him|her|them|it|the|this|game|for|by|an?|and|more|wins?")
+_REASON = re.compile(r"[,;.] | - | because (?:of )?| (?=for |while |since |as )", re.IGNORECASE)
+_DOUBT = re.compile(r"\b(?:not|never|cannot|dont|if|unless|until)\b|n't\b|\?")
+_COUNTS = {"a": 1, "another": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10}
+_TIME = re.compile(
+    rf"(?<![\w.#-])(?:([0-9]{{1,2}}(?:\.[0-9]+)?|{'|'.join(_COUNTS)})(?: more)? ?(day|week)s?\b"
+    r"|([0-9]{1,2}(?:\.[0-9]+)?)(?=[ ,]|$))"
+)
+_SEARCHED = 500
+
+
+@dataclass(frozen=True)
+class Order:
+    word: str
+    subjects: Sequence[str]
+    #: Days, or winners.
+    more: Sequence[str]
+    reason: str
+    sure: bool
+
+    def __str__(self) -> str:
+        """As it would be sure."""
+        line = " ".join([self.word, *self.subjects, *self.more])
+        return f"{line}: {self.reason}" if self.reason else line
+
+
+def opening(text: str) -> str:
+    """The remedy's word that the text starts with, offered or not, or ""."""
+    found = re.match(r"(?:please,? )?([a-z]+)(?![\w'?])", plain(text.partition("\n")[0]).lower())
+    return found[1] if found and found[1] in remedies.WORDS else ""
+
+
+def read(home: Home, text: str, offered: dict[str, list[str]]) -> Order | None:
+    """None if the words ask for no remedy, or for several. Refused if one lacks a part."""
+    line, _, below = text.partition("\n")
+    head, _, reason = plain(line).partition(":")
+    if (word := opening(text)) in offered:
+        order = _order(home, word, head, offered[word], f"{reason.strip()}\n{below}".strip())
+        return order if order.sure or not _DOUBT.search(head.lower()) else None
+    sentences = [plain(each) for each in re.split(r"\n|(?<=[.!?]) ", text[:_SEARCHED])]
+    hints = [
+        (word, sentence)
+        for sentence in sentences
+        for word in offered
+        if _hints_at(word, sentence.lower()) and not _DOUBT.search(sentence.lower())
+    ]
+    if len({word for word, _ in hints}) != 1:
+        return None
+    word, sentence = hints[0]
+    head, _, reason = sentence.partition(":")
+    try:
+        return _order(home, word, head, offered[word], reason.strip(), guessed=True)
+    except Refusal:  # "the club's rules" names no winner, and so is talk
+        return None
+
+
+def _forms(word: str) -> str:
+    inflected = rf"{word.removesuffix('e')}(?:e|e?s|{word[-1]}?(?:ed|ing))?"
+    return rf"\b(?:{'|'.join([inflected, *remedies.WORDS[word].also])})\b"
+
+
+def _hints_at(word: str, sentence: str) -> bool:
+    mistyped = " " not in sentence and nearest(sentence, [word], 0.8)
+    return bool(mistyped or re.search(_forms(word), sentence))
+
+
+def _order(
+    home: Home, word: str, head: str, offered: list[str], reason: str, *, guessed: bool = False
+) -> Order:
+    kind = remedies.WORDS[word]
+    left = re.sub(rf"\b{word}\b", " ", head.lower().rstrip(".!"), count=1)
+    clause, aside = _split_reason(head, word)
+    subjects = [each for each in offered if re.search(_spellings(each), left)]
+    if not subjects and word in remedies.FOR_ALL and re.search(r"\b(?:all|both)\b", left):
+        subjects, left = offered, re.sub(r"\b(?:all|both)\b", " ", left)
+    for subject in subjects:
+        left = re.sub(_spellings(subject), " ", left)
+    if not subjects and len(offered) == 1 and not _names_another(home, clause, offered[0]):
+        subjects = offered
+    if not subjects or (len(subjects) > 1 and word not in remedies.FOR_ALL):
+        raise _incomplete(word, offered)
+    more = []
+    if kind.then == "DAYS" and (time := _TIME.search(left)):
+        count = float(_COUNTS.get(time[1], time[1] or time[3]))
+        more, left = [f"{count * (7 if time[2] == 'week' else 1):g}"], left.replace(time[0], " ", 1)
+    words = re.findall(r"[^ ,]+", left)
+    if more or kind.then == "WINNER":
+        names = [*_players(home, subjects[0]), *["draw"] * (not more)]
+        # In "carol wins, as bob was rude", only those before the reason are meant.
+        named = re.findall(r"\w+", clause.lower())
+        more += [name for name in names if name in named]
+        words = [each for each in words if each not in more]
+    if kind.then and not more:
+        raise _incomplete(word, offered)
+    sure = not guessed and all(map(_IDLE.fullmatch, words))
+    if not (sure or reason) and (kind.reasoned or kind.takes_words):
+        reason = aside
+    return Order(word, subjects, more, reason, sure)
+
+
+def _split_reason(head: str, word: str) -> tuple[str, str]:
+    """A reason with no colon before it follows the order's own clause."""
+    kind, deed = remedies.WORDS[word], re.search(_forms(word), head, re.IGNORECASE)
+    for gap in _REASON.finditer(head, deed.end() if deed else 0):
+        if not (kind.then and head[gap.end() :].lower().startswith("for ")):  # "rule for carol"
+            return head[: gap.start()], head[gap.end() :].strip()
+    return head, ""
+
+
+def _names_another(home: Home, clause: str, subject: str) -> bool:
+    """As "extend 102" does, or "ban bob" in a reply about dave."""
+    if " " in subject:
+        return bool(re.search(r"(?<![\w.])[0-9]{3,}\b", clause))
+    words = re.findall(r"\w+", clause[:_SEARCHED].lower())
+    return any(users.find(home, each) for each in words if not _IDLE.fullmatch(each))
+
+
+def _players(home: Home, subject: str) -> list[str]:
+    game, board = subject.split()
+    match = matches.find_board(home, game, int(board))
+    return [seat.name.lower() for seat in match.seats] if match else []
+
+
+def _spellings(subject: str) -> str:
+    """A board is "octex 101" in a command, and "Octex Board 101" in prose."""
+    parts = " (?:board )?#?".join(map(re.escape, subject.lower().split()))
+    return rf"(?<![\w-]){parts}(?![\w'-])"
+
+
+def _incomplete(word: str, offered: list[str]) -> Refusal:
+    form = plain(f"{word} {offered[0]} {remedies.WORDS[word].then}")
+    return Refusal(
+        f"A reply acts only on what its mail was about, which is {listed(offered)}. "
+        f'Write "{form}", and any reason after a colon.'
+    )
