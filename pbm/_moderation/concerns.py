@@ -98,6 +98,8 @@ def _of_server(home: Home) -> Iterator[Concern]:
     if stoppage and for_turns:
         text = f'{stoppage} "pbm doctor" in the shell tries the logins, and says what to mend.'
         key = "no mail out" if flow.relay_trouble(home) else "no mail in"
+        if flow.relay_trouble(home):
+            text = f"This alert had to wait, and its coming shows that mail leaves again. {text}"
         yield Concern(Topic.SERVER, key, text, patience=_PASSING)
     found = dict(problems.server_by_kind(home)) | {each: each for each in problems.broken_plugins()}
     if not stoppage and not outbox.refusals(home):  # or these would say the same again

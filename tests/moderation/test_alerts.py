@@ -190,6 +190,22 @@ def test_a_mailbox_that_cannot_be_read_is_told_of_unless_it_soon_can(make_club):
     assert not hours(80, working=True) and hours(5, working=False)
 
 
+def test_an_alert_that_waited_for_the_relay_says_that_the_trouble_is_over(make_club, relay):
+    club = make_club(
+        f'{MODERATED}[relay]\nhost = "127.0.0.1"\nport = {relay.port}\n[mail]\npictures = false\n'
+    )
+    club.collect, relay.refusals["MAIL"] = Post, "530 5.7.0 Authentication required"
+    club.mail("bob", "help")
+    for hour in range(6):
+        if hour == 4:
+            relay.refusals.clear()
+        asyncio.run(send_waiting(club.home))
+        tick(club.home)
+        club.now += HOUR
+    (alert,) = relay.all_for(address_of("alice"))
+    assert alert.text.startswith("This alert had to wait") and "530" in alert.text
+
+
 def test_the_alert_leaves_although_turn_mail_has_used_up_the_quota(make_club, relay):
     club = make_club(
         f'{MODERATED}[relay]\nhost = "127.0.0.1"\nport = {relay.port}\ndaily_quota = 10\n'
