@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shlex
 import sqlite3
 import stat
 import textwrap
@@ -16,14 +17,14 @@ from pbm._accounts import addresses, users
 from pbm._errors import Refusal, TryLater
 from pbm._home import DATABASE, KEY, Home
 from pbm._mail import flow
-from pbm._mail.transport import credentials
+from pbm._mail.transport import credentials, maildir
 from pbm._mail.transport.imap_check import check_mailbox
 from pbm._mail.transport.imap_place import Bookmark
 from pbm._mail.transport.relay import check_relay
 from pbm._matches import game_time
 from pbm._moderation import problems
 from pbm._reactions import open_home
-from pbm._runtime.locks import is_running
+from pbm._runtime.locks import DAEMON, SENDING, is_running
 from pbm._settings import Login, Settings, load_settings
 from pbm._store.health import first_damage
 from pbm._text import listed, printable
@@ -33,7 +34,13 @@ from pbm.commands._cli.doctor_mail import round_trip
 Finding = tuple[Literal["ok", "note", "FIX"], str]
 Check = Callable[[Path, Settings], Iterator[Finding]]
 
+#: What the server writes to in its home.
+_WRITTEN = (DATABASE, KEY, DAEMON, SENDING, maildir.FOLDER, "parked")
 _COLOURS = {"ok": "green", "note": "yellow", "FIX": "red"}
+_STILL_PUBLIC = (
+    "The club is closed, but whoever reaches the web board can read its userids, games and "
+    "ratings. To hide them, have the proxy ask for a password."
+)
 _NEW_MAILBOX = (
     "imap.host, imap.user or imap.folder has changed, so mail that waits there now will be left "
     "alone. If it is the same mailbox, write them as they were."
@@ -116,6 +123,8 @@ def _settings(folder: Path, settings: Settings) -> Iterator[Finding]:
         yield "note", "With no listener and no mailbox, mail comes only through `pbm deliver`."
     if settings.web.listen and not settings.web.url:
         yield "note", "Set web.url to the web board's public address, so that mails link to it."
+    if settings.web.listen and settings.club.signup == "closed":
+        yield "note", _STILL_PUBLIC
     if not settings.limits.mails_per_hour:
         yield "note", "limits.mails_per_hour = 0 lifts every rate cap. It is meant for benchmarks."
 
@@ -147,9 +156,12 @@ def _files(folder: Path, settings: Settings) -> Iterator[Finding]:
         yield "FIX", f"You cannot write to {folder}. Run pbm as the user who owns it."
     elif folder.exists() and (fault := problems.unwritable(folder)):
         yield "FIX", fault
-    for path in state:
-        if path.stat().st_uid != (owner := folder.stat().st_uid) and owner:
-            yield "FIX", f"A file has another owner than its folder. Run: chown {owner} {path}"
+    # A command that was run as root leaves such files, and one lock is enough to stop the server.
+    if folder.exists() and (owner := folder.stat().st_uid):
+        for path in (folder / name for name in _WRITTEN):
+            if path.exists() and path.stat().st_uid != owner:
+                advice = f"Run: chown -R {owner} {shlex.quote(str(path))}"
+                yield "FIX", f"A file has another owner than its folder. {advice}"
 
 
 def _open_to_all(path: Path) -> bool:

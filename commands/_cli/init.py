@@ -39,7 +39,7 @@ _ANSWERS = {
     "--welcome": ("TEXT", "The club's words to newcomers."),
     "--signup": ("HOW", f"Who may join: {', '.join(SIGNUPS)}."),
     "--moderator": ("USERID", "A moderator. The account is made if there is none."),
-    "--moderator-address": ("ADDRESS", "The address of that new account."),
+    "--moderator-address": ("ADDRESS", "Their address. An account must have it already."),
     "--url": ("URL", "The web board's public address. It turns the web board on."),
     "--web": ("HOST:PORT", "Where the web board listens. Default with --url: 127.0.0.1:8080."),
 }
@@ -148,5 +148,5 @@ def _say_how_to_run(folder: Path, settings: Settings) -> None:
     say("systemctl enable --now pbm\n")
     if owner == "root":
         say("This home is root's, so the server would run as root. A user of its own is safer.")
-    say(f"Or try it here first: {shlex.join(init_system.command('serve', folder))}")
+    say(f"Or try it first, as the user {owner}: {shlex.join(init_system.command('serve', folder))}")
     say(f'Once it runs, write "hi" to {settings.address}.')

@@ -154,12 +154,16 @@ class Plan:
             folder = self._folder if exists else Path(stack.enter_context(TemporaryDirectory()))
             home = stack.enter_context(open_home(folder, Settings(self.address)))
             name = ask("moderator", question, partial(_userid, home), "")
-            if name and not users.find(home, name):
-                check = partial(_own_address, home)
-                self.account = name, ask("moderator_address", "Your own mail address", check)
-            elif self._asker.flags["moderator_address"] is not None:
-                raise Refusal("--moderator-address is for a --moderator who has no account yet.")
-        if name and name.lower() not in map(str.lower, named):
+            is_new = name and name.lower() not in map(str.lower, named)
+            has_account = name and users.find(home, name)
+            given = self._asker.flags["moderator_address"] is not None
+            if given and not name:
+                raise Refusal("--moderator-address needs --moderator too.")
+            if name and (is_new or given or not has_account):
+                check = partial(_moderators_address, home, name)
+                address = ask("moderator_address", f"The mail address of {name}", check)
+                self.account = None if has_account else (name, address)
+        if is_new:
             self._set("club", moderators=[*named, name])
 
     def _ask_about_web(self) -> None:
@@ -222,8 +226,15 @@ def _userid(home: Home, text: str) -> str:
     return name
 
 
-def _own_address(home: Home, text: str) -> str:
+def _moderators_address(home: Home, name: str, text: str) -> str:
+    """A userid alone proves nothing: a namesake or a stranger may have taken it first."""
     address, *more = addresses.tidy(home, [text])
     if more:
         raise Refusal("Give one address.")
+    user = users.find(home, name)
+    if user and address not in addresses.confirmed(home, user.id):
+        raise Refusal(
+            f"The account {name} has not confirmed that address, so it may be somebody else's. "
+            f'See "pbm user show {name}", or start again with another userid.'
+        )
     return address

@@ -59,4 +59,6 @@ def _invite(home: Home) -> str:
     text = f"Invited {due - later} now."
     if later:
         text += f" The daily quota holds back {later}, whom the server invites on the next days."
+    if due and not home.settings.relay.host:
+        text += f" The settings in {home.folder} name no relay, so mail may get no further."
     return text

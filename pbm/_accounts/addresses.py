@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
-from pbm._accounts import bans, users
+from pbm._accounts import bans, former_mailboxes, users
 from pbm._accounts.users import Status, User
 from pbm._address_syntax import is_address, mailbox_of, with_ascii_domain
 from pbm._errors import Refusal
@@ -117,6 +117,7 @@ def tidy(home: Home, words: Sequence[str]) -> list[str]:
 
 def assign(home: Home, user: User, wanted: Mapping[str, Trust]) -> None:
     """Give the account exactly these addresses."""
+    former_mailboxes.keep(home, set(confirmed(home, user.id)).difference(wanted))
     home.db.table("addresses").delete_where("user_id = ?", [user.id])
     _add(home, user, wanted, stopgap=False)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from pbm._accounts import addresses, bans, imported, invitations, userids, users
+from pbm._accounts import addresses, bans, former_mailboxes, imported, invitations, userids, users
 from pbm._accounts.addresses import Trust
 from pbm._accounts.imported import Invitation
 from pbm._accounts.userids import as_userid
@@ -108,6 +108,8 @@ def _known(home: Home, member: Member, owners: set[int], named: set[str]) -> str
         return f'an applicant. "pbm user approve {same[0].name}" lets them in.'
     if any(invitations.is_refused(home, address) for address in member.addresses):
         return "its owner has asked for no invitations."
+    if any(former_mailboxes.includes(home, address) for address in member.addresses):
+        return 'its owner has left, or has a new address. "pbm user add" makes an account there.'
     return ""
 
 

@@ -46,6 +46,7 @@ PERSONAL = {
     "invitations_sent": Part("invitations", "inviter_id = :id"),
     "invitation_seats": Part("invitation_seats", f"user_id = :id OR {_MARKED}"),
     "wants_no_invitations": Part("uninvitable", _MARKED),
+    "mailbox_given_up_before": Part("former_mailboxes", _MARKED),
     "seats": Part("seats"),
     # The moves are in `games`, since an event of a game in play may hold a secret.
     "comments": Part("events", "author_id = :id AND comment <> ''", "side text"),

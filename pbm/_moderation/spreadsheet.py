@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from email.utils import getaddresses
 from enum import Enum
 from typing import NamedTuple
 
@@ -65,6 +66,8 @@ def read(data: bytes) -> Sheet:
     if len(data) > MAX_BYTES:
         raise Refusal(f"The file may have {MAX_BYTES:,} bytes at most.")
     text = to_text(data).removeprefix("\ufeff")
+    if entries := _recipients(text.strip()):
+        return Sheet(entries, ["The file was read as a mail's list of recipients."])
     sample = "\n".join([line[:2000] for line in text.splitlines() if line.strip()][:_SAMPLE])
     rows = list(_rows(text, max(_SEPARATORS, key=lambda each: _fit(sample, each))))
     if len(rows) > MAX_ROWS:
@@ -76,6 +79,23 @@ def read(data: bytes) -> Sheet:
     if total:
         sheet.remarks.append(f"Line {total.line} was taken for a total, and left out.")
     return sheet
+
+
+def _recipients(line: str) -> list[Entry]:
+    """Many a club's only list is the To line of its last circular."""
+    if len(line.splitlines()) != 1 or not 2 <= line.count("@") <= MAX_ROWS:
+        return []
+    line = line.removeprefix("To:").strip(" ,;")
+    if ";" in line:  # Outlook's way, in which a name may hold a bare comma
+        people = [("", plain(each)) for each in line.split(";")]
+    else:
+        try:
+            people = getaddresses([line])
+        except RecursionError:  # brackets within brackets
+            return []
+    if not all(address.count("@") == 1 for _, address in people):
+        return []
+    return [Entry(1, address, "", "", plain(name)) for name, address in people]
 
 
 def _is_total(row: Row) -> bool:

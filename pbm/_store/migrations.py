@@ -204,6 +204,11 @@ def a_club_on_the_web(db: Database) -> None:
         db.executescript((files("pbm._store") / "schema" / f"{name}.sql").read_text("utf-8"))
 
 
+@steps()
+def former_mailboxes(db: Database) -> None:
+    db.execute("CREATE TABLE former_mailboxes (mailbox BLOB PRIMARY KEY) WITHOUT ROWID")
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 13
+VERSION = 14

@@ -196,3 +196,40 @@ def test_invitations_beyond_the_quota_go_out_on_later_days(club, mod, sheet):
     days += [club.wait(1) for _ in range(3)]
     assert list(map(len, days)) == [10, 10, 5, 0]
     assert [letter.to for day in days for letter in day] == everyone
+
+
+def test_an_old_list_brings_back_nobody_who_has_left_or_moved(club, mod, sheet):
+    club.mail("alice", "signoff $ME").assert_accepted()
+    mod("user erase bob --yes")
+    mod("user address carol carol@example.net --yes")
+    club.collect()
+    rows = ["Alice+club@example.org,", "bob@example.org,bob", "carol@example.org,"]
+    old = sheet("Email,Userid", *rows, "carol@example.net,", "dan@example.org,")
+    report = mod("user import --invite", old)
+    assert report.count("its owner has left, or has a new address") == 3
+    assert "a member already, as carol" in report and "Added 1 member." in report
+    assert [letter.to for letter in club.collect()] == ["dan@example.org"]
+    assert f"{club.folder} name no relay" in report
+    club.mail("alice", "signup alice2 secret99").assert_accepted()
+
+
+def test_a_forged_account_that_was_closed_keeps_nobody_from_the_list(club, mod, sheet):
+    club.mail("dan", "signup forger secret99").assert_accepted()
+    club.mail("dan", "signoff forger secret99").assert_accepted()
+    assert "Added 1 member." in mod("user import", sheet("dan@example.org"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'To: "Smith, Ann" <a@example.org>, Bob Jones <b@example.org>, cy@example.org,',
+        "Smith, Ann <a@example.org>; Bob Jones <b@example.org>; cy@example.org",
+    ],
+)
+def test_the_recipients_of_a_circular_are_a_list_too(club, line):
+    members = enrolling.plan(club.home, entries(line))
+    assert [(member.userid, *member.addresses) for member in members] == [
+        ("Ann", "a@example.org"),
+        ("BobJ", "b@example.org"),
+        ("cy", "cy@example.org"),
+    ]

@@ -15,6 +15,7 @@ OWNERS = {
     "invitations": "_accounts/invitations.py",
     "invitation_seats": "_accounts/invitations.py",
     "uninvitable": "_accounts/invitations.py",
+    "former_mailboxes": "_accounts/former_mailboxes.py",
     "name_questions": "_mail/outbound/name_questions.py",
     "counters": "_accounts/rations.py",
     "matches": "_matches/change.py",

@@ -13,7 +13,7 @@ from pbm._mail.format.model import Mail
 from pbm.boards import Game
 from pbm.boards._registry import find_game
 from pbm.commands._mail.newcomers.words import is_a, is_ordinary, is_senders_own, words_in
-from pbm.commands._mail.table import Call
+from pbm.commands._mail.table import Call, spellings
 
 _MOST_WORDS = 200
 _MOST_RECIPIENTS = 3
@@ -31,6 +31,18 @@ def why_unwelcome(home: Home, mail: Mail) -> str:
     if not any(map(home.settings.is_own, mail.addressed)) or len(mail.addressed) > _MOST_RECIPIENTS:
         return "it is not addressed to us"
     return "" if _reads_like_a_newcomer(home, mail) else "it does not read like a wish to play"
+
+
+def only_says_hello(home: Home, mail: Mail) -> bool:
+    """Whether it opens with a greeting, and no word could be a command, a move or a name."""
+    words = _words(mail)
+    return (
+        bool(words)
+        and is_a(words[0], "greeting")
+        and all(is_ordinary(w) or is_senders_own(w, mail.sender_name, mail.sender) for w in words)
+        and not any(word.lower() in spellings() or is_a(word, "stop") for word in words)
+        and not why_unwelcome(home, mail)
+    )
 
 
 def game_in(mail: Mail) -> type[Game] | None:

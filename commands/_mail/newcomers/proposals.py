@@ -20,6 +20,12 @@ def objection(home: Home, name: str) -> str:
     return ""
 
 
+def objection_to_word(home: Home, text: str) -> str:
+    """An ordinary word, such as "admin", is not read as a name, but may have been meant as one."""
+    words = words_in(text.strip().partition("\n")[0])
+    return objection(home, words[0]) if len(words) == 1 and words[0].isalpha() else ""
+
+
 def free_name(home: Home, wish: str) -> str:
     """The nearest name that can be had, or ""."""
     if len(base := as_userid(wish)) < 2:

@@ -16,7 +16,7 @@ from pbm._text import DAY
 from pbm._views import wording
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
 from pbm.commands._mail.grammar import NoCommand
-from pbm.commands._mail.newcomers import first_mail, imported, proposals
+from pbm.commands._mail.newcomers import first_mail, imported, members, proposals
 from pbm.commands._mail.newcomers.names import Name, Said, chosen_name, read_answer
 from pbm.commands._mail.replies import meaning
 from pbm.commands._mail.running import refuse
@@ -33,12 +33,14 @@ def is_stranger(request: Request) -> bool:
 
 
 def takes(request: Request, miss: NoCommand) -> bool:
-    """See to a mail with no command, if it answers our question or is a stranger's first."""
+    """See to a mail with no command, if it answers our question, or says hello."""
     question = name_questions.answered_by(request.home, request.token)
     if question and not _is_members_command(request):
         _answer_question(request, question)
         return True
-    if not is_stranger(request) or (miss.near and first_mail.is_a_slip(request.home, request.mail)):
+    if not is_stranger(request):
+        return not miss.near and members.greet(request)
+    if miss.near and first_mail.is_a_slip(request.home, request.mail):
         return False
     # Somebody who has had their welcome may still be told what went wrong.
     return _greet(request) or not (miss.near or request.token)
@@ -138,7 +140,8 @@ def _answer_question(request: Request, question: Question) -> None:
         _join(request, question, guest, said)
     else:
         proposed = proposals.name_from_header(request) if said is Said.YES else ""
-        reason = request.mail.fault or "All that we need is a name for you."
+        reason = request.mail.fault or proposals.objection_to_word(home, request.mail.text)
+        reason = reason or "All that we need is a name for you."
         _ask_again(request, replace(question, proposed=proposed), reason)
 
 

@@ -1,5 +1,7 @@
 """`pbm doctor`."""
 
+import os
+
 import pytest
 
 from pbm._mail import flow
@@ -107,3 +109,19 @@ def test_an_exposed_key_and_a_damaged_database(folder):
     (folder / "pbm.sqlite3").write_bytes(b"not a database" * 100)
     said = doctor(folder, advice="pbm restore")
     assert f"chmod 600 {folder / 'pbm.key'}" in said
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+def test_a_lock_that_root_left_in_another_users_home_is_named(folder):
+    pbm(folder, "tick")
+    for path in [folder, *folder.rglob("*")]:
+        os.chown(path, 65534, -1)
+    doctor(folder)
+    os.chown(folder / "sending.lock", 0, -1)
+    doctor(folder, advice=f"chown -R 65534 {folder / 'sending.lock'}")
+
+
+def test_a_closed_club_is_told_that_its_web_board_is_public(folder):
+    web = '[web]\nlisten = "127.0.0.1:8080"\n'
+    assert "can read its userids" not in doctor(folder, web)
+    assert "can read its userids" in doctor(folder, f'{web}[club]\nsignup = "closed"\n')

@@ -200,3 +200,15 @@ def test_systemd_reads_the_service_of_an_awkward_home(tmp_path):
         env=os.environ | {"SYSTEMD_LOG_LEVEL": "debug"},
     )
     assert f"ReadWritePaths: {home}\n" in told.stdout
+
+
+def test_an_account_is_made_a_moderator_only_by_its_own_address(home, init):
+    init(LOCAL)
+    pbm(home, "user", "add", "ann", "stranger@example.org", "--password", "secret99")
+    again = f"--yes {LOCAL} --moderator Ann"
+    init(again, status=1, reason="--moderator-address is needed")
+    init(f"--yes {LOCAL} {ANN}", status=1, reason="may be somebody else's")
+    assert not load_settings(home).club.moderators
+    init(again, "--moderator-address", "Stranger@example.org")
+    init(again)
+    assert list(load_settings(home).club.moderators) == ["ann"]

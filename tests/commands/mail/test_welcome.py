@@ -147,3 +147,20 @@ def test_the_way_in_works_when_the_provider_replaces_our_message_id(club):
     question = club.reply(club.mail("z", "hi").only, "Zoë", In_Reply_To="<1@relay.example>").only
     board = club.reply(question, "yes", In_Reply_To="<2@relay.example>").only
     assert board.subject == "New Octex Board 101 Zoe"
+
+
+@pytest.mark.parametrize(("subject", "body"), [("hi", ""), ("Hello", "Hi, I would like to play")])
+def test_a_member_who_says_hello_is_shown_the_way_to_a_game(club, subject, body):
+    hello = club.mail("alice", subject, body).only
+    assert hello.subject == "PBM Hello, alice" and "nothing was changed" in said(hello)
+    assert "New Octex Board 101" in club.reply(hello, "octex challenge house").only.subject
+
+
+def test_a_members_greeting_with_a_move_in_it_is_still_refused(club):
+    club.mail("alice", "hi", "I play e5x/").assert_refused("no command")
+
+
+def test_a_newcomer_is_told_why_a_reserved_word_is_no_name(club):
+    again = club.reply(club.mail("tom", "hi").only, "admin").only
+    assert "would seem to speak for the server" in said(again)
+    assert club.reply(again, "Tom").only.subject == "New Octex Board 101 Tom"
