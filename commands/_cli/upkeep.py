@@ -53,8 +53,8 @@ def backup(file: Path, as_a_move: bool, yes: bool) -> None:
     say(f"Wrote {file}. It holds addresses and secrets: keep it private.")
     if as_a_move:
         say("This home now takes no mail and sends none, and the clocks stand still.")
-        say("Remove its cron jobs, copy the file to the new machine, and run there:")
-        say(f"  pbm restore {shlex.quote(file.name)} --moving")
+        say("Remove its cron jobs, copy the file to the same place on the new machine, and run:")
+        say(f"  pbm restore {shlex.quote(str(file.absolute()))} --moving")
         if rest := moving.left_behind(home):
             say(f"Take along yourself: {listed(rest)}.")
 

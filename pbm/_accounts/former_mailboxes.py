@@ -10,8 +10,8 @@ from pbm._home import Home
 
 
 def keep(home: Home, addresses: Iterable[str]) -> None:
-    rows = ({"mailbox": mark(home, address)} for address in addresses)
-    home.db.table("former_mailboxes").insert_all(rows, ignore=True)
+    for address in addresses:
+        home.db.run("INSERT OR IGNORE INTO former_mailboxes VALUES (?)", mark(home, address))
 
 
 def includes(home: Home, address: str) -> bool:

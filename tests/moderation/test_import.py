@@ -210,7 +210,8 @@ def test_an_old_list_brings_back_nobody_who_has_left_or_moved(club, mod, sheet):
     assert "a member already, as carol" in report and "Added 1 member." in report
     assert [letter.to for letter in club.collect()] == ["dan@example.org"]
     assert f"{club.folder} name no relay" in report
-    club.mail("alice", "signup alice2 secret99").assert_accepted()
+    club.reply(club.mail("alice", "signup alice2 secret99").only, "help")
+    club.mail("alice", "signoff alice2 secret99").assert_accepted()
 
 
 def test_a_forged_account_that_was_closed_keeps_nobody_from_the_list(club, mod, sheet):
