@@ -39,6 +39,7 @@ _WELCOME = (
 
 def run(listen: str) -> None:
     settings = Settings(
+        address="pbm@demo.invalid",
         club=ClubSettings("pbm demo", _WELCOME),
         web=WebSettings(listen),
         listen=ListenSettings(enabled=False),

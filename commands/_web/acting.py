@@ -56,7 +56,7 @@ def _on_position(visit: Visit, match: Match, action: Action, done: str) -> Answe
 
 def _move(visit: Visit, match: Match) -> Answer:
     move = turns.Move(plain(visit.text("move")), visit.words(), match.turn)
-    return _on_position(visit, match, move, "Your move is in.")
+    return _on_position(visit, match, move, f"Your move {move.text} is in.")
 
 
 def _word(action: type[turns.InPlaceOfMove], done: str, visit: Visit, match: Match) -> Answer:

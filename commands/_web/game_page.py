@@ -8,7 +8,7 @@ from pbm._archive import site_game
 from pbm._archive.site_reel import Reel
 from pbm._mail.outbound import tokens
 from pbm._matches import offers, remarks, rematches, turns
-from pbm._matches.match import Match, State
+from pbm._matches.match import Match, Seat, State
 from pbm._matches.waiting import waits_on
 from pbm._moderation import moderators
 from pbm._records.position import Position
@@ -56,6 +56,7 @@ def _own(visit: Visit, match: Match, view: MatchView) -> dict[str, object]:
     playing = match.state is State.PLAYING and match.is_in(seat)
     people = any(other.is_person and other is not seat for other in match.seats)
     others = [wait.match for wait in waits_on(visit.home, user) if wait.match.id != match.id]
+    talk = remarks.at_board(match, user)
     assert view.own
     return {
         "seat": view.own,
@@ -68,7 +69,8 @@ def _own(visit: Visit, match: Match, view: MatchView) -> dict[str, object]:
         "may_offer_draw": people and "propose" in view.own.offers and not view.offer,
         "may_take_back": offers.may_take_back(match, seat) and not view.offer,
         "people": people,
-        "remarks": remarks.at_board(match, user),
+        "remarks": talk,
+        "heard": talk[-1] if talk and _is_unanswered(talk[-1], match, seat) else None,
         "may_report": people and bool(moderators.everyone(visit.home)),
         "rematch": rematches.running(match),
         "next": others[0] if others else None,
@@ -76,6 +78,13 @@ def _own(visit: Visit, match: Match, view: MatchView) -> dict[str, object]:
         "hint_waits": hints.is_waiting(match, user),
         "hint": hints.of(match, user),
     }
+
+
+def _is_unanswered(remark: remarks.Remark, match: Match, seat: Seat) -> bool:
+    """Another's words stay by the board until the player writes or moves."""
+    side = match.side_of(seat)
+    moved = (event.at or 0 for event in match.events() if event.side == side)
+    return remark.name != seat.name and remark.at >= max(moved, default=0)
 
 
 async def record(visit: Visit) -> web.Response:

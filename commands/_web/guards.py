@@ -47,7 +47,15 @@ def require_own_page(settings: Settings, request: web.Request) -> None:
     origin = request.headers.get("Origin", "").lower()
     ours = "{0.scheme}://{0.netloc}".format(urlsplit(settings.web.url.lower()))
     if origin != ours and origin.partition("://")[2] != request.host.lower():
-        raise Turned(403, "That did not come from a page of this site, so nothing was done.")
+        # An honest visitor gets here by another name of the host, or through a proxy.
+        advice = (
+            f"Its address is {settings.web.url}"
+            if settings.web.url
+            else "Behind a proxy, the moderator must set `url` under [web]."
+        )
+        raise Turned(
+            403, f"That did not come from a page of this site, so nothing was done. {advice}"
+        )
     if request.content_type != "application/json":
         raise Turned(415, "This needs JavaScript. Without it, play by replying to our mails.")
 

@@ -12,13 +12,13 @@ from pbm._errors import Refusal
 from pbm._mail.outbound import digests, inviting
 from pbm._matches import lobby, openings, queries, vacations
 from pbm._matches.actors import Player
-from pbm._matches.match import State
+from pbm._matches.match import Match, State
 from pbm._matches.perform import perform
 from pbm._matches.waiting import Wait, waits_on
 from pbm._records.options import option_word
 from pbm._records.setup import LEVEL_OPTION, SERVER_OPTIONS, game_named, has_levels
 from pbm._store.rows import Page
-from pbm._text import duration, plain, timestamp
+from pbm._text import duration, listed, plain, timestamp
 from pbm.boards import Game, Option
 from pbm.boards._registry import games
 from pbm.boards.octex import Octex
@@ -42,8 +42,8 @@ async def page(visit: Visit) -> web.Response:
         )
         free = queries.search(home, None, None, queries.Filter([State.OPEN]), Page(_OPEN_SHOWN))
         values = {
-            "waits": [(next(site_lists.entries([w.match])), _urgency(w)) for w in waits],
-            "playing": list(site_lists.entries(m for m in others if m.state is State.PLAYING)),
+            "waits": [_entry(wait.match, _urgency(wait)) for wait in waits],
+            "playing": [_entry(m, _whose_move(m)) for m in others if m.state is State.PLAYING],
             "finished": list(site_lists.entries(over[:_FINISHED_SHOWN])),
             "open_boards": [match for match in free if match.game in games()],
             "options_of": _options_of,
@@ -56,6 +56,15 @@ async def page(visit: Visit) -> web.Response:
         return visit.page("my.html", values)
 
     return await visit.reading(build)
+
+
+def _entry(match: Match, outcome: str) -> site_lists.Entry:
+    return next(site_lists.entries([match]))._replace(outcome=outcome)
+
+
+def _whose_move(match: Match) -> str:
+    due = [seat.name for seat in match.seats if seat.due]
+    return "paused" if match.paused else f"{listed(due)} to move" if due else "in play"
 
 
 def _urgency(wait: Wait) -> str:
@@ -105,8 +114,11 @@ def _named(visit: Visit, game: type[Game]) -> list[User | str]:
         raise Refusal("Say whom you want to play: a userid, or a friend's address.")
     if len(names) >= max(game.player_counts):
         raise Refusal(f"{game.title} seats {max(game.player_counts)} at most, counting you.")
+    which = "Name {}" if len(names) > 1 else "That userid"
     return [
-        addresses.tidy(home, [name])[0] if "@" in name else users.active(home, name, f"Name {n}")
+        addresses.tidy(home, [name])[0]
+        if "@" in name
+        else users.active(home, name, which.format(n))
         for n, name in enumerate(names, 1)
     ]
 

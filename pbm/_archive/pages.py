@@ -53,6 +53,8 @@ class Pages:
             "site": title or settings.club.name or "Game archive",
             "club": settings.club,
             "address": settings.address,
+            # The demo's address is in the domain that is reserved for those that cannot exist.
+            "takes_mail": not settings.address.endswith(".invalid"),
             "web_url": settings.web.url,
         }
         #: None on a static site; on a live one, whether the visitor has signed in.

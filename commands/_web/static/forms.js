@@ -1,7 +1,7 @@
 // Sends forms and buttons as JSON, and shows what came of them. A refusal loses nothing typed.
 "use strict";
 const ROOT = document.currentScript.dataset.root;
-const NOTICE_SECONDS = 5;
+const NOTICE_SECONDS = 2;
 let noticeTimer = null;
 
 async function post(url, fields) {
@@ -24,7 +24,7 @@ function tell(words, isBad = false) {
   notice.classList.toggle("bad", isBad);
   notice.onclick = () => tell("");
   clearTimeout(noticeTimer);
-  if (words && !isBad) noticeTimer = setTimeout(tell, 1000 * NOTICE_SECONDS + 40 * words.length, "");
+  if (words && !isBad) noticeTimer = setTimeout(tell, 1000 * NOTICE_SECONDS + 60 * words.length, "");
 }
 
 // `source` is the form or the button. It hears "done" or "refused".
@@ -104,6 +104,7 @@ addEventListener("click", ({ target }) => {
   if (!button || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
   send(button, button.dataset.url, { do: button.dataset.do });
 });
+addEventListener("keydown", ({ key }) => key === "Escape" && tell(""));
 // The Back button brings a page back as it was left.
 addEventListener("pageshow", () => {
   for (const busy of document.querySelectorAll("[aria-busy]")) busy.removeAttribute("aria-busy");

@@ -9,7 +9,8 @@
 
   async function look() {
     const response = await fetch(url);
-    if (!response.ok || (await response.json()) === desk.facts.version) return;
+    if (!response.ok) return;
+    if ((await response.json()) === desk.facts.version) return desk.lacksTaps && desk.reset();
     const { isLatest, facts: { state, mayMove } } = desk;
     const { last } = replay;
     if (!(await refreshParts())) return;
@@ -19,6 +20,7 @@
     // Whoever is trying a line, reading back or choosing a move is not disturbed without need.
     if (desk.trial || (isLatest && !hasMoved && desk.taps.steps.length > 1)) {
       if (isLatest && !desk.trial) replay.at = replay.last;
+      if (desk.trial && hasMoved) tell("The game itself has gone on meanwhile.");
     } else if (hasMoved || last !== replay.last) {
       replay.show(isLatest ? replay.last : replay.at);
     }
@@ -38,8 +40,14 @@
   }
 
   document.addEventListener("done", async ({ target }) => {
+    // The buttons far below the board change what is said right under it.
+    const isFar = target.closest?.("[data-live=words]");
     await hurry();
-    if (target.id === "confirm") (byId("next-board") ?? byId("banner")).focus({ preventScroll: true });
+    if (isFar) {
+      replay.go(replay.last);
+      byId("viewer").scrollIntoView();
+    }
+    if (isFar || target.id === "confirm") ((!isFar && byId("next-board")) || byId("banner")).focus({ preventScroll: true });
   });
   document.addEventListener("refused", ({ detail }) => [401, 409].includes(detail.status) && hurry());
   document.addEventListener("visibilitychange", hurry);
@@ -50,8 +58,8 @@
   addEventListener("load", async () => {
     await replay.started;
     await desk.ready;
-    const isCutOff = byId("choices").getBoundingClientRect().top + 100 > innerHeight;
+    const isCutOff = byId("desk").getBoundingClientRect().top + 150 > innerHeight;
     const isLow = byId("viewer").getBoundingClientRect().bottom > innerHeight;
-    if (desk.taps.step && !scrollY && (isCutOff || isLow)) byId("viewer").scrollIntoView();
+    if ("inPlay" in desk.facts && !scrollY && (isCutOff || isLow)) byId("viewer").scrollIntoView();
   });
 }

@@ -11,6 +11,7 @@ class Desk {
   trial = null;
   // The state of the game that the taps are for. A move is sent with this one, never a later.
   #state = null;
+  #wasCutOff = false;
 
   get facts() {
     return byId("banner").dataset;
@@ -23,7 +24,7 @@ class Desk {
   constructor() {
     replay.fetchDrawing = async (event) => (await this.#post({ for: "show", event: String(event) }))?.drawing;
     replay.onStep = () => this.reset();
-    replay.board.onTap = (x, y) => this.taps.tapAt(x, y);
+    replay.board.onTap = (x, y) => (this.taps.step ? this.taps.tapAt(x, y) : this.#explainIdleTap());
     byId("try").onclick = () => this.#startTrial();
     byId("to-latest").onclick = () => {
       replay.go(replay.last);
@@ -51,6 +52,20 @@ class Desk {
     if (this.isLatest && "mayMove" in this.facts) this.ready = this.taps.begin();
   }
 
+  // The marks for the player's move did not come, for a reason that may pass.
+  get lacksTaps() {
+    return this.#wasCutOff && !this.trial && this.isLatest && "mayMove" in this.facts && !this.taps.step;
+  }
+
+  // Whoever taps the board of a game in play wants to move.
+  #explainIdleTap() {
+    if (!("inPlay" in this.facts) || this.trial) return;
+    if (this.lacksTaps) this.reset();
+    else if (!this.isLatest) tell("This is an earlier position.");
+    else if (byId("sign-in")) tell("To move, sign in first.");
+    else tell(`${byId("banner").firstChild.textContent}.`);
+  }
+
   async #type(move) {
     await this.ready;
     if (move.trim() && this.taps.step) await this.taps.type(move);
@@ -61,6 +76,7 @@ class Desk {
     this.taps.stop();
     this.trial = { event: replay.event, line: [], state: this.isLatest && this.facts.state };
     this.#follow([]);
+    replay.showStage();
   }
 
   #follow(line) {
@@ -75,10 +91,13 @@ class Desk {
   }
 
   async #post(fields) {
+    const isRetry = this.#wasCutOff || fields.typed || fields.taps?.length;
+    if (isRetry && byId("notice").classList.contains("bad")) tell("");
+    this.#wasCutOff = false;
     try {
-      if (byId("notice").classList.contains("bad") && (fields.typed || fields.taps?.length)) tell("");
       return await post(this.url, fields);
     } catch (error) {
+      this.#wasCutOff = !error.status || error.status >= 429;
       tell(error.message, true);
       document.dispatchEvent(new CustomEvent("refused", { detail: error }));
       return null;
@@ -93,9 +112,13 @@ class Desk {
     const hadFocus = byId("desk").contains(document.activeElement) && !document.activeElement.matches("textarea");
     document.body.classList.toggle("trying", Boolean(trial));
     document.body.classList.toggle("choosing", taps.steps.length > 1);
+    document.body.classList.toggle("unplayed", Boolean(step?.move));
+    document.body.classList.toggle("past", !this.isLatest);
+    replay.hold(Boolean(trial) || taps.steps.length > 1);
     byId("taps").hidden = !step;
     byId("try").hidden = Boolean(trial) || taps.steps.length > 1 || !("canTry" in this.facts);
-    byId("to-latest").hidden = Boolean(trial) || this.isLatest || !("playing" in byId("moves").dataset);
+    byId("to-latest").hidden = Boolean(trial) || this.isLatest || !("inPlay" in this.facts);
+    byId("to-latest").textContent = "due" in this.facts ? "Your move →" : "Latest move →";
     if (!step) return;
     const words = step.move ? `The position after ${step.move}` : trial ? "The position in the trial" : "The position now";
     replay.board.show(taps.drawing, words);
@@ -107,9 +130,10 @@ class Desk {
     const listed = isMany ? (onPicture.length ? onPicture : step.choices) : [];
     const choose = (choice) => this.#button(choice.label, () => taps.choose(choice));
     const shown = step.choices.filter((choice) => !listed.includes(choice)).map(choose);
-    const [before, after] = trial ? this.#trialButtons() : this.#moveButtons();
     byId("prompt").textContent = this.#prompt(onPicture.length > 0);
-    byId("choices").replaceChildren(...before, ...shown, ...after);
+    // The ways out come first, where many choices cannot push them off the screen.
+    byId("trial-steps").replaceChildren(...(trial ? this.#trialButtons() : []));
+    byId("choices").replaceChildren(...(trial ? [] : this.#moveButtons()), ...shown);
     byId("listed").replaceChildren(...listed.map(choose));
     byId("more-ways").open = listed.length > 0 && (!onPicture.length || (byId("more-ways").open && hadFocus));
     byId("more-ways").hidden = !step.choices.length && taps.steps.length === 1;
@@ -124,7 +148,7 @@ class Desk {
     const news = (step.news ?? []).join(" ");
     if (step.move) {
       const more = step.choices.length ? " The move can also go on." : "";
-      return `${step.move} is not played yet. ${news}${more}`;
+      return `${step.move} is not played yet.\n${news}${more}`;
     }
     if (steps.length > 1) return `${step.choice.label}. ${pick}`;
     if (!this.trial) {
@@ -140,7 +164,7 @@ class Desk {
     const { step, steps } = this.taps;
     const form = byId("confirm");
     const back = steps.length > 1 ? [this.#button("Back", () => this.taps.back())] : [];
-    if (!step.move) return [[], back];
+    if (!step.move) return back;
     const play = this.#button(`Play ${step.move}`, ({ detail: taps }) => {
       if (taps && play.getAttribute("aria-disabled") === "true") return;
       send(form, form.getAttribute("action"), { ...fieldsOf(form), state: this.#state });
@@ -148,19 +172,19 @@ class Desk {
     // It appears where the last choice's button was, so a double tap on that must not reach it.
     dim(play, true);
     setTimeout(dim, Desk.DOUBLE_TAP_MS, play, false);
-    return [[play], back];
+    return [play, ...back];
   }
 
   #trialButtons() {
     const { step, steps } = this.taps;
     const { line, state } = this.trial;
-    const [before, after] = [[], []];
-    if (step.move) before.push(this.#button(`Done: ${step.move}`, () => this.#follow([...line, step.move]), "done"));
-    if (steps.length > 1) after.push(this.#button("Back", () => this.taps.back()));
-    else if (line.length) after.push(this.#button("Step back", () => this.#follow(line.slice(0, -1))));
+    const buttons = [];
+    if (step.move) buttons.push(this.#button(`Done: ${step.move}`, () => this.#follow([...line, step.move]), "done"));
+    if (steps.length > 1) buttons.push(this.#button("Back", () => this.taps.back()));
+    else if (line.length) buttons.push(this.#button("Step back", () => this.#follow(line.slice(0, -1))));
     const isCurrent = steps.length === 1 && state === this.facts.state && "playing" in this.facts;
     if (isCurrent && "mayMove" in this.facts && line.length && !step.isTogether) {
-      after.push(this.#button(`Choose ${line[0]}`, () => this.#leaveTrial(line[0])));
+      buttons.push(this.#button(`Choose ${line[0]}`, () => this.#leaveTrial(line[0])));
     } else if (isCurrent && !("mayMove" in this.facts) && line.length > 1 && !step.madeUp) {
       const pairs = line.slice(0, Math.min(line.length - (line.length % 2), Desk.MOST_QUEUED));
       const words = pairs.map((move, index) => `${index % 2 ? "then" : "if"} ${move}`).join(" ");
@@ -169,15 +193,15 @@ class Desk {
         target.addEventListener("done", () => this.#leaveTrial());
         send(target, byId("confirm").getAttribute("action"), { do: "queue", line: pairs, state });
       };
-      after.push(this.#button("Queue this line", queue));
+      buttons.push(this.#button("Queue this line", queue));
     }
-    after.push(this.#button("End the trial", () => this.#leaveTrial()));
-    return [before, after];
+    buttons.push(this.#button("End the trial", () => this.#leaveTrial()));
+    return buttons;
   }
 
   #leaveTrial(move) {
     replay.show(replay.at);
-    byId("banner").focus({ preventScroll: true });
+    byId(this.isLatest ? "banner" : "try").focus({ preventScroll: true });
     if (move) this.#type(move);
   }
 

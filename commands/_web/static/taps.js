@@ -73,15 +73,18 @@ class Taps {
       const marks = svg("g");
       marks.setAttribute("class", name);
       for (const [x, y, width, height] of choices.map((choice) => choice?.area).filter(Boolean)) {
-        const rect = marks.appendChild(svg("rect"));
         const shape = { x: x - width / 2, y: y - height / 2, width, height, rx: Math.min(width, height) / 5 };
-        for (const [key, value] of Object.entries(shape)) rect.setAttribute(key, value);
+        for (const layer of ["halo", "line"]) {
+          const rect = marks.appendChild(svg("rect"));
+          for (const [key, value] of Object.entries({ ...shape, class: layer })) rect.setAttribute(key, value);
+        }
       }
       return marks;
     };
     const open = group(this.steps.length > 1 ? "open" : "first", this.step.choices);
     // A picture of the result shows the choice by itself, unless that lies face down.
-    const chosen = group("chosen", this.step.drawing && !this.step.isTogether ? [] : [this.step.choice]);
+    const place = this.steps.findLast((step) => step.choice?.area)?.choice;
+    const chosen = group("chosen", this.step.drawing && !this.step.isTogether ? [] : [place]);
     byId("marks").replaceChildren(...(this.areasFit ? [chosen, open] : []));
   }
 

@@ -61,14 +61,22 @@ class Replay {
       this.list.scrollTop = move.offsetTop - this.list.clientHeight / 3;
     }
     Object.assign(byId("slider"), { max: this.last, value: this.at });
-    for (const id of ["first", "back"]) dim(byId(id), this.at === 0);
-    for (const id of ["last", "forward"]) dim(byId(id), this.at === this.last);
+    this.hold(false);
     // Browsers ration changes of address, and a held key would use the ration up.
     clearTimeout(this.#naming);
     const name = () => history.replaceState({ isLatest: this.at === this.last }, "", `#${this.event}`);
     if (named) this.#naming = setTimeout(name, 100);
     this.draw();
     this.onStep();
+  }
+
+  // While a move or a line is being built, a stray swipe or key must not throw it away.
+  hold(isHeld) {
+    for (const id of ["first", "back"]) dim(byId(id), isHeld || this.at === 0);
+    for (const id of ["last", "forward"]) dim(byId(id), isHeld || this.at === this.last);
+    dim(byId("play"), isHeld);
+    byId("slider").disabled = isHeld;
+    if (isHeld) this.#play(false);
   }
 
   async draw() {
@@ -132,9 +140,10 @@ class Replay {
         board.show(board.drawing, byId("picture").alt);
       },
     };
-    for (const [id, action] of Object.entries(actions)) {
+    const press = (id) => byId(id).getAttribute("aria-disabled") !== "true" && actions[id]();
+    for (const id of Object.keys(actions)) {
       byId(id).onclick = () => {
-        if (byId(id).getAttribute("aria-disabled") !== "true") action();
+        press(id);
         this.showStage();
       };
     }
@@ -144,7 +153,7 @@ class Replay {
       if (event.target.closest("input, textarea, select")) return;
       if (event.key.length > 1 && event.target === board.stage && board.canPan) return;
       event.preventDefault();
-      if (byId(id).getAttribute("aria-disabled") !== "true") actions[id]();
+      press(id);
     });
     addEventListener("hashchange", () => this.#followAddress());
     addEventListener("click", (event) => {
@@ -155,7 +164,7 @@ class Replay {
       this.showStage();
     });
     byId("slider").oninput = () => this.go(byId("slider").valueAsNumber);
-    board.onSwipe = (way) => this.go(this.at + way);
+    board.onSwipe = (way) => press(way > 0 ? "forward" : "back");
     board.onZoom = () => {
       dim(byId("smaller"), board.zoom === 1);
       dim(byId("larger"), board.zoom === Board.MOST_ZOOM);

@@ -1,7 +1,8 @@
-// What every page has: a sign on any table that is wider than its box.
+// What every page has: a sign on any table or diagram that is wider than its box.
 "use strict";
-for (const box of document.querySelectorAll(".wide .scroll")) {
-  const sign = box.previousElementSibling;
+for (const box of document.querySelectorAll(".scroll, .rules pre")) {
+  const sign = document.createElement("p");
+  box.before(Object.assign(sign, { className: "sign", textContent: "Scroll sideways for more →", hidden: true }));
   new ResizeObserver(() => (sign.hidden = box.scrollWidth <= box.clientWidth + 1)).observe(box);
 }
 
