@@ -1,21 +1,24 @@
-"""A second process for work that is slow, or that runs a plugin's code for an unknown time."""
+"""A second process for work that is slow, or that runs a plugin's code for an unknown time.
+
+It is a plain child with two pipes. A pool from `multiprocessing` takes some 20 MiB more.
+"""
 
 import asyncio
-import multiprocessing
 import os
+import pickle
 import signal
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar, cast
 
 from pbm._errors import where_raised
 
-if TYPE_CHECKING:
-    from pebble import ProcessPool
-
 T = TypeVar("T")
+
+#: After so long with nothing to do, the process ends and gives its memory back.
+IDLE_SECONDS = 600
 
 
 class WorkFailed(Exception):
@@ -23,86 +26,65 @@ class WorkFailed(Exception):
 
 
 class Worker:
-    """Runs one call at a time. The process starts when first needed, and ends with this one."""
+    """Runs one call at a time. The process starts when it is needed, and ends with this one."""
 
     def __init__(self, niceness: int = 0) -> None:
         self._niceness = niceness
-        self._pool: ProcessPool | None = None
+        self._process: subprocess.Popen[bytes] | None = None
+        self._retirement: asyncio.TimerHandle | None = None
         self._turn = asyncio.Lock()
 
     async def call(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
         """The result of a module-level function, or WorkFailed if it raises, dies or overruns."""
-        from pebble import ProcessExpired
-
         async with self._turn:
+            if self._retirement:
+                self._retirement.cancel()
             try:
-                # Not pebble's own time-out, which does not cover a process that hangs as it starts.
+                request = pickle.dumps((function, arguments))
                 async with asyncio.timeout(seconds):
-                    pool = await self._running_pool()
-                    work = pool.schedule(_attempt, (function, arguments))
-                    result, fault = await asyncio.wrap_future(work)
+                    result, fault = await asyncio.to_thread(_ask, self._running(), request)
             except BaseException as error:
-                await self.stop()
+                self._end()
                 if isinstance(error, TimeoutError):
                     raise WorkFailed(f"it took over {seconds:g} seconds") from None
-                if isinstance(error, ProcessExpired | BrokenExecutor | OSError):
+                if isinstance(error, EOFError | OSError):
                     raise WorkFailed("its process ended, or could not start") from None
-                if isinstance(error, Exception):  # such as a result that cannot be pickled
+                if isinstance(error, Exception):  # such as an argument that cannot be pickled
                     raise WorkFailed(where_raised(error)) from None
                 raise
+            self._retirement = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._end)
         if fault:
             raise WorkFailed(fault)
         return cast(T, result)
 
     async def stop(self) -> None:
-        pool, self._pool = self._pool, None
-        if pool:
-            pool.stop()  # type: ignore[no-untyped-call]
-            await asyncio.to_thread(pool.join)
+        self._end()
 
-    async def _running_pool(self) -> "ProcessPool":
-        from pebble import ProcessPool
+    def _end(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with suppress(OSError), process:  # which closes the pipes, and waits
+                if process.returncode is None:
+                    os.killpg(process.pid, signal.SIGKILL)  # with any child that holds a pipe
 
-        if self._pool and self._pool.active:
-            return self._pool
-        await self.stop()  # a pool is spent once its process has died while idle
-        # A forked process would hold the daemon's locks, sockets and secrets.
-        spawn = cast(Any, multiprocessing.get_context("spawn"))
-        self._pool = ProcessPool(1, initializer=_settle, initargs=[self._niceness], context=spawn)
-        with _safe_path():
-            _ = self._pool.active  # asking starts the process
-        return self._pool
-
-
-@contextmanager
-def _safe_path() -> Iterator[None]:
-    """Or a new Python would take a `signal.py` in the current folder for the standard one."""
-    before = os.environ.get("PYTHONSAFEPATH", "")
-    os.environ["PYTHONSAFEPATH"] = "1"
-    try:
-        yield
-    finally:
-        os.environ["PYTHONSAFEPATH"] = before  # empty counts as unset
+    def _running(self) -> "subprocess.Popen[bytes]":
+        if self._process and self._process.poll() is None:
+            return self._process
+        self._end()
+        self._process = subprocess.Popen(
+            # Without -P, a `signal.py` in the current folder would be taken for the standard one.
+            [sys.executable, "-P", "-m", "pbm._runtime.worker_main", str(self._niceness)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            process_group=0,  # Ctrl-C is for this process to deal with
+        )
+        return self._process
 
 
-def _settle(niceness: int) -> None:
-    os.nice(niceness)
-    os.dup2(2, 1)  # a plugin that prints must not garble the program's output
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # pebble's handler waits for native code to end
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """By itself, pebble notices a killed parent only between calls."""
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(0)
-
-
-def _attempt(function: Callable[..., object], arguments: tuple[object, ...]) -> tuple[object, str]:
-    """An exception stays in this process: it may not survive pickling, and its frames do not."""
-    try:
-        return function(*arguments), ""
-    except BaseException as error:  # a panic in a native library is no Exception
-        return None, where_raised(error)
+def _ask(process: "subprocess.Popen[bytes]", request: bytes) -> tuple[object, str]:
+    assert process.stdin
+    assert process.stdout
+    pickle.dump(request, process.stdin)
+    process.stdin.flush()
+    return cast(tuple[object, str], pickle.load(process.stdout))

@@ -53,6 +53,8 @@ def test_a_fault_is_told_without_its_message_and_the_process_is_kept():
         first = await worker.call(60, os.getpid)
         with pytest.raises(WorkFailed, match=r"^RuntimeError at .*test_worker.py:\d+ raises$"):
             await worker.call(60, raises)
+        with pytest.raises(WorkFailed, match="TypeError"):  # the result cannot be pickled
+            await worker.call(60, threading.Lock)
         assert await worker.call(60, os.getpid) == first != os.getpid()
         return first
 
@@ -64,7 +66,7 @@ def test_a_fault_is_told_without_its_message_and_the_process_is_kept():
     [
         ((0.2, time.sleep, 600), "it took over 0.2 seconds"),
         ((60, os._exit, 1), "its process ended"),
-        ((60, threading.Lock), "TypeError"),
+        ((60, id, threading.Lock()), "TypeError"),
     ],
 )
 def test_a_process_that_failed_is_replaced(call, reason):
@@ -82,9 +84,22 @@ def test_a_process_that_was_killed_while_idle_is_replaced():
     async def test(worker):
         first = await worker.call(60, os.getpid)
         os.kill(first, signal.SIGKILL)
-        while is_alive(first):
-            await asyncio.sleep(0.2)
+        os.waitid(os.P_PID, first, os.WEXITED | os.WNOWAIT)
         assert await worker.call(60, os.getpid) != first
+
+    with_worker(test)
+
+
+def test_an_idle_process_ends_but_a_busy_one_does_not(monkeypatch):
+    monkeypatch.setattr("pbm._runtime.worker.IDLE_SECONDS", 0.05)
+
+    async def test(worker):
+        first = await worker.call(60, os.getpid)
+        await worker.call(60, time.sleep, 0.1)
+        assert await worker.call(60, os.getpid) == first
+        await asyncio.sleep(0.1)
+        assert not is_alive(first)
+        assert await worker.call(60, pow, 2, 5) == 32
 
     with_worker(test)
 
