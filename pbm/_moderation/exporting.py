@@ -86,6 +86,7 @@ PERSONAL = {
 #: Each with the reason.
 LEFT_OUT = {
     "state": "the server's own few values",
+    "outbox_queues": "an index of the unsent mail",
     "counters": "rate limits, which expire and are keyed by marks or numbers",
     "seen": "keyed marks of mails, which lead to nobody",
     "name_questions": "what a letter asked, but not whom",

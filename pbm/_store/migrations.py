@@ -209,6 +209,11 @@ def former_mailboxes(db: Database) -> None:
     db.execute("CREATE TABLE former_mailboxes (mailbox BLOB PRIMARY KEY) WITHOUT ROWID")
 
 
+@steps()
+def outbox_queues(db: Database) -> None:
+    db.executescript((files("pbm._store") / "schema" / "outbox_queues.sql").read_text("utf-8"))
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 14
+VERSION = 15

@@ -69,7 +69,8 @@ def using(pattern):
 
 
 def test_every_table_has_an_owner(club):
-    assert {name for name in club.db.table_names() if "sqlite" not in name} == set(OWNERS)
+    tables = {name for name in club.db.table_names() if "sqlite" not in name}
+    assert tables == {*OWNERS, "outbox_queues"}  # which triggers keep
 
 
 @pytest.mark.parametrize("table", OWNERS)

@@ -28,23 +28,36 @@ _ALERT = 2
 
 # A time that could not have been set before now was set while the system's clock was ahead.
 _DUE = f"(next_try <= ?1 OR iif(attempts, next_try - {LONGEST_WAIT}, written) > ?1 + 60)"
-_FREE = "urgent >= ?2 AND id NOT IN (SELECT value FROM json_each(?3))"
+_NOT_DONE = "id NOT IN (SELECT value FROM json_each(?3))"
+_FREE = f"urgent >= ?2 AND {_NOT_DONE}"
 _NOT_BUSY = "address NOT IN (SELECT value FROM json_each(?4))"
 # The relay may object to this one letter, so it no longer holds up those behind it.
 _ASIDE = "(strikes AND error LIKE '5%')"
-# The most pressing letter chooses the address, and that address's oldest letter goes.
+_FIRST_DUE = f"""(
+    SELECT id FROM outbox INDEXED BY outbox_by_address
+    WHERE address = queue.address AND urgent = queue.urgent AND {_DUE} AND {_NOT_DONE}
+    ORDER BY id LIMIT 1
+)"""
+_FIRST_PUT_OFF = f"""(
+    SELECT id FROM outbox INDEXED BY outbox_put_off
+    WHERE address = queue.address AND attempts > 0 AND NOT {_DUE} AND NOT {_ASIDE}
+    ORDER BY id LIMIT 1
+)"""
+# The most pressing letter chooses the address, and that address's oldest letter goes. Going by
+# queues, a busy address is passed over in one step, however many letters wait for it.
 _NEXT = f"""
-    SELECT * FROM outbox WHERE {_DUE} AND {_FREE} AND address = (
-        SELECT address FROM outbox AS letter
-        WHERE {_DUE} AND {_FREE} AND {_NOT_BUSY} AND NOT EXISTS (
-            SELECT 1 FROM outbox WHERE address = letter.address AND id < letter.id
-            AND attempts AND NOT {_DUE} AND NOT {_ASIDE}
-        )
-        ORDER BY urgent DESC, id LIMIT 1
-    ) ORDER BY urgent = {_ALERT} DESC, id LIMIT 1
+    SELECT * FROM outbox WHERE id = (
+        SELECT {_FIRST_DUE} AS due FROM outbox_queues AS queue
+        WHERE urgent >= ?2 AND due AND address = (
+            SELECT address FROM outbox_queues AS queue
+            WHERE urgent >= ?2 AND {_NOT_BUSY} AND {_FIRST_DUE} < ifnull({_FIRST_PUT_OFF}, 9e999)
+            ORDER BY urgent DESC, first LIMIT 1
+        ) ORDER BY urgent = {_ALERT} DESC, due LIMIT 1
+    )
 """
 _STRUCK = f"""
-    SELECT * FROM outbox WHERE attempts > 0 AND strikes AND {_DUE} AND {_FREE} AND {_NOT_BUSY}
+    SELECT * FROM outbox INDEXED BY outbox_put_off
+    WHERE attempts > 0 AND strikes AND {_DUE} AND {_FREE} AND {_NOT_BUSY}
     ORDER BY strikes DESC, id LIMIT 1
 """
 _PROBE = f"""
@@ -152,9 +165,8 @@ def holds_tag(home: Home, tag: str) -> bool:
 
 def holds_alert(home: Home) -> bool:
     """Whether one can go now."""
-    return bool(
-        home.db.value(f"SELECT 1 FROM outbox WHERE urgent = {_ALERT} AND {_DUE}", home.now())
-    )
+    sql = "SELECT 1 FROM outbox_queues CROSS JOIN outbox USING (address, urgent)"
+    return bool(home.db.value(f"{sql} WHERE urgent = {_ALERT} AND {_DUE}", home.now()))
 
 
 def boards_for(home: Home, address: str) -> set[int]:
