@@ -3,7 +3,6 @@
 import os
 import secrets
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import blake2b
@@ -12,7 +11,7 @@ from random import Random, SystemRandom
 from typing import Any, Self
 
 from pbm._errors import Refusal
-from pbm._records.position import Position
+from pbm._records.cache import PositionCache
 from pbm._settings import Settings, load_settings
 from pbm._store.database import LOCK_WAIT, Database
 
@@ -48,8 +47,7 @@ class Home:
         self._key = _read_key(folder / KEY)
         #: Each is given every Change of a match, in that change's transaction.
         self.reactions = reactions
-        #: Lately used positions by match. They are never changed: play happens on a copy.
-        self.positions: OrderedDict[int, Position] = OrderedDict()
+        self.positions = PositionCache()
         self.now: Callable[[], float] = time.time
         self.dice: Random = SystemRandom()
 

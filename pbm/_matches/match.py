@@ -24,7 +24,6 @@ from pbm.boards import Game
 from pbm.boards._registry import find_game
 
 FIRST_BOARD = 101
-_POSITIONS_KEPT = 128
 
 
 class State(StrEnum):
@@ -168,11 +167,8 @@ class Match(Stored):
 
     @true_position.setter
     def true_position(self, position: Position) -> None:
-        positions = self.home.positions
-        self._position = positions[self.id] = position
-        positions.move_to_end(self.id)
-        if len(positions) > _POSITIONS_KEPT:
-            positions.popitem(last=False)
+        self._position = position
+        self.home.positions.keep(self.id, position)
 
     def key(self, *what: Hashable) -> Hashable:
         """Names something that is computed from the record as it now stands."""
