@@ -8,16 +8,24 @@ from pbm._home import Home
 from pbm._mail import expiry, flow
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import broadcasts, crowds, digests, tournament_mail
-from pbm._matches import game_time, timeouts
+from pbm._matches import game_time, ratings, timeouts
 from pbm._moderation import alerts, closing, member_invitations
 from pbm._moderation.mail import clear_settled
 from pbm._runtime.pacing import Pacer
 from pbm._runtime.patience import patiently
+from pbm.boards._registry import games
+
+#: Between two transactions, as mail comes first.
+_PAUSE_SECONDS = 0.01
 
 
 async def do_chores(home: Home) -> None:
     while await Pacer().run(partial(tick, home)):
-        await asyncio.sleep(0.01)  # mail comes first
+        await asyncio.sleep(_PAUSE_SECONDS)
+    for game in games():
+        rebuild = ratings.Rebuild(home, game)
+        while await patiently(rebuild.step):
+            await asyncio.sleep(_PAUSE_SECONDS)
     await patiently(partial(flow.probe, home))
     if game_time.is_settled(home):
         await patiently(partial(expiry.sweep, home))

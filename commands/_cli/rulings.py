@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from pbm._matches import rulings
+from pbm._matches import ratings, rulings
 from pbm._matches.match import Match
 from pbm._matches.rulings import Ruling
 from pbm._moderation import accounts, audit, games
@@ -29,6 +29,8 @@ def _ruling(*parameters: Callable[[Any], Any]) -> Callable[[_Decide], _Decide]:
             match, reason = games.find(chosen_home(), game, board), audit.tidy_reason(reason)
             match = games.rule(match, reason, decide.__name__, decide(match, **arguments))
             say(f"{games.standing(match)} The players have been told.")
+            if not shared.by_mail():  # or the daemon's chores see to it
+                ratings.Rebuild(match.home, match.game).finish()
             if match.paused and (empty := match.empty_seats()):
                 say(f"It cannot go on until you replace {listed(empty)}, and then resume it.")
 

@@ -103,6 +103,11 @@ def finished_ids(home: Home, game: str) -> list[int]:
     return home.db.column(sql, game)
 
 
+def finished_after(home: Home, game: str, finish_number: int, most: int) -> list[Match]:
+    clauses = "WHERE game = ? AND finish_number > ? ORDER BY finish_number LIMIT ?"
+    return _select(home, clauses, game, finish_number, most)
+
+
 def last_finish_number(home: Home, game: str) -> int:
     sql = "SELECT max(finish_number) FROM matches WHERE game = ? AND finish_number NOT NULL"
     return int(home.db.value(sql, game) or 0)

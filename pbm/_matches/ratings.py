@@ -1,22 +1,23 @@
-"""Ratings for each game, through openskill's Bradley-Terry model."""
+"""Each game's ratings: kept up as matches end, and worked out afresh after a ruling on one."""
 
-from itertools import groupby
-from typing import Any, NamedTuple
+import secrets
+import time
+from collections import defaultdict
+from collections.abc import Mapping, MutableMapping
+from typing import NamedTuple
 
 from pbm._accounts.users import Status
 from pbm._home import Home
 from pbm._matches import queries
 from pbm._matches.change import Change
 from pbm._matches.facts import Finished, Overruled, Seated
-from pbm._matches.match import Match, Seat, by_id
-from pbm._records.model import Outcome
+from pbm._matches.match import Match
+from pbm._matches.skill import Skill, after_match
 from pbm._store.rows import Page
 
-START = 1200
-#: Rating points for one unit of skill: 400 points then mean odds of about ten to one.
-_SCALE = 30
-#: A rating is provisional until its uncertainty falls to this, after about ten games.
-_SETTLED_SIGMA = 6.0
+#: So many finished matches are rated afresh in one transaction.
+AT_ONCE = 250
+_PAUSE_SECONDS = 0.05
 
 
 class RatingChange(NamedTuple):
@@ -36,14 +37,64 @@ class Rating(NamedTuple):
 
 
 def react(change: Change) -> None:
-    match = change.match
+    home, match = change.home, change.match
     for seated in change.all(Seated):
-        _enrol(change.home, match.game, seated.user_id)
-    if change.has(Overruled) and match.rated:
+        _enrol(home, match.game, seated.user_id)
+    if change.has(Overruled):
         _forget_changes(match)
-        rebuild(change.home, match.game)
-    elif change.has(Finished):
-        _rate(match)
+        rebuild = Rebuild(home, match.game).begin()
+        if queries.last_finish_number(home, match.game) < AT_ONCE:
+            rebuild.step()  # the only one, so that the ruling's letters show the new ratings
+    elif change.has(Finished) and _counts(match):
+        skills = {user_id: _stored(home, match.game, user_id) for user_id in _players(match)}
+        _rate(match, skills)
+        _store(home, match.game, skills)
+
+
+class Rebuild:
+    """Rating every finished match of a game afresh, in the order in which they ended.
+
+    Each step is a short transaction, and the old ratings stand until the last one. That a rebuild
+    is due is stored, so after a crash it begins again, as it does after another ruling.
+    """
+
+    def __init__(self, home: Home, game: str) -> None:
+        self._home, self._game, self._key = home, game, f"ratings of {game} are stale"
+        self._cause: str | None = None
+        self._reached = 0
+        self._skills: dict[int, Skill] = {}
+
+    def begin(self) -> "Rebuild":
+        self._home.db.remember(self._key, secrets.token_hex(8))
+        return self
+
+    def finish(self) -> None:
+        """For a command in the shell. It pauses, so that a daemon gets its turn to write."""
+        while self.step():
+            time.sleep(_PAUSE_SECONDS)
+
+    def step(self) -> bool:
+        """True if there is more to do."""
+        home, game = self._home, self._game
+        if not home.db.recall(self._key):
+            return False
+        with home.db.transaction():
+            if not (cause := home.db.recall(self._key)):
+                return False
+            reached, known = (self._reached, self._skills) if cause == self._cause else (0, {})
+            skills = defaultdict(Skill, known)  # a copy, as the transaction may yet fail
+            matches = queries.finished_after(home, game, reached, AT_ONCE)
+            for match in matches:
+                _forget_changes(match)
+                if _counts(match):
+                    _rate(match, skills)
+            if not (more := len(matches) == AT_ONCE):
+                _clear(home, game)
+                _store(home, game, skills)
+                home.db.remember(self._key, None)
+        if more:
+            self._cause, self._reached, self._skills = cause, matches[-1].finish_number or 0, skills
+        return more
 
 
 def changes_in(match: Match) -> dict[int, RatingChange]:
@@ -83,61 +134,43 @@ def _forget_changes(match: Match) -> None:
     match.home.db.run("DELETE FROM rating_changes WHERE match_id = ?", match.id)
 
 
-def _rate(match: Match) -> None:
+def _counts(match: Match) -> bool:
     placed = all(seat.is_person and seat.place for seat in match.seats)
-    if not (match.rated and placed and len(match.seats) > 1):
-        return
-    from openskill.models import BradleyTerryFull  # slow to load, and few mails end a game
+    return bool(match.rated) and placed and len(match.seats) > 1
 
-    # Without limit_sigma, a win can add more doubt than skill, and so lower a rating.
-    model = BradleyTerryFull(limit_sigma=True)
-    in_order = sorted(match.seats, key=lambda seat: seat.team or 0)
-    teams = [list(team) for _, team in groupby(in_order, lambda seat: seat.team)]
-    before = [[_skill(match, seat, model) for seat in team] for team in teams]
-    # Given a tie, openskill moves both players alike, so a draw with a master would be worth
-    # nothing. A tie is half a win and half a loss: break it each way, and take the mean.
-    one_way, other_way = (
-        model.rate(
-            [[model.rating(old.mu, old.sigma) for old in team] for team in before],
-            ranks=[(team[0].place or 0) + sign * n / 100 for n, team in enumerate(teams)],
-        )
-        for sign in (1, -1)
+
+def _players(match: Match) -> list[int]:
+    return [seat.user_id or 0 for seat in match.seats]
+
+
+def _rate(match: Match, skills: MutableMapping[int, Skill]) -> None:
+    """Bring the players' skills up to date, and note the change with the match."""
+    before = [skills[user_id] for user_id in _players(match)]
+    after = after_match(match, before)
+    skills.update(zip(_players(match), after, strict=True))
+    match.home.db.conn.executemany(
+        "INSERT INTO rating_changes VALUES (?, ?, ?, ?)",
+        [(match.id, n, old.rating, after[n].rating) for n, old in enumerate(before)],
     )
-    for columns in zip(teams, before, one_way, other_way, strict=True):
-        for seat, old, one, other in zip(*columns, strict=True):
-            _store(match, seat, _shown(old.mu, old.sigma), (one.mu + other.mu) / 2, one.sigma)
 
 
-def rebuild(home: Home, game: str) -> None:
-    """Rate every finished match of a game afresh, in the order they ended."""
+def _stored(home: Home, game: str, user_id: int) -> Skill:
+    sql = "SELECT mu, sigma, won, drawn, lost FROM ratings WHERE game = ? AND user_id = ?"
+    return Skill(*home.db.one(f"{sql} AND mu NOT NULL", game, user_id) or ())
+
+
+def _store(home: Home, game: str, skills: Mapping[int, Skill]) -> None:
+    home.db.conn.executemany(
+        "INSERT OR REPLACE INTO ratings "
+        "(game, user_id, mu, sigma, won, drawn, lost, rating, settled) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(game, user_id, *each, each.rating, each.is_settled) for user_id, each in skills.items()],
+    )
+
+
+def _clear(home: Home, game: str) -> None:
     home.db.run(
         "UPDATE ratings SET mu = NULL, sigma = NULL, rating = NULL, settled = 0, "
         "won = 0, drawn = 0, lost = 0 WHERE game = ?",
         game,
-    )
-    for match_id in queries.finished_ids(home, game):
-        match = by_id(home, match_id)
-        _forget_changes(match)
-        _rate(match)
-
-
-def _shown(mu: float, sigma: float) -> int:
-    """The skill that a player has almost surely, so that luck alone does not top the table."""
-    return round(START + _SCALE * (mu - 3 * sigma))
-
-
-def _skill(match: Match, seat: Seat, model: Any) -> Any:
-    sql = "SELECT mu, sigma FROM ratings WHERE game = ? AND user_id = ? AND mu NOT NULL"
-    return model.rating(*match.home.db.one(sql, match.game, seat.user_id) or ())
-
-
-def _store(match: Match, seat: Seat, before: int, mu: float, sigma: float) -> None:
-    db, after = match.home.db, _shown(mu, sigma)
-    column = "lost" if seat.place != 1 else "drawn" if match.outcome is Outcome.DRAWN else "won"
-    _enrol(match.home, match.game, seat.user_id)
-    db.run("INSERT INTO rating_changes VALUES (?, ?, ?, ?)", match.id, seat.number, before, after)
-    db.run(
-        f"UPDATE ratings SET mu = ?, sigma = ?, rating = ?, settled = ?, {column} = {column} + 1 "
-        "WHERE game = ? AND user_id = ?",
-        *(mu, sigma, after, sigma <= _SETTLED_SIGMA, match.game, seat.user_id),
     )

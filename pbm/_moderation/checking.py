@@ -43,8 +43,9 @@ def rebuild_ratings(home: Home, game: str, progress: Progress) -> int:
     with home.db.transaction():
         for match in (by_id(home, match_id) for match_id in misstated):
             perform(match, Moderator(), CorrectSummary(Summary.of(_replay(match))))
-        ratings.rebuild(home, game)
+        rebuild = ratings.Rebuild(home, game).begin()
         audit.record(home, "ratings rebuild", game)
+    rebuild.finish()
     return len(finished)
 
 

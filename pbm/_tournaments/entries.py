@@ -7,7 +7,7 @@ from pbm._accounts import blocking, rations, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import ratings
+from pbm._matches import ratings, skill
 from pbm._text import DAY
 from pbm._tournaments import fixtures, tournaments
 from pbm._tournaments.formats import FORMATS
@@ -148,7 +148,7 @@ def seed(home: Home, tournament: Tournament) -> None:
     }
 
     def strength(entry: str | None) -> float:
-        return mean(rated.get(e.user_id) or ratings.START for e in entrants if e.entry == entry)
+        return mean(rated.get(e.user_id) or skill.START for e in entrants if e.entry == entry)
 
     order = list(dict.fromkeys(each.entry for each in entrants))
     if FORMATS[tournament.terms.format].seeded:

@@ -214,5 +214,5 @@ def test_invariants_hold(make_club, seed):
     assert club.db.value("SELECT sum(won + drawn + lost) FROM ratings") == rated > 4
     table = [tuple(row) for row in club.db.all("SELECT * FROM ratings")]
     for game in GAMES:
-        ratings.rebuild(club.home, game)
+        ratings.Rebuild(club.home, game).begin().finish()
     assert [tuple(row) for row in club.db.all("SELECT * FROM ratings")] == table

@@ -1,10 +1,15 @@
+import asyncio
 from random import Random
 
+import pytest
+
 from pbm._accounts import users
+from pbm._chores import do_chores
 from pbm._matches import lobby, ratings, turns
-from pbm._matches.actors import Server
+from pbm._matches.actors import Moderator, Server
 from pbm._matches.change import Action
 from pbm._matches.perform import perform
+from pbm._matches.rulings import Decide, TakeBack
 from pbm.boards._registry import find_game
 
 NAMES = ("alice", "bob", "carol", "dave")
@@ -79,6 +84,45 @@ def test_a_win_never_lowers_a_rating_and_a_rebuild_changes_nothing(make_club):
             assert finish(club, names, f"rule {'RBGY'[winner]}")[winner] >= 0
     before = table(club)
     club.db.run("UPDATE ratings SET mu = 1, won = 0")
-    with club.db.transaction():
-        ratings.rebuild(club.home, "octago")
+    ratings.Rebuild(club.home, "octago").begin().finish()
     assert table(club) == before
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rebuild_in_steps_ends_as_one_at_once_whatever_comes_between(
+    make_club, monkeypatch, seed
+):
+    def history(at_once):
+        monkeypatch.setattr(ratings, "AT_ONCE", at_once)
+        club, rng = make_club(players=NAMES), Random(seed)
+        rebuild = ratings.Rebuild(club.home, "octago")
+        for played in range(1, 25):
+            finish(club, rng.sample(NAMES, 2), "rule R")
+            ruling = rng.choice([Decide([1]), Decide([]), TakeBack(0), None, None, None])
+            match = club.match("octago", 101 + rng.randrange(played))
+            if ruling and match.state == "over":
+                perform(match, Moderator("A reason."), ruling)
+            if rng.random() < 0.1:  # a restart
+                rebuild = ratings.Rebuild(club.home, "octago")
+            for _ in range(rng.randrange(3)):
+                rebuild.step()
+        rebuild.finish()
+        return table(club), [*map(tuple, club.db.all("SELECT * FROM rating_changes"))]
+
+    assert history(3) == history(100)
+
+
+@pytest.mark.parametrize("in_the_shell", [True, False])
+def test_many_games_are_rated_afresh_after_the_ruling(club, mod, monkeypatch, in_the_shell):
+    monkeypatch.setattr(ratings, "AT_ONCE", 2)
+    for _ in range(3):
+        finish(club, ["alice", "bob"], "rule R")
+    before = table(club)
+    if in_the_shell:
+        mod.rule("rule octago 101 bob")
+    else:
+        perform(club.match("octago"), Moderator("A reason."), Decide([1]))
+        assert table(club) == before
+        club.restart()
+        asyncio.run(do_chores(club.home))
+    assert club.db.column("SELECT won FROM ratings ORDER BY user_id") == [2, 1]
