@@ -1,6 +1,7 @@
 """The daemon: the entrances, the courier, the house and the clocks, on one event loop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Awaitable, Callable
@@ -29,6 +30,7 @@ log = logging.getLogger("pbm")
 TICK_SECONDS = 60
 _MISSED_TICKS = 5
 _RESTART_SECONDS = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 async def run_daemon(
@@ -62,6 +64,10 @@ async def run_daemon(
         else:
             log.info("there is no relay, so replies go to %s", home.folder / maildir.FOLDER)
         tasks += (asyncio.create_task(_keep_alive(name, job)) for name, job in jobs.items())
+        # A move makes thousands of short-lived objects and hardly a cycle, so the collector
+        # need neither run so often nor look again at all that was imported.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         await stopping.wait()
     log.info("stopped")
 

@@ -24,6 +24,8 @@ _ODD_BREAKS = re.compile("\r\n?|[\x85\u2028\u2029]")
 
 def printable(text: str) -> str:
     """The text without anything that a terminal or a header would obey; line breaks stay."""
+    if text.replace("\n", "").isprintable():  # as most is, and this is far quicker to learn
+        return text
     return _CONTROLS.sub("", _ODD_BREAKS.sub("\n", text))
 
 
