@@ -157,9 +157,15 @@ def listener(arguments, log):
         yield Running(child.pid, int(said[1]))
 
 
-def daemon(home, relay_port):
+def python_of(checkout):
+    """Another checkout's, which must not import this one."""
+    return [str(checkout / ".venv/bin/python"), "-E"]
+
+
+def daemon(home, relay_port, checkout=None):
+    program = [*python_of(checkout), "-P", "-m", "pbm"] if checkout else PBM
     ends = ["--listen", "127.0.0.1:0", "--relay", f"127.0.0.1:{relay_port}"]
-    return listener([*PBM, "serve", "--home", str(home), *ends], home / "daemon.log")
+    return listener([*program, "serve", "--home", str(home), *ends], home / "daemon.log")
 
 
 def family(pid):
@@ -171,9 +177,16 @@ def family(pid):
             yield from family(child)
 
 
-def memory(pid, field="VmRSS"):
-    """Resident MiB, children included. The field VmHWM gives the sum of their peaks."""
-    found = (re.search(rf"{field}:\s*(\d+)", (f / "status").read_text()) for f in family(pid))
+def cpu_seconds(pid):
+    """Of every thread, workers included."""
+    threads = (thread for folder in family(pid) for thread in folder.glob("task/*/schedstat"))
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+def memory(pid, field="VmRSS", *, workers=True):
+    """Resident MiB. The field VmHWM gives the sum of the processes' peaks."""
+    folders = islice(family(pid), None if workers else 1)
+    found = (re.search(rf"{field}:\s*(\d+)", (f / "status").read_text()) for f in folders)
     return sum(int(size[1]) for size in found if size) / 1024
 
 

@@ -7,6 +7,7 @@ Figures are medians, and the two sides of each comparison take turns.
 import argparse
 import asyncio
 import os
+import shutil
 import subprocess
 import tempfile
 from collections import defaultdict
@@ -26,9 +27,14 @@ from pbm._mail import expiry
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
-from pbm._mail.outbound import deliveries, outbox
+from pbm._mail.outbound import deliveries, letters, outbox
+from pbm._mail.outbound.drafts import notice
+from pbm._mail.transport.courier import send_waiting
 from pbm._matches import match as matches
-from pbm._matches import queries
+from pbm._matches import queries, ratings, rulings
+from pbm._matches.actors import Moderator
+from pbm._matches.perform import perform
+from pbm._reactions import open_home
 from pbm._records.model import Event
 from pbm._records.text import read_records
 from pbm._text import DAY
@@ -60,22 +66,22 @@ class Times(defaultdict):
 
 
 def send_all(server):
-    letters = []
+    sent = []
     with server.db.transaction():
         while delivery := outbox.next_due(server, [], [], urgent_only=False):
             compose(delivery.letter, server.settings.address)
             deliveries.record(server, deliveries.Attempt(delivery, deliveries.Fate.SENT))
-            letters.append(delivery.letter)
-    return letters
+            sent.append(delivery.letter)
+    return sent
 
 
 def handle(server, mail, *, refused=False):
     """The text of the first reply."""
     outcome = intake.take(server, read_mail(mail.raw), mail.raw, answer).summary
-    letters = send_all(server)
+    sent = send_all(server)
     require(outcome.startswith("refused") == refused, f"{outcome}, for {mail.raw}")
-    require(sorted(each.to for each in letters) == sorted(mail.answered), "a reply is missing.")
-    return letters[0].text
+    require(sorted(each.to for each in sent) == sorted(mail.answered), "a reply is missing.")
+    return sent[0].text
 
 
 def require_events(match, count):
@@ -152,6 +158,7 @@ def sizes(options, folder):
             f"{server.db.value(f'SELECT count(*) FROM {table}'):,} {table}"
             for table in ("matches", "users", "events", "seen", "mail_log")
         )
+        ruling(server)
     report = Report(f"{counts[1]:,} games against {counts[0]:,}, 5% in play. Rows: {stored}.")
     for what in dict.fromkeys(what for _, what in times):
         small, large = times.median(0, what), times.median(1, what)
@@ -259,7 +266,57 @@ async def starts(options, folder):
     report.show()
 
 
+def backlog(options, folder):
+    """The courier's cost for a letter, when all that wait are for two addresses."""
+
+    async def drain(count):
+        async with open_sink() as sink:
+            home = folder / f"backlog{count}"
+            with common.open_home(home) as server:
+                common.add_players(server, ["alice", "bob"])
+            with (home / "pbm.toml").open("a") as settings:
+                settings.write(f'[relay]\nhost = "127.0.0.1"\nport = {sink.port}\n')
+            mails = [command(name, "") for name in ("alice", "bob") for _ in range(count // 2)]
+            with open_home(home, on_loop=True) as server:
+                with server.db.transaction():
+                    for mail in mails:
+                        letters.send(server, mail.sender, notice("News", "Some words. " * 200))
+                sink.expect(mails)
+                with times.of(count):
+                    await send_waiting(server)
+                await sink.everything()
+
+    times = Times()
+    for count in (1000, 8000) * max(1, options.samples // 3):
+        asyncio.run(drain(count))
+        shutil.rmtree(folder / f"backlog{count}")
+    few, many = times.median(1000) / 1000, times.median(8000) / 8000
+    report = Report("A backlog of letters to two addresses, sent to a relay.")
+    report.add("8,000 against 1,000", many / few, f"times ({many:.2f} / {few:.2f} ms)", under=1.1)
+    report.show()
+
+
+def ruling(server):
+    """How long the write lock is held when the result of the oldest game is changed."""
+    times, match = Times(), matches.by_id(server, 1)
+    loser = max(match.seats, key=lambda seat: seat.place)
+    before = ratings.of_user(server, loser.user_id)
+    with times.of("the ruling"):
+        perform(match, Moderator("A test."), rulings.Decide([loser.number]))
+    rebuild, more = ratings.Rebuild(server, match.game), True
+    while more:
+        with times.of("a step"):
+            more = rebuild.step()
+    require(ratings.of_user(server, loser.user_id) != before, "the ratings stayed as they were.")
+    report = Report("A ruling on a finished game, in the large community.")
+    report.add("the ruling's own transaction", times.median("the ruling"), "ms", under=500)
+    report.add("the longest of those that rate afresh", max(times["a step",]), "ms", under=500)
+    report.add("all of those", sum(times["a step",]) / 1000, "s")
+    report.show()
+
+
 PARTS = {
+    "backlog": backlog,
     "sizes": sizes,
     "length": length,
     "worst": worst,

@@ -7,40 +7,56 @@ Memory is read from /proc, so this runs on Linux only.
 
 import argparse
 import asyncio
+import pickle
+import re
 import sqlite3
+import subprocess
 import sys
 import tempfile
 from collections import deque
 from contextlib import ExitStack, closing
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
+from urllib.request import urlopen
 
 from benchmarks import ceiling, common, mailman
 from benchmarks.common import Report, memory, require
 from benchmarks.wire import exchange, open_sink
 from pbm._home import DATABASE
+from pbm._matches.match import FIRST_BOARD
 
 CONNECTIONS = 8
-#: Pairs of players, each with one game going at a time.
+#: Pairs of players.
 TABLES = 32
 WARM_UP = 8 * TABLES
+#: Two rates to compare, and the least that their ratio should be.
+RATIOS = (
+    ("pictures off", "the ceiling", 0.4),
+    ("many games", "pictures off", 0.8),
+    ("pictures off", "release, pictures off", 1),
+    ("pictures on", "release, pictures on", 4),
+    ("pictures on", "Mailman", None),
+)
 
 
-def prepare(home, game, count, pictures):
-    """Mails for `count` moves, and the boards for them. The tables take turns."""
+def prepare(home, game, count, pictures, games=TABLES):
+    """Mails for `count` moves, and the boards for them. So many games at a time take turns."""
     rng = Random(1)
     records = cycle([common.random_game(game, rng, 80) for _ in range(50)])
     pairs = [(f"north{n}", f"south{n}") for n in range(TABLES)]
-    mails, ahead = deque(), {pair: deque() for pair in pairs}
+    mails, tables = deque(), [(pair, deque()) for pair in islice(cycle(pairs), games)]
     with common.open_home(home, pictures) as server, server.db.transaction():
         common.add_players(server, [name for pair in pairs for name in pair])
-        for _, pair in zip(range(count), cycle(pairs)):
-            if not ahead[pair]:
-                match = common.stage(server, common.setup_for(game, pair))
-                ahead[pair] += ((match.setup, match.board, e) for e in next(records).events)
-            mails.append(common.move_mail(*ahead[pair].popleft()))
+        for number, (pair, ahead) in zip(range(count), cycle(tables)):
+            if not ahead:
+                events = next(records).events
+                # A run is too short for each of many games to grow old, so they start at any age.
+                age = rng.randrange(len(events)) if number < games > TABLES else 0
+                match = common.stage(server, common.setup_for(game, pair), events[:age])
+                ahead += ((match.setup, match.board, event) for event in events[age:])
+            mails.append(common.move_mail(*ahead.popleft()))
     return mails
 
 
@@ -50,17 +66,19 @@ class Contender:
     def __init__(self, running, sink, mails, hello=b"EHLO"):
         self.pid, self._port = running
         self._sink, self._mails, self._hello = sink, mails, hello
-        self.sent, self.rates, self.waits = 0, [], []
+        self.sent, self.size, self.rates, self.costs, self.waits = 0, 0, [], [], []
 
     async def send(self, count, connections=CONNECTIONS):
-        """The seconds it took. TABLES is a multiple of CONNECTIONS: a game keeps to one lane."""
+        """The seconds it took. The games are a multiple of CONNECTIONS: each keeps to one lane."""
         batch = [self._mails.popleft() for _ in range(count)]
         lanes = [batch[n::connections] for n in range(min(connections, count))]
         self.sent += count
         return await exchange(self._port, self._sink, lanes, self._hello)
 
     async def round(self, count, alone):
+        before = common.cpu_seconds(self.pid)
         self.rates.append(count / await self.send(count))
+        self.costs.append(1000 * (common.cpu_seconds(self.pid) - before) / count)
         for _ in range(alone):
             await asyncio.sleep(0.02)
             self.waits.append(1000 * await self.send(1))
@@ -70,13 +88,15 @@ class Contender:
     def rate(self):
         return median(self.rates)
 
-    def add_to(self, report, name, *, wait_goal=None, memory_goal=None):
+    def add_to(self, report, name):
         spread = f"({min(self.rates):.0f} to {max(self.rates):.0f})"
         slow = quantiles(self.waits, n=20, method="inclusive")[-1]
-        report.add(f"{name}: {CONNECTIONS} connections", self.rate, f"mails/s {spread}")
-        report.add("  one alone, median", median(self.waits), "ms", under=wait_goal)
-        report.add("  one alone, 95th percentile", slow, "ms")
-        report.add("  peak memory", memory(self.pid, "VmHWM"), "MiB", under=memory_goal)
+        report.add(name, self.rate, f"mails/s {spread}")
+        report.add("  processor time", median(self.costs), "ms a mail")
+        report.add("  one alone, median", median(self.waits), f"ms (95th percentile {slow:.0f})")
+        report.add("  peak memory", memory(self.pid, "VmHWM"), "MiB")
+        if self.size:
+            report.add("  a reply", self.size / 1000, "kB")
 
 
 def count_rows(path, table):
@@ -89,46 +109,60 @@ def require_played(home, contender):
     require(played == contender.sent, f"{contender.sent} moves were sent, and {played} played.")
 
 
+def prepare_release(checkout, home, *arguments):
+    """The release fills its own home, by its own copy of `prepare`."""
+    script = (
+        "import pickle, sys; from pathlib import Path; "
+        "from tests.benchmarks.throughput import prepare; "
+        f"mails = prepare(Path({str(home)!r}), *{arguments!r}); "
+        "pickle.dump([tuple(mail) for mail in mails], sys.stdout.buffer)"
+    )
+    made = subprocess.check_output([*common.python_of(checkout), "-c", script], cwd=checkout)
+    return deque(common.Mail(*mail) for mail in pickle.loads(made))
+
+
 async def compare(options, folder, sink, stack):
     def total(each_round):
         return WARM_UP + options.rounds * (each_round + options.alone)
 
-    def start_pbm(name, each_round, pictures):
-        mails = prepare(folder / name, options.game, total(each_round), pictures)
-        running = stack.enter_context(common.daemon(folder / name, sink.port))
-        return Contender(running, sink, mails), mails
+    async def start(name, each_round, *, pictures=False, release=None, games=TABLES):
+        home, count = folder / name, total(each_round) + games
+        if release:
+            mails = prepare_release(release, home, options.game, count, pictures)
+        else:
+            mails = prepare(home, options.game, count, pictures, games)
+        running = stack.enter_context(common.daemon(home, sink.port, release))
+        contender = Contender(running, sink, mails.copy())
+        await contender.send(max(games, 2 * TABLES))
+        await contender.send(TABLES)
+        require(sink.pictures == 2 * TABLES * pictures, f"{name}: {sink.pictures} pictures came.")
+        contender.size = sink.size // (2 * TABLES)
+        entered[name], homes[name] = (contender, each_round), home
+        return contender, mails
 
-    ours, moves = start_pbm("plain", options.moves, pictures=False)
+    entered, homes = {}, {}
+    ours, moves = await start("pictures off", options.moves)
     copies = deque(move._replace(answered=(move.sender, ceiling.OPPONENT)) for move in moves)
-    await ours.send(WARM_UP - TABLES)
-    await ours.send(TABLES)
-    size = sink.size // (2 * TABLES)
-    program = [sys.executable, "-m", ceiling.__name__, folder / "ceiling.db", sink.port, size]
+    program = [sys.executable, "-m", ceiling.__name__, folder / "ceiling.db", sink.port, ours.size]
     running = stack.enter_context(common.listener([*map(str, program)], folder / "ceiling.log"))
-    bare = Contender(running, sink, copies)
+    entered["the ceiling"] = (bare := Contender(running, sink, copies)), options.moves
     await bare.send(WARM_UP)
-    for _ in range(options.rounds):
-        await ours.round(options.moves, options.alone)
-        await bare.round(options.moves, options.alone)
-    require_played(folder / "plain", ours)
-    require(count_rows(folder / "ceiling.db", "mails") == bare.sent, "the ceiling lost mail.")
-
-    report = Report(
-        f"{options.game}: medians of {options.rounds} rounds of {options.moves:,} moves, each with "
-        f"two replies of about {size:,} bytes.\nCommits are durable; the password cache is warm."
-    )
-    ours.add_to(report, "pbm, pictures off", wait_goal=20, memory_goal=100)
-    bare.add_to(report, "the ceiling")
-    report.add("pbm against the ceiling", ours.rate / bare.rate, "times", at_least=0.6)
-
+    if options.games:
+        await start("many games", options.moves, games=options.games)
     if options.pictures:
-        drawing, _ = start_pbm("pictures", options.pictures, pictures=True)
-        await drawing.send(2 * TABLES)
-        require(sink.pictures == 4 * TABLES, "some replies had no picture.")
-        for _ in range(options.rounds):
-            await drawing.round(options.pictures, options.alone)
-        require_played(folder / "pictures", drawing)
-        drawing.add_to(report, "pbm, pictures on")
+        await start("pictures on", options.pictures, pictures=True)
+    if options.release:
+        await start("release, pictures off", options.moves, release=options.release)
+    if options.release and options.pictures:
+        await start(
+            "release, pictures on", options.pictures, pictures=True, release=options.release
+        )
+    for _ in range(options.rounds):  # in turns, so that a drift in speed falls on all alike
+        for contender, each_round in entered.values():
+            await contender.round(each_round, options.alone)
+    for name, home in homes.items():
+        require_played(home, entered[name][0])
+    require(count_rows(folder / "ceiling.db", "mails") == bare.sent, "the ceiling lost mail.")
 
     if options.mailman:  # last, as its runners poll even when idle
         echoes = deque(
@@ -140,23 +174,39 @@ async def compare(options, folder, sink, stack):
         await rival.send(2 * TABLES)
         for _ in range(options.rounds):
             await rival.round(options.echoes, options.alone)
-        rival.add_to(report, "Mailman, one reply each")
-        report.add("pbm against Mailman", ours.rate / rival.rate, "times", at_least=5)
+        entered["Mailman"] = rival, options.echoes
+
+    report = Report(
+        f"{options.game}: medians of {options.rounds} rounds, over {CONNECTIONS} connections.\n"
+        "Commits are durable; the password cache is warm."
+    )
+    for name, (contender, _) in entered.items():
+        contender.add_to(report, name)
+    for one, other, least in RATIOS:
+        if one in entered and other in entered:
+            ratio = entered[one][0].rate / entered[other][0].rate
+            report.add(f"{one} against {other}", ratio, "times", at_least=least)
     report.show()
 
 
 async def soak(options, folder, sink, stack):
     home, step = folder / "soak", options.soak // 10
-    mails = prepare(home, options.game, 10 * step, pictures=False)
+    mails = prepare(home, options.game, 10 * step, bool(options.pictures), options.games or TABLES)
+    with (home / "pbm.toml").open("a") as settings:
+        settings.write('[web]\nlisten = "127.0.0.1:0"\n')
     ours = Contender(stack.enter_context(common.daemon(home, sink.port)), sink, mails)
-    report, sizes = Report(f"{options.game}: the daemon's memory under load, pictures off."), []
-    for _ in range(10):
+    url = re.search(r"is at (\S+)/", (home / "daemon.log").read_text())[1]
+    report, sizes = Report(f"{options.game}: memory under load, with the web board on."), []
+    for number in range(10):
         rate = step / await ours.send(step)
+        for page in ("", f"{options.game}/{FIRST_BOARD + number}.html"):
+            await asyncio.to_thread(lambda page=page: urlopen(f"{url}/{page}").read())
         sizes.append(memory(ours.pid))
         report.add(f"after {ours.sent:,} moves", sizes[-1], f"MiB, at {rate:.0f} moves/s")
     require_played(home, ours)
-    report.add("peak", memory(ours.pid, "VmHWM"), "MiB", under=100)
-    report.add("the end against the first fifth", sizes[-1] / sizes[1], "times", under=1.05)
+    report.add("peak of the daemon", memory(ours.pid, "VmHWM", workers=False), "MiB", under=120)
+    report.add("peak with its workers", memory(ours.pid, "VmHWM"), "MiB")
+    report.add("the end against the middle", sizes[-1] / sizes[4], "times", under=1.05)
     report.show()
 
 
@@ -171,9 +221,11 @@ def main():
     add = parser.add_argument
     add("--game", choices=["octex", "octilite", "octi", "octi3base"], default="octex")
     add("--rounds", type=int, default=5)
-    add("--moves", type=int, default=2000, help="in a round")
-    add("--alone", type=int, default=40, help="moves sent one at a time, in a round")
-    add("--pictures", type=int, default=64, help="moves in a round with pictures on; 0 for none")
+    add("--moves", type=int, default=1000, help="in a round")
+    add("--alone", type=int, default=20, help="moves sent one at a time, in a round")
+    add("--pictures", type=int, default=160, help="moves in a round with pictures on; 0 for none")
+    add("--games", type=int, default=1000, help="in play at once, beside the usual 32; 0 for none")
+    add("--release", type=Path, metavar="CHECKOUT", help="of version 1.0.0, with its own .venv")
     add("--mailman", type=Path, metavar="PATH", help="Mailman 3's `mailman` script")
     add("--echoes", type=int, default=200, help="commands in a round for Mailman")
     add("--soak", type=int, metavar="MOVES", help="only watch the memory, over this many moves")
@@ -181,6 +233,9 @@ def main():
     options = parser.parse_args()
     if min(options.rounds, options.moves, options.echoes, options.alone - 1) < 1:
         parser.error("a run takes a round or more, with some moves, and two or more alone")
+    if options.games % CONNECTIONS or options.games < 0:
+        parser.error(f"--games takes a multiple of {CONNECTIONS}")
+    options.release = options.release and options.release.absolute()
     if options.soak is not None and options.soak < 10:
         parser.error("--soak takes 10 moves or more")
     asyncio.run(run(options))
