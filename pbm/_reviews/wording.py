@@ -38,14 +38,14 @@ def explanation(point: TurningPoint) -> str:
         played += f", {loses}" * (point.played_value == -1)
         return f"{name} played {played}, but {better} would have won by force."
     was, could_be = standing(point.played_value), standing(point.better_value)
+    instead = f"Better was {better}, which would have left {name} {could_be}."
     if point.kind is Kind.LOSING_MOVE:
-        instead = f"would have left {name} {could_be}"
         if point.better_value < -_LEVEL:
-            instead = "was a better try"
-        return f"{name} played {played}, {loses}. {better} {instead}."
+            instead = f"A better try was {better}."
+        return f"{name} played {played}, {loses}. {instead}"
     if was == could_be:
         return f"{name} played {played}. Better was {better}."
-    return f"{name} played {played}, and was {was}. {better} would have left {name} {could_be}."
+    return f"{name} played {played}, and after it was {was}. {instead}"
 
 
 def standing(value: float) -> str:
