@@ -7,62 +7,20 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from random import Random
 
 import pytest
 
 from tests.support.cli import pbm
-from tests.support.club import address_of
+from tests.support.kills import WAYS, Kills
 from tests.support.mails import mail
-from tests.support.players import ALICE, BOB, MOVES, move, mover
+from tests.support.players import ALICE, BOB, MOVES, move
 from tests.support.waiting import eventually
 
 
-def insist(daemon, sender, raw):
-    """Offer a mail until it is acknowledged, as a mail server does."""
-
-    def offer():
-        try:
-            daemon.send_raw(sender, raw)
-        except smtplib.SMTPResponseException as refusal:
-            assert refusal.smtp_code < 500
-            return False
-        except OSError:
-            return False
-        return True
-
-    eventually(offer, 60)
-
-
-def test_kills_at_random_moments_under_load(daemon, relay):
-    rng, boards = Random(4), range(101, 107)
-    for _ in boards:
-        daemon.send(ALICE, "octex challenge alice bob")
-
-    def play(board):
-        for turn in range(1, len(MOVES) + 1):
-            insist(daemon, address_of(mover(turn)), move(turn, board))
-
-    def played():
-        return daemon.query("SELECT count(*) FROM events")[0][0]
-
-    with ThreadPoolExecutor(len(boards)) as senders:
-        games = senders.map(play, boards)
-        for moment in sorted(rng.sample(range(len(boards) * len(MOVES)), 6)):
-            eventually(lambda moment=moment: played() > moment)
-            time.sleep(rng.random() / 100)
-            daemon.kill()
-            daemon.start()
-        list(games)
-    daemon.wait_until_sent()
-
-    events = daemon.query("SELECT text FROM events ORDER BY match_id, number")
-    assert [text for (text,) in events] == MOVES * len(boards)
-    for address in (ALICE, BOB):
-        letters = {each.message_id: each.subject for each in relay.all_for(address)}
-        assert len(letters) == len(set(letters.values())) == len(boards) * (len(MOVES) + 1)
-        assert not any("Error" in subject for subject in letters.values())
-    assert daemon.query("PRAGMA integrity_check") == [("ok",)]
+def test_kills_at_random_moments_under_load(tmp_path):
+    counts = Kills(tmp_path).run(4)
+    assert all(counts[f"moves {way}"] for way in WAYS), counts
+    assert counts["requests sent again after their answer"], counts
 
 
 def test_mail_is_taken_while_the_relay_is_down_and_leaves_when_it_is_back(daemon, relay):

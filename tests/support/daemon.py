@@ -46,8 +46,8 @@ class Daemon:
         return "".join(self._lines)
 
     def start(self):
-        """Return once it takes mail. The port may differ from that of the last run."""
-        earlier = len(self.log)
+        """Return once it takes mail. The ports may differ from those of the last run."""
+        earlier = len(self._lines)
         command = [*PBM, "serve", "--home", str(self.folder), "--listen", "127.0.0.1:0"]
         self.process = subprocess.Popen(
             [*command, *self.arguments], stderr=subprocess.PIPE, text=True
@@ -57,13 +57,15 @@ class Daemon:
 
         def listening():
             assert self._reader.is_alive(), self.log
-            return re.search(r"listening on \S+:(\d+)", self.log[earlier:])
+            return re.search(r"listening on \S+:(\d+)", "".join(self._lines[earlier:]))
 
         try:
-            self.port = int(eventually(listening)[1])
+            found = eventually(listening)
         except BaseException:
             self.kill()
             raise
+        web = re.search(r"the web board is at \S+:(\d+)/", found.string)
+        self.port, self.web_port = int(found[1]), int(web[1]) if web else None
 
     def _read_log(self):
         with self.process.stderr as lines:
