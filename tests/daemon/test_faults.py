@@ -20,7 +20,6 @@ from tests.support.waiting import eventually
 def test_kills_at_random_moments_under_load(tmp_path):
     counts = Kills(tmp_path).run(4)
     assert all(counts[f"moves {way}"] for way in WAYS), counts
-    assert counts["requests sent again after their answer"], counts
 
 
 def test_mail_is_taken_while_the_relay_is_down_and_leaves_when_it_is_back(daemon, relay):

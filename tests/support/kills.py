@@ -63,8 +63,10 @@ class Kills:
         self.counts = Counter()
         self._folder = folder
         self._browsers = {name: Client(0) for name in NAMES}
-        #: By board: how many moves were acknowledged, and how many the latest restart found.
-        self._acknowledged, self._found = {}, {}
+        #: By board: how many moves were acknowledged, and the last request that was.
+        self._acknowledged = {}
+        #: By board: how many moves its record had after the latest kill.
+        self._found = {}
         #: By address and board, then by Subject, in the order of their first arrival.
         self._letters = defaultdict(dict)
         self._in_flight, self._games = set(), []
@@ -82,7 +84,8 @@ class Kills:
         return self.counts
 
     def _play_through(self, kills, after_each):
-        self._let_senders_in()
+        self._point_browsers()
+        self._up.set()
         for name, browser in self._browsers.items():
             browser.sign_in(name).assert_ok()
         random = Random(self.seed)
@@ -107,20 +110,26 @@ class Kills:
         self._count("kills")
         self.daemon.kill()  # which fails if a worker process lives on
         self.daemon.start()
+        self._point_browsers()
         # Only now, or this process would recover the database in the daemon's place.
-        for board, moves in list(self._acknowledged.items()):
+        for board, (moves, request) in list(self._acknowledged.items()):
             if self._found.get(board) != len(MOVES):
-                record = played(self.daemon, board)
-                assert record in (MOVES[:moves], MOVES[: moves + 1]), (
-                    f"board {board} had {moves} moves acknowledged, but its record is {record}"
-                )
-                self._found[board] = len(record)
-        self._let_senders_in()
+                self._check_after_a_kill(board, moves, request)
+        self._up.set()
 
-    def _let_senders_in(self):
+    def _check_after_a_kill(self, board, moves, request):
+        record = played(self.daemon, board)
+        assert record in (MOVES[:moves], MOVES[: moves + 1]), (
+            f"board {board} had {moves} moves acknowledged, but its record is {record}"
+        )
+        self._found[board] = len(record)
+        # Few kills fall between a commit and its answer, so act as if the last answer was lost.
+        request()
+        self._count("requests sent again after their answer")
+
+    def _point_browsers(self):
         for browser in self._browsers.values():
             browser.port = self.daemon.web_port
-        self._up.set()
 
     def _wait_until(self, check):
         def look():
@@ -152,25 +161,18 @@ class Kills:
                 board = 101 + len(self._acknowledged)
                 request = partial(self.daemon.send_raw, ALICE, mail(ALICE, CHALLENGE))
                 self._insist(request)
-                self._acknowledged[board] = 0
+                self._acknowledged[board] = 0, request
             self._count("games")
-            self._play(board, request)
+            self._play(board)
 
-    def _play(self, board, request):
-        random, kills = Random(f"{self.seed} {board}"), self.counts["kills"]
+    def _play(self, board):
+        random = Random(f"{self.seed} {board}")
         for turn in range(1, len(MOVES) + 1):
-            if self._ending.is_set():
-                return
-            # Few kills fall between a commit and its answer, so act as if that answer was lost.
-            if kills != self.counts["kills"]:
-                kills = self.counts["kills"]
-                self._insist(request)
-                self._count("requests sent again after their answer")
             way = random.choice(WAYS)
-            if not (request := self._request(way, board, turn)):
+            if self._ending.is_set() or not (request := self._request(way, board, turn)):
                 return
-            self._insist(partial(self._offer, request, board, turn))
-            self._acknowledged[board] = turn
+            self._insist(partial(self._offer, request, way, board, turn))
+            self._acknowledged[board] = turn, request
             self._count("moves", f"moves {way}")
 
     def _request(self, way, board, turn):
@@ -189,15 +191,15 @@ class Kills:
         fields = {"move": MOVES[turn - 1], "state": state, "once": f"{board} {turn}"}
         return lambda: browser.act("move", page, **fields).assert_ok()
 
-    def _offer(self, request, board, turn):
+    def _offer(self, request, way, board, turn):
         if self._found.get(board) == turn:
-            self._count("moves played but not answered")
+            self._count("requests cut off after their commit")
         self._in_flight.add(board)
         try:
             request()
         except (OSError, HTTPException) as error:
             if not isinstance(error, ConnectionRefusedError):
-                self._count("moves cut off in flight")
+                self._count("requests cut off", f"requests cut off {way}")
             raise
         finally:
             self._in_flight.remove(board)
@@ -223,7 +225,7 @@ class Kills:
         self._read_letters()
         boards = daemon.query("SELECT board FROM matches ORDER BY board")
         assert boards == [(board,) for board in self._acknowledged], f"the boards are {boards}"
-        for board, moves in self._acknowledged.items():
+        for board, (moves, _) in self._acknowledged.items():
             record = played(daemon, board)
             assert record == MOVES[:moves], f"board {board} after {moves} moves is {record}"
             subjects = [subject_after(board, number) for number in range(moves + 1)]
