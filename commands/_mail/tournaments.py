@@ -5,6 +5,7 @@ import re
 from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.outbound import tournament_mail
+from pbm._moderation import moderators
 from pbm._text import listed
 from pbm._tournaments import entries, running, tournaments
 from pbm._tournaments.terms import Format
@@ -38,13 +39,15 @@ _FILLERS = {
     "tournaments [NAME] [-page=N]",
     "tournaments",
     "tournament spring",
-    aliases=("tournament", "crosstable"),
+    aliases=("tournament", "crosstable", "events"),
 )
 def list_tournaments(call: Call) -> None:
     """List the tournaments, or show the table, dates and time limits of one."""
     home, page = call.home, page_of(call, lists.ROWS)
     if call.words:
-        _answer(call, tournaments.named(home, " ".join(call.words)))
+        tournament = tournaments.named(home, " ".join(call.words))
+        unread = call.in_reply and tournament_replies.is_unread(call.request)
+        _answer(call, tournament, _nothing_done(call, tournament) if unread else "")
         return
     found = tournaments.newest_first(home, page)
     rows = [
@@ -56,6 +59,22 @@ def list_tournaments(call: Call) -> None:
     )
     table = Table(["Name", "Game", "Format", "State"], rows)
     lists.answer_table(call, "Tournaments", table, found, page, note)
+
+
+def _nothing_done(call: Call, tournament: Tournament) -> str:
+    home, name = call.home, tournament.name
+    if entries.is_in(home, tournament, call.user):
+        going = tournament.stage in (Stage.ENTRIES, Stage.IN_PLAY)
+        state = f': you are still entered. To leave, reply "withdraw {name}"' * going
+    else:
+        state = ": you are not entered"
+    person = ' To ask a person, reply "message moderator", with your words on the lines below.'
+    return (
+        f"Your reply has changed nothing{state}.\n\n"
+        f"A program reads this mail, and what it knows of {name} is below."
+        + person
+        * bool(moderators.everyone(home))
+    )
 
 
 @verb(
@@ -182,8 +201,16 @@ def _tournament_and_rest(call: Call) -> tuple[Tournament, list[str]]:
         return tournaments.named(home, words[0]), words[1:]
     if tournament := _answered(call):
         return tournament, words
+    entering = call.verb.name == "enter" and not words
+    fitting = [
+        f'"{call.verb.name} {each.name}"'
+        for each in tournaments.newest_first(home)
+        if each.stage in (Stage.ENTRIES, Stage.IN_PLAY)
+        and entries.is_in(home, each, call.user) != entering
+    ]
+    hint = f", as in {listed(fitting[:3], 'or')}" if fitting else ""
     raise Refusal(
-        f'Put the name of a tournament after "{call.verb.name}". "tournaments" lists them.'
+        f'Put the name of a tournament after "{call.verb.name}"{hint}. "tournaments" lists them.'
     )
 
 

@@ -226,7 +226,8 @@ def test_yes_enters_only_in_answer_to_an_invitation(club, mod):
     club.reply(cup.invitations.to("bob"), "Yes please!").assert_accepted()
     club.reply(club.mail("alice", "enter $ME cup with bob").to("bob"), "yes").assert_accepted()
     assert cup.order == ["alice+bob"]
-    club.reply(club.mail("bob", "withdraw $ME cup").to("bob"), "yes").assert_refused("no command")
+    letter = club.mail("bob", "withdraw $ME cup").to("bob")
+    assert "you are not entered" in said(club.reply(letter, "yes").only)
     assert cup.report["players"] == 1
 
 

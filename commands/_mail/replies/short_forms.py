@@ -17,7 +17,7 @@ from pbm.commands._mail.table import Call, Verb, spellings
 
 def command_in(request: Request, line: str, user: User, match: Match | None) -> Call | None:
     """The command, if the line starts as one. Where the token stands for the password, it is ""."""
-    line = line if match else tournament_replies.as_meant(request, line)
+    line = line if match else tournament_replies.as_meant(request, line, user)
     if call := _in_full(request, line, user):
         return call
     words = line.split()
