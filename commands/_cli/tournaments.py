@@ -27,6 +27,7 @@ _name_argument = click.argument(
     "name", type=Words(lambda home, _: (each.name for each in tournaments.newest_first(home)))
 )
 _DATE = click.DateTime(["%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%SZ"])
+_ANNOUNCED = "It is announced to every member who takes broadcasts and has not entered."
 
 
 def _number(name: str, least: int, most: int, meaning: str) -> Callable[[Any], Any]:
@@ -88,8 +89,12 @@ def create(
     chosen = terms.choose(game, options, Format(kind) if kind else None, table, **given)
     players = [word for word in words if not word.startswith("-")]
     moment = _moment(starts) if starts else None
+    # Such a field is settled, and may start before anyone could answer an invitation.
+    quiet = quiet or bool(players and not (kind or starts))
     organising.create(chosen_home(), name, game, options, chosen, players, moment, quiet=quiet)
     _print(name, warn=True)
+    later = f'Nobody has been invited. "tournament announce {name}" invites the members.'
+    say_blocks(paragraphs(later if quiet else _ANNOUNCED))
 
 
 def _moment(date: datetime) -> float:
@@ -101,7 +106,7 @@ def _moment(date: datetime) -> float:
 def announce(name: str) -> None:
     """Invite the members who have not entered."""
     organising.announce(chosen_home(), name)
-    say("It is announced to every member who takes broadcasts and has not entered.")
+    say(_ANNOUNCED)
 
 
 @group.command()
@@ -137,8 +142,11 @@ def withdraw(name: str, player: str, resign: bool) -> None:
 def start(name: str) -> None:
     """Start the first games. The later ones start by themselves."""
     home = chosen_home()
-    if boards := organising.start(home, name):
-        say(f"Started {counted(len(boards), 'game')}, from board {boards[0]}.")
+    # By mail it runs in the daemon, which has other mail to see to.
+    boards, more = organising.start(home, name, whole=not shared.by_mail())
+    if boards:
+        rest = " Any others follow at the next tick." * more
+        say(f"Started {counted(len(boards), 'game')}, from board {boards[0]}.{rest}")
     else:
         say(tournaments.named(home, name).told)
     if warning := organising.quota_warning(home, tournaments.named(home, name)):

@@ -20,5 +20,6 @@ def page(home: Home, name: str) -> dict[str, object] | None:
     return {
         "event": event,
         "view": tournament_view(home, event),
+        "marks": tournament_words.MARKS,
         "open": not why_closed(home, event),
     }

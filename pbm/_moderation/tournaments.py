@@ -123,13 +123,17 @@ def withdraw(home: Home, name: str, player: str, *, resign: bool = False) -> Non
         audit.record(home, "tournament withdraw", detail)
 
 
-def start(home: Home, name: str) -> list[int]:
-    """Returns the boards of the first games."""
+def start(home: Home, name: str, *, whole: bool) -> tuple[list[int], bool]:
+    """Returns the boards of the first games, and whether more may follow at the next tick."""
     with home.db.transaction():
         news = running.start(home, tournaments.named(home, name))
+        boards = [match.board for match in news.matches]
+        while whole and news.is_full:
+            news = running.go_on(home, news.tournament)
+            boards += [match.board for match in news.matches]
         tournament_mail.tell(home, news)
         audit.record(home, "tournament start", news.tournament.name)
-    return [match.board for match in news.matches]
+    return boards, news.is_full
 
 
 def finish(home: Home, name: str) -> None:

@@ -31,6 +31,8 @@ log = logging.getLogger("pbm")
 
 #: After losing so many games in a row on time without a move, a player is paired no more.
 MOST_MISSED = 2
+#: Each seat is a letter to write. More in one transaction would hold up other mail.
+SEATS_AT_ONCE = 32
 _CHANGED = "A ruling has changed the result that led to this game, so it no longer counts."
 _REOPENED = "A game that led to this one has been reopened. This one waits for its result."
 _CONFIRMED = "The game that led to this one has ended, and this pairing stands."
@@ -49,6 +51,11 @@ class News:
     concerned: set[int | None] = field(default_factory=set)
     #: Those who were withdrawn for missing their games.
     absent: list[User] = field(default_factory=list)
+
+    @property
+    def is_full(self) -> bool:
+        """Whatever else is due has been left to the next tick."""
+        return sum(len(match.seats) for match in self.matches) >= SEATS_AT_ONCE
 
 
 def start(home: Home, tournament: Tournament) -> News:
@@ -71,7 +78,7 @@ def _lack(home: Home, tournament: Tournament) -> str:
 
 
 def go_on(home: Home, tournament: Tournament) -> News:
-    """Do all that is due. It does no harm when nothing is."""
+    """Do what is due, until the news `is_full`. It does no harm when nothing is."""
     news = News(tournament)
     if tournament.cancelled:
         return news
@@ -86,9 +93,14 @@ def go_on(home: Home, tournament: Tournament) -> News:
     while (plan := pairing.plan()).drop or plan.start:
         for fixture in plan.drop:
             _drop(home, fixture)
-        if not plan.drop:
-            started = (_begin(home, tournament, pairing, each) for each in plan.start)
-            news.matches += filter(None, started)
+        for fixture in () if plan.drop else plan.start:
+            if news.is_full and not pairing.by_rounds:
+                break
+            news.matches += filter(None, [_begin(home, tournament, pairing, fixture)])
+        if news.is_full:
+            tournament.ended, tournament.alarm = None, home.now()
+            tournament.save(home.db)
+            return news
         pairing = entries.pairing_of(home, tournament)
     _hold(home, pairing, plan)
     over = not pairing.in_play and pairing.is_over()
@@ -154,8 +166,8 @@ def react(change: Change, tell: Callable[[Home, News], None]) -> None:
         news = replace(go_on(home, tournament), absent=absent)
         if change.has(Overruled):
             news.cause = f"The moderator has ruled on {match.title}."
-        if tournament.terms.format is Format.LADDER and not tournament.cancelled:
-            # They see their rungs, and whom they can challenge next.
+        if tournament.terms.format in (Format.LADDER, Format.KNOCKOUT) and not tournament.cancelled:
+            # They see their rungs and whom they can challenge next, or whether they go on.
             news.concerned = {seat.user_id for seat in match.seats}
         tell(home, news)
 

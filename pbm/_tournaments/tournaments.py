@@ -93,12 +93,16 @@ def create(home: Home, name: str, game: type[Game], options: Options, rounds: in
     """A round robin whose games start at once, until it is given other `terms`."""
     if not re.fullmatch("[A-Za-z][A-Za-z0-9_-]{1,29}", name):
         raise Refusal('A tournament\'s name is a letter, then 1 to 29 letters, digits, "-" or "_".')
-    if find(home, name):
+    if (old := find(home, name)) and (old.started or not old.cancelled):
         raise Refusal("There is a tournament of that name already.")
     words = Setup(game, (), options, game.rules_version).option_words
-    home.db.table("tournaments").insert(
-        {"name": name, "game": game.name, "options": " ".join(words), "rounds": rounds}
-    )
+    row = {"name": name, "game": game.name, "options": " ".join(words), "rounds": rounds}
+    if old:  # nothing was played, so a slip in setting it up need not cost the name
+        home.db.run("DELETE FROM entrants WHERE tournament_id = ?", old.id)
+        fresh = {"choices": "{}", "starts": None, "cancelled": 0}
+        home.db.table("tournaments").update(old.id, row | fresh)
+    else:
+        home.db.table("tournaments").insert(row)
     return named(home, name)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pbm._text import listed
 from pbm._tournaments.terms import Format
 from pbm._views.blocks import Block, Heading, Table, paragraphs
-from pbm._views.tournaments import Meeting, Ranking, TournamentView, meeting
+from pbm._views.tournament_words import MARKS
+from pbm._views.tournaments import BYE, Meeting, Ranking, TournamentView, meeting
 
 #: More would not fit the width of a mail.
 _MOST_IN_GRID = 16
@@ -16,17 +17,21 @@ def heading(view: TournamentView) -> list[Block]:
     return paragraphs(f"{view.tournament.name}: {view.summary}", view.state)
 
 
-def results(view: TournamentView, *, last_season: bool = False) -> list[Block]:
-    """With `last_season`, a league's final tables come before the new ones."""
-    rankings = [*(view.history[0] if last_season and view.history else ()), *view.rankings]
+def results(view: TournamentView) -> list[Block]:
+    """Until a league's season has a result, the final tables of the last one come first."""
+    is_new = view.history and not any(row.played for each in view.rankings for row in each.rows)
+    rankings = [*(view.history[0] if is_new else ()), *view.rankings]
     blocks = [block for ranking in rankings for block in _ranking(ranking)]
     # A ladder has two short lists. Otherwise the table sums up all but the latest round.
     latest = view.rounds[: 2 if view.pairing.terms.format is Format.LADDER else 1]
     for title, meetings in (*view.bracket, *latest):
         if known := [each for each in meetings if each.entries]:
-            blocks += [Heading(title), _meetings(known[:_MOST_GAMES])]
+            byes = [entry for each in known if each.result == BYE for entry in each.entries]
+            games = [each for each in known if each.result != BYE][:_MOST_GAMES]
+            table = _meetings(games) if games else None
+            blocks += paragraphs(Heading(title), table, f"Bye: {listed(byes)}." if byes else "")
     lists = (f"{title}: {listed(names)}." for title, names in view.others.items())
-    return blocks + paragraphs(*lists, view.legend)
+    return blocks + paragraphs(*lists, MARKS * any(map(_has_grid, rankings)), view.tie_breaks)
 
 
 def games_of(view: TournamentView, entry: str | None) -> list[Block]:
@@ -39,10 +44,14 @@ def games_of(view: TournamentView, entry: str | None) -> list[Block]:
     return [Heading("Your games" if entry else "In play"), _meetings(shown)] if shown else []
 
 
+def _has_grid(ranking: Ranking) -> bool:
+    return ranking.crossed and len(ranking.rows) <= _MOST_IN_GRID
+
+
 def _ranking(ranking: Ranking) -> list[Block]:
     rows, title = ranking.rows, Heading(ranking.title) if ranking.title else None
     right = " ".join(["Place", *ranking.columns])
-    if not ranking.crossed or len(rows) > _MOST_IN_GRID:
+    if not _has_grid(ranking):
         plain = [(str(row.place), row.name, *ranking.figures(row)) for row in rows]
         return paragraphs(title, Table(["Place", "Player", *ranking.columns], plain, right))
     lettered = {chr(ord("A") + n): row for n, row in enumerate(rows)}

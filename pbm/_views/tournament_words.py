@@ -12,17 +12,16 @@ from pbm._tournaments.terms import Format, Terms
 from pbm._tournaments.tournaments import Stage, Tournament
 from pbm.boards import Game
 
-_MARKS = "1 win, = draw, 0 loss, * in play, - no result."
+MARKS = "1 win, = draw, 0 loss, * in play, - no result."
 _SB = "SB (Sonneborn-Berger: the points of those beaten, and half those of those drawn)"
 
 
-def legend(terms: Terms) -> str:
+def tie_breaks(terms: Terms) -> str:
     if terms.format in (Format.KNOCKOUT, Format.LADDER):
         return ""
     if terms.format is Format.SWISS:
         return f"Ties are broken by Opp (the points of one's opponents), then by {_SB}."
-    ties = f"Ties are broken by {_SB}, then by the games between the tied players, then by wins."
-    return ties if terms.at_tables and terms.format is Format.ROUND_ROBIN else f"{_MARKS} {ties}"
+    return f"Ties are broken by {_SB}, then by the games between the tied players, then by wins."
 
 
 def kind(terms: Terms) -> str:
@@ -87,6 +86,11 @@ def _how_it_goes(terms: Terms) -> str:
                 f"There {'is' if terms.rounds == 1 else 'are'} {rounds}, with one game in each "
                 "against those with about your points. A round starts when the last has ended. "
                 "A bye is worth a win."
+            )
+        case Format.KNOCKOUT if terms.at_tables:
+            return (
+                "If a game separates nobody, it is played once more. Among equal places the higher "
+                "seed goes on: seeds go by rating."
             )
         case Format.KNOCKOUT:
             return (

@@ -18,6 +18,7 @@ from pbm._tournaments.tournaments import Tournament
 from pbm._views import tournament_words
 from pbm.boards._registry import find_game
 
+BYE = "bye"
 #: By title. A ladder has no points.
 _COLUMNS: dict[str, Callable[[Standing], float]] = {
     "Points": lambda row: row.points,
@@ -65,7 +66,7 @@ class TournamentView:
     #: How it stands, and its dates.
     state: str
     about: Sequence[str]
-    legend: str = ""
+    tie_breaks: str = ""
     rankings: Sequence[Ranking] = ()
     #: A league's, for each earlier season from the latest.
     history: Sequence[Sequence[Ranking]] = ()
@@ -94,7 +95,7 @@ def tournament_view(home: Home, tournament: Tournament) -> TournamentView:
         "Withdrawn": [entry for entry in pairing.entries if entry in pairing.withdrawn],
     }
     if tournament.started:
-        view.legend = tournament_words.legend(terms)
+        view.tie_breaks = tournament_words.tie_breaks(terms)
         _add_results(view, others)
     view.others = {title: names for title, names in others.items() if names}
     return view
@@ -140,7 +141,7 @@ def meeting(fixture: Fixture) -> Meeting:
     places = fixture.places
     first = [entry for entry in fixture.entries if places and fixture.place_of(entry) == 1]
     if fixture.kind is Kind.BYE:
-        result = "bye"
+        result = BYE
     elif not places:
         result = "in play" if fixture.in_play else "no result"
     elif len(first) == len(places):

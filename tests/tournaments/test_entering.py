@@ -45,6 +45,33 @@ def test_a_quiet_one_is_announced_when_the_moderator_likes(club, mod):
     assert sorted(letter.to[0] for letter in club.collect()) == ["b", "c"]
 
 
+def test_a_named_field_with_no_format_or_date_is_not_announced(club, mod):
+    cup = Event(club, mod, "alice bob")
+    assert "Nobody has been invited" in cup.created and not cup.invitations.all_to("carol")
+    cup = Event(club, mod, "", name="Open")
+    assert "It is announced" in cup.created and len(cup.invitations) == 3
+
+
+def test_the_name_of_one_that_was_cancelled_before_its_start_is_free(club, mod):
+    Event(club, mod, f"alice --format swiss --starts {day(club.now + DAY)}")
+    mod.assert_refused("tournament create cup octi", reason="of that name already")
+    mod("tournament cancel cup")
+    cup = Event(club, mod, "bob carol --format knockout", "octi")
+    assert (cup.report["game"], cup.report["starts"], cup.order) == ("octi", None, ["bob", "carol"])
+    cup.start(), mod("tournament cancel cup")
+    mod.assert_refused("tournament create cup octi", reason="of that name already")
+
+
+def test_a_knockout_takes_a_leaver_back_until_it_has_gone_on_without_them(club, mod):
+    members(club, "dave")
+    cup = Event(club, mod, "alice bob carol dave --format knockout")
+    cup.start()
+    for verb in ("withdraw", "enter", "withdraw"):
+        club.mail("dave", f"{verb} $ME cup").assert_accepted()
+    cup.draw(cup.board_of("dave"))
+    club.mail("dave", "enter $ME cup").assert_refused("gone on without you")
+
+
 @pytest.mark.parametrize(("given", "stored"), [("", 30), ("-drawafter=0", 0), ("-drawafter=9", 9)])
 def test_octi_is_drawn_after_30_quiet_turns_unless_told_otherwise(club, mod, given, stored):
     assert Event(club, mod, given, "octi3base").report["options"] == [f"drawafter={stored}"]

@@ -20,13 +20,24 @@ def final(club, mod):
 
 
 def test_a_draw_is_replayed_once_and_then_the_higher_seed_goes_on(club, final):
-    assert "final, replay" in said(final.draw(103).all_to("bob")[-1])
+    assert "final, replay" in said(final.draw(103).all_to("bob")[-2])
     assert [game["players"] for game in final.games(round=2)] == [
         ["bob", "alice"],
         ["alice", "bob"],
     ]
     last = said(final.draw(104).all_to("dave")[-1])
     assert "alice has won" in last and "decided by seed" in last
+
+
+def test_after_a_tie_each_side_hears_whether_it_goes_on(club, mod):
+    members(club, "dave")
+    cup = Event(club, mod, "alice bob carol dave --format knockout")
+    assert "You play in the semi-final, on board 101" in said(cup.start().all_to("dave")[-1])
+    cup.draw(101)
+    post = cup.draw(103)
+    assert "You went out in the semi-final" in said(post.all_to("dave")[-1])
+    assert "You are in the final. Your board comes when" in said(post.all_to("alice")[-1])
+    assert not post.all_to("bob")
 
 
 def test_a_changed_result_redraws_a_tie_that_is_still_in_play(club, mod, final):

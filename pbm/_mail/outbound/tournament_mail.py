@@ -11,6 +11,7 @@ from pbm._matches.change import Change
 from pbm._text import listed
 from pbm._tournaments import entries, running, tournaments
 from pbm._tournaments.fixtures import Kind
+from pbm._tournaments.formats.knockout import Knockout
 from pbm._tournaments.formats.ladder import Ladder
 from pbm._tournaments.running import MOST_MISSED, News
 from pbm._tournaments.tournaments import Stage, Tournament
@@ -45,11 +46,9 @@ def tell(home: Home, news: News, but: User | None = None) -> None:
             f"withdrawn from {tournament.name}. You get no new games in it."
         )
         letters.tell(home, user, letter(home, view, user, words))
-    # A league's next season begins where the last one ends, so one letter has both.
-    turned = bool(news.matches) and not news.cause
     for user in tournaments.players(home, tournament):
         if (news.changed or user.id in news.concerned) and not (but and but.id == user.id):
-            letters.tell(home, user, letter(home, view, user, news.cause, last_season=turned))
+            letters.tell(home, user, letter(home, view, user, news.cause))
 
 
 def tell_each(home: Home, tournament: Tournament, readers: Sequence[User], words: str) -> None:
@@ -89,14 +88,7 @@ def ask_partner(home: Home, tournament: Tournament, user: User, partner: User) -
     letters.tell(home, partner, draft)
 
 
-def letter(
-    home: Home,
-    view: TournamentView,
-    reader: User | None,
-    words: str = "",
-    *,
-    last_season: bool = False,
-) -> Draft:
+def letter(home: Home, view: TournamentView, reader: User | None, words: str = "") -> Draft:
     tournament = view.tournament
     own = tournaments.entrant(home, tournament, reader) if reader else None
     going = tournament.stage in (Stage.ENTRIES, Stage.IN_PLAY)
@@ -106,8 +98,8 @@ def letter(
         words,
         *crosstables.heading(view),
         *(_choices(home, view, reader) if going else ()),
-        *crosstables.results(view, last_season=last_season),
         *(crosstables.games_of(view, own.entry) if own and own.entry else ()),
+        *crosstables.results(view),
         *(view.about if going else ()),
         leaving if going and own and not own.withdrawn else "",
     )
@@ -124,16 +116,31 @@ def _choices(home: Home, view: TournamentView, reader: User | None) -> list[Bloc
         asked = users.by_id(home, own.asked_id).name if own.asked_id else ""
         waiting = f"You have asked {asked} to be your partner." if asked else "You have no partner."
         return paragraphs(f'{waiting} To name one, reply "enter {name} with" and a userid.')
-    if isinstance(pairing, Ladder) and tournament.started and own.entry in pairing.active:
+    if own.entry in pairing.withdrawn:
+        return paragraphs("Your pair gets no new games unless your partner enters again.")
+    if isinstance(pairing, Ladder) and tournament.started:
         rivals = pairing.open_to(own.entry, running.away(home, tournament))
         if replies := [f"climb {name} {rival.partition('+')[0]}" for rival in rivals]:
             taps = [(f"Challenge {rival}", r) for rival, r in zip(rivals, replies, strict=True)]
             how = f'You can challenge {listed(rivals, "or")}: reply "{replies[0]}", for one.'
             return paragraphs(how, buttons(*taps))
+    if isinstance(pairing, Knockout) and tournament.started:
+        return paragraphs(_in_bracket(pairing, own.entry))
     latest = next((each for each in reversed(pairing.fixtures) if own.entry in each.entries), None)
     if latest and latest.kind is Kind.BYE:
         return paragraphs(f"You have a bye in round {latest.round}.")
     return []
+
+
+def _in_bracket(knockout: Knockout, entry: str) -> str:
+    tie = knockout.last_tie(entry)
+    stage = knockout.round_name(tie.round)
+    stage = stage if stage.startswith("round") else f"the {stage}"
+    if tie.through is not None:
+        return f"You went out in {stage}." * (entry not in tie.through)
+    if tie.fixtures:
+        return f"You play in {stage}, on board {tie.fixtures[-1].board}."
+    return f"You are in {stage}. Your board comes when the games that lead to it have ended."
 
 
 def _entering(home: Home, view: TournamentView, reader: User | None) -> list[Block]:

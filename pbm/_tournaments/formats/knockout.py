@@ -137,7 +137,14 @@ class Knockout(Pairing):
         )
 
     def why_closed(self, entry: str) -> str:
-        return "Its bracket has been drawn."
+        if entry not in self.entries:
+            return "Its bracket has been drawn."
+        passed = (f for tie in self._walked[1] if entry in tie.entries for f in tie.fixtures)
+        return "It has gone on without you." * any(entry not in each.entries for each in passed)
+
+    def last_tie(self, entry: str) -> Tie:
+        """The furthest that the entry has come."""
+        return [tie for ties in self.bracket() for tie in ties if entry in tie.entries][-1]
 
     def round_name(self, number: int) -> str:
         last = ("final", "semi-final", "quarter-final")[: 3 if self._feeders == 2 else 2]

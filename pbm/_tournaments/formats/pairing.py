@@ -71,6 +71,11 @@ class Pairing(ABC):
     def rounds(self) -> int:
         return self.terms.rounds
 
+    @property
+    def by_rounds(self) -> bool:
+        """A plan must be started whole. Otherwise the next plan holds what was left of it."""
+        return self.terms.at_tables
+
     def boards_each(self) -> int:
         """The most that an entry has at a time."""
         return 1

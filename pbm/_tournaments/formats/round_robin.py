@@ -18,7 +18,7 @@ class RoundRobin(Pairing):
     def _next_games(self) -> list[Fixture]:
         owed = self._owed()
         if self.terms.all_at_once:
-            return owed
+            return [game for game in owed if set(game.entries).isdisjoint(self.withdrawn)]
         load, start = self.load(), []
         meeting = {frozenset(fixture.entries) for fixture in self.in_play}
         for game in sorted(owed, key=self._stage):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
+from pbm._runtime.pacing import Steps, computed
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats import tables
 from pbm._tournaments.formats.pairing import Pairing, Plan
@@ -21,6 +22,10 @@ class Swiss(Pairing):
         first = sum(len(fixture.entries) for fixture in self.fixtures if fixture.round == 1)
         return self.terms.rounds or max(1, ((first or len(self.entries)) - 1).bit_length())
 
+    @property
+    def by_rounds(self) -> bool:
+        return True
+
     def plan(self) -> Plan:
         number = self.last_round + 1
         if self.in_play or number > self.rounds or len(self.active) < 2:
@@ -30,7 +35,9 @@ class Swiss(Pairing):
         if self.terms.at_tables:
             return Plan(tables.seat_round(number, order, self.terms.sizes, self.fixtures, points))
         field = order + [_NOBODY] * (len(order) % 2)
-        pairs = _leaving_a_round(field, self._costs(field, points), self.rounds - number)
+        costs, to_come = self._costs(field, points), self.rounds - number
+        key = ("swiss", tuple(field), tuple(costs.items()), to_come)
+        pairs = computed(key, _leaving_a_round(field, costs, to_come))
         return Plan([self._fixture(pair, number) for pair in pairs])
 
     def _costs(self, field: Sequence[str], points: Mapping[str, float]) -> dict[_Pair, int]:
@@ -79,28 +86,33 @@ class Swiss(Pairing):
         return f"round {fixture.round} of {self.rounds}"
 
 
-def _leaving_a_round(field: Sequence[str], costs: dict[_Pair, int], to_come: int) -> list[_Pair]:
+def _leaving_a_round(
+    field: Sequence[str], costs: dict[_Pair, int], to_come: int
+) -> Steps[list[_Pair]]:
     """The best pairing that leaves one for the next round. In a small field, few may."""
-    best = _cheapest(field, costs)
+    best = yield from _cheapest(field, costs)
     choices = Counter(entry for pair in costs for entry in pair)
     # By Dirac's theorem, there is a pairing while everyone can still meet half the field.
     if not to_come or min(choices.values(), default=0) > len(field) // 2:
         return best
     for barred in (None, *best):
-        pairs = _cheapest(field, {pair: cost for pair, cost in costs.items() if pair != barred})
-        if pairs and _cheapest(field, dict.fromkeys((p for p in costs if p not in pairs), 0)):
+        pairs = yield from _cheapest(field, {p: cost for p, cost in costs.items() if p != barred})
+        left = {pair: 0 for pair in costs if pair not in pairs}
+        if pairs and (yield from _cheapest(field, left)):
             return pairs
     return best
 
 
-def _cheapest(field: Sequence[str], costs: Mapping[_Pair, int]) -> list[_Pair]:
+def _cheapest(field: Sequence[str], costs: Mapping[_Pair, int]) -> Steps[list[_Pair]]:
     """Pairs for the whole field, from the top down, or none at all."""
     import networkx  # slow to load, and few mails end a round
 
+    yield
     graph: networkx.Graph[int] = networkx.Graph()
     most = max(costs.values(), default=0) + 1
     graph.add_weighted_edges_from(
         (field.index(one), field.index(other), most - cost) for (one, other), cost in costs.items()
     )
     matching = sorted(map(sorted, networkx.max_weight_matching(graph, maxcardinality=True)))
+    yield
     return [(field[i], field[j]) for i, j in matching] if 2 * len(matching) == len(field) else []
