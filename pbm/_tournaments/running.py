@@ -15,7 +15,7 @@ from pbm._home import Home
 from pbm._matches import game_time, lobby, rulings
 from pbm._matches.actors import Moderator, Server
 from pbm._matches.change import Change
-from pbm._matches.facts import Finished, Overruled
+from pbm._matches.facts import Finished, Overruled, VoidOnTime
 from pbm._matches.match import Match, by_id
 from pbm._matches.perform import perform
 from pbm._records.model import Act
@@ -29,7 +29,7 @@ from pbm._tournaments.tournaments import Tournament
 
 log = logging.getLogger("pbm")
 
-#: After losing so many games in a row on time without a move, a player is paired no more.
+#: After running out of time in so many games in a row without a move, a player is paired no more.
 MOST_MISSED = 2
 #: Each seat is a letter to write. More in one transaction would hold up other mail.
 SEATS_AT_ONCE = 32
@@ -162,7 +162,7 @@ def react(change: Change, tell: Callable[[Home, News], None]) -> None:
         return
 
     def follow(tournament: Tournament) -> None:
-        absent = _note_absences(tournament, match) if change.has(Finished) else []
+        absent = _note_absences(tournament, change) if change.has(Finished) else []
         news = replace(go_on(home, tournament), absent=absent)
         if change.has(Overruled):
             news.cause = f"The moderator has ruled on {match.title}."
@@ -175,15 +175,16 @@ def react(change: Change, tell: Callable[[Home, News], None]) -> None:
         _safely(home, match.tournament_id, follow)
 
 
-def _note_absences(tournament: Tournament, match: Match) -> list[User]:
-    home, absent = match.home, []
+def _note_absences(tournament: Tournament, change: Change) -> list[User]:
+    home, match, absent = change.home, change.match, []
     if tournament.terms.all_at_once or tournament.cancelled:
         return []
     acts = {step.events[0].text for step in match.position.steps if step.act is Act.FORFEIT}
     for seat in match.seats:
         user = users.by_id(home, seat.user_id or 0)
         if (entrant := tournaments.entrant(home, tournament, user)) and not entrant.withdrawn:
-            late = f"{Act.FORFEIT} {match.side_of(seat)}" in acts
+            # Where all move at once and every side is late, nobody forfeits.
+            late = change.has(VoidOnTime) or f"{Act.FORFEIT} {match.side_of(seat)}" in acts
             entrant.missed = 0 if seat.moved else entrant.missed + late
             entrant.withdrawn = entrant.missed >= MOST_MISSED
             entrant.save_to(home)

@@ -6,6 +6,7 @@ from pbm._text import DAY, day
 from pbm.boards import Option
 from pbm.boards._registry import find_game
 from tests.support.club import NO_CAPS
+from tests.support.games import play
 from tests.support.moderator import RULING
 from tests.support.pages import button, tap
 from tests.tournaments.events import Event, members, said
@@ -150,6 +151,18 @@ def test_whoever_misses_two_games_in_a_row_is_withdrawn_and_told(club, mod):
     assert "starts when enough have entered" in said(post[-1])
     club.mail("bob", "enter $ME cup").assert_accepted()
     assert cup.games(season=2)
+
+
+def test_games_that_end_with_every_side_late_count_as_missed(club, mod):
+    members(club, "dave")
+    words = "alice+bob carol+dave -teams --format league -forfeittime=1"
+    cup, post = Event(club, mod, words, "octrix"), []
+    cup.start()
+    for board in (101, 102):
+        play(club, "alice", game="octrix", board=board)
+        post += club.wait(1.5)
+    told = {letter.to[0] for letter in post if "you have been withdrawn" in said(letter)}
+    assert told == set("bcd") and len(cup.games()) == 2
 
 
 def test_the_moderator_can_resign_a_leavers_games(club, mod):

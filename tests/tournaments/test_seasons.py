@@ -11,8 +11,10 @@ from random import Random
 import pytest
 
 from pbm._accounts import addresses, users
-from pbm._matches import queries
+from pbm._matches import queries, rulings
+from pbm._matches.actors import Moderator
 from pbm._matches.match import by_id
+from pbm._matches.perform import perform
 from tests.support.club import address_of
 from tests.support.games import legal
 from tests.tournaments.events import Event, said
@@ -51,10 +53,11 @@ class Season(Event):
         return self.club.reply(letter, words)
 
     def move(self, match):
-        for seat in match.seats:
-            if seat.due:
-                move = legal(self.club, seat.name, self.game, match.board)
-                self.reply(seat.name, match.board, move).assert_accepted()
+        """Where all are to move at once, the last does not."""
+        due = [seat.name for seat in match.seats if seat.due]
+        for name in due[:-1] or due:
+            move = legal(self.club, name, self.game, match.board)
+            self.reply(name, match.board, move).assert_accepted()
 
     def end(self, match):
         names = [seat.name for seat in match.seats if match.is_in(seat)]
@@ -74,26 +77,32 @@ class Season(Event):
                 return
             self.end(self.rng.choice(matches))
 
+    def to_each(self, matches, ruling):
+        with self.club.db.transaction():
+            for match in matches:
+                perform(by_id(self.club.home, match.id), Moderator("to let time pass"), ruling)
+
     def mishaps(self):
         """Returns who has withdrawn. Other games are paused while one player runs out of time."""
         slow, *others = self.matches()
         self.move(slow)
         (late, *_) = (s.name for s in self.club.match(self.game, slow.board).seats if s.due)
-        for match in others:
-            self.mod.rule(f"pause {self.game} {match.board}")
+        self.to_each(others, rulings.Pause())
         while not (slow := self.club.match(self.game, slow.board)).ended:
             self.club.wait(0.5)
-        for match in others:
-            self.mod.rule(f"resume {self.game} {match.board}")
+        self.to_each(others, rulings.Resume())
         assert "forfeit" in [event.act for event in slow.events()]
         self.lost[slow.board] = [late]
 
+        self.club.collect()
         self.club.restart()
         self.end(ruled := self.club.match(self.game, others[0].board))
         winner = self.lost.get(ruled.board, [ruled.seats[0].name])[0]
         self.mod.rule(f"rule {self.game} {ruled.board} {winner}")
         self.drawn.discard(ruled.board)
-        self.lost[ruled.board] = [seat.name for seat in ruled.seats if seat.name != winner]
+        (game,) = self.games(board=ruled.board)
+        beaten = (entry for entry in game["players"] if winner not in entry)
+        self.lost[ruled.board] = "+".join(beaten).split("+")
         self.overruled = ruled.board, winner
 
         leaver = self.matches()[-1].seats[0].name
@@ -112,14 +121,14 @@ class Season(Event):
         return report
 
     def points(self, report, **wanted):
-        """By the test's own book, for games of two."""
+        """By the test's own book, for games of two sides."""
         points = Counter()
         for each in report["pairings"]:
             if wanted.items() <= each.items() and each["kind"] in ("bye", "walkover"):
                 points[each["players"][0]] += 1
             elif wanted.items() <= each.items() and each["kind"] == "game":
                 for name in each["players"]:
-                    won = name not in self.lost.get(each["board"], ())
+                    won = set(name.split("+")).isdisjoint(self.lost.get(each["board"], ()))
                     points[name] += 0.5 if each["board"] in self.drawn else won
         return points
 
@@ -237,3 +246,15 @@ def test_tables_of_four(club, mod):
     assert Counter(len(game["players"]) for game in season.games()) == {4: 16, 3: 2}
     assert set(meetings(season.games()).values()) == {1}
     assert table(report).total() == pytest.approx((24 + 23 + 23) / 2)
+
+
+def test_partners(club, mod):
+    season = Season(club, mod, "--format swiss --rounds 3 -teams", "octrix")
+    season.play(1)
+    leaver = season.mishaps()
+    season.play()
+    report = season.check_the_end(leaver)
+    pairs = {"+".join(NAMES[n : n + 2]) for n in range(0, 24, 2)}
+    assert {entry for game in season.games() for entry in game["players"]} == pairs
+    assert list(meetings(season.games()).values()) == [1] * (6 + 5 + 5)
+    assert table(report) == season.points(report)
