@@ -5,11 +5,15 @@ import email.policy
 import mailbox
 from dataclasses import dataclass
 from email.utils import formatdate
+from functools import cache
 from itertools import count
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
-from pbm._accounts import addresses, users
+from pbm._accounts import addresses, passwords, users
 from pbm._chores import tick
+from pbm._home import DATABASE
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
@@ -17,11 +21,22 @@ from pbm._mail.outbound import deliveries, outbox
 from pbm._matches import match as matches
 from pbm._reactions import open_home
 from pbm._records.setup import game_named
+from pbm._store.database import Database
 from pbm._text import HOUR
 from pbm.commands._mail.answering import answer
 
 NO_CAPS = "[limits]\nmails_per_hour = 0\n"
 _numbers = count()
+#: A hash is slow on purpose, and most tests have the same few players.
+_hashed = cache(passwords.hashed)
+
+
+@cache
+def _empty_database():
+    """To copy one is far quicker than to run every migration."""
+    with TemporaryDirectory() as folder:
+        Database(path := Path(folder) / DATABASE).close()
+        return path.read_bytes()
 
 
 def address_of(name):
@@ -87,6 +102,9 @@ class Club:
     def __init__(self, folder, settings=NO_CAPS, players=(), seed=0):
         folder.mkdir(mode=0o700, exist_ok=True)
         (folder / "pbm.toml").write_text(settings)
+        if not (folder / DATABASE).exists():
+            (folder / DATABASE).touch(0o600)
+            (folder / DATABASE).write_bytes(_empty_database())
         self.folder, self.now, self.seed = folder, 1_900_000_000.0, seed
         self.everything = []
         self.home = None
@@ -104,7 +122,9 @@ class Club:
 
     def add(self, name, password=None):
         with self.db.transaction():
-            user = users.create(self.home, name, password or password_of(name))
+            user = users.create(self.home, name, None)
+            user.password_hash = _hashed(password or password_of(name), name)
+            user.save(self.db)
             addresses.assign(self.home, user, {address_of(name): "confirmed"})
 
     def write(self, sender, subject, body="", **headers):
