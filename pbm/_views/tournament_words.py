@@ -106,10 +106,10 @@ def _how_it_goes(terms: Terms) -> str:
         case Format.LEAGUE:
             when = f"{counted(terms.rest, 'day')} later" if terms.rest else "at once"
             last = f" It ends after {counted(terms.seasons, 'season')}." if terms.seasons else ""
-            moving = "two" if terms.division >= LARGE_DIVISION else "one"
+            moving = "one or two go" if terms.division >= LARGE_DIVISION else "one goes"
             return (
                 f"{_meetings(terms, f'In divisions of up to {terms.division}, everyone')}. "
-                f"When a season ends, up to {moving} from each division go up or down, and the "
+                f"When a season ends, {moving} each way between divisions, and the "
                 f"next season starts {when}. Newcomers join the lowest division.{last}"
             )
 

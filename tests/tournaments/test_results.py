@@ -86,10 +86,12 @@ def test_a_ruling_on_last_season_changes_its_table_but_not_the_divisions(club, m
     members(club, "dave", "erin")
     cup = Event(club, mod, "alice bob carol dave --format league --division 2")
     cup.start(), cup.resign("alice")
-    assert "From next season: erin" in said(club.mail("erin", "enter $ME cup").only)
+    letter = said(club.mail("erin", "enter $ME cup").only)
+    assert "From next season: erin" in letter and "Your games begin with the next" in letter
     club.mail("erin", "withdraw $ME cup")
     letter = said(cup.resign("carol").all_to("dave")[-1])
     assert "Season 1, division 2" in letter and "Season 2, division 1" in letter
+    assert "You have gone up to division 1" in letter
     mod.rule("rule octex 101 alice")
     assert list(cup.in_play().values()) == [{"bob", "dave"}, {"alice", "carol"}]
     mod("tournament finish cup")

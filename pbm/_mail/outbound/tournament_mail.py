@@ -13,6 +13,7 @@ from pbm._tournaments import entries, running, tournaments
 from pbm._tournaments.fixtures import Kind
 from pbm._tournaments.formats.knockout import Knockout
 from pbm._tournaments.formats.ladder import Ladder
+from pbm._tournaments.formats.league import League
 from pbm._tournaments.running import MOST_MISSED, News
 from pbm._tournaments.tournaments import Stage, Tournament
 from pbm._views import crosstables
@@ -126,6 +127,8 @@ def _choices(home: Home, view: TournamentView, reader: User | None) -> list[Bloc
             return paragraphs(how, buttons(*taps))
     if isinstance(pairing, Knockout) and tournament.started:
         return paragraphs(_in_bracket(pairing, own.entry))
+    if isinstance(pairing, League) and tournament.started:
+        return paragraphs(_in_league(pairing, own.entry))
     latest = next((each for each in reversed(pairing.fixtures) if own.entry in each.entries), None)
     if latest and latest.kind is Kind.BYE:
         return paragraphs(f"You have a bye in round {latest.round}.")
@@ -141,6 +144,15 @@ def _in_bracket(knockout: Knockout, entry: str) -> str:
     if tie.fixtures:
         return f"You play in {stage}, on board {tie.fixtures[-1].board}."
     return f"You are in {stage}. Your board comes when the games that lead to it have ended."
+
+
+def _in_league(league: League, entry: str) -> str:
+    now, before = (league.division_of(entry, league.season - back) for back in (0, 1))
+    if not now:
+        return "" if league.is_last_season else "Your games begin with the next season."
+    if before in (0, now):
+        return f"You are in division {now}."
+    return f"You have gone {'up' if now < before else 'down'} to division {now}."
 
 
 def _entering(home: Home, view: TournamentView, reader: User | None) -> list[Block]:

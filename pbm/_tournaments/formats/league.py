@@ -37,6 +37,11 @@ class League(Pairing):
             if roster.kind is Kind.ROSTER
         ]
 
+    def division_of(self, entry: str, season: int) -> int:
+        """From 1 at the top, or 0 if it was in none."""
+        found = (n for n, each in enumerate(self.divisions(season), 1) if entry in each.entries)
+        return next(found, 0)
+
     def plan(self) -> Plan:
         season = self.season
         start = [
@@ -85,7 +90,7 @@ class League(Pairing):
         return rows + [replace(row, place=len(rows) + 1) for row in waiting]
 
     def why_closed(self, entry: str) -> str:
-        playing = any(entry in division.entries for division in self.divisions(self.season))
+        playing = self.division_of(entry, self.season)
         return "This is its last season." * (self.is_last_season and not playing)
 
     def is_over(self) -> bool:
