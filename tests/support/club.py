@@ -123,7 +123,9 @@ class Club:
     def add(self, name, password=None):
         with self.db.transaction():
             user = users.create(self.home, name, None)
-            user.password_hash = _hashed(password or password_of(name), name)
+            user.password_hash = _hashed(password := password or password_of(name), name)
+            # So it is known to be right, as after a fresh hash, whichever tests ran before.
+            passwords.is_right(password, user.password_hash)
             user.save(self.db)
             addresses.assign(self.home, user, {address_of(name): "confirmed"})
 

@@ -42,6 +42,8 @@ def test_each_format_has_a_page_that_links_its_games_and_suits_a_phone(www):
         assert boards and all(b.startswith(f"{game}/") and (www / b).is_file() for b in boards)
     assert "Semi-final" in (www / "tournaments/cup.html").read_text()
     assert "Season 2, division 3" in (www / "tournaments/seasons.html").read_text()
+    keyed = [name for name in EVENTS if "= draw" in (www / f"tournaments/{name}.html").read_text()]
+    assert keyed == ["pairs", "seasons"]
     assert "enter soon" in (www / "tournaments/soon.html").read_text()
     if not CHROMIUM.exists():
         pytest.skip("needs Chromium")
