@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pbm._home import Home
 from pbm._matches.match import State, by_id
-from pbm._records.model import SERVER, Act, Event, Outcome
+from pbm._records.model import SERVER, Act, Outcome
 from pbm.boards import CHANCE
 from pbm.boards._registry import find_game
 
@@ -54,11 +54,10 @@ def usual_pace(home: Home, user_id: int) -> float | None:
 
 def _waits(home: Home, match_id: int, seat: int) -> list[int]:
     """From the stored times alone, as a replay of ten games would hold up the mail."""
-    if not (game := find_game(by_id(home, match_id).game)):
+    match = by_id(home, match_id)
+    if not (game := find_game(match.game)):
         return []
-    sql = "SELECT side, text, at FROM events WHERE match_id = ? ORDER BY number"
-    events = [Event(*row) for row in home.db.run(sql, match_id)]
-    events = [event for event in events if event.act is not Act.CHAT]
+    events = [event for event in match.true_events() if event.act is not Act.CHAT]
     own = game.all_sides[seat]
     waits: list[int] = []
     for index, (before, event) in enumerate(pairwise(events)):

@@ -12,8 +12,7 @@ tick costs the same however many games there are.
 from math import inf
 
 from pbm._accounts import users
-from pbm._matches.game_time import game_time as game_time
-from pbm._matches.game_time import pending
+from pbm._matches import game_time
 from pbm._matches.match import Match, Seat
 from pbm._text import DAY, HOUR
 
@@ -87,49 +86,49 @@ def start(match: Match, seat: Seat) -> None:
     """Begin a turn's count."""
     seat.used, seat.extra, seat.nagged, seat.warned = 0, 0, None, None
     seat.since, seat.untold, seat.excused = None, False, False
-    owe_word(match, seat)
+    wait_for_letter(match, seat)
 
 
 def remind(match: Match, seat: Seat) -> None:
     if not _had_last_warning(match, seat):
         seat.warned = None
-    seat.nagged = elapsed(seat, game_time(match.home))
-    owe_word(match, seat)
+    seat.nagged = elapsed(seat, game_time.now(match.home))
+    wait_for_letter(match, seat)
 
 
-def owe_word(match: Match, seat: Seat) -> None:
+def wait_for_letter(match: Match, seat: Seat) -> None:
     """Charge nothing more until a letter that is written from now on has left."""
-    _set_stopwatch(match, seat, elapsed(seat, game_time(match.home)))
+    _set_stopwatch(match, seat, elapsed(seat, game_time.now(match.home)))
     seat.owed, seat.untold, seat.missed = seat.used, seat.is_person, None
     seat.spell += 1
     reset_alarm(match, seat)
 
 
 def mark_told(match: Match, seat: Seat) -> None:
-    now = game_time(match.home)
+    now = game_time.now(match.home)
     if seat.untold:
         seat.untold, seat.spared = False, silence(seat, now)
         _set_stopwatch(match, seat, seat.owed)
     if seat.nagged is not None and seat.warned is None:
         # Game time stands at the last tick, which under cron may be an hour ago.
-        seat.warned = elapsed(seat, now) + pending(match.home)
+        seat.warned = elapsed(seat, now) + game_time.pending(match.home)
 
 
 def mark_untold(match: Match, seat: Seat) -> None:
     """Undo `mark_told`: all the time since then was silence too."""
     if not seat.untold:
-        _set_stopwatch(match, seat, _stopwatch(seat, game_time(match.home)) + seat.spared)
+        _set_stopwatch(match, seat, _stopwatch(seat, game_time.now(match.home)) + seat.spared)
         seat.untold, seat.warned = True, None
 
 
 def _set_stopwatch(match: Match, seat: Seat, reading: float) -> None:
-    seat.used, seat.since = reading, None if seat.since is None else game_time(match.home)
+    seat.used, seat.since = reading, None if seat.since is None else game_time.now(match.home)
 
 
 def stop(match: Match, seat: Seat, *, moved: bool) -> None:
     """End a turn's count, and charge it to the total time."""
     if seat.bank is not None:
-        spent = max(0, elapsed(seat, game_time(match.home)) - seat.extra)
+        spent = max(0, elapsed(seat, game_time.now(match.home)) - seat.extra)
         seat.bank = max(0, seat.bank - spent) + moved * match.setup.seconds("increment")
     seat.due, seat.since, seat.alarm, seat.used, seat.extra = False, None, None, 0, 0
     seat.untold = False
@@ -137,7 +136,7 @@ def stop(match: Match, seat: Seat, *, moved: bool) -> None:
 
 def reset_alarm(match: Match, seat: Seat) -> None:
     """Run or hold the clock as things now stand, and note when it next needs a look."""
-    now = game_time(match.home)
+    now = game_time.now(match.home)
     seat.used, seat.since, seat.alarm = _stopwatch(seat, now), None, None
     if match.paused or not (seat.due and seat.is_person):
         return

@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from pbm._accounts import users
 from pbm._matches.change import Change
 from pbm._matches.facts import ForcedMovePlayed
 from pbm._matches.match import Seat
@@ -16,7 +15,7 @@ def only_move(change: Change, seat: Seat) -> str | None:
     match, side = change.match, change.match.side_of(seat)
     if seat.due or seat.face_down or match.paused or not seat.is_person:
         return None
-    if not users.by_id(change.home, seat.user_id or 0).forced:
+    if not match.user_at(seat).forced:
         return None
     if match.has_secrets:  # a move that came at once would tell that there was no other
         return None

@@ -12,7 +12,7 @@ _LEAST_CATCH_UP = HOUR / 2
 _MOST_CATCH_UP = DAY
 
 
-def game_time(home: Home) -> float:
+def now(home: Home) -> float:
     return float(home.db.recall("game time", 0))
 
 
@@ -37,7 +37,7 @@ def is_settled(home: Home) -> bool:
 
     By then the mail that waited has had time to arrive, and the system's clock has proved steady.
     """
-    return not home.db.recall("interrupted") and game_time(home) >= home.db.recall("settled", 0)
+    return not home.db.recall("interrupted") and now(home) >= home.db.recall("settled", 0)
 
 
 def steady_now(home: Home) -> float:
@@ -59,11 +59,11 @@ def advance(home: Home, open_at: float | None) -> None:
     too_long = abs(gap) > home.settings.clock.max_step_minutes * 60
     db.remember("uncounted", uncounted_ticks(home) + 1 if too_long else 0)
     if too_long or db.recall("interrupted"):
-        settled = game_time(home) + min(_LEAST_CATCH_UP + max(gap, 0), _MOST_CATCH_UP)
+        settled = now(home) + min(_LEAST_CATCH_UP + max(gap, 0), _MOST_CATCH_UP)
         db.remember("settled", max(settled, db.recall("settled", 0)))
         db.remember("interrupted", None)
     else:
-        db.remember("game time", game_time(home) + max(gap, 0))
+        db.remember("game time", now(home) + max(gap, 0))
     db.remember("open at", open_at)
     if is_settled(home):
         db.remember("steady at", home.now())

@@ -70,7 +70,7 @@ class Challenge(Action):
 
     def apply(self, change: Change) -> None:
         home, match, own = change.home, change.match, change.seat
-        people = [users.by_id(home, seat.user_id or 0) for seat in match.seats if seat.is_person]
+        people = [match.user_at(seat) for seat in match.seats if seat.is_person]
         others = [user for user in people if user.id != own.user_id]
         require_willing(home, people, others)
         if others:

@@ -215,12 +215,16 @@ class Match(Stored):
                 return seat
         raise Refusal(f"{user.name} is not a player on {self.title}.")
 
+    def user_at(self, seat: Seat) -> User:
+        """Only for a seat that has an account, which one in an imported game may lack."""
+        return users.by_id(self.home, seat.user_id or 0)
+
     def is_in(self, seat: Seat) -> bool:
         return self.side_of(seat) in self.position.game.still_in()
 
     def is_filled(self, seat: Seat) -> bool:
         """False for a closed account's seat, and for one in an imported game with no account."""
-        return seat.user_id is not None and users.by_id(self.home, seat.user_id).is_active
+        return seat.user_id is not None and self.user_at(seat).is_active
 
     def empty_seats(self) -> list[str]:
         """The names of those who are still in the game, but cannot play."""

@@ -212,6 +212,14 @@ def count(home: Home) -> int:
     return home.db.table("matches").count
 
 
+def count_started_since(home: Home, moment: float) -> int:
+    return home.db.table("matches").count_where("started >= ?", [moment])
+
+
+def count_ended_since(home: Home, moment: float) -> int:
+    return home.db.table("matches").count_where("started NOT NULL AND ended >= ?", [moment])
+
+
 def count_late(home: Home) -> int:
     return home.db.table("seats").count_where(_LATE)
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._matches import lobby, openings, queries
 from pbm._matches.actors import Player
@@ -25,7 +24,7 @@ def start(match: Match, player: Player, comment: str = "") -> Match:
     for seat in match.seats:
         if not match.is_filled(seat):
             raise Refusal(f"{seat.name} no longer plays here.")
-    first, *others = (users.by_id(match.home, seat.user_id or 0) for seat in match.seats)
+    first, *others = (match.user_at(seat) for seat in match.seats)
     new = lobby.new_match(match.home, match.setup.game, [*others, first], match.setup.options)
     if opening := match.started_from:
         new = openings.from_opening(new, opening, match.rules)

@@ -8,7 +8,7 @@ from math import inf
 from pbm._accounts import users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
-from pbm._matches import clocks, facts, lobby, turns
+from pbm._matches import clocks, facts, game_time, lobby, turns
 from pbm._matches.change import Action, Change
 from pbm._matches.match import Match, Seat, State
 from pbm._records.model import Act, Outcome
@@ -182,10 +182,10 @@ def _leave_time_to_move(seat: Seat) -> None:
 
 
 def _extend(match: Match, seat: Seat, seconds: float) -> None:
-    spent = clocks.elapsed(seat, clocks.game_time(match.home))
+    spent = clocks.elapsed(seat, game_time.now(match.home))
     seat.extra += seconds + max(0, spent - clocks.allowed(match, seat))
     # No warning of the old deadline counts, not even one that is still in the outbox.
     seat.warned, seat.excused = None, False
     if clocks.reminder_at(match, seat) > clocks.allowed(match, seat):
         seat.nagged = None
-    clocks.owe_word(match, seat)
+    clocks.wait_for_letter(match, seat)

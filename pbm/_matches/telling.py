@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import clocks, queries
+from pbm._matches import clocks, game_time, queries
 from pbm._matches.actors import Server
 from pbm._matches.change import Action, Change
 from pbm._matches.match import Seat
@@ -45,7 +45,7 @@ class _Left(Action):
     tag: str
 
     def apply(self, change: Change) -> None:
-        now = clocks.game_time(change.home)
+        now = game_time.now(change.home)
         for seat in change.match.seats:
             if self.tag == turn_tag(seat):
                 clocks.mark_told(change.match, seat)
@@ -64,7 +64,7 @@ class _CameBack(Action):
     retry_soon: bool
 
     def apply(self, change: Change) -> None:
-        now = clocks.game_time(change.home)
+        now = game_time.now(change.home)
         for seat in change.match.seats:
             if self.tag == turn_tag(seat):
                 clocks.mark_untold(change.match, seat)

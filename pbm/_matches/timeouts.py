@@ -31,7 +31,7 @@ def tick(home: Home, open_at: float | None, unheard: Collection[int]) -> bool:
         if not game_time.is_settled(home):
             return False
         vacations.end_those_due(home)
-    ringing = queries.with_alarms(home, clocks.game_time(home), _ALARMS_AT_ONCE)
+    ringing = queries.with_alarms(home, game_time.now(home), _ALARMS_AT_ONCE)
     held = {match.id for user_id in unheard for match in queries.waiting_on(home, user_id)}
     for match_id in dict.fromkeys(ringing):
         try:
@@ -55,7 +55,7 @@ class CheckClocks(Action):
     """Forfeit whoever is out of time, or else write to whoever is slow or has not been told."""
 
     def apply(self, change: Change) -> None:
-        match, now = change.match, clocks.game_time(change.home)
+        match, now = change.match, game_time.now(change.home)
         ringing = [seat for seat in match.seats if seat.alarm is not None and seat.alarm <= now]
         overdue = [seat for seat in ringing if clocks.time_to_forfeit(match, seat, now) <= 0]
         if late := [seat for seat in overdue if not _spare_days(match, seat)]:
@@ -91,7 +91,7 @@ def _spare_days(match: Match, seat: Seat) -> int:
     """The vacation that can put off a forfeit. None is spent on a game that would be void."""
     if not match.home.settings.clock.auto_vacation or turns.leaving_voids(match):
         return 0
-    return vacations.days_left(match.home, users.by_id(match.home, seat.user_id or 0))
+    return vacations.days_left(match.home, match.user_at(seat))
 
 
 def _excuse(change: Change, seat: Seat) -> None:
@@ -123,4 +123,4 @@ class _Snooze(Action):
     def apply(self, change: Change) -> None:
         for seat in change.match.seats:
             if seat.alarm is not None:
-                seat.alarm, seat.warned = clocks.game_time(change.home) + HOUR, None
+                seat.alarm, seat.warned = game_time.now(change.home) + HOUR, None

@@ -5,7 +5,7 @@ from math import inf
 
 from pbm._accounts.users import User
 from pbm._home import Home
-from pbm._matches import clocks, offers, queries
+from pbm._matches import clocks, game_time, offers, queries
 from pbm._matches.match import Match, Seat, State
 from pbm.boards._registry import find_game
 
@@ -20,7 +20,7 @@ class Wait:
 
 def waits_on(home: Home, user: User) -> list[Wait]:
     """The nearest deadline first, and then the oldest board."""
-    now, found = clocks.game_time(home), []
+    now, found = game_time.now(home), []
     for match in queries.active_of(home, user.id):
         if match.state is not State.PLAYING or not find_game(match.game):
             continue

@@ -6,7 +6,7 @@ from math import inf
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.outbound import board_mail
-from pbm._matches import clocks, lobby, queries, queues, turns
+from pbm._matches import clocks, game_time, lobby, queries, queues, turns
 from pbm._matches.actors import Moderator
 from pbm._matches.facts import Ruled
 from pbm._matches.match import ACTIVE, ENDED, Match, Seat, State, on_board
@@ -100,7 +100,7 @@ def _public_text(match: Match) -> str:
 
 
 def _seat(match: Match, seat: Seat) -> Report:
-    spent, limit = clocks.elapsed(seat, clocks.game_time(match.home)), clocks.allowed(match, seat)
+    spent, limit = clocks.elapsed(seat, game_time.now(match.home)), clocks.allowed(match, seat)
     return {
         "player": seat.name,
         "side": match.side_of(seat),

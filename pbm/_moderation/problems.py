@@ -88,7 +88,7 @@ def letters_by_kind(home: Home) -> Iterator[tuple[str, str]]:
 
 
 def out_of_reach(home: Home) -> list[queries.LatePlayer]:
-    return queries.out_of_reach(home, clocks.game_time(home), clocks.PATIENCE)
+    return queries.out_of_reach(home, game_time.now(home), clocks.PATIENCE)
 
 
 def _idle(home: Home) -> Iterator[str]:

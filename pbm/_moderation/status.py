@@ -7,7 +7,7 @@ from pbm._home import Home
 from pbm._mail import flow, mail_log
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import bounces, outbox
-from pbm._matches import clocks, game_time, queries
+from pbm._matches import game_time, queries
 from pbm._moderation import backups, problems
 from pbm._moderation.reports import Report, when
 from pbm._runtime.locks import is_running
@@ -64,6 +64,6 @@ def _latest(home: Home) -> list[Report]:
     return [
         {"player": name, "game": game, "board": board, "days_waited": round(waited / DAY, 1)}
         for name, game, board, waited in queries.latest_players(
-            home, clocks.game_time(home), _MOST_SHOWN
+            home, game_time.now(home), _MOST_SHOWN
         )
     ]

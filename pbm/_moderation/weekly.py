@@ -4,7 +4,7 @@ from pbm._accounts import users
 from pbm._home import Home
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.memos import Alert
-from pbm._matches import activity, clocks, queries
+from pbm._matches import game_time, queries
 from pbm._matches import match as matches
 from pbm._moderation import audit, backups, concerns, moderators, problems, remedies, status
 from pbm._text import DAY, HOUR, counted, day, duration, listed
@@ -30,9 +30,7 @@ def _send(home: Home) -> None:
     applicants = waiting[:_MOST_NAMED]
     offered = [remedy for each in applicants for remedy in each.remedies]
     late = []
-    for name, game, board, waited in queries.latest_players(
-        home, clocks.game_time(home), _MOST_NAMED
-    ):
+    for name, game, board, waited in queries.latest_players(home, game_time.now(home), _MOST_NAMED):
         late.append(f"{name} on {game} {board}, for {duration(waited)}")
         if match := matches.find_board(home, game, board):
             offered += remedies.for_match(match, "resend", "extend")
@@ -60,8 +58,8 @@ def _figures(home: Home, since: float) -> list[str]:
     names = f" ({listed(new)})" if 0 < len(new) <= _MOST_NAMED else ""
     return [
         f"{counted(len(members), 'member')}, of whom {len(new)} joined{names}",
-        f"{counted(activity.started_since(home, since), 'game')} started, "
-        f"{activity.ended_since(home, since)} ended, {queries.count_in_play(home)} in play",
+        f"{counted(queries.count_started_since(home, since), 'game')} started, "
+        f"{queries.count_ended_since(home, since)} ended, {queries.count_in_play(home)} in play",
     ]
 
 

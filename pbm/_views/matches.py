@@ -6,7 +6,7 @@ from itertools import islice
 from math import inf
 
 from pbm._accounts import blocking, users
-from pbm._matches import clocks, coaching, notes, offers, queues, ratings, words
+from pbm._matches import clocks, coaching, game_time, notes, offers, queues, ratings, words
 from pbm._matches.facts import Fact, Line, Played, Private, Said
 from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
@@ -205,7 +205,7 @@ def _offer_view(match: Match) -> OfferView | None:
 
 
 def _clock_views(match: Match) -> list[ClockView]:
-    now, found = clocks.game_time(match.home), []
+    now, found = game_time.now(match.home), []
     for seat in match.seats:
         if seat.is_person:
             spent, limit = clocks.elapsed(seat, now), clocks.allowed(match, seat)

@@ -16,4 +16,4 @@ def test_even_a_short_stop_of_the_daemon_is_not_charged(folder, relay):
         assert game_time.is_settled(home)
         with Daemon(folder, relay):
             eventually(lambda: game_time.last_tick(home) > stopped)
-        assert game_time.game_time(home) == 0 and not game_time.is_settled(home)
+        assert game_time.now(home) == 0 and not game_time.is_settled(home)

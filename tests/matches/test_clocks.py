@@ -2,7 +2,7 @@ import pytest
 
 from pbm._chores import tick
 from pbm._mail import flow
-from pbm._matches import clocks, telling
+from pbm._matches import game_time, telling
 from pbm._text import DAY
 from tests.support.club import NO_CAPS
 
@@ -94,7 +94,7 @@ def test_a_jump_of_the_system_clock_counts_for_nothing(club, jump):
     tick(club.home)
     club.now += jump
     tick(club.home)
-    assert clocks.game_time(club.home) == 0 and not club.collect()
+    assert game_time.now(club.home) == 0 and not club.collect()
 
 
 @pytest.mark.parametrize("outage", ["relay", "listener", "mailbox", "probe"])
@@ -107,7 +107,7 @@ def test_clocks_stand_still_while_mail_does(make_club, outage):
     elif outage != "probe":
         flow.report_entrance(club.home, outage)
     assert not club.wait(5) and flow.stoppage(club.home)
-    assert clocks.game_time(club.home) <= DAY / 2
+    assert game_time.now(club.home) <= DAY / 2
 
 
 def test_in_a_trick_the_clock_runs_for_whoever_has_not_laid_a_card(club):

@@ -17,7 +17,7 @@ AUTO_VACATION = NO_CAPS + "[clock]\nauto_vacation = true\nvacation_days = 5\n"
 
 
 def hours_charged(club, seat=0):
-    return clocks.elapsed(club.match().seats[seat], clocks.game_time(club.home)) / HOUR
+    return clocks.elapsed(club.match().seats[seat], game_time.now(club.home)) / HOUR
 
 
 def words(letter):

@@ -59,15 +59,15 @@ def test_nobody_notices(club, mod, box, tmp_path, flags):
 def test_the_clocks_stand_still_meanwhile(club, box, tmp_path, seconds):
     begin(club)
     club.wait(1)
-    before, seats = game_time.game_time(club.home), club.db.all("SELECT * FROM seats")
+    before, seats = game_time.now(club.home), club.db.all("SELECT * FROM seats")
     pack(club, box, "--moving")
     club.now += seconds
     move_in(club, box, tmp_path / "new")
     assert club.wait(0) == []
-    assert game_time.game_time(club.home) == before and not game_time.is_settled(club.home)
+    assert game_time.now(club.home) == before and not game_time.is_settled(club.home)
     assert club.db.all("SELECT * FROM seats") == seats
     club.wait(0.25)
-    assert game_time.game_time(club.home) == before + 6 * HOUR
+    assert game_time.now(club.home) == before + 6 * HOUR
 
 
 def test_the_old_home_takes_nothing_until_the_move_is_called_off(club, box):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbm._accounts import addresses, users
+from pbm._accounts import addresses
 from pbm._accounts.users import User
 from pbm._mail.outbound import letters, tokens
 from pbm._mail.outbound.asker import Asker
@@ -66,9 +66,10 @@ def draft(
 
 def send_again(match: Match, seats: Sequence[Seat], remark: str) -> None:
     """Each of these players' own view, with a sentence on why it comes."""
-    people = [Viewer.player(seat) for seat in seats if seat.is_person]
-    for viewer, each in zip(people, drafts(match, people, remark=remark), strict=True):
-        letters.tell(match.home, users.by_id(match.home, viewer.user_id or 0), each)
+    people = [seat for seat in seats if seat.is_person]
+    written = drafts(match, [Viewer.player(seat) for seat in people], remark=remark)
+    for seat, each in zip(people, written, strict=True):
+        letters.tell(match.home, match.user_at(seat), each)
 
 
 def show_own(
@@ -124,4 +125,4 @@ def for_sender(asker: Asker, match: Match, *, whole: bool = False) -> tuple[Draf
     # Without their own secrets, a player who has proved who they are could not choose a move.
     proven = match.has_secrets and seat.user_id == asking
     shown = draft(match, Viewer(seat.user_id, seat.number, proven), whole=whole)
-    return replace(shown, urgent=False), users.by_id(match.home, seat.user_id or 0)
+    return replace(shown, urgent=False), match.user_at(seat)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbm._accounts import addresses, users
+from pbm._accounts import addresses
 from pbm._home import Home
 from pbm._mail.outbound import board_mail, letters, outbox
 from pbm._mail.outbound.drafts import Draft, notice
@@ -62,4 +62,4 @@ def _report_missing(match: Match, fact: facts.OutOfReach) -> None:
 
 
 def _tell(match: Match, seat: Seat, draft: Draft) -> None:
-    letters.tell(match.home, users.by_id(match.home, seat.user_id or 0), draft)
+    letters.tell(match.home, match.user_at(seat), draft)

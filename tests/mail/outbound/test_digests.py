@@ -4,7 +4,7 @@ from datetime import UTC
 
 import pytest
 
-from pbm._matches import clocks
+from pbm._matches import clocks, game_time
 from pbm._text import DAY, HOUR
 from tests.support.club import in_maildir
 from tests.support.games import begin, legal, play
@@ -52,7 +52,7 @@ def test_no_clock_pays_for_the_wait(club):
         waited += HOUR
     assert waited > DAY / 4
     club.wait(2 / 24)
-    assert clocks.elapsed(club.match().seats[0], clocks.game_time(club.home)) == 2 * HOUR
+    assert clocks.elapsed(club.match().seats[0], game_time.now(club.home)) == 2 * HOUR
 
 
 def test_warnings_do_not_wait(club):

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from pbm._matches import clocks, offers
+from pbm._matches import clocks, game_time, offers
 from pbm._text import DAY, HOUR
 from tests.support.readers import boards_in, let_the_house_play, prose, some_move
 
@@ -108,7 +108,7 @@ class Season:
         for seat in (seat for game in TABLES for seat in club.match(game).seats):
             if seat.due and seat.untold:
                 assert self.mail[seat.name] == "daily"
-                assert clocks.elapsed(seat, clocks.game_time(club.home)) == 0
+                assert clocks.elapsed(seat, game_time.now(club.home)) == 0
 
 
 @pytest.mark.parametrize("seed", range(3))
