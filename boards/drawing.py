@@ -29,7 +29,7 @@ class Shapes:
 
     def add(self, shape: str, **attributes: str | float) -> None:
         """Draw an element that has no content, such as a "rect", a "circle" or a "line"."""
-        self._parts.append(f"<{shape} {_attributes(**attributes)}/>")
+        self._parts.append(_shape(shape, **attributes))
 
     def polygon(self, points: Iterable[tuple[float, float]], **attributes: str | float) -> None:
         self.add("polygon", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in points), **attributes)
@@ -66,10 +66,15 @@ class Svg(Shapes):
         The drawing is kept and used again, so it must depend only on those hashable arguments.
         """
         drawn = _stamped(draw, *arguments, **keywords)  # type: ignore[arg-type]
-        self._parts.append(f'<g transform="translate({at[0]:.1f} {at[1]:.1f})">{drawn}</g>')
+        self._parts += (_group_at(*at), drawn, "</g>")
 
     def __str__(self) -> str:
         return super().__str__() + "</svg>"
+
+
+@lru_cache(maxsize=1024)
+def _group_at(x: float, y: float) -> str:
+    return f'<g class="stamp" transform="translate({x:.1f} {y:.1f})">'
 
 
 @lru_cache(maxsize=1024)
@@ -77,6 +82,11 @@ def _stamped(draw: Callable[..., None], /, *arguments: object, **keywords: objec
     shapes = Shapes()
     draw(shapes, *arguments, **keywords)
     return str(shapes)
+
+
+@lru_cache(maxsize=256)
+def _shape(shape: str, /, **attributes: str | float) -> str:
+    return f"<{shape} {_attributes(**attributes)}/>"
 
 
 @lru_cache(maxsize=1024)

@@ -11,6 +11,10 @@ from pbm.boards import View
 
 log = logging.getLogger("pbm")
 
+_STAMP = '<g class="stamp"'
+#: Each element with the closing tags that follow it.
+_ELEMENT = re.compile(r"<[^<]*(?:</[^<]*)*|[^<]+")
+
 
 class Reel:
     """Drawings share most of their parts with the one before, so each part is stored once.
@@ -30,7 +34,7 @@ class Reel:
         if self._pictures is None:
             return
         if svg := picture(position, view):
-            self._pictures.append(self._steps(re.split("(?=<[^/])", svg)))
+            self._pictures.append(self._steps(_parts_of(svg)))
         else:
             self._pictures = None
 
@@ -42,6 +46,18 @@ class Reel:
         reel = {"parts": list(self._parts), "diagrams": self._diagrams, "pictures": self._pictures}
         text = json.dumps(reel, separators=(",", ":"))
         return base64.b64encode(zlib.compress(text.encode())).decode()
+
+
+def _parts_of(svg: str) -> list[str]:
+    """A stamp comes again whole or not at all, so it is one part."""
+    before, *stamps = svg.split(_STAMP)
+    parts = _ELEMENT.findall(before)
+    for piece in stamps:
+        stamp, end, after = piece.partition("</g>")
+        parts.append(_STAMP + stamp + end)
+        if after:
+            parts += _ELEMENT.findall(after)
+    return parts
 
 
 def picture(position: Position, view: View | None = None) -> str | None:

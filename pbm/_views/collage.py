@@ -25,7 +25,8 @@ _DOCUMENT = re.compile(
     r'font-family="[^"]*"><title>[^<]*</title>(.*)</svg>'
 )
 _PIECE = re.compile(
-    rf'<g transform="translate\((?P<at>{_NUMBER} {_NUMBER})\)">(?P<stamp>.*?)</g>'
+    rf'<g class="stamp" transform="translate\((?P<at>{_NUMBER} {_NUMBER})\)">'
+    r"(?P<stamp>.*?)</g>"
     rf'|<text x="(?P<x>{_NUMBER})" y="(?P<y>{_NUMBER})" font-size="(?P<size>{_NUMBER})" '
     rf'text-anchor="(?P<anchor>start|middle|end)" fill="(?P<ink>{_COLOUR})"'
     r'(?: font-weight="(?P<weight>bold|normal)")?>(?P<words>[^<]*)</text>'
@@ -44,7 +45,7 @@ _sprites = Sprites()
 def collage(svg: str) -> bytes | None:
     """None for a picture that has no stamps, or has more than plain shapes in a few colours."""
     document = _DOCUMENT.fullmatch(svg)
-    if not document or "<g " not in svg:
+    if not document or 'class="stamp"' not in svg:
         return None
     colours = frozenset(_PAINT.findall(svg)) - {"none"}
     if len(colours) > _MOST_COLOURS or not all(re.fullmatch(_COLOUR, each) for each in colours):
