@@ -59,8 +59,15 @@ def _at(grid: Grid, column: float, row: float) -> Point:
     return _MARGIN + (column + 1) * _unit(grid), _MARGIN + _BOARD - (row + 1) * _unit(grid)
 
 
-def _outline(shapes: Shapes, /, points: Iterable[Point], unit: float, **style: str | float) -> None:
-    shapes.polygon(((x * unit, -y * unit) for x, y in points), **style)
+def _outline(
+    shapes: Shapes,
+    /,
+    points: Iterable[Point],
+    unit: float,
+    at: Point = (0, 0),
+    **style: str | float,
+) -> None:
+    shapes.polygon(((at[0] + x * unit, at[1] - y * unit) for x, y in points), **style)
 
 
 def _empty_board(shapes: Shapes, grid: Grid) -> None:
@@ -73,7 +80,7 @@ def _empty_board(shapes: Shapes, grid: Grid) -> None:
             shapes.text(outside, y, str(n + 1), 22, fill=FAINT)
     for spot in bits(grid.holes):
         x, y = _at(grid, *grid.place(spot))
-        shapes.polygon(((x + dx * unit, y + dy * unit) for dx, dy in _BUMP), fill=_HOLE)
+        _outline(shapes, _BUMP, unit, (x, y), fill=_HOLE)
         shapes.text(x, y, grid.names[spot], unit * 0.4)
 
 
@@ -83,18 +90,33 @@ def _shadow(shapes: Shapes, unit: float, raised: bool) -> None:
         _outline(shapes, shadow, unit, fill="#000000", fill_opacity=0.24)
 
 
-def _tile(shapes: Shapes, unit: float, level: int, colour: int, diagonal: str) -> None:
+def _tile(
+    shapes: Shapes, unit: float, level: int, colour: int, diagonal: str, at: Point = (0, 0)
+) -> None:
     tile = Tile(spot=0, level=level, colour=colour, diagonal=diagonal)
     shades = [shade[min(level, len(shade) - 1)] for shade in _SHADES]
     for east, north in _CORNERS:
         quarter = [(x * east, y * north) for x, y in _QUARTER]
-        _outline(shapes, quarter, unit, fill=shades[tile.colour_on("/" if east == north else "\\")])
-    _outline(shapes, _OCTAGON, unit, fill="none", stroke=INK, stroke_width=1.2)
-    _outline(shapes, _BUMP, unit, fill=shades[colour], stroke="#8a8f98", stroke_width=2)
-    lettering, size = _LETTERING[colour], unit * 0.5
-    shapes.text(0, -size * 0.1, COLOURS[colour], size, fill=lettering)
+        _outline(
+            shapes, quarter, unit, at, fill=shades[tile.colour_on("/" if east == north else "\\")]
+        )
+    _outline(shapes, _OCTAGON, unit, at, fill="none", stroke=INK, stroke_width=1.2)
+    _outline(shapes, _BUMP, unit, at, fill=shades[colour], stroke="#8a8f98", stroke_width=2)
+    (x, y), lettering, size = at, _LETTERING[colour], unit * 0.5
+    shapes.text(x, y - size * 0.1, COLOURS[colour], size, fill=lettering)
     if level:
-        shapes.text(0, size * 0.6, str(level), size * 0.42, fill=lettering)
+        shapes.text(x, y + size * 0.6, str(level), size * 0.42, fill=lettering)
+
+
+def _legend(shapes: Shapes) -> None:
+    """The four tiles, each over its name and its number."""
+    top = _WIDTH + _CAPTION
+    shapes.add("rect", x=_MARGIN, y=top, width=_BOARD, height=1, fill=_HOLE)
+    for n, name in enumerate(TILES):
+        x, y, *_ = legend_area(n)
+        _tile(shapes, 44, 0, COLOURS.index(name[0]), name[1], (x, y))
+        shapes.text(x - 6, top + 124, name, 28, text_anchor="end", font_weight="bold")
+        shapes.text(x + 2, top + 125, f"or -{n + 1}", 20, text_anchor="start", fill=FAINT)
 
 
 def _last_mark(shapes: Shapes, unit: float) -> None:
@@ -119,7 +141,7 @@ class _Picture:
             self._layer(list(tiles))
         if self._in_play:
             self._open_spots()
-            self._legend()
+            self._svg.stamp((0, 0), _legend)
         for last in self._board.tiles[-1:]:
             self._svg.stamp(self._centre(last.spot), _last_mark, self._unit)
         for colour, line in enumerate(self._outcome.lines if self._outcome else ()):
@@ -135,7 +157,7 @@ class _Picture:
         return self._at(*self._grid.place(spot))
 
     def _bump(self, spot: int, **style: str | float) -> None:
-        self._svg.stamp(self._centre(spot), _outline, _BUMP, self._unit, **style)
+        self._svg.stamp(self._centre(spot), _outline, _BUMP, self._unit, (0, 0), **style)
 
     def _layer(self, tiles: list[Tile]) -> None:
         svg, unit = self._svg, self._unit
@@ -144,16 +166,6 @@ class _Picture:
             svg.stamp(self._centre(tile.spot), _shadow, unit, tile.level > 0)
         for tile in tiles:
             svg.stamp(self._centre(tile.spot), _tile, unit, tile.level, tile.colour, tile.diagonal)
-
-    def _legend(self) -> None:
-        """The four tiles, each over its name and its number."""
-        svg, top = self._svg, _WIDTH + _CAPTION
-        svg.add("line", x1=_MARGIN, y1=top, x2=_WIDTH - _MARGIN, y2=top, stroke=_HOLE)
-        for n, name in enumerate(TILES):
-            x, y, *_ = legend_area(n)
-            svg.stamp((x, y), _tile, 44, 0, COLOURS.index(name[0]), name[1])
-            svg.text(x - 6, top + 124, name, 28, text_anchor="end", font_weight="bold")
-            svg.text(x + 2, top + 125, f"or -{n + 1}", 20, text_anchor="start", fill=FAINT)
 
     def _open_spots(self) -> None:
         """Name the raised holes. The empty board shows its own."""

@@ -11,7 +11,7 @@ from pbm._archive.site import Site
 from pbm._archive.site_folder import site_folder
 from pbm._errors import Refusal
 from pbm._matches import catalogue, queries
-from pbm._matches.match import by_id
+from pbm._matches.match import Match, by_id
 from pbm._moderation import audit, games
 from pbm._records.model import Record, RecordError
 from pbm._records.setup import game_named
@@ -124,23 +124,25 @@ def _report(tally: Tally) -> list[str]:
 @click.option(
     "--pictures/--no-pictures",
     default=True,
-    help="Without pictures, games have diagrams only, and are built many times faster.",
+    help="Without pictures, games have diagrams only, and are built faster.",
 )
 def site(folder: Path, title: str, reviews: bool, pictures: bool) -> None:
     """Write the archive to DIR as static pages, or bring it up to date."""
     home, faults = chosen_home(), []
+
+    def leave_out(match: Match, refusal: Refusal) -> None:
+        faults.append(f"{match.game} {match.board}")
+        click.echo(f"{faults[-1]} cannot be replayed: {refusal}", err=True)
+
     if reviews:
         every = (by_id(home, match_id) for match_id in queries.all_ids(home))
         for _ in progress(review_all(home, every), "Reviewing", queries.count(home)):
             pass
     with site_folder(folder) as files, home.db.snapshot():
         pages, total = Site(home, files, plain(title), pictures=pictures), catalogue.count(home)
-        for match in progress(catalogue.by_board(home), "Drawing games", total):
-            try:
-                pages.add_game(match)
-            except Refusal as refusal:
-                faults.append(f"{match.game} {match.board}")
-                click.echo(f"{faults[-1]} cannot be replayed: {refusal}", err=True)
+        pages.add_games(
+            progress(catalogue.by_board(home), "Drawing games", total), total, leave_out
+        )
         pages.add_lists()
         files.remove_stale()
     click.echo(

@@ -1,22 +1,44 @@
 """Writing the site to a folder."""
 
+import asyncio
 import hashlib
-from collections.abc import Iterator
-from functools import partial
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
+from typing import NamedTuple
 
 from pbm._archive import site_game, site_review
 from pbm._archive.pages import STATIC, TEMPLATES, Pages
 from pbm._archive.site_folder import Folder
-from pbm._archive.site_reel import Reel
+from pbm._archive.site_reel import Film, film_of
+from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import ratings
 from pbm._matches.match import Match
+from pbm._records.model import Record
 from pbm._records.text import write_record
+from pbm._runtime.worker import Worker, WorkFailed
+
+#: Fewer games than this are drawn sooner than workers can start.
+FEWEST_FOR_WORKERS = 100
+_MOST_WORKERS = 4
+_SECONDS_A_GAME = 600
+
+
+OnFault = Callable[[Match, Refusal], None]
+
+
+class _Job(NamedTuple):
+    """A game whose files must be written."""
+
+    match: Match
+    record: Record
+    source: object
 
 
 class Site:
-    """Call `add_game` for each game, then `add_lists`."""
+    """Call `add_games`, then `add_lists`."""
 
     def __init__(self, home: Home, folder: Folder, title: str, *, pictures: bool) -> None:
         self._pages, self._folder, self._pictures = Pages(home, title), folder, pictures
@@ -24,27 +46,71 @@ class Site:
         #: A game's page is built again when any of this changes.
         self._look = (version("pbm"), hashlib.sha256(layout).digest(), self._pages.face, pictures)
 
-    def add_game(self, match: Match) -> None:
-        name = f"{match.game}/{match.board}"
+    def add_games(self, matches: Iterator[Match], count: int, on_fault: OnFault) -> None:
+        jobs, cores = self._jobs(matches, on_fault), min(os.cpu_count() or 1, _MOST_WORKERS)
+        if cores > 1 and count >= FEWEST_FOR_WORKERS:
+            asyncio.run(self._share_out(jobs, cores, on_fault))
+            return
+        for job in jobs:
+            with _reporting(job.match, on_fault):
+                self._write(job, film_of(job.record, self._pictures))
+
+    async def _share_out(self, jobs: Iterator[_Job], cores: int, on_fault: OnFault) -> None:
+        """A worker for each core replays and draws, while this process writes the pages."""
+
+        async def keep_busy(worker: Worker) -> None:
+            try:
+                for job in jobs:
+                    with _reporting(job.match, on_fault):
+                        self._write(job, await self._film_by(worker, job.record))
+            finally:
+                await worker.stop()
+
+        await asyncio.gather(*(keep_busy(Worker()) for _ in range(cores)))
+
+    async def _film_by(self, worker: Worker, record: Record) -> Film:
+        with suppress(WorkFailed):  # it gives no reason, so the fault is met again here
+            return await worker.call(_SECONDS_A_GAME, film_of, record, self._pictures)
+        return film_of(record, self._pictures)
+
+    def _jobs(self, matches: Iterator[Match], on_fault: OnFault) -> Iterator[_Job]:
+        for match in matches:
+            with _reporting(match, on_fault):
+                source = self._source(match)
+                if not self._folder.keep(_files_of(match), source):
+                    yield _Job(match, site_game.public_record(match), source)
+
+    def _source(self, match: Match) -> object:
+        """All that a game's files depend on."""
         # The digest stands for the moves. Comments it leaves out, and they can be erased.
         # The ledger is published with the site, and secrets could be tried against a digest.
         moves = write_record(match.record()) if match.has_secrets else match.digest
-        source = (
+        return (
             *(self._look, moves, match.event_count, str(match.state), match.rated),
             *(match.started, match.ended, match.tournament_id, match.comments()),
             *(ratings.changes_in(match), site_review.values(match.home, match)),
         )
-        write = self._folder.write
-        write(f"{name}.html", lambda: self._game_page(f"{name}.html", match), source)
-        write(f"{name}.pbm", lambda: [write_record(site_game.public_record(match))], source)
 
-    def _game_page(self, path: str, match: Match) -> Iterator[str]:
-        reel = Reel(pictures=self._pictures)
-        told = site_game.story(match, reel.add)
-        return self._pages.render(path, "game.html", site_game.values(match, told, reel))
+    def _write(self, job: _Job, film: Film) -> None:
+        page, record = _files_of(job.match)
+        text = self._pages.render(page, "game.html", site_game.values_with(job.match, film))
+        self._folder.write(page, ["".join(text)], job.source)
+        self._folder.write(record, [write_record(job.record)], job.source)
 
     def add_lists(self) -> None:
         for file in sorted(STATIC.iterdir()):
-            self._folder.write(f"static/{file.name}", partial(list, [file.read_text("utf-8")]))
+            self._folder.write(f"static/{file.name}", [file.read_text("utf-8")])
         for path in list(self._pages.list_paths()):
-            self._folder.write(path, partial(iter, self._pages.list_page(path) or ()))
+            self._folder.write(path, self._pages.list_page(path) or ())
+
+
+def _files_of(match: Match) -> tuple[str, str]:
+    return f"{match.game}/{match.board}.html", f"{match.game}/{match.board}.pbm"
+
+
+@contextmanager
+def _reporting(match: Match, on_fault: OnFault) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        on_fault(match, refusal)

@@ -2,46 +2,61 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pbm._errors import Refusal
 
 LEDGER = ".pbm-site"
+_DRAFT = f"{LEDGER}-draft"
 
 
 class Folder:
     def __init__(self, root: Path, ledger: sqlite3.Connection) -> None:
         self._root, self._ledger = root, ledger
+        self._draft = root / _DRAFT
         self.written = self.unchanged = self.removed = 0
 
-    def write(self, name: str, content: Callable[[], Iterable[str]], source: object = None) -> None:
-        """Bring one file up to date.
+    def keep(self, names: Collection[str], source: object) -> bool:
+        """Keep these files as they are, if all were written from that source."""
+        mark = _mark(source).digest()
+        if any(self._known_mark(name) != mark for name in names):
+            return False
+        for name in names:
+            self._want(name)
+            self.unchanged += 1
+        return True
 
-        If `source` holds all that the content depends on, an unchanged file is not even made.
-        """
-        path, draft = self._root / name, self._root / f"{LEDGER}-draft"
-        old = self._ledger.execute("SELECT mark FROM files WHERE name = ?", [name]).fetchone()
-        if not old and path.exists():
-            raise Refusal(f"{path} was not written by pbm. Move it, or choose another folder.")
-        known = old[0] if old and path.exists() else None
-        mark = hashlib.sha256(ascii(source).encode())
-        if source is None or mark.digest() != known:
-            with draft.open("w", encoding="utf-8", newline="\n") as file:
-                for piece in content():
-                    file.write(piece)
-                    if source is None:
-                        mark.update(piece.encode())
+    def write(self, name: str, content: Iterable[str], source: object = None) -> None:
+        """Bring one file up to date. `source`, if given, holds all that the content depends on."""
+        known, mark = self._known_mark(name), _mark(source)
+        with self._draft.open("wb") as file:
+            for piece in map(str.encode, content):
+                file.write(piece)
+                if source is None:
+                    mark.update(piece)
         if mark.digest() == known:
             self.unchanged += 1
         else:
             # Claimed first and marked last, so that a build cut short is mended by the next.
             self._note(name, b"")
+            path = self._root / name
             path.parent.mkdir(exist_ok=True)
-            draft.replace(path)
+            self._draft.replace(path)
             self._note(name, mark.digest())
             self.written += 1
+        self._want(name)
+
+    def _known_mark(self, name: str) -> bytes | None:
+        if not (path := self._root / name).exists():
+            return None
+        old = self._ledger.execute("SELECT mark FROM files WHERE name = ?", [name]).fetchone()
+        if not old:
+            raise Refusal(f"{path} was not written by pbm. Move it, or choose another folder.")
+        return bytes(old[0])
+
+    def _want(self, name: str) -> None:
         self._ledger.execute("INSERT OR IGNORE INTO wanted VALUES (?)", [name])
 
     def _note(self, name: str, mark: bytes) -> None:
@@ -58,6 +73,10 @@ class Folder:
                 with suppress(OSError):  # not empty
                     path.parent.rmdir()
         self._ledger.execute(f"DELETE {stale}")
+
+
+def _mark(source: object) -> "hashlib._Hash":
+    return hashlib.sha256(ascii(source).encode())
 
 
 @contextmanager
@@ -82,4 +101,4 @@ def site_folder(root: Path) -> Iterator[Folder]:
         try:
             yield Folder(root, ledger)
         finally:
-            (root / f"{LEDGER}-draft").unlink(missing_ok=True)
+            (root / _DRAFT).unlink(missing_ok=True)

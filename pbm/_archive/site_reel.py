@@ -5,8 +5,11 @@ import json
 import logging
 import re
 import zlib
+from typing import NamedTuple
 
+from pbm._records.model import Record
 from pbm._records.position import Position
+from pbm._views.story import Moment, moments
 from pbm.boards import View
 
 log = logging.getLogger("pbm")
@@ -14,6 +17,24 @@ log = logging.getLogger("pbm")
 _STAMP = '<g class="stamp"'
 #: Each element with the closing tags that follow it.
 _ELEMENT = re.compile(r"<[^<]*(?:</[^<]*)*|[^<]+")
+
+
+class Film(NamedTuple):
+    """All that a game's page needs from a replay."""
+
+    moments: list[Moment]
+    #: Each player as the number of their seat, and their side.
+    teams: list[list[tuple[int, str]]]
+    last_diagram: str
+    reel: str
+
+
+def film_of(record: Record, pictures: bool) -> Film:
+    reel, told = Reel(pictures=pictures), []
+    for moment, position in moments(record, whole_turns=True):
+        told.append(moment)
+        reel.add(position)
+    return reel.film(told)
 
 
 class Reel:
@@ -25,12 +46,15 @@ class Reel:
     def __init__(self, *, pictures: bool) -> None:
         self._parts: dict[str, int] = {}
         self._diagrams: list[list[int]] = []
-        self.last_diagram = ""
+        self._last_diagram = ""
+        self._teams: list[list[tuple[int, str]]] = []
         self._pictures: list[list[int]] | None = [] if pictures else None
 
     def add(self, position: Position, view: View | None = None) -> None:
-        self.last_diagram = position.game.diagram(view or position.view)
-        self._diagrams.append(self._steps(self.last_diagram.split("\n")))
+        sides = position.sides
+        self._teams = [[(sides.index(s), s) for s in team] for team in position.game.teams()]
+        self._last_diagram = position.game.diagram(view or position.view)
+        self._diagrams.append(self._steps(self._last_diagram.split("\n")))
         if self._pictures is None:
             return
         if svg := picture(position, view):
@@ -42,10 +66,11 @@ class Reel:
         places = [self._parts.setdefault(part, len(self._parts)) for part in parts]
         return [place - last for last, place in zip([0, *places], places, strict=False)]
 
-    def packed(self) -> str:
+    def film(self, told: list[Moment]) -> Film:
         reel = {"parts": list(self._parts), "diagrams": self._diagrams, "pictures": self._pictures}
         text = json.dumps(reel, separators=(",", ":"))
-        return base64.b64encode(zlib.compress(text.encode())).decode()
+        packed = base64.b64encode(zlib.compress(text.encode())).decode()
+        return Film(told, self._teams, self._last_diagram, packed)
 
 
 def _parts_of(svg: str) -> list[str]:

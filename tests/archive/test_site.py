@@ -83,7 +83,25 @@ def test_only_its_own_files_are_removed_or_replaced(club, www, tmp_path):
     assert (tmp_path / "index.html").read_text() == "mine"
 
 
-def test_a_damaged_game_does_not_stop_the_rest(club, tmp_path):
+@pytest.fixture
+def with_workers(monkeypatch):
+    monkeypatch.setattr("pbm._archive.site.FEWEST_FOR_WORKERS", 0)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+
+
+def test_workers_draw_the_same_site(club, www, with_workers, tmp_path, monkeypatch):
+    monkeypatch.setattr("pbm._archive.site_reel.Reel", None)  # so this process cannot draw
+    pbm(club.folder, "site", tmp_path / "again")
+    pages = list(www.glob("*/[0-9]*.*"))
+    assert pages
+    for page in pages:
+        assert (tmp_path / "again" / page.relative_to(www)).read_bytes() == page.read_bytes()
+
+
+@pytest.mark.parametrize("workers", [False, True])
+def test_a_damaged_game_does_not_stop_the_rest(club, tmp_path, workers, request):
+    if workers:
+        request.getfixturevalue("with_workers")
     play_a_season(club)
     with club.db.transaction():
         club.db.run("UPDATE events SET text = 'nonsense' WHERE match_id = 1")
