@@ -9,6 +9,7 @@ import asyncio
 from collections.abc import Callable, Generator, Hashable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import partial
 from time import thread_time
 from typing import Any, TypeVar
 
@@ -91,6 +92,22 @@ def listing(items: Iterable[T]) -> Steps[list[T]]:
     return found
 
 
+def if_quick(transaction: Callable[[], T]) -> T | None:
+    """None, with nothing done, if the transaction's computations need more than their time."""
+    try:
+        return _at_pace(_Pace(INSIDE_SECONDS), transaction)
+    except _OutOfTime:
+        return None
+
+
+def _at_pace(pace: _Pace, transaction: Callable[[], T]) -> T:
+    before = _pace.set(pace)
+    try:
+        return transaction()
+    finally:
+        _pace.reset(before)
+
+
 class Pacer:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()  # one slice in a turn of the loop, however many wait
@@ -98,18 +115,10 @@ class Pacer:
     async def run(self, transaction: Callable[[], T]) -> T:
         """Like `patiently`, for a transaction that may use `computed`."""
         pace = _Pace()
-
-        def once() -> T:
-            before = _pace.set(pace)
-            try:
-                return transaction()
-            finally:
-                _pace.reset(before)
-
         for _ in range(MOST_RUNS):
             pace.seconds_left = INSIDE_SECONDS
             try:
-                return await patiently(once)
+                return await patiently(partial(_at_pace, pace, transaction))
             except _OutOfTime as stop:
                 await self._finish(stop.computation)
         return await patiently(transaction)

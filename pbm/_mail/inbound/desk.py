@@ -9,6 +9,8 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
@@ -18,7 +20,7 @@ from pbm._mail.format.model import Mail
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
 from pbm._mail.inbound.request import Request
-from pbm._runtime.pacing import Pacer
+from pbm._runtime.pacing import Pacer, if_quick
 
 log = logging.getLogger("pbm")
 
@@ -37,6 +39,13 @@ class Commands(Protocol):
         """Calls that `answer` would wait for. Each is made before the next is asked for."""
 
 
+@dataclass(eq=False)
+class _Arrival:
+    mail: Mail
+    raw: bytes
+    receipt: intake.Receipt | None = None
+
+
 class Desk:
     def __init__(self, home: Home, commands: Commands) -> None:
         self.home = home
@@ -46,6 +55,7 @@ class Desk:
         self._reading = ThreadPoolExecutor(1, "reading")
         self._reading_large = ThreadPoolExecutor(1, "reading large")
         self._pacer = Pacer()
+        self._arrivals: list[_Arrival] = []
 
     async def receive(
         self,
@@ -73,6 +83,8 @@ class Desk:
             mail = await self._read(read, len(raw))
             for work in self._slow_work(mail):
                 await loop.run_in_executor(self._hashing, work)
+            if not (junk or with_letters) and (receipt := await self._with_others(mail, raw)):
+                return receipt
             take = partial(intake.take, self.home, mail, raw, self._commands.answer)
             return await self._pacer.run(partial(take, junk=junk, with_letters=with_letters))
         except intake.NotVouchedFor:
@@ -82,6 +94,24 @@ class Desk:
             if isinstance(error, TryLater):
                 raise
             raise TryLater("An internal error occurred.") from None
+
+    async def _with_others(self, mail: Mail, raw: bytes) -> intake.Receipt | None:
+        """Mails that arrive in the same turn of the loop share a commit.
+
+        None if this one came alone, or if any was slow or raised: each is then taken by itself.
+        """
+        self._arrivals.append(arrival := _Arrival(mail, raw))
+        try:
+            await asyncio.sleep(0)
+        finally:
+            together, self._arrivals = self._arrivals, []
+        if len(together) > 1:
+            mails = [(each.mail, each.raw) for each in together]
+            with suppress(Exception):
+                take = partial(intake.take_together, self.home, mails, self._commands.answer)
+                for each, receipt in zip(together, if_quick(take) or (), strict=False):
+                    each.receipt = receipt
+        return arrival.receipt
 
     async def _read(self, read: Callable[[], Mail], size: int) -> Mail:
         if size < _SMALL_MAIL:

@@ -73,11 +73,27 @@ def take(
         if junk and not request.user:
             raise NotVouchedFor from None
         request = _retry_or_park(request, mark, raw, error)
+    return _receipt(request, letters)
+
+
+def take_together(
+    home: Home, mails: Sequence[tuple[Mail, bytes]], answerer: Answerer
+) -> list[Receipt]:
+    """With one commit, and so one wait for the disk. If this raises, none has been taken."""
+    requests = [Request(home, mail) for mail, _ in mails]
+    with home.db.transaction():
+        for request, (mail, raw) in zip(requests, mails, strict=True):
+            trial.keep_if_expected(home, mail, raw)
+            _handle(request, _mark(home, mail), answerer, junk=False)
+    return [_receipt(request, []) for request in requests]
+
+
+def _receipt(request: Request, letters: Sequence[Letter]) -> Receipt:
     summary = _summary(request)
     log.info("from %s: %s: %s", _logged_sender(request) or "nobody", request.what, summary)
     # A move may get no answer because its player wants fewer mails.
     due = request.outcome in (Outcome.ANSWERED, Outcome.REFUSED) or request.answers > 0
-    turned_away = _UNANSWERABLE if mail.unanswerable else ""
+    turned_away = _UNANSWERABLE if request.mail.unanswerable else ""
     return Receipt(request.outcome, summary, due and not request.silenced, letters, turned_away)
 
 
