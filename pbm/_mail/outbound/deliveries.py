@@ -17,6 +17,7 @@ from pbm._mail import mail_log
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, confirmations, outbox
 from pbm._mail.outbound.outbox import Delivery
+from pbm._mail.outbound.outbox_order import LONGEST_WAIT
 from pbm._matches import telling
 from pbm._text import DAY, HOUR
 
@@ -87,7 +88,7 @@ def _is_kept(home: Home, attempt: Attempt) -> bool:
     strikes = outbox.end_trial(home, delivery)
     if strikes >= STRIKES and (attempt.fate is not Fate.DEFERRED or tries >= MAX_ATTEMPTS):
         return False
-    wait = min(2**tries, outbox.LONGEST_WAIT)
+    wait = min(2**tries, LONGEST_WAIT)
     outbox.put_off(home, delivery, home.now() + wait, attempt.reason)
     return True
 
@@ -105,8 +106,14 @@ def record(home: Home, attempt: Attempt) -> None:
         confirmations.note_undelivered(home, letter.to)
     summary = f"given up: {attempt.reason}" if fate is Fate.DEFERRED else attempt.summary
     mail_log.note(
-        *(home, Direction.OUT, letter.to, letter.subject, summary),
-        *(delivery.match_id, letter.reference, delivery.tells),
+        home,
+        Direction.OUT,
+        letter.to,
+        letter.subject,
+        summary,
+        match_id=letter.match_id,
+        reference=letter.reference,
+        tells=delivery.tells,
     )
     if fate in (Fate.BOUNCED, Fate.NO_SUCH_USER):
         bounces.count_hard(home, letter.to)

@@ -1,6 +1,5 @@
-"""The letters that wait to go out."""
+"""The letters that wait to go out. `deliveries.py` explains strikes and trials."""
 
-import json
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,59 +12,16 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format.model import Letter
 from pbm._mail.mail_log import Direction
-from pbm._mail.outbound import tokens
+from pbm._mail.outbound import outbox_order, tokens
 from pbm._mail.outbound.drafts import Draft
+from pbm._mail.outbound.outbox_order import ALERT, DUE, SET_ASIDE
 from pbm._store.rows import Page
 from pbm._text import HOUR
 from pbm._views import blocks, text
 from pbm._views.blocks import Block, Quote
 
-LONGEST_WAIT = HOUR
 #: A trial shows something only while the other letter's success is fresh.
 _TRIAL_SECONDS = 300
-#: In the column `urgent`, above a turn mail's 1.
-_ALERT = 2
-
-# A time that could not have been set before now was set while the system's clock was ahead.
-_DUE = f"(next_try <= ?1 OR iif(attempts, next_try - {LONGEST_WAIT}, written) > ?1 + 60)"
-_NOT_DONE = "id NOT IN (SELECT value FROM json_each(?3))"
-_FREE = f"urgent >= ?2 AND {_NOT_DONE}"
-_NOT_BUSY = "address NOT IN (SELECT value FROM json_each(?4))"
-# The relay may object to this one letter, so it no longer holds up those behind it.
-_ASIDE = "(strikes AND error LIKE '5%')"
-_FIRST_DUE = f"""(
-    SELECT id FROM outbox INDEXED BY outbox_by_address
-    WHERE address = queue.address AND urgent = queue.urgent AND {_DUE} AND {_NOT_DONE}
-    ORDER BY id LIMIT 1
-)"""
-_FIRST_PUT_OFF = f"""(
-    SELECT id FROM outbox INDEXED BY outbox_put_off
-    WHERE address = queue.address AND attempts > 0 AND NOT {_DUE} AND NOT {_ASIDE}
-    ORDER BY id LIMIT 1
-)"""
-# The most pressing letter chooses the address, and that address's oldest letter goes. Going by
-# queues, a busy address is passed over in one step, however many letters wait for it.
-_NEXT = f"""
-    SELECT * FROM outbox WHERE id = (
-        SELECT {_FIRST_DUE} AS due FROM outbox_queues AS queue
-        WHERE urgent >= ?2 AND due AND address = (
-            SELECT address FROM outbox_queues AS queue
-            WHERE urgent >= ?2 AND {_NOT_BUSY} AND {_FIRST_DUE} < ifnull({_FIRST_PUT_OFF}, 9e999)
-            ORDER BY urgent DESC, first LIMIT 1
-        ) ORDER BY urgent = {_ALERT} DESC, due LIMIT 1
-    )
-"""
-_STRUCK = f"""
-    SELECT * FROM outbox INDEXED BY outbox_put_off
-    WHERE attempts > 0 AND strikes AND {_DUE} AND {_FREE} AND {_NOT_BUSY}
-    ORDER BY strikes DESC, id LIMIT 1
-"""
-_PROBE = f"""
-    SELECT * FROM outbox WHERE (attempts OR {_DUE}) AND {_FREE} AND address = (
-        SELECT address FROM outbox WHERE (attempts OR {_DUE}) AND {_FREE} AND {_NOT_BUSY}
-        AND NOT strikes ORDER BY attempts > 0, next_try LIMIT 1
-    ) ORDER BY {_ASIDE}, id LIMIT 1
-"""
 
 
 class Envelope(NamedTuple):
@@ -86,7 +42,6 @@ class Delivery:
 
     id: int
     letter: Letter
-    match_id: int | None
     tells: Sequence[str]
     secret: bool
     anonymous: bool
@@ -103,7 +58,7 @@ def add(home: Home, envelope: Envelope, draft: Draft, footer: Sequence[Block]) -
         f"VALUES ({'?, ' * len(envelope)}?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         *(*envelope, draft.subject, blocks.to_json([*draft.blocks, *footer])),
         *(draft.attachment_name, draft.attachment, draft.match_id),
-        *(_ALERT if draft.alert else draft.urgent, draft.secret),
+        *(ALERT if draft.alert else draft.urgent, draft.secret),
         *(draft.anonymous, ",".join(draft.tells) or None, home.now()),
     )
 
@@ -134,13 +89,8 @@ def next_due(
     urgent_only: bool,
     probing: bool = False,
 ) -> Delivery | None:
-    """The letter to send now, leaving out the `busy` addresses and the rows that are `done`.
-
-    One with a strike goes first, so that it cannot keep being the one that meets a relay's limit.
-    `probing` is to learn whether the relay works: each address has its turn, new letters first.
-    """
-    values = (home.now(), urgent_only, json.dumps(done), json.dumps(busy))
-    row = home.db.one(_STRUCK, *values) or home.db.one(_PROBE if probing else _NEXT, *values)
+    """The letter to send now, leaving out the `busy` addresses and the rows that are `done`."""
+    row = outbox_order.next_row(home, busy, done, urgent_only=urgent_only, probing=probing)
     return _delivery(row) if row else None
 
 
@@ -159,14 +109,14 @@ def holds(home: Home, reference: str) -> bool:
 
 
 def holds_tag(home: Home, tag: str) -> bool:
-    sql = f"SELECT 1 FROM outbox WHERE instr(',' || tells || ',', ?) AND NOT {_ASIDE}"
+    sql = f"SELECT 1 FROM outbox WHERE instr(',' || tells || ',', ?) AND NOT {SET_ASIDE}"
     return bool(home.db.value(sql, f",{tag},"))
 
 
 def holds_alert(home: Home) -> bool:
     """Whether one can go now."""
     sql = "SELECT 1 FROM outbox_queues CROSS JOIN outbox USING (address, urgent)"
-    return bool(home.db.value(f"{sql} WHERE urgent = {_ALERT} AND {_DUE}", home.now()))
+    return bool(home.db.value(f"{sql} WHERE urgent = {ALERT} AND {DUE}", home.now()))
 
 
 def boards_for(home: Home, address: str) -> set[int]:
@@ -222,8 +172,8 @@ def put_off(home: Home, delivery: Delivery, until: float, reason: str) -> None:
     home.db.run(
         "UPDATE outbox SET attempts = attempts + 1, next_try = ?2, error = ?3, "
         "(strikes, struck) = (SELECT strikes, struck FROM outbox WHERE id = ?4) "
-        f"WHERE address = ?5 AND id > ?4 AND (attempts OR {_DUE}) AND NOT {_ASIDE} "
-        f"AND (SELECT NOT {_ASIDE} FROM outbox WHERE id = ?4)",
+        f"WHERE address = ?5 AND id > ?4 AND (attempts OR {DUE}) AND NOT {SET_ASIDE} "
+        f"AND (SELECT NOT {SET_ASIDE} FROM outbox WHERE id = ?4)",
         *(home.now(), until, reason, delivery.id, delivery.letter.to),
     )
 
@@ -316,8 +266,13 @@ def _delivery(row: sqlite3.Row) -> Delivery:
         attachment=row["attachment"],
     )
     return Delivery(
-        *(row["id"], letter, row["match_id"]),
-        row["tells"].split(",") if row["tells"] else (),
-        *(bool(row["secret"]), bool(row["anonymous"])),
-        *(row["attempts"], row["strikes"], row["next_try"], row["error"]),
+        id=row["id"],
+        letter=letter,
+        tells=row["tells"].split(",") if row["tells"] else (),
+        secret=bool(row["secret"]),
+        anonymous=bool(row["anonymous"]),
+        attempts=row["attempts"],
+        strikes=row["strikes"],
+        next_try=row["next_try"],
+        error=row["error"],
     )
