@@ -37,6 +37,8 @@ _PLEASE = re.compile(r"^please,? |,? please$")
 _WORDS_ONLY = re.compile(r"[^\d@ ]+ [^\d@]+")
 #: People ask for these in order to choose a move, and then answer them with it.
 _ASIDES = ("help", "rules", "moves")
+#: In reply to a preview these are steps of that preview, so they must not reach the real board.
+_STEPS = ("undo", "swap", "pass")
 _NOT_SENT = 'Your words were not passed on. To send words, write "chat" in front of them.'
 
 
@@ -156,7 +158,7 @@ def _answers_question(reply: Reply, word: str) -> bool:
 
 
 def _move_or_extend(reply: Reply, *, is_word: bool) -> None:
-    if isinstance(reply.memo, Preview) and not is_word:
+    if isinstance(reply.memo, Preview) and (not is_word or reply.line.lower() in _STEPS):
         previews.extend(reply, reply.memo)
     else:
         if not (is_word and _answers_challenge(reply)):

@@ -178,3 +178,12 @@ def test_only_ones_own_next_move_is_played_from_a_preview(club, board):
     assert "2. a1o/" in club.reply(fresh, "a1o/").only.text
     club.reply(fresh, "play").assert_refused("Move 2 of the preview")
     assert moves(club) == []
+
+
+@pytest.mark.parametrize(("name", "word"), [("alice", "undo"), ("bob", "Swap"), ("bob", "pass")])
+def test_a_step_in_a_preview_never_reaches_the_real_board(club, name, word):
+    club.reply(club.mail("alice", "octex challenge alice bob -swap").to("alice"), "e5x/")
+    preview = club.mail(name, "octex preview 101 c5x/").only
+    assert club.reply(preview, word).only.subject == "PBM Preview Error"
+    assert moves(club) == ["e5x/"] and not club.match().offer
+    assert club.reply(preview, "resign").to("bob") and club.match().position.over
