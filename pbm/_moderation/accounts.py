@@ -9,7 +9,8 @@ from pbm._accounts.users import HOUSE, Status, User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound import login
-from pbm._mail.outbound import bounces, outbox
+from pbm._mail.outbound import bounces, letters, outbox
+from pbm._mail.outbound.drafts import notice
 from pbm._matches import queries, ratings, vacations
 from pbm._moderation import audit, closing
 from pbm._moderation.reports import Report, when
@@ -123,11 +124,12 @@ def ban(home: Home, name: str, reason: str) -> None:
     reason = audit.tidy_reason(reason)
     with home.db.transaction():
         user = _member(home, name)
-        text = f"The moderator has closed the account {user.name}.\nReason: {reason}"
-        notify(home, user, "Account closed", text)
         applications.forget(home, user)
         user.status = Status.BANNED
         user.save(home.db)
+        text = f"The moderator has closed the account {user.name}.\nReason: {reason}"
+        for address in addresses.own(home, user.id):  # `notify` writes only to open accounts
+            letters.send(home, address, notice("Account closed", text), user)
         sessions.end_all(home, user)
         closing.leave_all_games(home, user)
         audit.record(home, "user ban", f"{user.name}: {reason}")

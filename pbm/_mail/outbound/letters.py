@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pbm._accounts import addresses, rations
+from pbm._accounts import addresses, rations, users
 from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
@@ -47,7 +47,8 @@ def send(
         if (allowed := _first_moment_allowed(home, address, draft.urgent)) is None:
             _withhold(home, address, draft, "the unconfirmed address has had enough today")
             return False
-        moment, plea = allowed, _PLEASE_CONFIRM if addresses.owners(home, address) else ""
+        owners = (users.by_id(home, owner) for owner in addresses.owners(home, address))
+        moment, plea = allowed, _PLEASE_CONFIRM if any(each.gets_mail for each in owners) else ""
     board = (draft.match_id or 0) if draft.state else 0
     tag = tokens.tag(home, address, user.id if user else 0, board, draft.state)
     reference, preferences = secrets.token_hex(8), preferences_of(home, user)
