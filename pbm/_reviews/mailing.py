@@ -29,7 +29,7 @@ from pbm._views.matches import Viewer, position_for
 from pbm._views.positions import position_view
 
 
-def hint_draft(match: Match, user: User, hint: Hint) -> Draft:
+def hint_draft(match: Match, user: User, hint: Hint, remark: str = "") -> Draft:
     """For the player's own addresses. A reply plays on the board, and "yes" plays the hint."""
     position = position_for(match, Viewer.player(match.seat_of(user)))
     view, state = position_view(position, position.latest, whole=False), tokens.state_of(match)
@@ -42,7 +42,7 @@ def hint_draft(match: Match, user: User, hint: Hint) -> Draft:
             buttons((f"Play {hint.move}", hint.move)),
         )
     shown = boards.position(view, Picture(match.game, match.board, view.picture))
-    blocks = paragraphs(boards.heading(match.title), advice, *shown)
+    blocks = paragraphs(boards.heading(match.title), remark, advice, *shown)
     return Draft(f"{match.title} hint", blocks, match.id, state, secret=match.has_secrets)
 
 

@@ -44,6 +44,24 @@ def test_a_hint_is_asked_for_in_ones_own_words(club, thoughts, words):
     club.reply(hint, "Review my game").assert_refused("only a finished game")
 
 
+@pytest.mark.parametrize("words", ["why?", "I do not see the point of that"])
+def test_words_about_a_hint_get_its_reason_again(club, thoughts, words):
+    club.reply(club.mail("alice", "octex challenge alice house").only, "hint")
+    again = club.reply(hint := coached(club).only, words).only
+    assert "The house reads no mail" in prose(again) and "Did you mean" not in prose(again)
+    assert (advised(again), club.match().turn) == (advised(hint), 1)
+    club.reply(again, "yes")
+    assert [event.text for event in club.match().events()] == [advised(hint)]
+
+
+def test_words_about_a_hint_can_go_on_to_a_partner(club, thoughts):
+    club.mail("alice", "octrix challenge alice house bob house -teams")
+    club.mail("alice", "octrix hint 101 $ME")
+    held = club.reply(coached(club).only, "why?").only
+    assert "came from the server" in prose(held) and "Did you mean" not in prose(held)
+    assert "why?" in club.reply(held, "chat").to("bob").text
+
+
 def test_the_same_words_to_a_person_are_talk(club):
     board = club.mail("alice", "octex challenge alice bob").to("alice")
     assert "Can I have a hint?" in club.reply(board, "Can I have a hint?").to("bob").text

@@ -71,7 +71,9 @@ def talk(reply: Reply) -> None:
     if unread and reply.board.state is State.OVER:
         # Not raised, which would undo the count that ends a loop with an auto-responder.
         refuse(reply.request, explain(reply.request, to_the_house.refusal(reply), None))
-    elif isinstance(reply.memo, Question) and reply.memo.move and reply.is_current:
+    elif (hint := to_the_house.hint_answered(reply)) and unread:
+        to_the_house.repeat_hint(reply, hint)
+    elif isinstance(reply.memo, Question) and reply.memo.move and reply.is_current and not hint:
         _ask(reply, reply.memo, "That does not answer the question.")
     elif doubt := _doubt(reply, words):
         _hold(reply, words, doubt)

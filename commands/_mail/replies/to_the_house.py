@@ -3,8 +3,12 @@
 import re
 
 from pbm._errors import Refusal
+from pbm._mail.inbound.request import Outcome
+from pbm._mail.outbound.memos import Question
 from pbm._matches.coaching import why_no_hint, why_no_review
 from pbm._matches.match import State
+from pbm._reviews import hints, mailing
+from pbm._reviews.hints import Hint
 from pbm.commands._mail.replies import short_forms
 from pbm.commands._mail.replies.model import Reply
 from pbm.commands._mail.running import run
@@ -30,6 +34,22 @@ def coaches(reply: Reply, words: str) -> bool:
     call.in_reply = True
     run(call, "")
     return True
+
+
+def hint_answered(reply: Reply) -> Hint | None:
+    """The hint that the reply answers, while the position is still the same."""
+    memo = reply.memo
+    if not (isinstance(memo, Question) and not memo.words and reply.is_current):
+        return None
+    hint = hints.of(reply.board, reply.user)
+    return hint if hint and hint.move == memo.move else None
+
+
+def repeat_hint(reply: Reply, hint: Hint) -> None:
+    remark = "The house reads no mail, and can say no more about its hint than this."
+    # As a refusal, it counts towards the limit that silences an auto-responder.
+    reply.request.outcome, reply.request.reason = Outcome.REFUSED, "words about a hint"
+    reply.request.answer(mailing.hint_draft(reply.board, reply.user, hint, remark), reply.user)
 
 
 def refusal(reply: Reply) -> Refusal:
