@@ -11,7 +11,7 @@ from pbm._matches.match import FIRST_BOARD
 from pbm._text import nearest, plain
 from pbm.boards._registry import find_game
 from pbm.commands._mail.grammar import board_and_turn
-from pbm.commands._mail.table import SECRET_SLOTS, Verb, spellings
+from pbm.commands._mail.table import Verb, spellings
 
 MAX_COMMENT = 10_000
 LEFT_OUT = "[a command was left out here]"
@@ -86,7 +86,7 @@ def _is_shaped(request: Request, name: str, after: list[str], at: int, after_gam
         and not all(map(_WORD.fullmatch, after[:2]))
     ):
         return True  # a plan as a reply would have it, such as "queue if c5x/ then g5o/"
-    if not _takes_password(verb):
+    if not verb.takes_password:
         return False
     if verb.name == "signup" and at == 0 and len(after) > 1:
         # Its alias "add" starts many a sentence, so there an address must follow.
@@ -103,7 +103,7 @@ def _is_board_command(request: Request, verb: Verb, after: list[str], at: int) -
         return True
     board, _ = board_and_turn(number) or (FIRST_BOARD, None)
     terse = len(rest) <= 3 and not after[-1].endswith((".", "!", "?"))
-    if not _takes_password(verb):
+    if not verb.takes_password:
         return at == 0 and terse
     # The userid may have been mistyped or left out, or folded on to the next line.
     coded = not all(map(_WORD.fullmatch, rest[:2]))
@@ -115,10 +115,6 @@ def _logs_in(request: Request, words: list[str]) -> bool:
     """Whether the words start with a userid and what could be its password."""
     user = _userid(request, words)
     return bool(user and words[1:]) and (user in _own_ids(request) or not _WORD.fullmatch(words[1]))
-
-
-def _takes_password(verb: Verb) -> bool:
-    return not set(SECRET_SLOTS).isdisjoint(verb.slots)
 
 
 def _own_ids(request: Request) -> set[int]:

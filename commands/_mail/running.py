@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from pbm._accounts import users
+from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.inbound import rate_limits, seen
 from pbm._mail.inbound.login import log_in
@@ -80,20 +82,38 @@ def explain(request: Request, error: Exception, call: Call | None) -> list[Block
     if isinstance(error, grammar.NoCommand) and error.usage:
         blocks.append(Command(error.usage))
     if call and (isinstance(error, WrongShape) or (passwords and not request.user)):
-        game = call.game_named.name if call.game_named else "GAME"
-        usage = call.verb.usage.replace("GAME|all", "GAME").replace("GAME ", f"{game} ", 1)
-        if call.in_reply and request.user:
-            usage = examples.in_a_reply(call.verb, usage, request.user)
-        elif call.verb.name != "signup" and (reader := request.owner()):
-            usage = usage.replace(" USER ", f" {reader.name} ", 1)
-        lead = f'The command goes like this ("help {call.verb.name}" says more):'
-        blocks.append(group(lead, Command(usage)))
-    if call and call.in_reply and call.verb.password_only and isinstance(error, WrongShape):
-        how = (
-            'A reply alone cannot do that. It takes a password, or a code: for one, reply "reset".'
-        )
-        blocks.append(group(how, buttons(("Send me a code", "reset"))))
+        blocks += _usage(call, wrong_shape=isinstance(error, WrongShape))
     return blocks
+
+
+def _usage(call: Call, *, wrong_shape: bool) -> list[Block]:
+    """How the command goes, in the form that this sender can use."""
+    request, verb = call.request, call.verb
+    game = call.game_named.name if call.game_named else "GAME"
+    usage = verb.usage.replace("GAME|all", "GAME").replace("GAME ", f"{game} ", 1)
+    way, needs_code = "", ""
+    if call.in_reply and verb.password_only and wrong_shape:
+        needs_code = "A reply alone cannot do that. It takes a password, or a code"
+    if call.in_reply and request.user:
+        usage = examples.in_a_reply(verb, usage, request.user)
+    elif verb.name != "signup" and (reader := request.owner()):
+        if not _lacks_password(call, reader):
+            usage = usage.replace(" USER ", f" {reader.name} ", 1)
+        elif verb.password_only:
+            usage = examples.in_a_reply(verb, usage, reader)
+            needs_code = "You have no password, so this takes a code"
+        else:
+            usage = examples.in_a_reply(verb, usage, reader)
+            way = f", as a reply to {'a board' if 'BOARD' in verb.slots else 'this'} mail"
+    lead = f'The command goes like this{way} ("help {verb.name}" says more):'
+    code = group(f'{needs_code}: for one, reply "reset".', buttons(("Send me a code", "reset")))
+    return paragraphs(group(lead, Command(usage)), code if needs_code else None)
+
+
+def _lacks_password(call: Call, reader: User) -> bool:
+    """Whether the command asks the reader for a password, and they have none."""
+    named = users.find(call.home, call.slots.get("USER", "")) or reader
+    return call.verb.takes_password and named.id == reader.id and not reader.password_hash
 
 
 def refuse(

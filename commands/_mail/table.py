@@ -24,7 +24,7 @@ GROUPS = (
 )
 #: Words of a usage line that stand for exactly one word, in this order, before anything else.
 _SLOTS = ("BOARD", "BOARD|all", "USER", "PASSWORD", "OLD", "NEW")
-SECRET_SLOTS = ("PASSWORD", "OLD", "NEW")
+_SECRET_SLOTS = ("PASSWORD", "OLD", "NEW")
 
 
 class WrongShape(Refusal):
@@ -73,6 +73,10 @@ class Verb:
     @property
     def takes_options(self) -> bool:
         return "[-" in self.usage
+
+    @property
+    def takes_password(self) -> bool:
+        return not set(_SECRET_SLOTS).isdisjoint(self.slots)
 
     @property
     def text(self) -> str:
@@ -124,7 +128,7 @@ class Call:
     @property
     def passwords(self) -> list[str]:
         """Those that were typed. The slot is empty where a token stands for one."""
-        return [word for slot, word in self.slots.items() if slot in SECRET_SLOTS and word]
+        return [word for slot, word in self.slots.items() if slot in _SECRET_SLOTS and word]
 
     def board(self, number: int) -> Match:
         return on_board(self.home, self.game, number, f'"{self.game.name} games" lists them.')

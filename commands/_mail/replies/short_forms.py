@@ -80,7 +80,7 @@ def _board_for(verb: Verb, words: list[str], here: Match | None, *, game_named: 
 
 
 def _account_for(verb: Verb, words: list[str], user: User, match: Match | None) -> list[str]:
-    if not {"PASSWORD", "OLD"} & set(verb.slots):
+    if not verb.takes_password:
         # Such a verb may name any player, and means the sender unless it does.
         about_a_player = "USER" in verb.slots or (verb.takes_all_games and not match)
         return [user.name] if about_a_player and not words else []

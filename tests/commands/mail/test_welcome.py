@@ -164,3 +164,20 @@ def test_a_newcomer_is_told_why_a_reserved_word_is_no_name(club):
     again = club.reply(club.mail("tom", "hi").only, "admin").only
     assert "would seem to speak for the server" in said(again)
     assert club.reply(again, "Tom").only.subject == "New Octex Board 101 Tom"
+
+
+@pytest.mark.parametrize("subject", ["signoff", "signoff Tom", "change address"])
+def test_a_member_without_a_password_is_offered_a_code(club, subject):
+    join(club, "Tom")
+    refusal = club.mail("tom", subject).assert_refused('for one, reply "reset"')
+    assert " Tom CODE" in refusal.text and "PASSWORD" not in refusal.text
+    assert club.reply(refusal, "reset").only.subject == "PBM Password reset"
+
+
+def test_a_member_without_a_password_is_shown_the_reply_that_needs_none(club):
+    join(club, "Tom")
+    refusal = club.mail("tom", "vacation 3").assert_refused("as a reply to this mail")
+    assert "  vacation DAYS|off\n" in refusal.text and "PASSWORD" not in refusal.text
+    assert club.reply(refusal, "vacation 3").only.subject == "PBM Vacation"
+    club.mail("tom", "octex resign 101").assert_refused("as a reply to a board mail")
+    club.mail("tom", "vacation alice").assert_refused("PASSWORD")
