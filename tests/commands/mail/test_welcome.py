@@ -157,7 +157,9 @@ def test_a_member_who_says_hello_is_shown_the_way_to_a_game(club, subject, body)
 
 
 def test_a_members_greeting_with_a_move_in_it_is_still_refused(club):
-    club.mail("alice", "hi", "I play e5x/").assert_refused("no command")
+    answer = said(club.mail("alice", "hi", "I play e5x/").only)
+    assert "refused" in club.outcome and "found no move or command" in answer
+    assert "To move or to talk, reply to a board" in answer
 
 
 def test_a_newcomer_is_told_why_a_reserved_word_is_no_name(club):
