@@ -41,9 +41,12 @@ def picture(position: Position, view: View) -> str:
     return str(_Picture(position, view).svg)
 
 
-def whole_table(position: Position) -> Window:
+def whole_table(position: Position, small: bool = False) -> Window:
     frame = frame_of([tile.point for tile in position.table.tiles.values()])
     size = min(_LARGEST_TILE, _WIDTH / frame.across, _TALLEST / frame.down)
+    if small and size > _READABLE_TILE:
+        # With few sizes, a mail's stamps serve for many moves and many games.
+        size = max(_READABLE_TILE, size // 4 * 4)
     return Window(frame, _WIDTH, 0, max(300, round(frame.down * size)) + _MARGIN, size)
 
 
@@ -62,7 +65,7 @@ class _Picture:
         self.position, self.table, self.view = position, position.table, view
         self.status = f"Game over: {view.verdict}" if view.verdict else status(position, view)
         self.layer = None if view.verdict else position.layer
-        self.windows = [whole_table(position)]
+        self.windows = [whole_table(position, view.small)]
         whole = self.windows[0].frame
         #: Dead tiles that are drawn as bare shapes, so that the rest stand out.
         self.faded: set[int] = set()
@@ -88,6 +91,7 @@ class _Picture:
     def _map(self, whole: Frame) -> None:
         """The whole table in small, to show where the close-ups lie."""
         size = min((_WIDTH - 2 * _MARGIN) / whole.across, (_MAP_HEIGHT - _MARGIN) / whole.down)
+        size = max(1, round(size))
         plan = Window(whole, _WIDTH, 0, _MAP_HEIGHT, size)
         for number, tile in self.table.tiles.items():
             edge = FAINT if tile.colour == BLANK else "none"

@@ -16,6 +16,8 @@ _FAMILY = "DejaVu Sans"
 _FONTS = Path(__file__).with_name("fonts")
 #: Of all the sprites that are kept, at four bytes each.
 _MOST_PIXELS = 1_500_000
+#: Smooth enough for an edge, and it makes the PNG smaller.
+_FIVE_SHADES = [round(shade / 255 * 4) * 255 // 4 for shade in range(256)]
 #: With any other attribute, such as a transform, `_corners` could be wrong.
 _PLAIN = re.compile(
     r"[cr]?[xy]|[xy][12]|r|width|height|points|(fill-|stroke-)?opacity|fill|stroke"
@@ -118,10 +120,10 @@ def lettering(text: str, size: float, bold: bool, anchor: str) -> Sprite:
     left, top, right, bottom = map(int, font.getbbox(text, anchor=anchor))
     mask = Image.new("L", (right - left, bottom - top))
     ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor)
-    return Sprite(mask, left, top)
+    return Sprite(mask.point(_FIVE_SHADES), left, top)
 
 
 @lru_cache(maxsize=32)
 def _font(size: float, bold: bool) -> ImageFont.FreeTypeFont:
     file = _FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
-    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(str(file), size, layout_engine=ImageFont.Layout.BASIC)

@@ -44,7 +44,7 @@ def with_a_dot():
 
 @pytest.mark.parametrize(
     ("name", "most_bytes"),
-    [*((f"{game}-whole-game", 35_000) for game in games()), ("octago-whole-bag", 85_000)],
+    [*((f"{game}-whole-game", 35_000) for game in games()), ("octago-whole-bag", 70_000)],
 )
 @pytest.mark.parametrize("moves_left", [3, 0])
 def test_a_late_picture_is_small_and_true(name, most_bytes, moves_left):
