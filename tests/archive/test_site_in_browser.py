@@ -19,9 +19,10 @@ WIDE = next(path for path in SEEDS if path.name == "octago-whole-game.pbm")
 
 
 @pytest.fixture(scope="module")
-def browser():
+def context():
+    """The static site keeps nothing in the browser, so the tests can share one."""
     with chromium() as browser:
-        yield browser
+        yield browser.new_context(viewport={"width": 360, "height": 740}, offline=True)
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +44,9 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser):
-    with browser.new_context(viewport={"width": 360, "height": 740}, offline=True) as context:
-        page, faults = context.new_page(), []
+def page(context):
+    with context.new_page() as page:
+        faults = []
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         yield page
@@ -99,21 +100,18 @@ def test_filtering_and_paging(page, site):
     expect(page.locator("h1")).to_have_text("Octex Board 102")
 
 
-@pytest.mark.parametrize(
-    ("words", "found"),
-    [
+def test_the_filter_knows_games_teams_and_replaced_players(page, site):
+    page.goto(f"{site}/games.html")
+    for words, found in [
         ("Octex 102", "Octex 102alice v carol"),
-        ("octex board #102", "Octex 102alice v carol"),
         ("octi bob", "Octi 101alice v carol"),
+        ("octex board #102", "Octex 102alice v carol"),
         ("dave, octi", "Octi 101alice v carol"),
         ("octrix", "Octrix 101alice & carol v bob & dave"),
-    ],
-)
-def test_the_filter_knows_games_teams_and_replaced_players(page, site, words, found):
-    page.goto(f"{site}/games.html")
-    page.fill("[name=player]", words)
-    expect(page.locator(".entry")).to_contain_text([found])
-    expect(page.locator("#found")).to_have_text("1 game")
+    ]:
+        page.fill("[name=player]", words)
+        expect(page.locator(".entry")).to_contain_text([found])
+        expect(page.locator("#found")).to_have_text("1 game")
 
 
 def test_pages_say_what_they_are_and_how_to_start(page, site):
@@ -125,11 +123,13 @@ def test_pages_say_what_they_are_and_how_to_start(page, site):
     assert page.get_attribute("footer a", "href").startswith("mailto:pbm@localhost?")
 
 
-def test_a_table_that_is_too_wide_says_so(page, site):
+def test_a_table_or_a_diagram_that_is_too_wide_says_so(page, site):
     page.goto(f"{site}/players.html")
     for width in (900, 240):
         page.set_viewport_size({"width": width, "height": 600})
         expect(page.locator(".sign")).to_be_visible(visible=width == 240)
+    page.goto(f"{site}/octi/rules.html")
+    expect(page.locator(".sign").first).to_be_visible()
 
 
 def test_a_wide_diagram_scrolls_by_key(page, site):

@@ -17,6 +17,13 @@ _ON_SCREEN = """([x, y]) => {
     if (place()[1] < 0 || place()[1] > innerHeight) replay.showStage();
     return place();
 }"""
+_UNTIL = """async (value) => {
+    for (let tries = 0; tries < 3000; tries++) {
+        const found = (SCRIPT);
+        if (typeof found === "function" ? found(value) : found) return true;
+        await new Promise((resume) => setTimeout(resume, 10));
+    }
+}"""
 
 
 @contextmanager
@@ -69,14 +76,14 @@ def tap(page, choices):
 def until(page, script, value=None):
     """Playwright's own wait needs `eval`, which the content policy forbids."""
     page.wait_for_selector("body.stepping")
-    for _ in range(1000):
-        if page.evaluate(script, value):
-            return
-        page.wait_for_timeout(20)
-    raise AssertionError(f"{script} never held for {value}: {page.inner_text('#desk')}")
+    held = page.evaluate(_UNTIL.replace("SCRIPT", script), value)
+    assert held, f"{script} never held for {value}: {page.inner_text('main')}"
 
 
 def play(page, game, side, move, words=""):
+    """The pause that guards against a double tap has a test of its own."""
+    page.wait_for_selector("body.stepping")
+    page.evaluate("Desk.DOUBLE_TAP_MS = 0")
     tap(page, taps_for(game, side, move))
     expect(page.locator("#play-move")).to_have_text(f"Play {move}")
     if words:

@@ -30,6 +30,8 @@ def test_the_web_demo_has_games_to_read_and_a_house_that_answers(tmp_path):
             ).groups()
             guest = Client(int(port))
             assert "Game over" in guest.get("octrix/104.html").text
+            for path in ("index.html", "signin", "octex/index.html"):
+                assert "mailto:" not in guest.get(path).assert_ok().text
             guest.sign_in("guest", password).assert_ok()
             guest.act("move", "octex/104", move="e5x/").assert_ok()
             eventually(lambda: "\nX " in guest.get("octex/104.pbm").text)

@@ -107,6 +107,20 @@ def test_talk_is_for_its_hearers_and_is_forgotten(club, web, mod):
     assert not sees("alice", "first words")
 
 
+def test_words_stay_by_the_board_until_they_are_answered(club, web):
+    alice = web.client("alice")
+
+    def heard():
+        return re.findall('class="heard".*>(.+)</span>', alice.get("octex/101.html").text)
+
+    for answer in ({"do": "chat", "words": "Thanks"}, {"do": "move", "move": "c3x/"}):
+        club.mail("bob", "octex chat 101 $ME", "Good luck")
+        assert heard() == ["Good luck"]
+        club.now += 5
+        alice.act(**answer).assert_ok()
+        assert heard() == []
+
+
 def test_without_the_web_board_no_talk_is_kept_and_no_mail_links_to_it(make_club):
     club = make_club(NO_CAPS)
     club.mail("alice", "octex challenge alice bob", "only between us")
@@ -126,6 +140,7 @@ def test_what_waits_comes_by_deadline_and_a_move_leads_to_the_next(club, web):
     ]
     alice.act("move", "octi/101", move="33+a").assert_ok()
     assert 'href="../octex/102.html">Next:' in alice.get("octi/101.html").text
+    assert ">bob to move<" in alice.get("my").text
 
 
 def test_starting_games(club, web):
@@ -139,6 +154,7 @@ def test_starting_games(club, web):
     start(against="players", players="Bob, alice", first="they", words="Again?").assert_ok()
     assert club.match(board=103).players == "bob alice"
     assert "Again?" in club.collect().to("bob").text
+    start(against="players", players="bobb").assert_refused(400, "That userid is not")
     start(against="players", players="bobb").assert_refused(400, "Did you mean")
     start(against="house", **{"option size": "99"}).assert_refused(400, "from 3 to 9")
     start(against="players", players="dave@example.net").assert_ok()

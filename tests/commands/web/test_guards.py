@@ -26,7 +26,7 @@ def test_another_site_can_do_nothing(club, web):
     for path in POSTS:
         for origin in ("https://elsewhere.example", "null", None, "http://127.0.0.1:1"):
             alice.request("POST", path, body, Origin=origin).assert_refused(
-                403, "page of this site"
+                403, "nothing was done. Its address is http://games.example.org"
             )
         alice.request("POST", path, body, Content_Type="text/plain").assert_refused(
             415, "JavaScript"

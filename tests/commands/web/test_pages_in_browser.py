@@ -12,20 +12,33 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}, "has_touch": False, "is_m
 PAGES = """index.html games.html players.html standings.html tournaments.html tournaments/cup.html
 octex/index.html octex/from-1.html octex/standings.html octi/rules.html octex/101.html
 octex/102.html my nothing"""
+#: Most of axe's time would go on sending back what passed.
+FAULTS = """async (runOnly) => {
+    const {violations} = await axe.run({resultTypes: ["violations"], ...(runOnly && {runOnly})});
+    return violations.flatMap(({id, nodes}) => nodes.map((node) => [id, node.failureSummary]));
+}"""
+#: The other rules read only the markup, which is the same in every look.
+RULES_OF_LOOK = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 
 
 def go_as(page, web, name, path):
-    page.goto(f"{web.url}/signin?next={path}")
-    phone.sign_in(page, name)
+    cookie, _, value = web.client(name).cookie.partition("=")
+    page.context.add_cookies([{"name": cookie, "value": value, "url": web.url}])
+    page.goto(f"{web.url}/{path}")
 
 
 def assert_accessible(page):
-    found = Axe().run(page)
-    assert not found.violations_count, (page.url, found.generate_report())
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+    """On a desktop in dark, and on a phone in light."""
+    page.evaluate(Axe().axe_script)
+    for look, scheme, rules in ((DESKTOP, "dark", None), (phone.PHONE, "light", RULES_OF_LOOK)):
+        page.set_viewport_size(look["viewport"])
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate(FAULTS, rules) == [], (page.url, scheme)
+        width = page.evaluate("document.documentElement.scrollWidth")
+        assert width <= look["viewport"]["width"], page.url
 
 
-def press(page, name):
+def press(page, name, key="Tab"):
     """Reach a control by Tab alone, and press Enter."""
     focused = "document.activeElement.ariaLabel ?? document.activeElement.innerText"
     expect(
@@ -34,32 +47,30 @@ def press(page, name):
     for _ in range(80):
         if page.evaluate(focused) == name:
             return page.keyboard.press("Enter")
-        page.keyboard.press("Tab")
+        page.keyboard.press(key)
     raise AssertionError(f"{name} cannot be reached")
 
 
-@pytest.mark.parametrize(
-    "look", [{}, {"color_scheme": "dark", **DESKTOP}], ids=["phone", "desktop"]
-)
-def test_every_page_passes_axe(club, web, mod, browser, look):
+def test_every_page_passes_axe(club, web, mod, page):
     play_a_season(club)
     mod("tournament create Cup octex")
     for name in ("alice", "bob", "carol"):
         club.mail(name, "enter $ME cup").assert_accepted()
     mod("tournament start Cup")
     club.mail("bob", "octrix open $ME")
-    with phone.open_page(browser, **look) as page:
-        page.goto(f"{web.url}/signin")
+    club.mail("alice", "octex chat 102 $ME", "Your turn")
+    club.mail("alice", "octex move 102 $ME propose").assert_accepted()
+    page.goto(f"{web.url}/signin")
+    assert_accessible(page)
+    phone.sign_in(page, "carol")
+    for path in PAGES.split():
+        page.goto(f"{web.url}/{path}")
         assert_accessible(page)
-        phone.sign_in(page, "carol")
-        for path in PAGES.split():
-            page.goto(f"{web.url}/{path}")
-            assert_accessible(page)
-        page.goto(f"{web.url}/octex/102.html")
-        phone.until(page, "desk.taps.step")
-        page.evaluate("desk.taps.type('a1o/')")
-        expect(page.locator("#play-move")).to_be_visible()
-        assert_accessible(page)
+    page.goto(f"{web.url}/octex/102.html")
+    phone.until(page, "desk.taps.step")
+    page.evaluate("desk.taps.type('a1o/')")
+    expect(page.locator("#play-move")).to_be_enabled()
+    assert_accessible(page)
 
 
 def test_signing_in_by_code_starting_and_moving_by_keyboard(club, web, browser):
@@ -77,7 +88,7 @@ def test_signing_in_by_code_starting_and_moving_by_keyboard(club, web, browser):
             press(page, name)
         expect(page.locator("#banner")).to_contain_text("Waiting for house")
         expect(page.locator("#banner")).to_be_focused()
-        press(page, "Start (Home)")
+        press(page, "Start (Home)", "Shift+Tab")
         expect(page.locator("#now")).to_contain_text("Start")
         expect(page.locator("#first")).to_be_focused()
     assert club.match().options == "house=1"
@@ -101,6 +112,7 @@ def test_a_line_is_tried_stepped_back_and_queued(club, web, page):
     page.get_by_role("button", name="Step back").tap()
     expect(page.locator("#prompt")).not_to_contain_text("i9")
     try_out("g7o/")
+    page.keyboard.press("ArrowLeft")  # which would step through the game, and lose the line
     assert club.match().turn == 3
     page.get_by_role("button", name="Queue this line").tap()
     expect(page.locator("[data-live=panels]")).to_contain_text("if c3x/ then g7o/")
@@ -157,6 +169,27 @@ def test_the_address_keeps_its_position_and_a_reload_keeps_up(club, web, page):
     expect(other.locator("#now")).to_contain_text("bob a1o/")
     other.tap("#to-latest")
     expect(other.locator("#now")).to_contain_text("alice g7x/")
+
+
+@pytest.mark.usefixtures("begun")
+def test_a_phone_shows_what_is_needed_beside_the_board(club, web, page):
+    page.goto(f"{web.url}/octex/101.html")
+    expect(page.locator("#sign-in")).to_be_in_viewport(ratio=1)
+    page.tap("#sheet")
+    expect(page.locator("#notice")).to_have_text("To move, sign in first.")
+
+    page.route("**/position", lambda route: route.abort(), times=1)
+    go_as(page, web, "alice", "octex/101.html")
+    phone.until(page, "desk.taps.step")  # although the first request for the marks was lost
+    expect(page.locator("#notice")).to_be_hidden()
+    place = page.locator("#back").bounding_box()
+    page.tap("#back")
+    expect(page.locator("#banner")).to_be_hidden()
+    expect(page.locator("#now > a")).to_be_in_viewport()
+    assert page.locator("#back").bounding_box() == place
+
+    page.get_by_role("button", name="Offer a draw").tap()
+    expect(page.get_by_role("button", name="Withdraw it")).to_be_in_viewport(ratio=1)
 
 
 def test_a_pinch_zooms_and_a_drag_then_pans(web, mod, page):
