@@ -20,6 +20,7 @@ _MOST_LISTED = 200
 _OTHER_MOVES_TRIED = 6
 _TWINS_KEPT = 4
 _TEXTS_TRIED = 30
+_TAPS_FOLLOWED = 4
 
 
 def check_secrets(start: SecretGame, turns: Sequence[Turn], view: View, rng: Random) -> None:
@@ -98,11 +99,6 @@ class _Watch:
         }
         if side and side in game.to_move():
             look["legal_moves()"] = list(islice(game.legal_moves(side), _MOST_LISTED))
-            first = game.tap_choices(side)
-            look["tap_choices()"] = [
-                first,
-                *(game.tap_choices(side, choice.text) for choice in first),
-            ]
             look["tap_choices()"] = _some_choices(game, side)
             look["check()"] = [_answer(game, side, text) for text in self._texts]
         return look
@@ -130,7 +126,9 @@ class _Watch:
 def _some_choices(game: SecretGame, side: str) -> list[Choice]:
     """The first taps, and those that follow a few of them."""
     first = list(game.tap_choices(side))
-    return first + [choice for tap in first[:4] for choice in game.tap_choices(side, tap.text)]
+    return first + [
+        choice for tap in first[:_TAPS_FOLLOWED] for choice in game.tap_choices(side, tap.text)
+    ]
 
 
 def _answer(game: SecretGame, side: str, text: str) -> object:

@@ -125,12 +125,14 @@ class Settings:
     clock: ClockSettings = ClockSettings()
     house: HouseSettings = HouseSettings()
 
+    @property
+    def domain(self) -> str:
+        return self.address.rpartition("@")[2]
+
     def is_own(self, address: str) -> bool:
         """Whether this is the server's address, with or without a plus part."""
-        address = with_ascii_domain(address)
-        return re.sub(r"\+[^+@]*@", "@", address.lower()) == self.address.lower() or (
-            address.lower() == self.address.lower()
-        )
+        address = with_ascii_domain(address).lower()
+        return self.address.lower() in (address, re.sub(r"\+[^+@]*@", "@", address))
 
 
 def load_settings(folder: Path) -> Settings:

@@ -26,7 +26,7 @@ class Difference(NamedTuple):
 
 def write(settings: Settings) -> Letter:
     """Like any letter, but with a tag that is signed by nobody."""
-    reference = secrets.token_hex(8)
+    reference = stationery.new_reference()
     tag = "0-0-" + "".join(secrets.choice(tags.ALPHABET) for _ in range(32))
     blocks = paragraphs(
         '"pbm doctor" sent this. It can be deleted.', *stationery.footer(settings, tag)
@@ -70,7 +70,8 @@ def differences(settings: Settings, letter: Letter, raw: bytes) -> Iterator[Diff
         "References": tag in mail.thread_tags,
         f'the line "{tags.LABEL}"': tag in mail.shown_tags,
     } | ({"the plus address": tag in reply_to} if letter.reply_to else {})
-    lost, left = ([place for place in kept if kept[place] is want] for want in (False, True))
+    left = [place for place in kept if kept[place]]
+    lost = [place for place in kept if not kept[place]]
     if not left:
         yield Difference("No trace of the reply token is left, so no reply can play.", serious=True)
     elif lost:

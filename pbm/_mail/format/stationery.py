@@ -1,5 +1,7 @@
 """What every letter bears besides its words: the places of its token, and whose letter it is."""
 
+import secrets
+
 from pbm._mail.format import tags
 from pbm._mail.format.model import REFERENCE_SUFFIX
 from pbm._settings import Settings
@@ -9,8 +11,13 @@ from pbm._views.landmarks import CLOSING
 _LONGEST_LOCAL_PART = 64  # RFC 5321
 
 
+def new_reference() -> str:
+    """In the form that `bounce.py` looks for."""
+    return secrets.token_hex(8)
+
+
 def message_id(settings: Settings, tag: str, reference: str) -> str:
-    return f"<{tag}.{reference}{REFERENCE_SUFFIX}@{settings.address.rpartition('@')[2]}>"
+    return f"<{tag}.{reference}{REFERENCE_SUFFIX}@{settings.domain}>"
 
 
 def plus_address(settings: Settings, tag: str) -> str:

@@ -58,7 +58,15 @@ def is_throttled(request: Request, user: User) -> bool:
 def guesses_key(request: Request, user: User) -> str:
     """Counted apart, so that a stranger's guesses do not stop the owner's password from working."""
     at_home = request.sender in addresses.own(request.home, user.id)
+    return _guesses_key(user, at_home=at_home)
+
+
+def _guesses_key(user: User, *, at_home: bool) -> str:
     return f"guesses {user.id} {'home' if at_home else 'away'}"
+
+
+def _resets_key(user: User) -> str:
+    return f"resets {user.id}"
 
 
 def mail_reset_code(home: Home, user: User) -> None:
@@ -67,7 +75,7 @@ def mail_reset_code(home: Home, user: User) -> None:
             f"{user.name} has no confirmed address. If this address is that account's, reply to "
             "this mail to confirm it, and ask again. Otherwise the moderator can help."
         )
-    if not rations.allow(home, f"resets {user.id}", RESETS_PER_DAY, DAY):
+    if not rations.allow(home, _resets_key(user), RESETS_PER_DAY, DAY):
         raise Refusal(f"{RESETS_PER_DAY} codes were sent today already. The newest one works.")
     code = secrets.token_hex(8)
     user.reset_mark, user.reset_until = home.sign(code), home.now() + RESET_DAYS * DAY
@@ -92,8 +100,9 @@ def mail_reset_code(home: Home, user: User) -> None:
 
 
 def forget_guesses(home: Home, user: User) -> None:
-    for key in (f"guesses {user.id} home", f"guesses {user.id} away", f"resets {user.id}"):
-        rations.clear(home, key)
+    for at_home in (True, False):
+        rations.clear(home, _guesses_key(user, at_home=at_home))
+    rations.clear(home, _resets_key(user))
 
 
 def is_reset_code(home: Home, user: User, typed: str) -> bool:

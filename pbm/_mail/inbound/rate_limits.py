@@ -56,9 +56,9 @@ def rationed(request: Request) -> Iterator[None]:
     if not home.settings.limits.mails_per_hour:
         yield
         return
-    stranger = not addresses.owners(home, request.sender)
+    owners = addresses.owners(home, request.sender)
     request.crowded, waiting = quota_share.open_room(home) <= 0, outbox.count(home)
-    if request.token and request.token.user_id in addresses.owners(home, request.sender):
+    if request.token and request.token.user_id in owners:
         # A reply may be a move, whatever its Subject.
         player = users.by_id(home, request.token.user_id)
         require_room(replace(request, user=player), changes=True)
@@ -69,7 +69,7 @@ def rationed(request: Request) -> Iterator[None]:
     written = outbox.count(home) - waiting
     answers, letters = max(1, request.answers), max(1, written)
     # A mailbox whose answers are being withheld must not spend those of all other strangers.
-    charges = [(each, answers) for each in _hourly(request, stranger and written > 0)]
+    charges = [(each, answers) for each in _hourly(request, not owners and written > 0)]
     charges += [(each, letters) for each in quota_share.rations_of(request)]
     for each, amount in charges:
         if not rations.allow(home, each.key, each.most, each.period, amount):

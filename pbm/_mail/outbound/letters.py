@@ -1,6 +1,5 @@
 """Addressing a draft and putting it in the outbox, in the transaction of whatever it reports."""
 
-import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -51,7 +50,7 @@ def send(
         moment, plea = allowed, _PLEASE_CONFIRM if any(each.gets_mail for each in owners) else ""
     board = (draft.match_id or 0) if draft.state else 0
     tag = tokens.tag(home, address, user.id if user else 0, board, draft.state)
-    reference, preferences = secrets.token_hex(8), preferences_of(home, user)
+    reference, preferences = stationery.new_reference(), preferences_of(home, user)
     envelope = outbox.Envelope(
         address=address,
         reference=reference,

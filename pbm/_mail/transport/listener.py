@@ -102,7 +102,7 @@ class _Connection(SMTP):
     def __init__(self, listener: Listener, host: str) -> None:
         super().__init__(
             listener,
-            hostname=listener.settings.address.rpartition("@")[2],
+            hostname=listener.settings.domain,
             ident="pbm",
             data_size_limit=MAX_MAIL_BYTES,
             enable_SMTPUTF8=True,

@@ -4,6 +4,7 @@ import asyncio
 import os
 from pathlib import Path
 
+from pbm._home import sync_folder
 from pbm._mail.format.model import Letter
 from pbm._mail.transport.exits import Trouble
 
@@ -36,8 +37,4 @@ class Maildir:
             file.flush()
             os.fsync(file.fileno())
         draft.rename(self._path / "new" / name)
-        new = os.open(self._path / "new", os.O_RDONLY)
-        try:
-            os.fsync(new)
-        finally:
-            os.close(new)
+        sync_folder(self._path / "new")

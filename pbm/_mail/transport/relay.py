@@ -114,7 +114,7 @@ async def _connect(settings: Settings) -> SMTP:
     smtp = SMTP(
         hostname=relay.host,
         port=port,
-        local_hostname=settings.address.rpartition("@")[2],
+        local_hostname=settings.domain,
         use_tls=security == "tls",
         start_tls=security == "starttls",
         tls_context=context,
