@@ -20,9 +20,9 @@ _PYTHON_LABELS = {
     for label in (alias, codec)
     if not codec.endswith(("_codec", "rot_13", "mbcs"))
 } | {"cp874": "cp874"}
-#: Clients name the small charset and use the large one.
+#: Clients name these charsets, but also use characters that only their supersets have.
 _SUPERSETS = {"gbk": "gb18030", "gb2312": "gb18030", "iso2022_jp": "iso2022_jp_ext"}
-#: Clients name these without looking, so such a label says nothing.
+#: Clients put these labels on any text, so the bytes must decide.
 _DEFAULTS = {"ascii", "latin_1", "cp1252"}
 
 

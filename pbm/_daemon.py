@@ -52,7 +52,7 @@ async def run_daemon(
 
         jobs["the mailbox"] = partial(watch, desk)
     tasks: list[asyncio.Task[None]] = []
-    async with AsyncExitStack() as stack:  # unwinds from the last: the door closes first
+    async with AsyncExitStack() as stack:  # unwinds in reverse: the listener stops first
         await _claim(stack.enter_context(locks.Lock(home.folder / locks.DAEMON)), home)
         stack.push_async_callback(_cancel, tasks)
         if web:

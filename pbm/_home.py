@@ -59,7 +59,10 @@ class Home:
 
     @property
     def era(self) -> str | None:
-        """Differs after each restore, so that nothing from the lost future is taken for current."""
+        """A random text that each restore from a backup replaces. None before the first.
+
+        Tokens and sessions sign it, so those that were given out before a restore stop fitting.
+        """
         era: str | None = self.db.recall("era")
         return era
 

@@ -106,7 +106,7 @@ class Octago(Game):
         # Fitted to games between simple computer players, which the bag cuts short.
         each = (8 + 4 * self.chosen["buds"]) * (self.chosen["branch"] / 7) ** 0.7
         turns = min(len(self.sides) * each, sum(self._position.bag.values()))
-        shorter = " -buds=1 makes a short one." * (self.chosen["buds"] > 1)
+        shorter = " -buds=1 makes a short one." if self.chosen["buds"] > 1 else ""
         return f"Such a game takes about {5 * round(turns / 5)} turns in all.{shorter}"
 
     @classmethod

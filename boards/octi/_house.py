@@ -54,7 +54,7 @@ def _material(army: Army) -> float:
     return pods + _RESERVE_POD * army.reserve + _SPARE_PRONG * army.prongs
 
 
-def _booty(position: Position, hops: Hops) -> float:
+def _capture_value(position: Position, hops: Hops) -> float:
     return sum(
         _POD + (_FITTED_PRONG + _SPARE_PRONG) * pod.bit_count()
         for over, _ in hops
@@ -63,14 +63,14 @@ def _booty(position: Position, hops: Hops) -> float:
 
 
 def _best_capture(position: Position) -> float:
-    booties = [
-        _booty(position, hops)
+    values = [
+        _capture_value(position, hops)
         for square, stack in position.mover.pods.items()
         for pod in stack
         if pod
         for hops in landings(position.board, square, pod, position.standing(square)).values()
     ]
-    return max(booties, default=0.0)
+    return max(values, default=0.0)
 
 
 def _pod_moves(
@@ -100,10 +100,10 @@ def _pod_moves(
         *landings(board, square, pod, standing).values(),
         *islice(jumps(board, square, pod, standing), _MOST_CHAINS),
     ]
-    chains.sort(key=lambda hops: (_booty(position, hops), -len(hops)))
+    chains.sort(key=lambda hops: (_capture_value(position, hops), -len(hops)))
     for end, hops in {hops[-1][1]: hops for hops in chains}.items():
         legs = "".join(f"-{to}x" if over in enemy.pods else f"-{to}" for over, to in hops)
-        yield now - distance(end, pod) + _booty(position, hops), name + legs
+        yield now - distance(end, pod) + _capture_value(position, hops), name + legs
 
 
 def _stranding(position: Position, moves: list[str]) -> Iterator[str]:

@@ -132,7 +132,7 @@ class Position(NamedTuple):
                     _lift(pods, square, taken)
                     captured += len(taken)
                 else:
-                    enemy = _bereft(enemy, square, taken)
+                    enemy = _after_losing(enemy, square, taken)
             movers = [self.pod_named(route.square, route.named) for route in move.routes]
             _lift(pods, move.square, movers)
             for pod, route in zip(movers, move.routes, strict=True):
@@ -140,7 +140,7 @@ class Position(NamedTuple):
         return Position(self.board, enemy, Army(side, bases, pods, prongs, reserve, captured))
 
 
-def _bereft(army: Army, square: Square, taken: Stack) -> Army:
+def _after_losing(army: Army, square: Square, taken: Stack) -> Army:
     pods = army.pods.copy()
     _lift(pods, square, taken)
     return army._replace(pods=pods, captured=army.captured + len(taken))

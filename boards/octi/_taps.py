@@ -106,13 +106,13 @@ class Taps:
     def _captures(self, over: Square, leg: Leg) -> Iterator[tuple[str, Leg, Pod | None]]:
         """Each with its words, the leg as it would be, and the one pod that it adds."""
         stack = self._position.stack(over)
-        own = "your own " * (over in self._position.mover.pods)
+        whose = "your own" if over in self._position.mover.pods else "the"
         if not leg.captures:
             what = "pod" if len(stack) == 1 else "whole stack"
-            yield f"Capture {own or 'the '}{what} on {over}", Leg(leg.end, True), None
+            yield f"Capture {whose} {what} on {over}", Leg(leg.end, True), None
         if (leg.only or not leg.captures) and len(leg.only) + 1 < len(stack):
             for pod in Counter(stack) - Counter(leg.only):
-                label = f"Capture {own or 'the '}pod with {NAMES[pod] or 'no prongs'} on {over}"
+                label = f"Capture {whose} pod with {NAMES[pod] or 'no prongs'} on {over}"
                 yield label, Leg(leg.end, True, (*leg.only, pod)), pod
 
     def _legs(

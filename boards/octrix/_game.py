@@ -129,7 +129,7 @@ class Octrix(Game):
         target = self.chosen["target"]
         rounds = max(1, round(target * _PACE[len(self.teams())] / HAND_SIZE))
         tricks = rounds * HAND_SIZE if rounds < 5 else round(rounds * HAND_SIZE, -1)
-        shorter = f" -target={_SHORT_TARGET} makes a short one." * (target > _SHORT_TARGET)
+        shorter = f" -target={_SHORT_TARGET} makes a short one." if target > _SHORT_TARGET else ""
         return f"Such a game takes about {tricks} tricks.{shorter}"
 
     @classmethod

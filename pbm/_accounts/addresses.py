@@ -73,7 +73,7 @@ def owners_by_mailbox(home: Home) -> dict[str, set[int]]:
 
 
 def is_banned(home: Home, address: str, user_id: int = 0) -> bool:
-    """Whether a ban keeps this account, or a new one, from the mailbox. Those there may stay."""
+    """Whether a ban keeps this account, or a new one, from the mailbox, unless it is there now."""
     there = mailbox_owners(home, address)
     return user_id not in there and (
         any(users.by_id(home, owner).status is Status.BANNED for owner in there)

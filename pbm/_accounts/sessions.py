@@ -78,5 +78,5 @@ def _code_mark(home: Home, user: User, code: str) -> bytes:
 
 
 def _account_mark(home: Home, user: User) -> bytes:
-    """A restore may have undone a change of password, or a signing out."""
+    """A new password or address ends every session. So does a restore, which may undo those."""
     return home.sign("browser", user.password_hash, addresses.chosen(home, user.id), home.era)

@@ -64,6 +64,7 @@ class Seat(Stored):
     extra: float
     nagged: float | None
     warned: float | None
+    #: Goes up whenever a new letter becomes due, so that an older letter's tag no longer fits.
     spell: int
     alarm: float | None
     untold: int

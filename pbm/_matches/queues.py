@@ -90,7 +90,7 @@ def _refuse_unreadable(position: Position, move: str) -> None:
 
 
 def _replaces(new: Line, old: Line) -> bool:
-    """True unless the lines first differ in a move of the others'."""
+    """Two lines can both wait only if their first difference is in an opponent's move."""
     pairs = enumerate(zip(new.moves, old.moves, strict=False))
     return next((index % 2 == 1 for index, (one, other) in pairs if one != other), True)
 

@@ -44,7 +44,7 @@ def react(change: Change) -> None:
         _forget_changes(match)
         rebuild = Rebuild(home, match.game).begin()
         if queries.last_finish_number(home, match.game) < AT_ONCE:
-            rebuild.step()  # the only one, so that the ruling's letters show the new ratings
+            rebuild.step()  # one step does it all, so the ruling's letters show the new ratings
     elif change.has(Finished) and _counts(match):
         skills = {user_id: _stored(home, match.game, user_id) for user_id in _players(match)}
         _rate(match, skills)

@@ -21,7 +21,7 @@ _ALARMS_AT_ONCE = 200  # so that one tick never holds up the mail for long
 
 
 def tick(home: Home, open_at: float | None, unheard: Collection[int]) -> bool:
-    """Run the clocks up to the last moment at which mail was known to flow, or with None, not.
+    """Run the clocks up to `open_at`, when mail was last known to flow. None means an outage.
 
     The `unheard` users have written something that the server failed to handle, perhaps a move.
     True if there is more to do straight away.

@@ -30,8 +30,8 @@ class _Checkpoint(NamedTuple):
     swapped: bool
 
 
-class _Visit(NamedTuple):
-    """What the steps do not tell of the last time that a turn was about to be played."""
+class _TurnStart(NamedTuple):
+    """How things stood just before a turn, as far as replaying the steps cannot tell."""
 
     event_count: int
     digest: bytes
@@ -40,7 +40,7 @@ class _Visit(NamedTuple):
 
 
 class Position(Standing):
-    """It knows all. `seen_by` gives what a side or the public knows of it."""
+    """It holds every secret. `seen_by` gives what a side or the public knows of it."""
 
     viewer = REFEREE
 
@@ -57,24 +57,24 @@ class Position(Standing):
         self.turn = 1
         self._checkpoints: tuple[_Checkpoint, ...] = ()
         #: For each turn, from the first.
-        self._visits: list[_Visit] = []
-        self._note_visit()
+        self._turn_starts: list[_TurnStart] = []
+        self._note_turn_start()
 
     def copy(self) -> Self:
         twin = copy.copy(self)
         twin.game, twin.players = self.game.copy(), self.players.copy()
         twin.steps, twin._laid = self.steps.copy(), self._laid.copy()
-        twin._visits = self._visits.copy()
+        twin._turn_starts = self._turn_starts.copy()
         return twin
 
     def after_turn(self, turn: int) -> "Position":
         """As it last stood between that turn, which must have been played, and the next."""
-        earlier, visit = self.copy(), self._visits[turn]
-        earlier.event_count, earlier.digest = visit.event_count, visit.digest
-        earlier.take_backs, earlier.players = visit.take_backs, list(visit.players)
-        earlier._go_back(cut := self._turn_starts()[turn])
+        earlier, start = self.copy(), self._turn_starts[turn]
+        earlier.event_count, earlier.digest = start.event_count, start.digest
+        earlier.take_backs, earlier.players = start.take_backs, list(start.players)
+        earlier._go_back(cut := self._turn_indexes()[turn])
         earlier.steps = self.steps[:cut]  # as they were told, before any replacement
-        del earlier._visits[turn + 1 :]
+        del earlier._turn_starts[turn + 1 :]
         return earlier
 
     def seen_by(self, viewer: str) -> "Position":
@@ -120,12 +120,12 @@ class Position(Standing):
                 self.digest + f"{event.side} {event.text}".encode()
             ).digest()
         if not self._laid:
-            self._note_visit()
+            self._note_turn_start()
         return event
 
-    def _note_visit(self) -> None:
-        visit = _Visit(self.event_count, self.digest, self.take_backs, tuple(self.players))
-        self._visits[self.turn - 1 :] = [visit]
+    def _note_turn_start(self) -> None:
+        start = _TurnStart(self.event_count, self.digest, self.take_backs, tuple(self.players))
+        self._turn_starts[self.turn - 1 :] = [start]
 
     def _move(self, event: Event) -> Event:
         side = CHANCE if event.side == CHANCE else self.side_named(event.side)
@@ -215,7 +215,7 @@ class Position(Standing):
 
     def _undo(self, turns: int) -> str:
         """Go back to just before that many turns; 0 lifts an ending and keeps every turn."""
-        starts = self._turn_starts()
+        starts = self._turn_indexes()
         if turns > len(starts):
             raise Refusal(f"This game has only {counted(len(starts), 'turn')} to take back.")
         if turns:
@@ -231,7 +231,7 @@ class Position(Standing):
             return "The last resignation, forfeit, draw or ruling was set aside."
         return f"{counted(turns, 'turn')} {'was' if turns == 1 else 'were'} taken back."
 
-    def _turn_starts(self) -> list[int]:
+    def _turn_indexes(self) -> list[int]:
         return [index for index, step in enumerate(self.steps) if step.is_turn]
 
     def _go_back(self, cut: int) -> None:

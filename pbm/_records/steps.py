@@ -42,5 +42,5 @@ def turn_as_seen(game: Game, events: tuple[Event, ...], view: View) -> Step:
         )
     first, *others = events
     alone = first.side != CHANCE and not others
-    said = [f"{view.name(first.side)} played {first.text}."] * alone
+    said = [f"{view.name(first.side)} played {first.text}."] if alone else []
     return Step(events, (*said, *game.news(view)))

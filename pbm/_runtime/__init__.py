@@ -1,1 +1,1 @@
-"""Worker processes, locks and alarms."""
+"""Worker processes, locks, alarms, and keeping slow work from holding up the event loop."""

@@ -22,7 +22,7 @@ Steps = Generator[None, None, T]
 #: For all the computations of one run of a transaction.
 INSIDE_SECONDS = 0.04
 SLICE_SECONDS = 0.005
-#: A transaction that needs something new on each run, as dice can make it, must end some time.
+#: Dice can make each run need a new computation. After so many runs, one has no time limit.
 MOST_RUNS = 300
 
 
@@ -55,7 +55,7 @@ class _Pace:
 
 
 class _OutOfTime(BaseException):
-    """No Exception, so that nothing on its way takes it for a fault."""
+    """Not derived from Exception, so that no `except Exception` takes it for a fault."""
 
     def __init__(self, computation: _Computation) -> None:
         self.computation = computation
@@ -69,7 +69,8 @@ def computed(key: Hashable, steps: Steps[T]) -> T:
     pace = _pace.get() or _Pace()
     computation = pace.computations.get(key) or _Computation(steps)
     pace.seconds_left = computation.advance(pace.seconds_left)
-    pace.computations[key] = computation  # not if one within it ran out of time, which ends it
+    # Stored only now: if a nested computation ran out of time, this one's generator is dead.
+    pace.computations[key] = computation
     if not computation.finished:
         raise _OutOfTime(computation)
     if computation.error:

@@ -38,7 +38,7 @@ _BANNER_TERMS = [
 ]
 _FENCE = re.compile(r"\w*Banner(Start|End)")
 
-_ITSELF = any_case(
+_THIS_MAIL = any_case(
     r"\b(?:this|diese|ce|cet|est[ea]|dit|deze|quest[oa]|denn[ae]|detta|il presente) "
     r"(?:electronic )?(?:e-?mail|mail|messag|communication|transmission|nachricht|courriel"
     r"|mensa[jg]e|correo|bericht|meddelande)"
@@ -84,7 +84,7 @@ def banner_length(lines: Sequence[str]) -> int:
     while at < min(len(lines), 3 * _MOST_LINES):
         if not lines[at] or phrases.is_divider(lines[at]):
             at += 1
-            end = end and at
+            end = at if end else 0
         elif length := _first_banner(lines[at:]):
             at = end = at + length
         else:
@@ -120,7 +120,7 @@ def notice_start(lines: Sequence[str]) -> int:
             # Its first line may have none of the terms, and a heading may stand above.
             while index and lines[index][:1].islower() and phrases.runs_on(lines[index - 1]):
                 index -= 1
-            while index and _is_trimming(lines[index - 1]):
+            while index and _is_blank_or_heading(lines[index - 1]):
                 index -= 1
             return index
     return len(lines)
@@ -128,7 +128,7 @@ def notice_start(lines: Sequence[str]) -> int:
 
 def has_notice_terms(line: str) -> bool:
     line = line[: phrases.LONGEST]
-    return bool(_ITSELF.search(line) or _SCANNED.search(line) or _count(_NOTICE_TERMS, line))
+    return bool(_THIS_MAIL.search(line) or _SCANNED.search(line) or _count(_NOTICE_TERMS, line))
 
 
 def _is_notice(lines: Sequence[str]) -> bool:
@@ -136,13 +136,13 @@ def _is_notice(lines: Sequence[str]) -> bool:
     text = " ".join(line[: 3 * phrases.LONGEST] for line in paragraph)
     if _FIRST_PERSON.search(text):
         return False
-    itself = bool(_ITSELF.search(text))
+    about_this_mail = bool(_THIS_MAIL.search(text))
     if _SCANNED.search(text):
-        return itself or "www." in text or "://" in text
-    return _count(_NOTICE_TERMS, text) + itself >= 3
+        return about_this_mail or "www." in text or "://" in text
+    return _count(_NOTICE_TERMS, text) + about_this_mail >= 3
 
 
-def _is_trimming(line: str) -> bool:
+def _is_blank_or_heading(line: str) -> bool:
     return not line or phrases.is_divider(line) or bool(_NOTICE_HEADING.fullmatch(line[:80]))
 
 

@@ -14,7 +14,7 @@ from pbm._views.landmarks import (
     WAITING_OPENING,
 )
 
-_MARK = r"[ \t\xa0\ufeff]{0,8}>(?!:-?[()]|[._]<)"  # An angry face is not one.
+_MARK = r"[ \t\xa0\ufeff]{0,8}>(?!:-?[()]|[._]<)"  # but not the smileys >:( and >_<
 #: A whole run of marked lines. A lone ">20 moves" is a comparison, and "| a | b |" is a table.
 _MARKED = re.compile(
     rf"^(?!>=?\d.*+(?!\n{_MARK}))(?:{_MARK}.*(?:\n|\Z))+"
@@ -96,7 +96,7 @@ def _is_folded_tail(body: str, start: int, stop: int) -> bool:
     return (
         stop - start <= _LONGEST_TAIL
         and body.count("\n", start, stop) == 1
-        and (phrases.runs_on(above))
+        and phrases.runs_on(above)
     )
 
 
@@ -185,13 +185,13 @@ def _unglued(line: str) -> list[str]:
     pieces, rest = list[str](), line
     for shape in _GLUED:
         found = shape.search(rest, 0, limits.MAX_TEXT_CHARS)
-        if found and _is_clients(plain(found[0])):
+        if found and _is_added_by_client(plain(found[0])):
             pieces[:0] = found[0], rest[found.end() :]
             rest = rest[: found.start()].rstrip()
     return [piece for piece in (rest, *pieces) if piece] if pieces else [line]
 
 
-def _is_clients(line: str) -> bool:
+def _is_added_by_client(line: str) -> bool:
     return (
         phrases.announces_original(line)
         or phrases.is_filler(line)

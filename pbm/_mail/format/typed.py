@@ -12,7 +12,7 @@ def typed_mail(sender: str, to: str, subject: str, body: str = "", in_reply_to: 
         f"To: {to}",
         f"Date: {formatdate()}",
         f"Message-ID: <{secrets.token_hex(16)}@typed.invalid>",
-        *[f"In-Reply-To: {in_reply_to}"] * bool(in_reply_to),
+        *([f"In-Reply-To: {in_reply_to}"] if in_reply_to else []),
         f"Subject: =?utf-8?b?{b64encode(subject.encode(errors='replace')).decode()}?=",
         "Content-Type: text/plain; charset=utf-8",
         "Content-Transfer-Encoding: base64",

@@ -28,7 +28,7 @@ class Writing(NamedTuple):
 
 
 def new_writing(mail: Part, sender: Sender, club: str) -> Writing:
-    """Read from the HTML part where the text part bears it out, and else from the text part.
+    """Read from the HTML part where the text part agrees with it, and else from the text part.
 
     Only the HTML has the client's marks for the signature and the quote, and the true lines.
     """
@@ -40,12 +40,12 @@ def new_writing(mail: Part, sender: Sender, club: str) -> Writing:
         marked = _read(page, sender, club)
     except limits.PastLimit:
         return written
-    if not _bears_out(written, marked, page.signature):
+    if not _forms_agree(written, marked, page.signature):
         return written
     return marked._replace(forwarded=written.forwarded or marked.forwarded, whole=written.whole)
 
 
-def _bears_out(written: Writing, marked: Writing, signature: str) -> bool:
+def _forms_agree(written: Writing, marked: Writing, signature: str) -> bool:
     """Whether `marked` starts as `written` does, and at most leaves some of its lines out."""
     letters, signed = _letters("\n".join(written.passages)), _letters(signature)
     if not marked.passages:

@@ -21,7 +21,7 @@ def require_room_for_account(request: Request, words: Sequence[str]) -> None:
     if home.settings.club.signup == "closed":
         raise Refusal("This club is closed: only its moderator adds members.")
     _refuse_if_banned(request, 0)
-    if most and rations.is_spent(home, _signups(request), most + _spare(request)):
+    if most and rations.is_spent(home, _signups(request), most + _extra_room(request)):
         raise _no_room(request, f"may make {counted(most, 'account')} in {SIGNUP_DAYS} days")
     if request.sender in addresses.tidy(home, words or [request.sender]):
         _require_room(request, 0)
@@ -33,25 +33,25 @@ def _refuse_if_banned(request: Request, user_id: int) -> None:
 
 
 def _signups(request: Request) -> str:
-    """Counted by itself, as accounts can be closed, or moved to other addresses."""
+    """The key of a count of sign-ups. Accounts cannot be counted: they get closed, or move."""
     return f"signups {mailbox_of(request.sender)}"
 
 
 def _require_room(request: Request, user_id: int) -> None:
-    if not addresses.has_room_for(request.home, request.sender, user_id, _spare(request)):
+    if not addresses.has_room_for(request.home, request.sender, user_id, _extra_room(request)):
         most = request.home.settings.limits.accounts_per_address
         raise _no_room(request, f"may have {counted(most, 'account')}, and yours has")
 
 
-def _spare(request: Request) -> int:
-    """A forged From can fill a mailbox, so its owner's first reply has room for one more."""
+def _extra_room(request: Request) -> int:
+    """1 or 0. Forged mails can use up a mailbox's accounts, so its first reply may add one."""
     first = request.confirmed or not addresses.is_confirmed(request.home, request.sender)
     return int(first and request.token is not None and request.token.sealed)
 
 
 def _no_room(request: Request, limit: str) -> Refusal:
     advice = 'For a lost password, send "reset" and your userid.'
-    if not (_spare(request) or addresses.is_confirmed(request.home, request.sender)):
+    if not (_extra_room(request) or addresses.is_confirmed(request.home, request.sender)):
         advice += " If somebody else made them, reply to this mail with your command."
     return Refusal(f"One mailbox {limit}. {advice} The moderator can add more players.")
 

@@ -117,7 +117,8 @@ def _handle(request: Request, mark: bytes, answerer: Answerer, junk: bool) -> No
             request.what, request.reason = "a bounce", noted or "it quotes no mail of ours"
             request.outcome = Outcome.NOTED if noted else Outcome.IGNORED
         elif ignored := _why_ignored(home, mail):
-            (request.what, request.reason), request.outcome = ignored, Outcome.IGNORED
+            request.what, request.reason = ignored
+            request.outcome = Outcome.IGNORED
         else:
             _answer(request, answerer)
         if junk and not (request.user or mail.bounce):
@@ -160,7 +161,9 @@ def _summary(request: Request) -> str:
     summary = ": ".join(filter(None, [request.outcome, request.reason]))
     if request.silenced:
         summary += f" (not answered: {request.silenced})"
-    return summary + " (its From failed authentication)" * request.mail.distrusted
+    if request.mail.distrusted:
+        summary += " (its From failed authentication)"
+    return summary
 
 
 def _logged_sender(request: Request) -> str:

@@ -106,7 +106,8 @@ def forget_guesses(home: Home, user: User) -> None:
 
 
 def is_reset_code(home: Home, user: User, typed: str) -> bool:
-    left = (user.reset_until or 0) - home.now()  # more than it began with, if the clock jumped
+    # A code with too much time left was made while the system's clock was ahead.
+    left = (user.reset_until or 0) - home.now()
     return 0 < left < (RESET_DAYS + 1) * DAY and secrets.compare_digest(
         home.sign(typed.lower()), user.reset_mark or b""
     )

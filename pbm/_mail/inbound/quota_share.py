@@ -54,7 +54,7 @@ def rations_of(request: Request) -> Iterator[Ration]:
         return
     if not confirmed:
         yield Ration("quota strangers", most, DAY, _REASON)
-    elif addresses.anyone_confirmed(home, _a_while_ago(home)):  # or nobody was here before them
+    elif addresses.anyone_confirmed(home, _a_while_ago(home)):  # a new club has only newcomers
         yield Ration("quota newcomers", most, DAY, _REASON)
 
 

@@ -79,7 +79,7 @@ def rationed(request: Request) -> Iterator[None]:
 
 
 def _warn(request: Request, remark: str) -> None:
-    """In the last answer itself, since a letter of its own would be one too many."""
+    """Add it to the last answer, since a letter of its own would exceed the ration."""
     if request.answers:
         outbox.add_remark(request.home, request.sender, remark)
 

@@ -26,13 +26,12 @@ def drafts(
     whole: bool = False,
     remark: str = "",
 ) -> list[Draft]:
-    """One for each viewer. That for a seat may go to its player's own addresses only."""
+    """One for each viewer. A player's may go only to that player's own addresses."""
     state, new = tokens.state_of(match), any(isinstance(fact, Started) for fact in facts)
     views = match_views(match, viewers, facts, whole=whole)
     return [
         Draft(
-            boards.subject(view.title, view.position.standing, new=new)
-            + " **" * bool(boards.comments(view)),
+            _subject(view, new=new),
             _linked(match, view, boards.board(view, remark)),
             match.id,
             state=state if view.own else "",
@@ -42,6 +41,12 @@ def drafts(
         )
         for viewer, view in zip(viewers, views, strict=True)
     ]
+
+
+def _subject(view: MatchView, *, new: bool) -> str:
+    """Two stars say that the mail holds a comment."""
+    subject = boards.subject(view.title, view.position.standing, new=new)
+    return f"{subject} **" if boards.comments(view) else subject
 
 
 def _linked(match: Match, view: MatchView, blocks: list[Block]) -> list[Block]:

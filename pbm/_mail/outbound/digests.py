@@ -21,7 +21,7 @@ def send_due(home: Home) -> bool:
     now, work = home.now(), 0
     hour = now - (now - home.settings.mail.digest_hour * HOUR) % DAY
     with home.db.transaction():
-        # A last digest in the future is what a jump of the system's clock leaves.
+        # A jump of the system's clock can leave the last digest in the future. That one is void.
         for user in users.without_digest(home, hour, hour + DAY, _AT_ONCE):
             preferences.note_digest(home, user)
             work += 1 + _send(home, user)

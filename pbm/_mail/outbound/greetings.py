@@ -22,5 +22,6 @@ def own_words(home: Home) -> list[Block]:
 
 def approval(home: Home) -> str:
     """What a newcomer must know before they give a name, if sign-up is by approval."""
-    by_approval = home.settings.club.signup == "approve"
-    return by_approval * "A moderator lets new members in, so your first board may take a while."
+    if home.settings.club.signup != "approve":
+        return ""
+    return "A moderator lets new members in, so your first board may take a while."

@@ -132,5 +132,5 @@ def _invitation(home: Home, inviter: User, game: type[Game], reader: User | None
         "" if reader else greetings.approval(home),
         f'Reply "decline" if you would rather not, or "stop" to get no invitation ever again. '
         f"If you do nothing, this one lapses in {OPEN_DAYS} days.",
-        buttons(*["accept"] * bool(reader), "decline"),
+        buttons("accept", "decline") if reader else buttons("decline"),
     )

@@ -1,7 +1,7 @@
 """What a letter asked or showed, kept so that a reply can be read as the answer to that letter.
 
-The letter's token names its memo in place of a board's state. A memo goes with the right to act on
-the account, after `tokens.ACCOUNT_DAYS`.
+The letter's token names its memo in place of a board's state. A memo is deleted once that token can
+no longer act for the account, after `tokens.ACCOUNT_DAYS`.
 """
 
 import json

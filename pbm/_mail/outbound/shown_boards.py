@@ -1,4 +1,7 @@
-"""Which positions each "PBM Waiting" showed. Its token has room for one mark, which leads here."""
+"""Which positions each "PBM Waiting" showed.
+
+A token has room for the state of one board only, so this letter's holds the key of a row here.
+"""
 
 import json
 import secrets
@@ -18,7 +21,7 @@ class Shown(NamedTuple):
 
 
 def remember(home: Home, user: User, shown: Shown) -> str:
-    """The mark is random, so that no mail from before a restore leads to a later one."""
+    """Returns the `state` for the draft. It is random: a restore would give a number out twice."""
     mark, states = secrets.token_hex(4), json.dumps(list(shown.states.items()))
     sql = "INSERT INTO shown_boards VALUES (?, ?, ?, ?, ?)"
     home.db.run(sql, user.id, mark, states, shown.quiet, home.now())

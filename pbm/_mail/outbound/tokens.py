@@ -106,7 +106,7 @@ def _read(home: Home, text: str, sender: str) -> Token | None:
 
 
 def _account_mark(home: Home, user_id: int, address: str) -> bytes | None:
-    """None unless the address is the account's own. A restore may have undone a change."""
+    """Changes with the password, the addresses or a restore. None for another's address."""
     if address not in addresses.own(home, user_id):
         return None
     password_hash = users.by_id(home, user_id).password_hash

@@ -42,10 +42,12 @@ def draft(
     `report` says what came of their last reply, and is `about` the matches with these ids.
     """
     waits, with_news = waits_on(home, user), held_news.matches_of(home, user)
-    # Those count too, or a bare "resign" that was meant for one could reach the only board shown.
+    # The boards in the report are remembered too. Otherwise a bare "resign" that was meant for
+    # one of them could reach the only board that is shown.
     states = dict.fromkeys(about, "")
     sections: list[Block] = []
-    shown, size, secret, empty_page = 0, 0, False, _size(home, [])
+    shown, size, secret = 0, 0, False
+    empty_page = _size(home, [])
     brief, keys = len(waits) > _MOST_IN_FULL, _MOST_KEYS // max(1, len(waits))
     waiting_ids = {wait.match.id for wait in waits}
     others = [by_id(home, match_id) for match_id in with_news if match_id not in waiting_ids]

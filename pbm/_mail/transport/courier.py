@@ -32,7 +32,8 @@ RECORD_SECONDS = 0.05
 #: While nothing can be recorded, no more than this many letters risk being sent twice.
 MAX_UNRECORDED = 200
 STOP_SECONDS = 3
-_TURN_SECONDS = 10
+#: How long a command waits for another process to finish sending.
+_LOCK_SECONDS = 10
 _QUOTA_USED = "Today's relay.daily_quota is used up."
 
 
@@ -46,7 +47,7 @@ async def keep_sending(home: Home) -> None:
 
 async def send_waiting(home: Home) -> str | None:
     """Send what can go now, unless a daemon will. Returns why no mail can leave, if so."""
-    give_up = time.monotonic() + _TURN_SECONDS
+    give_up = time.monotonic() + _LOCK_SECONDS
     with locks.Lock(home.folder / locks.SENDING) as lock:
         while not locks.is_running(home.folder) and time.monotonic() < give_up:
             if lock.take():
@@ -84,7 +85,7 @@ class _Courier:
                         if self._unrecorded and await self._record():
                             continue
                         return self._hold.reason
-                    if self._has_news() and not self._recorder:
+                    if self._has_something_to_record() and not self._recorder:
                         self._recorder = asyncio.create_task(self._keep_recording())
                     await self._alarm.wait()
         finally:
@@ -97,7 +98,7 @@ class _Courier:
             and not self._hold.is_shut
             and (delivery := self._choose())
         ):
-            if not delivery.strikes:  # or its failure would say nothing of the relay
+            if not delivery.strikes:  # a letter with a strike is no test of the relay
                 self._hold.let_one_out()
             self._on_the_way[delivery.letter.to] = asyncio.create_task(self._carry(delivery))
 
@@ -146,7 +147,7 @@ class _Courier:
         self._hold.lift()
         return Attempt(delivery, Fate.SENT)
 
-    def _has_news(self) -> bool:
+    def _has_something_to_record(self) -> bool:
         return bool(self._unrecorded) or self._hold.reason != flow.relay_trouble(self._home)
 
     async def _keep_recording(self) -> None:
@@ -183,7 +184,7 @@ class _Courier:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        if self._has_news():
+        if self._has_something_to_record():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._record(), STOP_SECONDS)
         await self._painter.stop()

@@ -8,9 +8,9 @@ LONGEST_WAIT = 300
 
 class Hold:
     def __init__(self, reason: str | None, doubt: str | None) -> None:
-        #: Trouble that came before any address was named.
+        #: Why no mail can leave at all, such as a refused login.
         self.trouble = None if reason == doubt else reason
-        #: Refusals that nothing has shown to be the addresses' own.
+        #: The relay refuses one address after another, so it may be at fault itself.
         self.doubt = doubt
         self._wait = FIRST_WAIT
         self._until = 0.0

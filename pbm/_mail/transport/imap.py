@@ -60,19 +60,19 @@ async def watch(desk: Desk) -> None:
 async def _read(desk: Desk, mailbox: Mailbox, inbox: "_Folder", junk: "_Folder") -> None:
     poll = max(mailbox.settings.poll_seconds, 0.1)
     # A junk folder that broke the last connection must not break every one before the inbox's turn.
-    junk_due = monotonic() + _LONGEST_RETRY if junk.in_hand else 0
-    junk.in_hand, report_due = False, 0.0
-    patience = 1.0
+    junk_due = monotonic() + _LONGEST_RETRY if junk.sweeping else 0
+    junk.sweeping, report_due = False, 0.0
+    idle_seconds = 1.0
     while True:
         if monotonic() >= junk_due:
-            junk.in_hand = True
+            junk.sweeping = True
             try:
                 await junk.sweep(mailbox, await _in_thread(mailbox.junk_folder))
                 junk_due = monotonic() + min(poll, junk.until_due())
             except Declined as refusal:
                 junk.complain(refusal)
                 junk_due = monotonic() + poll
-            junk.in_hand = False
+            junk.sweeping = False
         busy = await inbox.sweep(mailbox, mailbox.settings.folder)
         if monotonic() >= report_due:
             await patiently(lambda: flow.report_entrance(desk.home, flow.Entrance.MAILBOX))
@@ -81,12 +81,12 @@ async def _read(desk: Desk, mailbox: Mailbox, inbox: "_Folder", junk: "_Folder")
             report_due = monotonic() + _REPORT_EVERY
         # imapclient overlooks news that arrives just as IDLE begins. That is likeliest in a
         # burst of mail, so the first waits after one are short.
-        patience = 1 if busy else min(2 * patience, poll)
+        idle_seconds = 1 if busy else min(2 * idle_seconds, poll)
         seconds = min(junk_due - monotonic(), inbox.until_due(), poll)
         if busy or seconds <= 0:
             continue
         if mailbox.can_idle:
-            await _in_thread(mailbox.idle, min(seconds, patience))
+            await _in_thread(mailbox.idle, min(seconds, idle_seconds))
         else:
             await asyncio.sleep(min(seconds, flow.QUIET / 3))
 
@@ -105,8 +105,8 @@ class _Folder:
         self._retries: dict[int, _Retry] = {}
         self._complaint = ""
         self._put_away_due = 0.0
-        #: Its turn has begun, and has not ended in good order.
-        self.in_hand = False
+        #: Stays true if the connection breaks during a sweep.
+        self.sweeping = False
 
     def until_due(self) -> float:
         """Seconds until a mail that is known to be waiting should be offered."""

@@ -113,8 +113,9 @@ class _Connection(SMTP):
         self._deadline = self.loop.call_later(2 * IDLE_SECONDS, self.hang_up)
         self.host = host
         self.bytes_held = 0
-        #: When it connected, or last brought a mail or a good piece of one. Chatter does not count.
+        #: When it connected, or last brought a mail or a large piece of one. No command counts.
         self.last_progress = self.loop.time()
+        #: Its mail is being handled, so it must not be closed to make room.
         self.at_the_desk = False
 
     def hang_up(self) -> None:
@@ -223,7 +224,7 @@ async def listening(desk: Desk) -> AsyncIterator[int]:
     logging.getLogger("mail.log").disabled = True  # aiosmtpd would log bodies, and so passwords
     listener, where = Listener(desk), desk.home.settings.listen
     try:
-        door = await asyncio.get_running_loop().create_server(
+        server = await asyncio.get_running_loop().create_server(
             lambda: _Arrival(listener), where.host, where.port
         )
     except OSError as error:
@@ -232,8 +233,8 @@ async def listening(desk: Desk) -> AsyncIterator[int]:
             f"Cannot listen on {where.host}:{where.port}: {reason}. Choose another with --listen."
         ) from None
     try:
-        yield door.sockets[0].getsockname()[1]
+        yield server.sockets[0].getsockname()[1]
     finally:
-        door.close()
+        server.close()
         for connection in list(listener.connections):
             connection.hang_up()
