@@ -6,35 +6,39 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound.asker import Echo
 from pbm._mail.outbound.drafts import notice
 from pbm._views.blocks import Command, paragraphs
-
-# Importing a module of verbs enters them in the table.
 from pbm.commands._mail import (
-    account,  # noqa: F401
-    challenge,  # noqa: F401
-    chat,  # noqa: F401
-    coaching,  # noqa: F401
+    account,
+    challenge,
+    chat,
+    coaching,
     first_line,
-    help,  # noqa: F401
-    invite,  # noqa: F401
-    lists,  # noqa: F401
-    moderate,  # noqa: F401
-    move,  # noqa: F401
-    multiple,  # noqa: F401
-    notes,  # noqa: F401
-    queue,  # noqa: F401
-    rematch,  # noqa: F401
-    show,  # noqa: F401
-    tournaments,  # noqa: F401
+    help,
+    invite,
+    lists,
+    moderate,
+    move,
+    multiple,
+    notes,
+    queue,
+    rematch,
+    show,
+    tournaments,
     waiting,
 )
 from pbm.commands._mail.grammar import NoCommand, parse
 from pbm.commands._mail.hashing import slow_work
 from pbm.commands._mail.newcomers import applying, first_mail, outsiders, welcome
-from pbm.commands._mail.replies import plain_mail
+from pbm.commands._mail.replies import plain_mail, to_waiting
 from pbm.commands._mail.replies.meaning import answer_reply, is_reply
 from pbm.commands._mail.replies.model import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
-from pbm.commands._mail.table import Call
+from pbm.commands._mail.table import Call, put_in_order
+
+# Importing a module of verbs enters them in the table. The help lists them in this order.
+put_in_order(
+    *(help, challenge, invite, move, waiting, rematch, multiple, queue, notes),
+    *(show, lists, coaching, tournaments, account, chat, moderate),
+)
 
 #: These make this module the `Commands` that a Desk is given.
 __all__ = ["answer", "slow_work"]
@@ -59,9 +63,9 @@ def _answer(request: Request) -> None:
             return
         if token:
             request.echo = Echo.IF_WANTED
-            if waiting.answer_lines(request, token):
+            if to_waiting.answer_lines(request, token):
                 return
-            token = waiting.for_only_board(request.home, token)
+            token = to_waiting.for_only_board(request.home, token)
             if is_reply(mail.subject, miss) and answer_reply(request, token):
                 return
         if in_body:

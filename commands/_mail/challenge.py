@@ -17,7 +17,7 @@ from pbm._matches.perform import perform
 from pbm._records.setup import has_levels
 from pbm._text import counted
 from pbm._views.blocks import Command
-from pbm._views.tournament_words import usual_length
+from pbm._views.lessons import usual_length
 from pbm.commands._mail import invite
 from pbm.commands._mail.account import awaiting
 from pbm.commands._mail.newcomers import first_mail

@@ -54,7 +54,7 @@ def message(call: Call) -> None:
     """
     if len(call.words) > 1 and not call.comment:
         raise Refusal("There is nothing to pass on. Write your words below the line of names.")
-    names = list(dict.fromkeys(" ".join(call.words).lower().replace(",", " ").split()))
+    names = list(dict.fromkeys(call.listed))
     if len(names) > MAX_RECIPIENTS:
         raise Refusal(f"A message may go to {MAX_RECIPIENTS} players at most.")
     if any(means_moderators(call.home, name) for name in names):
@@ -94,7 +94,7 @@ def write_as_moderator(request: Request, sender: User, reader_id: int, words: st
 def _give_receipt(request: Request, sender: User, names: str, memo: Conversation | None) -> None:
     """With a memo, a reply to it goes the same way."""
     receipt = notice("Message sent", f"Your message is on its way to {names}.")
-    if memo and request.sender in addresses.own(request.home, sender.id):
+    if memo and request.is_from(sender.id):
         receipt = replace(receipt, state=memos.keep(request.home, sender, None, memo))
     request.answer(receipt, sender if receipt.state else None)
 

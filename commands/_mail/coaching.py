@@ -1,6 +1,5 @@
 """Learning from the house: a hint during a game against it, and a review after any game."""
 
-from pbm._accounts import addresses
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome
 from pbm._reviews import hints, mailing, reviews
@@ -24,7 +23,7 @@ def hint(call: Call) -> None:
         request.tell(user, mailing.hint_draft(match, user, ready))
     else:
         request.outcome, request.reason = Outcome.DONE, "the hint will follow"
-    if request.sender not in addresses.own(call.home, user.id):
+    if not request.is_from(user.id):
         call.answer(f"{match.title} hint", f"The hint goes to {user.name}'s own addresses.")
 
 

@@ -11,10 +11,11 @@ from pbm._matches.match import FIRST_BOARD
 from pbm._text import nearest, plain
 from pbm.boards._registry import find_game
 from pbm.commands._mail.grammar import board_and_turn
-from pbm.commands._mail.table import Verb, spellings
+from pbm.commands._mail.table import Verb, spelling_at, spellings
 
 MAX_COMMENT = 10_000
 LEFT_OUT = "[a command was left out here]"
+_PASSWORD = re.compile(r"\b(?:password|passwd|pwd?)\b[ :=]\s*\S", re.IGNORECASE)
 #: A word of prose, unlike a move or most passwords.
 _WORD = re.compile(r"\(?[^\W\d_]+(?:'[a-z]+)?[.,;!?)]*")
 
@@ -58,11 +59,11 @@ def _command_in(request: Request, words: list[str]) -> int | None:
     words = [word for word in words if word and not word.startswith("-")]
     for index, word in enumerate(words):
         after_game = index > 0 and bool(find_game(words[index - 1]))
-        name = next((n for n in (" ".join(words[index : index + 2]), word) if n in verbs), None)
+        name = spelling_at(words[index : index + 2])
         after = words[index + len((name or word).split()) :]
         on_board = bool(after and board_and_turn(after[0]))
         if not name and after_game and on_board:
-            name = nearest(word, verbs)
+            name = nearest(word, verbs) or ""
         if name and _is_shaped(request, name, after, index - after_game, after_game):
             return max(0, len(verbs[name].slots) - len(after))
         if find_game(word) and on_board and _logs_in(request, after[1:]):
@@ -129,3 +130,14 @@ def _own_names(request: Request) -> list[str]:
 def _userid(request: Request, words: list[str]) -> int | None:
     user = users.find(request.home, words[0]) if words else None
     return user.id if user else None
+
+
+def may_hold_password(name: str, text: str) -> bool:
+    """A reply brings no password to blot, so one is known by where it stands."""
+    lines = [plain(line) for line in text.split("\n")]
+    for number, line in enumerate(lines):
+        found = re.fullmatch(rf"(?:\S*[0-9:] )?{name},? (?!here\b)(.+)", line, re.IGNORECASE)
+        is_signature = 0 < number == len(lines) - 1
+        if found and (re.search("[0-9]", found[1]) or (line.count(" ") < 3 and not is_signature)):
+            return True
+    return LEFT_OUT in text or bool(_PASSWORD.search(text))

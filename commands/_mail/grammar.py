@@ -10,7 +10,7 @@ from pbm._text import listed, nearest, suggestion
 from pbm.boards import Game
 from pbm.boards._registry import find_game, games
 from pbm.boards._registry import spellings as game_spellings
-from pbm.commands._mail.table import Call, WrongShape, spellings
+from pbm.commands._mail.table import Call, WrongShape, spelling_at, spellings
 
 _OPTION = re.compile("--?[A-Za-z]")
 _WORD = re.compile(rf"(--?[A-Za-z][\w-]*) ?= ?({QUOTED}|\S*)|(\S+)")
@@ -38,11 +38,9 @@ def parse(request: Request, line: str) -> Call:
     game = find_game(words[0]) if words else None
     for_all = lowered[:1] in (["all"], ["games"])
     start = 1 if game or lowered[:1] == ["all"] else 0
-    verbs = spellings()
-    name = next((n for n in (" ".join(lowered[start:][:k]) for k in (2, 1)) if n in verbs), None)
-    if name is None:
+    if not (name := spelling_at(lowered[start:])):
         raise _nearest_command(lowered, start, game)
-    verb = verbs[name]
+    verb = spellings()[name]
     if verb.needs_game and not (game or (for_all and verb.takes_all_games)):
         raise NoCommand(
             f"Start that command with the name of a game ({listed(games(), 'or')}):",

@@ -17,7 +17,7 @@ from pbm.boards import Option
 from pbm.boards._registry import find_game, games
 from pbm.boards._registry import spellings as game_spellings
 from pbm.commands._mail import examples
-from pbm.commands._mail.newcomers import welcome
+from pbm.commands._mail.newcomers import asking
 from pbm.commands._mail.table import GROUPS, VERBS, Call, Verb, spellings, verb
 
 _PAGES = ("tutorial", "replies", "ratings", "clocks")
@@ -37,8 +37,7 @@ _FROM = ("-from=BOARD#N", "an unrated game from that board's position after turn
 @verb("Getting started", "help [TOPIC...]", "help", "help tutorial", "help move", "octex help")
 def give_help(call: Call) -> None:
     """Explain a command, a game, or: tutorial, replies, commands, options, clocks, ratings."""
-    words = " ".join(call.words).lower().replace(",", " ").split()
-    topics = list(dict.fromkeys(words or [call.game.name if call.game_named else "help"]))
+    topics = list(dict.fromkeys(call.listed or [call.game.name if call.game_named else "help"]))
     if "change" in topics and not {"password", "address"} & set(topics):
         topics += ["password", "address"]
     topics = [topic for topic in topics if topic != "change"]
@@ -56,8 +55,8 @@ def _about_the_club(club: ClubSettings) -> list[Block]:
 
 
 def _answer(call: Call, topic: str, pages: list[Block]) -> None:
-    if welcome.is_stranger(call.request):
-        call.request.answer(welcome.inviting_a_name(call, notice(topic, *pages)))
+    if asking.is_stranger(call.request):
+        call.request.answer(asking.with_name_question(call, notice(topic, *pages)))
     else:
         call.answer(topic, *pages)
 
@@ -99,8 +98,7 @@ def page(name: str) -> str:
 
 
 def verbs_in(group: str) -> list[Verb]:
-    found = [entry for entry in VERBS.values() if entry.group == group]
-    return sorted(found, key=lambda entry: entry.run is not give_help)
+    return [entry for entry in VERBS.values() if entry.group == group]
 
 
 def _commands() -> str:

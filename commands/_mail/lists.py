@@ -38,7 +38,7 @@ def how_to_go_on(found: Sized, page: Page) -> str:
 
 
 def players_and_filter(call: Call) -> tuple[list[User], Filter]:
-    words = " ".join(call.words).lower().replace(",", " ").split()
+    words = call.listed
     names = [word for word in words if word not in _FILTERS]
     if len(names) > _MOST_PLAYERS or len(words) > len(names) + 1:
         raise WrongShape(f"Name {_MOST_PLAYERS} players and one filter at most.")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbm._accounts import addresses
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
@@ -36,7 +35,7 @@ def moderate(call: Call) -> None:
     from pbm.commands._cli import by_mail  # slow to load, and few mails need it
 
     moderators.require(call.home, call.user)
-    if call.request.sender not in addresses.own(call.home, call.user.id):
+    if not call.request.is_from(call.user.id):
         raise Refusal(f'"moderate" works only from an address of {call.user.name}.')
     line = " ".join(call.words)
     if comments.without(call.passwords, line) != line:  # it would be mailed on, as part of a reason

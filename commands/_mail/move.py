@@ -1,12 +1,13 @@
 """Moving, resigning and bargaining."""
 
 from pbm._errors import Refusal
+from pbm._mail.inbound.request import Request
 from pbm._matches import lobby, offers, turns, words
-from pbm._matches.match import State
+from pbm._matches.match import Match, State
 from pbm._text import listed
 from pbm.boards import IllegalMove, UnreadableMove
 from pbm.commands._mail.grammar import move_and_turn
-from pbm.commands._mail.table import Call, verb
+from pbm.commands._mail.table import VERBS, Call, verb
 
 GROUP = "Playing"
 
@@ -56,7 +57,7 @@ def move(call: Call) -> None:
     If a game has a move of the same name, the move comes first. "!" in front, as in "!draw", always
     means the word above, and so does "resign".
     """
-    take_turn(call, None)
+    _take_turn(call)
 
 
 @verb(GROUP, "GAME resign BOARD USER PASSWORD", "octex resign 101 alice s3cret", changes=True)
@@ -67,7 +68,7 @@ def resign(call: Call) -> None:
     tournament it is a loss even then.
     """
     call.words = ["resign"]
-    take_turn(call, None)
+    _take_turn(call)
 
 
 def is_servers_word(text: str) -> bool:
@@ -92,7 +93,14 @@ def decline(call: Call) -> None:
     call.perform(offers.Decline(call.comment, None, call.request.mail.dated))
 
 
-def take_turn(call: Call, replied_to: int | None) -> None:
+def take_turn_by_reply(request: Request, match: Match, text: str, comment: str) -> None:
+    """For a reply whose token has been found to stand for the present position."""
+    call = Call(request, VERBS["move"], match.setup.game, {}, text.split(), [], comment)
+    call.match_named = match
+    _take_turn(call, match.position.turn)
+
+
+def _take_turn(call: Call, replied_to: int | None = None) -> None:
     """A move, or a word in its place. `replied_to` is the turn that a reply's token vouches for."""
     match, seat, request = call.match, call.seat, call.request
     text, turn = move_and_turn(call.words)

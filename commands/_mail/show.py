@@ -3,7 +3,6 @@
 from dataclasses import replace
 from itertools import islice
 
-from pbm._accounts import addresses
 from pbm._errors import Refusal
 from pbm._mail.outbound import board_mail
 from pbm._mail.outbound.drafts import Draft, notice
@@ -101,10 +100,8 @@ def _show(call: Call, match: Match, turn: int | None) -> None:
         call.request.answer(*board_mail.for_sender(call.request, match, whole=True))
     else:
         position = history.after_turn(match, turn)
-        view, note = (
-            position_view(position, position.latest),
-            f"This is the position after turn {turn}.",
-        )
+        view = position_view(position, position.latest)
+        note = f"This is the position after turn {turn}."
         shown = boards.position(view, Picture(match.game, match.board, view.picture))
         blocks = paragraphs(boards.heading(match.title), note, *shown)
         subject = boards.subject(match.title, view.standing)
@@ -143,10 +140,8 @@ def moves(call: Call) -> None:
 def _as_sender_knows(call: Call) -> Position:
     """With a side's secrets, if its player has proved who they are, from their own address."""
     match, user = call.match, call.request.user
-    if user and call.request.sender in addresses.own(call.home, user.id):
-        for seat in match.seats:
-            if seat.user_id == user.id:
-                return position_for(match, Viewer.player(seat))
+    if user and call.request.is_from(user.id):
+        return position_for(match, Viewer.known(match, user))
     return match.position
 
 

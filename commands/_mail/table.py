@@ -1,10 +1,11 @@
 """The table of commands. It drives the parser, the help and docs/commands.md alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from inspect import cleandoc
 from itertools import takewhile
+from types import ModuleType
 
 from pbm._accounts.users import User
 from pbm._errors import Refusal
@@ -130,6 +131,11 @@ class Call:
         """Those that were typed. The slot is empty where a token stands for one."""
         return [word for slot, word in self.slots.items() if slot in _SECRET_SLOTS and word]
 
+    @property
+    def listed(self) -> list[str]:
+        """The further words as a list of names: in lower case, and parted by commas too."""
+        return " ".join(self.words).lower().replace(",", " ").split()
+
     def board(self, number: int) -> Match:
         return on_board(self.home, self.game, number, f'"{self.game.name} games" lists them.')
 
@@ -144,7 +150,7 @@ class Call:
 
 
 _Run = Callable[[Call], None]
-#: By name, in the order of their definitions.
+#: By name.
 VERBS: dict[str, Verb] = {}
 
 
@@ -164,5 +170,18 @@ def verb(
     return enter
 
 
+def put_in_order(*modules: ModuleType) -> None:
+    """Sort the table by these modules. Otherwise its order would be that of their first imports."""
+    names = [module.__name__ for module in modules]
+    for entry in sorted(VERBS.values(), key=lambda entry: names.index(entry.run.__module__)):
+        VERBS[entry.name] = VERBS.pop(entry.name)
+
+
 def spellings() -> dict[str, Verb]:
     return {alias: verb for verb in VERBS.values() for alias in verb.aliases} | VERBS
+
+
+def spelling_at(words: Sequence[str]) -> str:
+    """The verb's name or alias that these words start with, or "". It may take two of them."""
+    verbs, starts = spellings(), (" ".join(words[:count]).lower() for count in (2, 1))
+    return next((start for start in starts if start in verbs), "")

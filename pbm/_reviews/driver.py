@@ -18,7 +18,7 @@ from pbm._home import Home
 from pbm._house.advice import WORK_PER_SECOND
 from pbm._mail.format.model import Letter
 from pbm._mail.outbound import letters, outbox
-from pbm._matches.coaching import given_turns
+from pbm._matches.coaching import given_turns, why_no_review
 from pbm._matches.match import Match, by_id
 from pbm._reviews import analysis, hints, mailing, reviews, suggesting
 from pbm._reviews.hints import Hint, Wish
@@ -74,7 +74,7 @@ def review_all(home: Home, matches: Iterable[Match]) -> Iterator[Match]:
     with asyncio.Runner() as runner:
         try:
             for match in matches:
-                if not (reviews.obstacle(match) or reviews.of(match)):
+                if not (why_no_review(match) or reviews.of(match)):
                     runner.run(job.review(match))
                 yield match
         finally:

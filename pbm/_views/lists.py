@@ -30,18 +30,16 @@ def stage(match: Match) -> str:
 
 def standings(rows: Sequence[Rating], first_place: int) -> Table:
     cells = [
-        (
-            place,
-            row.name,
-            f"{row.rating}{' ' if row.settled else '?'}",
-            row.won,
-            row.drawn,
-            row.lost,
-        )
+        (place, row.name, rating_cell(row), row.won, row.drawn, row.lost)
         for place, row in enumerate(rows, first_place)
     ]
     head = ["#", "Player", "Rating", "Won", "Drawn", "Lost"]
     return Table(head, cells, "# Rating Won Drawn Lost")
+
+
+def rating_cell(rating: Rating) -> str:
+    """A provisional one has a question mark, and the others a space, so that they line up."""
+    return f"{rating.rating}{' ' if rating.settled else '?'}"
 
 
 def history(matches: Sequence[Match]) -> Table:

@@ -6,14 +6,15 @@ from itertools import islice
 from math import inf
 
 from pbm._accounts import blocking, users
+from pbm._accounts.users import User
 from pbm._matches import clocks, coaching, game_time, notes, offers, queues, ratings, words
 from pbm._matches.facts import Fact, Line, Played, Private, Said
 from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
 from pbm._records.position import Position
 from pbm._records.setup import LEVEL_OPTION
+from pbm._views import lessons
 from pbm._views.positions import PositionView, position_view
-from pbm.boards import Game
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,12 @@ class Viewer:
     @staticmethod
     def player(seat: Seat) -> "Viewer":
         return Viewer(seat.user_id, seat.number, proven=True)
+
+    @staticmethod
+    def known(match: Match, user: User) -> "Viewer":
+        """Somebody who has proved who they are, and may or may not have a seat there."""
+        seat = next((seat for seat in match.seats if seat.user_id == user.id), None)
+        return Viewer.player(seat) if seat else Viewer(user.id)
 
 
 @dataclass(frozen=True)
@@ -120,6 +127,11 @@ def position_for(match: Match, viewer: Viewer) -> Position:
     return match.position
 
 
+def face_down_sides(match: Match) -> list[str]:
+    """That a face-down move is in is public, but it is not in the record yet."""
+    return [match.side_of(seat) for seat in match.seats if seat.face_down]
+
+
 def word_for(match: Match, viewer: Viewer, word: str) -> str:
     """`MatchView.word`, with no need of a whole view."""
     if viewer.seat is None:
@@ -171,8 +183,7 @@ def _position_view(
     match: Match, position: Position, facts: Sequence[Fact], whole: bool
 ) -> PositionView:
     news = [fact.step for fact in facts if isinstance(fact, Played)] or position.latest
-    laid = [match.side_of(seat) for seat in match.seats if seat.face_down]
-    return position_view(position, news, laid=laid, whole=whole or position.over)
+    return position_view(position, news, laid=face_down_sides(match), whole=whole or position.over)
 
 
 def _public_view(match: Match, facts: Sequence[Fact], whole: bool) -> MatchView:
@@ -233,7 +244,9 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         queues.lines_of(seat) if proven else [],
         notes.note_of(match, seat.user_id) if proven else "",
         [(*game.button_for(move), move) for move in moves if len(moves) <= game.most_buttons],
-        _lesson(match) if match.state is State.PLAYING and not position.has_moved(side) else [],
+        lessons.first_lesson(match.setup)
+        if match.state is State.PLAYING and not position.has_moved(side)
+        else [],
         _taken_words(position, side),
         bool(seat.user_id and users.by_id(match.home, seat.user_id).password_hash),
         bool(moves) and _may_hint(match, seat, position),
@@ -263,11 +276,3 @@ def _taken_words(position: Position, side: str) -> Collection[str]:
     offered = ("propose", "undo", "swap", "accept", "reject", "decline")
     # Without the side's secrets the game cannot be asked, and a marked word is never wrong.
     return words.taken_by_game(position, side, offered) if position.view.knows(side) else offered
-
-
-def _lesson(match: Match) -> list[str]:
-    start = match.setup.start()  # which has no secret yet
-    # A plugin that is older than these two methods may keep data of its own under their names.
-    lesson = start.first_lesson() if callable(start.first_lesson) else Game.first_lesson(start)
-    length = start.usual_length() if callable(start.usual_length) else ""
-    return list(filter(None, [*lesson, length]))

@@ -10,6 +10,7 @@ from pbm._matches.careers import Score
 from pbm._matches.ratings import Rating
 from pbm._text import counted, day, duration
 from pbm._views.blocks import Block, Heading, Table, paragraphs
+from pbm._views.lists import rating_cell
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,10 @@ def player_view(home: Home, user: User, viewer: User | None) -> PlayerView:
 
 
 def profile(view: PlayerView) -> list[Block]:
-    rows = [(game, _rating(rating), *score) for game, score, rating in view.results]
+    rows = [
+        (game, rating_cell(rating) if rating else "", *score)
+        for game, score, rating in view.results
+    ]
     table = Table(["Game", "Rating", "Won", "Drawn", "Lost"], rows, "Rating Won Drawn Lost")
     return paragraphs(
         Heading(view.name),
@@ -67,10 +71,6 @@ def _about(view: PlayerView) -> list[str]:
     if view.away:
         lines.append("They are on vacation.")
     return lines
-
-
-def _rating(rating: Rating | None) -> str:
-    return f"{rating.rating}{' ' if rating.settled else '?'}" if rating else ""
 
 
 def _score(name: str, score: Score) -> str:

@@ -130,7 +130,7 @@ def test_parked_mail_is_run_by_a_reply(club, mod, stuck):
 
 
 def test_parked_mail_that_fails_again_stays_until_it_is_dropped(club, stuck, monkeypatch):
-    monkeypatch.setattr("pbm.commands._mail.move.take_turn", lambda *_: 1 / 0)
+    monkeypatch.setattr("pbm.commands._mail.move._take_turn", lambda *_: 1 / 0)
     refusal = club.reply(stuck, "retry").assert_refused("failed again, and stays parked")
     question = asked(club.reply(refusal, "drop"))
     club.wait(1 / 24)

@@ -20,8 +20,8 @@ def note_command(call: Call) -> None:
 
 def _is_for_moderators(call: Call) -> bool:
     """`message` refuses to write to the moderators and to players at once."""
-    names = " ".join(call.words).replace(",", " ").split()
-    return call.verb.name == "message" and any(chat.means_moderators(call.home, n) for n in names)
+    names = call.listed if call.verb.name == "message" else []
+    return any(chat.means_moderators(call.home, name) for name in names)
 
 
 def takes(request: Request) -> bool:
@@ -51,7 +51,7 @@ def _pass_on(request: Request, user: User, words: str) -> None:
     """The same words only once, so that an unmarked auto-responder falls silent."""
     mark = request.home.sign("applicant's words", user.id, words)
     if seen.is_seen(request.home, mark):
-        request.outcome, request.reason = Outcome.IGNORED, "they were passed on before"
+        request.ignore("they were passed on before")
         return
     seen.mark_seen(request.home, mark)
     chat.write_to_moderators(request, user, words)

@@ -14,7 +14,7 @@ from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
 from pbm._views.blocks import paragraphs
 from pbm.commands._mail import grammar
-from pbm.commands._mail.newcomers import first_mail, welcome
+from pbm.commands._mail.newcomers import asking, first_mail, welcome
 from pbm.commands._mail.running import refuse
 
 
@@ -55,7 +55,7 @@ def _turn_away(request: Request) -> None:
     if request.token or _has_command(request):
         refuse(request, text)
     elif not first_mail.why_unwelcome(home, request.mail) and rations.allow(
-        home, f"members only {mailbox_of(request.sender)}", 1, welcome.MONTH
+        home, f"members only {mailbox_of(request.sender)}", 1, asking.MONTH
     ):
         request.answer(notice("Members only", *text))
     else:

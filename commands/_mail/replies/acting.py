@@ -16,9 +16,9 @@ from pbm._moderation import moderators, remedies
 from pbm._text import listed
 from pbm._views.blocks import Block, Command, buttons, group
 from pbm.commands._mail import chat
-from pbm.commands._mail.comments import comment_from
+from pbm.commands._mail.comments import comment_from, may_hold_password
 from pbm.commands._mail.moderate import carry_out
-from pbm.commands._mail.replies import orders, talk
+from pbm.commands._mail.replies import orders
 from pbm.commands._mail.replies.model import NO, Reply
 from pbm.commands._mail.replies.orders import Order
 
@@ -64,7 +64,7 @@ def takes_other(reply: Reply) -> bool:
         raise Refusal('Answer that mail with "yes" or "no" alone on the first line.')
     if not isinstance(memo, Alert | Plea):
         return False
-    if talk.may_hold_password(reply.user.name, comment_from(reply.request, reply.text)):
+    if may_hold_password(reply.user.name, comment_from(reply.request, reply.text)):
         order = None
     elif memo.meant.endswith(":"):
         order = _read(reply, memo, f"{memo.meant} {reply.text}")

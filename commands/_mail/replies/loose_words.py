@@ -7,14 +7,15 @@ from pbm._mail.inbound.request import Request
 from pbm._matches.match import Match, Seat
 from pbm._text import nearest
 from pbm.boards._registry import spellings
-from pbm.commands._mail.replies import spotting, talk
+from pbm.commands._mail.comments import may_hold_password
+from pbm.commands._mail.replies import doubts, spotting
 
 
 def are_talk(request: Request, boards: Sequence[Match], words: str) -> bool:
     """False if they could be meant for some board, or hold what no opponent may read."""
     assert request.user
     lines, room = words.split("\n"), spotting.MOST_ATOMS
-    if talk.may_hold_password(request.user.name, words) or any(map(_is_other_than_talk, lines)):
+    if may_hold_password(request.user.name, words) or any(map(_is_other_than_talk, lines)):
         return False
     for match in boards:
         for seat in (seat for seat in match.seats if seat.user_id == request.user.id):
@@ -33,7 +34,7 @@ def _is_other_than_talk(line: str) -> bool:
     """It starts like a line for a board, or like a private note."""
     first = re.match(r"\W*([^\W\d]*)", line.lower())
     names_game = first and nearest(first[1], spellings(), 0.8)
-    return bool(names_game or talk.NOTE.match(line) or re.match(r"(?:\S+ ){0,2}#?\d{3}", line))
+    return bool(names_game or doubts.NOTE.match(line) or re.match(r"(?:\S+ ){0,2}#?\d{3}", line))
 
 
 def _hints_at_move(match: Match, seat: Seat, words: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from pbm._accounts import addresses, users
+from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import memos
@@ -19,6 +19,7 @@ from pbm.commands._mail import chat, grammar, move, queue
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.replies import (
     acting,
+    doubts,
     plain_mail,
     previews,
     short_forms,
@@ -29,7 +30,7 @@ from pbm.commands._mail.replies import (
 from pbm.commands._mail.replies.model import NO, SENTENCE, YES, Reply, is_our_subject
 from pbm.commands._mail.replies.spotting import Legal
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
-from pbm.commands._mail.table import VERBS, Call, WrongShape
+from pbm.commands._mail.table import Call, WrongShape
 
 _CHAT = re.compile(r"chat\b[:,]?[ \xa0]*", re.IGNORECASE)
 _REPORT = re.compile(r"report\b[:,.!]?\s*", re.IGNORECASE)
@@ -64,9 +65,9 @@ def answer_reply(request: Request, token: Token) -> bool:
 
 def command_of(request: Request, token: Token) -> Call | None:
     """The command on the first line, if a reply from this sender could run it."""
-    home = request.home
-    if request.sender not in addresses.own(home, token.user_id):
+    if not request.is_from(token.user_id):
         return None
+    home = request.home
     user, match = users.by_id(home, token.user_id), matches.find(home, token.match_id)
     line = _command_line(Reply(request, token, user, match, None))
     return short_forms.command_in(request, line, user, match)
@@ -79,7 +80,7 @@ def _vouched_for(request: Request, token: Token, memo: memos.Memo | None) -> Rep
         raise Refusal("That board is gone: the server went back to a backup from before it began.")
     if match:
         request.match_id, request.what = match.id, f"{match.game} reply {match.board}"
-    if request.sender not in addresses.own(home, token.user_id):
+    if not request.is_from(token.user_id):
         raise Refusal(
             "That mail was meant for a player at another address, so a reply from this one does "
             'nothing. A player can add an address with "change address".'
@@ -127,9 +128,9 @@ def _reports(reply: Reply) -> bool:
         return False
     reply.require_account()
     if reply.user.name.lower() in reply.line.lower().split()[1:3]:  # the password may follow
-        raise Refusal("In a reply, leave out your userid: the mail that you answer stands for it.")
+        raise Refusal(short_forms.NO_USERID)
     held = memo.words if isinstance(memo, Question | Conversation) else ""
-    held = held if talk.may_be_complaint(reply, held) else ""  # others may be a secret move
+    held = held if doubts.may_be_complaint(reply, held) else ""  # others may be a secret move
     why = comment_from(reply.request, reply.text[found.end() :]) or held
     about = memo.other_id if isinstance(memo, Conversation) else reply.board
     chat.send_report(reply.request, reply.user, about, why)
@@ -186,9 +187,7 @@ def _is_chat_command(reply: Reply) -> bool:
 def _take_turn(reply: Reply, text: str, held: str = "") -> None:
     match, request = reply.board, reply.request
     comment = "\n\n".join(filter(None, [held, comment_from(request, reply.rest)]))
-    call = Call(request, VERBS["move"], match.setup.game, {}, text.split(), [], comment)
-    call.match_named = match
-    move.take_turn(call, match.position.turn)
+    move.take_turn_by_reply(request, match, text, comment)
     memos.settle(reply.home, reply.user, match.id)
     request.outcome = Outcome.DONE
 

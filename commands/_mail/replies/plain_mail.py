@@ -13,7 +13,6 @@ from pbm._text import plain
 from pbm._views.blocks import Items, buttons, group
 from pbm.commands._mail import comments
 from pbm.commands._mail.grammar import NoCommand
-from pbm.commands._mail.replies import talk
 from pbm.commands._mail.replies.model import SENTENCE, is_our_subject
 
 _THANKS = {"thanks", "thank", "thx", "cheers", "ta", "\N{THUMBS UP SIGN}"}
@@ -32,13 +31,11 @@ def takes_thanks(request: Request) -> bool:
     words = re.findall(r"\w+|[?\N{THUMBS UP SIGN}]", line.lower())
     others = [word for word in words if word not in _THANKS]
     polite = len(others) < len(words) and all(map(_WITH_THANKS.fullmatch, others))
-    if polite := polite and bool(_SIGNATURE.fullmatch(plain(rest))):
-        request.what, request.outcome, request.reason = (
-            "thanks",
-            Outcome.IGNORED,
-            "no answer is due",
-        )
-    return polite
+    if not (polite and _SIGNATURE.fullmatch(plain(rest))):
+        return False
+    request.what = "thanks"
+    request.ignore("no answer is due")
+    return True
 
 
 def takes_question(request: Request, miss: NoCommand) -> bool:
@@ -85,4 +82,4 @@ def _for_moderators(request: Request, user: User, words: str) -> str:
     if not moderators.everyone(request.home) or len(words) > comments.MAX_COMMENT:
         return ""
     words = comments.comment_from(request, words)
-    return "" if talk.may_hold_password(user.name, words) else words
+    return "" if comments.may_hold_password(user.name, words) else words

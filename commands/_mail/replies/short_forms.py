@@ -12,7 +12,9 @@ from pbm._mail.inbound.request import Request
 from pbm._matches.match import FIRST_BOARD, Match
 from pbm.boards._registry import find_game
 from pbm.commands._mail import grammar, tournament_replies
-from pbm.commands._mail.table import Call, Verb, spellings
+from pbm.commands._mail.table import Call, Verb, spelling_at, spellings
+
+NO_USERID = "In a reply, leave out your userid: the mail that you answer stands for it."
 
 
 def command_in(request: Request, line: str, user: User, match: Match | None) -> Call | None:
@@ -22,8 +24,7 @@ def command_in(request: Request, line: str, user: User, match: Match | None) -> 
         return call
     words = line.split()
     named = words.pop(0) if words and (find_game(words[0]) or words[0].lower() == "all") else ""
-    verbs, starts = spellings(), (" ".join(words[:count]).lower() for count in (2, 1))
-    name = next((start for start in starts if start in verbs), None)
+    verbs, name = spellings(), spelling_at(words)
     if not name or verbs[name].name == "signup":  # whose USER is a new one
         return None
     verb, words = verbs[name], words[len(name.split()) :]
@@ -86,5 +87,5 @@ def _account_for(verb: Verb, words: list[str], user: User, match: Match | None) 
         return [user.name] if about_a_player and not words else []
     if words[:1] and words[0].lower() == user.name.lower():
         # What follows may be the password, and must not be kept as a move or a name.
-        raise Refusal("In a reply, leave out your userid: the mail that you answer stands for it.")
+        raise Refusal(NO_USERID)
     return [user.name] if verb.password_only else [user.name, "PASSWORD"]

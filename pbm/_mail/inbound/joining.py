@@ -61,7 +61,7 @@ def tell_of_wait(request: Request, user: User, remark: str = "") -> None:
         f"in, and you will get a mail as soon as that is decided.{remark}",
         "To tell the moderators who you are, or to ask them something, reply to this mail.",
     )
-    request.answer(draft, user if request.sender in addresses.own(home, user.id) else None)
+    request.answer(draft, user if request.is_from(user.id) else None)
 
 
 def first_game(name: str) -> type[Game]:

@@ -40,7 +40,7 @@ def log_in(request: Request, name: str, password: str, *, or_code: bool = False)
 
 
 def _why_not(request: Request, user: User) -> str:
-    if user.password_hash or request.sender not in addresses.own(request.home, user.id):
+    if user.password_hash or not request.is_from(user.id):
         return (
             f"That is not the password of {user.name}. Capitals matter in a password. "
             f'If it is lost, send "reset {user.name}".'
@@ -57,8 +57,7 @@ def is_throttled(request: Request, user: User) -> bool:
 
 def guesses_key(request: Request, user: User) -> str:
     """Counted apart, so that a stranger's guesses do not stop the owner's password from working."""
-    at_home = request.sender in addresses.own(request.home, user.id)
-    return _guesses_key(user, at_home=at_home)
+    return _guesses_key(user, at_home=request.is_from(user.id))
 
 
 def _guesses_key(user: User, *, at_home: bool) -> str:

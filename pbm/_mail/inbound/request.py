@@ -50,6 +50,9 @@ class Request(Asker):
             raise Refusal(f"The account {user.name} is closed. The moderator can tell you more.")
         self.user = user
 
+    def ignore(self, reason: str) -> None:
+        self.outcome, self.reason = Outcome.IGNORED, reason
+
     def refuse_if_overtaken(self, user: User, topic: str, *, harmless: bool = False) -> None:
         if (dated := self.mail.dated) is not None:
             overtaking.refuse_if_overtaken(self.home, user, topic, dated, harmless=harmless)

@@ -39,6 +39,10 @@ class Asker:
         """The From address, or "" if it is known to be forged."""
         return "" if self.mail.distrusted else self.mail.sender
 
+    def is_from(self, user_id: int) -> bool:
+        """Whether the sender's address is one of that account's own."""
+        return self.sender in addresses.own(self.home, user_id)
+
     def owner(self) -> User | None:
         """An account at the sender's address, whose preferences an answer should follow."""
         owners = addresses.owners(self.home, self.sender)

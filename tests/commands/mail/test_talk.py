@@ -6,7 +6,7 @@ import pytest
 
 from pbm._mail.expiry import sweep
 from pbm._text import DAY
-from pbm.commands._mail.replies.talk import IN_A_ROW
+from pbm.commands._mail.replies.talk_limits import IN_A_ROW
 from tests.support.club import password_of
 
 PASSWORD = password_of("alice")

@@ -1,0 +1,151 @@
+"""A reply to a welcome or an invitation: a name, a yes, a no or a stop."""
+
+from dataclasses import replace
+
+from pbm._accounts import invitations
+from pbm._accounts.invitations import Guest
+from pbm._accounts.users import User
+from pbm._errors import Refusal
+from pbm._mail.inbound import joining
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import inviting
+from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound.name_questions import Question
+from pbm._views import wording
+from pbm._views.blocks import Command, buttons, paragraphs
+from pbm.commands._mail.newcomers import asking, imported, proposals
+from pbm.commands._mail.newcomers.names import Name, Said, read_answer
+from pbm.commands._mail.running import refuse
+
+
+def take(request: Request, question: Question) -> None:
+    home, token = request.home, request.token
+    request.what = "an answer to an invitation" if question.guest_id else "an answer to a welcome"
+    guest = invitations.guest(home, question.guest_id)
+    said = read_answer(request.mail, question.proposed)
+    invited_here = guest and guest.mailbox == invitations.mark(home, request.sender)
+    if not request.sender:
+        request.ignore("it failed authentication")
+    elif user := imported.invited(request, question):
+        if not imported.takes(request, user, question, said):
+            asking.answer(request, f"You are {user.name}", question, *imported.choices(user))
+    elif said is Said.STOP:
+        _stop(request, guest)
+    elif request.mail.forwarded or not (invited_here or (token and token.sealed)):
+        _answer_another_address(request, question)
+    elif said is Said.NO and not question.proposed:
+        _decline(request, guest)
+    elif member := request.owner():
+        _answer_member(request, member, question, guest, said)
+    elif said is Said.YES and question.proposed:
+        _join(request, question, guest, Name(question.proposed, sure=True))
+    elif isinstance(said, Name):
+        _join(request, question, guest, said)
+    else:
+        proposed = proposals.name_from_header(request) if said is Said.YES else ""
+        reason = request.mail.fault or proposals.objection_to_word(home, request.mail.text)
+        reason = reason or "All that we need is a name for you."
+        asking.ask_again(request, replace(question, proposed=proposed), reason)
+
+
+def _answer_another_address(request: Request, question: Question) -> None:
+    """The letter may have been forwarded, so it vouches for nobody but its first reader."""
+    remark = "The mail that you answered went to another address, and works only from there."
+    if asking.is_stranger(request):
+        asking.send_welcome(request, Question(question.game), remark)
+    else:
+        request.reason = "the letter went to another address"
+        refuse(request, paragraphs(remark))
+
+
+def _join(request: Request, question: Question, guest: Guest | None, name: Name) -> None:
+    home = request.home
+    objection = proposals.objection(home, name.text)
+    if objection or not name.sure:
+        question = replace(question, proposed=proposals.free_name(home, name.text))
+        asking.ask_again(request, question, objection or "A name is for good, so let us make sure.")
+        return
+    try:
+        with home.db.transaction():
+            user = joining.open_account(request, name.text, None, asked=question)
+    except Refusal as refusal:
+        request.reason = "no account was made"
+        refuse(request, paragraphs(str(refusal)))
+        return
+    request.what, request.outcome = f"{request.what}: signup of {user.name}", Outcome.DONE
+    request.user = user
+    if user.is_applicant:
+        joining.tell_of_wait(request, user)
+        return
+    if question.guest_id:
+        if not (why := _accept(request, user, guest, newcomer=True)):
+            return
+        request.answer(notice("Invitation lapsed", f"{why} You have another game to begin with."))
+    try:
+        joining.play_the_house(home, user, joining.first_game(question.game), request)
+    except Refusal:  # the moderator may have turned the house off
+        request.answer(notice(f"Welcome, {user.name}", wording.welcome(user.name)))
+
+
+def _accept(request: Request, user: User, guest: Guest | None, *, newcomer: bool) -> str:
+    """Returns why the seat cannot be taken, or ""."""
+    if not guest:
+        return "That invitation has lapsed, or has been answered already."
+    try:
+        with request.home.db.transaction():
+            started = joining.take_seat(request.home, user, guest, request, newcomer=newcomer)
+    except Refusal as refusal:
+        return f"The game that you were invited to cannot start. {refusal}"
+    if not started:
+        text = "You have your seat. The board comes when the other guests have accepted."
+        request.answer(notice("Invitation accepted", newcomer * wording.welcome(user.name), text))
+    return ""
+
+
+def _answer_member(
+    request: Request, user: User, question: Question, guest: Guest | None, said: Name | Said
+) -> None:
+    own_name = isinstance(said, Name) and said.sure and said.text.lower() == user.name.lower()
+    if user.is_applicant:
+        joining.tell_of_wait(request, user)
+    elif not user.is_active:
+        request.ignore("the account is closed")
+    elif guest and (said is Said.YES or own_name):
+        request.act_as(user)
+        if why := _accept(request, user, guest, newcomer=False):
+            request.reason = "the game cannot start"
+            refuse(request, paragraphs(why))
+        else:
+            request.outcome = Outcome.DONE
+    elif guest:
+        text = f'You play here as {user.name}. Reply "accept" or "decline".'
+        asking.answer(request, "Invitation", question, text, buttons("accept", "decline"))
+    else:
+        lapsed = "That invitation has lapsed, or has been answered." * bool(question.guest_id)
+        asking.answer(
+            request,
+            f"You are {user.name}",
+            None,
+            f"{lapsed} You play here as {user.name}, and nothing was changed.".lstrip(),
+            "To move, reply to a mail that shows the board. For yours, reply to this one with",
+            Command("waiting"),
+        )
+
+
+def _decline(request: Request, guest: Guest | None) -> None:
+    if guest:
+        inviting.decline(request.home, guest, request.sender)
+    asking.answer(request, "Declined", None, "That is fine. Nothing more will come of it.")
+    if guest:
+        request.outcome = Outcome.DONE
+
+
+def _stop(request: Request, guest: Guest | None) -> None:
+    """Taken from any address: whoever has the letter can only spare its reader more of them."""
+    home = request.home
+    invitations.refuse_for_good(home, invitations.mark(home, request.sender))
+    if guest:
+        invitations.refuse_for_good(home, guest.mailbox)
+        invitations.remove(home, guest.invitation)
+    asking.answer(request, "No more invitations", None, "You will get no invitation from us again.")
+    request.outcome = Outcome.DONE

@@ -1,0 +1,86 @@
+"""The letters that ask a newcomer for a name, and how many of them one mailbox gets."""
+
+from dataclasses import replace
+
+from pbm._accounts import addresses, rations
+from pbm._address_syntax import mailbox_of
+from pbm._mail.inbound import joining
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import greetings, name_questions
+from pbm._mail.outbound.drafts import Draft, notice
+from pbm._mail.outbound.name_questions import Question
+from pbm._text import DAY
+from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
+from pbm.commands._mail.newcomers import proposals
+from pbm.commands._mail.table import Call
+
+MONTH = 30 * DAY
+#: Answers to replies that made no account, for one mailbox in a month. They end any mail loop.
+MOST_QUESTIONS = 5
+
+
+def is_stranger(request: Request) -> bool:
+    token = request.token
+    return not ((token and token.user_id) or addresses.owners(request.home, request.mail.sender))
+
+
+def send_welcome(request: Request, question: Question, remark: str = "") -> bool:
+    """False if the sender has had one this month."""
+    home = request.home
+    if addresses.is_banned(home, request.sender):
+        request.ignore("its mailbox is banned")
+        return True
+    if not rations.allow(home, f"welcome {mailbox_of(request.sender)}", 1, MONTH):
+        request.ignore("a stranger who has had a welcome this month")
+        return False
+    request.what, request.outcome, request.reason = "a first mail", Outcome.ANSWERED, ""
+    game, approval = joining.first_game(question.game), greetings.approval(home)
+    title = f"Welcome{greetings.of_club(home, ' to {}')}"
+    draft = notice(
+        title,
+        f"{title}! Here you play board games by mail, a move whenever it suits you.",
+        *greetings.own_words(home),
+        remark,
+        *_name_question(request, question),
+        f"{f'{approval} It is' if approval else 'Your first board comes straight back:'} "
+        f"{game.title}, against the server's own player. You need no password, and other players "
+        "never see your address.",
+    )
+    request.answer(name_questions.asking(home, question, draft))
+    return True
+
+
+def with_name_question(call: Call, draft: Draft) -> Draft:
+    """Help for a stranger ends with the way in. It keeps any invitation that they are answering."""
+    request, token = call.request, call.request.token
+    asked = name_questions.answered_by(call.home, token) if token and token.sealed else None
+    question = asked or Question(call.game.name if call.game_named else "")
+    blocks = [*draft.blocks, Heading("To start playing"), *_name_question(request, question)]
+    return name_questions.asking(call.home, question, replace(draft, blocks=blocks))
+
+
+def ask_again(request: Request, question: Question, reason: str) -> None:
+    way_out = 'If you would rather not play, reply "stop".'
+    answer(request, "Your name", question, reason, *_name_question(request, question), way_out)
+
+
+def answer(request: Request, topic: str, question: Question | None, *parts: str | Block) -> None:
+    home, ration = request.home, f"questions {mailbox_of(request.sender)}"
+    if not rations.allow(home, ration, MOST_QUESTIONS, MONTH):
+        request.ignore(f"it has had {MOST_QUESTIONS} such answers")
+        return
+    last = bool(question) and rations.count(home, ration) == MOST_QUESTIONS
+    draft = notice(topic, *parts, last * "We will not ask again, but a clear answer still works.")
+    request.answer(name_questions.asking(home, question, draft) if question else draft)
+
+
+def _name_question(request: Request, question: Question) -> list[Block]:
+    """The words that ask for a name, with an example that suits the reader."""
+    if question.proposed:
+        ask = f'Reply "yes" to play as {question.proposed}, or reply with another name.'
+        return paragraphs(ask, buttons((f"Play as {question.proposed}", "yes")))
+    ask = "What name would you like to play under? Reply with just that"
+    example = proposals.name_from_header(request)
+    return paragraphs(
+        group(f"{ask}, such as", Command(example)) if example else f"{ask}: one word."
+    )

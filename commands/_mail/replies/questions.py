@@ -1,0 +1,128 @@
+"""Keeping a reply's words, and asking their writer what they meant."""
+
+import re
+from dataclasses import replace
+
+from pbm._accounts import users
+from pbm._mail.inbound.request import Outcome
+from pbm._mail.outbound import memos, said, tokens
+from pbm._mail.outbound.drafts import Draft, notice
+from pbm._mail.outbound.memos import MODERATORS, Conversation, Question
+from pbm._text import listed
+from pbm._views import boards
+from pbm._views.blocks import Block, Picture, Quote, buttons, paragraphs
+from pbm._views.matches import Viewer, match_views
+from pbm.commands._mail.replies import doubts, spotting
+from pbm.commands._mail.replies.model import Reply, is_our_subject
+from pbm.commands._mail.replies.spotting import Legal, Spot, Unplayable
+
+NOT_SENT = "Your words have not been passed on."
+
+
+def asks_about_a_move(reply: Reply, words: str) -> bool:
+    """Hold the words if they may be meant as a move, or would give one away."""
+    match, subject = reply.board, reply.request.mail.subject
+    if spotting.size(words) > spotting.MOST_ATOMS:
+        return False  # `doubts.why_held` holds them
+    found = spotting.spots(match, reply.seat, words)
+    as_subject = [] if is_our_subject(subject) else spotting.spots(match, reply.seat, subject[:99])
+    readings = [spot.reading for spot in (*found, *as_subject)]
+    moves = list(dict.fromkeys(each.move for each in readings if isinstance(each, Legal)))
+    attempt, question = _attempt(reply, found, words), Question(tokens.state_of(match), words)
+    if not (moves or attempt):
+        return False
+    if not reply.is_current:
+        why = "You replied to an old mail, so nothing was played. The board as it is now is below."
+    elif len(moves) == 1:
+        spot = next((spot for spot in found if isinstance(spot.reading, Legal)), None)
+        comment = spotting.without(spot, words) if spot else words
+        question, why = replace(question, move=moves[0], comment=comment), ""
+    elif moves:
+        why = f"They name {listed(moves[:4])}, so nothing was played."
+    else:
+        why = f"They seem to hold a move. {(attempt and attempt.reason) or 'It is not your turn.'}"
+    ask(reply, question, why)
+    return True
+
+
+def _attempt(reply: Reply, found: list[Spot], words: str) -> Unplayable | None:
+    """A move that cannot be made now, but looks meant. Any other is talk about the game."""
+    for spot in found:
+        if isinstance(move := spot.reading, Unplayable) and _is_notation(spot, words):
+            opens_line = words[spot.start - 1 : spot.start] in ("", "\n")
+            if opens_line or move.too_early or reply.board.has_secrets:
+                return move
+    return None
+
+
+def _is_notation(spot: Spot, words: str) -> bool:
+    """Not just a word or a number that happens to read as a move, such as "Ah" or "10"."""
+    run = words[spot.start : spot.end]
+    return not (run.isdigit() or re.fullmatch(r"[^\W\d]+(?:\s+[^\W\d]+)*", run))
+
+
+def hold(reply: Reply, words: str, why: str) -> None:
+    if not isinstance(reply.memo, Conversation):
+        ask(reply, Question(tokens.state_of(reply.board), words), why)
+        return
+    request, name = reply.request, reader_name(reply, reply.memo)
+    request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
+    way = f'Reply "chat" to send them to {name}.'
+    draft = notice(
+        "Message not sent yet",
+        f"{NOT_SENT} {why}",
+        way,
+        buttons("chat"),
+        *_way_to_report(reply, words),
+    )
+    state = memos.keep(reply.home, reply.user, None, replace(reply.memo, words=words))
+    request.answer(replace(draft, state=state), reply.user)
+
+
+def ask(reply: Reply, question: Question, why: str = "") -> None:
+    """The words are not repeated, since they may hold a password."""
+    request, match, move = reply.request, reply.board, question.move
+    request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
+    if move:
+        deed = "do that" if move.lstrip("!") in ("resign", "accept", "reject") else "play it"
+        also = ", with your other words as a comment" * bool(question.comment)
+        lead = f"{why} Did you mean {move}? Nothing has been played or passed on.".lstrip()
+        ways = [f'Reply "yes" to {deed}{also}.']
+    else:
+        lead = f"{NOT_SENT} {why}"
+        still = "It is still your turn: to move, reply with a move alone on the first line."
+        ways = [still] if reply.seat.due else []
+    if question.words:
+        ways.append('Reply "chat" to send your words as they are, and play nothing.')
+    choices = [(f"Yes, {move}", "yes")] * bool(move) + [("Chat", "chat")] * bool(question.words)
+    (view,) = match_views(match, [Viewer.player(reply.seat)])
+    position = boards.position(view.position, Picture(view.game, view.board, view.position.picture))
+    blocks = paragraphs(
+        boards.heading(match.title),
+        lead,
+        *ways,
+        buttons(*choices),
+        *_way_to_report(reply, question.words),
+        *position,
+    )
+    state = memos.keep(reply.home, reply.user, match.id, question)
+    draft = Draft(f"{match.title} question", blocks, match.id, state, secret=True)
+    request.answer(draft, reply.user)
+
+
+def _way_to_report(reply: Reply, words: str) -> list[Block]:
+    """It repeats what the others said, since a report takes that from the mail that it answers."""
+    if not doubts.may_be_complaint(reply, words):
+        return []
+    home, user = reply.home, reply.user
+    place = said.at_board(reply.match) if reply.match else said.to_reader(user)
+    remarks = said.found_in(home, place, reply.request.mail.whole, user)
+    return paragraphs(
+        'Reply "report" to send your words to the moderators alone, with any that are shown here.',
+        *(Quote(users.by_id(home, each.author_id).name, each.words) for each in remarks),
+    )
+
+
+def reader_name(reply: Reply, conversation: Conversation) -> str:
+    other = conversation.other_id
+    return "the moderators" if other == MODERATORS else users.by_id(reply.home, other).name
