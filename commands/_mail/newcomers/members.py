@@ -5,6 +5,7 @@ from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
 from pbm._views.blocks import Command, group
 from pbm.commands._mail.newcomers import first_mail
+from pbm.commands._mail.replies import plain_mail
 
 
 def greet(request: Request) -> bool:
@@ -12,7 +13,7 @@ def greet(request: Request) -> bool:
     home, user = request.home, request.owner()
     if request.token or not (user and user.is_active):
         return False
-    if not first_mail.only_says_hello(home, request.mail):
+    if not first_mail.only_says_hello(home, request.mail) or plain_mail.is_thanks(request):
         return False
     request.what = "a member's greeting"
     draft = notice(

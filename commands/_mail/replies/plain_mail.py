@@ -27,15 +27,19 @@ _FOR_A_PERSON = re.compile(r"\b(?:moderators?|admin|question)\b", re.IGNORECASE)
 
 def takes_thanks(request: Request) -> bool:
     """Thanks want no answer. The log has them."""
-    line, _, rest = _words(request).partition("\n")
-    words = re.findall(r"\w+|[?\N{THUMBS UP SIGN}]", line.lower())
-    others = [word for word in words if word not in _THANKS]
-    polite = len(others) < len(words) and all(map(_WITH_THANKS.fullmatch, others))
-    if not (polite and _SIGNATURE.fullmatch(plain(rest))):
+    if not is_thanks(request):
         return False
     request.what = "thanks"
     request.ignore("no answer is due")
     return True
+
+
+def is_thanks(request: Request) -> bool:
+    line, _, rest = _words(request).partition("\n")
+    words = re.findall(r"\w+|[?\N{THUMBS UP SIGN}]", line.lower())
+    others = [word for word in words if word not in _THANKS]
+    polite = len(others) < len(words) and all(map(_WITH_THANKS.fullmatch, others))
+    return polite and bool(_SIGNATURE.fullmatch(plain(rest)))
 
 
 def takes_question(request: Request, miss: NoCommand) -> bool:
