@@ -14,7 +14,7 @@ from xml.etree.ElementTree import ParseError
 
 from PIL import Image
 
-from pbm._views.sprites import Sprites, lettering
+from pbm._views.sprites import Sprites, lettering, shapes
 from pbm.boards.drawing import PAPER
 
 _COLOUR = "#[0-9a-f]{6}"
@@ -68,13 +68,13 @@ def _paste(canvas: Image.Image, piece: re.Match[str]) -> None:
         canvas.paste(piece["fill"], (left, top, left + width, top + height))
     elif piece["ink"]:
         words = " ".join(unescape(piece["words"]).split())
-        mask, left, top = lettering(
-            words, float(piece["size"]), piece["weight"] == "bold", piece["anchor"]
+        mask, left, top = _sprites.of(
+            lettering, words, float(piece["size"]), piece["weight"] == "bold", piece["anchor"]
         )
         canvas.paste(piece["ink"], (_pixel(piece["x"]) + left, _pixel(piece["y"]) + top), mask)
     elif elements := piece["stamp"] or piece["shape"]:
         x, y = map(_pixel, (piece["at"] or "0 0").split())
-        image, left, top = _sprites.of(elements)
+        image, left, top = _sprites.of(shapes, elements)
         canvas.paste(image, (x + left, y + top), image)
     else:
         raise ValueError("not a piece that we know")
@@ -84,7 +84,7 @@ def _pixel(number: str) -> int:
     return floor(float(number) + 0.5)
 
 
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=4)
 def _palette(colours: frozenset[str]) -> Image.Image:
     """The picture's own colours exactly, then blends of each two for the edges between them."""
     own = [tuple(bytes.fromhex(colour[1:])) for colour in sorted(colours)]

@@ -1,7 +1,7 @@
 """Pieces of a picture as pixels. They use our own fonts only, so every host draws them alike."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 from io import BytesIO
 from math import ceil, floor
@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 _FAMILY = "DejaVu Sans"
 _FONTS = Path(__file__).with_name("fonts")
-#: Of all the sprites that are kept, at four bytes each.
+#: Of all the sprites that are kept, at up to four bytes each.
 _MOST_PIXELS = 1_500_000
 #: Smooth enough for an edge, and it makes the PNG smaller.
 _FIVE_SHADES = [round(shade / 255 * 4) * 255 // 4 for shade in range(256)]
@@ -48,26 +48,27 @@ def render(svg: str, width: int | None = None, background: str | None = None) ->
 
 
 class Sprites:
-    """Each run of elements is rendered once, while there is room to keep it."""
+    """Each is drawn once, while there is room to keep it."""
 
     def __init__(self) -> None:
-        self._kept: dict[str, Sprite] = {}
+        self._kept: dict[Hashable, Sprite] = {}
         self._pixels = 0
 
-    def of(self, elements: str) -> Sprite:
-        """ValueError if we cannot tell how far they reach."""
-        sprite = self._kept.pop(elements, None)
+    def of(self, draw: Callable[..., Sprite], *arguments: Hashable) -> Sprite:
+        key = (draw, *arguments)
+        sprite = self._kept.pop(key, None)
         if not sprite:
-            sprite = _rendered(elements)
+            sprite = draw(*arguments)
             self._pixels += sprite.image.width * sprite.image.height
             while self._kept and self._pixels > _MOST_PIXELS:
                 oldest = self._kept.pop(next(iter(self._kept))).image
                 self._pixels -= oldest.width * oldest.height
-        self._kept[elements] = sprite
+        self._kept[key] = sprite
         return sprite
 
 
-def _rendered(elements: str) -> Sprite:
+def shapes(elements: str) -> Sprite:
+    """ValueError if we cannot tell how far they reach."""
     corners = [xy for each in ElementTree.fromstring(f"<g>{elements}</g>") for xy in _corners(each)]
     xs, ys = zip(*corners, strict=True)
     left, top = floor(min(xs)), floor(min(ys))
@@ -113,7 +114,6 @@ def _corners(element: ElementTree.Element) -> Iterator[tuple[float, float]]:
         yield from ((x - reach, y - reach), (x + reach, y + reach))
 
 
-@lru_cache(maxsize=512)
 def lettering(text: str, size: float, bold: bool, anchor: str) -> Sprite:
     """A mask. Words change too often for `render`, which takes ten times as long over them."""
     font, anchor = _font(size, bold), {"start": "ls", "middle": "ms", "end": "rs"}[anchor]
@@ -123,7 +123,7 @@ def lettering(text: str, size: float, bold: bool, anchor: str) -> Sprite:
     return Sprite(mask.point(_FIVE_SHADES), left, top)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _font(size: float, bold: bool) -> ImageFont.FreeTypeFont:
     file = _FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
     return ImageFont.truetype(str(file), size, layout_engine=ImageFont.Layout.BASIC)

@@ -105,9 +105,9 @@ def test_only_the_sprites_in_use_are_kept(monkeypatch):
     monkeypatch.setattr(sprites, "_MOST_PIXELS", 2500)
     kept = sprites.Sprites()
     used, unused, new = (f'<rect x="{x}" width="30" height="30"/>' for x in range(3))
-    first = {each: kept.of(each) for each in (used, unused, used, new)}
-    assert kept.of(used) is first[used]
-    assert kept.of(unused) is not first[unused]
+    first = {each: kept.of(sprites.shapes, each) for each in (used, unused, used, new)}
+    assert kept.of(sprites.shapes, used) is first[used]
+    assert kept.of(sprites.shapes, unused) is not first[unused]
 
 
 def test_a_picture_does_not_depend_on_those_before_it():
