@@ -70,7 +70,7 @@ class Program(click.Group):
 
 @cache
 def _load(name: str) -> ModuleType:
-    """What an import makes lasts as long as the process, so searching it for garbage is waste."""
+    """Import with the garbage collector off: what an import makes is never garbage."""
     gc.disable()
     try:
         return import_module(f"{__name__}.{name}")

@@ -24,7 +24,7 @@ from pbm.commands._cli import main
 from pbm.commands._cli.mail_variants import VARIANTS
 from pbm.commands._cli.shared import ByMail, shell_only
 
-#: With the only commands of a group that a mail may run, or None for all.
+#: The commands that a mail may run, each with its allowed subcommands, or None for all of them.
 GROUPS = {
     **dict.fromkeys(["status", "user", "game", "tournament", "audit"]),
     "mail": ("log", "outbox", "parked", "bouncing", "retry", "drop", "resume", "announce"),
@@ -70,7 +70,7 @@ def run(
         return "help", paragraphs(_usage(name, command), command.get_short_help_str(200))
     mail = ByMail(home, agreed)
     try:
-        arguments = _sorted(command, rest, body)
+        arguments = _click_arguments(command, rest, body)
         with (
             home.db.transaction(),
             audit.by_mail(moderator),
@@ -134,7 +134,7 @@ def _below(path: list[str], command: click.Command | None) -> dict[str, click.Co
     }
 
 
-def _sorted(command: click.Command, words: Sequence[str], body: str) -> list[str]:
+def _click_arguments(command: click.Command, words: Sequence[str], body: str) -> list[str]:
     """The options, each with its value, then "--" and the arguments."""
     options = {
         spelling.lstrip("-"): (param, spelling)

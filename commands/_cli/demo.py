@@ -68,18 +68,29 @@ class _Players:
             if time.monotonic() > give_up:
                 raise Refusal("The demo's server did not answer.")
             time.sleep(0.01)
-        mail = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
-        path.unlink()
+        mail = take_mail(path)
         self._latest[mail["To"]] = mail
         return mail
+
+
+def take_mail(path: Path) -> EmailMessage:
+    """Read a mail from a Maildir, and delete it there."""
+    mail = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
+    path.unlink()
+    return mail
+
+
+def text_of(mail: EmailMessage) -> str:
+    """The plain text, without its footer."""
+    body = mail.get_body(("plain",))
+    return body.get_content().partition(f"\n{tags.LABEL}")[0] if body else ""
 
 
 def _show(mail: EmailMessage, *, whole: bool) -> None:
     name = mail["To"].partition("@")[0]
     click.secho(f"\n{f' {name} gets ':<<{WIDTH}}", fg="cyan", bold=True)
     click.secho(f"Subject: {mail['Subject']}", bold=True)
-    if whole and (body := mail.get_body(("plain",))):
-        text = body.get_content().partition(f"\n{tags.LABEL}")[0]
+    if whole and (text := text_of(mail)):
         # The whole of every board would bury the story.
         in_full = "Board" not in mail["Subject"] or "Welcome" in text or "game is over" in text
         click.echo(f"\n{(text if in_full else _opening_of(text)).rstrip()}")

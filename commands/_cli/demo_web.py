@@ -1,8 +1,6 @@
 """`pbm demo --web`: a temporary server with games to read and the house to play."""
 
 import asyncio
-import email
-import email.policy
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -18,7 +16,6 @@ from pbm._accounts.users import HOUSE, Mailing
 from pbm._archive.importing import importing
 from pbm._daemon import run_daemon
 from pbm._home import Home
-from pbm._mail.format import tags
 from pbm._mail.transport import maildir
 from pbm._matches import lobby
 from pbm._matches.actors import Player
@@ -27,6 +24,7 @@ from pbm._reactions import open_home
 from pbm._records.setup import LEVEL_OPTION, game_named
 from pbm._records.text import read_records
 from pbm._settings import ClubSettings, HouseSettings, ListenSettings, Settings, WebSettings
+from pbm.commands._cli.demo import take_mail, text_of
 from pbm.commands._mail import answering
 from pbm.commands._web.server import address_of, serving
 
@@ -92,9 +90,8 @@ async def _shown(home: Home, password: str) -> AsyncIterator[None]:
 async def _note_mail(inbox: Path) -> None:
     while True:
         for path in sorted(inbox.glob("*")):
-            mail = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
-            path.unlink()
+            mail = take_mail(path)
             click.echo(f"Mail to {mail['To']}: {mail['Subject']}")
-            if "code" in mail["Subject"] and (body := mail.get_body(("plain",))):
-                click.echo("\n" + body.get_content().partition(f"\n{tags.LABEL}")[0])
+            if "code" in mail["Subject"]:
+                click.echo(f"\n{text_of(mail)}")
         await asyncio.sleep(0.5)

@@ -9,7 +9,6 @@ import textwrap
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 import click
 
@@ -25,13 +24,12 @@ from pbm._matches import game_time
 from pbm._moderation import problems
 from pbm._reactions import open_home
 from pbm._runtime.locks import DAEMON, SENDING, is_running
-from pbm._settings import Login, Settings, load_settings
+from pbm._settings import SETTINGS, Login, Settings, load_settings
 from pbm._store.health import first_damage
 from pbm._text import listed, printable
 from pbm.commands._cli import home_folder
-from pbm.commands._cli.doctor_mail import round_trip
+from pbm.commands._cli.doctor_mail import Finding, round_trip
 
-Finding = tuple[Literal["ok", "note", "FIX"], str]
 Check = Callable[[Path, Settings], Iterator[Finding]]
 
 #: What the server writes to in its home.
@@ -105,8 +103,8 @@ def _show(topic: str, finding: Finding) -> None:
 
 def _settings(folder: Path, settings: Settings) -> Iterator[Finding]:
     relay, imap, listen = settings.relay, settings.imap, settings.listen
-    if not (folder / "pbm.toml").exists():
-        yield "note", f"There is no {folder / 'pbm.toml'}, so the defaults apply."
+    if not (folder / SETTINGS).exists():
+        yield "note", f"There is no {folder / SETTINGS}, so the defaults apply."
     if (relay.host or imap.host) and settings.address == Settings.address:
         yield "FIX", "Set address to the one that players write to. Their replies go there."
     if imap.host and not relay.host:
@@ -146,7 +144,7 @@ def _files(folder: Path, settings: Settings) -> Iterator[Finding]:
     names = [name for each in logins for name in (each.password_file, each.token_file) if name]
     secrets = [*state, *(Path(name).expanduser() for name in dict.fromkeys(names))]
     if any(each.password for each in logins):
-        secrets.append(folder / "pbm.toml")
+        secrets.append(folder / SETTINGS)
     for path in filter(_open_to_all, secrets):
         yield "FIX", f"Every user of this machine can read a secret. Run: chmod 600 {path}"
     for name in dict.fromkeys(names):

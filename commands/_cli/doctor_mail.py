@@ -21,15 +21,14 @@ from pbm._reactions import open_home
 from pbm._settings import ImapSettings, Settings
 from pbm._text import counted
 
+Finding = tuple[Literal["ok", "note", "FIX"], str]
 #: Gives the mail and whether it was taken for junk, once it has come.
 _Look = Callable[[], tuple[bytes, bool] | None]
 
 _POLL_SECONDS = 0.5
 
 
-def round_trip(
-    folder: Path, settings: Settings, *, seconds: float
-) -> Iterator[tuple[Literal["ok", "note", "FIX"], str]]:
+def round_trip(folder: Path, settings: Settings, *, seconds: float) -> Iterator[Finding]:
     if not settings.relay.host:
         raise Refusal("Set relay.host: there is no relay to send a mail through.")
     letter = trial.write(settings)

@@ -11,11 +11,8 @@ from pbm.boards import Game
 from pbm.boards._registry import games as installed
 from pbm.commands._cli import rulings, shared
 from pbm.commands._cli.output import paged, say, show
-from pbm.commands._cli.shared import BOARD, GAME, chosen_home
+from pbm.commands._cli.shared import GAME, board_argument, chosen_home, game_argument
 from pbm.commands._cli.users import USER
-
-_game_argument = click.argument("game", type=GAME)
-_board_argument = click.argument("board", type=BOARD)
 
 
 @click.group("game", commands=rulings.COMMANDS)
@@ -39,8 +36,8 @@ def list_games(page: Page, game: type[Game] | None, user: str | None, state: str
 
 
 @group.command("show")
-@_game_argument
-@_board_argument
+@game_argument
+@board_argument
 @shared.reveal_option
 @shared.json_option
 def show_game(game: type[Game], board: int, reveal: bool, as_json: bool) -> None:
@@ -49,7 +46,7 @@ def show_game(game: type[Game], board: int, reveal: bool, as_json: bool) -> None
 
 
 @group.command(context_settings=shared.WITH_GAME_OPTIONS)
-@_game_argument
+@game_argument
 @click.argument("words", metavar="USER USER... [-OPTION...]", type=USER, nargs=-1, required=True)
 def start(game: type[Game], words: tuple[str, ...]) -> None:
     """Start a game. The first player named moves first."""
@@ -57,8 +54,8 @@ def start(game: type[Game], words: tuple[str, ...]) -> None:
 
 
 @group.command()
-@_game_argument
-@_board_argument
+@game_argument
+@board_argument
 @click.argument("players", metavar="[USER...]", type=USER, nargs=-1)
 def resend(game: type[Game], board: int, players: tuple[str, ...]) -> None:
     """Mail the board again, to these players or to all."""
@@ -71,7 +68,7 @@ def ratings() -> None:
 
 
 @ratings.command("show")
-@_game_argument
+@game_argument
 @paged
 def show_ratings(page: Page, game: type[Game]) -> list[Report]:
     """List a game's ratings: the settled ones, then the provisional."""

@@ -133,7 +133,7 @@ def _moderators_address(folder: Path, settings: Settings) -> str:
 
 
 def _say_how_to_run(folder: Path, settings: Settings) -> None:
-    """What is to be pasted stands at the margin, where a shell's here-document needs it."""
+    """The text to paste is not indented, since a here-document would then not end."""
     if is_running(folder):
         say('The server is running. Restart it, with "systemctl restart pbm" if it is a service.')
         return

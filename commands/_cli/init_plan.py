@@ -175,7 +175,7 @@ class Plan:
 
 
 def _present(folder: Path) -> tuple[Settings, dict[str, Any]]:
-    """A mistake in them is refused, since starting afresh would lose all the rest."""
+    """The home's settings. A mistake in them is refused, as starting afresh would lose the rest."""
     path = folder / SETTINGS
     settings = _settings.load_settings(folder)
     return settings, tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}

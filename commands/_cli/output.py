@@ -100,14 +100,20 @@ def _as_letter(report: Report) -> list[Block]:
 
 
 def _table(rows: Sequence[Report]) -> Table:
-    return Table([_title(name) for name in rows[0]], [[*map(_cell, row.values())] for row in rows])
+    head, *body = _cells(rows)
+    return Table(head, body)
 
 
 def _columns(rows: Sequence[Report]) -> str:
     """One line for a row, however long, so that grep works."""
-    cells = [[_title(name) for name in rows[0]], *([*map(_cell, row.values())] for row in rows)]
+    cells = _cells(rows)
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _cells(rows: Sequence[Report]) -> list[list[str]]:
+    """The titles, and then each row."""
+    return [[_title(name) for name in rows[0]], *([*map(_cell, row.values())] for row in rows)]
 
 
 def _title(name: str) -> str:

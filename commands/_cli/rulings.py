@@ -13,7 +13,7 @@ from pbm._text import counted, listed
 from pbm.boards import Game
 from pbm.commands._cli import shared
 from pbm.commands._cli.output import say
-from pbm.commands._cli.shared import BOARD, GAME, TEXT, chosen_home, confirm, yes_option
+from pbm.commands._cli.shared import TEXT, chosen_home, confirm, yes_option
 from pbm.commands._cli.users import USER, reason_option
 from pbm.commands._mail.grammar import move_and_turn
 
@@ -35,8 +35,7 @@ def _ruling(*parameters: Callable[[Any], Any]) -> Callable[[_Decide], _Decide]:
                 say(f"It cannot go on until you replace {listed(empty)}, and then resume it.")
 
         command = click.command(decide.__name__, help=decide.__doc__)(run)
-        first = click.argument("game", type=GAME), click.argument("board", type=BOARD)
-        for parameter in (*first, reason_option, *parameters):
+        for parameter in (shared.game_argument, shared.board_argument, reason_option, *parameters):
             parameter(command)
         COMMANDS.append(command)
         return decide
@@ -49,7 +48,7 @@ def _ask(match: Match, question: str, yes: bool) -> None:
 
 
 def _guard_secrets(match: Match, how: str) -> None:
-    """A finished game too, as reopening it would put secrets that are known back into play."""
+    """This holds for a finished game too: reopening it would put known secrets back into play."""
     if match.setup.has_secrets:
         shared.require_shell(f"{match.title} has secrets, and {how}")
 

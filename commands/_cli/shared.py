@@ -1,8 +1,8 @@
 """What the `pbm` commands have in common.
 
-A moderator can also run those of `status`, `user`, `game` and `tournament` by mail, inside that
-mail's transaction. So they take their home from `chosen_home`, print through `output`, and ask
-through `confirm`. One that has any effect outside the database calls `require_shell` first.
+A moderator can also run those in `by_mail.GROUPS` by mail, inside that mail's transaction. So they
+take their home from `chosen_home`, print through `output`, and ask through `confirm`. One that has
+any effect outside the database calls `require_shell` first.
 """
 
 import sqlite3
@@ -80,6 +80,8 @@ def _completions(words: Iterable[str], start: str) -> list[CompletionItem]:
 TEXT = Words()
 GAME = GameName()
 BOARD = click.IntRange(1, 10**9)
+game_argument = click.argument("game", type=GAME)
+board_argument = click.argument("board", type=BOARD)
 
 
 @dataclass

@@ -41,7 +41,7 @@ def check() -> None:
 @yes_option
 def backup(file: Path, as_a_move: bool, yes: bool) -> None:
     """Copy the database and the key to one file. The daemon may be running."""
-    # Or a slip would replace a good backup with an empty one.
+    # Otherwise a wrong --home would replace a good backup with an empty one.
     if not (home_folder() / DATABASE).exists():
         raise Refusal(f"There is no server in {home_folder()} to back up. Give --home.")
     if file.exists() and not (file.is_file() and file.stat().st_size == 0):
