@@ -112,7 +112,7 @@ def _is_level(option: str) -> bool:
 
 
 def _with_house(call: Call, named: list[User | str]) -> list[User | str]:
-    """To choose the house's level, and name nobody, is to challenge the house."""
+    """A challenge that gives the house's level, and names no opponent, is one to the house."""
     if any(isinstance(player, User) and player.id == users.HOUSE for player in named):
         return named
     if len(named) > 1 or 1 in call.game.player_counts:
@@ -175,7 +175,7 @@ def open_board(call: Call) -> None:
 
 
 def _usual_length(match: Match) -> str:
-    """For an open board, once it is full."""
+    """How long the game of an open board will take."""
     return usual_length(replace(match.setup, players=("player",) * match.seat_count).start())
 
 

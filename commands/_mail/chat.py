@@ -73,14 +73,14 @@ def message(call: Call) -> None:
 
 
 def means_moderators(home: Home, name: str) -> bool:
-    """A player who has such a userid keeps it, and the other spelling still works."""
+    """Not if an active player has that userid. The singular or the plural then still does."""
     return name.lower() in _THE_MODERATORS and not (
         (user := users.find(home, name)) and user.is_active
     )
 
 
 def write_to_moderators(request: Request, sender: User, words: str) -> None:
-    """For a member or an applicant."""
+    """The sender may be an applicant."""
     moderators.pass_on(request.home, sender, words)
     _give_receipt(request, sender, "the moderators", Conversation(MODERATORS))
 
@@ -92,7 +92,7 @@ def write_as_moderator(request: Request, sender: User, reader_id: int, words: st
 
 
 def _give_receipt(request: Request, sender: User, names: str, memo: Conversation | None) -> None:
-    """With a memo, a reply to it goes the same way."""
+    """With a memo, a reply to the receipt is another message to the same reader."""
     receipt = notice("Message sent", f"Your message is on its way to {names}.")
     if memo and request.is_from(sender.id):
         receipt = replace(receipt, state=memos.keep(request.home, sender, None, memo))

@@ -35,7 +35,7 @@ def in_a_reply(verb: Verb, line: str, reader: User) -> str:
 
 
 def games_help_for(blocks: Sequence[Block], reader: User | None) -> list[Block]:
-    """A game's help shows how alice starts it and moves."""
+    """A game's help, with the reader in place of alice in its challenge and its move."""
     if not reader:
         return list(blocks)
 

@@ -10,14 +10,14 @@ from pbm._mail.inbound import address_claims, login, rate_limits
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tokens
 from pbm.commands._mail import first_line, grammar, multiple
-from pbm.commands._mail.replies import meaning
+from pbm.commands._mail.replies.commands import command_of
 from pbm.commands._mail.table import Call
 
 Work = Callable[[], object]
 
 
 def slow_work(request: Request) -> Iterator[Work]:
-    """It stops where the mail itself will be refused, so one mail gets one guess."""
+    """The hashes that the mail needs. They end at its first refusal, so a mail gets one guess."""
     with suppress(Refusal):
         first = _first_command(request)
         lines = multiple.lines_in(request) if first.verb.name == "multiple" else None
@@ -34,7 +34,7 @@ def _first_command(request: Request) -> Call:
         return grammar.parse(request, request.mail.subject)
     except grammar.NoCommand:
         token = tokens.token_in(request.home, request.mail)
-        if call := (token and meaning.command_of(request, token)) or first_line.command_in(request):
+        if call := (token and command_of(request, token)) or first_line.command_in(request):
             return call
         raise
 

@@ -109,7 +109,7 @@ def _take_turn(call: Call, replied_to: int | None = None) -> None:
         call.perform(lobby.Withdraw())
         call.answer(f"{match.title} withdrawal", f"You have left {match.title}.")
         return
-    # A numbered move cannot land on the wrong turn, but it can still undo a change of card.
+    # A late move with its turn's number is safe, unless it would replace a newer face-down one.
     harmless = turn is not None and not seat.face_down
     request.refuse_if_overtaken(call.user, f"board {match.id}", harmless=harmless)
     # A record reads "A resign" as a resignation, so that word is never a game's.

@@ -14,7 +14,7 @@ from pbm.commands._mail.table import Call, verb
 
 MAX_COMMANDS = 25
 MAX_ANSWERS = 30
-#: To other players and to watchers too.
+#: All that one mail causes, counting those to other players and to watchers.
 MAX_LETTERS = 200
 #: A move writes a dozen rows, but a game that starts late in another copies each of its moves.
 MAX_ROWS = 3000

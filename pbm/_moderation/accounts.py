@@ -28,12 +28,12 @@ def person(home: Home, name: str) -> User:
 
 
 def player(home: Home, name: str) -> User:
-    """Someone who can take a seat, which the house can too."""
+    """An account that can take a seat. The house is one."""
     return users.active(home, name, f'The userid "{name[:30]}"')
 
 
 def _member(home: Home, name: str) -> User:
-    """Or an applicant."""
+    """A member or an applicant, whose account is open."""
     return users.reachable(home, person(home, name).name)
 
 
@@ -73,7 +73,7 @@ def details(home: Home, name: str) -> Report:
 
 
 def add(home: Home, name: str, words: Sequence[str], password: str | None) -> User:
-    """Neither a reserved name, a ban nor a closed club stops this: it is the moderator's will."""
+    """A moderator may do this despite a reserved name, a banned mailbox or a closed club."""
     with home.db.transaction():
         wanted = dict.fromkeys(addresses.tidy(home, words), Trust.CONFIRMED)
         user = users.create(home, name, password)

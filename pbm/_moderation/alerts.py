@@ -1,7 +1,7 @@
 """Mailing the moderators once about each thing that needs them.
 
-Nothing reports here. Each tick looks at how things stand, so an alert that bounces or waits can
-cause no more than the one concern that any other letter would.
+No other module raises an alert. Each tick asks `concerns.current` how things stand, so an alert
+that bounces or waits cannot set off a chain of further alerts.
 """
 
 import logging
@@ -19,7 +19,7 @@ from pbm._text import DAY, HOUR, timestamp
 
 log = logging.getLogger("pbm")
 
-#: For each topic, which also has one an hour at most. What comes up meanwhile goes into the next.
+#: For each topic, and at most one an hour. What comes up meanwhile goes into the next letter.
 LETTERS_PER_DAY = 6
 MOST_IN_A_LETTER = 25
 #: Trouble that returns sooner than this is the same trouble.
@@ -27,7 +27,7 @@ OVER_AFTER = 3 * DAY
 
 
 def send_due(home: Home) -> bool:
-    """Always False, for a tick that asks whether there is more to do."""
+    """Send the alerts and the weekly summary. Returns False, as a chore with nothing left does."""
     if moderators.everyone(home):
         for job in (_alert, weekly.send_if_due):
             try:
@@ -42,24 +42,24 @@ def send_due(home: Home) -> bool:
 
 def _alert(home: Home) -> None:
     found = {home.sign("alert", each.key).hex(): each for each in concerns.current(home)}
-    untold = _follow(home, list(found))
-    ripe = [key for key in found if key in untold and untold[key] >= found[key].patience]
+    untold = _track(home, list(found))
+    due = [key for key in found if key in untold and untold[key] >= found[key].patience]
     for topic in Topic:
-        keys = [key for key in ripe if found[key].topic is topic][:MOST_IN_A_LETTER]
+        keys = [key for key in due if found[key].topic is topic][:MOST_IN_A_LETTER]
         if keys and _take_ration(home, topic):
             _write(home, topic, [found[key] for key in keys])
             for key in keys:
                 home.db.table("alerts").update(key, {"told": True})
 
 
-def _follow(home: Home, keys: Sequence[str]) -> dict[str, float]:
+def _track(home: Home, keys: Sequence[str]) -> dict[str, float]:
     """Note what has begun and ended. Returns how long each thing that is untold has lasted."""
     table, now = home.db.table("alerts"), home.now()
     known = {row["key"]: row for row in home.db.all("SELECT * FROM alerts")}
     for key in known.keys() - keys:
         ended = known[key]["ended"]
         if not known[key]["told"] or (ended is not None and abs(now - ended) > OVER_AFTER):
-            home.db.table("alerts").delete(key)
+            table.delete(key)
         elif ended is None:
             table.update(key, {"ended": now})
     for key in keys:
@@ -72,7 +72,7 @@ def _follow(home: Home, keys: Sequence[str]) -> dict[str, float]:
 
 
 def _take_ration(home: Home, topic: Topic) -> bool:
-    """Not by `rations.allow`, since the setting that lifts every rate cap must not lift these."""
+    """It avoids `rations.allow`, since the setting that lifts the rate caps must not lift these."""
     hourly, daily = f"alerts hour {topic.name}", f"alerts day {topic.name}"
     if rations.count(home, hourly) or rations.count(home, daily) >= LETTERS_PER_DAY:
         return False

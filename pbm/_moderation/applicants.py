@@ -57,7 +57,7 @@ def approve(home: Home, name: str) -> User:
 
 
 def _start_first_game(home: Home, application: Application) -> None:
-    """The one that open sign-up would have begun at once."""
+    """Start the game that they would have had at once if sign-up were open."""
     user = application.user
     if guest := invitations.guest(home, application.guest_id):
         with suppress(Refusal), home.db.transaction():

@@ -60,7 +60,7 @@ def counts_since(home: Home, moment: float) -> list[tuple[str, str, int]]:
 
 
 def carry_over(home: Home, restored: Home) -> None:
-    """A restore must not be a way to unsay what a moderator did."""
+    """Copy the entries that a backup lacks, so that a restore cannot hide what a moderator did."""
     known = set(map(tuple, restored.db.run(f"SELECT {_COLUMNS} FROM audit")))
     rows = home.db.table("audit").rows_where(select=_COLUMNS, order_by="id")
     with restored.db.transaction():

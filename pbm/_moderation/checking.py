@@ -1,4 +1,4 @@
-"""Holding the database against itself, and its rows against the records that they sum up."""
+"""Checking that the database is sound, and that each match's rows agree with its record."""
 
 from collections.abc import Iterator
 

@@ -31,7 +31,7 @@ def report(home: Home, reporter: User, why: str, *, match: Match, shown: str = "
 
 
 def report_message(home: Home, reporter: User, why: str, writer_id: int, shown: str) -> str:
-    """The same for a message."""
+    """As `report`, for the words of a message."""
     remarks = said.found_in(home, said.to_reader(reporter), shown, reporter)
     theirs = [remark for remark in remarks if remark.author_id == writer_id]
     return _send(home, reporter, why, [writer_id], theirs, None)

@@ -18,7 +18,8 @@ from pbm._tournaments import tournaments
 
 #: Most faults pass by themselves, such as a connection that drops.
 _PASSING = flow.QUIET
-#: A player who moves within this time did get the letter. A warning leaves a day.
+#: A player who moves within this time did get the letter. A last warning gives a day, so a
+#: moderator who hears after this can still act.
 _TO_ANSWER = 6 * HOUR
 _MOST_DEAD, _MOST_EVENTS = 200, 50
 #: Time enough to change a tournament before it starts.
@@ -70,7 +71,7 @@ def applicants(home: Home) -> Iterator[Concern]:
 
 
 def _events(home: Home) -> Iterator[Concern]:
-    """Nobody is at the terminal when a tournament is to start by its date."""
+    """A tournament that starts by its date has no moderator at hand to read its warnings."""
     for event in tournaments.newest_first(home, Page(_MOST_EVENTS)):
         if event.started or event.cancelled or not event.starts:
             continue

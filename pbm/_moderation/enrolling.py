@@ -42,7 +42,7 @@ class Member:
 
 
 def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
-    """It changes nothing."""
+    """Work out what would become of each row, and change nothing."""
     members = [Member(entry) for entry in entries]
     named = {entry.userid.lower() for entry in entries}
     owners = addresses.owners_by_mailbox(home)

@@ -43,7 +43,7 @@ def erase(home: Home, name: str, former: Sequence[str] = ()) -> bool:
 
 
 def _forget(home: Home, address: str) -> None:
-    """Its own mail, and wherever it turns up in prose."""
+    """Erase the mail from and to the address, and each mention of it in other text."""
     closing.forget_address(home, address)
     outbox.erase_mentions(home, address)
     held_news.erase_mentions(home, address)

@@ -1,4 +1,4 @@
-"""A moderator may be a player too, and a password that travels by mail is weaker than a shell."""
+"""What a moderator may not do by mail, since they may be a player, or their password stolen."""
 
 from pbm._accounts.users import User
 from pbm._home import Home

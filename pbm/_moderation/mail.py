@@ -1,4 +1,4 @@
-"""Changing the course of mail: retrying, dropping, resuming and announcing."""
+"""What a moderator does with mail: retrying, dropping, resuming and announcing."""
 
 from pbm._accounts import addresses, users
 from pbm._errors import Refusal, TryLater

@@ -53,7 +53,7 @@ def admit(home: Home, sender: User) -> None:
 
 
 def pass_on(home: Home, sender: User, words: str) -> None:
-    """A member's or an applicant's message."""
+    """Send a member's or an applicant's message to the moderators."""
     admit(home, sender)
     offered = remedies.for_applicant(sender) if sender.is_applicant else []
     doubt = "" if addresses.confirmed(home, sender.id) else "Their address is not confirmed."

@@ -1,4 +1,4 @@
-"""A planned move: packing a home so that it has said its last word, and bringing in what it had."""
+"""A planned move to another machine: packing and closing the old home, and filling the new."""
 
 import json
 import sqlite3

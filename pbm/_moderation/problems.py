@@ -50,7 +50,7 @@ def of_server(home: Home) -> Iterator[str]:
 
 
 def server_by_kind(home: Home) -> Iterator[tuple[str, str]]:
-    """A sentence changes as its figures do, and its kind does not."""
+    """Each problem as a kind and a sentence. The kind stays the same while the figures change."""
     free = shutil.disk_usage(home.folder).free
     if free < _SPARE_ROOM + (home.folder / DATABASE).stat().st_size:
         yield "disk", f"The disk of {home.folder} is nearly full: {free // _MEGABYTE} MB are left."

@@ -56,7 +56,7 @@ def restore(
 
 
 def _opened(folder: Path, settings: Settings) -> Home:
-    """For copying, not for play. A server may come back to the home that it left."""
+    """Open a home for copying only, even one that the server has moved away from."""
     return Home(folder, settings, reactions=(), even_if_moved=True)
 
 
@@ -70,7 +70,7 @@ def _refuse_to_go_back(folder: Path, restored: Home) -> None:
     except sqlite3.OperationalError:
         raise
     except (Refusal, sqlite3.DatabaseError):
-        return  # it is in ruins, which `_keep` will save
+        return  # it is damaged, and `_keep` will save its files
     if further:
         raise Refusal(
             f"The server in {folder} has taken mail or moves that this file lacks, and a move "
@@ -96,7 +96,7 @@ def _make_ready(home: Home, progress: Progress) -> None:
 
 
 def _keep(folder: Path, settings: Settings, restored: Home) -> Path:
-    """Save the present state as a backup or, if it is past that, as the files that it is in."""
+    """Save the present state as a backup or, if it is too damaged for one, as its files."""
     place = folder / f"replaced-{day(restored.now())}-{secrets.token_hex(3)}"
     try:
         with _opened(folder, settings) as home:

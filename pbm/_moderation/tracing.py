@@ -72,7 +72,7 @@ def details(home: Home, name: str, reveal: bool) -> Report:
 
 
 def _plays_with_secrets(home: Home, address: str) -> bool:
-    """Then any letter to that address may show their side's view, whatever it is about."""
+    """If its player is in a game with secrets, any letter to that address may show one."""
     owners = addresses.owners(home, address)
     boards = (match for owner in owners for match in queries.active_of(home, owner))
     return any(find_game(match.game) and match.has_secrets for match in boards)

@@ -97,7 +97,7 @@ class Choice:
 
 
 def turns_of(end: Position) -> list[list[Choice]]:
-    """Those that still stand after take-backs, and the one that a resignation left unplayed."""
+    """The turns that stand after take-backs, and any that a resignation left unplayed."""
     turns: list[list[Choice]] = []
     foreseeable = len(end.game.teams()) <= 2 and not end.setup.has_secrets
     leading: Choice | None = None

@@ -98,7 +98,7 @@ class _Job(ABC):
     async def do_next(self) -> None: ...
 
     async def work_through(self) -> None:
-        """Unless another process is at it, such as the `pbm deliver` of an earlier mail."""
+        """Do all that is owed, unless another process is at it, such as a `pbm deliver`."""
         while self.is_owed():
             with Lock(self._home.folder / f"{self.name}s.lock") as lock:
                 if not lock.take():

@@ -59,7 +59,7 @@ def _why(game: Game, side: str, best: Rated, work: int, rng: Random) -> str:
 
 
 def _typical_moves(game: Game, side: str, work: int, rng: Random, but: str = "") -> list[Rated]:
-    """Any legal ones, since those that the house finds worth a look may all meet a threat."""
+    """Rate a sample of all legal moves, since the promising ones may all happen to be safe."""
     legal = [move for move in islice(game.legal_moves(side), _MOST_LEGAL) if move != but]
     sample = rng.sample(legal, min(_SAMPLE, len(legal)))
     return [each for each in rate_moves(game, side, work, rng, sample) if each.move in sample]
@@ -75,7 +75,7 @@ def _lone_rival(game: Game, team: frozenset[str]) -> str | None:
 
 
 def _threat(game: Game, side: str, others: Sequence[Rated]) -> str:
-    """With the house's winning move, if it is one that can be named."""
+    """Say that the hint stops a threat, and name the house's winning move if there is one."""
     team = team_of(game, side)
     then = after(game, {side: others[-1].move}) if game.to_move() == (side,) else None
     if then and (rival := _lone_rival(then, team)):

@@ -63,7 +63,7 @@ def _fit(columns: Sequence[Sequence[str]]) -> tuple[int, int, list[str]] | None:
 
 
 def _ems(text: str) -> float:
-    """Its width, on the wide side."""
+    """A generous estimate of its width."""
     return 0.62 * len(text) + 0.35 * len(_WIDE_LETTER.findall(text))
 
 

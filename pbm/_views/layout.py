@@ -15,7 +15,7 @@ _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _HASHES = re.compile(r"#{1,6} ")
 _TABLE_RULE = re.compile(r"-+(  -+)+")
 _MARKER = re.compile(r"(?:[-*]|[0-9]{1,2}\.) (?=\S)")
-#: It neither starts nor ends as a sentence does.
+#: A usage line, which neither starts nor ends as a sentence does.
 _USAGE = re.compile(r"(?:[a-z]|[A-Z]{2}).*[A-Za-z\]]")
 _WORD = re.compile(r"[A-Za-z]{2,}")
 _TWO_WORDS = re.compile(r"\w.*?[a-z]{2} [a-z]{2}")
@@ -50,7 +50,7 @@ def heading_of(chunk: str) -> str:
 
 
 def is_drawing(chunk: str) -> bool:
-    """It is spaced out, and less than half of it is words."""
+    """Whether it is spaced out, and less than half of it is words."""
     lines = chunk.split("\n")
     if heading_of(chunk) or _is_table(lines):
         return False

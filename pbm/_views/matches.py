@@ -19,7 +19,7 @@ from pbm._views.positions import PositionView, position_view
 
 @dataclass(frozen=True)
 class Viewer:
-    """With nothing set, anyone."""
+    """Who is looking. With no field set, it is the public."""
 
     #: Their blocks apply.
     user_id: int | None = None
@@ -262,7 +262,7 @@ def _may_hint(match: Match, seat: Seat, position: Position) -> bool:
 
 
 def _won_against(match: Match, seat: Seat) -> HouseGame | None:
-    """A win from a given position says little about a level."""
+    """The level that the player has beaten. A game from a given position does not count."""
     level, won = match.setup.house_level, match.side_of(seat) in (match.position.winners or ())
     if not (level and won and coaching.is_against_house(match, seat)) or match.opening:
         return None
@@ -272,7 +272,7 @@ def _won_against(match: Match, seat: Seat) -> HouseGame | None:
 
 
 def _taken_words(position: Position, side: str) -> Collection[str]:
-    """Of those that a letter may suggest."""
+    """Which of the server's words that a letter may suggest would be read as moves."""
     offered = ("propose", "undo", "swap", "accept", "reject", "decline")
     # Without the side's secrets the game cannot be asked, and a marked word is never wrong.
     return words.taken_by_game(position, side, offered) if position.view.knows(side) else offered

@@ -141,7 +141,7 @@ def _decline(request: Request, guest: Guest | None) -> None:
 
 
 def _stop(request: Request, guest: Guest | None) -> None:
-    """Taken from any address: whoever has the letter can only spare its reader more of them."""
+    """This works from any address, since all that it can do is to stop invitations."""
     home = request.home
     invitations.refuse_for_good(home, invitations.mark(home, request.sender))
     if guest:

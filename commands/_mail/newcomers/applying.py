@@ -6,7 +6,7 @@ from pbm._errors import Refusal
 from pbm._mail.inbound import joining, seen
 from pbm._mail.inbound.request import Outcome, Request
 from pbm.commands._mail import chat, comments, first_line
-from pbm.commands._mail.replies import meaning
+from pbm.commands._mail.replies.commands import command_of
 from pbm.commands._mail.running import explain, refuse
 from pbm.commands._mail.table import Call
 
@@ -48,7 +48,7 @@ def takes(request: Request) -> bool:
 
 
 def _pass_on(request: Request, user: User, words: str) -> None:
-    """The same words only once, so that an unmarked auto-responder falls silent."""
+    """The same words are passed on only once, so that an unmarked auto-responder falls silent."""
     mark = request.home.sign("applicant's words", user.id, words)
     if seen.is_seen(request.home, mark):
         request.ignore("they were passed on before")
@@ -59,7 +59,7 @@ def _pass_on(request: Request, user: User, words: str) -> None:
 
 
 def _applicant(request: Request) -> User | None:
-    """The one whose letter is answered; or with no such letter, whose address this alone is."""
+    """The applicant whose letter is answered, or else one at an address that no member shares."""
     home, token = request.home, request.token
     if token and token.match_id:
         return None
@@ -77,7 +77,7 @@ def _command(request: Request) -> Call | None:
     if call := first_line.command_in(request):
         return call
     try:
-        call = meaning.command_of(request, request.token) if request.token else None
+        call = command_of(request, request.token) if request.token else None
     except Refusal:
         return None
     is_meant = call and (call.game_named or not call.words or _is_for_moderators(call))

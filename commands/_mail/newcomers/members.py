@@ -1,4 +1,4 @@
-"""A member who writes "hi", as a newcomer is told to. The moderator or a list made the account."""
+"""Answering a member who writes "hi", as one may whose account the moderator made."""
 
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import greetings

@@ -210,5 +210,5 @@ def _greets_another(clause: _Clause, own_name: bool) -> bool:
 
 
 def _is_handle(word: str) -> bool:
-    """No dictionary has it."""
+    """Whether it has a digit or "_" after its letters, as "tom42" has and no ordinary word."""
     return bool(re.fullmatch("[A-Za-z]{2,}[0-9_][A-Za-z0-9_]*", word))

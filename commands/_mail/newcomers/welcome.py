@@ -7,7 +7,7 @@ from pbm._mail.outbound.name_questions import Question
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import answers, asking, first_mail, members, proposals
 from pbm.commands._mail.newcomers.names import Said, chosen_name, read_answer
-from pbm.commands._mail.replies import meaning
+from pbm.commands._mail.replies.commands import command_of
 from pbm.commands._mail.table import Call
 
 
@@ -39,7 +39,7 @@ def _is_members_command(request: Request) -> bool:
     if not request.token or read_answer(request.mail) in (Said.YES, Said.NO, Said.STOP):
         return False
     try:
-        return meaning.command_of(request, request.token) is not None
+        return command_of(request, request.token) is not None
     except Refusal:
         return True
 

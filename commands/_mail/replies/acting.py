@@ -81,7 +81,7 @@ def takes_other(reply: Reply) -> bool:
 
 
 def state_of_refusal(reply: Reply) -> str:
-    """So that the corrected order can be a reply to the refusal. Words in it reach nobody."""
+    """A memo that lets the corrected order be a reply to the refusal. Other words reach nobody."""
     memo = reply.memo
     if not (isinstance(memo, Alert | Plea | Proposal) and reply.token.for_account):
         return ""
@@ -95,7 +95,7 @@ def _read(reply: Reply, memo: Alert | Plea, text: str) -> Order | None:
 
 
 def _read_yes_or_no(reply: Reply, memo: Alert | Plea) -> Order | None:
-    """To "dave asks to join". Once dave has written, they may answer a question of his instead."""
+    """Read them as a verdict on the only applicant. It is unsure: they may answer a question."""
     applicants = remedies.subjects_by_word(memo.remedies).get("approve", [])
     line = reply.line.lower()
     word = "approve" if _YES.fullmatch(line) else "reject" if NO.fullmatch(line) else ""

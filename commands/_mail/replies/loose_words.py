@@ -31,7 +31,7 @@ def are_talk(request: Request, boards: Sequence[Match], words: str) -> bool:
 
 
 def _is_other_than_talk(line: str) -> bool:
-    """It starts like a line for a board, or like a private note."""
+    """Whether it starts like a line for a board, or like a private note."""
     first = re.match(r"\W*([^\W\d]*)", line.lower())
     names_game = first and nearest(first[1], spellings(), 0.8)
     return bool(names_game or doubts.NOTE.match(line) or re.match(r"(?:\S+ ){0,2}#?\d{3}", line))

@@ -17,7 +17,7 @@ from pbm._text import plain
 _OUR_SUBJECT = re.compile(r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
 YES = re.compile(r"(?:yes|y|yep|yeah|confirm|play|play it)(?:,? (?:please|thanks))?!*")
 NO = re.compile(r"(?:no|n|nope|cancel)(?:,? thanks)?!*")
-#: No command has these.
+#: Signs of prose, which no command has.
 SENTENCE = re.compile(r"[!?]$|\b(?:a|the|i|me|my|you|your|it|is|was|this|that)\b", re.IGNORECASE)
 
 
@@ -27,7 +27,7 @@ def is_our_subject(subject: str) -> bool:
 
 
 def starts_as_our_subject(subject: str) -> bool:
-    """Unlike "Away until Monday (was: Octex Board 101)"."""
+    """False for "Away until Monday (was: Octex Board 101)"."""
     return bool(_OUR_SUBJECT.match(subject))
 
 

@@ -14,7 +14,7 @@ from pbm._matches import match as matches
 from pbm._moderation import remedies
 from pbm._text import listed, nearest, plain
 
-#: They change nothing in an order.
+#: Words that change nothing in an order.
 _IDLE = re.compile(r"please|thanks?|you|him|her|them|it|the|this|game|for|by|an?|and|more|wins?")
 _REASON = re.compile(r"[,;.] | - | because (?:of )?| (?=for |while |since |as )", re.IGNORECASE)
 _DOUBT = re.compile(r"\b(?:not|never|cannot|dont|if|unless|until)\b|n't\b|\?")
@@ -36,7 +36,7 @@ class Order:
     sure: bool
 
     def __str__(self) -> str:
-        """As it would be sure."""
+        """The order in the words that would make it sure."""
         line = " ".join([self.word, *self.subjects, *self.more])
         return f"{line}: {self.reason}" if self.reason else line
 
@@ -125,7 +125,7 @@ def _split_reason(head: str, word: str) -> tuple[str, str]:
 
 
 def _names_another(home: Home, clause: str, subject: str) -> bool:
-    """As "extend 102" does, or "ban bob" in a reply about dave."""
+    """Whether it names a board or player that was not offered, as "ban bob" about dave does."""
     if " " in subject:
         return bool(re.search(r"(?<![\w.])[0-9]{3,}\b", clause))
     words = re.findall(r"\w+", clause[:_SEARCHED].lower())

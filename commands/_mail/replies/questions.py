@@ -111,7 +111,7 @@ def ask(reply: Reply, question: Question, why: str = "") -> None:
 
 
 def _way_to_report(reply: Reply, words: str) -> list[Block]:
-    """It repeats what the others said, since a report takes that from the mail that it answers."""
+    """Offer "report". The others' words are quoted again, as a report finds them in the quote."""
     if not doubts.may_be_complaint(reply, words):
         return []
     home, user = reply.home, reply.user

@@ -25,7 +25,8 @@ from pbm._views.blocks import Block, paragraphs
 from pbm.boards._registry import find_game
 from pbm.commands._mail import first_line, move
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.replies import loose_words, meaning, spotting
+from pbm.commands._mail.replies import loose_words, spotting
+from pbm.commands._mail.replies.commands import command_of
 from pbm.commands._mail.replies.model import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse
 from pbm.commands._mail.table import spellings
@@ -114,7 +115,7 @@ def _forgets_boards(request: Request, token: Token, shown: Shown) -> bool:
     if len(shown.states) < 2 or not is_our_subject(request.mail.subject):
         return False
     try:
-        return not (meaning.command_of(request, token) or first_line.command_in(request))
+        return not (command_of(request, token) or first_line.command_in(request))
     except Refusal:  # a command such as "resign", which lacks its board
         return True
 
