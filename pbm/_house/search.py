@@ -27,6 +27,8 @@ MOST_GUESSES = 200
 SEES_A_WIN = 0.5
 #: How such a level likes to stand: a little behind.
 GENTLE_AIM = -0.2
+#: How far down the list of moves it looks, on average.
+ATTENTION = 5
 
 
 def choose(game: Game, side: str, seconds: float, rng: Random) -> str:
@@ -105,6 +107,6 @@ def _gentle_move(search: Search, notices: int, rng: Random, budget: Budget) -> s
     them would beat a beginner, and playing any move at random would look like no person.
     """
     moves = search.moves()
-    noticed = [moves[int(len(moves) * rng.random() ** 3)] for _ in range(notices)]
+    noticed = [moves[int(rng.expovariate(1 / ATTENTION)) % len(moves)] for _ in range(notices)]
     rated = search.rate(list(dict.fromkeys(noticed)), budget)
     return min(rated, key=lambda each: abs(each.value - GENTLE_AIM)).move
