@@ -13,6 +13,7 @@ from pbm._matches import offers
 from pbm._matches.words import unmarked
 from pbm.commands._mail import chat, grammar, move
 from pbm.commands._mail.comments import comment_from
+from pbm.commands._mail.newcomers.words import is_ordinary, words_in
 from pbm.commands._mail.replies import (
     acting,
     commands,
@@ -93,7 +94,7 @@ def _act(reply: Reply) -> None:
         pass
     elif reading:
         _move_or_extend(reply, is_word=False)
-    elif isinstance(reply.memo, Preview) and (not match or _starts_with_move(reply)):
+    elif isinstance(reply.memo, Preview) and (not match or _may_be_moves(reply)):
         previews.extend(reply, reply.memo)
     elif isinstance(reply.memo, Alert) and plain_mail.takes_thanks(reply.request):
         pass
@@ -153,9 +154,12 @@ def _answers_challenge(reply: Reply) -> bool:
     return word in ("accept", "decline") and offers.is_challenged(reply.board, reply.seat)
 
 
-def _starts_with_move(reply: Reply) -> bool:
-    words = reply.line.split()
-    return bool(words and spotting.read(reply.board, reply.seat, words[0]))
+def _may_be_moves(reply: Reply) -> bool:
+    """Mistyped ones too: taken for talk, they would be corrected on the real board."""
+    first = reply.line.partition(" ")[0]
+    is_odd_word = first == reply.line and not all(map(is_ordinary, words_in(first)))
+    looks_like_one = is_odd_word or any(map(str.isdigit, first))
+    return looks_like_one or bool(first and spotting.read(reply.board, reply.seat, first))
 
 
 def _is_chat_command(reply: Reply) -> bool:

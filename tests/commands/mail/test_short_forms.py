@@ -187,3 +187,16 @@ def test_a_step_in_a_preview_never_reaches_the_real_board(club, name, word):
     assert club.reply(preview, word).only.subject == "PBM Preview Error"
     assert moves(club) == ["e5x/"] and not club.match().offer
     assert club.reply(preview, "resign").to("bob") and club.match().position.over
+
+
+@pytest.mark.parametrize("typo", ["g5z/", "gfo/", "g5z/ a1x/"])
+def test_a_typo_in_a_preview_is_corrected_in_the_preview(club, board, typo):
+    answer = club.reply(club.reply(board, "preview c5x/").only, typo).only
+    corrected = club.reply(answer, "g5o/")
+    assert moves(club) == [] and "2. g5o/" in corrected.only.text
+
+
+@pytest.mark.parametrize("words", ["Thanks!", "That looks rather good"])
+def test_words_in_reply_to_a_preview_are_held(club, board, words):
+    held = club.reply(club.reply(board, "preview c5x/").only, words).only
+    assert words in club.reply(held, "chat").to("bob").text
