@@ -42,6 +42,8 @@ def test_a_game_cannot_be_ended_for_a_look_and_then_reopened(club):
 def test_a_preview_invites_only_moves_that_it_will_take(club):
     preview = club.mail("bob", "subhunt preview 101").only
     assert "next moves" not in prose(preview) and '"subhunt preview new 2"' in prose(preview)
+    refusal = prose(club.reply(preview, "a1").assert_refused("keeps secret"))
+    assert "reply to the board mail" in refusal and "moves corrected" not in refusal
     afresh = club.reply(preview, "subhunt preview new 2").assert_accepted().only
     assert "reply with the next moves" in prose(afresh)
     club.reply(afresh, "a1 a2 a3").assert_accepted()

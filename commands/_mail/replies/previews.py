@@ -9,6 +9,7 @@ from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.memos import Preview
 from pbm._matches.match import Match, Seat
 from pbm._records.position import Position
+from pbm._records.sealing import KeptSecret
 from pbm._views.blocks import buttons, group, paragraphs
 from pbm._views.landmarks import REFUSAL_OPENING
 from pbm.commands._mail import grammar
@@ -60,6 +61,8 @@ def extend(reply: Reply, preview: Preview) -> None:
     except REFUSALS as error:
         # A refusal with the real board would have the corrected move played for real.
         again = "Reply to this mail with the moves corrected, and the preview goes on."
+        if isinstance(error, KeptSecret):
+            again = "No move can be tried on this board. To play, reply to the board mail."
         draft = notice("Preview Error", REFUSAL_OPENING, *explain(request, error, None), again)
         request.outcome = Outcome.REFUSED
         draft = replace(draft, match_id=reply.token.match_id or None, state=reply.token.state)
