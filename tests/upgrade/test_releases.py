@@ -1,30 +1,24 @@
-"""A home and a backup that release 1.0.0 wrote, against what that release made of them."""
+"""A home and a backup that each release wrote, against what that release made of them."""
 
-import json
 import time
-from zipfile import ZipFile
 
 import pytest
 
-from tests.support.club import Club, Received, in_maildir
-from tests.support.paths import ROOT
+from tests.support.club import in_maildir
+from tests.upgrade.releases import RELEASES, Release
 
-#: Written by tests/fixtures/record_release.py. Never regenerate these.
-RELEASED = ROOT / "tests/fixtures/release-1.0.0"
-SEEN = json.loads((RELEASED / "seen.json").read_text())
-SENT = {name: Received(**letter, raw=b"") for name, letter in SEEN["sent"].items()}
 COMMENTS = {108: "Larch Lane", 109: "flowerpot"}
 
 
+@pytest.fixture(params=RELEASES)
+def release(request):
+    return Release(request.param)
+
+
 @pytest.fixture
-def club(tmp_path):
-    """The released home, an hour after the release stopped."""
-    with ZipFile(RELEASED / "home.zip") as archive:
-        archive.extractall(folder := tmp_path / "home")
-    club = Club(folder, (folder / "pbm.toml").read_text())
-    club.now = SEEN["time"] + 3600
-    yield club
-    club.db.close()
+def club(release, tmp_path):
+    with release.club("home.zip", tmp_path / "home") as club:
+        yield club
 
 
 def delivered_by(mod, *command):
@@ -34,18 +28,20 @@ def delivered_by(mod, *command):
     return [letter for letter in in_maildir(mod.club.folder) if letter not in before]
 
 
-def test_the_home_is_whole(club, mod):
+def test_the_home_is_whole(release, club, mod):
     assert "9 games checked" in mod("check")
-    assert mod("export") == SEEN["records"]
+    assert mod("export") == release.seen["records"]
     club.collect()
     club.mail("bob", "octex move 105 bob wrong g7x/").assert_refused("not the password of bob")
     assert "bob played g7x/" in club.mail("bob", "octex move 105 $ME g7x/").to("alice").text
 
 
-def test_unsent_mail_goes_out_once_and_as_it_was_written(mod):
+def test_unsent_mail_goes_out_once_and_as_it_was_written(release, mod):
     letters = delivered_by(mod, "tick")
     kept = ("to", "subject", "message_id", "text")
-    assert [{name: getattr(each, name) for name in kept} for each in letters] == SEEN["unsent"]
+    assert [{name: getattr(each, name) for name in kept} for each in letters] == release.seen[
+        "unsent"
+    ]
     assert "Grüße from Larch Lane" in letters[0].part("text/html").decode()
     assert "&lt;b&gt;for all" in letters[0].part("text/html").decode()
     assert delivered_by(mod, "tick") == []
@@ -95,36 +91,36 @@ def test_erasing_takes_a_comment_out_of_unsent_mail(club, mod, board):
         ("submitted", "confirm", "bob played a1o/"),
     ],
 )
-def test_a_board_mail_already_sent_can_be_answered(club, mail, answer, news):
+def test_a_board_mail_already_sent_can_be_answered(release, club, mail, answer, news):
     club.collect()
-    assert news in club.reply(SENT[mail], answer).to("alice").text
+    assert news in club.reply(release.sent(mail), answer).to("alice").text
 
 
-def test_a_token_gains_no_power(club):
+def test_a_token_gains_no_power(release, club):
     club.collect()
-    club.reply(SENT["stale"], "g7x/").assert_refused("replied to an old mail")
-    club.reply(SENT["move"], "g7x/", sender="carol").assert_refused("at another address")
+    club.reply(release.sent("stale"), "g7x/").assert_refused("replied to an old mail")
+    club.reply(release.sent("move"), "g7x/", sender="carol").assert_refused("at another address")
 
 
-def test_the_tournament_and_the_ratings_go_on_as_they_would_have(club, mod):
-    assert mod.json("ratings show octex") == SEEN["ratings before"]
-    assert mod.json("tournament show Spring") == SEEN["tournament before"]
+def test_the_tournament_and_the_ratings_go_on_as_they_would_have(release, club, mod):
+    assert mod.json("ratings show octex") == release.seen["ratings before"]
+    assert mod.json("tournament show Spring") == release.seen["tournament before"]
     for board in (103, 104):
         club.mail("carol", f"octex resign {board} $ME").assert_accepted()
-    assert mod.json("ratings show octex") == SEEN["ratings after"]
-    assert mod.json("tournament show Spring") == SEEN["tournament after"]
+    assert mod.json("ratings show octex") == release.seen["ratings after"]
+    assert mod.json("tournament show Spring") == release.seen["tournament after"]
     mod("ratings rebuild")
-    assert mod.json("ratings show octex") == SEEN["ratings after"]
+    assert mod.json("ratings show octex") == release.seen["ratings after"]
 
 
-def test_the_backup_is_restored_and_play_goes_on(club, mod):
-    mod("restore --yes", RELEASED / "backup.zip")
+def test_the_backup_is_restored_and_play_goes_on(release, club, mod):
+    mod("restore --yes", release.folder / "backup.zip")
     club.restart()
     club.now = max(club.now, time.time())  # a restore dates its mail by the system's clock
     assert "7 games checked" in mod("check")
-    assert mod("export") == SEEN["records in the backup"]
-    assert mod.json("ratings show octex") == SEEN["ratings before"]
+    assert mod("export") == release.seen["records in the backup"]
+    assert mod.json("ratings show octex") == release.seen["ratings before"]
     boards = {letter.subject: letter for letter in club.collect().all_to("bob")}
-    club.reply(SENT["move"], "g7x/").assert_refused("replied to an old mail")
+    club.reply(release.sent("move"), "g7x/").assert_refused("replied to an old mail")
     post = club.reply(boards["Octex Board 105 bob #4"], "g7x/")
     assert "bob played g7x/" in post.to("alice").text

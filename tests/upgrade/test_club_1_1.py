@@ -1,0 +1,58 @@
+"""What only version 1.1 stores: a home in which each newer feature is half-way through."""
+
+import pytest
+
+from tests.support.web import WebBoard
+from tests.upgrade.releases import Release
+
+RELEASE = Release("1.1.0")
+SEEN = RELEASE.seen["club"]
+
+
+@pytest.fixture
+def club(tmp_path):
+    with RELEASE.club("club.zip", tmp_path / "home") as club:
+        yield club
+
+
+def test_it_is_whole(club, mod):
+    assert "games checked" in mod("check")
+    assert mod("export") == (RELEASE.folder / "club.pbm").read_text()
+
+
+def test_its_record_file_opens_whole(mod, make_club):
+    mod.club = make_club()
+    mod("import", RELEASE.folder / "club.pbm")
+    assert mod("export") == (RELEASE.folder / "club.pbm").read_text()
+
+
+def test_a_note_and_held_words_reach_their_player(club):
+    assert "Guard the left" in club.mail("alice", "octex showas $ME 101").only.text
+    assert "Nice weather" in "".join(letter.text for letter in club.wait(1).all_to("dave"))
+
+
+def test_an_invitation_and_an_application_go_on(club, mod):
+    club.reply(RELEASE.sent("invitation"), "Erin").assert_accepted()
+    mod("user approve Erin")
+    assert "New Octex Board" in club.collect().to("bob").subject
+    assert club.reply(RELEASE.sent("applicant"), "approve").assert_accepted().to("fred")
+
+
+def test_a_review_is_not_worked_out_again(club):
+    text = club.mail("carol", "octex review 102").only.text
+    assert text.partition("Ref:")[0] == SEEN["review"].partition("Ref:")[0]
+
+
+def test_a_swiss_goes_on_as_it_would_have(club, mod):
+    assert mod.json("tournament show Winter") == SEEN["swiss before"]
+    for board in (101, 102):
+        mod.rule(f"rule octilite {board} draw")
+    mod("tick")
+    assert mod.json("tournament show Winter") == SEEN["swiss after"]
+
+
+def test_a_browser_is_still_signed_in(club):
+    with WebBoard(club) as web:
+        browser = web.client()
+        browser.cookie = SEEN["cookie"]
+        assert "Guard the left" in browser.get("octex/101.html").assert_ok().text
