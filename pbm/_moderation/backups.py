@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pbm._errors import Refusal
-from pbm._home import DATABASE, KEY, Home, write_privately
+from pbm._home import DATABASE, KEY, Home, sync_folder, write_privately
 from pbm._moderation import audit
 from pbm._runtime.locks import is_running
 from pbm._store import health
@@ -97,6 +97,7 @@ def write(home: Home, target: Path, carried: Mapping[str, bytes] | None = None) 
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+        sync_folder(target.parent)
 
 
 def back_up(home: Home, target: Path) -> None:
