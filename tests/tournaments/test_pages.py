@@ -1,13 +1,12 @@
 """Tables and brackets on the site."""
 
 import re
-from pathlib import Path
 
-import pytest
+from axe_playwright_python.sync_playwright import Axe
 
+from tests.support.browser import chromium
 from tests.tournaments.events import Event, members
 
-CHROMIUM = Path("/usr/bin/chromium")
 EVENTS = {
     "cup": ("octex", "knockout"),
     "open": ("octex", "swiss"),
@@ -45,15 +44,7 @@ def test_each_format_has_a_page_that_links_its_games_and_suits_a_phone(www):
     keyed = [name for name in EVENTS if "= draw" in (www / f"tournaments/{name}.html").read_text()]
     assert keyed == ["pairs", "seasons"]
     assert "enter soon" in (www / "tournaments/soon.html").read_text()
-    if not CHROMIUM.exists():
-        pytest.skip("needs Chromium")
-    from axe_playwright_python.sync_playwright import Axe
-    from playwright.sync_api import sync_playwright
-
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=CHROMIUM) as browser,
-    ):
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": 390, "height": 800})
         for path in [www / "tournaments.html", *sorted(www.glob("tournaments/*.html"))]:
             page.goto(path.as_uri())
