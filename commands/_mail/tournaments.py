@@ -13,8 +13,9 @@ from pbm._tournaments.tournaments import Stage, Tournament
 from pbm._views import tournament_words
 from pbm._views.blocks import Table
 from pbm._views.tournaments import tournament_view
-from pbm.commands._mail import lists, tournament_replies
+from pbm.commands._mail import lists
 from pbm.commands._mail.grammar import page_of
+from pbm.commands._mail.replies import to_tournaments
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 GROUP = "Getting started"
@@ -46,7 +47,7 @@ def list_tournaments(call: Call) -> None:
     home, page = call.home, page_of(call, lists.ROWS)
     if call.words:
         tournament = tournaments.named(home, " ".join(call.words))
-        unread = call.in_reply and tournament_replies.is_unread(call.request)
+        unread = call.in_reply and to_tournaments.is_unread(call.request)
         _answer(call, tournament, _nothing_done(call, tournament) if unread else "")
         return
     found = tournaments.newest_first(home, page)
@@ -215,4 +216,4 @@ def _tournament_and_rest(call: Call) -> tuple[Tournament, list[str]]:
 
 
 def _answered(call: Call) -> Tournament | None:
-    return tournament_replies.tournament_of(call.request) if call.in_reply else None
+    return to_tournaments.tournament_of(call.request) if call.in_reply else None

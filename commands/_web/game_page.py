@@ -15,7 +15,7 @@ from pbm._records.position import Position
 from pbm._records.text import write_record
 from pbm._reviews import hints, reviews
 from pbm._views import boards, prompts, wording
-from pbm._views.matches import MatchView, Viewer, match_view, position_for
+from pbm._views.matches import MatchView, Viewer, face_down_sides, match_view, position_for
 from pbm.boards import View
 from pbm.commands._web.visit import Visit
 
@@ -37,7 +37,7 @@ async def page(visit: Visit) -> web.Response:
                 "version": _version(visit, match),
                 "state": state_of(match, viewer),
                 "can_try": not match.has_secrets,
-                "can_review": not (reviews.obstacle(match) or reviews.is_asked_for(match)),
+                "can_review": view.can_review and not reviews.is_asked_for(match),
                 "review_waits": reviews.is_waiting(match),
                 "own": view.own and _own(visit, match, view),
             },
@@ -117,6 +117,4 @@ def state_of(match: Match, viewer: Viewer) -> str:
 
 
 def view_now(match: Match, position: Position) -> View:
-    """That a face-down move is in is public, but it is not in the record yet."""
-    laid = {match.side_of(seat) for seat in match.seats if seat.face_down}
-    return replace(position.view, laid=position.view.laid | laid)
+    return replace(position.view, laid=position.view.laid.union(face_down_sides(match)))

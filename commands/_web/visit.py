@@ -148,10 +148,7 @@ class Visit:
         return match
 
     def viewer(self, match: Match) -> Viewer:
-        for seat in match.seats:
-            if self.user and seat.user_id == self.user.id:
-                return Viewer.player(seat)
-        return Viewer(self.user.id if self.user else None)
+        return Viewer.known(match, self.user) if self.user else Viewer()
 
     def text(self, name: str) -> str:
         return printable(self._field(name, str, ""))

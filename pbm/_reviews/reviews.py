@@ -26,11 +26,6 @@ class Reader(NamedTuple):
     in_reply_to: str
 
 
-def obstacle(match: Match) -> str:
-    """Why the match can have no review, or "" if it can."""
-    return why_no_review(match)
-
-
 def of(match: Match) -> Review | None:
     """The finished review of the game as it now stands."""
     sql = "SELECT review FROM reviews WHERE match_id = ? AND digest = ?"
@@ -45,7 +40,7 @@ def is_waiting(match: Match) -> bool:
 
 def ask(match: Match, asker: User | str) -> None:
     """Have it worked out, unless that is in hand or done. `asker` is an account, or an address."""
-    if reason := obstacle(match):
+    if reason := why_no_review(match):
         raise Refusal(reason)
     home = match.home
     with home.db.transaction():

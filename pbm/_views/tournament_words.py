@@ -10,7 +10,7 @@ from pbm._tournaments.formats.ladder import DAYS_BETWEEN
 from pbm._tournaments.formats.league import LARGE_DIVISION
 from pbm._tournaments.terms import Format, Terms
 from pbm._tournaments.tournaments import Stage, Tournament
-from pbm.boards import Game
+from pbm._views.lessons import usual_length
 
 MARKS = "1 win, = draw, 0 loss, * in play, - no result."
 _SB = "SB (Sonneborn-Berger: the points of those beaten, and half those of those drawn)"
@@ -69,11 +69,6 @@ def about(tournament: Tournament) -> list[str]:
         ]
         lines += [f"Options: {listed(chosen)}."] * bool(chosen)
     return lines
-
-
-def usual_length(start: Game) -> str:
-    """A plugin that is older than this method may keep data of its own under its name."""
-    return start.usual_length() if callable(start.usual_length) else ""
 
 
 def _how_it_goes(terms: Terms) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbm.commands._mail.tournament_wishes import Wish, opening, wishes_in
+from pbm.commands._mail.replies.tournament_wishes import Wish, opening, wishes_in
 from tests.support.moderator import MODERATED
 from tests.tournaments.events import Event, said
 

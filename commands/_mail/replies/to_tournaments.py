@@ -11,8 +11,8 @@ from pbm._tournaments.terms import Format
 from pbm._tournaments.tournaments import Tournament
 from pbm.boards._registry import find_game
 from pbm.commands._mail.newcomers.words import is_ordinary, words_in
-from pbm.commands._mail.table import spellings
-from pbm.commands._mail.tournament_wishes import Wish, opening, wishes_in
+from pbm.commands._mail.replies.tournament_wishes import Wish, opening, wishes_in
+from pbm.commands._mail.table import spelling_at, spellings
 
 #: "Tournament entry" is the moderator's notice, whichever tournament it is about.
 _SUBJECT = re.compile(rf"\bPBM {TOPIC} (?!entry\b)([\w-]+)( {INVITATION}(?: from (\w+))?)?")
@@ -59,11 +59,10 @@ def is_unread(request: Request) -> bool:
 
 
 def _verb_of(line: str) -> str:
-    """Or the game's name that it starts with."""
-    words, verbs = line.lower().split(), spellings()
-    for start in (" ".join(words[:2]), " ".join(words[:1])):
-        if start in verbs:
-            return verbs[start].name
+    """The name of the verb or the game that the line starts with, or ""."""
+    words = line.lower().split()
+    if name := spelling_at(words):
+        return spellings()[name].name
     return words[0] if words and (find_game(words[0]) or words[0] == "all") else ""
 
 
