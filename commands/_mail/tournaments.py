@@ -65,16 +65,15 @@ def list_tournaments(call: Call) -> None:
 def _nothing_done(call: Call, tournament: Tournament) -> str:
     home, name = call.home, tournament.name
     if entries.is_in(home, tournament, call.user):
-        going = tournament.stage in (Stage.ENTRIES, Stage.IN_PLAY)
-        state = f': you are still entered. To leave, reply "withdraw {name}"' * going
+        still_in = f': you are still entered. To leave, reply "withdraw {name}"'
+        state = "" if tournament.is_over else still_in
     else:
         state = ": you are not entered"
     person = ' To ask a person, reply "message moderator", with your words on the lines below.'
     return (
         f"Your reply has changed nothing{state}.\n\n"
         f"A program reads this mail, and what it knows of {name} is below."
-        + person
-        * bool(moderators.everyone(home))
+        f"{person if moderators.everyone(home) else ''}"
     )
 
 
@@ -206,8 +205,7 @@ def _tournament_and_rest(call: Call) -> tuple[Tournament, list[str]]:
     fitting = [
         f'"{call.verb.name} {each.name}"'
         for each in tournaments.newest_first(home)
-        if each.stage in (Stage.ENTRIES, Stage.IN_PLAY)
-        and entries.is_in(home, each, call.user) != entering
+        if not each.is_over and entries.is_in(home, each, call.user) != entering
     ]
     hint = f", as in {listed(fitting[:3], 'or')}" if fitting else ""
     raise Refusal(

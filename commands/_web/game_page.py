@@ -29,7 +29,7 @@ async def page(visit: Visit) -> web.Response:
         view = match_view(match, viewer)
         return visit.page(
             "live_game.html",
-            site_game.values(match, told, reel)
+            site_game.values(match, reel.film(told))
             | {
                 "view": view,
                 "banner": prompts.banner(view),
@@ -99,7 +99,7 @@ async def version(visit: Visit) -> web.Response:
 
 
 def _version(visit: Visit, match: Match) -> str:
-    """It needs no replay, and depends on no secret but the visitor's own."""
+    """A mark that changes with the page. It needs no replay, and no secret but the visitor's."""
     parts: list[object] = [match.event_count, match.state, match.paused, match.offer]
     parts += [(seat.name, seat.due, seat.extra) for seat in match.seats]
     parts += [match.unanswered_for, reviews.is_asked_for(match), reviews.is_waiting(match)]

@@ -14,7 +14,7 @@ from aiohttp import web
 from pbm._home import Home
 from pbm._mail.transport.credentials import is_loopback
 from pbm._settings import Settings
-from pbm.commands._web.visit import Turned
+from pbm.commands._web.visit import TurnedAway
 
 MOST_BYTES = 64 * 1024
 MOST_CONNECTIONS = 400
@@ -53,11 +53,11 @@ def require_own_page(settings: Settings, request: web.Request) -> None:
             if settings.web.url
             else "Behind a proxy, the moderator must set `url` under [web]."
         )
-        raise Turned(
+        raise TurnedAway(
             403, f"That did not come from a page of this site, so nothing was done. {advice}"
         )
     if request.content_type != "application/json":
-        raise Turned(415, "This needs JavaScript. Without it, play by replying to our mails.")
+        raise TurnedAway(415, "This needs JavaScript. Without it, play by replying to our mails.")
 
 
 async def read_fields(request: web.Request) -> dict[str, Any]:
@@ -67,11 +67,11 @@ async def read_fields(request: web.Request) -> dict[str, Any]:
         async with asyncio.timeout(IDLE_SECONDS):
             fields = json.loads(await request.read())
     except web.HTTPRequestEntityTooLarge:
-        raise Turned(413, f"That is too long: {MOST_BYTES // 1024} KiB is the most.") from None
+        raise TurnedAway(413, f"That is too long: {MOST_BYTES // 1024} KiB is the most.") from None
     except (ValueError, RecursionError, OSError, web.RequestPayloadError):
         fields = None
     if not isinstance(fields, dict):
-        raise Turned(400, "The request did not arrive as one whole JSON object.")
+        raise TurnedAway(400, "The request did not arrive as one whole JSON object.")
     return fields
 
 
@@ -97,7 +97,7 @@ class Rates:
         client, now = client_of(request), time.monotonic()
         owed = max(0, self._rested.get(client, now) - now) + 1 / REQUESTS_PER_SECOND
         if self._capped and owed > REQUESTS_AT_ONCE / REQUESTS_PER_SECOND:
-            raise Turned(429, "That was too many requests at once. Wait a few seconds.")
+            raise TurnedAway(429, "That was too many requests at once. Wait a few seconds.")
         self._rested[client] = now + owed
         self._rested.move_to_end(client)
         if len(self._rested) > _MOST_CLIENTS:

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from pbm._archive.pages import Pages
 from pbm._home import Home
-from pbm.commands._web.visit import Turned, Visit
+from pbm.commands._web.visit import TurnedAway, Visit
 
 #: A page that took longer is used again, for so many times as long as it took.
 _SLOW_SECONDS = 0.02
@@ -33,7 +33,7 @@ class ListPages:
 
     @cached_property
     def _home(self) -> Home:
-        """The thread's own, which only reads."""
+        """The thread's own connection, which only reads."""
         return Home(self._daemons_home.folder, self._daemons_home.settings, reactions=())
 
     @cached_property
@@ -47,7 +47,7 @@ class ListPages:
         if (
             body := await asyncio.wrap_future(self._thread.submit(self._make, path, signed_in))
         ) is None:
-            raise Turned(404, "There is no such page.")
+            raise TurnedAway(404, "There is no such page.")
         kind = _TYPES[path.rpartition(".")[2]]
         return web.Response(body=body, content_type=kind, charset="utf-8")
 

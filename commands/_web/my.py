@@ -124,7 +124,7 @@ def _named(visit: Visit, game: type[Game]) -> list[User | str]:
 
 
 def _chosen_options(visit: Visit, game: type[Game]) -> list[str]:
-    """As they would be typed. Those left as they were stay unsaid."""
+    """The options that differ from their defaults, as they would be typed in a challenge."""
     words = []
     for option in _options_of(game):
         field = f"option {option.name}"
@@ -139,11 +139,8 @@ def _chosen_options(visit: Visit, game: type[Game]) -> list[str]:
 
 async def set_preferences(visit: Visit) -> web.Response:
     def save() -> Answer:
-        home, user, before = (
-            visit.home,
-            visit.player,
-            preferences.preferences_of(visit.home, visit.player),
-        )
+        home, user = visit.home, visit.player
+        before = preferences.preferences_of(home, user)
         if (mail := visit.text("mail")) not in list(Mailing):
             raise Refusal("Choose how much mail you want.")
         for name in SWITCHES:

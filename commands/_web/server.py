@@ -18,7 +18,7 @@ from pbm._settings import Settings, host_and_port
 from pbm.boards import IllegalMove
 from pbm.commands._web import acting, game_page, guards, my, signin, trying
 from pbm.commands._web.list_pages import ListPages
-from pbm.commands._web.visit import TEMPLATES, Site, Turned, Visit
+from pbm.commands._web.visit import TEMPLATES, Site, TurnedAway, Visit
 
 log = logging.getLogger("pbm")
 
@@ -53,7 +53,7 @@ async def serving(home: Home) -> AsyncIterator[int]:
         runner = web.AppRunner(
             _application(Site(home, Pages(home, more_templates=TEMPLATES)), lists),
             access_log=None,
-            logger=_unheard(),
+            logger=_silent_logger(),
             keepalive_timeout=guards.IDLE_SECONDS,
             shutdown_timeout=2,
             auto_decompress=False,
@@ -114,7 +114,7 @@ def _guarded(site: Site, rates: guards.Rates, page: _Page) -> Handler:
                 guards.require_own_page(site.home.settings, request)
                 visit.fields = await guards.read_fields(request)
             return await page(visit)
-        except Turned as error:
+        except TurnedAway as error:
             return visit.error(error.status, str(error))
         except Overtaken as error:
             return visit.error(409, str(error))
@@ -129,7 +129,7 @@ def _guarded(site: Site, rates: guards.Rates, page: _Page) -> Handler:
     return handle
 
 
-def _unheard() -> logging.Logger:
+def _silent_logger() -> logging.Logger:
     """aiohttp would log a malformed request as it came, and it may hold a password."""
     logger = logging.getLogger("pbm.aiohttp")
     logger.disabled = True

@@ -19,7 +19,7 @@ from pbm._mail.outbound.drafts import notice
 from pbm._text import DAY, HOUR, plain
 from pbm._views.blocks import Command
 from pbm.commands._web.guards import client_of
-from pbm.commands._web.visit import Turned, Visit
+from pbm.commands._web.visit import TurnedAway, Visit
 
 CODES_PER_DAY = 10
 CODES_PER_CLIENT_HOUR = 10
@@ -54,7 +54,7 @@ async def by_password(visit: Visit) -> web.Response:
         user = users.active(home, name)
         spent = rations.is_spent(home, guesses, GUESSES_PER_CLIENT_HOUR)
         if spent or login.is_throttled(request, user):
-            raise Turned(
+            raise TurnedAway(
                 429, "There have been too many wrong passwords. Wait an hour, or ask for a code."
             )
         return user
@@ -70,7 +70,7 @@ async def by_password(visit: Visit) -> web.Response:
     hashing = visit.site.hashing.submit(passwords.is_right, password, stored)
     is_right = await asyncio.wrap_future(hashing)
     if not (secret := await visit.writing(check)):
-        raise Turned(
+        raise TurnedAway(
             403, "That is not the password. Capitals matter. If you have none, ask for a code."
         )
     return _signed_in(visit, secret)
@@ -87,12 +87,14 @@ async def ask_for_code(visit: Visit) -> web.Response:
         else:
             accounts = [users.active(home, name)]
         if not rations.allow(home, f"web codes {_client(visit)}", CODES_PER_CLIENT_HOUR, HOUR):
-            raise Turned(429, "You have asked for too many codes. Try again in an hour.")
+            raise TurnedAway(429, "You have asked for too many codes. Try again in an hour.")
         for user in accounts:
             if user.is_active and user.id != HOUSE and _may_have_code(home, user):
                 _mail_code(home, user, sessions.new_code(home, user, ticket))
             elif "@" not in name:
-                raise Turned(429, f"No more codes can go to {user.name} today. Mail still works.")
+                raise TurnedAway(
+                    429, f"No more codes can go to {user.name} today. Mail still works."
+                )
 
     await visit.writing(send)
     return web.json_response({"ticket": ticket})
@@ -126,7 +128,7 @@ async def by_code(visit: Visit) -> web.Response:
         return sessions.begin(home, user) if user else None
 
     if not (secret := await visit.writing(check)):
-        raise Turned(
+        raise TurnedAway(
             403,
             "That is not the code that this page asked for last. A code works for an hour, and "
             f"for {sessions.CODE_TRIES} tries.",
@@ -161,5 +163,5 @@ def _signed_in(visit: Visit, secret: str) -> web.Response:
 
 
 def _client(visit: Visit) -> str:
-    """The database keeps no network address."""
+    """A keyed mark of the client, so that the database keeps no network address."""
     return visit.home.sign("client", client_of(visit.request)).hex()

@@ -1,6 +1,6 @@
 """A position with what can be tapped there: for stepping, for building a move, and for trials.
 
-It is a POST, lest a face-down card end up in a proxy's log, but it saves nothing.
+It saves nothing. It is a POST so that no face-down card ends up in a proxy's log.
 """
 
 from collections.abc import Sequence

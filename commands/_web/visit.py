@@ -38,7 +38,7 @@ _SPENT = (
 )
 
 
-class Turned(Exception):
+class TurnedAway(Exception):
     """A request that is turned away with this HTTP status."""
 
     def __init__(self, status: int, reason: str) -> None:
@@ -125,7 +125,7 @@ class Visit:
         request = self._as_mail()
         request.crowded = quota_share.open_room(self.home) <= 0
         if rate_limits.why_spent(request):
-            raise Turned(429, _SPENT)
+            raise TurnedAway(429, _SPENT)
         with rate_limits.rationed(request):
             yield
 
@@ -136,7 +136,7 @@ class Visit:
     @property
     def player(self) -> User:
         if not self.user:
-            raise Turned(401, "You are not signed in, or no longer. Nothing was changed.")
+            raise TurnedAway(401, "You are not signed in, or no longer. Nothing was changed.")
         return self.user
 
     def match(self, *, started: bool = True) -> Match:
@@ -144,7 +144,7 @@ class Visit:
         named = self.request.match_info
         match = find_board(self.home, named["game"], int(named["board"]))
         if not match or (started and not match.has_started):
-            raise Turned(404, "No game with that name and number has started here.")
+            raise TurnedAway(404, "No game with that name and number has started here.")
         return match
 
     def viewer(self, match: Match) -> Viewer:

@@ -66,11 +66,11 @@ class Pages:
         return self._jinja.get_template(template).generate(values, root=root, path=path)
 
     def list_paths(self) -> Iterator[str]:
-        """Of all that `list_page` has."""
+        """The path of every page that `list_page` can make."""
         yield from ("index.html", "games.html", "players.html", "standings.html", ALL_GAMES)
         yield "tournaments.html"
-        for event in tournaments.newest_first(self._home):
-            yield f"tournaments/{event.name.lower()}.html"
+        for tournament in tournaments.newest_first(self._home):
+            yield f"tournaments/{tournament.name.lower()}.html"
         for name, kind in games().items():
             yield from (f"{name}/{page}.html" for page in ("index", "standings", "rules"))
             yield from (f"{name}/from-{boards.start}.html" for boards in self._ranges(kind))

@@ -88,12 +88,12 @@ class Site:
         return (
             *(self._look, moves, match.event_count, str(match.state), match.rated),
             *(match.started, match.ended, match.tournament_id, match.comments()),
-            *(ratings.changes_in(match), site_review.values(match.home, match)),
+            *(ratings.changes_in(match), site_review.values(match)),
         )
 
     def _write(self, job: _Job, film: Film) -> None:
         page, record = _files_of(job.match)
-        text = self._pages.render(page, "game.html", site_game.values_with(job.match, film))
+        text = self._pages.render(page, "game.html", site_game.values(job.match, film))
         self._folder.write(page, ["".join(text)], job.source)
         self._folder.write(record, [write_record(job.record)], job.source)
 

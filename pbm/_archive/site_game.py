@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from pbm._archive import site_review
-from pbm._archive.site_reel import Film, Reel
+from pbm._archive.site_reel import Film
 from pbm._matches import ratings
 from pbm._matches.match import Match
 from pbm._records.model import Record
@@ -20,12 +20,7 @@ def story(match: Match) -> list[Moment]:
     return computed(match.key("story"), listing(told))
 
 
-def values(match: Match, told: list[Moment], reel: Reel) -> dict[str, object]:
-    """For a live page, whose reel holds only the last drawing."""
-    return values_with(match, reel.film(told))
-
-
-def values_with(match: Match, film: Film) -> dict[str, object]:
+def values(match: Match, film: Film) -> dict[str, object]:
     """For game.html."""
     return {
         "match": match,
@@ -36,7 +31,7 @@ def values_with(match: Match, film: Film) -> dict[str, object]:
         "moments": film.moments,
         "diagram": film.last_diagram,
         "reel": film.reel,
-        "review": site_review.values(match.home, match),
+        "review": site_review.values(match),
     }
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pbm._home import Home
 from pbm._matches.match import Match
 from pbm._reviews import reviews, wording
 from pbm._reviews.model import Point, Review, TurningPoint
@@ -48,7 +47,7 @@ class ReviewPage:
     remark: str
 
 
-def values(home: Home, match: Match) -> ReviewPage | None:
+def values(match: Match) -> ReviewPage | None:
     review = reviews.of(match)
     return lay_out(review) if review else None
 

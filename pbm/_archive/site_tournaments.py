@@ -10,16 +10,16 @@ from pbm._views.tournaments import tournament_view
 def listing(home: Home) -> dict[str, object]:
     """The values for tournaments.html."""
     every = tournaments.newest_first(home)
-    return {"events": [(event, tournament_words.kind(event.terms)) for event in every]}
+    return {"tournaments": [(each, tournament_words.kind(each.terms)) for each in every]}
 
 
 def page(home: Home, name: str) -> dict[str, object] | None:
     """The values for tournament.html, or None if no tournament has that name."""
-    if not (event := tournaments.find(home, name)):
+    if not (tournament := tournaments.find(home, name)):
         return None
     return {
-        "event": event,
-        "view": tournament_view(home, event),
+        "tournament": tournament,
+        "view": tournament_view(home, tournament),
         "marks": tournament_words.MARKS,
-        "open": not why_closed(home, event),
+        "open": not why_closed(home, tournament),
     }

@@ -13,8 +13,8 @@ from pbm._mail.outbound import bounces, letters, outbox
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import queries, ratings, vacations
 from pbm._moderation import audit, closing
+from pbm._moderation.notices import notify, send_waiting_boards
 from pbm._moderation.reports import Report, when
-from pbm._moderation.telling import notify, send_waiting_boards
 from pbm._store.rows import Page
 from pbm._text import DAY, counted, day, listed
 

@@ -29,11 +29,12 @@ MOVE = "move.json"
 
 _MEMBERS = {DATABASE, KEY}
 _CARRIED = re.compile(r"(?:parked/)?\w[\w .@+-]*")
-#: The archive's comment, as an older pbm refuses a backup with a further member.
+#: This is the ZIP file's comment, since an older pbm refuses a backup with one more file in it.
 _WHILE_RUNNING = b"made while the daemon was running"
 #: An empty file, which can be made even when the database cannot be written.
 _FAILED = "backup-failed"
-_RHYTHM_OF = 8
+#: The usual gap between backups is judged by so many of the latest.
+_RECENT = 8
 #: zipfile meets a damaged file with any of these.
 _UNZIP_FAULTS = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, NotImplementedError)
 
@@ -67,7 +68,7 @@ def was_made_while_running(source: Path) -> bool:
 
 
 def keep_copy(path: Path) -> Path:
-    """Of a small file that is about to be replaced. It may hold a password."""
+    """Copy a small file that is about to be replaced, privately, as it may hold a password."""
     names = (path.with_name(f"{path.name}.old{number or ''}") for number in count())
     copy = next(name for name in names if not name.exists())
     write_privately(copy, path.read_bytes())
@@ -116,10 +117,10 @@ def latest(home: Home) -> float | None:
 
 
 def trouble(home: Home) -> str:
-    """Why backups seem to have stopped, or "". A job is known by its rhythm."""
+    """Why backups seem to have stopped, or "". One is overdue after twice the usual gap."""
     if (home.folder / _FAILED).exists():
         return 'The last backup failed: run "pbm backup" to see why.'
-    times = audit.latest_times(home, "backup", _RHYTHM_OF)
+    times = audit.latest_times(home, "backup", _RECENT)
     if gaps := [later - earlier for later, earlier in pairwise(times)]:
         # No job could run while the server was between two machines.
         age = home.now() - max([times[0], *audit.latest_times(home, "move in", 1)])

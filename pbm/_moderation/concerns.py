@@ -21,7 +21,7 @@ _PASSING = flow.QUIET
 #: A player who moves within this time did get the letter. A last warning gives a day, so a
 #: moderator who hears after this can still act.
 _TO_ANSWER = 6 * HOUR
-_MOST_DEAD, _MOST_EVENTS = 200, 50
+_MOST_DEAD, _MOST_TOURNAMENTS = 200, 50
 #: Time enough to change a tournament before it starts.
 _NOTICE = 2 * DAY
 
@@ -33,7 +33,7 @@ class Topic(StrEnum):
     PARKED = "a mail could not be handled"
     REACH = "a player may be out of reach"
     APPLICANT = "somebody asks to join"
-    EVENT = "a tournament needs you"
+    TOURNAMENT = "a tournament needs you"
 
 
 class Concern(NamedTuple):
@@ -60,7 +60,7 @@ def current(home: Home) -> Iterator[Concern]:
     yield from _dead_addresses(home)
     yield from _untold_players(home)
     yield from applicants(home)
-    yield from _events(home)
+    yield from _tournaments(home)
 
 
 def applicants(home: Home) -> Iterator[Concern]:
@@ -70,19 +70,21 @@ def applicants(home: Home) -> Iterator[Concern]:
         yield Concern(Topic.APPLICANT, f"applicant {user.id}", text, remedies.for_applicant(user))
 
 
-def _events(home: Home) -> Iterator[Concern]:
+def _tournaments(home: Home) -> Iterator[Concern]:
     """A tournament that starts by its date has no moderator at hand to read its warnings."""
-    for event in tournaments.newest_first(home, Page(_MOST_EVENTS)):
-        if event.started or event.cancelled or not event.starts:
+    for tournament in tournaments.newest_first(home, Page(_MOST_TOURNAMENTS)):
+        if tournament.started or tournament.cancelled or not tournament.starts:
             continue
-        if event.starts < home.now() and game_time.is_settled(home):  # or it waits on purpose
+        if tournament.starts < home.now() and game_time.is_settled(home):  # or it waits on purpose
             text = (
-                f"{event.name} was to start on {day(event.starts)}, and has not: see "
-                f'"pbm tournament show {event.name}". You can enter players, or reschedule it.'
+                f"{tournament.name} was to start on {day(tournament.starts)}, and has not: see "
+                f'"pbm tournament show {tournament.name}". You can enter players, or reschedule it.'
             )
-            yield Concern(Topic.EVENT, f"late {event.id} {event.starts}", text, patience=HOUR)
-        elif event.starts < home.now() + _NOTICE and (text := quota_warning(home, event)):
-            yield Concern(Topic.EVENT, f"strain {event.id}", text)
+            yield Concern(
+                Topic.TOURNAMENT, f"late {tournament.id} {tournament.starts}", text, patience=HOUR
+            )
+        elif tournament.starts < home.now() + _NOTICE and (text := quota_warning(home, tournament)):
+            yield Concern(Topic.TOURNAMENT, f"strain {tournament.id}", text)
 
 
 def _of_server(home: Home) -> Iterator[Concern]:

@@ -11,7 +11,7 @@ from pbm._mail.outbound import bounces, letters, outbox
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.outbox import Delivery
 from pbm._moderation import audit
-from pbm._moderation.telling import notify, send_waiting_boards
+from pbm._moderation.notices import notify, send_waiting_boards
 from pbm._text import counted, day, plain, printable
 
 MAX_SUBJECT = 100

@@ -11,14 +11,14 @@ from pbm._matches.actors import Player
 from pbm._matches.match import by_id
 from pbm._matches.perform import perform
 from pbm._moderation import accounts, audit
+from pbm._moderation.notices import notify
 from pbm._moderation.reports import Report, when
-from pbm._moderation.telling import notify
 from pbm._records.options import Options, split_options
 from pbm._store.rows import Page
 from pbm._text import DAY, day
 from pbm._tournaments import entries, running, tournaments
 from pbm._tournaments.terms import Terms
-from pbm._tournaments.tournaments import Stage, Tournament
+from pbm._tournaments.tournaments import Tournament
 from pbm._views import tournament_words
 from pbm.boards import Game
 
@@ -162,12 +162,9 @@ def cancel(home: Home, name: str, reason: str, *, keep_games: bool) -> int:
 def quota_warning(home: Home, tournament: Tournament) -> str:
     """Whether the relay can carry it, if each player moves once a day on each of their boards."""
     quota, terms = home.settings.relay.daily_quota, tournament.terms
-    if not quota or tournament.stage not in (Stage.ENTRIES, Stage.IN_PLAY):
+    if not quota or tournament.is_over:
         return ""
-    boards, seats = (
-        entries.pairing_of(home, tournament).boards_each(),
-        terms.sizes[-1] * terms.partners,
-    )
+    boards, seats = entries.pairing_of(home, tournament).boards_each(), terms.seats
     a_day = {Mailing.ALL: boards * seats, Mailing.TURNS: boards, Mailing.DAILY: 1}
     needed = sum(a_day[user.mail] for user in tournaments.players(home, tournament))
     used = deliveries.relayed(home)
@@ -197,7 +194,7 @@ def details(home: Home, tournament: Tournament) -> Report:
         keys += ["buchholz", "played"]
         more = {
             "format": terms.format,
-            "table": terms.sizes[-1] * terms.partners,
+            "table": terms.seats,
             "starts": when(tournament.starts),
             "ended": when(tournament.ended),
             "winners": pairing.winners() if tournament.ended else [],

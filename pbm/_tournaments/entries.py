@@ -25,7 +25,7 @@ def pairing_of(home: Home, tournament: Tournament) -> Pairing:
 
 
 def rounds(home: Home, tournament: Tournament) -> int:
-    """With no number chosen, it is as the entries make it."""
+    """The number that was chosen, or else the one that follows from the number of entries."""
     if tournament.terms.all_at_once:
         return tournament.rounds
     return pairing_of(home, tournament).rounds
@@ -39,7 +39,7 @@ def is_in(home: Home, tournament: Tournament, user: User) -> bool:
 def why_closed(home: Home, tournament: Tournament, user: User | None = None) -> str:
     """Why this player, or a newcomer, cannot enter now; "" if they can."""
     name, terms = tournament.name, tournament.terms
-    if tournament.cancelled or tournament.ended:
+    if tournament.is_over:
         return f"{name} is {tournament.stage}."
     own = tournaments.entrant(home, tournament, user) if user else None
     entry = (own and own.entry) or ""
@@ -102,7 +102,7 @@ def asking_for(home: Home, tournament: Tournament, user: User) -> list[User]:
 
 
 def pair_the_rest(home: Home, tournament: Tournament) -> None:
-    """In the order of their entries. After the start, those who have named one wait."""
+    """Pair those without a partner, in order. After the start, any who have asked for one wait."""
     alone = [
         each
         for each in tournaments.entrants(home, tournament)
@@ -138,7 +138,7 @@ def _joined(home: Home, tournament: Tournament, entry: str) -> None:
 
 
 def seed(home: Home, tournament: Tournament) -> None:
-    """The best rated first, where the format asks for that."""
+    """Number the entries: by rating if the format is seeded, and else in the order of entering."""
     entrants = [each for each in tournaments.entrants(home, tournament) if each.entry]
     rated = {
         each.user_id: rating.rating
@@ -183,7 +183,7 @@ def withdraw(home: Home, tournament: Tournament, user: User) -> list[User]:
 def withdraw_from_all(home: Home, user: User) -> None:
     """For an account that is being closed. What follows from it is left to the next tick."""
     for tournament in tournaments.entered_by(home, user):
-        if not (tournament.cancelled or tournament.ended):
+        if not tournament.is_over:
             withdraw(home, tournament, user)
             if tournament.started:
                 tournament.alarm = home.now()

@@ -61,15 +61,15 @@ class News:
 def start(home: Home, tournament: Tournament) -> News:
     tournament.require_unstarted()
     tournament.require_unfinished()
-    if lack := _lack(home, tournament):
-        raise Refusal(lack)
+    if why := _why_too_few(home, tournament):
+        raise Refusal(why)
     entries.pair_the_rest(home, tournament)
     entries.seed(home, tournament)
     tournament.started = home.now()
     return go_on(home, tournament)
 
 
-def _lack(home: Home, tournament: Tournament) -> str:
+def _why_too_few(home: Home, tournament: Tournament) -> str:
     fewest = tournament.terms.sizes[0] * tournament.terms.partners
     if len(tournaments.entrants(home, tournament)) >= fewest:
         return ""
@@ -119,7 +119,7 @@ def _result(pairing: Pairing) -> str:
 
 
 def _leave_out_closed_accounts(home: Home, tournament: Tournament) -> None:
-    """They stay in a finished tournament, which a ruling can bring back to life."""
+    """Closing an account leaves it in a finished tournament, which a ruling may then reopen."""
     for entrant in tournaments.entrants(home, tournament):
         if not (entrant.withdrawn or users.by_id(home, entrant.user_id).is_active):
             entrant.withdrawn = True
@@ -181,7 +181,7 @@ def _note_absences(tournament: Tournament, change: Change) -> list[User]:
         return []
     acts = {step.events[0].text for step in match.position.steps if step.act is Act.FORFEIT}
     for seat in match.seats:
-        user = users.by_id(home, seat.user_id or 0)
+        user = match.user_at(seat)
         if (entrant := tournaments.entrant(home, tournament, user)) and not entrant.withdrawn:
             # Where all move at once and every side is late, nobody forfeits.
             late = change.has(VoidOnTime) or f"{Act.FORFEIT} {match.side_of(seat)}" in acts
@@ -200,7 +200,7 @@ def tick(home: Home, tell: Callable[[Home, News], None]) -> bool:
         tournament.save(home.db)
         if tournament.started:
             tell(home, go_on(home, tournament))
-        elif not _lack(home, tournament):
+        elif not _why_too_few(home, tournament):
             tell(home, start(home, tournament))
 
     if not (tournaments.with_alarm(home) and game_time.is_settled(home)):

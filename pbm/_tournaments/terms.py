@@ -70,6 +70,11 @@ class Terms:
         return self.sizes[-1] > 2
 
     @property
+    def seats(self) -> int:
+        """The players at a full board."""
+        return self.sizes[-1] * self.partners
+
+    @property
     def most_entries(self) -> int:
         return 16 if self.all_at_once else 64
 

@@ -51,9 +51,9 @@ class Tournament(Stored):
 
     @property
     def setup(self) -> Setup:
-        """That of a full board."""
+        """The set-up of a full board."""
         game, terms = game_named(self.game), self.terms
-        players = ("player",) * terms.sizes[-1] * terms.partners
+        players = ("player",) * terms.seats
         options = read_options(game, split_options(self.options))
         return Setup(game, players, options, game.rules_version)
 
@@ -63,12 +63,16 @@ class Tournament(Stored):
             return Stage.CANCELLED
         return Stage.FINISHED if self.ended else Stage.IN_PLAY if self.started else Stage.ENTRIES
 
+    @property
+    def is_over(self) -> bool:
+        return bool(self.cancelled or self.ended)
+
     def require_unstarted(self) -> None:
         if self.started:
             raise Refusal(f"{self.name} has started already.")
 
     def require_unfinished(self) -> None:
-        if self.cancelled or self.ended:
+        if self.is_over:
             raise Refusal(f"{self.name} is {self.stage}.")
 
 
@@ -162,7 +166,7 @@ def players(home: Home, tournament: Tournament) -> list[User]:
 
 
 def enter(home: Home, tournament: Tournament, user: User) -> Entrant:
-    """With no questions asked: `entries.py` asks them."""
+    """Store the entrant. `entries.enter` checks first that they may enter."""
     entry = user.name if tournament.terms.partners == 1 else None
     sql = "INSERT INTO entrants (tournament_id, user_id, entry) VALUES (?, ?, ?)"
     return Entrant(home.db.all(f"{sql} RETURNING rowid AS id, *", tournament.id, user.id, entry)[0])

@@ -15,7 +15,7 @@ from pbm._tournaments.formats.knockout import Knockout
 from pbm._tournaments.formats.ladder import Ladder
 from pbm._tournaments.formats.league import League
 from pbm._tournaments.running import MOST_MISSED, News
-from pbm._tournaments.tournaments import Stage, Tournament
+from pbm._tournaments.tournaments import Tournament
 from pbm._views import crosstables
 from pbm._views.blocks import Block, buttons, paragraphs
 from pbm._views.tournaments import TournamentView, tournament_view
@@ -92,7 +92,7 @@ def ask_partner(home: Home, tournament: Tournament, user: User, partner: User) -
 def letter(home: Home, view: TournamentView, reader: User | None, words: str = "") -> Draft:
     tournament = view.tournament
     own = tournaments.entrant(home, tournament, reader) if reader else None
-    going = tournament.stage in (Stage.ENTRIES, Stage.IN_PLAY)
+    going = not tournament.is_over
     leaving = f'To withdraw, reply "withdraw {tournament.name}".'
     return notice(
         f"{TOPIC} {tournament.name}",

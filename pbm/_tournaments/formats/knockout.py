@@ -76,12 +76,8 @@ class Knockout(Pairing):
             for n, part in enumerate(_dealt(seeds, self._feeders) if number > 1 else ())
         ]
         reached = [entry for tie in before for entry in tie.through or ()] if before else seeds
-        tie, through = (
-            Tie(number, section, sorted(reached, key=self.entries.index), own, None),
-            None,
-        )
-        if stands:
-            tie = Tie(number, section, own[0].entries, own, None)
+        entries = own[0].entries if stands else sorted(reached, key=self.entries.index)
+        tie, through = Tie(number, section, entries, own, None), None
         if not stands and any(earlier.through is None for earlier in before):
             plan.hold += own
         elif own and not stands and not self._is_between(own[0], reached):
@@ -156,7 +152,7 @@ class Knockout(Pairing):
 
 
 def _dealt(seeds: Sequence[str], parts: int) -> list[list[str]]:
-    """To and fro, which keeps the best apart and gives them the byes."""
+    """Deal the seeds to the parts, to and fro. That keeps the best apart, and gives them byes."""
     to_and_fro = [*range(parts), *reversed(range(parts))]
     return [
         [seed for n, seed in enumerate(seeds) if to_and_fro[n % len(to_and_fro)] == part]

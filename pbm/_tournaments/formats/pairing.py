@@ -73,7 +73,7 @@ class Pairing(ABC):
 
     @property
     def by_rounds(self) -> bool:
-        """A plan must be started whole. Otherwise the next plan holds what was left of it."""
+        """Whether a plan must be started whole. If not, the next plan holds what is left of it."""
         return self.terms.at_tables
 
     def boards_each(self) -> int:
@@ -98,6 +98,12 @@ class Pairing(ABC):
     @property
     def last_round(self) -> int:
         return max((fixture.round for fixture in self.fixtures), default=0)
+
+    @property
+    def starters(self) -> int:
+        """How many entries the first round had, or will have. Latecomers add no rounds."""
+        first = sum(len(fixture.entries) for fixture in self.fixtures if fixture.round == 1)
+        return first or len(self.entries)
 
     def load(self) -> Counter[str]:
         """How many games each entry has in play."""

@@ -66,8 +66,7 @@ class RoundRobin(Pairing):
     @property
     def rounds(self) -> int:
         """At tables. Unless it is given, as many as it takes to have a seat for every opponent."""
-        first = sum(len(fixture.entries) for fixture in self.fixtures if fixture.round == 1)
-        count = first or len(self.entries)
+        count = self.starters
         smallest = min(tables.table_sizes(count, self.terms.sizes), default=2)
         return self.terms.rounds or -(-(count - 1) // (smallest - 1))
 

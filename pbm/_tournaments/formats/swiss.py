@@ -19,8 +19,7 @@ class Swiss(Pairing):
     @property
     def rounds(self) -> int:
         """Unless it is given, enough to leave one entry that has won every game."""
-        first = sum(len(fixture.entries) for fixture in self.fixtures if fixture.round == 1)
-        return self.terms.rounds or max(1, ((first or len(self.entries)) - 1).bit_length())
+        return self.terms.rounds or max(1, (self.starters - 1).bit_length())
 
     @property
     def by_rounds(self) -> bool:

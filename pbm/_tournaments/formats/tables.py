@@ -34,7 +34,10 @@ def seat_round(
     before: Sequence[Fixture],
     points: Mapping[str, float],
 ) -> list[Fixture]:
-    """Like `points` sit together. Byes go to the last of `entries` who have had the fewest."""
+    """Those with like `points` sit together.
+
+    Byes go to the last of `entries` who have had the fewest.
+    """
     if not (sizes := table_sizes(len(entries), allowed)):
         return []
     byes = Counter(entry for f in before if f.kind is Kind.BYE for entry in f.entries)
