@@ -21,3 +21,23 @@ def test_the_mails_in_the_readme_are_real(make_club):
     assert club.match().turn == 2
     invitation = club.reply(board, invite).to("alice")
     assert club.reply(invitation, "Alice").to("alice").subject == "New Octex Board 102 Alice"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in (DOCS.parent / "README.md", *DOCS.glob("*.md")):
+        for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text()):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            assert target.exists(), f"{page.name}: {link}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {link}"
+
+
+def test_the_readme_links_every_page():
+    readme = (DOCS.parent / "README.md").read_text()
+    for page in (*DOCS.glob("*.md"), *DOCS.glob("games/*.md")):
+        assert f"({page.relative_to(DOCS.parent)})" in readme
