@@ -61,7 +61,12 @@ def group() -> None:
     help="Without it, a round robin whose games all start at once.",
 )
 @click.option("--starts", type=_DATE, metavar="DATE", help="Start by itself then: 2031-03-01, UTC.")
-@_number("rounds", 1, 63, "Rounds of a Swiss or at tables; or else how often each two meet.")
+@_number(
+    "rounds",
+    1,
+    63,
+    "How often each two meet. In a Swiss, or with over two seats at a board, the number of rounds.",
+)
 @click.option("--double", is_flag=True, help="Each pair meets twice, with the seats changed.")
 @_number("table", 2, 16, "Seats at a board.")
 @_number(

@@ -142,7 +142,7 @@ def send_report(request: Request, user: User, about: Match | int, why: str) -> N
 
 @verb(GROUP, "broadcast USER PASSWORD", "broadcast alice s3cret", changes=True)
 def broadcast(call: Call) -> None:
-    """Send the body to every player who takes broadcasts. They are rationed."""
+    """Send the body to every player who takes broadcasts. There is a limit for each week."""
     home, user = call.home, call.user
     if not addresses.confirmed(home, user.id):
         raise Refusal("A broadcast needs a confirmed address. Reply to this mail to confirm yours.")

@@ -24,8 +24,8 @@ from pbm.commands._mail.table import Call, WrongShape, verb
 def invite(call: Call) -> None:
     """Ask a friend to a game, of Octex unless you name another.
 
-    They get one mail, which names you and the game. They reply with a name for themselves, and
-    have the board and the first move. The body of your mail is a comment on that board.
+    They get one mail, which names you and the game. When they reply with a name for themselves,
+    the game starts and they move first. The body of your mail is a comment on their first board.
 
     An address among the players of a "challenge" does the same, for any order of seats.
     """

@@ -32,10 +32,10 @@ MAX_PREVIEW = 100
 def queue(call: Call) -> None:
     """Keep a move until your turn comes. Nobody else can see it.
 
-    A plain move is played whatever the others do, if it is legal then. "if THEIRS then MINE",
-    up to ten times over, is played only if they make those moves. Ten lines may wait at once, and
-    a line that fits comes before a plain move. "off" drops them all, and so does "!off" in a game
-    that has a move of that name.
+    A plain move is played whatever the others do, if it is legal then. A line of the form
+    "if THEIRS then MINE" is played only if they make that move, and may have up to ten such pairs.
+    Ten lines may wait at once, and a line that fits comes before a plain move. "off" drops them
+    all, and so does "!off" in a game that has a move of that name.
 
     What is queued is dropped, with a notice, when the game goes another way, and at a draw from
     the bag, a deal or a revealed trick.
