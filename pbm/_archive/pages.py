@@ -129,8 +129,7 @@ class Pages:
                 "kind": kind,
                 "rules": rules.replace("<pre>", '<pre tabindex="0">'),
             }
-        # A game stays on its page, so old pages are seldom written again.
-        if (found := re.fullmatch("from-([0-9]{0,7}[02468]01|1)", name)) and (
+        if (found := re.fullmatch("from-([1-9][0-9]{0,9})", name)) and (
             entries := list(site_lists.page_from(home, kind.name, int(found[1])))
         ):
             return "boards.html", {"kind": kind, "entries": entries}

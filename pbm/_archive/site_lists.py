@@ -44,6 +44,9 @@ def entries(matches: Iterable[Match]) -> Iterator[Entry]:
 
 
 def page_from(home: Home, game: str, start: int) -> Iterator[Entry]:
+    """Empty unless a page starts at that board. Fixed ranges keep old pages from changing."""
+    if start % BOARDS_A_PAGE != 1:
+        return iter(())
     return entries(catalogue.between(home, game, start, start + BOARDS_A_PAGE - 1))
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from contextlib import aclosing, nullcontext, suppress
+from contextlib import aclosing, suppress
 from functools import partial
 from random import Random
 
@@ -118,8 +118,7 @@ class _House:
     def _commit(self, seen: Match, number: int, move: str) -> None:
         """Unless the game moved on, or was paused, while the house was thinking."""
         home = self._home
-        copying = nullcontext() if self._copies is None else outbox.copies(home, self._copies)
-        with home.db.transaction(), copying, suppress(Overtaken):
+        with home.db.transaction(), outbox.copies(home, self._copies), suppress(Overtaken):
             match = by_id(home, seen.id)
             if _is_owed(match, match.seats[number]):
                 perform(seen, House(number), Move(move))

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from pbm._accounts import addresses, applications, invitations, users
+from pbm._accounts import addresses, applications, invitations
 from pbm._accounts.applications import Application
 from pbm._accounts.users import Status, User
 from pbm._errors import Refusal
@@ -12,26 +12,9 @@ from pbm._mail.inbound import joining
 from pbm._mail.outbound import greetings, letters
 from pbm._mail.outbound.drafts import notice
 from pbm._moderation import accounts, audit, closing
-from pbm._moderation.reports import Report, when
 from pbm._views.blocks import Command, group
 
 _HOW_TO_START = "For a game against the server's own player, reply"
-
-
-def waiting(home: Home) -> list[Report]:
-    """The oldest first."""
-    return [_summary(home, application) for application in applications.waiting(home)]
-
-
-def _summary(home: Home, application: Application) -> Report:
-    user, guest = application.user, invitations.guest(home, application.guest_id)
-    return {
-        "user": user.name,
-        "applied": when(user.joined),
-        "addresses": addresses.own(home, user.id),
-        "confirmed": bool(addresses.confirmed(home, user.id)),
-        "invited_by": users.by_id(home, guest.invitation.inviter_id).name if guest else None,
-    }
 
 
 def approve(home: Home, name: str) -> User:

@@ -30,7 +30,7 @@ def _room(home: Home) -> int:
     if not (relay.host and relay.daily_quota):
         return _AT_ONCE
     # A letter that had to wait in the outbox would look like a fault of the relay.
-    ordinary = relay.daily_quota - int(relay.daily_quota * deliveries.URGENT_SHARE)
+    ordinary = relay.daily_quota - deliveries.reserved_for_turns(home)
     free = ordinary - deliveries.relayed(home) - outbox.count(home)
     share = max(1, int(relay.daily_quota * SHARE)) - rations.count(home, _SENT)
     return min(_AT_ONCE, free, share)

@@ -8,7 +8,7 @@ import asyncio
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import aclosing, contextmanager, nullcontext
+from contextlib import aclosing, contextmanager
 from functools import partial
 from typing import TypeVar
 
@@ -133,9 +133,7 @@ class _Job(ABC):
         """What cannot be delivered is given up, or it would be worked out again for ever."""
 
         def in_transaction(write: Callable[[], None]) -> None:
-            home, copies = self._home, self._copies
-            copying = nullcontext() if copies is None else outbox.copies(home, copies)
-            with home.db.transaction(), copying:
+            with self._home.db.transaction(), outbox.copies(self._home, self._copies):
                 write()
 
         with self._logging_faults(match_id):

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 
 from pbm._accounts import addresses, rations
@@ -59,7 +58,7 @@ def take(
     request, mark = Request(home, mail), _mark(home, mail)
     letters: list[Letter] = []
     try:
-        with home.db.transaction(), outbox.copies(home, letters) if with_letters else nullcontext():
+        with home.db.transaction(), outbox.copies(home, letters if with_letters else None):
             trial.keep_if_expected(home, mail, raw)
             _handle(request, mark, answerer, junk)
     except TryLater:

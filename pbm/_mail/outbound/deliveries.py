@@ -57,13 +57,18 @@ def relayed(home: Home) -> int:
     return rations.total(home, _RELAYED)
 
 
+def reserved_for_turns(home: Home) -> int:
+    """The part of the daily quota that only urgent letters may use."""
+    return int(home.settings.relay.daily_quota * URGENT_SHARE)
+
+
 def room_in_quota(home: Home, unrecorded: int) -> tuple[bool, bool]:
     """Whether the last day's mail leaves room for any letter, and for an urgent one."""
     relay = home.settings.relay
     if not (relay.host and relay.daily_quota):
         return True, True
     left = relay.daily_quota - relayed(home) - unrecorded
-    for_turns = int(relay.daily_quota * URGENT_SHARE)
+    for_turns = reserved_for_turns(home)
     # The last letters are kept for telling the moderators that the quota is used.
     kept = min(len(home.settings.club.moderators), for_turns)
     return left > for_turns, left > kept or (left > 0 and outbox.holds_alert(home))

@@ -73,8 +73,11 @@ def add_remark(home: Home, address: str, remark: str) -> None:
 
 
 @contextmanager
-def copies(home: Home, into: list[Letter]) -> Iterator[None]:
-    """Within a transaction: add to the list every letter that the block leaves in the outbox."""
+def copies(home: Home, into: list[Letter] | None) -> Iterator[None]:
+    """Within a transaction: add to the list, if any, each letter that the block leaves to send."""
+    if into is None:
+        yield
+        return
     last = home.db.value("SELECT max(id) FROM outbox") or 0
     yield
     rows = home.db.all("SELECT * FROM outbox WHERE id > ? ORDER BY id", last)
