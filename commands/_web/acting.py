@@ -46,7 +46,7 @@ def come_before_older_mail(visit: Visit, topic: str) -> None:
 
 
 def _on_position(visit: Visit, match: Match, action: Action, done: str) -> Answer:
-    match.seat_of(visit.player)  # or it refuses
+    match.seat_of(visit.player)  # refuses a visitor who has no seat
     require_shown(visit, match)
     come_before_older_mail(visit, f"board {match.id}")
     change = perform(match, Player(visit.player), action)
@@ -88,7 +88,7 @@ def _note(visit: Visit, match: Match) -> Answer:
 
 
 def _rematch(visit: Visit, match: Match) -> Answer:
-    match.seat_of(visit.player)  # or it refuses
+    match.seat_of(visit.player)  # refuses a visitor who has no seat
     return {"go": page_of(rematches.running(match) or rematches.start(match, Player(visit.player)))}
 
 

@@ -33,7 +33,7 @@ async def page(visit: Visit) -> web.Response:
             | {
                 "view": view,
                 "banner": prompts.banner(view),
-                "notices": [*boards.lasting_facts(view)[bool(view.options) :], *_clocks(view)],
+                "notices": _notices(view),
                 "version": _version(visit, match),
                 "state": state_of(match, viewer),
                 "can_try": not match.has_secrets,
@@ -46,8 +46,10 @@ async def page(visit: Visit) -> web.Response:
     return await visit.reading(build)
 
 
-def _clocks(view: MatchView) -> list[str]:
-    return list(filter(None, map(boards.clock, view.clocks)))
+def _notices(view: MatchView) -> list[str]:
+    """Without the options, which the page's heading shows."""
+    lasting = boards.lasting_facts(replace(view, options=()))
+    return [*lasting, *filter(None, map(boards.clock, view.clocks))]
 
 
 def _own(visit: Visit, match: Match, view: MatchView) -> dict[str, object]:

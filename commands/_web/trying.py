@@ -63,7 +63,7 @@ def _to_move(visit: Visit, match: Match) -> Answer:
     answer["isTogether"] = len(position.to_move) > 1
     if not (visit.texts("taps", MOST_TAPS) or move):
         answer["drawing"] = _drawing(position, view_now(match, position))
-    elif move and not match.has_secrets:  # or what it brings about would give one away
+    elif move and not match.has_secrets:  # the move's outcome could give a secret away
         after = _played(position, side, move)
         view = view_now(match, after) if after.turn == position.turn else after.view
         answer |= {"drawing": _drawing(after, view), "news": _news(position, after)}

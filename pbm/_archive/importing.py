@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 
 from pbm._accounts import users
 from pbm._accounts.users import HOUSE
-from pbm._archive.twins import Twins
+from pbm._archive.duplicates import Duplicates
 from pbm._home import Home
 from pbm._matches import catalogue
 from pbm._matches.actors import Moderator
@@ -63,7 +63,7 @@ class Import:
         self._link, self._rated = link or rated, rated
         self.tally = Tally()
         self._newest = catalogue.last_id(home)
-        self._twins = Twins(home, scratch)
+        self._duplicates = Duplicates(home, scratch)
         scratch.execute("CREATE TABLE staged (game, board, digest, started, ended, pickled)")
 
     def add(self, record: Record) -> None:
@@ -71,7 +71,7 @@ class Import:
             self.tally.masked += 1
             return
         checked = _check(record)
-        if self._twins.is_known(checked.record, checked.position.digest):
+        if self._duplicates.is_known(checked.record, checked.position.digest):
             self.tally.skipped += 1
             return
         self.tally.unrevealed += len(record.events) - len(checked.record.events)
@@ -115,9 +115,9 @@ class Import:
         home, tally = self.home, self.tally
         with home.db.transaction():
             # Another import may have brought the same games while these were being checked.
-            for twin in catalogue.added_after(home, self._newest):
+            for added in catalogue.added_after(home, self._newest):
                 sql = "DELETE FROM staged WHERE digest = ? AND started IS ?"
-                tally.skipped += self._scratch.execute(sql, (twin.digest, twin.started)).rowcount
+                tally.skipped += self._scratch.execute(sql, (added.digest, added.started)).rowcount
             boards, states = self._boards(), Counter[State]()
             # Ratings depend on the order in which games end.
             for (row,) in self._scratch.execute("SELECT rowid FROM staged ORDER BY ended, rowid"):

@@ -49,7 +49,7 @@ class Pages:
             auto_reload=False,
         )
         #: What every page shows of the server.
-        self.face = {
+        self.site_values = {
             "site": title or settings.club.name or "Game archive",
             "club": settings.club,
             "address": settings.address,
@@ -58,7 +58,7 @@ class Pages:
             "web_url": settings.web.url,
         }
         #: None on a static site; on a live one, whether the visitor has signed in.
-        self._jinja.globals.update(self.face, kinds=games(), signed_in=None)
+        self._jinja.globals.update(self.site_values, kinds=games(), signed_in=None)
         self._jinja.filters.update(day=day, counted=counted)
 
     def render(self, path: str, template: str, values: Mapping[str, object]) -> Iterator[str]:

@@ -44,7 +44,12 @@ class Site:
         self._pages, self._folder, self._pictures = Pages(home, title), folder, pictures
         layout = b"".join(path.read_bytes() for path in sorted(TEMPLATES.iterdir()))
         #: A game's page is built again when any of this changes.
-        self._look = (version("pbm"), hashlib.sha256(layout).digest(), self._pages.face, pictures)
+        self._look = (
+            version("pbm"),
+            hashlib.sha256(layout).digest(),
+            self._pages.site_values,
+            pictures,
+        )
 
     def add_games(self, matches: Iterator[Match], count: int, on_fault: OnFault) -> None:
         jobs, cores = self._jobs(matches, on_fault), min(os.cpu_count() or 1, _MOST_WORKERS)
@@ -69,7 +74,7 @@ class Site:
         await asyncio.gather(*(keep_busy(Worker()) for _ in range(cores)))
 
     async def _film_by(self, worker: Worker, record: Record) -> Film:
-        with suppress(WorkFailed):  # it gives no reason, so the fault is met again here
+        with suppress(WorkFailed):  # it gives no reason, so run it here for the real error
             return await worker.call(_SECONDS_A_GAME, film_of, record, self._pictures)
         return film_of(record, self._pictures)
 
@@ -82,8 +87,8 @@ class Site:
 
     def _source(self, match: Match) -> object:
         """All that a game's files depend on."""
-        # The digest stands for the moves. Comments it leaves out, and they can be erased.
-        # The ledger is published with the site, and secrets could be tried against a digest.
+        # The ledger is published, and guesses at a game's secrets could be tested against its
+        # digest. Comments are added below, as the digest leaves them out and they can be erased.
         moves = write_record(match.record()) if match.has_secrets else match.digest
         return (
             *(self._look, moves, match.event_count, str(match.state), match.rated),

@@ -75,7 +75,8 @@ def _tournaments(home: Home) -> Iterator[Concern]:
     for tournament in tournaments.newest_first(home, Page(_MOST_TOURNAMENTS)):
         if tournament.started or tournament.cancelled or not tournament.starts:
             continue
-        if tournament.starts < home.now() and game_time.is_settled(home):  # or it waits on purpose
+        # Until the clocks have settled, a start is put off on purpose.
+        if tournament.starts < home.now() and game_time.is_settled(home):
             text = (
                 f"{tournament.name} was to start on {day(tournament.starts)}, and has not: see "
                 f'"pbm tournament show {tournament.name}". You can enter players, or reschedule it.'

@@ -91,8 +91,8 @@ LEFT_OUT = {
     "seen": "keyed marks of mails, which lead to nobody",
     "name_questions": "what a letter asked, but not whom",
     "matches": "public, and given whole in `games`",
-    "tournaments": "an event's own settings",
-    "fixtures": "an event's public pairings; the person's games are in `games`",
+    "tournaments": "a tournament's own settings",
+    "fixtures": "a tournament's public pairings; the person's games are in `games`",
     "alerts": "keyed marks of what the moderators were told",
     "said": "keyed marks of words, which cannot be read, and would show who blocks whom",
     "reviews": "public remarks on a finished game's moves",
@@ -103,7 +103,7 @@ _TIMES = re.compile(r"at|began|joined|made|written|dated|latest|next_try|expires
 
 def export(home: Home, name: str) -> Report:
     user = accounts.person(home, name)
-    _teach_sql(home, user)
+    _add_sql_functions(home, user)
     with home.db.snapshot():
         values = _values(home, user)
         report: Report = {"user": user.name, "exported": when(home.now())}
@@ -131,7 +131,7 @@ def _values(home: Home, user: User) -> dict[str, Any]:
     }
 
 
-def _teach_sql(home: Home, user: User) -> None:
+def _add_sql_functions(home: Home, user: User) -> None:
     name = re.compile(rf"\b{re.escape(user.name)}\b", re.IGNORECASE)
 
     def is_about_them(action: str, detail: str) -> bool:

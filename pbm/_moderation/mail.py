@@ -42,7 +42,7 @@ def retry(home: Home, name: str, answerer: intake.Answerer) -> str:
         mail = read_mail(raw, trusted_server=settings.mail.trusted_server, club=settings.club.name)
         try:
             receipt = intake.take(home, mail, raw, answerer)
-        except TryLater:  # as the count of its faults has run out, a week after it was parked
+        except TryLater:  # its count of faults has expired, so this looked like the first
             receipt = None
         if receipt and receipt.outcome is not Outcome.PARKED:
             _settle(home, found)

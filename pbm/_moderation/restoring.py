@@ -61,7 +61,7 @@ def _opened(folder: Path, settings: Settings) -> Home:
 
 
 def _refuse_to_go_back(folder: Path, restored: Home) -> None:
-    """A move tells nobody, so it must undo nothing."""
+    """Players are not told of a move to another machine, so it must lose none of their play."""
     if not (folder / DATABASE).exists():
         return
     try:

@@ -21,7 +21,7 @@ from pbm._mail.outbound import letters, outbox
 from pbm._matches.coaching import given_turns, why_no_review
 from pbm._matches.match import Match, by_id
 from pbm._reviews import analysis, hints, mailing, reviews, suggesting
-from pbm._reviews.hints import Hint, Wish
+from pbm._reviews.hints import Hint, HintRequest
 from pbm._reviews.model import Review
 from pbm._runtime.alarm import POLL_SECONDS
 from pbm._runtime.locks import Lock
@@ -149,26 +149,26 @@ class _Hints(_Job):
         return hints.next_waiting(self._home) is not None
 
     async def do_next(self) -> None:
-        if not (wish := hints.next_waiting(self._home)):
+        if not (request := hints.next_waiting(self._home)):
             return
         hint = _NO_HINT
-        with self._logging_faults(wish.match_id):
-            if match := self._still_wanted(wish):
-                side = match.side_of(match.seat_of(users.by_id(self._home, wish.user_id)))
+        with self._logging_faults(request.match_id):
+            if match := self._still_wanted(request):
+                side = match.side_of(match.seat_of(users.by_id(self._home, request.user_id)))
                 question = (match.setup, match.true_events(), side, 2 * self._work)
                 hint = await self._think(HINT_SECONDS, suggesting.suggest, *question)
-        give_up = partial(hints.drop, self._home, wish)
-        await self._commit(wish.match_id, partial(self._deliver, wish, hint), give_up)
+        give_up = partial(hints.drop, self._home, request)
+        await self._commit(request.match_id, partial(self._deliver, request, hint), give_up)
 
-    def _still_wanted(self, wish: Wish) -> Match | None:
-        match, user = by_id(self._home, wish.match_id), users.by_id(self._home, wish.user_id)
-        return match if match.digest == wish.digest and hints.may_ask(match, user) else None
+    def _still_wanted(self, request: HintRequest) -> Match | None:
+        match, user = by_id(self._home, request.match_id), users.by_id(self._home, request.user_id)
+        return match if match.digest == request.digest and hints.may_ask(match, user) else None
 
-    def _deliver(self, wish: Wish, hint: Hint) -> None:
-        home, user = self._home, users.by_id(self._home, wish.user_id)
-        if not (match := self._still_wanted(wish)):
-            hints.drop(home, wish)
-        elif (asked_in := hints.keep(home, wish, hint)) is not None:
+    def _deliver(self, request: HintRequest, hint: Hint) -> None:
+        home, user = self._home, users.by_id(self._home, request.user_id)
+        if not (match := self._still_wanted(request)):
+            hints.drop(home, request)
+        elif (asked_in := hints.keep(home, request, hint)) is not None:
             threads = dict.fromkeys(addresses.own(home, user.id), asked_in)
             letters.tell(home, user, mailing.hint_draft(match, user, hint), threads)
 

@@ -22,7 +22,7 @@ class Hint(NamedTuple):
     why: str
 
 
-class Wish(NamedTuple):
+class HintRequest(NamedTuple):
     """A hint that has yet to be worked out."""
 
     match_id: int
@@ -78,18 +78,18 @@ def is_waiting(match: Match, user: User) -> bool:
     return bool(match.home.db.value(sql, match.id, user.id, match.digest))
 
 
-def next_waiting(home: Home) -> Wish | None:
+def next_waiting(home: Home) -> HintRequest | None:
     row = home.db.one("SELECT match_id, user_id, digest FROM hints WHERE why IS NULL ORDER BY id")
-    return Wish(*row) if row else None
+    return HintRequest(*row) if row else None
 
 
-def keep(home: Home, wish: Wish, hint: Hint) -> str | None:
+def keep(home: Home, request: HintRequest, hint: Hint) -> str | None:
     """Returns the Message-ID to answer, if the hint is to be mailed."""
-    asked_in: str | None = home.db.value(f"SELECT asked_in FROM hints WHERE {_CURRENT}", *wish)
+    asked_in: str | None = home.db.value(f"SELECT asked_in FROM hints WHERE {_CURRENT}", *request)
     sql = f"UPDATE hints SET move = ?, why = ?, asked_in = NULL WHERE {_CURRENT}"
-    home.db.run(sql, *hint, *wish)
+    home.db.run(sql, *hint, *request)
     return asked_in
 
 
-def drop(home: Home, wish: Wish) -> None:
-    home.db.run(f"DELETE FROM hints WHERE {_CURRENT}", *wish)
+def drop(home: Home, request: HintRequest) -> None:
+    home.db.run(f"DELETE FROM hints WHERE {_CURRENT}", *request)

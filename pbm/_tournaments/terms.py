@@ -115,7 +115,7 @@ def _seating(game: type[Game], options: Options, table: int | None) -> tuple[tup
         with suppress(Refusal):
             possible[seats] = _teams(game, options, seats)
     seats = table or min(possible.keys() - {1}, default=2)
-    teams = _teams(game, options, seats)  # or it refuses, with the game's own reason
+    teams = _teams(game, options, seats)  # the game itself refuses a wrong number of seats
     partners = len(teams[0])
     if len(teams) < 2 or {len(team) for team in teams} not in ({1}, {2}):
         raise Refusal("A tournament needs rival players, or rival pairs, at each board.")

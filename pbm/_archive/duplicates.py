@@ -1,4 +1,4 @@
-"""Knowing a game that the server has already, or that an import has met before."""
+"""Recognising a game that the server has already, or that an import has met before."""
 
 import sqlite3
 from collections import defaultdict
@@ -9,7 +9,7 @@ from pbm._matches.match import Match, by_id, find_board
 from pbm._records.model import Record
 
 
-class Twins:
+class Duplicates:
     """A game is its set-up, its moves and its start time. What was met is noted in `scratch`."""
 
     def __init__(self, home: Home, scratch: sqlite3.Connection) -> None:
