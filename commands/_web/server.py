@@ -16,7 +16,7 @@ from pbm._home import Home
 from pbm._matches.refusals import Overtaken
 from pbm._settings import Settings, host_and_port
 from pbm.boards import IllegalMove
-from pbm.commands._web import acting, game_page, guards, my, signin, trying
+from pbm.commands._web import acting, game_page, guards, my, new_game, signin, trying
 from pbm.commands._web.list_pages import ListPages
 from pbm.commands._web.visit import TEMPLATES, Site, TurnedAway, Visit
 
@@ -32,7 +32,7 @@ _ROUTES: tuple[tuple[str, str, _Page], ...] = (
     ("POST", "/signin/code", signin.by_code),
     ("POST", "/signout", signin.sign_out),
     ("GET", "/my", my.page),
-    ("POST", "/my/new", my.new_game),
+    ("POST", "/my/new", new_game.start),
     ("POST", "/my/preferences", my.set_preferences),
     ("POST", "/my/vacation", my.set_vacation),
     ("POST", "/my/block", my.set_block),

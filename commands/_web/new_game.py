@@ -1,0 +1,81 @@
+"""The form that starts a game: against the house, named players or whoever joins."""
+
+from aiohttp import web
+
+from pbm._accounts import addresses, users
+from pbm._accounts.users import HOUSE, User
+from pbm._errors import Refusal
+from pbm._mail.outbound import inviting
+from pbm._matches import lobby, openings
+from pbm._matches.actors import Player
+from pbm._matches.perform import perform
+from pbm._records.options import option_word
+from pbm._records.setup import LEVEL_OPTION, SERVER_OPTIONS, game_named, has_levels
+from pbm._text import plain
+from pbm.boards import Game, Option
+from pbm.commands._web.acting import page_of
+from pbm.commands._web.visit import Answer, Visit
+
+
+def options_of(game: type[Game]) -> list[Option]:
+    return [*game.options, *(option for option in SERVER_OPTIONS if option is not LEVEL_OPTION)]
+
+
+async def start(visit: Visit) -> web.Response:
+    return await visit.change(lambda: _start(visit))
+
+
+def _start(visit: Visit) -> Answer:
+    home, user, game = visit.home, visit.player, game_named(visit.text("game"))
+    options, against = _chosen_options(visit, game), visit.text("against")
+    others: list[User | str]
+    if against == "anyone":
+        new = openings.new_match(home, game, [user], options, visit.number("seats"))
+        match = perform(new, Player(user), lobby.Open()).match
+        return {"notice": f"{match.title} is open, and waits for players.", "go": "my"}
+    if against == "house":
+        others = [users.by_id(home, HOUSE)] * (min(visit.number("seats"), 99) - 1)
+        if others and has_levels(game):
+            options.append(f"{LEVEL_OPTION.name}={visit.number('level')}")
+    else:
+        others = _named(visit, game)
+    players = [*others, user] if visit.text("first") == "they" else [user, *others]
+    members = [player for player in players if isinstance(player, User)]
+    if len(members) < len(players):
+        inviting.invite(home, user, game, players, options, visit.words())
+        return {
+            "notice": "Your invitation is made. The game starts when it is accepted.",
+            "go": "my",
+        }
+    new = openings.new_match(home, game, members, options)
+    return {"go": page_of(perform(new, Player(user), lobby.Challenge(visit.words())).match)}
+
+
+def _named(visit: Visit, game: type[Game]) -> list[User | str]:
+    home, names = visit.home, plain(visit.text("players")).replace(",", " ").split()
+    names = [name for name in names if name.lower() != visit.player.name.lower()]
+    if not names:
+        raise Refusal("Say whom you want to play: a userid, or a friend's address.")
+    if len(names) >= max(game.player_counts):
+        raise Refusal(f"{game.title} seats {max(game.player_counts)} at most, counting you.")
+    which = "Name {}" if len(names) > 1 else "That userid"
+    return [
+        addresses.tidy(home, [name])[0]
+        if "@" in name
+        else users.active(home, name, which.format(n))
+        for n, name in enumerate(names, 1)
+    ]
+
+
+def _chosen_options(visit: Visit, game: type[Game]) -> list[str]:
+    """The options that differ from their defaults, as they would be typed in a challenge."""
+    words = []
+    for option in options_of(game):
+        field = f"option {option.name}"
+        if option.is_switch:
+            words += [option.name] * visit.flag(field)
+        elif (value := plain(visit.text(field))) not in ("", str(option.default)):
+            words.append(
+                option_word(option.name, value) if option.is_text else f"{option.name}={value}"
+            )
+    return words
