@@ -20,7 +20,8 @@ def test_a_table_that_is_left_out_points_at_nobody(club):
         columns = [key.column for key in table.foreign_keys if key.other_table == "users"]
         columns += filter(re.compile("address|mailbox|user").search, table.columns_dict)
         pointing |= {f"{table.name}.{column}" for column in columns}
-    assert pointing == {"matches.unanswered_for", "said.author_id"}
+    # The queues only index the outbox, which is exported.
+    assert pointing == {"matches.unanswered_for", "said.author_id", "outbox_queues.address"}
 
 
 def test_what_is_withheld_is_a_real_column(club):
