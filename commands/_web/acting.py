@@ -26,6 +26,9 @@ from pbm.commands._web.visit import Answer, Visit
 async def act(visit: Visit) -> web.Response:
     if not (deed := _DEEDS.get(visit.text("do"))):
         raise Refusal("There is no such action.")
+    if deed in (_chat, _report):
+        # Words belong to no position: a second try is the same request, though the game moved on.
+        visit.fields.pop("state", None)
     return await visit.change(lambda: deed(visit, visit.match(started=False)))
 
 

@@ -26,6 +26,14 @@ def test_a_double_tap_or_a_stale_tab_plays_nothing_twice(club, web):
     assert moves(club) == ["e5x/", "a1o/", "c3x/", "g7o/"]
 
 
+def test_words_that_are_sent_again_after_the_game_moved_on_go_once(club, web):
+    alice = web.client("alice")
+    alice.act("chat", words="Hello", state=alice.state(), once="a").assert_ok()
+    club.mail("alice", "octex move 101 $ME c3x/").assert_accepted()
+    again = alice.act("chat", words="Hello", state=alice.state(), once="a")
+    assert again.json == {"notice": "That was done already."}
+
+
 def test_only_the_player_whose_turn_it_is_moves(club, web):
     web.client().act("move", move="c3x/").assert_refused(401, "not signed in")
     web.client("carol").act("move", move="c3x/").assert_refused(400, "carol is not a player")
