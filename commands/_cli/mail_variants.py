@@ -33,7 +33,17 @@ def cancel(context: click.Context, /, yes: bool, **given: object) -> None:
     context.invoke(tournaments.cancel, **given)
 
 
+@click.command(params=list(tournaments.withdraw.params), help=tournaments.withdraw.help)
+@yes_option
+@click.pass_context
+def withdraw(context: click.Context, /, yes: bool, **given: object) -> None:
+    if given["resign"]:
+        confirm(f"Take {given['player']} out of {given['name']}, and resign their games?", yes)
+    context.invoke(tournaments.withdraw, **given)
+
+
 VARIANTS: dict[tuple[str, ...], click.Command] = {
     ("user", "add"): add,
     ("tournament", "cancel"): cancel,
+    ("tournament", "withdraw"): withdraw,
 }

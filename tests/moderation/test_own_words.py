@@ -158,10 +158,11 @@ def test_a_member_is_added_by_mail_and_invited(club, mod):
     club.mail("alice", "moderate $ME cancel x").assert_refused('"game cancel" or "tournament')
 
 
-def test_cancelling_a_tournament_by_mail_asks_first(club):
+@pytest.mark.parametrize("command", ["cancel spring", "withdraw spring bob --resign"])
+def test_ending_a_tournaments_games_by_mail_asks_first(club, command):
     for words in ("create spring octex bob carol", "start spring"):
         club.mail("alice", f"moderate $ME tournament {words}").assert_accepted()
-    question = asked(club.mail("alice", "moderate $ME tournament cancel spring"))
+    question = asked(club.mail("alice", f"moderate $ME tournament {command}"))
     assert club.match().state == "playing"
     club.reply(question, "yes").assert_accepted()
     assert club.match().state != "playing"
