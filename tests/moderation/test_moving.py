@@ -19,7 +19,7 @@ from tests.support.dovecot import PASSWORD
 from tests.support.games import begin, legal, play
 from tests.support.mails import mail
 from tests.support.waiting import eventually
-from tests.upgrade.test_release_1_0 import RELEASED, SEEN, SENT
+from tests.upgrade.releases import RELEASES, Release
 
 CLOSED = "has moved to another machine"
 
@@ -184,13 +184,14 @@ def test_the_backups_missed_on_the_way_alarm_nobody(club, mod, box, tmp_path):
     assert "check the job" in backups.trouble(club.home)
 
 
-def test_a_server_can_move_from_release_1_0(make_club, tmp_path):
-    club = make_club(players=())
+@pytest.mark.parametrize("version", RELEASES)
+def test_a_server_can_move_from_each_release(make_club, tmp_path, version):
+    club, release = make_club(players=()), Release(version)
     club.db.close()
-    club.now = SEEN["time"] + HOUR
-    move_in(club, RELEASED / "backup.zip", tmp_path / "new")
+    club.now = release.seen["time"] + HOUR
+    move_in(club, release.folder / "backup.zip", tmp_path / "new")
     assert not any("restored" in letter.text for letter in club.collect())
-    assert "bob played g7x/" in club.reply(SENT["move"], "g7x/").to("alice").text
+    assert "bob played g7x/" in club.reply(release.sent("move"), "g7x/").to("alice").text
 
 
 def test_with_a_real_mailbox_and_a_relay_that_was_down(folder, dovecot, relay, box, tmp_path):
