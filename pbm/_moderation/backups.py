@@ -79,7 +79,12 @@ def write(home: Home, target: Path, carried: Mapping[str, bytes] | None = None) 
     """The whole file appears at once, or any earlier one stays as it was."""
     if not target.parent.is_dir():
         raise Refusal(f"There is no folder {target.parent} to put the backup in.")
-    with TemporaryDirectory(prefix=".pbm-", dir=target.parent) as folder:
+    try:
+        scratch = TemporaryDirectory(prefix=".pbm-", dir=target.parent)
+    except OSError as error:
+        place = target.parent.absolute()
+        raise Refusal(f"pbm cannot write in the folder {place}: {error.strerror}.") from error
+    with scratch as folder:
         copy, draft = Path(folder, DATABASE), Path(folder, "backup")
         with closing(sqlite3.connect(copy)) as connection:
             home.db.conn.backup(connection)  # in one step, so it is one snapshot
@@ -119,7 +124,7 @@ def latest(home: Home) -> float | None:
 def trouble(home: Home) -> str:
     """Why backups seem to have stopped, or "". One is overdue after twice the usual gap."""
     if (home.folder / _FAILED).exists():
-        return 'The last backup failed: run "pbm backup" to see why.'
+        return 'The last backup failed: run "pbm backup FILE" to see why.'
     times = audit.latest_times(home, "backup", _RECENT)
     if gaps := [later - earlier for later, earlier in pairwise(times)]:
         # No job could run while the server was between two machines.

@@ -24,6 +24,7 @@ def test_a_backup_is_private_and_replaces_only_a_backup(club, mod, backup):
     mod.assert_refused("backup", backup, reason="--yes")
     mod.assert_refused("backup --yes", club.folder / "pbm.key", reason="not a pbm backup")
     mod.assert_refused("backup", backup.parent / "absent" / "file", reason="no folder")
+    mod.assert_refused("backup /sys/copy", reason="cannot write in the folder /sys")  # even as root
     mod("backup --yes", backup)
     assert not list(backup.parent.glob(".*"))
 
