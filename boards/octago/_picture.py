@@ -183,9 +183,13 @@ class _Picture:
     def _key(self, y: float) -> None:
         size = 28
         dead, bud, newest, place = ((_MARGIN + 14 + shift, y) for shift in (0, 104, 200, 330))
-        for at in (dead, bud, newest):
+        for at in (bud, newest):
             self.svg.stamp(at, _octagon, size, PAPER, FAINT)
-        self.svg.stamp(dead, _hatch, size, INK)
+        if self.faded:
+            self.svg.stamp(dead, _octagon, size, _DEAD["B"])
+        else:
+            self.svg.stamp(dead, _octagon, size, PAPER, FAINT)
+            self.svg.stamp(dead, _hatch, size, INK)
         self.svg.stamp(bud, _ring, size, INK)
         self.svg.stamp(newest, _newest_mark, size)
         self.svg.stamp((place[0] - 44, y), _arrowhead, 66, (WIDTH, 0))
