@@ -91,13 +91,16 @@ def _usage(call: Call, *, wrong_shape: bool) -> list[Block]:
     request, verb = call.request, call.verb
     game = call.game_named.name if call.game_named else "GAME"
     usage = verb.usage.replace("GAME|all", "GAME").replace("GAME ", f"{game} ", 1)
-    way, needs_code = "", ""
+    way, needs_code, shorter = "", "", None
     if call.in_reply and verb.password_only and wrong_shape:
         needs_code = "A reply alone cannot do that. It takes a password, or a code"
     if call.in_reply and request.user:
         usage = examples.in_a_reply(verb, usage, request.user)
     elif verb.name != "signup" and (reader := request.owner()):
         if not _lacks_password(call, reader):
+            if verb.takes_password and not (verb.password_only or verb.needs_game):
+                in_a_reply = Command(examples.in_a_reply(verb, usage, reader))
+                shorter = group("Or reply to this mail, with no password:", in_a_reply)
             usage = usage.replace(" USER ", f" {reader.name} ", 1)
         elif verb.password_only:
             usage = examples.in_a_reply(verb, usage, reader)
@@ -107,7 +110,7 @@ def _usage(call: Call, *, wrong_shape: bool) -> list[Block]:
             way = f", as a reply to {'a board' if 'BOARD' in verb.slots else 'this'} mail"
     lead = f'The command goes like this{way} ("help {verb.name}" says more):'
     code = group(f'{needs_code}: for one, reply "reset".', buttons(("Send me a code", "reset")))
-    return paragraphs(group(lead, Command(usage)), code if needs_code else None)
+    return paragraphs(group(lead, Command(usage)), shorter, code if needs_code else None)
 
 
 def _lacks_password(call: Call, reader: User) -> bool:

@@ -58,10 +58,19 @@ def refusal(reply: Reply) -> Refusal:
     if match.state is State.OVER:
         review = "" if why_no_review(match) else ' "review" shows where it turned.'
         return Refusal(
-            f'The game is over, and the house reads no mail. Reply "rematch" to play again.{review}'
+            'The game is over, and the house reads no mail. Reply "rematch" to play again.'
+            f"{review}{_other_ways(reply)}"
         )
     hint = "" if why_no_hint(match, reply.seat) else ' "hint" suggests one.'
     return Refusal(
         "That is no move, and the house reads no mail. It is still your turn: reply with a "
         f'move alone on the first line.{hint} "moves" lists them, and "rules" explains them.'
+        f"{_other_ways(reply)}"
     )
+
+
+def _other_ways(reply: Reply) -> str:
+    """Nothing is run on a guess: "please resign" may be said to the house."""
+    if "@" in reply.line:
+        return ' To ask a friend to a game, reply with "invite" and their address, and no more.'
+    return ' "help commands" lists what else you can ask for.'

@@ -128,6 +128,18 @@ def test_words_for_the_house_are_not_said_to_be_passed_on(club):
     asked(club.reply(board, "c3x/ then"), "Did you mean c3x/?")
 
 
+def test_a_wish_that_is_told_to_the_house_learns_its_command(club):
+    board = club.mail("alice", "octex challenge alice house").to("alice")
+    club.reply(board, "Please invite sue@home.test").assert_refused('reply with "invite"')
+    club.reply(board, "Could I go on holiday?").assert_refused('"help commands"')
+
+
+def test_a_subject_with_no_password_is_shown_a_reply_that_needs_none(club):
+    refusal = club.mail("alice", "message bob", "Shall we play?").only
+    assert "with no password:\n  message TO..." in refusal.text
+    assert "Shall we play?" in club.reply(refusal, "message bob\nShall we play?").to("bob").text
+
+
 def test_no_drops_a_question(club, board):
     question = club.reply(board, "Maybe c3x/").only
     assert "Nothing was played" in club.reply(question, "No").only.text
