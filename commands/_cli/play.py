@@ -1,7 +1,6 @@
 """`pbm play`: a game against the house in the terminal, through the real mail commands."""
 
 import asyncio
-import secrets
 import sys
 from io import UnsupportedOperation
 from pathlib import Path
@@ -40,7 +39,7 @@ class _Table:
         self._board_mail: Letter | None = None
         self._match_id = 0
         with home.db.transaction():
-            user = users.create(home, _NAME, secrets.token_hex())
+            user = users.create(home, _NAME, None)
             addresses.assign(home, user, {_ADDRESS: Trust.CONFIRMED})
 
     def send(self, subject: str, body: str = "", in_reply_to: str = "") -> None:
