@@ -104,8 +104,12 @@ def count_rows(path, table):
         return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
-def require_played(home, contender):
-    played = count_rows(home / DATABASE, "events")
+def stored_moves(home):
+    return count_rows(home / DATABASE, "events")
+
+
+def require_played(home, staged, contender):
+    played = stored_moves(home) - staged
     require(played == contender.sent, f"{contender.sent} moves were sent, and {played} played.")
 
 
@@ -131,13 +135,14 @@ async def compare(options, folder, sink, stack):
             mails = prepare_release(release, home, options.game, count, pictures)
         else:
             mails = prepare(home, options.game, count, pictures, games)
+        homes[name] = home, stored_moves(home)
         running = stack.enter_context(common.daemon(home, sink.port, release))
         contender = Contender(running, sink, mails.copy())
         await contender.send(max(games, 2 * TABLES))
         await contender.send(TABLES)
         require(sink.pictures == 2 * TABLES * pictures, f"{name}: {sink.pictures} pictures came.")
         contender.size = sink.size // (2 * TABLES)
-        entered[name], homes[name] = (contender, each_round), home
+        entered[name] = contender, each_round
         return contender, mails
 
     entered, homes = {}, {}
@@ -160,8 +165,8 @@ async def compare(options, folder, sink, stack):
     for _ in range(options.rounds):  # in turns, so that a drift in speed falls on all alike
         for contender, each_round in entered.values():
             await contender.round(each_round, options.alone)
-    for name, home in homes.items():
-        require_played(home, entered[name][0])
+    for name, (home, staged) in homes.items():
+        require_played(home, staged, entered[name][0])
     require(count_rows(folder / "ceiling.db", "mails") == bare.sent, "the ceiling lost mail.")
 
     if options.mailman:  # last, as its runners poll even when idle
@@ -192,6 +197,7 @@ async def compare(options, folder, sink, stack):
 async def soak(options, folder, sink, stack):
     home, step = folder / "soak", options.soak // 10
     mails = prepare(home, options.game, 10 * step, bool(options.pictures), options.games or TABLES)
+    staged = stored_moves(home)
     with (home / "pbm.toml").open("a") as settings:
         settings.write('[web]\nlisten = "127.0.0.1:0"\n')
     ours = Contender(stack.enter_context(common.daemon(home, sink.port)), sink, mails)
@@ -203,7 +209,7 @@ async def soak(options, folder, sink, stack):
             await asyncio.to_thread(lambda page=page: urlopen(f"{url}/{page}").read())
         sizes.append(memory(ours.pid))
         report.add(f"after {ours.sent:,} moves", sizes[-1], f"MiB, at {rate:.0f} moves/s")
-    require_played(home, ours)
+    require_played(home, staged, ours)
     report.add("peak of the daemon", memory(ours.pid, "VmHWM", workers=False), "MiB", under=120)
     report.add("peak with its workers", memory(ours.pid, "VmHWM"), "MiB")
     report.add("the end against the middle", sizes[-1] / sizes[4], "times", under=1.05)
