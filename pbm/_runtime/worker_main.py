@@ -18,9 +18,12 @@ def main() -> None:
     os.dup2(2, 1)
     requests: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_listen, args=(incoming, requests), daemon=True).start()
-    while True:
-        outgoing.write(_answer(requests.get()))
-        outgoing.flush()
+    try:
+        while True:
+            outgoing.write(_answer(requests.get()))
+            outgoing.flush()
+    except BrokenPipeError:  # the parent has died, and `_listen` has not yet noticed
+        os._exit(0)
 
 
 def _listen(incoming: BinaryIO, requests: SimpleQueue[bytes]) -> None:

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -142,3 +143,15 @@ def test_it_dies_with_a_killed_parent(work):
         except subprocess.TimeoutExpired:
             os.kill(worker, signal.SIGKILL)
             pytest.fail("the worker outlived its parent")
+
+
+@pytest.mark.parametrize("size", [1, 100_000])
+def test_it_ends_quietly_when_nobody_is_left_to_take_its_answer(size):
+    """A dying parent's pipes close one by one, so an answer may find the first already shut."""
+    program = [sys.executable, "-m", "pbm._runtime.worker_main", "0"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(program, **pipes) as worker:
+        worker.stdout.close()
+        pickle.dump(pickle.dumps((bytes, (size,))), worker.stdin)
+        worker.stdin.flush()
+        assert (worker.wait(timeout=30), worker.stderr.read()) == (0, b"")
