@@ -1,3 +1,4 @@
+import logging
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,6 +14,13 @@ from tests.support.moderator import Moderator
 from tests.support.postfix import Postfix
 from tests.support.relay import Relay
 from tests.support.waiting import eventually
+
+
+@pytest.fixture(autouse=True)
+def usual_log_level():
+    """`pbm serve` sets it for the whole process, and so would for every later test."""
+    yield
+    logging.getLogger("pbm").setLevel(logging.NOTSET)
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ def test_generated_pages_are_fresh(path, text):
 
 def test_the_mails_in_the_readme_are_real(make_club):
     readme = (DOCS.parent / "README.md").read_text()
-    hello, name, move, invite = re.findall(r"^\| `(.*?)` \|", readme, re.MULTILINE)
+    hello, name, move, invite = re.findall(r"^\| `(.*?)`", readme, re.MULTILINE)
     club = make_club(players=())
     board = club.reply(club.mail("bob", "", hello).only, name).only
     club.reply(board, move)

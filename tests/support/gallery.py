@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 from pbm._tournaments import tournaments
 from pbm.boards._registry import find_game
 from pbm.commands._mail.table import VERBS
-from tests.support.club import password_of
+from tests.reviews.samples import coached
+from tests.support.club import NO_CAPS, password_of
 from tests.support.games import play, play_at_random
 from tests.support.pages import PaintingClub, page_of
 
@@ -20,7 +21,8 @@ WORDS = f"Well played! <b>See</b> https://example.org/{'long' * 30}\n\nGrüße �
 
 def every_kind(folder):
     """By name, with their pictures."""
-    club = PaintingClub(folder, players=("alice", "bob", "carol", *WIDE))
+    settings = NO_CAPS + "[house]\nseconds = 0.01\n"
+    club = PaintingClub(folder, settings, players=("alice", "bob", "carol", *WIDE))
     kinds = {}
     for name, letters in _scenes(club):
         assert letters, f"nothing answers {name}"
@@ -42,7 +44,8 @@ def _scenes(club):
     last = ("signoff", "change")
     for verb in sorted(VERBS.values(), key=lambda verb: verb.name.startswith(last)):
         example = verb.examples[0].replace("s3cret", password_of("alice"))
-        yield verb.name, club.mail("alice", example.replace("hunter2", password_of("bob")), "list")
+        post = club.mail("alice", example.replace("hunter2", password_of("bob")), "list")
+        yield verb.name, post or coached(club)  # a hint or a review comes once it is worked out
 
 
 def _boards(club):
