@@ -102,6 +102,25 @@ class ClubSettings:
     welcome: str = ""
     signup: Literal["open", "approve", "closed"] = "open"
     moderators: tuple[str, ...] = ()
+    #: None leaves it to `signup`.
+    public: bool | None = None
+    #: Other addresses that reach the server.
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def is_public(self) -> bool:
+        """Whether anyone may read the live site."""
+        return self.signup == "open" if self.public is None else self.public
+
+
+@dataclass(frozen=True)
+class BackupSettings:
+    #: In the home, unless the path is absolute.
+    folder: str = "backups"
+    #: 0 turns the daily backup off.
+    keep: int = 7
+    #: Run after each daily backup, with the file's path in place of {}.
+    command: str = ""
 
 
 @dataclass(frozen=True)
@@ -124,6 +143,7 @@ class Settings:
     limits: Limits = Limits()
     clock: ClockSettings = ClockSettings()
     house: HouseSettings = HouseSettings()
+    backup: BackupSettings = BackupSettings()
 
     @property
     def domain(self) -> str:
@@ -225,6 +245,8 @@ def _value(kind: Any, value: Any, name: str) -> Any:
         if type(value) is list and all(type(each) is str for each in value):
             return tuple(value)
         raise Refusal(f'{name} must be a list of texts in quotes, such as ["alice", "bob"].')
+    if kind == bool | None:
+        kind = bool
     if get_origin(kind) is Literal:
         choices = get_args(kind)
         fits, wanted = value in choices, listed((f'"{choice}"' for choice in choices), "or")

@@ -115,7 +115,7 @@ def _mail_code(home: Home, user: User, code: str) -> None:
         "It works once, within an hour. Tell it to nobody: whoever has it can move for you. If you "
         "did not ask for it, do nothing.",
     )
-    letters.tell(home, user, replace(draft, secret=True))
+    letters.tell(home, user, replace(draft, secret=True, asked=True))
 
 
 async def by_code(visit: Visit) -> web.Response:

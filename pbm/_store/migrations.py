@@ -214,6 +214,13 @@ def outbox_queues(db: Database) -> None:
     db.executescript((files("pbm._store") / "schema" / "outbox_queues.sql").read_text("utf-8"))
 
 
+@steps()
+def safe_defaults(db: Database) -> None:
+    scripts = (files("pbm._store") / "schema").iterdir()
+    for script in sorted((s for s in scripts if s.name.startswith("16_")), key=str):
+        db.executescript(script.read_text("utf-8"))
+
+
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
 #: raises it by one.
-VERSION = 15
+VERSION = 16

@@ -95,3 +95,5 @@ class Letter:
     #: A UTF-8 text file to attach, if it has a name.
     attachment_name: str = ""
     attachment: str = ""
+    #: The value of List-Unsubscribe, or "".
+    unsubscribe: str = ""

@@ -95,7 +95,7 @@ def mail_reset_code(home: Home, user: User) -> None:
         "If you did not ask for this, do nothing. Nothing has changed.",
     )
     for address in confirmed:
-        letters.send(home, address, replace(draft, secret=True), user)
+        letters.send(home, address, replace(draft, secret=True, asked=True), user)
 
 
 def forget_guesses(home: Home, user: User) -> None:

@@ -53,7 +53,7 @@ class Asker:
     def answer(self, draft: Draft, user: User | None = None) -> None:
         if self.sender:
             self.answers += 1
-            draft = replace(draft, anonymous=True) if self.anonymous else draft
+            draft = replace(draft, asked=True, anonymous=draft.anonymous or self.anonymous)
             letters.send(self.home, self.sender, draft, user or self.owner(), self.mail.message_id)
 
     def tell(self, user: User, draft: Draft) -> bool:

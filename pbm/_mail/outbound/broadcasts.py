@@ -3,6 +3,8 @@
 In a large club the letters are written a batch at a time.
 """
 
+from dataclasses import replace
+
 from pbm._accounts import blocking, users
 from pbm._accounts.users import HOUSE, User
 from pbm._home import Home
@@ -52,7 +54,7 @@ def _write(home: Home, sender: User, words: str, readers: list[User]) -> None:
     draft = notice(f"Broadcast from {sender.name}", Quote(sender.name, words), _HOW_TO_STOP)
     for user in readers:
         if user.id != sender.id and not blocking.blocks(home, user.id, sender.id):
-            letters.tell(home, user, draft)
+            letters.tell(home, user, replace(draft, bulk=True))
 
 
 def forget(home: Home, user: User) -> None:

@@ -26,6 +26,10 @@ class Draft:
     attachment: str = ""
     #: It tells a moderator of trouble, so it goes first, and may use the last of the quota.
     alert: bool = False
+    #: It answers what its reader asked for, by mail or on the web. A code is one.
+    asked: bool = False
+    #: It is one of many alike, such as a broadcast, and can wait.
+    bulk: bool = False
 
 
 def notice(topic: str, *parts: str | Block | None) -> Draft:

@@ -5,6 +5,7 @@ the same rations are charged, and the same answer is given, whether or not a let
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pbm._accounts import addresses, blocking, invitations, rations, shared_rations, users
 from pbm._accounts.invitations import OPEN_DAYS, Guest
@@ -69,7 +70,9 @@ def invite_member(home: Home, user: User) -> None:
         buttons(("Play a first game", "play"), ("How it works", "help")),
         'If you would rather not take part, reply "stop", and your address is erased.',
     )
-    letters.tell(home, user, name_questions.asking(home, Question(Octex.name), draft))
+    letters.tell(
+        home, user, name_questions.asking(home, Question(Octex.name), replace(draft, bulk=True))
+    )
 
 
 def settle(home: Home, guest: Guest, address: str) -> None:

@@ -30,7 +30,10 @@ def tell(
     """Write to each of a player's own addresses. `threads` has, by address, a mail to answer."""
     own = addresses.own(home, user.id) if user.gets_mail else []
     for address in own:
-        send(home, address, draft, user, (threads or {}).get(address, ""))
+        if threads and address in threads:
+            send(home, address, replace(draft, asked=True), user, threads[address])
+        else:
+            send(home, address, draft, user)
     return own
 
 

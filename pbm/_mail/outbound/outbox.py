@@ -34,6 +34,8 @@ class Envelope(NamedTuple):
     in_reply_to: str
     html: bool
     next_try: float
+    #: The value of List-Unsubscribe, for a letter that its reader did not ask for.
+    unsubscribe: str = ""
 
 
 @dataclass(frozen=True)
@@ -267,6 +269,7 @@ def _delivery(row: sqlite3.Row) -> Delivery:
         match_id=row["match_id"],
         attachment_name=row["attachment_name"],
         attachment=row["attachment"],
+        unsubscribe=row["unsubscribe"],
     )
     return Delivery(
         id=row["id"],

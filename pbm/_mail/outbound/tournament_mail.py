@@ -1,6 +1,7 @@
 """Letters about a tournament: its announcement, its news, and how it stands for one reader."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from pbm._accounts import users
 from pbm._accounts.users import User
@@ -73,7 +74,8 @@ def announce(home: Home, tournament: Tournament, readers: Iterable[User], footer
                 *_choices(home, view, user),
                 footer,
             )
-            letters.tell(home, user, notice(f"{TOPIC} {tournament.name} {INVITATION}", *blocks))
+            draft = notice(f"{TOPIC} {tournament.name} {INVITATION}", *blocks)
+            letters.tell(home, user, replace(draft, bulk=True))
 
 
 def ask_partner(home: Home, tournament: Tournament, user: User, partner: User) -> None:
