@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 from urllib.parse import urlsplit
 
-from pbm._address_syntax import is_address, with_ascii_domain
+from pbm._address_syntax import is_address, is_spelling_of, with_ascii_domain
 from pbm._errors import Refusal
 from pbm._text import listed, plain, printable, suggestion
 
@@ -18,6 +18,7 @@ _MOST = {"port": 65535, "digest_hour": 23}
 _LONGEST_NAME = 60
 _LONGEST_WELCOME = 2000
 _LONGEST_URL = 200
+_USUAL_PORT = {"http": 80, "https": 443}
 
 
 @dataclass(frozen=True)
@@ -150,9 +151,12 @@ class Settings:
         return self.address.rpartition("@")[2]
 
     def is_own(self, address: str) -> bool:
-        """Whether this is the server's address, with or without a plus part."""
-        address = with_ascii_domain(address).lower()
-        return self.address.lower() in (address, re.sub(r"\+[^+@]*@", "@", address))
+        """Whether this is the server's address, in any spelling."""
+        return is_spelling_of(self.address, address)
+
+    def reaches_us(self, address: str) -> bool:
+        """Whether it is the server's address or an alias. A person may read an alias too."""
+        return any(is_spelling_of(ours, address) for ours in (self.address, *self.club.aliases))
 
 
 def load_settings(folder: Path) -> Settings:
@@ -172,6 +176,8 @@ def parse_settings(toml: str) -> Settings:
     club, web = settings.club, settings.web
     if web.listen and not host_and_port(web.listen):
         raise Refusal('web.listen must be HOST:PORT, such as "127.0.0.1:8080".')
+    aliases = tuple(checked_address(each, "Each of club.aliases") for each in club.aliases)
+    club = replace(club, aliases=aliases)
     return replace(
         settings,
         address=checked_address(settings.address),
@@ -193,9 +199,9 @@ def host_and_port(text: str) -> tuple[str, int] | None:
     return found[1] or found[2] or "127.0.0.1", int(found[3])
 
 
-def checked_address(text: str) -> str:
+def checked_address(text: str, name: str = "address") -> str:
     if not is_address(address := with_ascii_domain(text)):
-        raise Refusal('address must be a plain mail address, such as "pbm@example.org".')
+        raise Refusal(f'{name} must be a plain mail address, such as "pbm@example.org".')
     return address
 
 
@@ -217,7 +223,7 @@ def checked_url(text: str) -> str:
         return ""
     try:
         parts = urlsplit(url)
-        fits = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        fits = parts.scheme in _USUAL_PORT and parts.hostname and parts.port != 0
     except ValueError:
         fits = False
     if not (fits and re.fullmatch(r"[\w:/.~%\[\]-]+", url, re.ASCII)) or len(url) > _LONGEST_URL:
@@ -225,7 +231,10 @@ def checked_url(text: str) -> str:
             'web.url must be a web address such as "https://games.example.org": in ASCII, with no '
             f'"?", "#" or login, and of {_LONGEST_URL} characters at most.'
         )
-    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}"
+    host = parts.netloc.lower().removesuffix(":")
+    if parts.port == _USUAL_PORT[parts.scheme]:  # a browser leaves it out of its Origin
+        host = host.rpartition(":")[0]
+    return f"{parts.scheme}://{host}{parts.path.rstrip('/')}"
 
 
 def _build(section: Any, given: dict[str, Any], prefix: str) -> Any:

@@ -68,3 +68,23 @@ def test_every_setting_is_in_the_docs():
     for section in fields(Settings):
         for setting in fields(section.type) if is_dataclass(section.type) else [section]:
             assert f"`{setting.name}`" in page
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("https://Games.example.org:443/club/", "https://games.example.org/club"),
+        ("http://games.example.org:80", "http://games.example.org"),
+        ("https://[::1]:443", "https://[::1]"),
+        ("https://games.example.org:", "https://games.example.org"),
+        ("http://games.example.org:443", "http://games.example.org:443"),
+        ("https://games.example.org:8443", "https://games.example.org:8443"),
+    ],
+)
+def test_a_url_loses_the_port_that_a_browser_leaves_out_of_its_origin(typed, kept):
+    assert parse_settings(f'[web]\nurl = "{typed}"').web.url == kept
+
+
+def test_an_alias_must_be_an_address():
+    with pytest.raises(Refusal, match=r"Each of club\.aliases must be a plain mail address"):
+        parse_settings('[club]\naliases = ["games at club.example"]')

@@ -30,7 +30,7 @@ def preferences_of(home: Home, user: User | None) -> Preferences:
 
 def choose_mail(home: Home, user: User, mail: Mailing) -> None:
     if mail is not user.mail:
-        user.mail, user.digest_at = mail, home.now()
+        user.mail_before, user.mail, user.digest_at = user.mail, mail, home.now()
         user.save(home.db)
 
 

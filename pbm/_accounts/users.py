@@ -39,6 +39,8 @@ class Mailing(StrEnum):
     TURNS = "turns"
     #: The same, as one mail a day.
     DAILY = "daily"
+    #: Nothing but answers to their own mail. Their clocks still run.
+    OFF = "off"
 
 
 class User(Stored):
@@ -52,6 +54,8 @@ class User(Stored):
     broadcasts: int
     challenges: int
     mail: Mailing
+    #: What `mail` was before it was turned off.
+    mail_before: Mailing
     forced: int
     digest_at: float | None
     vacation_until: float | None
@@ -64,7 +68,7 @@ class User(Stored):
     def __init__(self, row: sqlite3.Row) -> None:
         super().__init__(row)
         self.status = Status(self.status)
-        self.mail = Mailing(self.mail)
+        self.mail, self.mail_before = Mailing(self.mail), Mailing(self.mail_before)
 
     @property
     def is_active(self) -> bool:
@@ -78,6 +82,14 @@ class User(Stored):
     @property
     def gets_mail(self) -> bool:
         return self.is_active or self.is_applicant
+
+    @property
+    def mail_is_off(self) -> bool:
+        return self.mail is Mailing.OFF
+
+    @property
+    def takes_challenges(self) -> bool:
+        return bool(self.challenges) and not self.mail_is_off
 
 
 def house_names() -> Iterator[str]:
@@ -162,6 +174,10 @@ def count_active(home: Home) -> int:
 
 def is_away(home: Home, user_id: int | None) -> bool:
     return bool(home.db.value("SELECT vacation_until FROM users WHERE id = ?", user_id))
+
+
+def mail_is_off(home: Home, user_id: int | None) -> bool:
+    return bool(home.db.value("SELECT mail = ? FROM users WHERE id = ?", Mailing.OFF, user_id))
 
 
 def due_back(home: Home) -> list[User]:

@@ -28,9 +28,21 @@ def why_unwelcome(home: Home, mail: Mail) -> str:
     """A reason for the log, or "" if the mail should get a welcome."""
     if mail.distrusted or mail.suspect:
         return mail.suspect or "it failed authentication"
-    if not any(map(home.settings.is_own, mail.addressed)) or len(mail.addressed) > _MOST_RECIPIENTS:
+    if not is_addressed_to_us(home, mail):
         return "it is not addressed to us"
     return "" if _reads_like_a_newcomer(home, mail) else "it does not read like a wish to play"
+
+
+def is_addressed_to_us(home: Home, mail: Mail) -> bool:
+    """False for a blind copy, as bulk mail is sent.
+
+    A forwarding address that the settings do not list is known by the mail having been delivered
+    there, or by its naming one of our games. To fake either gains nothing over naming us in To.
+    """
+    return len(mail.addressed) <= _MOST_RECIPIENTS and (
+        any(home.settings.reaches_us(to) or to in mail.delivered_to for to in mail.addressed)
+        or (len(mail.addressed) == 1 and game_in(mail) is not None)
+    )
 
 
 def only_says_hello(home: Home, mail: Mail) -> bool:

@@ -54,6 +54,8 @@ class Mail:
     recipients: tuple[str, ...] = ()
     #: Those of To and Cc alone, which the sender could see.
     addressed: tuple[str, ...] = ()
+    #: The addresses at which mail servers say that they took it, a forwarder's among them.
+    delivered_to: tuple[str, ...] = ()
     #: The Date header as seconds since the epoch.
     dated: float | None = None
     #: Why no person sent this ("a bounce", "an auto-reply", ...), or "".

@@ -1,5 +1,6 @@
 """From the bytes of a mail to what its sender meant."""
 
+import re
 from collections.abc import Sequence
 from email.utils import mktime_tz, parsedate_tz
 from hashlib import sha256
@@ -18,6 +19,9 @@ from pbm._mail.format.trust import is_distrusted
 from pbm._mail.format.writing import Writing, new_writing
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
+_DELIVERY_HEADERS = ("delivered-to", "x-original-to", "x-forwarded-for", "resent-from")
+#: In a Received header (RFC 5321, section 4.4).
+_RECEIVED_FOR = re.compile(r"\bfor\s{1,20}<?([^\s<>;]{3,254})")
 
 
 def read_mail(
@@ -79,6 +83,7 @@ def read_mail(
         shown_tags=tags.tags_in(f"{short_subject}\n{writing.whole}"),
         recipients=_recipients(mail, envelope_to),
         addressed=tuple(addresses_in(f"{mail.header('to')},{mail.header('cc')}")),
+        delivered_to=_delivered_to(mail),
         dated=_seconds(date),
         automatic=automatic,
         bounce=read_bounce(mail) if automatic == BOUNCE else None,
@@ -101,6 +106,12 @@ def _recipients(mail: Part, envelope_to: Sequence[str]) -> tuple[str, ...]:
         for header in mail.get_all(name, ()):
             found += addresses_in(header)
     return tuple(dict.fromkeys(found))
+
+
+def _delivered_to(mail: Part) -> tuple[str, ...]:
+    traces = " ".join(header for name in _DELIVERY_HEADERS for header in mail.get_all(name, ()))
+    received = _RECEIVED_FOR.findall(" ".join(mail.get_all("received", ())))
+    return tuple(addresses_in(",".join([*traces.split(), *received])))
 
 
 def _seconds(date: str) -> float | None:

@@ -59,7 +59,7 @@ class Listener:
     async def handle_RCPT(
         self, smtp: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
     ) -> str:
-        if not self.settings.is_own(address):
+        if not self.settings.reaches_us(address):
             return f"550 5.1.1 This server takes mail for {self.settings.address} only"
         if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
             return "452 4.5.3 Too many recipients"

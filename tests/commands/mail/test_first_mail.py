@@ -5,6 +5,7 @@ import re
 import pytest
 
 from pbm._text import DAY
+from tests.support.club import Club
 
 NATURAL = [
     ("", ""),
@@ -140,3 +141,41 @@ def test_prose_on_the_first_line_is_no_command(club, body):
 
 def test_a_forwarded_command_does_not_run(club):
     club.mail("alice", "Fwd: look", "vacation alice Pw-ecila-9 3").assert_refused("no command")
+
+
+CLUB = 'address = "octagon.club@gmail.com"\n[club]\naliases = ["Games@club.example"]\n'
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"To": "games@club.example"},
+        {"To": "octagonclub@gmail.com"},
+        {"To": "Oct.agon.Club+new@googlemail.com"},
+        {"To": "play@club.example", "Delivered_To": "play@club.example"},
+        {"To": "play@club.example", "X_Forwarded_For": "play@club.example octagon.club@gmail.com"},
+        {"To": "play@club.example", "Resent_From": "<play@club.example>"},
+        {
+            "To": "play@club.example",
+            "Received": "by mx.club.example\r\n for <play@club.example>; x",
+        },
+        {"To": "play@club.example", "Subject": "Octex, please"},
+    ],
+)
+def test_a_newcomer_may_write_to_another_address_of_the_club(tmp_path, headers):
+    club = Club(tmp_path, CLUB)
+    welcome = club.mail("tom", "hi", "I'd like to play", **headers).to("tom")
+    assert "New Octex Board" in club.reply(welcome, "tom").only.subject
+
+
+def test_a_blind_copy_is_no_forward(tmp_path):
+    club = Club(tmp_path, CLUB)
+    trace = "by mx.google.com for <octagon.club@gmail.com>; Mon"
+    assert not club.mail("tom", "hi", "I'd like to play", To="ann@example.net", Received=trace)
+    assert "not addressed to us" in club.outcome
+
+
+def test_the_owner_of_the_mailbox_in_which_the_server_has_a_tag_can_play(tmp_path):
+    club = Club(tmp_path, 'address = "ann.lee+pbm@gmail.com"\n')
+    assert "Welcome" in club.mail("ann.lee@gmail.com", "hi", To="annlee+pbm@gmail.com").only.subject
+    assert not club.mail("annlee+pbm@gmail.com", "help")
