@@ -3,10 +3,12 @@
 A transaction cannot wait. So once its computations have had their time, it is rolled back, the one
 in hand is finished in slices between the loop's other work, and the transaction runs again and
 finds the results. Threads would not do: each SQL statement would queue for the interpreter's lock.
+Only work that lets go of that lock, as hashing a password does, is done in a thread instead.
 """
 
 import asyncio
 from collections.abc import Callable, Generator, Hashable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
@@ -52,6 +54,7 @@ class _Computation:
 class _Pace:
     seconds_left: float = float("inf")
     computations: dict[Hashable, _Computation] = field(default_factory=dict)
+    from_thread: dict[Hashable, Any] = field(default_factory=dict)
 
 
 class _OutOfTime(BaseException):
@@ -59,6 +62,11 @@ class _OutOfTime(BaseException):
 
     def __init__(self, computation: _Computation) -> None:
         self.computation = computation
+
+
+class _NeedsThread(BaseException):
+    def __init__(self, key: Hashable, work: Callable[[], object]) -> None:
+        self.key, self.work = key, work
 
 
 _pace: ContextVar[_Pace | None] = ContextVar("pace", default=None)
@@ -76,6 +84,16 @@ def computed(key: Hashable, steps: Steps[T]) -> T:
     if computation.error:
         raise computation.error
     result: T = computation.result
+    return result
+
+
+def in_thread(key: Hashable, work: Callable[[], T]) -> T:
+    """The result of `work`, which must not use the database. `key` is as for `computed`."""
+    if not (pace := _pace.get()):
+        return work()
+    if key not in pace.from_thread:
+        raise _NeedsThread(key, work)
+    result: T = pace.from_thread[key]
     return result
 
 
@@ -97,7 +115,7 @@ def if_quick(transaction: Callable[[], T]) -> T | None:
     """None, with nothing done, if the transaction's computations need more than their time."""
     try:
         return _at_pace(_Pace(INSIDE_SECONDS), transaction)
-    except _OutOfTime:
+    except (_OutOfTime, _NeedsThread):
         return None
 
 
@@ -112,9 +130,10 @@ def _at_pace(pace: _Pace, transaction: Callable[[], T]) -> T:
 class Pacer:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()  # one slice in a turn of the loop, however many wait
+        self._thread = ThreadPoolExecutor(1, "hashing")  # one, which bounds the memory of hashes
 
     async def run(self, transaction: Callable[[], T]) -> T:
-        """Like `patiently`, for a transaction that may use `computed`."""
+        """Like `patiently`, for a transaction that may use `computed` or `in_thread`."""
         pace = _Pace()
         for _ in range(MOST_RUNS):
             pace.seconds_left = INSIDE_SECONDS
@@ -122,6 +141,9 @@ class Pacer:
                 return await patiently(partial(_at_pace, pace, transaction))
             except _OutOfTime as stop:
                 await self._finish(stop.computation)
+            except _NeedsThread as need:
+                done = asyncio.wrap_future(self._thread.submit(need.work))
+                pace.from_thread[need.key] = await done
         return await patiently(transaction)
 
     async def _finish(self, computation: _Computation) -> None:

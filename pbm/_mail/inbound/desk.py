@@ -7,7 +7,7 @@ lock) happens around it.
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,9 +35,6 @@ class Commands(Protocol):
 
     def answer(self, request: Request) -> None: ...
 
-    def slow_work(self, request: Request) -> Iterator[Callable[[], object]]:
-        """Calls that `answer` would wait for. Each is made before the next is asked for."""
-
 
 @dataclass(eq=False)
 class _Arrival:
@@ -50,8 +47,7 @@ class Desk:
     def __init__(self, home: Home, commands: Commands) -> None:
         self.home = home
         self._commands = commands
-        # One at a time, which bounds the memory that hashes and large mails take.
-        self._hashing = ThreadPoolExecutor(1, "hashing")
+        # One at a time, which bounds the memory that large mails take.
         self._reading = ThreadPoolExecutor(1, "reading")
         self._reading_large = ThreadPoolExecutor(1, "reading large")
         self._pacer = Pacer()
@@ -78,11 +74,9 @@ class Desk:
             trusted_server=self.home.settings.mail.trusted_server,
             club=self.home.settings.club.name,
         )
-        mail, loop = Mail(), asyncio.get_running_loop()
+        mail = Mail()
         try:
             mail = await self._read(read, len(raw))
-            for work in self._slow_work(mail):
-                await loop.run_in_executor(self._hashing, work)
             if not (junk or with_letters) and (receipt := await self._with_others(mail, raw)):
                 return receipt
             take = partial(intake.take, self.home, mail, raw, self._commands.answer)
@@ -118,10 +112,3 @@ class Desk:
             return read()
         thread = self._reading if size < _LARGE_MAIL else self._reading_large
         return await asyncio.get_running_loop().run_in_executor(thread, read)
-
-    def _slow_work(self, mail: Mail) -> Iterator[Callable[[], object]]:
-        try:
-            if intake.will_be_answered(self.home, mail):
-                yield from self._commands.slow_work(Request(self.home, mail))
-        except Exception as error:  # `take` will meet the same fault, and can park the mail
-            log.warning("from %s: not prepared: %s", mail.sender, describe(error))

@@ -6,7 +6,6 @@ from pbm._accounts import users
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound.request import Request
 from pbm._text import DAY
-from pbm.commands._mail import answering
 from pbm.commands._mail.replies import short_forms
 from pbm.commands._mail.table import VERBS
 from tests.support.club import password_of
@@ -128,11 +127,9 @@ def test_a_reply_alone_cannot_take_the_account(club, board, typed, reason):
     assert len(post) == 1 and vars(alice(club)) == before
 
 
-def test_a_password_is_changed_by_reply_with_the_old_one_and_hashed_off_the_loop(club, board):
-    line = f"change password {PASSWORD} n3w-one"
-    raw = club.write("alice", f"Re: {board.subject}", line, In_Reply_To=board.message_id)
-    assert [work() for work in answering.slow_work(Request(club.home, read_mail(raw)))]
-    assert club.deliver(raw).only.subject == "PBM Password changed"
+def test_a_password_is_changed_by_reply_with_the_old_one(club, board):
+    answer = club.reply(board, f"change password {PASSWORD} n3w-one").only
+    assert answer.subject == "PBM Password changed"
     club.reply(board, "vacation 5").assert_refused("no longer stands for your password")
 
 

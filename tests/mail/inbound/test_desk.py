@@ -36,7 +36,7 @@ def test_a_mail_that_keeps_raising_is_put_off_then_parked_and_never_quoted(folde
         raise ValueError(request.mail.subject)
 
     caplog.set_level(logging.INFO, "pbm")
-    raw, broken = move(1), SimpleNamespace(answer=broken, slow_work=broken)
+    raw, broken = move(1), SimpleNamespace(answer=broken)
     with open_home(folder) as home:
         for _ in range(2):
             with pytest.raises(TryLater, match="internal error: ValueError"):
@@ -59,23 +59,15 @@ def hashes(monkeypatch):
     return threads
 
 
-def run_once(folder, lines):
-    runs = []
-
-    def answer(request):
-        runs.append(request)
-        answering.answer(request)
-
-    commands = SimpleNamespace(answer=answer, slow_work=answering.slow_work)
+def run_multiple(folder, lines):
     with open_home(folder) as home:
         raw = mail(ALICE, "multiple", "\n".join(lines))
-        receipt = asyncio.run(desk.Desk(home, commands).receive(raw, with_letters=True))
-    assert len(runs) == 1
+        receipt = asyncio.run(desk.Desk(home, answering).receive(raw, with_letters=True))
     return receipt.letters[-1].text
 
 
-def test_a_multiple_runs_once_and_hashes_off_the_loop(folder, hashes):
-    report = run_once(
+def test_a_multiple_hashes_off_the_loop(folder, hashes):
+    report = run_multiple(
         folder,
         [
             "signup dave first-one",
@@ -90,7 +82,7 @@ def test_a_multiple_runs_once_and_hashes_off_the_loop(folder, hashes):
 
 
 def test_a_multiple_gets_one_guess(folder, hashes):
-    report = run_once(folder, [f"set bob guess-{n}" for n in range(20)])
+    report = run_multiple(folder, [f"set bob guess-{n}" for n in range(20)])
     assert "not the password of bob" in report
     assert len(hashes) == 1 and threading.current_thread() not in hashes
 
