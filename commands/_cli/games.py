@@ -2,8 +2,9 @@
 
 import click
 
+from pbm._backups import checking
 from pbm._matches import ratings as rated
-from pbm._moderation import checking, games
+from pbm._moderation import games
 from pbm._moderation.reports import Report
 from pbm._store.rows import Page
 from pbm._text import counted, listed

@@ -10,9 +10,10 @@ from typing import Any
 import click
 
 from pbm._accounts import addresses, users
+from pbm._backups import files
 from pbm._errors import Refusal
 from pbm._home import DATABASE, write_privately
-from pbm._moderation import accounts, backups
+from pbm._moderation import accounts
 from pbm._reactions import open_home
 from pbm._runtime.locks import is_running
 from pbm._settings import SETTINGS, Settings, load_settings, parse_settings
@@ -111,7 +112,7 @@ def _carry_out(folder: Path, plan: Plan) -> Settings:
 
 def _write(path: Path, text: str) -> None:
     differs = path.exists() and path.read_bytes() != text.encode()
-    kept = f" What it replaced is kept in {backups.keep_copy(path).name}." if differs else ""
+    kept = f" What it replaced is kept in {files.keep_copy(path).name}." if differs else ""
     write_privately(path, text.encode())
     say(f"Wrote {path}.{kept}")
 

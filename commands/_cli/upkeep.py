@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
+from pbm._backups import checking, files, moving, restoring
 from pbm._errors import Refusal
 from pbm._home import DATABASE, MOVED
 from pbm._matches import queries
-from pbm._moderation import backups, checking, moving, restoring
 from pbm._settings import SETTINGS
 from pbm._text import counted, listed
 from pbm.commands._cli import home_folder
@@ -45,11 +45,11 @@ def backup(file: Path, as_a_move: bool, yes: bool) -> None:
     if not (home_folder() / DATABASE).exists():
         raise Refusal(f"There is no server in {home_folder()} to back up. Give --home.")
     if file.exists() and not (file.is_file() and file.stat().st_size == 0):
-        if not (file.is_file() and backups.is_backup(file)):
+        if not (file.is_file() and files.is_backup(file)):
             raise Refusal(f"{file} exists and is not a pbm backup. Choose another name.")
         confirm(f"Replace the backup {file}?", yes)
     home = chosen_home()
-    (moving.pack if as_a_move else backups.back_up)(home, file)
+    (moving.pack if as_a_move else files.back_up)(home, file)
     say(f"Wrote {file}. It holds addresses and secrets: keep it private.")
     if as_a_move:
         say("This home now takes no mail and sends none, and the clocks stand still.")
@@ -75,8 +75,8 @@ def restore(file: Path, as_a_move: bool, yes: bool) -> None:
     if folder.stat().st_uid != os.geteuid():
         raise Refusal(f"Restore as the user who owns {folder}, or the server cannot use it.")
     restoring.refuse_if_running(folder)
-    with backups.unpacked(file, folder) as unpacked:
-        packed = backups.is_for_a_move(unpacked)
+    with files.unpacked(file, folder) as unpacked:
+        packed = files.is_for_a_move(unpacked)
         if doubts := list(_doubts(folder, file, packed, as_a_move)):
             confirm(" ".join([*doubts, "Go on?"]), yes)
         kept = restoring.restore(folder, file, unpacked, progress, as_a_move=as_a_move)
@@ -96,7 +96,7 @@ def _doubts(folder: Path, file: Path, packed: bool, as_a_move: bool) -> Iterator
             f"{file} was made for a move. Without --moving, its unsent mail is dropped, replies to "
             "earlier mails are void, and the players are told of a restore."
         )
-    if as_a_move and backups.was_made_while_running(file):
+    if as_a_move and files.was_made_while_running(file):
         yield (
             f"{file} was made while the server was running, so any later move would be lost, and "
             'nobody told. "pbm backup FILE --moving" on the old machine makes a file that is final.'

@@ -5,6 +5,7 @@ import sqlite3
 from pathlib import Path
 
 from pbm._accounts import users
+from pbm._backups import files, moving
 from pbm._errors import Refusal
 from pbm._home import DATABASE, KEY, MOVED, Home, write_privately
 from pbm._mail import flow
@@ -14,7 +15,7 @@ from pbm._matches.actors import Moderator
 from pbm._matches.match import by_id
 from pbm._matches.perform import perform
 from pbm._matches.upkeep import RestartTurn
-from pbm._moderation import audit, backups, moving
+from pbm._moderation import audit
 from pbm._moderation.reports import Progress
 from pbm._reactions import open_home
 from pbm._runtime import locks
@@ -100,7 +101,7 @@ def _keep(folder: Path, settings: Settings, restored: Home) -> Path:
     place = folder / f"replaced-{day(restored.now())}-{secrets.token_hex(3)}"
     try:
         with _opened(folder, settings) as home:
-            backups.write(home, place.with_suffix(".zip"))
+            files.write(home, place.with_suffix(".zip"))
             audit.carry_over(home, restored)
         return place.with_suffix(".zip")
     except sqlite3.OperationalError:

@@ -5,12 +5,13 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
+from pbm._backups import files
 from pbm._errors import Refusal
 from pbm._home import KEY, MOVED, Home, write_privately
 from pbm._mail import mail_log
 from pbm._mail.inbound.parked import all_parked
 from pbm._matches import match, queries
-from pbm._moderation import audit, backups
+from pbm._moderation import audit
 from pbm._runtime import locks
 from pbm._settings import SETTINGS, Settings, quoted
 
@@ -28,7 +29,7 @@ def pack(home: Home, target: Path) -> None:
         write_privately(home.folder / MOVED, b"")
         try:
             _wait_until_alone(home)
-            backups.write(home, target, dict(_belongings(home)))
+            files.write(home, target, dict(_belongings(home)))
         except BaseException:
             (home.folder / MOVED).unlink()
             raise
@@ -61,7 +62,7 @@ def _belongings(home: Home) -> Iterator[tuple[str, bytes]]:
         for given, path in _named_files(home.settings).items()
         if _travels(folder, path)
     }
-    yield backups.MOVE, json.dumps({"files": carried}).encode()
+    yield files.MOVE, json.dumps({"files": carried}).encode()
     names = [SETTINGS] if (folder / SETTINGS).exists() else []
     for mail in all_parked(home):
         names += (f"parked/{mail.name}{ending}" for ending in (".eml", ".json"))
@@ -78,20 +79,20 @@ def _named_files(settings: Settings) -> dict[str, Path]:
 
 
 def _travels(folder: Path, path: Path) -> bool:
-    return path.is_file() and path.parent.samefile(folder) and backups.may_carry(path.name)
+    return path.is_file() and path.parent.samefile(folder) and files.may_carry(path.name)
 
 
 def left_behind(home: Home) -> list[str]:
     """What the settings rely on, and the file does not hold."""
     settings = home.settings
-    files = [path for path in _named_files(settings).values() if not _travels(home.folder, path)]
+    paths = [path for path in _named_files(settings).values() if not _travels(home.folder, path)]
     commands = [
         f"what {section}.{name} runs"
         for section, login in (("relay", settings.relay), ("imap", settings.imap))
         for name in ("password_command", "token_command")
         if getattr(login, name)
     ]
-    return [*map(str, files), *commands]
+    return [*map(str, paths), *commands]
 
 
 def has_gone_further(home: Home, packed: Home) -> bool:
@@ -115,16 +116,16 @@ def _history(home: Home, match_id: int) -> list[tuple[str, str]]:
 
 def bring_in(folder: Path, source: Path, unpacked: Path) -> list[Path]:
     """Put the settings, their files and parked mail in place. Says what was set aside for them."""
-    if not backups.is_for_a_move(unpacked):
+    if not files.is_for_a_move(unpacked):
         return []
-    carried: dict[str, str] = json.loads((unpacked / backups.MOVE).read_bytes())["files"]
+    carried: dict[str, str] = json.loads((unpacked / files.MOVE).read_bytes())["files"]
     aside = []
-    for name in backups.carried_in(source):
+    for name in files.carried_in(source):
         content, path = (unpacked / name).read_bytes(), folder / name
         if name == SETTINGS:
             content = _with_new_paths(content.decode(), carried, folder).encode()
         if path.exists() and path.read_bytes() != content:
-            aside.append(backups.keep_copy(path))
+            aside.append(files.keep_copy(path))
         path.parent.mkdir(mode=0o700, exist_ok=True)
         write_privately(path, content)
     return aside

@@ -7,10 +7,11 @@ from zipfile import ZipFile
 
 import pytest
 
+from pbm._backups import moving
 from pbm._home import MOVED
 from pbm._mail.inbound import parked
 from pbm._matches import game_time
-from pbm._moderation import backups, moving
+from pbm._moderation import backups
 from pbm._reactions import open_home
 from pbm._text import DAY, HOUR
 from tests.support.cli import pbm
