@@ -101,6 +101,10 @@ def _give_receipt(request: Request, sender: User, names: str, memo: Conversation
 
 def send_message(request: Request, sender: User, players: list[User], words: str) -> None:
     home = request.home
+    if off := [user.name for user in players if user.mail_is_off]:
+        raise Refusal(
+            f"No mail is sent to {listed(off)} at present, so your message went to nobody."
+        )
     if not shared_rations.allow(home, sender, "messages", MESSAGES_PER_DAY, DAY, len(players)):
         raise Refusal(f"You may send {MESSAGES_PER_DAY} messages a day. Try again tomorrow.")
     footer = f"To answer {sender.name}, reply to this mail."

@@ -137,6 +137,7 @@ def announce(home: Home, draft: Draft) -> int:
         readers = {
             address: user
             for user in users.everyone(home)
+            if not user.mail_is_off
             for address in addresses.own(home, user.id)
         }
         for address, user in readers.items():

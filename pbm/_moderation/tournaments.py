@@ -166,7 +166,7 @@ def quota_warning(home: Home, tournament: Tournament) -> str:
         return ""
     boards, seats = entries.pairing_of(home, tournament).boards_each(), terms.seats
     a_day = {Mailing.ALL: boards * seats, Mailing.TURNS: boards, Mailing.DAILY: 1}
-    needed = sum(a_day[user.mail] for user in tournaments.players(home, tournament))
+    needed = sum(a_day.get(user.mail, 0) for user in tournaments.players(home, tournament))
     used = deliveries.relayed(home)
     if needed + used <= quota * _SAFE_SHARE:
         return ""

@@ -243,9 +243,14 @@ def challenge(home: Home, tournament: Tournament, user: User, rival: User) -> Ma
 
 
 def away(home: Home, tournament: Tournament) -> set[str]:
-    """The entries with a player on vacation."""
+    """The entries with a player who is on vacation, or gets no mail."""
     entrants = tournaments.entrants(home, tournament)
-    return {each.entry for each in entrants if each.entry and users.is_away(home, each.user_id)}
+    return {
+        each.entry
+        for each in entrants
+        if each.entry
+        and (users.is_away(home, each.user_id) or users.mail_is_off(home, each.user_id))
+    }
 
 
 def finish(home: Home, tournament: Tournament) -> News:

@@ -31,6 +31,8 @@ def hold(
     match: Match, viewer: Viewer, facts: Sequence[Fact], *, pressing: bool, owed: bool = False
 ) -> None:
     """News that is `pressing` is reason enough for a digest."""
+    if viewer.seat is None and users.mail_is_off(match.home, viewer.user_id):
+        return  # a watcher's news would pile up for ever
     items: list[tuple[_Kind, object, int | None]] = [(_Kind.STEPS, _first_step(match, facts), None)]
     if owed:
         items.append((_Kind.OWED, "", None))

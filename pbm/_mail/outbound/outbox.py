@@ -219,9 +219,20 @@ def release(home: Home, address: str) -> None:
     home.db.run(sql, home.now(), address)
 
 
-def drop(home: Home, why: str, *, address: str | None = None, number: int | None = None) -> None:
-    """Take out one address's letters, one letter, or all. Each leaves a line in the log."""
-    where, values = "coalesce(?, address) = address AND coalesce(?, id) = id", (address, number)
+def drop(
+    home: Home,
+    why: str,
+    *,
+    address: str | None = None,
+    number: int | None = None,
+    unsubscribe: str | None = None,
+) -> None:
+    """Take out one address's letters, one letter, or all. Each leaves a line in the log.
+
+    With `unsubscribe`, only those whose List-Unsubscribe has that text in it.
+    """
+    where = "coalesce(?, address) = address AND coalesce(?, id) = id AND instr(unsubscribe, ?)"
+    values = (address, number, unsubscribe or "")
     sql = f"SELECT address, subject, match_id FROM outbox WHERE {where} AND NOT anonymous"
     for to, subject, match_id in home.db.all(f"{sql} ORDER BY id", *values):
         mail_log.note(home, Direction.OUT, to, subject, f"not sent: {why}", match_id)

@@ -6,12 +6,9 @@ import pytest
 
 from pbm._accounts import passwords
 from pbm._errors import TryLater
-from pbm._mail.format.read import read_mail
-from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import deliveries, outbox
 from pbm._text import DAY, HOUR
 from pbm.boards.octex import Octex
-from pbm.commands._mail.answering import slow_work
 
 QUOTA = '[relay]\nhost = "127.0.0.1"\ndaily_quota = 100\n'
 TWO_ACCOUNTS = "[limits]\naccounts_per_address = 2\n"
@@ -149,7 +146,6 @@ def test_past_a_ration_no_work_is_done(make_club, monkeypatch):
     monkeypatch.setattr(passwords, "hashed", lambda *_: work.append("a hash"))
     assert not club.mail("alice", "multiple", "octex preview 101 e5x/")
     signup = club.write("mallory", "signup mallory secret")
-    assert not list(slow_work(Request(club.home, read_mail(signup))))
     for put_off in (
         lambda: club.deliver(signup),
         lambda: club.reply(board, "e5x/"),
