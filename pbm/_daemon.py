@@ -12,7 +12,7 @@ from typing import cast
 from pbm._chores import do_chores
 from pbm._errors import Refusal, describe
 from pbm._home import Home
-from pbm._house.driver import keep_playing
+from pbm._house.driver import Lane, keep_working
 from pbm._mail import flow
 from pbm._mail.inbound.desk import Commands, Desk
 from pbm._mail.transport import maildir
@@ -20,7 +20,7 @@ from pbm._mail.transport.courier import keep_sending
 from pbm._mail.transport.credentials import is_loopback
 from pbm._mail.transport.listener import listening
 from pbm._matches import game_time
-from pbm._reviews.driver import keep_coaching
+from pbm._reviews.jobs import HOUSE_JOBS
 from pbm._runtime import locks
 from pbm._runtime.patience import patiently
 from pbm._settings import Settings
@@ -43,10 +43,10 @@ async def run_daemon(
     desk = Desk(home, commands)
     jobs: dict[str, Callable[[], Awaitable[object]]] = {
         "the outbox": partial(keep_sending, home),
-        "the house": partial(keep_playing, home),
-        "hints and reviews": partial(keep_coaching, home),
         "the clock": partial(_keep_time, home),
     }
+    for lane in Lane:
+        jobs[f"the house ({lane.name.lower()})"] = partial(keep_working, home, HOUSE_JOBS, lane)
     if settings.imap.host:
         from pbm._mail.transport.imap import watch
 

@@ -11,7 +11,7 @@ import click
 from pbm._chores import do_chores
 from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
-from pbm._house.driver import play_owed
+from pbm._house.driver import Lane, do_owed
 from pbm._mail import flow
 from pbm._mail.format.address import addresses_in
 from pbm._mail.format.compose import preview
@@ -20,7 +20,7 @@ from pbm._mail.format.typed import typed_mail
 from pbm._mail.inbound.desk import Desk
 from pbm._mail.inbound.intake import Receipt
 from pbm._mail.transport.courier import send_waiting
-from pbm._reviews.driver import coach_owed
+from pbm._reviews.jobs import HOUSE_JOBS
 from pbm._runtime.locks import is_running
 from pbm._runtime.patience import patiently
 from pbm.commands._cli.shared import chosen_home
@@ -76,7 +76,7 @@ def send(sender: str, subject: str, body: str) -> None:
     receipt = asyncio.run(Desk(home, answering).receive(raw, with_letters=True))
     replies = list(receipt.letters)
     if not is_running(home.folder):
-        replies += [*play_owed(home), *coach_owed(home)]
+        replies += do_owed(home, HOUSE_JOBS)
     try:
         click.echo(f"\n\n{'-' * 72}\n".join(map(preview, replies)) or _no_reply(receipt))
     finally:
@@ -101,10 +101,11 @@ def _no_reply(receipt: Receipt) -> str:
 def _finish(home: Home) -> None:
     """Do what a daemon would do next, unless one is running."""
     if not is_running(home.folder):
-        play_owed(home)
-        _send_outbox(home)  # first, as a review takes a while
-        if coach_owed(home):
-            _send_outbox(home)
+        do_owed(home, HOUSE_JOBS, [Lane.QUICK])
+        _send_outbox(home)  # first, as the rest takes a while
+        for lane in Lane.LONG, Lane.REVIEWS:
+            if do_owed(home, HOUSE_JOBS, [lane]):
+                _send_outbox(home)
 
 
 def _send_outbox(home: Home) -> None:

@@ -46,5 +46,6 @@ def review(call: Call) -> None:
     reviews.add_reader(match, reviews.Reader(request.sender, reader_id, request.mail.message_id))
     request.outcome, request.reason = Outcome.DONE, "the review will follow"
     if (ahead := reviews.count_ahead_of(match)) >= _LONG_QUEUE:
-        wait = f"The house has {counted(ahead, 'game')} to review first. Yours will follow by mail."
+        games = counted(ahead, "game")
+        wait = f"The house has about {games} to review first. Yours will follow by mail."
         call.answer(f"{match.title} review is coming", wait)

@@ -1,129 +1,154 @@
-"""Playing the turns that the house owes. They are read from the seats, so none is ever lost."""
+"""Doing what the house owes: moves, hints and reviews. Each is read from the data, so none is lost.
+
+Work of a like length shares a lane, which has one worker process. So short work never waits for
+long work. Within a lane the members take turns, however much each has asked for.
+"""
 
 import asyncio
 import logging
 import time
-from contextlib import aclosing, suppress
-from functools import partial
-from random import Random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, partial
+from itertools import count
+from typing import ClassVar
 
-from pbm._accounts.users import HOUSE
+from pbm._accounts import shared_rations, users
 from pbm._errors import TryLater, describe
 from pbm._home import Home
-from pbm._house.levels import LEVELS, MOST_SECONDS, Level
-from pbm._house.search import TACTICS_SECONDS, choose, choose_at
 from pbm._mail.format.model import Letter
 from pbm._mail.outbound import outbox
-from pbm._matches import queries
-from pbm._matches.actors import House
-from pbm._matches.match import Match, Seat, State, by_id
-from pbm._matches.perform import perform
-from pbm._matches.refusals import Overtaken
-from pbm._matches.turns import Move
-from pbm._records.model import Event
-from pbm._records.position import position_after
-from pbm._records.setup import Setup
-from pbm._runtime.alarm import Alarm
+from pbm._runtime.alarm import POLL_SECONDS, Alarm
+from pbm._runtime.locks import Lock
 from pbm._runtime.patience import patiently
 from pbm._runtime.worker import Worker, WorkFailed
-from pbm.boards import IllegalMove
 
 log = logging.getLogger("pbm")
 
-#: On top of the thinking time: for starting the process and replaying the game, on a busy machine.
-SPARE_SECONDS = 5
-#: A level does all its work however busy the machine is, so it is given up far later.
-LEVEL_SECONDS = 12 * MOST_SECONDS
-#: For the last try, in case a long search or a busy machine is what made it fail.
-_QUICK = LEVELS[2]._replace(blur=0)
 _BROKEN_GAME_WAITS = 600
 
-
-def think(setup: Setup, events: list[Event], side: str, effort: Level | float) -> str:
-    """Runs in the worker process, which is given the record and no move that waits on a seat."""
-    game = position_after(setup, events).game
-    if isinstance(effort, Level):
-        return choose_at(game, side, effort, Random())
-    return choose(game, side, effort, Random())
+#: What a job stores and mails. It runs in a transaction, and must check that it is still wanted.
+Write = Callable[[], None]
 
 
-async def keep_playing(home: Home) -> None:
-    """For the daemon: play each turn as it comes, until cancelled."""
-    async with aclosing(_House(home)) as house:
-        with Alarm(home.db) as alarm:
-            while True:
-                await house.play_owed()
-                await alarm.wait()
+class Lane(Enum):
+    """The value is the niceness of its process."""
+
+    QUICK = 10
+    LONG = 14
+    REVIEWS = 19
 
 
-def play_owed(home: Home) -> list[Letter]:
-    """Play until the house owes no turn, and return the letters that this caused."""
-    letters: list[Letter] = []
+@dataclass
+class Job(ABC):
+    name: ClassVar[str]
+    home: Home
+    match_id: int
+    #: Whose turn it takes up. Empty for strangers, who all share one turn.
+    user_ids: Sequence[int]
 
-    async def play() -> None:
-        async with aclosing(_House(home, letters)) as house:
-            await house.play_owed()
+    @classmethod
+    @abstractmethod
+    def owed(cls, home: Home, lane: Lane) -> Iterable["Job"]:
+        """Oldest first. This runs before every job, so it must load no match."""
 
-    asyncio.run(play())
-    return letters
+    @abstractmethod
+    async def work_out(self, worker: Worker) -> Write: ...
+
+    def ways_to_give_up(self) -> Iterable[Write]:
+        """Tried in order after a fault. If none works, the job is left for a while."""
+        return ()
 
 
-class _House:
-    def __init__(self, home: Home, copies: list[Letter] | None = None) -> None:
-        self._home, self._copies = home, copies
-        self._worker = Worker(niceness=10)
-        self._left_until: dict[int, float] = {}
+class Driver:
+    """Does the jobs of one lane, one at a time."""
 
-    async def play_owed(self) -> None:
-        while owed := self._owed():
-            for match_id, number in owed:
-                try:
-                    await self._play(by_id(self._home, match_id), number)
-                except TryLater:
-                    raise
-                except Exception as error:  # one broken game must not stop the others
-                    log.error("the house cannot move in match %d: %s", match_id, describe(error))
-                    self._left_until[match_id] = time.monotonic() + _BROKEN_GAME_WAITS
+    def __init__(self, home: Home, lane: Lane, copies: list[Letter] | None = None) -> None:
+        self._home, self._lane, self._copies = home, lane, copies
+        self._worker = Worker(lane.value)
+        self._left_until: dict[tuple[str, int], float] = {}
+
+    async def work_through(self, kinds: Sequence[type[Job]]) -> None:
+        """Do all that is owed, unless another process is at it, such as a `pbm deliver`."""
+        while self._owed(kinds):
+            with Lock(self._home.folder / f"house-{self._lane.name.lower()}.lock") as lock:
+                if not lock.take():
+                    return
+                turns = _Turns(self._home)
+                while owed := self._owed(kinds):
+                    await self.do(turns.take_next(owed))
+
+    async def do(self, job: Job) -> None:
+        for give_up in None, *job.ways_to_give_up():
+            try:
+                write = give_up or await job.work_out(self._worker)
+                await patiently(partial(self._commit, write))
+                return
+            except TryLater:
+                raise
+            except Exception as error:  # one broken game must not stop the others
+                fault = error if isinstance(error, WorkFailed) else describe(error)
+                log.error("the house's %s in match %d failed: %s", job.name, job.match_id, fault)
+        self._left_until[job.name, job.match_id] = time.monotonic() + _BROKEN_GAME_WAITS
 
     async def aclose(self) -> None:
         await self._worker.stop()
 
-    def _owed(self) -> list[tuple[int, int]]:
-        return [
-            (match_id, number)
-            for match_id, number in queries.owed_by_house(self._home)
-            if self._left_until.get(match_id, 0) <= time.monotonic()
-        ]
+    def _owed(self, kinds: Sequence[type[Job]]) -> list[Job]:
+        jobs = (job for kind in kinds for job in kind.owed(self._home, self._lane))
+        now = time.monotonic()
+        return [job for job in jobs if self._left_until.get((job.name, job.match_id), 0) <= now]
 
-    async def _play(self, match: Match, number: int) -> None:
-        if not _is_owed(match, seat := match.seats[number]):
-            return
-        move = await self._think(match, match.side_of(seat))
-        await patiently(partial(self._commit, match, number, move))
-
-    async def _think(self, match: Match, side: str) -> str:
-        game, events = match.position.seen_by(side).game, match.true_events()
-        level, seconds = match.setup.house_level, self._home.settings.house.seconds
-        effort = LEVELS[level] if level else seconds
-        timed = max(seconds, TACTICS_SECONDS) + SPARE_SECONDS
-        for attempt in effort, effort, _QUICK:
-            limit = LEVEL_SECONDS if isinstance(attempt, Level) else timed
-            try:
-                move = await self._worker.call(limit, think, match.setup, events, side, attempt)
-                return game.check(side, move)
-            except (WorkFailed, IllegalMove) as fault:
-                log.error("the house's search in %s failed: %s", match.title, fault)
-        return next(iter(game.legal_moves(side)))
-
-    def _commit(self, seen: Match, number: int, move: str) -> None:
-        """Unless the game moved on, or was paused, while the house was thinking."""
-        home = self._home
-        with home.db.transaction(), outbox.copies(home, self._copies), suppress(Overtaken):
-            match = by_id(home, seen.id)
-            if _is_owed(match, match.seats[number]):
-                perform(seen, House(number), Move(move))
+    def _commit(self, write: Write) -> None:
+        with self._home.db.transaction(), outbox.copies(self._home, self._copies):
+            write()
 
 
-def _is_owed(match: Match, seat: Seat) -> bool:
-    in_play = match.state is State.PLAYING and not match.paused
-    return in_play and bool(seat.due) and seat.user_id == HOUSE
+class _Turns:
+    """Who was served longest ago goes next: first by mailbox, and then by account within it."""
+
+    def __init__(self, home: Home) -> None:
+        self._payers = cache(lambda id_: shared_rations.payers(home, users.by_id(home, id_)))
+        self._turns = count()
+        self._last_turn: dict[str, int] = {}
+
+    def take_next(self, owed: Iterable[Job]) -> Job:
+        job = min(owed, key=self._last_turns)
+        self._last_turn |= dict.fromkeys(self._names(job), next(self._turns))
+        return job
+
+    def _last_turns(self, job: Job) -> list[int]:
+        served = self._names(job) & self._last_turn.keys()
+        return sorted((self._last_turn[name] for name in served), reverse=True)
+
+    def _names(self, job: Job) -> set[str]:
+        return {name for id_ in job.user_ids for name in self._payers(id_)} or {"strangers"}
+
+
+async def keep_working(home: Home, kinds: Sequence[type[Job]], lane: Lane) -> None:
+    """For the daemon: do each job of a lane as it comes, until cancelled."""
+    async with aclosing(Driver(home, lane)) as driver:
+        with Alarm(home.db) as alarm:
+            while True:
+                await driver.work_through(kinds)
+                if lane is Lane.QUICK:
+                    await alarm.wait()
+                else:  # long work is not worth an idle process, nor a query after each mail
+                    await driver.aclose()
+                    await asyncio.sleep(POLL_SECONDS / 2)
+
+
+def do_owed(home: Home, kinds: Sequence[type[Job]], lanes: Iterable[Lane] = Lane) -> list[Letter]:
+    """With no daemon: do all that is owed, and return the letters that this caused."""
+    letters: list[Letter] = []
+
+    async def work() -> None:
+        for lane in lanes:
+            async with aclosing(Driver(home, lane, letters)) as driver:
+                await driver.work_through(kinds)
+
+    asyncio.run(work())
+    return letters

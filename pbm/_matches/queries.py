@@ -3,6 +3,8 @@
 A unary plus keeps SQLite from choosing the index on that column.
 """
 
+import json
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,6 +12,7 @@ from typing import NamedTuple
 from pbm._accounts.users import HOUSE, User
 from pbm._home import Home
 from pbm._matches.match import ACTIVE, Match, State, by_id
+from pbm._records.setup import LEVEL_OPTION
 from pbm._store.rows import Page
 
 #: A player is late once they have needed a reminder, unless their clock has been stopped since.
@@ -33,6 +36,15 @@ class LatePlayer(NamedTuple):
     game: str
     board: int
     waited: float
+
+
+class HouseTurn(NamedTuple):
+    match_id: int
+    seat_number: int
+    #: 0 if none was chosen.
+    level: int
+    #: The accounts in the other seats.
+    people: list[int]
 
 
 class Result(NamedTuple):
@@ -189,14 +201,23 @@ def out_of_reach(home: Home, game_time: float, silence: float) -> list[LatePlaye
     return [LatePlayer(*row) for row in rows]
 
 
-def owed_by_house(home: Home) -> list[tuple[int, int]]:
-    """The match and the seat of each turn that the house can take now."""
+def owed_by_house(home: Home) -> list[HouseTurn]:
+    """Each turn that the house can take now."""
     rows = home.db.run(
-        "SELECT match_id, number FROM seats INDEXED BY seats_of_house "
-        "JOIN matches ON matches.id = match_id "
+        "SELECT match_id, number, options, (SELECT json_group_array(user_id) FROM seats "
+        f"WHERE match_id = matches.id AND +user_id <> {HOUSE}) "
+        "FROM seats INDEXED BY seats_of_house JOIN matches ON matches.id = match_id "
         f"WHERE due AND user_id = {HOUSE} AND {_PLAYING} AND NOT paused"
     )
-    return list(map(tuple, rows))
+    return [
+        HouseTurn(match_id, number, _level_in(options), json.loads(people))
+        for match_id, number, options, people in rows
+    ]
+
+
+def _level_in(options: str) -> int:
+    found = re.search(rf"(?<!\S){LEVEL_OPTION.name}=(\d+)", options)
+    return int(found[1]) if found else 0
 
 
 def latest_players(home: Home, game_time: float, most: int) -> list[LatePlayer]:

@@ -81,6 +81,7 @@ PERSONAL = {
     "talk_at_boards": Part("remarks"),
     "hints": Part("hints"),
     "reviews_asked_for": Part("review_readers"),
+    "reviews_waited_for": Part("review_askers"),
 }
 
 #: Each with the reason.

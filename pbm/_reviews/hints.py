@@ -8,18 +8,12 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches.coaching import why_no_hint
 from pbm._matches.match import Match
+from pbm._reviews.model import Hint
 from pbm._text import DAY
 
 PER_DAY = 100
 
 _CURRENT = "match_id = ? AND user_id = ? AND digest = ?"
-
-
-class Hint(NamedTuple):
-    #: In canonical spelling, or "" if the search failed.
-    move: str
-    #: A sentence about the move that does not name it.
-    why: str
 
 
 class HintRequest(NamedTuple):
@@ -78,9 +72,9 @@ def is_waiting(match: Match, user: User) -> bool:
     return bool(match.home.db.value(sql, match.id, user.id, match.digest))
 
 
-def next_waiting(home: Home) -> HintRequest | None:
-    row = home.db.one("SELECT match_id, user_id, digest FROM hints WHERE why IS NULL ORDER BY id")
-    return HintRequest(*row) if row else None
+def waiting(home: Home) -> list[HintRequest]:
+    rows = home.db.all("SELECT match_id, user_id, digest FROM hints WHERE why IS NULL ORDER BY id")
+    return [HintRequest(*row) for row in rows]
 
 
 def keep(home: Home, request: HintRequest, hint: Hint) -> str | None:

@@ -8,8 +8,7 @@ from pbm._mail.outbound.memos import Aside, Question
 from pbm._matches.match import Match
 from pbm._records.setup import LEVEL_OPTION
 from pbm._reviews import reviews, wording
-from pbm._reviews.hints import Hint
-from pbm._reviews.model import Review, TurningPoint
+from pbm._reviews.model import Hint, Review, TurningPoint
 from pbm._views import boards
 from pbm._views.blocks import (
     Block,
@@ -87,7 +86,7 @@ def _second_try(match: Match, review: Review, point: TurningPoint, reader: User)
 
 def tell_readers(match: Match, outcome: Review | str) -> None:
     """Mail all who wait for the review. In its place, `outcome` may say why there is none."""
-    for reader in reviews.take_readers(match):
+    for reader in reviews.take_readers(match.home, match.id):
         user = users.by_id(match.home, reader.user_id) if reader.user_id else None
         user = user if user and user.is_active else None
         if isinstance(outcome, Review):

@@ -1,12 +1,20 @@
-"""A review as plain data. A value runs from -1 (lost) to 1 (won)."""
+"""A hint and a review as plain data. A value runs from -1 (lost) to 1 (won)."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 #: A search gives this much or more to a win of which it has not tried every last defence.
 ALL_BUT_SURE = 0.985
+
+
+class Hint(NamedTuple):
+    #: In canonical spelling, or "" if the search failed.
+    move: str
+    #: A sentence about the move that does not name it.
+    why: str
 
 
 class Kind(StrEnum):

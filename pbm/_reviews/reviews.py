@@ -2,28 +2,34 @@
 
 from typing import NamedTuple
 
-from pbm._accounts import addresses, rations, shared_rations
+from pbm._accounts import addresses, rations, shared_rations, users
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches.coaching import why_no_review
-from pbm._matches.match import Match, State, by_id
+from pbm._matches.match import Match, State
 from pbm._reviews.model import Review, from_json, to_json
 from pbm._text import DAY
 
 #: New reviews in a day: for one asker, and for all the askers together who have no account.
 PER_DAY = 10
 PER_DAY_FOR_STRANGERS = 30
-MOST_WAITING = 50
-
-_COUNT_WAITING = "SELECT count(*) FROM reviews WHERE review IS NULL"
 
 
 class Reader(NamedTuple):
     address: str
     user_id: int | None
     in_reply_to: str
+
+
+class ReviewRequest(NamedTuple):
+    """A review that has yet to be worked out."""
+
+    match_id: int
+    #: None for a stranger.
+    user_id: int | None
+    digest: bytes
 
 
 def of(match: Match) -> Review | None:
@@ -43,13 +49,20 @@ def ask(match: Match, asker: User | str) -> None:
     if reason := why_no_review(match):
         raise Refusal(reason)
     home = match.home
+    member = asker if isinstance(asker, User) else _member_at(home, asker)
     with home.db.transaction():
         if not is_asked_for(match):
-            if home.db.value(_COUNT_WAITING) >= MOST_WAITING:
-                raise Refusal("The house has too many games to review. Ask again in an hour.")
-            _take_ration(home, asker)
+            _take_ration(home, asker, member)
             sql = "INSERT OR REPLACE INTO reviews (match_id, digest) VALUES (?, ?)"
             home.db.run(sql, match.id, match.digest)
+        if is_waiting(match):
+            sql = "INSERT OR IGNORE INTO review_askers VALUES (?, ?)"
+            home.db.run(sql, match.id, member.id if member else None)
+
+
+def _member_at(home: Home, address: str) -> User | None:
+    owners = addresses.owners(home, address) or addresses.mailbox_owners(home, address)
+    return users.by_id(home, min(owners)) if owners else None
 
 
 def is_asked_for(match: Match) -> bool:
@@ -57,38 +70,47 @@ def is_asked_for(match: Match) -> bool:
     return bool(match.home.db.value(sql, match.id, match.digest))
 
 
-def _take_ration(home: Home, asker: User | str) -> None:
+def _take_ration(home: Home, asker: User | str, member: User | None) -> None:
     if isinstance(asker, User):
         allowed = shared_rations.allow(home, asker, "reviews", PER_DAY, DAY)
+    elif member:  # counted apart, so that a forged From line cannot use up the member's own
+        allowed = shared_rations.allow(home, member, "unproved reviews", PER_DAY, DAY)
     else:
         allowed = rations.allow(home, f"reviews {mailbox_of(asker)}", PER_DAY, DAY)
-        stranger = allowed and not addresses.owners(home, asker)
-        if stranger and not rations.allow(home, "reviews strangers", PER_DAY_FOR_STRANGERS, DAY):
+        if allowed and not rations.allow(home, "reviews strangers", PER_DAY_FOR_STRANGERS, DAY):
             raise Refusal("For the rest of today, only players here can have a new game reviewed.")
     if not allowed:
         raise Refusal(f"You can have {PER_DAY} games reviewed in a day. Ask again tomorrow.")
 
 
+def waiting(home: Home) -> list[ReviewRequest]:
+    """Oldest first, and once for each who asked."""
+    rows = home.db.all(
+        "SELECT match_id, user_id, digest FROM review_askers CROSS JOIN reviews USING (match_id) "
+        "ORDER BY review_askers.rowid"
+    )
+    return [ReviewRequest(*row) for row in rows]
+
+
 def count_ahead_of(match: Match) -> int:
-    sql = f"{_COUNT_WAITING} AND id < (SELECT id FROM reviews WHERE match_id = ?)"
-    return int(match.home.db.value(sql, match.id))
-
-
-def next_waiting(home: Home) -> Match | None:
-    """If `is_waiting` says no to it, a ruling has changed the game since it was asked for."""
-    match_id = home.db.value("SELECT match_id FROM reviews WHERE review IS NULL ORDER BY id")
-    return by_id(home, match_id) if match_id else None
+    """About how many go before a waiting review, as the askers take turns."""
+    queues: dict[int | None, list[int]] = {}
+    for request in waiting(match.home):
+        queues.setdefault(request.user_id, []).append(request.match_id)
+    rounds = 1 + min(queue.index(match.id) for queue in queues.values() if match.id in queue)
+    return len({match_id for queue in queues.values() for match_id in queue[:rounds]}) - 1
 
 
 def keep(match: Match, review: Review) -> None:
+    """The row that this replaces takes its askers with it."""
     sql = "INSERT OR REPLACE INTO reviews (match_id, digest, review) VALUES (?, ?, ?)"
     match.home.db.run(sql, match.id, match.digest, to_json(review))
 
 
-def drop(match: Match) -> None:
+def drop(home: Home, match_id: int) -> None:
     """Give up on a review that was asked for, and on mailing it."""
-    match.home.db.run("DELETE FROM reviews WHERE match_id = ? AND review IS NULL", match.id)
-    take_readers(match)
+    home.db.run("DELETE FROM reviews WHERE match_id = ? AND review IS NULL", match_id)
+    take_readers(home, match_id)
 
 
 def add_reader(match: Match, reader: Reader) -> None:
@@ -96,9 +118,9 @@ def add_reader(match: Match, reader: Reader) -> None:
     match.home.db.run(sql, match.id, *reader)
 
 
-def take_readers(match: Match) -> list[Reader]:
+def take_readers(home: Home, match_id: int) -> list[Reader]:
     sql = "DELETE FROM review_readers WHERE match_id = ? RETURNING address, user_id, in_reply_to"
-    return [Reader(*row) for row in match.home.db.all(sql, match.id)]
+    return [Reader(*row) for row in home.db.all(sql, match_id)]
 
 
 def forget_reader(home: Home, address: str) -> None:

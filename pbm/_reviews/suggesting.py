@@ -10,8 +10,7 @@ from pbm._house.search_steps import LOST, WON, after, result, team_of
 from pbm._records.model import Event
 from pbm._records.position import position_after
 from pbm._records.setup import Setup
-from pbm._reviews.hints import Hint
-from pbm._reviews.model import ALL_BUT_SURE
+from pbm._reviews.model import ALL_BUT_SURE, Hint
 from pbm._reviews.wording import standing
 from pbm.boards import CHANCE, Game, SecretGame
 

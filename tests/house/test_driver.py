@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from pbm._house import driver
+from pbm._house import moves
 from pbm._house.levels import LEVELS
+from pbm._runtime.locks import Lock
 from pbm._runtime.worker import Worker
+from tests.reviews.samples import play_owed
 from tests.support.club import NO_CAPS, Club
 from tests.support.daemon import QUICK, Daemon
 from tests.support.players import ALICE
@@ -57,29 +59,29 @@ def test_an_owed_turn_survives_a_kill_and_slows_no_mail(folder, relay):
 
 @pytest.mark.parametrize("search", [raises, overruns, cheats])
 def test_a_failed_search_still_plays_a_legal_move(club, search, monkeypatch, caplog):
-    monkeypatch.setattr(driver, "think", search)
+    monkeypatch.setattr(moves, "think", search)
     if search is overruns:
-        monkeypatch.setattr(driver, "SPARE_SECONDS", 0)
-        monkeypatch.setattr(driver, "LEVEL_SECONDS", 0.1)
+        monkeypatch.setattr(moves, "SPARE_SECONDS", 0)
+        monkeypatch.setattr(moves, "LEVEL_SECONDS", 0.1)
     club.mail("alice", "octex challenge house alice")
-    driver.play_owed(club.home)
+    play_owed(club.home)
     assert club.collect().only.subject == "Octex Board 101 alice #2"
     assert "search in Octex Board 101 failed" in caplog.text and "secret" not in caplog.text
 
 
 def test_a_machine_too_busy_for_a_timed_search_gets_no_blind_move(club, monkeypatch, caplog):
-    monkeypatch.setattr(driver, "SPARE_SECONDS", -driver.TACTICS_SECONDS)
+    monkeypatch.setattr(moves, "SPARE_SECONDS", -moves.TACTICS_SECONDS)
     club.mail("alice", "octex challenge house alice")
-    driver.play_owed(club.home)
+    play_owed(club.home)
     assert caplog.text.count("it took over") == 2 and len(club.match().events()) == 1
 
 
 def test_a_worker_that_dies_is_tried_again(club, monkeypatch, tmp_path, caplog):
-    monkeypatch.setattr(driver, "SPARE_SECONDS", 60)
-    monkeypatch.setattr(driver, "think", dies_once)
+    monkeypatch.setattr(moves, "SPARE_SECONDS", 60)
+    monkeypatch.setattr(moves, "think", dies_once)
     monkeypatch.setenv("MARK", str(tmp_path / "died"))
     club.mail("alice", "octex challenge house alice")
-    driver.play_owed(club.home)
+    play_owed(club.home)
     assert [event.text for event in club.match().events()] == ["a9x/"]
     assert caplog.text.count("its process ended") == 1
 
@@ -94,7 +96,7 @@ def test_it_thinks_at_the_games_level_or_else_as_it_is_set(club, monkeypatch, op
 
     monkeypatch.setattr(Worker, "call", here)
     club.mail("alice", f"octex challenge house alice {option}")
-    driver.play_owed(club.home)
+    play_owed(club.home)
     assert asked == [effort] and len(club.match().events()) == 1
 
 
@@ -111,7 +113,7 @@ def test_face_down_moves_are_no_news_and_no_secret_reaches_the_search(club, monk
     public = match.events()
     card = next(iter(match.position.game.legal_moves(match.side_of(match.seats[0]))))
     club.mail("alice", f"octrix move 101 $ME {card}")
-    driver.play_owed(club.home)
+    play_owed(club.home)
     assert asked[:2] == [public] * 2
     assert club.collect().only.subject.endswith("#2")
     assert [bool(seat.face_down) for seat in club.match("octrix").seats] == [False, True, True]
@@ -124,13 +126,31 @@ def test_a_move_is_dropped_if_the_game_moved_on_meanwhile(club, monkeypatch):
 
     monkeypatch.setattr(Worker, "call", resign_meanwhile)
     club.mail("alice", "octex challenge house alice")
-    driver.play_owed(club.home)
+    play_owed(club.home)
     assert [event.side for event in club.match().events()] == ["!"]
+
+
+def test_a_game_that_cannot_be_played_stops_no_other(club, monkeypatch, caplog):
+    def perform(match, *rest, real=moves.perform):
+        return raises() if match.board == 101 else real(match, *rest)
+
+    monkeypatch.setattr(moves, "perform", perform)
+    for _ in range(2):
+        club.mail("alice", "octex challenge house alice")
+    assert [letter.subject for letter in play_owed(club.home)] == ["Octex Board 102 alice #2"]
+    assert caplog.text.count("move in match 1 failed") == 1 and "secret" not in caplog.text
+
+
+def test_a_turn_is_left_to_the_process_that_is_at_work(club):
+    club.mail("alice", "octex challenge house alice")
+    with Lock(club.folder / "house-quick.lock") as lock:
+        assert lock.take() and not play_owed(club.home)
+    assert play_owed(club.home)
 
 
 def test_a_paused_game_waits(club):
     club.mail("alice", "octex challenge house alice")
     with club.db.transaction():
         club.db.run("UPDATE matches SET paused = 1")
-    driver.play_owed(club.home)
+    play_owed(club.home)
     assert not club.match().events()

@@ -1,10 +1,12 @@
 """Games to review, and a way to have the house catch up."""
 
+from pbm._house.driver import do_owed
+from pbm._house.moves import MoveJob
 from pbm._matches.actors import House
 from pbm._matches.perform import perform
 from pbm._matches.turns import Move
 from pbm._records.model import Event
-from pbm._reviews.driver import coach_owed
+from pbm._reviews.jobs import HOUSE_JOBS, HintJob, ReviewJob
 from tests.records.samples import played
 from tests.support.paths import ROOT
 
@@ -31,8 +33,16 @@ def house_plays(club, move):
     return club.collect()
 
 
+def play_owed(home):
+    return do_owed(home, [MoveJob])
+
+
+def caught_up(club):
+    return do_owed(club.home, HOUSE_JOBS)
+
+
 def coached(club):
-    coach_owed(club.home)
+    do_owed(club.home, [HintJob, ReviewJob])
     return club.collect()
 
 

@@ -5,13 +5,12 @@ import re
 import pytest
 
 from pbm._accounts import users
-from pbm._house.driver import play_owed
 from pbm._records.model import Event
 from pbm._records.position import position_after
 from pbm._records.setup import Setup
 from pbm._reviews import hints, suggesting
 from pbm._runtime.worker import WorkFailed
-from tests.reviews.samples import coached, prose, seed
+from tests.reviews.samples import coached, play_owed, prose, seed
 from tests.support.games import play
 from tests.support.pages import buttons_of, tap
 from tests.support.secret_games import Subhunt
@@ -125,7 +124,7 @@ def test_a_hint_for_a_position_that_has_passed_is_dropped(club, thoughts, while_
     else:
         play(club, "alice")
     assert (coached(club), len(thoughts)) == ([], while_thinking)
-    assert hints.next_waiting(club.home) is None
+    assert not hints.waiting(club.home)
 
 
 def test_a_hint_that_was_not_asked_for_by_mail_is_only_kept(club, thoughts):

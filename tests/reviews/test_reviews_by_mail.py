@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbm._reviews import analysis, reviews
+from pbm._reviews import analysis, mailing, reviews
 from pbm._runtime.worker import WorkFailed
 from tests.reviews.samples import coached, house_plays, lose_at_octex, prose, seed
 from tests.support.club import in_maildir
@@ -152,13 +152,11 @@ def test_new_reviews_are_rationed_and_old_ones_are_not(make_club, thoughts, monk
     assert coached(club).to("erin").subject == "Octex Board 103 review"
 
 
-def test_a_long_queue_is_announced_and_has_an_end(club, monkeypatch):
-    monkeypatch.setattr(reviews, "MOST_WAITING", 4)
-    for board in range(101, 106):
+def test_a_long_queue_is_announced(club):
+    for board in range(101, 105):
         give_up(club, board)
-    answers = [club.mail("carol", f"octex review {board}") for board in range(101, 106)]
+    answers = [club.mail("carol", f"octex review {board}") for board in range(101, 105)]
     assert not any(answers[:3]) and "3 games to review first" in answers[3].only.text
-    answers[4].assert_refused("too many games to review")
 
 
 def test_a_failed_search_is_tried_again_and_stops_no_other(club, thoughts, monkeypatch, caplog):
@@ -176,6 +174,13 @@ def test_a_failed_search_is_tried_again_and_stops_no_other(club, thoughts, monke
     assert "could not review" in post.to("alice").text and FINDING in post.to("bob").text
     assert "its process ended" in caplog.text
     assert not reviews.is_asked_for(club.match())
+
+
+def test_a_review_that_cannot_be_mailed_is_given_up(club, thoughts, monkeypatch):
+    lose_at_octex(club)
+    club.mail("bob", "octex review 101")
+    monkeypatch.setattr(mailing, "tell_readers", lambda *_: 1 / 0)
+    assert (coached(club), thoughts, reviews.waiting(club.home)) == ([], ["review"], [])
 
 
 def test_an_erased_reader_is_forgotten(club, mod, thoughts):

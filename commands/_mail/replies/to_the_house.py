@@ -8,7 +8,7 @@ from pbm._mail.outbound.memos import Question
 from pbm._matches.coaching import why_no_hint, why_no_review
 from pbm._matches.match import State
 from pbm._reviews import hints, mailing
-from pbm._reviews.hints import Hint
+from pbm._reviews.model import Hint
 from pbm.commands._mail.replies import short_forms
 from pbm.commands._mail.replies.model import Reply
 from pbm.commands._mail.running import run
