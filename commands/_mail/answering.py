@@ -26,7 +26,6 @@ from pbm.commands._mail import (
     waiting,
 )
 from pbm.commands._mail.grammar import NoCommand, parse
-from pbm.commands._mail.hashing import slow_work
 from pbm.commands._mail.newcomers import applying, first_mail, outsiders, welcome
 from pbm.commands._mail.replies import plain_mail, to_waiting
 from pbm.commands._mail.replies.meaning import answer_reply, is_reply
@@ -39,9 +38,6 @@ put_in_order(
     *(help, challenge, invite, move, waiting, rematch, multiple, queue, notes),
     *(show, lists, coaching, tournaments, account, chat, moderate),
 )
-
-#: These make this module the `Commands` that a Desk is given.
-__all__ = ["answer", "slow_work"]
 
 _BOARD_SUBJECT = re.compile(r"\bboard ([0-9]{1,9})\b", re.IGNORECASE)
 

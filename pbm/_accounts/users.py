@@ -168,6 +168,10 @@ def everyone(home: Home, after_id: int = 0, most: int = -1) -> list[User]:
     return [User(row) for row in rows]
 
 
+def last_id(home: Home) -> int:
+    return int(home.db.value("SELECT max(id) FROM users"))
+
+
 def count_active(home: Home) -> int:
     return home.db.table("users").count_where("status = ? AND id <> ?", (Status.ACTIVE, HOUSE))
 

@@ -83,7 +83,29 @@ class Proposal:
     question: str
 
 
-Memo = Aside | Question | Preview | Conversation | Plea | Alert | Proposal
+@dataclass(frozen=True)
+class HeldWords:
+    """Words for a board that came with no password or token, held until their writer's "yes"."""
+
+    match_id: int
+    words: str
+
+
+@dataclass(frozen=True)
+class HeldInvitation:
+    """A challenge to an address, held in the same way."""
+
+    game: str
+    #: Userids and addresses, in seat order.
+    players: Sequence[str]
+    options: Sequence[str]
+    words: str
+
+
+Memo = (
+    Aside | Question | Preview | Conversation | Plea | Alert | Proposal
+    | HeldWords | HeldInvitation
+)  # fmt: skip
 
 #: Memos are stored under these names, with their fields in order.
 _KINDS = {kind.__name__: kind for kind in get_args(Memo)}
@@ -91,7 +113,8 @@ _KINDS = {kind.__name__: kind for kind in get_args(Memo)}
 
 def keep(home: Home, user: User, match_id: int | None, memo: Memo) -> str:
     """Returns the `state` for the letter's draft."""
-    state = home.sign("memo", user.id, match_id, memo).hex()[:8]
+    # With the era, since a restore gives ids out again.
+    state = home.sign("memo", user.id, match_id, memo, home.era).hex()[:8]
     row = (user.id, match_id or 0, state, _stored(memo), home.now())
     home.db.run("INSERT OR REPLACE INTO memos VALUES (?, ?, ?, ?, ?)", *row)
     return state
