@@ -7,7 +7,7 @@ from pbm._mail.outbound.drafts import notice
 from pbm._matches import history, queues, turns, words
 from pbm._matches.facts import Line
 from pbm._records.position import Position
-from pbm._records.setup import Setup, read_options
+from pbm._records.setup import Setup, read_options, require_player_count
 from pbm._runtime.pacing import computed
 from pbm._views import boards
 from pbm._views.positions import position_view
@@ -114,9 +114,10 @@ def preview(call: Call) -> None:
 def _starting_point(call: Call) -> tuple[Position, list[str]]:
     first, *moves = call.words
     if first.lower() == "new":
-        if not (moves and re.fullmatch("[0-9]", moves[0])):
+        if not (moves and re.fullmatch("[0-9]{1,9}", moves[0])):
             raise WrongShape('The number of players must follow "new".')
-        names = tuple(f"player{n + 1}" for n in range(int(moves[0])))
+        require_player_count(call.game, count := int(moves[0]))
+        names = tuple(f"player{n + 1}" for n in range(count))
         options = read_options(call.game, call.options)
         return Position(Setup(call.game, names, options, call.game.rules_version)), moves[1:]
     if not (found := board_and_turn(first)):

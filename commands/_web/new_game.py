@@ -10,7 +10,13 @@ from pbm._matches import lobby, openings
 from pbm._matches.actors import Player
 from pbm._matches.perform import perform
 from pbm._records.options import option_word
-from pbm._records.setup import LEVEL_OPTION, SERVER_OPTIONS, game_named, has_levels
+from pbm._records.setup import (
+    LEVEL_OPTION,
+    SERVER_OPTIONS,
+    game_named,
+    has_levels,
+    require_player_count,
+)
 from pbm._text import plain
 from pbm.boards import Game, Option
 from pbm.commands._web.acting import page_of
@@ -34,7 +40,8 @@ def _start(visit: Visit) -> Answer:
         match = perform(new, Player(user), lobby.Open()).match
         return {"notice": f"{match.title} is open, and waits for players.", "go": "my"}
     if against == "house":
-        others = [users.by_id(home, HOUSE)] * (min(visit.number("seats"), 99) - 1)
+        require_player_count(game, seats := visit.number("seats"))
+        others = [users.by_id(home, HOUSE)] * (seats - 1)
         if others and has_levels(game):
             options.append(f"{LEVEL_OPTION.name}={visit.number('level')}")
     else:

@@ -15,7 +15,7 @@ from pbm._matches.match import Match, NewMatch, State
 from pbm._matches.refusals import NoFreeSeat
 from pbm._records.model import Event
 from pbm._records.options import Options
-from pbm._records.setup import Setup
+from pbm._records.setup import Setup, require_player_count
 from pbm.boards import Game
 from pbm.boards._secrets import house_can_play
 
@@ -38,6 +38,7 @@ def new_match(
     houses = users.house_names()
     seated = [(next(houses) if user.id == HOUSE else user.name, user.id) for user in players]
     names, count = tuple(name for name, _ in seated), len(players) if seats is None else seats
+    require_player_count(game, count)
     Setup(game, (names * count)[:count], options, game.rules_version).start()  # or it refuses
     return NewMatch(home, Setup(game, names, options, game.rules_version), seated, count)
 
@@ -87,7 +88,7 @@ def require_willing(home: Home, players: Sequence[User], asked: Sequence[User]) 
     for user in asked:
         blocked = (blocking.blocks(home, user.id, player.id) for player in players)
         # One wording for both, so that a block stays private.
-        if not user.challenges or any(blocked):
+        if not user.takes_challenges or any(blocked):
             raise Refusal(f"{user.name} is not taking this challenge.")
 
 
@@ -100,6 +101,9 @@ class StartInvited(Action):
     comment: str = ""
 
     def apply(self, change: Change) -> None:
+        for seat in change.match.seats:
+            if seat is not change.seat and users.mail_is_off(change.home, seat.user_id):
+                raise Refusal(f"{seat.name} is not taking this challenge.")
         inviter = change.match.seats[self.inviter_seat]
         _begin(change, Started(inviter=inviter.name))
         turns.say(change, self.comment, inviter)
@@ -141,7 +145,8 @@ class Join(Action):
         for seat in match.seats:
             if seat.user_id == user.id:
                 raise Refusal(f"You have a seat on {match.title} already.")
-            if blocking.blocks(change.home, seat.user_id, user.id):
+            blocked = blocking.blocks(change.home, seat.user_id, user.id)
+            if blocked or users.mail_is_off(change.home, seat.user_id):
                 raise Refusal(f"{seat.name} is not taking this challenge.")
         change.add_seat(user.name, user.id)
         _note_players(match)

@@ -37,10 +37,7 @@ class Setup:
 
     def start(self) -> Game:
         game, count = self.game, len(self.players)
-        if count not in game.player_counts:
-            counts = listed(map(str, game.player_counts), "or")
-            noun = "player" if counts == "1" else "players"
-            raise Refusal(f"{game.title} is for {counts} {noun}, not {count}.")
+        require_player_count(game, count)
         if not 1 <= self.rules <= game.rules_version:
             raise Refusal(f"This pbm lacks version {self.rules} of the rules of {game.title}.")
         if self.has("swap") and count != 2:
@@ -89,6 +86,14 @@ def game_named(word: str) -> type[Game]:
         return game
     hint = suggestion(word, spellings())
     raise Refusal(f"There is no such game here.{hint} The games are {listed(games())}.")
+
+
+def require_player_count(game: type[Game], count: int) -> None:
+    """To be called before anything is made for each player, since the count may be huge."""
+    if count not in game.player_counts:
+        counts = listed(map(str, game.player_counts), "or")
+        noun = "player" if counts == "1" else "players"
+        raise Refusal(f"{game.title} is for {counts} {noun}, not {count}.")
 
 
 def has_levels(game: type[Game]) -> bool:
