@@ -8,6 +8,7 @@ from pbm._errors import Refusal
 from pbm._matches import queries, ratings
 from pbm._matches.match import ACTIVE, ENDED, State
 from pbm._matches.queries import Filter
+from pbm._moderation import moderators
 from pbm._records.setup import game_named
 from pbm._store.rows import Page
 from pbm._text import suggestion
@@ -132,7 +133,9 @@ def standings(call: Call) -> None:
 def player(call: Call) -> None:
     """A player's ratings, results and usual pace, and your score against them."""
     user = users.named(call.home, call.slots["USER"])
-    view = player_view(call.home, user, call.request.owner())
+    viewer = call.request.owner()
+    moderator = bool(viewer and moderators.includes(call.home, viewer))
+    view = player_view(call.home, user, viewer, moderator=moderator)
     call.answer(f"Player {user.name}", *profile(view))
 
 

@@ -96,7 +96,7 @@ def details(home: Home, game: type[Game], board: int, reveal: bool) -> Report:
 
 
 def _public_text(match: Match) -> str:
-    return text.render(boards.board(match_view(match, Viewer(), whole=True)))
+    return text.render(boards.board(match_view(match, Viewer(moderator=True), whole=True)))
 
 
 def _seat(match: Match, seat: Seat) -> Report:

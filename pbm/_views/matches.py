@@ -27,6 +27,7 @@ class Viewer:
     seat: int | None = None
     #: It is surely that player, so they are shown the seat's secrets too.
     proven: bool = False
+    moderator: bool = False
 
     @staticmethod
     def player(seat: Seat) -> "Viewer":
@@ -105,6 +106,7 @@ class MatchView:
     position: PositionView
     offer: OfferView | None
     ratings: Sequence[tuple[str, RatingChange]]
+    #: Only for the players and moderators, since a clock that stands still tells of a vacation.
     clocks: Sequence[ClockView]
     #: The board and the turn that it started from, under -from.
     origin: tuple[int, int] | None
@@ -152,11 +154,13 @@ def match_views(
 ) -> list[MatchView]:
     """A view for each viewer. What they have in common is worked out once."""
     public = _public_view(match, facts, whole)
+    running = _clock_views(match) if match.state is State.PLAYING else []
     views = []
     for viewer in viewers:
         view = replace(
             public,
             facts=known_facts(match, viewer, facts),
+            clocks=running if viewer.seat is not None or viewer.moderator else [],
             own=None if viewer.seat is None else _seat_view(match, viewer, viewer.seat),
         )
         if (position := position_for(match, viewer)).view.viewer:
@@ -202,7 +206,7 @@ def _public_view(match: Match, facts: Sequence[Fact], whole: bool) -> MatchView:
         _position_view(match, position, facts, whole),
         _offer_view(match),
         [(seats[number].name, change) for number, change in changes.items()],
-        _clock_views(match) if match.state is State.PLAYING else [],
+        [],
         (opening.board, opening.turn) if (opening := match.started_from) else None,
         not coaching.why_no_review(match),
     )

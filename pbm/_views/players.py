@@ -1,4 +1,4 @@
-"""What anyone may know of a player."""
+"""What others may know of a player."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ class PlayerView:
     #: None for the house.
     joined: float | None
     active: bool
+    #: Only their opponents and the moderators are told of a vacation.
     away: bool
     playing: int
     #: For each game that they have finished.
@@ -29,14 +30,14 @@ class PlayerView:
     viewers_score: Score | None
 
 
-def player_view(home: Home, user: User, viewer: User | None) -> PlayerView:
+def player_view(home: Home, user: User, viewer: User | None, *, moderator: bool) -> PlayerView:
     rated = {rating.game: rating for rating in ratings.of_user(home, user.id)}
     person = user.id != HOUSE
     return PlayerView(
         user.name,
         user.joined if person else None,
         user.is_active,
-        bool(user.vacation_until),
+        bool(user.vacation_until) and (moderator or _plays(home, viewer, user)),
         queries.count_in_play(home, user.id),
         [(game, score, rated.get(game)) for game, score in careers.results(home, user.id).items()],
         careers.usual_pace(home, user.id) if person else None,
@@ -44,6 +45,14 @@ def player_view(home: Home, user: User, viewer: User | None) -> PlayerView:
         if viewer and viewer.id != user.id
         else None,
     )
+
+
+def _plays(home: Home, viewer: User | None, user: User) -> bool:
+    """Whether they are one and the same, or have a game in play together."""
+    if not viewer:
+        return False
+    playing = (match for match in queries.active_of(home, user.id) if match.has_started)
+    return viewer.id == user.id or any(s.user_id == viewer.id for m in playing for s in m.seats)
 
 
 def profile(view: PlayerView) -> list[Block]:

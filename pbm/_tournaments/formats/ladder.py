@@ -31,7 +31,7 @@ class Ladder(Pairing):
         return [entry for entry in order if entry not in self.withdrawn]
 
     def within_reach(self, entry: str, away: Collection[str]) -> list[str]:
-        """The nearest first. Those on vacation are stepped over, or they would block the way."""
+        """The nearest first. Those who are away are stepped over, or they would block the way."""
         rungs = self.rungs()
         above = [other for other in rungs[: rungs.index(entry)] if other not in away]
         return above[::-1][: self.terms.rungs]
@@ -44,8 +44,8 @@ class Ladder(Pairing):
             raise Refusal("There is nobody above you to challenge.")
         if rival not in reach:
             raise Refusal(
-                f"A challenge goes up {counted(self.terms.rungs, 'rung')} at most, and to nobody "
-                f"on vacation. Within your reach: {listed(reach)}."
+                f"A challenge goes up {counted(self.terms.rungs, 'rung')} at most, not counting "
+                f"those who take none just now. Within your reach: {listed(reach)}."
             )
         if why := self._obstacle(entry, rival):
             raise Refusal(why)
