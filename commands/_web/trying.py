@@ -111,8 +111,7 @@ def _follow_taps(visit: Visit, game: Game, side: str) -> tuple[list[dict[str, ob
     """What can be tapped next, and the move if it is whole. A game is given only its own texts."""
     if typed := _typed(visit.text("typed")):
         return [], game.check(side, typed)
-    # A plugin that is older than this method may keep data of its own under its name.
-    choices, move = (game.tap_choices(side) if callable(game.tap_choices) else ()), ""
+    choices, move = game.tap_choices(side), ""
     if listed := not choices:
         moves = islice(game.legal_moves(side), MOST_LISTED)
         choices = [Choice(move, move, whole=True) for move in moves]
