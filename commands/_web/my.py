@@ -27,9 +27,7 @@ _OPEN_SHOWN = 50
 
 async def page(visit: Visit) -> web.Response:
     def build() -> web.Response:
-        if not (user := visit.user):
-            return web.Response(status=303, headers={"Location": "signin"})
-        home = visit.home
+        home, user = visit.home, visit.player
         waits = waits_on(home, user)
         waiting = {wait.match.id for wait in waits}
         others = [m for m in queries.active_of(home, user.id) if m.id not in waiting]

@@ -18,19 +18,23 @@ from pbm._settings import Settings, host_and_port
 from pbm.boards import IllegalMove
 from pbm.commands._web import acting, game_page, guards, my, new_game, signin, trying
 from pbm.commands._web.list_pages import ListPages
-from pbm.commands._web.visit import TEMPLATES, Site, TurnedAway, Visit
+from pbm.commands._web.visit import TEMPLATES, NotSignedIn, Site, TurnedAway, Visit
 
 log = logging.getLogger("pbm")
 
 _BOARD = r"/{game:[^/]+}/{board:[0-9]{1,9}}"
 _Page = Callable[[Visit], Awaitable[web.StreamResponse]]
-#: A GET changes nothing. A POST needs JSON from a page of our own.
-_ROUTES: tuple[tuple[str, str, _Page], ...] = (
+_Route = tuple[str, str, _Page]
+#: All that a visitor can reach in a club that is not public, besides the program's own files.
+_OPEN_ROUTES: tuple[_Route, ...] = (
     ("GET", "/signin", signin.page),
     ("POST", "/signin/password", signin.by_password),
     ("POST", "/signin/ask", signin.ask_for_code),
     ("POST", "/signin/code", signin.by_code),
     ("POST", "/signout", signin.sign_out),
+)
+#: A GET changes nothing. A POST needs JSON from a page of our own.
+_ROUTES: tuple[_Route, ...] = (
     ("GET", "/my", my.page),
     ("POST", "/my/new", new_game.start),
     ("POST", "/my/preferences", my.set_preferences),
@@ -87,7 +91,10 @@ def _application(site: Site, lists: ListPages) -> web.Application:
     for file in (*STATIC.iterdir(), *TEMPLATES.with_name("static").iterdir()):
         app.router.add_get(f"/static/{file.name}", _file(file))
     rates = guards.Rates(site.home)
-    for method, path, page in (*_ROUTES, ("GET", "/{path:.*}", lists.page)):
+    for route in (*_OPEN_ROUTES, *_ROUTES, ("GET", "/{path:.*}", lists.page)):
+        method, path, page = route
+        if not (route in _OPEN_ROUTES or site.home.settings.club.is_public):
+            page = _for_members(page)
         add = app.router.add_get if method == "GET" else app.router.add_post
         add(path, _guarded(site, rates, page))
     return app
@@ -105,6 +112,14 @@ def _file(path: Path) -> Handler:
     return send
 
 
+def _for_members(page: _Page) -> _Page:
+    async def checked(visit: Visit) -> web.StreamResponse:
+        await visit.reading(lambda: visit.player)  # refuses anyone else
+        return await page(visit)
+
+    return checked
+
+
 def _guarded(site: Site, rates: guards.Rates, page: _Page) -> Handler:
     async def handle(request: web.Request) -> web.StreamResponse:
         visit = Visit(site, request)
@@ -115,6 +130,8 @@ def _guarded(site: Site, rates: guards.Rates, page: _Page) -> Handler:
                 visit.fields = await guards.read_fields(request)
             return await page(visit)
         except TurnedAway as error:
+            if isinstance(error, NotSignedIn) and request.method != "POST":
+                return visit.to_sign_in()
             return visit.error(error.status, str(error))
         except Overtaken as error:
             return visit.error(409, str(error))

@@ -39,7 +39,9 @@ async def page(visit: Visit) -> web.Response:
 
 
 def _own_page(path: str) -> str:
-    return path if re.fullmatch(r"\w+/[0-9]+\.html", path, re.ASCII) else "my"
+    """With no scheme, host or "..", it cannot lead off the site."""
+    fits = re.fullmatch(r"(?:[\w-]+/)*(?:[\w-]+(?:\.\w+)?)?(?:[?#][!-~]*)?", path, re.ASCII)
+    return path if fits and path[:1].isalnum() else "my"
 
 
 async def by_password(visit: Visit) -> web.Response:

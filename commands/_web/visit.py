@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from aiohttp import web
 
@@ -44,6 +45,11 @@ class TurnedAway(Exception):
     def __init__(self, status: int, reason: str) -> None:
         super().__init__(reason)
         self.status = status
+
+
+class NotSignedIn(TurnedAway):
+    def __init__(self) -> None:
+        super().__init__(401, "You are not signed in, or no longer. Nothing was changed.")
 
 
 class Site:
@@ -136,7 +142,7 @@ class Visit:
     @property
     def player(self) -> User:
         if not self.user:
-            raise TurnedAway(401, "You are not signed in, or no longer. Nothing was changed.")
+            raise NotSignedIn
         return self.user
 
     def match(self, *, started: bool = True) -> Match:
@@ -182,6 +188,12 @@ class Visit:
         values = {**values, "signed_in": bool(self.user), "user": self.user}
         text = "".join(self.site.pages.render(self.request.rel_url.raw_path[1:], template, values))
         return web.Response(text=text, content_type="text/html", status=status)
+
+    def to_sign_in(self) -> web.Response:
+        """The address is relative, since the site may be served under a path."""
+        url = self.request.rel_url
+        root, back = "../" * url.raw_path[1:].count("/"), quote(url.raw_path_qs[1:])
+        return web.Response(status=303, headers={"Location": f"{root}signin?next={back}"})
 
     def error(self, status: int, reason: str) -> web.Response:
         if self.request.content_type == "application/json":

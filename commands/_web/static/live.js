@@ -10,7 +10,9 @@
   async function look() {
     const response = await fetch(url);
     if (!response.ok) return;
-    if ((await response.json()) === desk.facts.version) return desk.lacksTaps && desk.reset();
+    // In a club that is not public, whoever has been signed out is sent to the sign-in page.
+    const version = response.redirected ? null : await response.json();
+    if (version === desk.facts.version) return desk.lacksTaps && desk.reset();
     const { isLatest, facts: { state, mayMove } } = desk;
     const { last } = replay;
     if (!(await refreshParts())) return;

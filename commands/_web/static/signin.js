@@ -15,6 +15,8 @@
     show(null);
     byId("ask").elements.name.focus();
   };
+  // The server never sees a link's fragment, which names a move.
+  for (const field of document.querySelectorAll("[name=next]")) field.value += location.hash;
   const asked = JSON.parse(sessionStorage.asked ?? "null");
   show(asked && Date.now() - asked.at < 3600_000 ? asked : null);
 }

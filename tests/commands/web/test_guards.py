@@ -10,7 +10,7 @@ from tests.support.web import WEB, WebBoard
 
 POSTS = [
     path.replace(server._BOARD, "/octex/101")[1:]
-    for how, path, _ in server._ROUTES
+    for how, path, _ in (*server._OPEN_ROUTES, *server._ROUTES)
     if how == "POST"
 ]
 
@@ -80,7 +80,7 @@ def test_what_is_not_there(web, path):
 @pytest.mark.usefixtures("begun")
 def test_no_request_is_a_fault(web):
     rng, alice = Random(1), web.client("alice")
-    typed = "name password code ticket next game against seats level players words mail days"
+    typed = "name password code next game against seats level players words mail days"
     names = [
         *typed.split(),
         "event",

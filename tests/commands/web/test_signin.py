@@ -18,7 +18,7 @@ def ask(club, client, name="alice"):
 
 def test_a_password_signs_in_and_nothing_secret_is_stored(club, web):
     client = web.client()
-    assert client.get("my").headers["Location"] == "signin"
+    assert client.get("my").headers["Location"] == "signin?next=my"
     client.sign_in("alice", "wrong").assert_refused(403, "not the password")
     client.sign_in("house", "x").assert_refused(403, "not the password")
     cookie = client.sign_in(" ALICE ", password_of("alice")).headers["Set-Cookie"]
