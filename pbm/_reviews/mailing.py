@@ -42,7 +42,8 @@ def hint_draft(match: Match, user: User, hint: Hint, remark: str = "") -> Draft:
         )
     shown = boards.position(view, Picture(match.game, match.board, view.picture))
     blocks = paragraphs(boards.heading(match.title), remark, advice, *shown)
-    return Draft(f"{match.title} hint", blocks, match.id, state, secret=match.has_secrets)
+    subject = f"{match.title} hint"
+    return Draft(subject, blocks, match.id, state, secret=match.has_secrets, asked=True)
 
 
 def review_draft(match: Match, review: Review, reader: User | None) -> Draft:
@@ -59,7 +60,7 @@ def review_draft(match: Match, review: Review, reader: User | None) -> Draft:
     state = ""
     if reader and any(seat.user_id == reader.id for seat in match.seats):
         state = memos.keep(match.home, reader, match.id, Aside(tokens.state_of(match)))
-    return Draft(_subject(match), blocks, match.id, state)
+    return Draft(_subject(match), blocks, match.id, state, asked=True)
 
 
 def _turning_point(match: Match, review: Review, point: TurningPoint, reader: User | None) -> Block:
@@ -92,7 +93,7 @@ def tell_readers(match: Match, outcome: Review | str) -> None:
         if isinstance(outcome, Review):
             draft = review_draft(match, outcome, user)
         else:
-            draft = Draft(_subject(match), paragraphs(outcome), match.id)
+            draft = Draft(_subject(match), paragraphs(outcome), match.id, asked=True)
         letters.send(match.home, reader.address, draft, user, reader.in_reply_to)
 
 
