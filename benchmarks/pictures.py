@@ -1,7 +1,6 @@
 """The CPU time and the size of a mail's picture, late in a game of each kind.
 
 Each game is drawn move by move, as a daemon would, and the figures are of its last ten positions.
-To measure another checkout, even of version 1.0, run this file with PYTHONPATH set to that folder.
 """
 
 import argparse
@@ -10,14 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
+from pbm._pictures.png import to_png
 from pbm._records.position import position_after
 from pbm._records.text import read_records
 from pbm.boards import CHANCE
-
-try:
-    from pbm._views.png import to_png
-except ModuleNotFoundError:
-    from pbm._mail.png import to_png
 
 SEEDS = Path(__file__).parent.parent / "seeds"
 LATE = 10
@@ -35,10 +30,7 @@ def positions(path):
 
 
 def for_mail(position):
-    view = position.view
-    return to_png(
-        position.game.picture(replace(view, small=True) if hasattr(view, "small") else view)
-    )
+    return to_png(position.game.picture(replace(position.view, small=True)))
 
 
 def measure(path):

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from html import escape
 from textwrap import fill
-from typing import Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec, cast
+
+from pbm.boards._shapes import Drawing, Group, Shape, Stamp
 
 __all__ = ["FAINT", "INK", "LAST_MOVE", "PAPER", "Shapes", "Svg", "fold"]
 
@@ -25,7 +27,7 @@ class Shapes:
     """Elements in the order of drawing. Text and attributes are escaped; `a_b=` writes `a-b=`."""
 
     def __init__(self) -> None:
-        self._parts: list[str] = []
+        self._parts: list[Shape | Stamp] = []
 
     def add(self, shape: str, **attributes: str | float) -> None:
         """Draw an element that has no content, such as a "rect", a "circle" or a "line"."""
@@ -39,18 +41,20 @@ class Shapes:
         self._parts.append(_text(x, y, text, size, **style))
 
     def __str__(self) -> str:
-        return "".join(self._parts)
+        return "".join([part.markup for part in self._parts])
 
 
 class Svg(Shapes):
     """A picture on plain paper."""
 
     def __init__(self, width: float, height: float, title: str) -> None:
-        size = _attributes(width=width, height=height, viewBox=f"0 0 {width:g} {height:g}")
-        self._parts = [
+        super().__init__()
+        self._size = width, height
+        size, _ = _attributes(width=width, height=height, viewBox=f"0 0 {width:g} {height:g}")
+        self._head = (
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} role="img" '
             f'font-family="DejaVu Sans, Verdana, sans-serif"><title>{escape(title)}</title>'
-        ]
+        )
         self.add("rect", width=width, height=height, fill=PAPER)
 
     def stamp(
@@ -65,42 +69,49 @@ class Svg(Shapes):
 
         The drawing is kept and used again, so it must depend only on those hashable arguments.
         """
-        drawn = _stamped(draw, *arguments, **keywords)  # type: ignore[arg-type]
-        self._parts += (_group_at(*at), drawn, "</g>")
+        group = _group(draw, *arguments, **keywords)  # type: ignore[arg-type]
+        start, x, y = _placed(*at)
+        self._parts.append(Stamp(f"{start}{group.markup}</g>", x, y, group))
 
     def __str__(self) -> str:
-        return super().__str__() + "</svg>"
+        drawing = Drawing(f"{self._head}{super().__str__()}</svg>")
+        drawing.width, drawing.height = self._size
+        drawing.head, drawing.parts = self._head, tuple(self._parts)
+        return drawing
 
 
 @lru_cache(maxsize=1024)
-def _group_at(x: float, y: float) -> str:
-    return f'<g class="stamp" transform="translate({x:.1f} {y:.1f})">'
+def _placed(x: float, y: float) -> tuple[str, float, float]:
+    return f'<g class="stamp" transform="translate({x:.1f} {y:.1f})">', round(x, 1), round(y, 1)
 
 
 @lru_cache(maxsize=1024)
-def _stamped(draw: Callable[..., None], /, *arguments: object, **keywords: object) -> str:
+def _group(draw: Callable[..., None], /, *arguments: object, **keywords: object) -> Group:
     shapes = Shapes()
     draw(shapes, *arguments, **keywords)
-    return str(shapes)
+    return Group(str(shapes), cast(list[Shape], shapes._parts))  # only an Svg has stamps
 
 
 @lru_cache(maxsize=256)
-def _shape(shape: str, /, **attributes: str | float) -> str:
-    return f"<{shape} {_attributes(**attributes)}/>"
+def _shape(tag: str, /, **attributes: str | float) -> Shape:
+    markup, values = _attributes(**attributes)
+    return Shape(f"<{tag} {markup}/>", tag, values)
 
 
 @lru_cache(maxsize=1024)
-def _text(x: float, y: float, text: str, size: float, /, **style: str | float) -> str:
+def _text(x: float, y: float, text: str, size: float, /, **style: str | float) -> Shape:
     style = {"text_anchor": "middle", "fill": INK} | style
-    placed = _attributes(x=x, y=y + size * 0.36, font_size=size, **style)
-    return f"<text {placed}>{escape(text)}</text>"
+    markup, values = _attributes(x=x, y=y + size * 0.36, font_size=size, **style)
+    return Shape(f"<text {markup}>{escape(text)}</text>", "text", values, text)
 
 
-def _attributes(**attributes: str | float) -> str:
-    return " ".join(map(_attribute, attributes, attributes.values()))
+def _attributes(**attributes: str | float) -> tuple[str, dict[str, str]]:
+    """As markup, and by name."""
+    values = dict(map(_attribute, attributes, attributes.values()))
+    return " ".join([f'{name}="{value}"' for name, value in values.items()]), values
 
 
 @lru_cache(maxsize=4096)  # one position's picture is much like the next one's
-def _attribute(name: str, value: str | float) -> str:
+def _attribute(name: str, value: str | float) -> tuple[str, str]:
     shown = escape(value) if isinstance(value, str) else f"{round(value, 2):g}"
-    return f'{name.replace("_", "-")}="{shown}"'
+    return name.replace("_", "-"), shown

@@ -14,7 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
 from pbm._archive import site_lists, site_tournaments
-from pbm._archive.site_reel import picture
+from pbm._archive.site_frames import picture
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import catalogue, ratings

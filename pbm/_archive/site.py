@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pbm._archive import site_game, site_review
 from pbm._archive.pages import STATIC, TEMPLATES, Pages
 from pbm._archive.site_folder import Folder
-from pbm._archive.site_reel import Film, film_of
+from pbm._archive.site_frames import Replay, replay_of
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import ratings
@@ -58,7 +58,7 @@ class Site:
             return
         for job in jobs:
             with _reporting(job.match, on_fault):
-                self._write(job, film_of(job.record, self._pictures))
+                self._write(job, replay_of(job.record, self._pictures))
 
     async def _share_out(self, jobs: Iterator[_Job], cores: int, on_fault: OnFault) -> None:
         """A worker for each core replays and draws, while this process writes the pages."""
@@ -67,16 +67,16 @@ class Site:
             try:
                 for job in jobs:
                     with _reporting(job.match, on_fault):
-                        self._write(job, await self._film_by(worker, job.record))
+                        self._write(job, await self._replay_by(worker, job.record))
             finally:
                 await worker.stop()
 
         await asyncio.gather(*(keep_busy(Worker()) for _ in range(cores)))
 
-    async def _film_by(self, worker: Worker, record: Record) -> Film:
+    async def _replay_by(self, worker: Worker, record: Record) -> Replay:
         with suppress(WorkFailed):  # it gives no reason, so run it here for the real error
-            return await worker.call(_SECONDS_A_GAME, film_of, record, self._pictures)
-        return film_of(record, self._pictures)
+            return await worker.call(_SECONDS_A_GAME, replay_of, record, self._pictures)
+        return replay_of(record, self._pictures)
 
     def _jobs(self, matches: Iterator[Match], on_fault: OnFault) -> Iterator[_Job]:
         for match in matches:
@@ -96,9 +96,9 @@ class Site:
             *(ratings.changes_in(match), site_review.values(match)),
         )
 
-    def _write(self, job: _Job, film: Film) -> None:
+    def _write(self, job: _Job, replay: Replay) -> None:
         page, record = _files_of(job.match)
-        text = self._pages.render(page, "game.html", site_game.values(job.match, film))
+        text = self._pages.render(page, "game.html", site_game.values(job.match, replay))
         self._folder.write(page, ["".join(text)], job.source)
         self._folder.write(record, [write_record(job.record)], job.source)
 

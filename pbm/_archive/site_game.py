@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from pbm._archive import site_review
-from pbm._archive.site_reel import Film
+from pbm._archive.site_frames import Replay
 from pbm._matches import ratings
 from pbm._matches.match import Match
 from pbm._records.model import Record
@@ -20,17 +20,17 @@ def story(match: Match) -> list[Moment]:
     return computed(match.key("story"), listing(told))
 
 
-def values(match: Match, film: Film) -> dict[str, object]:
+def values(match: Match, replay: Replay) -> dict[str, object]:
     """For game.html."""
     return {
         "match": match,
         "kind": match.setup.game,
-        "teams": [[(match.seats[seat], side) for seat, side in team] for team in film.teams],
+        "teams": [[(match.seats[seat], side) for seat, side in team] for team in replay.teams],
         "ratings": ratings.changes_in(match),
         "tournament": match.tournament_id and tournaments.by_id(match.home, match.tournament_id),
-        "moments": film.moments,
-        "diagram": film.last_diagram,
-        "reel": film.reel,
+        "moments": replay.moments,
+        "diagram": replay.last_diagram,
+        "frames": replay.frames,
         "review": site_review.values(match),
     }
 

@@ -1,93 +1,9 @@
-"""All the drawings of a game, packed small enough to go inside its page. game.js unpacks them."""
+"""The names by which the web board still knows `site_frames`."""
 
-import base64
-import json
-import logging
-import re
-import zlib
-from typing import NamedTuple
+from pbm._archive.site_frames import Frames, picture
 
-from pbm._records.model import Record
-from pbm._records.position import Position
-from pbm._views.story import Moment, moments
-from pbm.boards import View
-
-log = logging.getLogger("pbm")
-
-_STAMP = '<g class="stamp"'
-#: Each element with the closing tags that follow it.
-_ELEMENT = re.compile(r"<[^<]*(?:</[^<]*)*|[^<]+")
+__all__ = ["Reel", "picture"]
 
 
-class Film(NamedTuple):
-    """All that a game's page needs from a replay."""
-
-    moments: list[Moment]
-    #: Each player as the number of their seat, and their side.
-    teams: list[list[tuple[int, str]]]
-    last_diagram: str
-    reel: str
-
-
-def film_of(record: Record, pictures: bool) -> Film:
-    reel, told = Reel(pictures=pictures), []
-    for moment, position in moments(record, whole_turns=True):
-        told.append(moment)
-        reel.add(position)
-    return reel.film(told)
-
-
-class Reel:
-    """Drawings share most of their parts with the one before, so each part is stored once.
-
-    A drawing is a list of steps through the parts. Most steps are 1, which deflates well.
-    """
-
-    def __init__(self, *, pictures: bool) -> None:
-        self._parts: dict[str, int] = {}
-        self._diagrams: list[list[int]] = []
-        self._last_diagram = ""
-        self._teams: list[list[tuple[int, str]]] = []
-        self._pictures: list[list[int]] | None = [] if pictures else None
-
-    def add(self, position: Position, view: View | None = None) -> None:
-        sides = position.sides
-        self._teams = [[(sides.index(s), s) for s in team] for team in position.game.teams()]
-        self._last_diagram = position.game.diagram(view or position.view)
-        self._diagrams.append(self._steps(self._last_diagram.split("\n")))
-        if self._pictures is None:
-            return
-        if svg := picture(position, view):
-            self._pictures.append(self._steps(_parts_of(svg)))
-        else:
-            self._pictures = None
-
-    def _steps(self, parts: list[str]) -> list[int]:
-        places = [self._parts.setdefault(part, len(self._parts)) for part in parts]
-        return [place - last for last, place in zip([0, *places], places, strict=False)]
-
-    def film(self, told: list[Moment]) -> Film:
-        reel = {"parts": list(self._parts), "diagrams": self._diagrams, "pictures": self._pictures}
-        text = json.dumps(reel, separators=(",", ":"))
-        packed = base64.b64encode(zlib.compress(text.encode())).decode()
-        return Film(told, self._teams, self._last_diagram, packed)
-
-
-def _parts_of(svg: str) -> list[str]:
-    """A stamp comes again whole or not at all, so it is one part."""
-    before, *stamps = svg.split(_STAMP)
-    parts = _ELEMENT.findall(before)
-    for piece in stamps:
-        stamp, end, after = piece.partition("</g>")
-        parts.append(_STAMP + stamp + end)
-        if after:
-            parts += _ELEMENT.findall(after)
-    return parts
-
-
-def picture(position: Position, view: View | None = None) -> str | None:
-    try:
-        return position.game.picture(view or position.view)
-    except Exception as error:  # the diagram will do
-        log.warning("a picture of %s cannot be drawn: %r", position.game.title, error)
-        return None
+class Reel(Frames):
+    film = Frames.replay

@@ -90,7 +90,7 @@ def with_workers(monkeypatch):
 
 
 def test_workers_draw_the_same_site(club, www, with_workers, tmp_path, monkeypatch):
-    monkeypatch.setattr("pbm._archive.site_reel.Reel", None)  # so this process cannot draw
+    monkeypatch.setattr("pbm._archive.site_frames.Frames", None)  # so this process cannot draw
     pbm(club.folder, "site", tmp_path / "again")
     pages = list(www.glob("*/[0-9]*.*"))
     assert pages
@@ -107,3 +107,15 @@ def test_a_damaged_game_does_not_stop_the_rest(club, tmp_path, workers, request)
         club.db.run("UPDATE events SET text = 'nonsense' WHERE match_id = 1")
     pbm(club.folder, "site", tmp_path / "www", status=1, reason="octex 101 cannot be replayed")
     assert (tmp_path / "www/octex/102.html").exists()
+
+
+def test_a_picture_that_fails_is_logged_without_its_message(club, tmp_path, monkeypatch, caplog):
+    def picture(game, view):
+        raise KeyError("the hidden card")
+
+    play_a_season(club)
+    monkeypatch.setattr(game_named("octex"), "picture", picture)
+    pbm(club.folder, "site", tmp_path / "www")
+    assert (tmp_path / "www/octex/101.html").exists()
+    assert "hidden card" not in caplog.text
+    assert "a picture of Octex cannot be drawn: KeyError at" in caplog.text

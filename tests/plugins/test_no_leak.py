@@ -13,7 +13,7 @@ import pytest
 
 from pbm._mail.format import tags
 from pbm._mail.outbound import outbox
-from pbm._mail.transport.painter import Painter
+from pbm._pictures.letter_pictures import LetterPictures
 from pbm._store.rows import Page
 from pbm.commands._mail.table import VERBS
 from tests.support.cli import ANY
@@ -138,11 +138,11 @@ class World:
 
     def draw_pictures(self):
         async def draw():
-            painter = Painter(self.club.home)
+            pictures = LetterPictures(self.club.home)
             for letter in self.written:
                 got = self.own if letter.to == address_of("alice") else self.others
-                got += (await painter.pictures(letter.blocks)).values()
-            await painter.stop()
+                got += (await pictures.of(letter.blocks)).values()
+            await pictures.stop()
 
         asyncio.run(draw())
 

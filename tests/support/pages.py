@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pbm._mail.format.compose import compose
 from pbm._mail.outbound import outbox
-from pbm._mail.transport.painter import Painter
+from pbm._pictures.letter_pictures import LetterPictures
 from pbm._store.rows import Page
 from tests.support.club import Club, received
 
@@ -68,12 +68,12 @@ class PaintingClub(Club):
 
     def painted(self, letters):
         async def paint():
-            painter, address, done = Painter(self.home), self.home.settings.address, []
+            pictures, address, done = LetterPictures(self.home), self.home.settings.address, []
             for each in letters:
                 letter = self._letters[each.message_id]
-                pngs = await painter.pictures(letter.blocks)
+                pngs = await pictures.of(letter.blocks)
                 done.append(received(compose(letter, address, pngs)))
-            await painter.stop()
+            await pictures.stop()
             return done
 
         return asyncio.run(paint())

@@ -62,7 +62,7 @@ def pages(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def tab(pages):  # after them, as their painter needs an event loop that Playwright would hold
+def tab(pages):  # after them, as their pictures need an event loop that Playwright would hold
     with chromium() as browser:
         yield browser.new_context(offline=True).new_page()
 

@@ -1,4 +1,4 @@
-// Steps through a game. The words are in the page's list of moves, and the drawings in its reel.
+// Steps through a game. The words are in the page's list of moves, and the drawings in its frames.
 "use strict";
 class Replay {
   static PLAY_DELAY = 900;
@@ -10,11 +10,11 @@ class Replay {
   board = new Board();
   list = byId("moves");
   at = 0;
-  // A live page has only the last drawing in its reel, and gets the others by this.
+  // A live page has only the last drawing in its frames, and gets the others by this.
   fetchDrawing = null;
   // Called when another position is to be shown.
   onStep = () => {};
-  #reel = null;
+  #frames = null;
   #playing = null;
   #naming = null;
 
@@ -27,9 +27,9 @@ class Replay {
   }
 
   async start() {
-    await this.readReel();
+    await this.readFrames();
     this.#wireUp();
-    byId("look").hidden = !this.#reel.pictures;
+    byId("look").hidden = !this.#frames.pictures;
     byId("controls").hidden = byId("now").hidden = false;
     document.body.classList.add("stepping");
     // A reload, unlike a link, keeps up with the game.
@@ -37,11 +37,13 @@ class Replay {
     else this.#followAddress();
   }
 
-  // The other half of site_reel.py.
-  async readReel() {
-    const bytes = Uint8Array.from(atob(byId("reel").textContent), (letter) => letter.charCodeAt(0));
+  readReel = this.readFrames;
+
+  // The other half of site_frames.py.
+  async readFrames() {
+    const bytes = Uint8Array.from(atob(byId("frames").textContent), (letter) => letter.charCodeAt(0));
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    this.#reel = await new Response(stream).json();
+    this.#frames = await new Response(stream).json();
   }
 
   go(index) {
@@ -81,13 +83,13 @@ class Replay {
 
   async draw() {
     const { at } = this;
-    const drawing = this.#fromReel(at) ?? (await this.fetchDrawing(this.event));
+    const drawing = this.#fromFrames(at) ?? (await this.fetchDrawing(this.event));
     const words = this.list.children[at].firstChild.textContent.trim();
     if (drawing && at === this.at) this.board.show(drawing, `The position after ${words}`);
   }
 
-  #fromReel(at) {
-    const { parts, diagrams, pictures } = this.#reel;
+  #fromFrames(at) {
+    const { parts, diagrams, pictures } = this.#frames;
     const index = diagrams.length - 1 - (this.last - at);
     const joined = (steps, joint) => {
       let place = 0;
@@ -135,7 +137,7 @@ class Replay {
       smaller: () => board.zoomTo(board.zoom / 1.6),
       larger: () => board.zoomTo(board.zoom * 1.6),
       look: () => {
-        board.ascii = !board.ascii && Boolean(this.#reel.pictures);
+        board.ascii = !board.ascii && Boolean(this.#frames.pictures);
         byId("look").setAttribute("aria-pressed", board.ascii);
         board.show(board.drawing, byId("picture").alt);
       },

@@ -20,7 +20,7 @@ from pbm._mail.outbound.outbox import Delivery
 from pbm._mail.transport.exits import Exit, Failure, Trouble
 from pbm._mail.transport.hold import Hold
 from pbm._mail.transport.maildir import Maildir
-from pbm._mail.transport.painter import Painter
+from pbm._pictures.letter_pictures import LetterPictures
 from pbm._runtime import locks
 from pbm._runtime.alarm import Alarm
 from pbm._runtime.patience import patiently
@@ -68,7 +68,7 @@ class _Courier:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._exit = _way_out(home)
-        self._painter = Painter(home)
+        self._pictures = LetterPictures(home)
         self._alarm = Alarm(home.db)
         self._hold = Hold(flow.relay_trouble(home), deliveries.doubt(home))
         self._on_the_way: dict[str, asyncio.Task[None]] = {}
@@ -132,7 +132,7 @@ class _Courier:
         # A jump of the system's clock must not date a letter in the future.
         letter = replace(delivery.letter, written=min(delivery.letter.written, self._home.now()))
         try:
-            pngs = await self._painter.pictures(letter.blocks)
+            pngs = await self._pictures.of(letter.blocks)
             settings = self._home.settings
             raw = compose(letter, settings.address, pngs, name=settings.club.name)
             await self._exit.send(letter, raw)
@@ -187,5 +187,5 @@ class _Courier:
         if self._has_something_to_record():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._record(), STOP_SECONDS)
-        await self._painter.stop()
+        await self._pictures.stop()
         await self._exit.close()

@@ -2,7 +2,7 @@ import struct
 
 import pytest
 
-from pbm._views.png import MAX_WIDTH, to_png
+from pbm._pictures.png import MAX_WIDTH, to_png
 
 
 def picture(text="", size='width="200" height="50"', weight="normal"):

@@ -8,10 +8,12 @@ import sqlite3
 from contextlib import suppress
 
 MOST_KEPT = 2000
+#: A picture that could not be drawn is tried again after so many others.
+FAILURE_KEPT = 16
 
 
-class Album:
-    """With no room on disk it only forgets."""
+class PictureCache:
+    """Empty bytes stand for a picture that could not be drawn. With no room on disk it forgets."""
 
     def __init__(self) -> None:
         self._db = sqlite3.connect("", isolation_level=None)  # SQLite deletes a file with no name
@@ -32,7 +34,9 @@ class Album:
         with suppress(sqlite3.Error):
             new = self._db.execute("INSERT INTO pictures VALUES (NULL, ?, ?)", [name, png])
             self._db.execute(
-                "DELETE FROM pictures WHERE number <= ? - ?", [new.lastrowid, MOST_KEPT]
+                "DELETE FROM pictures WHERE number <= :new - :most"
+                " OR number = :new - :failure AND length(png) = 0",
+                {"new": new.lastrowid, "most": MOST_KEPT, "failure": FAILURE_KEPT},
             )
 
     def close(self) -> None:

@@ -1,17 +1,16 @@
 """A pasted picture is judged against the same SVG rendered whole."""
 
-import re
 from dataclasses import replace
 from io import BytesIO
 
 import pytest
 from PIL import Image, ImageChops, ImageFilter
 
+from pbm._pictures import sprites, worker
+from pbm._pictures.png import to_png
+from pbm._pictures.sprite_renderer import from_sprites
+from pbm._pictures.sprites import render
 from pbm._records.position import position_after
-from pbm._views import easel, sprites
-from pbm._views.collage import collage
-from pbm._views.png import to_png
-from pbm._views.sprites import render
 from pbm.boards._registry import games
 from pbm.boards.drawing import INK, PAPER, Svg
 from tests.boards.test_pictures import record
@@ -47,18 +46,20 @@ def with_a_dot():
     [*((f"{game}-whole-game", 35_000) for game in games()), ("octago-whole-bag", 70_000)],
 )
 @pytest.mark.parametrize("moves_left", [3, 0])
-def test_a_late_picture_is_small_and_true(name, most_bytes, moves_left):
+def test_a_late_picture_is_small_and_true(name, most_bytes, moves_left, monkeypatch):
     whole = record(name)
     svg = for_mail(whole, len(whole.events) - moves_left)
     assert len(to_png(svg)) < most_bytes
-    wordless = re.sub("<text.*?</text>", "", svg)
-    assert worst_difference(collage(wordless), render(wordless)) < 40
+    # Words outside stamps are drawn in another way, and have their own test.
+    monkeypatch.setattr(Svg, "text", lambda *_, **__: None)
+    wordless = for_mail(whole, len(whole.events) - moves_left)
+    assert worst_difference(from_sprites(wordless), render(wordless)) < 40
 
 
 def test_the_colours_of_a_picture_stay_exact():
     svg = with_a_dot()
     svg.stamp((150, 50), dot, "#ffffff")
-    drawn = pixels(collage(str(svg)))
+    drawn = pixels(from_sprites(str(svg)))
     seen = ["#" + bytes(drawn.getpixel((x, 50))).hex() for x in (50, 100, 150)]
     assert seen == [INK, PAPER, "#ffffff"]
 
@@ -87,6 +88,29 @@ def test_so_is_a_picture_with_markup_of_its_own_or_with_no_stamps():
         assert to_png(svg) == render(svg, background="white")
 
 
+@pytest.mark.parametrize(
+    "more",
+    [
+        lambda svg: svg.add("rect", x=100, width=50, height=50, fill="none"),
+        lambda svg: svg.add("rect", x=-10, y=60.5, width=150, height=30, fill=INK),
+        lambda svg: svg.add("text", x=100, y=50),
+        lambda svg: svg.text(150, 50, "none", 30, fill="none"),
+        lambda svg: svg.text(150, 50, "heavy", 30, font_weight=700),
+    ],
+)
+def test_an_unusual_box_or_text_is_pasted_as_it_would_be_rendered(more):
+    svg = with_a_dot()
+    more(svg)
+    assert worst_difference(from_sprites(str(svg)), render(str(svg))) < 40
+
+
+def test_a_drawing_does_not_change_with_what_is_drawn_after_it():
+    svg = with_a_dot()
+    before = str(svg)
+    svg.stamp((150, 50), dot)
+    assert to_png(before) == to_png(str(with_a_dot())) != to_png(str(svg))
+
+
 @pytest.mark.parametrize("anchor", ["start", "middle", "end"])
 @pytest.mark.parametrize("weight", ["normal", "bold"])
 def test_words_lie_where_they_would_be_rendered(anchor, weight):
@@ -96,7 +120,7 @@ def test_words_lie_where_they_would_be_rendered(anchor, weight):
     svg.text(200, 70, "")
     pasted, whole = (
         pixels(png).convert("L").point(lambda shade: shade < 128).getbbox()
-        for png in (collage(str(svg)), render(str(svg)))
+        for png in (from_sprites(str(svg)), render(str(svg)))
     )
     assert pasted == pytest.approx(whole, abs=3)
 
@@ -104,10 +128,13 @@ def test_words_lie_where_they_would_be_rendered(anchor, weight):
 def test_only_the_sprites_in_use_are_kept(monkeypatch):
     monkeypatch.setattr(sprites, "_MOST_PIXELS", 2500)
     kept = sprites.Sprites()
-    used, unused, new = (f'<rect x="{x}" width="30" height="30"/>' for x in range(3))
-    first = {each: kept.of(sprites.shapes, each) for each in (used, unused, used, new)}
-    assert kept.of(sprites.shapes, used) is first[used]
-    assert kept.of(sprites.shapes, unused) is not first[unused]
+
+    def square():
+        return sprites.Sprite(Image.new("L", (30, 30)), 0, 0)
+
+    first = {key: kept.of(key, square) for key in ("used", "unused", "used", "new")}
+    assert kept.of("used", square) is first["used"]
+    assert kept.of("unused", square) is not first["unused"]
 
 
 def test_a_picture_does_not_depend_on_those_before_it():
@@ -116,6 +143,6 @@ def test_a_picture_does_not_depend_on_those_before_it():
     renamed = replace(path, setup=replace(path.setup, players=("carol", "dave")))
     for whole, count in ((stacking, 2), (stacking, 4), (stacking, 3), (path, 5), (renamed, 6)):
         events = [(event.side, event.text) for event in whole.events[:count]]
-        assert easel.draw(1, whole.setup, events, "-", frozenset()) == to_png(
+        assert worker.draw(1, whole.setup, events, "-", frozenset()) == to_png(
             for_mail(whole, count)
         )

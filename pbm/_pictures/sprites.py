@@ -1,16 +1,17 @@
 """Pieces of a picture as pixels. They use our own fonts only, so every host draws them alike."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from io import BytesIO
 from math import ceil, floor
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree import ElementTree
 
 import resvg_py
 from PIL import Image, ImageDraw, ImageFont
+
+from pbm.boards._shapes import Shape
 
 _FAMILY = "DejaVu Sans"
 _FONTS = Path(__file__).with_name("fonts")
@@ -54,8 +55,7 @@ class Sprites:
         self._kept: dict[Hashable, Sprite] = {}
         self._pixels = 0
 
-    def of(self, draw: Callable[..., Sprite], *arguments: Hashable) -> Sprite:
-        key = (draw, *arguments)
+    def of(self, key: Hashable, draw: Callable[..., Sprite], *arguments: object) -> Sprite:
         sprite = self._kept.pop(key, None)
         if not sprite:
             sprite = draw(*arguments)
@@ -67,30 +67,32 @@ class Sprites:
         return sprite
 
 
-def shapes(elements: str) -> Sprite:
+def of_shapes(shapes: Sequence[Shape]) -> Sprite:
     """ValueError if we cannot tell how far they reach."""
-    corners = [xy for each in ElementTree.fromstring(f"<g>{elements}</g>") for xy in _corners(each)]
+    corners = [xy for shape in shapes for xy in _corners(shape)]
     xs, ys = zip(*corners, strict=True)
     left, top = floor(min(xs)), floor(min(ys))
     width, height = ceil(max(xs)) - left, ceil(max(ys)) - top
     if width * height > _MOST_PIXELS:
         raise ValueError("too large for a sprite")
     size = f'width="{width}" height="{height}" viewBox="{left} {top} {width} {height}"'
-    png = render(f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{elements}</svg>')
+    markup = "".join(shape.markup for shape in shapes)
+    png = render(f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{markup}</svg>')
     image = Image.open(BytesIO(png), formats=["PNG"])
     box = image.getbbox() or (0, 0, 1, 1)
     return Sprite(image.crop(box), left + box[0], top + box[1])
 
 
-def _corners(element: ElementTree.Element) -> Iterator[tuple[float, float]]:
-    """Points whose bounding box is sure to hold the element."""
+def _corners(shape: Shape) -> Iterator[tuple[float, float]]:
+    """Points whose bounding box is sure to hold the shape."""
+    given = shape.attributes
 
     def numbers(*names: str) -> list[float]:
-        return [float(element.get(name, 0)) for name in names]
+        return [float(given.get(name, 0)) for name in names]
 
-    if not all(map(_PLAIN.fullmatch, element.attrib)):
+    if not all(map(_PLAIN.fullmatch, given)):
         raise ValueError("an attribute of unknown effect")
-    match element.tag:
+    match shape.tag:
         case "rect":
             x, y, width, height = numbers("x", "y", "width", "height")
             points = [(x, y), (x + width, y + height)]
@@ -101,15 +103,15 @@ def _corners(element: ElementTree.Element) -> Iterator[tuple[float, float]]:
             x1, y1, x2, y2 = numbers("x1", "y1", "x2", "y2")
             points = [(x1, y1), (x2, y2)]
         case "polygon" | "polyline":
-            flat = list(map(float, element.get("points", "").replace(",", " ").split()))
+            flat = list(map(float, given.get("points", "").replace(",", " ").split()))
             points = list(zip(flat[::2], flat[1::2], strict=True))
         case "text":
-            (x, y), size = numbers("x", "y"), float(element.get("font-size", 16))
-            length = size * 1.2 * len(element.text or "")
+            (x, y), size = numbers("x", "y"), float(given.get("font-size", 16))
+            length = size * 1.2 * len(shape.text)
             points = [(x - length, y - 1.2 * size), (x + length, y + size / 2)]
         case _:
             raise ValueError("a shape of unknown extent")
-    reach = 2 * float(element.get("stroke-width", 1)) + 1  # as far as a sharp corner can jut
+    reach = 2 * float(given.get("stroke-width", 1)) + 1  # as far as a sharp corner can jut
     for x, y in points:
         yield from ((x - reach, y - reach), (x + reach, y + reach))
 

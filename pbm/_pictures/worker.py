@@ -1,4 +1,4 @@
-"""What the painter's process runs. It imports little, as that process stays for good."""
+"""What the picture worker's process runs. It imports little, to keep that process small."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -46,6 +46,6 @@ def _position_after(match_id: int, setup: Setup, events: list[tuple[str, str]]) 
 
 
 def _as_png(svg: str | None) -> bytes | None:
-    from pbm._views.png import to_png  # the daemon imports this module too, and never draws
+    from pbm._pictures.png import to_png  # the daemon imports this module too, and never draws
 
     return to_png(svg) if svg else None
