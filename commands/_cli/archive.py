@@ -16,7 +16,7 @@ from pbm._moderation import audit, games
 from pbm._records.model import Record, RecordError
 from pbm._records.setup import game_named
 from pbm._records.text import read_records, write_record
-from pbm._reviews.driver import review_all
+from pbm._reviews.jobs import review_all
 from pbm._text import counted, plain
 from pbm.commands._cli.shared import BOARD, chosen_home, progress, reveal_option
 
