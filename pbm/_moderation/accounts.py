@@ -97,7 +97,7 @@ def mail_reset_code(home: Home, name: str) -> None:
         if not addresses.confirmed(home, user.id):
             raise Refusal(f'{user.name} has no confirmed address. "pbm user address" sets one.')
         login.forget_guesses(home, user)
-        login.mail_reset_code(home, user)
+        login.mail_reset_code(home, user, vouched=True)
         audit.record(home, "user password", f"{user.name}: a code was mailed")
 
 
