@@ -5,7 +5,7 @@ from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._text import plain
 from pbm.boards._registry import find_game
-from pbm.commands._mail import help
+from pbm.commands._mail import help, members_only
 from pbm.commands._mail.grammar import check_shape, parse
 from pbm.commands._mail.newcomers.words import is_ordinary
 from pbm.commands._mail.table import Call
@@ -40,7 +40,9 @@ def _is_meant(call: Call, line: str) -> bool:
         return all(map(help.is_topic, call.words))
     typed = [*call.slots.values(), *call.words]
     if "USER" in call.slots and not call.game_named:
-        return users.find(call.home, call.slots["USER"]) is not None
+        if members_only.may_look(call.request):
+            return users.find(call.home, call.slots["USER"]) is not None
+        return not all(map(_is_filler, call.slots.values()))  # which tells of no userid
     return not typed or bool(call.game_named) or not any(map(_is_filler, typed))
 
 

@@ -49,6 +49,14 @@ def is_right(password: str, password_hash: str) -> bool:
     return right
 
 
+def is_right_in_even_time(password: str, password_hash: str) -> bool:
+    """Always one hash's work, so that the time tells a stranger nothing. Call it in a thread."""
+    if password_hash:
+        return _verify(password_hash, _as_meant(password))
+    _hasher().hash(_as_meant(password))
+    return False
+
+
 def _mark(context: str, password: str) -> bytes:
     return blake2b(ascii((context, password)).encode(), key=_KEY, digest_size=32).digest()
 
