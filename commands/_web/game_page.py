@@ -5,7 +5,7 @@ from dataclasses import replace
 from aiohttp import web
 
 from pbm._archive import site_game
-from pbm._archive.site_reel import Reel
+from pbm._archive.site_frames import Frames
 from pbm._mail.outbound import tokens
 from pbm._matches import offers, remarks, rematches, turns
 from pbm._matches.match import Match, Seat, State
@@ -23,13 +23,13 @@ from pbm.commands._web.visit import Visit
 async def page(visit: Visit) -> web.Response:
     def build() -> web.Response:
         viewer = visit.viewer(match := visit.match())
-        position, reel = position_for(match, viewer), Reel(pictures=True)
+        position, frames = position_for(match, viewer), Frames(pictures=True)
         told = site_game.story(match)
-        reel.add(position, view_now(match, position))
+        frames.add(position, view_now(match, position))
         view = match_view(match, viewer)
         return visit.page(
             "live_game.html",
-            site_game.values(match, reel.film(told))
+            site_game.values(match, frames.replay(told))
             | {
                 "view": view,
                 "banner": prompts.banner(view),

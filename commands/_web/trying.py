@@ -8,7 +8,7 @@ from itertools import islice
 
 from aiohttp import web
 
-from pbm._archive.site_reel import picture
+from pbm._archive.site_frames import picture
 from pbm._errors import Refusal
 from pbm._matches import history
 from pbm._matches.match import Match

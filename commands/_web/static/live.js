@@ -17,7 +17,7 @@
     const { last } = replay;
     if (!(await refreshParts())) return;
     wait = SOONEST;
-    await replay.readReel();
+    await replay.readFrames();
     const hasMoved = state !== desk.facts.state || mayMove !== desk.facts.mayMove;
     // Whoever is trying a line, reading back or choosing a move is not disturbed without need.
     if (desk.trial || (isLatest && !hasMoved && desk.taps.steps.length > 1)) {
