@@ -68,7 +68,7 @@ class Times(defaultdict):
 def send_all(server):
     sent = []
     with server.db.transaction():
-        while delivery := outbox.next_due(server, [], [], urgent_only=False):
+        while delivery := outbox.next_due(server, [], []):
             compose(delivery.letter, server.settings.address)
             deliveries.record(server, deliveries.Attempt(delivery, deliveries.Fate.SENT))
             sent.append(delivery.letter)

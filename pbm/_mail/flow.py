@@ -5,8 +5,9 @@ from enum import StrEnum
 from pbm._accounts import rations
 from pbm._home import Home
 from pbm._mail import mail_log
-from pbm._mail.outbound import letters, outbox
+from pbm._mail.outbound import letters, outbox, quota
 from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound.outbox_order import Rank
 from pbm._runtime.locks import is_running
 from pbm._text import HOUR, duration
 
@@ -76,8 +77,8 @@ def stoppage(home: Home) -> str:
         return f"the daemon {'has not reported lately' if running else 'is not running'}"
     if home.settings.clock.probe and _silence(home) > 2 * _PROBE_AFTER:
         return "the server's mail to itself has not come back"
-    # Under a quota, mail that is not urgent may wait on purpose.
-    untried = outbox.untried_since(home, urgent_only=bool(home.settings.relay.daily_quota))
+    # Bulk mail may wait on purpose, and under a quota so may news.
+    untried = outbox.untried_since(home, Rank.TURN if quota.daily(home) else Rank.NEWS)
     if untried and now - untried > 2 * HOUR:
         return f"mail has waited in the outbox for {duration(now - untried)}"
     return ""

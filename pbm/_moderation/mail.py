@@ -1,5 +1,7 @@
 """What a moderator does with mail: retrying, dropping, resuming and announcing."""
 
+from dataclasses import replace
+
 from pbm._accounts import addresses, users
 from pbm._errors import Refusal, TryLater
 from pbm._home import Home
@@ -128,7 +130,7 @@ def announcement(subject: str, body: str) -> Draft:
             f"An announcement may have {MAX_SUBJECT} characters in its subject "
             f"and {MAX_ANNOUNCEMENT} in its body."
         )
-    return notice(f"Announcement: {subject}", "From the moderator:", body)
+    return replace(notice(f"Announcement: {subject}", "From the moderator:", body), bulk=True)
 
 
 def announce(home: Home, draft: Draft) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm._accounts.users import Mailing, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.outbound import broadcasts, deliveries, tournament_mail
+from pbm._mail.outbound import broadcasts, quota, tournament_mail
 from pbm._matches import turns
 from pbm._matches.actors import Player
 from pbm._matches.match import by_id
@@ -161,17 +161,17 @@ def cancel(home: Home, name: str, reason: str, *, keep_games: bool) -> int:
 
 def quota_warning(home: Home, tournament: Tournament) -> str:
     """Whether the relay can carry it, if each player moves once a day on each of their boards."""
-    quota, terms = home.settings.relay.daily_quota, tournament.terms
-    if not quota or tournament.is_over:
+    daily, terms = home.settings.relay.daily_quota, tournament.terms
+    if not daily or tournament.is_over:
         return ""
     boards, seats = entries.pairing_of(home, tournament).boards_each(), terms.seats
     a_day = {Mailing.ALL: boards * seats, Mailing.TURNS: boards, Mailing.DAILY: 1}
     needed = sum(a_day.get(user.mail, 0) for user in tournaments.players(home, tournament))
-    used = deliveries.relayed(home)
-    if needed + used <= quota * _SAFE_SHARE:
+    used = quota.relayed(home) - quota.relayed_bulk(home)
+    if needed + used <= daily * _SAFE_SHARE:
         return ""
     return (
-        f"Warning: this may strain the relay's quota of {quota} mails a day. If every player moves "
+        f"Warning: this may strain the relay's quota of {daily} mails a day. If every player moves "
         f"once a day on each board, {tournament.name} takes about {needed} mails a day, and the "
         f"last day's mail took {used}. Mail over the quota waits, and so do the clocks. Fewer "
         'boards at a time need less, and so do players who reply "set mail turns" or '

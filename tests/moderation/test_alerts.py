@@ -8,7 +8,7 @@ import pytest
 from pbm._chores import tick
 from pbm._mail import flow
 from pbm._mail.inbound import parked
-from pbm._mail.outbound import deliveries, outbox
+from pbm._mail.outbound import outbox, quota
 from pbm._mail.transport.courier import send_waiting
 from pbm._moderation import alerts, concerns
 from pbm._text import DAY, HOUR, day
@@ -215,12 +215,12 @@ def test_the_alert_leaves_although_turn_mail_has_used_up_the_quota(make_club, re
     for _ in range(12):
         club.mail("bob", "octex challenge alice bob")
     asyncio.run(send_waiting(club.home))
-    assert deliveries.relayed(club.home) == 9
+    assert quota.relayed(club.home) == 9
     for _ in range(3):
         tick(club.home)
         asyncio.run(send_waiting(club.home))
         club.now += HOUR
-    assert deliveries.relayed(club.home) == 10 and not outbox.holds_alert(club.home)
+    assert quota.relayed(club.home) == 10 and not outbox.holds_alert(club.home)
     log = club.db.all("SELECT what, outcome FROM mail_log WHERE what LIKE 'PBM Alert%'")
     assert list(map(tuple, log)) == [("PBM Alert: the server needs you", "sent")]
 

@@ -47,7 +47,7 @@ def test_a_refused_letter(club, mod, both_say):
     tick(club.home)
     mod("mail announce Hello --body Hello --yes")
     mod("status")
-    letter = outbox.next_due(club.home, [], [], urgent_only=False)
+    letter = outbox.next_due(club.home, [], [])
     deliveries.record(club.home, deliveries.Attempt(letter, deliveries.Fate.REFUSED, "554 Nein"))
     both_say("refuses 1 mail (554 Nein)")
 

@@ -162,7 +162,7 @@ class Club:
         """Play the relay: take every letter that is due."""
         post = Post()
         with self.db.transaction():
-            while delivery := outbox.next_due(self.home, [], [], urgent_only=False):
+            while delivery := outbox.next_due(self.home, [], []):
                 settings = self.home.settings
                 raw = compose(delivery.letter, settings.address, name=settings.club.name)
                 post.append(received(raw))

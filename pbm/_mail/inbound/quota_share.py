@@ -1,7 +1,7 @@
 """Keeping part of the relay's daily quota for the players who were here before.
 
-Anyone may use the first half. After that, whoever has not proved to be an established player
-draws on small rations, so that a flood from outside never stops the games that are under way.
+Anyone may use the first half of what bulk mail has left. After that, whoever has not proved to be
+an established player draws on small rations, so that a flood from outside never stops the games.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,8 @@ from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._home import Home
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import deliveries, outbox
+from pbm._mail.outbound import outbox, quota
+from pbm._mail.outbound.outbox_order import Rank
 from pbm._text import DAY
 
 OPEN_SHARE = 0.5
@@ -24,10 +25,11 @@ _REASON = "the rest of the day's quota is kept for established players"
 
 def open_room(home: Home) -> float:
     """How many more letters anyone may cause."""
-    relay = home.settings.relay
-    if not (relay.host and relay.daily_quota and home.settings.limits.mails_per_hour):
+    if not (quota.daily(home) and home.settings.limits.mails_per_hour):
         return float("inf")
-    return relay.daily_quota * OPEN_SHARE - deliveries.relayed(home) - outbox.count(home)
+    bulk = quota.relayed_bulk(home)
+    used = quota.relayed(home) - bulk + outbox.count(home, Rank.NEWS)
+    return (quota.daily(home) - bulk) * OPEN_SHARE - used
 
 
 def is_established(home: Home, user: User) -> bool:

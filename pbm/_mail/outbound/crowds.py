@@ -1,12 +1,17 @@
-"""Boards with many watchers. A move writes to a few, and the rest get their letters soon after."""
+"""Boards with many watchers. A move writes to a few, and the rest get their letters soon after.
+
+These are bulk mail. A watcher who has had to wait for room gets all the moves in one letter.
+"""
 
 import logging
+from dataclasses import replace
 from itertools import groupby
 
 from pbm._accounts import users
 from pbm._errors import TryLater, where_raised
 from pbm._home import Home
-from pbm._mail.outbound import board_mail, held_news, letters
+from pbm._mail.outbound import board_mail, held_news, letters, quota
+from pbm._matches import watchers
 from pbm._matches.match import Match, by_id
 from pbm._views.matches import Viewer
 
@@ -18,14 +23,16 @@ AT_ONCE = 50
 
 def carry_on(home: Home) -> bool:
     """Write to the next watchers. True if there may be more."""
-    if not held_news.owed(home, 1):
+    if not (
+        held_news.owed(home, 1) and (most := quota.bulk_to_write(home, AT_ONCE, quota.IN_TURN))
+    ):
         return False
     with home.db.transaction():
-        owed = held_news.owed(home, AT_ONCE)
-        watchers: dict[int, list[int]] = {}
+        owed = held_news.owed(home, most)
+        readers: dict[int, list[int]] = {}
         for user_id, match_id in owed:
-            watchers.setdefault(match_id, []).append(user_id)
-        for match_id, user_ids in watchers.items():
+            readers.setdefault(match_id, []).append(user_id)
+        for match_id, user_ids in readers.items():
             try:
                 with home.db.transaction():
                     _write(by_id(home, match_id), user_ids)
@@ -41,8 +48,9 @@ def carry_on(home: Home) -> bool:
 def _write(match: Match, user_ids: list[int]) -> None:
     """Most watchers are owed the same news, and their view is then worked out once."""
     news = {user_id: held_news.take(match, Viewer(user_id)) for user_id in user_ids}
-    for facts, alike in groupby(user_ids, news.__getitem__):
+    watching = watchers.of_board(match.home, match.game, match.board)
+    for facts, alike in groupby(filter(watching.__contains__, user_ids), news.__getitem__):
         readers = [users.by_id(match.home, user_id) for user_id in alike]
         drafts = board_mail.drafts(match, [Viewer(user.id) for user in readers], facts)
         for user, draft in zip(readers, drafts, strict=True):
-            letters.tell(match.home, user, draft)
+            letters.tell(match.home, user, replace(draft, bulk=True))

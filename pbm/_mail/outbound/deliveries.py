@@ -11,23 +11,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pbm._accounts import rations
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.mail_log import Direction
-from pbm._mail.outbound import bounces, confirmations, outbox
+from pbm._mail.outbound import bounces, confirmations, outbox, quota
 from pbm._mail.outbound.outbox import Delivery
-from pbm._mail.outbound.outbox_order import LONGEST_WAIT
+from pbm._mail.outbound.outbox_order import LONGEST_WAIT, Rank
 from pbm._matches import telling
-from pbm._text import DAY, HOUR
 
 STRIKES = 3
 #: The waits double from two seconds up to an hour, so this many tries take about five days.
 MAX_ATTEMPTS = 130
-#: The part of a daily quota that only turn mails may use.
-URGENT_SHARE = 0.2
-
-_RELAYED = "relayed "
 
 
 class Fate(StrEnum):
@@ -52,32 +46,18 @@ class Attempt:
         return f"{fate}: {self.reason}" if self.reason else fate
 
 
-def relayed(home: Home) -> int:
-    """How much of the daily quota has been used."""
-    return rations.total(home, _RELAYED)
-
-
-def reserved_for_turns(home: Home) -> int:
-    """The part of the daily quota that only urgent letters may use."""
-    return int(home.settings.relay.daily_quota * URGENT_SHARE)
+relayed = quota.relayed
 
 
 def room_in_quota(home: Home, unrecorded: int) -> tuple[bool, bool]:
-    """Whether the last day's mail leaves room for any letter, and for an urgent one."""
-    relay = home.settings.relay
-    if not (relay.host and relay.daily_quota):
-        return True, True
-    left = relay.daily_quota - relayed(home) - unrecorded
-    for_turns = reserved_for_turns(home)
-    # The last letters are kept for telling the moderators that the quota is used.
-    kept = min(len(home.settings.club.moderators), for_turns)
-    return left > for_turns, left > kept or (left > 0 and outbox.holds_alert(home))
+    return quota.lowest_rank(home, unrecorded) < Rank.TURN, not quota.is_used_up(home, unrecorded)
 
 
 def doubt(home: Home) -> str | None:
     """Why the relay seems to be at fault: it refuses several addresses that have no strike."""
     errors = outbox.unexplained_errors(home, 2)
-    return f"It refuses one address after another: {errors[0]}" if len(errors) > 1 else None
+    several = len(errors) > 1 or (errors and quota.is_bulk_refused(home))
+    return f"It refuses one address after another: {errors[0]}" if several else None
 
 
 def record_all(home: Home, attempts: Sequence[Attempt]) -> None:
@@ -90,6 +70,7 @@ def record_all(home: Home, attempts: Sequence[Attempt]) -> None:
 def _is_kept(home: Home, attempt: Attempt) -> bool:
     """Put a letter off, unless it has been shown never to get through."""
     delivery, tries = attempt.delivery, attempt.delivery.attempts + 1
+    quota.note_refused(home, delivery)
     strikes = outbox.end_trial(home, delivery)
     if strikes >= STRIKES and (attempt.fate is not Fate.DEFERRED or tries >= MAX_ATTEMPTS):
         return False
@@ -102,9 +83,8 @@ def record(home: Home, attempt: Attempt) -> None:
     delivery, letter, fate = attempt.delivery, attempt.delivery.letter, attempt.fate
     if fate not in (Fate.SENT, Fate.NO_SUCH_USER) and _is_kept(home, attempt):
         return
-    if fate is Fate.SENT and home.settings.relay.daily_quota:
-        # A count for each hour, as relays measure over the last 24.
-        rations.add(home, f"{_RELAYED}{home.now() // HOUR:.0f}", DAY + HOUR)
+    if fate is Fate.SENT:
+        quota.note_sent(home, delivery)
     if not outbox.remove(home, delivery) or delivery.anonymous:
         return
     if fate in (Fate.DEFERRED, Fate.REFUSED):

@@ -30,6 +30,8 @@ class Draft:
     asked: bool = False
     #: It is one of many alike, such as a broadcast, and can wait.
     bulk: bool = False
+    #: It reports a change to a game, and keeps its place among such letters even if `asked`.
+    news: bool = False
 
 
 def notice(topic: str, *parts: str | Block | None) -> Draft:

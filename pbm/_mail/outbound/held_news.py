@@ -85,9 +85,9 @@ def matches_of(home: Home, user: User) -> dict[int, bool]:
     return {match_id: bool(pressing) for match_id, pressing in home.db.run(sql, user.id)}
 
 
-def owed(home: Home, most: int) -> list[tuple[int, int]]:
-    """The readers and matches whose letters are due."""
-    sql = "SELECT DISTINCT user_id, match_id FROM held_news WHERE kind = ? LIMIT ?"
+def owed(home: Home, most: int = -1) -> list[tuple[int, int]]:
+    """The readers and matches whose letters are due, those that have waited longest first."""
+    sql = "SELECT DISTINCT user_id, match_id FROM held_news WHERE kind = ? ORDER BY id LIMIT ?"
     return list(map(tuple, home.db.run(sql, _Kind.OWED, most)))
 
 

@@ -1,8 +1,10 @@
 """Who is mailed about a change to a match. `now_or_later.py` says whether now or later."""
 
+from dataclasses import replace
+
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
-from pbm._mail.outbound import board_mail, crowds, held_news, letters, now_or_later
+from pbm._mail.outbound import board_mail, crowds, held_news, letters, now_or_later, quota
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import facts, watchers
@@ -58,28 +60,32 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
     if (talk := change.all(facts.Said)) == change.facts:  # with the words blocked, there is no news
         viewers = [v for v in viewers if not blocking.blocks(home, v.user_id, talk[0].user_id)]
     answered, shared = False, []
+    # Watchers come last, and no more of them are written to now than there is room for.
+    players = sum(viewer.seat is not None for viewer in viewers)
+    room = quota.bulk_to_write(home, crowds.AT_ONCE - players) if viewers[players:] else 0
     for number, viewer in enumerate(viewers):
         user = users.by_id(home, viewer.user_id or 0)
         if not now_or_later.goes_now(change, viewer, user):
             pressing = now_or_later.is_eventful(change, viewer)
             held_news.hold(match, viewer, change.facts, pressing=pressing)
             answered |= now_or_later.is_actor(change, user)
-        elif viewer.seat is None and number >= crowds.AT_ONCE:
+        elif number >= players + room:
             held_news.hold(match, viewer, change.facts, pressing=True, owed=True)
         elif (news := held_news.take(match, viewer, change.facts)) == change.facts:
             shared.append((user, viewer))
         else:
-            answered |= _send(change, asker, user, board_mail.draft(match, viewer, news))
+            answered |= _send(change, asker, user, viewer, board_mail.draft(match, viewer, news))
     if shared:
         drafts = board_mail.drafts(match, [viewer for _, viewer in shared], change.facts)
-        for (user, _), draft in zip(shared, drafts, strict=True):
-            answered |= _send(change, asker, user, draft)
+        for (user, viewer), draft in zip(shared, drafts, strict=True):
+            answered |= _send(change, asker, user, viewer, draft)
     if asker and not answered:
         asker.answer(board_mail.draft(match, Viewer(), change.facts))
 
 
-def _send(change: Change, asker: Asker | None, user: User, draft: Draft) -> bool:
+def _send(change: Change, asker: Asker | None, user: User, viewer: Viewer, draft: Draft) -> bool:
     """Whether it went to the sender of the command, among others."""
+    draft = replace(draft, news=True, bulk=viewer.seat is None)
     if asker:
         return asker.tell(user, draft)
     letters.tell(change.home, user, draft)

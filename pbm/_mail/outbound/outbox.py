@@ -3,10 +3,11 @@
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+from pbm._accounts import addresses
 from pbm._address_syntax import blank_out
 from pbm._home import Home
 from pbm._mail import mail_log
@@ -14,7 +15,8 @@ from pbm._mail.format.model import Letter
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import outbox_order, tokens
 from pbm._mail.outbound.drafts import Draft
-from pbm._mail.outbound.outbox_order import ALERT, DUE, SET_ASIDE
+from pbm._mail.outbound.outbox_order import DUE, SET_ASIDE, Rank
+from pbm._matches import queries
 from pbm._store.rows import Page
 from pbm._text import HOUR
 from pbm._views import blocks, text
@@ -47,6 +49,7 @@ class Delivery:
     tells: Sequence[str]
     secret: bool
     anonymous: bool
+    bulk: bool
     attempts: int
     strikes: int
     next_try: float
@@ -60,15 +63,28 @@ def add(home: Home, envelope: Envelope, draft: Draft, footer: Sequence[Block]) -
         f"VALUES ({'?, ' * len(envelope)}?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         *(*envelope, draft.subject, blocks.to_json([*draft.blocks, *footer])),
         *(draft.attachment_name, draft.attachment, draft.match_id),
-        *(ALERT if draft.alert else draft.urgent, draft.secret),
+        *(_rank(home, envelope.address, draft), draft.secret),
         *(draft.anonymous, ",".join(draft.tells) or None, home.now()),
     )
 
 
+def _rank(home: Home, address: str, draft: Draft) -> Rank:
+    if draft.alert:
+        return Rank.ALERT
+    if draft.asked and not draft.news:
+        # A refusal is among these, and its reader may take silence to mean that the move is played.
+        owners = addresses.owners(home, address)
+        if draft.secret or any(queries.waiting_on(home, owner) for owner in owners):
+            return Rank.ANSWER
+    if draft.urgent:
+        return Rank.TURN
+    return Rank.BULK if draft.bulk and not draft.asked else Rank.NEWS
+
+
 def add_remark(home: Home, address: str, remark: str) -> None:
     """Put a paragraph into the newest letter to this address, below the block that opens it."""
-    sql = "SELECT id, blocks FROM outbox WHERE address = ? ORDER BY id DESC LIMIT 1"
-    if row := home.db.one(sql, address):
+    sql = "SELECT id, blocks FROM outbox WHERE address = ? AND urgent > ? ORDER BY id DESC LIMIT 1"
+    if row := home.db.one(sql, address, Rank.BULK):
         opening, *rest = blocks.from_json(row["blocks"])
         stored = blocks.to_json(blocks.paragraphs(opening, remark, *rest))
         home.db.table("outbox").update(row["id"], {"blocks": stored})
@@ -90,13 +106,18 @@ def next_due(
     home: Home,
     busy: Collection[str],
     done: Collection[int],
+    lowest: Rank = Rank.BULK,
     *,
-    urgent_only: bool,
     probing: bool = False,
+    urgent_only: bool = False,
 ) -> Delivery | None:
     """The letter to send now, leaving out the `busy` addresses and the rows that are `done`."""
-    row = outbox_order.next_row(home, busy, done, urgent_only=urgent_only, probing=probing)
-    return _delivery(row) if row else None
+    lowest = Rank.TURN if urgent_only else lowest
+    row = outbox_order.next_row(home, busy, done, lowest, probing=probing)
+    found = _delivery(row) if row else None
+    if found and found.bulk:  # dated days ago, it would be sorted out of its reader's sight
+        return replace(found, letter=replace(found.letter, written=home.now()))
+    return found
 
 
 def find(home: Home, number: int | str) -> Delivery | None:
@@ -121,7 +142,7 @@ def holds_tag(home: Home, tag: str) -> bool:
 def holds_alert(home: Home) -> bool:
     """Whether one can go now."""
     sql = "SELECT 1 FROM outbox_queues CROSS JOIN outbox USING (address, urgent)"
-    return bool(home.db.value(f"{sql} WHERE urgent = {ALERT} AND {DUE}", home.now()))
+    return bool(home.db.value(f"{sql} WHERE urgent = {Rank.ALERT} AND {DUE}", home.now()))
 
 
 def boards_for(home: Home, address: str) -> set[int]:
@@ -129,12 +150,14 @@ def boards_for(home: Home, address: str) -> set[int]:
     return set(home.db.column("SELECT match_id FROM outbox WHERE address = ?", address))
 
 
-def count(home: Home) -> int:
-    return home.db.table("outbox").count
+def count(home: Home, lowest: Rank = Rank.BULK) -> int:
+    return home.db.table("outbox").count_where("urgent >= ?", [lowest])
 
 
 def count_put_off(home: Home, written_before: float) -> int:
-    return home.db.table("outbox").count_where("attempts > 0 AND written < ?", [written_before])
+    """Without bulk letters, which may have waited for days on purpose."""
+    where = "attempts > 0 AND written < ? AND urgent > ?"
+    return home.db.table("outbox").count_where(where, [written_before, Rank.BULK])
 
 
 def refusals(home: Home) -> list[str]:
@@ -143,9 +166,12 @@ def refusals(home: Home) -> list[str]:
 
 
 def unexplained_errors(home: Home, most: int) -> list[str]:
-    """One for each address that was refused, and that is not known to be at fault itself."""
+    """One for each address that was refused, and that is not known to be at fault itself.
+
+    Bulk letters are left out, since any long list has a few dead addresses.
+    """
     return home.db.column(
-        "SELECT error FROM outbox WHERE attempts > 0 "
+        f"SELECT error FROM outbox WHERE attempts > 0 AND urgent > {Rank.BULK} "
         "AND address NOT IN (SELECT address FROM bouncing) "
         "GROUP BY address HAVING NOT max(strikes OR on_trial) LIMIT ?",
         most,
@@ -157,10 +183,10 @@ def oldest(home: Home) -> float | None:
     return moment
 
 
-def untried_since(home: Home, *, urgent_only: bool) -> float | None:
+def untried_since(home: Home, lowest: Rank) -> float | None:
     """When the letter became due that has waited longest for its first try."""
     sql = "SELECT min(next_try) FROM outbox WHERE attempts = 0 AND urgent >= ?"
-    moment: float | None = home.db.value(sql, urgent_only)
+    moment: float | None = home.db.value(sql, lowest)
     return moment
 
 
@@ -178,17 +204,22 @@ def put_off(home: Home, delivery: Delivery, until: float, reason: str) -> None:
         "UPDATE outbox SET attempts = attempts + 1, next_try = ?2, error = ?3, "
         "(strikes, struck) = (SELECT strikes, struck FROM outbox WHERE id = ?4) "
         f"WHERE address = ?5 AND id > ?4 AND (attempts OR {DUE}) AND NOT {SET_ASIDE} "
-        f"AND (SELECT NOT {SET_ASIDE} FROM outbox WHERE id = ?4)",
-        *(home.now(), until, reason, delivery.id, delivery.letter.to),
+        f"AND (SELECT NOT {SET_ASIDE} FROM outbox WHERE id = ?4) "
+        f"AND (urgent = {Rank.BULK} OR NOT ?6) AND (attempts OR urgent <> {Rank.ANSWER})",
+        *(home.now(), until, reason, delivery.id, delivery.letter.to, delivery.bulk),
     )
 
 
 def begin_trial(home: Home, enough_strikes: int) -> None:
-    """Make due what was put off. Strikes are an hour apart, so that one bad spell gives one."""
+    """Make due what was put off. Strikes are an hour apart, so that one bad spell gives one.
+
+    Of bulk letters it takes one, or each success in a long list would retry all its failures.
+    """
+    ready = "attempts > 0 AND strikes < ?2 AND abs(?1 - struck) >= ?3"
     home.db.run(
-        "UPDATE outbox SET next_try = ?1, on_trial = 1 "
-        "WHERE attempts > 0 AND strikes < ?2 AND abs(?1 - struck) >= ?3",
-        *(home.now(), enough_strikes, HOUR),
+        f"UPDATE outbox SET next_try = ?1, on_trial = 1 WHERE {ready} AND (urgent > ?4 OR id = ("
+        f"SELECT min(id) FROM outbox INDEXED BY outbox_put_off WHERE {ready} AND urgent = ?4))",
+        *(home.now(), enough_strikes, HOUR, Rank.BULK),
     )
 
 
@@ -288,6 +319,7 @@ def _delivery(row: sqlite3.Row) -> Delivery:
         tells=row["tells"].split(",") if row["tells"] else (),
         secret=bool(row["secret"]),
         anonymous=bool(row["anonymous"]),
+        bulk=row["urgent"] == Rank.BULK,
         attempts=row["attempts"],
         strikes=row["strikes"],
         next_try=row["next_try"],

@@ -6,7 +6,8 @@ import pytest
 
 from pbm._accounts import passwords
 from pbm._errors import TryLater
-from pbm._mail.outbound import deliveries, outbox
+from pbm._mail.outbound import deliveries, outbox, quota
+from pbm._mail.outbound.outbox_order import Rank
 from pbm._text import DAY, HOUR
 from pbm.boards.octex import Octex
 
@@ -104,15 +105,15 @@ def test_a_flood_leaves_a_share_of_the_quota_to_established_players(make_club):
         join(club, name, name)
     club.now += 2 * DAY
     flood(club, [f"forged{n}" for n in range(100)], "help")
-    assert deliveries.relayed(club.home) == 60
+    assert quota.relayed(club.home) == 60
     club.mail("dave", "set dave secret").assert_accepted()  # strangers do not shut newcomers out
     flood(club, crowd * 10, "message NAME secret alice", "Buy now")
-    assert deliveries.relayed(club.home) <= 71
+    assert quota.relayed(club.home) <= 71
     with pytest.raises(TryLater, match="kept for established players"):
         club.mail("eve0", "octex challenge eve0 eve1")
     board = club.mail("alice", "octex challenge alice bob").to("alice")
     assert club.reply(board, "e5x/").to("bob")
-    assert deliveries.room_in_quota(club.home, 0) == (True, True)
+    assert quota.lowest_rank(club.home) < Rank.TURN
     club.now += 2 * DAY
     club.mail("eve0", "octex challenge eve0 eve1").assert_accepted()
 
@@ -121,7 +122,7 @@ def test_on_a_new_server_one_mailbox_gets_half_of_the_quota_and_the_others_play_
     club = make_club(QUOTA)
     join(club, "eve", "eve")
     flood(club, ["eve"] * 40, "multiple", "set eve secret\n" * 3)
-    assert 50 <= deliveries.relayed(club.home) < 55
+    assert 50 <= quota.relayed(club.home) < 55
     club.mail("alice", "octex challenge alice bob").assert_accepted()
     for name, move in (("alice", "e5x/"), ("bob", "a1o/"), ("alice", "c3x/")):
         club.mail(name, f"octex move 101 $ME {move}").assert_accepted()
@@ -132,7 +133,7 @@ def test_a_newcomers_broadcast_must_fit_the_open_share(make_club):
     club.now += 8 * DAY
     join(club, "eve", "eve")
     club.mail("eve", "broadcast eve secret", "Hi").assert_refused("too little mail left today")
-    assert club.mail("alice", "broadcast $ME", "Hi").to("bob")
+    assert (club.mail("alice", "broadcast $ME", "Hi") + club.wait(2))[1].to == "bob@example.org"
 
 
 def test_past_a_ration_no_work_is_done(make_club, monkeypatch):
@@ -172,7 +173,7 @@ def test_nor_is_a_request_counted_that_the_relay_never_took(make_club, monkeypat
     with monkeypatch.context() as patch:
         patch.setattr(club, "collect", list)
         club.mail("alice", "change address $ME two@example.org")
-    request = outbox.next_due(club.home, ["alice@example.org"], [], urgent_only=False)
+    request = outbox.next_due(club.home, ["alice@example.org"], [])
     monkeypatch.setattr(deliveries, "STRIKES", 0)  # so that one refusal gives it up
     deliveries.record(club.home, deliveries.Attempt(request, deliveries.Fate.REFUSED, "554 no"))
     assert club.mail("alice", "change address $ME two@example.org").to("two").subject == REQUEST

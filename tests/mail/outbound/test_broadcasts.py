@@ -11,7 +11,7 @@ def begun(club, monkeypatch):
     for name in ("dave", "erin"):
         club.add(name)
     post = club.mail("alice", "broadcast $ME", "The club meets on Friday.")
-    assert [letter.to for letter in post] == ["bob@example.org", "alice@example.org"]
+    assert [letter.to for letter in post] == ["alice@example.org", "bob@example.org"]
 
 
 def test_the_rest_is_written_by_the_clock_once_each_even_after_a_restart(club, begun):

@@ -6,10 +6,12 @@ import pytest
 
 from pbm._mail.outbound import letters, outbox
 from pbm._mail.outbound.drafts import Draft
+from pbm._mail.outbound.outbox_order import Rank
 from pbm._views.blocks import Paragraph
 from tests.support.players import ALICE, BOB
 
 ADDRESSES = (ALICE, BOB, "carol@example.org")
+CODE = {"asked": True, "secret": True}
 
 
 def post(club, address, **kind):
@@ -21,19 +23,21 @@ def test_the_most_pressing_letter_chooses_the_address_and_its_oldest_goes(club, 
     rng = Random(seed)
     with club.db.transaction():
         for _ in range(300):
-            kind = rng.choice([{}, {}, {"urgent": True}, {"alert": True}])
+            kind = rng.choice([{}, {}, {"urgent": True}, {"alert": True}, {"bulk": True}, CODE])
             post(club, rng.choice(ADDRESSES), **kind)
             if rng.random() < 0.02:
                 outbox.forget(club.home, rng.choice(ADDRESSES))
-            busy, urgent_only = rng.sample(ADDRESSES, rng.randrange(3)), rng.random() < 0.3
+            busy = rng.sample(ADDRESSES, rng.randrange(3))
+            lowest = rng.choice([Rank.BULK, Rank.BULK, Rank.NEWS, Rank.TURN])
             rows = club.db.all("SELECT id, address, urgent FROM outbox ORDER BY id")
-            free = [r for r in rows if r["address"] not in busy and r["urgent"] >= urgent_only]
-            found = outbox.next_due(club.home, busy, [], urgent_only=urgent_only)
+            free = [r for r in rows if r["address"] not in busy and r["urgent"] >= lowest]
+            found = outbox.next_due(club.home, busy, [], lowest)
             assert bool(found) == bool(free)
             if found:
                 address = max(free, key=lambda row: row["urgent"])["address"]
                 own = [row for row in free if row["address"] == address]
-                assert found.id == max(own, key=lambda row: row["urgent"] == 2)["id"]
+                out_of_turn = {Rank.ALERT: 1, Rank.BULK: -1}
+                assert found.id == max(own, key=lambda r: out_of_turn.get(r["urgent"], 0))["id"]
                 outbox.remove(club.home, found)
 
 
@@ -46,7 +50,7 @@ def test_a_long_queue_for_one_address_costs_no_more_steps_than_a_short_one(club)
                 post(club, address)
         club.db.conn.set_progress_handler(lambda: taken.append(1), 1)
         for busy in ([], [ALICE], [ALICE, BOB]):
-            outbox.next_due(club.home, busy, [], urgent_only=False)
+            outbox.next_due(club.home, busy, [])
         club.db.conn.set_progress_handler(None, 1)
         return len(taken)
 
