@@ -83,7 +83,8 @@ def reset(call: Call) -> None:
     have lost your password, or never had one.
     """
     user = users.reachable(call.home, call.slots["USER"])
-    login.mail_reset_code(call.home, user)
+    asker = call.request.user
+    login.mail_reset_code(call.home, user, vouched=bool(asker and asker.id == user.id))
     if call.request.sender not in addresses.confirmed(call.home, user.id):
         call.answer("Code sent", f"A code is on its way to the confirmed addresses of {user.name}.")
 

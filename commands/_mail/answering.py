@@ -15,6 +15,7 @@ from pbm.commands._mail import (
     help,
     invite,
     lists,
+    members_only,
     moderate,
     move,
     multiple,
@@ -79,10 +80,11 @@ def _answer(request: Request) -> None:
 def _run(call: Call, body: str) -> None:
     applying.note_command(call)
     try:
-        run(call, body)
+        members_only.run(call, lambda: run(call, body))
     except REFUSALS as error:
         if not welcome.takes_refused(call):
-            refuse(call.request, explain(call.request, error, call), call.game_named)
+            about = None if isinstance(error, members_only.KeptOut) else call
+            refuse(call.request, explain(call.request, error, about), call.game_named)
 
 
 def _answer_no_command(request: Request, miss: NoCommand) -> None:

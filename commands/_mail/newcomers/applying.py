@@ -15,7 +15,11 @@ _OPEN_VERBS = ("help", "rules", "reset", "change password", "change address", "s
 
 def note_command(call: Call) -> None:
     """Let an applicant's password or token count for this mail, if its command is open to them."""
-    call.request.open_to_applicants = call.verb.name in _OPEN_VERBS or _is_for_moderators(call)
+    request, is_open = call.request, call.verb.name in _OPEN_VERBS or _is_for_moderators(call)
+    if call.verb.name == "reset":  # it takes no password, and could name anyone
+        named = users.find(call.home, call.slots.get("USER", ""))
+        is_open = bool(named and request.is_from(named.id))
+    request.open_to_applicants = is_open
 
 
 def _is_for_moderators(call: Call) -> bool:

@@ -116,4 +116,6 @@ def _words(mail: Mail) -> list[str]:
 
 
 def is_player(home: Home, word: str) -> bool:
-    return not users.is_house_name(word) and users.find(home, word) is not None
+    """Never in a club that is not public, where a stranger's answer must not depend on it."""
+    may_tell = home.settings.club.is_public and not users.is_house_name(word)
+    return may_tell and users.find(home, word) is not None

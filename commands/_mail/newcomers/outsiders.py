@@ -1,57 +1,39 @@
-"""A closed club shows strangers nothing.
-
-Only running a mail tells whether it holds a member's password. So it is run, and unless it does,
-all is taken back. No command has to know of this, and every stranger gets the same answer.
-"""
+"""Mail that is turned away whole, unless it holds a member's password. See `members_only.py`."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
-from pbm._accounts import addresses, rations, users
+from pbm._accounts import rations, users
 from pbm._address_syntax import mailbox_of
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
 from pbm._views.blocks import paragraphs
-from pbm.commands._mail import grammar
+from pbm.commands._mail import grammar, members_only
 from pbm.commands._mail.newcomers import asking, first_mail, welcome
 from pbm.commands._mail.running import refuse
 
 
-class _NoMember(Exception):
-    pass
-
-
 def is_outside(request: Request) -> bool:
-    """Whether the club is closed, and an answer would go to no member's address."""
-    home = request.home
-    return home.settings.club.signup == "closed" and not any(
-        users.by_id(home, owner).is_active for owner in addresses.owners(home, request.sender)
-    )
+    """In a closed club, any outsider's mail. In a private one, a reply to a member's letter."""
+    home, token = request.home, request.token
+    if home.settings.club.signup == "closed":
+        return not members_only.is_from_member(request)
+    if not (token and (token.user_id or token.match_id)) or members_only.may_look(request):
+        return False
+    return not (token.user_id and users.by_id(home, token.user_id).is_applicant)
 
 
 def answer(request: Request, as_usual: Callable[[Request], None]) -> None:
-    if welcome.takes_stop(request):
-        return
-    before = vars(request).copy()
-    with suppress(_NoMember), request.home.db.transaction():
-        as_usual(request)
-        if request.user:
-            return
-        raise _NoMember
-    vars(request).update(before, wrong_guess=request.wrong_guess)
-    _turn_away(request)
+    if not (
+        welcome.takes_stop(request)
+        or members_only.proves_account(request, lambda: as_usual(request))
+    ):
+        _turn_away(request)
 
 
 def _turn_away(request: Request) -> None:
     home = request.home
-    request.what, request.reason = "a stranger's mail", "the club is closed"
-    text = paragraphs(
-        f"{greetings.club_name(home) or 'This server'} is for members only. To join, ask whoever "
-        "runs the club.",
-        "If you are a member, write from your account's address. From any other, a command works "
-        "only with your userid and the right password.",
-    )
+    request.what, request.reason = "a stranger's mail", "the club is for members only"
+    text = paragraphs(*members_only.explanation(request))
     if request.token or _has_command(request):
         refuse(request, text)
     elif not first_mail.why_unwelcome(home, request.mail) and rations.allow(

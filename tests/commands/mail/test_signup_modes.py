@@ -77,7 +77,7 @@ class TestByApproval:
             post.assert_refused("still waits for a moderator's approval")
             assert len(post) == 1
         club.reply(receipt, "octex challenge bob").assert_refused("still waits")
-        club.mail("dave", "octex challenge dave bob").assert_refused("not a member yet")
+        club.mail("dave", "octex challenge dave bob").assert_refused("still waits")
         club.mail("bob", "octex challenge dave").assert_refused("not a member yet")
         assert not club.mail("dave", "message $ME moderator bob", "Buy now").all_to("bob")
         mod("user approve dave")
