@@ -1,6 +1,6 @@
 """Words for every player, or a tournament's announcement.
 
-In a large club the letters are written a batch at a time.
+In a large club the letters are written a batch at a time, as there is room for bulk mail.
 """
 
 from dataclasses import replace
@@ -8,7 +8,7 @@ from dataclasses import replace
 from pbm._accounts import blocking, users
 from pbm._accounts.users import HOUSE, User
 from pbm._home import Home
-from pbm._mail.outbound import letters, tournament_mail
+from pbm._mail.outbound import letters, quota, tournament_mail
 from pbm._mail.outbound.drafts import notice
 from pbm._tournaments import tournaments
 from pbm._views.blocks import Quote
@@ -30,24 +30,36 @@ def announce(home: Home, tournament_id: int) -> None:
 
 
 def carry_on(home: Home) -> bool:
-    """Write the next batch of the oldest broadcast. False if none was left."""
+    """Write the next batch of the oldest broadcast. True if there may be more to do at once."""
     if not home.db.value("SELECT 1 FROM broadcasts"):
         return False
+    if not (most := quota.bulk_to_write(home, BATCH, quota.IN_TURN)):
+        return False
     with home.db.transaction():
-        for row in home.db.all("SELECT * FROM broadcasts ORDER BY id LIMIT 1"):
+        # A tournament has a date, so its announcement goes first.
+        for row in home.db.all(
+            "SELECT * FROM broadcasts ORDER BY tournament_id ISNULL, id LIMIT 1"
+        ):
             sender = users.by_id(home, row["user_id"])
-            readers = users.everyone(home, row["last_reader"], BATCH) if sender.is_active else []
+            readers = users.everyone(home, row["last_reader"], most) if sender.is_active else []
             willing = [user for user in readers if user.broadcasts]
             if row["tournament_id"]:
                 event = tournaments.by_id(home, row["tournament_id"])
                 tournament_mail.announce(home, event, willing, _HOW_TO_STOP)
             else:
                 _write(home, sender, row["words"], willing)
-            if len(readers) < BATCH:
+            if len(readers) < most:
                 home.db.table("broadcasts").delete(row["id"])
             else:
                 home.db.table("broadcasts").update(row["id"], {"last_reader": readers[-1].id})
-    return True
+    return most == BATCH
+
+
+def count_unwritten(home: Home) -> int:
+    """About how many letters are still to be written."""
+    places = home.db.column("SELECT last_reader FROM broadcasts")
+    readers = users.everyone(home, min(places)) if places else []
+    return sum(user.broadcasts and user.id > place for user in readers for place in places)
 
 
 def _write(home: Home, sender: User, words: str, readers: list[User]) -> None:
