@@ -121,16 +121,11 @@ def chosen_home(*, on_loop: bool = False) -> Home:
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
     """The items, with a bar on standard error if that is a terminal."""
-    if by_mail() or not sys.stderr.isatty():
-        yield from items
-        return
-    from rich.console import Console  # slow to load, and most runs draw nothing
-    from rich.markup import escape
-    from rich.progress import Progress
-
-    # Standard output may be a file of records, so rich must leave it alone.
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        yield from bar.track(items, total, description=escape(label))
+    hidden = bool(by_mail()) or not sys.stderr.isatty()
+    with click.progressbar(
+        items, total, label, hidden=hidden, show_pos=True, file=sys.stderr
+    ) as bar:
+        yield from bar
 
 
 def confirm(question: str, yes: bool) -> None:

@@ -4,7 +4,7 @@ import re
 
 from pbm._views.blocks import Block, Picture, Verbatim
 from pbm._views.layout import heading_of
-from pbm.boards import Game, Illustration, View
+from pbm.boards import Game, View
 
 #: As in the examples of the help.
 _PLAYERS = ("alice", "bob", "carol", "dave")
@@ -23,8 +23,7 @@ def illustrated_help(game: type[Game]) -> list[Block]:
             due = [
                 Picture(game.name, 0, str(number), each.caption)
                 for number, each in enumerate(game.illustrations)
-                # An older plugin may keep something else under that name.
-                if isinstance(each, Illustration) and each.heading == heading
+                if each.heading == heading
             ]
         text += chunk
     return [*blocks, Verbatim(text), *due]

@@ -10,7 +10,6 @@ from pbm._tournaments.formats.ladder import DAYS_BETWEEN
 from pbm._tournaments.formats.league import LARGE_DIVISION
 from pbm._tournaments.terms import Format, Terms
 from pbm._tournaments.tournaments import Stage, Tournament
-from pbm._views.lessons import usual_length
 
 MARKS = "1 win, = draw, 0 loss, * in play, - no result."
 _SB = "SB (Sonneborn-Berger: the points of those beaten, and half those of those drawn)"
@@ -55,7 +54,7 @@ def about(tournament: Tournament) -> list[str]:
     with suppress(Refusal):  # the game's plugin has been removed
         setup = tournament.setup
         # Any further sentence tells a challenger how to shorten the game.
-        length = usual_length(setup.start()).partition(". ")[0].rstrip(".")
+        length = setup.start().usual_length().partition(". ")[0].rstrip(".")
         lines.append(f"{_time_limits(setup)} {length}." if length else _time_limits(setup))
         meanings = {
             option.name: option.help

@@ -73,7 +73,7 @@ def test_a_challenge_is_accepted_as_its_notice_says(club):
     assert played(club, "cube") == ["double"]
 
 
-def test_an_older_plugin_keeps_its_own_use_of_newer_names(club):
+def test_a_plugin_needs_no_lesson_or_illustrations(club):
     assert "- A game for tests." in send(club, "elder").to("alice").text
     assert "Go left or right." in club.mail("alice", "elder help").only.text
 

@@ -138,15 +138,12 @@ class Corridor(Toy):
 
 
 class Elder(Corridor):
-    """Written before the contract had these names. It never calls a text unreadable."""
+    """It has a `-from` of its own, and never calls a text unreadable."""
 
     name = "elder"
     title = "Elder"
     help = "Elder\n=====\n\nGo left or right."
     options = (Option("from", "the steps already taken", 0, 0, 6),)
-    illustrations = ("a corridor",)
-    first_lesson = "look before you leap"
-    usual_length = 6
 
     def __init__(self, players=2, options=None, rules=None):
         super().__init__(players, options, rules)
