@@ -1,5 +1,6 @@
 """The ways in which a request can fail without anything being broken, and faults for the log."""
 
+import logging
 import traceback
 from pathlib import Path
 
@@ -22,3 +23,11 @@ def where_raised(error: BaseException) -> str:
 def describe(error: Exception) -> str:
     """A fault for the log. Only our own messages are sure to hold no text from a mail."""
     return str(error) if isinstance(error, TryLater) else where_raised(error)
+
+
+def without_message(record: logging.LogRecord) -> bool:
+    """A filter for the log. asyncio logs a fault that nothing caught, and quotes its message."""
+    if record.exc_info and (error := record.exc_info[1]):
+        record.msg, record.args = "a fault in %s: %s", (record.name, where_raised(error))
+        record.exc_info = None
+    return True

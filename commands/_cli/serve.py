@@ -7,6 +7,7 @@ from dataclasses import replace
 import click
 
 from pbm._daemon import run_daemon
+from pbm._errors import without_message
 from pbm._reactions import open_home
 from pbm._settings import load_settings
 from pbm.commands._cli import home_folder
@@ -39,7 +40,11 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None, web: str | None
         door = replace(door, enabled=True, lmtp=True)
     if relay:
         way_out = replace(way_out, host=relay[0], port=relay[1])
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    handler = logging.StreamHandler()
+    handler.addFilter(without_message)
+    logging.basicConfig(
+        format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", handlers=[handler]
+    )
     logging.getLogger("pbm").setLevel(logging.INFO)
     settings = replace(settings, listen=door, relay=way_out)
     settings = replace(settings, web=replace(settings.web, listen=web or settings.web.listen))
