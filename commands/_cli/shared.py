@@ -8,6 +8,7 @@ any effect outside the database calls `require_shell` first.
 import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -122,10 +123,11 @@ def chosen_home(*, on_loop: bool = False) -> Home:
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
     """The items, with a bar on standard error if that is a terminal."""
     hidden = bool(by_mail()) or not sys.stderr.isatty()
-    with click.progressbar(
-        items, total, label, hidden=hidden, show_pos=True, file=sys.stderr
-    ) as bar:
-        yield from bar
+    bar = click.progressbar(items, total, label, hidden=hidden, show_pos=True, file=sys.stderr)
+    with ExitStack() as drawn:
+        # If the command fails midway, the bar's line must end before the error is printed.
+        click.get_current_context().call_on_close(drawn.close)
+        yield from drawn.enter_context(bar)
 
 
 def confirm(question: str, yes: bool) -> None:

@@ -37,8 +37,6 @@ class Replay {
     else this.#followAddress();
   }
 
-  readReel = this.readFrames;
-
   // The other half of site_frames.py.
   async readFrames() {
     const bytes = Uint8Array.from(atob(byId("frames").textContent), (letter) => letter.charCodeAt(0));
