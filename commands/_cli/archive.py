@@ -82,7 +82,7 @@ def _records(files: tuple[str, ...]) -> Iterator[tuple[str, Record]]:
         try:
             with click.open_file(name, "rb") as file:
                 yield from ((name, record) for record in read_records(file))  # type: ignore[arg-type]
-        except RecordError as error:
+        except Refusal as error:
             raise _refusal(name, error) from None
         except OSError as error:
             raise _refusal(name, f"{error.strerror}.") from None
@@ -131,8 +131,7 @@ def site(folder: Path, title: str, reviews: bool, pictures: bool) -> None:
     home, faults = chosen_home(), []
 
     def leave_out(match: Match, refusal: Refusal) -> None:
-        faults.append(f"{match.game} {match.board}")
-        click.echo(f"{faults[-1]} cannot be replayed: {refusal}", err=True)
+        faults.append(f"{match.game} {match.board} cannot be replayed: {refusal}")
 
     if reviews:
         every = (by_id(home, match_id) for match_id in queries.all_ids(home))
@@ -145,6 +144,8 @@ def site(folder: Path, title: str, reviews: bool, pictures: bool) -> None:
         )
         pages.add_lists()
         files.remove_stale()
+    for fault in faults:  # only now, or they would run into the progress bar
+        click.echo(fault, err=True)
     click.echo(
         f"{counted(total, 'game')}. Files written: {files.written:,}, "
         f"unchanged: {files.unchanged:,}, removed: {files.removed:,}.\n"

@@ -10,7 +10,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from pbm._accounts.userids import unaccented
-from pbm._charsets import to_text
+from pbm._charsets import file_text
 from pbm._errors import Refusal
 from pbm._text import listed, plain
 
@@ -65,7 +65,7 @@ def read(data: bytes) -> Sheet:
         raise Refusal('That is a workbook. In your spreadsheet, "Save as" or "Download" it as CSV.')
     if len(data) > MAX_BYTES:
         raise Refusal(f"The file may have {MAX_BYTES:,} bytes at most.")
-    text = to_text(data).removeprefix("\ufeff")
+    text = file_text(data)
     if entries := _recipients(text.strip()):
         return Sheet(entries, ["The file was read as a mail's list of recipients."])
     sample = "\n".join([line[:2000] for line in text.splitlines() if line.strip()][:_SAMPLE])

@@ -1,21 +1,23 @@
 """The numbered lines of a file of records."""
 
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from pbm._charsets import lines_of
+from pbm._charsets import file_text
+from pbm._errors import Refusal
 from pbm._records.model import RecordError
 
+MAX_BYTES = 200_000_000
 MAX_LINE = 100_000
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 
 
 def numbered_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
-    number = 0
-    try:
-        # Room for a byte order mark, and for one character too many.
-        for number, line in enumerate(lines_of(file, MAX_LINE + 2), 1):
-            if len(line) > MAX_LINE:
-                raise RecordError(number, f"A line may hold {MAX_LINE:,} characters at most.")
-            yield number, line
-    except UnicodeError:
-        raise RecordError(number + 1, "This is not text: save the file as UTF-8.") from None
+    data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise Refusal(f"A file may have {MAX_BYTES:,} bytes at most. Split it between two records.")
+    for number, line in enumerate(_LINE.finditer(file_text(data)), 1):
+        if len(line[1]) > MAX_LINE:
+            raise RecordError(number, f"A line may hold {MAX_LINE:,} characters at most.")
+        yield number, line[1]

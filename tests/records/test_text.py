@@ -94,15 +94,21 @@ def test_a_fault_names_its_line(text, error):
         played(text)
 
 
-def test_files_from_different_editors_may_be_joined():
-    text = f"{CLEAN}; “très bien”…\n"
-    joined = b"".join(text.encode(codec) for codec in ("utf-8", "cp1252", "utf-8-sig"))
-    assert [record.events[-1].comment for record in read(joined)] == ["“très bien”…"] * 3
+def test_files_with_a_byte_order_mark_may_be_joined():
+    joined = f"{CLEAN}; “très bien”…\n".encode("utf-8-sig") * 2
+    assert [record.events[-1].comment for record in read(joined)] == ["“très bien”…"] * 2
 
 
 def test_broken_utf_16_is_refused():
-    with pytest.raises(RecordError, match="save the file as UTF-8"):
+    with pytest.raises(Refusal, match="Save it as UTF-8"):
         read(CLEAN.encode("utf-16")[:-1])
+
+
+def test_a_file_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("pbm._records.lines.MAX_BYTES", len(CLEAN))
+    assert read(CLEAN)
+    with pytest.raises(Refusal, match="bytes at most"):
+        read(CLEAN + "\n")
 
 
 def test_the_file_is_left_open():
@@ -151,4 +157,4 @@ def test_any_bytes_give_records_or_a_refusal():
             outcomes.add(bool(played(bytes(data))))
         except Refusal as refusal:
             outcomes.add(str(refusal)[:5])
-    assert outcomes == {True, "line "}
+    assert outcomes == {True, "line ", "The f"}

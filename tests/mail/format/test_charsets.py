@@ -1,26 +1,52 @@
-from itertools import product
+from random import Random
 
 import pytest
 
-from pbm._charsets import to_text
+from pbm._charsets import file_text, to_text
+from pbm._errors import Refusal
 
-PIECES = [*"éñßÅ€…“½°¿\xa0\x1b\n ", "très bien", "c1x\\", "charset=latin-1"]
+WESTERN = [
+    "Zoë Müller",
+    "José Núñez",
+    "Åsa Öberg",
+    "Siobhán O\u2019Brien",
+    "Jürgen Weiß",
+    "Ann Lee",
+]
+OTHERS = [
+    "Ann Lee\u200b",
+    "\u202aBo Ng\u202c",
+    "Иван Петров",
+    "山田 太郎",
+    "Sam 😀",
+    "charset=cp1252 é",
+]
+
+
+def sheets(names):
+    rng = Random(1)
+    for _ in range(100):
+        rows = [f"{rng.choice(names)},m{n}@example.org" for n in range(rng.choice([1, 2, 3, 100]))]
+        yield "\r\n".join(["Name,Email", *rows, ""])
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_short_text_without_a_label(codec):
-    """With its usual settings, charset-normalizer misreads or gives up on many of these."""
-    texts = [f"{first}{second} {third}" for first, second, third in product(PIECES, repeat=3)]
-    # Some pairs of Windows characters are also one character of UTF-8.
-    texts = [text for text in texts if not text.startswith(("ß", "Å")) or codec != "cp1252"]
-    assert [text for text in texts if to_text(text.encode(codec)) != text] == []
+def test_a_file_is_read_as_it_was_saved(codec):
+    for text in sheets(WESTERN if codec == "cp1252" else WESTERN + OTHERS):
+        assert file_text(text.encode(codec)) == text
 
 
-def test_a_move_survives_bytes_that_fit_no_charset():
-    assert to_text(b"e5-1 \x81\xe9") == "e5-1 \x81é"
-    assert to_text(b"e5-1 \xc3\xa9\xff", "utf-8") == "e5-1 é\ufffd"
+def test_a_file_in_another_alphabet_of_windows_is_refused():
+    for text in sheets(["Иван Петров", "Ольга Смирнова"]):
+        with pytest.raises(Refusal, match="Save it as UTF-8"):
+            file_text(text.encode("cp1251"))
 
 
-@pytest.mark.parametrize("label", ["hex", "rot13", "mbcs", "idna", "replacement", "\0", "é"])
+@pytest.mark.parametrize("label", ["", "utf-8"])
+def test_a_move_survives_bytes_that_do_not_fit_the_charset(label):
+    assert to_text(b"e5-1 \xc3\xa9\xff", label) == "e5-1 é\ufffd"
+
+
+@pytest.mark.parametrize("label", ["hex", "rot13", "mbcs", "idna", "\0", "é"])
 def test_a_label_that_is_no_charset_is_ignored(label):
     assert to_text("café".encode(), label) == "café"
