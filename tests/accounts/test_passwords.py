@@ -21,6 +21,24 @@ def test_a_reset_code_goes_to_the_owner_and_works_once(club):
     club.mail("alice", "set alice fresh").assert_accepted()
 
 
+def test_strangers_can_neither_void_a_reset_code_nor_use_up_the_next(make_club):
+    club = make_club("")
+
+    def code_in(post):
+        return re.search(r"alice (\w+) NEW", post.to("alice").text)[1]
+
+    code = code_in(club.mail("alice", "reset alice"))
+    for number in range(4):
+        post = club.mail(f"eve{number}", "reset alice")
+        assert post.only == post.assert_refused("still works")
+    club.mail("alice", f"change password alice {code} fresh").assert_accepted()
+    lost = code_in(club.mail("alice", "reset alice"))
+    refusal = club.mail("alice", "reset alice").assert_refused('reply "reset"')
+    code = code_in(club.reply(refusal, "reset"))
+    assert code != lost
+    club.mail("alice", f"change password alice {code} newer").assert_accepted()
+
+
 def test_a_reset_code_expires(club):
     code = re.search(r"alice (\w+) NEW", club.mail("alice", "reset alice").only.text)[1]
     club.wait(2.1)
