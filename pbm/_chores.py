@@ -1,47 +1,130 @@
-"""What is done by the clock: each minute in the daemon, or by `pbm tick`."""
+"""What is done by the clock: each minute in the daemon, or by `pbm tick`.
+
+A chore finds its work in the data, does a little, and returns True if there is more to do now.
+"""
 
 import asyncio
+import logging
+from collections.abc import Awaitable, Callable
 from functools import partial
+from threading import Event
 
 from pbm._accounts import addresses
+from pbm._backups import daily, scratch
+from pbm._errors import TryLater, describe
 from pbm._home import Home
 from pbm._mail import expiry, flow
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import broadcasts, crowds, digests, tournament_mail
 from pbm._matches import game_time, ratings, timeouts
-from pbm._moderation import alerts, closing, member_invitations
+from pbm._moderation import alerts, closing, erasing, member_invitations, problems, weekly
 from pbm._moderation.mail import clear_settled
+from pbm._reactions import open_home
 from pbm._runtime.pacing import Pacer
 from pbm._runtime.patience import patiently
+from pbm._store.database import Locked
 from pbm.boards._registry import games
 
-#: Between two transactions, as mail comes first.
+log = logging.getLogger("pbm")
+
+Chore = Callable[[Home], bool | None]
+
+#: After a chore that has more to do, as mail comes first.
 _PAUSE_SECONDS = 0.01
+#: So that a chore that never runs out of work cannot keep `pbm tick` from ending.
+_MOST_ROUNDS = 5000
+
+
+def chores(home: Home) -> dict[str, Chore]:
+    """In order, by the names that a fault is told under."""
+    rebuilds = [ratings.Rebuild(home, game) for game in games()]  # each keeps its place
+    return {
+        "clearing parked mail": clear_settled,
+        "leaving the games of closed accounts": closing.carry_on,
+        "running the clocks": _run_clocks,
+        "sending digests": digests.send_due,
+        "starting tournaments": tournament_mail.tick,
+        "sending broadcasts": broadcasts.carry_on,
+        "writing to watchers": crowds.carry_on,
+        "inviting imported members": member_invitations.send_due,
+        "rebuilding ratings": lambda _: any(rebuild.step() for rebuild in rebuilds),
+        "probing the mail": flow.probe,
+        "deleting what has expired": _sweep,
+        "sending alerts": alerts.send_due,
+        "sending the weekly summary": weekly.send_if_due,
+    }
+
+
+def _run_clocks(home: Home) -> bool:
+    unheard = {user for mail in all_parked(home) for user in addresses.owners(home, mail.sender)}
+    return timeouts.tick(home, flow.open_at(home), unheard)
+
+
+def _sweep(home: Home) -> None:
+    if game_time.is_settled(home):
+        expiry.sweep(home)
 
 
 async def do_chores(home: Home) -> None:
-    while await Pacer().run(partial(tick, home)):
-        await asyncio.sleep(_PAUSE_SECONDS)
-    for game in games():
-        rebuild = ratings.Rebuild(home, game)
-        while await patiently(rebuild.step):
-            await asyncio.sleep(_PAUSE_SECONDS)
-    await patiently(partial(flow.probe, home))
-    if game_time.is_settled(home):
-        await patiently(partial(expiry.sweep, home))
+    """Give each chore a turn, round after round, until none has more to do.
+
+    One that fails waits for the next run. If the database could not be written, this raises at the
+    end, since the daemon must count that as an outage.
+    """
+    working, unwritable = chores(home), None
+    for _ in range(_MOST_ROUNDS):
+        busy = False
+        for name, chore in list(working.items()):
+            result = await _attempt(home, name, Pacer().run(partial(chore, home)))
+            if isinstance(result, Exception):
+                del working[name]
+                unwritable = result if isinstance(result, TryLater) else unwritable
+            elif result:
+                busy = True
+                await asyncio.sleep(_PAUSE_SECONDS)
+        if not busy:
+            break
+    if unwritable:
+        raise unwritable
+
+
+async def _attempt(home: Home, name: str, work: Awaitable[object]) -> object:
+    """The chore's result or its fault, which goes into the log and `pbm status`."""
+    try:
+        result = await work
+    except Locked:
+        raise  # every other chore would wait as long
+    except Exception as error:
+        log.error("%s failed: %s", name, describe(error))
+        result = error
+    if not isinstance(result, TryLater):
+        await patiently(partial(problems.note_chore, home, name, isinstance(result, Exception)))
+    return result
+
+
+#: These copy the whole database or wait for a program, so each has a thread, and holds up no other.
+#: The event is set when the server is stopping.
+SLOW_CHORES: dict[str, Callable[[Home, Event], object]] = {
+    "erasing closed accounts": lambda home, _: erasing.finish(home),
+    "deleting unfinished backups": lambda home, _: scratch.sweep(home.folder, daily.folder(home)),
+    "making the daily backup": daily.run_if_due,
+}
+
+
+async def do_slow_chore(home: Home, name: str) -> None:
+    stopping = Event()
+
+    def work() -> None:
+        with open_home(home.folder, home.settings) as own:  # a connection serves only one thread
+            own.now = home.now
+            SLOW_CHORES[name](own, stopping)
+
+    try:
+        await _attempt(home, name, asyncio.to_thread(work))
+    finally:
+        stopping.set()
 
 
 def tick(home: Home) -> bool:
-    """Run the clocks, and do what mails have left for later. True if there is more to do now."""
-    clear_settled(home)
-    unheard = {user for mail in all_parked(home) for user in addresses.owners(home, mail.sender)}
-    return (
-        closing.carry_on(home)
-        or timeouts.tick(home, flow.open_at(home), unheard)
-        or digests.send_due(home)
-        or tournament_mail.tick(home)
-        or broadcasts.carry_on(home)
-        or crowds.carry_on(home)
-        or member_invitations.send_due(home)
-        or alerts.send_due(home)
-    )
+    """One round for a test or a benchmark, in which a fault is raised. True if there is more."""
+    return any([chore(home) for chore in chores(home).values()])  # noqa: C419

@@ -1,8 +1,18 @@
 """What a mail leaves for the next tick, so as not to hold up other mail."""
 
-from pbm._chores import tick
-from pbm._mail.outbound import board_mail, crowds
-from pbm._moderation import closing
+import asyncio
+
+import pytest
+
+from pbm import _chores
+from pbm._chores import do_chores, tick
+from pbm._errors import TryLater
+from pbm._mail.outbound import board_mail, broadcasts, crowds, digests
+from pbm._matches import game_time
+from pbm._moderation import closing, concerns, problems
+from pbm._text import HOUR
+from tests.support.club import Post
+from tests.support.moderator import MODERATED
 
 
 def catch_up(club):
@@ -67,3 +77,48 @@ def test_a_signoff_leaves_every_game_in_the_end(club, mod, monkeypatch):
     assert catch_up(club).only.subject == "Octex Board 105"
     states = [club.match(board=board).state for board in range(101, 106)]
     assert states == ["over", "over", "over", "playing", "over"]
+
+
+def hours_of_chores(club, hours):
+    post = Post()
+    for _ in range(hours):
+        asyncio.run(do_chores(club.home))
+        post += club.collect()
+        club.now += HOUR
+    return [letter.subject for letter in post]
+
+
+@pytest.mark.parametrize(
+    ("module", "step", "name"),
+    [(closing, "carry_on", "leaving the games"), (concerns, "current", "sending alerts")],
+)
+def test_a_fault_in_one_chore_stops_no_other(make_club, monkeypatch, caplog, module, step, name):
+    club = make_club(MODERATED)
+    club.mail("bob", "octex challenge bob carol -nagtime=1")
+    with monkeypatch.context() as patch:
+        patch.setattr(module, step, lambda _: {}["a secret"])
+        subjects = hours_of_chores(club, 27)
+    assert any(subject.startswith("Nag") for subject in subjects)
+    assert ("PBM Alert: the server needs you" in subjects) == (module is closing)
+    assert "failed: KeyError" in caplog.text and "a secret" not in caplog.text
+    assert problems.every(club.home)[0].startswith(f"A fault keeps the server from {name}")
+    hours_of_chores(club, 1)
+    assert not problems.every(club.home)
+
+
+def test_a_chore_that_never_ends_starves_no_other(club, monkeypatch):
+    monkeypatch.setattr(_chores, "_MOST_ROUNDS", 8)
+    monkeypatch.setattr(broadcasts, "BATCH", 1)
+    monkeypatch.setattr(digests, "send_due", lambda _: True)
+    club.mail("alice", "broadcast $ME", "The club meets on Friday.")
+    assert len(hours_of_chores(club, 1)) == 2
+
+
+def test_a_write_that_fails_is_raised_once_the_others_have_had_their_turn(club, monkeypatch):
+    def disk_is_full(_):
+        raise TryLater("The database cannot be written.")
+
+    monkeypatch.setattr(closing, "carry_on", disk_is_full)
+    with pytest.raises(TryLater):
+        asyncio.run(do_chores(club.home))
+    assert game_time.last_tick(club.home) == club.now

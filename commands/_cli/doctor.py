@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 
 from pbm._accounts import addresses, users
+from pbm._backups import daily
 from pbm._errors import Refusal, TryLater
 from pbm._home import DATABASE, KEY, Home
 from pbm._mail import flow
@@ -23,8 +24,9 @@ from pbm._mail.transport.relay import check_relay
 from pbm._matches import game_time
 from pbm._moderation import problems
 from pbm._reactions import open_home
-from pbm._runtime.locks import DAEMON, SENDING, is_running
+from pbm._runtime.locks import BACKUP, DAEMON, SENDING, is_running
 from pbm._settings import SETTINGS, Login, Settings, load_settings
+from pbm._store.database import require_recent_sqlite
 from pbm._store.health import first_damage
 from pbm._text import listed, printable
 from pbm.commands._cli import home_folder
@@ -33,7 +35,7 @@ from pbm.commands._cli.doctor_mail import Finding, round_trip
 Check = Callable[[Path, Settings], Iterator[Finding]]
 
 #: What the server writes to in its home.
-_WRITTEN = (DATABASE, KEY, DAEMON, SENDING, maildir.FOLDER, "parked")
+_WRITTEN = (DATABASE, KEY, DAEMON, SENDING, BACKUP, maildir.FOLDER, "parked")
 _COLOURS = {"ok": "green", "note": "yellow", "FIX": "red"}
 _STILL_PUBLIC = (
     "The club is closed, but whoever reaches the web board can read its userids, games and "
@@ -76,6 +78,7 @@ def examine(folder: Path, wait: int | None = None) -> bool:
         "files": _files,
         "games": _games,
         "database": _database,
+        "backups": _backups,
         "club": _club,
         "relay": _relay,
         "mailbox": _mailbox,
@@ -176,6 +179,7 @@ def _games(folder: Path, settings: Settings) -> Iterator[Finding]:
 
 
 def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
+    require_recent_sqlite()
     # Making it here could leave it to the wrong user.
     if not (folder / DATABASE).exists():
         yield "ok", f"There is none yet. It will be made in {folder}."
@@ -187,7 +191,8 @@ def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
     except sqlite3.DatabaseError as error:
         damage = str(error)
     if damage:
-        yield "FIX", f"It cannot be used ({damage}). If it is damaged, run `pbm restore FILE`."
+        advice = f"run `pbm restore FILE` with a backup from {daily.folder_of(folder, settings)}"
+        yield "FIX", f"It cannot be used ({damage}). If it is damaged, {advice}."
 
 
 def _running(home: Home) -> Iterator[Finding]:
@@ -208,6 +213,20 @@ def _running(home: Home) -> Iterator[Finding]:
 def _is_new_mailbox(home: Home) -> bool:
     imap = home.settings.imap
     return bool(imap.host) and not Bookmark(home.db, imap, junk=False).load()
+
+
+def _backups(folder: Path, settings: Settings) -> Iterator[Finding]:
+    place, backup = daily.folder_of(folder, settings), settings.backup
+    nearest = next(each for each in (place, *place.parents) if each.exists())
+    if not backup.keep:
+        yield "note", "backup.keep is 0, so the server makes none."
+    elif not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        yield "FIX", f"You cannot write in {nearest}. Change its owner, or backup.folder."
+    elif backup.command or not place.is_relative_to(folder.resolve()):
+        yield "ok", f"One is made each day, in {place}."
+    else:
+        advice = "To outlive this disk, they need a backup.command that copies them elsewhere."
+        yield "note", f"One is made each day, in {place}. {advice}"
 
 
 def _club(folder: Path, settings: Settings) -> Iterator[Finding]:

@@ -9,7 +9,6 @@ from typing import Any
 
 import click
 
-from pbm._accounts import addresses, users
 from pbm._backups import files
 from pbm._errors import Refusal
 from pbm._home import DATABASE, write_privately
@@ -59,8 +58,8 @@ def _answer_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--print",
     "part",
-    type=click.Choice(["service", "backup", "postfix"]),
-    help="Only print the systemd service, the cron file or Postfix's lines for this home.",
+    type=click.Choice(["service", "postfix"]),
+    help="Only print the systemd service or Postfix's lines for this home.",
 )
 def init(no_doctor: bool, yes: bool, part: str | None, **flags: Any) -> None:
     """Ask a few questions, write the settings, and check them with `pbm doctor`.
@@ -120,17 +119,8 @@ def _write(path: Path, text: str) -> None:
 def _for_system(folder: Path, settings: Settings) -> dict[str, str]:
     return {
         "service": init_system.service(folder, settings),
-        "backup": init_system.backup_job(folder, _moderators_address(folder, settings)),
         "postfix": init_system.postfix_lines(settings),
     }
-
-
-def _moderators_address(folder: Path, settings: Settings) -> str:
-    if not (settings.club.moderators and (folder / DATABASE).exists()):
-        return ""
-    with open_home(folder, settings) as home:
-        found = filter(None, (users.find(home, name) for name in settings.club.moderators))
-        return next((each for user in found for each in addresses.confirmed(home, user.id)), "")
 
 
 def _say_how_to_run(folder: Path, settings: Settings) -> None:
@@ -142,10 +132,8 @@ def _say_how_to_run(folder: Path, settings: Settings) -> None:
     if settings.listen.lmtp:
         say("Add this to Postfix's main.cf, keeping any maps that you have, and reload Postfix:")
         say(f"\n{texts['postfix']}\n")
-    say("To keep the server running and back it up each night, paste this as root:\n")
+    say("To keep the server running, paste this as root:\n")
     say(f"cat >/etc/systemd/system/pbm.service <<'END'\n{texts['service']}\nEND")
-    say(f"cat >/etc/cron.d/pbm <<'END'\n{texts['backup']}\nEND")
-    say(f"install -d -o {shlex.quote(owner)} -m 700 {init_system.BACKUPS}")
     say("systemctl enable --now pbm\n")
     if owner == "root":
         say("This home is root's, so the server would run as root. A user of its own is safer.")

@@ -1,14 +1,12 @@
-"""What this machine's systemd, cron and Postfix must be told, for this very installation."""
+"""What this machine's systemd and Postfix must be told, for this very installation."""
 
 import pwd
 import re
-import shlex
 import sys
 from pathlib import Path
 
+from pbm._backups import daily
 from pbm._settings import Settings
-
-BACKUPS = "/var/backups/pbm"
 
 _SERVICE = """\
 [Unit]
@@ -23,7 +21,7 @@ Restart=always
 RestartSec=5
 NoNewPrivileges=yes
 ProtectSystem=strict
-ReadWritePaths={home}
+ReadWritePaths={writable}
 PrivateTmp=yes
 
 [Install]
@@ -51,11 +49,14 @@ def command(name: str, folder: Path) -> list[str]:
 
 
 def service(folder: Path, settings: Settings) -> str:
+    writable = [str(folder)]
+    if not (backups := daily.folder_of(folder, settings)).is_relative_to(folder.resolve()):
+        writable.append(f"-{backups}")  # the dash lets the server start without that disk
     return _SERVICE.format(
         postfix=" postfix.service" * settings.listen.lmtp,
         user=owner(folder),
         command=" ".join(map(_for_systemd, command("serve", folder))).replace("$", "$$"),
-        home=_for_systemd(str(folder)),
+        writable=" ".join(map(_for_systemd, writable)),
     )
 
 
@@ -64,14 +65,6 @@ def _for_systemd(word: str) -> str:
     if re.search(r"""[\s"'\\;]""", word):
         return '"' + re.sub(r'["\\]', r"\\\g<0>", word) + '"'
     return word
-
-
-def backup_job(folder: Path, moderator_address: str) -> str:
-    """One backup for each day of the week. Without MAILTO, cron might write to the game itself."""
-    backup = shlex.join([*command("backup", folder), "--yes"])
-    line = f"17 4 * * * {owner(folder)} {backup} {BACKUPS}/$(date +%a).backup >/dev/null"
-    mail_to = moderator_address or '""'
-    return f"MAILTO={mail_to}\n" + line.replace("%", r"\%")
 
 
 def postfix_lines(settings: Settings) -> str:

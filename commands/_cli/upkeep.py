@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from pbm._backups import checking, files, moving, restoring
+from pbm._backups import checking, daily, files, moving, restoring
 from pbm._errors import Refusal
 from pbm._home import DATABASE, MOVED
 from pbm._matches import queries
@@ -31,7 +31,7 @@ def check() -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
 @click.option(
     "--moving",
     "as_a_move",
@@ -39,11 +39,19 @@ def check() -> None:
     help="Pack the settings too, and close this home. Stop the daemon first.",
 )
 @yes_option
-def backup(file: Path, as_a_move: bool, yes: bool) -> None:
-    """Copy the database and the key to one file. The daemon may be running."""
+def backup(file: Path | None, as_a_move: bool, yes: bool) -> None:
+    """Copy the database and the key to one file. The daemon may be running.
+
+    Without FILE, it makes today's daily backup afresh, and runs backup.command.
+    """
     # Otherwise a wrong --home would replace a good backup with an empty one.
     if not (home_folder() / DATABASE).exists():
         raise Refusal(f"There is no server in {home_folder()} to back up. Give --home.")
+    if file is None:
+        if as_a_move:
+            raise Refusal("Name the file that --moving is to write.")
+        say(f"Wrote {daily.run_now(chosen_home())}.")
+        return
     if file.exists() and not (file.is_file() and file.stat().st_size == 0):
         if not (file.is_file() and files.is_backup(file)):
             raise Refusal(f"{file} exists and is not a pbm backup. Choose another name.")
@@ -53,7 +61,7 @@ def backup(file: Path, as_a_move: bool, yes: bool) -> None:
     say(f"Wrote {file}. It holds addresses and secrets: keep it private.")
     if as_a_move:
         say("This home now takes no mail and sends none, and the clocks stand still.")
-        say("Remove its cron jobs, copy the file to the same place on the new machine, and run:")
+        say("Remove any cron jobs, copy the file to the same place on the new machine, and run:")
         say(f"  pbm restore {shlex.quote(str(file.absolute()))} --moving")
         if rest := moving.left_behind(home):
             say(f"Take along yourself: {listed(rest)}.")
@@ -79,11 +87,18 @@ def restore(file: Path, as_a_move: bool, yes: bool) -> None:
         packed = files.is_for_a_move(unpacked)
         if doubts := list(_doubts(folder, file, packed, as_a_move)):
             confirm(" ".join([*doubts, "Go on?"]), yes)
-        kept = restoring.restore(folder, file, unpacked, progress, as_a_move=as_a_move)
+        kept, knows_wishes = restoring.restore(
+            folder, file, unpacked, progress, as_a_move=as_a_move
+        )
     if as_a_move:
         say(f"Moved in from {file}. Nobody is told, and earlier mails can still be answered.")
     else:
         say(f"Restored {file}. The players of running games will get their boards.")
+        if not knows_wishes:
+            say(
+                "Nothing here says who has left or stopped their mail since that backup, so they "
+                'are back as they were. Run "pbm user erase" for any that you know of.'
+            )
     if kept:
         say(f"What it replaced is kept in {listed(map(str, kept))}.")
     if as_a_move:
@@ -113,5 +128,5 @@ def _say_what_is_left(folder: Path, packed: bool) -> None:
             "This was an ordinary backup, so the old home is still open: see that nothing runs "
             f"there again. Copy its {SETTINGS}, its password file and any parked/ to {folder}."
         )
-    say('Now run "pbm doctor", and start the server. "pbm init --print service" and')
-    say('"pbm init --print backup" give the service file and the backup line for this machine.')
+    say('Now run "pbm doctor", and start the server. "pbm init --print service" gives the')
+    say("service file for this machine.")

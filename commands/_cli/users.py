@@ -10,7 +10,7 @@ from pbm._errors import Refusal
 from pbm._moderation import accounts, applicants, erasing, exporting
 from pbm._moderation.reports import Report
 from pbm._store.rows import Page
-from pbm._text import listed
+from pbm._text import counted, listed
 from pbm.commands._cli.output import paged, say, show
 from pbm.commands._cli.shared import (
     TEXT,
@@ -169,8 +169,13 @@ def erase(name: str, former: tuple[str, ...], yes: bool) -> None:
     name = accounts.person(home, name).name
     confirm(f"Resign the games of {name}, and erase their addresses and comments for good?", yes)
     if not erasing.erase(home, name, former):
-        raise Refusal(f"Erased {name}, but another process still holds old pages. Run this again.")
+        raise Refusal(
+            f"Erased {name}, but the database's old pages cannot be wiped while another process "
+            "reads them or the disk is nearly full. The server keeps trying."
+        )
     say(f"Erased {name}. Earlier backups, exports and site pages are unchanged.")
+    if keep := home.settings.backup.keep:
+        say(f"The daily backups will have been replaced in {counted(keep, 'day')}.")
 
 
 @group.command()

@@ -13,14 +13,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from pbm._backups import scratch
 from pbm._errors import Refusal
 from pbm._home import DATABASE, KEY, Home, sync_folder, write_privately
 from pbm._moderation import backups
 from pbm._runtime.locks import is_running
 from pbm._store import health
+from pbm._store.database import require_recent_sqlite
 
 #: In a backup that was made for a move, and in no other.
 MOVE = "move.json"
@@ -73,13 +74,8 @@ def write(home: Home, target: Path, carried: Mapping[str, bytes] | None = None) 
     """The whole file appears at once, or any earlier one stays as it was."""
     if not target.parent.is_dir():
         raise Refusal(f"There is no folder {target.parent} to put the backup in.")
-    try:
-        scratch = TemporaryDirectory(prefix=".pbm-", dir=target.parent)
-    except OSError as error:
-        place = target.parent.absolute()
-        raise Refusal(f"pbm cannot write in the folder {place}: {error.strerror}.") from error
-    with scratch as folder:
-        copy, draft = Path(folder, DATABASE), Path(folder, "backup")
+    with scratch.folder_in(target.parent) as folder:
+        copy, draft = folder / DATABASE, folder / "backup"
         with closing(sqlite3.connect(copy)) as connection:
             home.db.conn.backup(connection)  # in one step, so it is one snapshot
             if health.first_damage(connection):
@@ -112,10 +108,10 @@ def back_up(home: Home, target: Path) -> None:
 @contextmanager
 def unpacked(source: Path, within: Path) -> Iterator[Path]:
     """A temporary home that holds the backup, once it has passed every check."""
+    require_recent_sqlite()  # an older one could take the file for damaged
     if not is_backup(source):
         raise Refusal(f"{source} is not a pbm backup, or it is damaged. Nothing was changed.")
-    with TemporaryDirectory(prefix=".restore-", dir=within) as name:
-        folder = Path(name)
+    with scratch.folder_in(within) as folder:
         try:
             with ZipFile(source) as archive:
                 for member in archive.namelist():

@@ -92,6 +92,8 @@ def left_behind(home: Home) -> list[str]:
         for name in ("password_command", "token_command")
         if getattr(login, name)
     ]
+    if settings.backup.command:
+        commands.append("what backup.command runs")
     return [*map(str, paths), *commands]
 
 

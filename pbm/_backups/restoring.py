@@ -2,10 +2,12 @@
 
 import secrets
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from pbm._accounts import users
-from pbm._backups import files, moving
+from pbm._backups import files, moving, wishes
 from pbm._errors import Refusal
 from pbm._home import DATABASE, KEY, MOVED, Home, write_privately
 from pbm._mail import flow
@@ -15,7 +17,7 @@ from pbm._matches.actors import Moderator
 from pbm._matches.match import by_id
 from pbm._matches.perform import perform
 from pbm._matches.upkeep import RestartTurn
-from pbm._moderation import audit
+from pbm._moderation import audit, closing, erasing
 from pbm._moderation.reports import Progress
 from pbm._reactions import open_home
 from pbm._runtime import locks
@@ -23,7 +25,16 @@ from pbm._settings import SETTINGS, Settings, load_settings
 from pbm._text import day
 from pbm.boards._registry import find_game
 
+T = TypeVar("T")
+
 _RUNNING = '"pbm serve" is running in this home. Stop it, restore, and start it again.'
+
+
+class Restored(NamedTuple):
+    #: Where the things that it replaced are.
+    kept: list[Path]
+    #: Whether the present database could say who has left, or stopped their mail, since the backup.
+    knows_wishes: bool
 
 
 def refuse_if_running(folder: Path) -> None:
@@ -33,8 +44,9 @@ def refuse_if_running(folder: Path) -> None:
 
 def restore(
     folder: Path, source: Path, unpacked: Path, progress: Progress, *, as_a_move: bool = False
-) -> list[Path]:
-    """Put an unpacked backup in place, and say where the things that it replaced are kept."""
+) -> Restored:
+    """Put an unpacked backup in place."""
+    wanted = None
     settings = load_settings(unpacked if (unpacked / SETTINGS).exists() else folder)
     with open_home(unpacked, settings) as restored, locks.Lock(folder / locks.DAEMON) as lock:
         if not lock.take(shared=True):  # held to the end, so that no daemon starts halfway
@@ -44,7 +56,8 @@ def restore(
             flow.report_relay(restored, None)  # it was the old machine's trouble
             game_time.interrupt(restored)  # however short the move was, none of it is charged
         else:
-            _make_ready(restored, progress)
+            wanted = _ask_present(folder, restored, wishes.read)
+            _make_ready(restored, wanted, progress)
         kept = [_keep(folder, settings, restored)] if (folder / DATABASE).exists() else []
         audit.record(restored, "move in" if as_a_move else "restore", str(source.absolute()))
         kept += moving.bring_in(folder, source, unpacked)
@@ -53,7 +66,7 @@ def restore(
             # Through SQLite and its locks, as `pbm deliver` may have the file open.
             restored.db.conn.backup(home.db.conn)
         (folder / MOVED).unlink(missing_ok=True)
-    return kept
+    return Restored(kept, wanted is not None)
 
 
 def _opened(folder: Path, settings: Settings) -> Home:
@@ -61,18 +74,22 @@ def _opened(folder: Path, settings: Settings) -> Home:
     return Home(folder, settings, reactions=(), even_if_moved=True)
 
 
-def _refuse_to_go_back(folder: Path, restored: Home) -> None:
-    """Players are not told of a move to another machine, so it must lose none of their play."""
+def _ask_present(folder: Path, restored: Home, question: Callable[[Home, Home], T]) -> T | None:
+    """None if the home has no database, or a damaged one, whose files `_keep` will save."""
     if not (folder / DATABASE).exists():
-        return
+        return None
     try:
         with _opened(folder, restored.settings) as home:
-            further = moving.has_gone_further(home, restored)
+            return question(home, restored)
     except sqlite3.OperationalError:
         raise
     except (Refusal, sqlite3.DatabaseError):
-        return  # it is damaged, and `_keep` will save its files
-    if further:
+        return None
+
+
+def _refuse_to_go_back(folder: Path, restored: Home) -> None:
+    """Players are not told of a move to another machine, so it must lose none of their play."""
+    if _ask_present(folder, restored, moving.has_gone_further):
         raise Refusal(
             f"The server in {folder} has taken mail or moves that this file lacks, and a move "
             "would undo them in silence. Nothing was changed. To go back to the file all the "
@@ -80,7 +97,7 @@ def _refuse_to_go_back(folder: Path, restored: Home) -> None:
         )
 
 
-def _make_ready(home: Home, progress: Progress) -> None:
+def _make_ready(home: Home, wanted: wishes.Wishes | None, progress: Progress) -> None:
     with home.db.transaction():
         home.begin_era()
         # Most of it went out long ago, and the rest is about positions that have been overtaken.
@@ -89,11 +106,14 @@ def _make_ready(home: Home, progress: Progress) -> None:
         users.void_reset_codes(home)
         flow.report_relay(home, None)
         game_time.forget_last_tick(home)
+        if wanted:
+            wishes.carry_over(wanted, home)
         playing = queries.ids_in_play(home)
         for match_id in progress(playing, "Writing to the players", len(playing)):
             match = by_id(home, match_id)
             if find_game(match.game):  # or it waits until its plugin is installed again
                 perform(match, Moderator(), RestartTurn())
+    erasing.finish(home, at_once=closing.to_erase(home))
 
 
 def _keep(folder: Path, settings: Settings, restored: Home) -> Path:

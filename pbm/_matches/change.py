@@ -5,7 +5,7 @@ This is the only module that writes to the tables `matches`, `seats` and `events
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar, TypeVar
 
@@ -94,10 +94,6 @@ class Change:
             "UPDATE events SET comment = '', author_id = NULL WHERE match_id = ? AND author_id = ?"
         )
         self.home.db.run(sql, self.match.id, author_id)
-
-    def edit_comments(self, edit: Callable[[str], str]) -> None:
-        for number, comment in self.match.comments():
-            self.home.db.table("events").update((self.match.id, number), {"comment": edit(comment)})
 
     def add_seat(self, name: str, user_id: int | None) -> None:
         seats = self.match.seats

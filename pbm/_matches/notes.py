@@ -1,7 +1,6 @@
 """A player's private note on a match. It belongs to the person, so a replacement never sees it."""
 
 from pbm._accounts.users import User
-from pbm._address_syntax import blank_out
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches.match import Match
@@ -28,9 +27,3 @@ def keep(match: Match, user: User, text: str) -> None:
 
 def forget(home: Home, user: User) -> None:
     home.db.run("DELETE FROM notes WHERE user_id = ?", user.id)
-
-
-def erase_mentions(home: Home, address: str) -> None:
-    sql = "SELECT user_id, match_id, text FROM notes WHERE instr(lower(text), ?)"
-    for *key, text in home.db.all(sql, address):
-        home.db.table("notes").update(tuple(key), {"text": blank_out(address, text)})

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
-from pbm._address_syntax import blank_out
 from pbm._home import Home
 from pbm._matches.change import Change
 from pbm._matches.facts import Said
@@ -55,12 +54,6 @@ def latest_id(match: Match, user: User) -> int | None:
 def forget(home: Home, user: User) -> None:
     """What they could read, and what they said."""
     home.db.run("DELETE FROM remarks WHERE ?1 IN (user_id, author_id)", user.id)
-
-
-def erase_mentions(home: Home, address: str) -> None:
-    sql = "SELECT id, words FROM remarks WHERE instr(lower(words), ?)"
-    for number, words in home.db.all(sql, address):
-        home.db.table("remarks").update(number, {"words": blank_out(address, words)})
 
 
 def expire(home: Home) -> None:

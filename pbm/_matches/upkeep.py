@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
-from pbm._address_syntax import blank_out
 from pbm._matches import clocks, lobby, settling
 from pbm._matches.change import Action, Change
 from pbm._matches.facts import Imported, Restored, Seated
@@ -76,14 +74,3 @@ class EraseComments(Action):
 
     def apply(self, change: Change) -> None:
         change.erase_comments(self.author_id)
-
-
-@dataclass(frozen=True)
-class EraseAddress(Action):
-    """From anyone's comments."""
-
-    touches_play = False
-    address: str
-
-    def apply(self, change: Change) -> None:
-        change.edit_comments(partial(blank_out, self.address))

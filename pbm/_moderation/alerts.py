@@ -4,20 +4,16 @@ No other module raises an alert. Each tick asks `concerns.current` how things st
 that bounces or waits cannot set off a chain of further alerts.
 """
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._accounts import rations
-from pbm._errors import TryLater, where_raised
 from pbm._home import Home
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.memos import Alert
-from pbm._moderation import concerns, moderators, remedies, weekly
+from pbm._moderation import concerns, moderators, remedies
 from pbm._moderation.concerns import Concern, Topic
 from pbm._text import DAY, HOUR, timestamp
-
-log = logging.getLogger("pbm")
 
 #: For each topic, and at most one an hour. What comes up meanwhile goes into the next letter.
 LETTERS_PER_DAY = 6
@@ -26,18 +22,10 @@ MOST_IN_A_LETTER = 25
 OVER_AFTER = 3 * DAY
 
 
-def send_due(home: Home) -> bool:
-    """Send the alerts and the weekly summary. Returns False, as a chore with nothing left does."""
+def send_due(home: Home) -> None:
     if moderators.everyone(home):
-        for job in (_alert, weekly.send_if_due):
-            try:
-                with home.db.transaction():
-                    job(home)
-            except TryLater:
-                raise
-            except Exception as error:  # it must not stop the clocks
-                log.error("the moderators cannot be written to: %s", where_raised(error))
-    return False
+        with home.db.transaction():
+            _alert(home)
 
 
 def _alert(home: Home) -> None:

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from pbm._accounts.users import User
-from pbm._address_syntax import blank_out
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._moderation.reports import Report, when
@@ -65,12 +64,6 @@ def carry_over(home: Home, restored: Home) -> None:
     rows = home.db.table("audit").rows_where(select=_COLUMNS, order_by="id")
     with restored.db.transaction():
         restored.db.table("audit").insert_all(row for row in rows if (*row.values(),) not in known)
-
-
-def erase_mentions(home: Home, address: str) -> None:
-    sql = "SELECT id, detail FROM audit WHERE instr(lower(detail), ?)"
-    for entry, detail in home.db.all(sql, address):
-        home.db.table("audit").update(entry, {"detail": blank_out(address, detail)})
 
 
 def tidy_reason(reason: str) -> str:

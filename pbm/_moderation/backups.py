@@ -1,6 +1,8 @@
 """How the backups are going. `pbm._backups` makes them, and reports here."""
 
+import json
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_high
@@ -11,13 +13,36 @@ from pbm._text import DAY, duration
 
 #: An empty file, which can be made even when the database cannot be written.
 _FAILED = "backup-failed"
+_DAILY = "daily backup"
 #: The usual gap between backups is judged by so many of the latest.
 _RECENT = 8
 
 
+@dataclass(frozen=True)
+class Daily:
+    made: float | None = None
+    #: When the last attempt began, unless it succeeded.
+    tried: float | None = None
+    failure: str = ""
+
+
+def daily(home: Home) -> Daily:
+    return Daily(**json.loads(home.db.recall(_DAILY, "{}")))
+
+
+def note_daily(home: Home, state: Daily) -> None:
+    with home.db.transaction():
+        home.db.remember(_DAILY, json.dumps(asdict(state)))
+
+
 def note_made(home: Home, target: Path) -> None:
-    (home.folder / _FAILED).unlink(missing_ok=True)
+    """For one that a moderator asked for."""
+    note_working(home)
     audit.record(home, "backup", str(target.absolute()))
+
+
+def note_working(home: Home) -> None:
+    (home.folder / _FAILED).unlink(missing_ok=True)
 
 
 def note_failed(home: Home) -> None:
@@ -26,18 +51,27 @@ def note_failed(home: Home) -> None:
 
 
 def latest(home: Home) -> float | None:
-    return max(audit.latest_times(home, "backup", 1), default=None)
+    times = [*audit.latest_times(home, "backup", 1), daily(home).made]
+    return max((each for each in times if each and each <= home.now()), default=None)
 
 
 def trouble(home: Home) -> str:
-    """Why backups seem to have stopped, or "". One is overdue after twice the usual gap."""
+    """Why backups seem to have stopped, or ""."""
+    state = daily(home) if home.settings.backup.keep else Daily()
+    if state.failure:
+        return f'{state.failure} It is tried again each hour, or now by "pbm backup" in the shell.'
     if (home.folder / _FAILED).exists():
         return 'The last backup failed: run "pbm backup FILE" to see why.'
-    times = audit.latest_times(home, "backup", _RECENT)
-    if gaps := [later - earlier for later, earlier in pairwise(times)]:
+    if (last := latest(home)) and (gap := DAY if state.made else _usual_gap(home)):
         # No job could run while the server was between two machines.
-        age = home.now() - max([times[0], *audit.latest_times(home, "move in", 1)])
-        if age > 2 * max(median_high(gaps), DAY):
-            ago = duration(home.now() - times[0])
-            return f"The last backup was made {ago} ago: check the job that makes them."
+        age = home.now() - max([last, *audit.latest_times(home, "move in", 1)])
+        if age > 2 * max(gap, DAY):
+            job = '"pbm serve" or "pbm tick"' if state.made else "the job that makes them"
+            return f"The last backup was made {duration(home.now() - last)} ago: check {job}."
     return ""
+
+
+def _usual_gap(home: Home) -> float:
+    """Between the backups that a job of the moderator's makes. 0 if there are not two."""
+    times = audit.latest_times(home, "backup", _RECENT)
+    return median_high([later - earlier for later, earlier in pairwise(times)] or [0])

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Iterable
 
 from pbm._accounts import (
     addresses,
@@ -13,6 +14,7 @@ from pbm._accounts import (
     sessions,
     users,
 )
+from pbm._accounts.addresses import Trust
 from pbm._accounts.users import Status, User
 from pbm._errors import Refusal, TryLater, where_raised
 from pbm._home import Home
@@ -31,6 +33,7 @@ log = logging.getLogger("pbm")
 #: A mail leaves no more games than this in one transaction, so as not to hold up other mail.
 GAMES_AT_ONCE = 12
 _LEAVING = "leaving"
+_TO_ERASE = "addresses to erase"
 
 
 def leave_all_games(home: Home, user: User, most: int | None = None) -> None:
@@ -80,7 +83,10 @@ def _leave(match: Match, user: User) -> None:
 
 
 def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
-    """Resign the player's games, and forget their addresses and all that was set up for them."""
+    """Resign the player's games, and forget their addresses and all that was set up for them.
+
+    Other people's mentions of the addresses, and the files, are left to `erasing.finish`.
+    """
     if user.status is Status.BANNED:  # asking to be forgotten must not be a way back in
         bans.keep(home, user, addresses.own(home, user.id))
     user.status, user.password_hash = Status.GONE, ""
@@ -107,6 +113,24 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
     for address in theirs:
         if not addresses.owners(home, address):
             forget_address(home, address)
+    # Anyone can claim to write from n@f3, which to a plugin may be a move in a record.
+    real = (a for a in theirs if theirs[a] is Trust.CONFIRMED or "." in a.rpartition("@")[2])
+    note_to_erase(home, real)
+
+
+def to_erase(home: Home) -> dict[str, float]:
+    """The addresses that `erasing.finish` has yet to erase, each with when it was given up."""
+    noted: dict[str, float] = json.loads(home.db.recall(_TO_ERASE, "{}"))
+    return noted
+
+
+def note_to_erase(home: Home, given_up: Iterable[str]) -> None:
+    home.db.remember(_TO_ERASE, json.dumps(to_erase(home) | dict.fromkeys(given_up, home.now())))
+
+
+def note_erased(home: Home, address: str) -> None:
+    left = {each: since for each, since in to_erase(home).items() if each != address}
+    home.db.remember(_TO_ERASE, json.dumps(left))
 
 
 def forget_address(home: Home, address: str) -> None:

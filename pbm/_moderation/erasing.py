@@ -1,65 +1,86 @@
-"""Erasing a person's data, down to the bytes. Their userid and their moves stay in the records."""
+"""Erasing a person's data, down to the bytes. Their userid and their moves stay in the records.
 
-import re
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import takewhile
+Closing an account only notes what is to go. `finish` reads the whole database and rewrites files,
+so it never runs inside a mail's transaction, nor on the event loop.
+"""
 
-from pbm._accounts import addresses
-from pbm._address_syntax import mention_of
+from collections.abc import Collection, Sequence
+
+from pbm._accounts import addresses, users
+from pbm._accounts.users import User
 from pbm._home import Home
-from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import held_news, outbox
-from pbm._mail.transport import maildir
-from pbm._matches import notes, queries, remarks
+from pbm._matches import queries
 from pbm._matches.actors import Moderator
 from pbm._matches.perform import perform
-from pbm._matches.upkeep import EraseAddress, EraseComments
-from pbm._moderation import accounts, audit, closing
+from pbm._matches.upkeep import EraseComments
+from pbm._moderation import accounts, audit, closing, problems, scrubbing
 from pbm._store import health
+from pbm._text import DAY
+
+#: The ids of the accounts whose words are still to go, as one text.
+_WORDS = "words to erase"
+_UNWIPED = "old pages to wipe"
+#: For a letter to the address that has yet to leave, such as the goodbye.
+_LONGEST_WAIT = DAY
 
 
 def erase(home: Home, name: str, former: Sequence[str] = ()) -> bool:
-    """Returns False if a reader kept old pages in the write-ahead log, so that it needs a rerun.
+    """For a moderator, and at once. `former` names addresses that the account no longer lists.
 
-    `former` names addresses that the account no longer lists.
+    Returns what `finish` does.
     """
     with home.db.transaction():
         user = accounts.person(home, name)
         theirs = [*addresses.states(home, user.id), *(former and addresses.tidy(home, former))]
-        closing.sign_off(home, user)
-        for match in queries.with_comments_by(home, user.id):
-            perform(match, Moderator(), EraseComments(user.id))
-        outbox.erase_words(home, user.name)
-        held_news.erase_words(home, user)
-        # A shared address stays for as long as the other account does.
-        unused = [address for address in theirs if not addresses.owners(home, address)]
-        for address in unused:
-            _forget(home, address)
+        erase_soon(home, user, most_games=None)
+        closing.note_to_erase(home, theirs)
         audit.record(home, "user erase", user.name)
-    for address in unused:
-        _delete_files(home, mention_of(address))
-    return health.wipe_old_pages(home.db)
+    return finish(home, at_once=theirs)
 
 
-def _forget(home: Home, address: str) -> None:
-    """Erase the mail from and to the address, and each mention of it in other text."""
-    closing.forget_address(home, address)
-    outbox.erase_mentions(home, address)
-    held_news.erase_mentions(home, address)
-    notes.erase_mentions(home, address)
-    remarks.erase_mentions(home, address)
-    audit.erase_mentions(home, address)
-    for match in queries.with_comments_holding(home, address):
-        perform(match, Moderator(), EraseAddress(address))
+def erase_soon(home: Home, user: User, most_games: int | None = closing.GAMES_AT_ONCE) -> None:
+    """Close the account now, and leave its words and addresses to `finish`."""
+    closing.sign_off(home, user, most_games)
+    home.db.remember(_WORDS, f"{home.db.recall(_WORDS, '')} {user.id}")
 
 
-def _delete_files(home: Home, mention: re.Pattern[str]) -> None:
-    for parked in all_parked(home):
-        if mention.search(f"{parked.sender} {parked.path.read_text('latin-1')}"):
-            parked.drop()
-    for path in (home.folder / maildir.FOLDER).glob("*/*"):
-        # A mail reader may move the file meanwhile.
-        with suppress(FileNotFoundError), path.open(encoding="latin-1") as file:
-            if any(map(mention.search, takewhile(str.strip, file))):  # in the headers
-                path.unlink()
+def finish(home: Home, at_once: Collection[str] = ()) -> bool:
+    """Erase what is due. False if a reader or a full disk leaves old pages for the next run."""
+    if home.db.recall(_WORDS):
+        with home.db.transaction():
+            for user_id in home.db.recall(_WORDS, "").split():
+                _erase_words(home, users.by_id(home, int(user_id)))
+            home.db.remember(_WORDS, None)
+            home.db.remember(_UNWIPED, True)
+    for address, since in closing.to_erase(home).items():
+        waits = outbox.boards_for(home, address) and abs(home.now() - since) < _LONGEST_WAIT
+        if address in at_once or not waits:
+            _erase_address(home, address)
+    if home.db.recall(_UNWIPED):
+        if problems.too_full_for_a_copy(home, home.folder) or not health.wipe_old_pages(home.db):
+            return False
+        with home.db.transaction():
+            home.db.remember(_UNWIPED, None)
+    return True
+
+
+def _erase_words(home: Home, user: User) -> None:
+    for match in queries.with_comments_by(home, user.id):
+        perform(match, Moderator(), EraseComments(user.id))
+    outbox.erase_words(home, user.name)
+    held_news.erase_words(home, user)
+
+
+def _erase_address(home: Home, address: str) -> None:
+    """An address stays for as long as another account has it."""
+    if not addresses.owners(home, address):
+        scrubbing.from_files(home, address)  # first, so that a kill leaves the work noted
+    with home.db.transaction():
+        closing.note_erased(home, address)
+        if unused := not addresses.owners(home, address):
+            closing.forget_address(home, address)
+            scrubbing.from_tables(home, address)
+        home.db.remember(_UNWIPED, True)
+    if unused:
+        scrubbing.from_files(home, address)  # what the courier delivered meanwhile

@@ -1,5 +1,6 @@
 """What needs a moderator's attention, a sentence each. `pbm status` and `pbm doctor` show these."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -19,6 +20,7 @@ from pbm.boards._registry import find_game, load_errors
 _MEGABYTE = 2**20
 _SPARE_ROOM = 20 * _MEGABYTE
 _MOST_NAMED = 10
+_FAILING = "failing chores"
 #: A jump of the system's clock, there and back, accounts for two.
 _UNCOUNTED_TICKS = 3
 
@@ -33,6 +35,25 @@ def unwritable(folder: Path) -> str:
     except OSError as error:
         return f"{folder} cannot be written, so no mail is taken: {error.strerror}."
     return ""
+
+
+def too_full_for_a_copy(home: Home, folder: Path) -> bool:
+    """A copy of the database needs twice its size for a moment, and mail must still find room."""
+    size: int = home.db.value("PRAGMA page_count") * home.db.value("PRAGMA page_size")
+    return shutil.disk_usage(folder).free < _SPARE_ROOM + 2 * size
+
+
+def note_chore(home: Home, name: str, failed: bool) -> None:
+    if failed != (name in _failing_chores(home)):
+        with home.db.transaction():
+            others = {each: at for each, at in _failing_chores(home).items() if each != name}
+            home.db.remember(_FAILING, json.dumps(others | ({name: home.now()} if failed else {})))
+
+
+def _failing_chores(home: Home) -> dict[str, float]:
+    """A note lapses unless the chore fails again, since an upgrade may have done away with it."""
+    noted: dict[str, float] = json.loads(home.db.recall(_FAILING, "{}"))
+    return {name: at for name, at in noted.items() if abs(home.now() - at) < DAY}
 
 
 def broken_plugins() -> Iterator[str]:
@@ -63,6 +84,8 @@ def server_by_kind(home: Home) -> Iterator[tuple[str, str]]:
         yield "refusals", f'The relay refuses {refused} ({refusals[0]}): see "pbm mail outbox".'
     for text in _idle(home):
         yield "idle", text
+    for name in _failing_chores(home):
+        yield f"chore {name}", f"A fault keeps the server from {name}: see its log."
     if trouble := backups.trouble(home):
         yield "backup", trouble
 

@@ -18,7 +18,10 @@ _LAST = "weekly summary"
 
 def send_if_due(home: Home) -> None:
     week = int((home.now() - _FIRST_MONDAY - home.settings.mail.digest_hour * HOUR) // WEEK)
-    if (last := home.db.recall(_LAST)) != week:
+    if home.db.recall(_LAST) == week or not moderators.everyone(home):
+        return
+    with home.db.transaction():
+        last = home.db.recall(_LAST)
         home.db.remember(_LAST, week)
         if last is not None and last < week:  # neither a new server, nor a clock that was put back
             _send(home)

@@ -8,6 +8,8 @@ from typing import Self
 DAEMON = "daemon.lock"
 #: Whoever holds this one may send the outbox.
 SENDING = "sending.lock"
+#: Held while the daily backup or its command runs.
+BACKUP = "backup.lock"
 
 
 class Lock:

@@ -16,6 +16,8 @@ from pbm._errors import Refusal, TryLater
 from pbm._store import migrations
 
 LOCK_WAIT = 30.0
+#: RETURNING and DROP COLUMN came with 3.35.0, and the latter could damage a file until 3.35.5.
+OLDEST_SQLITE = (3, 35, 5)
 
 _PRAGMAS = (
     "synchronous = FULL",
@@ -38,9 +40,19 @@ class Locked(TryLater):
     """Another process is writing."""
 
 
+def require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise Refusal(
+            f"pbm needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}. Upgrade the system's SQLite, or install pbm with a Python "
+            "that brings its own. The database has not been touched."
+        )
+
+
 class Database(sqlite_utils.Database):
     def __init__(self, path: Path, lock_wait: float = LOCK_WAIT) -> None:
         """Once it is open, a write waits `lock_wait` seconds for another process's to end."""
+        require_recent_sqlite()
         if not path.exists():
             path.touch(0o600)
         connection = sqlite3.connect(

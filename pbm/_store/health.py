@@ -1,10 +1,14 @@
-"""What SQLite itself can say of a database, and copying one whole."""
+"""What SQLite itself can say of a database, and wiping what was deleted from one."""
 
 import sqlite3
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pbm._store import migrations
 from pbm._store.database import Database
+
+#: In milliseconds. While SQLite waits for a reader, nobody can write.
+_READER_WAIT = 2000
 
 
 def first_damage(connection: sqlite3.Connection) -> str:
@@ -34,5 +38,28 @@ def why_unusable(connection: sqlite3.Connection) -> str:
 
 
 def wipe_old_pages(db: Database) -> bool:
-    """Empty the write-ahead log. False if a reader still holds it."""
-    return not db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+    """Leave no byte of deleted rows in the files. False if a reader still holds the old pages.
+
+    `secure_delete` misses the copies that SQLite leaves when it moves rows between pages, so the
+    whole file is written afresh.
+    """
+    if not _empty_log(db):
+        return False
+    with _pragma(db, "temp_store", 1):  # in a file with no name, as memory may be short
+        db.execute("VACUUM")
+    return _empty_log(db)
+
+
+def _empty_log(db: Database) -> bool:
+    with _pragma(db, "busy_timeout", _READER_WAIT):
+        return not db.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+@contextmanager
+def _pragma(db: Database, name: str, value: int) -> Iterator[None]:
+    before = db.value(f"PRAGMA {name}")
+    db.execute(f"PRAGMA {name} = {value}")
+    try:
+        yield
+    finally:
+        db.execute(f"PRAGMA {name} = {before}")

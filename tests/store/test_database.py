@@ -67,3 +67,15 @@ def test_a_newer_database_is_refused_untouched(folder):
     with pytest.raises(Refusal, match="written by a newer pbm"):
         open_home(folder)
     assert (folder / DATABASE).read_bytes() == before
+
+
+def test_an_old_sqlite_is_refused_and_the_database_is_not_blamed(mod, tmp_path, monkeypatch):
+    mod("backup", backup := tmp_path / "monday")
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 35, 4))
+    reason = "pbm needs SQLite 3.35.5 or later"
+    mod.assert_refused("status", reason=reason)
+    mod.assert_refused("restore --yes", backup, reason=reason)
+    for home in (mod.club.folder, tmp_path / "new"):
+        assert "restore" not in mod.run("doctor --home", home, status=1, reason=reason).words
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 35, 5))
+    mod("status")

@@ -48,6 +48,7 @@ OWNERS = {
     "imported_members": "_accounts/imported.py",
     "reviews": "_reviews/reviews.py",
     "review_readers": "_reviews/reviews.py",
+    "review_askers": "_reviews/reviews.py",
     "hints": "_reviews/hints.py",
 }
 #: Paged lists that filter on another package's table, and so must join it.
@@ -55,9 +56,10 @@ JOINS = {("users", "_matches/ratings.py"), ("matches", "_mail/mail_log.py")}
 
 
 def sources():
+    """Without the two that carry rows from one database to another."""
     for top in ("pbm", "commands"):
         for path in (ROOT / top).rglob("*.py"):
-            if path.name != "migrations.py":
+            if not path.match("_store/migrations.py") and not path.match("_backups/wishes.py"):
                 yield str(path.relative_to(ROOT / top)), ast.unparse(ast.parse(path.read_text()))
 
 

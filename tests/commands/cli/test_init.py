@@ -14,7 +14,6 @@ from aiosmtpd.smtp import AuthResult
 
 from pbm._mail.transport import credentials
 from pbm._settings import load_settings
-from pbm.commands._cli import init_system
 from pbm.commands._cli.init_providers import PROVIDERS
 from tests.support.cli import PBM, pbm
 from tests.support.dovecot import PASSWORD, USER
@@ -79,11 +78,6 @@ def test_from_nothing_to_a_game_by_the_lines_that_it_prints(home, dovecot, tmp_p
     assert {str(each.message["From"]) for each in letters} == {"Octagon Club <games@club.test>"}
     assert "Tea at five." in letters[0].text and "Octex Board 101" in letters[2].subject
     assert "Error" not in letters[1].subject
-
-    mail_to, job = pbm(home, "init", "--print", "backup").stdout.splitlines()
-    command = job.split(maxsplit=6)[6].replace(init_system.BACKUPS, str(tmp_path))
-    subprocess.run(command.replace(r"\%", "%"), shell=True, check=True)
-    assert mail_to == "MAILTO=ann@example.org" and len(list(tmp_path.glob("???.backup"))) == 1
 
 
 @pytest.mark.parametrize("name", [name for name, each in PROVIDERS.items() if each.domains])

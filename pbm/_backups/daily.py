@@ -1,0 +1,162 @@
+"""The server's own backup, once a day, and the command that takes it off the machine."""
+
+import logging
+import os
+import re
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from threading import Event
+
+from pbm._backups import files
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._moderation import backups, problems
+from pbm._moderation.backups import Daily
+from pbm._runtime import locks
+from pbm._settings import Settings
+from pbm._text import HOUR, day, duration
+
+log = logging.getLogger("pbm")
+
+COMMAND_SECONDS = HOUR
+#: Under an hour, so that each hourly `pbm tick` tries again.
+_RETRY_SECONDS = 50 * 60
+_POLL_SECONDS = 0.05
+#: What a shell takes for quoted or escaped text, and a `{}` outside it.
+_SHELL_PARTS = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|\{\}""", re.DOTALL)
+
+
+def folder_of(home_folder: Path, settings: Settings) -> Path:
+    return (home_folder / Path(settings.backup.folder).expanduser()).resolve()
+
+
+def folder(home: Home) -> Path:
+    return folder_of(home.folder, home.settings)
+
+
+def kept(home: Home) -> list[Path]:
+    """This server's daily backups, the nearest to today first: the clock may have jumped ahead."""
+    today, ages = date.fromisoformat(day(home.now())), {}
+    for path in folder(home).glob(_name(home, "????-??-??")):
+        with suppress(ValueError):
+            ages[path] = abs(date.fromisoformat(path.name[4:14]) - today)
+    return sorted(ages, key=ages.__getitem__)
+
+
+def _name(home: Home, when: str) -> str:
+    """The mark keeps servers that share a folder from replacing or deleting each other's."""
+    return f"pbm-{when}-{home.sign('backup').hex()[:6]}.zip"
+
+
+def run_if_due(home: Home, stopping: Event) -> None:
+    """A failure is noted for the moderators, and tried again within the hour."""
+    if not (home.settings.backup.keep and _is_due(home)):
+        return
+    with locks.Lock(home.folder / locks.BACKUP) as lock:
+        if lock.take() and _is_due(home):
+            try:
+                _run(home, stopping, again=False)
+            except Refusal as error:
+                log.error("%s", error)
+
+
+def run_now(home: Home) -> Path:
+    """For a moderator who has mended something. It replaces today's backup."""
+    if not home.settings.backup.keep:
+        raise Refusal("backup.keep is 0, which turns the daily backup off. Name a file.")
+    with locks.Lock(home.folder / locks.BACKUP) as lock:
+        if not lock.take():
+            raise Refusal("The daily backup or its command is running. Try again when it ends.")
+        return _run(home, Event(), again=True)
+
+
+def _is_due(home: Home) -> bool:
+    state = backups.daily(home)
+    if state.tried is not None:
+        return abs(home.now() - state.tried) >= _RETRY_SECONDS
+    return not _is_made(home, state)
+
+
+def _is_made(home: Home, state: Daily) -> bool:
+    return state.made is not None and day(state.made) == day(home.now())
+
+
+def _run(home: Home, stopping: Event, *, again: bool) -> Path:
+    state, target = backups.daily(home), folder(home) / _name(home, day(home.now()))
+    if state.tried and not state.failure:
+        state = replace(state, failure="The daily backup was cut short.")
+    # Noted first, so that a backup that kills the server is not begun again at each restart.
+    backups.note_daily(home, state := replace(state, tried=home.now()))
+    try:
+        _make(home, target, again=again)
+        if again or not _is_made(home, state):
+            backups.note_daily(home, state := replace(state, made=home.now()))
+        if home.settings.backup.command and not _hand_over(home, target, stopping):
+            backups.note_daily(home, replace(state, tried=0))  # due as soon as the server is back
+            return target
+    except Refusal as error:
+        backups.note_daily(home, replace(state, failure=str(error)))
+        raise
+    backups.note_daily(home, Daily(made=state.made))
+    return target
+
+
+def _make(home: Home, target: Path, *, again: bool) -> None:
+    try:
+        if target.exists() and not again:  # after a restore, it may hold more than the database
+            return
+        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _prune(home)  # for the room, if backup.keep has been lowered
+        if problems.too_full_for_a_copy(home, target.parent):
+            raise Refusal(f"The disk of {target.parent} has too little room.")
+        files.write(home, target)
+        _prune(home)
+    except (Refusal, OSError, sqlite3.DatabaseError) as error:
+        raise Refusal(f"The daily backup failed. {str(error).rstrip('.')}.") from error
+    backups.note_working(home)
+
+
+def _prune(home: Home) -> None:
+    for path in kept(home)[home.settings.backup.keep :]:
+        path.unlink()
+
+
+def _hand_over(home: Home, target: Path, stopping: Event) -> bool:
+    """Run the command. False if it was ended because the server is stopping."""
+    script = _SHELL_PARTS.sub(_with_path, home.settings.backup.command)
+    give_up = time.monotonic() + COMMAND_SECONDS
+    with subprocess.Popen(
+        ["/bin/sh", "-c", script, "backup.command", target],
+        cwd=home.folder,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,  # its errors go to the log, but into no mail
+        start_new_session=True,  # so that a whole pipeline can be ended
+    ) as process:
+        try:
+            while process.poll() is None:
+                if stopping.wait(_POLL_SECONDS):
+                    return False
+                if time.monotonic() > give_up:
+                    raise _not_sent(f"was ended after {duration(COMMAND_SECONDS)}")
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+    if process.returncode:
+        raise _not_sent(f"ended with status {process.returncode}")
+    return True
+
+
+def _with_path(part: re.Match[str]) -> str:
+    """The path is the shell's first argument, and so one word and never code, in any quotes."""
+    word = {"'": "'\"$1\"'", '"': "${1}"}.get(part[0][0], '"$1"')
+    return part[0].replace("{}", word)
+
+
+def _not_sent(what: str) -> Refusal:
+    return Refusal(f"The daily backup has not left this machine: backup.command {what}.")

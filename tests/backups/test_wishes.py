@@ -1,0 +1,70 @@
+"""A restore takes the games back, but not somebody's leaving, nor their wish for less mail."""
+
+import pytest
+
+from pbm._accounts import addresses, blocking, invitations, users
+from tests.support.games import begin, play
+
+
+@pytest.fixture
+def backup(club, mod, tmp_path):
+    begin(club, options="-publiccomments")
+    play(club, "alice", comment="I live at Larch Lane")
+    play(club, "bob", comment="Is alice@example.org yours?")
+    club.mail("carol", "octex subscribe 101 $ME").assert_accepted()
+    mod("backup", tmp_path / "monday")
+    return tmp_path / "monday"
+
+
+def restore(club, mod, backup):
+    assert "back as they were" not in mod("restore --yes", backup)
+    club.restart()
+    return club.collect()
+
+
+@pytest.mark.parametrize("by_herself", [False, True])
+def test_whoever_has_left_stays_gone(club, mod, backup, by_herself):
+    club.mail("alice", "signoff $ME") if by_herself else mod("user erase alice --yes")
+    post = restore(club, mod, backup)
+    assert not post.all_to("alice") and "resign" in post.to("bob").text
+    assert mod.json("user show alice")["status"] == "gone"
+    assert b"alice@" not in club.on_disk() and (b"Larch" in club.on_disk()) == by_herself
+    mod("check")
+
+
+def test_a_ban_still_outlives_its_erased_account(club, mod, backup):
+    mod("user ban alice --reason Spam --yes")
+    mod("user erase alice --yes")
+    restore(club, mod, backup)
+    assert addresses.is_banned(club.home, "alice@example.org")
+
+
+def test_whoever_has_stopped_their_mail_gets_none(club, mod, backup):
+    with club.db.transaction():
+        alice, bob = (users.named(club.home, name) for name in ("alice", "bob"))
+        bob.mail, bob.broadcasts = users.Mailing.OFF, False
+        bob.save(club.db)
+        blocking.block(club.home, bob, alice)
+        invitations.refuse_for_good(club.home, invitations.mark(club.home, "tom@example.org"))
+    club.mail("carol", "octex unsubscribe 101 $ME").assert_accepted()
+    assert [letter.to for letter in restore(club, mod, backup)] == ["alice@example.org"]
+    assert [letter.to for letter in play(club, "alice")] == ["alice@example.org"]
+    assert not users.named(club.home, "bob").broadcasts
+    assert blocking.blocks(club.home, bob.id, alice.id)
+    assert invitations.is_refused(club.home, "tom@example.org")
+
+
+def test_an_id_that_is_somebody_elses_now_closes_no_account(club, mod, tmp_path):
+    mod("backup", before := tmp_path / "before")
+    club.add("dave")
+    mod("backup", with_dave := tmp_path / "with dave")
+    restore(club, mod, before)
+    club.now += 1
+    club.add("erin")
+    mod("user erase erin --yes")
+    restore(club, mod, with_dave)
+    assert mod.json("user show dave")["status"] == "active"
+
+
+def test_a_new_home_cannot_know_and_says_so(mod, backup, tmp_path):
+    assert "back as they were" in mod("restore", backup, "--home", tmp_path / "new")
