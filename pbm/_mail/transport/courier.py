@@ -14,9 +14,10 @@ from pbm._errors import describe
 from pbm._home import Home
 from pbm._mail import flow
 from pbm._mail.format.compose import compose
-from pbm._mail.outbound import deliveries, outbox
+from pbm._mail.outbound import deliveries, outbox, quota
 from pbm._mail.outbound.deliveries import Attempt, Fate
 from pbm._mail.outbound.outbox import Delivery
+from pbm._mail.outbound.outbox_order import Rank
 from pbm._mail.transport.exits import Exit, Failure, Trouble
 from pbm._mail.transport.hold import Hold
 from pbm._mail.transport.maildir import Maildir
@@ -107,9 +108,12 @@ class _Courier:
         done = [attempt.delivery.id for attempt in self._unrecorded]
         busy = [*self._on_the_way]
         busy += (each.delivery.letter.to for each in self._unrecorded if each.fate is not Fate.SENT)
-        for_any, for_urgent = deliveries.room_in_quota(home, len(done) + len(self._on_the_way))
-        found = outbox.next_due(home, busy, done, urgent_only=not for_any, probing=bool(hold.doubt))
-        if found and not for_urgent:
+        unrecorded = len(done) + len(self._on_the_way)
+        lowest = quota.lowest_rank(home, unrecorded)
+        if len(self._on_the_way) == self._exit.lanes - 1:  # slow bulk mail must not fill every lane
+            lowest = max(lowest, Rank.NEWS)
+        found = outbox.next_due(home, busy, done, lowest, probing=bool(hold.doubt))
+        if found and quota.is_used_up(home, unrecorded):
             hold.trouble = _QUOTA_USED
             return None
         if not (found or self._on_the_way or self._unrecorded):
