@@ -7,7 +7,7 @@ from functools import partial
 
 from pbm._accounts.users import HOUSE
 from pbm._home import Home
-from pbm._house.budget import WORK_PER_SECOND
+from pbm._house.advice import WORK_PER_SECOND
 from pbm._house.driver import Job, Lane, Write, log
 from pbm._house.levels import LEVELS, MOST_SECONDS, Level
 from pbm._house.search import TACTICS_SECONDS
