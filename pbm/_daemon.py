@@ -9,7 +9,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from functools import partial
 from typing import cast
 
-from pbm._chores import do_chores
+from pbm._chores import SLOW_CHORES, do_chores, do_slow_chore
 from pbm._errors import Refusal, describe
 from pbm._home import Home
 from pbm._house.driver import Lane, keep_working
@@ -45,6 +45,7 @@ async def run_daemon(
         "the outbox": partial(keep_sending, home),
         "the clock": partial(_keep_time, home),
     }
+    jobs |= {name: partial(_repeat_slow_chore, home, name) for name in SLOW_CHORES}
     for lane in Lane:
         jobs[f"the house ({lane.name.lower()})"] = partial(keep_working, home, HOUSE_JOBS, lane)
     if settings.imap.host:
@@ -108,6 +109,12 @@ async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _repeat_slow_chore(home: Home, name: str) -> None:
+    while True:
+        await do_slow_chore(home, name)
+        await asyncio.sleep(TICK_SECONDS)
 
 
 async def _keep_time(home: Home) -> None:

@@ -174,11 +174,6 @@ def with_comments_by(home: Home, user_id: int) -> list[Match]:
     return _select(home, "WHERE id IN (SELECT match_id FROM events WHERE author_id = ?)", user_id)
 
 
-def with_comments_holding(home: Home, text: str) -> list[Match]:
-    sql = "WHERE id IN (SELECT match_id FROM events WHERE instr(lower(comment), ?))"
-    return _select(home, sql, text.lower())
-
-
 def with_alarms(home: Home, game_time: float, most: int) -> list[int]:
     """A match's id for each of its clocks that needs a look."""
     sql = "SELECT match_id FROM seats WHERE alarm <= ? ORDER BY alarm LIMIT ?"
