@@ -12,6 +12,15 @@ from pbm._mail.format import tags
 from pbm._store.rows import Page
 
 _SENT = "sent"
+_BOUNCED = "bounced"
+_RETURNED = "returned as not sent"
+#: By a notice that anyone could have written, so it is neither a failure nor a success.
+_GUESSED = "returned, it seems"
+_FAILED = (
+    f"direction = 'out' AND (outcome = '{_RETURNED}' OR outcome LIKE '{_BOUNCED}%' "
+    "OR outcome LIKE 'refused%' OR outcome LIKE 'given up%')"
+)
+_THROUGH = f"direction = 'out' AND outcome = '{_SENT}'"
 
 
 class Direction(StrEnum):
@@ -23,6 +32,19 @@ class Sent(NamedTuple):
     id: int
     address: str
     tells: Sequence[str]
+
+
+class Failure(NamedTuple):
+    id: int
+    at: float
+
+
+class Run(NamedTuple):
+    """Letters that failed with no success between them."""
+
+    addresses: list[str]
+    #: The id of the success that followed.
+    end: int
 
 
 def note(
@@ -71,11 +93,35 @@ def _sent(row: sqlite3.Row) -> Sent:
     return Sent(row["id"], row["address"], row["tells"].split(",") if row["tells"] else ())
 
 
-def mark_returned(home: Home, letter: Sent, *, hard: bool) -> bool:
+def mark_returned(home: Home, letter: Sent, *, hard: bool, guessed: bool = False) -> bool:
     """False if that was known already."""
     sql = "UPDATE mail_log SET outcome = ? WHERE id = ? AND outcome = ?"
-    outcome = "bounced" if hard else "returned as not sent"
+    outcome = _GUESSED if guessed else _BOUNCED if hard else _RETURNED
     return home.db.run(sql, outcome, letter.id, _SENT).rowcount > 0
+
+
+def last_life(home: Home, address: str) -> int:
+    """The id of the last mail from this address, or of the last letter that reached it; or 0."""
+    sql = f"SELECT max(id) FROM mail_log WHERE address = ? AND (direction = ? OR {_THROUGH})"
+    return home.db.value(sql, address, Direction.IN) or 0
+
+
+def failures_since_life(home: Home, address: str, most: int) -> list[Failure]:
+    """The latest letters to this address that have failed for good, the oldest first."""
+    sql = f"SELECT id, at FROM mail_log WHERE address = ? AND id > ? AND {_FAILED}"
+    rows = home.db.all(f"{sql} ORDER BY id DESC LIMIT ?", address, last_life(home, address), most)
+    return [Failure(*row) for row in reversed(rows)]
+
+
+def run_around(home: Home, failure: Failure, ended_before: float, most: int) -> Run | None:
+    """With no more than `most` of its addresses. None if no success had ended it by that time."""
+    through = f"SELECT id, at FROM mail_log WHERE {_THROUGH}"
+    end = home.db.one(f"{through} AND id > ? ORDER BY id LIMIT 1", failure.id)
+    if not end or end["at"] > ended_before:
+        return None
+    start = home.db.value(f"{through} AND id < ? ORDER BY id DESC LIMIT 1", failure.id) or 0
+    sql = f"SELECT DISTINCT +address FROM mail_log WHERE id BETWEEN ? AND ? AND {_FAILED} LIMIT ?"
+    return Run(home.db.column(sql, start, end["id"], most), end["id"])
 
 
 def has_told(home: Home, tag: str) -> bool:

@@ -25,7 +25,7 @@ def words(letter):
 
 
 def pause_address(club, name):
-    club.db.run("INSERT INTO bouncing VALUES (?, 3, 0, 1)", f"{name}@example.org")
+    club.db.run("INSERT INTO bouncing VALUES (?, 3, 0, 1, 0)", f"{name}@example.org")
 
 
 def test_downtime_is_not_charged_and_waiting_mail_has_time_to_arrive(club):

@@ -1,20 +1,25 @@
-"""Addresses that do not work. After a few hard bounces one is paused, until it writes to us."""
+"""Addresses that do not work, and are paused until they write to us.
+
+That takes a few hard bounces, or the pattern of failures that `dead_addresses.py` looks for.
+"""
 
 import json
 from typing import NamedTuple
 
-from pbm._accounts import addresses
+from pbm._accounts import addresses, rations
 from pbm._errors import TryLater
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format.model import Bounce
-from pbm._mail.outbound import outbox
+from pbm._mail.outbound import dead_addresses, outbox
+from pbm._mail.outbound.drafts import Draft
 from pbm._matches import telling
 from pbm._store.rows import Page
 from pbm._text import DAY, HOUR
 
 PAUSE_AFTER = 3
 _FORGOTTEN_AFTER = 60 * DAY
+_BETWEEN_TRIES = 3 * DAY
 _DOUBTED = "letters in doubt"
 _MOST_DOUBTED = 200
 
@@ -33,6 +38,7 @@ def attribute(home: Home, bounce: Bounce, subject: str = "") -> str | None:
             if bounce.delayed:
                 return f"mail to {letter.address} met a passing fault"
             if mail_log.mark_returned(home, letter, hard=bounce.hard):  # each letter counts once
+                note_failure(home, letter.address, hard=bounce.hard)
                 _undo(home, letter, hard=bounce.hard)
             return f"mail to {letter.address} {'bounced' if bounce.hard else 'was not sent'}"
         # A local mail server can bounce a letter faster than the courier records it.
@@ -48,7 +54,7 @@ def _guess(home: Home, bounce: Bounce, subject: str) -> str | None:
     """
     for letter in mail_log.sent_since(home, home.now() - DAY, subject):
         if letter.address in bounce.named:
-            mail_log.mark_returned(home, letter, hard=False)
+            mail_log.mark_returned(home, letter, hard=False, guessed=True)
             _undo(home, letter, hard=False)
             return f"mail to {letter.address} seems not to have been sent"
     if not any(addresses.owners(home, address) for address in bounce.named):
@@ -65,23 +71,42 @@ def in_doubt(home: Home) -> list[tuple[int, str]]:
 
 def _undo(home: Home, letter: mail_log.Sent, *, hard: bool) -> None:
     """Any clock that the letter started waits again, and has the letter written anew."""
-    if hard:
-        count_hard(home, letter.address)
     for tag in letter.tells:
         if not mail_log.has_told(home, tag):
             telling.came_back(home, tag, retry_soon=not hard)
+
+
+def note_failure(home: Home, address: str, *, hard: bool) -> None:
+    """A letter has failed for good, and the mail log says so."""
+    if hard:
+        count_hard(home, address)
+    if not is_paused(home, address) and (
+        failures := dead_addresses.failures_that_show_it(home, address)
+    ):
+        sql = "INSERT OR REPLACE INTO bouncing VALUES (?, ?, ?, TRUE, TRUE)"
+        home.db.run(sql, address, failures, home.now())
 
 
 def count_hard(home: Home, address: str) -> None:
     now = home.now()
     sql = "SELECT bounces FROM bouncing WHERE address = ? AND (paused OR latest > ?)"
     bounces = (home.db.value(sql, address, now - _FORGOTTEN_AFTER) or 0) + 1
-    sql = "INSERT OR REPLACE INTO bouncing VALUES (?, ?, ?, ?)"
+    sql = "INSERT OR REPLACE INTO bouncing VALUES (?, ?, ?, ?, FALSE)"
     home.db.run(sql, address, bounces, now, bounces >= PAUSE_AFTER)
 
 
 def is_paused(home: Home, address: str) -> bool:
     return bool(home.db.value("SELECT paused FROM bouncing WHERE address = ?", address))
+
+
+def withholds(home: Home, address: str, draft: Draft) -> bool:
+    """What only behaved as dead may be a full mailbox, so now and then a turn mail tries it."""
+    row = home.db.one("SELECT latest, inferred FROM bouncing WHERE address = ? AND paused", address)
+    if row and row["inferred"] and draft.tells and draft.urgent:
+        waited = home.now() - row["latest"]
+        if 0 <= waited < _FORGOTTEN_AFTER:
+            return rations.add(home, f"paused {address}", _BETWEEN_TRIES) > 1
+    return bool(row)
 
 
 def forgive(home: Home, address: str) -> bool:
@@ -95,6 +120,9 @@ def count(home: Home) -> int:
 
 def worst_first(home: Home, page: Page) -> list[Bouncing]:
     rows = home.db.table("bouncing").rows_where(
-        order_by="paused DESC, latest DESC", limit=page.limit, offset=page.offset
+        select=", ".join(Bouncing._fields),
+        order_by="paused DESC, latest DESC",
+        limit=page.limit,
+        offset=page.offset,
     )
     return [Bouncing(**row) for row in rows]

@@ -100,8 +100,8 @@ def record(home: Home, attempt: Attempt) -> None:
         reference=letter.reference,
         tells=delivery.tells,
     )
-    if fate in (Fate.BOUNCED, Fate.NO_SUCH_USER):
-        bounces.count_hard(home, letter.to)
-    elif fate is Fate.SENT:
+    if fate is Fate.SENT:
         for tag in delivery.tells:
             telling.left(home, tag)
+    else:
+        bounces.note_failure(home, letter.to, hard=fate in (Fate.BOUNCED, Fate.NO_SUCH_USER))
