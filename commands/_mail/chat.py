@@ -11,6 +11,7 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import broadcasts, letters, memos, said
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.memos import MODERATORS, Conversation, Plea
+from pbm._matches import pestering
 from pbm._matches.match import Match
 from pbm._matches.turns import Say
 from pbm._moderation import complaints, moderators
@@ -107,6 +108,10 @@ def send_message(request: Request, sender: User, players: list[User], words: str
         )
     if not shared_rations.allow(home, sender, "messages", MESSAGES_PER_DAY, DAY, len(players)):
         raise Refusal(f"You may send {MESSAGES_PER_DAY} messages a day. Try again tomorrow.")
+    readers = [user.id for user in players if user.id != sender.id]
+    for reader in readers:
+        pestering.count(home, sender.id, reader)
+    pestering.refuse_too_much(home, sender.id, readers)
     footer = f"To answer {sender.name}, reply to this mail."
     draft = notice(f"Message from {sender.name}", Quote(sender.name, words), footer)
     for user in players:

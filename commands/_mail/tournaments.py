@@ -131,7 +131,11 @@ def _withdraw(call: Call, tournament: Tournament) -> None:
     home, user = call.home, call.user
     call.request.refuse_if_overtaken(user, f"tournament {tournament.id}")
     own = tournaments.entrant(home, tournament, user)
-    partners = entries.withdraw(home, tournament, user)
+    partners = [
+        partner
+        for partner in entries.withdraw(home, tournament, user)
+        if entries.may_tell_of_leaving(home, tournament, user, partner)
+    ]
     tournament_mail.tell_each(
         home, tournament, partners, f"Your partner {user.name} has withdrawn."
     )

@@ -109,6 +109,8 @@ class Said(Fact):
 class Offered(Fact):
     name: str
     turns: int
+    #: As in `offers.Offer`.
+    quiet: bool = False
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,8 @@ class Rejected(Fact):
     name: str
     turns: int
     own_offer: bool
+    #: A quiet offer is withdrawn.
+    quiet: bool = False
 
 
 @dataclass(frozen=True)

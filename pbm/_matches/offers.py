@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
+from pbm._accounts import blocking, rations
 from pbm._errors import Refusal
 from pbm._matches import turns
 from pbm._matches.change import Change
@@ -11,7 +12,7 @@ from pbm._matches.match import Match, Seat
 from pbm._matches.refusals import AlreadyAgreed, OfferIsOpen
 from pbm._matches.turns import InPlaceOfMove
 from pbm._records.model import Act
-from pbm._text import counted
+from pbm._text import DAY, counted
 
 
 @dataclass
@@ -21,6 +22,8 @@ class Offer:
     #: How many turns to take back; 0 offers a draw.
     turns: int
     made: float
+    #: All who must agree block its maker. They get no mail, so their last board stays good.
+    quiet: bool = False
 
 
 def open_offer(match: Match) -> Offer | None:
@@ -101,7 +104,8 @@ class Reject(InPlaceOfMove):
     def apply(self, change: Change) -> None:
         super().apply(change)
         offer, seat = _answerable(change.match, self.written), change.seat
-        change.note(Rejected(seat.name, offer.turns, own_offer=seat.number == offer.seats[0]))
+        own = seat.number == offer.seats[0]
+        change.note(Rejected(seat.name, offer.turns, own, quiet=own and offer.quiet))
         change.match.offer = None
 
 
@@ -135,9 +139,19 @@ def _open(change: Change, turns_back: int) -> None:
     match, seat = change.match, change.seat
     if offer := open_offer(match):
         raise OfferIsOpen(f"A proposal is open already: {terms(offer.turns)}.")
+    home, position = change.home, match.position
+    turn = f"offers {seat.id} {position.turn} {position.take_backs}"
+    first = rations.add(home, turn, 365 * DAY) == 1
+    if rations.is_spent(home, turn, 2):
+        raise Refusal("Each player can make one offer a turn, and you have made yours.")
     house = [other.number for other in match.seats if not other.is_person]
-    change.note(Offered(seat.name, turns_back))
-    _keep_or_carry_out(change, Offer([seat.number, *house], turns_back, change.home.now()))
+    offer = Offer([seat.number, *house], turns_back, home.now())
+    asked = waiting_for(match, offer)
+    # A board is no proof of having seen a quiet offer, so "accept" must have no other meaning.
+    if asked and first and match.unanswered_for is None:
+        offer.quiet = all(blocking.blocks(home, other.user_id, seat.user_id) for other in asked)
+    change.note(Offered(seat.name, turns_back, offer.quiet))
+    _keep_or_carry_out(change, offer)
 
 
 def _answerable(match: Match, written: float | None) -> Offer:

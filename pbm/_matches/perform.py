@@ -1,5 +1,6 @@
 """The one way to change a match, for players, the moderator, the house and the clocks alike."""
 
+from pbm._matches import pestering
 from pbm._matches.actors import Actor
 from pbm._matches.change import Action, Change, first_change
 from pbm._matches.facts import Overruled
@@ -28,6 +29,7 @@ def perform(match: Match | NewMatch, actor: Actor, action: Action) -> Change:
             settle(change)
         if action.touches_play and was_over and change.match.digest != digest:
             change.note(Overruled())
+        pestering.check(change)
         change.save()
         for react in home.reactions:
             react(change)

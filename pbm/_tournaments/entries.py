@@ -94,6 +94,12 @@ def may_ask(home: Home, tournament: Tournament, user: User, partner: User) -> bo
     return not blocking.blocks(home, partner.id, user.id) and rations.add(home, key, 7 * DAY) == 1
 
 
+def may_tell_of_leaving(home: Home, tournament: Tournament, user: User, partner: User) -> bool:
+    """After the start a player can leave and return at will, so their partner hears once a week."""
+    key = f"partner left {tournament.id} {user.id} {partner.id}"
+    return not tournament.started or rations.add(home, key, 7 * DAY) == 1
+
+
 def asking_for(home: Home, tournament: Tournament, user: User) -> list[User]:
     """Those who have named this player as their partner, and wait for the answer."""
     waiting = (each for each in tournaments.entrants(home, tournament) if not each.entry)

@@ -20,7 +20,7 @@ from pbm._matches.match import Match, by_id
 from pbm._matches.perform import perform
 from pbm._records.model import Act
 from pbm._text import HOUR, counted, listed
-from pbm._tournaments import entries, fixtures, tournaments
+from pbm._tournaments import climbing, entries, fixtures, tournaments
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats.ladder import Ladder
 from pbm._tournaments.formats.pairing import Pairing, Plan
@@ -236,7 +236,8 @@ def challenge(home: Home, tournament: Tournament, user: User, rival: User) -> Ma
     own, other = (tournaments.entrant(home, tournament, each) for each in (user, rival))
     if not (own and own.entry and own.entry in ladder.active):
         raise Refusal(f'You are not on the ladder. "enter {tournament.name}" puts you at its foot.')
-    fixture = ladder.challenge(own.entry, (other and other.entry) or "", away(home, tournament))
+    skipped = climbing.stepped_over(home, tournament, ladder, own.entry)
+    fixture = ladder.challenge(own.entry, (other and other.entry) or "", skipped)
     match = _begin(home, tournament, ladder, fixture)
     assert match
     return match

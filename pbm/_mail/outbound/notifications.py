@@ -7,7 +7,7 @@ from pbm._accounts.users import User
 from pbm._mail.outbound import board_mail, crowds, held_news, letters, now_or_later, quota
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._matches import facts, watchers
+from pbm._matches import facts, pestering, watchers
 from pbm._matches.actors import Player
 from pbm._matches.change import Change
 from pbm._matches.match import State
@@ -57,8 +57,8 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
     if watched:
         watching = watchers.of_board(home, match.game, match.board)
         viewers += map(Viewer, watching - {viewer.user_id for viewer in viewers})
-    if (talk := change.all(facts.Said)) == change.facts:  # with the words blocked, there is no news
-        viewers = [v for v in viewers if not blocking.blocks(home, v.user_id, talk[0].user_id)]
+    if isinstance(actor := change.actor, Player) and pestering.is_only_talk(change):
+        viewers = _listeners(change, actor.user, viewers)
     answered, shared = False, []
     # Watchers come last, and no more of them are written to now than there is room for.
     players = sum(viewer.seat is not None for viewer in viewers)
@@ -81,6 +81,19 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
             answered |= _send(change, asker, user, viewer, draft)
     if asker and not answered:
         asker.answer(board_mail.draft(match, Viewer(), change.facts))
+
+
+def _listeners(change: Change, speaker: User, viewers: list[Viewer]) -> list[Viewer]:
+    """Those who are mailed talk. Whoever has had too much of it reads it in their next mail."""
+    home, listeners = change.home, []
+    for viewer in viewers:
+        if blocking.blocks(home, viewer.user_id, speaker.id):
+            continue
+        if pestering.is_too_much(home, speaker.id, viewer.user_id or 0):
+            held_news.hold(change.match, viewer, change.facts, pressing=False)
+        else:
+            listeners.append(viewer)
+    return listeners
 
 
 def _send(change: Change, asker: Asker | None, user: User, viewer: Viewer, draft: Draft) -> bool:
