@@ -6,7 +6,7 @@ import click
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.parked import Parked
-from pbm._moderation import mail, tracing
+from pbm._moderation import mail, status, tracing
 from pbm._moderation.reports import Report
 from pbm._store.rows import Page
 from pbm._text import counted
@@ -116,7 +116,8 @@ def announce(subject: str, body: str | None, file: Path | None, yes: bool) -> No
         raise Refusal("Give the text with either --body or --file.")
     draft = mail.announcement(subject, _read(file) if file else body or "")
     confirm(f"{draft.subject}\n\n{text.render(draft.blocks)}\n\nSend this to every player?", yes)
-    say(f"Wrote {counted(mail.announce(chosen_home(), draft), 'mail')}.")
+    written = mail.announce(home := chosen_home(), draft)
+    say(f"Wrote {counted(written, 'mail')}. {status.backlog(home).outlook}".strip())
 
 
 def _read(file: Path) -> str:

@@ -14,7 +14,7 @@ from pbm._mail.outbound.memos import MODERATORS, Conversation, Plea
 from pbm._matches import pestering
 from pbm._matches.match import Match
 from pbm._matches.turns import Say
-from pbm._moderation import complaints, moderators
+from pbm._moderation import complaints, moderators, status
 from pbm._text import DAY, counted, listed
 from pbm._views.blocks import Quote
 from pbm.commands._mail.table import Call, verb
@@ -162,4 +162,4 @@ def broadcast(call: Call) -> None:
     if not (fits or quota_share.is_established(home, user)):
         raise Refusal("The server has too little mail left today for a new player's broadcast.")
     broadcasts.begin(home, user, _words(call))
-    call.answer("Broadcast sent", "Your broadcast is on its way.")
+    call.answer("Broadcast sent", "Your broadcast is on its way.", status.backlog(home).outlook)

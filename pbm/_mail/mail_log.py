@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from pbm._address_syntax import blank_out
 from pbm._home import Home
 from pbm._mail.format import tags
 from pbm._store.rows import Page
@@ -177,10 +176,6 @@ def story(
 def forget(home: Home, address: str) -> None:
     """Keep the lines, without the address."""
     home.db.run("UPDATE mail_log SET address = '' WHERE address = ?", address)
-    sql = "SELECT id, what, outcome FROM mail_log WHERE instr(lower(what || ' ' || outcome), ?)"
-    for line, what, outcome in home.db.all(sql, address):
-        blanked = {"what": blank_out(address, what), "outcome": blank_out(address, outcome)}
-        home.db.table("mail_log").update(line, blanked)
 
 
 def expire(home: Home, before: float, most: int) -> None:

@@ -1,18 +1,21 @@
 """How the server is doing."""
 
 from enum import IntEnum
+from math import ceil
+from typing import NamedTuple
 
-from pbm._accounts import users
+from pbm._accounts import imported, users
 from pbm._home import Home
 from pbm._mail import flow, mail_log
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import bounces, outbox
+from pbm._mail.outbound import bounces, broadcasts, held_news, outbox, quota
+from pbm._mail.outbound.outbox_order import Rank
 from pbm._matches import game_time, queries
 from pbm._moderation import backups, problems
 from pbm._moderation.reports import Report, when
 from pbm._runtime.locks import is_running
 from pbm._store.rows import Page
-from pbm._text import DAY
+from pbm._text import DAY, counted
 
 _MOST_SHOWN = 10
 
@@ -25,6 +28,32 @@ class Health(IntEnum):
     CRITICAL = 2
 
 
+class Backlog(NamedTuple):
+    """The bulk mail that has yet to leave, written or not."""
+
+    mails: int
+    #: About how long the quota will keep the last one waiting. None if it has no room for any.
+    days: int | None
+
+    @property
+    def outlook(self) -> str:
+        """A sentence, or "" if the quota holds nothing back."""
+        waiting = f"Bulk mail has a backlog of {counted(self.mails, 'mail')}"
+        if self.days is None:
+            return f"{waiting}, and the games leave no room for it in the daily quota."
+        if self.days:
+            return f"{waiting}. At the daily quota, that takes about {counted(self.days, 'day')}."
+        return ""
+
+
+def backlog(home: Home) -> Backlog:
+    mails = outbox.count(home) - outbox.count(home, Rank.NEWS) + broadcasts.count_unwritten(home)
+    mails += len(held_news.owed(home)) + len(imported.due(home))
+    per_day = quota.bulk_per_day(home)
+    later = mails - max(0, per_day - quota.relayed_bulk(home))
+    return Backlog(mails, 0 if later <= 0 else ceil(later / per_day) if per_day else None)
+
+
 def stoppage(home: Home) -> str:
     why = flow.stoppage(home).rstrip(".")
     return why and f"Mail is not flowing, so the clocks stand still: {why}."
@@ -34,6 +63,8 @@ def report(home: Home, *, try_disk: bool = True) -> tuple[Health, Report]:
     with home.db.snapshot():
         grave = [problems.unwritable(home.folder) if try_disk else "", stoppage(home)]
         found = [*filter(None, grave), *problems.every(home)]
+        if (bulk := backlog(home)).days is None:
+            found.append(bulk.outlook)
         health = Health.CRITICAL if any(grave) else Health.WARNING if found else Health.OK
         bouncing = bounces.worst_first(home, Page(_MOST_SHOWN))[:_MOST_SHOWN]
         return health, {
@@ -45,6 +76,8 @@ def report(home: Home, *, try_disk: bool = True) -> tuple[Health, Report]:
             "late_players": queries.count_late(home),
             "outbox": outbox.count(home),
             "outbox_age_minutes": _minutes_since(home, outbox.oldest(home)),
+            "backlog": bulk.mails,
+            "backlog_days": bulk.days,
             "parked": len(all_parked(home)),
             "bouncing_addresses": bounces.count(home),
             "last_mail_in": when(mail_log.last_mail_in(home)),

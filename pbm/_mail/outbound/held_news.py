@@ -9,7 +9,6 @@ from functools import partial
 
 from pbm._accounts import users
 from pbm._accounts.users import User
-from pbm._address_syntax import blank_out
 from pbm._home import Home
 from pbm._matches.facts import Fact, Played, Recalled, RecalledSecret, Said
 from pbm._matches.match import Match
@@ -102,9 +101,3 @@ def forget(home: Home, user: User) -> None:
 
 def erase_words(home: Home, user: User) -> None:
     home.db.run("DELETE FROM held_news WHERE author_id = ?", user.id)
-
-
-def erase_mentions(home: Home, address: str) -> None:
-    sql = "SELECT id, text FROM held_news WHERE instr(lower(text), ?)"
-    for number, text in home.db.all(sql, address):
-        home.db.table("held_news").update(number, {"text": blank_out(address, text)})

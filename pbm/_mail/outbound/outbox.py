@@ -4,11 +4,9 @@ import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import NamedTuple
 
 from pbm._accounts import addresses
-from pbm._address_syntax import blank_out
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format.model import Letter
@@ -109,10 +107,8 @@ def next_due(
     lowest: Rank = Rank.BULK,
     *,
     probing: bool = False,
-    urgent_only: bool = False,
 ) -> Delivery | None:
     """The letter to send now, leaving out the `busy` addresses and the rows that are `done`."""
-    lowest = Rank.TURN if urgent_only else lowest
     row = outbox_order.next_row(home, busy, done, lowest, probing=probing)
     found = _delivery(row) if row else None
     if found and found.bulk:  # dated days ago, it would be sorted out of its reader's sight
@@ -284,14 +280,6 @@ def erase_words(home: Home, name: str) -> None:
     for number, stored in home.db.all("SELECT id, blocks FROM outbox WHERE instr(blocks, ?)", name):
         kept = blocks.changed(blocks.from_json(stored), erased)
         home.db.table("outbox").update(number, {"blocks": blocks.to_json(kept)})
-
-
-def erase_mentions(home: Home, address: str) -> None:
-    edit = partial(blank_out, address)
-    sql = "SELECT id, blocks, error FROM outbox WHERE instr(lower(blocks || error), ?)"
-    for number, stored, error in home.db.all(sql, address):
-        blanked = {"blocks": blocks.edit_json(stored, edit), "error": edit(error)}
-        home.db.table("outbox").update(number, blanked)
 
 
 def _delivery(row: sqlite3.Row) -> Delivery:
