@@ -7,7 +7,10 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median_high
 
+from pbm._accounts import users
 from pbm._home import Home
+from pbm._mail import mail_log
+from pbm._matches import game_time
 from pbm._moderation import audit
 from pbm._text import DAY, duration
 
@@ -62,6 +65,8 @@ def trouble(home: Home) -> str:
         return f'{state.failure} It is tried again each hour, or now by "pbm backup" in the shell.'
     if (home.folder / _FAILED).exists():
         return 'The last backup failed: run "pbm backup FILE" to see why.'
+    if home.settings.backup.keep and not latest(home) and _is_in_use_without_ticks(home):
+        return 'No backup has ever been made: run "pbm serve", or "pbm tick" each hour.'
     if (last := latest(home)) and (gap := DAY if state.made else _usual_gap(home)):
         # No job could run while the server was between two machines.
         age = home.now() - max([last, *audit.latest_times(home, "move in", 1)])
@@ -69,6 +74,12 @@ def trouble(home: Home) -> str:
             job = '"pbm serve" or "pbm tick"' if state.made else "the job that makes them"
             return f"The last backup was made {duration(home.now() - last)} ago: check {job}."
     return ""
+
+
+def _is_in_use_without_ticks(home: Home) -> bool:
+    """As when `pbm deliver` has taken mail for over a day, and nothing else was set up."""
+    first, last_mail = users.everyone(home, most=1), mail_log.last_mail_in(home) or 0
+    return game_time.last_tick(home) is None and any(last_mail > u.joined + DAY for u in first)
 
 
 def _usual_gap(home: Home) -> float:

@@ -52,17 +52,22 @@ def finish(home: Home, at_once: Collection[str] = ()) -> bool:
             for user_id in home.db.recall(_WORDS, "").split():
                 _erase_words(home, users.by_id(home, int(user_id)))
             home.db.remember(_WORDS, None)
-            home.db.remember(_UNWIPED, True)
+            _note_unwiped(home)
     for address, since in closing.to_erase(home).items():
         waits = outbox.boards_for(home, address) and abs(home.now() - since) < _LONGEST_WAIT
         if address in at_once or not waits:
             _erase_address(home, address)
-    if home.db.recall(_UNWIPED):
+    if unwiped := home.db.recall(_UNWIPED):
         if problems.too_full_for_a_copy(home, home.folder) or not health.wipe_old_pages(home.db):
             return False
         with home.db.transaction():
-            home.db.remember(_UNWIPED, None)
+            if home.db.recall(_UNWIPED) == unwiped:  # or another process has erased more since
+                home.db.remember(_UNWIPED, None)
     return True
+
+
+def _note_unwiped(home: Home) -> None:
+    home.db.remember(_UNWIPED, home.db.recall(_UNWIPED, 0) + 1)
 
 
 def _erase_words(home: Home, user: User) -> None:
@@ -81,6 +86,6 @@ def _erase_address(home: Home, address: str) -> None:
         if unused := not addresses.owners(home, address):
             closing.forget_address(home, address)
             scrubbing.from_tables(home, address)
-        home.db.remember(_UNWIPED, True)
+        _note_unwiped(home)
     if unused:
         scrubbing.from_files(home, address)  # what the courier delivered meanwhile

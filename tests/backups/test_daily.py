@@ -148,6 +148,13 @@ def test_without_moderators_status_and_doctor_tell_of_a_failure(club, mod, settl
     mod("status", status=1, reason="The last backup was made 3 days ago")
 
 
+def test_a_server_that_takes_mail_and_never_ticks_is_told(club, mod):
+    club.now += 2 * DAY
+    mod("status")
+    club.mail("alice", "help")
+    mod("status", status=1, reason="No backup has ever been made")
+
+
 def test_a_nearly_full_disk_gets_no_more_and_loses_no_backup(club, mod, monkeypatch):
     mod("tick")
     usage = shutil.disk_usage("/")._replace(free=20 * 2**20 + 1000)
