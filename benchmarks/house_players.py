@@ -14,12 +14,12 @@ from tempfile import TemporaryDirectory
 from time import process_time
 from typing import NamedTuple
 
-from pbm._house import budget
-from pbm._house.budget import Budget
+from pbm._house import search
 from pbm._house.search import choose, choose_at
 from pbm._house.search_steps import result, team_of
 from pbm._house.search_tactics import MOST_LEGAL, Tactics
 from pbm.boards import CHANCE
+from pbm.boards.engine import Budget
 
 RELEASE = "e31d1df"
 #: A game that lasts longer, in turns, is called a draw.
@@ -39,7 +39,7 @@ def at_level(level):
 
 def timed(seconds):
     """The house at its best, on the processor's clock so that a busy machine costs it nothing."""
-    budget.monotonic = process_time
+    search.monotonic = process_time
     return Player(lambda game, side, rng: choose(game, side, seconds, rng))
 
 

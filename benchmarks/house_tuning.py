@@ -1,4 +1,4 @@
-"""Fit the weights of the house's engines, and write them to pbm/_house/engines/weights.py.
+"""Fit the weights of a game's engine, and write them to the _weights.py beside it.
 
 The house plays itself. Each position is fitted to a blend of those that followed it and the result,
 which is known as TD(lambda). Octrix is fitted to the exact values of random rounds.
@@ -7,21 +7,23 @@ which is known as TD(lambda). Octrix is fitted to the exact values of random rou
 import argparse
 import runpy
 import textwrap
+from importlib import import_module
 from math import tanh
 from operator import mul
 from pathlib import Path
 from random import Random
 
-from pbm._house.budget import Budget
-from pbm._house.engines import octago_judge, octex, octi, octrix_rounds, weights
-from pbm._house.engines.negamax import SETTLED
-from pbm._house.engines.weights import WEIGHTS
 from pbm._house.levels import Level
 from pbm._house.search import choose_at
 from pbm._house.search_steps import result
 from pbm.boards import CHANCE
 from pbm.boards._registry import games
+from pbm.boards.engine import Budget
+from pbm.boards.negamax import SETTLED
+from pbm.boards.octago import _standings
+from pbm.boards.octrix import _solver
 
+PACKAGES = ("octex", "octi", "octago", "octrix")
 #: Quick, and erratic enough to meet many kinds of position.
 PLAYER = Level(work=500, blur=0.1)
 RANDOM_MOVES = 0.04
@@ -41,15 +43,15 @@ def features_of(game):
         position = game._position
         if position.drawn:
             return None
-        sides = octago_judge.features(position)
+        sides = _standings.features(position)
         sign = 1 if position.turn == game.sides[0] else -1
         ours, (theirs,) = sides.pop(position.turn), sides.values()
         return [sign * fact for fact in ours] + [-sign * fact for fact in theirs]
-    engine = (octex if game.name == "octex" else octi).engine_for(game)
-    state, sign = engine.state_of(game), 1 if game.to_move() == game.sides[:1] else -1
-    if engine.glance(state)[1] is SETTLED:
+    rules = game.engine(game.to_move()[0], Random(0)).rules
+    state, sign = rules.state_of(game), 1 if game.to_move() == game.sides[:1] else -1
+    if rules.glance(state)[1] is SETTLED:
         return None
-    return [sign * fact for fact in engine.features(state)]
+    return [sign * fact for fact in rules.features(state)]
 
 
 def self_play(kind, rng):
@@ -103,20 +105,27 @@ def fitted_to_rounds(now, count, rng):
     rows, errors = [], []
     for _ in range(count):
         cards = [rng.choice(hand) for hand in rng.sample(["br", "BR"] * 7, 14)]
-        solver = octrix_rounds.Solver(Budget())
+        solver = _solver.Solver(Budget())
         solver.value("".join(cards), rng.random() < 0.5, rng.choice([-1, 1]), (0, 0))
         for size in range(3, 8):
             known = [each for each in solver.known.items() if len(each[0][0]) == 2 * size]
             for (layout, high, run, _), value in rng.choices(known, k=20):
-                rows.append(octrix_rounds.features(layout, high, run))
+                rows.append(_solver.features(layout, high, run))
                 errors.append(value - dot(now, rows[-1]))
     return tuple(map(float.__add__, least_squares(rows, errors, [1] * len(rows)), now))
 
 
-def save(name):
-    path = Path(weights.__file__)
-    saved = runpy.run_path(str(path))["WEIGHTS"] | {name: WEIGHTS[name]}
-    lines = [f'"""{weights.__doc__}"""', "", "WEIGHTS: dict[str, tuple[float, ...]] = {"]
+def weights_modules():
+    """For each built-in game, the module that holds its weights."""
+    modules = (import_module(f"pbm.boards.{package}._weights") for package in PACKAGES)
+    return {name: module for module in modules for name in module.WEIGHTS}
+
+
+def save(module, name):
+    path = Path(module.__file__)
+    # Another run may be fitting another form of the game.
+    saved = runpy.run_path(str(path))["WEIGHTS"] | {name: module.WEIGHTS[name]}
+    lines = [f'"""{module.__doc__}"""', "", "WEIGHTS: dict[str, tuple[float, ...]] = {"]
     for game, row in saved.items():
         numbers = textwrap.wrap(" ".join(f"{weight:.3f}," for weight in row), 92)
         lines += [f'    "{game}": (', *(" " * 8 + line for line in numbers), "    ),"]
@@ -125,20 +134,22 @@ def save(name):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.house_tuning", description=__doc__)
-    parser.add_argument("name", choices=WEIGHTS, metavar="GAME")
+    modules = weights_modules()
+    parser.add_argument("name", choices=modules, metavar="GAME")
     parser.add_argument("--rounds", type=int, default=4, help="of play and then fitting")
     parser.add_argument("--games", type=int, default=200, help="in each round")
     parser.add_argument("--seed", type=int, default=1)
     settings = parser.parse_args()
     name, rng, played = settings.name, Random(f"tuning {settings.seed}"), []
+    weights = modules[name].WEIGHTS
     for number in range(settings.rounds):
         if name == "octrix":
-            WEIGHTS[name] = fitted_to_rounds(WEIGHTS[name], settings.games, rng)
+            weights[name] = fitted_to_rounds(weights[name], settings.games, rng)
         else:
             played += [self_play(games()[name], rng) for _ in range(settings.games)]
             for _ in range(2):
-                WEIGHTS[name] = refitted(WEIGHTS[name], played)
-        save(name)
+                weights[name] = refitted(weights[name], played)
+        save(modules[name], name)
         print(f"{name}: round {number + 1} is fitted", flush=True)
 
 

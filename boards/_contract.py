@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, ClassVar, Self
 
 from pbm.boards._taps import Choice
+from pbm.boards.engine import Engine
 
 CHANCE = "*"
 
@@ -107,6 +108,14 @@ class Game(ABC):
     #: A board mail has a button for each legal move, unless there are more than this.
     most_buttons: ClassVar[int] = 24
 
+    def __init_subclass__(cls, **arguments: Any) -> None:
+        """A variant does not inherit another game's engine, which would play that game's rules."""
+        super().__init_subclass__(**arguments)
+        parents = (base for base in cls.__bases__ if issubclass(base, Game))
+        inherited = [parent.engine for parent in parents if hasattr(parent, "name")]
+        if "engine" not in vars(cls) and cls.engine in inherited:
+            cls.engine = Game.engine  # type: ignore[method-assign]
+
     def __init__(
         self, players: int = 2, options: Mapping[str, Any] | None = None, rules: int | None = None
     ) -> None:
@@ -192,10 +201,24 @@ class Game(ABC):
         """A position that shares nothing changeable with this one. Override it for speed."""
         return copy.deepcopy(self)
 
+    def engine(self, side: str, rng: Random) -> Engine | None:
+        """For the house player: the game's own search of an unfinished position, if it has one.
+
+        Import it here, so that only a process that thinks has to load it.
+        """
+        return None
+
     def evaluate(self, side: str) -> float | None:
         """For the house player: how an unfinished position stands, from -1 (lost) to 1 (won)."""
-        return None
+        engine = _engine_of(self, side)
+        return engine.evaluate() if engine else None
 
     def promising_moves(self, side: str) -> Iterator[str]:
         """For the house player: the moves worth searching, best first; at least one."""
-        return self.legal_moves(side)
+        engine = _engine_of(self, side)
+        return iter(engine.moves()) if engine else self.legal_moves(side)
+
+
+def _engine_of(game: Game, side: str) -> Engine | None:
+    # Playouts come here at every step, and seeding a Random can cost as much as the step.
+    return None if type(game).engine is Game.engine else game.engine(side, Random(0))

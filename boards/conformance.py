@@ -9,6 +9,7 @@ A breach raises AssertionError, with a note of the set-up and the turns that led
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from math import isfinite
 from random import Random
@@ -16,6 +17,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from pbm.boards._contract import CHANCE, Game, IllegalMove, Option, UnreadableMove, View
+from pbm.boards._engine_checks import check_engine, check_fast_rules
 from pbm.boards._leaks import Turn, check_secrets
 from pbm.boards._secrets import SecretGame
 from pbm.boards._tap_checks import check_taps
@@ -155,11 +157,13 @@ def _play(game: Game, turns: list[Turn], rng: Random, longest: int, leaving: boo
             _check_scores(game, dict.fromkeys(game.sides, 1) | {game.sides[0]: 2})
             for side, move in moves.items():
                 _check_any_text(game, side, moves, rng)
-                _check_house_hooks(game, side)
+                _check_house_hooks(game, side, move)
                 if side != CHANCE:
                     listed = list(islice(game.legal_moves(side), _MOST_LISTED))
                     check_taps(game, side, listed, replace(_view(game), viewer=side), rng)
                 _check_spellings(game, side, move)
+        for side in moves.keys() - {CHANCE}:
+            check_fast_rules(game, side, moves[side])
         _require(_visible(game) == seen[-1], "only play() and leave() may change the position")
         if last:
             return seen
@@ -319,7 +323,9 @@ def _mistypings(move: str, rng: Random) -> Iterator[str]:
         yield move[:at] + slip + move[at + rng.randrange(2) :]
 
 
-def _check_house_hooks(game: Game, side: str) -> None:
+def _check_house_hooks(game: Game, side: str, legal: str) -> None:
+    if side != CHANCE:
+        check_engine(game, side, legal, partial(_check_canonical, game, side))
     for each in game.still_in():
         value = game.evaluate(each)
         _require(value is None or -1 <= value <= 1, "evaluate() must be None or from -1 to 1")

@@ -7,7 +7,8 @@ from typing import Self
 
 from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
 from pbm.boards._taps import Choice
-from pbm.boards.octago import _judge, _notation
+from pbm.boards.engine import Engine
+from pbm.boards.octago import _notation
 from pbm.boards.octago._diagram import diagram
 from pbm.boards.octago._news import news
 from pbm.boards.octago._picture import picture
@@ -121,8 +122,7 @@ class Octago(Game):
         twin._position = self._position.copy()
         return twin
 
-    def evaluate(self, side: str) -> float:
-        return _judge.evaluate(self._position, side)
+    def engine(self, side: str, rng: Random) -> Engine:
+        from pbm.boards.octago._engine import OctagoEngine
 
-    def promising_moves(self, side: str) -> Iterator[str]:
-        return iter(_judge.promising_moves(self._position, side))
+        return OctagoEngine(self, side, rng)

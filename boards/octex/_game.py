@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
+from random import Random
 from typing import Self
 
 from pbm.boards._contract import Game, Illustration, Option, View
 from pbm.boards._taps import Choice
+from pbm.boards.engine import Engine
 from pbm.boards.octex._board import Board, Outcome
 from pbm.boards.octex._diagram import diagram
-from pbm.boards.octex._judge import evaluate, promising_moves
 from pbm.boards.octex._news import news
 from pbm.boards.octex._notation import TILES, parts, read_move
 from pbm.boards.octex._picture import picture
@@ -108,8 +109,7 @@ class Octex(Game):
         twin.__dict__.update(self.__dict__)
         return twin
 
-    def evaluate(self, side: str) -> float:
-        return evaluate(self._board, self.sides.index(side))
+    def engine(self, side: str, rng: Random) -> Engine:
+        from pbm.boards.octex._engine import engine_for
 
-    def promising_moves(self, side: str) -> Iterator[str]:
-        return promising_moves(self._board, self.sides.index(side))
+        return engine_for(self, side, rng)

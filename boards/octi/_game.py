@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from importlib.resources import files
+from random import Random
 from typing import ClassVar, Self
 
 from pbm.boards import Choice, Game, Illustration, Option, View
+from pbm.boards.engine import Engine
 from pbm.boards.octi._board import BASIC, CLASSIC, FAST, Form, board_for
 from pbm.boards.octi._diagram import diagram
-from pbm.boards.octi._house import evaluate, promising_moves
 from pbm.boards.octi._moves import is_stuck, legal_moves
 from pbm.boards.octi._news import draw_news, news
 from pbm.boards.octi._notation import Move, is_quiet, parse
@@ -118,12 +119,10 @@ class _OctiGame(Game):
         twin.__dict__.update(self.__dict__, chosen=self.chosen.copy())
         return twin
 
-    def evaluate(self, side: str) -> float:
-        value = evaluate(self._position)
-        return value if side == self._position.mover.side else -value
+    def engine(self, side: str, rng: Random) -> Engine:
+        from pbm.boards.octi._engine import OctiEngine
 
-    def promising_moves(self, side: str) -> Iterator[str]:
-        return iter(promising_moves(self._position) if side in self.to_move() else ())
+        return OctiEngine(self, side, rng)
 
 
 class OctiLite(_OctiGame):

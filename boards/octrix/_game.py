@@ -7,9 +7,10 @@ from typing import Self
 
 from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
 from pbm.boards._taps import Choice
+from pbm.boards.engine import Engine
 from pbm.boards.octrix._cards import CARDS, HAND_SIZE, NAMES, RANKS, SUIT_SIGNS, SUITS, Hand
 from pbm.boards.octrix._diagram import diagram
-from pbm.boards.octrix._judge import distinct_cards, evaluate
+from pbm.boards.octrix._estimates import distinct_cards, evaluate
 from pbm.boards.octrix._match import Match
 from pbm.boards.octrix._news import news
 from pbm.boards.octrix._notation import read_card, read_deal, spell_deal
@@ -141,6 +142,12 @@ class Octrix(Game):
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
         return twin
+
+    def engine(self, side: str, rng: Random) -> Engine | None:
+        from pbm.boards.octrix._engine import OctrixEngine
+
+        is_duel = self._match.current and len(self.still_in()) == 2
+        return OctrixEngine(self, side, rng) if is_duel else None
 
     def evaluate(self, side: str) -> float:
         return evaluate(self._match, side)

@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from random import Random
 from statistics import fmean
 
-from pbm._house.budget import WORK_PER_SECOND, Budget
-from pbm._house.engines import fast_search
 from pbm._house.search import GUESSES, TACTICS_SECONDS, contract_search
-from pbm._house.search_steps import Rated
 from pbm._house.search_tactics import Tactics
 from pbm.boards import Game, SecretGame
+from pbm.boards.engine import WORK_PER_SECOND, Budget, Rated
 
 __all__ = ["WORK_PER_SECOND", "Rated", "rate_moves"]
 
@@ -35,7 +33,7 @@ def rate_moves(
 
 
 def _rate(game: Game, side: str, work: float, rng: Random, include: list[str]) -> list[Rated]:
-    if not (search := fast_search(game, side, rng)):
+    if not (search := game.engine(side, rng)):
         search, looking = contract_search(game, side, rng), TACTICS_SECONDS * WORK_PER_SECOND
         if win := Tactics(game, side, rng).winning_move(Budget(looking)):
             include = [win, *include]

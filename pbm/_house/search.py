@@ -1,18 +1,16 @@
-"""How the house chooses a move: by a game's fast engine, or through the plugin contract alone."""
+"""How the house chooses a move: by the game's own engine, or through the plugin contract alone."""
 
 from collections import Counter
 from itertools import islice
 from random import Random
-from time import process_time
+from time import monotonic, process_time
 
-from pbm._house.budget import WORK_PER_SECOND, Budget
-from pbm._house.engines import fast_search
 from pbm._house.levels import MOST_SECONDS, Level
 from pbm._house.search_alphabeta import AlphaBeta
 from pbm._house.search_playouts import Playouts
-from pbm._house.search_steps import Search
 from pbm._house.search_tactics import Tactics, all_moves
 from pbm.boards import Game, SecretGame
+from pbm.boards.engine import WORK_PER_SECOND, Budget, Engine
 
 #: However short the thinking time, the look for a win or a loss in one may take this long.
 TACTICS_SECONDS = 0.5
@@ -38,14 +36,14 @@ def choose(game: Game, side: str, seconds: float, rng: Random) -> str:
     Future draws are guessed with `rng`, so it must not be the one that makes the real draws.
     """
     longest = max(seconds, TACTICS_SECONDS)
-    thinking = Budget(seconds=longest if isinstance(game, SecretGame) else seconds)
-    return _choose(game, side, rng, Level(0), thinking, Budget(seconds=longest))
+    thinking = Budget().within(longest if isinstance(game, SecretGame) else seconds, monotonic)
+    return _choose(game, side, rng, Level(0), thinking, Budget().within(longest, monotonic))
 
 
 def choose_at(game: Game, side: str, level: Level, rng: Random) -> str:
     """As `choose`, but at a level."""
     thinking, looking = (
-        Budget(work, MOST_SECONDS, process_time)
+        Budget(work).within(MOST_SECONDS, process_time)
         for work in (level.work, max(level.work, TACTICS_SECONDS * WORK_PER_SECOND))
     )
     return _choose(game, side, rng, level, thinking, looking)
@@ -78,13 +76,14 @@ def _choose(
 def _search(
     game: Game, side: str, rng: Random, level: Level, thinking: Budget, looking: Budget
 ) -> str:
-    fast, tactics = fast_search(game, side, rng), Tactics(game, side, rng)
+    engine, tactics = game.engine(side, rng), Tactics(game, side, rng)
     if level.notices:
         if rng.random() < SEES_A_WIN and (win := tactics.winning_move(looking)):
             return win
-        return _gentle_move(fast or contract_search(game, side, rng), level.notices, rng, thinking)
-    if fast:
-        return fast.choose(fast.moves(), thinking, level.blur)
+        engine = engine or contract_search(game, side, rng)
+        return _gentle_move(engine, level.notices, rng, thinking)
+    if engine:
+        return engine.choose(engine.moves(), thinking, level.blur)
 
     first, *others = islice(all_moves(game, side), 2)
     if not others:
@@ -100,13 +99,13 @@ def _search(
     return tactics.safest_move(ranked, looking)
 
 
-def _gentle_move(search: Search, notices: int, rng: Random, budget: Budget) -> str:
+def _gentle_move(engine: Engine, notices: int, rng: Random, budget: Budget) -> str:
     """Of the moves that it notices, the one that keeps the game closest.
 
     The natural moves are listed first, and are the likeliest to be noticed. Playing the best of
     them would beat a beginner, and playing any move at random would look like no person.
     """
-    moves = search.moves()
+    moves = engine.moves()
     noticed = [moves[int(rng.expovariate(1 / ATTENTION)) % len(moves)] for _ in range(notices)]
-    rated = search.rate(list(dict.fromkeys(noticed)), budget)
+    rated = engine.rate(list(dict.fromkeys(noticed)), budget)
     return min(rated, key=lambda each: abs(each.value - GENTLE_AIM)).move

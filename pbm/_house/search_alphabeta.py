@@ -8,10 +8,8 @@ from itertools import count, islice
 from math import copysign, inf
 from random import Random
 
-from pbm._house.budget import STEP, Budget, Spent
 from pbm._house.search_steps import (
     MOST_PROMISING,
-    Rated,
     after,
     promising,
     result,
@@ -19,6 +17,7 @@ from pbm._house.search_steps import (
     team_of,
 )
 from pbm.boards import CHANCE, Game
+from pbm.boards.engine import STEP, Budget, Engine, Rated, Spent
 
 #: Events along one line. It keeps a long run of chance events within Python's stack.
 LONGEST_LINE = 60
@@ -29,13 +28,11 @@ DELAY_COST = 0.005
 Line = tuple[str, ...]
 
 
-class AlphaBeta:
+class AlphaBeta(Engine):
     def __init__(self, game: Game, side: str, rng: Random) -> None:
-        self._game = game
-        self._side = side
+        super().__init__(game, side, rng)
         self._team = team_of(game, side)
         self._is_crowded = len(game.teams()) > 2
-        self._rng = rng
         self._budget = Budget()
         #: Whether a value beyond 1 or -1 must be certain.
         self._proving = False
@@ -48,17 +45,14 @@ class AlphaBeta:
         self._saw_chance = False
 
     def moves(self) -> list[str]:
-        return promising(self._game, self._side)
-
-    def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
-        return self.rank(moves, budget, blur)[0]
+        return promising(self.game, self.side)
 
     def rank(self, moves: list[str], budget: Budget, blur: float) -> list[str]:
         """The moves, best first, as far as the budget allows."""
-        errors = {move: self._rng.gauss(0, blur) for move in moves}
+        errors = {move: self.rng.gauss(0, blur) for move in moves}
         values = self._first_pass(moves, budget)
         # Ties fall at random, or the house would repeat itself.
-        ranked = self._rng.sample(moves, len(moves))
+        ranked = self.rng.sample(moves, len(moves))
         ranked.sort(key=lambda move: values[move] + errors[move], reverse=True)
         with suppress(Spent):
             for depth in count(1):
@@ -100,7 +94,7 @@ class AlphaBeta:
         return best
 
     def _try(self, move: str, depth: int, alpha: float) -> float:
-        return self._value(after(self._game, {self._side: move}), (move,), depth, alpha, inf)
+        return self._value(after(self.game, {self.side: move}), (move,), depth, alpha, inf)
 
     def _value(self, game: Game, line: Line, depth: int, alpha: float, beta: float) -> float:
         self._budget.spend()
@@ -108,10 +102,10 @@ class AlphaBeta:
             return ended * (RESULT_WEIGHT - DELAY_COST * len(line))
         movers = game.to_move()
         if len(movers) > 1 or len(line) >= LONGEST_LINE:
-            return game.evaluate(self._side) or 0.0
+            return game.evaluate(self.side) or 0.0
         if depth == 0:
             self._saw_horizon = True
-            return game.evaluate(self._side) or 0.0
+            return game.evaluate(self.side) or 0.0
         if movers == (CHANCE,):
             value = self._average(game, line, depth, alpha, beta)
             return _unproven(value) if self._proving else value

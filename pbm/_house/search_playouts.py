@@ -14,10 +14,10 @@ from math import inf, log, sqrt
 from random import Random
 from typing import NamedTuple
 
-from pbm._house.budget import Budget, Spent
-from pbm._house.search_steps import DRAWN, MOST_PROMISING, WON, Rated, promising, result, team_of
+from pbm._house.search_steps import DRAWN, MOST_PROMISING, WON, promising, result, team_of
 from pbm._house.search_tactics import Tactics
 from pbm.boards import CHANCE, Game
+from pbm.boards.engine import Budget, Engine, Rated, Spent
 
 EXPLORATION = 1.2
 #: How often a simultaneous move is picked at random. Sides that both followed a formula
@@ -101,27 +101,22 @@ class Node:
     proof: Proof | None = None
 
 
-class Playouts:
+class Playouts(Engine):
     def __init__(self, game: Game, side: str, rng: Random) -> None:
-        self._game = game
-        self._side = side
+        super().__init__(game, side, rng)
         self._teams = {each: team_of(game, each) for each in game.sides}
-        self._rng = rng
         self._budget = Budget()
         self._nodes: dict[bytes, Node] = {}
 
     def moves(self) -> list[str]:
-        return promising(self._game, self._side)
-
-    def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
-        return self.rank(moves, budget, blur)[0]
+        return promising(self.game, self.side)
 
     def rank(self, moves: list[str], budget: Budget, blur: float) -> list[str]:
         """The moves, best first, as far as the budget allows."""
-        tally = Tally(self._side, moves, self._rng, blur)
+        tally = Tally(self.side, moves, self.rng, blur)
         self._search(tally, budget, until_a_win=True)
-        shuffled = self._rng.sample(tally.moves, len(tally.moves))
-        if len(self._game.to_move()) > 1:  # most visits were then made at random
+        shuffled = self.rng.sample(tally.moves, len(tally.moves))
+        if len(self.game.to_move()) > 1:  # most visits were then made at random
             return sorted(shuffled, key=tally.mean, reverse=True)
         # A mean from few visits may be luck.
         return sorted(
@@ -131,9 +126,9 @@ class Playouts:
         )
 
     def rate(self, moves: list[str], budget: Budget) -> list[Rated]:
-        tally = Tally(self._side, moves, self._rng)
+        tally = Tally(self.side, moves, self.rng)
         self._search(tally, budget, until_a_win=False)
-        tactics, rated = Tactics(self._game, self._side, self._rng), []
+        tactics, rated = Tactics(self.game, self.side, self.rng), []
         for move in moves:
             if certain := tally.certain(move)[0] or tactics.certain_result(move):
                 rated.append(Rated(move, certain, proven=True))
@@ -144,14 +139,14 @@ class Playouts:
         return sorted(rated, key=lambda r: (r.value, tally.certain(r.move)[1]), reverse=True)
 
     def _search(self, tally: Tally, budget: Budget, until_a_win: bool) -> None:
-        self._budget, root = budget, Node({self._side: tally})
+        self._budget, root = budget, Node({self.side: tally})
         with suppress(Spent):
             while not tally.is_solved() and not (until_a_win and root.proof):
                 self._grow(root)
 
     def _grow(self, node: Node) -> None:
         """Walk down to a position not seen before, play on from it, and tally the outcome."""
-        game = self._game.copy()
+        game = self.game.copy()
         path: list[tuple[Node, dict[str, str]]] = []
         known = True
         while known and (movers := game.to_move()):
@@ -163,8 +158,8 @@ class Playouts:
             else:
                 for side in movers:
                     if side not in node.tallies:
-                        node.tallies[side] = Tally(side, promising(game, side), self._rng)
-                moves = {s: node.tallies[s].pick(self._rng, len(movers) > 1) for s in movers}
+                        node.tallies[side] = Tally(side, promising(game, side), self.rng)
+                moves = {s: node.tallies[s].pick(self.rng, len(movers) > 1) for s in movers}
             path.append((node, moves))
             game.play(moves)
             key = tuple(moves.values())
@@ -197,7 +192,7 @@ class Playouts:
         """Carry a known result up the path, but not through a draw or simultaneous moves."""
 
         def legal(side: str, depth: int) -> Iterator[str]:
-            game = self._game.copy()
+            game = self.game.copy()
             for _, moves in path[:depth]:
                 game.play(moves)
             yield from game.legal_moves(side)
@@ -222,11 +217,11 @@ class Playouts:
 
     def _random_move(self, game: Game, side: str) -> str:
         if side == CHANCE:
-            return game.check(CHANCE, game.roll(self._rng))
-        return self._rng.choice(promising(game, side))
+            return game.check(CHANCE, game.roll(self.rng))
+        return self.rng.choice(promising(game, side))
 
     def _can_evaluate(self, game: Game) -> bool:
-        return game.evaluate(self._side) is not None
+        return game.evaluate(self.side) is not None
 
     def _scores(self, game: Game, sides: Iterable[str]) -> dict[str, float]:
         ends = {side: result(game, self._teams[side]) for side in sides}

@@ -4,36 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import islice
 from random import Random
-from typing import NamedTuple, Protocol
 
-from pbm._house.budget import Budget
 from pbm.boards import CHANCE, Game
 
 WON, DRAWN, LOST = 1.0, 0.0, -1.0
 #: The most moves searched in one position.
 MOST_PROMISING = 300
 CHANCE_SAMPLES = 12
-
-
-class Rated(NamedTuple):
-    move: str
-    #: From -1 to 1, for the side that would play it.
-    value: float
-    #: The value is 1 or -1, and no play can change that result.
-    proven: bool = False
-
-
-class Search(Protocol):
-    """A search of one position for one side. Its first, shallow pass is not held to the budget."""
-
-    def moves(self) -> list[str]:
-        """The canonical moves that are worth a look."""
-
-    def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
-        """The best of the moves, after each is misjudged by a random amount of about `blur`."""
-
-    def rate(self, moves: list[str], budget: Budget) -> list[Rated]:
-        """The moves with their values, best first: near wins before far, far losses before near."""
 
 
 def promising(game: Game, side: str) -> list[str]:

@@ -7,7 +7,6 @@ from math import isclose
 from random import Random
 from statistics import fmean
 
-from pbm._house.budget import Budget, Spent
 from pbm._house.search_steps import (
     LOST,
     WON,
@@ -18,6 +17,7 @@ from pbm._house.search_steps import (
     team_of,
 )
 from pbm.boards import CHANCE, Game, IllegalMove
+from pbm.boards.engine import Budget, Spent
 
 MOST_LEGAL = 3000
 #: The most ways for the other players to move at the same time as us that are tried.

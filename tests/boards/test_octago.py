@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from pbm._house.levels import Level
+from pbm._house.search import choose_at
 from pbm.boards import CHANCE, IllegalMove, UnreadableMove, View
 from pbm.boards.octago import Octago
 from tests.support.paths import ROOT
@@ -215,18 +217,18 @@ def test_the_picture_numbers_every_tile_within_its_frame(events):
 
 def test_the_house_kills_a_rivals_branch_rather_than_start_another():
     game = played(f"{RED_AT_TWO}, draw W, 1w, draw R", branch=3)
-    go_on(game, next(game.promising_moves("B")))
+    go_on(game, choose_at(game, "B", Level(3000), Random(0)))
     assert game.to_move() == ("R",)
     assert -1 < game.evaluate("R") == -game.evaluate("B") < 0
 
 
-def test_the_first_promising_move_is_enough_to_beat_random_play():
+def test_the_evaluation_alone_is_enough_to_beat_random_play():
     wins = 0
     for seed in range(20):
         rng, game, house = Random(seed), Octago(), "RB"[seed % 2]
         while game.to_move():
             if game.to_move() == (house,):
-                go_on(game, next(game.promising_moves(house)))
+                go_on(game, choose_at(game, house, Level(0), rng))
             else:
                 play_at_random(game, rng)
         wins += game.still_in() == (house,)

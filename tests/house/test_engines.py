@@ -6,18 +6,19 @@ from random import Random
 import pytest
 
 from pbm._house.advice import rate_moves
-from pbm._house.engines import fast_search, octex, octi
-from pbm._house.engines.negamax import DANGER, SETTLED, WIN
-from pbm._house.engines.weights import WEIGHTS
 from pbm._house.search import choose
 from pbm._house.search_steps import after
 from pbm.boards._registry import games
+from pbm.boards.negamax import DANGER, SETTLED, WIN
 from pbm.boards.octex import Octex
-from pbm.boards.octi import Octi, Octi3Base, OctiLite
+from pbm.boards.octex import _weights as octex
+from pbm.boards.octex._grid import bits
+from pbm.boards.octi import Octi3Base, OctiLite
+from pbm.boards.octi import _weights as octi
 from tests.boards.test_octi import arranged, crowded
 from tests.house.positions import has_won, listed, random_game, rival
-from tests.support.toys import changed
 
+WEIGHTS = octex.WEIGHTS | octi.WEIGHTS
 SETUPS = [
     ("octex", {}),
     ("octex", {"size": 3}),
@@ -30,8 +31,8 @@ SETUPS = [
 EACH_SETUP = pytest.mark.parametrize(("name", "options"), SETUPS)
 
 
-def engine_for(game):
-    return (octex if game.name == "octex" else octi).engine_for(game)
+def rules_of(game):
+    return game.engine("O", Random(0)).rules
 
 
 def positions(name, options, count=3):
@@ -52,19 +53,19 @@ def test_moves_are_the_rules_own_and_lead_where_they_do(name, options):
     for game in positions(name, options):
         if not game.to_move():
             continue
-        (side,), engine = game.to_move(), engine_for(game)
-        state = engine.state_of(game)
-        rare, complete = engine.rare_moves(state)
+        (side,), rules = game.to_move(), rules_of(game)
+        state = rules.state_of(game)
+        rare, complete = rules.rare_moves(state)
         reached = set()
-        for move in (*engine.moves(state), *rare):
-            text = engine.spell(game, move)
+        for move in (*rules.moves(state), *rare):
+            text = rules.spell(game, move)
             assert game.check(side, text) == text
-            reached.add(later := engine.after(state, move))
-            assert later == engine.state_of(after(game, {side: text}))
-        assert set(engine.sharp_moves(state, True)) <= set(engine.moves(state))
+            reached.add(later := rules.after(state, move))
+            assert later == rules.state_of(after(game, {side: text}))
+        assert set(rules.sharp_moves(state, True)) <= set(rules.moves(state))
         if complete:
             whole_lists += 1
-            assert reached == {engine.state_of(after(game, {side: m})) for m in listed(game, side)}
+            assert reached == {rules.state_of(after(game, {side: m})) for m in listed(game, side)}
     assert whole_lists > 5
 
 
@@ -72,8 +73,8 @@ def test_moves_are_the_rules_own_and_lead_where_they_do(name, options):
 def test_a_glance_sees_the_end_and_a_win_in_one(name, options):
     ends = 0
     for game in positions(name, options, count=5):
-        engine = engine_for(game)
-        value, outlook = engine.glance(state := engine.state_of(game))
+        rules = rules_of(game)
+        value, outlook = rules.glance(state := rules.state_of(game))
         if not game.to_move():
             ends += 1
             next_side = game.sides[len(game._board.tiles) % 2 if name == "octex" else state[0][5]]
@@ -83,14 +84,31 @@ def test_a_glance_sees_the_end_and_a_win_in_one(name, options):
             assert (value, outlook) == (WIN - 1, SETTLED)
         else:
             assert outlook is not SETTLED
-            assert value == pytest.approx(sum(map(mul, WEIGHTS[name], engine.features(state))))
-            assert len(WEIGHTS[name]) == len(engine.features(state))
+            assert value == pytest.approx(sum(map(mul, WEIGHTS[name], rules.features(state))))
+            assert len(WEIGHTS[name]) == len(rules.features(state))
     assert ends
+
+
+@pytest.mark.parametrize("size", [3, 4])
+def test_the_octex_engine_sees_every_kind_of_line_that_the_game_does(size):
+    """The holes are filled first, and play goes on past a win. Else a wide line is too rare."""
+    rng, steps = Random(size), set()
+    for _ in range(150):
+        game = Octex(2, {"size": size})
+        rules, grid = rules_of(game), game._board.grid
+        while (board := game._board).open:
+            spot = rng.choice(list(bits(board.open & grid.holes & ~board.levels[0] or board.open)))
+            game._board = board = board.with_tile(spot, rng.randrange(2), rng.choice("/\\"))
+            lines = [board.winning_line((len(board.tiles) + n) % 2) for n in (0, 1)]
+            surveys = rules._surveys(rules.state_of(game))
+            assert [each.has_won for each in surveys] == list(map(bool, lines)), board.tiles
+            steps |= {line[1] - line[0] for line in lines if line}
+    assert steps == {*grid.straights, *grid.diagonals, *(2 * step for step in grid.diagonals)}
 
 
 def test_a_threat_is_seen():
     game = arranged(OctiLite, "11a", "23e 56")
-    assert engine_for(game).glance(engine_for(game).state_of(game))[1] is DANGER
+    assert rules_of(game).glance(rules_of(game).state_of(game))[1] is DANGER
 
 
 @pytest.mark.parametrize(
@@ -152,11 +170,3 @@ def test_a_race_is_proven_won_and_the_nearest_win_comes_first():
     game = arranged(OctiLite, "23a 54a", "11")
     best, *others = rate_moves(game, "O", 20_000, Random(0))
     assert best == ("54-55", 1, True) and others[0].proven
-
-
-def test_a_subclass_is_played_by_its_own_rules():
-    assert fast_search(Octi(), "O", Random(0))
-    reversed_ranks = changed(
-        Octex, ranks=lambda game: {s: 3 - r for s, r in Octex.ranks(game).items()}
-    )
-    assert fast_search(reversed_ranks(), "O", Random(0)) is None

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.house import interval
 from benchmarks.house_players import at_level, one_ahead, play
 from pbm._errors import Refusal
-from pbm._house import budget, search
+from pbm._house import search
 from pbm._house.levels import LEVELS, MOST_SECONDS
 from pbm._house.search import choose_at
 from pbm._records.setup import Setup, read_options
@@ -36,7 +36,7 @@ def test_each_level_plays_a_legal_move_that_no_slow_machine_changes(name, player
     game, side = middle_of(name, players)
     moves = [choose_at(game, side, quick(number), Random(1)) for number in LEVELS]
     assert [game.check(side, move) for move in moves] == moves
-    monkeypatch.setattr(budget, "monotonic", count(step=1000).__next__)
+    monkeypatch.setattr(search, "monotonic", count(step=1000).__next__)
     assert [choose_at(game, side, quick(number), Random(1)) for number in LEVELS] == moves
 
 

@@ -9,13 +9,12 @@ from random import Random
 import pytest
 
 from pbm._house.advice import rate_moves
-from pbm._house.budget import Budget
-from pbm._house.engines.matrix import solve, value_of
-from pbm._house.engines.octrix import OctrixSearch
-from pbm._house.engines.octrix_rounds import Solver
 from pbm._house.search import choose
 from pbm._house.search_steps import after
+from pbm.boards.engine import Budget
 from pbm.boards.octrix import Octrix
+from pbm.boards.octrix._matrix import solve, value_of
+from pbm.boards.octrix._solver import Solver
 from tests.house.positions import has_won, listed, random_game
 
 
@@ -81,7 +80,7 @@ def test_a_matrix_is_solved_as_by_brute_force():
 @pytest.mark.parametrize(("cards", "deals"), [(2, 30), (3, 30), (4, 4)])
 def test_the_lead_agrees_with_brute_force(cards, deals):
     for seed in range(deals):
-        search = OctrixSearch(game := ending(seed, cards), "P1", Random(0))
+        search = (game := ending(seed, cards)).engine("P1", Random(0))
         to_come = Solver(Budget()).value(search._layout, search._high, search._run, (0, 0))
         so_far = search._points[0] - search._points[1]
         assert so_far + to_come == pytest.approx(brute_value(brute_gains(game, lead)))

@@ -5,11 +5,12 @@ from random import Random
 
 import pytest
 
-from pbm._house import budget
+from pbm._house import search
 from pbm._house.search import choose
 from pbm._house.search_steps import MOST_PROMISING, after
-from pbm.boards import CHANCE, Game, View
+from pbm.boards import CHANCE, View
 from pbm.boards._registry import games
+from pbm.boards.octi import Octi
 from tests.house.positions import BUILT_IN, can_lose, puzzles, random_game, wins
 from tests.support.paths import ROOT
 from tests.support.toys import Race, Tree, changed
@@ -23,7 +24,7 @@ WITH_AND_WITHOUT_EVALUATION = pytest.mark.parametrize(
 @pytest.fixture(autouse=True)
 def counting_clock(monkeypatch):
     steps = count()
-    monkeypatch.setattr(budget, "monotonic", lambda: next(steps) * STEP)
+    monkeypatch.setattr(search, "monotonic", lambda: next(steps) * STEP)
 
 
 def house(game, side, steps=3000, seed=0):
@@ -57,14 +58,10 @@ def test_plays_a_legal_move_and_leaves_the_game_as_it_was(name, players, options
         assert game.diagram(View()) == before
 
 
-@pytest.mark.parametrize(
-    "hooks",
-    [{}, {"evaluate": Game.evaluate, "promising_moves": Game.promising_moves}],
-    ids=["with its hooks", "without"],
-)
+@pytest.mark.parametrize("hooks", [{"engine": Octi.engine}, {}], ids=["its engine", "none"])
 def test_moves_among_thirty_million_choices(hooks):
     record = ROOT / "tests/boards/vectors/octi-crowded.pbm"
-    positions = [changed(games()["octi"], **hooks)()]
+    positions = [changed(Octi, **hooks)()]
     for line in record.read_text().split("\n\n")[1].splitlines():
         side, move = line.split()
         positions.append(after(positions[-1], {side: positions[-1].check(side, move)}))

@@ -113,6 +113,7 @@ def test_code_that_forgets_secrets_gets_the_public_view_or_a_refusal(club, hidde
         lambda: own.game.copy(),
         lambda: own.copy().apply(Event("N", "a4")),
         lambda: own.after_turn(0).game.evaluate("N"),
+        lambda: own.game.engine("N", Random(0)),
     ):
         with pytest.raises(KeptSecret, match="what Subhunt keeps secret"):
             attempt()
@@ -176,7 +177,7 @@ def test_the_house_chooses_alike_whatever_the_secret(monkeypatch):
     # Searches of a fixed number of steps, in place of a time, so that they can be compared.
     def choice(berth, seed):
         clock = iter(range(10**9))
-        monkeypatch.setattr("pbm._house.budget.monotonic", lambda: next(clock) / 3000)
+        monkeypatch.setattr("pbm._house.search.monotonic", lambda: next(clock) / 3000)
         return choose(hunted(berth, "c2", "d2"), "N", 0, Random(seed))
 
     left, right = ([choice(b, seed) for seed in range(6)] for b in ("b2 c2 d2", "c2 d2 e2"))

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, permutations
 from operator import itemgetter, mul
+from random import Random
 
-from pbm._house.engines.negamax import WIN, Outlook
-from pbm._house.engines.octi_armies import REMEMBERED, Armies, Army, Leaps, Piece, Profile
-from pbm._house.engines.weights import WEIGHTS
+from pbm.boards.negamax import WIN, FastRules, Negamax, Outlook
 from pbm.boards.octex._grid import bits
-from pbm.boards.octi._board import LETTERS, NAMES, PRONGS, Board
+from pbm.boards.octi._armies import REMEMBERED, Armies, Army, Leaps, Piece, Profile
+from pbm.boards.octi._board import BASIC, CLASSIC, FAST, LETTERS, NAMES, PRONGS, Board
 from pbm.boards.octi._game import _OctiGame
+from pbm.boards.octi._reach import winning_travel
+from pbm.boards.octi._weights import WEIGHTS
 
 #: The army to move, the other, and the quiet turns that count towards a draw.
 State = tuple[Army, Army, int]
@@ -18,6 +20,7 @@ State = tuple[Army, Army, int]
 Move = tuple[tuple[Piece, ...], tuple[Piece, ...], int, int]
 NOTHING, PRONG, RESERVE, CAPTIVE = range(4)
 
+_WEIGHTS_OF = {BASIC: "octilite", FAST: "octi", CLASSIC: "octi3base"}
 _CONTACT_FEATURES = 8
 #: Beyond this many squares crossed, the choices of what to capture are not all listed.
 _MOST_CROSSED = 4
@@ -25,7 +28,7 @@ _MOST_CROSSED = 4
 _CAPTURE, _TURN = 2.0, 0.05
 
 
-class OctiEngine:
+class OctiRules(FastRules[State, Move]):
     cost = 4.0
 
     def __init__(self, board: Board, draw_after: int, weights: tuple[float, ...]) -> None:
@@ -298,8 +301,17 @@ def _contact_features(
     )
 
 
-_engine = lru_cache(4)(OctiEngine)
+_rules = lru_cache(4)(OctiRules)
 
 
-def engine_for(game: _OctiGame) -> OctiEngine:
-    return _engine(game._position.board, game.chosen["drawafter"], WEIGHTS[game.name])
+class OctiEngine(Negamax[State, Move]):
+    def __init__(self, game: _OctiGame, side: str, rng: Random) -> None:
+        self._position = game._position
+        board = self._position.board
+        rules = _rules(board, game.chosen["drawafter"], WEIGHTS[_WEIGHTS_OF[board.form]])
+        super().__init__(rules, game, side, rng)
+
+    def moves(self) -> list[str]:
+        # The fast rules can see a win that is not among their moves, as when a stack splits.
+        win = winning_travel(self._position)
+        return list(dict.fromkeys([str(win), *super().moves()])) if win else super().moves()

@@ -1,10 +1,15 @@
-"""For the house player: who stands better, and which cards are really different."""
+"""What the house's playouts go by with three or four players, where there is no engine."""
 
 from math import sqrt, tanh
 
 from pbm.boards.octrix._cards import is_red
 from pbm.boards.octrix._match import Match
 from pbm.boards.octrix._round import Round, Team
+
+
+def luck(target: int, points: tuple[int, int]) -> float:
+    """How far a lead may yet swing. It grows with the square root of the play that is left."""
+    return 5 * sqrt(max(target - max(points), 0) + 16)
 
 
 def evaluate(match: Match, side: str) -> float:
@@ -17,9 +22,7 @@ def evaluate(match: Match, side: str) -> float:
     if not ours:
         return -1.0
     rival = max((points(team) for team in match.contenders if side not in team), default=0)
-    to_go = max(match.target - max(ours[0], rival), 0)
-    # Luck grows with the square root of the play that is left.
-    return tanh((ours[0] - rival) / (5 * sqrt(to_go + 16)))
+    return tanh((ours[0] - rival) / luck(match.target, (ours[0], rival)))
 
 
 def distinct_cards(current: Round, side: str) -> list[int]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import mul
+from random import Random
 from typing import NamedTuple
 
-from pbm._house.engines.negamax import WIN, Outlook
-from pbm._house.engines.weights import WEIGHTS
-from pbm.boards.octex import Octex
+from pbm.boards.negamax import WIN, FastRules, Negamax, Outlook
+from pbm.boards.octex._game import Octex
 from pbm.boards.octex._grid import Grid, bits
 from pbm.boards.octex._notation import spell
+from pbm.boards.octex._weights import WEIGHTS
 
 #: The tiles of all levels, the open spots, our bumps and theirs, our paint and theirs.
 State = tuple[int, int, int, int, int, int]
@@ -40,7 +41,7 @@ class Survey(NamedTuple):
 _WON = Survey(True, (), True, 0, 0, ())
 
 
-class OctexEngine:
+class OctexRules(FastRules[State, Move]):
     cost = 6.0
 
     def __init__(self, grid: Grid, weights: tuple[float, ...]) -> None:
@@ -124,9 +125,6 @@ class OctexEngine:
         # A tile with the other side's bump is seldom the best.
         order = (0, 0), (1, 0), (0, 2), (2, 0), (3, 0), (1, 2), (2, 2), (4, 0), (3, 2), (4, 2)
         return [move + bump + way for n, bump in order for move in tiers[n] for way in (0, 1)]
-
-    def rare_moves(self, state: State) -> tuple[Sequence[Move], bool]:
-        return (), True
 
     def sharp_moves(self, state: State, first: bool) -> list[Move]:
         ours, theirs = self._surveys(state)
@@ -227,8 +225,8 @@ def _rows(grid: Grid) -> Iterator[tuple[int, Row]]:
                 yield 1 << first | 1 << middle | 1 << last, (first, last, between)
 
 
-_engine = lru_cache(2)(OctexEngine)
+_rules = lru_cache(2)(OctexRules)
 
 
-def engine_for(game: Octex) -> OctexEngine:
-    return _engine(game._board.grid, WEIGHTS[game.name])
+def engine_for(game: Octex, side: str, rng: Random) -> Negamax[State, Move]:
+    return Negamax(_rules(game._board.grid, WEIGHTS["octex"]), game, side, rng)

@@ -3,10 +3,10 @@
 from math import sqrt, tanh
 from operator import mul
 
-from pbm._house.engines.weights import WEIGHTS
 from pbm.boards.octago._geometry import SLANT, WIDTH, Point
 from pbm.boards.octago._position import Position
 from pbm.boards.octago._table import BLANK, Branch, Table
+from pbm.boards.octago._weights import WEIGHTS
 
 _ROOMY = 7
 #: Branches cannot die once the bag is empty, so their dangers fade over its last tiles.

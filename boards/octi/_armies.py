@@ -1,13 +1,12 @@
 """Octi's pods as integers: where each can go, and what a whole army is worth by itself."""
 
 from functools import cache, lru_cache
-from itertools import islice, permutations
+from itertools import combinations, islice, permutations, product
 from operator import mul
 from typing import NamedTuple
 
-from pbm.boards.octi._board import PRONGS, Board
+from pbm.boards.octi._board import OFFSETS, PRONGS, Board, Pod, Square
 from pbm.boards.octi._moves import Hops, jumps
-from pbm.boards.octi._race import FAR, turns_to_bases
 from pbm.boards.octi._reach import landings
 
 #: A pod's square times 256, plus its prongs.
@@ -17,6 +16,8 @@ Army = tuple[tuple[Piece, ...], int, int, int, int, int]
 
 REMEMBERED = 1 << 14
 _MOST_CHAINS = 40
+#: Stands for "not without help": more turns than crossing the board takes.
+_FAR = 11
 #: What it costs, in turns, to clear a base that its owner is sitting on.
 _SIEGE = 3
 _PIECE_FEATURES = 12
@@ -77,7 +78,18 @@ class Armies:
         )
 
     def _find_turns(self, piece: Piece, side: int, can_add: bool) -> tuple[int, ...]:
-        return turns_to_bases(self.board, self.bases[1 - side], piece >> 8, piece & 255, can_add)
+        """For each base, the steps to it and the prongs that the piece must add to make them."""
+        return tuple(
+            min(
+                [_FAR]
+                + [
+                    length + (needs & ~piece).bit_count()
+                    for needs, length in _marches(self.board, piece >> 8, base)
+                    if can_add or not needs & ~piece
+                ]
+            )
+            for base in self.bases[1 - side]
+        )
 
     def _piece_features(self, piece: Piece, side: int) -> tuple[float, ...]:
         column, row = divmod(piece >> 8, 10)
@@ -136,7 +148,7 @@ class Armies:
         race: tuple[int, ...]
         if self.board.form.bases_to_win == 1:
             races = sorted([min(map(int.__add__, turns, sieges)) for turns in runners])
-            nearest, second, *_ = *races, FAR, FAR
+            nearest, second, *_ = *races, _FAR, _FAR
             race = (min(nearest, 7), min(second, 8), nearest <= 2, nearest <= 3, second <= 3)
         else:
             if held:
@@ -156,10 +168,36 @@ class Armies:
 
 def _share_out(runners: list[tuple[int, ...]]) -> int:
     """The total turns when each of three bases has a runner of its own."""
-    runners = runners + [(FAR,) * 3] * (3 - len(runners))
+    runners = runners + [(_FAR,) * 3] * (3 - len(runners))
     columns = [list(column) for column in zip(*runners, strict=True)]
     best = [column.index(min(column)) for column in columns]
     if len(set(best)) == 3:
         return sum(map(min, columns))
     few = sorted(runners, key=min)[:4]
     return min([a[0] + b[1] + c[2] for a, b, c in permutations(few, 3)])
+
+
+@cache
+def _marches(board: Board, start: Square, end: Square) -> list[tuple[Pod, int]]:
+    (column, row), (to_column, to_row) = divmod(start, 10), divmod(end, 10)
+    laps = (-1, 0, 1) if board.wrap else (0,)
+    return [
+        march
+        for across, up in product(laps, laps)
+        for march in _straight_lines(
+            to_column - column + across * board.form.columns, to_row - row + up * board.form.rows
+        )
+    ]
+
+
+@cache
+def _straight_lines(east: int, north: int) -> list[tuple[Pod, int]]:
+    """The prongs and the number of steps for each way to go that far in up to two directions."""
+    ways = set()
+    for (a, (ax, ay)), (b, (bx, by)) in combinations(enumerate(OFFSETS), 2):
+        if area := ax * by - ay * bx:
+            along_a, spare_a = divmod(east * by - north * bx, area)
+            along_b, spare_b = divmod(ax * north - ay * east, area)
+            if not (spare_a or spare_b) and min(along_a, along_b) >= 0 and along_a + along_b < _FAR:
+                ways.add((bool(along_a) << a | bool(along_b) << b, along_a + along_b))
+    return sorted(ways)

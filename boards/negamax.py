@@ -1,20 +1,22 @@
-"""Alpha-beta for two players who take turns with nothing hidden, over a game's fast engine.
+"""Alpha-beta for two players who take turns with nothing hidden, over a game's `FastRules`.
 
 It deepens step by step with a transposition table, tries the likeliest moves first and the rest
 less deeply, and follows captures and threats past the horizon.
 """
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from math import inf, tanh
 from random import Random
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
-from pbm._house.budget import Budget, Spent
-from pbm._house.search_steps import Rated, after
-from pbm.boards import Game
+from pbm.boards._contract import Game
+from pbm.boards.engine import Budget, Engine, Rated, Spent
+
+__all__ = ["WIN", "FastRules", "Negamax", "Outlook"]
 
 State = TypeVar("State", bound=Hashable)
 Move = TypeVar("Move", bound=Hashable)
@@ -46,38 +48,52 @@ class Outlook(Enum):
 DANGER, SETTLED = Outlook.DANGER, Outlook.SETTLED
 
 
-class Engine(Protocol[State, Move]):
-    """A game's rules on states that never change, so a state is its own key and needs no unmake."""
+class FastRules(ABC, Generic[State, Move]):
+    """A game's rules on states that never change, so a state is its own key and needs no unmake.
+
+    Every move hands the turn over, and a state is judged for the side whose turn it is.
+    """
 
     #: The work of looking at one state.
-    cost: float
+    cost = 1.0
 
-    def state_of(self, game: Any) -> State: ...
+    @abstractmethod
+    def state_of(self, game: Any) -> State:
+        """The state of a position, which may be a finished one."""
 
-    def spell(self, game: Any, move: Move) -> str: ...
+    @abstractmethod
+    def spell(self, game: Any, move: Move) -> str:
+        """The canonical text of a move in that position."""
 
+    @abstractmethod
     def after(self, state: State, move: Move) -> State: ...
 
-    def passed(self, state: State) -> State | None:
-        """The same position with the other side to move, unless having to move may do harm."""
-
+    @abstractmethod
     def glance(self, state: State) -> tuple[float, Outlook]:
-        """The value for the side to move: -WIN if it has lost, and WIN - 1 with a win in one."""
+        """The lead, or else with SETTLED: WIN, -WIN, 0 for a draw, or WIN - 1 for a win in one."""
 
+    @abstractmethod
     def moves(self, state: State) -> list[Move]:
-        """A new list of the usual moves, likeliest first."""
+        """A new list of the usual moves, likeliest first; at least one."""
 
     def rare_moves(self, state: State) -> tuple[Sequence[Move], bool]:
         """Other moves, and whether there are then no more."""
+        return (), True
 
     def sharp_moves(self, state: State, first: bool) -> Iterable[Move]:
         """Captures and parries, and on the `first` ply past the horizon also threats."""
+        return ()
+
+    def passed(self, state: State) -> State | None:
+        """The same position with the other side to move, unless having to move may do harm."""
+        return None
 
 
-class Negamax(Generic[State, Move]):
-    def __init__(self, engine: Engine[State, Move], game: Game, side: str, rng: Random) -> None:
-        self._engine, self._game, self._side, self._rng = engine, game, side, rng
-        self._root = engine.state_of(game)
+class Negamax(Engine, Generic[State, Move]):
+    def __init__(self, rules: FastRules[State, Move], game: Game, side: str, rng: Random) -> None:
+        super().__init__(game, side, rng)
+        self.rules = rules
+        self._root = rules.state_of(game)
         self._children: dict[str, State] = {}
         self._budget = Budget()
         #: The depth searched, the least and the most that the value can be, and the best move.
@@ -86,15 +102,15 @@ class Negamax(Generic[State, Move]):
         self._killers: defaultdict[int, list[Move]] = defaultdict(list)
 
     def moves(self) -> list[str]:
-        moves = self._spelled(self._engine.moves(self._root))
-        if self._engine.glance(self._root)[0] >= _PROVEN:
-            # The engine may see a win that is not among its moves, as when a stack splits.
-            moves.append(next(self._game.promising_moves(self._side)))
-        return list(dict.fromkeys(moves))
+        return self._spelled(self.rules.moves(self._root))
+
+    def evaluate(self) -> float:
+        value = 0.99 * tanh(self.rules.glance(self._root)[0])
+        return value if self.side in self.game.to_move() else -value
 
     def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
         move, value = self._best(moves, budget, blur)
-        if value <= -_DECIDED and (rare := self._spelled(self._engine.rare_moves(self._root)[0])):
+        if value <= -_DECIDED and (rare := self._spelled(self.rules.rare_moves(self._root)[0])):
             rescue, better = self._best(rare, budget, blur)
             return rescue if better > value else move
         return move
@@ -115,24 +131,26 @@ class Negamax(Generic[State, Move]):
         return [_rated(move, values[move]) for move in ranked]
 
     def _spelled(self, moves: Iterable[Move]) -> list[str]:
-        engine = self._engine
-        children = {engine.spell(self._game, m): engine.after(self._root, m) for m in moves}
+        rules = self.rules
+        children = {rules.spell(self.game, m): rules.after(self._root, m) for m in moves}
         self._children |= children
         return list(children)
 
     def _child(self, move: str) -> State:
         if move not in self._children:
-            self._children[move] = self._engine.state_of(after(self._game, {self._side: move}))
+            later = self.game.copy()
+            later.play({self.side: move})
+            self._children[move] = self.rules.state_of(later)
         return self._children[move]
 
     def _first_pass(self, moves: list[str], budget: Budget) -> dict[str, float]:
         self._budget = budget
-        budget.charge(len(moves) * self._engine.cost)
-        return {move: -_at_ply(self._engine.glance(self._child(move))[0], 1) for move in moves}
+        budget.charge(len(moves) * self.rules.cost)
+        return {move: -_at_ply(self.rules.glance(self._child(move))[0], 1) for move in moves}
 
     def _best(self, moves: list[str], budget: Budget, blur: float) -> tuple[str, float]:
         """Each better move goes to the front at once, so that an unfinished depth counts."""
-        errors = {move: self._rng.gauss(0, blur) for move in moves}
+        errors = {move: self.rng.gauss(0, blur) for move in moves}
         values = self._first_pass(moves, budget)
         ranked = sorted(moves, key=lambda move: values[move] + errors[move], reverse=True)
         with suppress(Spent):
@@ -166,9 +184,9 @@ class Negamax(Generic[State, Move]):
     def _value(self, state: State, depth: int, alpha: float, beta: float, ply: int) -> float:
         if depth <= 0:
             return self._settle(state, alpha, beta, ply, _SHARP_PLIES)
-        engine = self._engine
-        self._budget.spend(2 * engine.cost)
-        lead, outlook = engine.glance(state)
+        rules = self.rules
+        self._budget.spend(2 * rules.cost)
+        lead, outlook = rules.glance(state)
         if outlook is SETTLED:
             return _at_ply(lead, ply)
         known = self._table.get(state)
@@ -180,17 +198,18 @@ class Negamax(Generic[State, Move]):
                 return most
         if outlook is not DANGER and lead >= beta > -_DECIDED:
             # If even a pass would hold, some move will.
-            passed = engine.passed(state)
-            if passed and -self._value(passed, depth - 3, -beta, _NARROW - beta, ply + 1) >= beta:
+            passed = rules.passed(state)
+            window = -beta, _NARROW - beta
+            if passed is not None and -self._value(passed, depth - 3, *window, ply + 1) >= beta:
                 return beta
 
-        moves = engine.moves(state)
+        moves = rules.moves(state)
         for move in (*self._killers[ply], *(known[3:] if known else ())):
             if move in moves:
                 moves.insert(0, moves.pop(moves.index(move)))
         best, choice = self._best_of(state, moves, depth, alpha, beta, ply)
         if best <= -_DECIDED and best < beta:
-            rare, complete = engine.rare_moves(state)
+            rare, complete = rules.rare_moves(state)
             if rare:
                 best = max(best, self._best_of(state, rare, depth, alpha, beta, ply)[0])
             if best <= -_PROVEN and not complete:
@@ -209,7 +228,7 @@ class Negamax(Generic[State, Move]):
         for number, move in enumerate(moves):
             if number >= width and best > -_DECIDED:
                 break
-            child = self._engine.after(state, move)
+            child = self.rules.after(state, move)
             value = self._try(child, depth - 1, number, max(alpha, best), beta, ply + 1)
             if value > best:
                 best, choice = value, move
@@ -221,9 +240,9 @@ class Negamax(Generic[State, Move]):
 
     def _settle(self, state: State, alpha: float, beta: float, ply: int, left: int) -> float:
         """The value once captures and threats have been played out."""
-        engine = self._engine
-        self._budget.spend(engine.cost)
-        best, outlook = engine.glance(state)
+        rules = self.rules
+        self._budget.spend(rules.cost)
+        best, outlook = rules.glance(state)
         if outlook is SETTLED:
             return _at_ply(best, ply)
         if not left:
@@ -231,8 +250,8 @@ class Negamax(Generic[State, Move]):
         if outlook is DANGER:
             best -= _PANIC
         if best < beta:
-            for move in engine.sharp_moves(state, left == _SHARP_PLIES):
-                child = engine.after(state, move)
+            for move in rules.sharp_moves(state, left == _SHARP_PLIES):
+                child = rules.after(state, move)
                 value = -self._settle(child, -beta, -max(alpha, best), ply + 1, left - 1)
                 if value > best:
                     best = value

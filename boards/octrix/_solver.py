@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from operator import mul
 
-from pbm._house.budget import Budget
-from pbm._house.engines.matrix import value_of
-from pbm._house.engines.weights import WEIGHTS
+from pbm.boards.engine import Budget
+from pbm.boards.octrix._matrix import value_of
+from pbm.boards.octrix._weights import WEIGHTS
 
 #: The cards of both hands from low to high: b and r are our black and red, B and R theirs.
 #: Nothing else about a card matters, so many deals share one layout.

@@ -5,13 +5,12 @@ from itertools import count
 from math import atanh
 from random import Random
 
-from pbm._house.budget import Budget, Spent
-from pbm._house.engines.octago_judge import room_of, standings
-from pbm._house.search_steps import Rated
-from pbm.boards.octago import Octago
+from pbm.boards.engine import Budget, Engine, Rated, Spent
+from pbm.boards.octago._game import Octago
 from pbm.boards.octago._geometry import WIDTH, Point
 from pbm.boards.octago._notation import point_named
 from pbm.boards.octago._position import Position
+from pbm.boards.octago._standings import room_of, standings
 
 _WORK = 13.0
 #: Past the first move: the places tried, and how many of them are followed further.
@@ -32,24 +31,25 @@ class _Node:
         self.children: list[_Node] = []
 
 
-class OctagoSearch:
+class OctagoEngine(Engine):
     def __init__(self, game: Octago, side: str, rng: Random) -> None:
-        self._position, self._side, self._rng = game._position, side, rng
+        super().__init__(game, side, rng)
+        self._position = game._position
         self._budget = Budget()
 
-    def moves(self) -> list[str]:
-        return [place.name for _, place in self._position.legal_places()]
+    def evaluate(self) -> float:
+        return standings(self._position)[self.side]
 
     def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
-        errors = {move: self._rng.gauss(0, blur) for move in moves}
+        errors = {move: self.rng.gauss(0, blur) for move in moves}
         nodes = self._first_pass(moves, budget)
 
         def merit(move: str, depth: int) -> float:
-            value = self._values(nodes[move], depth)[self._side]
+            value = self._values(nodes[move], depth)[self.side]
             return 100 * value if abs(value) >= 1 else atanh(value) + errors[move]
 
         ranked = sorted(moves, key=lambda move: merit(move, 0), reverse=True)
-        if len(ranked) == 1 or nodes[ranked[0]].values[self._side] == 1:
+        if len(ranked) == 1 or nodes[ranked[0]].values[self.side] == 1:
             return ranked[0]
         with suppress(Spent):
             for depth in range(1, _DEEPEST):
@@ -63,10 +63,10 @@ class OctagoSearch:
         nodes, rated = self._first_pass(moves, budget), []
         with suppress(Spent):
             for depth in range(_DEEPEST):
-                values = {move: self._values(nodes[move], depth)[self._side] for move in moves}
+                values = {move: self._values(nodes[move], depth)[self.side] for move in moves}
                 rated = [
                     Rated(move, value, proven=True)
-                    if abs(nodes[move].values[self._side]) == 1
+                    if abs(nodes[move].values[self.side]) == 1
                     else Rated(move, max(-0.99, min(0.99, value)))
                     for move, value in values.items()
                 ]

@@ -2,28 +2,29 @@
 
 from contextlib import suppress
 from itertools import takewhile
-from math import sqrt, tanh
+from math import tanh
 from operator import mul
 from random import Random
 
-from pbm._house.budget import Budget, Spent
-from pbm._house.engines.matrix import solve
-from pbm._house.engines.octrix_rounds import Points, Solver, tricks_of
-from pbm._house.search_steps import Rated
-from pbm.boards.octrix import Octrix
+from pbm.boards.engine import Budget, Engine, Rated, Spent
 from pbm.boards.octrix._cards import NAMES, is_red
+from pbm.boards.octrix._estimates import luck
+from pbm.boards.octrix._game import Octrix
+from pbm.boards.octrix._matrix import solve
+from pbm.boards.octrix._solver import Points, Solver, tricks_of
 
 #: With so few cards in hand, the round is solved whatever the budget.
 ALWAYS_EXACT = 3
 _SURE = 1 - 1e-9
 
 
-class OctrixSearch:
+class OctrixEngine(Engine):
     def __init__(self, game: Octrix, side: str, rng: Random) -> None:
+        super().__init__(game, side, rng)
         match, current = game._match, game._match.current
         assert current
         (rival,) = set(current.sides) - {side}
-        self._rng, self._target, self._high = rng, match.target, current.high
+        self._target, self._high = match.target, current.high
         hand = current.hand(side)
         cards = sorted(hand + current.hand(rival))
         self._layout = "".join(("br" if card in hand else "BR")[is_red(card)] for card in cards)
@@ -35,19 +36,16 @@ class OctrixSearch:
         ours, theirs = (match.totals[(each,)] + current.points((each,)) for each in (side, rival))
         self._points = ours, theirs
 
-    def moves(self) -> list[str]:
-        return list(self._ours)
-
     def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
         gains, _ = self._gains(moves, budget)
         if blur:
-            errors = [self._rng.gauss(0, blur) for _ in moves]
+            errors = [self.rng.gauss(0, blur) for _ in moves]
             gains = [[gain + by for gain in row] for row, by in zip(gains, errors, strict=True)]
         solution = solve(gains)
         if solution.value <= -_SURE and not blur:
             # Best play beats every card, so leave the most room for a slip.
             return max(zip(map(sum, gains), moves, strict=True))[1]
-        return self._rng.choices(moves, solution.rows)[0]
+        return self.rng.choices(moves, solution.rows)[0]
 
     def rate(self, moves: list[str], budget: Budget) -> list[Rated]:
         """Against the rival's best mix. Of equal cards, the one to play most often is first."""
@@ -77,8 +75,8 @@ class OctrixSearch:
             if self._may_end():
                 return Solver(budget, stakes=self._stakes).gains(*position), True
         ours, theirs = self._points
-        luck = self._luck(self._points)
-        return [[(ours - theirs + lead) / luck for lead in row] for row in leads], False
+        swing = luck(self._target, self._points)
+        return [[(ours - theirs + lead) / swing for lead in row] for row in leads], False
 
     def _may_end(self) -> bool:
         """Whether this round can reach the target, so that points no longer count alike."""
@@ -92,8 +90,4 @@ class OctrixSearch:
         lead = points[0] - points[1]
         if lead and max(points) >= self._target:
             return 1.0 if lead > 0 else -1.0
-        return 0.99 * tanh(lead / self._luck(points))
-
-    def _luck(self, points: Points) -> float:
-        """How far a lead may yet swing. It grows with the square root of the play that is left."""
-        return 5 * sqrt(max(self._target - max(points), 0) + 16)
+        return 0.99 * tanh(lead / luck(self._target, points))
