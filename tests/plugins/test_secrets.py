@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from pbm._house.driver import play_owed
 from pbm._house.search import choose
 from pbm._records.model import Event
 from pbm._records.sealing import KeptSecret
 from tests.plugins.test_no_leak import Deal
+from tests.reviews.samples import play_owed
 from tests.support.cli import pbm
 from tests.support.club import NO_CAPS
 from tests.support.secret_games import Subhunt
