@@ -89,11 +89,11 @@ def test_a_glance_sees_the_end_and_a_win_in_one(name, options):
     assert ends
 
 
-@pytest.mark.parametrize("size", [3, 4])
-def test_the_octex_engine_sees_every_kind_of_line_that_the_game_does(size):
+@pytest.mark.parametrize(("size", "count"), [(3, 400), (4, 150)])
+def test_the_octex_engine_sees_every_kind_of_line_that_the_game_does(size, count):
     """The holes are filled first, and play goes on past a win. Else a wide line is too rare."""
     rng, steps = Random(size), set()
-    for _ in range(150):
+    for _ in range(count):
         game = Octex(2, {"size": size})
         rules, grid = rules_of(game), game._board.grid
         while (board := game._board).open:
