@@ -11,6 +11,11 @@ from pbm._errors import Refusal
 from pbm._home import Home
 
 MAX_ADDRESSES = 5
+#: The same for all spellings of a mailbox. It must read as the index `addresses_by_stem` does.
+_STEM = (
+    "replace(replace(replace(substr({0}, 1, instr(replace({0}, '+', '@'), '@') - 1), '.', ''), "
+    "'_', ''), '-', '')"
+)
 
 
 class Trust(StrEnum):
@@ -35,7 +40,22 @@ def confirmed(home: Home, user_id: int) -> list[str]:
     return [address for address, trust in states(home, user_id).items() if trust is Trust.CONFIRMED]
 
 
-def chosen(home: Home, user_id: int) -> list[str]:
+def credentials(home: Home, user_id: int) -> tuple[object, ...]:
+    """For tokens, sessions and codes to sign, so that any change to it ends them for good.
+
+    A password's hash never comes again, as it has a new salt each time. Addresses can, so their
+    changes are counted. A restore may undo either.
+    """
+    parts = (users.by_id(home, user_id).password_hash, _chosen(home, user_id), home.era)
+    changes = _changes(home, user_id)
+    return (*parts, changes) if changes else parts  # as release 1.1 signed it
+
+
+def _changes(home: Home, user_id: int) -> int:
+    return home.db.value("SELECT max(changes) FROM addresses WHERE user_id = ?", user_id) or 0
+
+
+def _chosen(home: Home, user_id: int) -> list[str]:
     """What the account was last given, confirmed yet or not."""
     sql = "SELECT address FROM addresses WHERE user_id = ? AND NOT stopgap ORDER BY address"
     return home.db.column(sql, user_id)
@@ -57,8 +77,8 @@ def mailbox_owners(home: Home, address: str) -> set[int]:
     mailbox = mailbox_of(address)
     rows = home.db.run(
         "SELECT address, user_id FROM addresses "
-        "WHERE address >= ?1 AND address < ?1 || char(127) AND state <> ?2",
-        *(mailbox[0], Trust.ASKED),  # its spellings all start alike
+        f"WHERE {_STEM.format('address')} = {_STEM.format('?1')} AND state <> ?2",
+        *(mailbox, Trust.ASKED),
     )
     return {owner for spelling, owner in rows if mailbox_of(spelling) == mailbox}
 
@@ -108,7 +128,7 @@ def tidy(home: Home, words: Sequence[str]) -> list[str]:
         )
     if not found or not all(map(is_address, found)):
         raise Refusal("An address looks like name@example.org. (A password has no space in it.)")
-    if any(map(home.settings.is_own, found)):
+    if any(map(home.settings.reaches_us, found)):
         raise Refusal("The server's own address cannot be a player's.")
     if len(found) > MAX_ADDRESSES:
         raise Refusal(f"An account may have {MAX_ADDRESSES} addresses at most.")
@@ -118,8 +138,13 @@ def tidy(home: Home, words: Sequence[str]) -> list[str]:
 def assign(home: Home, user: User, wanted: Mapping[str, Trust]) -> None:
     """Give the account exactly these addresses."""
     former_mailboxes.keep(home, set(confirmed(home, user.id)).difference(wanted))
+    changes = _changes(home, user.id)
+    if sorted(wanted) != _chosen(home, user.id):
+        changes += 1
+        user.reset_mark = user.reset_until = None  # the code went to an earlier address
+        user.save(home.db)
     home.db.table("addresses").delete_where("user_id = ?", [user.id])
-    _add(home, user, wanted, stopgap=False)
+    _add(home, user, wanted, stopgap=False, changes=changes)
 
 
 def keep_as_stopgap(home: Home, user: User, kept: Mapping[str, Trust]) -> None:
@@ -127,9 +152,9 @@ def keep_as_stopgap(home: Home, user: User, kept: Mapping[str, Trust]) -> None:
     _add(home, user, kept, stopgap=True)
 
 
-def _add(home: Home, user: User, more: Mapping[str, Trust], *, stopgap: bool) -> None:
+def _add(home: Home, user: User, more: Mapping[str, Trust], **columns: int) -> None:
     home.db.table("addresses").insert_all(
-        {"user_id": user.id, "address": address, "state": trust, "stopgap": stopgap}
+        {"user_id": user.id, "address": address, "state": trust, **columns}
         for address, trust in more.items()
     )
 
@@ -139,6 +164,8 @@ def confirm(home: Home, address: str, user_id: int) -> bool:
 
     It never confirms another account's claim: anyone can name a stranger's address.
     """
+    if not user_id and len(owners(home, address)) > 1:
+        return False
     if states(home, user_id).get(address) is Trust.ASKED and (
         is_banned(home, address, user_id) or not has_room_for(home, address, user_id)
     ):

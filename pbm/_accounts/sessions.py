@@ -78,5 +78,4 @@ def _code_mark(home: Home, user: User, code: str) -> bytes:
 
 
 def _account_mark(home: Home, user: User) -> bytes:
-    """A new password or address ends every session. So does a restore, which may undo those."""
-    return home.sign("browser", user.password_hash, addresses.chosen(home, user.id), home.era)
+    return home.sign("browser", *addresses.credentials(home, user.id))

@@ -11,10 +11,11 @@ from base64 import b32hexdecode, b32hexencode
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from pbm._accounts import addresses, users
+from pbm._accounts import addresses
 from pbm._home import Home
 from pbm._mail.format.model import Mail
 from pbm._mail.format.tags import ALPHABET, tags_in
+from pbm._mail.outbound import restores
 from pbm._matches.match import Match
 from pbm._matches.offers import open_offer
 from pbm._text import DAY
@@ -40,6 +41,8 @@ class Token:
     #: It stands for the password: the letter went to one of the account's own addresses, the reply
     #: comes from one, and neither ACCOUNT_DAYS nor a change of password or address lie between.
     for_account: bool = False
+    #: A restore has lost the letter's board or account. The id of what was lost is then 0.
+    lost: bool = False
 
 
 def state_of(match: Match, submitted: str | None = None) -> str:
@@ -47,14 +50,15 @@ def state_of(match: Match, submitted: str | None = None) -> str:
 
     The mail that shows a submitted move signs that too, so that it can confirm no other.
     """
-    made = offer.made if (offer := open_offer(match)) else None
+    made = offer.made if (offer := open_offer(match)) and not offer.quiet else None
     return match.home.sign(match.position.digest, made, match.home.era, submitted).hex()[:8]
 
 
 def tag(home: Home, address: str, user_id: int, match_id: int, state: str) -> str:
     account = _account_mark(home, user_id, address) or bytes(3)
     signed = (bytes.fromhex(state).ljust(4, b"\0"), _today(home), account)
-    signature = home.sign("token", user_id, match_id, *signed)
+    eras = [restore.era for restore in restores.so_far(home)]
+    signature = home.sign("token", user_id, match_id, *signed, *eras[-1:])
     code = _CODE.pack(*signed, signature, home.sign("seal", user_id, address))
     return f"{user_id}-{match_id}-{b32hexencode(code).decode().translate(_WRITING)}"
 
@@ -87,30 +91,41 @@ def _read(home: Home, text: str, sender: str) -> Token | None:
     user, match, *rest = text.split("-")
     user_id, match_id, seal_due = int(user), int(match), home.sign("seal", int(user), sender)
     if len(rest) > 1:  # as release 1.0 wrote it, with no day and so no right to the account
-        state, due = rest[0], home.sign("token", user_id, match_id, rest[0])
-        if not hmac.compare_digest(rest[1], due.hex()[:16]):
-            return None
-        return Token(user_id, match_id, state, hmac.compare_digest(rest[2], seal_due.hex()[:10]))
+        token = Token(user_id, match_id, rest[0], hmac.compare_digest(rest[2], seal_due.hex()[:10]))
+        return _if_ours(home, token, bytes.fromhex(rest[1]), rest[0])
     packed, day, account, signature, seal = _CODE.unpack(b32hexdecode(rest[0].translate(_READING)))
-    due = home.sign("token", user_id, match_id, packed, day, account)
-    if not hmac.compare_digest(signature, due[: len(signature)]):
-        return None
-    fresh = abs(_today(home) - day) <= ACCOUNT_DAYS
-    return Token(
+    state, fresh = packed.hex() if any(packed) else "", abs(_today(home) - day) <= ACCOUNT_DAYS
+    token = Token(
         user_id,
         match_id,
-        packed.hex() if any(packed) else "",
+        state,
         sealed=hmac.compare_digest(seal, seal_due[: len(seal)]),
         for_account=fresh and account == _account_mark(home, user_id, sender),
     )
+    return _if_ours(home, token, signature, packed, day, account)
+
+
+def _if_ours(home: Home, token: Token, signature: bytes, *signed: object) -> Token | None:
+    """The token if we signed it, without whatever the next restore after that has lost."""
+    past = restores.so_far(home)
+    eras = [(), *((restore.era,) for restore in past)]
+    for era, ended_by in zip(eras, [*past, None], strict=True):
+        due = home.sign("token", token.user_id, token.match_id, *signed, *era)
+        if not hmac.compare_digest(signature, due[: len(signature)]):
+            continue
+        if ended_by and not ended_by.kept_user(token.user_id):
+            return Token(0, 0, "", sealed=False, lost=True)
+        if ended_by and not ended_by.kept_match(token.match_id):
+            return Token(token.user_id, 0, "", token.sealed, lost=True)
+        return token
+    return None
 
 
 def _account_mark(home: Home, user_id: int, address: str) -> bytes | None:
-    """Changes with the password, the addresses or a restore. None for another's address."""
+    """None for another's address."""
     if address not in addresses.own(home, user_id):
         return None
-    password_hash = users.by_id(home, user_id).password_hash
-    return home.sign("account", password_hash, addresses.chosen(home, user_id), home.era)[:3]
+    return home.sign("account", *addresses.credentials(home, user_id))[:3]
 
 
 def _today(home: Home) -> int:
