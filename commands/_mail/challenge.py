@@ -17,9 +17,9 @@ from pbm._matches.perform import perform
 from pbm._records.setup import has_levels
 from pbm._text import counted
 from pbm._views.blocks import Command
-from pbm._views.lessons import usual_length
-from pbm.commands._mail import invite
+from pbm.commands._mail import invite, unproved
 from pbm.commands._mail.account import awaiting
+from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.table import Call, WrongShape, verb
 
@@ -45,6 +45,7 @@ def signup(call: Call) -> None:
     user = joining.open_account(
         call.request, call.slots["USER"], call.slots["PASSWORD"], call.words
     )
+    call.request.named = user
     asked = list(addresses.states(call.home, user.id).values()).count(Trust.ASKED)
     call.request.what += f" of {user.name}"
     if user.is_applicant:
@@ -79,6 +80,9 @@ def challenge(call: Call) -> None:
     or "decline". "help options" lists the options.
 
     An address in place of a userid gets an invitation, and the game starts when that is accepted.
+
+    The body is a comment. Since anyone can forge an address, you are first asked to confirm a
+    comment or an invitation, unless your challenge is in a reply to a mail from this server.
     """
     names = " ".join(call.words).replace(",", " ").split()
     has_level = has_levels(call.game) and any(map(_is_level, call.options))
@@ -92,19 +96,31 @@ def challenge(call: Call) -> None:
         most = max(call.game.player_counts)
         raise WrongShape(f"{call.game.title} seats {most} at most. This command needs no password.")
     named = [_player(call, name, number) for number, name in enumerate(names, 1)]
-    challenger = _challenger(call, [player for player in named if isinstance(player, User)])
+    request = call.request
+    challenger = request.named = _challenger(call, named)
+    # Again, as only now is it known whose password to look for.
+    call.comment = comment_from(request, call.comment)
+    proved = unproved.is_proved(request, challenger)
     if not any(isinstance(player, User) and player.id == challenger.id for player in named):
         named.insert(0, challenger)
     if has_level:
         named = _with_house(call, named)
     players = [player for player in named if isinstance(player, User)]
     if len(players) < len(named):
-        invite.send_invitations(call, challenger, call.game, named)
+        if proved:
+            invite.send_invitations(
+                request, challenger, call.game, named, call.options, call.comment
+            )
+        else:
+            unproved.hold_invitation(call, challenger, named)
         return
     new = openings.new_match(call.home, call.game, players, call.options)
-    match = perform(new, Player(challenger, call.request), lobby.Challenge(call.comment)).match
-    call.request.match_id = match.id
-    call.request.what += f" {match.board} by {challenger.name}"
+    start = lobby.Challenge(call.comment if proved else "")
+    match = perform(new, Player(challenger, request), start).match
+    request.match_id = match.id
+    request.what += f" {match.board} by {challenger.name}"
+    if call.comment and not proved:
+        unproved.hold_words(request, challenger, match, call.comment)
 
 
 def _is_level(option: str) -> bool:
@@ -130,13 +146,16 @@ def _player(call: Call, name: str, number: int) -> User | str:
     return users.active(call.home, name, f"Name {number}")
 
 
-def _challenger(call: Call, named: list[User]) -> User:
-    owners, vouched = addresses.owners(call.home, call.request.sender), call.request.user
-    if own := next((user for user in named if user.id in owners), None):
-        return own
-    if vouched and vouched.id in owners:
-        return vouched
-    active = [user for owner in owners if (user := users.by_id(call.home, owner)).is_active]
+def _challenger(call: Call, named: list[User | str]) -> User:
+    """The account that the mail is for, unless it sets up a game for another at its address."""
+    request, owner = call.request, call.request.owner()
+    here = [user for user in named if isinstance(user, User) and request.is_from(user.id)]
+    has_seat = owner and any(user.id == owner.id for user in here)
+    if owner and owner.is_active and (has_seat or not here or len(named) < 2):
+        return owner
+    if here:
+        return here[0]
+    active = [user for user in request.accounts() if user.is_active]
     if len(active) > 1:
         raise WrongShape("This address has more than one account, so name yourself too.")
     if not active:
@@ -159,7 +178,7 @@ def open_board(call: Call) -> None:
     """
     seats, others = min(call.game.player_counts), []
     for option in call.options:
-        if found := re.fullmatch("--?players=?([0-9]?)", option.lower()):
+        if found := re.fullmatch("--?players=?([0-9]{0,9})", option.lower()):
             seats = int(found[1] or 0)
         else:
             others.append(option)
@@ -176,7 +195,7 @@ def open_board(call: Call) -> None:
 
 def _usual_length(match: Match) -> str:
     """How long the game of an open board will take."""
-    return usual_length(replace(match.setup, players=("player",) * match.seat_count).start())
+    return replace(match.setup, players=("player",) * match.seat_count).start().usual_length()
 
 
 @verb(GROUP, "GAME join BOARD USER PASSWORD", "octago join 101 bob hunter2", changes=True)

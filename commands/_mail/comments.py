@@ -4,17 +4,22 @@ import re
 from collections.abc import Sequence
 
 from pbm._accounts import addresses, users
+from pbm._accounts.passwords import MAX_LENGTH
 from pbm._errors import Refusal
 from pbm._mail.format import tags
+from pbm._mail.inbound import stray_passwords
 from pbm._mail.inbound.request import Request
 from pbm._matches.match import FIRST_BOARD
+from pbm._moderation import remedies
 from pbm._text import nearest, plain
 from pbm.boards._registry import find_game
 from pbm.commands._mail.grammar import board_and_turn
+from pbm.commands._mail.newcomers.words import is_ordinary, may_be_a_remark, words_in
 from pbm.commands._mail.table import Verb, spelling_at, spellings
 
 MAX_COMMENT = 10_000
 LEFT_OUT = "[a command was left out here]"
+WORD_LEFT_OUT = "[a word was left out here]"
 _PASSWORD = re.compile(r"\b(?:password|passwd|pwd?)\b[ :=]\s*\S", re.IGNORECASE)
 #: A word of prose, unlike a move or most passwords.
 _WORD = re.compile(r"\(?[^\W\d_]+(?:'[a-z]+)?[.,;!?)]*")
@@ -46,7 +51,42 @@ def comment_from(request: Request, text: str, passwords: Sequence[str] = ()) -> 
             folded = missing
         else:
             kept.append(line.rstrip())
-    return without(passwords, tags.blot("\n".join(kept))).strip("\n")
+    text = without(passwords, tags.blot("\n".join(kept))).strip("\n")
+    return text if passwords else _without_stray_password(request, text)
+
+
+def _without_stray_password(request: Request, text: str) -> str:
+    """A mail that needs no password may hold one all the same, where only its hash can tell."""
+    if not (writer := request.owner() or request.user):
+        return text
+    lines = text.split("\n")
+    lone = [_lone_word(writer.name, line) for line in lines]
+    # Those that read as talk come last, as they can do without a check.
+    words = sorted(dict.fromkeys(filter(None, lone)), key=_reads_as_talk)
+    checked = stray_passwords.check(request, writer, words)
+    unsafe = {word for word in words if checked.get(word, not _reads_as_talk(word))}
+    request.left_out |= bool(unsafe)
+    kept = (
+        plain(line).removesuffix(word) + WORD_LEFT_OUT if word in unsafe else line
+        for line, word in zip(lines, lone, strict=True)
+    )
+    return without([word for word, is_it in checked.items() if is_it], "\n".join(kept))
+
+
+def _lone_word(name: str, line: str) -> str:
+    """A word that stands as a password might: alone, or after a userid, a label or a move."""
+    lead = rf"(?:{name},?|(?:my )?(?:password|passwd|pwd?)(?: is| ?[:=])?|\S*[0-9]\S*) "
+    line = plain(line)
+    found = len(line) < 2 * MAX_LENGTH and re.fullmatch(rf"(?:{lead}){{0,2}}(\S+)", line, re.I)
+    return found[1] if found and found[1].lower() != name.lower() else ""
+
+
+def _reads_as_talk(word: str) -> bool:
+    """Such a word is passed on unchecked when the hour's checks are spent. No other is."""
+    if len(word) <= 3 or "://" in word or not re.search("[0-9A-Za-z]", word):
+        return True
+    bare = " ".join(words_in(word)).lower()
+    return is_ordinary(bare) or may_be_a_remark(bare) or bare in remedies.WORDS
 
 
 def _command_in(request: Request, words: list[str]) -> int | None:
@@ -140,4 +180,4 @@ def may_hold_password(name: str, text: str) -> bool:
         is_signature = 0 < number == len(lines) - 1
         if found and (re.search("[0-9]", found[1]) or (line.count(" ") < 3 and not is_signature)):
             return True
-    return LEFT_OUT in text or bool(_PASSWORD.search(text))
+    return LEFT_OUT in text or WORD_LEFT_OUT in text or bool(_PASSWORD.search(text))

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from pbm._accounts import addresses, users
 from pbm._accounts.invitations import OPEN_DAYS
 from pbm._accounts.users import HOUSE, User
+from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import inviting
+from pbm._mail.outbound.drafts import notice
 from pbm._records.setup import game_named
 from pbm._text import listed
 from pbm.boards import Game
@@ -39,7 +41,8 @@ def invite(call: Call) -> None:
         game = game_named(call.words[-1])
     game = game or Octex
     house = [users.by_id(call.home, HOUSE)] * (min(game.player_counts) - 2)
-    send_invitations(call, call.user, game, [found[0], call.user, *house])
+    players: list[User | str] = [found[0], call.user, *house]
+    send_invitations(call.request, call.user, game, players, call.options, call.comment)
 
 
 def addresses_in_word(call: Call, word: str) -> list[str]:
@@ -47,14 +50,20 @@ def addresses_in_word(call: Call, word: str) -> list[str]:
 
 
 def send_invitations(
-    call: Call, inviter: User, game: type[Game], players: Sequence[User | str]
+    request: Request,
+    inviter: User,
+    game: type[Game],
+    players: Sequence[User | str],
+    options: Sequence[str],
+    words: str,
 ) -> None:
-    inviting.invite(call.home, inviter, game, players, call.options, call.comment)
+    inviting.invite(request.home, inviter, game, players, options, words)
     guests = [player for player in players if isinstance(player, str)]
-    call.answer(
+    draft = notice(
         "Invitation sent",
         f"You have invited {listed(guests)} to {game.title}. The board comes when "
         f"{'they have all' if guests[1:] else 'your friend has'} accepted. An invitation lasts "
         f"{OPEN_DAYS} days.",
         "Nothing is sent to an address that has asked for no invitations.",
     )
+    request.answer(draft)

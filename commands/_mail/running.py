@@ -29,6 +29,7 @@ def run(call: Call, body: str, *, beside_changes: bool = False) -> None:
     request, verb = call.request, call.verb
     request.match_id = None
     request.what = f"{call.game_named.name} {verb.name}" if call.game_named else verb.name
+    request.named = _named(call) or request.named
     with call.home.db.transaction():
         _find_board(call)
         grammar.check_shape(call)
@@ -43,6 +44,15 @@ def run(call: Call, body: str, *, beside_changes: bool = False) -> None:
         verb.run(call)
     if verb.changes:
         request.outcome = Outcome.DONE
+
+
+def _named(call: Call) -> User | None:
+    """The account in whose name the command is given, even if its password is wrong."""
+    verb, user = call.verb, users.find(call.home, call.slots.get("USER", ""))
+    if not (user and (verb.takes_password or verb.changes)):
+        return None
+    # In "message bob" the sender has left themselves out, and bob is the reader.
+    return user if call.passwords or verb.name != "message" else None
 
 
 def _find_board(call: Call) -> None:
@@ -97,7 +107,7 @@ def _usage(call: Call, *, wrong_shape: bool) -> list[Block]:
     if call.in_reply and request.user:
         usage = examples.in_a_reply(verb, usage, request.user)
     elif verb.name != "signup" and (reader := request.owner()):
-        if not _lacks_password(call, reader):
+        if reader.password_hash or not verb.takes_password:
             if verb.takes_password and not (verb.password_only or verb.needs_game):
                 in_a_reply = Command(examples.in_a_reply(verb, usage, reader))
                 shorter = group("Or reply to this mail, with no password:", in_a_reply)
@@ -111,12 +121,6 @@ def _usage(call: Call, *, wrong_shape: bool) -> list[Block]:
     lead = f'The command goes like this{way} ("help {verb.name}" says more):'
     code = group(f'{needs_code}: for one, reply "reset".', buttons(("Send me a code", "reset")))
     return paragraphs(group(lead, Command(usage)), shorter, code if needs_code else None)
-
-
-def _lacks_password(call: Call, reader: User) -> bool:
-    """Whether the command asks the reader for a password, and they have none."""
-    named = users.find(call.home, call.slots.get("USER", "")) or reader
-    return call.verb.takes_password and named.id == reader.id and not reader.password_hash
 
 
 def refuse(

@@ -37,7 +37,7 @@ def test_a_whole_game_from_signup_through_a_kill(tmp_path, relay):
         boards = list({each.message_id: each for each in relay.all_for(address)}.values())[2:]
         assert [each.subject for each in boards] == [*turns, "Octex Board 101"]
         assert "bob won" in boards[-1].text
-    kept = b"".join(path.read_bytes() for path in tmp_path.iterdir())
+    kept = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     everything = kept + daemon.log.encode() + b"".join(each.raw for each in relay.received)
     assert password_of("alice").encode() not in everything
 
@@ -58,7 +58,7 @@ def test_a_mail_delivered_twice_acts_once_and_each_gets_a_log_line(daemon, relay
     daemon.wait_until_sent()
     daemon.stop()
     assert daemon.query("SELECT board FROM matches") == [(101,)]
-    assert len(relay.received) == 2
+    assert len(relay.received) == 3  # two boards, and the question about the remark
     assert daemon.log.count(f"from {ALICE}") == 2
     assert "private remark" not in daemon.log
 

@@ -9,6 +9,7 @@ from pbm._matches import facts, rulings, turns
 from pbm._matches.actors import Moderator, Player
 from pbm._matches.perform import perform
 from pbm._matches.refusals import Overtaken
+from tests.support.games import challenge
 from tests.support.paths import ROOT
 
 
@@ -96,5 +97,5 @@ def test_nothing_else_writes_to_a_match(club, mod, monkeypatch, tmp_path):
 
 
 def test_a_first_public_comment_follows_the_deal(club):
-    club.mail("alice", "octrix challenge alice bob -publiccomments", "good luck")
+    challenge(club, "alice", "octrix challenge alice bob -publiccomments", "good luck")
     assert [event.side for event in club.match("octrix").events()] == ["*", "!"]

@@ -10,7 +10,7 @@ from pbm.boards._registry import find_game
 from pbm.commands._mail.table import VERBS
 from tests.reviews.samples import coached
 from tests.support.club import NO_CAPS, password_of
-from tests.support.games import play, play_at_random
+from tests.support.games import challenge, play, play_at_random
 from tests.support.pages import PaintingClub, page_of
 
 #: As long as a userid may be, in the widest letters.
@@ -55,7 +55,7 @@ def _boards(club):
         ("octrix", ["alice", "bob", *WIDE], 5),
         ("octago", ["alice", "bob", *WIDE, "-buds=5"], 50),
     ):
-        post = club.mail("alice", f"{game} challenge {' '.join(players)}", "Good luck!")
+        post = challenge(club, "alice", f"{game} challenge {' '.join(players)}", "Good luck!")
         yield f"{game} first", post.all_to(players[1])
         match = play_at_random(club, game, lambda match, turns=turns: match.turn > turns)
         due = next(seat.name for seat in match.seats if seat.due)
@@ -77,7 +77,11 @@ def _talk(club):
     yield "a submitted move", club.mail("bob", "octex submit 101 $ME e7x/")
     yield "no command", club.mail("alice", "ocetx chalenge")
     yield "a stranger", club.mail("erin", "hi", "I would like to play")
-    yield "a friend", club.mail("alice", "octex challenge alice frank@example.org").all_to("frank")
+    yield (
+        "an unproved challenge",
+        (post := club.mail("alice", "octex challenge frank@example.org", "Hi!")),
+    )
+    yield "a friend", club.reply(post.only, "yes").all_to("frank")
 
 
 if __name__ == "__main__":

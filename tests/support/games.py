@@ -14,6 +14,11 @@ def play(club, name, game="octex", board=101, comment=""):
     return post.assert_accepted()
 
 
+def challenge(club, name, command, words=""):
+    """As a reply, which lets its words and invitations go at once."""
+    return club.reply(club.mail(name, "help").only, f"{command}\n{words}")
+
+
 def begin(club, first="alice", second="bob", options="", board=101):
     """An Octex game in which both have moved. Returns the latest mails."""
     club.mail(first, f"octex challenge {first} {second} {options}")

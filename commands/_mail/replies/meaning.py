@@ -6,7 +6,16 @@ from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import memos
-from pbm._mail.outbound.memos import Alert, Aside, Conversation, Plea, Preview, Question
+from pbm._mail.outbound.memos import (
+    Alert,
+    Aside,
+    Conversation,
+    HeldInvitation,
+    HeldWords,
+    Plea,
+    Preview,
+    Question,
+)
 from pbm._mail.outbound.tokens import Token
 from pbm._matches import match as matches
 from pbm._matches import offers
@@ -23,6 +32,7 @@ from pbm.commands._mail.replies import (
     short_forms,
     spotting,
     talk,
+    to_unproved,
 )
 from pbm.commands._mail.replies.model import NO, YES, Reply, is_our_subject
 from pbm.commands._mail.replies.spotting import Legal
@@ -43,21 +53,32 @@ def answer_reply(request: Request, token: Token) -> bool:
     """False, with nothing done, if the letter was about no board and the reply holds no command."""
     memo, reply = memos.recall(request.home, token), None
     try:
-        if not (token.match_id or memo or commands.command_of(request, token)):
+        if not (token.match_id or token.lost or memo or commands.command_of(request, token)):
             return False
         request.what = "a reply"
         with request.home.db.transaction():
             _act(reply := _vouched_for(request, token, memo))
     except REFUSALS as error:
-        state = acting.state_of_refusal(reply) if reply else ""
+        state = _state_of_refusal(reply) if reply else ""
         refuse(request, explain(request, error, None), state=state)
     return True
+
+
+def _state_of_refusal(reply: Reply) -> str:
+    """With this, a reply to the refusal answers the same question."""
+    is_held = isinstance(reply.memo, HeldWords | HeldInvitation)
+    return reply.token.state if is_held else acting.state_of_refusal(reply)
 
 
 def _vouched_for(request: Request, token: Token, memo: memos.Memo | None) -> Reply:
     home, mail = request.home, request.mail
     match = matches.find(home, token.match_id)
-    if token.match_id and not (match and match.has_started):
+    if token.lost and not token.user_id:
+        raise Refusal(
+            "That account is gone: the server went back to a backup from before it was made. If "
+            'you have not joined again since, send a new mail that says "hello".'
+        )
+    if token.lost or (token.match_id and not (match and match.has_started)):
         raise Refusal("That board is gone: the server went back to a backup from before it began.")
     if match:
         request.match_id, request.what = match.id, f"{match.game} reply {match.board}"
@@ -82,7 +103,9 @@ def _act(reply: Reply) -> None:
     word, match = reply.line.lower(), reply.match
     typed = grammar.move_and_turn(reply.line.split())[0]
     reading = spotting.read(match, reply.seat, typed) if match and typed else None
-    if reply.can_talk and word.rstrip(":!") == "chat":
+    if isinstance(reply.memo, HeldWords | HeldInvitation):
+        to_unproved.answer(reply, reply.memo)
+    elif reply.can_talk and word.rstrip(":!") == "chat":
         talk.chat_below(reply)
     elif _answers_question(reply, word) or acting.acts(reply):
         pass

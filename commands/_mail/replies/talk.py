@@ -84,6 +84,11 @@ def drop_question(reply: Reply) -> None:
 
 def _pass_on(reply: Reply, words: str) -> None:
     request, user = reply.request, reply.user
+    if words == comments.WORD_LEFT_OUT:
+        raise Refusal(
+            f"{questions.NOT_SENT} A word by itself may be your password, which a reply never "
+            "needs. Any other word gets through as part of a sentence."
+        )
     request.what, request.outcome = f"{request.what} (chat)", Outcome.DONE
     memos.settle(reply.home, user, reply.token.match_id)
     talk_limits.remember(reply, words)

@@ -179,7 +179,9 @@ def _act(
     if match.id not in shown.states:
         raise Refusal("The mail that you answered did not show that board.")
     player, (word, _, words) = Player(request.user, request), text.partition(" ")
-    word, written = word.rstrip(":"), comment_from(request, f"{words}\n{comment}")
+    word = word.rstrip(":")
+    is_talk = word.lower() in ("chat", "report")
+    written = comment_from(request, f"{words}\n{comment}") if is_talk else ""
     if word.lower() == "chat" and written:
         perform(match, player, turns.Say(written))
         return "your words were passed on"

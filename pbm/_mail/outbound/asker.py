@@ -1,6 +1,6 @@
 """The sender of a mail, as somebody to be answered."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from pbm._accounts import addresses, users
@@ -9,6 +9,7 @@ from pbm._home import Home
 from pbm._mail.format.model import Mail
 from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import Draft
+from pbm._mail.outbound.tokens import Token
 
 
 class Echo(Enum):
@@ -33,6 +34,13 @@ class Asker:
     #: The sender has asked to be forgotten, so no log may keep the address.
     anonymous: bool = False
     echo: Echo = Echo.ALWAYS
+    token: Token | None = None
+    #: The account in whose name the command is given, rightly or not.
+    named: User | None = None
+    #: For `inbound/stray_passwords.py`: by counter and by mark, whether a word was the password.
+    stray_guesses: dict[str, dict[bytes, bool]] = field(default_factory=dict)
+    #: The sender's words have lost one that may be a password.
+    left_out: bool = False
 
     @property
     def sender(self) -> str:
@@ -43,12 +51,22 @@ class Asker:
         """Whether the sender's address is one of that account's own."""
         return self.sender in addresses.own(self.home, user_id)
 
+    def accounts(self) -> list[User]:
+        """Those at the sender's address. One that is not active counts only if none is."""
+        there = [users.by_id(self.home, each) for each in addresses.owners(self.home, self.sender)]
+        return [user for user in there if user.is_active] or there
+
     def owner(self) -> User | None:
-        """An account at the sender's address, whose preferences an answer should follow."""
-        owners = addresses.owners(self.home, self.sender)
-        if self.user and self.user.id in owners:
-            return self.user
-        return users.by_id(self.home, owners[0]) if owners else None
+        """The account that an answer is for, and so that a reply to the answer acts for.
+
+        It is the one that the mail names or proves, if that is at the sender's address. For a mail
+        that does neither it is the address's only account, and never a guess among several.
+        """
+        if meant := self.named or self.user:
+            return meant if self.is_from(meant.id) else None
+        if (token := self.token) and (token.user_id or token.lost):
+            return users.by_id(self.home, token.user_id) if self.is_from(token.user_id) else None
+        return there[0] if len(there := self.accounts()) == 1 else None
 
     def answer(self, draft: Draft, user: User | None = None) -> None:
         if self.sender:
@@ -58,7 +76,10 @@ class Asker:
 
     def tell(self, user: User, draft: Draft) -> bool:
         """Write to a player's own addresses, and say whether the sender's was among them."""
-        threads = {self.sender: self.mail.message_id}
+        asking = self.named or self.user
+        threads = {} if asking and asking.id != user.id else {self.sender: self.mail.message_id}
+        if self.user and self.user.id == user.id:
+            draft = replace(draft, asked=True)
         reached = self.sender in letters.tell(self.home, user, draft, threads)
         self.answers += reached
         return reached

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbm._accounts import addresses
 from pbm._accounts.users import User
 from pbm._mail.outbound import letters, tokens
 from pbm._mail.outbound.asker import Asker
@@ -120,14 +119,16 @@ def show_submitted(asker: Asker, match: Match, user: User, move: str) -> None:
 
 
 def for_sender(asker: Asker, match: Match, *, whole: bool = False) -> tuple[Draft, User | None]:
-    """The public view, which can be answered with a move if the sender's address is a player's."""
-    owners = addresses.owners(match.home, asker.sender)
-    if not (seats := [seat for seat in match.seats if seat.user_id in owners]):
-        return draft(match, Viewer(), whole=whole), None
-    # Two players may share an address.
-    asking = asker.user.id if asker.user else None
-    seat = max(seats, key=lambda seat: (seat.user_id == asking, seat.due))
+    """The public view, which can be answered with a move if it is for one of the players."""
+    user, seated = asker.owner(), {seat.user_id for seat in match.seats}
+    if not (user and user.id in seated):
+        unsure = not user and any(each.id in seated for each in asker.accounts())
+        remark = (
+            "It is not clear which player this board is for, so a reply cannot play on it. For "
+            f'your own boards, send "{match.game} show" and your userid, from your own address.'
+        )
+        return drafts(match, [Viewer()], whole=whole, remark=remark * unsure)[0], None
     # Without their own secrets, a player who has proved who they are could not choose a move.
-    proven = match.has_secrets and seat.user_id == asking
-    shown = draft(match, Viewer(seat.user_id, seat.number, proven), whole=whole)
-    return replace(shown, urgent=False), match.user_at(seat)
+    proven = bool(match.has_secrets and asker.user and asker.user.id == user.id)
+    shown = draft(match, Viewer(user.id, match.seat_of(user).number, proven), whole=whole)
+    return replace(shown, urgent=False), user

@@ -85,7 +85,7 @@ def test_send_prints_and_delivers_every_reply(folder):
         )
         assert f"To: {BOB}\nSubject: New Octex Board {board} alice" in result.stdout
         assert "Grüß!" in result.stdout
-    assert len(delivered(folder)) == 4
+    assert len(delivered(folder)) == 6  # each time two boards, and the question about the words
 
 
 def test_send_shows_the_houses_answer(folder):

@@ -6,6 +6,7 @@ from pbm._accounts import users
 from pbm._mail import expiry
 from pbm._matches.match import State
 from pbm._text import DAY
+from tests.support.games import challenge
 from tests.support.newcomers import join, play_out, said
 
 INVITE = "invite $ME tom@example.org"
@@ -59,7 +60,9 @@ def test_a_bad_invitation_says_why_and_sends_nothing(club, words, reason):
 
 
 def test_a_challenge_waits_for_each_address_and_keeps_its_seats_and_options(club):
-    post = club.mail("alice", "octago challenge bob tom@example.org alice ann@example.org -buds=2")
+    post = challenge(
+        club, "alice", "octago challenge bob tom@example.org alice ann@example.org -buds=2"
+    )
     assert not post.all_to("bob")
     assert "other guests" in said(club.reply(post.to("ann"), "Ann").only)
     assert len(club.reply(post.to("tom"), "Tom")) == 4
@@ -123,7 +126,7 @@ def test_invitations_are_rationed_by_sender_and_by_receiver(make_club):
     club = make_club("[limits]\ninvitations_per_week = 2\n", players=("a1", "a2", "a3", "a4"))
     assert [len(club.mail(f"a{n}", INVITE).all_to("tom")) for n in (1, 2, 3, 4)] == [1, 1, 1, 0]
     club.mail("a1", INVITE).assert_refused("in the last 30 days")
-    club.mail("a1", "octex challenge x@example.org").assert_accepted()
+    challenge(club, "a1", "octex challenge x@example.org").assert_accepted()
     club.mail("a1", "invite $ME y@example.org").assert_refused("2 invitations a week")
 
 

@@ -250,6 +250,7 @@ def test_no_card_in_hand_is_passed_on_unasked(club, table):
         "I say *{}*, ok",
     ]
     for card in hand[:8]:
+        club.now += 3600  # only so many lone words an hour are checked for being the password
         for spelling in spellings_of(card):
             asked(club.reply(letter, rng.choice(frames).format(spelling)), f"Did you mean {card}?")
     assert not club.match("octrix").seats[0].face_down
@@ -316,10 +317,10 @@ def is_passed_on(letter):
 @pytest.mark.parametrize(
     "text", ["I am away.", "Ticket no. {}0000 is open", "Chat with us: {}0000"]
 )
-@pytest.mark.parametrize("start", ["octex challenge alice bob", "message $ME bob"])
+@pytest.mark.parametrize("start", ["octex challenge alice bob", "message bob"])
 def test_two_unmarked_auto_responders_fall_silent(make_club, start, text):
     club = make_club("")
-    waiting, count = list(club.mail("alice", start, "Hello")), 0
+    waiting, count = list(club.reply(club.mail("alice", "help").only, f"{start}\nHello")), 0
     while waiting:
         count += 1
         waiting += club.reply(waiting.pop(0), text.format(count))

@@ -7,7 +7,7 @@ import pytest
 from pbm._matches import clocks, game_time
 from pbm._text import DAY, HOUR
 from tests.support.club import in_maildir
-from tests.support.games import begin, legal, play
+from tests.support.games import begin, challenge, legal, play
 from tests.support.readers import boards_in, prose
 
 
@@ -19,9 +19,9 @@ def club(club):
 
 def test_one_mail_a_day_covers_all_games_at_the_set_hour(club):
     for other in ("bob", "carol"):
-        assert not club.mail(other, f"octex challenge alice {other}", f"Hi from {other}").all_to(
-            "alice"
-        )
+        assert not challenge(
+            club, other, f"octex challenge alice {other}", f"Hi from {other}"
+        ).all_to("alice")
     digest = club.wait(1).to("alice")
     assert (digest.subject, boards_in(digest)) == ("PBM Waiting", [("octex", 101), ("octex", 102)])
     assert "Hi from bob" in digest.text and "carol started this game" in prose(digest)
@@ -101,7 +101,7 @@ def test_on_vacation_a_turn_is_told_once(club):
 
 
 def test_giving_up_digests_brings_what_was_kept(club):
-    club.mail("bob", "octex challenge alice bob", "Hello")
+    challenge(club, "bob", "octex challenge alice bob", "Hello")
     kept, _ = club.mail("alice", "set $ME mail turns")
     assert boards_in(kept) == [("octex", 101)] and "Hello" in kept.text
 
@@ -124,7 +124,7 @@ def test_watched_games_come_in_the_digest_without_private_words(club):
 
 
 def test_a_replaced_player_gets_the_words_that_were_kept(club, mod):
-    club.mail("bob", "octex challenge alice bob", "Hello alice")
+    challenge(club, "bob", "octex challenge alice bob", "Hello alice")
     post = mod.rule("replace octex 101 alice carol")
     assert "Hello alice" in post.to("alice").text
     assert "Hello alice" not in post.to("carol").text
@@ -132,6 +132,6 @@ def test_a_replaced_player_gets_the_words_that_were_kept(club, mod):
 
 @pytest.mark.parametrize("erased", ["alice", "bob"])
 def test_kept_words_go_with_their_writer_or_their_reader(club, mod, erased):
-    club.mail("bob", "octex challenge alice bob", "Words to forget")
+    challenge(club, "bob", "octex challenge alice bob", "Words to forget")
     mod(f"user erase {erased} --yes")
     assert b"Words to forget" not in club.on_disk()

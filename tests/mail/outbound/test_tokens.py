@@ -36,7 +36,7 @@ def test_a_token_dies_with_a_take_back_and_an_offer_and_a_restore(club, board):
 def test_a_token_works_only_from_the_players_addresses_and_not_forwarded(club, board):
     refusal = club.reply(board, "e5x/", sender="bob").only
     assert "another address" in refusal.text
-    assert "not your turn" in club.reply(refusal, "e5x/").only.text
+    club.reply(refusal, "resign").assert_refused("cannot act on a board")
     assert "forwarded" in club.reply(board, "e5x/", prefix="Fwd: ").only.text
     bobs = club.mail("bob", "octex show 101").only
     forged = re.sub(r"<\d+", board.message_id.split("-")[0], bobs.message_id)
