@@ -44,7 +44,7 @@ def rations_of(request: Request) -> Iterator[Ration]:
     most = max(1, int(home.settings.relay.daily_quota * SMALL_SHARE))
     if not home.settings.relay.daily_quota or (user and is_established(home, user)):
         return
-    payer = user or request.owner()
+    payer = user or next(iter(request.accounts()), None)
     confirmed = addresses.confirmed(home, payer.id) if payer else []
     # Anyone can forge a From, so what a password or a token vouched for is counted apart.
     mailbox = (
