@@ -51,8 +51,8 @@ def move(call: Call) -> None:
       swap     as second player, trade seats instead of moving first
       pass     in a game that has a pass
 
-    A move cancels any offer. No take-back reaches across a draw from the bag, a deal or a
-    revealed trick. A swap needs a game that was started with -swap.
+    You can make one offer a turn, and a move cancels any offer. No take-back reaches across a draw
+    from the bag, a deal or a revealed trick. A swap needs a game that was started with -swap.
 
     If a game has a move of the same name, the move comes first. "!" in front, as in "!draw", always
     means the word above, and so does "resign".
