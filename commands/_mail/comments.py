@@ -20,6 +20,8 @@ from pbm.commands._mail.table import Verb, spelling_at, spellings
 MAX_COMMENT = 10_000
 LEFT_OUT = "[a command was left out here]"
 WORD_LEFT_OUT = "[a word was left out here]"
+#: In one text. Any more are left out unread.
+_MOST_LONE_WORDS = 100
 _PASSWORD = re.compile(r"\b(?:password|passwd|pwd?)\b[ :=]\s*\S", re.IGNORECASE)
 #: A word of prose, unlike a move or most passwords.
 _WORD = re.compile(r"\(?[^\W\d_]+(?:'[a-z]+)?[.,;!?)]*")
@@ -62,9 +64,10 @@ def _without_stray_password(request: Request, text: str) -> str:
     lines = text.split("\n")
     lone = [_lone_word(writer.name, line) for line in lines]
     # Those that read as talk come last, as they can do without a check.
-    words = sorted(dict.fromkeys(filter(None, lone)), key=_reads_as_talk)
+    words = sorted(list(dict.fromkeys(filter(None, lone)))[:_MOST_LONE_WORDS], key=_reads_as_talk)
     checked = stray_passwords.check(request, writer, words)
-    unsafe = {word for word in words if checked.get(word, not _reads_as_talk(word))}
+    safe = {word for word in words if not checked.get(word, not _reads_as_talk(word))}
+    unsafe = set(lone) - safe - {""}
     request.left_out |= bool(unsafe)
     kept = (
         plain(line).removesuffix(word) + WORD_LEFT_OUT if word in unsafe else line
@@ -75,7 +78,7 @@ def _without_stray_password(request: Request, text: str) -> str:
 
 def _lone_word(name: str, line: str) -> str:
     """A word that stands as a password might: alone, or after a userid, a label or a move."""
-    lead = rf"(?:{name},?|(?:my )?(?:password|passwd|pwd?)(?: is| ?[:=])?|\S*[0-9]\S*) "
+    lead = rf"(?:{name},?|(?:my )?(?:password|passwd|pwd?)(?: is| ?[:=])?|[^ 0-9]*[0-9]\S*) "
     line = plain(line)
     found = len(line) < 2 * MAX_LENGTH and re.fullmatch(rf"(?:{lead}){{0,2}}(\S+)", line, re.I)
     return found[1] if found and found[1].lower() != name.lower() else ""

@@ -1,13 +1,8 @@
 """What a game tells a new player about itself, from its start, which has no secret yet."""
 
 from pbm._records.setup import Setup
-from pbm.boards import Game
 
 
 def first_lesson(setup: Setup) -> list[str]:
     start = setup.start()
     return list(filter(None, [*start.first_lesson(), start.usual_length()]))
-
-
-def usual_length(start: Game) -> str:
-    return start.usual_length()

@@ -11,28 +11,33 @@ from pbm._accounts.users import User
 from pbm._mail.inbound import login, seen
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound.drafts import notice
+from pbm._runtime.pacing import in_thread
 from pbm._text import HOUR
 
 
 def check(request: Request, writer: User, words: Sequence[str]) -> dict[str, bool]:
     """For each word, whether it is the password. Those past the limit are missing."""
-    home, found = request.home, {}
+    home, stored = request.home, writer.password_hash
     # Anyone can forge a From, so what a password or a token vouched for is counted apart.
     key = f"stray guesses {writer.id} {'vouched' if request.user else 'claimed'}"
     tried = request.stray_guesses.setdefault(key, {})
-    room = login.GUESSES_PER_HOUR - rations.count(home, key)
-    for word in words:
-        mark = home.sign("no password", writer.password_hash, word)
+    marks = {word: home.sign("no password", stored, word) for word in words}
+    found = {}
+    for word, mark in marks.items():
         if home.sign(word.lower()) == writer.reset_mark:  # a code stands for the password
             found[word] = True
-        elif not writer.password_hash or seen.is_seen(home, mark):
-            found[word] = False
-        elif mark in tried or len(tried) < room:
-            # A phone starts each line with a capital.
-            spellings = {word, word[:1].lower() + word[1:]}
-            right = any(passwords.is_right(each, writer.password_hash) for each in spellings)
-            found[word] = tried[mark] = right
+        elif mark in tried or not stored or seen.is_seen(home, mark):
+            found[word] = tried.get(mark, False)
+    room = max(0, login.GUESSES_PER_HOUR - rations.count(home, key) - len(tried))
+    if new := [word for word in words if word not in found][:room]:
+        found |= in_thread((stored, *new), lambda: {word: _is_right(word, stored) for word in new})
+        tried |= {marks[word]: found[word] for word in new}
     return found
+
+
+def _is_right(word: str, password_hash: str) -> bool:
+    spellings = {word, word[:1].lower() + word[1:]}  # a phone starts each line with a capital
+    return any(passwords.is_right(each, password_hash) for each in spellings)
 
 
 def count_guesses(request: Request) -> None:
