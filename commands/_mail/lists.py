@@ -46,6 +46,9 @@ def players_and_filter(call: Call) -> tuple[list[User], Filter]:
     if names and not users.find(call.home, names[-1]) and (hint := suggestion(names[-1], _FILTERS)):
         raise Refusal(f"The last word is neither a userid nor a filter.{hint}")
     players = [users.named(call.home, name, f"Name {n}") for n, name in enumerate(names, 1)]
+    own = [user for user in players if call.request.is_from(user.id)]
+    if len(own) == 1 and not call.request.owner():  # at a shared address, this tells who asks
+        call.request.named = own[0]
     return players, _FILTERS[next((word for word in words if word in _FILTERS), "active")]
 
 

@@ -18,7 +18,7 @@ from pbm._archive.pages import Pages
 from pbm._errors import Refusal, TryLater
 from pbm._home import Home
 from pbm._mail.format.model import Mail
-from pbm._mail.inbound import quota_share, rate_limits, seen
+from pbm._mail.inbound import quota_share, rate_limits, seen, stray_passwords
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._matches.match import Match, find_board
 from pbm._runtime.pacing import Pacer
@@ -94,6 +94,7 @@ class Visit:
         self.fields: dict[str, Any] = {}
         #: Known within `reading` and `writing`.
         self.user: User | None = None
+        self._words = ""
 
     async def reading(self, work: Callable[[], T]) -> T:
         return await self._run(self.home.db.snapshot, work)
@@ -123,7 +124,14 @@ class Visit:
             with self._rationed():
                 return work()
 
+        if self.text("words"):  # apart, or a refusal would take back the count of guesses
+            self._words = await self.writing(self._safe_words)
         return web.json_response(await self.writing(once))
+
+    def _safe_words(self) -> str:
+        words = comment_from(request := self._as_mail(), self.text("words").strip())
+        stray_passwords.count_guesses(request)
+        return words
 
     @contextmanager
     def _rationed(self) -> Iterator[None]:
@@ -176,8 +184,8 @@ class Visit:
         return self._field(name, bool, False)
 
     def words(self) -> str:
-        """What the player wrote for others, without any command or token that was pasted in."""
-        return comment_from(self._as_mail(), self.text("words").strip())
+        """What the player wrote for others, without any command, token or password in it."""
+        return self._words
 
     def _field(self, name: str, kind: type[T], default: T) -> T:
         if not isinstance(value := self.fields.get(name, default), kind):

@@ -30,6 +30,7 @@ def test_seats_on_the_web(make_club, against, little_memory):
 @pytest.mark.parametrize(
     ("subject", "reason"),
     [
+        (f"octago open $ME -players={MANY}", "OctagO is for 2, 3 or 4 players, not 9999999"),
         (f"octago preview new {MANY}", "OctagO is for 2, 3 or 4 players, not 9999999"),
         (f"octex preview new 2 -size={MANY}", "from 3 to 9"),
         (f"octex moves 101 -page={MANY}", "from 1 to 9999"),
