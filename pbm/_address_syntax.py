@@ -59,12 +59,3 @@ def is_spelling_of(known: str, address: str) -> bool:
     """Whether it is the known address as its provider reads it, perhaps with one more plus tag."""
     ours, theirs = (each.lower().rpartition("@")[0].split("+")[1:] for each in (known, address))
     return ours in (theirs, theirs[:-1]) and mailbox_of(known) == mailbox_of(address)
-
-
-def mention_of(address: str) -> re.Pattern[str]:
-    """Finds the address in prose, but not a longer one that contains it."""
-    return re.compile(rf"(?<![\w.+-]){re.escape(address)}(?!\.?[\w-])", re.IGNORECASE)
-
-
-def blank_out(address: str, text: str) -> str:
-    return mention_of(address).sub("(erased)", text)

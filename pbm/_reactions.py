@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pbm._home import Home
-from pbm._mail.outbound import notifications, reminders, said, tournament_mail
+from pbm._mail.outbound import notifications, reminders, said, stopping, tournament_mail
 from pbm._matches import ratings, remarks
 from pbm._settings import Settings
 from pbm._store.database import LOCK_WAIT
@@ -12,6 +12,7 @@ from pbm._store.database import LOCK_WAIT
 REACTIONS = (
     ratings.react,
     remarks.react,
+    stopping.react,
     notifications.react,
     reminders.react,
     said.react,

@@ -2,15 +2,17 @@
 
 import re
 
-from pbm._accounts import addresses, blocking, preferences, users
+from pbm._accounts import addresses, blocking, imported, invitations, preferences, users
 from pbm._accounts.preferences import SWITCHES
-from pbm._accounts.users import Mailing
+from pbm._accounts.users import Mailing, User
 from pbm._errors import Refusal
 from pbm._mail.inbound import address_claims, login
-from pbm._mail.outbound import digests, letters
+from pbm._mail.inbound.request import Request
+from pbm._mail.outbound import digests, letters, stopping
 from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import vacations
-from pbm._moderation import closing
+from pbm._moderation import closing, erasing
 from pbm._text import counted, listed, suggestion, timestamp
 from pbm._views.blocks import Table
 from pbm.commands._mail.table import Call, WrongShape, verb
@@ -114,20 +116,35 @@ def set_preference(call: Call) -> None:
       all    every move, your own too
       turns  only your turns, offers, words, rulings and results
       daily  those, in one mail a day
+      off    nothing, and nobody can challenge you
 
-    Reminders, refusals and answers to a command in a Subject always come at once.
+    Refusals and answers to a command in a Subject always come at once. So do reminders, unless
+    your mail is off: then your clocks still run, and nothing warns you. Replying "stop" turns it
+    off too. Replying "start", or a move by mail, turns it on again.
 
     "block USER" stops that player's challenges, messages, broadcasts and comments, without
     telling them. "unblock USER" ends that.
     """
     home, user = call.home, call.user
     if words := " ".join(call.words).replace("=", " ").lower().split():
-        _change_preference(call, words)
+        if words == ["mail", Mailing.OFF]:
+            call.request.refuse_if_overtaken(user, "mail")
+            if stop_mail(call.request, user, MailKind.ALL):
+                return
+        else:
+            _change_preference(call, words)
     values = vars(preferences.preferences_of(home, user))
     rows = [(name, "on" if values[name] else "off") for name in SWITCHES]
     rows.append(("mail", user.mail))
     rows.append(("block", ", ".join(blocking.blocked_names(home, user)) or "nobody"))
     call.answer(f"Preferences of {user.name}", Table(["Name", "Value"], rows))
+
+
+def stop_mail(request: Request, user: User, kind: MailKind) -> bool:
+    """Whether the last letter, which goes to the account's addresses, answers the sender too."""
+    stopping.stop(request.home, user, kind, {request.sender: request.mail.message_id})
+    request.answers += (answered := request.is_from(user.id))
+    return answered
 
 
 def _change_preference(call: Call, words: list[str]) -> None:
@@ -145,7 +162,8 @@ def _change_preference(call: Call, words: list[str]) -> None:
         preferences.switch(call.home, call.user, name, bool(_ON_OFF[words[1]]))
     elif name == "mail":
         if words[1] not in list(Mailing):
-            raise Refusal(f'"mail" is "all", "turns" or "daily".{suggestion(words[1], Mailing)}')
+            choices = listed((f'"{each}"' for each in Mailing), "or")
+            raise Refusal(f'"mail" is {choices}.{suggestion(words[1], Mailing)}')
         call.request.refuse_if_overtaken(call.user, name)
         digests.choose_mail(call.home, call.user, Mailing(words[1]))
     else:
@@ -194,8 +212,23 @@ def signoff(call: Call) -> None:
 
     Finished games stay in the archive, and the userid cannot be used again. A code from "reset" can
     stand for the password.
+
+    Or reply "delete my account" to any mail. That needs no password, asks you to confirm, and
+    erases your comments too.
     """
     closing.sign_off(call.home, call.user, closing.GAMES_AT_ONCE)
     call.request.anonymous = True
     text = f"The account {call.user.name} is closed, and its addresses are erased. Goodbye."
     call.answer("Goodbye", text)
+
+
+def delete(request: Request, user: User) -> None:
+    """Close the account and erase its data, as its owner has confirmed."""
+    home = request.home
+    if imported.invitation_of(home, user):  # or the club's next import would invite them again
+        for address in addresses.own(home, user.id):
+            invitations.refuse_for_good(home, invitations.mark(home, address))
+    erasing.erase_soon(home, user)
+    request.anonymous = True
+    text = f"The account {user.name} is closed, and its addresses and comments are erased. Goodbye."
+    request.answer(notice("Goodbye", text))

@@ -32,6 +32,7 @@ from pbm.commands._mail.replies import plain_mail, to_waiting
 from pbm.commands._mail.replies.meaning import answer_reply, is_reply
 from pbm.commands._mail.replies.model import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse, run
+from pbm.commands._mail.stopping import doing, reading
 from pbm.commands._mail.table import Call, put_in_order
 
 # Importing a module of verbs enters them in the table. The help lists them in this order.
@@ -44,6 +45,14 @@ _BOARD_SUBJECT = re.compile(r"\bboard ([0-9]{1,9})\b", re.IGNORECASE)
 
 
 def answer(request: Request) -> None:
+    if intent := reading.read(request):
+        doing.carry_out(request, intent, _answer_as_usual)
+    else:
+        _answer_as_usual(request)
+
+
+def _answer_as_usual(request: Request) -> None:
+    request.token = reading.token_for_other_readers(request)
     if outsiders.is_outside(request):
         outsiders.answer(request, _answer)
     else:

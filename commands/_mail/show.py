@@ -6,13 +6,14 @@ from itertools import islice
 from pbm._errors import Refusal
 from pbm._mail.outbound import board_mail
 from pbm._mail.outbound.drafts import Draft, notice
+from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import history, queries, watchers
 from pbm._matches.match import Match, State
 from pbm._records.position import Position
 from pbm._records.text import write_record
 from pbm._runtime.pacing import Steps, computed, listing
 from pbm._store.rows import Page
-from pbm._views import boards, lists
+from pbm._views import boards, lists, stopped
 from pbm._views.blocks import Picture, paragraphs
 from pbm._views.matches import Viewer, position_for
 from pbm._views.positions import position_view
@@ -179,7 +180,8 @@ def subscribe(call: Call) -> None:
     """Get the public view after every turn of a board, or of all of a game's boards."""
     board, name = _watched(call)
     watchers.subscribe(call.home, call.user, call.game.name, board)
-    call.answer("Watching", f'You now watch {name}. "unsubscribe" ends that.')
+    draft = notice("Watching", f'You now watch {name}. Replying "unsubscribe" ends all watching.')
+    call.request.answer(replace(draft, state=MailKind.WATCHED.state))
 
 
 @verb(
@@ -189,12 +191,17 @@ def subscribe(call: Call) -> None:
     changes=True,
 )
 def unsubscribe(call: Call) -> None:
-    """Stop watching."""
+    """Stop watching. To stop the mail about your own games, reply "stop" to any of it."""
     board, name = _watched(call)
+    before = watchers.watched_by(call.home, call.user)
     watchers.unsubscribe(call.home, call.user, call.game.name, board)
     if call.user.id in watchers.of_board(call.home, call.game.name, 0):
         raise Refusal(f'You watch every board. Stop that with "{call.game.name} unsubscribe all".')
-    call.answer("Not watching", f"You no longer watch {name}.")
+    if watchers.watched_by(call.home, call.user) != before:
+        call.answer("Not watching", f"You no longer watch {name}.")
+    else:
+        text = f"You do not watch {name}, so nothing was changed."
+        call.answer("Not watching", text, *stopped.other_mail(call.user))
 
 
 def _watched(call: Call) -> tuple[int, str]:

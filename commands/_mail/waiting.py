@@ -28,8 +28,10 @@ def waiting(call: Call) -> None:
         raise WrongShape("Name one player at most.")
     user = users.active(home, call.words[0]) if call.words else request.owner()
     if not user:
-        raise WrongShape("Your address has no account here. Name the player.")
+        raise WrongShape("Your address does not tell which player is meant. Name the player.")
     own = request.is_from(user.id)
+    if user.mail_is_off and not own:
+        raise Refusal(f"That cannot be sent to {user.name}. Ask from the account's own address.")
     if not (own or rations.allow(home, f"waiting {user.id}", _FOR_OTHERS_PER_DAY, DAY)):
         raise Refusal(f"{user.name} has been sent that today. Ask from the account's own address.")
     if not request.tell(user, waiting_mail.draft(home, user)):

@@ -4,6 +4,7 @@
 every outage (`game_time.py`). *Could have known* is the seat's own: when a turn begins or a
 reminder is due, the seat is *untold* until a letter that says so has left. That wait is its
 *silence*, and is not charged. A letter that comes back makes it untold again, as from the start.
+A player who has stopped their mail was told that their clocks run, and is never untold.
 
 A running clock is not written at every tick. Its `alarm` says when it next needs a look, so a
 tick costs the same however many games there are.
@@ -101,6 +102,8 @@ def wait_for_letter(match: Match, seat: Seat) -> None:
     _set_stopwatch(match, seat, elapsed(seat, game_time.now(match.home)))
     seat.owed, seat.untold, seat.missed = seat.used, seat.is_person, None
     seat.spell += 1
+    if seat.is_person and users.mail_is_off(match.home, seat.user_id):
+        mark_told(match, seat)
     reset_alarm(match, seat)
 
 
@@ -116,7 +119,7 @@ def mark_told(match: Match, seat: Seat) -> None:
 
 def mark_untold(match: Match, seat: Seat) -> None:
     """Undo `mark_told`: all the time since then was silence too."""
-    if not seat.untold:
+    if not (seat.untold or users.mail_is_off(match.home, seat.user_id)):
         _set_stopwatch(match, seat, _stopwatch(seat, game_time.now(match.home)) + seat.spared)
         seat.untold, seat.warned = True, None
 

@@ -10,6 +10,7 @@ from pbm._home import Home
 from pbm._mail.outbound import letters, memos
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.memos import MODERATORS, Conversation, Memo, Plea
+from pbm._mail.outbound.tokens import ACCOUNT_DAYS
 from pbm._moderation import audit, remedies
 from pbm._text import DAY
 from pbm._views.blocks import Quote
@@ -44,12 +45,18 @@ def tell(home: Home, draft: Draft, memo: Memo, readers: Sequence[User] = ()) -> 
 
 def admit(home: Home, sender: User) -> None:
     """Count one more mail of this person's to the moderators, or refuse it."""
-    if not everyone(home):
+    if all(each.mail_is_off for each in everyone(home)):
         raise Refusal("This server has no moderator who takes mail.")
     if not shared_rations.allow(home, sender, "pleas", MAILS_PER_DAY, DAY):
         raise Refusal(f"You may write to the moderators {MAILS_PER_DAY} times a day.")
     if sender.is_applicant and not rations.allow(home, "pleas", APPLICANTS_MAILS_PER_DAY, DAY):
         raise Refusal("The moderators have had many mails today. Try again tomorrow.")
+    rations.clear(home, _wrote(sender))  # so that the time counts from this mail
+    rations.add(home, _wrote(sender), ACCOUNT_DAYS * DAY)
+
+
+def _wrote(user: User) -> str:
+    return f"wrote to the moderators {user.id}"
 
 
 def pass_on(home: Home, sender: User, words: str) -> None:
@@ -72,12 +79,15 @@ def answer(home: Home, moderator: User, reader: User, words: str) -> None:
     require(home, moderator)
     if not reader.gets_mail:
         raise Refusal(f"{reader.name} no longer plays here.")
+    asked = bool(rations.count(home, _wrote(reader)))
+    if reader.mail_is_off and not asked:
+        raise Refusal(f"{reader.name} has stopped all mail but answers to their own.")
     draft = notice(
         "Message from the moderator",
         Quote(moderator.name, words),
         "To answer the moderators, reply to this mail.",
     )
     state = memos.keep(home, reader, None, Conversation(MODERATORS))
-    letters.tell(home, reader, replace(draft, state=state))
+    letters.tell(home, reader, replace(draft, state=state, asked=asked))
     with audit.by_mail(moderator):
         audit.record(home, "message", reader.name)

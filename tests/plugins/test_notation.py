@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.games import legal
-from tests.support.other_games import Cube
+from tests.support.other_games import Cube, Prose
 
 
 def send(club, game, *moves):
@@ -162,3 +162,12 @@ def test_a_digest_marks_the_words_of_a_challenge_too(club):
     club.mail("alice", "cube challenge bob alice")
     text = club.mail("bob", "waiting").only.text
     assert 'may "!accept" or "decline" it.' in " ".join(text.split())
+
+
+def test_a_move_named_stop_is_played(club, monkeypatch):
+    monkeypatch.setattr(Prose, "moves", ("stop", "start", "roll"))
+    post = send(club, "prose", "stop", "start")
+    club.reply(club.mail("alice", "waiting").only, "stop").assert_accepted()
+    assert played(club, "prose") == ["stop", "start", "stop"]
+    club.reply(post.to("alice"), "stop").assert_refused("old mail")
+    assert club.reply(post.to("alice"), "!stop").only.subject == "PBM Mail stopped"

@@ -44,7 +44,7 @@ def test_a_member_asks_enters_and_leaves(make_club, mod):
     club.reply(letter, "Sorry, I have to drop out")
     assert cup.report["withdrawn"] == ["bob"]
     assert club.reply(letter, "rules").only.subject == "PBM Help on octex"
-    assert "broadcasts off" in said(club.reply(invitation, "Unsubscribe").only)
+    assert "no more broadcasts" in said(club.reply(invitation, "Unsubscribe").only)
 
 
 def test_a_partner_is_taken_only_when_named_as_one(club, mod):

@@ -11,7 +11,7 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import inviting
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.name_questions import Question
-from pbm._views import wording
+from pbm._views import stopped, wording
 from pbm._views.blocks import Command, buttons, paragraphs
 from pbm.commands._mail.newcomers import asking, imported, proposals
 from pbm.commands._mail.newcomers.names import Name, Said, read_answer
@@ -30,7 +30,7 @@ def take(request: Request, question: Question) -> None:
         if not imported.takes(request, user, question, said):
             asking.answer(request, f"You are {user.name}", question, *imported.choices(user))
     elif said is Said.STOP:
-        _stop(request, guest)
+        stop(request, guest)
     elif request.mail.forwarded or not (invited_here or (token and token.sealed)):
         _answer_another_address(request, question)
     elif said is Said.NO and not question.proposed:
@@ -140,12 +140,18 @@ def _decline(request: Request, guest: Guest | None) -> None:
         request.outcome = Outcome.DONE
 
 
-def _stop(request: Request, guest: Guest | None) -> None:
+def stop(request: Request, guest: Guest | None) -> None:
     """This works from any address, since all that it can do is to stop invitations."""
     home = request.home
     invitations.refuse_for_good(home, invitations.mark(home, request.sender))
     if guest:
         invitations.refuse_for_good(home, guest.mailbox)
         invitations.remove(home, guest.invitation)
-    asking.answer(request, "No more invitations", None, "You will get no invitation from us again.")
+    if (member := request.owner()) and member.is_active:
+        more = stopped.other_mail(member)
+    else:
+        erased = "This address has no account here, and will be erased from our logs."
+        more = paragraphs(erased * request.anonymous)
+    text = "You will get no invitation from us again."
+    asking.answer(request, "No more invitations", None, text, *more)
     request.outcome = Outcome.DONE

@@ -1,18 +1,17 @@
 """An imported member's answer to their invitation."""
 
-from pbm._accounts import invitations, users
+from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.inbound import joining
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.name_questions import Question
 from pbm._matches import queries
 from pbm._matches.match import State
 from pbm._matches.queries import Filter
-from pbm._moderation import closing
 from pbm._store.rows import Page
 from pbm._views.blocks import Block, buttons, paragraphs
+from pbm.commands._mail import account
 from pbm.commands._mail.newcomers.names import Name, Said
 from pbm.commands._mail.newcomers.words import is_courtesy, words_in
 from pbm.commands._mail.running import explain, refuse
@@ -35,7 +34,8 @@ def takes(request: Request, user: User, question: Question, said: Name | Said) -
     """Start the first game, or close the account. False if the reply asks for neither."""
     request.act_as(user)
     if said is Said.STOP:
-        _leave(request, user)
+        account.delete(request, user)
+        request.outcome = Outcome.DONE
         return True
     first_line = words_in(request.mail.text.strip().partition("\n")[0].lower())
     if not (said is Said.YES or ("play" in first_line and all(map(is_courtesy, first_line)))):
@@ -56,11 +56,3 @@ def choices(user: User) -> list[Block]:
         buttons(("Play a first game", "play")),
         'To close it and hear no more from the club, reply "stop".',
     )
-
-
-def _leave(request: Request, user: User) -> None:
-    invitations.refuse_for_good(request.home, invitations.mark(request.home, request.sender))
-    closing.sign_off(request.home, user)
-    request.anonymous, request.outcome = True, Outcome.DONE
-    text = "The account is closed, and its address erased. You will get no invitation again."
-    request.answer(notice("Goodbye", text))

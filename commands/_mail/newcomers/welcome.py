@@ -13,6 +13,8 @@ from pbm.commands._mail.table import Call
 
 def takes(request: Request, miss: NoCommand) -> bool:
     """See to a mail with no command, if it answers our question, or says hello."""
+    if request.token and request.token.lost:  # its sender is told what the restore has lost
+        return False
     question = name_questions.answered_by(request.home, request.token)
     if question and not _is_members_command(request):
         answers.take(request, question)

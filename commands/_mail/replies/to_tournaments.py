@@ -39,8 +39,6 @@ def as_meant(request: Request, line: str, user: User) -> str:
     words, verb = line.lower().split(), _verb_of(line)
     if words == ["rules"]:
         return f"{tournament.game} rules"
-    if found[2] and words in (["stop"], ["unsubscribe"]):
-        return "set broadcasts off"
     if verb in ("", *_ALSO_PROSE) and (wish := _wish(request, user, tournament, found)):
         return wish
     if words[:1] == ["challenge"] and tournament.terms.format is Format.LADDER:

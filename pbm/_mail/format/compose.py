@@ -89,6 +89,8 @@ def _headers(letter: Letter, sender: str, club: str) -> str:
         "Auto-Submitted": "auto-replied" if letter.in_reply_to else "auto-generated",
         # Not "All", with which Exchange would keep its bounces from us too.
         "X-Auto-Response-Suppress": "DR, RN, NRN, OOF, AutoReply",
+        "List-Unsubscribe": ",\n ".join(_one_line(letter.unsubscribe).split(", ")),
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click" * ("<https:" in letter.unsubscribe),
         "X-PBM-Mail": letter.reference + REFERENCE_SUFFIX,
         "MIME-Version": "1.0",
     }

@@ -61,6 +61,8 @@ class Mail:
     #: Why no person sent this ("a bounce", "an auto-reply", ...), or "".
     automatic: str = ""
     bounce: Bounce | None = None
+    #: The code from a letter's List-Unsubscribe, if a mail client has sent that back.
+    unsubscribe: str = ""
     #: The trusted front server's Authentication-Results failed the From.
     distrusted: bool = False
     #: Why its headers make it look like spam, or "".

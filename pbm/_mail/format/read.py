@@ -46,7 +46,9 @@ def read_mail(
     whole_subject = decode_words(mail.header("subject"))
     short_subject = whole_subject[: limits.MAX_SUBJECT_CHARS]
     subject = read_subject(tags.remove(short_subject))
-    automatic = why_automatic(mail, sender, short_subject, envelope_from)
+    unsubscribe = "" if subject.prefixed else tags.unsubscribe_code(subject.text)
+    # Clients mark this mail as automatic, though a person pressed the button.
+    automatic = "" if unsubscribe else why_automatic(mail, sender, short_subject, envelope_from)
 
     writing = Writing()
     try:
@@ -87,6 +89,7 @@ def read_mail(
         dated=_seconds(date),
         automatic=automatic,
         bounce=read_bounce(mail) if automatic == BOUNCE else None,
+        unsubscribe=unsubscribe,
         distrusted=bool(trusted_server) and is_distrusted(mail, trusted_server),
         suspect=spam.why_suspect(mail, sender, short_subject),
         has_files=spam.has_files(mail),

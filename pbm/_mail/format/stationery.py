@@ -1,12 +1,13 @@
 """What every letter bears besides its words: the places of its token, and whose letter it is."""
 
 import secrets
+from collections.abc import Sequence
 
 from pbm._mail.format import tags
 from pbm._mail.format.model import REFERENCE_SUFFIX
 from pbm._settings import Settings
-from pbm._views.blocks import Block, SmallPrint, paragraphs
-from pbm._views.landmarks import CLOSING
+from pbm._views.blocks import Block, Board, Heading, Paragraph, Place, SmallPrint, paragraphs
+from pbm._views.landmarks import CLOSING, REFUSAL_OPENING
 
 _LONGEST_LOCAL_PART = 64  # RFC 5321
 
@@ -27,9 +28,20 @@ def plus_address(settings: Settings, tag: str) -> str:
     return f"{local}+{tag}@{domain}" if settings.mail.plus_addressing and fits else ""
 
 
-def footer(settings: Settings, tag: str, remark: str = "") -> list[Block]:
+def addressed(blocks: Sequence[Block], whom: str) -> list[Block]:
+    """With a line on whom the letter is for. It stays below any opening that marks our quote."""
+    line, (opening, *rest) = Paragraph(f"This mail is for {whom}."), blocks
+    if isinstance(opening, Board):
+        (title, *parts), (place, *places) = opening.blocks, opening.places
+        return [Board([title, line, *parts], [place, Place.TOP, *places]), *rest]
+    if isinstance(opening, Heading) or opening == Paragraph(REFUSAL_OPENING):
+        return [opening, line, *rest]
+    return [line, *blocks]
+
+
+def footer(settings: Settings, tag: str, *remarks: str) -> list[Block]:
     """The closing stays last: in a reply, whatever stands below it counts as the player's words."""
     name = settings.club.name
     club = "\n".join(filter(None, [name, name and settings.address, settings.web.url]))
-    lines = paragraphs(remark, club, f"{tags.LABEL} {tag}", CLOSING)
+    lines = paragraphs(*remarks, club, f"{tags.LABEL} {tag}", CLOSING)
     return [SmallPrint([line]) for line in lines]

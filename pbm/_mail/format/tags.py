@@ -6,6 +6,8 @@ import re
 ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
 #: Starts the line of each letter that a quote brings back.
 LABEL = "Ref:"
+#: With a code after it, the Subject of the mail that a client's Unsubscribe button sends.
+UNSUBSCRIBE = "unsubscribe"
 
 _RELEASE_1_0 = "[0-9a-f]{0,8}-[0-9a-f]{16}-[0-9a-f]{10}"
 _TAG = re.compile(
@@ -20,6 +22,11 @@ _MOST = 20
 def tags_in(text: str) -> tuple[str, ...]:
     """The first few, in order. Only `outbound/tokens.py` can tell whether they are ours."""
     return tuple(dict.fromkeys(tag.lower() for tag in _TAG.findall(text)))[:_MOST]
+
+
+def unsubscribe_code(subject: str) -> str:
+    found = re.fullmatch(f"{UNSUBSCRIBE}[ +]([0-9a-f]{{64}})", subject.lower())
+    return found[1] if found else ""
 
 
 def blot(text: str) -> str:

@@ -9,11 +9,13 @@ from pbm._errors import TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import mail_log, trial
 from pbm._mail.format.model import Letter, Mail
-from pbm._mail.inbound import parked, plus_forms, rate_limits, seen
+from pbm._mail.format.wishes import wish_in
+from pbm._mail.inbound import parked, plus_forms, rate_limits, seen, stray_passwords
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, catching_up, outbox, reminders
 from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound.tokens import Token
 from pbm._text import DAY, HOUR
 
 log = logging.getLogger("pbm")
@@ -139,7 +141,7 @@ def _answer(request: Request, answerer: Answerer) -> None:
     home = request.home
     request.mail, token = plus_forms.from_own_address(home, request.mail)
     request.token = token
-    if token and token.sealed and addresses.confirm(home, request.sender, token.user_id):
+    if token and _confirms(request, token):
         request.confirmed = True
         outbox.release(home, request.sender)
     try:
@@ -152,8 +154,18 @@ def _answer(request: Request, answerer: Answerer) -> None:
         request.silenced = str(silence)
     if request.wrong_guess:
         rations.add(home, request.wrong_guess, HOUR)
+    stray_passwords.settle(request)
     if request.confirmed and token:
         catching_up.send_boards(home, request.sender, token)
+
+
+def _confirms(request: Request, token: Token) -> bool:
+    """Any words confirm an address that somebody else has named, except a wish to be left alone."""
+    mail = request.mail
+    named_by_another = token.user_id and not request.is_from(token.user_id)
+    if not token.sealed or (named_by_another and (wish_in(mail.text) or wish_in(mail.subject))):
+        return False
+    return addresses.confirm(request.home, request.sender, token.user_id)
 
 
 def _summary(request: Request) -> str:

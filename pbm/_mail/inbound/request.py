@@ -7,7 +7,6 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.inbound import overtaking
 from pbm._mail.outbound.asker import Asker
-from pbm._mail.outbound.tokens import Token
 
 
 class Outcome(StrEnum):
@@ -23,7 +22,6 @@ class Outcome(StrEnum):
 
 @dataclass
 class Request(Asker):
-    token: Token | None = None
     #: This very mail confirmed its address.
     confirmed: bool = False
     #: The counter to charge for a wrong password, even though the command is rolled back.

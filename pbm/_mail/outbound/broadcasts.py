@@ -10,11 +10,11 @@ from pbm._accounts.users import HOUSE, User
 from pbm._home import Home
 from pbm._mail.outbound import letters, quota, tournament_mail
 from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._tournaments import tournaments
 from pbm._views.blocks import Quote
 
 BATCH = 100
-_HOW_TO_STOP = 'To get no more, reply "set broadcasts off".'
 
 
 def begin(home: Home, sender: User, words: str) -> None:
@@ -42,10 +42,10 @@ def carry_on(home: Home) -> bool:
         ):
             sender = users.by_id(home, row["user_id"])
             readers = users.everyone(home, row["last_reader"], most) if sender.is_active else []
-            willing = [user for user in readers if user.broadcasts]
+            willing = [user for user in readers if user.broadcasts and not user.mail_is_off]
             if row["tournament_id"]:
                 event = tournaments.by_id(home, row["tournament_id"])
-                tournament_mail.announce(home, event, willing, _HOW_TO_STOP)
+                tournament_mail.announce(home, event, willing)
             else:
                 _write(home, sender, row["words"], willing)
             if len(readers) < most:
@@ -63,10 +63,10 @@ def count_unwritten(home: Home) -> int:
 
 
 def _write(home: Home, sender: User, words: str, readers: list[User]) -> None:
-    draft = notice(f"Broadcast from {sender.name}", Quote(sender.name, words), _HOW_TO_STOP)
+    draft = notice(f"Broadcast from {sender.name}", Quote(sender.name, words))
     for user in readers:
         if user.id != sender.id and not blocking.blocks(home, user.id, sender.id):
-            letters.tell(home, user, replace(draft, bulk=True))
+            letters.tell(home, user, replace(draft, bulk=True), kind=MailKind.BROADCASTS)
 
 
 def forget(home: Home, user: User) -> None:

@@ -1,6 +1,6 @@
 """The one request that an address gets when somebody else names it."""
 
-from pbm._accounts import rations
+from pbm._accounts import invitations, rations
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._home import Home
@@ -14,9 +14,9 @@ MOST_FOR_A_MAILBOX = 3
 
 
 def ask(home: Home, address: str, user: User) -> bool:
-    """Write to the address, unless it has been asked lately. False if that has to wait."""
+    """Write to the address, unless it was asked lately or said stop. False if that must wait."""
     its_own, its_mailboxes = _keys(address)
-    if rations.is_spent(home, its_own, 1):
+    if rations.is_spent(home, its_own, 1) or invitations.is_refused(home, address):
         return True
     limits = [
         (its_own, 1, DAYS_BETWEEN * DAY),

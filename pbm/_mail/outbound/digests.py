@@ -6,7 +6,8 @@ from pbm._accounts import preferences, users
 from pbm._accounts.users import Mailing, User
 from pbm._errors import TryLater, where_raised
 from pbm._home import Home
-from pbm._mail.outbound import held_news, letters, waiting_mail
+from pbm._mail.outbound import held_news, letters, stopping, waiting_mail
+from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches.waiting import waits_on
 from pbm._text import DAY, HOUR
 
@@ -48,10 +49,17 @@ def _send(home: Home, user: User) -> int:
 
 def choose_mail(home: Home, user: User, mail: Mailing) -> None:
     """Change the preference. Whoever gives up digests is sent what was kept for the next one."""
-    was_daily = user.mail is Mailing.DAILY
-    preferences.choose_mail(home, user, mail)
-    if was_daily and mail is not Mailing.DAILY and _has_news(home, user):
-        letters.tell(home, user, waiting_mail.draft(home, user))
+    before = user.mail
+    if mail is before:
+        return
+    if mail is Mailing.OFF:
+        stopping.stop(home, user, MailKind.ALL)
+    elif before is Mailing.OFF and mail is not Mailing.DAILY:
+        stopping.start(home, user, mail)
+    else:
+        preferences.choose_mail(home, user, mail)
+        if before is Mailing.DAILY and _has_news(home, user):
+            letters.tell(home, user, waiting_mail.draft(home, user))
 
 
 def _has_news(home: Home, user: User) -> bool:

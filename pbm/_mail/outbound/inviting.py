@@ -16,6 +16,7 @@ from pbm._home import Home
 from pbm._mail.outbound import greetings, letters, name_questions
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.name_questions import Question
+from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import lobby, openings
 from pbm._text import DAY, HOUR, counted
 from pbm._views.blocks import buttons
@@ -55,7 +56,8 @@ def invite(
             reader = owners[0] if owners else None
             draft = _invitation(home, inviter, game, reader)
             question = Question(game.name, guest_id)
-            letters.send(home, address, name_questions.asking(home, question, draft), reader)
+            draft = name_questions.asking(home, question, draft)
+            letters.send(home, address, draft, reader, kind=MailKind.INVITATIONS)
 
 
 def invite_member(home: Home, user: User) -> None:
@@ -104,6 +106,7 @@ def _is_welcome(home: Home, inviter: User, address: str, owners: Sequence[User])
         not invitations.is_refused(home, address)
         and not addresses.is_banned(home, address, owners[0].id if owners else 0)
         and all(owner.is_active and owner.challenges for owner in owners)
+        and not any(users.mail_is_off(home, id) for id in addresses.mailbox_owners(home, address))
         and not any(blocking.blocks(home, owner.id, inviter.id) for owner in owners)
         and rations.allow(home, _received(address), MOST_RECEIVED, OPEN_DAYS * DAY)
     )

@@ -11,8 +11,10 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format import stationery
 from pbm._mail.mail_log import Direction
-from pbm._mail.outbound import bounces, outbox, tokens
+from pbm._mail.outbound import bounces, outbox, tokens, unsubscribing
 from pbm._mail.outbound.drafts import Draft
+from pbm._mail.outbound.unsubscribing import MailKind
+from pbm._matches import watchers
 from pbm._text import DAY
 from pbm._views.blocks import Block, Group, Picture, changed
 
@@ -22,27 +24,45 @@ _PLEASE_CONFIRM = (
     "Reply once to any mail from this server to confirm your address.\n"
     f"Until then it gets {UNCONFIRMED_PER_DAY} mails a day at most."
 )
+#: For the log.
+STOPPED = "its reader has stopped the mail"
+_HOW_TO_STOP = 'For no more like this, reply "unsubscribe".'
+_HOW_TO_START = 'Your mail is off. To turn it on, reply "start".'
 
 
 def tell(
-    home: Home, user: User, draft: Draft, threads: Mapping[str, str] | None = None
+    home: Home,
+    user: User,
+    draft: Draft,
+    threads: Mapping[str, str] | None = None,
+    kind: MailKind = MailKind.ALL,
 ) -> list[str]:
     """Write to each of a player's own addresses. `threads` has, by address, a mail to answer."""
     own = addresses.own(home, user.id) if user.gets_mail else []
     for address in own:
         if threads and address in threads:
-            send(home, address, replace(draft, asked=True), user, threads[address])
+            send(home, address, replace(draft, asked=True), user, threads[address], kind)
         else:
-            send(home, address, draft, user)
+            send(home, address, draft, user, kind=kind)
     return own
 
 
 def send(
-    home: Home, address: str, draft: Draft, user: User | None = None, in_reply_to: str = ""
+    home: Home,
+    address: str,
+    draft: Draft,
+    user: User | None = None,
+    in_reply_to: str = "",
+    kind: MailKind = MailKind.ALL,
 ) -> bool:
-    """False if the letter is withheld: the address is paused, or has had its mail for the day."""
+    """False if the letter is withheld. `kind` is the mail that its reader can stop with it."""
     moment, plea = home.now(), ""
-    if bounces.is_paused(home, address):
+    reader = user if user and address in addresses.own(home, user.id) else None
+    is_off = bool(reader and reader.mail_is_off)
+    if is_off and not draft.asked:
+        _withhold(home, address, draft, STOPPED)
+        return False
+    if bounces.withholds(home, address, draft):
         _withhold(home, address, draft, "the address bounces")
         return False
     if not addresses.is_confirmed(home, address):
@@ -52,7 +72,8 @@ def send(
         owners = (users.by_id(home, owner) for owner in addresses.owners(home, address))
         moment, plea = allowed, _PLEASE_CONFIRM if any(each.gets_mail for each in owners) else ""
     board = (draft.match_id or 0) if draft.state else 0
-    tag = tokens.tag(home, address, user.id if user else 0, board, draft.state)
+    kind = _kind_for(home, reader, draft, kind)
+    tag = tokens.tag(home, address, user.id if user else 0, board, draft.state or kind.state)
     reference, preferences = stationery.new_reference(), preferences_of(home, user)
     envelope = outbox.Envelope(
         address=address,
@@ -62,11 +83,24 @@ def send(
         in_reply_to=in_reply_to,
         html=preferences.html,
         next_try=moment,
+        unsubscribe="" if draft.asked else unsubscribing.header(home, reader, kind, address),
     )
     if not preferences.pictures:
         draft = replace(draft, blocks=changed(draft.blocks, _without_picture))
-    outbox.add(home, envelope, draft, stationery.footer(home.settings, tag, plea))
+    if len(addresses.mailbox_owners(home, address)) > 1:
+        whom = reader.name if reader else "whoever wrote to us" if draft.asked else "all of you"
+        draft = replace(draft, blocks=stationery.addressed(draft.blocks, whom))
+    how = _HOW_TO_START if is_off else _HOW_TO_STOP if reader and not draft.asked else ""
+    outbox.add(home, envelope, draft, stationery.footer(home.settings, tag, plea, how))
     return True
+
+
+def _kind_for(home: Home, reader: User | None, draft: Draft, given: MailKind) -> MailKind:
+    if not reader:
+        return MailKind.INVITATIONS
+    if draft.match_id and not draft.state and watchers.only_watches(home, reader, draft.match_id):
+        return MailKind.WATCHED
+    return given
 
 
 def _without_picture(block: Block) -> Block:

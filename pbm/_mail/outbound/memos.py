@@ -102,9 +102,22 @@ class HeldInvitation:
     words: str
 
 
+@dataclass(frozen=True)
+class Offer:
+    """To stop the mail, or to leave. "yes" takes it up."""
+
+    #: A `Wish`, and the `MailKind` of mail that it would stop.
+    wish: str
+    kind: int
+    made: float
+    #: The token by which any other reply is read. It names the memo of any words that are held.
+    match_id: int = 0
+    state: str = ""
+
+
 Memo = (
     Aside | Question | Preview | Conversation | Plea | Alert | Proposal
-    | HeldWords | HeldInvitation
+    | HeldWords | HeldInvitation | Offer
 )  # fmt: skip
 
 #: Memos are stored under these names, with their fields in order.

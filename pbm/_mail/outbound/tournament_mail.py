@@ -8,9 +8,10 @@ from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import Draft, notice
+from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches.change import Change
 from pbm._text import listed
-from pbm._tournaments import entries, running, tournaments
+from pbm._tournaments import climbing, entries, running, tournaments
 from pbm._tournaments.fixtures import Kind
 from pbm._tournaments.formats.knockout import Knockout
 from pbm._tournaments.formats.ladder import Ladder
@@ -60,7 +61,7 @@ def tell_each(home: Home, tournament: Tournament, readers: Sequence[User], words
             letters.tell(home, user, letter(home, view, user, words))
 
 
-def announce(home: Home, tournament: Tournament, readers: Iterable[User], footer: str) -> None:
+def announce(home: Home, tournament: Tournament, readers: Iterable[User]) -> None:
     """To those who could enter, and have not."""
     if entries.why_closed(home, tournament):
         return
@@ -72,10 +73,9 @@ def announce(home: Home, tournament: Tournament, readers: Iterable[User], footer
                 *crosstables.heading(view),
                 *view.about,
                 *_choices(home, view, user),
-                footer,
             )
             draft = notice(f"{TOPIC} {tournament.name} {INVITATION}", *blocks)
-            letters.tell(home, user, replace(draft, bulk=True))
+            letters.tell(home, user, replace(draft, bulk=True), kind=MailKind.BROADCASTS)
 
 
 def ask_partner(home: Home, tournament: Tournament, user: User, partner: User) -> None:
@@ -122,7 +122,8 @@ def _choices(home: Home, view: TournamentView, reader: User | None) -> list[Bloc
     if own.entry in pairing.withdrawn:
         return paragraphs("Your pair gets no new games unless your partner enters again.")
     if isinstance(pairing, Ladder) and tournament.started:
-        rivals = pairing.open_to(own.entry, running.away(home, tournament))
+        skipped = climbing.stepped_over(home, tournament, pairing, own.entry)
+        rivals = pairing.open_to(own.entry, skipped)
         if replies := [f"climb {name} {rival.partition('+')[0]}" for rival in rivals]:
             taps = [(f"Challenge {rival}", r) for rival, r in zip(rivals, replies, strict=True)]
             how = f'You can challenge {listed(rivals, "or")}: reply "{replies[0]}", for one.'

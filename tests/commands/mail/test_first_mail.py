@@ -132,7 +132,7 @@ def test_the_lines_below_such_a_command_are_its_comment(club, begun):
 
 
 @pytest.mark.parametrize(
-    "body", ["Add Tom too", "signup sounds great", "Delete my account", "List the games for me"]
+    "body", ["Add Tom too", "signup sounds great", "Delete that one", "List the games for me"]
 )
 def test_prose_on_the_first_line_is_no_command(club, body):
     answer = club.mail("alice", "Hello", body).only

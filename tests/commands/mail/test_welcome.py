@@ -136,10 +136,8 @@ def test_a_code_serves_once_and_only_for_change_and_signoff(club):
     assert club.mail("tom", f"signoff Tom {code}").only.subject == "PBM Goodbye"
 
 
-def test_signoff_by_reply_leads_to_a_code_that_works_in_a_reply(club):
-    refusal = club.reply(join(club, "Tom"), "signoff").assert_refused('for one, reply "reset"')
-    assert "signoff Tom CODE" in refusal.text
-    letter = club.reply(refusal, "reset").only
+def test_a_code_works_in_a_reply(club):
+    letter = club.reply(join(club, "Tom"), "reset").only
     assert club.reply(letter, f"signoff Tom {code_in(letter)}").only.subject == "PBM Goodbye"
 
 
@@ -168,7 +166,7 @@ def test_a_newcomer_is_told_why_a_reserved_word_is_no_name(club):
     assert club.reply(again, "Tom").only.subject == "New Octex Board 101 Tom"
 
 
-@pytest.mark.parametrize("subject", ["signoff", "signoff Tom", "change address"])
+@pytest.mark.parametrize("subject", ["change password", "change address"])
 def test_a_member_without_a_password_is_offered_a_code(club, subject):
     join(club, "Tom")
     refusal = club.mail("tom", subject).assert_refused('for one, reply "reset"')

@@ -1,0 +1,202 @@
+"""Carrying out a wish to stop the mail or to leave, or offering to."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pbm._accounts import addresses, invitations, rations
+from pbm._accounts.users import User
+from pbm._errors import Refusal
+from pbm._mail.format.wishes import Wish
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import letters, memos, name_questions, stopping, tokens
+from pbm._mail.outbound.drafts import Draft, notice
+from pbm._mail.outbound.memos import Conversation, Offer, Question
+from pbm._mail.outbound.unsubscribing import MailKind
+from pbm._matches import match as matches
+from pbm._moderation import closing
+from pbm._text import DAY
+from pbm._views import stopped
+from pbm._views.blocks import Block, buttons, paragraphs
+from pbm.commands._mail import account, comments
+from pbm.commands._mail.newcomers import answers, asking
+from pbm.commands._mail.stopping.intents import Ask, Decline, Do, Intent, NoAccount, Unsubscribe
+from pbm.commands._mail.stopping.reading import CONFIRM_DAYS, is_proved
+
+#: To one account. It ends a loop with an auto-responder, and bounds what a forger can cause.
+OFFERS_PER_DAY = 5
+
+
+def carry_out(request: Request, intent: Intent, as_usual: Callable[[Request], None]) -> None:
+    """`as_usual` answers whatever else the mail holds."""
+    match intent:
+        case Do(user, wish, kind):
+            _do(request, user, wish, kind)
+        case Ask(rest=str(rest)):
+            request.mail = replace(request.mail, text=rest, first_passage=rest)
+            as_usual(request)
+            for user in [request.user] if request.user else intent.accounts:
+                _offer(request, user, intent)
+        case Ask():
+            _ask(request, intent)
+        case Decline(user):
+            _decline(request, user)
+        case Unsubscribe(None):
+            request.what = "unsubscribe"
+            request.ignore("its code stands for no address of ours")
+        case Unsubscribe(wanted) if wanted:
+            request.what, request.outcome, request.user = "unsubscribe", Outcome.DONE, wanted.user
+            stopping.unsubscribe(request.home, wanted)
+        case NoAccount(wish):
+            _answer_stranger(request, wish)
+
+
+def _do(request: Request, user: User, wish: Wish, kind: MailKind) -> None:
+    home = request.home
+    request.user, request.what, request.outcome = user, f"{wish} by {user.name}", Outcome.DONE
+    _end_offer(request, user)
+    if wish is Wish.DELETE:
+        account.delete(request, user)
+    elif wish is Wish.RESIGN_ALL:
+        closing.leave_all_games(home, user, closing.GAMES_AT_ONCE)
+        text = "You have given up all your games, and left your open boards and tournaments."
+        request.answer(notice("Games resigned", text), user)
+    elif wish is Wish.START:
+        stopping.start(home, user, user.mail_before if user.mail_is_off else user.mail)
+    else:
+        request.refuse_if_overtaken(user, "mail", harmless=True)
+        # People answer several letters with "stop" in one go, and want no answer to each.
+        first_today = rations.allow(home, f"stopped {user.id} {kind}", 1, DAY)
+        if first_today or not stopping.is_stopped(home, user, kind):
+            account.stop_mail(request, user, kind)
+        else:
+            request.ignore("that mail has been stopped already")
+
+
+def _decline(request: Request, user: User) -> None:
+    request.what = f"an offer declined by {user.name}"
+    if is_proved(request, user):
+        request.user = user
+    _end_offer(request, user)
+    request.answer(notice("Nothing changed", "That is fine. Nothing was changed."), request.user)
+
+
+def _end_offer(request: Request, user: User) -> None:
+    """An offer is answered once, and the words that it held go with it."""
+    if request.token and isinstance(offer := memos.recall(request.home, request.token), Offer):
+        memos.drop(request.home, request.token)
+        if offer.state:
+            memos.settle(request.home, user, offer.match_id)
+
+
+def _ask(request: Request, ask: Ask) -> None:
+    request.what, request.reason = f"a wish to {ask.wish}", "asked to confirm"
+    request.user = next((user for user in ask.accounts if is_proved(request, user)), None)
+    offered = [user for user in ask.accounts if _offer(request, user, ask)]
+    if not offered:
+        request.ignore(f"it has been asked {OFFERS_PER_DAY} times today")
+    elif not any(request.is_from(user.id) for user in offered):
+        text = (
+            "The mail that you answered went to another address, so we have asked there. Nothing "
+            'changes until somebody replies "yes" to that question.'
+        )
+        request.answer(notice("Question sent", text))
+
+
+def _offer(request: Request, user: User, ask: Ask) -> bool:
+    """False if the account has had too many."""
+    home, proved = request.home, bool(request.user)
+    # Anyone can forge a From, so what a token or a password vouched for is counted apart.
+    ration = f"offers {user.id} {proved}"
+    if not (user.gets_mail and rations.allow(home, ration, OFFERS_PER_DAY, DAY)):
+        return False
+    held = _hold_words(request, user) if ask.guessed and proved and ask.rest is None else None
+    unsent = "Nothing in your mail was played or passed on."
+    if ask.rest is not None:
+        unsent = "The words in which you seem to ask for this were not passed on."
+    topic, question = _question(request, user, ask)
+    draft = notice(
+        topic,
+        *question,
+        buttons((f"Yes, {ask.wish}", "yes"), "no", *[("Send my words", "chat")] * bool(held)),
+        unsent * ask.guessed,
+        'If your words were meant for another player, reply "chat" to send them.' * bool(held),
+        "If you did not ask for this, do nothing.",
+    )
+    state = memos.keep(home, user, None, Offer(ask.wish, ask.kind, home.now(), *held or ()))
+    _send(request, user, replace(draft, state=state, asked=True))
+    return True
+
+
+def _question(request: Request, user: User, ask: Ask) -> tuple[str, list[Block]]:
+    if ask.wish is Wish.START:
+        return "Start your mail again?", paragraphs(
+            f'To turn the mail of {user.name} on again, reply "yes".'
+        )
+    if ask.wish is Wish.STOP:
+        return "Stop your mail?", paragraphs(
+            f'Would you like to stop {ask.kind.words}, {user.name}? If so, reply "yes". '
+            "Nothing has changed yet."
+        )
+    games, events = stopped.games_of(request.home, user), stopped.tournaments_of(request.home, user)
+    losses = paragraphs(
+        "You would resign these games:" if games else "You have no game in play.",
+        games,
+        f"You would be withdrawn from {events}." * bool(events),
+    )
+    how = f'This cannot be undone. To go ahead, reply "yes" within {CONFIRM_DAYS} days.'
+    if ask.wish is Wish.RESIGN_ALL:
+        lead = f"Would you like to give up all your games, {user.name}? Nothing has changed yet."
+        return "Resign all your games?", paragraphs(lead, *losses, how)
+    return "Delete your account?", paragraphs(
+        f"Would you like to delete the account {user.name}? Nothing has changed yet.",
+        "Your addresses, settings and comments would be erased. Your userid and your moves would "
+        "stay in the records of your games, and nobody could use that userid again.",
+        *losses,
+        how,
+    )
+
+
+def _send(request: Request, user: User, draft: Draft) -> None:
+    if request.is_from(user.id):
+        request.answer(draft, user)
+    else:
+        letters.tell(request.home, user, draft)
+
+
+def _hold_words(request: Request, user: User) -> tuple[int, str] | None:
+    """Keep the words for "chat", in case the guess is wrong. Returns the match and their memo."""
+    home, token = request.home, request.token
+    if not (token and token.for_account):
+        return None
+    try:
+        words = comments.comment_from(request, request.mail.text)
+    except Refusal:
+        return None
+    if not words or comments.may_hold_password(user.name, words):
+        return None
+    if (match := matches.find(home, token.match_id)) and match.has_started:
+        return match.id, memos.keep(home, user, match.id, Question(tokens.state_of(match), words))
+    if isinstance(memo := memos.recall(home, token), Conversation):
+        return 0, memos.keep(home, user, None, replace(memo, words=words))
+    return None
+
+
+def _answer_stranger(request: Request, wish: Wish) -> None:
+    home, token = request.home, request.token
+    request.what = f"a stranger's wish to {wish}"
+    if not token:
+        asking.answer(
+            request,
+            "No account",
+            name_questions.Question(),
+            "No account here has this address. If our mail reaches you through another, reply "
+            '"stop" to any of it.',
+            'To make sure that nobody can have you invited, reply "stop" to this mail. If you '
+            "would like to play, reply with a name to play under.",
+        )
+        return
+    if wish is Wish.DELETE and token.sealed and not addresses.owners(home, request.sender):
+        closing.note_to_erase(home, [request.sender])
+        request.anonymous = True
+    question = name_questions.answered_by(home, token)
+    answers.stop(request, invitations.guest(home, question.guest_id) if question else None)

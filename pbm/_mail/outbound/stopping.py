@@ -1,0 +1,76 @@
+"""Stopping a member's mail, or one kind of it, and starting it again.
+
+The clocks of a player whose mail is off run as if each letter had reached them. So the last letter
+lists their games, and the first one afterwards shows all that waits.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pbm._accounts import addresses, invitations, preferences
+from pbm._accounts.users import Mailing, User
+from pbm._home import Home
+from pbm._mail.outbound import letters, now_or_later, outbox, unsubscribing, waiting_mail
+from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound.unsubscribing import MailKind, Unsubscription
+from pbm._matches import facts, queries, telling, watchers
+from pbm._matches.actors import Player
+from pbm._matches.change import Change
+from pbm._views import stopped
+from pbm._views.blocks import paragraphs
+
+
+def stop(home: Home, user: User, kind: MailKind, threads: Mapping[str, str] | None = None) -> None:
+    """Take back the letters that wait, too, and say what has stopped."""
+    for address in addresses.own(home, user.id):
+        for each in MailKind if kind is MailKind.ALL else [kind]:
+            code = unsubscribing.code(home, user, each, address)
+            outbox.drop(home, letters.STOPPED, address=address, unsubscribe=code)
+    if kind is MailKind.BROADCASTS:
+        preferences.switch(home, user, "broadcasts", False)
+        draft = notice("Broadcasts stopped", *stopped.broadcasts(user))
+    elif kind is MailKind.WATCHED:
+        draft = notice("Not watching", *stopped.watching(user, watchers.watched_by(home, user)))
+        watchers.forget(home, user)
+    else:
+        preferences.choose_mail(home, user, Mailing.OFF)
+        _start_clocks(home, user)
+        draft = notice("Mail stopped", *stopped.all_mail(home, user))
+    letters.tell(home, user, replace(draft, asked=True), threads)
+
+
+def unsubscribe(home: Home, wanted: Unsubscription) -> None:
+    """For a List-Unsubscribe code. A provider may send it many times, so only the first counts."""
+    user, kind = wanted.user, wanted.kind
+    if not user:
+        invitations.refuse_for_good(home, wanted.mailbox)
+    elif not is_stopped(home, user, kind):
+        stop(home, user, kind)
+
+
+def is_stopped(home: Home, user: User, kind: MailKind) -> bool:
+    if kind is MailKind.WATCHED:
+        return not watchers.watched_by(home, user)
+    return not user.broadcasts if kind is MailKind.BROADCASTS else user.mail_is_off
+
+
+def start(home: Home, user: User, mail: Mailing, why: str = "") -> None:
+    preferences.choose_mail(home, user, mail)
+    draft = waiting_mail.draft(home, user, paragraphs(f"Your mail is on again{why}."))
+    letters.tell(home, user, replace(draft, asked=True))
+
+
+def react(change: Change) -> None:
+    """A move by mail turns the mail on again. One on the web board leaves it off."""
+    actor = change.actor
+    if isinstance(actor, Player) and actor.user.mail_is_off and now_or_later.asker_of(change):
+        steps = [played.step for played in change.all(facts.Played)]
+        if change.has(facts.LaidFaceDown) or (steps and steps[0].is_turn and not steps[0].act):
+            start(change.home, actor.user, actor.user.mail_before, ", since you have moved")
+
+
+def _start_clocks(home: Home, user: User) -> None:
+    """Those that wait for a letter, which will now never leave."""
+    for match in queries.waiting_on(home, user.id):
+        if (seat := match.seat_of(user)).untold:
+            telling.left(home, telling.turn_tag(seat))

@@ -1,0 +1,93 @@
+"""Which mail a letter lets its reader stop, and the code in its List-Unsubscribe header.
+
+The code can do nothing but stop that mail, so it works from any address and does not expire.
+"""
+
+import hmac
+import struct
+from contextlib import suppress
+from enum import IntEnum
+from typing import NamedTuple
+from urllib.parse import quote
+
+from pbm._accounts import addresses, invitations, users
+from pbm._accounts.users import User
+from pbm._home import Home
+from pbm._mail.format.tags import UNSUBSCRIBE
+from pbm._mail.outbound.tokens import Token
+
+#: The account's id, the kind, and the mark of the mailbox.
+_SIGNED = struct.Struct(">IB16s")
+_SIGNATURE_BYTES = 11
+
+
+class MailKind(IntEnum):
+    """Sent letters hold these numbers, so they cannot change."""
+
+    ALL = 0
+    #: With invitations to tournaments.
+    BROADCASTS = 1
+    WATCHED = 2
+    #: What others can have sent to a mailbox by naming its address.
+    INVITATIONS = 3
+
+    @property
+    def state(self) -> str:
+        """For the token of a letter that has no other. Unlike a memo's, it never expires."""
+        return f"{self:08x}" if self in (MailKind.BROADCASTS, MailKind.WATCHED) else ""
+
+    @property
+    def words(self) -> str:
+        return {
+            MailKind.ALL: "all your mail from this server",
+            MailKind.BROADCASTS: "broadcasts and invitations to tournaments",
+            MailKind.WATCHED: "the mail about boards that you watch",
+            MailKind.INVITATIONS: "invitations to your address",
+        }[self]
+
+
+class Unsubscription(NamedTuple):
+    #: None for INVITATIONS.
+    user: User | None
+    kind: MailKind
+    mailbox: bytes
+
+
+def kind_of(token: Token | None) -> MailKind:
+    state = token.state if token and not token.match_id else ""
+    return next((kind for kind in MailKind if state and kind.state == state), MailKind.ALL)
+
+
+def code(home: Home, user: User | None, kind: MailKind, address: str) -> str:
+    user_id = user.id if user and kind is not MailKind.INVITATIONS else 0
+    signed = _SIGNED.pack(user_id, kind, invitations.mark(home, address))
+    return (signed + _signature(home, signed)).hex()
+
+
+def header(home: Home, user: User | None, kind: MailKind, address: str) -> str:
+    """RFC 8058 allows one click only over https."""
+    signed, url = code(home, user, kind, address), home.settings.web.url
+    ways = [f"<mailto:{quote(home.settings.address, '@')}?subject={UNSUBSCRIBE}%20{signed}>"]
+    if url.startswith("https:"):
+        ways.append(f"<{url}/unsubscribe/{signed}>")
+    return ", ".join(ways)
+
+
+def read(home: Home, code: str) -> Unsubscription | None:
+    """None if the code is not ours, or its mailbox is no longer the account's."""
+    packed = b""
+    with suppress(ValueError):
+        packed = bytes.fromhex(code)
+    signed, signature = packed[: _SIGNED.size], packed[_SIGNED.size :]
+    if not hmac.compare_digest(signature, _signature(home, signed)):
+        return None
+    user_id, kind, mailbox = _SIGNED.unpack(signed)
+    if not user_id:
+        return Unsubscription(None, MailKind.INVITATIONS, mailbox)
+    if all(invitations.mark(home, own) != mailbox for own in addresses.own(home, user_id)):
+        return None
+    return Unsubscription(users.by_id(home, user_id), MailKind(kind), mailbox)
+
+
+def _signature(home: Home, signed: bytes) -> bytes:
+    return home.sign("unsubscribe", signed)[:_SIGNATURE_BYTES]

@@ -1,0 +1,188 @@
+"""Wishes in a member's own words. The cases are model-written and model-labelled."""
+
+import pytest
+
+from pbm._text import DAY
+from tests.commands.mail.stopping import letters
+from tests.commands.mail.stopping.letters import UNASKED, board, is_closed, is_erased, is_off
+from tests.support.club import NO_CAPS
+from tests.support.newcomers import join, said
+from tests.support.pages import button, tap
+
+STOP = [
+    "please stop emailing me",
+    "Can you stop sending me these emails?",
+    "I don\u2019t want any more of these mails",
+    "I no longer wish to receive this.",
+    "Take me off your mailing list",
+    "No more emails please, I'm busy",
+    "How do I unsubscribe?",
+    "Do not contact me again",
+    "Sorry Alice, I have had enough. Would you please turn off the\nreminders for me?",
+    "Too much for me.\nSTOP",
+    "Please remove me",
+]
+DELETE = [
+    "Please delete my account",
+    "Please delete all my data",
+    "I would like my account closed.",
+    "Under the GDPR I request the erasure of my personal data",
+    "Erase everything you have on me",
+    "Stop emailing me and remove my details",
+    "I'm leaving the club",
+    "Bitte mein Konto löschen",
+    "signoff",
+]
+TALK = [
+    "Stop attacking me!",
+    "I can't stop that line",
+    "Stop :)",
+    "Don't remove my best piece",
+    "I should take that into account",
+    "Sorry, my email stopped working",
+    "Your mail was in the spam folder and I deleted it",
+    "I don't check my email at weekends",
+    "That was close. My turn to worry",
+    "start",
+]
+
+
+@pytest.mark.parametrize(
+    ("cases", "subject"), [(STOP, "PBM Stop your mail?"), (DELETE, "PBM Delete your account?")]
+)
+def test_a_wish_gets_an_offer_and_reaches_no_opponent(club, cases, subject):
+    letter = board(club)
+    for words in cases:
+        assert [(each.to, each.subject) for each in club.reply(letter, words)] == [
+            ("bob@example.org", subject)
+        ], words
+    assert not is_off(club)
+
+
+def test_talk_is_passed_on_as_ever(club):
+    letter = board(club)
+    for words in TALK:
+        assert words in said(club.reply(letter, words).to("alice")), words
+        club.reply(letter, "chat\nwhich ends a run of unmarked words")
+
+
+@pytest.mark.parametrize("kind", [*UNASKED, "broadcast", "watched_board", "tournament_invitation"])
+def test_yes_takes_it_up_whatever_the_letter(club, mod, kind):
+    letter = (UNASKED.get(kind) or getattr(letters, kind))(club, mod)
+    last = club.reply(club.reply(letter, "please stop emailing me").only, "Yes please").only
+    assert is_off(club)
+    question = club.reply(last, "Please delete all my data").only
+    assert club.reply(question, "Yes, delete my account").to("bob").subject == "PBM Goodbye"
+    assert is_closed(club)
+
+
+def test_a_wrong_guess_costs_one_tap(club):
+    offer = club.reply(board(club), "Make it stop, you are too good").only
+    assert "you are too good" in said(tap(club, "bob", button(offer, "Send my words")).to("alice"))
+    club.reply(offer, "g5o/")
+    assert club.match().turn == 5, "and the offer serves for a move"
+    message = club.mail("alice", "message $ME bob", "How are you?").to("bob")
+    offer = club.reply(message, "I may close my account at the bank").only
+    assert "at the bank" in said(club.reply(offer, "chat").to("alice"))
+
+
+@pytest.mark.parametrize("way", ["reply", "subject", "first line", "digest"])
+def test_a_move_is_played_and_the_wish_below_it_is_kept_back(club, way):
+    letter, wish = board(club), "Good move!\nPlease delete my\naccount after this game"
+    if way == "subject":
+        post = club.mail("bob", "octex move 101 $ME g5o/", wish)
+    elif way == "first line":
+        post = club.mail("bob", "Hello", f"octex move 101 bob Pw-bob-9 g5o/\n{wish}")
+    elif way == "digest":
+        post = club.reply(club.mail("bob", "waiting").only, f"octex 101 g5o/\n{wish}")
+    else:
+        post = club.reply(letter, f"g5o/\n{wish}")
+    seen = said(post.to("alice"))
+    assert club.match().turn == 5 and "Good move!" in seen
+    assert "delete" not in seen and "account after" not in seen
+    assert post.all_to("bob")[-1].subject == "PBM Delete your account?"
+
+
+def test_words_that_are_marked_for_a_reader_go_as_they_are(make_club):
+    club = make_club(f'{NO_CAPS}[club]\nmoderators = ["carol"]')
+    letter = board(club)
+    assert "stop" in said(club.reply(letter, "chat\nstop").to("alice"))
+    assert club.reply(letter, "message moderator\nPlease delete my account").to("carol")
+    assert club.mail("bob", "message $ME alice", "Please stop writing to me").to("alice")
+    assert not club.reply(letter, "Message received, but stop emailing me").all_to("alice")
+
+
+def test_a_moderator_who_speaks_of_a_members_account_is_not_offered_to_delete_their_own(make_club):
+    club = make_club(f'{NO_CAPS}[club]\nmoderators = ["carol"]')
+    plea = club.mail("bob", "message $ME moderator", "I want to go").to("carol")
+    assert "the account" in said(club.reply(plea, "I will close the account today").to("bob"))
+
+
+def test_a_member_with_no_password_leaves_after_one_confirmation(club):
+    first = join(club, "tom")
+    club.mail("alice", "octex challenge alice tom")
+    question = club.reply(first, "signoff").only
+    assert "octex 102 alice" in said(question) and not is_closed(club, "tom")
+    assert tap(club, "tom", button(question, "Yes, delete my account")).to("tom")
+    assert is_closed(club, "tom") and is_erased(club, "tom@example.org")
+
+
+def test_deleting_erases_their_words_too(club):
+    letter = club.mail("alice", "octex challenge bob alice -publiccomments").to("bob")
+    letter = club.reply(letter, "e5x/\nI live at 3 Mill Lane").to("bob")
+    club.reply(club.reply(letter, "Please delete all my data").only, "yes")
+    assert is_erased(club, "Mill Lane")
+
+
+def test_a_forger_with_a_forwarded_letter_cannot_delete(club):
+    letter = board(club)
+    club.reply(letter, "delete my account")
+    club.reply(letter, "yes")
+    club.mail("bob", "Re: PBM Delete your account?", "yes")
+    assert not is_closed(club)
+
+
+@pytest.mark.parametrize("flaw", ["address", "forward", "age", "password", "play", "but"])
+def test_a_doubtful_yes_deletes_nothing(club, flaw):
+    question = club.mail("bob", "Delete my account").only
+    if flaw == "age":
+        club.now += 3 * DAY
+    if flaw == "password":
+        club.mail("bob", "change password $ME An0ther-one")
+    post = club.reply(
+        question,
+        {"play": "play", "but": "Yes, but not before June"}.get(flaw, "yes"),
+        sender="eve" if flaw == "address" else None,
+        prefix="Fwd: " if flaw == "forward" else "Re: ",
+    )
+    assert not is_closed(club)
+    if flaw not in ("play", "but"):
+        assert club.reply(post.to("bob"), "yes").only.subject == "PBM Goodbye"
+
+
+def test_an_imported_member_can_have_their_data_deleted(club, mod, tmp_path):
+    (sheet := tmp_path / "members.csv").write_text("Name,Email\nAnn Lee,ann@example.org\n")
+    mod("user import --invite", sheet)
+    question = club.reply(club.collect().only, "Please delete all my data").only
+    assert club.reply(question, "yes").only.subject == "PBM Goodbye"
+    assert is_erased(club, "ann@example.org")
+    assert "asked for no invitations" in mod("user import --invite", sheet)
+
+
+def test_so_can_a_guest(club):
+    invitation = club.mail("alice", "invite $ME tom@example.org").to("tom")
+    answer = club.reply(invitation, "Who are you? Please delete all my data").only
+    assert "no invitation from us again" in said(answer)
+    assert is_erased(club, "tom@example.org")
+    assert not club.mail("bob", "invite $ME tom@example.org").all_to("tom")
+
+
+def test_so_can_an_applicant(make_club):
+    club = make_club(f'{NO_CAPS}[club]\nsignup = "approve"\nmoderators = ["alice"]')
+    question = club.reply(join(club, "tom"), "Please delete my account").only
+    assert club.reply(question, "yes").only.subject == "PBM Goodbye"
+
+
+def test_take_me_off_the_list_leaves_a_tournament(club, mod):
+    club.reply(letters.tournament_news(club, mod), "Please take me off the list")
+    assert mod.json("tournament show Cup")["withdrawn"] == ["bob"]
