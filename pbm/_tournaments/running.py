@@ -243,17 +243,6 @@ def challenge(home: Home, tournament: Tournament, user: User, rival: User) -> Ma
     return match
 
 
-def away(home: Home, tournament: Tournament) -> set[str]:
-    """The entries with a player who is on vacation, or gets no mail."""
-    entrants = tournaments.entrants(home, tournament)
-    return {
-        each.entry
-        for each in entrants
-        if each.entry
-        and (users.is_away(home, each.user_id) or users.mail_is_off(home, each.user_id))
-    }
-
-
 def finish(home: Home, tournament: Tournament) -> News:
     """Let a ladder end with its games in play, or a league with this season."""
     tournament.require_unfinished()
