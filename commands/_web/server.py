@@ -16,7 +16,7 @@ from pbm._home import Home
 from pbm._matches.refusals import Overtaken
 from pbm._settings import Settings, host_and_port
 from pbm.boards import IllegalMove
-from pbm.commands._web import acting, game_page, guards, my, new_game, signin, trying
+from pbm.commands._web import acting, game_page, guards, my, new_game, signin, trying, unsubscribe
 from pbm.commands._web.list_pages import ListPages
 from pbm.commands._web.visit import TEMPLATES, NotSignedIn, Site, TurnedAway, Visit
 
@@ -24,6 +24,8 @@ log = logging.getLogger("pbm")
 
 _BOARD = r"/{game:[^/]+}/{board:[0-9]{1,9}}"
 _Page = Callable[[Visit], Awaitable[web.StreamResponse]]
+#: A GET changes nothing. A POST needs JSON from a page of our own. A FORM is a POST from anywhere,
+#: which its handler reads, so it must never act on the strength of the cookie.
 _Route = tuple[str, str, _Page]
 #: All that a visitor can reach in a club that is not public, besides the program's own files.
 _OPEN_ROUTES: tuple[_Route, ...] = (
@@ -32,8 +34,9 @@ _OPEN_ROUTES: tuple[_Route, ...] = (
     ("POST", "/signin/ask", signin.ask_for_code),
     ("POST", "/signin/code", signin.by_code),
     ("POST", "/signout", signin.sign_out),
+    ("GET", unsubscribe.PATH, unsubscribe.page),
+    ("FORM", unsubscribe.PATH, unsubscribe.one_click),
 )
-#: A GET changes nothing. A POST needs JSON from a page of our own.
 _ROUTES: tuple[_Route, ...] = (
     ("GET", "/my", my.page),
     ("POST", "/my/new", new_game.start),
@@ -96,7 +99,7 @@ def _application(site: Site, lists: ListPages) -> web.Application:
         if not (route in _OPEN_ROUTES or site.home.settings.club.is_public):
             page = _for_members(page)
         add = app.router.add_get if method == "GET" else app.router.add_post
-        add(path, _guarded(site, rates, page))
+        add(path, _guarded(site, rates, method, page))
     return app
 
 
@@ -120,17 +123,17 @@ def _for_members(page: _Page) -> _Page:
     return checked
 
 
-def _guarded(site: Site, rates: guards.Rates, page: _Page) -> Handler:
+def _guarded(site: Site, rates: guards.Rates, method: str, page: _Page) -> Handler:
     async def handle(request: web.Request) -> web.StreamResponse:
         visit = Visit(site, request)
         try:
             rates.take(request)
-            if request.method == "POST":
+            if method == "POST":
                 guards.require_own_page(site.home.settings, request)
                 visit.fields = await guards.read_fields(request)
             return await page(visit)
         except TurnedAway as error:
-            if isinstance(error, NotSignedIn) and request.method != "POST":
+            if isinstance(error, NotSignedIn) and method == "GET":
                 return visit.to_sign_in()
             return visit.error(error.status, str(error))
         except Overtaken as error:
