@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from pbm._chores import do_chores
+from pbm._chores import SLOW_CHORES, do_chores, do_slow_chore
 from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
 from pbm._house.driver import Lane, do_owed
@@ -85,12 +85,17 @@ def send(sender: str, subject: str, body: str) -> None:
 
 @click.command()
 def tick() -> None:
-    """Run the clocks, the house and the outbox once. With no daemon, run it from cron hourly."""
+    """Run the clocks, the house and the outbox once, and make the daily backup if it is due.
+
+    With no daemon, run it from cron hourly.
+    """
     home = chosen_home()
     # The clocks stand still until the relay is known to work again.
     asyncio.run(send_waiting(home))
     asyncio.run(do_chores(home))
     _finish(home)
+    for name in SLOW_CHORES:
+        asyncio.run(do_slow_chore(home, name))
 
 
 def _no_reply(receipt: Receipt) -> str:

@@ -49,7 +49,7 @@ def read(present: Home, restored: Home) -> Wishes:
 def carry_over(wishes: Wishes, restored: Home) -> None:
     db, accounts = restored.db, wishes.accounts
     for table, marks in wishes.marks.items():
-        db.table(table).insert_all(({"mailbox": mark} for mark in marks), ignore=True)
+        db.conn.executemany(f"INSERT OR IGNORE INTO {table} (mailbox) VALUES (?)", zip(marks))
     for pair in wishes.blocks:
         if accounts.keys() >= {*pair}:
             db.run("INSERT OR IGNORE INTO blocks (user_id, blocked_id) VALUES (?, ?)", *pair)

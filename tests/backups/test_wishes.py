@@ -30,6 +30,8 @@ def test_whoever_has_left_stays_gone(club, mod, backup, by_herself):
     assert mod.json("user show alice")["status"] == "gone"
     assert b"alice@" not in club.on_disk() and (b"Larch" in club.on_disk()) == by_herself
     mod("check")
+    mod("backup --yes", backup)
+    assert not restore(club, mod, backup), "nothing is done twice"
 
 
 def test_a_ban_still_outlives_its_erased_account(club, mod, backup):

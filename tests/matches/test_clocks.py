@@ -106,7 +106,8 @@ def test_clocks_stand_still_while_mail_does(make_club, outage):
         flow.report_relay(club.home, "the login failed")
     elif outage != "probe":
         flow.report_entrance(club.home, outage)
-    assert not club.wait(5) and flow.stoppage(club.home)
+    assert {letter.subject for letter in club.wait(5)} <= {"PBM Probe"}
+    assert flow.stoppage(club.home)
     assert game_time.now(club.home) <= DAY / 2
 
 

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from pbm._moderation import erasing
+
 
 def test_signup_works_at_once_in_any_case(club):
     assert club.mail("dave", "SignUp Dave Open-Sesame.").only.subject == "PBM Welcome, Dave"
@@ -43,6 +45,7 @@ def test_signoff_resigns_erases_the_address_and_keeps_the_record(make_club):
     post = club.mail("alice", "delete $ME")
     assert post.to("alice").subject == "PBM Goodbye"
     assert "bob won" in post.to("bob").text
+    erasing.finish(club.home)
     assert "alice@example.org" not in "\n".join(club.db.conn.iterdump())
     assert "1. e5x/" in club.mail("bob", "octex show 101").only.text
     club.mail("other", "signup alice pw").assert_refused("userid is taken")
