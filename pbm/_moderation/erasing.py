@@ -23,6 +23,7 @@ _WORDS = "words to erase"
 _UNWIPED = "old pages to wipe"
 #: For a letter to the address that has yet to leave, such as the goodbye.
 _LONGEST_WAIT = DAY
+_MOST_SEARCHES = 5
 
 
 def erase(home: Home, name: str, former: Sequence[str] = ()) -> bool:
@@ -79,13 +80,19 @@ def _erase_words(home: Home, user: User) -> None:
 
 def _erase_address(home: Home, address: str) -> None:
     """An address stays for as long as another account has it."""
-    if not addresses.owners(home, address):
-        scrubbing.from_files(home, address)  # first, so that a kill leaves the work noted
+    # Play goes on meanwhile and may copy a mention, so the search is repeated until it finds none.
+    for _ in range(_MOST_SEARCHES):
+        if addresses.owners(home, address):
+            break
+        scrubbing.from_files(home, address)
+        if not (edits := scrubbing.search_tables(home, address)):
+            return
+        with home.db.transaction():
+            if not addresses.owners(home, address):
+                closing.note_erased(home, address)
+                closing.forget_address(home, address)
+                scrubbing.apply(home, edits)
+                _note_unwiped(home)
     with home.db.transaction():
         closing.note_erased(home, address)
-        if unused := not addresses.owners(home, address):
-            closing.forget_address(home, address)
-            scrubbing.from_tables(home, address)
         _note_unwiped(home)
-    if unused:
-        scrubbing.from_files(home, address)  # what the courier delivered meanwhile

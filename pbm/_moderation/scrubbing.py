@@ -9,6 +9,7 @@ import email.parser
 import email.policy
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from email.encoders import encode_base64
 from email.header import Header
@@ -16,9 +17,14 @@ from email.message import Message
 from pathlib import Path
 from typing import Any
 
+from sqlite_utils.db import Table
+
 from pbm._home import Home, write_privately
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.transport import maildir
+
+#: A statement and its values.
+Edit = tuple[str, list[object]]
 
 #: One of these names has the mailbox's login in it, and its value says which mail is unread.
 _SPARED = ("state", "key")
@@ -51,27 +57,39 @@ def _mention(address: str) -> str:
     return rf"(?ai)(?<![a-z\d])(?<![a-z\d][._+'-]){name}(?:@|%40){domain}(?![.-]?[a-z\d])"
 
 
-def from_tables(home: Home, address: str) -> None:
-    for table in home.db.tables:
-        for column in table.columns_dict:
-            if column == "address":
-                table.delete_where("address = ?", [address])
-            elif (table.name, column) != _SPARED:
-                _blank_column(home, table.name, column, address)
+def search_tables(home: Home, address: str) -> list[Edit]:
+    """This is the slow part, so it only reads, and mail can be taken meanwhile."""
+    with home.db.snapshot():
+        return [
+            edit
+            for table in home.db.tables
+            for column, kind in table.columns_dict.items()
+            if kind not in (int, float) and (table.name, column) != _SPARED
+            for edit in _search_column(home, table, column, address)
+        ]
 
 
-def _blank_column(home: Home, table: str, column: str, address: str) -> None:
+def _search_column(home: Home, table: Table, column: str, address: str) -> Iterator[Edit]:
+    if column == "address":
+        if table.count_where("address = ?", [address]):
+            yield f"DELETE FROM [{table.name}] WHERE address = ?", [address]
+        return
     name, _, domain = address.rpartition("@")
-    found = home.db.column(
-        f"SELECT DISTINCT [{column}] FROM [{table}] WHERE typeof([{column}]) IN ('text', 'blob') "
-        f"AND (instr(lower([{column}]), ?) OR instr(lower([{column}]), ?))",
-        *(address, f"{name}%40{domain}"),
-    )
-    for old in found:
-        if (new := blanked(address, old)) != old:
-            # Two keys that differed only in how they wrote the address become one.
-            sql = f"UPDATE OR REPLACE [{table}] SET [{column}] = ? WHERE [{column}] = ?"
-            home.db.run(sql, new, old)
+    columns = ", ".join(f"[{each}]" for each in (column, *table.pks))
+    holds = f"instr(lower([{column}]), ?)"
+    select = f"SELECT {columns} FROM [{table.name}] WHERE {holds} AND {holds}"
+    # Two keys that differed only in how they wrote the address become one.
+    update = f"UPDATE OR REPLACE [{table.name}] SET [{column}] = ? WHERE ({columns})"
+    for row in home.db.all(select, domain, name):
+        if (new := blanked(address, row[0])) != row[0]:
+            yield f"{update} = ({', '.join('?' * len(row))})", [new, *row]
+
+
+def apply(home: Home, edits: list[Edit]) -> None:
+    """A value that has changed since the search is left to the next one."""
+    with home.db.transaction():
+        for sql, values in edits:
+            home.db.run(sql, *values)
 
 
 def from_files(home: Home, address: str) -> None:

@@ -137,6 +137,24 @@ def test_no_byte_stays_in_the_unused_parts_of_pages(club, mod):
     assert not files_with(club.folder, ADDRESS)
 
 
+def test_a_mention_that_moves_during_the_search_is_found_again(club, monkeypatch):
+    club.mail("bob", "octrix challenge bob carol -publiccomments")
+    play(club, "bob", "octrix", comment=WORDS)
+    club.mail("alice", "signoff $ME")
+    search = scrubbing.search_tables
+
+    def while_the_trick_turns(*arguments):
+        monkeypatch.undo()
+        edits = search(*arguments)
+        play(club, "carol", "octrix")
+        assert "events.comment" in columns_with(club.db, ADDRESS)
+        return edits
+
+    monkeypatch.setattr(scrubbing, "search_tables", while_the_trick_turns)
+    erasing.finish(club.home)
+    assert not files_with(club.folder, ADDRESS)
+
+
 def test_the_goodbye_leaves_first_but_is_not_waited_for_for_ever(club):
     club.collect = Post
     club.mail("alice", "signoff $ME")
