@@ -181,6 +181,7 @@ def test_stop_erases_an_unused_account_for_good(club, mod):
     invitation = club.reply(invitation, "Sorry, not this time").only
     assert 'reply "stop"' in said(invitation)
     assert club.reply(invitation, "Please stop").only.subject == "PBM Goodbye"
+    mod("tick")
     assert "ann@example.org" not in "".join(club.db.conn.iterdump())
     assert "asked for no invitations" in mod("user import --invite", FOLDER / "members.csv")
 

@@ -195,7 +195,10 @@ def test_a_ladder(club, mod):
         order = season.order
         for rung in range(season.rng.randrange(1, 4), len(order), 3):
             name, rival = order[rung], order[max(0, rung - season.rng.randint(1, 3))]
-            if "You have challenged" in season.reply(name, 0, f"climb {rival}")[-1].text:
+            if (
+                "You have challenged"
+                in season.reply(name, 0, f"climb {rival}").all_to(name)[-1].text
+            ):
                 challenges[season.matches()[-1].board] = name, rival
 
     for month in range(5):
