@@ -8,13 +8,13 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound import quota_share
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import broadcasts, letters, memos, said
+from pbm._mail.outbound import broadcasts, letters, said
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import MODERATORS, Conversation, Plea
 from pbm._matches import pestering
 from pbm._matches.match import Match
 from pbm._matches.turns import Say
 from pbm._moderation import complaints, moderators, status
+from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage
 from pbm._text import DAY, counted, listed
 from pbm._views.blocks import Quote
 from pbm.commands._mail.table import Call, verb
@@ -89,15 +89,15 @@ def write_to_moderators(request: Request, sender: User, words: str) -> None:
 def write_as_moderator(request: Request, sender: User, reader_id: int, words: str) -> None:
     reader = users.by_id(request.home, reader_id)
     moderators.answer(request.home, sender, reader, words)
-    _give_receipt(request, sender, reader.name, Plea(reader.id))
+    _give_receipt(request, sender, reader.name, ModeratorMessage(reader.id))
 
 
-def _give_receipt(request: Request, sender: User, names: str, memo: Conversation | None) -> None:
-    """With a memo, a reply to the receipt is another message to the same reader."""
+def _give_receipt(request: Request, sender: User, names: str, prompt: Conversation | None) -> None:
+    """With a prompt, a reply to the receipt is another message to the same reader."""
     receipt = notice("Message sent", f"Your message is on its way to {names}.")
-    if memo and request.is_from(sender.id):
-        receipt = replace(receipt, state=memos.keep(request.home, sender, None, memo))
-    request.answer(receipt, sender if receipt.state else None)
+    if prompt and request.is_from(sender.id):
+        receipt = replace(receipt, prompt=prompt)
+    request.answer(receipt, sender if receipt.prompt else None)
 
 
 def send_message(request: Request, sender: User, players: list[User], words: str) -> None:
@@ -116,11 +116,10 @@ def send_message(request: Request, sender: User, players: list[User], words: str
     draft = notice(f"Message from {sender.name}", Quote(sender.name, words), footer)
     for user in players:
         if not blocking.blocks(home, user.id, sender.id):
-            state = memos.keep(home, user, None, Conversation(sender.id))
-            letters.tell(home, user, replace(draft, state=state))
+            letters.tell(home, user, replace(draft, prompt=Conversation(sender.id)))
             said.keep(home, said.to_reader(user), sender.id, words)
-    memo = Conversation(players[0].id) if len(players) == 1 else None
-    _give_receipt(request, sender, listed(user.name for user in players), memo)
+    prompt = Conversation(players[0].id) if len(players) == 1 else None
+    _give_receipt(request, sender, listed(user.name for user in players), prompt)
 
 
 @verb(GROUP, "GAME report BOARD USER PASSWORD", "octex report 101 alice s3cret", changes=True)

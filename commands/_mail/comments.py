@@ -10,7 +10,7 @@ from pbm._mail.format import tags
 from pbm._mail.inbound import stray_passwords
 from pbm._mail.inbound.request import Request
 from pbm._matches.match import FIRST_BOARD
-from pbm._moderation import remedies
+from pbm._moderation import offered_actions
 from pbm._text import nearest, plain
 from pbm.boards._registry import find_game
 from pbm.commands._mail.grammar import board_and_turn
@@ -89,7 +89,7 @@ def _reads_as_talk(word: str) -> bool:
     if len(word) <= 3 or "://" in word or not re.search("[0-9A-Za-z]", word):
         return True
     bare = " ".join(words_in(word)).lower()
-    return is_ordinary(bare) or may_be_a_remark(bare) or bare in remedies.WORDS
+    return is_ordinary(bare) or may_be_a_remark(bare) or bare in offered_actions.WORDS
 
 
 def _command_in(request: Request, words: list[str]) -> int | None:

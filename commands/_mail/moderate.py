@@ -6,10 +6,9 @@ from dataclasses import replace
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import memos
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import Alert, Proposal
 from pbm._moderation import moderators
+from pbm._prompts.kinds import Alert, ConfirmCommand, Prompt
 from pbm._views.blocks import Block, buttons, paragraphs
 from pbm.commands._mail import comments
 from pbm.commands._mail.table import Call, verb
@@ -60,13 +59,13 @@ def carry_out(
 
     printed: list[Block] = []
     name = "nothing to do"
-    state = memos.keep(request.home, user, None, Alert(offered)) if offered else ""
+    prompt: Prompt | None = Alert(offered) if offered else None
     for words in commands:
         try:
             name, blocks = by_mail.run(request.home, user, words, body, agreed)
         except Unconfirmed as question:
             assert len(commands) == 1
-            state = memos.keep(request.home, user, None, Proposal(words, body, str(question)))
+            prompt = ConfirmCommand(words, body, str(question))
             how = 'Nothing has been changed yet. To go ahead, reply "yes".'
             why = f"Reason: {body}" if body and words[0].lower() != "mail" else ""
             name, blocks = "question", paragraphs(str(question), why, how, buttons("yes", "no"))
@@ -78,4 +77,4 @@ def carry_out(
     request.what, request.outcome = f"moderate {name} by {user.name}", Outcome.DONE
     # Urgent, since a moderator needs answers most on a day when the quota runs low.
     draft = notice(f"Moderating: {name}", *printed, None if printed else "Done.")
-    request.answer(replace(draft, state=state, urgent=True), user)
+    request.answer(replace(draft, prompt=prompt, urgent=True), user)

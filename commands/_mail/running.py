@@ -11,6 +11,7 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import board_mail
 from pbm._mail.outbound.drafts import Draft
 from pbm._matches import match as matches
+from pbm._prompts.kinds import Prompt
 from pbm._views.blocks import Block, Command, buttons, group, paragraphs
 from pbm._views.landmarks import REFUSAL_OPENING
 from pbm.boards import Game, IllegalMove, UnreadableMove
@@ -124,9 +125,13 @@ def _usage(call: Call, *, wrong_shape: bool) -> list[Block]:
 
 
 def refuse(
-    request: Request, reason: list[Block], game: type[Game] | None = None, *, state: str = ""
+    request: Request,
+    reason: list[Block],
+    game: type[Game] | None = None,
+    *,
+    prompt: Prompt | None = None,
 ) -> None:
-    """Tell the sender, with the unchanged board if the mail was about one. `state` names a memo."""
+    """Tell the sender, with the unchanged board if the mail was about one."""
     request.outcome = Outcome.REFUSED
     confirmed = "Your reply did confirm your address, though." if request.confirmed else ""
     blocks = paragraphs(REFUSAL_OPENING, *reason, "Nothing was changed.", confirmed)
@@ -139,5 +144,5 @@ def refuse(
     else:
         about = match.title if match else game.title if game else "PBM"
         request.answer(
-            Draft(f"{about} Error", blocks, state=state), request.user if state else None
+            Draft(f"{about} Error", blocks, prompt=prompt), request.user if prompt else None
         )

@@ -6,9 +6,9 @@ from itertools import islice
 from pbm._errors import Refusal
 from pbm._mail.outbound import board_mail
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import history, queries, watchers
 from pbm._matches.match import Match, State
+from pbm._prompts.kinds import WatchedBoard
 from pbm._records.position import Position
 from pbm._records.text import write_record
 from pbm._runtime.pacing import Steps, computed, listing
@@ -181,7 +181,7 @@ def subscribe(call: Call) -> None:
     board, name = _watched(call)
     watchers.subscribe(call.home, call.user, call.game.name, board)
     draft = notice("Watching", f'You now watch {name}. Replying "unsubscribe" ends all watching.')
-    call.request.answer(replace(draft, state=MailKind.WATCHED.state))
+    call.request.answer(replace(draft, prompt=WatchedBoard()))
 
 
 @verb(

@@ -16,6 +16,7 @@ from pbm._matches.actors import Player
 from pbm._matches.change import Action, Change
 from pbm._matches.match import Match, Seat, on_board
 from pbm._matches.perform import perform
+from pbm._prompts.kinds import Prompt
 from pbm._views.blocks import Block
 from pbm.boards import Game
 
@@ -100,8 +101,8 @@ class Call:
     match_named: Match | None = field(default=None, init=False)
     #: It stands on the first line of a reply to one of our letters.
     in_reply: bool = field(default=False, init=False)
-    #: A match's id and a state, with which the answer can be replied to like that board's mail.
-    aside: tuple[int, str] | None = field(default=None, init=False)
+    #: A match's id and a prompt, with which the answer can be replied to like that board's mail.
+    aside: tuple[int, Prompt] | None = field(default=None, init=False)
 
     @property
     def home(self) -> Home:
@@ -145,8 +146,8 @@ class Call:
 
     def answer(self, topic: str, *parts: str | Block | None) -> None:
         """An answer that is not a board. Each string is a paragraph."""
-        match_id, state = self.aside or (None, "")
-        self.request.answer(replace(notice(topic, *parts), match_id=match_id, state=state))
+        match_id, prompt = self.aside or (None, None)
+        self.request.answer(replace(notice(topic, *parts), match_id=match_id, prompt=prompt))
 
 
 _Run = Callable[[Call], None]

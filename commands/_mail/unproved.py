@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from pbm._accounts.users import User
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import inviting, memos
+from pbm._mail.outbound import inviting
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import HeldInvitation, HeldWords
 from pbm._matches.match import Match
+from pbm._prompts.kinds import HeldInvitation, HeldWords
 from pbm._text import listed
 from pbm._views.blocks import Quote, buttons
 from pbm.commands._mail.table import Call
@@ -56,4 +56,4 @@ def _ask(
         buttons(("Yes, send", "yes"), "no"),
         "A challenge that is written in a reply to any mail from this server needs no such step.",
     )
-    request.answer(replace(draft, state=memos.keep(request.home, user, None, held)), user)
+    request.answer(replace(draft, prompt=held), user)

@@ -5,13 +5,13 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import seen
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import memos, name_questions, said, shown_boards
+from pbm._mail.outbound import said
 from pbm._matches import remarks
+from pbm._prompts import prompts
 from pbm._text import DAY
 
 SEEN_DAYS = 366
 LOG_DAYS = 90
-WAITING_DAYS = 90
 _AT_ONCE = 5000  # so that no sweep holds up the mail
 
 
@@ -19,11 +19,9 @@ def sweep(home: Home) -> None:
     now = home.now()
     with home.db.transaction():
         seen.expire(home, now - SEEN_DAYS * DAY, _AT_ONCE)
-        shown_boards.expire(home, now - WAITING_DAYS * DAY, _AT_ONCE)
         rations.expire(home, _AT_ONCE)
         invitations.expire(home)
-        name_questions.expire(home)
-        memos.expire(home)
+        prompts.expire(home, _AT_ONCE)
         said.expire(home)
         sessions.expire(home)
         remarks.expire(home)

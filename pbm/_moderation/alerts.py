@@ -10,9 +10,9 @@ from dataclasses import replace
 from pbm._accounts import rations
 from pbm._home import Home
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import Alert
-from pbm._moderation import concerns, moderators, remedies
+from pbm._moderation import concerns, moderators, offered_actions
 from pbm._moderation.concerns import Concern, Topic
+from pbm._prompts.kinds import Alert
 from pbm._text import DAY, HOUR, timestamp
 
 #: For each topic, and at most one an hour. What comes up meanwhile goes into the next letter.
@@ -76,9 +76,9 @@ def _write(home: Home, topic: Topic, found: Sequence[Concern]) -> None:
     when = timestamp(home.now())[:16].replace("T", " at ")
     draft = notice(
         f"Alert: {topic}",
-        *map(remedies.as_reply, texts),
+        *map(offered_actions.as_reply, texts),
         # If no mail can leave, this is read only once the trouble is over.
         f"That was so on {when} UTC. You are told of it only once." if grave else None,
-        *remedies.explained(offered),
+        *offered_actions.explained(offered),
     )
     moderators.tell(home, replace(draft, alert=grave), Alert(offered))

@@ -20,11 +20,12 @@ from pbm._errors import Refusal, TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import overtaking
-from pbm._mail.outbound import bounces, broadcasts, held_news, memos, outbox, shown_boards
+from pbm._mail.outbound import bounces, broadcasts, held_news, outbox
 from pbm._matches import lobby, notes, queries, remarks, turns, watchers
 from pbm._matches.actors import Player
 from pbm._matches.match import Match, State, by_id
 from pbm._matches.perform import perform
+from pbm._prompts import prompts
 from pbm._reviews import reviews
 from pbm._tournaments import entries
 
@@ -99,10 +100,9 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
         applications.forget,
         blocking.forget,
         imported.forget,
-        memos.forget,
+        prompts.forget,
         broadcasts.forget,
         held_news.forget,
-        shown_boards.forget,
         notes.forget,
         overtaking.forget,
         remarks.forget,

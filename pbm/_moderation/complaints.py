@@ -7,9 +7,9 @@ from pbm._home import Home
 from pbm._mail.format import tags
 from pbm._mail.outbound import said
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import Plea
 from pbm._matches.match import Match
-from pbm._moderation import moderators, remedies
+from pbm._moderation import moderators, offered_actions
+from pbm._prompts.kinds import ModeratorMessage
 from pbm._text import listed, printable
 from pbm._views.blocks import Quote, group
 
@@ -56,8 +56,12 @@ def _send(
     authors = dict.fromkeys([remark.author_id for remark in remarks] or suspects)
     accused = {author: users.by_id(home, author) for author in authors}
     names = listed((user.name for user in accused.values()), "and" if remarks else "or")
-    offered = [each for user in accused.values() for each in remedies.for_user(user, "warn", "ban")]
-    offered += remedies.for_match(match, "pause", "resume", "rule", "cancel") if match else []
+    offered = [
+        each for user in accused.values() for each in offered_actions.for_user(user, "warn", "ban")
+    ]
+    offered += (
+        offered_actions.for_match(match, "pause", "resume", "rule", "cancel") if match else []
+    )
     what = f"words on {match.title}" if match else "a message"
     draft = notice(
         f"Report from {reporter.name}",
@@ -68,10 +72,10 @@ def _send(
         *(Quote(accused[remark.author_id].name, remark.words) for remark in remarks),
         group("The report says:", Quote(reporter.name, why)) if why else None,
         f"To answer {reporter.name}, reply to this mail.",
-        *remedies.explained(offered),
+        *offered_actions.explained(offered),
     )
     # An accused moderator gets it only if there is no other.
     impartial = [user for user in moderators.everyone(home) if user.id not in accused]
-    moderators.tell(home, draft, Plea(reporter.id, "", offered), impartial)
+    moderators.tell(home, draft, ModeratorMessage(reporter.id, "", offered), impartial)
     quoted = f", with the words of {names}" * bool(remarks)
     return f"Your report is on its way to the moderators{quoted}."

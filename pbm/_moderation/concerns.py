@@ -10,7 +10,7 @@ from pbm._mail import flow
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import bounces, deliveries, outbox
 from pbm._matches import game_time, queries, telling
-from pbm._moderation import problems, remedies, status
+from pbm._moderation import offered_actions, problems, status
 from pbm._moderation.tournaments import quota_warning
 from pbm._store.rows import Page
 from pbm._text import DAY, HOUR, day, duration, listed
@@ -56,7 +56,9 @@ def current(home: Home) -> Iterator[Concern]:
             f"A fault stopped a mail from {listed(owners, 'or') or 'a stranger'}. It is kept as "
             f"{parked.name} until {until}.{held}"
         )
-        yield Concern(Topic.PARKED, f"parked {parked.name}", text, remedies.for_parked(parked.name))
+        yield Concern(
+            Topic.PARKED, f"parked {parked.name}", text, offered_actions.for_parked(parked.name)
+        )
     yield from _dead_addresses(home)
     yield from _untold_players(home)
     yield from applicants(home)
@@ -67,7 +69,9 @@ def applicants(home: Home) -> Iterator[Concern]:
     for user in (application.user for application in applications.waiting(home)):
         doubt = "" if addresses.confirmed(home, user.id) else " That address is not confirmed."
         text = f"{user.name} asks to join, from {listed(addresses.own(home, user.id))}.{doubt}"
-        yield Concern(Topic.APPLICANT, f"applicant {user.id}", text, remedies.for_applicant(user))
+        yield Concern(
+            Topic.APPLICANT, f"applicant {user.id}", text, offered_actions.for_applicant(user)
+        )
 
 
 def _tournaments(home: Home) -> Iterator[Concern]:
@@ -124,7 +128,7 @@ def _dead_addresses(home: Home) -> Iterator[Concern]:
                     f"it writes to the server.{turn} If you know another address, use "
                     f'"pbm user address {user.name} ADDRESS".'
                 )
-                offered = [each for match in waiting for each in remedies.for_match(match)]
+                offered = [each for match in waiting for each in offered_actions.for_match(match)]
                 yield Concern(Topic.REACH, f"dead {user.id} {dead.address}", text, offered)
 
 
@@ -138,7 +142,7 @@ def _untold_players(home: Home) -> Iterator[Concern]:
                     f"{match.board} waits. They will forfeit if none gets through."
                 )
                 key = f"silent {name} {match.id}"
-                yield Concern(Topic.REACH, key, text, remedies.for_match(match))
+                yield Concern(Topic.REACH, key, text, offered_actions.for_match(match))
     for letter, tag in bounces.in_doubt(home):
         if waiting := queries.with_due_seat(home, int(tag.split()[0])):
             for seat in waiting.seats:
@@ -148,5 +152,5 @@ def _untold_players(home: Home) -> Iterator[Concern]:
                         f"be the one that told {seat.name} of their turn on {waiting.game} "
                         f"{waiting.board}. They have not moved since, and their clock runs."
                     )
-                    key, offered = f"doubt {letter} {tag}", remedies.for_match(waiting)
+                    key, offered = f"doubt {letter} {tag}", offered_actions.for_match(waiting)
                     yield Concern(Topic.REACH, key, text, offered, _TO_ANSWER)

@@ -13,9 +13,9 @@ from pbm._accounts.users import Mailing, Status, User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.outbound import name_questions
 from pbm._moderation import audit
 from pbm._moderation.spreadsheet import Entry
+from pbm._prompts import prompts
 from pbm._text import counted
 
 _TITLE = re.compile(r"(?:mr|mrs|ms|miss|mx|dr|prof|rev|sir|jr|sr)\.?", re.IGNORECASE)
@@ -155,7 +155,7 @@ def enrol(home: Home, members: Sequence[Member], *, invite: bool) -> None:
         if member.is_new:
             member.account = user = users.create(home, member.userid, None, Mailing.TURNS)
             addresses.assign(home, user, dict.fromkeys(member.addresses, Trust.CONFIRMED))
-            name_questions.forget(home, user.name)
+            prompts.withdraw_name(home, user.name)
             imported.add(home, user)
         account = member.account
         if invite and account and imported.invitation_of(home, account) is Invitation.NONE:

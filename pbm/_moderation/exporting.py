@@ -60,8 +60,7 @@ PERSONAL = {
     "event_entries": Part("entrants", ":id IN (user_id, asked_id)"),
     "held_news": Part("held_news"),
     "words_held_for_others": Part("held_news", "author_id = :id", "user_id pressing"),
-    "memos": Part("memos", withheld="state"),
-    "shown_boards": Part("shown_boards", withheld="mark"),
+    "prompts": Part("prompts", withheld="key"),
     "broadcasts": Part("broadcasts"),
     "newest_commands": Part("newest"),
     # An address can be shared, so a letter is known by the account in its token.
@@ -90,7 +89,6 @@ LEFT_OUT = {
     "outbox_queues": "an index of the unsent mail",
     "counters": "rate limits, which expire and are keyed by marks or numbers",
     "seen": "keyed marks of mails, which lead to nobody",
-    "name_questions": "what a letter asked, but not whom",
     "matches": "public, and given whole in `games`",
     "tournaments": "a tournament's own settings",
     "fixtures": "a tournament's public pairings; the person's games are in `games`",

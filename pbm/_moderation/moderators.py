@@ -7,11 +7,11 @@ from pbm._accounts import addresses, rations, shared_rations, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.outbound import letters, memos
+from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._mail.outbound.memos import MODERATORS, Conversation, Memo, Plea
 from pbm._mail.outbound.tokens import ACCOUNT_DAYS
-from pbm._moderation import audit, remedies
+from pbm._moderation import audit, offered_actions
+from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage, Prompt
 from pbm._text import DAY
 from pbm._views.blocks import Quote
 
@@ -36,11 +36,10 @@ def require(home: Home, user: User) -> None:
         raise Refusal(f"{user.name} is not a moderator here.")
 
 
-def tell(home: Home, draft: Draft, memo: Memo, readers: Sequence[User] = ()) -> None:
-    """Write to these moderators, or to all. The memo says what a reply may do."""
+def tell(home: Home, draft: Draft, prompt: Prompt, readers: Sequence[User] = ()) -> None:
+    """Write to these moderators, or to all. The prompt says what a reply may do."""
     for user in readers or everyone(home):
-        state = memos.keep(home, user, None, memo)
-        letters.tell(home, user, replace(draft, state=state))
+        letters.tell(home, user, replace(draft, prompt=prompt))
 
 
 def admit(home: Home, sender: User) -> None:
@@ -62,16 +61,16 @@ def _wrote(user: User) -> str:
 def pass_on(home: Home, sender: User, words: str) -> None:
     """Send a member's or an applicant's message to the moderators."""
     admit(home, sender)
-    offered = remedies.for_applicant(sender) if sender.is_applicant else []
+    offered = offered_actions.for_applicant(sender) if sender.is_applicant else []
     doubt = "" if addresses.confirmed(home, sender.id) else "Their address is not confirmed."
     draft = notice(
         f"Message from {sender.name} to the moderators",
         Quote(sender.name, words),
         f"{sender.name} waits to be let in. {doubt}".rstrip() if offered else doubt,
         f"To answer {sender.name}, reply to this mail.",
-        *remedies.explained(offered),
+        *offered_actions.explained(offered),
     )
-    tell(home, draft, Plea(sender.id, "", offered))
+    tell(home, draft, ModeratorMessage(sender.id, "", offered))
 
 
 def answer(home: Home, moderator: User, reader: User, words: str) -> None:
@@ -87,7 +86,6 @@ def answer(home: Home, moderator: User, reader: User, words: str) -> None:
         Quote(moderator.name, words),
         "To answer the moderators, reply to this mail.",
     )
-    state = memos.keep(home, reader, None, Conversation(MODERATORS))
-    letters.tell(home, reader, replace(draft, state=state, asked=asked))
+    letters.tell(home, reader, replace(draft, prompt=Conversation(MODERATORS), asked=asked))
     with audit.by_mail(moderator):
         audit.record(home, "message", reader.name)

@@ -3,10 +3,10 @@
 from pbm._accounts import users
 from pbm._home import Home
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import Alert
 from pbm._matches import game_time, queries
 from pbm._matches import match as matches
-from pbm._moderation import audit, backups, concerns, moderators, problems, remedies, status
+from pbm._moderation import audit, backups, concerns, moderators, offered_actions, problems, status
+from pbm._prompts.kinds import Alert
 from pbm._text import DAY, HOUR, counted, day, duration, listed
 from pbm._views.blocks import Group, Items, group
 
@@ -36,7 +36,7 @@ def _send(home: Home) -> None:
     for name, game, board, waited in queries.latest_players(home, game_time.now(home), _MOST_NAMED):
         late.append(f"{name} on {game} {board}, for {duration(waited)}")
         if match := matches.find_board(home, game, board):
-            offered += remedies.for_match(match, "resend", "extend")
+            offered += offered_actions.for_match(match, "resend", "extend")
     troubles = [*filter(None, [status.stoppage(home)]), *problems.every(home)][:_MOST_NAMED]
     needs = [*troubles, *(each.text for each in applicants)]
     if unnamed := len(waiting) - len(applicants):
@@ -45,12 +45,13 @@ def _send(home: Home) -> None:
     backup = backups.latest(home)
     draft = notice(
         "Weekly summary",
-        _list("These need you:", list(map(remedies.as_reply, needs))) or "Nothing needs you.",
+        _list("These need you:", list(map(offered_actions.as_reply, needs)))
+        or "Nothing needs you.",
         _list("The last seven days:", _figures(home, since)),
         _list("Late with a move:", late),
         _list("In the audit log:", [f"{what} by {who}: {count}" for who, what, count in deeds]),
         f"The last backup was made on {day(backup)}." if backup else "No backup has been made.",
-        *remedies.explained(offered),
+        *offered_actions.explained(offered),
     )
     moderators.tell(home, draft, Alert(offered))
 

@@ -2,10 +2,10 @@
 
 from pbm._accounts import users
 from pbm._accounts.users import HOUSE_NAME, User
-from pbm._mail.outbound import letters, memos, tokens
+from pbm._mail.outbound import letters, tokens
 from pbm._mail.outbound.drafts import Draft
-from pbm._mail.outbound.memos import Aside, Question
 from pbm._matches.match import Match
+from pbm._prompts.kinds import AboutBoard, BoardInfo, ConfirmMove, ShownBoard
 from pbm._records.setup import LEVEL_OPTION
 from pbm._reviews import reviews, wording
 from pbm._reviews.model import Hint, Review, TurningPoint
@@ -31,10 +31,11 @@ from pbm._views.positions import position_view
 def hint_draft(match: Match, user: User, hint: Hint, remark: str = "") -> Draft:
     """For the player's own addresses. A reply plays on the board, and "yes" plays the hint."""
     position = position_for(match, Viewer.player(match.seat_of(user)))
-    view, state = position_view(position, position.latest, whole=False), tokens.state_of(match)
+    view = position_view(position, position.latest, whole=False)
+    prompt: AboutBoard = ShownBoard(tokens.state_of(match))
     advice = group(hint.why)
     if hint.move:
-        state = memos.keep(match.home, user, match.id, Question(state, move=hint.move))
+        prompt = ConfirmMove(prompt.seen, move=hint.move)
         advice = group(
             f"In your place the house would play {hint.move}. {hint.why}",
             'Nothing is played yet. To play it, reply "yes". Or reply with any other move.',
@@ -43,7 +44,7 @@ def hint_draft(match: Match, user: User, hint: Hint, remark: str = "") -> Draft:
     shown = boards.position(view, Picture(match.game, match.board, view.picture))
     blocks = paragraphs(boards.heading(match.title), remark, advice, *shown)
     subject = f"{match.title} hint"
-    return Draft(subject, blocks, match.id, state, secret=match.has_secrets, asked=True)
+    return Draft(subject, blocks, match.id, prompt, secret=match.has_secrets, asked=True)
 
 
 def review_draft(match: Match, review: Review, reader: User | None) -> Draft:
@@ -57,10 +58,10 @@ def review_draft(match: Match, review: Review, reader: User | None) -> Draft:
         *(_turning_point(match, review, point, reader) for point in points),
         SmallPrint(paragraphs(wording.CAVEAT)),
     )
-    state = ""
+    prompt = None
     if reader and any(seat.user_id == reader.id for seat in match.seats):
-        state = memos.keep(match.home, reader, match.id, Aside(tokens.state_of(match)))
-    return Draft(_subject(match), blocks, match.id, state, asked=True)
+        prompt = BoardInfo(tokens.state_of(match))
+    return Draft(_subject(match), blocks, match.id, prompt, asked=True)
 
 
 def _turning_point(match: Match, review: Review, point: TurningPoint, reader: User | None) -> Block:

@@ -55,7 +55,7 @@ def test_all_that_is_kept_about_a_player(club, mod, begun):
     assert found["invitations_sent"][0]["comment"] == "Come and play"
     assert "c3x/" in found["games"][0]["record"]
     assert {"Your go", "Tomorrow"} <= {row["words"] for row in found["talk_at_boards"]}
-    assert "Conversation" in found["memos"][0]["memo"] and found["shown_boards"]
+    assert {"conversation", "waiting"} <= {prompt["kind"] for prompt in found["prompts"]}
     assert [row["action"] for row in found["moderation"]] == ["user vacation", "user export"]
     assert any("octex note 101" in row["what"] for row in found["mail_log"])
     assert "g7x/" in waiting["seats"][0]["queue"]

@@ -10,7 +10,7 @@ from pbm._mail.inbound import joining
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import inviting
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.name_questions import Question
+from pbm._prompts.kinds import AskName
 from pbm._views import stopped, wording
 from pbm._views.blocks import Command, buttons, paragraphs
 from pbm.commands._mail.newcomers import asking, imported, proposals
@@ -18,7 +18,7 @@ from pbm.commands._mail.newcomers.names import Name, Said, read_answer
 from pbm.commands._mail.running import refuse
 
 
-def take(request: Request, question: Question) -> None:
+def take(request: Request, question: AskName) -> None:
     home, token = request.home, request.token
     request.what = "an answer to an invitation" if question.guest_id else "an answer to a welcome"
     guest = invitations.guest(home, question.guest_id)
@@ -48,17 +48,17 @@ def take(request: Request, question: Question) -> None:
         asking.ask_again(request, replace(question, proposed=proposed), reason)
 
 
-def _answer_another_address(request: Request, question: Question) -> None:
+def _answer_another_address(request: Request, question: AskName) -> None:
     """The letter may have been forwarded, so it vouches for nobody but its first reader."""
     remark = "The mail that you answered went to another address, and works only from there."
     if asking.is_stranger(request):
-        asking.send_welcome(request, Question(question.game), remark)
+        asking.send_welcome(request, AskName(question.game), remark)
     else:
         request.reason = "the letter went to another address"
         refuse(request, paragraphs(remark))
 
 
-def _join(request: Request, question: Question, guest: Guest | None, name: Name) -> None:
+def _join(request: Request, question: AskName, guest: Guest | None, name: Name) -> None:
     home = request.home
     objection = proposals.objection(home, name.text)
     if objection or not name.sure:
@@ -103,7 +103,7 @@ def _accept(request: Request, user: User, guest: Guest | None, *, newcomer: bool
 
 
 def _answer_member(
-    request: Request, user: User, question: Question, guest: Guest | None, said: Name | Said
+    request: Request, user: User, question: AskName, guest: Guest | None, said: Name | Said
 ) -> None:
     own_name = isinstance(said, Name) and said.sure and said.text.lower() == user.name.lower()
     if user.is_applicant:

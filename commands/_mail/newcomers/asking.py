@@ -6,12 +6,13 @@ from pbm._accounts import addresses, rations
 from pbm._address_syntax import mailbox_of
 from pbm._mail.inbound import joining
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import greetings, name_questions
+from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._mail.outbound.name_questions import Question
+from pbm._prompts.kinds import AskName
 from pbm._text import DAY
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
 from pbm.commands._mail.newcomers import proposals
+from pbm.commands._mail.replies import memos
 from pbm.commands._mail.table import Call
 
 MONTH = 30 * DAY
@@ -24,7 +25,7 @@ def is_stranger(request: Request) -> bool:
     return not ((token and token.user_id) or addresses.owners(request.home, request.mail.sender))
 
 
-def send_welcome(request: Request, question: Question, remark: str = "") -> bool:
+def send_welcome(request: Request, question: AskName, remark: str = "") -> bool:
     """False if the sender has had one this month."""
     home = request.home
     if addresses.is_banned(home, request.sender):
@@ -46,35 +47,35 @@ def send_welcome(request: Request, question: Question, remark: str = "") -> bool
         f"{game.title}, against the server's own player. You need no password, and other players "
         "never see your address.",
     )
-    request.answer(name_questions.asking(home, question, draft))
+    request.answer(replace(draft, prompt=question))
     return True
 
 
 def with_name_question(call: Call, draft: Draft) -> Draft:
     """Help for a stranger ends with the way in. It keeps any invitation that they are answering."""
     request, token = call.request, call.request.token
-    asked = name_questions.answered_by(call.home, token) if token and token.sealed else None
-    question = asked or Question(call.game.name if call.game_named else "")
+    asked = memos.answered_by(call.home, token) if token and token.sealed else None
+    question = asked or AskName(call.game.name if call.game_named else "")
     blocks = [*draft.blocks, Heading("To start playing"), *_name_question(request, question)]
-    return name_questions.asking(call.home, question, replace(draft, blocks=blocks))
+    return replace(draft, blocks=blocks, prompt=question)
 
 
-def ask_again(request: Request, question: Question, reason: str) -> None:
+def ask_again(request: Request, question: AskName, reason: str) -> None:
     way_out = 'If you would rather not play, reply "stop".'
     answer(request, "Your name", question, reason, *_name_question(request, question), way_out)
 
 
-def answer(request: Request, topic: str, question: Question | None, *parts: str | Block) -> None:
+def answer(request: Request, topic: str, question: AskName | None, *parts: str | Block) -> None:
     home, ration = request.home, f"questions {mailbox_of(request.sender)}"
     if not rations.allow(home, ration, MOST_QUESTIONS, MONTH):
         request.ignore(f"it has had {MOST_QUESTIONS} such answers")
         return
     last = bool(question) and rations.count(home, ration) == MOST_QUESTIONS
     draft = notice(topic, *parts, last * "We will not ask again, but a clear answer still works.")
-    request.answer(name_questions.asking(home, question, draft) if question else draft)
+    request.answer(replace(draft, prompt=question) if question else draft)
 
 
-def _name_question(request: Request, question: Question) -> list[Block]:
+def _name_question(request: Request, question: AskName) -> list[Block]:
     """The words that ask for a name, with an example that suits the reader."""
     if question.proposed:
         ask = f'Reply "yes" to play as {question.proposed}, or reply with another name.'

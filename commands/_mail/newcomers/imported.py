@@ -5,10 +5,10 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.inbound import joining
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound.name_questions import Question
 from pbm._matches import queries
 from pbm._matches.match import State
 from pbm._matches.queries import Filter
+from pbm._prompts.kinds import AskName
 from pbm._store.rows import Page
 from pbm._views.blocks import Block, buttons, paragraphs
 from pbm.commands._mail import account
@@ -17,7 +17,7 @@ from pbm.commands._mail.newcomers.words import is_courtesy, words_in
 from pbm.commands._mail.running import explain, refuse
 
 
-def invited(request: Request, question: Question) -> User | None:
+def invited(request: Request, question: AskName) -> User | None:
     """The account, if this reply answers its invitation and it has never been used.
 
     Only such an account may be closed by a reply alone: there is nothing in it to lose.
@@ -30,7 +30,7 @@ def invited(request: Request, question: Question) -> User | None:
     return user if request.sender and user.is_active and not (user.password_hash or games) else None
 
 
-def takes(request: Request, user: User, question: Question, said: Name | Said) -> bool:
+def takes(request: Request, user: User, question: AskName, said: Name | Said) -> bool:
     """Start the first game, or close the account. False if the reply asks for neither."""
     request.act_as(user)
     if said is Said.STOP:

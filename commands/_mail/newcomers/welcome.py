@@ -2,11 +2,11 @@
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import name_questions
-from pbm._mail.outbound.name_questions import Question
+from pbm._prompts.kinds import AskName
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import answers, asking, first_mail, members, proposals
 from pbm.commands._mail.newcomers.names import Said, chosen_name, read_answer
+from pbm.commands._mail.replies import memos
 from pbm.commands._mail.replies.commands import command_of
 from pbm.commands._mail.table import Call
 
@@ -15,7 +15,7 @@ def takes(request: Request, miss: NoCommand) -> bool:
     """See to a mail with no command, if it answers our question, or says hello."""
     if request.token and request.token.lost:  # its sender is told what the restore has lost
         return False
-    question = name_questions.answered_by(request.home, request.token)
+    question = memos.answered_by(request.home, request.token)
     if question and not _is_members_command(request):
         answers.take(request, question)
         return True
@@ -29,7 +29,7 @@ def takes(request: Request, miss: NoCommand) -> bool:
 
 def takes_stop(request: Request) -> bool:
     """See to a reply that wants no more invitations, which even a closed club must heed."""
-    question = name_questions.answered_by(request.home, request.token)
+    question = memos.answered_by(request.home, request.token)
     if not (question and read_answer(request.mail) is Said.STOP):
         return False
     answers.take(request, question)
@@ -71,4 +71,4 @@ def _greet(request: Request) -> bool:
     # Such as "register tom". From alone proves nothing, so the name is only proposed.
     wish = chosen_name(f"{mail.subject}\n{mail.text}")
     proposed = proposals.free_name(request.home, wish.text) if wish and wish.sure else ""
-    return asking.send_welcome(request, Question(game.name if game else "", proposed=proposed))
+    return asking.send_welcome(request, AskName(game.name if game else "", proposed=proposed))

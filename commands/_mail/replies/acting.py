@@ -9,10 +9,10 @@ from dataclasses import replace
 from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome
-from pbm._mail.outbound import memos
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import Alert, Plea, Proposal
-from pbm._moderation import moderators, remedies
+from pbm._moderation import moderators, offered_actions
+from pbm._prompts import prompts
+from pbm._prompts.kinds import Alert, ConfirmCommand, ModeratorMessage, Prompt
 from pbm._text import listed
 from pbm._views.blocks import Block, Command, buttons, group
 from pbm.commands._mail import chat
@@ -32,22 +32,22 @@ def acts(reply: Reply) -> bool:
     """False, with nothing done, if the first line is not for this. It may then be a command."""
     memo, line = reply.memo, reply.line.lower()
     agrees, declines = _YES.fullmatch(line), NO.fullmatch(line)
-    if isinstance(memo, Proposal) and (agrees or declines):
+    if isinstance(memo, ConfirmCommand) and (agrees or declines):
         _require_moderator(reply)
-        memos.drop(reply.home, reply.token)  # a second "yes" must not take back a second turn
+        prompts.drop(reply.home, reply.token.key)  # a second "yes" must not take back a second turn
         if declines:
             _drop(reply)
         else:
             carry_out(reply.request, reply.user, [memo.words], memo.body, memo.question)
         return True
-    if not isinstance(memo, Alert | Plea):
+    if not isinstance(memo, Alert | ModeratorMessage):
         return False
     answered = bool(memo.meant and (agrees or declines))
     if not (answered or orders.opening(reply.text)):
         return False
     _require_moderator(reply)
     if answered:
-        memos.drop(reply.home, reply.token)
+        prompts.drop(reply.home, reply.token.key)
     if answered and declines:
         _drop(reply)
     elif order := _read(reply, memo, memo.meant if answered else reply.text):
@@ -60,9 +60,9 @@ def acts(reply: Reply) -> bool:
 def takes_other(reply: Reply) -> bool:
     """See to words that are neither an answer nor a command. False if they are for a member."""
     memo = reply.memo
-    if isinstance(memo, Proposal):
+    if isinstance(memo, ConfirmCommand):
         raise Refusal('Answer that mail with "yes" or "no" alone on the first line.')
-    if not isinstance(memo, Alert | Plea):
+    if not isinstance(memo, Alert | ModeratorMessage):
         return False
     if may_hold_password(reply.user.name, comment_from(reply.request, reply.text)):
         order = None
@@ -80,30 +80,31 @@ def takes_other(reply: Reply) -> bool:
     return True
 
 
-def state_of_refusal(reply: Reply) -> str:
+def state_of_refusal(reply: Reply) -> Prompt | None:
     """A memo that lets the corrected order be a reply to the refusal. Other words reach nobody."""
     memo = reply.memo
-    if not (isinstance(memo, Alert | Plea | Proposal) and reply.token.for_account):
-        return ""
-    kept = Alert(memo.remedies) if isinstance(memo, Plea) else memo
-    return memos.keep(reply.home, reply.user, None, kept)
+    if not (
+        isinstance(memo, Alert | ModeratorMessage | ConfirmCommand) and reply.token.for_account
+    ):
+        return None
+    return Alert(memo.actions) if isinstance(memo, ModeratorMessage) else memo
 
 
-def _read(reply: Reply, memo: Alert | Plea, text: str) -> Order | None:
-    offered = remedies.subjects_by_word(memo.remedies)
+def _read(reply: Reply, memo: Alert | ModeratorMessage, text: str) -> Order | None:
+    offered = offered_actions.subjects_by_word(memo.actions)
     return orders.read(reply.home, comment_from(reply.request, text), offered)
 
 
-def _read_yes_or_no(reply: Reply, memo: Alert | Plea) -> Order | None:
+def _read_yes_or_no(reply: Reply, memo: Alert | ModeratorMessage) -> Order | None:
     """Read them as a verdict on the only applicant. It is unsure: they may answer a question."""
-    applicants = remedies.subjects_by_word(memo.remedies).get("approve", [])
+    applicants = offered_actions.subjects_by_word(memo.actions).get("approve", [])
     line = reply.line.lower()
     word = "approve" if _YES.fullmatch(line) else "reject" if NO.fullmatch(line) else ""
     return Order(word, applicants, [], "", sure=False) if word and len(applicants) == 1 else None
 
 
-def _follow(reply: Reply, memo: Alert | Plea, order: Order) -> None:
-    kind = remedies.WORDS[order.word]
+def _follow(reply: Reply, memo: Alert | ModeratorMessage, order: Order) -> None:
+    kind = offered_actions.WORDS[order.word]
     if kind.asks and not order.reason:
         deed = f'"{order}" needs a reason, which is passed on. Reply with the reason.'
         _ask(reply, replace(memo, meant=f"{order}:"), deed)
@@ -117,12 +118,14 @@ def _follow(reply: Reply, memo: Alert | Plea, order: Order) -> None:
         chat.write_as_moderator(reply.request, reply.user, reader.id, order.reason)
         reply.request.what, reply.request.outcome = f"a warning by {reply.user.name}", Outcome.DONE
     else:
-        commands = [[*remedies.command(order.word, each), *order.more] for each in order.subjects]
+        commands = [
+            [*offered_actions.command(order.word, each), *order.more] for each in order.subjects
+        ]
         reason = order.reason or _NO_REASON * kind.reasoned
-        carry_out(reply.request, reply.user, commands, reason, offered=memo.remedies)
+        carry_out(reply.request, reply.user, commands, reason, offered=memo.actions)
 
 
-def _ask_what(reply: Reply, memo: Alert | Plea) -> None:
+def _ask_what(reply: Reply, memo: Alert | ModeratorMessage) -> None:
     """The words start like an order, but are none that this letter offered."""
     text = f"A reply acts only on what its mail was about. {_choices(memo)}"
     if isinstance(memo, Alert):
@@ -130,9 +133,9 @@ def _ask_what(reply: Reply, memo: Alert | Plea) -> None:
     _ask(reply, replace(memo, meant=""), text)
 
 
-def _ask(reply: Reply, memo: Alert | Plea, question: str | Block, *taps: str) -> None:
+def _ask(reply: Reply, memo: Alert | ModeratorMessage, question: str | Block, *taps: str) -> None:
     request, other_way = reply.request, ""
-    if isinstance(memo, Plea):
+    if isinstance(memo, ModeratorMessage):
         held = memo.words if _YES.fullmatch(reply.line.lower()) and memo.words else reply.text
         memo, taps = replace(memo, words=comment_from(request, held)), (*taps, "chat")
         name = users.by_id(reply.home, memo.other_id).name
@@ -144,7 +147,7 @@ def _ask(reply: Reply, memo: Alert | Plea, question: str | Block, *taps: str) ->
         "Moderating: question", lead, question, other_way, buttons(*taps) if taps else None
     )
     request.answer(
-        replace(draft, state=memos.keep(reply.home, reply.user, None, memo), urgent=True),
+        replace(draft, prompt=memo, urgent=True),
         reply.user,
     )
 
@@ -162,6 +165,6 @@ def _require_moderator(reply: Reply) -> None:
         )
 
 
-def _choices(memo: Alert | Plea) -> str:
-    words = listed((f'"{word}"' for word in remedies.subjects_by_word(memo.remedies)), "or")
+def _choices(memo: Alert | ModeratorMessage) -> str:
+    words = listed((f'"{word}"' for word in offered_actions.subjects_by_word(memo.actions)), "or")
     return f"Reply {words}. For anything else, {_MODERATE}" if words else f"To act, {_MODERATE}"

@@ -5,11 +5,11 @@ import re
 from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import memos
-from pbm._mail.outbound.memos import Aside, Preview
 from pbm._mail.outbound.tokens import Token
 from pbm._matches import match as matches
 from pbm._matches.match import ACTIVE, Match
+from pbm._prompts import prompts
+from pbm._prompts.kinds import BoardInfo, Preview
 from pbm._views.blocks import paragraphs
 from pbm.boards import UnreadableMove
 from pbm.boards._registry import find_game
@@ -65,7 +65,7 @@ def take_turn(reply: Reply, text: str, held: str = "") -> None:
     match, request = reply.board, reply.request
     comment = "\n\n".join(filter(None, [held, comment_from(request, reply.rest)]))
     move.take_turn_by_reply(request, match, text, comment)
-    memos.settle(reply.home, reply.user, match.id)
+    prompts.settle(reply.home, reply.user, match.id)
     request.outcome = Outcome.DONE
 
 
@@ -94,7 +94,7 @@ def _run(reply: Reply, call: Call) -> None:
     verb, match = call.verb, reply.match
     call.in_reply = True
     if match and _command_line(reply) in _ASIDES and not isinstance(reply.memo, Preview):
-        state = memos.keep(reply.home, reply.user, match.id, Aside(reply.seen))
+        state = BoardInfo(reply.seen)
         call.aside = match.id, state
     by_position = call.slots.get("PASSWORD") == "" and _check_token(reply, call)
     if by_position and verb.name == "move" and call.words and not call.options:

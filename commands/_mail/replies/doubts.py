@@ -2,9 +2,9 @@
 
 import re
 
-from pbm._mail.outbound.memos import MODERATORS, Conversation, Plea
 from pbm._matches import queries
 from pbm._moderation import moderators
+from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage
 from pbm._text import plain
 from pbm.commands._mail.replies import spotting
 from pbm.commands._mail.replies.model import Reply, starts_as_our_subject
@@ -43,7 +43,9 @@ def why_held(reply: Reply, words: str) -> str:
 def may_be_complaint(reply: Reply, words: str) -> bool:
     """Such words must not reach the very player whom they are about."""
     memo = reply.memo
-    if isinstance(memo, Plea) or (isinstance(memo, Conversation) and memo.other_id == MODERATORS):
+    if isinstance(memo, ModeratorMessage) or (
+        isinstance(memo, Conversation) and memo.other_id == MODERATORS
+    ):
         return False
     return bool(_COMPLAINT.search(words) and moderators.everyone(reply.home))
 

@@ -5,21 +5,22 @@ import re
 from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import memos
-from pbm._mail.outbound.memos import (
-    Alert,
-    Aside,
-    Conversation,
-    HeldInvitation,
-    HeldWords,
-    Plea,
-    Preview,
-    Question,
-)
 from pbm._mail.outbound.tokens import Token
 from pbm._matches import match as matches
 from pbm._matches import offers
 from pbm._matches.words import unmarked
+from pbm._prompts import prompts
+from pbm._prompts.kinds import (
+    Alert,
+    BoardInfo,
+    ConfirmMove,
+    Conversation,
+    HeldInvitation,
+    HeldWords,
+    ModeratorMessage,
+    Preview,
+    Prompt,
+)
 from pbm.commands._mail import chat, grammar, move
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.newcomers.words import is_ordinary, words_in
@@ -27,6 +28,7 @@ from pbm.commands._mail.replies import (
     acting,
     commands,
     doubts,
+    memos,
     plain_mail,
     previews,
     short_forms,
@@ -59,18 +61,18 @@ def answer_reply(request: Request, token: Token) -> bool:
         with request.home.db.transaction():
             _act(reply := _vouched_for(request, token, memo))
     except REFUSALS as error:
-        state = _state_of_refusal(reply) if reply else ""
-        refuse(request, explain(request, error, None), state=state)
+        state = _state_of_refusal(reply) if reply else None
+        refuse(request, explain(request, error, None), prompt=state)
     return True
 
 
-def _state_of_refusal(reply: Reply) -> str:
+def _state_of_refusal(reply: Reply) -> Prompt | None:
     """With this, a reply to the refusal answers the same question."""
     is_held = isinstance(reply.memo, HeldWords | HeldInvitation)
-    return reply.token.state if is_held else acting.state_of_refusal(reply)
+    return reply.memo if is_held else acting.state_of_refusal(reply)
 
 
-def _vouched_for(request: Request, token: Token, memo: memos.Memo | None) -> Reply:
+def _vouched_for(request: Request, token: Token, memo: Prompt | None) -> Reply:
     home, mail = request.home, request.mail
     match = matches.find(home, token.match_id)
     if token.lost and not token.user_id:
@@ -128,35 +130,35 @@ def _act(reply: Reply) -> None:
 def _reports(reply: Reply) -> bool:
     """Any reply that starts with "report" is one, so that it never reaches the accused as chat."""
     found, memo = _REPORT.match(reply.text), reply.memo
-    if not found or isinstance(memo, Plea):
+    if not found or isinstance(memo, ModeratorMessage):
         return False
     reply.require_account()
     if reply.user.name.lower() in reply.line.lower().split()[1:3]:  # the password may follow
         raise Refusal(short_forms.NO_USERID)
-    held = memo.words if isinstance(memo, Question | Conversation) else ""
+    held = memo.words if isinstance(memo, ConfirmMove | Conversation) else ""
     held = held if doubts.may_be_complaint(reply, held) else ""  # others may be a secret move
     why = comment_from(reply.request, reply.text[found.end() :]) or held
     about = memo.other_id if isinstance(memo, Conversation) else reply.board
     chat.send_report(reply.request, reply.user, about, why)
     if held:
-        memos.settle(reply.home, reply.user, reply.token.match_id)
+        prompts.settle(reply.home, reply.user, reply.token.match_id)
     return True
 
 
 def _answers_question(reply: Reply, word: str) -> bool:
     memo = reply.memo
-    if not (reply.match and isinstance(memo, Aside | Question | Preview)):
+    if not (reply.match and isinstance(memo, BoardInfo | ConfirmMove | Preview)):
         return False
     if YES.fullmatch(word):
         reply.require_current()
-        if isinstance(memo, Aside) or not memo.move:
+        if isinstance(memo, BoardInfo) or not memo.move:
             raise Refusal(
                 "That mail named no move that you could play now. Reply with a move alone on the "
                 'first line, or with your words after "chat".'
             )
-        commands.take_turn(reply, memo.move, memo.comment if isinstance(memo, Question) else "")
+        commands.take_turn(reply, memo.move, memo.comment if isinstance(memo, ConfirmMove) else "")
         return True
-    if isinstance(memo, Question) and NO.fullmatch(word):
+    if isinstance(memo, ConfirmMove) and NO.fullmatch(word):
         talk.drop_question(reply)
         return True
     return False

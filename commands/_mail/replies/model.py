@@ -9,9 +9,9 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tokens
-from pbm._mail.outbound.memos import Aside, Conversation, Memo, Preview, Question
 from pbm._mail.outbound.tokens import ACCOUNT_DAYS, Token
 from pbm._matches.match import Match, Seat, State
+from pbm._prompts.kinds import BoardInfo, ConfirmMove, Conversation, Preview, Prompt
 from pbm._text import plain
 
 _OUR_SUBJECT = re.compile(r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
@@ -38,7 +38,7 @@ class Reply:
     user: User
     #: The board that the letter was about, if it gave a right to act on one.
     match: Match | None
-    memo: Memo | None
+    memo: Prompt | None
 
     @property
     def home(self) -> Home:
@@ -75,7 +75,9 @@ class Reply:
     def seen(self) -> str:
         """The state of the match as the letter had it."""
         memo = self.memo
-        return memo.seen if isinstance(memo, Aside | Question | Preview) else self.token.state
+        return (
+            memo.seen if isinstance(memo, BoardInfo | ConfirmMove | Preview) else self.token.state
+        )
 
     @property
     def shows_submitted(self) -> bool:

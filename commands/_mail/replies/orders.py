@@ -11,7 +11,7 @@ from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import match as matches
-from pbm._moderation import remedies
+from pbm._moderation import offered_actions
 from pbm._text import listed, nearest, plain
 
 #: Words that change nothing in an order.
@@ -44,7 +44,7 @@ class Order:
 def opening(text: str) -> str:
     """The remedy's word that the text starts with, offered or not, or ""."""
     found = re.match(r"(?:please,? )?([a-z]+)(?![\w'?])", plain(text.partition("\n")[0]).lower())
-    return found[1] if found and found[1] in remedies.WORDS else ""
+    return found[1] if found and found[1] in offered_actions.WORDS else ""
 
 
 def read(home: Home, text: str, offered: dict[str, list[str]]) -> Order | None:
@@ -73,7 +73,7 @@ def read(home: Home, text: str, offered: dict[str, list[str]]) -> Order | None:
 
 def _forms(word: str) -> str:
     inflected = rf"{word.removesuffix('e')}(?:e|e?s|{word[-1]}?(?:ed|ing))?"
-    return rf"\b(?:{'|'.join([inflected, *remedies.WORDS[word].also])})\b"
+    return rf"\b(?:{'|'.join([inflected, *offered_actions.WORDS[word].also])})\b"
 
 
 def _hints_at(word: str, sentence: str) -> bool:
@@ -84,17 +84,17 @@ def _hints_at(word: str, sentence: str) -> bool:
 def _order(
     home: Home, word: str, head: str, offered: list[str], reason: str, *, guessed: bool = False
 ) -> Order:
-    kind = remedies.WORDS[word]
+    kind = offered_actions.WORDS[word]
     left = re.sub(rf"\b{word}\b", " ", head.lower().rstrip(".!"), count=1)
     clause, aside = _split_reason(head, word)
     subjects = [each for each in offered if re.search(_spellings(each), left)]
-    if not subjects and word in remedies.FOR_ALL and re.search(r"\b(?:all|both)\b", left):
+    if not subjects and word in offered_actions.FOR_ALL and re.search(r"\b(?:all|both)\b", left):
         subjects, left = offered, re.sub(r"\b(?:all|both)\b", " ", left)
     for subject in subjects:
         left = re.sub(_spellings(subject), " ", left)
     if not subjects and len(offered) == 1 and not _names_another(home, clause, offered[0]):
         subjects = offered
-    if not subjects or (len(subjects) > 1 and word not in remedies.FOR_ALL):
+    if not subjects or (len(subjects) > 1 and word not in offered_actions.FOR_ALL):
         raise _incomplete(word, offered)
     more = []
     if kind.then == "DAYS" and (time := _TIME.search(left)):
@@ -117,7 +117,7 @@ def _order(
 
 def _split_reason(head: str, word: str) -> tuple[str, str]:
     """A reason with no colon before it follows the order's own clause."""
-    kind, deed = remedies.WORDS[word], re.search(_forms(word), head, re.IGNORECASE)
+    kind, deed = offered_actions.WORDS[word], re.search(_forms(word), head, re.IGNORECASE)
     for gap in _REASON.finditer(head, deed.end() if deed else 0):
         if not (kind.then and head[gap.end() :].lower().startswith("for ")):  # "rule for carol"
             return head[: gap.start()], head[gap.end() :].strip()
@@ -145,7 +145,7 @@ def _spellings(subject: str) -> str:
 
 
 def _incomplete(word: str, offered: list[str]) -> Refusal:
-    form = plain(f"{word} {offered[0]} {remedies.WORDS[word].then}")
+    form = plain(f"{word} {offered[0]} {offered_actions.WORDS[word].then}")
     return Refusal(
         f"A reply acts only on what its mail was about, which is {listed(offered)}. "
         f'Write "{form}", and any reason after a colon.'

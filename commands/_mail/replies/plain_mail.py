@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from pbm._accounts.users import User
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import memos
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import MODERATORS, Conversation
 from pbm._moderation import moderators
+from pbm._prompts.kinds import MODERATORS, Conversation
 from pbm._text import plain
 from pbm._views.blocks import Items, buttons, group
 from pbm.commands._mail import comments
@@ -69,9 +68,9 @@ def takes_question(request: Request, miss: NoCommand) -> bool:
         group("You can reply", Items([("-", way) for way in ways if way])),
         buttons(*[("Send to the moderators", "chat")] * bool(held), "waiting", "help"),
     )
-    state = memos.keep(request.home, user, None, Conversation(MODERATORS, held)) if held else ""
+    state = Conversation(MODERATORS, held) if held else None
     request.outcome, request.reason = Outcome.REFUSED, "words, and no command"
-    request.answer(replace(draft, state=state), user)
+    request.answer(replace(draft, prompt=state), user)
     return True
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._mail.inbound.request import Outcome
-from pbm._mail.outbound import memos, tokens
+from pbm._mail.outbound import tokens
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._mail.outbound.memos import Preview
 from pbm._matches.match import Match, Seat
+from pbm._prompts.kinds import Preview
 from pbm._records.position import Position
 from pbm._records.sealing import KeptSecret
 from pbm._views.blocks import buttons, group, paragraphs
@@ -38,8 +38,8 @@ def answer(call: Call, draft: Draft, moves: Sequence[str], reached: Position) ->
     command = " ".join([call.game.name, "preview", start, *call.words[1:], *call.options])
     play = group(f'To play {move} for real, reply "play".', buttons((f"Play {move}", "play")))
     blocks = paragraphs(*draft.blocks, _how_to_go_on(call, reached), play if move else None)
-    state = memos.keep(call.home, user, draft.match_id, Preview(seen, command, move))
-    call.request.answer(replace(draft, blocks=blocks, state=state), user)
+    state = Preview(seen, command, move)
+    call.request.answer(replace(draft, blocks=blocks, prompt=state), user)
 
 
 def _how_to_go_on(call: Call, reached: Position) -> str:
@@ -65,7 +65,7 @@ def extend(reply: Reply, preview: Preview) -> None:
             again = "No move can be tried on this board. To play, reply to the board mail."
         draft = notice("Preview Error", REFUSAL_OPENING, *explain(request, error, None), again)
         request.outcome = Outcome.REFUSED
-        draft = replace(draft, match_id=reply.token.match_id or None, state=reply.token.state)
+        draft = replace(draft, match_id=reply.token.match_id or None, prompt=preview)
         request.answer(draft, reply.user)
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pbm._accounts import users
 from pbm._mail.inbound.request import Outcome
-from pbm._mail.outbound import memos, said, tokens
+from pbm._mail.outbound import said, tokens
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._mail.outbound.memos import MODERATORS, Conversation, Question
+from pbm._prompts.kinds import MODERATORS, ConfirmMove, Conversation
 from pbm._text import listed
 from pbm._views import boards
 from pbm._views.blocks import Block, Picture, Quote, buttons, paragraphs
@@ -28,7 +28,7 @@ def asks_about_a_move(reply: Reply, words: str) -> bool:
     as_subject = [] if is_our_subject(subject) else spotting.spots(match, reply.seat, subject[:99])
     readings = [spot.reading for spot in (*found, *as_subject)]
     moves = list(dict.fromkeys(each.move for each in readings if isinstance(each, Legal)))
-    attempt, question = _attempt(reply, found, words), Question(tokens.state_of(match), words)
+    attempt, question = _attempt(reply, found, words), ConfirmMove(tokens.state_of(match), words)
     if not (moves or attempt):
         return False
     if not reply.is_current:
@@ -63,7 +63,7 @@ def _is_notation(spot: Spot, words: str) -> bool:
 
 def hold(reply: Reply, words: str, why: str) -> None:
     if not isinstance(reply.memo, Conversation):
-        ask(reply, Question(tokens.state_of(reply.board), words), why)
+        ask(reply, ConfirmMove(tokens.state_of(reply.board), words), why)
         return
     request, name = reply.request, reader_name(reply, reply.memo)
     request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
@@ -75,11 +75,11 @@ def hold(reply: Reply, words: str, why: str) -> None:
         buttons("chat"),
         *_way_to_report(reply, words),
     )
-    state = memos.keep(reply.home, reply.user, None, replace(reply.memo, words=words))
-    request.answer(replace(draft, state=state), reply.user)
+    state = replace(reply.memo, words=words)
+    request.answer(replace(draft, prompt=state), reply.user)
 
 
-def ask(reply: Reply, question: Question, why: str = "") -> None:
+def ask(reply: Reply, question: ConfirmMove, why: str = "") -> None:
     """The words are not repeated, since they may hold a password."""
     request, match, move = reply.request, reply.board, question.move
     request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
@@ -105,7 +105,7 @@ def ask(reply: Reply, question: Question, why: str = "") -> None:
         *_way_to_report(reply, question.words),
         *position,
     )
-    state = memos.keep(reply.home, reply.user, match.id, question)
+    state = question
     draft = Draft(f"{match.title} question", blocks, match.id, state, secret=True)
     request.answer(draft, reply.user)
 

@@ -8,12 +8,13 @@ from dataclasses import replace
 from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome
-from pbm._mail.outbound import board_mail, memos
-from pbm._mail.outbound.memos import MODERATORS, Conversation, Plea, Question
+from pbm._mail.outbound import board_mail
 from pbm._matches.actors import Player
 from pbm._matches.match import State
 from pbm._matches.perform import perform
 from pbm._matches.turns import Say
+from pbm._prompts import prompts
+from pbm._prompts.kinds import MODERATORS, ConfirmMove, Conversation, ModeratorMessage
 from pbm._views import boards
 from pbm._views.matches import Viewer
 from pbm.commands._mail import chat, comments
@@ -47,7 +48,7 @@ def talk(reply: Reply) -> None:
         refuse(reply.request, explain(reply.request, to_the_house.refusal(reply), None))
     elif (hint := to_the_house.hint_answered(reply)) and unread:
         to_the_house.repeat_hint(reply, hint)
-    elif isinstance(reply.memo, Question) and reply.memo.move and reply.is_current and not hint:
+    elif isinstance(reply.memo, ConfirmMove) and reply.memo.move and reply.is_current and not hint:
         questions.ask(reply, reply.memo, "That does not answer the question.")
     elif doubt := doubts.why_held(reply, words):
         questions.hold(reply, words, doubt)
@@ -64,7 +65,7 @@ def chat_on_one_line(reply: Reply, text: str) -> None:
 
 def chat_below(reply: Reply) -> None:
     """The first line is "chat" alone, which takes a person to write."""
-    held = reply.memo.words if isinstance(reply.memo, Question | Conversation) else ""
+    held = reply.memo.words if isinstance(reply.memo, ConfirmMove | Conversation) else ""
     fresh = comments.comment_from(reply.request, reply.rest)
     if held and not fresh and reply.match and not reply.is_current:
         raise Refusal(
@@ -78,7 +79,7 @@ def chat_below(reply: Reply) -> None:
 
 
 def drop_question(reply: Reply) -> None:
-    memos.settle(reply.home, reply.user, reply.board.id)
+    prompts.settle(reply.home, reply.user, reply.board.id)
     _show_board(reply, "Nothing was played, and nothing was passed on.")
 
 
@@ -90,13 +91,13 @@ def _pass_on(reply: Reply, words: str) -> None:
             "needs. Any other word gets through as part of a sentence."
         )
     request.what, request.outcome = f"{request.what} (chat)", Outcome.DONE
-    memos.settle(reply.home, user, reply.token.match_id)
+    prompts.settle(reply.home, user, reply.token.match_id)
     talk_limits.remember(reply, words)
     if isinstance(reply.memo, Conversation):
         reply.require_account()
         if reply.memo.other_id == MODERATORS:
             chat.write_to_moderators(request, user, words)
-        elif isinstance(reply.memo, Plea):
+        elif isinstance(reply.memo, ModeratorMessage):
             chat.write_as_moderator(request, user, reply.memo.other_id, words)
         else:
             other = users.active(reply.home, questions.reader_name(reply, reply.memo))

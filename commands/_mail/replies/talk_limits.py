@@ -1,7 +1,7 @@
 """Limits on words that are not marked as chat. They end a loop with an auto-responder."""
 
 from pbm._accounts import rations
-from pbm._mail.outbound.memos import Conversation
+from pbm._prompts.kinds import Conversation
 from pbm._text import DAY, plain
 from pbm.commands._mail.replies import questions
 from pbm.commands._mail.replies.model import Reply

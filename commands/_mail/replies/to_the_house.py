@@ -4,9 +4,9 @@ import re
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome
-from pbm._mail.outbound.memos import Question
 from pbm._matches.coaching import why_no_hint, why_no_review
 from pbm._matches.match import State
+from pbm._prompts.kinds import ConfirmMove
 from pbm._reviews import hints, mailing
 from pbm._reviews.model import Hint
 from pbm.commands._mail.replies import short_forms
@@ -39,7 +39,7 @@ def coaches(reply: Reply, words: str) -> bool:
 def hint_answered(reply: Reply) -> Hint | None:
     """The hint that the reply answers, while the position is still the same."""
     memo = reply.memo
-    if not (isinstance(memo, Question) and not memo.words and reply.is_current):
+    if not (isinstance(memo, ConfirmMove) and not memo.words and reply.is_current):
         return None
     hint = hints.of(reply.board, reply.user)
     return hint if hint and hint.move == memo.move else None

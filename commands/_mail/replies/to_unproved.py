@@ -3,13 +3,13 @@
 from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome
-from pbm._mail.outbound import memos
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.memos import HeldInvitation, HeldWords
 from pbm._matches import match as matches
 from pbm._matches.actors import Player
 from pbm._matches.perform import perform
 from pbm._matches.turns import Say
+from pbm._prompts import prompts
+from pbm._prompts.kinds import HeldInvitation, HeldWords
 from pbm._records.setup import game_named
 from pbm.commands._mail import invite
 from pbm.commands._mail.replies import commands
@@ -19,11 +19,11 @@ from pbm.commands._mail.replies.model import NO, YES, Reply
 def answer(reply: Reply, held: HeldWords | HeldInvitation) -> None:
     home, request, word = reply.home, reply.request, reply.line.lower()
     if NO.fullmatch(word):
-        memos.drop(home, reply.token)
+        prompts.drop(home, reply.token.key)
         request.answer(notice("Not sent", "Nothing was sent, and the server has not kept it."))
     elif YES.fullmatch(word):
         reply.require_account()
-        memos.drop(home, reply.token)
+        prompts.drop(home, reply.token.key)
         _send(reply, held)
         request.outcome = Outcome.DONE
     elif not commands.runs(reply):

@@ -10,9 +10,8 @@ from pbm._accounts.users import Mailing, User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import shown_boards, tokens, waiting_mail
+from pbm._mail.outbound import tokens, waiting_mail
 from pbm._mail.outbound.asker import Echo
-from pbm._mail.outbound.shown_boards import Shown
 from pbm._mail.outbound.tokens import Token
 from pbm._matches import match as matches
 from pbm._matches import rematches, turns
@@ -20,12 +19,13 @@ from pbm._matches.actors import Player
 from pbm._matches.match import Match
 from pbm._matches.perform import perform
 from pbm._moderation import complaints
+from pbm._prompts.kinds import Waiting
 from pbm._text import plain
 from pbm._views.blocks import Block, paragraphs
 from pbm.boards._registry import find_game
 from pbm.commands._mail import first_line, move
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.replies import loose_words, spotting
+from pbm.commands._mail.replies import loose_words, memos, spotting
 from pbm.commands._mail.replies.commands import command_of
 from pbm.commands._mail.replies.model import is_our_subject
 from pbm.commands._mail.running import REFUSALS, explain, refuse
@@ -62,12 +62,12 @@ class _Report:
 def answer_lines(request: Request, token: Token) -> bool:
     """Act on a reply to "PBM Waiting". False if this is none, or if it has no lines for boards."""
     home, mail = request.home, request.mail
-    shown = shown_boards.recall(home, token)
+    shown = memos.shown(home, token)
     if not shown or mail.fault:
         return False
     user = users.by_id(home, token.user_id)
     typed = list(filter(None, map(plain, mail.text.split("\n"))))
-    boards = [matches.by_id(home, match_id) for match_id in shown.states]
+    boards = [matches.by_id(home, match_id) for match_id, _ in shown.states]
     lines = [_read(request, boards, line) for line in typed[: MAX_LINES + 1]]
     if not (any(line.meant for line in lines) or _forgets_boards(request, token, shown)):
         return False
@@ -110,7 +110,7 @@ def _with_comments(request: Request, boards: list[Match], lines: list[_Line]) ->
     return found
 
 
-def _forgets_boards(request: Request, token: Token, shown: Shown) -> bool:
+def _forgets_boards(request: Request, token: Token, shown: Waiting) -> bool:
     """Whether a reply that names no board had to name one, and is no other command."""
     if len(shown.states) < 2 or not is_our_subject(request.mail.subject):
         return False
@@ -122,10 +122,10 @@ def _forgets_boards(request: Request, token: Token, shown: Shown) -> bool:
 
 def for_only_board(home: Home, token: Token) -> Token:
     """A "PBM Waiting" about one board can be answered as that board's own mail can."""
-    shown = shown_boards.recall(home, token)
+    shown = memos.shown(home, token)
     if not shown or len(shown.states) != 1:
         return token
-    ((match_id, state),) = shown.states.items()
+    ((match_id, state),) = shown.states
     return replace(token, match_id=match_id, state=state) if state else token
 
 
@@ -144,7 +144,7 @@ def _admit(request: Request, user: User, lines: list[_Line]) -> None:
         raise Refusal(f"Send {MAX_LINES} lines at most in one reply.")
 
 
-def _run(request: Request, shown: Shown, lines: dict[int, _Line]) -> _Report:
+def _run(request: Request, shown: Waiting, lines: dict[int, _Line]) -> _Report:
     request.echo, report = Echo.GATHERED, _Report()
     acted_on: set[int] = set()
     for number, (named, text, _, comment) in lines.items():
@@ -172,11 +172,11 @@ def _run(request: Request, shown: Shown, lines: dict[int, _Line]) -> _Report:
 
 
 def _act(
-    request: Request, shown: Shown, match: Match, text: str, comment: str, acted_on: set[int]
+    request: Request, shown: Waiting, match: Match, text: str, comment: str, acted_on: set[int]
 ) -> str:
     """Do what one line says, and return a few words for the report."""
     assert request.user and request.token
-    if match.id not in shown.states:
+    if match.id not in dict(shown.states):
         raise Refusal("The mail that you answered did not show that board.")
     player, (word, _, words) = Player(request.user, request), text.partition(" ")
     word = word.rstrip(":")
@@ -198,7 +198,7 @@ def _act(
     if match.id in acted_on:
         raise Refusal("An earlier line was for that board too, and that one stands.")
     match.require_in_play()
-    if shown.states[match.id] != tokens.state_of(match):
+    if dict(shown.states)[match.id] != tokens.state_of(match):
         raise Refusal("That board is not as the mail that you answered showed it.")
     seat = match.seat_of(request.user)
     starts_with_move = isinstance(spotting.read(match, seat, word), spotting.Legal)
@@ -209,7 +209,7 @@ def _act(
     return "done, with your comment" if comment else "done"
 
 
-def _answer(request: Request, user: User, shown: Shown, report: _Report) -> None:
+def _answer(request: Request, user: User, shown: Waiting, report: _Report) -> None:
     request.what = f"a reply to waiting by {user.name} ({'; '.join(report.done)})"
     request.outcome = Outcome.DONE if report.done else Outcome.REFUSED
     if not report.blocks:

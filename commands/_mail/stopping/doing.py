@@ -8,17 +8,19 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.format.wishes import Wish
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import letters, memos, name_questions, stopping, tokens
+from pbm._mail.outbound import letters, stopping, tokens
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._mail.outbound.memos import Conversation, Offer, Question
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import match as matches
 from pbm._moderation import closing
+from pbm._prompts import prompts
+from pbm._prompts.kinds import AskName, ConfirmMove, Conversation, Offer
 from pbm._text import DAY
 from pbm._views import stopped
 from pbm._views.blocks import Block, buttons, paragraphs
 from pbm.commands._mail import account, comments
 from pbm.commands._mail.newcomers import answers, asking
+from pbm.commands._mail.replies import memos
 from pbm.commands._mail.stopping.intents import Ask, Decline, Do, Intent, NoAccount, Unsubscribe
 from pbm.commands._mail.stopping.reading import CONFIRM_DAYS, is_proved
 
@@ -83,9 +85,9 @@ def _decline(request: Request, user: User) -> None:
 def _end_offer(request: Request, user: User) -> None:
     """An offer is answered once, and the words that it held go with it."""
     if request.token and isinstance(offer := memos.recall(request.home, request.token), Offer):
-        memos.drop(request.home, request.token)
+        prompts.drop(request.home, request.token.key)
         if offer.state:
-            memos.settle(request.home, user, offer.match_id)
+            prompts.settle(request.home, user, offer.match_id)
 
 
 def _ask(request: Request, ask: Ask) -> None:
@@ -122,8 +124,8 @@ def _offer(request: Request, user: User, ask: Ask) -> bool:
         'If your words were meant for another player, reply "chat" to send them.' * bool(held),
         "If you did not ask for this, do nothing.",
     )
-    state = memos.keep(home, user, None, Offer(ask.wish, ask.kind, home.now(), *held or ()))
-    _send(request, user, replace(draft, state=state, asked=True))
+    state = Offer(ask.wish, ask.kind, home.now(), *held or ())
+    _send(request, user, replace(draft, prompt=state, asked=True))
     return True
 
 
@@ -175,9 +177,11 @@ def _hold_words(request: Request, user: User) -> tuple[int, str] | None:
     if not words or comments.may_hold_password(user.name, words):
         return None
     if (match := matches.find(home, token.match_id)) and match.has_started:
-        return match.id, memos.keep(home, user, match.id, Question(tokens.state_of(match), words))
+        return match.id, prompts.keep(
+            home, user.id, match.id, ConfirmMove(tokens.state_of(match), words)
+        ).key
     if isinstance(memo := memos.recall(home, token), Conversation):
-        return 0, memos.keep(home, user, None, replace(memo, words=words))
+        return 0, prompts.keep(home, user.id, 0, replace(memo, words=words)).key
     return None
 
 
@@ -188,7 +192,7 @@ def _answer_stranger(request: Request, wish: Wish) -> None:
         asking.answer(
             request,
             "No account",
-            name_questions.Question(),
+            AskName(),
             "No account here has this address. If our mail reaches you through another, reply "
             '"stop" to any of it.',
             'To make sure that nobody can have you invited, reply "stop" to this mail. If you '
@@ -198,5 +202,5 @@ def _answer_stranger(request: Request, wish: Wish) -> None:
     if wish is Wish.DELETE and token.sealed and not addresses.owners(home, request.sender):
         closing.note_to_erase(home, [request.sender])
         request.anonymous = True
-    question = name_questions.answered_by(home, token)
+    question = memos.answered_by(home, token)
     answers.stop(request, invitations.guest(home, question.guest_id) if question else None)

@@ -13,18 +13,18 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.format.wishes import Found, Wish, answer_in, wish_in
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import memos, name_questions, shown_boards, unsubscribing
-from pbm._mail.outbound.memos import Alert, Memo, Offer, Plea, Proposal
+from pbm._mail.outbound import unsubscribing
 from pbm._mail.outbound.tokens import Token
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import match as matches
 from pbm._matches import words
 from pbm._matches.match import Match, Seat
+from pbm._prompts.kinds import Alert, ConfirmCommand, ModeratorMessage, Offer, Prompt
 from pbm._text import DAY, plain
 from pbm.commands._mail import chat, first_line, grammar, move
 from pbm.commands._mail.newcomers import first_mail, imported
 from pbm.commands._mail.newcomers.names import Name, Said, read_answer
-from pbm.commands._mail.replies import spotting, to_waiting
+from pbm.commands._mail.replies import memos, spotting, to_waiting
 from pbm.commands._mail.replies.commands import command_of
 from pbm.commands._mail.replies.model import SENTENCE, is_our_subject
 from pbm.commands._mail.stopping.intents import Ask, Decline, Do, Intent, NoAccount, Unsubscribe
@@ -84,7 +84,7 @@ def is_proved(request: Request, user: User) -> bool:
     return token.sealed and addresses.owners(request.home, request.sender) == [user.id]
 
 
-def _memo(request: Request) -> Memo | None:
+def _memo(request: Request) -> Prompt | None:
     token = request.token
     return memos.recall(request.home, token) if token and token.state else None
 
@@ -104,9 +104,9 @@ def _answer_to_offer(request: Request) -> Intent | None:
         if not (fresh and token.for_account and is_proved(request, user)):
             return Ask([user], wish)
     elif request.mail.forwarded:
-        return Ask([user], wish, MailKind(offer.kind))
+        return Ask([user], wish, MailKind(offer.mail_kind))
     # The mail can be stopped from any address, since people read theirs through forwarders.
-    return Do(user, wish, MailKind(offer.kind))
+    return Do(user, wish, MailKind(offer.mail_kind))
 
 
 def _intent(request: Request, found: Found) -> Intent | None:
@@ -153,7 +153,7 @@ def _answers_letter_to_outsider(request: Request) -> bool:
 
 def _is_for_newcomers(request: Request, found: Found, accounts: list[User]) -> bool:
     """A welcome or an invitation says itself what "stop" does, and a newcomer may give a name."""
-    question = name_questions.answered_by(request.home, request.token)
+    question = memos.answered_by(request.home, request.token)
     if not question:
         return False
     said = read_answer(request.mail)
@@ -217,7 +217,9 @@ def _is_for_a_reader(request: Request, in_subject: Call | None) -> bool:
 
 def _means_another_thing(request: Request, found: Found) -> bool:
     """As a moderator's "close the account" does, and "take me off the list" for a tournament."""
-    if found.wish is Wish.DELETE and isinstance(_memo(request), Alert | Plea | Proposal):
+    if found.wish is Wish.DELETE and isinstance(
+        _memo(request), Alert | ModeratorMessage | ConfirmCommand
+    ):
         return not re.search(r"\b(?:my|me)\b", request.mail.text, re.IGNORECASE)
     call = None if found.exact else _command_on_first_line(request)
     return bool(call and call.verb.name == "withdraw")
@@ -226,7 +228,7 @@ def _means_another_thing(request: Request, found: Found) -> bool:
 def _acts(request: Request, text: str) -> bool:
     """Whether a reply with just this text would be a move or a command."""
     line = _as_move(text.partition("\n")[0])
-    shown = shown_boards.recall(request.home, request.token) if request.token else None
+    shown = memos.shown(request.home, request.token) if request.token else None
     if shown and shown.states and re.search("[0-9]{3}", text):  # a line for a board
         return True
     if (seat := _seat(request)) and (move.is_servers_word(line) or spotting.read(*seat, line)):

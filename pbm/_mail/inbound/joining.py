@@ -10,14 +10,15 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound import address_claims
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import greetings, inviting, name_questions
+from pbm._mail.outbound import greetings, inviting
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.name_questions import Question
 from pbm._matches import lobby, openings
 from pbm._matches.actors import Player
 from pbm._matches.change import Action
 from pbm._matches.match import NewMatch
 from pbm._matches.perform import perform
+from pbm._prompts import prompts
+from pbm._prompts.kinds import AskName
 from pbm._records.setup import game_named, has_levels
 from pbm.boards import Game
 from pbm.boards._registry import find_game
@@ -30,7 +31,7 @@ def open_account(
     name: str,
     password: str | None,
     listed: Sequence[str] = (),
-    asked: Question | None = None,
+    asked: AskName | None = None,
 ) -> User:
     """Every account that a mail asks for is made here, at the listed addresses or the sender's.
 
@@ -44,11 +45,11 @@ def open_account(
     userids.require_open(home, name)
     user = users.create(home, name, password, Mailing.TURNS if password is None else None)
     address_claims.claim(request, user, listed)
-    name_questions.forget(home, name)
+    prompts.withdraw_name(home, name)
     if password is None:
         addresses.confirm(home, request.sender, user.id)
     if home.settings.club.signup == "approve":
-        asked = asked or Question()
+        asked = asked or AskName()
         applications.add(home, Application(user, asked.game, asked.guest_id))
     return user
 

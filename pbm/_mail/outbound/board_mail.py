@@ -10,6 +10,7 @@ from pbm._mail.outbound.drafts import Draft
 from pbm._matches.facts import Fact, Started
 from pbm._matches.match import Match, Seat
 from pbm._matches.telling import turn_tag
+from pbm._prompts.kinds import ShownBoard
 from pbm._records.model import Event
 from pbm._views import boards
 from pbm._views.blocks import Block, Board, Link, Place, buttons, group, paragraphs
@@ -33,7 +34,7 @@ def drafts(
             _subject(view, new=new),
             _linked(match, view, boards.board(view, remark)),
             match.id,
-            state=state if view.own else "",
+            prompt=ShownBoard(state) if view.own else None,
             urgent=bool(view.own and view.own.due),
             secret=view.private or boards.secrets(view) is not None,
             tells=_tags(match, viewer),
@@ -114,7 +115,7 @@ def show_submitted(asker: Asker, match: Match, user: User, move: str) -> None:
         *boards.position(position_view(trial, trial.steps[len(match.position.steps) :])),
     )
     subject, state = f"{match.title} preview", tokens.state_of(match, seat.submitted)
-    if not asker.tell(user, Draft(subject, blocks, match.id, state, secret=True)):
+    if not asker.tell(user, Draft(subject, blocks, match.id, ShownBoard(state), secret=True)):
         asker.answer(replace(draft(match, Viewer()), subject=subject))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pbm._prompts.kinds import Prompt
 from pbm._views.blocks import Block, paragraphs
 
 
@@ -12,8 +13,8 @@ class Draft:
     subject: str
     blocks: Sequence[Block]
     match_id: int | None = None
-    #: The match's state, if a reply may act on it. Only for that player's own addresses.
-    state: str = ""
+    #: What it shows or asks. One that gives a right goes only to that player's own addresses.
+    prompt: Prompt | None = None
     #: It tells a player that it is their turn.
     urgent: bool = False
     #: It holds a face-down move, a queued move or a code.

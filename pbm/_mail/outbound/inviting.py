@@ -13,11 +13,11 @@ from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.outbound import greetings, letters, name_questions
+from pbm._mail.outbound import greetings, letters
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._mail.outbound.name_questions import Question
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import lobby, openings
+from pbm._prompts.kinds import AskName
 from pbm._text import DAY, HOUR, counted
 from pbm._views.blocks import buttons
 from pbm.boards import Game
@@ -55,8 +55,7 @@ def invite(
         if _is_welcome(home, inviter, address, owners):
             reader = owners[0] if owners else None
             draft = _invitation(home, inviter, game, reader)
-            question = Question(game.name, guest_id)
-            draft = name_questions.asking(home, question, draft)
+            draft = replace(draft, prompt=AskName(game.name, guest_id))
             letters.send(home, address, draft, reader, kind=MailKind.INVITATIONS)
 
 
@@ -72,9 +71,7 @@ def invite_member(home: Home, user: User) -> None:
         buttons(("Play a first game", "play"), ("How it works", "help")),
         'If you would rather not take part, reply "stop", and your address is erased.',
     )
-    letters.tell(
-        home, user, name_questions.asking(home, Question(Octex.name), replace(draft, bulk=True))
-    )
+    letters.tell(home, user, replace(draft, prompt=AskName(Octex.name), bulk=True))
 
 
 def settle(home: Home, guest: Guest, address: str) -> None:

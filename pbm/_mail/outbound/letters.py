@@ -15,6 +15,7 @@ from pbm._mail.outbound import bounces, outbox, tokens, unsubscribing
 from pbm._mail.outbound.drafts import Draft
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import watchers
+from pbm._prompts import prompts
 from pbm._text import DAY
 from pbm._views.blocks import Block, Group, Picture, changed
 
@@ -71,9 +72,10 @@ def send(
             return False
         owners = (users.by_id(home, owner) for owner in addresses.owners(home, address))
         moment, plea = allowed, _PLEASE_CONFIRM if any(each.gets_mail for each in owners) else ""
-    board = (draft.match_id or 0) if draft.state else 0
+    board = (draft.match_id or 0) if draft.prompt else 0
     kind = _kind_for(home, reader, draft, kind)
-    tag = tokens.tag(home, address, user.id if user else 0, board, draft.state or kind.state)
+    key = prompts.keep(home, user.id if user else 0, board, draft.prompt or kind.prompt)
+    tag = tokens.tag(home, address, *key)
     reference, preferences = stationery.new_reference(), preferences_of(home, user)
     envelope = outbox.Envelope(
         address=address,
@@ -98,7 +100,7 @@ def send(
 def _kind_for(home: Home, reader: User | None, draft: Draft, given: MailKind) -> MailKind:
     if not reader:
         return MailKind.INVITATIONS
-    if draft.match_id and not draft.state and watchers.only_watches(home, reader, draft.match_id):
+    if draft.match_id and not draft.prompt and watchers.only_watches(home, reader, draft.match_id):
         return MailKind.WATCHED
     return given
 

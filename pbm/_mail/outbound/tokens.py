@@ -18,6 +18,7 @@ from pbm._mail.format.tags import ALPHABET, tags_in
 from pbm._mail.outbound import restores
 from pbm._matches.match import Match
 from pbm._matches.offers import open_offer
+from pbm._prompts.prompts import Key
 from pbm._text import DAY
 
 ACCOUNT_DAYS = 30
@@ -43,6 +44,11 @@ class Token:
     for_account: bool = False
     #: A restore has lost the letter's board or account. The id of what was lost is then 0.
     lost: bool = False
+
+    @property
+    def key(self) -> Key:
+        """Of the letter's prompt."""
+        return Key(self.user_id, self.match_id, self.state)
 
 
 def state_of(match: Match, submitted: str | None = None) -> str:

@@ -15,6 +15,7 @@ from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail.format.tags import UNSUBSCRIBE
 from pbm._mail.outbound.tokens import Token
+from pbm._prompts.kinds import Broadcast, Notice, Prompt, WatchedBoard
 
 #: The account's id, the kind, and the mark of the mailbox.
 _SIGNED = struct.Struct(">IB16s")
@@ -32,9 +33,9 @@ class MailKind(IntEnum):
     INVITATIONS = 3
 
     @property
-    def state(self) -> str:
-        """For the token of a letter that has no other. Unlike a memo's, it never expires."""
-        return f"{self:08x}" if self in (MailKind.BROADCASTS, MailKind.WATCHED) else ""
+    def prompt(self) -> Prompt:
+        """For a letter that has no other."""
+        return {MailKind.BROADCASTS: Broadcast, MailKind.WATCHED: WatchedBoard}.get(self, Notice)()
 
     @property
     def words(self) -> str:
@@ -55,7 +56,9 @@ class Unsubscription(NamedTuple):
 
 def kind_of(token: Token | None) -> MailKind:
     state = token.state if token and not token.match_id else ""
-    return next((kind for kind in MailKind if state and kind.state == state), MailKind.ALL)
+    return next(
+        (kind for kind in MailKind if state and kind.prompt.in_token == state), MailKind.ALL
+    )
 
 
 def code(home: Home, user: User | None, kind: MailKind, address: str) -> str:

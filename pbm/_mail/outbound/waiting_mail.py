@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from pbm._accounts.users import User
 from pbm._errors import TryLater, where_raised
 from pbm._home import Home
-from pbm._mail.outbound import held_news, shown_boards, tokens
+from pbm._mail.outbound import held_news, tokens
 from pbm._mail.outbound.drafts import Draft
-from pbm._mail.outbound.shown_boards import Shown
 from pbm._matches.match import Match, by_id
 from pbm._matches.telling import turn_tag
 from pbm._matches.waiting import waits_on
+from pbm._prompts.kinds import Waiting
 from pbm._views import boards, html, waiting
 from pbm._views.blocks import Block, Heading, Link, paragraphs
 from pbm._views.landmarks import WAITING_OPENING
@@ -72,7 +72,7 @@ def draft(
     return Draft(
         SUBJECT,
         [Heading(WAITING_OPENING), *report, *overview, *sections],
-        state=shown_boards.remember(home, user, Shown(states, daily and shown == len(waits))),
+        prompt=Waiting(list(states.items()), daily and shown == len(waits)),
         urgent=bool(waits),
         secret=secret or bool(report),
         tells=tuple(turn_tag(w.seat) for w in waits if w.seat.due and states.get(w.match.id)),

@@ -333,7 +333,7 @@ def test_held_words_go_with_the_account_and_with_time(club, board):
     club.reply(board, "c3x/ and a confidence")
     club.now += 32 * DAY
     sweep(club.home)
-    assert club.db.table("memos").count == 0
+    assert club.db.table("prompts").count == 0
     club.reply(board, "c3x/ and a confidence")
     club.mail("alice", "signoff $ME")
-    assert club.db.table("memos").count == 0
+    assert club.db.table("prompts").count == 0

@@ -1,0 +1,1 @@
+"""What each letter showed or asked, so that a reply is read as the answer to that letter."""

@@ -1,0 +1,202 @@
+"""The kinds of prompt. Those that a plain yes answers stand beside their requests instead."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+#: In place of a player's id in a Conversation.
+MODERATORS = 0
+#: Rows are stored under these names and their fields' names, so neither may change.
+KINDS: dict[str, type["Prompt"]] = {}
+
+
+@dataclass(frozen=True)
+class Prompt:
+    kind: ClassVar[str]
+    #: How long it is kept: by default a day longer than a token stands for the password.
+    days: ClassVar[int] = 31
+
+    def __init_subclass__(cls, kind: str = "") -> None:
+        if kind:
+            cls.kind, KINDS[kind] = kind, cls
+
+    @property
+    def in_token(self) -> str | None:
+        """Its key, if that says all and so needs no row."""
+        return None
+
+    def settled(self) -> "Prompt":
+        """What is left of it once its reader has moved or spoken: no question, and no words."""
+        return self
+
+
+@dataclass(frozen=True)
+class Notice(Prompt):
+    """The letter showed no board and asked nothing."""
+
+    in_token = ""
+
+
+@dataclass(frozen=True)
+class Broadcast(Notice):
+    in_token = "00000001"
+
+
+@dataclass(frozen=True)
+class WatchedBoard(Notice):
+    in_token = "00000002"
+
+
+@dataclass(frozen=True)
+class AboutBoard(Prompt):
+    #: What `tokens.state_of` gave when its reader last saw the board.
+    seen: str
+
+
+@dataclass(frozen=True)
+class ShownBoard(AboutBoard):
+    @property
+    def in_token(self) -> str:
+        return self.seen
+
+
+@dataclass(frozen=True)
+class BoardInfo(AboutBoard, kind="board info"):
+    """A letter about a board that shows none, such as its list of moves."""
+
+
+@dataclass(frozen=True)
+class ConfirmMove(AboutBoard, kind="confirm move"):
+    """Words for a board, held until their writer says what they meant."""
+
+    #: What "chat" passes on.
+    words: str = ""
+    #: What "yes" plays, if the words named a move, and the words without it.
+    move: str = ""
+    comment: str = ""
+
+    def settled(self) -> Prompt:
+        return BoardInfo(self.seen)
+
+
+@dataclass(frozen=True)
+class ShownHint(AboutBoard, kind="hint"):
+    move: str
+
+    def settled(self) -> Prompt:
+        return BoardInfo(self.seen)
+
+
+@dataclass(frozen=True)
+class Preview(AboutBoard, kind="preview"):
+    #: The command that makes this preview again.
+    command: str
+    #: What "play" plays: the reader's first move in it, if they may make it now.
+    move: str = ""
+
+
+@dataclass(frozen=True)
+class Waiting(Prompt, kind="waiting"):
+    days = 90
+
+    #: Each match's id, with what `tokens.state_of` gave, or "" if there was news but no board.
+    states: Sequence[tuple[int, str]] = ()
+    #: It was a daily mail that left out no board, so a reply with no fault needs no answer.
+    quiet: bool = False
+
+
+@dataclass(frozen=True)
+class Conversation(Prompt, kind="conversation"):
+    """Words in a reply are a message to this player."""
+
+    other_id: int
+    #: Held words, which "chat" passes on.
+    words: str = ""
+
+    def settled(self) -> Prompt:
+        return replace(self, words="")
+
+
+@dataclass(frozen=True)
+class Alert(Prompt, kind="alert"):
+    """A letter to the moderators."""
+
+    #: What a reply may do. See `_moderation/offered_actions.py`.
+    actions: Sequence[str] = ()
+    #: The action that "yes" stands for. If it ends in a colon, the reply is its reason.
+    meant: str = ""
+
+
+@dataclass(frozen=True)
+class ModeratorMessage(Conversation, kind="moderator message"):
+    """A message or a report to the moderators. Words in a reply are their answer."""
+
+    #: As in an Alert.
+    actions: Sequence[str] = ()
+    meant: str = ""
+
+
+@dataclass(frozen=True)
+class ConfirmCommand(Prompt, kind="confirm command"):
+    """A moderator's command, held until they answer its question."""
+
+    words: Sequence[str]
+    body: str
+    question: str
+
+
+@dataclass(frozen=True)
+class AskName(Prompt, kind="ask name"):
+    """A welcome or an invitation. The token's seal stands for the address, so none is kept."""
+
+    days = 90
+
+    #: For the first board, if the newcomer has named one.
+    game: str = ""
+    #: The seat that an invitation offers.
+    guest_id: int | None = None
+    #: The name that "yes" agrees to.
+    proposed: str = ""
+
+
+@dataclass(frozen=True)
+class TournamentLetter(Prompt, kind="tournament"):
+    days = 366
+
+    tournament_id: int
+    #: It asks its reader to enter.
+    invites: bool = False
+    #: The player who asks for them as a partner.
+    partner_id: int | None = None
+
+
+@dataclass(frozen=True)
+class HeldWords(Prompt, kind="held words"):
+    """Words for a board that came with no password or token, held until their writer's "yes"."""
+
+    match_id: int
+    words: str
+
+
+@dataclass(frozen=True)
+class HeldInvitation(Prompt, kind="held invitation"):
+    """A challenge to an address, held in the same way."""
+
+    game: str
+    #: Userids and addresses, in seat order.
+    players: Sequence[str]
+    options: Sequence[str]
+    words: str
+
+
+@dataclass(frozen=True)
+class Offer(Prompt, kind="offer"):
+    """To stop the mail, or to leave. "yes" takes it up."""
+
+    #: A `Wish`, and the `MailKind` of mail that it would stop.
+    wish: str
+    mail_kind: int
+    made: float
+    #: The token by which any other reply is read. It names the prompt of any words that are held.
+    match_id: int = 0
+    state: str = ""
