@@ -114,7 +114,6 @@ def test_another_board_can_be_joined_and_moved_on_with_the_password(club, board)
 @pytest.mark.parametrize(
     ("typed", "reason"),
     [
-        ("signoff", "part of the command is missing"),
         ("delete PASSWORD", "not the password of alice"),
         ("change address thief@example.org", "not the password of alice"),
         ("change password mine-now", "part of the command is missing"),

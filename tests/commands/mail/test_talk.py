@@ -211,7 +211,7 @@ def test_words_below_the_quote_or_under_a_new_subject_wait_for_chat(club, board)
         (f"chat alice {PASSWORD}\nhello", "leave out your userid"),
         (f"vacation {PASSWORD} 5", "whole number of days"),
         ("message carol I fear the corner", "Your words were not passed on"),
-        ("set mail weekly", '"all", "turns" or "daily"'),
+        ("set mail weekly", '"turns", "daily" or "off"'),
         ("note that he is weak on the left", "Your words were not passed on"),
     ],
 )
