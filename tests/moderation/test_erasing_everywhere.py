@@ -16,7 +16,7 @@ from pbm._mail.transport.courier import send_waiting
 from pbm._moderation import erasing, scrubbing
 from pbm._store.database import Database
 from tests.support.club import NO_CAPS, Post, in_maildir
-from tests.support.daemon import Daemon
+from tests.support.daemon import QUICK, Daemon
 from tests.support.games import begin, legal, play
 from tests.support.returns import report
 from tests.support.waiting import eventually
@@ -188,7 +188,7 @@ def test_a_daemon_finishes_a_signoff(club, relay):
     play(club, "bob", comment=WORDS)
     club.mail("alice", "signoff $ME")
     club.db.close()
-    with Daemon(club.folder, relay):
+    with Daemon(club.folder, relay, f"{QUICK}[backup]\nkeep = 0\n"):
         eventually(lambda: not files_with(club.folder, ADDRESS))
 
 
