@@ -11,7 +11,7 @@ from pbm._backups import files, moving, wishes
 from pbm._errors import Refusal
 from pbm._home import DATABASE, KEY, MOVED, Home, write_privately
 from pbm._mail import flow
-from pbm._mail.outbound import broadcasts, outbox
+from pbm._mail.outbound import broadcasts, outbox, restores
 from pbm._matches import game_time, queries
 from pbm._matches.actors import Moderator
 from pbm._matches.match import by_id
@@ -99,7 +99,7 @@ def _refuse_to_go_back(folder: Path, restored: Home) -> None:
 
 def _make_ready(home: Home, wanted: wishes.Wishes | None, progress: Progress) -> None:
     with home.db.transaction():
-        home.begin_era()
+        restores.note(home)
         # Most of it went out long ago, and the rest is about positions that have been overtaken.
         outbox.drop(home, "it was still waiting when the backup was made")
         broadcasts.drop_all(home)
