@@ -1,9 +1,14 @@
-"""Signing in, by password or by a mailed code, and signing out."""
+"""Signing in, by password or by a mailed code, and signing out.
+
+Anyone can come here, so no answer may tell whether a name has an account, or in what state.
+"""
 
 import asyncio
 import re
-import secrets
+import textwrap
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from aiohttp import web
 
@@ -21,11 +26,17 @@ from pbm._views.blocks import Command
 from pbm.commands._web.guards import client_of
 from pbm.commands._web.visit import TurnedAway, Visit
 
-CODES_PER_DAY = 10
+T = TypeVar("T")
+
+#: For one account. Whoever is sent no more has these in their mailbox, whoever asked for them.
+MOST_WORKING_CODES = 3
 CODES_PER_CLIENT_HOUR = 10
 GUESSES_PER_CLIENT_HOUR = 30
 #: Of the relay's daily quota, so that strangers who ask for codes cannot stop the games.
 CODES_SHARE = 0.1
+_LEAST_SHARE = 10
+#: Well above what writing a letter takes, which would otherwise show that there is an account.
+_LEAST_SECONDS = 0.1
 
 
 async def page(visit: Visit) -> web.Response:
@@ -33,7 +44,7 @@ async def page(visit: Visit) -> web.Response:
         after = _own_page(visit.request.query.get("next", ""))
         if visit.user:
             return web.Response(status=303, headers={"Location": after})
-        return visit.page("signin.html", {"next": after, "digits": sessions.CODE_DIGITS})
+        return visit.page("signin.html", {"next": after})
 
     return await visit.reading(build)
 
@@ -44,96 +55,106 @@ def _own_page(path: str) -> str:
     return path if fits and path[:1].isalnum() else "my"
 
 
+def _members(home: Home, name: str) -> list[User]:
+    """Those who may sign in under this userid or address."""
+    if "@" in name:
+        owners = addresses.owners(home, addresses.tidy(home, [name])[0])
+        found = [users.by_id(home, owner) for owner in owners]
+    else:
+        found = [user] if (user := users.find(home, name)) else []
+    return [user for user in found if user.is_active and user.id != HOUSE]
+
+
+async def _in_even_time(visit: Visit, work: Callable[[], T]) -> T:
+    done, _ = await asyncio.gather(visit.writing(work), asyncio.sleep(_LEAST_SECONDS))
+    return done
+
+
 async def by_password(visit: Visit) -> web.Response:
     home, name, password = visit.home, plain(visit.text("name")), visit.text("password")
+    if "@" in name:
+        raise Refusal("With a password, give your userid. An address gets a code instead.")
     # With no sender, it shares the count of guesses by mail from a strange address.
     request = Request(home, Mail())
     guesses = f"web guesses {_client(visit)}"
 
-    def account() -> User:
-        if "@" in name:
-            raise Refusal("With a password, give your userid. An address gets a code instead.")
-        user = users.active(home, name)
-        spent = rations.is_spent(home, guesses, GUESSES_PER_CLIENT_HOUR)
-        if spent or login.is_throttled(request, user):
+    def account() -> User | None:
+        if rations.is_spent(home, guesses, GUESSES_PER_CLIENT_HOUR):
             raise TurnedAway(
-                429, "There have been too many wrong passwords. Wait an hour, or ask for a code."
+                429, "Too many wrong passwords have come from your network. Ask for a code."
             )
-        return user
+        return next((u for u in _members(home, name) if not login.is_throttled(request, u)), None)
 
     def check() -> str | None:
-        if account().password_hash == stored and is_right:
-            return sessions.begin(home, account())
-        rations.add(home, login.guesses_key(request, account()), HOUR)
+        if user := account():
+            if is_right and user.password_hash == stored:
+                return sessions.begin(home, user)
+            rations.add(home, login.guesses_key(request, user), HOUR)
         rations.add(home, guesses, HOUR)
         return None
 
-    stored = (await visit.reading(account)).password_hash
-    hashing = visit.site.hashing.submit(passwords.is_right, password, stored)
+    stored = found.password_hash if (found := await visit.reading(account)) else ""
+    hashing = visit.site.hashing.submit(passwords.is_right_in_even_time, password, stored)
     is_right = await asyncio.wrap_future(hashing)
-    if not (secret := await visit.writing(check)):
+    if not (secret := await (visit.writing(check) if is_right else _in_even_time(visit, check))):
         raise TurnedAway(
-            403, "That is not the password. Capitals matter. If you have none, ask for a code."
+            403,
+            "That did not sign you in. Check the userid and the password, in which capitals "
+            f"matter. After {login.GUESSES_PER_HOUR} wrong tries an account takes no password for "
+            "up to an hour. You can ask for a code instead.",
         )
     return _signed_in(visit, secret)
 
 
 async def ask_for_code(visit: Visit) -> web.Response:
-    """For an address, the answer is the same whether or not it has an account."""
-    home, name, ticket = visit.home, plain(visit.text("name")), secrets.token_urlsafe(16)
+    home, name = visit.home, plain(visit.text("name"))
 
-    def send() -> None:
-        if "@" in name:
-            owners = addresses.owners(home, addresses.tidy(home, [name])[0])
-            accounts = [users.by_id(home, owner) for owner in owners]
-        else:
-            accounts = [users.active(home, name)]
+    def send() -> str:
+        members = _members(home, name)
         if not rations.allow(home, f"web codes {_client(visit)}", CODES_PER_CLIENT_HOUR, HOUR):
-            raise TurnedAway(429, "You have asked for too many codes. Try again in an hour.")
-        for user in accounts:
-            if user.is_active and user.id != HOUSE and _may_have_code(home, user):
-                _mail_code(home, user, sessions.new_code(home, user, ticket))
-            elif "@" not in name:
-                raise TurnedAway(
-                    429, f"No more codes can go to {user.name} today. Mail still works."
-                )
+            return "No new code was mailed, since your network has asked for too many this hour."
+        for user in members:
+            if _may_have_code(home, user):
+                _mail_code(home, user, sessions.new_code(home, user))
+        return ""
 
-    await visit.writing(send)
-    return web.json_response({"ticket": ticket})
+    return web.json_response({"notice": await _in_even_time(visit, send)})
 
 
 def _may_have_code(home: Home, user: User) -> bool:
+    """Strangers can use up the share. A member then has "reset", which they cannot."""
     quota = home.settings.relay.daily_quota
-    most = max(CODES_PER_DAY, quota * CODES_SHARE) if quota else float("inf")
-    own = rations.allow(home, f"web codes of {user.id}", CODES_PER_DAY, DAY)
-    return own and rations.allow(home, "web codes", most, DAY)
+    share = max(_LEAST_SHARE, quota * CODES_SHARE) if quota else float("inf")
+    has_room = len(sessions.working_codes(home, user)) < MOST_WORKING_CODES
+    return has_room and rations.allow(home, "web codes", share, DAY)
 
 
 def _mail_code(home: Home, user: User, code: str) -> None:
     draft = notice(
         "Sign-in code",
-        f"To sign in as {user.name}, type this code into the page that asked for it:",
-        Command(f"{code[:4]} {code[4:]}"),
-        "It works once, within an hour. Tell it to nobody: whoever has it can move for you. If you "
+        f"To sign in as {user.name}, type this code into the sign-in page:",
+        Command(" ".join(textwrap.wrap(code, 4))),
+        "It works once, within a day. Tell it to nobody: whoever has it can move for you. If you "
         "did not ask for it, do nothing.",
     )
     letters.tell(home, user, replace(draft, secret=True, asked=True))
 
 
 async def by_code(visit: Visit) -> web.Response:
-    home, code = visit.home, re.sub("[^0-9]", "", visit.text("code"))
-    if len(code) != sessions.CODE_DIGITS:
-        raise Refusal(f"A code has {sessions.CODE_DIGITS} digits.")
+    home, name = visit.home, plain(visit.text("name"))
+    code = re.sub("[^0-9a-z]", "", visit.text("code").lower()).replace("o", "0").replace("l", "1")
 
     def check() -> str | None:
-        user = sessions.take_code(home, visit.text("ticket"), code)
-        return sessions.begin(home, user) if user else None
+        for user in _members(home, name):
+            if sessions.take_code(home, user, code) or login.take_reset_code(home, user, code):
+                return sessions.begin(home, user)
+        return None
 
-    if not (secret := await visit.writing(check)):
+    if not (secret := await _in_even_time(visit, check)):
         raise TurnedAway(
             403,
-            "That is not the code that this page asked for last. A code works for an hour, and "
-            f"for {sessions.CODE_TRIES} tries.",
+            "That code does not work for that name. A code lasts a day, and using one ends the "
+            'others. For a new one, choose "Start again".',
         )
     return _signed_in(visit, secret)
 

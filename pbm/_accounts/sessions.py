@@ -1,19 +1,18 @@
 """Signing in on the web: one-use codes, and the sessions that a code or a password starts."""
 
-import hmac
 import secrets
 
 from pbm._accounts import addresses, users
 from pbm._accounts.users import User
 from pbm._home import Home
-from pbm._text import DAY, HOUR
+from pbm._text import DAY
 
 #: Browsers keep no cookie for longer.
 DAYS = 400
 MOST_BROWSERS = 20
-CODE_SECONDS = HOUR
-CODE_DIGITS = 8
-CODE_TRIES = 5
+CODE_SECONDS = DAY
+#: In hexadecimal: too many to guess, so that wrong tries need not void a code.
+CODE_LENGTH = 12
 
 
 def begin(home: Home, user: User) -> str:
@@ -43,38 +42,29 @@ def end_all(home: Home, user: User) -> None:
     home.db.run("DELETE FROM sign_in_codes WHERE user_id = ?", user.id)
 
 
-def new_code(home: Home, user: User, ticket: str) -> str:
-    """It works only with this ticket, so nobody else's guesses can hit it or use it up."""
-    code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
-    row = (home.sign("ticket", ticket), user.id, _code_mark(home, user, code), home.now())
-    home.db.run("INSERT INTO sign_in_codes VALUES (?, ?, ?, ?, 0)", *row)
+def new_code(home: Home, user: User) -> str:
+    code = secrets.token_hex(CODE_LENGTH // 2)
+    row = (user.id, home.sign("sign in", code), _account_mark(home, user), home.now())
+    home.db.run("INSERT INTO sign_in_codes VALUES (?, ?, ?, ?)", *row)
     return code
 
 
-def take_code(home: Home, ticket: str, code: str) -> User | None:
-    """Whose code it is. A wrong one is counted, so the transaction must be committed either way."""
-    mark = home.sign("ticket", ticket)
-    sql = "UPDATE sign_in_codes SET tries = tries + 1 WHERE ticket = ? AND tries < ? RETURNING *"
-    for row in home.db.all(sql, mark, CODE_TRIES):
-        user = users.by_id(home, row["user_id"])
-        fresh = abs(home.now() - row["made"]) < CODE_SECONDS
-        if (
-            fresh
-            and user.is_active
-            and hmac.compare_digest(row["mark"], _code_mark(home, user, code))
-        ):
-            home.db.run("DELETE FROM sign_in_codes WHERE ticket = ?", mark)
-            return user
-    return None
+def working_codes(home: Home, user: User) -> list[bytes]:
+    """Their marks."""
+    sql = "SELECT mark FROM sign_in_codes WHERE user_id = ? AND account = ? AND abs(? - made) < ?"
+    return home.db.column(sql, user.id, _account_mark(home, user), home.now(), CODE_SECONDS)
+
+
+def take_code(home: Home, user: User, code: str) -> bool:
+    """Whether it is one of the user's. If so, they are all used up."""
+    if is_right := home.sign("sign in", code) in working_codes(home, user):
+        home.db.run("DELETE FROM sign_in_codes WHERE user_id = ?", user.id)
+    return is_right
 
 
 def expire(home: Home) -> None:
     home.db.run("DELETE FROM sessions WHERE began < ?", home.now() - DAYS * DAY)
     home.db.run("DELETE FROM sign_in_codes WHERE made < ?", home.now() - CODE_SECONDS)
-
-
-def _code_mark(home: Home, user: User, code: str) -> bytes:
-    return home.sign("sign in", user.id, code, _account_mark(home, user))
 
 
 def _account_mark(home: Home, user: User) -> bytes:

@@ -56,14 +56,14 @@ def test_no_session_code_or_token_comes_back(club, mod, web, there_and_back):
     password(club, mod)
     club.collect()
     browser, other = web.client("alice"), web.client()
-    ticket = other.post("signin/ask", name="alice").json["ticket"]
-    code = re.search(r"\d{4} \d{4}", club.collect().only.text)[0]
+    other.post("signin/ask", name="alice").assert_ok()
+    code = re.search(r"\n  (\w{4} .*)", club.collect().only.text)[1]
     letter = club.mail("alice", "reset alice").only
     reset = re.search(r"signoff alice (\w+)", letter.text)[1]
     there_and_back(club, mod)
     club.collect()
     assert not browser.is_signed_in
-    assert other.post("signin/code", ticket=ticket, code=code).status == 403
+    assert other.post("signin/code", name="alice", code=code).status == 403
     club.reply(letter, "vacation 5").assert_refused("no longer stands for your password")
     club.mail("alice", f"signoff alice {reset}").assert_refused("not the password")
     assert web.client("alice").is_signed_in

@@ -4,11 +4,11 @@
   const show = (asked) => {
     sessionStorage.asked = JSON.stringify(asked);
     [byId("ask").hidden, byId("code").hidden] = [Boolean(asked), !asked];
-    byId("code").elements.ticket.value = asked?.ticket ?? "";
+    byId("code").elements.name.value = asked?.name ?? "";
     byId("asked").textContent = asked?.name ?? "";
   };
-  byId("ask").addEventListener("done", ({ detail }) => {
-    show({ ticket: detail.ticket, name: byId("ask").elements.name.value, at: Date.now() });
+  byId("ask").addEventListener("done", () => {
+    show({ name: byId("ask").elements.name.value, at: Date.now() });
     byId("code").elements.code.focus();
   });
   byId("again").onclick = () => {

@@ -81,7 +81,7 @@ def test_signing_in_by_code_starting_and_moving_by_keyboard(club, web, browser):
         page.keyboard.press("Enter")
         expect(page.locator("[name=code]")).to_be_focused()
         page.reload()
-        page.fill("[name=code]", re.search(r"\d{4} \d{4}", club.collect().only.text)[0])
+        page.fill("[name=code]", re.search(r"\n  (\w{4} .*)", club.collect().only.text)[1])
         page.keyboard.press("Enter")
         press(page, "Start")
         for name in ("List or type a move", "Spot e5", "Tile x/ on e5", "Play e5x/"):
