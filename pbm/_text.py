@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from difflib import get_close_matches
@@ -20,6 +21,10 @@ _LOOK_ALIKES = {
 }
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ODD_BREAKS = re.compile("\r\n?|[\x85\u2028\u2029]")
+#: Letters that Unicode does not take apart into a plain one and an accent.
+_LIGATURES = str.maketrans("øłđØŁĐ\N{LATIN SMALL LETTER DOTLESS I}", "oldOLDi") | str.maketrans(
+    {"ß": "ss", "æ": "ae", "Æ": "Ae"}
+)
 
 
 def printable(text: str) -> str:
@@ -32,6 +37,11 @@ def printable(text: str) -> str:
 def plain(text: str) -> str:
     """One line as it was meant, before a keyboard or a client made it pretty."""
     return " ".join(printable(text).translate(_LOOK_ALIKES).split())
+
+
+def unaccented(word: str) -> str:
+    parts = unicodedata.normalize("NFKD", word.translate(_LIGATURES))
+    return "".join(part for part in parts if not unicodedata.combining(part))
 
 
 def wrap(text: str, indent: str = "") -> str:

@@ -12,9 +12,9 @@ from pbm._mail.inbound.request import Request
 from pbm._matches.match import FIRST_BOARD
 from pbm._moderation import offered_actions
 from pbm._text import nearest, plain
+from pbm._vocabulary import is_ordinary, may_be_a_remark, words_in
 from pbm.boards._registry import find_game
 from pbm.commands._mail.grammar import board_and_turn
-from pbm.commands._mail.newcomers.words import is_ordinary, may_be_a_remark, words_in
 from pbm.commands._mail.table import Verb, spelling_at, spellings
 
 MAX_COMMENT = 10_000

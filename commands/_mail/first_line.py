@@ -4,10 +4,10 @@ from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._text import plain
+from pbm._vocabulary import is_ordinary
 from pbm.boards._registry import find_game
 from pbm.commands._mail import help, members_only
 from pbm.commands._mail.grammar import check_shape, parse
-from pbm.commands._mail.newcomers.words import is_ordinary
 from pbm.commands._mail.table import Call
 
 _LONGEST = 2000

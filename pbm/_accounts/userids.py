@@ -1,12 +1,12 @@
 """Which userids a newcomer may have, and how a person's name becomes one."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._home import Home
+from pbm._text import unaccented
 
 #: These speak for the server even as part of a name, as in "ClubAdmin".
 _OFFICES = re.compile(
@@ -18,10 +18,6 @@ _ROLES = re.compile(
     "|organi[sz]er|referee|arbiter|club|noreply|mailerdaemon|pbm|pbmserv)s?"
 )
 _DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
-#: Letters that Unicode does not take apart into a plain one and an accent.
-_LIGATURES = str.maketrans("øłđØŁĐ\N{LATIN SMALL LETTER DOTLESS I}", "oldOLDi") | str.maketrans(
-    {"ß": "ss", "æ": "ae", "Æ": "Ae"}
-)
 
 
 def require_open(home: Home, name: str) -> None:
@@ -54,11 +50,6 @@ def _sounds_official(home: Home, name: str) -> bool:
         or any(map(_ROLES.fullmatch, spellings))
         or as_userid(home.settings.club.name).lower().replace("_", "") in spellings
     )
-
-
-def unaccented(word: str) -> str:
-    parts = unicodedata.normalize("NFKD", word.translate(_LIGATURES))
-    return "".join(part for part in parts if not unicodedata.combining(part))
 
 
 def as_userid(name: str) -> str:

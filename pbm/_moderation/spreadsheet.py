@@ -9,10 +9,9 @@ from email.utils import getaddresses
 from enum import Enum
 from typing import NamedTuple
 
-from pbm._accounts.userids import unaccented
 from pbm._charsets import file_text
 from pbm._errors import Refusal
-from pbm._text import listed, plain
+from pbm._text import listed, plain, unaccented
 
 MAX_BYTES = 2_000_000
 MAX_ROWS = 5000

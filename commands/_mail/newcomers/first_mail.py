@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from pbm._accounts import users
 from pbm._home import Home
 from pbm._mail.format.model import Mail
+from pbm._vocabulary import is_a, is_ordinary, words_in
 from pbm.boards import Game
 from pbm.boards._registry import find_game
-from pbm.commands._mail.newcomers.words import is_a, is_ordinary, is_senders_own, words_in
+from pbm.commands._mail.newcomers.names import is_senders_own
 from pbm.commands._mail.table import Call, spellings
 
 _MOST_WORDS = 200

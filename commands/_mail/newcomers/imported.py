@@ -11,9 +11,9 @@ from pbm._matches.queries import Filter
 from pbm._prompts.kinds import AskName
 from pbm._store.rows import Page
 from pbm._views.blocks import Block, buttons, paragraphs
+from pbm._vocabulary import is_courtesy, words_in
 from pbm.commands._mail import account
 from pbm.commands._mail.newcomers.names import Name, Said
-from pbm.commands._mail.newcomers.words import is_courtesy, words_in
 from pbm.commands._mail.running import explain, refuse
 
 

@@ -11,31 +11,22 @@ from enum import Enum, auto
 
 from pbm._mail.format.model import Mail
 from pbm._text import plain
-from pbm.commands._mail.newcomers.words import (
+from pbm._vocabulary import (
+    around,
+    folded,
+    has,
     is_a,
     is_courtesy,
     is_ordinary,
-    is_senders_own,
     may_be_a_remark,
     words_in,
+    yes_or_no,
 )
 
 _MOST_READ = 2000
 _SHORT = 4
 _CLAUSE = re.compile(r".+?(?:[.,;!?]+(?= |$)|,| - |(?= \()| but |$)")
-#: After these comes the name that the writer wants.
-_CHOOSING = re.compile(
-    r"\b(?:call me|be called|go by|known as|sign me up as|register(?: me)?(?: as)?|sign ?up(?: as)?"
-    r"|play as|put me down as|(?:user ?(?:name|id)|nick(?:name)?|handle)(?: is| will be)?"
-    r"|(?:the|^) ?name(?! is))$"
-)
-#: After these may come a name, or any other word.
-_INTRODUCING = re.compile(
-    r"\b(?:i'?m|i am|it'?s|it is|this is|name'?s|name is|name|like|use|be|take|try|go with|make it"
-    r"|(?:how|what) about|ich bin|ich hei(?:ss|ß)e|je suis|m'appelle|me llamo|soy|mi chiamo)$"
-)
-_PUTS_OFF = re.compile(r"\b(?:another|other|next) time\b", re.IGNORECASE)
-_LEAD_IN = frozenset(["as", "but", "can", "could", "ich", "je", "like", "may", "my"])
+_CHOOSING, _INTRODUCING = "before a chosen name", "before a name"
 
 
 class Said(Enum):
@@ -69,7 +60,7 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
         return Said.YES
     if chosen := chosen_name(mail.text):
         return chosen
-    said = _yes_or_no(clauses)
+    said = Said.YES if yes_or_no(mail.text) else _yes_or_no(clauses)
     if said in (Said.NO, Said.STOP) or (said is Said.YES and proposed):
         return said
     name = _name_in(mail, clauses)
@@ -87,6 +78,13 @@ def chosen_name(text: str) -> Name | None:
     return Name(found[-1], len(set(found)) == 1 and not is_ordinary(found[-1]))
 
 
+def is_senders_own(word: str, display_name: str, address: str) -> bool:
+    """Whether the From header has this word, as it has most people's names."""
+    local = address.partition("@")[0]
+    own = [*words_in(display_name), local, *re.findall("[a-z]+", local)]
+    return folded(word) in map(folded, own)
+
+
 def _clauses(text: str) -> Iterator[_Clause]:
     for line in text[:_MOST_READ].split("\n"):
         before: list[str] = []
@@ -98,14 +96,13 @@ def _clauses(text: str) -> Iterator[_Clause]:
                 before = before + words
 
 
-def _named_after(cue: re.Pattern[str], clause: _Clause) -> str:
+def _named_after(cue: str, clause: _Clause) -> str:
     """The one word that follows the cue, in a clause that holds nothing else but courtesy."""
     for at, word in reversed(list(enumerate(clause.words))):
-        found = cue.search(" ".join(clause.words[:at]).lower())
-        if found and (not is_ordinary(word) or (word.istitle() and not is_courtesy(word))):
-            lead_in = found.string[: found.start()].split()
-            if all(is_courtesy(w) or w in _LEAD_IN for w in lead_in):
-                return word if all(map(is_courtesy, clause.words[at + 1 :])) else ""
+        found = around(" ".join(clause.words[:at]), cue)
+        fits = not is_ordinary(word) or (word.istitle() and not is_courtesy(word))
+        if found and fits and all(is_courtesy(w) or is_a(w, "lead-in") for w in found[0]):
+            return word if all(map(is_courtesy, clause.words[at + 1 :])) else ""
     return ""
 
 
@@ -146,7 +143,7 @@ def _declines(line: list[str], clauses: list[_Clause]) -> bool:
 
     Once it comes with regret or an excuse, anything may follow it but a change of mind.
     """
-    if any(is_a(word, "yes") or word.lower() == "sure" for word in line):
+    if any(is_a(word, "yes") for word in line):
         return False
     words: list[str] = []
     for clause in clauses:
@@ -154,7 +151,7 @@ def _declines(line: list[str], clauses: list[_Clause]) -> bool:
         if not all(is_courtesy(w) or is_a(w, "no", "unable", "regret", "excuse") for w in words):
             return False
         says_no, regrets = (any(is_a(w, kind) for w in words) for kind in ("no", "regret"))
-        unable = any(is_a(w, "unable") for w in words) or bool(_PUTS_OFF.search(" ".join(words)))
+        unable = any(is_a(w, "unable") for w in words) or has(" ".join(words), "not now")
         if clause is clauses[-1]:
             return says_no or (unable and not clause.open_ended)
         excused = any(is_a(word, "excuse") for word in words)

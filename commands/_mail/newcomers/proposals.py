@@ -7,7 +7,7 @@ from pbm._accounts.userids import as_userid
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound.request import Request
-from pbm.commands._mail.newcomers.words import is_ordinary, words_in
+from pbm._vocabulary import is_ordinary, words_in
 
 
 def objection(home: Home, name: str) -> str:

@@ -21,9 +21,9 @@ from pbm._prompts.kinds import (
     Preview,
     Prompt,
 )
+from pbm._vocabulary import is_ordinary, words_in
 from pbm.commands._mail import chat, grammar, move
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.newcomers.words import is_ordinary, words_in
 from pbm.commands._mail.replies import (
     acting,
     commands,

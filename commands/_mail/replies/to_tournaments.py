@@ -9,8 +9,8 @@ from pbm._mail.outbound.tournament_mail import INVITATION, TOPIC
 from pbm._tournaments import tournaments
 from pbm._tournaments.terms import Format
 from pbm._tournaments.tournaments import Tournament
+from pbm._vocabulary import is_ordinary, words_in
 from pbm.boards._registry import find_game
-from pbm.commands._mail.newcomers.words import is_ordinary, words_in
 from pbm.commands._mail.replies.tournament_wishes import Wish, opening, wishes_in
 from pbm.commands._mail.table import spelling_at, spellings
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection
 from enum import Enum
 
-from pbm.commands._mail.newcomers.words import folded, is_a, is_courtesy, words_in
+from pbm._vocabulary import folded, is_a, is_courtesy, words_in
 
 _MOST_READ = 400
 _CLAUSE_END = re.compile(r"[.,;:!\n]| - ")

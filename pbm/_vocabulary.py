@@ -1,0 +1,163 @@
+"""Finding the kinds of words that `vocabulary.toml` lists, in what people write.
+
+That file explains how a phrase is written. Case, accents, hyphens and apostrophes never count.
+"""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache
+from importlib.resources import files
+
+from pbm._text import plain, unaccented
+from pbm.boards._registry import find_game
+
+_WORD = re.compile(r"\w+(?:['.@+-]\w+)*|\N{THUMBS UP SIGN}")
+_INFLECTED = re.compile(
+    "[a-z]{3,}(?:ed|ing|ful|less|ous|ish|ese|ive|[ai]ble|[ts]ion|ment|ness|[ltes]ly|[ai]stic|stood)"
+)
+# Text is searched in a form in which each word has one sign after it: a space, a comma or the end
+# of a line. A full stop stands between two sentences, so that no phrase reaches across.
+_SIGNS = {
+    "(": "(?:",
+    ")": ")",
+    "[": "(?:",
+    "]": ")?",
+    "|": "|",
+    "+": "+",
+    "^": "(?<=[,.\n])",
+    "$": "(?<=[,\n])",
+    "_": "(?:[^ ,.\n]+[ ,\n])",
+    "...": "(?:[^ ,.\n]+[ \n]){0,3}",
+}
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFC", plain(text)))
+
+
+def folded(text: str) -> str:
+    return (text if text.isascii() else unaccented(text)).lower().replace("'", "").replace("-", "")
+
+
+def is_a(word: str, *kinds: str) -> bool:
+    """For kinds that list single words."""
+    word = folded(word)
+    return any(word in _words(kind) for kind in kinds)
+
+
+def has(text: str, kind: str) -> bool:
+    return bool(_pattern(kind).search(_searchable(text)))
+
+
+def is_only(text: str, kind: str) -> bool:
+    """Whether the whole text is of that kind, whatever its punctuation."""
+    return bool(_pattern(kind).fullmatch(_searchable(" ".join(words_in(text))), 1))
+
+
+def starts_with(text: str, kind: str) -> bool:
+    return bool(_pattern(kind).match(_searchable(text), 1))
+
+
+def around(text: str, kind: str) -> tuple[list[str], list[str]] | None:
+    """The words before the first phrase of that kind, and those after it, folded."""
+    if not (found := _pattern(kind).search(text := _searchable(text))):
+        return None
+    return _WORD.findall(text[: found.start()]), _WORD.findall(text[found.end() :])
+
+
+def lines_with(text: str, kind: str) -> set[int]:
+    """The numbers, from 0, of the lines that hold a phrase of that kind or a part of one."""
+    text, numbers = _searchable(text), set[int]()
+    for found in _pattern(kind).finditer(text):
+        first = text.count("\n", 0, found.start())
+        numbers.update(range(first, first + found[0][:-1].count("\n") + 1))
+    return numbers
+
+
+def number_of(word: str) -> int | None:
+    """For "one" to "ten"."""
+    return _words("number").get(folded(word))
+
+
+def is_courtesy(word: str) -> bool:
+    """It adds nothing to an answer but good manners."""
+    return is_a(word, "greeting", "thanks", "yes", "agreement", "courtesy") or bool(find_game(word))
+
+
+def is_ordinary(word: str) -> bool:
+    return is_courtesy(word) or is_a(word, "no", "stop", "everyday", "playing", "joining")
+
+
+def may_be_a_remark(word: str) -> bool:
+    """No list has every word, so the endings of English adjectives and participles count too."""
+    return is_a(word, "remark") or bool(_INFLECTED.fullmatch(word.lower()))
+
+
+def is_sentence(line: str) -> bool:
+    """Whether it has a sign of prose, which no command has."""
+    return line.endswith(("!", "?")) or has(line, "prose")
+
+
+def opening_line(text: str) -> str:
+    """The first that is more than a greeting such as "Hi Bob,"."""
+    lines = map(plain, text.split("\n", 9))
+    return next((line for line in lines if line and not _only_greets(line)), "")
+
+
+def yes_or_no(text: str, also_yes: str = "") -> bool | None:
+    """The answer that the text opens with, or None. `also_yes` is a kind that fits the question."""
+    if "?" in (line := opening_line(text)):
+        return None
+    if also_yes and (rest := around(line, also_yes)):
+        line = " ".join([*rest[0], "yes", *rest[1]])
+    return True if is_only(line, "agrees") else False if is_only(line, "declines") else None
+
+
+def _only_greets(line: str) -> bool:
+    """As "Hi Bob," does, and "Hi, stop" does not."""
+    return is_only(line, "salutation") and not has(line, "answer")
+
+
+@cache
+def _listed() -> dict[str, str | list[str]]:
+    return tomllib.loads((files("pbm") / "vocabulary.toml").read_text("utf-8"))
+
+
+@cache
+def _words(kind: str) -> dict[str, int]:
+    """Each with its place in the list, from 1."""
+    listed = _listed()[kind]
+    assert isinstance(listed, str), f"{kind} lists phrases"
+    return {word: place for place, word in enumerate(folded(listed).split(), 1)}
+
+
+@cache
+def _pattern(kind: str) -> re.Pattern[str]:
+    return re.compile(f"(?<=[ ,.\n]){_source(kind)}")
+
+
+def _source(kind: str) -> str:
+    def part(token: str) -> str:
+        if token.startswith("{"):
+            return _source(token[1:-1])
+        return _SIGNS.get(token) or f"{folded(token)}[ ,\n]"
+
+    if isinstance(listed := _listed()[kind], str):
+        return f"(?:(?:{'|'.join(_words(kind))})[ ,\n])"
+    phrases = (re.findall(r"\{.+?\}|\.\.\.|[\w'-]+|\S", phrase) for phrase in listed)
+    return f"(?:{'|'.join(''.join(map(part, tokens)) for tokens in phrases)})"
+
+
+def _searchable(text: str) -> str:
+    def clause(words: str) -> str:
+        return " ".join(folded(word).strip("_").replace(".", "") for word in words_in(words))
+
+    def sentence(words: str) -> str:
+        return ",".join(filter(None, map(clause, re.split("[,;:]| - ", words))))
+
+    def line(words: str) -> str:
+        said = ",.".join(filter(None, map(sentence, re.split(r"[.!?]+(?!\w)", words))))
+        return said + ",." * bool(said and words.endswith((".", "!", "?")))
+
+    return "." + "".join(f"{line(plain(each))}\n" for each in text.split("\n"))
