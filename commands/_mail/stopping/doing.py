@@ -122,6 +122,8 @@ def _offer(request: Request, user: User, ask: Ask) -> bool:
         buttons((f"Yes, {ask.wish}", "yes"), "no", *[("Send my words", "chat")] * bool(held)),
         unsent * ask.guessed,
         'If your words were meant for another player, reply "chat" to send them.' * bool(held),
+        'Words for another player go as they are with "chat" on a line above them.'
+        * (ask.guessed and not held),
         "If you did not ask for this, do nothing.",
     )
     state = Offer(ask.wish, ask.kind, home.now(), *held or ())
@@ -176,10 +178,10 @@ def _hold_words(request: Request, user: User) -> tuple[int, str] | None:
         return None
     if not words or comments.may_hold_password(user.name, words):
         return None
-    if (match := matches.find(home, token.match_id)) and match.has_started:
-        return match.id, prompts.keep(
-            home, user.id, match.id, ConfirmMove(tokens.state_of(match), words)
-        ).key
+    match = matches.find(home, token.match_id)
+    # The offer shows no board, so it may serve for one only as its reader has just seen it.
+    if match and match.has_started and token.state == tokens.state_of(match):
+        return match.id, prompts.keep(home, user.id, match.id, ConfirmMove(token.state, words)).key
     if isinstance(memo := memos.recall(home, token), Conversation):
         return 0, prompts.keep(home, user.id, 0, replace(memo, words=words)).key
     return None

@@ -9,8 +9,9 @@ from pbm._text import DAY
 from pbm.commands._mail.answering import answer
 from tests.commands.mail.stopping import letters
 from tests.commands.mail.stopping.letters import board, is_off
+from tests.support.club import NO_CAPS
 from tests.support.moderator import MODERATED
-from tests.support.newcomers import said
+from tests.support.newcomers import join, said
 from tests.support.pages import button, tap
 from tests.tournaments.events import Event
 
@@ -161,3 +162,12 @@ def test_watching_waits_and_nothing_piles_up(club):
     assert not club.mail("alice", "octex move 101 $ME e5x/").all_to("bob")
     assert "Octex Board 101" not in club.reply(last, "start").only.text
     assert club.mail("carol", "octex move 101 $ME a1o/").to("bob")
+
+
+def test_an_alert_waits_for_a_moderator_who_takes_mail(make_club):
+    club = make_club(f'{NO_CAPS}[club]\nsignup = "approve"\nmoderators = ["alice"]')
+    last = stop(club, "alice")
+    join(club, "tom")
+    assert not club.wait(0.2)
+    club.reply(last, "start")
+    assert "tom asks to join" in said(club.wait(0.2).all_to("alice")[0])

@@ -86,6 +86,15 @@ def test_a_wrong_guess_costs_one_tap(club):
     assert "at the bank" in said(club.reply(offer, "chat").to("alice"))
 
 
+def test_an_offer_cannot_play_on_a_position_that_its_reader_has_not_seen(club):
+    old = board(club)
+    club.reply(old, "g5o/")
+    club.mail("alice", "octex move 101 $ME g7x/")
+    offer = club.reply(old, "Make it stop, you are too good").only
+    club.reply(offer, "a3o/")
+    assert club.match().turn == 6 and 'with "chat" on a line above' in said(offer)
+
+
 @pytest.mark.parametrize("way", ["reply", "subject", "first line", "digest"])
 def test_a_move_is_played_and_the_wish_below_it_is_kept_back(club, way):
     letter, wish = board(club), "Good move!\nPlease delete my\naccount after this game"
