@@ -130,7 +130,9 @@ def test_a_crowded_table_keeps_its_buttons_under_the_clip(club, mod):
         record += f"{side} {move}\n"
     club.add("dave")
     mod("import --link -", stdin=record)
-    board = club.mail(club.match("octago").position.names[side], "octago show 101")[-1]
+    name = club.match("octago").position.names[side]
+    club.collect()
+    board = club.mail(name, "octago show 101").only
     assert len(buttons_of(board)) > 150 and sent_size(board) < GMAIL_CLIP
 
 

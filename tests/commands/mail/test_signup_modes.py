@@ -107,6 +107,7 @@ class TestByApproval:
         join(club, "Tom")
         mod("user reject tom --reason", "We are full")
         assert "We are full" in said(club.collect().to("tom"))
+        mod("tick")
         assert "tom@example.org" not in "".join(club.db.conn.iterdump())
         club.mail("tom", "signup tommy s3cret").assert_accepted()
         mod("user ban tommy --yes --reason spam")
