@@ -23,7 +23,7 @@ OVER_AFTER = 3 * DAY
 
 
 def send_due(home: Home) -> None:
-    if moderators.everyone(home):
+    if any(not each.mail_is_off for each in moderators.everyone(home)):
         with home.db.transaction():
             _alert(home)
 
