@@ -1,1 +1,1 @@
-"""Users, their addresses, passwords, preferences and rations."""
+"""Users, their addresses, passwords, preferences and limits."""

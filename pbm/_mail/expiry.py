@@ -1,6 +1,6 @@
 """Forgetting what is no longer needed."""
 
-from pbm._accounts import invitations, rations, sessions
+from pbm._accounts import counters, invitations, sessions
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound import seen
@@ -19,7 +19,7 @@ def sweep(home: Home) -> None:
     now = home.now()
     with home.db.transaction():
         seen.expire(home, now - SEEN_DAYS * DAY, _AT_ONCE)
-        rations.expire(home, _AT_ONCE)
+        counters.expire(home, _AT_ONCE)
         invitations.expire(home)
         prompts.expire(home, _AT_ONCE)
         said.expire(home)

@@ -16,7 +16,7 @@ OWNERS = {
     "invitation_seats": "_accounts/invitations.py",
     "uninvitable": "_accounts/invitations.py",
     "former_mailboxes": "_accounts/former_mailboxes.py",
-    "counters": "_accounts/rations.py",
+    "counters": "_accounts/counters.py",
     "matches": "_matches/change.py",
     "seats": "_matches/change.py",
     "events": "_matches/change.py",
