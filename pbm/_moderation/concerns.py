@@ -8,7 +8,8 @@ from pbm._accounts import addresses, applications, users
 from pbm._home import Home
 from pbm._mail import flow
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import bounces, deliveries, outbox
+from pbm._mail.outbound import bounces, outbox, quota
+from pbm._mail.outbound.outbox_order import Rank
 from pbm._matches import game_time, queries, telling
 from pbm._moderation import offered_actions, problems, status
 from pbm._moderation.tournaments import quota_warning
@@ -93,17 +94,16 @@ def _tournaments(home: Home) -> Iterator[Concern]:
 
 
 def _of_server(home: Home) -> Iterator[Concern]:
-    for_any, for_turns = deliveries.room_in_quota(home, 0)
-    if not for_any:
+    if quota.lowest_rank(home) >= Rank.TURN:
         text = (
-            f"The relay has taken {deliveries.relayed(home)} mails within a day, and "
-            f"relay.daily_quota is {home.settings.relay.daily_quota}. The rest is kept for turns, "
-            "and other mail waits for room. No clock runs for a turn whose mail has not left. If "
-            'this happens often, ask busy players to reply "set mail daily".'
+            f"The relay has taken {quota.relayed(home)} mails within a day, and "
+            f"relay.daily_quota is {home.settings.relay.daily_quota}. The rest is kept for turns "
+            "and codes, and other mail waits for room. No clock runs for a turn whose mail has not "
+            'left. If this happens often, ask busy players to reply "set mail daily".'
         )
         yield Concern(Topic.SERVER, "quota", text)
     stoppage = status.stoppage(home)
-    if stoppage and for_turns:
+    if stoppage and not quota.is_used_up(home):
         text = f'{stoppage} "pbm doctor" in the shell tries the logins, and says what to mend.'
         key = "no mail out" if flow.relay_trouble(home) else "no mail in"
         if flow.relay_trouble(home):

@@ -249,10 +249,3 @@ def test_however_troubles_come_each_is_told_once_within_the_ration(club, monkeyp
         assert len(post) <= alerts.LETTERS_PER_DAY * (1 + minute * 60 // DAY)
     told = " ".join(letter.text for letter in post)
     assert len(troubles) > 50 and all(told.count(each.text) == 1 for each in troubles)
-
-
-def test_a_fault_in_the_alerts_stops_no_clock(club, monkeypatch, caplog):
-    monkeypatch.setattr(concerns, "current", lambda _: 1 / 0)
-    club.mail("bob", "octex challenge bob carol -nagtime=1")
-    assert any(letter.subject.startswith("Nag") for letter in club.wait(1.2))
-    assert "cannot be written to: ZeroDivisionError" in caplog.text

@@ -16,7 +16,7 @@ from pbm._mail import mail_log
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, confirmations, outbox, quota
 from pbm._mail.outbound.outbox import Delivery
-from pbm._mail.outbound.outbox_order import LONGEST_WAIT, Rank
+from pbm._mail.outbound.outbox_order import LONGEST_WAIT
 from pbm._matches import telling
 
 STRIKES = 3
@@ -44,13 +44,6 @@ class Attempt:
     def summary(self) -> str:
         fate = Fate.BOUNCED if self.fate is Fate.NO_SUCH_USER else self.fate
         return f"{fate}: {self.reason}" if self.reason else fate
-
-
-relayed = quota.relayed
-
-
-def room_in_quota(home: Home, unrecorded: int) -> tuple[bool, bool]:
-    return quota.lowest_rank(home, unrecorded) < Rank.TURN, not quota.is_used_up(home, unrecorded)
 
 
 def doubt(home: Home) -> str | None:
