@@ -22,7 +22,6 @@ from time import perf_counter
 from benchmarks import cloning, common
 from benchmarks.common import Report, command, move_mail, require, stage
 from benchmarks.wire import exchange, open_sink
-from pbm._chores import tick
 from pbm._mail import expiry
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
@@ -40,6 +39,7 @@ from pbm._records.text import read_records
 from pbm._text import DAY
 from pbm.commands._mail.answering import answer
 from tests.support.cli import PBM
+from tests.support.club import tick
 
 ROOT = Path(__file__).parents[1]
 #: Each record, with a move that is well spelt but illegal at its end.

@@ -123,8 +123,3 @@ async def do_slow_chore(home: Home, name: str) -> None:
         await _attempt(home, name, asyncio.to_thread(work))
     finally:
         stopping.set()
-
-
-def tick(home: Home) -> bool:
-    """One round for a test or a benchmark, in which a fault is raised. True if there is more."""
-    return any([chore(home) for chore in chores(home).values()])  # noqa: C419

@@ -5,13 +5,13 @@ import asyncio
 import pytest
 
 from pbm import _chores
-from pbm._chores import do_chores, tick
+from pbm._chores import do_chores
 from pbm._errors import TryLater
 from pbm._mail.outbound import board_mail, broadcasts, crowds, digests
 from pbm._matches import game_time
 from pbm._moderation import closing, concerns, problems
 from pbm._text import HOUR
-from tests.support.club import Post
+from tests.support.club import Post, tick
 from tests.support.moderator import MODERATED
 
 

@@ -1,11 +1,11 @@
-"""Counts that expire, for rations and streaks. A period starts with its first count."""
+"""Counts by a bare key, for the callers that do not use `limits.py` yet."""
 
+from math import ceil
+from sys import maxsize
 from typing import NamedTuple
 
+from pbm._accounts.counters import Counter, Limit
 from pbm._home import Home
-
-# One that begins in the future was counted while the system's clock was ahead.
-_CURRENT = "+until > ?2 AND began < ?2 + 60"
 
 
 class Ration(NamedTuple):
@@ -17,49 +17,20 @@ class Ration(NamedTuple):
 
 
 def count(home: Home, key: str) -> int:
-    sql = f"SELECT count FROM counters WHERE key = ?1 AND {_CURRENT}"
-    return home.db.value(sql, _stored(home, key), home.now()) or 0
-
-
-def total(home: Home, prefix: str) -> int:
-    """The sum of the counts whose keys start with this."""
-    sql = f"SELECT total(count) FROM counters WHERE key >= ?1 AND key < ?1 || '~' AND {_CURRENT}"
-    return int(home.db.value(sql, prefix, home.now()))
+    return Counter(key, period=0).count(home)
 
 
 def add(home: Home, key: str, period: float, more: int = 1) -> int:
-    """Count more, and return the new total."""
-    reached, now = count(home, key) + more, home.now()
-    key = _stored(home, key)
-    if reached == more:
-        sql = "INSERT OR REPLACE INTO counters VALUES (?, ?, ?, ?)"
-        home.db.run(sql, key, more, now + period, now)
-    else:
-        home.db.run("UPDATE counters SET count = ? WHERE key = ?", reached, key)
-    return reached
+    return Counter(key, period=period).add(home, amount=more)
 
 
 def clear(home: Home, key: str) -> None:
-    home.db.run("DELETE FROM counters WHERE key = ?", _stored(home, key))
+    Counter(key, period=0).clear(home)
 
 
 def allow(home: Home, key: str, most: float, period: float, more: int = 1) -> bool:
-    """Take from a ration, if any is left or the settings lift every rate cap."""
-    if not home.settings.limits.mails_per_hour:
-        return True
-    return not is_spent(home, key, most) and bool(add(home, key, period, more))
+    return Limit(key, ceil(min(most, maxsize)), period=period).take(home, amount=more)
 
 
 def is_spent(home: Home, key: str, most: float) -> bool:
-    """Whether `allow` would say no."""
-    return bool(home.settings.limits.mails_per_hour) and count(home, key) >= most
-
-
-def expire(home: Home, most: int) -> None:
-    old = "key IN (SELECT key FROM counters WHERE until < ? LIMIT ?)"
-    home.db.table("counters").delete_where(old, (home.now(), most))
-
-
-def _stored(home: Home, key: str) -> str:
-    """A counter may outlive an account, so it must not spell out an address."""
-    return home.sign(key).hex() if "@" in key else key
+    return Limit(key, ceil(min(most, maxsize)), period=0).is_spent(home)

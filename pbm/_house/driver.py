@@ -16,7 +16,7 @@ from functools import cache, partial
 from itertools import count
 from typing import ClassVar
 
-from pbm._accounts import shared_rations, users
+from pbm._accounts import counters, users
 from pbm._errors import TryLater, describe
 from pbm._home import Home
 from pbm._mail.format.model import Letter
@@ -111,7 +111,7 @@ class _Turns:
     """Who was served longest ago goes next: first by mailbox, and then by account within it."""
 
     def __init__(self, home: Home) -> None:
-        self._payers = cache(lambda id_: shared_rations.payers(home, users.by_id(home, id_)))
+        self._payers = cache(lambda id_: counters.payers(home, users.by_id(home, id_)))
         self._turns = count()
         self._last_turn: dict[str, int] = {}
 

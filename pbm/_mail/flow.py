@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from pbm._accounts import rations
+from pbm._accounts import limits
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.outbound import letters, outbox, quota
@@ -88,7 +88,7 @@ def probe(home: Home) -> None:
     """When nothing has come in for a while, write to ourselves to see whether anything can."""
     if home.settings.clock.probe and _silence(home) > _PROBE_AFTER:
         with home.db.transaction():
-            if rations.add(home, "probes", 2 * HOUR) == 1:
+            if limits.PROBES.take(home):
                 letters.send(home, home.settings.address, notice("Probe", "Is mail flowing?"))
 
 

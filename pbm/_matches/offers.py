@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
-from pbm._accounts import blocking, rations
+from pbm._accounts import blocking, limits
 from pbm._errors import Refusal
 from pbm._matches import turns
 from pbm._matches.change import Change
@@ -12,7 +12,7 @@ from pbm._matches.match import Match, Seat
 from pbm._matches.refusals import AlreadyAgreed, OfferIsOpen
 from pbm._matches.turns import InPlaceOfMove
 from pbm._records.model import Act
-from pbm._text import DAY, counted
+from pbm._text import counted
 
 
 @dataclass
@@ -140,9 +140,9 @@ def _open(change: Change, turns_back: int) -> None:
     if offer := open_offer(match):
         raise OfferIsOpen(f"A proposal is open already: {terms(offer.turns)}.")
     home, position = change.home, match.position
-    turn = f"offers {seat.id} {position.turn} {position.take_backs}"
-    first = rations.add(home, turn, 365 * DAY) == 1
-    if rations.is_spent(home, turn, 2):
+    turn = seat.id, position.turn, position.take_backs
+    first = limits.OFFERS_IN_A_TURN.add(home, *turn) == 1
+    if limits.OFFERS_IN_A_TURN.is_spent(home, *turn, extra=1):
         raise Refusal("Each player can make one offer a turn, and you have made yours.")
     house = [other.number for other in match.seats if not other.is_person]
     offer = Offer([seat.number, *house], turns_back, home.now())

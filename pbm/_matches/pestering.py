@@ -6,36 +6,33 @@ count is the same whether or not the reader blocks the sender, so it never shows
 
 from collections.abc import Iterable
 
-from pbm._accounts import rations, users
+from pbm._accounts import limits, users
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import facts, turns
 from pbm._matches.actors import Player
 from pbm._matches.change import Change
-from pbm._text import DAY
-
-#: In a day. Anything that the reader does towards the sender starts the count again.
-MOST_UNANSWERED = 10
 
 
 def count(home: Home, sender_id: int, reader_id: int, mails: int = 1) -> None:
-    rations.clear(home, _key(reader_id, sender_id))
+    """Anything that one does towards the other starts the other's count again."""
+    limits.UNANSWERED_MAILS.clear(home, reader_id, sender_id)
     if mails:
-        rations.add(home, _key(sender_id, reader_id), DAY, mails)
+        limits.UNANSWERED_MAILS.add(home, sender_id, reader_id, amount=mails)
 
 
 def is_too_much(home: Home, sender_id: int, reader_id: int) -> bool:
     """Whether the mail that was last counted is past the limit."""
-    return rations.is_spent(home, _key(sender_id, reader_id), MOST_UNANSWERED + 1)
+    return limits.UNANSWERED_MAILS.is_spent(home, sender_id, reader_id, extra=1)
 
 
 def refuse_too_much(home: Home, sender_id: int, reader_ids: Iterable[int]) -> None:
     for reader_id in reader_ids:
         if is_too_much(home, sender_id, reader_id):
+            name, most = users.by_id(home, reader_id).name, limits.UNANSWERED_MAILS.most(home)
             raise Refusal(
-                f"{users.by_id(home, reader_id).name} has had {MOST_UNANSWERED} mails from you "
-                "within a day, and has not answered yet. Wait for an answer, or for tomorrow. "
-                "You can still move, and add words to a move."
+                f"{name} has had {most} mails from you within a day, and has not answered yet. "
+                "Wait for an answer, or for tomorrow. You can still move, and add words to a move."
             )
 
 
@@ -68,7 +65,3 @@ def check(change: Change) -> None:
     only_words = change.all(facts.Said) == change.facts
     if challenge or (only_words and all(is_too_much(home, sender, other) for other in others)):
         refuse_too_much(home, sender, others)
-
-
-def _key(sender_id: int, reader_id: int) -> str:
-    return f"unanswered {sender_id} {reader_id}"

@@ -7,16 +7,14 @@ that bounces or waits cannot set off a chain of further alerts.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbm._accounts import rations
+from pbm._accounts import limits
 from pbm._home import Home
 from pbm._mail.outbound.drafts import notice
 from pbm._moderation import concerns, moderators, offered_actions
 from pbm._moderation.concerns import Concern, Topic
 from pbm._prompts.kinds import Alert
-from pbm._text import DAY, HOUR, timestamp
+from pbm._text import DAY, timestamp
 
-#: For each topic, and at most one an hour. What comes up meanwhile goes into the next letter.
-LETTERS_PER_DAY = 6
 MOST_IN_A_LETTER = 25
 #: Trouble that returns sooner than this is the same trouble.
 OVER_AFTER = 3 * DAY
@@ -34,7 +32,7 @@ def _alert(home: Home) -> None:
     due = [key for key in found if key in untold and untold[key] >= found[key].patience]
     for topic in Topic:
         keys = [key for key in due if found[key].topic is topic][:MOST_IN_A_LETTER]
-        if keys and _take_ration(home, topic):
+        if keys and _take_limits(home, topic):
             _write(home, topic, [found[key] for key in keys])
             for key in keys:
                 home.db.table("alerts").update(key, {"told": True})
@@ -59,14 +57,11 @@ def _track(home: Home, keys: Sequence[str]) -> dict[str, float]:
     return {key: abs(now - since) for key, since in rows}  # the system's clock may have jumped
 
 
-def _take_ration(home: Home, topic: Topic) -> bool:
-    """It avoids `rations.allow`, since the setting that lifts the rate caps must not lift these."""
-    hourly, daily = f"alerts hour {topic.name}", f"alerts day {topic.name}"
-    if rations.count(home, hourly) or rations.count(home, daily) >= LETTERS_PER_DAY:
-        return False
-    rations.add(home, hourly, HOUR)
-    rations.add(home, daily, DAY)
-    return True
+def _take_limits(home: Home, topic: Topic) -> bool:
+    """If they are spent, what has come up goes into a later letter."""
+    both = limits.HOURLY_ALERTS, limits.DAILY_ALERTS
+    has_room = not any(limit.is_spent(home, topic.name) for limit in both)
+    return has_room and all(limit.take(home, topic.name) for limit in both)
 
 
 def _write(home: Home, topic: Topic, found: Sequence[Concern]) -> None:

@@ -28,7 +28,7 @@ _NOTICE = 2 * DAY
 
 
 class Topic(StrEnum):
-    """Each has letters and a ration of its own, so that none can drown out another."""
+    """Each has letters and limits of its own, so that none can drown out another."""
 
     SERVER = "the server needs you"
     PARKED = "a mail could not be handled"

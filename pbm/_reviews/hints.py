@@ -2,16 +2,13 @@
 
 from typing import NamedTuple
 
-from pbm._accounts import shared_rations
+from pbm._accounts import limits
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches.coaching import why_no_hint
 from pbm._matches.match import Match
 from pbm._reviews.model import Hint
-from pbm._text import DAY
-
-PER_DAY = 100
 
 _CURRENT = "match_id = ? AND user_id = ? AND digest = ?"
 
@@ -54,8 +51,9 @@ def ask(match: Match, user: User, asked_in: str | None = None) -> None:
             sql = f"UPDATE hints SET asked_in = coalesce(?, asked_in) WHERE {_CURRENT}"
             home.db.run(sql, asked_in, match.id, user.id, match.digest)
         elif not (hint and hint.move):
-            if not shared_rations.allow(home, user, "hints", PER_DAY, DAY):
-                raise Refusal(f"You can have {PER_DAY} hints in a day. Ask again tomorrow.")
+            if not limits.HINTS.take(home, user):
+                most = limits.HINTS.most(home)
+                raise Refusal(f"You can have {most} hints in a day. Ask again tomorrow.")
             sql = "INSERT OR REPLACE INTO hints (match_id, user_id, digest, asked_in) VALUES "
             home.db.run(sql + "(?, ?, ?, ?)", match.id, user.id, match.digest, asked_in)
 

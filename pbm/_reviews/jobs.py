@@ -102,7 +102,7 @@ HOUSE_JOBS = (MoveJob, HintJob, ReviewJob)
 
 
 def review_all(home: Home, matches: Iterable[Match]) -> Iterator[Match]:
-    """Yield each match once it has its review, if it can have one. No ration applies."""
+    """Yield each match once it has its review, if it can have one. No limit applies."""
     driver = Driver(home, Lane.REVIEWS)
     with asyncio.Runner() as runner:
         try:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pbm._accounts import addresses, rations, shared_rations, users
+from pbm._accounts import addresses, limits, users
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
@@ -10,11 +10,6 @@ from pbm._home import Home
 from pbm._matches.coaching import why_no_review
 from pbm._matches.match import Match, State
 from pbm._reviews.model import Review, from_json, to_json
-from pbm._text import DAY
-
-#: New reviews in a day: for one asker, and for all the askers together who have no account.
-PER_DAY = 10
-PER_DAY_FOR_STRANGERS = 30
 
 
 class Reader(NamedTuple):
@@ -52,7 +47,7 @@ def ask(match: Match, asker: User | str) -> None:
     member = asker if isinstance(asker, User) else _member_at(home, asker)
     with home.db.transaction():
         if not is_asked_for(match):
-            _take_ration(home, asker, member)
+            _take_limits(home, asker, member)
             sql = "INSERT OR REPLACE INTO reviews (match_id, digest) VALUES (?, ?)"
             home.db.run(sql, match.id, match.digest)
         if is_waiting(match):
@@ -70,17 +65,18 @@ def is_asked_for(match: Match) -> bool:
     return bool(match.home.db.value(sql, match.id, match.digest))
 
 
-def _take_ration(home: Home, asker: User | str, member: User | None) -> None:
+def _take_limits(home: Home, asker: User | str, member: User | None) -> None:
     if isinstance(asker, User):
-        allowed = shared_rations.allow(home, asker, "reviews", PER_DAY, DAY)
+        allowed = limits.REVIEWS.take(home, asker)
     elif member:  # counted apart, so that a forged From line cannot use up the member's own
-        allowed = shared_rations.allow(home, member, "unproved reviews", PER_DAY, DAY)
+        allowed = limits.UNPROVED_REVIEWS.take(home, member)
     else:
-        allowed = rations.allow(home, f"reviews {mailbox_of(asker)}", PER_DAY, DAY)
-        if allowed and not rations.allow(home, "reviews strangers", PER_DAY_FOR_STRANGERS, DAY):
+        allowed = limits.REVIEWS.take(home, mailbox_of(asker))
+        if allowed and not limits.ALL_STRANGERS_REVIEWS.take(home):
             raise Refusal("For the rest of today, only players here can have a new game reviewed.")
     if not allowed:
-        raise Refusal(f"You can have {PER_DAY} games reviewed in a day. Ask again tomorrow.")
+        most = limits.REVIEWS.most(home)
+        raise Refusal(f"You can have {most} games reviewed in a day. Ask again tomorrow.")
 
 
 def waiting(home: Home) -> list[ReviewRequest]:

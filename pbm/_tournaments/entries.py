@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from statistics import mean
 
-from pbm._accounts import blocking, rations, users
+from pbm._accounts import blocking, limits, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import ratings, skill
-from pbm._text import DAY
 from pbm._tournaments import fixtures, tournaments
 from pbm._tournaments.formats import FORMATS
 from pbm._tournaments.formats.pairing import Pairing
@@ -90,14 +89,14 @@ def ask(home: Home, tournament: Tournament, user: User, partner: User) -> bool:
 
 def may_ask(home: Home, tournament: Tournament, user: User, partner: User) -> bool:
     """Whether the partner is mailed the question: once a week, and never by one whom they block."""
-    key = f"partner {tournament.id} {user.id} {partner.id}"
-    return not blocking.blocks(home, partner.id, user.id) and rations.add(home, key, 7 * DAY) == 1
+    blocked = blocking.blocks(home, partner.id, user.id)
+    return not blocked and limits.PARTNER_REQUESTS.take(home, tournament.id, user.id, partner.id)
 
 
 def may_tell_of_leaving(home: Home, tournament: Tournament, user: User, partner: User) -> bool:
     """After the start a player can leave and return at will, so their partner hears once a week."""
-    key = f"partner left {tournament.id} {user.id} {partner.id}"
-    return not tournament.started or rations.add(home, key, 7 * DAY) == 1
+    pair = tournament.id, user.id, partner.id
+    return not tournament.started or limits.PARTNER_LEFT_NOTICES.take(home, *pair)
 
 
 def asking_for(home: Home, tournament: Tournament, user: User) -> list[User]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbm._accounts import addresses, users
+from pbm._accounts import addresses, limits, users
 from pbm._accounts.addresses import Trust
 from pbm._reviews import reviews
 from pbm._runtime.worker import Worker
@@ -129,7 +129,8 @@ def test_a_review_comes_at_the_first_turn_of_anyone_who_asked(club, served):
 
 def test_more_addresses_bring_no_more_reviews(make_club, monkeypatch):
     club = make_club("")
-    monkeypatch.setattr(reviews, "PER_DAY", 1)
+    for limit in (limits.REVIEWS, limits.UNPROVED_REVIEWS):
+        monkeypatch.setattr(limit, "size", 1)
     finish_games(club, 2)
     both = dict.fromkeys(["carol@example.org", "carol@example.net"], Trust.CONFIRMED)
     with club.db.transaction():

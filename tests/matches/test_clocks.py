@@ -1,10 +1,9 @@
 import pytest
 
-from pbm._chores import tick
 from pbm._mail import flow
 from pbm._matches import game_time, telling
 from pbm._text import DAY
-from tests.support.club import NO_CAPS
+from tests.support.club import NO_CAPS, tick
 
 
 def begin(club, options=""):

@@ -4,13 +4,12 @@ from email.utils import formatdate
 
 import pytest
 
-from pbm._accounts import addresses, rations, users
-from pbm._chores import tick
+from pbm._accounts import addresses, limits, users
 from pbm._mail import flow
 from pbm._matches import clocks, game_time, vacations
 from pbm._text import DAY, HOUR
 from tests.matches.test_clocks import begin
-from tests.support.club import NO_CAPS
+from tests.support.club import NO_CAPS, tick
 from tests.support.returns import not_sent, report
 
 AUTO_VACATION = NO_CAPS + "[clock]\nauto_vacation = true\nvacation_days = 5\n"
@@ -214,11 +213,11 @@ def test_a_jump_ahead_ends_no_vacation_and_leaves_no_mark(club, mod):
     club.now += 40 * DAY
     mod("tick")
     mod("tick")
-    rations.add(club.home, "count", HOUR)
+    limits.PROBES.add(club.home)
     club.mail("alice", "octex move 101 $ME c3x/", Date=written)
     club.mail("alice", "vacation $ME 2", Date=written)
     club.now -= 40 * DAY
-    assert rations.count(club.home, "count") == 0
+    assert limits.PROBES.count(club.home) == 0
     club.mail("bob", "octex move 101 $ME g7x/").assert_accepted()
     club.mail("alice", "octex move 101 $ME c5o/").assert_accepted()
     club.wait(3.1)

@@ -5,14 +5,14 @@ from random import Random
 
 import pytest
 
-from pbm._chores import tick
+from pbm._accounts import limits
 from pbm._mail import flow
 from pbm._mail.inbound import parked
 from pbm._mail.outbound import outbox, quota
 from pbm._mail.transport.courier import send_waiting
-from pbm._moderation import alerts, concerns
+from pbm._moderation import concerns
 from pbm._text import DAY, HOUR, day
-from tests.support.club import NO_CAPS, Post, address_of, password_of
+from tests.support.club import NO_CAPS, Post, address_of, password_of, tick
 from tests.support.daemon import QUICK, Daemon
 from tests.support.moderator import MODERATED
 from tests.support.readers import prose
@@ -246,6 +246,6 @@ def test_however_troubles_come_each_is_told_once_within_the_ration(club, monkeyp
         club.now += 20 * 60
         tick(club.home)
         post += alerts_in(club.collect())
-        assert len(post) <= alerts.LETTERS_PER_DAY * (1 + minute * 60 // DAY)
+        assert len(post) <= limits.DAILY_ALERTS.size * (1 + minute * 60 // DAY)
     told = " ".join(letter.text for letter in post)
     assert len(troubles) > 50 and all(told.count(each.text) == 1 for each in troubles)

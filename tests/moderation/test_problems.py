@@ -7,13 +7,13 @@ from importlib.metadata import EntryPoint
 
 import pytest
 
-from pbm._chores import tick
 from pbm._mail import flow
 from pbm._mail.outbound import deliveries, outbox
 from pbm._runtime.locks import DAEMON, Lock
 from pbm._text import DAY, HOUR
 from pbm.boards import _registry
 from pbm.commands._cli import doctor, shared
+from tests.support.club import tick
 from tests.support.games import begin
 from tests.support.returns import not_sent
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pbm._accounts import users
+from pbm._accounts import limits, users
 from pbm._records.model import Event
 from pbm._records.position import position_after
 from pbm._records.setup import Setup
@@ -137,13 +137,13 @@ def test_a_hint_that_was_not_asked_for_by_mail_is_only_kept(club, thoughts):
     assert hints.of(club.match(), alice) is None
 
 
-def test_a_failure_is_told_and_hints_are_rationed(make_club, thoughts, monkeypatch):
+def test_a_failure_is_told_and_hints_are_limited(make_club, thoughts, monkeypatch):
     def fail(*_):
         raise WorkFailed("its process ended")
 
     club = make_club("")
     monkeypatch.setattr(suggesting, "suggest", fail)
-    monkeypatch.setattr(hints, "PER_DAY", 2)
+    monkeypatch.setattr(limits.HINTS, "size", 2)
     club.mail("alice", "octex challenge alice house")
     for _ in range(2):
         club.mail("alice", "octex hint 101 $ME")

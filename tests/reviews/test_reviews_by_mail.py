@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbm._accounts import limits
 from pbm._reviews import analysis, mailing, reviews
 from pbm._runtime.worker import WorkFailed
 from tests.reviews.samples import coached, house_plays, lose_at_octex, prose, seed
@@ -137,8 +138,8 @@ def test_a_ruling_that_reopens_the_game_takes_its_review_away(club, mod, thought
 
 def test_new_reviews_are_rationed_and_old_ones_are_not(make_club, thoughts, monkeypatch):
     club = make_club(RATIONED)
-    monkeypatch.setattr(reviews, "PER_DAY", 1)
-    monkeypatch.setattr(reviews, "PER_DAY_FOR_STRANGERS", 1)
+    for limit in (limits.REVIEWS, limits.UNPROVED_REVIEWS, limits.ALL_STRANGERS_REVIEWS):
+        monkeypatch.setattr(limit, "size", 1)
     for board in (101, 102, 103):
         give_up(club, board)
     club.mail("erin", "octex review 101")

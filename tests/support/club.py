@@ -12,7 +12,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from pbm._accounts import addresses, passwords, users
-from pbm._chores import tick
+from pbm._chores import chores
 from pbm._home import DATABASE
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
@@ -29,6 +29,11 @@ NO_CAPS = "[limits]\nmails_per_hour = 0\n"
 _numbers = count()
 #: A hash is slow on purpose, and most tests have the same few players.
 _hashed = cache(passwords.hashed)
+
+
+def tick(home):
+    """One round of the chores, in which a fault is raised. True if there is more to do."""
+    return any([chore(home) for chore in chores(home).values()])  # noqa: C419
 
 
 @cache

@@ -6,7 +6,7 @@ That takes a few hard bounces, or the pattern of failures that `dead_addresses.p
 import json
 from typing import NamedTuple
 
-from pbm._accounts import addresses, rations
+from pbm._accounts import addresses, limits
 from pbm._errors import TryLater
 from pbm._home import Home
 from pbm._mail import mail_log
@@ -19,7 +19,6 @@ from pbm._text import DAY, HOUR
 
 PAUSE_AFTER = 3
 _FORGOTTEN_AFTER = 60 * DAY
-_BETWEEN_TRIES = 3 * DAY
 _DOUBTED = "letters in doubt"
 _MOST_DOUBTED = 200
 
@@ -105,7 +104,7 @@ def withholds(home: Home, address: str, draft: Draft) -> bool:
     if row and row["inferred"] and draft.tells and draft.urgent:
         waited = home.now() - row["latest"]
         if 0 <= waited < _FORGOTTEN_AFTER:
-            return rations.add(home, f"paused {address}", _BETWEEN_TRIES) > 1
+            return not limits.PAUSED_ADDRESS_TRIES.take(home, address)
     return bool(row)
 
 

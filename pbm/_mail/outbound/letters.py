@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pbm._accounts import addresses, rations, users
+from pbm._accounts import addresses, limits, users
 from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
@@ -19,11 +19,10 @@ from pbm._prompts import prompts
 from pbm._text import DAY
 from pbm._views.blocks import Block, Group, Picture, changed
 
-UNCONFIRMED_PER_DAY = 20
 _DAYS_HELD = 7
 _PLEASE_CONFIRM = (
     "Reply once to any mail from this server to confirm your address.\n"
-    f"Until then it gets {UNCONFIRMED_PER_DAY} mails a day at most."
+    f"Until then it gets {limits.UNCONFIRMED_LETTERS.size} mails a day at most."
 )
 #: For the log.
 STOPPED = "its reader has stopped the mail"
@@ -114,9 +113,8 @@ def _first_moment_allowed(home: Home, address: str, may_wait: bool) -> float | N
     now = home.now()
     for ahead in range(_DAYS_HELD if may_wait else 1):
         day = int(now // DAY) + ahead
-        if rations.allow(
-            home, f"day {day} {mailbox_of(address)}", UNCONFIRMED_PER_DAY, (ahead + 1) * DAY
-        ):
+        until_that_day_ends = replace(limits.UNCONFIRMED_LETTERS, period=(ahead + 1) * DAY)
+        if until_that_day_ends.take(home, day, mailbox_of(address)):
             return max(now, day * DAY)
     return None
 

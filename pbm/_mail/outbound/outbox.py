@@ -236,7 +236,7 @@ def make_due(home: Home, delivery: Delivery) -> None:
 
 
 def retry_put_off(home: Home) -> int:
-    """Make due all that the relay put off. What waits for its address's ration keeps waiting."""
+    """Make due all that the relay put off. What waits for its address's limit keeps waiting."""
     return home.db.run("UPDATE outbox SET next_try = ? WHERE attempts > 0", home.now()).rowcount
 
 

@@ -2,7 +2,8 @@
 
 from math import ceil, inf
 
-from pbm._accounts import rations
+from pbm._accounts import limits
+from pbm._accounts.counters import Counter
 from pbm._home import Home
 from pbm._mail.outbound import outbox
 from pbm._mail.outbound.outbox import Delivery
@@ -18,13 +19,13 @@ _OF_SPARE = 0.75
 _DAYS_REMEMBERED = 7
 #: The share of the room that one kind of bulk mail takes at a tick, so that the next gets some too.
 IN_TURN = 0.5
-#: After so many bulk letters in a row are refused, the others wait for an hour or a success.
-_REFUSED_IN_A_ROW = 10
 
-_RELAYED = "relayed "
+#: A count for each hour, as relays measure over the last 24.
+_RELAYED = Counter("relayed", period=DAY + HOUR)
 #: It starts as `_RELAYED` does, and so is part of that total.
-_RELAYED_BULK = "relayed bulk "
-_BULK_REFUSED = "bulk refused"
+_RELAYED_BULK = Counter("relayed bulk", period=DAY + HOUR)
+#: A count for each day, without bulk mail.
+_NEEDED = Counter("needed", period=(_DAYS_REMEMBERED + 1) * DAY)
 
 
 def daily(home: Home) -> int:
@@ -33,42 +34,38 @@ def daily(home: Home) -> int:
 
 
 def note_sent(home: Home, delivery: Delivery) -> None:
-    rations.clear(home, _BULK_REFUSED)
+    limits.BULK_REFUSALS_IN_A_ROW.clear(home)
     if home.settings.relay.daily_quota:
-        # A count for each hour, as relays measure over the last 24.
-        kind = _RELAYED_BULK if delivery.bulk else _RELAYED
-        rations.add(home, f"{kind}{home.now() // HOUR:.0f}", DAY + HOUR)
+        (_RELAYED_BULK if delivery.bulk else _RELAYED).add(home, int(home.now() // HOUR))
         if not delivery.bulk:
-            rations.add(home, _day(home, 0), (_DAYS_REMEMBERED + 1) * DAY)
+            _NEEDED.add(home, int(home.now() // DAY))
 
 
 def note_refused(home: Home, delivery: Delivery) -> None:
     """Only first tries count, or a few dead addresses would hold up all the others."""
     if delivery.bulk and not delivery.attempts:
-        rations.add(home, _BULK_REFUSED, HOUR)
+        limits.BULK_REFUSALS_IN_A_ROW.add(home)
 
 
 def is_bulk_refused(home: Home) -> bool:
-    return rations.count(home, _BULK_REFUSED) >= _REFUSED_IN_A_ROW
+    """If so, other bulk letters wait for an hour or a success."""
+    return limits.BULK_REFUSALS_IN_A_ROW.is_spent(home)
 
 
 def relayed(home: Home) -> int:
     """How much of the quota has been used."""
-    return rations.total(home, _RELAYED)
+    return _RELAYED.total(home)
 
 
 def relayed_bulk(home: Home) -> int:
-    return rations.total(home, _RELAYED_BULK)
+    return _RELAYED_BULK.total(home)
 
 
 def busiest_day(home: Home) -> int:
     """The most that a day of the last week has used, without bulk mail."""
-    days = (rations.count(home, _day(home, back)) for back in range(_DAYS_REMEMBERED + 1))
+    today = int(home.now() // DAY)
+    days = (_NEEDED.count(home, today - back) for back in range(_DAYS_REMEMBERED + 1))
     return max(relayed(home) - relayed_bulk(home), *days)
-
-
-def _day(home: Home, back: int) -> str:
-    return f"needed {home.now() // DAY - back:.0f}"
 
 
 def _reserved(home: Home) -> int:

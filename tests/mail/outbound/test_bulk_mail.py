@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from pbm._accounts import addresses, users
-from pbm._chores import tick
 from pbm._mail import flow
 from pbm._mail.inbound import quota_share
 from pbm._mail.outbound import letters
@@ -14,7 +13,7 @@ from pbm._mail.outbound.drafts import notice
 from pbm._mail.transport.courier import send_waiting
 from pbm._text import DAY, HOUR
 from tests.support.cli import ANY
-from tests.support.club import NO_CAPS, Post
+from tests.support.club import NO_CAPS, Post, tick
 from tests.support.games import legal
 from tests.support.players import ALICE, BOB
 
