@@ -29,6 +29,7 @@ REFUSALS_IN_A_ROW = Limit("refusals", 10, period=YEAR)
 QUOTA_SHARE = Limit("quota", _tenth_of_quota, period=DAY)
 TRIES_BEFORE_PARKING = Limit("faults", 3, period=WEEK, liftable=False)
 APOLOGIES = Limit("apology", 3, period=MONTH)
+FAILED_CHECK_NOTICES = Limit("failed check", 3, period=DAY, liftable=False)
 
 # Signing up and signing in.
 SIGNUPS = Limit("signups", lambda s: s.limits.accounts_per_address or maxsize, period=MONTH)
@@ -83,5 +84,7 @@ ALL_STRANGERS_REVIEWS = Limit("reviews strangers", 30, period=DAY)
 HOURLY_ALERTS = Limit("alerts hour", 1, period=HOUR, liftable=False)
 DAILY_ALERTS = Limit("alerts day", 6, period=DAY, liftable=False)
 PROBES = Limit("probes", 1, period=2 * HOUR, liftable=False)
+#: Until one has come back.
+FIRST_PROBES = Limit("first probes", 1, period=WEEK, liftable=False)
 PAUSED_ADDRESS_TRIES = Limit("paused", 1, period=3 * DAY, liftable=False)
 BULK_REFUSALS_IN_A_ROW = Limit("bulk refused", 10, period=HOUR, liftable=False)
