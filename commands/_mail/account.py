@@ -2,17 +2,16 @@
 
 import re
 
-from pbm._accounts import addresses, blocking, imported, invitations, preferences, users
+from pbm._accounts import addresses, blocking, preferences, users
 from pbm._accounts.preferences import SWITCHES
-from pbm._accounts.users import Mailing, User
+from pbm._accounts.users import Mailing
 from pbm._errors import Refusal
 from pbm._mail.inbound import address_claims, login
-from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import digests, letters, stopping
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import vacations
-from pbm._moderation import closing, erasing
+from pbm._requests import leaving
 from pbm._text import counted, listed, suggestion, timestamp
 from pbm._views.blocks import Table
 from pbm.commands._mail.table import Call, WrongShape, verb
@@ -129,7 +128,8 @@ def set_preference(call: Call) -> None:
     if words := " ".join(call.words).replace("=", " ").lower().split():
         if words == ["mail", Mailing.OFF]:
             call.request.refuse_if_overtaken(user, "mail")
-            if stop_mail(call.request, user, MailKind.ALL):
+            stopping.stop(home, user, MailKind.ALL, call.request)
+            if call.request.is_from(user.id):
                 return
         else:
             _change_preference(call, words)
@@ -138,13 +138,6 @@ def set_preference(call: Call) -> None:
     rows.append(("mail", user.mail))
     rows.append(("block", ", ".join(blocking.blocked_names(home, user)) or "nobody"))
     call.answer(f"Preferences of {user.name}", Table(["Name", "Value"], rows))
-
-
-def stop_mail(request: Request, user: User, kind: MailKind) -> bool:
-    """Whether the last letter, which goes to the account's addresses, answers the sender too."""
-    stopping.stop(request.home, user, kind, {request.sender: request.mail.message_id})
-    request.answers += (answered := request.is_from(user.id))
-    return answered
 
 
 def _change_preference(call: Call, words: list[str]) -> None:
@@ -216,19 +209,6 @@ def signoff(call: Call) -> None:
     Or reply "delete my account" to any mail. That needs no password, asks you to confirm, and
     erases your comments too.
     """
-    closing.sign_off(call.home, call.user, closing.GAMES_AT_ONCE)
-    call.request.anonymous = True
+    leaving.sign_off(call.caller)
     text = f"The account {call.user.name} is closed, and its addresses are erased. Goodbye."
     call.answer("Goodbye", text)
-
-
-def delete(request: Request, user: User) -> None:
-    """Close the account and erase its data, as its owner has confirmed."""
-    home = request.home
-    if imported.invitation_of(home, user):  # or the club's next import would invite them again
-        for address in addresses.own(home, user.id):
-            invitations.refuse_for_good(home, invitations.mark(home, address))
-    erasing.erase_soon(home, user)
-    request.anonymous = True
-    text = f"The account {user.name} is closed, and its addresses and comments are erased. Goodbye."
-    request.answer(notice("Goodbye", text))

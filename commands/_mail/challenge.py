@@ -10,14 +10,13 @@ from pbm._errors import Refusal
 from pbm._mail.inbound import joining
 from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
-from pbm._matches import lobby, openings
-from pbm._matches.actors import Player
+from pbm._matches import lobby
 from pbm._matches.match import Match, State
-from pbm._matches.perform import perform
 from pbm._records.setup import has_levels
+from pbm._requests import questions, starting
+from pbm._requests.caller import Caller
 from pbm._text import counted
 from pbm._views.blocks import Command
-from pbm.commands._mail import invite, unproved
 from pbm.commands._mail.account import awaiting
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.newcomers import first_mail
@@ -95,32 +94,25 @@ def challenge(call: Call) -> None:
     if len(names) > max(call.game.player_counts):
         most = max(call.game.player_counts)
         raise WrongShape(f"{call.game.title} seats {most} at most. This command needs no password.")
-    named = [_player(call, name, number) for number, name in enumerate(names, 1)]
+    named = [starting.player_named(call.home, name, f"Name {n}") for n, name in enumerate(names, 1)]
     request = call.request
     challenger = request.named = _challenger(call, named)
     # Again, as only now is it known whose password to look for.
     call.comment = comment_from(request, call.comment)
-    proved = unproved.is_proved(request, challenger)
     if not any(isinstance(player, User) and player.id == challenger.id for player in named):
         named.insert(0, challenger)
     if has_level:
         named = _with_house(call, named)
-    players = [player for player in named if isinstance(player, User)]
-    if len(players) < len(named):
-        if proved:
-            invite.send_invitations(
-                request, challenger, call.game, named, call.options, call.comment
-            )
-        else:
-            unproved.hold_invitation(call, challenger, named)
-        return
-    new = openings.new_match(call.home, call.game, players, call.options)
-    start = lobby.Challenge(call.comment if proved else "")
-    match = perform(new, Player(challenger, request), start).match
-    request.match_id = match.id
-    request.what += f" {match.board} by {challenger.name}"
-    if call.comment and not proved:
-        unproved.hold_words(request, challenger, match, call.comment)
+    caller = Caller.by_mail(request, challenger)
+    match, question = starting.challenge(caller, call.game, named, call.options, call.comment)
+    if match:
+        request.match_id = match.id
+        request.what += f" {match.board} by {challenger.name}"
+    if question:
+        request.answer(questions.letter(call.home, challenger, question), challenger)
+    elif not match:
+        done = starting.invited(call.game, named)
+        call.answer(done.topic, done.text)
 
 
 def _is_level(option: str) -> bool:
@@ -137,13 +129,6 @@ def _with_house(call: Call, named: list[User | str]) -> list[User | str]:
             "or leave the option out."
         )
     return [*named, users.by_id(call.home, users.HOUSE)]
-
-
-def _player(call: Call, name: str, number: int) -> User | str:
-    """An account, or an address to invite."""
-    if "@" in name:
-        return invite.addresses_in_word(call, name)[0]
-    return users.active(call.home, name, f"Name {number}")
 
 
 def _challenger(call: Call, named: list[User | str]) -> User:
@@ -182,8 +167,7 @@ def open_board(call: Call) -> None:
             seats = int(found[1] or 0)
         else:
             others.append(option)
-    new = openings.new_match(call.home, call.game, [call.user], others, seats, also=("players",))
-    match = perform(new, Player(call.user, call.request), lobby.Open()).match
+    match = starting.open_board(call.caller, call.game, seats, others)
     call.answer(
         f"{match.title} is open",
         f"{match.title} waits for {counted(seats - 1, 'more player')}, who can join by replying to "

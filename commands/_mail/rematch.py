@@ -1,10 +1,7 @@
 """Playing again."""
 
 from pbm._mail.outbound import board_mail
-from pbm._matches import rematches
-from pbm._matches.actors import Player
-from pbm._matches.perform import perform
-from pbm._matches.turns import Say
+from pbm._requests import starting
 from pbm.commands._mail.table import Call, verb
 
 
@@ -15,11 +12,7 @@ def rematch(call: Call) -> None:
     Everyone moves one seat up, so whoever moved first now moves last. If another player has asked
     already, you get that board, and no second game starts.
     """
-    player = Player(call.user, call.request)
-    if not (match := rematches.running(call.match)):
-        match = rematches.start(call.match, player, call.comment)
-    elif call.comment:
-        perform(match, player, Say(call.comment))
-    else:
+    match, is_new = starting.rematch(call.caller, call.match, call.comment)
+    if not (is_new or call.comment):
         board_mail.show_own(call.request, match, call.user)
     call.request.match_id = match.id

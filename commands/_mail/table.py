@@ -12,11 +12,10 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound.drafts import notice
-from pbm._matches.actors import Player
 from pbm._matches.change import Action, Change
 from pbm._matches.match import Match, Seat, on_board
-from pbm._matches.perform import perform
 from pbm._prompts.kinds import Prompt
+from pbm._requests.caller import Caller
 from pbm._views.blocks import Block
 from pbm.boards import Game
 
@@ -124,6 +123,10 @@ class Call:
         return self.request.user
 
     @property
+    def caller(self) -> Caller:
+        return Caller.by_mail(self.request, self.user)
+
+    @property
     def seat(self) -> Seat:
         return self.match.seat_of(self.user)
 
@@ -142,7 +145,7 @@ class Call:
 
     def perform(self, action: Action) -> Change:
         """Act on the named board. Whoever should hear of it, the sender too, is mailed."""
-        return perform(self.match, Player(self.user, self.request), action)
+        return self.caller.perform(self.match, action)
 
     def answer(self, topic: str, *parts: str | Block | None) -> None:
         """An answer that is not a board. Each string is a paragraph."""

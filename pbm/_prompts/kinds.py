@@ -168,35 +168,3 @@ class TournamentLetter(Prompt, kind="tournament"):
     invites: bool = False
     #: The player who asks for them as a partner.
     partner_id: int | None = None
-
-
-@dataclass(frozen=True)
-class HeldWords(Prompt, kind="held words"):
-    """Words for a board that came with no password or token, held until their writer's "yes"."""
-
-    match_id: int
-    words: str
-
-
-@dataclass(frozen=True)
-class HeldInvitation(Prompt, kind="held invitation"):
-    """A challenge to an address, held in the same way."""
-
-    game: str
-    #: Userids and addresses, in seat order.
-    players: Sequence[str]
-    options: Sequence[str]
-    words: str
-
-
-@dataclass(frozen=True)
-class Offer(Prompt, kind="offer"):
-    """To stop the mail, or to leave. "yes" takes it up."""
-
-    #: A `Wish`, and the `MailKind` of mail that it would stop.
-    wish: str
-    mail_kind: int
-    made: float
-    #: The token by which any other reply is read. It names the prompt of any words that are held.
-    match_id: int = 0
-    state: str = ""

@@ -5,14 +5,16 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.inbound import joining
 from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound.drafts import notice
 from pbm._matches import queries
 from pbm._matches.match import State
 from pbm._matches.queries import Filter
 from pbm._prompts.kinds import AskName
+from pbm._requests import leaving
+from pbm._requests.caller import Caller
 from pbm._store.rows import Page
 from pbm._views.blocks import Block, buttons, paragraphs
 from pbm._vocabulary import is_courtesy, words_in
-from pbm.commands._mail import account
 from pbm.commands._mail.newcomers.names import Name, Said
 from pbm.commands._mail.running import explain, refuse
 
@@ -34,7 +36,7 @@ def takes(request: Request, user: User, question: AskName, said: Name | Said) ->
     """Start the first game, or close the account. False if the reply asks for neither."""
     request.act_as(user)
     if said is Said.STOP:
-        account.delete(request, user)
+        request.answer(notice(*leaving.DeleteAccount().agree(Caller.by_mail(request, user))[:2]))
         request.outcome = Outcome.DONE
         return True
     first_line = words_in(request.mail.text.strip().partition("\n")[0].lower())

@@ -15,12 +15,11 @@ from pbm._prompts.kinds import (
     BoardInfo,
     ConfirmMove,
     Conversation,
-    HeldInvitation,
-    HeldWords,
     ModeratorMessage,
     Preview,
     Prompt,
 )
+from pbm._requests.questions import Question
 from pbm._vocabulary import is_ordinary, words_in
 from pbm.commands._mail import chat, grammar, move
 from pbm.commands._mail.comments import comment_from
@@ -68,7 +67,7 @@ def answer_reply(request: Request, token: Token) -> bool:
 
 def _state_of_refusal(reply: Reply) -> Prompt | None:
     """With this, a reply to the refusal answers the same question."""
-    is_held = isinstance(reply.memo, HeldWords | HeldInvitation)
+    is_held = isinstance(reply.memo, Question)
     return reply.memo if is_held else acting.state_of_refusal(reply)
 
 
@@ -105,8 +104,8 @@ def _act(reply: Reply) -> None:
     word, match = reply.line.lower(), reply.match
     typed = grammar.move_and_turn(reply.line.split())[0]
     reading = spotting.read(match, reply.seat, typed) if match and typed else None
-    if isinstance(reply.memo, HeldWords | HeldInvitation):
-        to_unproved.answer(reply, reply.memo)
+    if isinstance(reply.memo, Question):
+        to_unproved.answer(reply)
     elif reply.can_talk and word.rstrip(":!") == "chat":
         talk.chat_below(reply)
     elif _answers_question(reply, word) or acting.acts(reply):

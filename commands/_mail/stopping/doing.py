@@ -14,15 +14,16 @@ from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import match as matches
 from pbm._moderation import closing
 from pbm._prompts import prompts
-from pbm._prompts.kinds import AskName, ConfirmMove, Conversation, Offer
+from pbm._prompts.kinds import AskName, ConfirmMove, Conversation
+from pbm._requests import leaving, questions
+from pbm._requests.caller import Caller
+from pbm._requests.questions import Question
 from pbm._text import DAY
-from pbm._views import stopped
-from pbm._views.blocks import Block, buttons, paragraphs
-from pbm.commands._mail import account, comments
+from pbm.commands._mail import comments
 from pbm.commands._mail.newcomers import answers, asking
 from pbm.commands._mail.replies import memos
 from pbm.commands._mail.stopping.intents import Ask, Decline, Do, Intent, NoAccount, Unsubscribe
-from pbm.commands._mail.stopping.reading import CONFIRM_DAYS, is_proved
+from pbm.commands._mail.stopping.reading import WISHES, is_proved
 
 #: To one account. It ends a loop with an auto-responder, and bounds what a forger can cause.
 OFFERS_PER_DAY = 5
@@ -53,25 +54,14 @@ def carry_out(request: Request, intent: Intent, as_usual: Callable[[Request], No
 
 
 def _do(request: Request, user: User, wish: Wish, kind: MailKind) -> None:
-    home = request.home
     request.user, request.what, request.outcome = user, f"{wish} by {user.name}", Outcome.DONE
     _end_offer(request, user)
-    if wish is Wish.DELETE:
-        account.delete(request, user)
-    elif wish is Wish.RESIGN_ALL:
-        closing.leave_all_games(home, user, closing.GAMES_AT_ONCE)
-        text = "You have given up all your games, and left your open boards and tournaments."
-        request.answer(notice("Games resigned", text), user)
-    elif wish is Wish.START:
-        stopping.start(home, user, user.mail_before if user.mail_is_off else user.mail)
-    else:
-        request.refuse_if_overtaken(user, "mail", harmless=True)
-        # People answer several letters with "stop" in one go, and want no answer to each.
-        first_today = rations.allow(home, f"stopped {user.id} {kind}", 1, DAY)
-        if first_today or not stopping.is_stopped(home, user, kind):
-            account.stop_mail(request, user, kind)
-        else:
-            request.ignore("that mail has been stopped already")
+    caller = Caller.by_mail(request, user)
+    if wish is not Wish.STOP:
+        if not (done := _question(wish, kind).agree(caller)).mailed:
+            request.answer(notice(done.topic, done.text), None if request.anonymous else user)
+    elif not leaving.stop_mail(caller, kind):
+        request.ignore("that mail has been stopped already")
 
 
 def _decline(request: Request, user: User) -> None:
@@ -84,7 +74,7 @@ def _decline(request: Request, user: User) -> None:
 
 def _end_offer(request: Request, user: User) -> None:
     """An offer is answered once, and the words that it held go with it."""
-    if request.token and isinstance(offer := memos.recall(request.home, request.token), Offer):
+    if request.token and isinstance(offer := memos.recall(request.home, request.token), Question):
         prompts.drop(request.home, request.token.key)
         if offer.state:
             prompts.settle(request.home, user, offer.match_id)
@@ -115,49 +105,25 @@ def _offer(request: Request, user: User, ask: Ask) -> bool:
     unsent = "Nothing in your mail was played or passed on."
     if ask.rest is not None:
         unsent = "The words in which you seem to ask for this were not passed on."
-    topic, question = _question(request, user, ask)
-    draft = notice(
-        topic,
-        *question,
-        buttons((f"Yes, {ask.wish}", "yes"), "no", *[("Send my words", "chat")] * bool(held)),
+    match_id, state = held or (0, "")
+    draft = questions.letter(
+        home,
+        user,
+        replace(_question(ask.wish, ask.kind), match_id=match_id, state=state),
         unsent * ask.guessed,
         'If your words were meant for another player, reply "chat" to send them.' * bool(held),
         'Words for another player go as they are with "chat" on a line above them.'
         * (ask.guessed and not held),
-        "If you did not ask for this, do nothing.",
+        more_buttons=[("Send my words", "chat")] * bool(held),
     )
-    state = Offer(ask.wish, ask.kind, home.now(), *held or ())
-    _send(request, user, replace(draft, prompt=state, asked=True))
+    _send(request, user, draft)
     return True
 
 
-def _question(request: Request, user: User, ask: Ask) -> tuple[str, list[Block]]:
-    if ask.wish is Wish.START:
-        return "Start your mail again?", paragraphs(
-            f'To turn the mail of {user.name} on again, reply "yes".'
-        )
-    if ask.wish is Wish.STOP:
-        return "Stop your mail?", paragraphs(
-            f'Would you like to stop {ask.kind.words}, {user.name}? If so, reply "yes". '
-            "Nothing has changed yet."
-        )
-    games, events = stopped.games_of(request.home, user), stopped.tournaments_of(request.home, user)
-    losses = paragraphs(
-        "You would resign these games:" if games else "You have no game in play.",
-        games,
-        f"You would be withdrawn from {events}." * bool(events),
-    )
-    how = f'This cannot be undone. To go ahead, reply "yes" within {CONFIRM_DAYS} days.'
-    if ask.wish is Wish.RESIGN_ALL:
-        lead = f"Would you like to give up all your games, {user.name}? Nothing has changed yet."
-        return "Resign all your games?", paragraphs(lead, *losses, how)
-    return "Delete your account?", paragraphs(
-        f"Would you like to delete the account {user.name}? Nothing has changed yet.",
-        "Your addresses, settings and comments would be erased. Your userid and your moves would "
-        "stay in the records of your games, and nobody could use that userid again.",
-        *losses,
-        how,
-    )
+def _question(wish: Wish, kind: MailKind) -> Question:
+    if wish is Wish.STOP:
+        return leaving.StopMail(kind)
+    return next(each for each in WISHES if WISHES[each] is wish)()
 
 
 def _send(request: Request, user: User, draft: Draft) -> None:

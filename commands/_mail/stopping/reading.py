@@ -19,7 +19,9 @@ from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import match as matches
 from pbm._matches import words
 from pbm._matches.match import Match, Seat
-from pbm._prompts.kinds import Alert, ConfirmCommand, ModeratorMessage, Offer, Prompt
+from pbm._prompts.kinds import Alert, ConfirmCommand, ModeratorMessage, Prompt
+from pbm._requests import leaving
+from pbm._requests.questions import Question
 from pbm._text import DAY, plain
 from pbm.commands._mail import chat, first_line, grammar, move
 from pbm.commands._mail.newcomers import first_mail, imported
@@ -30,9 +32,12 @@ from pbm.commands._mail.replies.model import SENTENCE, is_our_subject
 from pbm.commands._mail.stopping.intents import Ask, Decline, Do, Intent, NoAccount, Unsubscribe
 from pbm.commands._mail.table import Call
 
-#: For so long "yes" can resign or delete. The question may be forwarded or left lying about.
-CONFIRM_DAYS = 2
-
+WISHES: dict[type[Question], Wish] = {
+    leaving.StopMail: Wish.STOP,
+    leaving.StartMail: Wish.START,
+    leaving.ResignAll: Wish.RESIGN_ALL,
+    leaving.DeleteAccount: Wish.DELETE,
+}
 _CANNOT_BE_UNDONE = (Wish.RESIGN_ALL, Wish.DELETE)
 #: The sender has said who is to read the words below these, so they go as they are.
 _FOR_WORDS = ("chat", "message", "report", "broadcast", "note", "moderate")
@@ -67,7 +72,7 @@ def read(request: Request) -> Intent | None:
 def token_for_other_readers(request: Request) -> Token | None:
     """An offer can be answered like the letter before it, and a broadcast like any notice."""
     token = request.token
-    if token and isinstance(offer := _memo(request), Offer):
+    if token and isinstance(offer := _memo(request), Question) and type(offer) in WISHES:
         return replace(token, match_id=offer.match_id, state=offer.state)
     if token and unsubscribing.kind_of(token) is not MailKind.ALL:
         return replace(token, state="")
@@ -91,22 +96,25 @@ def _memo(request: Request) -> Prompt | None:
 
 def _answer_to_offer(request: Request) -> Intent | None:
     token, offer = request.token, _memo(request)
-    if not (token and isinstance(offer, Offer)) or _command_in_subject(request):
+    if not (token and isinstance(offer, Question) and type(offer) in WISHES) or _command_in_subject(
+        request
+    ):
         return None
-    user, wish = users.by_id(request.home, token.user_id), Wish(offer.wish)
+    user, wish = users.by_id(request.home, token.user_id), WISHES[type(offer)]
     agrees = answer_in(request.mail.text, wish)
     if agrees is None or not user.gets_mail:
         return None
     if not agrees:
         return Decline(user)
+    kind = MailKind(getattr(offer, "mail_kind", MailKind.ALL))
     if wish in _CANNOT_BE_UNDONE:
-        fresh = abs(request.home.now() - offer.made) <= CONFIRM_DAYS * DAY
+        fresh = abs(request.home.now() - offer.asked) <= (offer.fresh_days or 0) * DAY
         if not (fresh and token.for_account and is_proved(request, user)):
             return Ask([user], wish)
     elif request.mail.forwarded:
-        return Ask([user], wish, MailKind(offer.mail_kind))
+        return Ask([user], wish, kind)
     # The mail can be stopped from any address, since people read theirs through forwarders.
-    return Do(user, wish, MailKind(offer.mail_kind))
+    return Do(user, wish, kind)
 
 
 def _intent(request: Request, found: Found) -> Intent | None:

@@ -32,6 +32,7 @@ def log_in(request: Request, name: str, password: str, *, or_code: bool = False)
         request.wrong_guess = guesses_key(request, user)
         raise Refusal(_why_not(request, user))
     request.act_as(user)
+    request.logged_in.add(user.id)
     return user
 
 

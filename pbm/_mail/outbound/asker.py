@@ -29,6 +29,8 @@ class Asker:
     mail: Mail
     #: The account that a password or a token has vouched for.
     user: User | None = None
+    #: The ids of the accounts whose passwords the mail has given.
+    logged_in: set[int] = field(default_factory=set)
     #: How many letters the sender is getting.
     answers: int = 0
     #: The sender has asked to be forgotten, so no log may keep the address.

@@ -4,13 +4,13 @@ The clocks of a player whose mail is off run as if each letter had reached them.
 lists their games, and the first one afterwards shows all that waits.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from pbm._accounts import addresses, invitations, preferences
 from pbm._accounts.users import Mailing, User
 from pbm._home import Home
 from pbm._mail.outbound import letters, now_or_later, outbox, unsubscribing, waiting_mail
+from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.unsubscribing import MailKind, Unsubscription
 from pbm._matches import facts, queries, telling, watchers
@@ -20,7 +20,7 @@ from pbm._views import stopped
 from pbm._views.blocks import paragraphs
 
 
-def stop(home: Home, user: User, kind: MailKind, threads: Mapping[str, str] | None = None) -> None:
+def stop(home: Home, user: User, kind: MailKind, asker: Asker | None = None) -> None:
     """Take back the letters that wait, too, and say what has stopped."""
     for address in addresses.own(home, user.id):
         for each in MailKind if kind is MailKind.ALL else [kind]:
@@ -36,7 +36,10 @@ def stop(home: Home, user: User, kind: MailKind, threads: Mapping[str, str] | No
         preferences.choose_mail(home, user, Mailing.OFF)
         _start_clocks(home, user)
         draft = notice("Mail stopped", *stopped.all_mail(home, user))
-    letters.tell(home, user, replace(draft, asked=True), threads)
+    if asker:
+        asker.tell(user, replace(draft, asked=True))
+    else:
+        letters.tell(home, user, replace(draft, asked=True))
 
 
 def unsubscribe(home: Home, wanted: Unsubscription) -> None:

@@ -1,0 +1,104 @@
+"""Questions that a plain yes or no answers, in a reply or on the web."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple
+
+from pbm._accounts.users import User
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._mail.outbound.drafts import Draft, notice
+from pbm._prompts import prompts
+from pbm._prompts.kinds import Prompt
+from pbm._prompts.prompts import Key
+from pbm._requests.caller import Caller, NotProved, Proof
+from pbm._text import DAY
+from pbm._views.blocks import Block, buttons
+
+
+class Done(NamedTuple):
+    """What came of an answer."""
+
+    #: For the Subject, if it is mailed.
+    topic: str
+    text: str
+    #: The request has written a letter of its own that says as much.
+    mailed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(Prompt):
+    topic: ClassVar[str]
+    #: Of the button that agrees.
+    label: ClassVar[str]
+    #: What a yes needs.
+    proof: ClassVar[Proof] = Proof.FRESH_TOKEN
+    #: For what cannot be undone: a yes must come within so many days, as a letter may lie about.
+    fresh_days: ClassVar[int | None] = None
+    declined: ClassVar[Done] = Done("Nothing changed", "That is fine. Nothing was changed.")
+
+    #: When it was asked. `letter` fills it in.
+    asked: float = 0
+    #: The key of the letter before it, as an answer to which any other reply is read.
+    match_id: int = 0
+    state: str = ""
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        """What is asked. How to answer is for the letter or the page to say."""
+        raise NotImplementedError
+
+    def agree(self, caller: Caller) -> Done:
+        raise NotImplementedError
+
+    def is_moot(self, home: Home, user: User) -> bool:
+        """A yes would change nothing, so no page need show it."""
+        return False
+
+
+def letter(
+    home: Home,
+    user: User,
+    question: Question,
+    *remarks: str,
+    more_buttons: Sequence[tuple[str, str]] = (),
+) -> Draft:
+    """Sending it to the user opens the question."""
+    within = f" within {question.fresh_days} days" if question.fresh_days else ""
+    draft = notice(
+        question.topic,
+        *question.words(home, user),
+        f'To go ahead, reply "yes"{within}.',
+        buttons((question.label, "yes"), "no", *more_buttons),
+        *remarks,
+        "If you did not ask for this, do nothing.",
+    )
+    return replace(draft, prompt=replace(question, asked=home.now()), asked=True)
+
+
+def answer(caller: Caller, key: Key, *, yes: bool) -> Done:
+    """The question is closed either way. After NotProved it is still open."""
+    home, question = caller.home, prompts.recall(caller.home, key)
+    if key.user_id != caller.user.id or not isinstance(question, Question):
+        raise Refusal("That question has been answered already, or has lapsed.")
+    if yes:
+        caller.require(question.proof)
+        if not _is_fresh(home, question):
+            raise NotProved(f"That question had to be answered within {question.fresh_days} days.")
+    prompts.drop(home, key)
+    if question.state:  # it held words for that letter
+        prompts.settle(home, caller.user, question.match_id)
+    return question.agree(caller) if yes else question.declined
+
+
+def open_for(home: Home, user: User) -> list[tuple[Question, list[Key]]]:
+    """The newest first. One that was asked in several letters comes once, with all their keys."""
+    found: dict[str, tuple[Question, list[Key]]] = {}
+    for key, each in prompts.of(home, user).items():
+        if isinstance(each, Question) and _is_fresh(home, each) and not each.is_moot(home, user):
+            gist = repr(replace(each, asked=0, match_id=0, state=""))
+            found.setdefault(gist, (each, []))[1].append(key)
+    return list(found.values())
+
+
+def _is_fresh(home: Home, question: Question) -> bool:
+    return not question.fresh_days or abs(home.now() - question.asked) <= question.fresh_days * DAY

@@ -1,0 +1,117 @@
+"""Starting a game: by a challenge, an invitation, an open board or a rematch."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pbm._accounts import addresses, users
+from pbm._accounts.invitations import OPEN_DAYS
+from pbm._accounts.users import User
+from pbm._home import Home
+from pbm._mail.outbound import inviting
+from pbm._matches import lobby, openings, rematches
+from pbm._matches.match import Match
+from pbm._records.setup import game_named
+from pbm._requests import talking
+from pbm._requests.caller import Caller, Proof
+from pbm._requests.questions import Done, Question
+from pbm._text import listed
+from pbm._views.blocks import Block
+from pbm.boards import Game
+
+
+class Challenged(NamedTuple):
+    #: None if the game waits for guests.
+    match: Match | None
+    #: It holds what a From line is not enough for, and is for the caller to be asked.
+    question: Question | None = None
+
+
+class _OnlyTried(Exception):
+    pass
+
+
+def player_named(home: Home, name: str, which: str = "That userid") -> User | str:
+    """An account, or an address to invite. A refusal calls it `which`, and never repeats it."""
+    if "@" in name:
+        return addresses.tidy(home, [name.strip("()\"'")])[0]
+    return users.active(home, name, which)
+
+
+def challenge(
+    caller: Caller,
+    game: type[Game],
+    players: Sequence[User | str],
+    options: Sequence[str],
+    words: str = "",
+) -> Challenged:
+    """Start a game at once, or invite the addresses among the players. They are in seat order."""
+    home, user, proved = caller.home, caller.user, caller.proof >= Proof.FRESH_TOKEN
+    caller.require(Proof.FROM_LINE)
+    members = [player for player in players if isinstance(player, User)]
+    if len(members) == len(players):
+        new = openings.new_match(home, game, members, options)
+        match = caller.perform(new, lobby.Challenge(words if proved else "")).match
+        is_read = sum(s.is_person for s in match.seats) > 1 or match.setup.has("publiccomments")
+        held = words and is_read and not proved
+        return Challenged(match, talking.SendWords(match.id, words) if held else None)
+    if proved:
+        inviting.invite(home, user, game, players, options, words)
+        return Challenged(None)
+    # A trial that is taken back, so that a refusal comes now and not after the "yes".
+    with suppress(_OnlyTried), home.db.transaction():
+        inviting.invite(home, user, game, players, options)
+        raise _OnlyTried
+    names = [each if isinstance(each, str) else each.name for each in players]
+    return Challenged(None, SendInvitation(game.name, names, options, words))
+
+
+def open_board(caller: Caller, game: type[Game], seats: int, options: Sequence[str]) -> Match:
+    caller.require(Proof.FRESH_TOKEN)
+    new = openings.new_match(caller.home, game, [caller.user], options, seats, also=("players",))
+    return caller.perform(new, lobby.Open()).match
+
+
+def rematch(caller: Caller, match: Match, words: str = "") -> tuple[Match, bool]:
+    """The rematch, and whether it is new. Players often ask at once, and mean the same game."""
+    caller.require(Proof.FRESH_TOKEN)
+    match.seat_of(caller.user)  # or it refuses
+    if not (running := rematches.running(match)):
+        return rematches.start(match, caller.player, words), True
+    if words:
+        talking.chat(caller, running, words)
+    return running, False
+
+
+def invited(game: type[Game], players: Sequence[User | str]) -> Done:
+    guests = [player for player in players if isinstance(player, str)]
+    return Done(
+        "Invitation sent",
+        f"You have invited {listed(guests)} to {game.title}. The board comes when "
+        f"{'they have all' if guests[1:] else 'your friend has'} accepted. An invitation lasts "
+        f"{OPEN_DAYS} days. Nothing is sent to an address that has asked for no invitations.",
+    )
+
+
+@dataclass(frozen=True)
+class SendInvitation(Question, kind="send invitation"):
+    """A challenge to an address, which came with a From line alone."""
+
+    topic, label, declined = "Send your invitation?", "Yes, send", talking.SendWords.declined
+
+    game: str
+    #: Userids and addresses, in seat order.
+    players: Sequence[str]
+    options: Sequence[str]
+    comment: str
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        guests, title = listed(p for p in self.players if "@" in p), game_named(self.game).title
+        lead = f"Your invitation of {guests} to {title} has not been sent yet."
+        return talking.held_back(lead, user, self.comment)
+
+    def agree(self, caller: Caller) -> Done:
+        game, players = game_named(self.game), [player_named(caller.home, p) for p in self.players]
+        challenge(caller, game, players, self.options, self.comment)
+        return invited(game, players)
