@@ -1,11 +1,10 @@
 """What a mail asks for: a command, a reply to one of our letters, or a welcome."""
 
-import re
+from collections.abc import Callable
+from dataclasses import replace
 
-from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound.asker import Echo
-from pbm._mail.outbound.drafts import notice
-from pbm._views.blocks import Command, paragraphs
+from pbm._mail.inbound.request import Request
+from pbm._views.blocks import paragraphs
 from pbm.commands._mail import (
     account,
     challenge,
@@ -19,6 +18,7 @@ from pbm.commands._mail import (
     moderate,
     move,
     multiple,
+    no_command,
     notes,
     queue,
     rematch,
@@ -27,12 +27,12 @@ from pbm.commands._mail import (
     waiting,
 )
 from pbm.commands._mail.grammar import NoCommand, parse
-from pbm.commands._mail.newcomers import applying, first_mail, outsiders, welcome
-from pbm.commands._mail.replies import plain_mail, to_waiting
-from pbm.commands._mail.replies.meaning import answer_reply, is_reply
-from pbm.commands._mail.replies.model import is_our_subject
-from pbm.commands._mail.running import REFUSALS, explain, refuse, run
-from pbm.commands._mail.stopping import doing, reading
+from pbm.commands._mail.newcomers import applying, outsiders, welcome
+from pbm.commands._mail.replies import leaving_wishes, router
+from pbm.commands._mail.replies.carrying_out import carry_out
+from pbm.commands._mail.replies.intents import Attempt, Intents, Refuse, Run
+from pbm.commands._mail.replies.reply import Reply
+from pbm.commands._mail.running import REFUSALS, explain, refuse
 from pbm.commands._mail.table import Call, put_in_order
 
 # Importing a module of verbs enters them in the table. The help lists them in this order.
@@ -41,83 +41,66 @@ put_in_order(
     *(show, lists, coaching, tournaments, account, chat, moderate),
 )
 
-_BOARD_SUBJECT = re.compile(r"\bboard ([0-9]{1,9})\b", re.IGNORECASE)
-
 
 def answer(request: Request) -> None:
-    if intent := reading.read(request):
-        doing.carry_out(request, intent, _answer_as_usual)
+    reply = router.reply_in(request)
+    wished = leaving_wishes.read(request, reply)
+    if wished and wished.rest is not None:
+        request.mail = replace(request.mail, text=wished.rest, first_passage=wished.rest)
+        reply = reply and replace(reply)  # without the first line that it has cached
+    if not wished or wished.rest is not None:
+        _answer_as_usual(request, reply)
+    if wished:
+        _act(request, None, lambda: wished.intents)
+
+
+def _answer_as_usual(request: Request, reply: Reply | None) -> None:
+    def act() -> None:
+        _act(request, reply, lambda: _read(request, reply))
+
+    if not outsiders.is_outside(request):
+        act()
+    elif reply and router.stops_invitations(reply):  # which even a closed club must heed
+        _act(request, reply, lambda: router.read_answer(reply, has_command=False))
     else:
-        _answer_as_usual(request)
+        outsiders.answer(request, act)
 
 
-def _answer_as_usual(request: Request) -> None:
-    request.token = reading.token_for_other_readers(request)
-    if outsiders.is_outside(request):
-        outsiders.answer(request, _answer)
-    else:
-        _answer(request)
+def _act(request: Request, reply: Reply | None, read: Callable[[], Intents]) -> None:
+    try:
+        with request.home.db.transaction():
+            carry_out(request, read())
+    except REFUSALS as error:
+        prompt = router.prompt_of_refusal(reply) if reply else None
+        refuse(request, explain(request, error, None), prompt=prompt)
 
 
-def _answer(request: Request) -> None:
-    mail, token = request.mail, request.token
+def _read(request: Request, reply: Reply | None) -> Intents:
+    mail = request.mail
     try:
         call = parse(request, mail.subject)
     except NoCommand as miss:
         in_body = first_line.command_in(request)
-        if (not in_body and welcome.takes(request, miss)) or applying.takes(request):
-            return
-        if token:
-            request.echo = Echo.IF_WANTED
-            if to_waiting.answer_lines(request, token):
-                return
-            token = to_waiting.for_only_board(request.home, token)
-            if is_reply(mail.subject, miss) and answer_reply(request, token):
-                return
-        if in_body:
-            _run(in_body, first_line.rest_of(request))
-        else:
-            _answer_no_command(request, miss)
-        return
+        return (
+            (router.read_answer(reply, bool(in_body)) if reply else [])
+            or ([] if in_body else welcome.read(request, miss))
+            or applying.read(request, reply)
+            or (router.read(reply, miss) if reply else [])
+            or (_run(in_body, first_line.rest_of(request)) if in_body else [])
+            or no_command.read(request, miss)
+        )
     if mail.fault and not mail.unopened:
         request.reason = "unreadable"
-        refuse(request, paragraphs(mail.fault))
-    else:
-        _run(call, mail.text)
+        return [Refuse(paragraphs(mail.fault))]
+    return _run(call, mail.text)
 
 
-def _run(call: Call, body: str) -> None:
+def _run(call: Call, body: str) -> Intents:
+    def refused(error: Exception) -> Intents:
+        about = None if isinstance(error, members_only.KeptOut) else call
+        return welcome.read_refused(call) or [
+            Refuse(explain(call.request, error, about), call.game_named)
+        ]
+
     applying.note_command(call)
-    try:
-        members_only.run(call, lambda: run(call, body))
-    except REFUSALS as error:
-        if not welcome.takes_refused(call):
-            about = None if isinstance(error, members_only.KeptOut) else call
-            refuse(call.request, explain(call.request, error, about), call.game_named)
-
-
-def _answer_no_command(request: Request, miss: NoCommand) -> None:
-    if request.confirmed:
-        request.what, request.outcome = "a confirmation", Outcome.DONE
-        text = "Thank you: this address is confirmed. Any board that waits for you follows."
-        request.answer(notice("Address confirmed", text))
-        return
-    reason = explain(request, miss, None)
-    if request.mail.fault:
-        reason = paragraphs(request.mail.fault)
-    elif board := _BOARD_SUBJECT.search(request.mail.subject):
-        game = first_mail.game_in(request.mail)
-        reason = paragraphs(
-            "This mail cannot act on a board: it does not answer a board mail that was sent to "
-            "you as a player. For a fresh one to reply to, send",
-            Command(f"{game.name if game else 'GAME'} show {board[1]}"),
-        )
-    elif plain_mail.takes_thanks(request) or plain_mail.takes_question(request, miss):
-        return
-    elif request.token and request.token.user_id and is_our_subject(request.mail.subject):
-        reason = paragraphs(
-            "The first line of your reply is no command, and nobody reads answers to that mail. "
-            'To move or to talk, reply to a board: replying "waiting" gets you those where it is '
-            'your turn, and "help replies" says more.'
-        )
-    refuse(request, reason, miss.game)
+    return [Attempt(Run(call, body), refused)]

@@ -11,9 +11,9 @@ from pbm._records.setup import Setup, read_options, require_player_count
 from pbm._runtime.pacing import computed
 from pbm._views import boards
 from pbm._views.positions import position_view
+from pbm.commands._mail import previews
 from pbm.commands._mail.comments import without
 from pbm.commands._mail.grammar import board_and_turn, move_and_turn
-from pbm.commands._mail.replies import previews
 from pbm.commands._mail.table import Call, WrongShape, verb
 from pbm.commands._mail.trials import try_out
 

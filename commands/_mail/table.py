@@ -98,14 +98,18 @@ class Call:
     #: The body, without passwords and commands.
     comment: str = ""
     match_named: Match | None = field(default=None, init=False)
-    #: It stands on the first line of a reply to one of our letters.
-    in_reply: bool = field(default=False, init=False)
+    #: That of the letter in reply to which it stands.
+    prompt: Prompt | None = field(default=None, init=False)
     #: A match's id and a prompt, with which the answer can be replied to like that board's mail.
     aside: tuple[int, Prompt] | None = field(default=None, init=False)
 
     @property
     def home(self) -> Home:
         return self.request.home
+
+    @property
+    def in_reply(self) -> bool:
+        return self.prompt is not None
 
     @property
     def game(self) -> type[Game]:

@@ -4,8 +4,10 @@ import re
 
 from pbm._accounts import users
 from pbm._errors import Refusal
+from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tournament_mail
 from pbm._moderation import moderators
+from pbm._prompts.kinds import TournamentLetter
 from pbm._text import listed
 from pbm._tournaments import entries, running, tournaments
 from pbm._tournaments.terms import Format
@@ -13,26 +15,14 @@ from pbm._tournaments.tournaments import Stage, Tournament
 from pbm._views import tournament_words
 from pbm._views.blocks import Table
 from pbm._views.tournaments import tournament_view
+from pbm._vocabulary import is_a
 from pbm.commands._mail import lists
 from pbm.commands._mail.grammar import page_of
-from pbm.commands._mail.replies import to_tournaments
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 GROUP = "Getting started"
 #: As in "enter me in spring, please".
-_FILLERS = {
-    "me",
-    "us",
-    "in",
-    "into",
-    "for",
-    "from",
-    "the",
-    "this",
-    "tournament",
-    "please",
-    "thanks",
-}
+_FILLER = "around a tournament's name"
 
 
 @verb(
@@ -46,9 +36,7 @@ def list_tournaments(call: Call) -> None:
     """List the tournaments, or show the table, dates and time limits of one."""
     home, page = call.home, page_of(call, lists.ROWS)
     if call.words:
-        tournament = tournaments.named(home, " ".join(call.words))
-        unread = call.in_reply and to_tournaments.is_unread(call.request)
-        _answer(call, tournament, _nothing_done(call, tournament) if unread else "")
+        _answer(call.request, tournaments.named(home, " ".join(call.words)))
         return
     found = tournaments.newest_first(home, page)
     rows = [
@@ -62,18 +50,21 @@ def list_tournaments(call: Call) -> None:
     lists.answer_table(call, "Tournaments", table, found, page, note)
 
 
-def _nothing_done(call: Call, tournament: Tournament) -> str:
-    home, name = call.home, tournament.name
-    if entries.is_in(home, tournament, call.user):
+def answer_unread(request: Request, tournament: Tournament) -> None:
+    """For a reply to the tournament's letter that asks for nothing that the server knows."""
+    home, name = request.home, tournament.name
+    if request.user and entries.is_in(home, tournament, request.user):
         still_in = f': you are still entered. To leave, reply "withdraw {name}"'
         state = "" if tournament.is_over else still_in
     else:
         state = ": you are not entered"
     person = ' To ask a person, reply "message moderator", with your words on the lines below.'
-    return (
+    _answer(
+        request,
+        tournament,
         f"Your reply has changed nothing{state}.\n\n"
         f"A program reads this mail, and what it knows of {name} is below."
-        f"{person if moderators.everyone(home) else ''}"
+        f"{person if moderators.everyone(home) else ''}",
     )
 
 
@@ -112,7 +103,7 @@ def enter(call: Call) -> None:
             tournament_mail.ask_partner(home, tournament, user, partner)
     tournament_mail.tell(home, running.go_on(home, tournament), but=user)
     when = "" if tournament.started else " Your boards come when it starts."
-    _answer(call, tournament, f"You are entered.{when}")
+    _answer(call.request, tournament, f"You are entered.{when}")
 
 
 @verb(GROUP, "withdraw USER PASSWORD [TOURNAMENT]", "withdraw alice s3cret spring", changes=True)
@@ -147,7 +138,7 @@ def _withdraw(call: Call, tournament: Tournament) -> None:
             " You get no new games. What you have in play goes on, unless you resign it by "
             f"replying to its own mail: board{'s' * (len(boards) > 1)} {listed(boards)}."
         )
-    _answer(call, tournament, words)
+    _answer(call.request, tournament, words)
 
 
 @verb(
@@ -181,15 +172,13 @@ def climb(call: Call) -> None:
     other = users.active(home, rival.partition("+")[0])
     match = running.challenge(home, ladder, user, other)
     call.request.match_id = match.id
-    call.answer(
-        f"{tournament_mail.TOPIC} {ladder.name}",
-        f"You have challenged {other.name}. The game is {match.title}, which is on its way.",
-    )
+    text = f"You have challenged {other.name}. The game is {match.title}, which is on its way."
+    call.request.answer(tournament_mail.about(ladder, text))
 
 
-def _answer(call: Call, tournament: Tournament, words: str = "") -> None:
-    view, reader = tournament_view(call.home, tournament), call.request.user or call.request.owner()
-    call.request.answer(tournament_mail.letter(call.home, view, reader, words))
+def _answer(request: Request, tournament: Tournament, words: str = "") -> None:
+    view, reader = tournament_view(request.home, tournament), request.user or request.owner()
+    request.answer(tournament_mail.letter(request.home, view, reader, words))
 
 
 def _tournament_and_rest(call: Call) -> tuple[Tournament, list[str]]:
@@ -197,9 +186,9 @@ def _tournament_and_rest(call: Call) -> tuple[Tournament, list[str]]:
     home = call.home
     words = re.findall(r"[^\s,!.\"]+", " ".join(call.words).lower())
     # A tournament or a partner may be called like a filler.
-    while words and words[0] in _FILLERS and not tournaments.find(home, words[0]):
+    while words and is_a(words[0], _FILLER) and not tournaments.find(home, words[0]):
         words.pop(0)
-    while len(words) > 1 and words[-1] in _FILLERS and words[-2] not in ("with", "and"):
+    while len(words) > 1 and is_a(words[-1], _FILLER) and words[-2] not in ("with", "and"):
         words.pop()
     if words and (tournaments.find(home, words[0]) or words[0] not in ("off", "with")):
         return tournaments.named(home, words[0]), words[1:]
@@ -218,4 +207,6 @@ def _tournament_and_rest(call: Call) -> tuple[Tournament, list[str]]:
 
 
 def _answered(call: Call) -> Tournament | None:
-    return to_tournaments.tournament_of(call.request) if call.in_reply else None
+    if isinstance(call.prompt, TournamentLetter):
+        return tournaments.by_id(call.home, call.prompt.tournament_id)
+    return None

@@ -19,8 +19,6 @@ class Word(NamedTuple):
     group: str
     #: With {} for its subject.
     meaning: str
-    #: Patterns of other ways to say it, which get a question.
-    also: Sequence[str] = ()
     #: What follows it and its subject. Without this, nothing may.
     then: str = ""
     #: The players are told a reason.
@@ -30,34 +28,31 @@ class Word(NamedTuple):
     takes_words: bool = False
 
 
-#: By the command's own name. "warn" alone is no `pbm` command, but a message.
+#: By the command's own name. "warn" alone is no `pbm` command, but a message. The vocabulary has
+#: the other ways to say each.
 WORDS = {
-    "approve": Word("user", "lets {} in", ["accept(?:ed)?", "admit", r"let \w+ (?:in|join)"]),
+    "approve": Word("user", "lets {} in"),
     "reject": Word(
         "user",
         "turns {} down, and sends them any words below it",
-        ["declined?", "refused?", "deny", "denied", r"turn \w+ down"],
         takes_words=True,
     ),
     "warn": Word("user", "sends {} your words", takes_words=True),
     "ban": Word("user", "bans {}", reasoned=True, asks=True),
-    "resend": Word("game", "mails {} again", [r"send (?:\w+ ){0,3}again"]),
-    "extend": Word(
-        "game", "gives more time for the turn on {}", ["give", "extension"], "DAYS", reasoned=True
-    ),
+    "resend": Word("game", "mails {} again"),
+    "extend": Word("game", "gives more time for the turn on {}", "DAYS", reasoned=True),
     "pause": Word("game", "stops {} and its clocks", reasoned=True),
-    "resume": Word("game", "lets {} go on after a pause", ["unpause"], reasoned=True),
+    "resume": Word("game", "lets {} go on after a pause", reasoned=True),
     "rule": Word(
         "game",
         'decides {}; WINNER may be "draw"',
-        ["wins?", "winner", "draw"],
         "WINNER",
         reasoned=True,
         asks=True,
     ),
     "cancel": Word("game", "ends {} with no result", reasoned=True, asks=True),
-    "retry": Word("mail", "runs the mail {} again", [r"(?:try|run) (?:\w+ )?again"]),
-    "drop": Word("mail", "deletes the mail {}, and tells its sender", ["delete", "discard"]),
+    "retry": Word("mail", "runs the mail {} again"),
+    "drop": Word("mail", "deletes the mail {}, and tells its sender"),
 }
 _BY_MAIL = re.compile('"pbm (?=user|tournament|mail (?:log|outbox|parked))')
 _PLACEHOLDERS = {"user": "USER", "game": "GAME BOARD", "mail": "ID"}

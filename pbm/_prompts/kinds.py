@@ -29,6 +29,10 @@ class Prompt:
         """What is left of it once its reader has moved or spoken: no question, and no words."""
         return self
 
+    def after_refusal(self, fresh: bool) -> "Prompt | None":
+        """For the refusal of a reply. `fresh`: the reply's token still stands for the password."""
+        return None
+
 
 @dataclass(frozen=True)
 class Notice(Prompt):
@@ -126,6 +130,9 @@ class Alert(Prompt, kind="alert"):
     #: The action that "yes" stands for. If it ends in a colon, the reply is its reason.
     meant: str = ""
 
+    def after_refusal(self, fresh: bool) -> Prompt | None:
+        return self if fresh else None
+
 
 @dataclass(frozen=True)
 class ModeratorMessage(Conversation, kind="moderator message"):
@@ -135,6 +142,10 @@ class ModeratorMessage(Conversation, kind="moderator message"):
     actions: Sequence[str] = ()
     meant: str = ""
 
+    def after_refusal(self, fresh: bool) -> Prompt | None:
+        """Words in reply to a refusal must reach nobody."""
+        return Alert(self.actions) if fresh else None
+
 
 @dataclass(frozen=True)
 class ConfirmCommand(Prompt, kind="confirm command"):
@@ -143,6 +154,9 @@ class ConfirmCommand(Prompt, kind="confirm command"):
     words: Sequence[str]
     body: str
     question: str
+
+    def after_refusal(self, fresh: bool) -> Prompt | None:
+        return self if fresh else None
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,9 @@ class Question(Prompt):
         """A yes would change nothing, so no page need show it."""
         return False
 
+    def after_refusal(self, fresh: bool) -> Prompt:
+        return self
+
 
 def letter(
     home: Home,

@@ -5,7 +5,7 @@ from pbm._accounts.users import HOUSE_NAME, User
 from pbm._mail.outbound import letters, tokens
 from pbm._mail.outbound.drafts import Draft
 from pbm._matches.match import Match
-from pbm._prompts.kinds import AboutBoard, BoardInfo, ConfirmMove, ShownBoard
+from pbm._prompts.kinds import AboutBoard, BoardInfo, ShownBoard, ShownHint
 from pbm._records.setup import LEVEL_OPTION
 from pbm._reviews import reviews, wording
 from pbm._reviews.model import Hint, Review, TurningPoint
@@ -35,7 +35,7 @@ def hint_draft(match: Match, user: User, hint: Hint, remark: str = "") -> Draft:
     prompt: AboutBoard = ShownBoard(tokens.state_of(match))
     advice = group(hint.why)
     if hint.move:
-        prompt = ConfirmMove(prompt.seen, move=hint.move)
+        prompt = ShownHint(prompt.seen, hint.move)
         advice = group(
             f"In your place the house would play {hint.move}. {hint.why}",
             'Nothing is played yet. To play it, reply "yes". Or reply with any other move.',

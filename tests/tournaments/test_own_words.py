@@ -2,14 +2,14 @@
 
 import pytest
 
-from pbm.commands._mail.replies.tournament_wishes import Wish, opening, wishes_in
+from pbm.commands._mail.replies.to_tournament import wishes_in
 from tests.support.moderator import MODERATED
 from tests.tournaments.events import Event, said
 
 WISHES = {
-    Wish.ENTER: "Count me in|I\u2019m in!|Sign me up|I'd like to enter|Please add me to it"
+    "enter": "Count me in|I\u2019m in!|Sign me up|I'd like to enter|Please add me to it"
     "|Hi,\n\nI'll play.\n\nBob|What a treat, I'm in|put me down|join",
-    Wish.WITHDRAW: "Please withdraw me|I have to drop out, sorry|Take me out|I need to leave"
+    "withdraw": "Please withdraw me|I have to drop out, sorry|Take me out|I need to leave"
     "|Withdraw me, work is too busy|Dear Alice,\n\nI'm afraid I must pull out of the league",
     None: "Leave me in|I am on leave|Can I withdraw|Should I enter?|I don't want to withdraw"
     "|Withdraw me\nif nobody else enters|No need to withdraw me|I'm in Spain|I'm out"
@@ -20,8 +20,8 @@ WISHES = {
 @pytest.mark.parametrize("wish", WISHES)
 def test_only_a_plain_wish_is_one(wish):
     for words in WISHES[wish].split("|"):
-        found = wishes_in(opening(words), ["bob"] * words.endswith("bob"))
-        assert found - {Wish.CHALLENGE if wish else None} == {wish} - {None}, words
+        found = wishes_in(words, ["bob"] * words.endswith("bob"))
+        assert found - {"challenge" if wish else None} == {wish} - {None}, words
 
 
 def test_a_member_asks_enters_and_leaves(make_club, mod):

@@ -1,4 +1,4 @@
-"""A reply to a welcome or an invitation: a name, a yes, a no or a stop."""
+"""Doing what a reply to a welcome or an invitation says. `replies/to_welcome.py` reads it."""
 
 from dataclasses import replace
 
@@ -12,43 +12,13 @@ from pbm._mail.outbound import inviting
 from pbm._mail.outbound.drafts import notice
 from pbm._prompts.kinds import AskName
 from pbm._views import stopped, wording
-from pbm._views.blocks import Command, buttons, paragraphs
-from pbm.commands._mail.newcomers import asking, imported, proposals
-from pbm.commands._mail.newcomers.names import Name, Said, read_answer
+from pbm._views.blocks import paragraphs
+from pbm.commands._mail.newcomers import asking, proposals
+from pbm.commands._mail.newcomers.names import Name
 from pbm.commands._mail.running import refuse
 
 
-def take(request: Request, question: AskName) -> None:
-    home, token = request.home, request.token
-    request.what = "an answer to an invitation" if question.guest_id else "an answer to a welcome"
-    guest = invitations.guest(home, question.guest_id)
-    said = read_answer(request.mail, question.proposed)
-    invited_here = guest and guest.mailbox == invitations.mark(home, request.sender)
-    if not request.sender:
-        request.ignore("it failed authentication")
-    elif user := imported.invited(request, question):
-        if not imported.takes(request, user, question, said):
-            asking.answer(request, f"You are {user.name}", question, *imported.choices(user))
-    elif said is Said.STOP:
-        stop(request, guest)
-    elif request.mail.forwarded or not (invited_here or (token and token.sealed)):
-        _answer_another_address(request, question)
-    elif said is Said.NO and not question.proposed:
-        _decline(request, guest)
-    elif member := request.owner():
-        _answer_member(request, member, question, guest, said)
-    elif said is Said.YES and question.proposed:
-        _join(request, question, guest, Name(question.proposed, sure=True))
-    elif isinstance(said, Name):
-        _join(request, question, guest, said)
-    else:
-        proposed = proposals.name_from_header(request) if said is Said.YES else ""
-        reason = request.mail.fault or proposals.objection_to_word(home, request.mail.text)
-        reason = reason or "All that we need is a name for you."
-        asking.ask_again(request, replace(question, proposed=proposed), reason)
-
-
-def _answer_another_address(request: Request, question: AskName) -> None:
+def answer_another_address(request: Request, question: AskName) -> None:
     """The letter may have been forwarded, so it vouches for nobody but its first reader."""
     remark = "The mail that you answered went to another address, and works only from there."
     if asking.is_stranger(request):
@@ -58,7 +28,7 @@ def _answer_another_address(request: Request, question: AskName) -> None:
         refuse(request, paragraphs(remark))
 
 
-def _join(request: Request, question: AskName, guest: Guest | None, name: Name) -> None:
+def join(request: Request, question: AskName, guest: Guest | None, name: Name) -> None:
     home = request.home
     objection = proposals.objection(home, name.text)
     if objection or not name.sure:
@@ -102,37 +72,19 @@ def _accept(request: Request, user: User, guest: Guest | None, *, newcomer: bool
     return ""
 
 
-def _answer_member(
-    request: Request, user: User, question: AskName, guest: Guest | None, said: Name | Said
-) -> None:
-    own_name = isinstance(said, Name) and said.sure and said.text.lower() == user.name.lower()
-    if user.is_applicant:
-        joining.tell_of_wait(request, user)
-    elif not user.is_active:
-        request.ignore("the account is closed")
-    elif guest and (said is Said.YES or own_name):
-        request.act_as(user)
-        if why := _accept(request, user, guest, newcomer=False):
-            request.reason = "the game cannot start"
-            refuse(request, paragraphs(why))
-        else:
-            request.outcome = Outcome.DONE
-    elif guest:
-        text = f'You play here as {user.name}. Reply "accept" or "decline".'
-        asking.answer(request, "Invitation", question, text, buttons("accept", "decline"))
-    else:
-        lapsed = "That invitation has lapsed, or has been answered." * bool(question.guest_id)
-        asking.answer(
-            request,
-            f"You are {user.name}",
-            None,
-            f"{lapsed} You play here as {user.name}, and nothing was changed.".lstrip(),
-            "To move, reply to a mail that shows the board. For yours, reply to this one with",
-            Command("waiting"),
-        )
+def accept(request: Request, user: User, guest: Guest) -> None:
+    request.act_as(user)
+    if why := _accept(request, user, guest, newcomer=False):
+        raise Refusal(why)
+    request.outcome = Outcome.DONE
 
 
-def _decline(request: Request, guest: Guest | None) -> None:
+def play_first_game(request: Request, user: User, game: str) -> None:
+    joining.play_the_house(request.home, user, joining.first_game(game), request)
+    request.outcome = Outcome.DONE
+
+
+def decline(request: Request, guest: Guest | None) -> None:
     if guest:
         inviting.decline(request.home, guest, request.sender)
     asking.answer(request, "Declined", None, "That is fine. Nothing more will come of it.")

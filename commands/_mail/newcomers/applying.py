@@ -7,7 +7,8 @@ from pbm._mail.inbound import joining, seen
 from pbm._mail.inbound.request import Outcome, Request
 from pbm.commands._mail import chat, comments, first_line
 from pbm.commands._mail.replies.commands import command_of
-from pbm.commands._mail.running import explain, refuse
+from pbm.commands._mail.replies.intents import Do, Intents
+from pbm.commands._mail.replies.reply import Reply
 from pbm.commands._mail.table import Call
 
 _OPEN_VERBS = ("help", "rules", "reset", "change password", "change address", "signoff")
@@ -28,27 +29,20 @@ def _is_for_moderators(call: Call) -> bool:
     return any(chat.means_moderators(call.home, name) for name in names)
 
 
-def takes(request: Request) -> bool:
-    """See to an applicant's mail with no command in its Subject, unless its first line has one."""
+def read(request: Request, reply: Reply | None) -> Intents:
+    """For an applicant's mail with no command in its Subject, unless its first line has one."""
     if not (user := _applicant(request)):
-        return False
-    token = request.token
-    if call := _command(request):
+        return []
+    if call := _command(request, reply):
         note_command(call)
-        return False
+        return []
     request.what = f"words from the applicant {user.name}"
-    vouched = token and token.user_id == user.id and not request.mail.forwarded
+    vouched = reply and reply.token.user_id == user.id and not request.mail.forwarded
     if not (vouched and request.mail.text.strip()):
-        joining.tell_of_wait(request, user)
-        return True
+        return [Do(joining.tell_of_wait, user)]
     request.open_to_applicants = True
     request.act_as(user)
-    try:
-        with request.home.db.transaction():
-            _pass_on(request, user, comments.comment_from(request, request.mail.text))
-    except Refusal as refusal:
-        refuse(request, explain(request, refusal, None))
-    return True
+    return [Do(_pass_on, user, comments.comment_from(request, request.mail.text))]
 
 
 def _pass_on(request: Request, user: User, words: str) -> None:
@@ -76,12 +70,12 @@ def _applicant(request: Request) -> User | None:
     return next((user for user in there if user.is_applicant), None)
 
 
-def _command(request: Request) -> Call | None:
+def _command(request: Request, reply: Reply | None) -> Call | None:
     """An applicant mostly writes prose, which can start with "help" or "list" too."""
     if call := first_line.command_in(request):
         return call
     try:
-        call = command_of(request, request.token) if request.token else None
+        call = command_of(reply) if reply else None
     except Refusal:
         return None
     is_meant = call and (call.game_named or not call.words or _is_for_moderators(call))

@@ -2,22 +2,17 @@
 
 from dataclasses import replace
 
-from pbm._accounts import addresses, rations
+from pbm._accounts import addresses, limits
 from pbm._address_syntax import mailbox_of
 from pbm._mail.inbound import joining
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import Draft, notice
+from pbm._prompts import prompts
 from pbm._prompts.kinds import AskName
-from pbm._text import DAY
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
 from pbm.commands._mail.newcomers import proposals
-from pbm.commands._mail.replies import memos
 from pbm.commands._mail.table import Call
-
-MONTH = 30 * DAY
-#: Answers to replies that made no account, for one mailbox in a month. They end any mail loop.
-MOST_QUESTIONS = 5
 
 
 def is_stranger(request: Request) -> bool:
@@ -25,15 +20,14 @@ def is_stranger(request: Request) -> bool:
     return not ((token and token.user_id) or addresses.owners(request.home, request.mail.sender))
 
 
-def send_welcome(request: Request, question: AskName, remark: str = "") -> bool:
-    """False if the sender has had one this month."""
+def send_welcome(request: Request, question: AskName, remark: str = "") -> None:
     home = request.home
     if addresses.is_banned(home, request.sender):
         request.ignore("its mailbox is banned")
-        return True
-    if not rations.allow(home, f"welcome {mailbox_of(request.sender)}", 1, MONTH):
+        return
+    if not limits.WELCOMES.take(home, mailbox_of(request.sender)):
         request.ignore("a stranger who has had a welcome this month")
-        return False
+        return
     request.what, request.outcome, request.reason = "a first mail", Outcome.ANSWERED, ""
     game, approval = joining.first_game(question.game), greetings.approval(home)
     title = f"Welcome{greetings.of_club(home, ' to {}')}"
@@ -48,14 +42,15 @@ def send_welcome(request: Request, question: AskName, remark: str = "") -> bool:
         "never see your address.",
     )
     request.answer(replace(draft, prompt=question))
-    return True
 
 
 def with_name_question(call: Call, draft: Draft) -> Draft:
     """Help for a stranger ends with the way in. It keeps any invitation that they are answering."""
     request, token = call.request, call.request.token
-    asked = memos.answered_by(call.home, token) if token and token.sealed else None
-    question = asked or AskName(call.game.name if call.game_named else "")
+    asked = prompts.recall(call.home, token.key) if token and token.sealed else None
+    question = (
+        asked if isinstance(asked, AskName) else AskName(call.game.name if call.game_named else "")
+    )
     blocks = [*draft.blocks, Heading("To start playing"), *_name_question(request, question)]
     return replace(draft, blocks=blocks, prompt=question)
 
@@ -66,11 +61,12 @@ def ask_again(request: Request, question: AskName, reason: str) -> None:
 
 
 def answer(request: Request, topic: str, question: AskName | None, *parts: str | Block) -> None:
-    home, ration = request.home, f"questions {mailbox_of(request.sender)}"
-    if not rations.allow(home, ration, MOST_QUESTIONS, MONTH):
-        request.ignore(f"it has had {MOST_QUESTIONS} such answers")
+    """So many of these end any mail loop."""
+    home, mailbox, limit = request.home, mailbox_of(request.sender), limits.NAME_QUESTIONS
+    if not limit.take(home, mailbox):
+        request.ignore(f"it has had {limit.size} such answers")
         return
-    last = bool(question) and rations.count(home, ration) == MOST_QUESTIONS
+    last = bool(question) and limit.is_spent(home, mailbox)
     draft = notice(topic, *parts, last * "We will not ask again, but a clear answer still works.")
     request.answer(replace(draft, prompt=question) if question else draft)
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from pbm._accounts import rations, users
+from pbm._accounts import limits, users
 from pbm._address_syntax import mailbox_of
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound.drafts import notice
 from pbm._views.blocks import paragraphs
 from pbm.commands._mail import grammar, members_only
-from pbm.commands._mail.newcomers import asking, first_mail, welcome
+from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.running import refuse
 
 
@@ -22,11 +22,8 @@ def is_outside(request: Request) -> bool:
     return not (token.user_id and users.by_id(home, token.user_id).is_applicant)
 
 
-def answer(request: Request, as_usual: Callable[[Request], None]) -> None:
-    if not (
-        welcome.takes_stop(request)
-        or members_only.proves_account(request, lambda: as_usual(request))
-    ):
+def answer(request: Request, as_usual: Callable[[], None]) -> None:
+    if not members_only.proves_account(request, as_usual):
         _turn_away(request)
 
 
@@ -36,8 +33,8 @@ def _turn_away(request: Request) -> None:
     text = paragraphs(*members_only.explanation(request))
     if request.token or _has_command(request):
         refuse(request, text)
-    elif not first_mail.why_unwelcome(home, request.mail) and rations.allow(
-        home, f"members only {mailbox_of(request.sender)}", 1, asking.MONTH
+    elif not first_mail.why_unwelcome(home, request.mail) and limits.MEMBERS_ONLY_NOTICES.take(
+        home, mailbox_of(request.sender)
     ):
         request.answer(notice("Members only", *text))
     else:

@@ -1,1 +1,1 @@
-"""Answers to our letters: moves, commands and talk. `meaning.answer_reply` is the way in."""
+"""Answers to our letters. `router.py` is the way in, and each `to_` module reads one kind."""

@@ -4,16 +4,14 @@ import re
 
 from pbm._matches import queries
 from pbm._moderation import moderators
-from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage
+from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage, ShownBoard
 from pbm._text import plain
+from pbm._vocabulary import has, starts_with
+from pbm.boards._registry import find_game
 from pbm.commands._mail.replies import spotting
-from pbm.commands._mail.replies.model import Reply, starts_as_our_subject
+from pbm.commands._mail.replies.reply import Reply, starts_as_our_subject
 from pbm.commands._mail.replies.spotting import Legal
 
-NOTE = re.compile(r"\W*(?:private |my )?notes?\b", re.IGNORECASE)
-_COMPLAINT = re.compile(
-    r"\b(?:report(?:ing)?|complain(?:t|ing)?|moderators?|admin)\b", re.IGNORECASE
-)
 _TOO_LONG = "They are too long to be searched for a move."
 _GIVES_AWAY = "They may give away a move that the others must not see yet."
 
@@ -23,17 +21,17 @@ def why_held(reply: Reply, words: str) -> str:
     mail = reply.request.mail
     if may_be_complaint(reply, words):
         return "They may be meant for the moderators."
-    if NOTE.match(words):
+    if starts_with(words, "private note"):
         return 'They start like a private note. To keep one, write "note" alone on the first line.'
     if mail.below_quote:
         return "They stand below the quote, where a mail system may have added them."
     if not (mail.prefixed or starts_as_our_subject(mail.subject)):
         return "Your mail has a Subject of its own, as an automatic answer would."
-    if isinstance(reply.memo, Conversation):
-        return _why_message_held(reply, reply.memo, words)
+    if isinstance(reply.prompt, Conversation):
+        return _why_message_held(reply, reply.prompt, words)
     if reply.match and _may_make_secret_move(reply):
         return "They could be a mistyped move, and this game has secrets."
-    if reply.memo:
+    if not isinstance(reply.prompt, ShownBoard):
         return "The mail that you answered came from the server, and not from another player."
     if spotting.size(words) > spotting.MOST_ATOMS:
         return _TOO_LONG
@@ -42,12 +40,17 @@ def why_held(reply: Reply, words: str) -> str:
 
 def may_be_complaint(reply: Reply, words: str) -> bool:
     """Such words must not reach the very player whom they are about."""
-    memo = reply.memo
-    if isinstance(memo, ModeratorMessage) or (
-        isinstance(memo, Conversation) and memo.other_id == MODERATORS
+    prompt = reply.prompt
+    if isinstance(prompt, ModeratorMessage) or (
+        isinstance(prompt, Conversation) and prompt.other_id == MODERATORS
     ):
         return False
-    return bool(_COMPLAINT.search(words) and moderators.everyone(reply.home))
+    return has(words, "complaint") and bool(moderators.everyone(reply.home))
+
+
+def names_board(line: str) -> bool:
+    found = re.match(r"\W*(\w+) (?:board |move )?#?[0-9]{3}", line, re.IGNORECASE)
+    return bool(found and find_game(found[1]))
 
 
 def _may_make_secret_move(reply: Reply) -> bool:
@@ -60,6 +63,8 @@ def _why_message_held(reply: Reply, conversation: Conversation, words: str) -> s
     """A card sent in reply to the wrong mail must not reach an opponent."""
     if plain(words) in plain(conversation.words):
         return "They are the same again, as an automatic answer would be."
+    if any(map(names_board, words.split("\n"))):
+        return "They start like a line for a board, which only that board's mail can play."
     room = spotting.MOST_ATOMS
     readers = {conversation.other_id}
     if conversation.other_id == MODERATORS:

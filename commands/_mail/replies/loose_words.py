@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pbm._mail.inbound.request import Request
 from pbm._matches.match import Match, Seat
 from pbm._text import nearest
+from pbm._vocabulary import starts_with
 from pbm.boards._registry import spellings
 from pbm.commands._mail.comments import may_hold_password
-from pbm.commands._mail.replies import doubts, spotting
+from pbm.commands._mail.replies import spotting
 
 
 def are_talk(request: Request, boards: Sequence[Match], words: str) -> bool:
@@ -34,7 +35,9 @@ def _is_other_than_talk(line: str) -> bool:
     """Whether it starts like a line for a board, or like a private note."""
     first = re.match(r"\W*([^\W\d]*)", line.lower())
     names_game = first and nearest(first[1], spellings(), 0.8)
-    return bool(names_game or doubts.NOTE.match(line) or re.match(r"(?:\S+ ){0,2}#?\d{3}", line))
+    return bool(
+        names_game or starts_with(line, "private note") or re.match(r"(?:\S+ ){0,2}#?\d{3}", line)
+    )
 
 
 def _hints_at_move(match: Match, seat: Seat, words: str) -> bool:

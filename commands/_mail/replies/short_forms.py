@@ -12,7 +12,6 @@ from pbm._mail.inbound.request import Request
 from pbm._matches.match import FIRST_BOARD, Match
 from pbm.boards._registry import find_game
 from pbm.commands._mail import grammar
-from pbm.commands._mail.replies import to_tournaments
 from pbm.commands._mail.table import Call, Verb, spelling_at, spellings
 
 NO_USERID = "In a reply, leave out your userid: the mail that you answer stands for it."
@@ -20,7 +19,6 @@ NO_USERID = "In a reply, leave out your userid: the mail that you answer stands 
 
 def command_in(request: Request, line: str, user: User, match: Match | None) -> Call | None:
     """The command, if the line starts as one. Where the token stands for the password, it is ""."""
-    line = line if match else to_tournaments.as_meant(request, line, user)
     if call := _in_full(request, line, user):
         return call
     words = line.split()

@@ -9,6 +9,7 @@ from itertools import islice
 from pbm._matches import offers, words
 from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
+from pbm._vocabulary import number_of, yes_or_no
 from pbm.boards import IllegalMove, UnreadableMove
 
 #: A word or a sign. With its apostrophe, "it's a" does not end in the ace of spades.
@@ -17,13 +18,10 @@ _ATOM = re.compile(r"[^\W_]+(?:['\u2019][^\W\d_]+)?|[^\s\ufe0e\ufe0f]")
 _LONGEST_RUN = 9
 #: Longer text is not searched, as each run costs a call of the game.
 MOST_ATOMS = 600
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBER = re.compile(rf"\b(?:{'|'.join(_NUMBERS)})\b", re.IGNORECASE | re.ASCII)
 #: Half of a move may be a number or a word. "a" and "it" are too short, and "one" is a pronoun.
 _HALF = re.compile(r"[0-9]+|(?<![\w'\u2019])(?!one\b)[^\W\d_]{3,}", re.IGNORECASE)
 #: So many of a player's moves, and so many of a text's words, are tried as halves.
 _MOST_HALVED, _MOST_HALVES = 12, 200
-_ANSWERS = {"accept": "accept", "yes": "accept", "reject": "reject", "no": "reject"}
 
 
 @dataclass(frozen=True)
@@ -79,9 +77,10 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     @cache
     def reading(run: str, opens: bool) -> Legal | Unplayable | None:
         word = run.lower()
-        # "No" answers an offer only as the first word.
-        if asked and word in _ANSWERS and (opens or word == _ANSWERS[word]):
-            return Legal(words.MARK * (_ANSWERS[word] in taken) + _ANSWERS[word])
+        if asked and opens and (agrees := yes_or_no(run)) is not None:  # only as the first words
+            word = "accept" if agrees else "reject"
+        if asked and word in ("accept", "reject"):
+            return Legal(words.MARK * (word in taken) + word)
         if word == "resign":
             return Legal(word)
         digits = _in_digits(run)
@@ -129,7 +128,7 @@ def without(spot: Spot, text: str) -> str:
 
 
 def _in_digits(text: str) -> str:
-    return _NUMBER.sub(lambda found: str(_NUMBERS.index(found[0].lower()) + 1), text)
+    return re.sub(r"\b[A-Za-z]{3,5}\b", lambda found: str(number_of(found[0]) or found[0]), text)
 
 
 def _runs(text: str) -> Iterator[tuple[int, int]]:

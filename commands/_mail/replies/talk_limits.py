@@ -1,58 +1,63 @@
 """Limits on words that are not marked as chat. They end a loop with an auto-responder."""
 
-from pbm._accounts import rations
-from pbm._prompts.kinds import Conversation
-from pbm._text import DAY, plain
-from pbm.commands._mail.replies import questions
-from pbm.commands._mail.replies.model import Reply
+from collections.abc import Callable
 
-#: How often in a row one player's words are taken as chat, with no move or "chat" line between.
-IN_A_ROW = 5
-#: For so long, that count and the words that were passed on are remembered.
-MEMORY_DAYS = 30
-#: A player who is past a limit is told so once in so many days.
-QUIET_DAYS = 7
+from pbm._accounts.counters import Counter
+from pbm._accounts.limits import SAME_WORDS, TALK_IN_A_ROW, TALK_WARNINGS
+from pbm._mail.inbound.request import Request
+from pbm._prompts.kinds import Conversation
+from pbm._text import plain
+from pbm.commands._mail.replies import asking_back
+from pbm.commands._mail.replies.intents import Do, Ignore, Intents
+from pbm.commands._mail.replies.reply import Reply
+
 _QUIET = (
     "So that two programs cannot answer each other for ever, more such replies get no answer. "
     'Moves, commands and "help" still work.'
 )
 
 
-def allow(reply: Reply, words: str) -> bool:
-    """Past a limit, the sender is told once, and then hears nothing."""
+def within(reply: Reply, words: str, then: Callable[[], Intents]) -> Intents:
+    """What `then` reads, unless a limit is passed: the sender is told once, then hears nothing."""
     home, streak = reply.home, _streak(reply)
-    if rations.count(home, same := _said(reply, words)):
-        told, why = f"told {streak} {same}", "You have sent the same words before."
-    elif rations.add(home, streak, MEMORY_DAYS * DAY) > IN_A_ROW:
-        told, why = f"told {streak}", f"You have sent {IN_A_ROW} such replies with no move between."
+    if SAME_WORDS.is_spent(home, same := _said(reply, words)):
+        told, why = f"{streak} said {same}", "You have sent the same words before."
+    elif TALK_IN_A_ROW.is_spent(home, streak):
+        told, why = streak, f"You have sent {TALK_IN_A_ROW.size} such replies with no move between."
     else:
-        return True
-    if rations.add(home, told, QUIET_DAYS * DAY) == 1:
-        questions.hold(reply, words, f"{why} {_QUIET}")
-    else:
-        reply.request.ignore("too much unmarked chat")
-    return False
+        return [Do(_count, TALK_IN_A_ROW, streak), *then()]
+    if TALK_WARNINGS.is_spent(home, told):
+        return [Ignore("too much unmarked chat")]
+    return [Do(_count, TALK_WARNINGS, told), asking_back.hold(reply, words, f"{why} {_QUIET}")]
 
 
-def remember(reply: Reply, words: str) -> None:
-    """Note words that were passed on, so that the same are not passed on again."""
-    rations.add(reply.home, _said(reply, words), MEMORY_DAYS * DAY)
+def remember(reply: Reply, words: str) -> Do:
+    """Note words that are passed on, so that the same are not passed on again."""
+    return Do(_count, SAME_WORDS, _said(reply, words))
 
 
-def start_afresh(reply: Reply) -> None:
-    for key in (_streak(reply), f"told {_streak(reply)}"):
-        rations.clear(reply.home, key)
+def start_afresh(reply: Reply) -> Do:
+    return Do(_clear, _streak(reply))
+
+
+def _count(request: Request, counter: Counter, whose: str) -> None:
+    counter.add(request.home, whose)
+
+
+def _clear(request: Request, streak: str) -> None:
+    for counter in (TALK_IN_A_ROW, TALK_WARNINGS):
+        counter.clear(request.home, streak)
 
 
 def _said(reply: Reply, words: str) -> str:
-    return f"said {_channel(reply)} {reply.home.sign(plain(words).casefold()).hex()}"
+    return f"{_channel(reply)} {reply.home.sign(plain(words).casefold()).hex()}"
 
 
 def _channel(reply: Reply) -> str:
-    if isinstance(reply.memo, Conversation):
-        return f"{reply.user.id} to {reply.memo.other_id}"
+    if isinstance(reply.prompt, Conversation):
+        return f"{reply.user.id} to {reply.prompt.other_id}"
     return f"{reply.user.id} at {reply.board.id}"
 
 
 def _streak(reply: Reply) -> str:
-    return f"talk {_channel(reply)} {reply.match.turn if reply.match else ''}"
+    return f"{_channel(reply)} {reply.match.turn if reply.match else ''}"

@@ -10,6 +10,7 @@ from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches.change import Change
+from pbm._prompts.kinds import TournamentLetter
 from pbm._text import listed
 from pbm._tournaments import climbing, entries, running, tournaments
 from pbm._tournaments.fixtures import Kind
@@ -21,11 +22,6 @@ from pbm._tournaments.tournaments import Tournament
 from pbm._views import crosstables
 from pbm._views.blocks import Block, buttons, paragraphs
 from pbm._views.tournaments import TournamentView, tournament_view
-
-#: With the tournament's name, the topic of each letter. A bare "enter" or "withdraw" goes by it.
-TOPIC = "Tournament"
-#: After the name, in a letter that "yes" can answer.
-INVITATION = "invitation"
 
 
 def react(change: Change) -> None:
@@ -74,15 +70,16 @@ def announce(home: Home, tournament: Tournament, readers: Iterable[User]) -> Non
                 *view.about,
                 *_choices(home, view, user),
             )
-            draft = notice(f"{TOPIC} {tournament.name} {INVITATION}", *blocks)
+            draft = _invitation(tournament, None, *blocks)
             letters.tell(home, user, replace(draft, bulk=True), kind=MailKind.BROADCASTS)
 
 
 def ask_partner(home: Home, tournament: Tournament, user: User, partner: User) -> None:
     reply = f"enter {tournament.name} with {user.name}"
     view = tournament_view(home, tournament)
-    draft = notice(
-        f"{TOPIC} {tournament.name} {INVITATION} from {user.name}",
+    draft = _invitation(
+        tournament,
+        user,
         f'{user.name} asks you to be their partner. To agree, reply "yes".',
         buttons((f"Enter with {user.name}", reply)),
         *crosstables.heading(view),
@@ -96,8 +93,8 @@ def letter(home: Home, view: TournamentView, reader: User | None, words: str = "
     own = tournaments.entrant(home, tournament, reader) if reader else None
     going = not tournament.is_over
     leaving = f'To withdraw, reply "withdraw {tournament.name}".'
-    return notice(
-        f"{TOPIC} {tournament.name}",
+    return about(
+        tournament,
         words,
         *crosstables.heading(view),
         *(_choices(home, view, reader) if going else ()),
@@ -106,6 +103,20 @@ def letter(home: Home, view: TournamentView, reader: User | None, words: str = "
         *(view.about if going else ()),
         leaving if going and own and not own.withdrawn else "",
     )
+
+
+def about(tournament: Tournament, *parts: str | Block) -> Draft:
+    """A reply to it can leave the tournament's name out."""
+    draft = notice(f"Tournament {tournament.name}", *parts)
+    return replace(draft, prompt=TournamentLetter(tournament.id))
+
+
+def _invitation(tournament: Tournament, partner: User | None, *parts: str | Block) -> Draft:
+    topic = f"Tournament {tournament.name} invitation" + (
+        f" from {partner.name}" if partner else ""
+    )
+    prompt = TournamentLetter(tournament.id, True, partner.id if partner else None)
+    return replace(notice(topic, *parts), prompt=prompt)
 
 
 def _choices(home: Home, view: TournamentView, reader: User | None) -> list[Block]:

@@ -14,7 +14,6 @@ from pbm._accounts import addresses, invitations, users
 from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail.format.tags import UNSUBSCRIBE
-from pbm._mail.outbound.tokens import Token
 from pbm._prompts.kinds import Broadcast, Notice, Prompt, WatchedBoard
 
 #: The account's id, the kind, and the mark of the mailbox.
@@ -52,13 +51,6 @@ class Unsubscription(NamedTuple):
     user: User | None
     kind: MailKind
     mailbox: bytes
-
-
-def kind_of(token: Token | None) -> MailKind:
-    state = token.state if token and not token.match_id else ""
-    return next(
-        (kind for kind in MailKind if state and kind.prompt.in_token == state), MailKind.ALL
-    )
 
 
 def code(home: Home, user: User | None, kind: MailKind, address: str) -> str:

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from pbm._accounts.limits import TALK_IN_A_ROW
 from pbm._mail.expiry import sweep
 from pbm._text import DAY
-from pbm.commands._mail.replies.talk_limits import IN_A_ROW
 from tests.support.club import password_of
 
 PASSWORD = password_of("alice")
@@ -300,7 +300,7 @@ def test_the_same_words_pass_once_unless_they_are_marked(club, board):
 
 
 def test_a_player_is_told_before_the_silence_and_can_end_it(club, board):
-    for number in range(IN_A_ROW):
+    for number in range(TALK_IN_A_ROW.size):
         assert club.reply(board, "ho" + "o" * number).to("bob")
     asked(club.reply(board, "one more"), "get no answer")
     assert not club.reply(board, "and another")
@@ -326,7 +326,7 @@ def test_two_unmarked_auto_responders_fall_silent(make_club, start, text):
         waiting += club.reply(waiting.pop(0), text.format(count))
         assert count <= (24 if "{}" in text else 8)
     passed_on = [x for x in club.everything if is_passed_on(x) and "Hello" not in x.text]
-    assert len(passed_on) == (2 * IN_A_ROW if "{}" in text else 2)
+    assert len(passed_on) == (2 * TALK_IN_A_ROW.size if "{}" in text else 2)
 
 
 def test_held_words_go_with_the_account_and_with_time(club, board):

@@ -1,19 +1,14 @@
 """Words at a board where nobody but the house could read them."""
 
-import re
-
 from pbm._errors import Refusal
-from pbm._mail.inbound.request import Outcome
 from pbm._matches.coaching import why_no_hint, why_no_review
 from pbm._matches.match import State
-from pbm._prompts.kinds import ConfirmMove
+from pbm._prompts.kinds import ShownHint
 from pbm._reviews import hints, mailing
-from pbm._reviews.model import Hint
+from pbm._vocabulary import has
 from pbm.commands._mail.replies import short_forms
-from pbm.commands._mail.replies.model import Reply
-from pbm.commands._mail.running import run
-
-_COACHING = re.compile(r"\b(hint|review|advice)s?\b", re.IGNORECASE)
+from pbm.commands._mail.replies.intents import Ask, Intents, Run
+from pbm.commands._mail.replies.reply import Reply
 
 
 def is_only_reader(reply: Reply) -> bool:
@@ -23,33 +18,26 @@ def is_only_reader(reply: Reply) -> bool:
     return sum(seat.is_person for seat in match.seats) == 1
 
 
-def coaches(reply: Reply, words: str) -> bool:
-    """Give the advice that the game has to offer, if the words name any. It plays nothing."""
-    if not (named := {word.lower() for word in _COACHING.findall(words)}):
-        return False
-    verb = "review" if reply.board.state is State.OVER or named == {"review"} else "hint"
+def coaching(reply: Reply, words: str) -> Intents:
+    """The advice that the game has to offer, if the words name any. It plays nothing."""
+    wants_hint = has(words, "wish for a hint")
+    if not (wants_hint or has(words, "wish for a review")):
+        return []
+    verb = "hint" if wants_hint and reply.board.state is not State.OVER else "review"
     reply.require_account()
     call = short_forms.command_in(reply.request, verb, reply.user, reply.board)
     assert call
-    call.in_reply = True
-    run(call, "")
-    return True
+    call.prompt = reply.prompt
+    return [Run(call)]
 
 
-def hint_answered(reply: Reply) -> Hint | None:
-    """The hint that the reply answers, while the position is still the same."""
-    memo = reply.memo
-    if not (isinstance(memo, ConfirmMove) and not memo.words and reply.is_current):
-        return None
-    hint = hints.of(reply.board, reply.user)
-    return hint if hint and hint.move == memo.move else None
-
-
-def repeat_hint(reply: Reply, hint: Hint) -> None:
+def hint_again(reply: Reply) -> Intents:
+    """For words about a hint, while the position is still the same."""
+    is_hint = isinstance(reply.prompt, ShownHint) and reply.is_current
+    if not (is_hint and (hint := hints.of(reply.board, reply.user))):
+        return []
     remark = "The house reads no mail, and can say no more about its hint than this."
-    # As a refusal, it counts towards the limit that silences an auto-responder.
-    reply.request.outcome, reply.request.reason = Outcome.REFUSED, "words about a hint"
-    reply.request.answer(mailing.hint_draft(reply.board, reply.user, hint, remark), reply.user)
+    return [Ask(mailing.hint_draft(reply.board, reply.user, hint, remark), "words about a hint")]
 
 
 def refusal(reply: Reply) -> Refusal:

@@ -13,15 +13,12 @@ from pbm._home import Home
 from pbm._matches import match as matches
 from pbm._moderation import offered_actions
 from pbm._text import listed, nearest, plain
+from pbm._vocabulary import has, is_a, number_of
 
-#: Words that change nothing in an order.
-_IDLE = re.compile(r"please|thanks?|you|him|her|them|it|the|this|game|for|by|an?|and|more|wins?")
 _REASON = re.compile(r"[,;.] | - | because (?:of )?| (?=for |while |since |as )", re.IGNORECASE)
-_DOUBT = re.compile(r"\b(?:not|never|cannot|dont|if|unless|until)\b|n't\b|\?")
-_COUNTS = {"a": 1, "another": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10}
+_DAYS = r"[0-9]{1,2}(?:\.[0-9]+)?"
 _TIME = re.compile(
-    rf"(?<![\w.#-])(?:([0-9]{{1,2}}(?:\.[0-9]+)?|{'|'.join(_COUNTS)})(?: more)? ?(day|week)s?\b"
-    r"|([0-9]{1,2}(?:\.[0-9]+)?)(?=[ ,]|$))"
+    rf"(?<![\w.#-])(?:({_DAYS}|[a-z]+(?<!more)(?= ))(?: more)? ?(day|week)s?\b|({_DAYS})(?=[ ,]|$))"
 )
 _SEARCHED = 500
 
@@ -53,13 +50,13 @@ def read(home: Home, text: str, offered: dict[str, list[str]]) -> Order | None:
     head, _, reason = plain(line).partition(":")
     if (word := opening(text)) in offered:
         order = _order(home, word, head, offered[word], f"{reason.strip()}\n{below}".strip())
-        return order if order.sure or not _DOUBT.search(head.lower()) else None
+        return order if order.sure or not _is_doubtful(head) else None
     sentences = [plain(each) for each in re.split(r"\n|(?<=[.!?]) ", text[:_SEARCHED])]
     hints = [
         (word, sentence)
         for sentence in sentences
         for word in offered
-        if _hints_at(word, sentence.lower()) and not _DOUBT.search(sentence.lower())
+        if _hints_at(word, sentence.lower()) and not _is_doubtful(sentence)
     ]
     if len({word for word, _ in hints}) != 1:
         return None
@@ -71,14 +68,24 @@ def read(home: Home, text: str, offered: dict[str, list[str]]) -> Order | None:
         return None
 
 
-def _forms(word: str) -> str:
-    inflected = rf"{word.removesuffix('e')}(?:e|e?s|{word[-1]}?(?:ed|ing))?"
-    return rf"\b(?:{'|'.join([inflected, *offered_actions.WORDS[word].also])})\b"
+def _is_doubtful(words: str) -> bool:
+    return "?" in words or has(words, "denial")
+
+
+def _is_idle(word: str) -> bool:
+    return is_a(word, "around an action")
+
+
+def _days(found: re.Match[str]) -> float:
+    """0 if a word stands before "days" that is no number."""
+    count = found[1] or found[3]
+    number = float(count) if count[0].isdigit() else number_of(count) or is_a(count, "one")
+    return number * (7 if found[2] == "week" else 1)
 
 
 def _hints_at(word: str, sentence: str) -> bool:
     mistyped = " " not in sentence and nearest(sentence, [word], 0.8)
-    return bool(mistyped or re.search(_forms(word), sentence))
+    return bool(mistyped) or has(sentence, f"to {word}")
 
 
 def _order(
@@ -97,9 +104,8 @@ def _order(
     if not subjects or (len(subjects) > 1 and word not in offered_actions.FOR_ALL):
         raise _incomplete(word, offered)
     more = []
-    if kind.then == "DAYS" and (time := _TIME.search(left)):
-        count = float(_COUNTS.get(time[1], time[1] or time[3]))
-        more, left = [f"{count * (7 if time[2] == 'week' else 1):g}"], left.replace(time[0], " ", 1)
+    if kind.then == "DAYS" and (time := next(filter(_days, _TIME.finditer(left)), None)):
+        more, left = [f"{_days(time):g}"], left.replace(time[0], " ", 1)
     words = re.findall(r"[^ ,]+", left)
     if more or kind.then == "WINNER":
         names = [*_players(home, subjects[0]), *["draw"] * (not more)]
@@ -109,7 +115,7 @@ def _order(
         words = [each for each in words if each not in more]
     if kind.then and not more:
         raise _incomplete(word, offered)
-    sure = not guessed and all(map(_IDLE.fullmatch, words))
+    sure = not guessed and all(map(_is_idle, words))
     if not (sure or reason) and (kind.reasoned or kind.takes_words):
         reason = aside
     return Order(word, subjects, more, reason, sure)
@@ -117,9 +123,12 @@ def _order(
 
 def _split_reason(head: str, word: str) -> tuple[str, str]:
     """A reason with no colon before it follows the order's own clause."""
-    kind, deed = offered_actions.WORDS[word], re.search(_forms(word), head, re.IGNORECASE)
-    for gap in _REASON.finditer(head, deed.end() if deed else 0):
-        if not (kind.then and head[gap.end() :].lower().startswith("for ")):  # "rule for carol"
+    kind, deed = offered_actions.WORDS[word], f"to {word}"
+    for gap in _REASON.finditer(head[:_SEARCHED]):
+        is_early = has(head, deed) and not has(head[: gap.start()], deed)
+        if not is_early and not (
+            kind.then and head[gap.end() :].lower().startswith("for ")
+        ):  # "rule for carol"
             return head[: gap.start()], head[gap.end() :].strip()
     return head, ""
 
@@ -129,7 +138,7 @@ def _names_another(home: Home, clause: str, subject: str) -> bool:
     if " " in subject:
         return bool(re.search(r"(?<![\w.])[0-9]{3,}\b", clause))
     words = re.findall(r"\w+", clause[:_SEARCHED].lower())
-    return any(users.find(home, each) for each in words if not _IDLE.fullmatch(each))
+    return any(users.find(home, each) for each in words if not _is_idle(each))
 
 
 def _players(home: Home, subject: str) -> list[str]:

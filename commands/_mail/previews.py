@@ -3,19 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbm._mail.inbound.request import Outcome
 from pbm._mail.outbound import tokens
-from pbm._mail.outbound.drafts import Draft, notice
+from pbm._mail.outbound.drafts import Draft
 from pbm._matches.match import Match, Seat
 from pbm._prompts.kinds import Preview
 from pbm._records.position import Position
-from pbm._records.sealing import KeptSecret
 from pbm._views.blocks import buttons, group, paragraphs
-from pbm._views.landmarks import REFUSAL_OPENING
 from pbm.commands._mail import grammar
 from pbm.commands._mail.replies import spotting
-from pbm.commands._mail.replies.model import Reply
-from pbm.commands._mail.running import REFUSALS, explain, run
 from pbm.commands._mail.table import Call
 
 _HOW = 'To go on, reply with the next moves. "preview" and some moves starts again.'
@@ -38,8 +33,7 @@ def answer(call: Call, draft: Draft, moves: Sequence[str], reached: Position) ->
     command = " ".join([call.game.name, "preview", start, *call.words[1:], *call.options])
     play = group(f'To play {move} for real, reply "play".', buttons((f"Play {move}", "play")))
     blocks = paragraphs(*draft.blocks, _how_to_go_on(call, reached), play if move else None)
-    state = Preview(seen, command, move)
-    call.request.answer(replace(draft, blocks=blocks, prompt=state), user)
+    call.request.answer(replace(draft, blocks=blocks, prompt=Preview(seen, command, move)), user)
 
 
 def _how_to_go_on(call: Call, reached: Position) -> str:
@@ -52,21 +46,6 @@ def _how_to_go_on(call: Call, reached: Position) -> str:
         "No move can be tried on this board, since that could give away a secret. To play, reply "
         f'to the board mail. To try moves in a made-up game, reply "{afresh}".'
     )
-
-
-def extend(reply: Reply, preview: Preview) -> None:
-    request = reply.request
-    try:
-        run(grammar.parse(request, f"{preview.command} {reply.line}"), "")
-    except REFUSALS as error:
-        # A refusal with the real board would have the corrected move played for real.
-        again = "Reply to this mail with the moves corrected, and the preview goes on."
-        if isinstance(error, KeptSecret):
-            again = "No move can be tried on this board. To play, reply to the board mail."
-        draft = notice("Preview Error", REFUSAL_OPENING, *explain(request, error, None), again)
-        request.outcome = Outcome.REFUSED
-        draft = replace(draft, match_id=reply.token.match_id or None, prompt=preview)
-        request.answer(draft, reply.user)
 
 
 def _first_move(match: Match, seat: Seat, moves: Sequence[str]) -> str:

@@ -1,24 +1,40 @@
-"""A mail that answers a letter of ours, with all that its token stands for."""
+"""A mail that answers a letter of ours, and the table of those who read one."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
+from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tokens
-from pbm._mail.outbound.tokens import ACCOUNT_DAYS, Token
+from pbm._mail.outbound.tokens import Token
 from pbm._matches.match import Match, Seat, State
-from pbm._prompts.kinds import BoardInfo, ConfirmMove, Conversation, Preview, Prompt
+from pbm._prompts.kinds import AboutBoard, Conversation, Prompt
+from pbm._requests.caller import Caller, Proof
 from pbm._text import plain
+from pbm._vocabulary import opening_line
+from pbm.commands._mail.comments import comment_from
+from pbm.commands._mail.replies.intents import Intents
 
 _OUR_SUBJECT = re.compile(r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
-YES = re.compile(r"(?:yes|y|yep|yeah|confirm|play|play it)(?:,? (?:please|thanks))?!*")
-NO = re.compile(r"(?:no|n|nope|cancel)(?:,? thanks)?!*")
-#: Signs of prose, which no command has.
-SENTENCE = re.compile(r"[!?]$|\b(?:a|the|i|me|my|you|your|it|is|was|this|that)\b", re.IGNORECASE)
+_Reader = TypeVar("_Reader", bound=Callable[[Any, "Reply"], Intents])
+#: A kind of prompt that has no reader of its own has that of its base class.
+READERS: dict[type, Callable[[Any, "Reply"], Intents]] = {}
+
+
+def reads(kind: type[Prompt]) -> Callable[[_Reader], _Reader]:
+    """Marks a reader: it turns a prompt and its reply into intents, and changes nothing."""
+
+    def enter(reader: _Reader) -> _Reader:
+        READERS[kind] = reader
+        return reader
+
+    return enter
 
 
 def is_our_subject(subject: str) -> bool:
@@ -35,14 +51,18 @@ def starts_as_our_subject(subject: str) -> bool:
 class Reply:
     request: Request
     token: Token
-    user: User
+    prompt: Prompt
     #: The board that the letter was about, if it gave a right to act on one.
     match: Match | None
-    memo: Prompt | None
 
     @property
     def home(self) -> Home:
         return self.request.home
+
+    @cached_property
+    def user(self) -> User:
+        """Whom the letter was for."""
+        return users.by_id(self.home, self.token.user_id)
 
     @property
     def text(self) -> str:
@@ -58,9 +78,19 @@ class Reply:
         return self.text.partition("\n")[2]
 
     @property
-    def can_talk(self) -> bool:
-        """There is somebody whom its words could reach."""
-        return bool(self.match) or isinstance(self.memo, Conversation)
+    def below_answer(self) -> str:
+        """What follows a yes or a no, which may stand below a greeting."""
+        lines = self.text.split("\n")
+        return "\n".join(lines[list(map(plain, lines)).index(opening_line(self.text)) + 1 :])
+
+    def screened(self, text: str) -> str:
+        """Fit to be passed on: without passwords, tokens and commands."""
+        return comment_from(self.request, text)
+
+    @property
+    def talks_to(self) -> Match | Conversation | None:
+        """Whom its words could reach."""
+        return self.prompt if isinstance(self.prompt, Conversation) else self.match
 
     @property
     def board(self) -> Match:
@@ -74,10 +104,7 @@ class Reply:
     @property
     def seen(self) -> str:
         """The state of the match as the letter had it."""
-        memo = self.memo
-        return (
-            memo.seen if isinstance(memo, BoardInfo | ConfirmMove | Preview) else self.token.state
-        )
+        return self.prompt.seen if isinstance(self.prompt, AboutBoard) else ""
 
     @property
     def shows_submitted(self) -> bool:
@@ -85,8 +112,12 @@ class Reply:
         return bool(submitted) and self.seen == tokens.state_of(self.board, submitted)
 
     @property
+    def shows_position(self) -> bool:
+        return self.seen == tokens.state_of(self.board)
+
+    @property
     def is_current(self) -> bool:
-        return self.shows_submitted or self.seen == tokens.state_of(self.board)
+        return self.shows_submitted or self.shows_position
 
     def require_current(self) -> None:
         if self.board.state is State.OVER:
@@ -98,9 +129,4 @@ class Reply:
             )
 
     def require_account(self) -> None:
-        if not self.token.for_account:
-            raise Refusal(
-                f"The mail that you answered no longer stands for your password. That ends after "
-                f"{ACCOUNT_DAYS} days, or with a change of password or address. Send the same "
-                "again as a reply to this mail."
-            )
+        Caller.by_mail(self.request, self.user).require(Proof.FRESH_TOKEN)

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from pbm._accounts import users
-from pbm._mail.inbound.request import Outcome
 from pbm._mail.outbound import said, tokens
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._prompts.kinds import MODERATORS, ConfirmMove, Conversation
@@ -13,24 +12,25 @@ from pbm._views import boards
 from pbm._views.blocks import Block, Picture, Quote, buttons, paragraphs
 from pbm._views.matches import Viewer, match_views
 from pbm.commands._mail.replies import doubts, spotting
-from pbm.commands._mail.replies.model import Reply, is_our_subject
+from pbm.commands._mail.replies.intents import Ask, Intents
+from pbm.commands._mail.replies.reply import Reply, is_our_subject
 from pbm.commands._mail.replies.spotting import Legal, Spot, Unplayable
 
 NOT_SENT = "Your words have not been passed on."
 
 
-def asks_about_a_move(reply: Reply, words: str) -> bool:
+def about_a_move(reply: Reply, words: str) -> Intents:
     """Hold the words if they may be meant as a move, or would give one away."""
     match, subject = reply.board, reply.request.mail.subject
     if spotting.size(words) > spotting.MOST_ATOMS:
-        return False  # `doubts.why_held` holds them
+        return []  # `doubts.why_held` holds them
     found = spotting.spots(match, reply.seat, words)
     as_subject = [] if is_our_subject(subject) else spotting.spots(match, reply.seat, subject[:99])
     readings = [spot.reading for spot in (*found, *as_subject)]
     moves = list(dict.fromkeys(each.move for each in readings if isinstance(each, Legal)))
     attempt, question = _attempt(reply, found, words), ConfirmMove(tokens.state_of(match), words)
     if not (moves or attempt):
-        return False
+        return []
     if not reply.is_current:
         why = "You replied to an old mail, so nothing was played. The board as it is now is below."
     elif len(moves) == 1:
@@ -41,8 +41,7 @@ def asks_about_a_move(reply: Reply, words: str) -> bool:
         why = f"They name {listed(moves[:4])}, so nothing was played."
     else:
         why = f"They seem to hold a move. {(attempt and attempt.reason) or 'It is not your turn.'}"
-    ask(reply, question, why)
-    return True
+    return [about_board(reply, question, why)]
 
 
 def _attempt(reply: Reply, found: list[Spot], words: str) -> Unplayable | None:
@@ -61,28 +60,24 @@ def _is_notation(spot: Spot, words: str) -> bool:
     return not (run.isdigit() or re.fullmatch(r"[^\W\d]+(?:\s+[^\W\d]+)*", run))
 
 
-def hold(reply: Reply, words: str, why: str) -> None:
-    if not isinstance(reply.memo, Conversation):
-        ask(reply, ConfirmMove(tokens.state_of(reply.board), words), why)
-        return
-    request, name = reply.request, reader_name(reply, reply.memo)
-    request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
-    way = f'Reply "chat" to send them to {name}.'
+def hold(reply: Reply, words: str, why: str) -> Ask:
+    if not isinstance(to := reply.prompt, Conversation):
+        return about_board(reply, ConfirmMove(tokens.state_of(reply.board), words), why)
+    is_person = to.other_id != MODERATORS
+    name = users.by_id(reply.home, to.other_id).name if is_person else "the moderators"
     draft = notice(
         "Message not sent yet",
         f"{NOT_SENT} {why}",
-        way,
+        f'Reply "chat" to send them to {name}.',
         buttons("chat"),
         *_way_to_report(reply, words),
     )
-    state = replace(reply.memo, words=words)
-    request.answer(replace(draft, prompt=state), reply.user)
+    return Ask(replace(draft, prompt=replace(to, words=words)))
 
 
-def ask(reply: Reply, question: ConfirmMove, why: str = "") -> None:
+def about_board(reply: Reply, question: ConfirmMove, why: str = "") -> Ask:
     """The words are not repeated, since they may hold a password."""
-    request, match, move = reply.request, reply.board, question.move
-    request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
+    match, move = reply.board, question.move
     if move:
         deed = "do that" if move.lstrip("!") in ("resign", "accept", "reject") else "play it"
         also = ", with your other words as a comment" * bool(question.comment)
@@ -105,9 +100,7 @@ def ask(reply: Reply, question: ConfirmMove, why: str = "") -> None:
         *_way_to_report(reply, question.words),
         *position,
     )
-    state = question
-    draft = Draft(f"{match.title} question", blocks, match.id, state, secret=True)
-    request.answer(draft, reply.user)
+    return Ask(Draft(f"{match.title} question", blocks, match.id, question, secret=True))
 
 
 def _way_to_report(reply: Reply, words: str) -> list[Block]:
@@ -121,8 +114,3 @@ def _way_to_report(reply: Reply, words: str) -> list[Block]:
         'Reply "report" to send your words to the moderators alone, with any that are shown here.',
         *(Quote(users.by_id(home, each.author_id).name, each.words) for each in remarks),
     )
-
-
-def reader_name(reply: Reply, conversation: Conversation) -> str:
-    other = conversation.other_id
-    return "the moderators" if other == MODERATORS else users.by_id(reply.home, other).name

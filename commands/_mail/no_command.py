@@ -1,0 +1,112 @@
+"""A mail that holds no command and answers nothing: thanks, a question for a person, or a slip."""
+
+import re
+from dataclasses import replace
+
+from pbm._accounts.users import User
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound.drafts import notice
+from pbm._moderation import moderators
+from pbm._prompts.kinds import MODERATORS, Conversation
+from pbm._text import plain
+from pbm._views.blocks import Command, Items, buttons, group, paragraphs
+from pbm._vocabulary import has, is_only, is_sentence
+from pbm.commands._mail import comments
+from pbm.commands._mail.grammar import NoCommand
+from pbm.commands._mail.newcomers import first_mail
+from pbm.commands._mail.replies.intents import Ask, Do, Ignore, Intents, Refuse
+from pbm.commands._mail.replies.reply import is_our_subject
+from pbm.commands._mail.running import explain
+
+_SIGNATURE = re.compile(r"[^\W\d]*(?:[ ,.-]+[^\W\d]+){0,3}")
+_BOARD_SUBJECT = re.compile(r"\bboard ([0-9]{1,9})\b", re.IGNORECASE)
+
+
+def read(request: Request, miss: NoCommand) -> Intents:
+    if request.confirmed:
+        return [Do(_tell_of_confirmation)]
+    reason = explain(request, miss, None)
+    if request.mail.fault:
+        reason = paragraphs(request.mail.fault)
+    elif board := _BOARD_SUBJECT.search(request.mail.subject):
+        game = first_mail.game_in(request.mail)
+        reason = paragraphs(
+            "This mail cannot act on a board: it does not answer a board mail that was sent to "
+            "you as a player. For a fresh one to reply to, send",
+            Command(f"{game.name if game else 'GAME'} show {board[1]}"),
+        )
+    elif intents := thanks(request) or _question(request, miss):
+        return intents
+    elif request.token and request.token.user_id and is_our_subject(request.mail.subject):
+        reason = paragraphs(
+            "The first line of your reply is no command, and nobody reads answers to that mail. "
+            'To move or to talk, reply to a board: replying "waiting" gets you those where it is '
+            'your turn, and "help replies" says more.'
+        )
+    return [Refuse(reason, miss.game)]
+
+
+def thanks(request: Request) -> Intents:
+    """Thanks want no answer. The log has them."""
+    if not is_thanks(request):
+        return []
+    request.what = "thanks"
+    return [Ignore("no answer is due")]
+
+
+def is_thanks(request: Request) -> bool:
+    line, _, rest = _words(request).partition("\n")
+    return (
+        "?" not in line and is_only(line, "only thanks") and bool(_SIGNATURE.fullmatch(plain(rest)))
+    )
+
+
+def _tell_of_confirmation(request: Request) -> None:
+    request.what, request.outcome = "a confirmation", Outcome.DONE
+    text = "Thank you: this address is confirmed. Any board that waits for you follows."
+    request.answer(notice("Address confirmed", text))
+
+
+def _question(request: Request, miss: NoCommand) -> Intents:
+    """Say what the server is, and offer to pass the words on. They go only after "chat"."""
+    mail, user, words = request.mail, request.owner(), _words(request)
+    # A Subject that is nearly a command gets its correction, unless it is prose itself.
+    judged = mail.subject if miss.near and not is_our_subject(mail.subject) else words
+    is_prose = has(judged, "for a person") or (
+        len(judged.split()) > 2 and any(is_sentence(plain(line)) for line in judged.split("\n"))
+    )
+    if not (user and user.is_active and is_prose) or miss.game or mail.forwarded:
+        return []
+    if user.name.lower() in mail.subject.lower().split()[:-1]:  # as before a password
+        return []
+    held = _for_moderators(request, user, words)
+    ways = [
+        '"chat" to send your words to the moderators, who are people' * bool(held),
+        '"message moderator", with words below it, to reach a person'
+        * (not held and bool(moderators.everyone(request.home))),
+        '"waiting" for the boards where it is your turn. To move or to talk, reply to a board',
+        '"reset" if you have lost your password',
+        '"help" for everything else',
+    ]
+    draft = notice(
+        "What would you like to do?",
+        "This server is a program, and found no move or command in your mail. Nobody has read it.",
+        group("You can reply", Items([("-", way) for way in ways if way])),
+        buttons(*[("Send to the moderators", "chat")] * bool(held), "waiting", "help"),
+    )
+    prompt = Conversation(MODERATORS, held) if held else None
+    return [Ask(replace(draft, prompt=prompt), "words, and no command")]
+
+
+def _words(request: Request) -> str:
+    mail = request.mail
+    own_subject = not (mail.prefixed or is_our_subject(mail.subject))
+    return f"{mail.subject * own_subject}\n{mail.text}".strip()
+
+
+def _for_moderators(request: Request, user: User, words: str) -> str:
+    """The words, if they can be kept until "chat"."""
+    if not moderators.everyone(request.home) or len(words) > comments.MAX_COMMENT:
+        return ""
+    words = comments.comment_from(request, words)
+    return "" if comments.may_hold_password(user.name, words) else words

@@ -1,0 +1,87 @@
+"""A reply about a board: the answer to a question, a move, a command or talk, in that order."""
+
+from collections.abc import Callable
+
+from pbm._errors import Refusal
+from pbm._mail.inbound.request import Request
+from pbm._matches import offers
+from pbm._matches.match import Match
+from pbm._matches.words import unmarked
+from pbm._prompts import prompts
+from pbm._prompts.kinds import AboutBoard, ConfirmMove, Preview, ShownBoard, ShownHint
+from pbm._vocabulary import is_only, yes_or_no
+from pbm.commands._mail import grammar, move
+from pbm.commands._mail.replies import asking_back, commands, spotting, talk
+from pbm.commands._mail.replies.intents import Do, Intents, Play
+from pbm.commands._mail.replies.reply import Reply, reads
+from pbm.commands._mail.replies.spotting import Legal
+
+#: These are what a question's own words and buttons say, so no move of that name comes first.
+_AS_ASKED = ("yes", "no", "play")
+
+
+@reads(AboutBoard)
+def read(prompt: AboutBoard, reply: Reply) -> Intents:
+    return read_with(reply, lambda: play(reply), lambda: talk.unmarked(reply))
+
+
+def read_with(
+    reply: Reply, as_move: Callable[[], Intents], other: Callable[[], Intents]
+) -> Intents:
+    """`as_move` reads a move, legal or not, and `other` what is no command either."""
+    typed = grammar.move_and_turn(reply.line.split())[0]
+    reading = spotting.read(reply.board, reply.seat, typed) if typed else None
+    is_legal = isinstance(reading, Legal)
+    if intents := talk.chat_below(reply):
+        return intents
+    if (not is_legal or typed.lower() in _AS_ASKED) and (intents := _answer(reply)):
+        return intents
+    if is_legal:
+        return as_move()
+    if move.is_servers_word(typed):
+        is_step = isinstance(reply.prompt, Preview) and typed.lower() in ("undo", "swap", "pass")
+        return as_move() if is_step else play(reply, any_age=_answers_challenge(reply))
+    return (
+        talk.chat_on_one_line(reply)
+        or ([] if reading else talk.report(reply))
+        or commands.read(reply, as_move if reading else other)
+    )
+
+
+def play(reply: Reply, *, any_age: bool = False) -> Intents:
+    if not any_age:
+        reply.require_current()
+    return [Play(reply.board, reply.line, reply.screened(reply.rest))]
+
+
+def _answer(reply: Reply) -> Intents:
+    prompt = reply.prompt
+    agrees = None if isinstance(prompt, ShownBoard) else yes_or_no(reply.text, "play")
+    if agrees is False and isinstance(prompt, ConfirmMove | ShownHint):
+        return [Do(_drop_question, reply.board)]
+    if not agrees:
+        return []
+    reply.require_current()
+    if not (isinstance(prompt, ConfirmMove | ShownHint | Preview) and prompt.move):
+        raise Refusal(
+            "That mail named no move that you could play now. Reply with a move alone on the "
+            'first line, or with your words after "chat".'
+        )
+    held = prompt.comment if isinstance(prompt, ConfirmMove) else ""
+    if not isinstance(prompt, ConfirmMove) and is_only(reply.line, "acknowledges"):
+        # A hint or a preview asks nothing, so "OK, thanks" may only say that it has come.
+        return [asking_back.about_board(reply, ConfirmMove(prompt.seen, move=prompt.move))]
+    comment = "\n\n".join(filter(None, [held, reply.screened(reply.below_answer)]))
+    return [Play(reply.board, prompt.move, comment)]
+
+
+def _drop_question(request: Request, match: Match) -> None:
+    assert request.user
+    prompts.settle(request.home, request.user, match.id)
+    talk.show_board(request, match, "Nothing was played, and nothing was passed on.")
+
+
+def _answers_challenge(reply: Reply) -> bool:
+    """The challenger's first move does not make the challenge's own mail too old for this."""
+    word = unmarked(reply.line)
+    return word in ("accept", "decline") and offers.is_challenged(reply.board, reply.seat)

@@ -1,0 +1,158 @@
+"""A moderator's reply to an alert, a report or a question. It does only what was offered.
+
+Words that may ask for an action are never acted on, and never reach a member, without a question.
+"""
+
+from dataclasses import replace
+
+from pbm._accounts import users
+from pbm._errors import Refusal
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound.drafts import notice
+from pbm._moderation import moderators, offered_actions
+from pbm._prompts.kinds import Alert, ConfirmCommand, ModeratorMessage
+from pbm._text import listed
+from pbm._views.blocks import Block, Command, buttons, group
+from pbm._vocabulary import yes_or_no
+from pbm.commands._mail import chat, moderate, no_command
+from pbm.commands._mail.comments import may_hold_password
+from pbm.commands._mail.replies import commands, moderator_actions, talk
+from pbm.commands._mail.replies.intents import Answer, Ask, Do, Drop, Intents
+from pbm.commands._mail.replies.moderator_actions import Order
+from pbm.commands._mail.replies.reply import Reply, reads
+
+_MODERATE = 'reply "moderate", your password and the command.'
+_NO_REASON = "None was given."
+_DROPPED = Answer(notice("Moderating: dropped", "Nothing was changed."))
+_Offering = Alert | ModeratorMessage
+
+
+@reads(ConfirmCommand)
+def read_confirmation(prompt: ConfirmCommand, reply: Reply) -> Intents:
+    def neither() -> Intents:
+        raise Refusal('Answer that mail with "yes" or "no" alone on the first line.')
+
+    if (agrees := yes_or_no(reply.text)) is None:
+        return commands.read(reply, neither)
+    _require_moderator(reply)
+    run = Do(moderate.carry_out, reply.user, [prompt.words], prompt.body, prompt.question)
+    return [Drop(), run if agrees else _DROPPED]
+
+
+@reads(Alert)
+def read_alert(prompt: Alert, reply: Reply) -> Intents:
+    def other() -> Intents:
+        if intents := no_command.thanks(reply.request) or _guessed_action(prompt, reply):
+            return intents
+        raise Refusal(f"Nobody reads answers to that mail. {_choices(prompt)}")
+
+    return _named_action(prompt, reply) or commands.read(reply, other)
+
+
+@reads(ModeratorMessage)
+def read_message(prompt: ModeratorMessage, reply: Reply) -> Intents:
+    return (
+        talk.chat_below(reply)
+        or _named_action(prompt, reply)
+        or talk.chat_on_one_line(reply)
+        or commands.read(reply, lambda: _guessed_action(prompt, reply) or talk.unmarked(reply))
+    )
+
+
+def _named_action(prompt: _Offering, reply: Reply) -> Intents:
+    """One that the reply starts with, or the one that the letter asked about."""
+    agrees = yes_or_no(reply.text) if prompt.meant else None
+    if agrees is None and not moderator_actions.opening(reply.text):
+        return []
+    _require_moderator(reply)
+    if agrees is False:
+        return [Drop(), _DROPPED]
+    order = _order_in(prompt, reply, prompt.meant if agrees else reply.text)
+    intents = _follow(prompt, reply, order) if order else _ask_what(prompt, reply)
+    return [Drop(), *intents] if agrees else intents
+
+
+def _guessed_action(prompt: _Offering, reply: Reply) -> Intents:
+    if may_hold_password(reply.user.name, reply.screened(reply.text)):
+        return []
+    if prompt.meant.endswith(":"):
+        order = _order_in(prompt, reply, f"{prompt.meant} {reply.text}")
+    else:
+        order = _order_in(prompt, reply, reply.text) or _verdict(prompt, reply)
+    if not order or (order.word == "warn" and not order.reason):  # "I will warn him" is talk
+        return []
+    _require_moderator(reply)
+    return _follow(prompt, reply, order)
+
+
+def _order_in(prompt: _Offering, reply: Reply, text: str) -> Order | None:
+    offered = offered_actions.subjects_by_word(prompt.actions)
+    return moderator_actions.read(reply.home, reply.screened(text), offered)
+
+
+def _verdict(prompt: _Offering, reply: Reply) -> Order | None:
+    """A yes or no about the only applicant. It is unsure: it may answer their question."""
+    applicants = offered_actions.subjects_by_word(prompt.actions).get("approve", [])
+    if len(applicants) != 1 or (agrees := yes_or_no(reply.text)) is None:
+        return None
+    return Order("approve" if agrees else "reject", applicants, [], "", sure=False)
+
+
+def _follow(prompt: _Offering, reply: Reply, order: Order) -> Intents:
+    kind = offered_actions.WORDS[order.word]
+    if kind.asks and not order.reason:
+        deed = f'"{order}" needs a reason, which is passed on. Reply with the reason.'
+        return _ask(replace(prompt, meant=f"{order}:"), reply, deed)
+    if not (order.sure or (kind.asks and isinstance(prompt, Alert))):
+        meant = group('If you meant this, reply "yes":', Command(str(order)))
+        return _ask(replace(prompt, meant=str(order)), reply, meant, "yes", "no")
+    if order.word == "warn":
+        if not order.reason:
+            raise Refusal('Write the warning after "warn" and a colon.')
+        return [Do(_warn, users.named(reply.home, order.subjects[0]).id, order.reason)]
+    lines = [[*offered_actions.command(order.word, each), *order.more] for each in order.subjects]
+    reason = order.reason or _NO_REASON * kind.reasoned
+    return [Do(moderate.carry_out, reply.user, lines, reason, offered=prompt.actions)]
+
+
+def _warn(request: Request, reader_id: int, words: str) -> None:
+    user = request.user
+    assert user
+    chat.write_as_moderator(request, user, reader_id, words)
+    request.what, request.outcome = f"a warning by {user.name}", Outcome.DONE
+
+
+def _ask_what(prompt: _Offering, reply: Reply) -> Intents:
+    """The words start like an action, but are none that this letter offered."""
+    text = f"A reply acts only on what its mail was about. {_choices(prompt)}"
+    if isinstance(prompt, Alert):
+        raise Refusal(text)
+    return _ask(replace(prompt, meant=""), reply, text)
+
+
+def _ask(prompt: _Offering, reply: Reply, question: str | Block, *taps: str) -> Intents:
+    other_way = ""
+    if isinstance(prompt, ModeratorMessage):
+        held = prompt.words if yes_or_no(reply.text) and prompt.words else reply.text
+        prompt, taps = replace(prompt, words=reply.screened(held)), (*taps, "chat")
+        name = users.by_id(reply.home, prompt.other_id).name
+        other_way = f'To send your words to {name} instead, reply "chat".'
+    lead = "Nothing has been done or passed on yet."
+    draft = notice(
+        "Moderating: question", lead, question, other_way, buttons(*taps) if taps else None
+    )
+    return [Ask(replace(draft, prompt=prompt, urgent=True))]
+
+
+def _require_moderator(reply: Reply) -> None:
+    moderators.require(reply.home, reply.user)
+    if not reply.token.for_account:
+        raise Refusal(
+            "That mail is too old to act on, or your password or address has changed since. "
+            'Reply "moderate", your password and the command.'
+        )
+
+
+def _choices(prompt: _Offering) -> str:
+    words = listed((f'"{word}"' for word in offered_actions.subjects_by_word(prompt.actions)), "or")
+    return f"Reply {words}. For anything else, {_MODERATE}" if words else f"To act, {_MODERATE}"

@@ -1,0 +1,55 @@
+"""A reply to any question that a plain yes or no answers."""
+
+from pbm._errors import Refusal
+from pbm._mail.inbound.request import Outcome, Request
+from pbm._requests import questions
+from pbm._requests.caller import Caller, NotProved, Proof
+from pbm._requests.questions import Question
+from pbm._vocabulary import opening_line, words_in, yes_or_no
+from pbm.commands._mail import no_command
+from pbm.commands._mail.replies import commands, leaving_offers
+from pbm.commands._mail.replies.intents import Attempt, Do, Intents
+from pbm.commands._mail.replies.reply import Reply, reads
+
+
+@reads(Question)
+def read(question: Question, reply: Reply) -> Intents:
+    def neither() -> Intents:
+        raise Refusal(
+            'Answer with "yes" or "no" alone on the first line. To move, reply to a mail that '
+            "shows the board."
+        )
+
+    def ask_again(error: Exception) -> Intents:
+        if not isinstance(error, NotProved):
+            raise error
+        return [Do(leaving_offers.ask, [reply.user], question)]
+
+    if (yes := answer_in(reply)) is None:
+        return no_command.thanks(reply.request) or commands.read(reply, neither)
+    return [Attempt(Do(_answer, reply, yes), ask_again)]
+
+
+def answer_in(reply: Reply) -> bool | None:
+    """None unless it answers a question. A yes may go on in the words of the question's button."""
+    if not (isinstance(reply.prompt, Question) and reply.user.gets_mail):
+        return None
+    line = opening_line(reply.text).lower()
+    echoed = {*words_in(reply.prompt.label.lower()), "it"} - {"yes"}
+    other_words = " ".join(word for word in words_in(line) if word not in echoed)
+    return True if "?" not in line and yes_or_no(other_words) else yes_or_no(line)
+
+
+def _answer(request: Request, reply: Reply, yes: bool) -> None:
+    caller = Caller.by_mail(request, reply.user)
+    if caller.proof < Proof.LETTER:
+        raise NotProved("A forwarded mail answers no question.")
+    request.what = f"{'yes' if yes else 'no'} to {reply.prompt.kind} by {reply.user.name}"
+    before, request.user = request.user, reply.user
+    try:
+        done = questions.answer(caller, reply.token.key, yes=yes)
+    except NotProved:
+        request.user = before
+        raise
+    request.outcome = Outcome.DONE if yes else Outcome.ANSWERED
+    leaving_offers.tell(request, done)

@@ -1,0 +1,114 @@
+"""A reply to a tournament's letter: a wish to enter, to withdraw or to challenge, or a command.
+
+One clause must state the wish and hold nothing else but manners. A question, a condition or a
+denial anywhere in the paragraph makes it no wish.
+"""
+
+import re
+from collections.abc import Collection
+
+from pbm._accounts import users
+from pbm._mail.inbound.request import Request
+from pbm._prompts.kinds import TournamentLetter
+from pbm._tournaments import tournaments
+from pbm._tournaments.terms import Format
+from pbm._tournaments.tournaments import Tournament
+from pbm._vocabulary import around, folded, has, is_a, is_courtesy, is_only, is_ordinary, words_in
+from pbm.boards._registry import find_game
+from pbm.commands._mail.replies import commands
+from pbm.commands._mail.replies.intents import Do, Intents
+from pbm.commands._mail.replies.reply import Reply, reads
+from pbm.commands._mail.table import spelling_at, spellings
+from pbm.commands._mail.tournaments import answer_unread
+
+_SUBJECT_OF_1_1 = re.compile(r"\bPBM Tournament (?!entry\b)([\w-]+)( invitation(?: from (\w+))?)?")
+#: A wish in one's own words can start with one of these verbs. With any other, it is that command.
+_ALSO_PROSE = ("enter", "withdraw", "climb", "signup", "join", "accept", "challenge")
+#: Without the number of a board, these are meant of the tournament.
+_FOR_BOARDS = ("join", "accept", "decline", "resign")
+_MOST_READ = 400
+
+
+@reads(TournamentLetter)
+def read(prompt: TournamentLetter, reply: Reply) -> Intents:
+    tournament, line = tournaments.by_id(reply.home, prompt.tournament_id), reply.line
+    words, verb = line.lower().split(), _verb_of(line)
+    is_prose = verb in ("", "signup") or (verb in _FOR_BOARDS and not re.search("[0-9]", line))
+    unread: Intents = [Do(answer_unread, tournament)]
+    if words == ["rules"]:
+        line = f"{tournament.game} rules"
+    elif verb in ("", *_ALSO_PROSE) and (wish := _wish(prompt, reply, tournament)):
+        line = wish
+    elif words[:1] == ["challenge"] and tournament.terms.format is Format.LADDER:
+        line = " ".join(["climb", tournament.name, *words[1:]])
+    elif is_only(line, "wish for the table"):
+        line = f"tournament {tournament.name}"
+    elif is_prose or line.endswith("?"):
+        return unread
+    return commands.read(reply, lambda: unread, line)
+
+
+def as_release_1_1_sent(request: Request) -> TournamentLetter | None:
+    """Its tournament letters had no prompt, so only their Subject tells."""
+    found = _SUBJECT_OF_1_1.search(request.mail.subject)
+    if not (found and (tournament := tournaments.find(request.home, found[1]))):
+        return None
+    partner = users.find(request.home, found[3] or "")
+    return TournamentLetter(tournament.id, bool(found[2]), partner.id if partner else None)
+
+
+def wishes_in(text: str, names: Collection[str]) -> set[str]:
+    """`names` are the further words that a wish may hold, in lower case."""
+    if "?" in (paragraph := _opening(text)) or has(paragraph, "hedge"):
+        return set()
+    return {
+        wish
+        for clause in re.split(r"[.,;:!\n]| - ", paragraph)
+        for wish in ("withdraw", "enter", "challenge", "accept")
+        if (rest := around(clause, f"wish to {wish}"))
+        and all(
+            word in map(folded, names) or is_courtesy(word) or is_a(word, "around a wish")
+            for word in [*rest[0], *rest[1]]
+        )
+    }
+
+
+def _opening(text: str) -> str:
+    """The first paragraph that is more than a greeting."""
+    for paragraph in re.split(r"\n\s*\n", text.strip()[:_MOST_READ]):
+        words = words_in(paragraph)
+        if words and not (is_a(words[0], "greeting") and len(words) <= 2):
+            return paragraph
+    return ""
+
+
+def _verb_of(line: str) -> str:
+    """The name of the verb or the game that the line starts with, or ""."""
+    words = line.lower().split()
+    if name := spelling_at(words):
+        return spellings()[name].name
+    return words[0] if words and (find_game(words[0]) or words[0] == "all") else ""
+
+
+def _wish(prompt: TournamentLetter, reply: Reply, tournament: Tournament) -> str:
+    """As a command, if it can be nothing else."""
+    home, name, terms = reply.home, tournament.name, tournament.terms
+    words = [word.lower() for word in words_in(_opening(reply.text))]
+    own = {name.lower(), reply.user.name.lower()}
+    rare = {word for word in words if not is_ordinary(word)} - own
+    if any(tournaments.find(home, word) for word in rare):
+        return ""
+    players = [word for word in rare if users.find(home, word)]
+    wishes = wishes_in(reply.text, [name, *players, *["with"] * bool(players)])
+    enters = "enter" in wishes or (prompt.invites and "accept" in wishes)
+    asker = users.by_id(home, prompt.partner_id).name.lower() if prompt.partner_id else ""
+    if "withdraw" in wishes:
+        return "" if enters or players else f"withdraw {name}"
+    if not players:
+        return f"enter {name}" + f" with {asker}" * bool(asker) if enters else ""
+    other, *more = players
+    before = words[words.index(other) - 1]
+    if terms.format is Format.LADDER and "challenge" in wishes and not more and before != "with":
+        return f"climb {name} {other}"
+    is_partner = terms.partners > 1 and (before == "with" or other == asker)
+    return f"enter {name} with {other}" if enters and is_partner and not more else ""

@@ -1,0 +1,110 @@
+"""A reply to a welcome or an invitation: a name, a yes, a no or a stop."""
+
+from dataclasses import replace
+
+from pbm._accounts import invitations
+from pbm._accounts.invitations import Guest
+from pbm._accounts.users import User
+from pbm._mail.inbound import joining
+from pbm._matches import queries
+from pbm._matches.match import State
+from pbm._matches.queries import Filter
+from pbm._prompts.kinds import AskName
+from pbm._requests import leaving
+from pbm._requests.caller import Caller
+from pbm._store.rows import Page
+from pbm._views.blocks import Command, buttons
+from pbm._vocabulary import is_courtesy, words_in
+from pbm.commands._mail.newcomers import answers, asking, proposals
+from pbm.commands._mail.newcomers.names import Name, Said, read_answer
+from pbm.commands._mail.replies import leaving_offers
+from pbm.commands._mail.replies.intents import Do, Ignore, Intent, Intents
+from pbm.commands._mail.replies.reply import Reply, reads
+
+
+@reads(AskName)
+def read(prompt: AskName, reply: Reply) -> Intents:
+    about = "an invitation" if prompt.guest_id else "a welcome"
+    reply.request.what = f"an answer to {about}"
+    return [_intent(prompt, reply)]
+
+
+def is_for_unused_account(prompt: AskName, reply: Reply) -> bool:
+    """Whether it answers an imported member's invitation, and the account has never been used.
+
+    Only such an account may be closed by a reply alone: there is nothing in it to lose.
+    """
+    if prompt.guest_id or reply.request.mail.forwarded or not reply.token.for_account:
+        return False
+    user = reply.user
+    games = queries.of_players(reply.home, None, [user], Filter(tuple(State)), Page(1))
+    return bool(reply.request.sender and user.is_active and not (user.password_hash or games))
+
+
+def _intent(prompt: AskName, reply: Reply) -> Intent:
+    home, request = reply.home, reply.request
+    guest, said = (
+        invitations.guest(home, prompt.guest_id),
+        read_answer(request.mail, prompt.proposed),
+    )
+    invited_here = guest and guest.mailbox == invitations.mark(home, request.sender)
+    if not request.sender:
+        return Ignore("it failed authentication")
+    if is_for_unused_account(prompt, reply):
+        return _of_imported_member(prompt, reply, said)
+    if said is Said.STOP:
+        return Do(answers.stop, guest)
+    if request.mail.forwarded or not (invited_here or reply.token.sealed):
+        return Do(answers.answer_another_address, prompt)
+    if said is Said.NO and not prompt.proposed:
+        return Do(answers.decline, guest)
+    if member := request.owner():
+        return _of_member(prompt, member, guest, said)
+    if said is Said.YES and prompt.proposed:
+        return Do(answers.join, prompt, guest, Name(prompt.proposed, sure=True))
+    if isinstance(said, Name):
+        return Do(answers.join, prompt, guest, said)
+    proposed = proposals.name_from_header(request) if said is Said.YES else ""
+    reason = request.mail.fault or proposals.objection_to_word(home, request.mail.text)
+    reason = reason or "All that we need is a name for you."
+    return Do(asking.ask_again, replace(prompt, proposed=proposed), reason)
+
+
+def _of_imported_member(prompt: AskName, reply: Reply, said: Name | Said) -> Intent:
+    user, line = reply.user, words_in(reply.line.lower())
+    reply.request.act_as(user)
+    if said is Said.STOP:
+        caller = Caller.by_mail(reply.request, user)
+        return Do(leaving_offers.do_at_once, caller, leaving.DeleteAccount())
+    if said is Said.YES or ("play" in line and all(map(is_courtesy, line))):
+        return Do(answers.play_first_game, user, prompt.game)
+    return Do(
+        asking.answer,
+        f"You are {user.name}",
+        prompt,
+        f'Your account, {user.name}, is there whenever you want it. Reply "play" for a first game.',
+        buttons(("Play a first game", "play")),
+        'To close it and hear no more from the club, reply "stop".',
+    )
+
+
+def _of_member(prompt: AskName, user: User, guest: Guest | None, said: Name | Said) -> Intent:
+    own_name = isinstance(said, Name) and said.sure and said.text.lower() == user.name.lower()
+    if user.is_applicant:
+        return Do(joining.tell_of_wait, user)
+    if not user.is_active:
+        return Ignore("the account is closed")
+    if guest and (said is Said.YES or own_name):
+        return Do(answers.accept, user, guest)
+    if guest:
+        text = f'You play here as {user.name}. Reply "accept" or "decline".'
+        return Do(asking.answer, "Invitation", prompt, text, buttons("accept", "decline"))
+    lapsed = "That invitation has lapsed, or has been answered." * bool(prompt.guest_id)
+    return Do(
+        asking.answer,
+        f"You are {user.name}",
+        None,
+        f"{lapsed} You play here as {user.name}, and nothing was changed.".lstrip(),
+        "To move, reply to a mail that shows the board. For yours, reply to this one with",
+        Command("waiting"),
+    )
