@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from pbm._address_syntax import is_address, is_spelling_of, with_ascii_domain
 from pbm._errors import Refusal
+from pbm._providers import PROVIDERS, of_host
 from pbm._text import listed, plain, printable, suggestion
 
 SETTINGS = "pbm.toml"
@@ -49,6 +50,7 @@ class Login:
 
 @dataclass(frozen=True)
 class RelaySettings(Login):
+    #: Unless it is given, that of the provider whose host this is.
     daily_quota: int = 0
 
 
@@ -65,6 +67,7 @@ class ImapSettings(Login):
 class MailSettings:
     pictures: bool = True
     plus_addressing: bool = False
+    #: Unless it is given, that of the provider whose mailbox is read.
     trusted_server: str = ""
     parked_days: int = 14
     default: Literal["all", "turns", "daily"] = "all"
@@ -88,7 +91,8 @@ class ClockSettings:
     vacation_days: int = 30
     auto_vacation: bool = False
     unreachable_days: float = 14
-    probe: bool = False
+    #: None leaves it on, but only once a probe has come back.
+    probe: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -172,7 +176,8 @@ def load_settings(folder: Path) -> Settings:
 
 
 def parse_settings(toml: str) -> Settings:
-    settings: Settings = _build(Settings, tomllib.loads(toml), "")
+    given = tomllib.loads(toml)
+    settings = _with_providers_values(_build(Settings, given, ""), given)
     club, web = settings.club, settings.web
     if web.listen and not host_and_port(web.listen):
         raise Refusal('web.listen must be HOST:PORT, such as "127.0.0.1:8080".')
@@ -184,6 +189,15 @@ def parse_settings(toml: str) -> Settings:
         club=replace(club, name=checked_name(club.name), welcome=checked_welcome(club.welcome)),
         web=replace(web, url=checked_url(web.url)),
     )
+
+
+def _with_providers_values(settings: Settings, given: dict[str, Any]) -> Settings:
+    relay, mail = settings.relay, settings.mail
+    if "daily_quota" not in given.get("relay", {}):
+        relay = replace(relay, daily_quota=PROVIDERS[of_host(relay.host)].quota)
+    if "trusted_server" not in given.get("mail", {}):
+        mail = replace(mail, trusted_server=PROVIDERS[of_host(settings.imap.host)].trusted_server)
+    return replace(settings, relay=relay, mail=mail)
 
 
 def quoted(value: object) -> str:

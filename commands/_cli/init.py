@@ -13,6 +13,7 @@ from pbm._backups import files
 from pbm._errors import Refusal
 from pbm._home import DATABASE, write_privately
 from pbm._moderation import accounts
+from pbm._providers import PROVIDERS
 from pbm._reactions import open_home
 from pbm._runtime.locks import is_running
 from pbm._settings import SETTINGS, Settings, load_settings, parse_settings
@@ -20,7 +21,6 @@ from pbm.commands._cli import home_folder, init_system
 from pbm.commands._cli.doctor import examine
 from pbm.commands._cli.init_asking import Asker
 from pbm.commands._cli.init_plan import PASSWORD, SIGNUPS, Plan
-from pbm.commands._cli.init_providers import PROVIDERS
 from pbm.commands._cli.output import say
 from pbm.commands._cli.shared import confirm
 

@@ -10,17 +10,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from pbm import _settings
+from pbm import _providers, _settings
 from pbm._accounts import addresses, users
 from pbm._errors import Refusal
 from pbm._home import DATABASE, Home
 from pbm._mail.transport import credentials
+from pbm._providers import OTHER, POSTFIX, PROVIDERS
 from pbm._reactions import open_home
 from pbm._settings import SETTINGS, Login, Settings, host_and_port, quoted
 from pbm._text import listed, plain
-from pbm.commands._cli import init_providers
 from pbm.commands._cli.init_asking import Asker
-from pbm.commands._cli.init_providers import OTHER, POSTFIX, PROVIDERS
 
 PASSWORD = "password"
 SIGNUPS = ("open", "approve", "closed")
@@ -68,9 +67,9 @@ class Plan:
                 self._sections[section].pop(key, None)
 
     def _ask_about_mail(self) -> None:
-        ask, before = self._asker.ask, init_providers.of_settings(self._old)
+        ask, before = self._asker.ask, _provider_in(self._old)
         same = before and self.address == self._old.address
-        likely = before if same else init_providers.of_address(self.address)
+        likely = before if same else _providers.of_address(self.address)
         question = f"Who carries its mail ({', '.join(PROVIDERS)})"
         name = ask("provider", question, partial(_one_of, PROVIDERS), likely)
         provider, behind_postfix = PROVIDERS[name], name == POSTFIX
@@ -92,6 +91,8 @@ class Plan:
         quota = str(self._old.relay.daily_quota if name == before else provider.quota)
         question = "How many mails it may send in a day (0 for any number)" * unknown
         self._set("relay", daily_quota=ask("quota", question, _number, quota))
+        if provider.quota:  # which would apply if none were written
+            self._sections["relay"].setdefault("daily_quota", 0)
         if not behind_postfix:
             self._ask_for_login(name, keep=bool(same) and name == before)
 
@@ -179,6 +180,13 @@ def _present(folder: Path) -> tuple[Settings, dict[str, Any]]:
     path = folder / SETTINGS
     settings = _settings.load_settings(folder)
     return settings, tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+
+
+def _provider_in(settings: Settings) -> str:
+    """The one that is set up, or ""."""
+    if settings.imap.host:
+        return _providers.of_host(settings.imap.host)
+    return POSTFIX if settings.relay.host else ""
 
 
 def _one_of(choices: Collection[str], text: str) -> str:

@@ -13,8 +13,8 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 
 from pbm._mail.transport import credentials
+from pbm._providers import PROVIDERS
 from pbm._settings import load_settings
-from pbm.commands._cli.init_providers import PROVIDERS
 from tests.support.cli import PBM, pbm
 from tests.support.dovecot import PASSWORD, USER
 from tests.support.mails import mail

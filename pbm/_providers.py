@@ -1,8 +1,6 @@
-"""The mail providers that `pbm init` knows, from what they publish. None of them was tried."""
+"""The mail providers that pbm knows, from what they publish. None of them was tried."""
 
 from typing import NamedTuple
-
-from pbm._settings import Settings
 
 OTHER, POSTFIX = "other", "postfix"
 
@@ -59,9 +57,9 @@ def of_address(address: str) -> str:
     return next((name for name, each in PROVIDERS.items() if domain in each.domains), OTHER)
 
 
-def of_settings(settings: Settings) -> str:
-    """The one that is set up, or ""."""
-    if host := settings.imap.host.lower():
-        named = (name for name, each in PROVIDERS.items() if each.imap.startswith(f"{host}:"))
-        return next(named, OTHER)
-    return POSTFIX if settings.relay.host else ""
+def of_host(host: str) -> str:
+    """By the name of its IMAP or SMTP server."""
+    for name, each in PROVIDERS.items():
+        if each.imap and any(p.startswith(f"{host.lower()}:") for p in (each.imap, each.relay)):
+            return name
+    return OTHER
