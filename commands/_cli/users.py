@@ -159,7 +159,7 @@ def vacation(name: str, days: str) -> None:
 @group.command()
 @user_argument
 @click.option(
-    "--address", "former", type=TEXT, multiple=True, help="A former address to erase too."
+    "--address", "former", type=TEXT, multiple=True, help="Another of their addresses to erase."
 )
 @yes_option
 def erase(name: str, former: tuple[str, ...], yes: bool) -> None:

@@ -137,7 +137,10 @@ def tidy(home: Home, words: Sequence[str]) -> list[str]:
 
 def assign(home: Home, user: User, wanted: Mapping[str, Trust]) -> None:
     """Give the account exactly these addresses."""
-    former_mailboxes.keep(home, set(confirmed(home, user.id)).difference(wanted))
+    given_up = set(confirmed(home, user.id)).difference(wanted)
+    former_mailboxes.keep(home, given_up)
+    for address in given_up:
+        home.db.run("INSERT OR IGNORE INTO former_addresses VALUES (?, ?)", user.id, address)
     changes = _changes(home, user.id)
     if sorted(wanted) != _chosen(home, user.id):
         changes += 1
@@ -145,6 +148,13 @@ def assign(home: Home, user: User, wanted: Mapping[str, Trust]) -> None:
         user.save(home.db)
     home.db.table("addresses").delete_where("user_id = ?", [user.id])
     _add(home, user, wanted, stopgap=False, changes=changes)
+
+
+def forget(home: Home, user: User) -> list[str]:
+    """Leave the account with no address. Returns every confirmed one that it has ever had."""
+    assign(home, user, {})
+    sql = "DELETE FROM former_addresses WHERE user_id = ? RETURNING address"
+    return home.db.column(sql, user.id)
 
 
 def keep_as_stopgap(home: Home, user: User, kept: Mapping[str, Trust]) -> None:

@@ -95,7 +95,7 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
     user.save(home.db)
     leave_all_games(home, user, most_games)
     theirs = addresses.states(home, user.id)
-    addresses.assign(home, user, {})
+    theirs |= dict.fromkeys(addresses.forget(home, user), Trust.CONFIRMED)
     for forget in (
         applications.forget,
         blocking.forget,

@@ -38,6 +38,7 @@ _MARKED = "hex(mailbox) IN (SELECT value FROM json_each(:marks))"
 PERSONAL = {
     "account": Part("users", "id = :id", "password_hash"),
     "addresses": Part("addresses"),
+    "former_addresses": Part("former_addresses"),
     "application": Part("applications"),
     "import": Part("imported_members"),
     "bans_of_mailboxes": Part("banned_mailboxes"),

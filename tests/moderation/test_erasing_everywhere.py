@@ -15,7 +15,7 @@ from pbm._mail.outbound import broadcasts
 from pbm._mail.transport.courier import send_waiting
 from pbm._moderation import erasing, scrubbing
 from pbm._store.database import Database
-from tests.support.club import NO_CAPS, Post, in_maildir
+from tests.support.club import NO_CAPS, Post, in_maildir, password_of
 from tests.support.daemon import QUICK, Daemon
 from tests.support.games import begin, legal, play
 from tests.support.returns import report
@@ -216,3 +216,21 @@ def test_a_made_up_address_erases_no_move(club, mod):
 )
 def test_what_counts_as_a_mention(text, left):
     assert scrubbing.blanked("ann@x.org", text) == (left or text)
+
+
+@pytest.mark.parametrize("by_herself", [False, True])
+def test_an_address_that_she_had_earlier_goes_too(club, mod, by_herself):
+    begin(club, "bob", "alice", "-publiccomments")
+    play(club, "bob", comment=WORDS)
+    for address in ("second@example.org", "bob@example.org", "third@example.org"):
+        mod(f"user address alice {address} --yes")
+        club.collect()
+    if by_herself:
+        club.mail("third@example.org", f"signoff alice {password_of('alice')}")
+        mod("tick")
+    else:
+        mod("user erase alice --yes")
+    for address in (ADDRESS, "second@example.org", "third@example.org"):
+        assert not columns_with(club.db, address) and not files_with(club.folder, address)
+    assert "former_addresses.address" not in columns_with(club.db, "bob@example.org")
+    assert "addresses.address" in columns_with(club.db, "bob@example.org")

@@ -11,6 +11,7 @@ OWNERS = {
     "state": "_store/database.py",
     "users": "_accounts/users.py",
     "addresses": "_accounts/addresses.py",
+    "former_addresses": "_accounts/addresses.py",
     "blocks": "_accounts/blocking.py",
     "invitations": "_accounts/invitations.py",
     "invitation_seats": "_accounts/invitations.py",
