@@ -151,5 +151,7 @@ def site(folder: Path, title: str, reviews: bool, pictures: bool) -> None:
         f"unchanged: {files.unchanged:,}, removed: {files.removed:,}.\n"
         f"Open {(folder / 'index.html').resolve().as_uri()}"
     )
+    if not home.settings.club.is_public:
+        click.echo("The club is not public, and these pages have no sign-in: give them to members.")
     if faults:
         raise Refusal(f'The site lacks {counted(len(faults), "game")}. "pbm check" says more.')

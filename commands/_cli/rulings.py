@@ -19,10 +19,18 @@ from pbm.commands._mail.grammar import move_and_turn
 
 _Decide = Callable[..., Ruling]
 COMMANDS: list[click.Command] = []
+_public_reason_option = click.option(
+    "--reason",
+    type=TEXT,
+    prompt="Reason, for the public record",
+    help="It enters the game's public record. Asked for if absent.",
+)
 
 
 def _ruling(*parameters: Callable[[Any], Any]) -> Callable[[_Decide], _Decide]:
     """Make a command of a function that is given the match and these parameters."""
+    # Those that ask first are the ones that write an event.
+    reason = _public_reason_option if yes_option in parameters else reason_option
 
     def make(decide: _Decide) -> _Decide:
         def run(game: type[Game], board: int, reason: str, **arguments: Any) -> None:
@@ -35,7 +43,7 @@ def _ruling(*parameters: Callable[[Any], Any]) -> Callable[[_Decide], _Decide]:
                 say(f"It cannot go on until you replace {listed(empty)}, and then resume it.")
 
         command = click.command(decide.__name__, help=decide.__doc__)(run)
-        for parameter in (shared.game_argument, shared.board_argument, reason_option, *parameters):
+        for parameter in (shared.game_argument, shared.board_argument, reason, *parameters):
             parameter(command)
         COMMANDS.append(command)
         return decide

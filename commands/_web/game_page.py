@@ -48,7 +48,7 @@ async def page(visit: Visit) -> web.Response:
 
 def _notices(view: MatchView) -> list[str]:
     """Without the options, which the page's heading shows."""
-    lasting = boards.lasting_facts(replace(view, options=()))
+    lasting = boards.lasting_facts(view, with_options=False)
     return [*lasting, *filter(None, map(boards.clock, view.clocks))]
 
 

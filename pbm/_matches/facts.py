@@ -264,6 +264,11 @@ class Ruled(Fact):
 
     reason: str
 
+    @property
+    def recorded(self) -> bool:
+        """Whether its reason is in the game's record, and so public."""
+        return isinstance(self, TookBack | Decided | Cancelled | Replaced)
+
 
 @dataclass(frozen=True)
 class MovedFor(Ruled):

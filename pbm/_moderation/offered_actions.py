@@ -56,6 +56,7 @@ WORDS = {
 }
 _BY_MAIL = re.compile('"pbm (?=user|tournament|mail (?:log|outbox|parked))')
 _PLACEHOLDERS = {"user": "USER", "game": "GAME BOARD", "mail": "ID"}
+_IS_PUBLIC = 'The reason for "rule" or "cancel" enters the public record of the game.'
 FOR_A_GAME = ("resend", "extend", "pause", "resume", "rule", "cancel")
 #: "all" may follow these, which ask no question and do no harm.
 FOR_ALL = ("approve", "resend", "retry")
@@ -112,5 +113,6 @@ def explained(remedies: Sequence[str]) -> list[Block]:
         "You can reply with one of these on the first line:",
         Items(items),
         f"You can also reply {listed(many, 'or')}." if many else None,
+        _IS_PUBLIC if {"rule", "cancel"} & {*offered} else None,
         buttons(*taps) if taps else None,
     )

@@ -116,9 +116,12 @@ def notices(view: MatchView) -> list[str]:
     return [wording.notice(fact, view.word) for fact in view.facts]
 
 
-def lasting_facts(view: MatchView) -> list[str]:
+def lasting_facts(view: MatchView, *, with_options: bool = True) -> list[str]:
     """The options, and whatever else holds for the whole game."""
-    lines = [f"Options: {' '.join('-' + word for word in view.options)}"] if view.options else []
+    options = " ".join(f"-{word}" for word in view.options)
+    lines = [f"Options: {options}"] if options and with_options else []
+    if view.own and "publiccomments" in view.options:
+        lines.append("Anyone can read the comments in this game.")
     if view.unrated:
         lines.append("This game is unrated.")
     if view.origin:

@@ -8,7 +8,7 @@ from math import inf
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
 from pbm._matches import clocks, coaching, game_time, notes, offers, queues, ratings, words
-from pbm._matches.facts import Fact, Line, Played, Private, Said
+from pbm._matches.facts import Fact, Line, Played, Private, Ruled, Said
 from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
 from pbm._records.position import Position
@@ -171,7 +171,14 @@ def match_views(
 
 
 def known_facts(match: Match, viewer: Viewer, facts: Sequence[Fact]) -> list[Fact]:
-    return [fact for fact in facts if _may_know(match, viewer, fact)]
+    return [_as_told(viewer, fact) for fact in facts if _may_know(match, viewer, fact)]
+
+
+def _as_told(viewer: Viewer, fact: Fact) -> Fact:
+    """The reason for more time or a pause is often that a player is ill or away."""
+    if isinstance(fact, Ruled) and not (fact.recorded or viewer.proven or viewer.moderator):
+        return replace(fact, reason="")
+    return fact
 
 
 def _may_know(match: Match, viewer: Viewer, fact: Fact) -> bool:

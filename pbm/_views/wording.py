@@ -25,7 +25,7 @@ def notice(fact: Fact, word: Callable[[str], str] = str) -> str:
     """
     match fact:
         case facts.Ruled(reason):
-            return f"The moderator {deed(fact)}.\nReason: {reason}"
+            return f"The moderator {deed(fact)}." + f"\nReason: {reason}" * bool(reason)
         case facts.NeedsReplacement(names):
             return f"The game waits for someone to replace {listed(names)}."
         case facts.Started(by_moderator=True):

@@ -119,3 +119,10 @@ def test_a_picture_that_fails_is_logged_without_its_message(club, tmp_path, monk
     assert (tmp_path / "www/octex/101.html").exists()
     assert "hidden card" not in caplog.text
     assert "a picture of Octex cannot be drawn: KeyError at" in caplog.text
+
+
+def test_the_site_of_a_club_that_is_not_public_is_kept_from_search_engines(club, www):
+    assert "noindex" not in everything(www)
+    (club.folder / "pbm.toml").write_text('[club]\nsignup = "closed"\n')
+    assert "no sign-in" in pbm(club.folder, "site", www).words
+    assert all('"robots" content="noindex"' in page.read_text() for page in www.rglob("*.html"))

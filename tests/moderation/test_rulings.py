@@ -216,3 +216,19 @@ def test_any_run_of_rulings_leaves_rows_records_and_ratings_in_step(club, mod, s
     before = mod(f"ratings show {game}")
     mod("ratings rebuild")
     assert mod(f"ratings show {game}") == before
+
+
+def test_a_reason_that_is_not_in_the_record_is_for_the_players_alone(club, mod):
+    begin(club)
+    club.mail("carol", "octex subscribe 101 $ME")
+    for ruling in ("extend octex 101 3", "pause octex 101", "resume octex 101"):
+        post = mod.rule(ruling)
+        assert all("a fair cause" in post.to(name).text for name in ("alice", "bob"))
+        assert "The moderator" in post.to("carol").text and "cause" not in post.to("carol").text
+    assert "a fair cause" in mod.rule("cancel octex 101").to("carol").text
+
+
+def test_a_moderator_who_is_asked_for_a_reason_is_told_who_will_read_it(club, mod):
+    begin(club)
+    assert "Reason, for the players:" in mod("game pause octex 101", stdin="He is ill\n")
+    assert "Reason, for the public record:" in mod("game cancel octex 101 --yes", stdin="Gone\n")
