@@ -5,21 +5,21 @@ import gc
 import logging
 import signal
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from functools import partial
 from typing import cast
 
 from pbm._chores import SLOW_CHORES, do_chores, do_slow_chore
-from pbm._errors import Refusal, describe
+from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
 from pbm._house.driver import Lane, keep_working
 from pbm._mail import flow
 from pbm._mail.inbound.desk import Commands, Desk
 from pbm._mail.transport import maildir
-from pbm._mail.transport.courier import keep_sending
+from pbm._mail.transport.courier import keep_sending, note_relay
 from pbm._mail.transport.credentials import is_loopback
 from pbm._mail.transport.listener import listening
-from pbm._matches import game_time
+from pbm._matches import game_time, remarks
 from pbm._reviews.jobs import HOUSE_JOBS
 from pbm._runtime import locks
 from pbm._runtime.patience import patiently
@@ -55,6 +55,8 @@ async def run_daemon(
     tasks: list[asyncio.Task[None]] = []
     async with AsyncExitStack() as stack:  # unwinds in reverse: the listener stops first
         await _claim(stack.enter_context(locks.Lock(home.folder / locks.DAEMON)), home)
+        with suppress(TryLater):  # a full disk must not keep the daemon from starting
+            await patiently(partial(_note_flags, home))
         stack.push_async_callback(_cancel, tasks)
         if web:
             await stack.enter_async_context(web)
@@ -79,6 +81,12 @@ async def _claim(lock: locks.Lock, home: Home) -> None:
             return
         await asyncio.sleep(0.02)
     raise Refusal(f"A daemon already serves {home.folder}. Stop it, or choose another --home.")
+
+
+def _note_flags(home: Home) -> None:
+    with home.db.transaction():
+        remarks.note_web_board(home)
+        note_relay(home)
 
 
 def _say_where(settings: Settings, port: int) -> None:

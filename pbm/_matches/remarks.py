@@ -13,6 +13,7 @@ from pbm._text import DAY
 KEPT_DAYS = 30
 MOST_KEPT = 20
 
+_WEB_BOARD = "served the web board"
 _AT_BOARD = "FROM remarks WHERE user_id = ? AND match_id = ?"
 
 
@@ -22,10 +23,17 @@ class Remark(NamedTuple):
     at: float
 
 
+def note_web_board(home: Home) -> None:
+    """For the daemon to call as it starts: other processes cannot see `pbm serve --web`."""
+    home.db.remember(_WEB_BOARD, bool(home.settings.web.listen))
+
+
 def react(change: Change) -> None:
     """Each reader has a copy, so that whoever takes over a seat sees nothing from before."""
     home, match = change.home, change.match
-    for said in change.all(Said) if home.settings.web.listen else ():
+    for said in change.all(Said):
+        if not (home.settings.web.listen or home.db.recall(_WEB_BOARD)):
+            return
         for seat in match.seats:
             listens = seat.user_id == said.user_id or match.is_in(seat) or match.position.over
             if seat.is_person and listens and not blocking.blocks(home, seat.user_id, said.user_id):

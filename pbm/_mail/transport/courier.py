@@ -25,6 +25,7 @@ from pbm._pictures.letter_pictures import LetterPictures
 from pbm._runtime import locks
 from pbm._runtime.alarm import Alarm
 from pbm._runtime.patience import patiently
+from pbm._settings import load_settings
 
 log = logging.getLogger("pbm")
 
@@ -35,6 +36,8 @@ MAX_UNRECORDED = 200
 STOP_SECONDS = 3
 #: How long a command waits for another process to finish sending.
 _LOCK_SECONDS = 10
+_RELAY_BY_FLAG = "relay by flag"
+_NO_RELAY = "Only `pbm serve --relay` has named the relay. Start that again, or set relay.host."
 _QUOTA_USED = "Today's relay.daily_quota is used up."
 
 
@@ -46,11 +49,20 @@ async def keep_sending(home: Home) -> None:
         await _Courier(home).run(until_empty=False)
 
 
+def note_relay(home: Home) -> None:
+    """For the daemon to call as it starts: other processes cannot see `pbm serve --relay`."""
+    by_flag = home.settings.relay.host and not load_settings(home.folder).relay.host
+    home.db.remember(_RELAY_BY_FLAG, bool(by_flag))
+
+
 async def send_waiting(home: Home) -> str | None:
     """Send what can go now, unless a daemon will. Returns why no mail can leave, if so."""
     give_up = time.monotonic() + _LOCK_SECONDS
     with locks.Lock(home.folder / locks.SENDING) as lock:
         while not locks.is_running(home.folder) and time.monotonic() < give_up:
+            if home.db.recall(_RELAY_BY_FLAG) and not home.settings.relay.host:
+                # In the Maildir they would count as sent, and reach nobody.
+                return _NO_RELAY if outbox.count(home) else None
             if lock.take():
                 return await _Courier(home).run(until_empty=True)
             await asyncio.sleep(0.02)  # its holder may have looked just before our commit
