@@ -15,7 +15,7 @@ from pbm._errors import TryLater, describe
 from pbm._home import Home
 from pbm._mail import expiry, flow
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import broadcasts, crowds, digests, tournament_mail
+from pbm._mail.outbound import broadcasts, crowds, digests, probes, tournament_mail
 from pbm._matches import game_time, ratings, timeouts
 from pbm._moderation import alerts, closing, erasing, member_invitations, problems, weekly
 from pbm._moderation.mail import clear_settled
@@ -48,7 +48,7 @@ def chores(home: Home) -> dict[str, Chore]:
         "writing to watchers": crowds.carry_on,
         "inviting imported members": member_invitations.send_due,
         "rebuilding ratings": lambda _: any(rebuild.step() for rebuild in rebuilds),
-        "probing the mail": flow.probe,
+        "probing the mail": probes.send_if_due,
         "deleting what has expired": _sweep,
         "sending alerts": alerts.send_due,
         "sending the weekly summary": weekly.send_if_due,

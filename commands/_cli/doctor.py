@@ -19,7 +19,6 @@ from pbm._home import DATABASE, KEY, Home
 from pbm._mail import flow
 from pbm._mail.transport import credentials, maildir
 from pbm._mail.transport.imap_check import check_mailbox
-from pbm._mail.transport.imap_place import Bookmark
 from pbm._mail.transport.relay import check_relay
 from pbm._matches import game_time
 from pbm._moderation import problems
@@ -37,14 +36,6 @@ Check = Callable[[Path, Settings], Iterator[Finding]]
 #: What the server writes to in its home.
 _WRITTEN = (DATABASE, KEY, DAEMON, SENDING, BACKUP, maildir.FOLDER, "parked")
 _COLOURS = {"ok": "green", "note": "yellow", "FIX": "red"}
-_STILL_PUBLIC = (
-    "The club is closed, but whoever reaches the web board can read its userids, games and "
-    "ratings. To hide them, have the proxy ask for a password."
-)
-_NEW_MAILBOX = (
-    "imap.host, imap.user or imap.folder has changed, so mail that waits there now will be left "
-    "alone. If it is the same mailbox, write them as they were."
-)
 
 
 @click.command()
@@ -124,8 +115,6 @@ def _settings(folder: Path, settings: Settings) -> Iterator[Finding]:
         yield "note", "With no listener and no mailbox, mail comes only through `pbm deliver`."
     if settings.web.listen and not settings.web.url:
         yield "note", "Set web.url to the web board's public address, so that mails link to it."
-    if settings.web.listen and settings.club.signup == "closed":
-        yield "note", _STILL_PUBLIC
     if not settings.limits.mails_per_hour:
         yield "note", "limits.mails_per_hour = 0 lifts every rate cap. It is meant for benchmarks."
 
@@ -202,17 +191,10 @@ def _running(home: Home) -> Iterator[Finding]:
         # A daemon that is yet to be started is no fault, unless mail waits for it.
         words = f"It is sound, but the clocks stand still: {stoppage}."
         yield "FIX" if flow.relay_trouble(home) or is_running(home.folder) else "note", words
-    if flow.has_read_a_mailbox(home) and _is_new_mailbox(home):
-        yield "note", _NEW_MAILBOX
     for fault in problems.of_server(home):
         yield "FIX", fault
     for fault in problems.of_mail(home):
         yield "note", fault
-
-
-def _is_new_mailbox(home: Home) -> bool:
-    imap = home.settings.imap
-    return bool(imap.host) and not Bookmark(home.db, imap, junk=False).load()
 
 
 def _backups(folder: Path, settings: Settings) -> Iterator[Finding]:

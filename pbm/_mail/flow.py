@@ -2,18 +2,14 @@
 
 from enum import StrEnum
 
-from pbm._accounts import limits
 from pbm._home import Home
-from pbm._mail import mail_log
-from pbm._mail.outbound import letters, outbox, quota
-from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound import outbox, probes, quota
 from pbm._mail.outbound.outbox_order import Rank
 from pbm._runtime.locks import is_running
 from pbm._text import HOUR, duration
 
 #: An entrance that has not reported for this long is taken to be down.
 QUIET = 15 * 60
-_PROBE_AFTER = 6 * HOUR
 
 
 class Entrance(StrEnum):
@@ -55,8 +51,9 @@ def watched_entrance(home: Home) -> Entrance | None:
     return Entrance.LISTENER if listened > _worked(home, Entrance.PIPE) else None
 
 
-def has_read_a_mailbox(home: Home) -> bool:
-    return bool(_worked(home, Entrance.MAILBOX))
+def mailbox_read_at(home: Home) -> float:
+    """0 if none has ever been read."""
+    return _worked(home, Entrance.MAILBOX)
 
 
 def _worked(home: Home, entrance: Entrance) -> float:
@@ -75,22 +72,10 @@ def stoppage(home: Home) -> str:
     if entrance is Entrance.LISTENER and quiet > QUIET:
         running = is_running(home.folder)  # but frozen, or the system's clock has just jumped
         return f"the daemon {'has not reported lately' if running else 'is not running'}"
-    if home.settings.clock.probe and _silence(home) > 2 * _PROBE_AFTER:
+    if probes.are_missing(home):
         return "the server's mail to itself has not come back"
     # Bulk mail may wait on purpose, and under a quota so may news.
     untried = outbox.untried_since(home, Rank.TURN if quota.daily(home) else Rank.NEWS)
     if untried and now - untried > 2 * HOUR:
         return f"mail has waited in the outbox for {duration(now - untried)}"
     return ""
-
-
-def probe(home: Home) -> None:
-    """When nothing has come in for a while, write to ourselves to see whether anything can."""
-    if home.settings.clock.probe and _silence(home) > _PROBE_AFTER:
-        with home.db.transaction():
-            if limits.PROBES.take(home):
-                letters.send(home, home.settings.address, notice("Probe", "Is mail flowing?"))
-
-
-def _silence(home: Home) -> float:
-    return abs(home.now() - (mail_log.last_mail_in(home) or 0))  # the clock may have jumped

@@ -187,7 +187,7 @@ def test_stop_erases_an_unused_account_for_good(club, mod):
 
 
 def test_invitations_beyond_the_quota_go_out_on_later_days(club, mod, sheet):
-    configure(club, '[relay]\nhost = "127.0.0.1"\ndaily_quota = 20')
+    configure(club, '[relay]\nhost = "127.0.0.1"\ndaily_quota = 20\n[clock]\nprobe = false')
     everyone = [f"member{number}@example.org" for number in range(25)]
     assert "Invited 10 now. The daily quota holds back 15" in mod(
         "user import --invite", sheet(*everyone)

@@ -10,10 +10,10 @@ from pbm._home import Home
 from pbm._mail import mail_log, trial
 from pbm._mail.format.model import Letter, Mail
 from pbm._mail.format.wishes import wish_in
-from pbm._mail.inbound import parked, plus_forms, rate_limits, seen, stray_passwords
+from pbm._mail.inbound import failed_checks, parked, plus_forms, rate_limits, seen, stray_passwords
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.mail_log import Direction
-from pbm._mail.outbound import bounces, catching_up, outbox, reminders
+from pbm._mail.outbound import bounces, catching_up, outbox, probes, reminders
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.tokens import Token
 from pbm._text import DAY, HOUR
@@ -62,7 +62,8 @@ def take(
     try:
         with home.db.transaction(), outbox.copies(home, letters if with_letters else None):
             trial.keep_if_expected(home, mail, raw)
-            _handle(request, mark, answerer, junk)
+            is_probe = probes.note_if_returned(home, raw)
+            _handle(request, mark, answerer, junk and not is_probe)
     except TryLater:
         raise
     except NotVouchedFor:
@@ -85,6 +86,7 @@ def take_together(
     with home.db.transaction():
         for request, (mail, raw) in zip(requests, mails, strict=True):
             trial.keep_if_expected(home, mail, raw)
+            probes.note_if_returned(home, raw)
             _handle(request, _mark(home, mail), answerer, junk=False)
     return [_receipt(request, []) for request in requests]
 
@@ -122,6 +124,8 @@ def _handle(request: Request, mark: bytes, answerer: Answerer, junk: bool) -> No
             request.outcome = Outcome.IGNORED
         else:
             _answer(request, answerer)
+            if mail.distrusted and failed_checks.tell_member(request):
+                junk = False
         if junk and not (request.user or mail.bounce):
             raise NotVouchedFor
         # With neither header, asking the same question twice looks like one mail.

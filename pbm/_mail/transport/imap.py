@@ -102,6 +102,8 @@ class _Folder:
     def __init__(self, desk: Desk, *, junk: bool) -> None:
         self._desk, self._junk = desk, junk
         self._bookmark = Bookmark(desk.home.db, desk.home.settings.imap, junk=junk)
+        #: Under earlier settings, if these are new. Mail has waited unread since then.
+        self._last_read = flow.mailbox_read_at(desk.home)
         self._retries: dict[int, _Retry] = {}
         self._complaint = ""
         self._put_away_due = 0.0
@@ -149,10 +151,14 @@ class _Folder:
         self._retries.clear()
         if place and place.validity:
             log.warning("mailbox: %s has a new UIDVALIDITY, and is being read again", name)
-        elif prints and not place:
-            log.info("mailbox: leaving alone %s already in %s", counted(len(prints), "mail"), name)
-        begin = bookmark.renumber if place else bookmark.set_up
-        return await patiently(lambda: begin(validity, prints))
+        if place:
+            return await patiently(lambda: bookmark.renumber(validity, prints))
+        recent = (
+            await _in_thread(mailbox.since, self._last_read) if prints and self._last_read else []
+        )
+        if (old := len(prints) - len(recent)) > 0:
+            log.info("mailbox: leaving alone %s already in %s", counted(old, "mail"), name)
+        return await patiently(lambda: bookmark.set_up(validity, prints, recent))
 
     async def _offer(self, mailbox: Mailbox, place: Place, uid: int) -> None:
         # Put off beforehand, so that even a mail that breaks the connection blocks no other.
@@ -161,7 +167,7 @@ class _Folder:
         self._retries[uid] = _Retry(tries + 1, monotonic() + delay)
         try:
             if (raw := await _in_thread(mailbox.read, uid)) is not None:
-                await self._desk.receive(raw, junk=self._junk)
+                await self._desk.receive(raw, junk=self._junk or uid < place.first_new_uid)
                 place.handled.append(uid)
         except NotVouchedFor:
             pass

@@ -7,6 +7,7 @@ import ssl
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -24,7 +25,7 @@ from pbm._errors import Refusal
 from pbm._mail.format.limits import MAX_HEADER_BYTES, MAX_MAIL_BYTES
 from pbm._mail.transport import credentials
 from pbm._settings import ImapSettings
-from pbm._text import plain
+from pbm._text import DAY, plain
 
 # At the debug level it prints whole mails, and so passwords.
 logging.getLogger("imapclient").setLevel(logging.WARNING)
@@ -144,6 +145,10 @@ class Mailbox:
         # "n:*" includes the last mail even if its UID is below n.
         found = self._search(["UID", f"{first}:*", "UNDELETED"])
         return sorted(uid for uid in found if uid >= first)
+
+    def since(self, moment: float) -> list[int]:
+        """With up to two days more, as IMAP compares only dates, and in any time zone."""
+        return self._search(["SINCE", datetime.fromtimestamp(moment - DAY, UTC).date()])
 
     def with_subject(self, word: str) -> list[int]:
         return self._search(["SUBJECT", word])

@@ -17,6 +17,8 @@ class Place:
     waiting: list[int] = field(default_factory=list)
     #: Committed, and still to be put away.
     handled: list[int] = field(default_factory=list)
+    #: Mail before this one was there at set-up, and is taken only with a token or a password.
+    first_new_uid: int = 0
 
 
 class Bookmark:
@@ -38,9 +40,13 @@ class Bookmark:
             with self._db.transaction():
                 self._db.remember(self._key, stored)
 
-    def set_up(self, validity: int, prints: dict[int, bytes]) -> Place:
-        """Begin after the mail that is there now, whose fingerprints these are."""
-        place = Place(validity, max(prints, default=0) + 1)
+    def set_up(self, validity: int, prints: dict[int, bytes], recent: list[int]) -> Place:
+        """Begin after the mail that is there now, whose fingerprints these are.
+
+        The `recent` ones among it are looked at all the same, since they may be moves.
+        """
+        first = max(prints, default=0) + 1
+        place = Place(validity, first, sorted(prints.keys() & recent), first_new_uid=first)
         with self._db.transaction():
             self._db.remember(f"old {self._key}", b"".join(prints.values()))
             self.save(place)

@@ -4,9 +4,6 @@ import os
 
 import pytest
 
-from pbm._mail import flow
-from pbm._mail.transport.imap_place import Bookmark
-from pbm._reactions import open_home
 from tests.support.cli import pbm
 from tests.support.dovecot import PASSWORD
 from tests.support.mails import mail
@@ -93,16 +90,6 @@ def test_a_moderator_is_shown_with_their_address_or_must_be_made(folder):
     assert "Alice moderates, from alice@example.org" in said
 
 
-def test_a_mailbox_that_would_be_read_from_a_new_place(folder, dovecot, relay):
-    dovecot.start()
-    doctor(folder, live(relay.port) + dovecot.settings())
-    with open_home(folder) as home:
-        Bookmark(home.db, home.settings.imap, junk=False).set_up(1, {})
-        flow.report_entrance(home, flow.Entrance.MAILBOX)
-    assert "left alone" not in doctor(folder)
-    assert "left alone" in doctor(folder, live(relay.port) + dovecot.settings(user="other"))
-
-
 def test_an_exposed_key_and_a_damaged_database(folder):
     folder.chmod(0o755)
     (folder / "pbm.key").chmod(0o644)
@@ -119,9 +106,3 @@ def test_a_lock_that_root_left_in_another_users_home_is_named(folder):
     doctor(folder)
     os.chown(folder / "sending.lock", 0, -1)
     doctor(folder, advice=f"chown -R 65534 {folder / 'sending.lock'}")
-
-
-def test_a_closed_club_is_told_that_its_web_board_is_public(folder):
-    web = '[web]\nlisten = "127.0.0.1:8080"\n'
-    assert "can read its userids" not in doctor(folder, web)
-    assert "can read its userids" in doctor(folder, f'{web}[club]\nsignup = "closed"\n')

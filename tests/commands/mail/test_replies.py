@@ -65,6 +65,6 @@ def test_a_from_that_failed_authentication_is_not_trusted(make_club):
     failed = {"Authentication_Results": "mx.example.org; dmarc=fail header.from=example.org"}
     assert not club.mail("alice", "octex challenge alice bob", **failed)
     board = club.mail("alice", "octex challenge alice bob").to("alice")
-    assert not club.reply(board, "e5x/", **failed)
+    club.reply(board, "e5x/", **failed).assert_refused("could not confirm")
     assert club.mail("alice", "octex move 101 $ME a1x/", **failed).to("bob")
     assert moves(club) == ["a1x/"]

@@ -25,7 +25,7 @@ def large(club, relay):
     def make(members, quota=0, caps=NO_CAPS):
         (club.folder / "pbm.toml").write_text(
             f'{caps}[relay]\nhost = "127.0.0.1"\nport = {relay.port}\ndaily_quota = {quota}\n'
-            "[mail]\npictures = false\n"
+            "[mail]\npictures = false\n[clock]\nprobe = false\n"
         )
         club.restart()
         with club.db.transaction():

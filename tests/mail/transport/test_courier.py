@@ -21,7 +21,8 @@ from tests.support.players import ALICE, BOB
 class Office(Club):
     def use(self, relay, **options):
         way_out = RelaySettings(host="127.0.0.1", port=relay.port, **options)
-        self.home.settings = replace(self.home.settings, relay=way_out)
+        no_probe = replace(self.home.settings.clock, probe=False)
+        self.home.settings = replace(self.home.settings, relay=way_out, clock=no_probe)
 
     def post(self, address, *subjects, urgent=False):
         with self.db.transaction():

@@ -4,6 +4,7 @@ import re
 import sqlite3
 import time
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -175,7 +176,7 @@ def test_a_photo_is_fine_and_a_huge_mail_is_refused_unread(dovecot, serve, relay
         mail(ALICE, CHALLENGE, head + line * 10_000 + "--cut--", **kind),
         mail(BOB, "help", head + line * (MAX_MAIL_BYTES // 76), **kind),
     )
-    assert "Nice view!" in letter_for(relay, ALICE, "New Octex Board 101 alice **").text
+    assert "Nice view!" in letter_for(relay, ALICE, "Send your words?").text
     assert f"{MAX_MAIL_BYTES:,} bytes" in letter_for(relay, BOB, "Error").text
     eventually(lambda: dovecot.subjects() == [])
     daemon.stop()
@@ -197,3 +198,21 @@ def test_the_heartbeat_waits_out_a_brief_lock(dovecot, serve):
         time.sleep(2)  # a heartbeat that waits gives no sign of it
     eventually(lambda: daemon.log.count("mailbox: reading") == 2)
     assert logins() == 2, daemon.log
+
+
+def test_a_move_that_waits_while_the_settings_change_is_played(dovecot, serve, relay):
+    dovecot.start()
+    with dovecot.client() as client:
+        client.append("INBOX", move(2), msg_time=datetime.now(UTC) - timedelta(days=30))
+    daemon = serve(poll_seconds=0.1)
+    dovecot.put(mail(ALICE, CHALLENGE))
+    letter = letter_for(relay, ALICE, "New Octex Board 101 alice")
+    eventually(lambda: dovecot.subjects(DONE))
+    daemon.stop()
+    dovecot.put(reply(1, letter), mail(BOB, "Lunch?"))
+    old, _, lunch = dovecot.contents()
+    daemon = serve(poll_seconds=0.1, host="localhost")
+    dovecot.put(mail("tom@example.org", "help"))
+    eventually(lambda: "help" in dovecot.subjects(DONE))
+    assert played(daemon) == MOVES[:1]
+    eventually(lambda: dovecot.contents() == [old, lunch])
