@@ -101,7 +101,7 @@ def is_sentence(line: str) -> bool:
 
 def opening_line(text: str) -> str:
     """The first that is more than a greeting such as "Hi Bob,"."""
-    lines = map(plain, text.split("\n", 9))
+    lines = map(plain, text.split("\n", 10)[:10])
     return next((line for line in lines if line and not _only_greets(line)), "")
 
 

@@ -19,6 +19,7 @@ from pbm._vocabulary import (
     is_courtesy,
     is_ordinary,
     may_be_a_remark,
+    opening_line,
     words_in,
     yes_or_no,
 )
@@ -48,8 +49,13 @@ class _Clause:
     words: list[str]
     #: The words before it on its line.
     after: list[str]
-    #: It asks something, or addresses somebody, as "Alice, thanks for asking" does.
-    open_ended: bool
+    asks: bool
+    #: As "Alice, thanks for asking" does.
+    addresses: bool
+
+    @property
+    def open_ended(self) -> bool:
+        return self.asks or self.addresses
 
 
 def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
@@ -60,14 +66,17 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
         return Said.YES
     if chosen := chosen_name(mail.text):
         return chosen
-    said = Said.YES if yes_or_no(mail.text) else _yes_or_no(clauses)
+    agreeing = words_in(opening_line(mail.text)) if yes_or_no(mail.text) else []
+    said = Said.YES if agreeing else _yes_or_no(clauses)
     if said in (Said.NO, Said.STOP) or (said is Said.YES and proposed):
         return said
     name = _name_in(mail, clauses)
-    if name and may_be_a_remark(name.text):  # "Gotcha", or "I am delighted"
-        own = is_senders_own(name.text, mail.sender_name, mail.sender)
+    own = name is not None and is_senders_own(name.text, mail.sender_name, mail.sender)
+    if not name or (name.text in agreeing and not own):  # "Go ahead" names nobody
+        return said
+    if may_be_a_remark(name.text):  # "Gotcha", or "I am delighted"
         return Name(name.text, name.sure and own)
-    return name or said
+    return name
 
 
 def chosen_name(text: str) -> Name | None:
@@ -92,7 +101,7 @@ def _clauses(text: str) -> Iterator[_Clause]:
             if words := words_in(found[0].removesuffix(" but ")):
                 thanks_follow = 1 <= len(line[found.end() :].split()) <= 2
                 addresses = found[0].endswith(",") and not thanks_follow
-                yield _Clause(words, before, addresses or "?" in found[0])
+                yield _Clause(words, before, "?" in found[0], addresses)
                 before = before + words
 
 
@@ -121,7 +130,9 @@ def _yes_or_no(clauses: list[_Clause]) -> Said:
     if _declines(line, parts):
         return Said.NO
     alone = all(is_courtesy(word) for clause in clauses for word in clause.words)
-    agrees = any(is_a(word, "yes", *["agreement"] * alone) for word in line)
+    stated = ", ".join(" ".join(clause.words) for clause in parts if not clause.asks)
+    agrees = has(stated, "yes") or (alone and has(stated, "approval"))
+    agrees = agrees and not has(stated, "content without")
     return Said.YES if agrees and all(map(is_courtesy, line)) else Said.UNCLEAR
 
 

@@ -9,15 +9,17 @@ from dataclasses import replace
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import board_mail
+from pbm._mail.outbound.drafts import notice
 from pbm._matches.match import Match, State
 from pbm._prompts import prompts
 from pbm._prompts.kinds import ConfirmMove, Conversation, ShownBoard
 from pbm._views import boards
 from pbm._views.matches import Viewer
+from pbm._vocabulary import yes_or_no
 from pbm.commands._mail import chat, comments
 from pbm.commands._mail.replies import asking_back, doubts, house_talk, short_forms, talk_limits
 from pbm.commands._mail.replies.asking_back import NOT_SENT
-from pbm.commands._mail.replies.intents import Do, Intents, Refuse, Say
+from pbm.commands._mail.replies.intents import Answer, Do, Intents, Refuse, Say
 from pbm.commands._mail.replies.reply import Reply
 from pbm.commands._mail.running import explain
 
@@ -100,9 +102,18 @@ def _unless_in_doubt(reply: Reply, words: str) -> Intents:
         return hint
     if isinstance(prompt, ConfirmMove) and prompt.move and reply.is_current:
         return [asking_back.about_board(reply, prompt, "That does not answer the question.")]
+    if isinstance(prompt, Conversation) and prompt.words and yes_or_no(words) is not None:
+        return _answer_about_held(reply, prompt.words, words)
     if doubt := doubts.why_held(reply, words):
         return [asking_back.hold(reply, words, doubt)]
     return _pass_on(reply, words)
+
+
+def _answer_about_held(reply: Reply, held: str, answer: str) -> Intents:
+    """It is for the server. A yes does not say whom the words are for, so it sends none."""
+    if yes_or_no(answer):
+        return [asking_back.hold(reply, held, 'They go only after "chat".')]
+    return [Do(_settle, 0), Answer(notice("Message not sent", "Nothing was passed on."))]
 
 
 def _pass_on(reply: Reply, words: str) -> Intents:

@@ -13,7 +13,17 @@ from pbm._prompts.kinds import TournamentLetter
 from pbm._tournaments import tournaments
 from pbm._tournaments.terms import Format
 from pbm._tournaments.tournaments import Tournament
-from pbm._vocabulary import around, folded, has, is_a, is_courtesy, is_only, is_ordinary, words_in
+from pbm._vocabulary import (
+    around,
+    folded,
+    has,
+    is_a,
+    is_courtesy,
+    is_only,
+    is_ordinary,
+    words_in,
+    yes_or_no,
+)
 from pbm.boards._registry import find_game
 from pbm.commands._mail.replies import commands
 from pbm.commands._mail.replies.intents import Do, Intents
@@ -34,10 +44,11 @@ def read(prompt: TournamentLetter, reply: Reply) -> Intents:
     tournament, line = tournaments.by_id(reply.home, prompt.tournament_id), reply.line
     words, verb = line.lower().split(), _verb_of(line)
     is_prose = verb in ("", "signup") or (verb in _FOR_BOARDS and not re.search("[0-9]", line))
+    may_be_wish = verb in ("", *_ALSO_PROSE) or yes_or_no(line)  # "confirm" is a verb too
     unread: Intents = [Do(answer_unread, tournament)]
     if words == ["rules"]:
         line = f"{tournament.game} rules"
-    elif verb in ("", *_ALSO_PROSE) and (wish := _wish(prompt, reply, tournament)):
+    elif may_be_wish and (wish := _wish(prompt, reply, tournament)):
         line = wish
     elif words[:1] == ["challenge"] and tournament.terms.format is Format.LADDER:
         line = " ".join(["climb", tournament.name, *words[1:]])
@@ -61,10 +72,12 @@ def wishes_in(text: str, names: Collection[str]) -> set[str]:
     """`names` are the further words that a wish may hold, in lower case."""
     if "?" in (paragraph := _opening(text)) or has(paragraph, "hedge"):
         return set()
+    clauses = re.split(r"[.,;:!\n]| - ", paragraph)
+    says_no = False in map(yes_or_no, clauses)  # as "OK, no thanks" does
     return {
         wish
-        for clause in re.split(r"[.,;:!\n]| - ", paragraph)
-        for wish in ("withdraw", "enter", "challenge", "accept")
+        for clause in clauses
+        for wish in ("withdraw", "enter", "challenge", *["accept"] * (not says_no))
         if (rest := around(clause, f"wish to {wish}"))
         and all(
             word in map(folded, names) or is_courtesy(word) or is_a(word, "around a wish")

@@ -98,6 +98,11 @@ def test_answers_to_a_proposed_name(text, said):
     assert read(text, "Zoe") == said
 
 
+@pytest.mark.parametrize("text", ["Go ahead", "Of course!", "That's right", "Yes, go ahead"])
+def test_no_word_of_a_yes_is_taken_for_a_name(text):
+    assert read(text) is Said.YES
+
+
 @pytest.mark.parametrize(
     "text",
     [
