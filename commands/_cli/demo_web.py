@@ -26,6 +26,7 @@ from pbm._records.text import read_records
 from pbm._settings import ClubSettings, HouseSettings, ListenSettings, Settings, WebSettings
 from pbm.commands._cli.demo import take_mail, text_of
 from pbm.commands._mail import answering
+from pbm.commands._mail.comments import without_commands
 from pbm.commands._web.server import address_of, serving
 
 _GAMES = ("octex", "octago", "octilite", "octrix")
@@ -73,7 +74,7 @@ def _fill(home: Home, password: str) -> None:
 
 @asynccontextmanager
 async def _shown(home: Home, password: str) -> AsyncIterator[None]:
-    async with serving(home) as port:
+    async with serving(home, without_commands) as port:
         click.secho(f"Open {address_of(home.settings, port)}", bold=True)
         click.echo(
             f"\nSign in as guest, with the password {password}. The house waits for you.\n"

@@ -13,6 +13,7 @@ from pbm._settings import load_settings
 from pbm.commands._cli import home_folder
 from pbm.commands._cli.places import Place, read_place, web_option
 from pbm.commands._mail import answering
+from pbm.commands._mail.comments import without_commands
 
 
 @click.command()
@@ -53,5 +54,5 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None, web: str | None
         if settings.web.listen:
             from pbm.commands._web.server import serving  # 17 MiB that mail alone does not need
 
-            site = serving(home)
+            site = serving(home, without_commands)
         asyncio.run(run_daemon(home, answering, site))

@@ -7,8 +7,9 @@ import click
 from pbm._accounts import users
 from pbm._accounts.users import Status
 from pbm._errors import Refusal
-from pbm._moderation import accounts, applicants, erasing, exporting
+from pbm._moderation import accounts, erasing, exporting
 from pbm._moderation.reports import Report
+from pbm._requests import applicants
 from pbm._store.rows import Page
 from pbm._text import counted, listed
 from pbm.commands._cli.output import paged, say, show

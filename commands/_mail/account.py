@@ -6,12 +6,11 @@ from pbm._accounts import addresses, blocking, preferences, users
 from pbm._accounts.preferences import SWITCHES
 from pbm._accounts.users import Mailing
 from pbm._errors import Refusal
-from pbm._mail.inbound import address_claims, login
-from pbm._mail.outbound import digests, letters, stopping
+from pbm._mail.outbound import letters, reset_codes
 from pbm._mail.outbound.drafts import notice
-from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import vacations
-from pbm._requests import leaving
+from pbm._requests import account, address_claims, leaving
+from pbm._requests.address_claims import Claimant, Claimed
 from pbm._text import counted, listed, suggestion, timestamp
 from pbm._views.blocks import Table
 from pbm.commands._mail.table import Call, WrongShape, verb
@@ -30,6 +29,15 @@ def awaiting(asked: int) -> str:
     )
 
 
+def tell_of_unsent(call: Call, claimed: Claimed) -> None:
+    if claimed.unsent:
+        call.answer(
+            "Confirmation request not sent",
+            f"The request to confirm {listed(claimed.unsent)} cannot be sent just now. Send "
+            '"change address" again later, or send it from there, which needs no request.',
+        )
+
+
 def _report(call: Call, topic: str, text: str) -> None:
     """Tell the account's own addresses too, so that a stolen password does not go unnoticed."""
     draft = notice(topic, text)
@@ -46,7 +54,7 @@ def _report(call: Call, topic: str, text: str) -> None:
 )
 def change_password(call: Call) -> None:
     """Choose a password. OLD is your present one, or a code from "reset"."""
-    if call.slots["NEW"].rstrip(".") == login.NEW_PASSWORD:
+    if call.slots["NEW"].rstrip(".") == reset_codes.NEW_PASSWORD:
         raise Refusal("Put a password of your own in place of the last word.")
     users.set_password(call.home, call.user, call.slots["NEW"])
     _report(call, "Password changed", f"The password of {call.user.name} has been changed.")
@@ -66,13 +74,14 @@ def change_address(call: Call) -> None:
     stand for the password.
     """
     home, user = call.home, call.user
-    call.request.refuse_if_overtaken(user, "address")
+    call.caller.require_in_order("address")
     before = addresses.own(home, user.id)
-    asked = address_claims.claim(call.request, user, call.words)
+    claimed = address_claims.claim(Claimant.by_mail(call.request), user, call.words)
+    tell_of_unsent(call, claimed)
     for address in set(before) - {call.request.sender, *addresses.own(home, user.id)}:
         text = f"At the player's request, mail for {user.name} no longer comes to this address."
         letters.send(home, address, notice("Address removed", text))
-    text = f"The addresses of {user.name} have been changed.{awaiting(asked)}"
+    text = f"The addresses of {user.name} have been changed.{awaiting(claimed.asked)}"
     _report(call, "Address changed", text)
 
 
@@ -85,7 +94,7 @@ def reset(call: Call) -> None:
     """
     user = users.reachable(call.home, call.slots["USER"])
     asker = call.request.user
-    login.mail_reset_code(call.home, user, vouched=bool(asker and asker.id == user.id))
+    reset_codes.send(call.home, user, vouched=bool(asker and asker.id == user.id))
     if call.request.sender not in addresses.confirmed(call.home, user.id):
         call.answer("Code sent", f"A code is on its way to the confirmed addresses of {user.name}.")
 
@@ -126,13 +135,9 @@ def set_preference(call: Call) -> None:
     """
     home, user = call.home, call.user
     if words := " ".join(call.words).replace("=", " ").lower().split():
-        if words == ["mail", Mailing.OFF]:
-            call.request.refuse_if_overtaken(user, "mail")
-            stopping.stop(home, user, MailKind.ALL, call.request)
-            if call.request.is_from(user.id):
-                return
-        else:
-            _change_preference(call, words)
+        _change_preference(call, words)
+        if words == ["mail", Mailing.OFF] and call.request.is_from(user.id):
+            return  # the last letter has answered
     values = vars(preferences.preferences_of(home, user))
     rows = [(name, "on" if values[name] else "off") for name in SWITCHES]
     rows.append(("mail", user.mail))
@@ -151,18 +156,15 @@ def _change_preference(call: Call, words: list[str]) -> None:
     if name in SWITCHES:
         if words[1] not in _ON_OFF:
             raise Refusal(f'"{name}" is "on" or "off".')
-        call.request.refuse_if_overtaken(call.user, name)
-        preferences.switch(call.home, call.user, name, bool(_ON_OFF[words[1]]))
+        account.switch(call.caller, name, on=bool(_ON_OFF[words[1]]))
     elif name == "mail":
         if words[1] not in list(Mailing):
             choices = listed((f'"{each}"' for each in Mailing), "or")
             raise Refusal(f'"mail" is {choices}.{suggestion(words[1], Mailing)}')
-        call.request.refuse_if_overtaken(call.user, name)
-        digests.choose_mail(call.home, call.user, Mailing(words[1]))
+        account.choose_mail(call.caller, Mailing(words[1]))
     else:
         other = users.named(call.home, words[1], "The last userid")
-        call.request.refuse_if_overtaken(call.user, f"block {other.id}")
-        (blocking.block if name == "block" else blocking.unblock)(call.home, call.user, other)
+        account.block(call.caller, other, on=name == "block")
 
 
 @verb(
@@ -178,13 +180,12 @@ def take_vacation(call: Call) -> None:
     You can still move. Coming back early with "off" returns the whole days that you did not use.
     """
     home, user = call.home, call.user
-    call.request.refuse_if_overtaken(user, "vacation")
     typed = " ".join(call.words).lower()
     if typed in ("off", "0"):
-        vacations.end(home, user)
+        account.vacation(call.caller, 0)
         text = "Your clocks are running."
     elif days := re.fullmatch("([1-9][0-9]{0,3})( ?days?)?", typed):
-        vacations.begin(home, user, int(days[1]))
+        account.vacation(call.caller, int(days[1]))
         text = f"Your clocks are stopped until {timestamp(user.vacation_until or 0)}."
     else:
         raise WrongShape('Give a whole number of days, or "off".')

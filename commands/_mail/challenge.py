@@ -3,21 +3,19 @@
 import re
 from dataclasses import replace
 
-from pbm._accounts import addresses, users
-from pbm._accounts.addresses import Trust
+from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
-from pbm._mail.inbound import joining
 from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
-from pbm._matches import lobby
 from pbm._matches.match import Match, State
 from pbm._records.setup import has_levels
-from pbm._requests import questions, starting
+from pbm._requests import joining, questions, starting
+from pbm._requests.address_claims import Claimant
 from pbm._requests.caller import Caller
 from pbm._text import counted
 from pbm._views.blocks import Command
-from pbm.commands._mail.account import awaiting
+from pbm.commands._mail.account import awaiting, tell_of_unsent
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.table import Call, WrongShape, verb
@@ -41,19 +39,19 @@ def signup(call: Call) -> None:
     """
     if first_mail.is_no_signup(call):
         raise Refusal('After "signup", put a userid and a password of your own.')
-    user = joining.open_account(
-        call.request, call.slots["USER"], call.slots["PASSWORD"], call.words
+    user, claimed = joining.open_account(
+        Claimant.by_mail(call.request), call.slots["USER"], call.slots["PASSWORD"], call.words
     )
+    tell_of_unsent(call, claimed)
     call.request.named = user
-    asked = list(addresses.states(call.home, user.id).values()).count(Trust.ASKED)
     call.request.what += f" of {user.name}"
     if user.is_applicant:
-        joining.tell_of_wait(call.request, user, awaiting(asked))
+        joining.tell_of_wait(call.request, user, awaiting(claimed.asked))
         return
     club = greetings.of_club(call.home, " to {}")
     call.answer(
         f"Welcome, {user.name}",
-        f"Welcome{club}, {user.name}. Your account is ready.{awaiting(asked)}",
+        f"Welcome{club}, {user.name}. Your account is ready.{awaiting(claimed.asked)}",
         *greetings.own_words(call.home),
         "To play now, against the server's own player, send a new mail with the Subject",
         Command(f"octex challenge {user.name} {users.HOUSE_NAME}"),
@@ -185,7 +183,7 @@ def _usual_length(match: Match) -> str:
 @verb(GROUP, "GAME join BOARD USER PASSWORD", "octago join 101 bob hunter2", changes=True)
 def join(call: Call) -> None:
     """Take a seat at an open board. The game starts when the last seat is taken."""
-    match = call.perform(lobby.Join(call.comment)).match
+    match = starting.join_board(call.caller, call.match, call.comment)
     if match.state is State.OPEN:
         missing = counted(match.seat_count - len(match.seats), "more player")
         joined = notice(

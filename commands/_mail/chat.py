@@ -2,26 +2,22 @@
 
 from dataclasses import replace
 
-from pbm._accounts import addresses, blocking, shared_rations, users
-from pbm._accounts.users import HOUSE, User
+from pbm._accounts import users
+from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.inbound import quota_share
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import broadcasts, letters, said
 from pbm._mail.outbound.drafts import notice
-from pbm._matches import pestering
 from pbm._matches.match import Match
-from pbm._matches.turns import Say
-from pbm._moderation import complaints, moderators, status
+from pbm._moderation import moderators, status
 from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage
-from pbm._text import DAY, counted, listed
-from pbm._views.blocks import Quote
+from pbm._requests import reports, talking, to_moderators
+from pbm._requests.caller import Caller
+from pbm._text import listed
 from pbm.commands._mail.table import Call, verb
 
 GROUP = "Talking"
 MAX_RECIPIENTS = 10
-MESSAGES_PER_DAY = 50
 _THE_MODERATORS = ("moderator", "moderators")
 
 
@@ -38,7 +34,7 @@ def chat(call: Call) -> None:
     Words in a reply to a board mail reach them too. With "chat" in front, they go as they are,
     even if they name a move.
     """
-    call.perform(Say(_words(call)))
+    talking.chat(call.caller, call.match, _words(call))
 
 
 @verb(
@@ -68,8 +64,6 @@ def message(call: Call) -> None:
         write_as_moderator(call.request, call.user, applicant.id, _words(call))
         return
     players = [users.active(call.home, name, f"Recipient {n}") for n, name in enumerate(names, 1)]
-    if not players or any(user.id == HOUSE for user in players):
-        raise Refusal("Name a person to write to. The house reads no mail.")
     send_message(call.request, call.user, players, _words(call))
 
 
@@ -82,13 +76,13 @@ def means_moderators(home: Home, name: str) -> bool:
 
 def write_to_moderators(request: Request, sender: User, words: str) -> None:
     """The sender may be an applicant."""
-    moderators.pass_on(request.home, sender, words)
+    to_moderators.write(Caller.by_mail(request, sender), words)
     _give_receipt(request, sender, "the moderators", Conversation(MODERATORS))
 
 
 def write_as_moderator(request: Request, sender: User, reader_id: int, words: str) -> None:
     reader = users.by_id(request.home, reader_id)
-    moderators.answer(request.home, sender, reader, words)
+    to_moderators.answer(Caller.by_mail(request, sender), reader, words)
     _give_receipt(request, sender, reader.name, ModeratorMessage(reader.id))
 
 
@@ -101,23 +95,7 @@ def _give_receipt(request: Request, sender: User, names: str, prompt: Conversati
 
 
 def send_message(request: Request, sender: User, players: list[User], words: str) -> None:
-    home = request.home
-    if off := [user.name for user in players if user.mail_is_off]:
-        raise Refusal(
-            f"No mail is sent to {listed(off)} at present, so your message went to nobody."
-        )
-    if not shared_rations.allow(home, sender, "messages", MESSAGES_PER_DAY, DAY, len(players)):
-        raise Refusal(f"You may send {MESSAGES_PER_DAY} messages a day. Try again tomorrow.")
-    readers = [user.id for user in players if user.id != sender.id]
-    for reader in readers:
-        pestering.count(home, sender.id, reader)
-    pestering.refuse_too_much(home, sender.id, readers)
-    footer = f"To answer {sender.name}, reply to this mail."
-    draft = notice(f"Message from {sender.name}", Quote(sender.name, words), footer)
-    for user in players:
-        if not blocking.blocks(home, user.id, sender.id):
-            letters.tell(home, user, replace(draft, prompt=Conversation(sender.id)))
-            said.keep(home, said.to_reader(user), sender.id, words)
+    talking.message(Caller.by_mail(request, sender), players, words)
     prompt = Conversation(players[0].id) if len(players) == 1 else None
     _give_receipt(request, sender, listed(user.name for user in players), prompt)
 
@@ -136,13 +114,7 @@ def report(call: Call) -> None:
 
 def send_report(request: Request, user: User, about: Match | int, why: str) -> None:
     """`about` is a board, or the id of a message's writer."""
-    home, shown = request.home, request.mail.whole
-    if isinstance(about, Match):
-        done = complaints.report(home, user, why, match=about, shown=shown)
-    elif about == MODERATORS:
-        raise Refusal('That mail is from the moderators. To write to them, start with "chat".')
-    else:
-        done = complaints.report_message(home, user, why, about, shown)
+    done = reports.report(Caller.by_mail(request, user), about, why, request.mail.whole)
     request.what, request.outcome = f"a report by {user.name}", Outcome.DONE
     block = 'To get no more words from a player, reply "block" and their userid.'
     request.answer(notice("Report sent", done, block))
@@ -151,14 +123,7 @@ def send_report(request: Request, user: User, about: Match | int, why: str) -> N
 @verb(GROUP, "broadcast USER PASSWORD", "broadcast alice s3cret", changes=True)
 def broadcast(call: Call) -> None:
     """Send the body to every player who takes broadcasts. There is a limit for each week."""
-    home, user = call.home, call.user
-    if not addresses.confirmed(home, user.id):
-        raise Refusal("A broadcast needs a confirmed address. Reply to this mail to confirm yours.")
-    most = home.settings.limits.broadcasts_per_week
-    if not shared_rations.allow(home, user, "broadcasts", most, 7 * DAY):
-        raise Refusal(f"Each mailbox may send {counted(most, 'broadcast')} a week.")
-    fits = users.count_active(home) <= quota_share.open_room(home)
-    if not (fits or quota_share.is_established(home, user)):
-        raise Refusal("The server has too little mail left today for a new player's broadcast.")
-    broadcasts.begin(home, user, _words(call))
-    call.answer("Broadcast sent", "Your broadcast is on its way.", status.backlog(home).outlook)
+    talking.broadcast(call.caller, _words(call))
+    call.answer(
+        "Broadcast sent", "Your broadcast is on its way.", status.backlog(call.home).outlook
+    )

@@ -9,8 +9,8 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound.drafts import notice
 from pbm._moderation import moderators
 from pbm._prompts.kinds import Alert, ConfirmCommand, Prompt
+from pbm._requests import screening
 from pbm._views.blocks import Block, buttons, paragraphs
-from pbm.commands._mail import comments
 from pbm.commands._mail.table import Call, verb
 
 
@@ -37,7 +37,9 @@ def moderate(call: Call) -> None:
     if not call.request.is_from(call.user.id):
         raise Refusal(f'"moderate" works only from an address of {call.user.name}.')
     line = " ".join(call.words)
-    if comments.without(call.passwords, line) != line:  # it would be mailed on, as part of a reason
+    if (
+        screening.without(call.passwords, line) != line
+    ):  # it would be mailed on, as part of a reason
         raise Refusal("Your password stands in the command twice.")
     carry_out(call.request, call.user, [by_mail.words_of(line)], call.comment)
 

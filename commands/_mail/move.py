@@ -111,7 +111,7 @@ def _take_turn(call: Call, replied_to: int | None = None) -> None:
         return
     # A late move with its turn's number is safe, unless it would replace a newer face-down one.
     harmless = turn is not None and not seat.face_down
-    request.refuse_if_overtaken(call.user, f"board {match.id}", harmless=harmless)
+    call.caller.require_in_order(f"board {match.id}", harmless=harmless)
     # A record reads "A resign" as a resignation, so that word is never a game's.
     is_move = word not in _WORDS or (word != "resign" and words.taken_at(match, seat, [text]))
     try:

@@ -8,6 +8,7 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound.drafts import notice
 from pbm._moderation import moderators
 from pbm._prompts.kinds import MODERATORS, Conversation
+from pbm._requests import screening
 from pbm._text import plain
 from pbm._views.blocks import Command, Items, buttons, group, paragraphs
 from pbm._vocabulary import has, is_only, is_sentence
@@ -106,7 +107,7 @@ def _words(request: Request) -> str:
 
 def _for_moderators(request: Request, user: User, words: str) -> str:
     """The words, if they can be kept until "chat"."""
-    if not moderators.everyone(request.home) or len(words) > comments.MAX_COMMENT:
+    if not moderators.everyone(request.home) or len(words) > screening.MAX_COMMENT:
         return ""
     words = comments.comment_from(request, words)
-    return "" if comments.may_hold_password(user.name, words) else words
+    return "" if screening.may_hold_password(user.name, words) else words

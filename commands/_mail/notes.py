@@ -2,7 +2,7 @@
 
 from pbm._errors import Refusal
 from pbm._mail.outbound import board_mail
-from pbm._matches import notes
+from pbm._requests import account
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 
@@ -24,6 +24,5 @@ def note(call: Call) -> None:
         raise WrongShape('Write the note in the body, below the command. Only "off" may follow it.')
     if not (words or call.comment):
         raise Refusal('Write the note in the body of the mail. "off" removes the one you have.')
-    call.request.refuse_if_overtaken(call.user, f"note {call.match.id}")
-    notes.keep(call.match, call.user, "" if words else call.comment)
+    account.note(call.caller, call.match, "" if words else call.comment)
     board_mail.show_own(call.request, call.match, call.user, topic="note")

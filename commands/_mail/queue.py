@@ -8,11 +8,11 @@ from pbm._matches import history, queues, turns, words
 from pbm._matches.facts import Line
 from pbm._records.position import Position
 from pbm._records.setup import Setup, read_options, require_player_count
+from pbm._requests.screening import without
 from pbm._runtime.pacing import computed
 from pbm._views import boards
 from pbm._views.positions import position_view
 from pbm.commands._mail import previews
-from pbm.commands._mail.comments import without
 from pbm.commands._mail.grammar import board_and_turn, move_and_turn
 from pbm.commands._mail.table import Call, WrongShape, verb
 from pbm.commands._mail.trials import try_out
@@ -40,7 +40,7 @@ def queue(call: Call) -> None:
     What is queued is dropped, with a notice, when the game goes another way, and at a draw from
     the bag, a deal or a revealed trick.
     """
-    call.request.refuse_if_overtaken(call.user, f"board {call.match.id}")
+    call.caller.require_in_order(f"board {call.match.id}")
     text = " ".join(call.words)
     if words.unmarked(text) == "off" and not words.taken_at(call.match, call.seat, [text]):
         call.perform(queues.ClearQueue())
@@ -69,7 +69,7 @@ def _line(text: str) -> list[str]:
 )
 def submit(call: Call) -> None:
     """See a move on the board first. "confirm" then plays it."""
-    call.request.refuse_if_overtaken(call.user, f"board {call.match.id}")
+    call.caller.require_in_order(f"board {call.match.id}")
     text, turn = move_and_turn(call.words)
     call.perform(turns.Submit(text, call.comment, turn))
 
@@ -77,7 +77,7 @@ def submit(call: Call) -> None:
 @verb(GROUP, "GAME confirm BOARD USER PASSWORD", "octex confirm 101 alice s3cret", changes=True)
 def confirm(call: Call) -> None:
     """Play the move that you last submitted, if the position is still the same."""
-    call.request.refuse_if_overtaken(call.user, f"board {call.match.id}")
+    call.caller.require_in_order(f"board {call.match.id}")
     call.perform(turns.Confirm(call.comment))
 
 

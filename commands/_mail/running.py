@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
-from pbm._accounts import users
+from pbm._accounts import seen, users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
-from pbm._mail.inbound import rate_limits, seen
+from pbm._mail.inbound import rate_limits
 from pbm._mail.inbound.login import log_in
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import board_mail
 from pbm._mail.outbound.drafts import Draft
 from pbm._matches import match as matches
 from pbm._prompts.kinds import Prompt
+from pbm._requests import screening
 from pbm._views.blocks import Block, Command, buttons, group, paragraphs
 from pbm._views.landmarks import REFUSAL_OPENING
 from pbm.boards import Game, IllegalMove, UnreadableMove
@@ -84,7 +85,7 @@ def explain(request: Request, error: Exception, call: Call | None) -> list[Block
     passwords = call.passwords if call else []
     # Our own refusals repeat nothing that was typed, but a plugin's may.
     from_game = isinstance(error, IllegalMove)
-    reason = comments.without(passwords, str(error)) if from_game else str(error)
+    reason = screening.without(passwords, str(error)) if from_game else str(error)
     if from_game:  # the details could give away a face-down or queued move
         request.reason = "not a move" if isinstance(error, UnreadableMove) else "an illegal move"
     else:

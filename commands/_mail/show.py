@@ -205,7 +205,7 @@ def unsubscribe(call: Call) -> None:
 
 
 def _watched(call: Call) -> tuple[int, str]:
-    call.request.refuse_if_overtaken(call.user, f"watch {call.game.name} {call.request.match_id}")
+    call.caller.require_in_order(f"watch {call.game.name} {call.request.match_id}")
     if call.match_named:
         return call.match.board, call.match.title
     return 0, f"all boards of {call.game.title}"

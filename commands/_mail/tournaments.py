@@ -8,8 +8,9 @@ from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tournament_mail
 from pbm._moderation import moderators
 from pbm._prompts.kinds import TournamentLetter
+from pbm._requests import entering
 from pbm._text import listed
-from pbm._tournaments import entries, running, tournaments
+from pbm._tournaments import entries, tournaments
 from pbm._tournaments.terms import Format
 from pbm._tournaments.tournaments import Stage, Tournament
 from pbm._views import tournament_words
@@ -81,7 +82,6 @@ def enter(call: Call) -> None:
     enter too. If you name nobody, a partner is found for you. In reply to a tournament's own mail,
     its name can be left out.
     """
-    home, user = call.home, call.user
     tournament, words = _tournament_and_rest(call)
     if words == ["off"]:
         _withdraw(call, tournament)
@@ -90,18 +90,8 @@ def enter(call: Call) -> None:
         raise WrongShape(
             'Only "off", or "with" and a partner, may follow the name of the tournament.'
         )
-    call.request.refuse_if_overtaken(user, f"tournament {tournament.id}")
-    before = tournaments.entrant(home, tournament, user)
-    entries.enter(home, tournament, user)
-    named = [users.active(home, words[1], "Your partner's userid")] if words else []
-    askers = [] if before else entries.asking_for(home, tournament, user)
-    for partner in named or (askers if len(askers) == 1 else []):
-        paired = entries.ask(home, tournament, user, partner)
-        if paired and not (before and before.entry):
-            tournament_mail.tell_each(home, tournament, [partner], f"{user.name} is your partner.")
-        elif not paired and entries.may_ask(home, tournament, user, partner):
-            tournament_mail.ask_partner(home, tournament, user, partner)
-    tournament_mail.tell(home, running.go_on(home, tournament), but=user)
+    partner = users.active(call.home, words[1], "Your partner's userid") if words else None
+    entering.enter(call.caller, tournament, partner)
     when = "" if tournament.started else " Your boards come when it starts."
     _answer(call.request, tournament, f"You are entered.{when}")
 
@@ -119,24 +109,12 @@ def withdraw(call: Call) -> None:
 
 
 def _withdraw(call: Call, tournament: Tournament) -> None:
-    home, user = call.home, call.user
-    call.request.refuse_if_overtaken(user, f"tournament {tournament.id}")
-    own = tournaments.entrant(home, tournament, user)
-    partners = [
-        partner
-        for partner in entries.withdraw(home, tournament, user)
-        if entries.may_tell_of_leaving(home, tournament, user, partner)
-    ]
-    tournament_mail.tell_each(
-        home, tournament, partners, f"Your partner {user.name} has withdrawn."
-    )
-    tournament_mail.tell(home, running.go_on(home, tournament))
-    words = "You have withdrawn." if own else "You had not entered."
-    in_play = entries.pairing_of(home, tournament).in_play
-    if boards := [str(game.board) for game in in_play if own and own.entry in game.entries]:
+    boards = entering.withdraw(call.caller, tournament)
+    words = "You had not entered." if boards is None else "You have withdrawn."
+    if boards:
         words += (
             " You get no new games. What you have in play goes on, unless you resign it by "
-            f"replying to its own mail: board{'s' * (len(boards) > 1)} {listed(boards)}."
+            f"replying to its own mail: board{'s' * (len(boards) > 1)} {listed(map(str, boards))}."
         )
     _answer(call.request, tournament, words)
 
@@ -170,7 +148,7 @@ def climb(call: Call) -> None:
     if not ladder:
         raise WrongShape('Name the ladder too. "tournaments" lists them.')
     other = users.active(home, rival.partition("+")[0])
-    match = running.challenge(home, ladder, user, other)
+    match = entering.climb(call.caller, ladder, other)
     call.request.match_id = match.id
     text = f"You have challenged {other.name}. The game is {match.title}, which is on its way."
     call.request.answer(tournament_mail.about(ladder, text))
@@ -194,11 +172,11 @@ def _tournament_and_rest(call: Call) -> tuple[Tournament, list[str]]:
         return tournaments.named(home, words[0]), words[1:]
     if tournament := _answered(call):
         return tournament, words
-    entering = call.verb.name == "enter" and not words
+    to_enter = call.verb.name == "enter" and not words
     fitting = [
         f'"{call.verb.name} {each.name}"'
         for each in tournaments.newest_first(home)
-        if not each.is_over and entries.is_in(home, each, call.user) != entering
+        if not each.is_over and entries.is_in(home, each, call.user) != to_enter
     ]
     hint = f", as in {listed(fitting[:3], 'or')}" if fitting else ""
     raise Refusal(

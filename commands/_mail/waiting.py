@@ -1,12 +1,9 @@
 """Asking for every board that waits. `replies/to_waiting.py` reads the answer to that mail."""
 
-from pbm._accounts import rations, users
+from pbm._accounts import limits, users
 from pbm._errors import Refusal
 from pbm._mail.outbound import waiting_mail
-from pbm._text import DAY
 from pbm.commands._mail.table import Call, WrongShape, verb
-
-_FOR_OTHERS_PER_DAY = 2
 
 
 @verb("Playing", "waiting [USER]", "waiting", "waiting alice")
@@ -32,7 +29,7 @@ def waiting(call: Call) -> None:
     own = request.is_from(user.id)
     if user.mail_is_off and not own:
         raise Refusal(f"That cannot be sent to {user.name}. Ask from the account's own address.")
-    if not (own or rations.allow(home, f"waiting {user.id}", _FOR_OTHERS_PER_DAY, DAY)):
+    if not (own or limits.WAITING_FOR_OTHERS.take(home, user.id)):
         raise Refusal(f"{user.name} has been sent that today. Ask from the account's own address.")
     if not request.tell(user, waiting_mail.draft(home, user)):
         call.answer("Waiting sent", f"The list is on its way to the addresses of {user.name}.")

@@ -6,15 +6,12 @@ from functools import partial
 from aiohttp import web
 
 from pbm._errors import Refusal
-from pbm._mail.inbound import overtaking
-from pbm._matches import lobby, notes, offers, queues, remarks, rematches, turns
-from pbm._matches.actors import Player
+from pbm._matches import lobby, offers, queues, remarks, turns
 from pbm._matches.change import Action
 from pbm._matches.facts import Line
 from pbm._matches.match import Match, State
-from pbm._matches.perform import perform
 from pbm._matches.refusals import Overtaken
-from pbm._moderation import complaints
+from pbm._requests import account, reports, starting, talking
 from pbm._reviews import hints, reviews
 from pbm._text import plain
 from pbm._views import wording
@@ -42,17 +39,11 @@ def page_of(match: Match) -> str:
     return f"{match.game}/{match.board}.html"
 
 
-def come_before_older_mail(visit: Visit, topic: str) -> None:
-    """A mail that was written earlier and is still on its way must not undo this."""
-    now = int(visit.home.now())
-    overtaking.refuse_if_overtaken(visit.home, visit.player, topic, now, harmless=True)
-
-
 def _on_position(visit: Visit, match: Match, action: Action, done: str) -> Answer:
     match.seat_of(visit.player)  # refuses a visitor who has no seat
     require_shown(visit, match)
-    come_before_older_mail(visit, f"board {match.id}")
-    change = perform(match, Player(visit.player), action)
+    visit.caller.require_in_order(f"board {match.id}")
+    change = visit.caller.perform(match, action)
     known = known_facts(change.match, visit.viewer(change.match), change.facts)
     return {"notice": " ".join(filter(None, [done, *map(wording.notice, known)]))}
 
@@ -80,29 +71,27 @@ def _clear_queue(visit: Visit, match: Match) -> Answer:
 def _chat(visit: Visit, match: Match) -> Answer:
     if not (words := visit.words()):
         raise Refusal("There is nothing to pass on. Write your words first.")
-    perform(match, Player(visit.player), turns.Say(words))
+    talking.chat(visit.caller, match, words)
     return {"notice": "Your words are on their way."}
 
 
 def _note(visit: Visit, match: Match) -> Answer:
-    come_before_older_mail(visit, f"note {match.id}")
-    notes.keep(match, visit.player, words := visit.words())
+    account.note(visit.caller, match, words := visit.words())
     return {"notice": "Your note is kept." if words else "Your note is removed."}
 
 
 def _rematch(visit: Visit, match: Match) -> Answer:
-    match.seat_of(visit.player)  # refuses a visitor who has no seat
-    return {"go": page_of(rematches.running(match) or rematches.start(match, Player(visit.player)))}
+    return {"go": page_of(starting.rematch(visit.caller, match)[0])}
 
 
 def _join(visit: Visit, match: Match) -> Answer:
-    joined = perform(match, Player(visit.player), lobby.Join()).match
+    joined = starting.join_board(visit.caller, match)
     page = "my" if joined.state is State.OPEN else page_of(joined)
     return {"notice": f"You have a seat on {match.title}.", "go": page}
 
 
 def _withdraw(visit: Visit, match: Match) -> Answer:
-    perform(match, Player(visit.player), lobby.Withdraw())
+    visit.caller.perform(match, lobby.Withdraw())
     return {"notice": f"You have left {match.title}.", "go": "my"}
 
 
@@ -118,8 +107,7 @@ def _review(visit: Visit, match: Match) -> Answer:
 
 def _report(visit: Visit, match: Match) -> Answer:
     shown = "\n".join(remark.words for remark in remarks.at_board(match, visit.player))
-    why = visit.words()
-    return {"notice": complaints.report(visit.home, visit.player, why, match=match, shown=shown)}
+    return {"notice": reports.report(visit.caller, match, visit.words(), shown)}
 
 
 _DEEDS: dict[str, Callable[[Visit, Match], Answer]] = {

@@ -9,15 +9,16 @@ from pbm._accounts.preferences import SWITCHES
 from pbm._accounts.users import Mailing
 from pbm._archive import site_lists
 from pbm._errors import Refusal
-from pbm._mail.outbound import digests
 from pbm._matches import queries, vacations
 from pbm._matches.match import Match, State
 from pbm._matches.waiting import Wait, waits_on
+from pbm._prompts.prompts import Key
+from pbm._requests import account, questions
 from pbm._store.rows import Page
 from pbm._text import duration, listed, plain, timestamp
+from pbm._views import text
 from pbm.boards._registry import games
 from pbm.boards.octex import Octex
-from pbm.commands._web.acting import come_before_older_mail
 from pbm.commands._web.new_game import options_of
 from pbm.commands._web.visit import Answer, Visit
 
@@ -36,6 +37,10 @@ async def page(visit: Visit) -> web.Response:
         )
         free = queries.search(home, None, None, queries.Filter([State.OPEN]), Page(_OPEN_SHOWN))
         values = {
+            "questions": [
+                (q, q.words(home, user), keys[0]) for q, keys in questions.open_for(home, user)
+            ],
+            "as_text": text.render,
             "waits": [_entry(wait.match, _urgency(wait)) for wait in waits],
             "playing": [_entry(m, _whose_move(m)) for m in others if m.state is State.PLAYING],
             "finished": list(site_lists.entries(over[:_FINISHED_SHOWN])),
@@ -67,18 +72,30 @@ def _urgency(wait: Wait) -> str:
     return "your move" if wait.seat.due and not wait.match.paused else "an offer"
 
 
+async def answer_question(visit: Visit) -> web.Response:
+    def answer() -> Answer:
+        if (word := visit.text("do")) not in ("yes", "no"):
+            raise Refusal('The answer is "yes" or "no".')
+        named = visit.request.match_info
+        key = Key(visit.player.id, int(named["match"]), named["key"])
+        asked = (keys for _, keys in questions.open_for(visit.home, visit.player) if key in keys)
+        for twin in set(next(asked, ())) - {key}:  # the page showed them as one
+            questions.answer(visit.caller, twin, yes=False)
+        return {"notice": questions.answer(visit.caller, key, yes=word == "yes").text, "go": "my"}
+
+    return await visit.change(answer)
+
+
 async def set_preferences(visit: Visit) -> web.Response:
     def save() -> Answer:
-        home, user = visit.home, visit.player
-        before = preferences.preferences_of(home, user)
+        before = preferences.preferences_of(visit.home, visit.player)
         if (mail := visit.text("mail")) not in list(Mailing):
             raise Refusal("Choose how much mail you want.")
         for name in SWITCHES:
             if visit.flag(name) != getattr(before, name):
-                come_before_older_mail(visit, name)
-                preferences.switch(home, user, name, visit.flag(name))
-        come_before_older_mail(visit, "mail")
-        digests.choose_mail(home, user, Mailing(mail))
+                account.switch(visit.caller, name, on=visit.flag(name))
+        if mail != before.mail:
+            account.choose_mail(visit.caller, Mailing(mail))
         return {"notice": "Your preferences are saved."}
 
     return await visit.change(save)
@@ -86,11 +103,7 @@ async def set_preferences(visit: Visit) -> web.Response:
 
 async def set_vacation(visit: Visit) -> web.Response:
     def save() -> Answer:
-        come_before_older_mail(visit, "vacation")
-        if days := visit.number("days"):
-            vacations.begin(visit.home, visit.player, days)
-        else:
-            vacations.end(visit.home, visit.player)
+        account.vacation(visit.caller, days := visit.number("days"))
         return {"notice": f"Your clocks are {'stopped' if days else 'running'}.", "go": "my"}
 
     return await visit.change(save)
@@ -99,8 +112,7 @@ async def set_vacation(visit: Visit) -> web.Response:
 async def set_block(visit: Visit) -> web.Response:
     def save() -> Answer:
         other, lift = users.named(visit.home, plain(visit.text("name"))), bool(visit.text("lift"))
-        come_before_older_mail(visit, f"block {other.id}")
-        (blocking.unblock if lift else blocking.block)(visit.home, visit.player, other)
+        account.block(visit.caller, other, on=not lift)
         return {"notice": f"{other.name} is {'no longer ' * lift}blocked.", "go": "my"}
 
     return await visit.change(save)

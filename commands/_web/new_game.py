@@ -2,13 +2,9 @@
 
 from aiohttp import web
 
-from pbm._accounts import addresses, users
+from pbm._accounts import users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
-from pbm._mail.outbound import inviting
-from pbm._matches import lobby, openings
-from pbm._matches.actors import Player
-from pbm._matches.perform import perform
 from pbm._records.options import option_word
 from pbm._records.setup import (
     LEVEL_OPTION,
@@ -17,6 +13,7 @@ from pbm._records.setup import (
     has_levels,
     require_player_count,
 )
+from pbm._requests import starting
 from pbm._text import plain
 from pbm.boards import Game, Option
 from pbm.commands._web.acting import page_of
@@ -36,8 +33,7 @@ def _start(visit: Visit) -> Answer:
     options, against = _chosen_options(visit, game), visit.text("against")
     others: list[User | str]
     if against == "anyone":
-        new = openings.new_match(home, game, [user], options, visit.number("seats"))
-        match = perform(new, Player(user), lobby.Open()).match
+        match = starting.open_board(visit.caller, game, visit.number("seats"), options)
         return {"notice": f"{match.title} is open, and waits for players.", "go": "my"}
     if against == "house":
         require_player_count(game, seats := visit.number("seats"))
@@ -47,15 +43,9 @@ def _start(visit: Visit) -> Answer:
     else:
         others = _named(visit, game)
     players = [*others, user] if visit.text("first") == "they" else [user, *others]
-    members = [player for player in players if isinstance(player, User)]
-    if len(members) < len(players):
-        inviting.invite(home, user, game, players, options, visit.words())
-        return {
-            "notice": "Your invitation is made. The game starts when it is accepted.",
-            "go": "my",
-        }
-    new = openings.new_match(home, game, members, options)
-    return {"go": page_of(perform(new, Player(user), lobby.Challenge(visit.words())).match)}
+    if started := starting.challenge(visit.caller, game, players, options, visit.words()).match:
+        return {"go": page_of(started)}
+    return {"notice": "Your invitation is made. The game starts when it is accepted.", "go": "my"}
 
 
 def _named(visit: Visit, game: type[Game]) -> list[User | str]:
@@ -66,12 +56,7 @@ def _named(visit: Visit, game: type[Game]) -> list[User | str]:
     if len(names) >= max(game.player_counts):
         raise Refusal(f"{game.title} seats {max(game.player_counts)} at most, counting you.")
     which = "Name {}" if len(names) > 1 else "That userid"
-    return [
-        addresses.tidy(home, [name])[0]
-        if "@" in name
-        else users.active(home, name, which.format(n))
-        for n, name in enumerate(names, 1)
-    ]
+    return [starting.player_named(home, name, which.format(n)) for n, name in enumerate(names, 1)]
 
 
 def _chosen_options(visit: Visit, game: type[Game]) -> list[str]:

@@ -14,6 +14,7 @@ from pbm._archive.pages import STATIC, Pages
 from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
 from pbm._matches.refusals import Overtaken
+from pbm._requests.screening import CommandFilter
 from pbm._settings import Settings, host_and_port
 from pbm.boards import IllegalMove
 from pbm.commands._web import acting, game_page, guards, my, new_game, signin, trying, unsubscribe
@@ -23,6 +24,7 @@ from pbm.commands._web.visit import TEMPLATES, NotSignedIn, Site, TurnedAway, Vi
 log = logging.getLogger("pbm")
 
 _BOARD = r"/{game:[^/]+}/{board:[0-9]{1,9}}"
+_QUESTION = "/my/questions/{match:[0-9]{1,9}}/{key:[0-9a-f]{8}}"
 _Page = Callable[[Visit], Awaitable[web.StreamResponse]]
 #: A GET changes nothing. A POST needs JSON from a page of our own. A FORM is a POST from anywhere,
 #: which its handler reads, so it must never act on the strength of the cookie.
@@ -40,6 +42,7 @@ _OPEN_ROUTES: tuple[_Route, ...] = (
 _ROUTES: tuple[_Route, ...] = (
     ("GET", "/my", my.page),
     ("POST", "/my/new", new_game.start),
+    ("POST", _QUESTION, my.answer_question),
     ("POST", "/my/preferences", my.set_preferences),
     ("POST", "/my/vacation", my.set_vacation),
     ("POST", "/my/block", my.set_block),
@@ -52,13 +55,13 @@ _ROUTES: tuple[_Route, ...] = (
 
 
 @asynccontextmanager
-async def serving(home: Home) -> AsyncIterator[int]:
-    """Yields the port."""
+async def serving(home: Home, command_filter: CommandFilter) -> AsyncIterator[int]:
+    """Yields the port. The filter keeps out of players' words any mail command that they paste."""
     host, port = host_and_port(home.settings.web.listen) or ("", 0)
     async with AsyncExitStack() as stack:
         lists = await stack.enter_async_context(ListPages(home))
         runner = web.AppRunner(
-            _application(Site(home, Pages(home, more_templates=TEMPLATES)), lists),
+            _application(Site(home, Pages(home, more_templates=TEMPLATES), command_filter), lists),
             access_log=None,
             logger=_silent_logger(),
             keepalive_timeout=guards.IDLE_SECONDS,

@@ -12,16 +12,13 @@ from typing import TypeVar
 
 from aiohttp import web
 
-from pbm._accounts import addresses, passwords, rations, sessions, users
+from pbm._accounts import addresses, limits, passwords, sessions, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.format.model import Mail
-from pbm._mail.inbound import login
-from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import letters
+from pbm._mail.outbound import letters, reset_codes
 from pbm._mail.outbound.drafts import notice
-from pbm._text import DAY, HOUR, plain
+from pbm._text import DAY, plain
 from pbm._views.blocks import Command
 from pbm.commands._web.guards import client_of
 from pbm.commands._web.visit import TurnedAway, Visit
@@ -30,11 +27,6 @@ T = TypeVar("T")
 
 #: For one account. Whoever is sent no more has these in their mailbox, whoever asked for them.
 MOST_WORKING_CODES = 3
-CODES_PER_CLIENT_HOUR = 10
-GUESSES_PER_CLIENT_HOUR = 30
-#: Of the relay's daily quota, so that strangers who ask for codes cannot stop the games.
-CODES_SHARE = 0.1
-_LEAST_SHARE = 10
 #: Well above what writing a letter takes, which would otherwise show that there is an account.
 _LEAST_SECONDS = 0.1
 
@@ -74,23 +66,23 @@ async def by_password(visit: Visit) -> web.Response:
     home, name, password = visit.home, plain(visit.text("name")), visit.text("password")
     if "@" in name:
         raise Refusal("With a password, give your userid. An address gets a code instead.")
-    # With no sender, it shares the count of guesses by mail from a strange address.
-    request = Request(home, Mail())
-    guesses = f"web guesses {_client(visit)}"
+    client = _client(visit)
 
     def account() -> User | None:
-        if rations.is_spent(home, guesses, GUESSES_PER_CLIENT_HOUR):
+        if limits.CLIENT_GUESSES.is_spent(home, client):
             raise TurnedAway(
                 429, "Too many wrong passwords have come from your network. Ask for a code."
             )
-        return next((u for u in _members(home, name) if not login.is_throttled(request, u)), None)
+        # It shares the count of guesses by mail from a strange address.
+        members = _members(home, name)
+        return next((u for u in members if not limits.GUESSES.is_spent(home, u.id, "away")), None)
 
     def check() -> str | None:
         if user := account():
             if is_right and user.password_hash == stored:
                 return sessions.begin(home, user)
-            rations.add(home, login.guesses_key(request, user), HOUR)
-        rations.add(home, guesses, HOUR)
+            limits.GUESSES.add(home, user.id, "away")
+        limits.CLIENT_GUESSES.add(home, client)
         return None
 
     stored = found.password_hash if (found := await visit.reading(account)) else ""
@@ -100,7 +92,7 @@ async def by_password(visit: Visit) -> web.Response:
         raise TurnedAway(
             403,
             "That did not sign you in. Check the userid and the password, in which capitals "
-            f"matter. After {login.GUESSES_PER_HOUR} wrong tries an account takes no password for "
+            f"matter. After {limits.GUESSES.size} wrong tries an account takes no password for "
             "up to an hour. You can ask for a code instead.",
         )
     return _signed_in(visit, secret)
@@ -111,7 +103,7 @@ async def ask_for_code(visit: Visit) -> web.Response:
 
     def send() -> str:
         members = _members(home, name)
-        if not rations.allow(home, f"web codes {_client(visit)}", CODES_PER_CLIENT_HOUR, HOUR):
+        if not limits.CLIENT_CODES.take(home, _client(visit)):
             return "No new code was mailed, since your network has asked for too many this hour."
         for user in members:
             if _may_have_code(home, user):
@@ -123,10 +115,8 @@ async def ask_for_code(visit: Visit) -> web.Response:
 
 def _may_have_code(home: Home, user: User) -> bool:
     """Strangers can use up the share. A member then has "reset", which they cannot."""
-    quota = home.settings.relay.daily_quota
-    share = max(_LEAST_SHARE, quota * CODES_SHARE) if quota else float("inf")
     has_room = len(sessions.working_codes(home, user)) < MOST_WORKING_CODES
-    return has_room and rations.allow(home, "web codes", share, DAY)
+    return has_room and limits.ALL_CODES.take(home)
 
 
 def _mail_code(home: Home, user: User, code: str) -> None:
@@ -146,7 +136,7 @@ async def by_code(visit: Visit) -> web.Response:
 
     def check() -> str | None:
         for user in _members(home, name):
-            if sessions.take_code(home, user, code) or login.take_reset_code(home, user, code):
+            if sessions.take_code(home, user, code) or reset_codes.take(home, user, code):
                 return sessions.begin(home, user)
         return None
 

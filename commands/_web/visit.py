@@ -12,19 +12,19 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from pbm._accounts import addresses, sessions
+from pbm._accounts import addresses, limits, seen, sessions
 from pbm._accounts.users import User
 from pbm._archive.pages import Pages
 from pbm._errors import Refusal, TryLater
 from pbm._home import Home
-from pbm._mail.format.model import Mail
-from pbm._mail.inbound import quota_share, rate_limits, seen, stray_passwords
-from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import outbox, quota_share
 from pbm._matches.match import Match, find_board
+from pbm._requests import screening
+from pbm._requests.caller import Caller
+from pbm._requests.screening import CommandFilter
 from pbm._runtime.pacing import Pacer
 from pbm._text import printable
 from pbm._views.matches import Viewer
-from pbm.commands._mail.comments import comment_from
 
 T = TypeVar("T")
 Answer = Mapping[str, object]
@@ -55,8 +55,8 @@ class NotSignedIn(TurnedAway):
 class Site:
     """What all requests share."""
 
-    def __init__(self, home: Home, pages: Pages) -> None:
-        self.home, self.pages = home, pages
+    def __init__(self, home: Home, pages: Pages, command_filter: CommandFilter) -> None:
+        self.home, self.pages, self.command_filter = home, pages, command_filter
         self.hashing = ThreadPoolExecutor(1, "web hashing")
         self.is_secure = home.settings.web.url.lower().startswith("https:")
         #: With this prefix, a browser takes the cookie from no other host and no plain page.
@@ -114,38 +114,40 @@ class Visit:
         return await self.site.run(run)
 
     async def change(self, work: Callable[[], Answer]) -> web.Response:
-        """For what a player does: it acts once however often it is sent, and is rationed."""
+        """For what a player does: it acts once however often it is sent, and is limited."""
 
         def once() -> Answer:
             mark = self.home.sign("web", self.player.id, self.text("once"), self.fields)
             if seen.is_seen(self.home, mark):
                 return {"notice": "That was done already."}
             seen.mark_seen(self.home, mark)
-            with self._rationed():
+            with self._limited():
                 return work()
 
         if self.text("words"):  # apart, or a refusal would take back the count of guesses
-            self._words = await self.writing(self._safe_words)
+            typed, commands = self.text("words").strip(), self.site.command_filter
+            self._words = await self.writing(
+                lambda: screening.from_member(self.home, self.player, typed, commands)
+            )
         return web.json_response(await self.writing(once))
 
-    def _safe_words(self) -> str:
-        words = comment_from(request := self._as_mail(), self.text("words").strip())
-        stray_passwords.count_guesses(request)
-        return words
-
     @contextmanager
-    def _rationed(self) -> Iterator[None]:
-        """The letters that a tap causes draw on the same rations as those of a mail."""
-        request = self._as_mail()
-        request.crowded = quota_share.open_room(self.home) <= 0
-        if rate_limits.why_spent(request):
+    def _limited(self) -> Iterator[None]:
+        """A tap, and the letters that it causes, count against the same limits as a mail."""
+        home, user = self.home, self.player
+        crowded, waiting = quota_share.open_room(home) <= 0, outbox.count(home)
+        address = next(iter(addresses.own(home, user.id)), "")
+        payers = quota_share.payers(home, user, address, vouched=True, crowded=crowded)
+        is_spent = crowded and any(limits.QUOTA_SHARE.is_spent(home, payer) for payer in payers)
+        if is_spent or not limits.ANSWERS.take(home, user):
             raise TurnedAway(429, _SPENT)
-        with rate_limits.rationed(request):
-            yield
+        yield
+        for payer in payers:
+            limits.QUOTA_SHARE.add(home, payer, amount=max(1, outbox.count(home) - waiting))
 
-    def _as_mail(self) -> Request:
-        sender = next(iter(addresses.own(self.home, self.player.id)), "")
-        return Request(self.home, Mail(sender), self.player, outcome=Outcome.DONE)
+    @property
+    def caller(self) -> Caller:
+        return Caller.signed_in(self.home, self.player)
 
     @property
     def player(self) -> User:

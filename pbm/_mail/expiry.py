@@ -1,9 +1,8 @@
 """Forgetting what is no longer needed."""
 
-from pbm._accounts import counters, invitations, sessions
+from pbm._accounts import counters, invitations, seen, sessions
 from pbm._home import Home
 from pbm._mail import mail_log
-from pbm._mail.inbound import seen
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import said
 from pbm._matches import remarks

@@ -19,8 +19,6 @@ def start(match: Match, player: Player, comment: str = "") -> Match:
     match.seat_of(player.user)  # or it refuses
     if match.state is not State.OVER:
         raise Refusal(f"{match.title} is not over yet. A challenge starts a second game.")
-    if other := running(match):
-        raise Refusal(f"The rematch has started already: it is {other.title}.")
     for seat in match.seats:
         if not match.is_filled(seat):
             raise Refusal(f"{seat.name} no longer plays here.")

@@ -9,7 +9,7 @@ from pbm._accounts.users import HOUSE, Status, User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound import login
-from pbm._mail.outbound import bounces, letters, outbox
+from pbm._mail.outbound import bounces, letters, outbox, reset_codes
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import queries, ratings, vacations
 from pbm._moderation import audit, closing
@@ -97,7 +97,7 @@ def mail_reset_code(home: Home, name: str) -> None:
         if not addresses.confirmed(home, user.id):
             raise Refusal(f'{user.name} has no confirmed address. "pbm user address" sets one.')
         login.forget_guesses(home, user)
-        login.mail_reset_code(home, user, vouched=True)
+        reset_codes.send(home, user, vouched=True)
         audit.record(home, "user password", f"{user.name}: a code was mailed")
 
 

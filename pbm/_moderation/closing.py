@@ -11,6 +11,7 @@ from pbm._accounts import (
     blocking,
     imported,
     invitations,
+    out_of_order,
     sessions,
     users,
 )
@@ -19,7 +20,6 @@ from pbm._accounts.users import Status, User
 from pbm._errors import Refusal, TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import mail_log
-from pbm._mail.inbound import overtaking
 from pbm._mail.outbound import bounces, broadcasts, held_news, outbox
 from pbm._matches import lobby, notes, queries, remarks, turns, watchers
 from pbm._matches.actors import Player
@@ -104,7 +104,7 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
         broadcasts.forget,
         held_news.forget,
         notes.forget,
-        overtaking.forget,
+        out_of_order.forget,
         remarks.forget,
         sessions.end_all,
         watchers.forget,

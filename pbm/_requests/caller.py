@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from pbm._accounts import addresses
+from pbm._accounts import addresses, out_of_order
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.inbound import overtaking
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.tokens import ACCOUNT_DAYS
 from pbm._matches.actors import Player
@@ -55,20 +54,23 @@ class Caller:
     def signed_in(cls, home: Home, user: User) -> "Caller":
         return cls(home, user, Proof.SESSION, int(home.now()))
 
-    def require(self, proof: Proof) -> None:
-        if self.proof >= proof:
-            return
-        if proof is Proof.PASSWORD:
-            raise NotProved("That takes your password, or a code in its place.")
+    def require(self, proof: Proof, topic: str = "") -> None:
+        """With a topic, the request must be in order too."""
+        if self.proof < proof:
+            raise NotProved(self._why_not(proof))
+        if topic:
+            self.require_in_order(topic)
+
+    def _why_not(self, needed: Proof) -> str:
+        if needed is Proof.PASSWORD:
+            return "That takes your password, or a code in its place."
         if self.proof is Proof.TOKEN:
-            raise NotProved(
+            return (
                 f"The mail that you answered no longer stands for your password. That ends after "
                 f"{ACCOUNT_DAYS} days, or with a change of password or address. Send the same "
                 "again as a reply to this mail."
             )
-        raise NotProved(
-            f"Only {self.user.name} can ask for that, in a reply from an address of that account."
-        )
+        return f"Only {self.user.name} can ask for that, in a reply from that account's address."
 
     def require_in_order(self, topic: str, *, harmless: bool = False) -> None:
         """Refuse a mail that was written before the last request on this topic.
@@ -77,7 +79,7 @@ class Caller:
         """
         if self.written is not None:
             harmless = harmless or not self.via
-            overtaking.refuse_if_overtaken(
+            out_of_order.require_in_order(
                 self.home, self.user, topic, self.written, harmless=harmless
             )
 

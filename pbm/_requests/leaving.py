@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pbm._accounts import addresses, imported, invitations, rations
+from pbm._accounts import addresses, imported, invitations, limits
 from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail.outbound import stopping
@@ -10,7 +10,6 @@ from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._moderation import closing, erasing
 from pbm._requests.caller import Caller, Proof
 from pbm._requests.questions import Done, Question
-from pbm._text import DAY
 from pbm._views import stopped
 from pbm._views.blocks import Block, paragraphs
 
@@ -23,7 +22,7 @@ def stop_mail(caller: Caller, kind: MailKind = MailKind.ALL) -> bool:
     caller.require(Proof.LETTER)  # people read their mail through forwarders
     caller.require_in_order("mail", harmless=True)
     # People answer several letters with "stop" in one go, and want no answer to each.
-    first_today = rations.allow(home, f"stopped {user.id} {kind}", 1, DAY)
+    first_today = limits.STOP_ANSWERS.take(home, user.id, kind)
     if not first_today and stopping.is_stopped(home, user, kind):
         return False
     stopping.stop(home, user, kind, caller.via)

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pbm._accounts import addresses, users
 from pbm._accounts.invitations import OPEN_DAYS
 from pbm._accounts.users import User
 from pbm._home import Home
-from pbm._mail.outbound import inviting
 from pbm._matches import lobby, openings, rematches
 from pbm._matches.match import Match
 from pbm._records.setup import game_named
-from pbm._requests import talking
+from pbm._requests import inviting, talking
 from pbm._requests.caller import Caller, Proof
 from pbm._requests.questions import Done, Question
 from pbm._text import listed
@@ -47,7 +46,7 @@ def challenge(
     words: str = "",
 ) -> Challenged:
     """Start a game at once, or invite the addresses among the players. They are in seat order."""
-    home, user, proved = caller.home, caller.user, caller.proof >= Proof.FRESH_TOKEN
+    home, proved = caller.home, caller.proof >= Proof.FRESH_TOKEN
     caller.require(Proof.FROM_LINE)
     members = [player for player in players if isinstance(player, User)]
     if len(members) == len(players):
@@ -57,11 +56,11 @@ def challenge(
         held = words and is_read and not proved
         return Challenged(match, talking.SendWords(match.id, words) if held else None)
     if proved:
-        inviting.invite(home, user, game, players, options, words)
+        inviting.invite(caller, game, players, options, words)
         return Challenged(None)
     # A trial that is taken back, so that a refusal comes now and not after the "yes".
     with suppress(_OnlyTried), home.db.transaction():
-        inviting.invite(home, user, game, players, options)
+        inviting.invite(replace(caller, proof=Proof.FRESH_TOKEN), game, players, options)
         raise _OnlyTried
     names = [each if isinstance(each, str) else each.name for each in players]
     return Challenged(None, SendInvitation(game.name, names, options, words))
@@ -71,6 +70,11 @@ def open_board(caller: Caller, game: type[Game], seats: int, options: Sequence[s
     caller.require(Proof.FRESH_TOKEN)
     new = openings.new_match(caller.home, game, [caller.user], options, seats, also=("players",))
     return caller.perform(new, lobby.Open()).match
+
+
+def join_board(caller: Caller, match: Match, words: str = "") -> Match:
+    caller.require(Proof.FRESH_TOKEN)
+    return caller.perform(match, lobby.Join(words)).match
 
 
 def rematch(caller: Caller, match: Match, words: str = "") -> tuple[Match, bool]:

@@ -1,13 +1,21 @@
-"""Words for other people: at a board, in a message, to and from the moderators, or to everyone."""
+"""Words for other people: at a board, in a message, or to everyone."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from pbm._accounts.users import User
+from pbm._accounts import addresses, blocking, limits, users
+from pbm._accounts.users import HOUSE, User
+from pbm._errors import Refusal
 from pbm._home import Home
+from pbm._mail.outbound import broadcasts, letters, quota_share, said
+from pbm._mail.outbound.drafts import notice
+from pbm._matches import pestering
 from pbm._matches.match import Match, by_id
 from pbm._matches.turns import Say
+from pbm._prompts.kinds import Conversation
 from pbm._requests.caller import Caller, Proof
 from pbm._requests.questions import Done, Question
+from pbm._text import counted, listed
 from pbm._views.blocks import Block, Quote, paragraphs
 
 
@@ -15,6 +23,44 @@ def chat(caller: Caller, match: Match, words: str) -> None:
     """A token of any age will do, if the front has seen that its letter showed this board."""
     caller.require(Proof.TOKEN)
     caller.perform(match, Say(words))
+
+
+def message(caller: Caller, players: Sequence[User], words: str) -> None:
+    home, sender = caller.home, caller.user
+    caller.require(Proof.FRESH_TOKEN)
+    if not players or any(user.id == HOUSE for user in players):
+        raise Refusal("Name a person to write to. The house reads no mail.")
+    if off := [user.name for user in players if user.mail_is_off]:
+        raise Refusal(
+            f"No mail is sent to {listed(off)} at present, so your message went to nobody."
+        )
+    if not limits.MESSAGES.take(home, sender, amount=len(players)):
+        most = limits.MESSAGES.most(home)
+        raise Refusal(f"You may send {most} messages a day. Try again tomorrow.")
+    readers = [user.id for user in players if user.id != sender.id]
+    for reader in readers:
+        pestering.count(home, sender.id, reader)
+    pestering.refuse_too_much(home, sender.id, readers)
+    footer = f"To answer {sender.name}, reply to this mail."
+    draft = notice(f"Message from {sender.name}", Quote(sender.name, words), footer)
+    for user in players:
+        if not blocking.blocks(home, user.id, sender.id):
+            letters.tell(home, user, replace(draft, prompt=Conversation(sender.id)))
+            said.keep(home, said.to_reader(user), sender.id, words)
+
+
+def broadcast(caller: Caller, words: str) -> None:
+    home, user = caller.home, caller.user
+    caller.require(Proof.FRESH_TOKEN)
+    if not addresses.confirmed(home, user.id):
+        raise Refusal("A broadcast needs a confirmed address. Reply to this mail to confirm yours.")
+    if not limits.BROADCASTS.take(home, user):
+        most = counted(limits.BROADCASTS.most(home), "broadcast")
+        raise Refusal(f"Each mailbox may send {most} a week.")
+    fits = users.count_active(home) <= quota_share.open_room(home)
+    if not (fits or quota_share.is_established(home, user)):
+        raise Refusal("The server has too little mail left today for a new player's broadcast.")
+    broadcasts.begin(home, user, words)
 
 
 @dataclass(frozen=True)

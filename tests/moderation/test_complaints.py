@@ -2,9 +2,10 @@
 
 import pytest
 
-from pbm._accounts import users
+from pbm._accounts import limits, users
 from pbm._errors import Refusal
-from pbm._moderation import complaints, moderators
+from pbm._requests import reports
+from pbm._requests.caller import Caller
 from tests.support.games import legal
 from tests.support.moderator import MODERATED
 from tests.support.readers import prose
@@ -71,7 +72,7 @@ def test_mail_to_the_moderators_is_rationed_and_two_robots_fall_silent(make_club
         count += len(post)
         post = [new for each in post for new in club.reply(each, f"I am away, says {each.to[0]}")]
     assert count < 20
-    for _ in range(moderators.MAILS_PER_DAY):
+    for _ in range(limits.MODERATOR_MESSAGES.size):
         club.mail("carol", "message $ME moderator", "Hello").assert_accepted()
     club.mail("carol", "message $ME moderator", "Hello").assert_refused("10 times a day")
 
@@ -125,7 +126,7 @@ def test_a_reported_moderator_hears_of_it_only_if_there_is_no_other(make_club):
 
 def test_a_page_can_report_too_but_only_for_a_player_of_that_board(club, board):
     bob, alice = (users.named(club.home, name) for name in ("bob", "alice"))
-    complaints.report(club.home, bob, "", match=club.match("octrix"), shown=RUDE)
+    reports.report(Caller.signed_in(club.home, bob), club.match("octrix"), "", RUDE)
     assert RUDE in prose(club.collect().to("alice"))
     with pytest.raises(Refusal):
-        complaints.report(club.home, alice, "", match=club.match("octrix"), shown=RUDE)
+        reports.report(Caller.signed_in(club.home, alice), club.match("octrix"), "", RUDE)

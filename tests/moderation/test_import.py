@@ -9,7 +9,7 @@ import pytest
 
 from pbm._accounts import users
 from pbm._errors import Refusal
-from pbm._mail.inbound import quota_share
+from pbm._mail.outbound import quota_share
 from pbm._moderation import enrolling, spreadsheet
 from tests.support.club import NO_CAPS
 from tests.support.newcomers import said

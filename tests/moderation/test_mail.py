@@ -2,6 +2,7 @@ from contextlib import suppress
 
 import pytest
 
+from pbm._accounts import limits
 from pbm._errors import TryLater
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
@@ -16,7 +17,7 @@ def broken(request):
 
 
 def park(club, raw):
-    for _ in range(intake.TRIES_BEFORE_PARKING):
+    for _ in range(limits.TRIES_BEFORE_PARKING.size):
         with suppress(TryLater):
             intake.take(club.home, read_mail(raw), raw, broken)
     club.collect()

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from pbm._reactions import open_home
+from pbm.commands._mail.comments import without_commands
 from pbm.commands._web.server import serving
 from tests.support.club import NO_CAPS, password_of
 from tests.support.waiting import eventually
@@ -40,7 +41,7 @@ class WebBoard:
         self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
         with open_home(self.club.folder, on_loop=True) as home:
             home.now, home.dice = self.club.home.now, self.club.home.dice
-            async with serving(home) as self.port:
+            async with serving(home, without_commands) as self.port:
                 await self._stop.wait()
 
     def client(self, name=None):

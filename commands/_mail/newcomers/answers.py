@@ -6,11 +6,11 @@ from pbm._accounts import invitations
 from pbm._accounts.invitations import Guest
 from pbm._accounts.users import User
 from pbm._errors import Refusal
-from pbm._mail.inbound import joining
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import inviting
 from pbm._mail.outbound.drafts import notice
 from pbm._prompts.kinds import AskName
+from pbm._requests import inviting, joining
+from pbm._requests.address_claims import Claimant
 from pbm._views import stopped, wording
 from pbm._views.blocks import paragraphs
 from pbm.commands._mail.newcomers import asking, proposals
@@ -37,7 +37,9 @@ def join(request: Request, question: AskName, guest: Guest | None, name: Name) -
         return
     try:
         with home.db.transaction():
-            user = joining.open_account(request, name.text, None, asked=question)
+            user, _ = joining.open_account(
+                Claimant.by_mail(request), name.text, None, asked=question
+            )
     except Refusal as refusal:
         request.reason = "no account was made"
         refuse(request, paragraphs(str(refusal)))

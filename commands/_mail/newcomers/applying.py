@@ -1,10 +1,10 @@
 """What an applicant can do while they wait: look after the account, and write to the moderators."""
 
-from pbm._accounts import addresses, users
+from pbm._accounts import addresses, seen, users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
-from pbm._mail.inbound import joining, seen
 from pbm._mail.inbound.request import Outcome, Request
+from pbm._requests import joining
 from pbm.commands._mail import chat, comments, first_line
 from pbm.commands._mail.replies.commands import command_of
 from pbm.commands._mail.replies.intents import Do, Intents

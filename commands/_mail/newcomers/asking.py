@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from pbm._accounts import addresses, limits
 from pbm._address_syntax import mailbox_of
-from pbm._mail.inbound import joining
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AskName
+from pbm._requests import joining
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
 from pbm.commands._mail.newcomers import proposals
 from pbm.commands._mail.table import Call

@@ -9,12 +9,11 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import waiting_mail
 from pbm._mail.outbound.asker import Echo
 from pbm._matches import match as matches
-from pbm._matches import turns
-from pbm._matches.actors import Player
 from pbm._matches.match import Match
-from pbm._matches.perform import perform
 from pbm._prompts import prompts
 from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage
+from pbm._requests import talking
+from pbm._requests.caller import Caller
 from pbm._views.blocks import Block, paragraphs
 from pbm.commands._mail import chat, members_only, move
 from pbm.commands._mail.replies.intents import (
@@ -91,7 +90,7 @@ def _say(request: Request, words: str, to: Match | Conversation) -> None:
     request.what += " (chat)"
     _settle(request, to.id if isinstance(to, Match) else 0)
     if isinstance(to, Match):
-        perform(to, Player(user, request), turns.Say(words))
+        talking.chat(Caller.by_mail(request, user), to, words)
     elif to.other_id == MODERATORS:
         chat.write_to_moderators(request, user, words)
     elif isinstance(to, ModeratorMessage):

@@ -15,10 +15,9 @@ from pbm._moderation import closing
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AskName, ConfirmMove, Conversation, Prompt
 from pbm._prompts.prompts import Key
-from pbm._requests import leaving, questions
+from pbm._requests import leaving, questions, screening
 from pbm._requests.caller import Caller, Proof
 from pbm._requests.questions import Done, Question
-from pbm.commands._mail import comments
 from pbm.commands._mail.newcomers import answers, asking
 from pbm.commands._mail.replies.reply import Reply
 
@@ -104,7 +103,7 @@ def _hold_words(reply: Reply) -> Key | None:
         words = reply.screened(reply.text) if reply.token.for_account else ""
     except Refusal:
         return None
-    if not words or comments.may_hold_password(reply.user.name, words):
+    if not words or screening.may_hold_password(reply.user.name, words):
         return None
     # The question shows no board, so it may serve for one only as its reader has just seen it.
     if reply.match and reply.match.has_started and reply.shows_position:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from pbm._mail.inbound.request import Request
 from pbm._matches.match import Match, Seat
+from pbm._requests.screening import may_hold_password
 from pbm._text import nearest
 from pbm._vocabulary import starts_with
 from pbm.boards._registry import spellings
-from pbm.commands._mail.comments import may_hold_password
 from pbm.commands._mail.replies import spotting
 
 

@@ -13,10 +13,11 @@ from pbm._mail.outbound.drafts import notice
 from pbm._matches.match import Match, State
 from pbm._prompts import prompts
 from pbm._prompts.kinds import ConfirmMove, Conversation, ShownBoard
+from pbm._requests import screening
 from pbm._views import boards
 from pbm._views.matches import Viewer
 from pbm._vocabulary import yes_or_no
-from pbm.commands._mail import chat, comments
+from pbm.commands._mail import chat
 from pbm.commands._mail.replies import asking_back, doubts, house_talk, short_forms, talk_limits
 from pbm.commands._mail.replies.asking_back import NOT_SENT
 from pbm.commands._mail.replies.intents import Answer, Do, Intents, Refuse, Say
@@ -68,7 +69,7 @@ def report(reply: Reply) -> Intents:
 def unmarked(reply: Reply) -> Intents:
     """Words that their writer did not mark as chat."""
     words = reply.screened(reply.text)
-    if comments.may_hold_password(reply.user.name, words):
+    if screening.may_hold_password(reply.user.name, words):
         raise Refusal(
             f"{NOT_SENT} They may hold a password. A move or a command stands alone on a "
             "reply's first line, and needs no userid or password. "
@@ -117,7 +118,7 @@ def _answer_about_held(reply: Reply, held: str, answer: str) -> Intents:
 
 
 def _pass_on(reply: Reply, words: str) -> Intents:
-    if words == comments.WORD_LEFT_OUT:
+    if words == screening.WORD_LEFT_OUT:
         raise Refusal(
             f"{NOT_SENT} A word by itself may be your password, which a reply never needs. Any "
             "other word gets through as part of a sentence."

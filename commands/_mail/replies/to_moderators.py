@@ -11,11 +11,11 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound.drafts import notice
 from pbm._moderation import moderators, offered_actions
 from pbm._prompts.kinds import Alert, ConfirmCommand, ModeratorMessage
+from pbm._requests.screening import may_hold_password
 from pbm._text import listed
 from pbm._views.blocks import Block, Command, buttons, group
 from pbm._vocabulary import yes_or_no
 from pbm.commands._mail import chat, moderate, no_command
-from pbm.commands._mail.comments import may_hold_password
 from pbm.commands._mail.replies import commands, moderator_actions, talk
 from pbm.commands._mail.replies.intents import Answer, Ask, Do, Drop, Intents
 from pbm.commands._mail.replies.moderator_actions import Order

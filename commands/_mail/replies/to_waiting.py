@@ -9,12 +9,10 @@ from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tokens
 from pbm._matches import match as matches
-from pbm._matches import rematches, turns
-from pbm._matches.actors import Player
 from pbm._matches.match import Match
-from pbm._matches.perform import perform
-from pbm._moderation import complaints
 from pbm._prompts.kinds import Waiting
+from pbm._requests import reports, starting
+from pbm._requests.caller import Caller
 from pbm._text import plain
 from pbm.boards._registry import find_game
 from pbm.commands._mail import first_line
@@ -135,8 +133,6 @@ def _intent(shown: dict[int, str], reply: Reply, line: _Line) -> Intent:
     if word.lower() == "report" and not spotting.read(match, match.seat_of(reply.user), text):
         return Do(_report, match, reply.screened(f"{words}\n{comment}"))
     if text.lower().removesuffix(".") == "rematch" and match.position.over:
-        if not reply.token.for_account:
-            raise Refusal('That mail is too old for this. "help rematch" has the command.')
         return Do(_rematch, match, comment)
     match.require_in_play()
     if shown[match.id] != tokens.state_of(match):
@@ -150,14 +146,11 @@ def _intent(shown: dict[int, str], reply: Reply, line: _Line) -> Intent:
 
 def _report(request: Request, match: Match, why: str) -> str:
     assert request.user
-    complaints.report(match.home, request.user, why, match=match, shown=request.mail.whole)
+    reports.report(Caller.by_mail(request, request.user), match, why, request.mail.whole)
     return "your report is on its way to the moderators"
 
 
 def _rematch(request: Request, match: Match, comment: str) -> str:
     assert request.user
-    player = Player(request.user, request)
-    again = rematches.running(match) or rematches.start(match, player)
-    if comment:
-        perform(again, player, turns.Say(comment))
+    again, _ = starting.rematch(Caller.by_mail(request, request.user), match, comment)
     return f"the rematch is {again.title}"

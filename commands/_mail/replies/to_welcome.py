@@ -5,12 +5,11 @@ from dataclasses import replace
 from pbm._accounts import invitations
 from pbm._accounts.invitations import Guest
 from pbm._accounts.users import User
-from pbm._mail.inbound import joining
 from pbm._matches import queries
 from pbm._matches.match import State
 from pbm._matches.queries import Filter
 from pbm._prompts.kinds import AskName
-from pbm._requests import leaving
+from pbm._requests import joining, leaving
 from pbm._requests.caller import Caller
 from pbm._store.rows import Page
 from pbm._views.blocks import Command, buttons

@@ -8,9 +8,8 @@ from dataclasses import replace
 
 from pbm._accounts import addresses, limits, users
 from pbm._errors import Refusal
-from pbm._mail.inbound import login
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import letters
+from pbm._mail.outbound import letters, reset_codes
 from pbm._mail.outbound.drafts import notice
 from pbm._views.blocks import Command, group
 
@@ -27,7 +26,7 @@ def tell_member(request: Request) -> bool:
         return False
     if not user.password_hash:
         with suppress(Refusal):  # one is out already, or none would arrive
-            login.mail_reset_code(home, user)
+            reset_codes.send(home, user)
     draft = notice(
         "Error",
         "Our mail server could not confirm that a reply in your name came from you. It changed "

@@ -4,26 +4,24 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pbm._accounts import addresses, rations
+from pbm._accounts import addresses, limits, seen, stray_passwords
 from pbm._errors import TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import mail_log, trial
 from pbm._mail.format.model import Letter, Mail
 from pbm._mail.format.wishes import wish_in
-from pbm._mail.inbound import failed_checks, parked, plus_forms, rate_limits, seen, stray_passwords
+from pbm._mail.inbound import failed_checks, parked, plus_forms, rate_limits
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, catching_up, outbox, probes, reminders
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.tokens import Token
-from pbm._text import DAY, HOUR
 
 log = logging.getLogger("pbm")
 
 #: Runs the mail's command and writes the replies. It turns a refusal into a reply itself.
 Answerer = Callable[[Request], None]
 
-TRIES_BEFORE_PARKING = 3
 _UNANSWERABLE = (
     "This server cannot answer your From address, so it has done nothing. Write from one address "
     'with only ASCII letters, digits and punctuation before the "@", and no quotes or spaces.'
@@ -69,7 +67,7 @@ def take(
     except NotVouchedFor:
         if request.wrong_guess:
             with home.db.transaction():
-                rations.add(home, request.wrong_guess, HOUR)
+                limits.GUESSES.add(home, request.wrong_guess)
         raise
     except Exception as error:
         if junk and not request.user:
@@ -157,10 +155,24 @@ def _answer(request: Request, answerer: Answerer) -> None:
     except rate_limits.Silence as silence:
         request.silenced = str(silence)
     if request.wrong_guess:
-        rations.add(home, request.wrong_guess, HOUR)
-    stray_passwords.settle(request)
+        limits.GUESSES.add(home, request.wrong_guess)
+    stray_passwords.count(home, request.stray_guesses)
+    _tell_of_word_left_out(request)
     if request.confirmed and token:
         catching_up.send_boards(home, request.sender, token)
+
+
+def _tell_of_word_left_out(request: Request) -> None:
+    writer = request.owner() if request.left_out and request.outcome is Outcome.DONE else None
+    if writer and not request.silenced and limits.STRAY_WORD_NOTICES.take(request.home, writer.id):
+        request.answer(
+            notice(
+                "A word was left out",
+                "A word that stood by itself in your mail was left out. Either it was your "
+                "password, or the server had too many such words to check in one hour.",
+                "A reply needs no password. Any other word gets through as part of a sentence.",
+            )
+        )
 
 
 def _confirms(request: Request, token: Token) -> bool:
@@ -195,7 +207,8 @@ def _retry_or_park(failed: Request, mark: bytes, raw: bytes, error: Exception) -
     request = Request(home, failed.mail, failed.user, what=failed.what, match_id=failed.match_id)
     request.outcome = Outcome.PARKED
     with home.db.transaction():
-        again = rations.add(home, f"faults {mark.hex()}", 7 * DAY) < TRIES_BEFORE_PARKING
+        tries = limits.TRIES_BEFORE_PARKING
+        again = tries.add(home, mark.hex()) < tries.most(home)
         _note(request, "put off: an internal error" if again else request.outcome)
         if not again:
             _park(request, mark, raw, fault)
@@ -212,7 +225,7 @@ def _park(request: Request, mark: bytes, raw: bytes, fault: str) -> None:
     except OSError as error:
         raise TryLater(f"The mail cannot be parked: {error.strerror}.") from None
     person = not request.mail.automatic and addresses.owners(home, request.sender)
-    if new and person and rations.allow(home, f"apology {request.sender}", 3, 30 * DAY):
+    if new and person and limits.APOLOGIES.take(home, request.sender):
         text = (
             "A fault in the server stopped your mail from being handled, and nothing was changed. "
             "The mail has been kept for the moderator, who can run it once the fault is mended."

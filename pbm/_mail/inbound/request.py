@@ -5,7 +5,6 @@ from enum import StrEnum
 
 from pbm._accounts.users import User
 from pbm._errors import Refusal
-from pbm._mail.inbound import overtaking
 from pbm._mail.outbound.asker import Asker
 
 
@@ -22,13 +21,10 @@ class Outcome(StrEnum):
 
 @dataclass
 class Request(Asker):
-    #: This very mail confirmed its address.
-    confirmed: bool = False
-    #: The counter to charge for a wrong password, even though the command is rolled back.
+    #: Whose `limits.GUESSES` to charge for a wrong password, though the command is rolled back.
     wrong_guess: str = ""
     #: For the log, in our own words.
     what: str = "no command"
-    match_id: int | None = None
     outcome: Outcome = Outcome.ANSWERED
     reason: str = ""
     #: Why the sender gets no answer although one was written.
@@ -50,7 +46,3 @@ class Request(Asker):
 
     def ignore(self, reason: str) -> None:
         self.outcome, self.reason = Outcome.IGNORED, reason
-
-    def refuse_if_overtaken(self, user: User, topic: str, *, harmless: bool = False) -> None:
-        if (dated := self.mail.dated) is not None:
-            overtaking.refuse_if_overtaken(self.home, user, topic, dated, harmless=harmless)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from pbm._accounts import addresses, users
+from pbm._accounts.stray_passwords import Tried
 from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail.format.model import Mail
@@ -37,10 +38,13 @@ class Asker:
     anonymous: bool = False
     echo: Echo = Echo.ALWAYS
     token: Token | None = None
+    #: This very mail confirmed its address.
+    confirmed: bool = False
+    #: The board that it is about, for the log and for a refusal.
+    match_id: int | None = None
     #: The account in whose name the command is given, rightly or not.
     named: User | None = None
-    #: For `inbound/stray_passwords.py`: by counter and by mark, whether a word was the password.
-    stray_guesses: dict[str, dict[bytes, bool]] = field(default_factory=dict)
+    stray_guesses: Tried = field(default_factory=dict)
     #: The sender's words have lost one that may be a password.
     left_out: bool = False
 
@@ -71,10 +75,14 @@ class Asker:
         return there[0] if len(there := self.accounts()) == 1 else None
 
     def answer(self, draft: Draft, user: User | None = None) -> None:
-        if self.sender:
+        # With the right password, they must hear of a refusal even if their From is distrusted.
+        if self.sender or (
+            self.user and self.mail.sender in addresses.own(self.home, self.user.id)
+        ):
             self.answers += 1
             draft = replace(draft, asked=True, anonymous=draft.anonymous or self.anonymous)
-            letters.send(self.home, self.sender, draft, user or self.owner(), self.mail.message_id)
+            reader = user or self.owner()
+            letters.send(self.home, self.mail.sender, draft, reader, self.mail.message_id)
 
     def tell(self, user: User, draft: Draft) -> bool:
         """Write to a player's own addresses, and say whether the sender's was among them."""

@@ -3,11 +3,10 @@
 import logging
 
 from pbm._accounts import preferences, users
-from pbm._accounts.users import Mailing, User
+from pbm._accounts.users import User
 from pbm._errors import TryLater, where_raised
 from pbm._home import Home
-from pbm._mail.outbound import held_news, letters, stopping, waiting_mail
-from pbm._mail.outbound.unsubscribing import MailKind
+from pbm._mail.outbound import held_news, letters, waiting_mail
 from pbm._matches.waiting import waits_on
 from pbm._text import DAY, HOUR
 
@@ -35,7 +34,7 @@ def _send(home: Home, user: User) -> int:
     """Returns the number of turns that it told of."""
     try:
         with home.db.transaction():
-            if not (_has_news(home, user) or (waits_on(home, user) and not user.vacation_until)):
+            if not (has_news(home, user) or (waits_on(home, user) and not user.vacation_until)):
                 return 0
             draft = waiting_mail.draft(home, user, daily=True)
             letters.tell(home, user, draft)
@@ -47,21 +46,6 @@ def _send(home: Home, user: User) -> int:
         return 0
 
 
-def choose_mail(home: Home, user: User, mail: Mailing) -> None:
-    """Change the preference. Whoever gives up digests is sent what was kept for the next one."""
-    before = user.mail
-    if mail is before:
-        return
-    if mail is Mailing.OFF:
-        stopping.stop(home, user, MailKind.ALL)
-    elif before is Mailing.OFF and mail is not Mailing.DAILY:
-        stopping.start(home, user, mail)
-    else:
-        preferences.choose_mail(home, user, mail)
-        if before is Mailing.DAILY and _has_news(home, user):
-            letters.tell(home, user, waiting_mail.draft(home, user))
-
-
-def _has_news(home: Home, user: User) -> bool:
+def has_news(home: Home, user: User) -> bool:
     untold = any(wait.seat.untold for wait in waits_on(home, user))
     return untold or any(held_news.matches_of(home, user).values())

@@ -6,9 +6,8 @@ import threading
 
 import pytest
 
-from pbm._accounts import passwords
+from pbm._accounts import limits, passwords
 from pbm._mail.inbound.desk import Desk
-from pbm._mail.inbound.login import GUESSES_PER_HOUR
 from pbm._text import HOUR
 from pbm.commands._mail import answering
 from tests.support.moderator import MODERATED
@@ -124,7 +123,7 @@ def test_hashes_are_few_and_off_the_loop_and_a_move_needs_none(club, board, hash
     reply("e5x/\nGood luck!")
     assert club.match().turn == 2 and not hashes
     reply("\n".join(["chat", *(f"guess{n}" for n in range(200)), PASSWORD]))
-    assert len(hashes) == GUESSES_PER_HOUR and threading.current_thread() not in hashes
+    assert len(hashes) == limits.STRAY_GUESSES.size and threading.current_thread() not in hashes
     club.collect()
     assert_kept_secret(club)
 
@@ -136,7 +135,7 @@ def heard(club, board, word):
 
 @pytest.mark.parametrize("guess", ["chat guess{}", "note on\nguess{}"], ids=["done", "refused"])
 def test_after_ten_guesses_a_right_one_looks_like_a_wrong_one(club, board, guess):
-    for number in range(GUESSES_PER_HOUR):
+    for number in range(limits.STRAY_GUESSES.size):
         club.reply(board, guess.format(number))
     assert heard(club, board, PASSWORD) == heard(club, board, "openbarley")
     club.now += HOUR
@@ -147,14 +146,14 @@ def test_refused_taps_count_as_guesses_too(club, board):
     with WebBoard(club) as web:
         client = web.client()
         client.sign_in("bob", PASSWORD).assert_ok()
-        for number in range(GUESSES_PER_HOUR):
+        for number in range(limits.STRAY_GUESSES.size):
             assert client.act("move", move="z9", words=f"guess{number}").status != 200
     assert heard(club, board, PASSWORD) == heard(club, board, "openbarley")
 
 
 def test_a_chatty_player_is_not_locked_out(club, board):
     assert "Bobbins" in heard(club, board, "Bobbins")
-    club.reply(board, "\n".join(["chat", *(f"word{n}" for n in range(GUESSES_PER_HOUR))]))
+    club.reply(board, "\n".join(["chat", *(f"word{n}" for n in range(limits.STRAY_GUESSES.size))]))
     for word in ("Bobbins", "Thanks!", "gg", ":-)", "Brilliant!", "よろしくお願いします"):
         assert word in heard(club, board, word)
     club.mail("bob", f"octex move 101 bob {PASSWORD} e5x/").assert_accepted()

@@ -3,8 +3,7 @@ import re
 
 import pytest
 
-from pbm._accounts import passwords, sessions
-from pbm._mail.inbound.login import GUESSES_PER_HOUR
+from pbm._accounts import limits, passwords, sessions
 from pbm._text import DAY, HOUR
 from tests.support.club import password_of
 from tests.support.newcomers import join
@@ -72,7 +71,7 @@ def test_every_name_gets_the_same_answers_after_the_same_work(club, mod, monkeyp
     join(club, "Tom"), mod("user approve Tom")
     club.mail("dave", "signup $ME"), club.add("erin"), club.mail("erin", "signoff $ME")
     mod("user ban carol --yes --reason spam")
-    for guess in range(GUESSES_PER_HOUR):
+    for guess in range(limits.GUESSES.size):
         club.mail("eve", f"set bob guess{guess}")
     hashes, hasher = [], passwords._hasher
     monkeypatch.setattr(passwords, "_hasher", lambda: hashes.append(1) or hasher())
@@ -138,7 +137,7 @@ def test_a_network_that_has_asked_too_often_is_told_and_can_still_use_a_code(mak
 
 def test_guesses_on_the_web_and_by_mail_are_counted_together(club, web):
     client = web.client()
-    for number in range(GUESSES_PER_HOUR // 2):
+    for number in range(limits.GUESSES.size // 2):
         client.sign_in("alice", f"guess{number}").assert_refused(403, WRONG_PASSWORD)
         club.mail("eve", f"set alice guess{number}").assert_refused("not the password")
     client.sign_in("alice").assert_refused(403, WRONG_PASSWORD)

@@ -51,3 +51,8 @@ def test_a_from_line_or_another_readers_letter_causes_no_mail(club):
 def test_whoever_has_a_forwarded_letter_can_cause_only_a_few(club):
     board = begin(club).to("alice")
     assert sum(len(club.reply(board, "resign", **FAILED)) for _ in range(6)) == 3
+
+
+def test_a_player_hears_that_a_command_with_their_password_was_refused(club):
+    begin(club)
+    club.mail("alice", "octex move 101 $ME nonsense", **FAILED).assert_refused("An Octex move")

@@ -7,8 +7,7 @@ import pytest
 
 from pbm._accounts import addresses, users
 from pbm._mail import flow
-from pbm._mail.inbound import quota_share
-from pbm._mail.outbound import letters
+from pbm._mail.outbound import letters, quota_share
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.transport.courier import send_waiting
 from pbm._text import DAY, HOUR

@@ -5,7 +5,7 @@ from pbm._errors import Refusal
 from pbm._home import Home
 
 
-def refuse_if_overtaken(
+def require_in_order(
     home: Home, user: User, topic: str, dated: float, *, harmless: bool = False
 ) -> None:
     """A `harmless` command runs even if it is late, and still stands in the way of older ones."""

@@ -1,13 +1,13 @@
-"""Asking people by address to a game, and imported members to their first.
+"""Asking people by address to a game.
 
 Nothing that the inviter can see depends on whether an address has an account or takes invitations:
-the same rations are charged, and the same answer is given, whether or not a letter goes out.
+the same limits are charged, and the same answer is given, whether or not a letter goes out.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbm._accounts import addresses, blocking, invitations, rations, shared_rations, users
+from pbm._accounts import addresses, blocking, invitations, limits, users
 from pbm._accounts.invitations import OPEN_DAYS, Guest
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
@@ -18,24 +18,22 @@ from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import lobby, openings
 from pbm._prompts.kinds import AskName
-from pbm._text import DAY, HOUR, counted
+from pbm._requests.caller import Caller, Proof
+from pbm._text import counted
 from pbm._views.blocks import buttons
 from pbm.boards import Game
-from pbm.boards.octex import Octex
-
-#: To one mailbox while an invitation lasts, from all players together.
-MOST_RECEIVED = 3
 
 
 def invite(
-    home: Home,
-    inviter: User,
+    caller: Caller,
     game: type[Game],
     players: Sequence[User | str],
     options: Sequence[str],
     comment: str = "",
 ) -> None:
     """Write to each address among the players. The game starts when they have all accepted."""
+    home, inviter = caller.home, caller.user
+    caller.require(Proof.FRESH_TOKEN)
     if home.settings.club.signup == "closed":
         raise Refusal("This club is closed: only its moderator adds members. Name one by userid.")
     members = [player for player in players if isinstance(player, User)]
@@ -59,25 +57,11 @@ def invite(
             letters.send(home, address, draft, reader, kind=MailKind.INVITATIONS)
 
 
-def invite_member(home: Home, user: User) -> None:
-    """Tell somebody from the club's spreadsheet of the account that was made for them."""
-    draft = notice(
-        f"Invitation to play{greetings.of_club(home, ' at {}')}",
-        f"{greetings.club_name(home) or 'Your club'} plays board games by mail, a move whenever it "
-        f"suits you, and has made you an account. Your name there is {user.name}.",
-        *greetings.own_words(home),
-        f'Reply "play" for a first board: {Octex.title}, against the server\'s own player. You '
-        "move by replying. You need no password, and other players never see your address.",
-        buttons(("Play a first game", "play"), ("How it works", "help")),
-        'If you would rather not take part, reply "stop", and your address is erased.',
-    )
-    letters.tell(home, user, replace(draft, prompt=AskName(Octex.name), bulk=True))
-
-
 def settle(home: Home, guest: Guest, address: str) -> None:
     """The guest has accepted, so their inviter may ask them to another game."""
-    rations.clear(home, _pair(guest.invitation.inviter_id, address))
-    rations.clear(home, _received(address))
+    mailbox = mailbox_of(address)
+    limits.INVITATIONS_TO_ONE_GUEST.clear(home, guest.invitation.inviter_id, "to", mailbox)
+    limits.INVITATIONS_RECEIVED.clear(home, mailbox)
 
 
 def decline(home: Home, guest: Guest, address: str) -> None:
@@ -88,13 +72,12 @@ def decline(home: Home, guest: Guest, address: str) -> None:
 
 
 def _charge(home: Home, inviter: User, address: str) -> None:
-    limits = home.settings.limits
-    if not rations.allow(home, _pair(inviter.id, address), 1, OPEN_DAYS * DAY):
+    if not limits.INVITATIONS_TO_ONE_GUEST.take(home, inviter.id, "to", mailbox_of(address)):
         raise Refusal(f"You have invited that address in the last {OPEN_DAYS} days already.")
-    if not shared_rations.allow(home, inviter, "invitations", limits.invitations_per_week, 7 * DAY):
-        most = counted(limits.invitations_per_week, "invitation")
+    if not limits.INVITATIONS.take(home, inviter):
+        most = counted(limits.INVITATIONS.most(home), "invitation")
         raise Refusal(f"Each player may send {most} a week.")
-    if not rations.allow(home, "hour invitations", limits.strangers_per_hour, HOUR):
+    if not limits.ALL_INVITATIONS.take(home):
         raise Refusal("The server has sent all the invitations that it may. Try again in an hour.")
 
 
@@ -105,16 +88,8 @@ def _is_welcome(home: Home, inviter: User, address: str, owners: Sequence[User])
         and all(owner.is_active and owner.challenges for owner in owners)
         and not any(users.mail_is_off(home, id) for id in addresses.mailbox_owners(home, address))
         and not any(blocking.blocks(home, owner.id, inviter.id) for owner in owners)
-        and rations.allow(home, _received(address), MOST_RECEIVED, OPEN_DAYS * DAY)
+        and limits.INVITATIONS_RECEIVED.take(home, mailbox_of(address))
     )
-
-
-def _pair(inviter_id: int, address: str) -> str:
-    return f"invitation from {inviter_id} to {mailbox_of(address)}"
-
-
-def _received(address: str) -> str:
-    return f"invitations to {mailbox_of(address)}"
 
 
 def _invitation(home: Home, inviter: User, game: type[Game], reader: User | None) -> Draft:

@@ -9,32 +9,34 @@ from pbm._mail.outbound import said
 from pbm._mail.outbound.drafts import notice
 from pbm._matches.match import Match
 from pbm._moderation import moderators, offered_actions
-from pbm._prompts.kinds import ModeratorMessage
+from pbm._prompts.kinds import MODERATORS, ModeratorMessage
+from pbm._requests import to_moderators
+from pbm._requests.caller import Caller, Proof
 from pbm._text import listed, printable
 from pbm._views.blocks import Quote, group
 
 MAX_WHY = 10_000
 
 
-def report(home: Home, reporter: User, why: str, *, match: Match, shown: str = "") -> str:
-    """Report words at a board, and return a sentence for the reporter.
+def report(caller: Caller, about: Match | int, why: str, shown: str) -> str:
+    """Report words at a board, or a message from the writer with this id. Returns a sentence.
 
     `shown` is any text that holds the words. Only what another player did say is taken from it.
     """
-    own = match.seat_of(reporter)
-    others = [seat.user_id or 0 for seat in match.seats if seat.is_person and seat is not own]
+    home, reporter = caller.home, caller.user
+    caller.require(Proof.TOKEN)
+    if about == MODERATORS:
+        raise Refusal('That mail is from the moderators. To write to them, start with "chat".')
+    if isinstance(about, int):
+        remarks = said.found_in(home, said.to_reader(reporter), shown, reporter)
+        theirs = [remark for remark in remarks if remark.author_id == about]
+        return _send(home, reporter, why, [about], theirs, None)
+    own = about.seat_of(reporter)
+    others = [seat.user_id or 0 for seat in about.seats if seat.is_person and seat is not own]
     if not others:
-        raise Refusal(f"No other person plays on {match.title}, so there is nobody to report.")
-    with home.db.transaction():
-        remarks = said.found_in(home, said.at_board(match), shown, reporter)
-        return _send(home, reporter, why, others, remarks, match)
-
-
-def report_message(home: Home, reporter: User, why: str, writer_id: int, shown: str) -> str:
-    """As `report`, for the words of a message."""
-    remarks = said.found_in(home, said.to_reader(reporter), shown, reporter)
-    theirs = [remark for remark in remarks if remark.author_id == writer_id]
-    return _send(home, reporter, why, [writer_id], theirs, None)
+        raise Refusal(f"No other person plays on {about.title}, so there is nobody to report.")
+    remarks = said.found_in(home, said.at_board(about), shown, reporter)
+    return _send(home, reporter, why, others, remarks, about)
 
 
 def _send(
@@ -52,7 +54,7 @@ def _send(
             "There is nothing to report yet: no words of another player came with it. "
             'Copy them, or say what happened, below the word "report".'
         )
-    moderators.admit(home, reporter)
+    to_moderators.admit(home, reporter)
     authors = dict.fromkeys([remark.author_id for remark in remarks] or suspects)
     accused = {author: users.by_id(home, author) for author in authors}
     names = listed((user.name for user in accused.values()), "and" if remarks else "or")

@@ -8,10 +8,10 @@ from pbm._accounts.applications import Application
 from pbm._accounts.users import Status, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.inbound import joining
 from pbm._mail.outbound import greetings, letters
 from pbm._mail.outbound.drafts import notice
 from pbm._moderation import accounts, audit, closing
+from pbm._requests import joining
 from pbm._views.blocks import Command, group
 
 _HOW_TO_START = "For a game against the server's own player, reply"

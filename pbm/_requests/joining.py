@@ -1,4 +1,4 @@
-"""Becoming a player by mail: the account, and the first game."""
+"""Becoming a player: the account, and the first game."""
 
 from collections.abc import Sequence
 
@@ -8,9 +8,8 @@ from pbm._accounts.invitations import Guest
 from pbm._accounts.users import HOUSE, Mailing, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.inbound import address_claims
-from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import greetings, inviting
+from pbm._mail.outbound import greetings
+from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import lobby, openings
 from pbm._matches.actors import Player
@@ -20,6 +19,8 @@ from pbm._matches.perform import perform
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AskName
 from pbm._records.setup import game_named, has_levels
+from pbm._requests import address_claims, inviting
+from pbm._requests.address_claims import Claimant, Claimed
 from pbm.boards import Game
 from pbm.boards._registry import find_game
 from pbm.boards._secrets import house_can_play
@@ -27,34 +28,34 @@ from pbm.boards.octex import Octex
 
 
 def open_account(
-    request: Request,
+    claimant: Claimant,
     name: str,
     password: str | None,
     listed: Sequence[str] = (),
     asked: AskName | None = None,
-) -> User:
-    """Every account that a mail asks for is made here, at the listed addresses or the sender's.
+) -> tuple[User, Claimed]:
+    """Every account that its owner asks for is made here, at the listed addresses or their own.
 
     With no password it is for somebody who has just answered our letter, which confirms them.
     If sign-up is by approval it is an applicant's, and the game that was `asked` for waits.
     """
-    home = request.home
-    if not request.sender:
+    home = claimant.home
+    if not claimant.address:
         raise Refusal("The From address failed authentication.")
-    address_claims.require_room_for_account(request, listed)  # before the password's costly hash
+    address_claims.require_room_for_account(claimant, listed)  # before the password's costly hash
     userids.require_open(home, name)
     user = users.create(home, name, password, Mailing.TURNS if password is None else None)
-    address_claims.claim(request, user, listed)
+    claimed = address_claims.claim(claimant, user, listed)
     prompts.withdraw_name(home, name)
     if password is None:
-        addresses.confirm(home, request.sender, user.id)
+        addresses.confirm(home, claimant.address, user.id)
     if home.settings.club.signup == "approve":
         asked = asked or AskName()
         applications.add(home, Application(user, asked.game, asked.guest_id))
-    return user
+    return user, claimed
 
 
-def tell_of_wait(request: Request, user: User, remark: str = "") -> None:
+def tell_of_wait(request: Asker, user: User, remark: str = "") -> None:
     home = request.home
     draft = notice(
         "Application received",
@@ -71,16 +72,14 @@ def first_game(name: str) -> type[Game]:
     return game if game and house_can_play(game) else Octex
 
 
-def play_the_house(
-    home: Home, user: User, game: type[Game], request: Request | None = None
-) -> None:
+def play_the_house(home: Home, user: User, game: type[Game], request: Asker | None = None) -> None:
     players = [user, *[users.by_id(home, HOUSE)] * (min(game.player_counts) - 1)]
     new = lobby.new_match(home, game, players, {"house": 1} if has_levels(game) else {})
     _start(request, user, new, lobby.AsNewcomer(lobby.Challenge()))
 
 
 def take_seat(
-    home: Home, user: User, guest: Guest, request: Request | None = None, *, newcomer: bool
+    home: Home, user: User, guest: Guest, request: Asker | None = None, *, newcomer: bool
 ) -> bool:
     """Accept an invitation. False if the game still waits for another guest."""
     invitation = guest.invitation
@@ -100,7 +99,7 @@ def take_seat(
     return True
 
 
-def _start(request: Request | None, user: User, new: NewMatch, action: Action) -> None:
+def _start(request: Asker | None, user: User, new: NewMatch, action: Action) -> None:
     change = perform(new, Player(user, request), action)
     if request:
         request.match_id = change.match.id

@@ -1,0 +1,49 @@
+"""What a member sets for themselves: preferences, blocks, vacations and notes."""
+
+from pbm._accounts import blocking, preferences
+from pbm._accounts.users import Mailing, User
+from pbm._mail.outbound import digests, letters, stopping, waiting_mail
+from pbm._mail.outbound.unsubscribing import MailKind
+from pbm._matches import notes, vacations
+from pbm._matches.match import Match
+from pbm._requests.caller import Caller, Proof
+
+
+def switch(caller: Caller, name: str, *, on: bool) -> None:
+    """`name` is one of `preferences.SWITCHES`."""
+    caller.require(Proof.FRESH_TOKEN, topic=name)
+    preferences.switch(caller.home, caller.user, name, on)
+
+
+def choose_mail(caller: Caller, mail: Mailing) -> None:
+    """Whoever gives up digests is sent what was kept for the next one."""
+    home, user, before = caller.home, caller.user, caller.user.mail
+    caller.require(Proof.FRESH_TOKEN, topic="mail")
+    if mail is Mailing.OFF:
+        stopping.stop(home, user, MailKind.ALL, caller.via)
+    elif before is Mailing.OFF and mail is not Mailing.DAILY:
+        stopping.start(home, user, mail)
+    elif mail is not before:
+        preferences.choose_mail(home, user, mail)
+        if before is Mailing.DAILY and digests.has_news(home, user):
+            letters.tell(home, user, waiting_mail.draft(home, user))
+
+
+def block(caller: Caller, other: User, *, on: bool) -> None:
+    caller.require(Proof.FRESH_TOKEN, topic=f"block {other.id}")
+    (blocking.block if on else blocking.unblock)(caller.home, caller.user, other)
+
+
+def vacation(caller: Caller, days: int) -> None:
+    """0 days ends it."""
+    caller.require(Proof.FRESH_TOKEN, topic="vacation")
+    if days:
+        vacations.begin(caller.home, caller.user, days)
+    else:
+        vacations.end(caller.home, caller.user)
+
+
+def note(caller: Caller, match: Match, words: str) -> None:
+    """No words remove it."""
+    caller.require(Proof.FRESH_TOKEN, topic=f"note {match.id}")
+    notes.keep(match, caller.user, words)
