@@ -5,6 +5,9 @@ import re
 import pytest
 
 from docs.generate import DOCS, pages
+from pbm._accounts import users
+from pbm._mail.outbound import letters
+from pbm._requests import account, leaving, questions
 
 
 @pytest.mark.parametrize(("path", "text"), pages().items(), ids=lambda x: getattr(x, "name", ""))
@@ -41,3 +44,13 @@ def test_the_readme_links_every_page():
     readme = (DOCS.parent / "README.md").read_text()
     for page in (*DOCS.glob("*.md"), *DOCS.glob("games/*.md")):
         assert f"({page.relative_to(DOCS.parent)})" in readme
+
+
+def test_the_example_of_a_question_is_all_that_mail_needs(club):
+    page = (DOCS / "architecture.md").read_text().partition("## Adding a question")[2]
+    names = vars(leaving) | {"account": account}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    alice = users.named(club.home, "alice")
+    letters.tell(club.home, alice, questions.letter(club.home, alice, names["TakeAWeekOff"]()))
+    assert "stopped for a week" in club.reply(club.collect().only, "OK!").only.text
+    assert users.is_away(club.home, alice.id)
