@@ -59,3 +59,17 @@ def is_spelling_of(known: str, address: str) -> bool:
     """Whether it is the known address as its provider reads it, perhaps with one more plus tag."""
     ours, theirs = (each.lower().rpartition("@")[0].split("+")[1:] for each in (known, address))
     return ours in (theirs, theirs[:-1]) and mailbox_of(known) == mailbox_of(address)
+
+
+def pattern_for(address: str, *, any_spelling: bool) -> str:
+    """A regular expression for the address or its whole mailbox, also as a link escapes it."""
+    name, _, domain = (mailbox_of(address) if any_spelling else address).rpartition("@")
+    if not any_spelling:
+        return f"{re.escape(name)}(?:@|%40){re.escape(domain)}"
+    gap = f"[{_OVERLOOKED[domain]}]*" if domain in _OVERLOOKED else ""
+    domains = [domain, *(other for other, main in _MAIN_DOMAIN.items() if main == domain)]
+    tag = r"(?:(?:\+|%2b)[\w.+=%'-]{0,64}?)?"
+    spelled = (
+        f"{gap.join(map(re.escape, name))}{tag}(?:@|%40)(?:{'|'.join(map(re.escape, domains))})"
+    )
+    return f"(?:{spelled}|{pattern_for(address, any_spelling=False)})"

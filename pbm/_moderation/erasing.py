@@ -55,8 +55,8 @@ def finish(home: Home, at_once: Collection[str] = ()) -> bool:
             home.db.remember(_WORDS, None)
             _note_unwiped(home)
     for address, since in closing.to_erase(home).items():
-        waits = outbox.boards_for(home, address) and abs(home.now() - since) < _LONGEST_WAIT
-        if address in at_once or not waits:
+        unsent = any(map(_target(home, address).includes, outbox.recipients(home)))
+        if address in at_once or not unsent or abs(home.now() - since) >= _LONGEST_WAIT:
             _erase_address(home, address)
     if unwiped := home.db.recall(_UNWIPED):
         if problems.too_full_for_a_copy(home, home.folder) or not health.wipe_old_pages(home.db):
@@ -78,17 +78,21 @@ def _erase_words(home: Home, user: User) -> None:
     held_news.erase_words(home, user)
 
 
+def _target(home: Home, address: str) -> scrubbing.Target:
+    return scrubbing.Target(address, any_spelling=not addresses.mailbox_owners(home, address))
+
+
 def _erase_address(home: Home, address: str) -> None:
-    """An address stays for as long as another account has it."""
+    """An address stays for as long as another account has it, and so do its mailbox's others."""
     # Play goes on meanwhile and may copy a mention, so the search is repeated until it finds none.
     for _ in range(_MOST_SEARCHES):
         if addresses.owners(home, address):
             break
-        scrubbing.from_files(home, address)
-        if not (edits := scrubbing.search_tables(home, address)):
+        scrubbing.from_files(home, target := _target(home, address))
+        if not (edits := scrubbing.search_tables(home, target)):
             return
         with home.db.transaction():
-            if not addresses.owners(home, address):
+            if not addresses.owners(home, address) and target == _target(home, address):
                 closing.note_erased(home, address)
                 closing.forget_address(home, address)
                 scrubbing.apply(home, edits)

@@ -15,10 +15,11 @@ from email.encoders import encode_base64
 from email.header import Header
 from email.message import Message
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlite_utils.db import Table
 
+from pbm._address_syntax import mailbox_of, pattern_for
 from pbm._home import Home, write_privately
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.transport import maildir
@@ -30,34 +31,45 @@ Edit = tuple[str, list[object]]
 _SPARED = ("state", "key")
 
 
-def blanked(address: str, value: Any) -> Any:
+class Target(NamedTuple):
+    address: str
+    #: Every other spelling of its mailbox goes too.
+    any_spelling: bool = True
+
+    def includes(self, address: str) -> bool:
+        return address == self.address or (
+            self.any_spelling and mailbox_of(address) == mailbox_of(self.address)
+        )
+
+    @property
+    def mention(self) -> str:
+        """Finds the address in prose or in a link, but not a longer one that contains it."""
+        address = pattern_for(self.address, any_spelling=self.any_spelling)
+        return rf"(?ai)(?<![a-z\d])(?<![a-z\d][._+'-]){address}(?![.-]?[a-z\d])"
+
+
+def blanked(target: Target, value: Any) -> Any:
     """JSON is edited string by string, since its escapes hide where an address begins."""
     match value:
         case bytes():
-            return _blanked_bytes(address, value)
+            return _blanked_bytes(target, value)
         case list():
-            return [blanked(address, each) for each in value]
+            return [blanked(target, each) for each in value]
         case dict():
-            return {blanked(address, key): blanked(address, each) for key, each in value.items()}
+            return {blanked(target, key): blanked(target, each) for key, each in value.items()}
         case str():
             with suppress(ValueError, RecursionError):
                 if isinstance(data := json.loads(value), list | dict):
-                    return value if (new := blanked(address, data)) == data else json.dumps(new)
-            return re.sub(_mention(address), "(erased)", value)
+                    return value if (new := blanked(target, data)) == data else json.dumps(new)
+            return re.sub(target.mention, "(erased)", value)
     return value
 
 
-def _blanked_bytes(address: str, raw: bytes) -> bytes:
-    return re.sub(_mention(address).encode(), b"(erased)", raw)
+def _blanked_bytes(target: Target, raw: bytes) -> bytes:
+    return re.sub(target.mention.encode(), b"(erased)", raw)
 
 
-def _mention(address: str) -> str:
-    """Finds the address in prose or in a link, but not a longer one that contains it."""
-    name, _, domain = map(re.escape, address.rpartition("@"))
-    return rf"(?ai)(?<![a-z\d])(?<![a-z\d][._+'-]){name}(?:@|%40){domain}(?![.-]?[a-z\d])"
-
-
-def search_tables(home: Home, address: str) -> list[Edit]:
+def search_tables(home: Home, target: Target) -> list[Edit]:
     """This is the slow part, so it only reads, and mail can be taken meanwhile."""
     with home.db.snapshot():
         return [
@@ -65,23 +77,27 @@ def search_tables(home: Home, address: str) -> list[Edit]:
             for table in home.db.tables
             for column, kind in table.columns_dict.items()
             if kind not in (int, float) and (table.name, column) != _SPARED
-            for edit in _search_column(home, table, column, address)
+            for edit in _search_column(home, table, column, target)
         ]
 
 
-def _search_column(home: Home, table: Table, column: str, address: str) -> Iterator[Edit]:
+def _search_column(home: Home, table: Table, column: str, target: Target) -> Iterator[Edit]:
     if column == "address":
-        if table.count_where("address = ?", [address]):
-            yield f"DELETE FROM [{table.name}] WHERE address = ?", [address]
+        for address in home.db.column(f"SELECT DISTINCT address FROM [{table.name}]"):
+            if target.includes(address or ""):
+                yield f"DELETE FROM [{table.name}] WHERE address = ?", [address]
         return
-    name, _, domain = address.rpartition("@")
+    stem = re.sub("[._-]", "", mailbox_of(target.address).rpartition("@")[0])
     columns = ", ".join(f"[{each}]" for each in (column, *table.pks))
-    holds = f"instr(lower([{column}]), ?)"
-    select = f"SELECT {columns} FROM [{table.name}] WHERE {holds} AND {holds}"
+    select = (
+        f"SELECT {columns} FROM [{table.name}] "
+        f"WHERE (instr([{column}], '@') OR instr([{column}], '%40')) "
+        f"AND instr(replace(replace(replace(lower([{column}]), '.', ''), '_', ''), '-', ''), ?)"
+    )
     # Two keys that differed only in how they wrote the address become one.
     update = f"UPDATE OR REPLACE [{table.name}] SET [{column}] = ? WHERE ({columns})"
-    for row in home.db.all(select, domain, name):
-        if (new := blanked(address, row[0])) != row[0]:
+    for row in home.db.all(select, stem):
+        if (new := blanked(target, row[0])) != row[0]:
             yield f"{update} = ({', '.join('?' * len(row))})", [new, *row]
 
 
@@ -92,39 +108,39 @@ def apply(home: Home, edits: list[Edit]) -> None:
             home.db.run(sql, *values)
 
 
-def from_files(home: Home, address: str) -> None:
+def from_files(home: Home, target: Target) -> None:
     """Delete the mail from and to the address. Other people's is edited, as it may hold a move."""
     for parked in all_parked(home):
-        if parked.sender == address:
+        if target.includes(parked.sender):
             parked.drop()
     for path in [*home.folder.glob("parked/*"), *home.folder.glob(f"{maildir.FOLDER}/**/*")]:
         with suppress(FileNotFoundError):  # a mail reader may move the file meanwhile
             if path.is_file():
-                _scrub_file(path, address)
+                _scrub_file(path, target)
 
 
-def _scrub_file(path: Path, address: str) -> None:
+def _scrub_file(path: Path, target: Target) -> None:
     old = path.read_bytes()
     head = email.parser.BytesHeaderParser().parsebytes(old)
-    if path.parent.name != "parked" and head["To"] == address:
+    if path.parent.name != "parked" and target.includes(str(head["To"])):
         path.unlink()
         return
-    new = _blanked_bytes(address, old)
+    new = _blanked_bytes(target, old)
     with suppress(RecursionError):  # parts nested so deep that no program reads them
         mail = email.message_from_bytes(new)
-        if sum(_blank_encoded(part, address) for part in mail.walk()):
+        if sum(_blank_encoded(part, target) for part in mail.walk()):
             new = mail.as_bytes()
     if new != old:
         write_privately(path, new)
 
 
-def _blank_encoded(part: Message, address: str) -> bool:
+def _blank_encoded(part: Message, target: Target) -> bool:
     """Blank what an encoding hid from the search of the raw bytes. True if there was any."""
     subject = str(email.policy.default.header_factory("Subject", str(part.get("Subject", ""))))
-    if in_subject := (new_subject := blanked(address, subject)) != subject:
+    if in_subject := (new_subject := blanked(target, subject)) != subject:
         part.replace_header("Subject", Header(new_subject, "utf-8").encode())
     body = part.get_payload(decode=True)
-    if in_body := (new_body := blanked(address, body)) != body:
+    if in_body := (new_body := blanked(target, body)) != body:
         del part["Content-Transfer-Encoding"]
         part.set_payload(new_body)
         encode_base64(part)

@@ -215,7 +215,7 @@ def test_a_made_up_address_erases_no_move(club, mod):
     ],
 )
 def test_what_counts_as_a_mention(text, left):
-    assert scrubbing.blanked("ann@x.org", text) == (left or text)
+    assert scrubbing.blanked(scrubbing.Target("ann@x.org"), text) == (left or text)
 
 
 @pytest.mark.parametrize("by_herself", [False, True])
@@ -234,3 +234,35 @@ def test_an_address_that_she_had_earlier_goes_too(club, mod, by_herself):
         assert not columns_with(club.db, address) and not files_with(club.folder, address)
     assert "former_addresses.address" not in columns_with(club.db, "bob@example.org")
     assert "addresses.address" in columns_with(club.db, "bob@example.org")
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_every_spelling_of_the_mailbox_goes_unless_another_account_has_it(club, mod, shared):
+    spellings = "ZeldaQuux@googlemail.com zelda.quux+pbm@gmail.com z.eldaquux%2Bx%40gmail.com"
+    others = "zelda_quux@gmail.com zelda.quux2@gmail.com zelda.quux@gmail.com.au"
+    mod("user add zelda zelda.quux@gmail.com --password pw")
+    if shared:
+        mod("user add kid zelda.quux+kid@gmail.com --password pw")
+    begin(club, "bob", "carol")
+    club.mail("bob", "octex note 101 $ME", f"zelda.quux@gmail.com {spellings} {others}")
+    club.mail("zeldaquux@googlemail.com", "help")
+    mod("user erase zelda --yes")
+    left = spellings if shared else "(erased) (erased) (erased)"
+    assert club.db.value("SELECT text FROM notes") == f"(erased) {left} {others}"
+    assert bool(files_with(club.folder, "zeldaquux@")) == shared
+    assert bool(columns_with(club.db, "zelda.quux+kid@")) == shared
+
+
+def test_a_goodbye_to_another_spelling_leaves_first(club):
+    club.collect = Post
+    club.mail("alice+x@example.org", f"signoff alice {password_of('alice')}")
+    erasing.finish(club.home)
+    assert "alice+x@example.org" in club.db.column("SELECT address FROM outbox")
+
+
+def test_a_tick_after_a_deletion_by_mail_leaves_nothing_in_the_write_ahead_log(club, mod):
+    letter = begin(club).to("alice")
+    club.reply(club.reply(letter, "Please delete my account").only, "yes")
+    assert "pbm.sqlite3-wal" in files_with(club.folder, ADDRESS)
+    mod("tick")  # while the club's connection stays open, as a daemon's would
+    assert not files_with(club.folder, ADDRESS)

@@ -146,6 +146,10 @@ def boards_for(home: Home, address: str) -> set[int]:
     return set(home.db.column("SELECT match_id FROM outbox WHERE address = ?", address))
 
 
+def recipients(home: Home) -> list[str]:
+    return home.db.column("SELECT DISTINCT address FROM outbox")
+
+
 def count(home: Home, lowest: Rank = Rank.BULK) -> int:
     return home.db.table("outbox").count_where("urgent >= ?", [lowest])
 
