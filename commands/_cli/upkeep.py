@@ -96,8 +96,9 @@ def restore(file: Path, as_a_move: bool, yes: bool) -> None:
         say(f"Restored {file}. The players of running games will get their boards.")
         if not knows_wishes:
             say(
-                "Nothing here says who has left or stopped their mail since that backup, so they "
-                'are back as they were. Run "pbm user erase" for any that you know of.'
+                "Nothing here says who has left, been banned, changed their address or stopped "
+                "their mail since that backup, so they are back as they were. Put right those "
+                'that you know of with "pbm user".'
             )
     if kept:
         say(f"What it replaced is kept in {listed(map(str, kept))}.")

@@ -11,13 +11,13 @@ from pbm._home import Home
 
 
 def keep(home: Home, user: User, addresses: Iterable[str]) -> None:
-    rows = ({"mailbox": _mark(home, address), "user_id": user.id} for address in addresses)
+    rows = ({"mailbox": mark(home, address), "user_id": user.id} for address in addresses)
     home.db.table("banned_mailboxes").insert_all(rows, ignore=True)
 
 
 def is_kept(home: Home, address: str) -> bool:
     sql = "SELECT 1 FROM banned_mailboxes WHERE mailbox = ?"
-    return bool(home.db.value(sql, _mark(home, address)))
+    return bool(home.db.value(sql, mark(home, address)))
 
 
 def lift(home: Home, user: User) -> bool:
@@ -25,5 +25,5 @@ def lift(home: Home, user: User) -> bool:
     return home.db.run("DELETE FROM banned_mailboxes WHERE user_id = ?", user.id).rowcount > 0
 
 
-def _mark(home: Home, address: str) -> bytes:
+def mark(home: Home, address: str) -> bytes:
     return home.sign("banned", mailbox_of(address))

@@ -1,4 +1,4 @@
-"""What a restore must not undo: that somebody has left, or has said what mail they want.
+"""What a restore must not undo: that somebody has left, moved or been banned, or wants less mail.
 
 This compares two databases of one server, and so goes to their tables directly.
 """
@@ -6,12 +6,14 @@ This compares two databases of one server, and so goes to their tables directly.
 import sqlite3
 from typing import NamedTuple
 
-from pbm._accounts import addresses, bans, users
-from pbm._accounts.users import Status
+from pbm._accounts import addresses, applications, bans, users
+from pbm._accounts.users import HOUSE, Status
 from pbm._home import Home
 from pbm._moderation import closing, erasing
+from pbm._reviews import reviews
 
-_PREFERENCES = ("mail", "mail_before", "broadcasts", "challenges")
+_CHOICES = ("mail", "mail_before", "broadcasts", "challenges", "password_hash")
+_ADDRESSES = ("addresses", "former_addresses")
 #: Keyed marks of the mailboxes that no invitation or import may write to.
 _MARKS = ("uninvitable", "former_mailboxes")
 
@@ -19,8 +21,10 @@ _MARKS = ("uninvitable", "former_mailboxes")
 class Wishes(NamedTuple):
     #: The accounts as they are now, of those that the backup has too.
     accounts: dict[int, users.User]
-    #: Those of them whose ban outlived their account.
-    banned: set[int]
+    #: Rows for `banned_mailboxes`: the bans of accounts that are erased, or that the backup lacks.
+    bans: list[tuple[bytes, int]]
+    #: The rows of the tables in `_ADDRESSES`.
+    addresses: dict[str, list[sqlite3.Row]]
     #: The accounts that still have comments in the records.
     authors: set[int]
     blocks: list[sqlite3.Row]
@@ -35,10 +39,17 @@ def read(present: Home, restored: Home) -> Wishes:
     everyone = map(users.User, db.all("SELECT * FROM users"))
     # After an earlier restore, or on another server, an id can be somebody else's.
     accounts = {user.id: user for user in everyone if joined.get(user.id) == user.joined}
-    gone = (user.id for user in accounts.values() if user.status is Status.GONE)
+    banned = [*db.all("SELECT mailbox, user_id FROM banned_mailboxes")] + [
+        (bans.mark(present, address), user_id)
+        for user_id in db.column("SELECT id FROM users WHERE status = ?", Status.BANNED)
+        for address in addresses.own(present, user_id)
+        if user_id not in accounts
+    ]
     return Wishes(
         accounts,
-        {n for n in gone if any(bans.is_kept(present, a) for a in addresses.own(restored, n))},
+        # The id of an account that is lost will be given out again, so the house holds its ban.
+        [(mark, user_id if user_id in accounts else HOUSE) for mark, user_id in banned],
+        {table: db.all(f"SELECT * FROM {table}") for table in _ADDRESSES},
         set(db.column("SELECT DISTINCT author_id FROM events")),
         db.all("SELECT user_id, blocked_id FROM blocks"),
         set(map(tuple, db.all("SELECT game, board, user_id FROM watchers"))),
@@ -58,18 +69,37 @@ def carry_over(wishes: Wishes, restored: Home) -> None:
             db.run("DELETE FROM watchers WHERE game = ? AND board = ? AND user_id = ?", *row)
     for now in accounts.values():
         user = users.by_id(restored, now.id)
-        vars(user).update({name: getattr(now, name) for name in _PREFERENCES})
+        vars(user).update({name: getattr(now, name) for name in _CHOICES})
+        if Status.BANNED in (user.status, now.status) and user.status is not Status.GONE:
+            user.status = Status.BANNED if now.status is Status.BANNED else Status.ACTIVE
+            applications.forget(restored, user)
         user.save(db)
+    db.conn.executemany("INSERT OR IGNORE INTO banned_mailboxes VALUES (?, ?)", wishes.bans)
+    _move_addresses(wishes, restored)
     _close_accounts(wishes, restored)  # last, as resigning their games writes to other players
+
+
+def _move_addresses(wishes: Wishes, restored: Home) -> None:
+    """Whoever has left keeps the backup's for now, so that those are erased."""
+    db = restored.db
+    staying = {now.id for now in wishes.accounts.values() if now.status is not Status.GONE}
+    before = set(db.column("SELECT address FROM addresses"))
+    db.conn.executemany("DELETE FROM addresses WHERE user_id = ?", zip(staying))
+    for table, rows in wishes.addresses.items():
+        kept = (dict(row) for row in rows if row["user_id"] in staying)
+        db.table(table).insert_all(kept, ignore=True)
+    for address in before.difference(db.column("SELECT address FROM addresses")):
+        reviews.forget_reader(restored, address)
 
 
 def _close_accounts(wishes: Wishes, restored: Home) -> None:
     gone = [now.id for now in wishes.accounts.values() if now.status is Status.GONE]
     erased = set(restored.db.column("SELECT DISTINCT author_id FROM events")) - wishes.authors
     for user in (users.by_id(restored, user_id) for user_id in gone):
-        if user.id in wishes.banned:
-            user.status = Status.BANNED
         if user.id in erased:
             erasing.erase_soon(restored, user, most_games=None)
         elif user.status is not Status.GONE:
             closing.sign_off(restored, user)
+    for now in wishes.accounts.values():
+        if now.status is Status.BANNED:
+            closing.leave_all_games(restored, users.by_id(restored, now.id))

@@ -70,3 +70,34 @@ def test_an_id_that_is_somebody_elses_now_closes_no_account(club, mod, tmp_path)
 
 def test_a_new_home_cannot_know_and_says_so(mod, backup, tmp_path):
     assert "back as they were" in mod("restore", backup, "--home", tmp_path / "new")
+
+
+def test_whoever_was_banned_since_stays_banned(club, mod, backup):
+    club.add("dave")
+    for name in ("alice", "dave"):
+        mod(f"user ban {name} --reason Spam --yes")
+    post = restore(club, mod, backup)
+    assert not post.all_to("alice") and "resign" in post.to("bob").text
+    assert mod.json("user show alice")["status"] == "banned"
+    for _ in range(2):  # the backup has no account of his
+        club.mail("dave", "signup again secret").assert_refused("banned this mailbox")
+        restore(club, mod, backup)
+
+
+def test_a_ban_that_was_lifted_stays_lifted(club, mod, tmp_path):
+    mod("user ban alice --reason Spam --yes")
+    mod("backup", tmp_path / "banned")
+    mod("user unban alice")
+    restore(club, mod, tmp_path / "banned")
+    assert mod.json("user show alice")["status"] == "active"
+
+
+def test_an_address_or_a_password_that_was_given_up_stays_so(club, mod, backup):
+    mod("user address alice alice@new.example --yes")
+    club.mail("bob", "change password $ME n3w-secret").assert_accepted()
+    post = restore(club, mod, backup)
+    assert {letter.to for letter in post} == {"alice@new.example", "bob@example.org"}
+    club.mail("bob", "set $ME html off").assert_refused("password")
+    club.mail("bob", "set bob n3w-secret html off").assert_accepted()
+    mod("user erase alice --yes")
+    assert b"alice@" not in club.on_disk()
