@@ -58,6 +58,8 @@ class RelaySettings(Login):
 class ImapSettings(Login):
     folder: str = "INBOX"
     done_folder: str = "pbm-done"
+    #: 0 keeps members' mail there for ever.
+    done_days: int = 14
     #: Found by its special-use flag or its name when empty.
     junk_folder: str = ""
     poll_seconds: float = 60

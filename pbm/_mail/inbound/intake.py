@@ -43,6 +43,8 @@ class Receipt:
     letters: Sequence[Letter]
     #: For the entrance to tell the sender, where no letter of ours could. Else "".
     turned_away: str = ""
+    #: It was for the server, and not for whoever else reads its mailbox.
+    from_member: bool = False
 
 
 def take(
@@ -95,7 +97,9 @@ def _receipt(request: Request, letters: Sequence[Letter]) -> Receipt:
     # A move may get no answer because its player wants fewer mails.
     due = request.outcome in (Outcome.ANSWERED, Outcome.REFUSED) or request.answers > 0
     turned_away = _UNANSWERABLE if request.mail.unanswerable else ""
-    return Receipt(request.outcome, summary, due and not request.silenced, letters, turned_away)
+    member = bool(request.user or addresses.owners(request.home, request.sender))
+    due = due and not request.silenced
+    return Receipt(request.outcome, summary, due, letters, turned_away, member)
 
 
 def will_be_answered(home: Home, mail: Mail) -> bool:

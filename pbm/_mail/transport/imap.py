@@ -14,11 +14,13 @@ from pbm._errors import Refusal, TryLater, where_raised
 from pbm._mail import flow
 from pbm._mail.inbound.desk import Desk
 from pbm._mail.inbound.intake import NotVouchedFor
+from pbm._mail.inbound.request import Outcome
 from pbm._mail.transport.imap_check import check_folders
 from pbm._mail.transport.imap_mailbox import Declined, Mailbox
 from pbm._mail.transport.imap_place import Bookmark, Place
+from pbm._matches import game_time
 from pbm._runtime.patience import patiently
-from pbm._text import counted
+from pbm._text import DAY, counted
 
 log = logging.getLogger("pbm")
 T = TypeVar("T")
@@ -64,6 +66,8 @@ async def _read(desk: Desk, mailbox: Mailbox, inbox: "_Folder", junk: "_Folder")
     junk.sweeping, report_due = False, 0.0
     idle_seconds = 1.0
     while True:
+        # Before the inbox's sweep, which opens the folder that IDLE watches.
+        await inbox.delete_expired(mailbox)
         if monotonic() >= junk_due:
             junk.sweeping = True
             try:
@@ -106,7 +110,7 @@ class _Folder:
         self._last_read = flow.mailbox_read_at(desk.home)
         self._retries: dict[int, _Retry] = {}
         self._complaint = ""
-        self._put_away_due = 0.0
+        self._put_away_due = self._expiry_due = 0.0
         #: Stays true if the connection breaks during a sweep.
         self.sweeping = False
 
@@ -141,6 +145,16 @@ class _Folder:
             await self._put_away(mailbox, place)
         return bool(batch)
 
+    async def delete_expired(self, mailbox: Mailbox) -> None:
+        """Members' handled mail holds their passwords. It is looked through once a day."""
+        home, days = self._desk.home, mailbox.settings.done_days
+        if days and monotonic() >= self._expiry_due and game_time.is_settled(home):
+            self._expiry_due = monotonic() + DAY  # first, in case it breaks the connection
+            try:
+                await _in_thread(mailbox.delete_expired, home.now() - days * DAY)
+            except Declined as refusal:
+                self.complain(refusal)
+
     async def _find_place(self, mailbox: Mailbox, name: str) -> Place:
         bookmark = self._bookmark
         validity = await _in_thread(mailbox.open, name) if name else 0
@@ -167,8 +181,11 @@ class _Folder:
         self._retries[uid] = _Retry(tries + 1, monotonic() + delay)
         try:
             if (raw := await _in_thread(mailbox.read, uid)) is not None:
-                await self._desk.receive(raw, junk=self._junk or uid < place.first_new_uid)
+                junk = self._junk or uid < place.first_new_uid
+                receipt = await self._desk.receive(raw, junk=junk)
                 place.handled.append(uid)
+                if receipt.from_member and receipt.outcome is not Outcome.PARKED:
+                    await _in_thread(mailbox.mark_to_expire, uid)
         except NotVouchedFor:
             pass
         except Declined as refusal:

@@ -36,6 +36,8 @@ _LONGEST_IDLE = 5 * 60
 #: Servers limit the length of a command, and imaplib that of an answer.
 _UIDS_IN_A_COMMAND = 500
 _UIDS_IN_AN_ANSWER = 50_000
+#: An IMAP keyword. No mail without it is ever deleted, since the folder may hold the owner's own.
+_EXPIRES = "pbm-expires"
 
 
 class Declined(Refusal):
@@ -215,6 +217,25 @@ class Mailbox:
             if not client.folder_exists(done):
                 client.create_folder(done)
         return _declined_among(uids, move)
+
+    def mark_to_expire(self, uid: int) -> None:
+        with suppress(Declined), _declining("A keyword cannot be set"):  # some servers have none
+            if self._client.has_capability("UIDPLUS"):
+                self._client.add_flags([uid], [_EXPIRES], silent=True)
+
+    def delete_expired(self, before: float) -> None:
+        """From the done folder, which this leaves open."""
+        client, done = self._client, self.settings.done_folder
+        with _declining(f'Old mail cannot be deleted from "{done}"'):
+            # A plain EXPUNGE would also destroy whatever the owner has marked as deleted.
+            if client.has_capability("UIDPLUS") and client.folder_exists(self._in_namespace(done)):
+                self.open(done)
+                date = datetime.fromtimestamp(before, UTC).date()
+                old = self._search(["KEYWORD", _EXPIRES, "BEFORE", date])
+                for start in range(0, len(old), _UIDS_IN_A_COMMAND):
+                    some = old[start : start + _UIDS_IN_A_COMMAND]
+                    client.delete_messages(some, silent=True)
+                    client.uid_expunge(some)
 
     def idle(self, seconds: float) -> None:
         """Wait until the open folder may have changed since it was opened."""

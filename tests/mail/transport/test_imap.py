@@ -216,3 +216,32 @@ def test_a_move_that_waits_while_the_settings_change_is_played(dovecot, serve, r
     eventually(lambda: "help" in dovecot.subjects(DONE))
     assert played(daemon) == MOVES[:1]
     eventually(lambda: dovecot.contents() == [old, lunch])
+
+
+@pytest.mark.parametrize("days", [None, 0])
+def test_a_members_handled_mail_is_deleted_in_time_and_no_other(dovecot, serve, days):
+    long_ago = datetime.now(UTC) - timedelta(days=16)
+    dovecot.start()
+    daemon = serve(poll_seconds=0.1)
+    dovecot.put(mail(BOB, "list"))
+    with dovecot.client() as client:
+        client.append("INBOX", mail(ALICE, CHALLENGE), msg_time=long_ago)
+        client.append("INBOX", mail("bank@example.net", "Your bill"), msg_time=long_ago)
+        eventually(lambda: len(dovecot.subjects(DONE)) == 3)
+        client.append(DONE, mail(ALICE, "Filed earlier"), [r"\Deleted"], long_ago)
+    daemon.stop()
+    if days is not None:
+        with (daemon.folder / "pbm.toml").open("a") as settings:
+            settings.write(f"done_days = {days}\n")
+    daemon.start()
+    dovecot.put(mail(BOB, "help"))
+    eventually(lambda: "help" in dovecot.subjects(DONE))
+    assert CHALLENGE in dovecot.subjects(DONE), "the system's clock has yet to prove steady"
+    with closing(sqlite3.connect(daemon.folder / "pbm.sqlite3", timeout=30)) as db, db:
+        db.execute("DELETE FROM state WHERE key IN ('interrupted', 'settled')")
+    dovecot.put(mail(BOB, "games"))
+    eventually(lambda: "games" in dovecot.subjects(DONE))
+    dovecot.put(mail(BOB, "help list"))  # by then a whole round is over
+    eventually(lambda: "help list" in dovecot.subjects(DONE))
+    kept = {"list", "Your bill", "Filed earlier", "help", "games", "help list"}
+    assert set(dovecot.subjects(DONE)) == kept | ({CHALLENGE} if days == 0 else set())
