@@ -7,8 +7,10 @@ import sqlite3
 import stat
 import textwrap
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
@@ -21,7 +23,7 @@ from pbm._mail.transport import credentials, maildir
 from pbm._mail.transport.imap_check import check_mailbox
 from pbm._mail.transport.relay import check_relay
 from pbm._matches import game_time
-from pbm._moderation import problems
+from pbm._moderation import backups, problems
 from pbm._reactions import open_home
 from pbm._runtime.locks import BACKUP, DAEMON, SENDING, is_running
 from pbm._settings import SETTINGS, Login, Settings, load_settings
@@ -31,6 +33,7 @@ from pbm._text import listed, printable
 from pbm.commands._cli import home_folder
 from pbm.commands._cli.doctor_mail import Finding, round_trip
 
+T = TypeVar("T")
 Check = Callable[[Path, Settings], Iterator[Finding]]
 
 #: What the server writes to in its home.
@@ -200,10 +203,14 @@ def _running(home: Home) -> Iterator[Finding]:
 def _backups(folder: Path, settings: Settings) -> Iterator[Finding]:
     place, backup = daily.folder_of(folder, settings), settings.backup
     nearest = next(each for each in (place, *place.parents) if each.exists())
+    if trouble := _ask(folder, settings, partial(backups.trouble, in_shell=True)):
+        yield "FIX", trouble
     if not backup.keep:
         yield "note", "backup.keep is 0, so the server makes none."
     elif not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         yield "FIX", f"You cannot write in {nearest}. Change its owner, or backup.folder."
+    elif trouble:
+        return
     elif backup.command or not place.is_relative_to(folder.resolve()):
         yield "ok", f"One is made each day, in {place}."
     else:
@@ -215,27 +222,35 @@ def _club(folder: Path, settings: Settings) -> Iterator[Finding]:
     if not (names := settings.club.moderators):
         yield "note", "club.moderators names nobody, so nobody is mailed when something needs you."
         return
-    try:
-        found = _moderators_addresses(folder, settings) if (folder / DATABASE).exists() else {}
-    except (Refusal, sqlite3.DatabaseError):  # its own check has said why
+    found = _ask(folder, settings, _moderators_addresses) if (folder / DATABASE).exists() else {}
+    if found is None:
         yield "note", "The moderators cannot be looked up without the database."
         return
+    if unread := _ask(folder, settings, problems.unread_alerts):
+        yield "FIX", unread
     for name in names:
         # The address is shown, as somebody else may have had the name before it was listed.
         if found.get(name):
-            yield "ok", f"{name} moderates, from {listed(found[name])}."
+            yield "note" if unread else "ok", f"{name} moderates, from {listed(found[name])}."
         else:
             advice = f"Run `pbm user add {name} ADDRESS`, or correct club.moderators."
             yield "FIX", f"The moderator {name} has no account that mail reaches. {advice}"
 
 
-def _moderators_addresses(folder: Path, settings: Settings) -> dict[str, list[str]]:
-    with open_home(folder, settings) as home:
-        return {
-            name: addresses.confirmed(home, user.id)
-            for name in settings.club.moderators
-            if (user := users.find(home, name)) and user.is_active
-        }
+def _moderators_addresses(home: Home) -> dict[str, list[str]]:
+    return {
+        name: addresses.confirmed(home, user.id)
+        for name in home.settings.club.moderators
+        if (user := users.find(home, name)) and user.is_active
+    }
+
+
+def _ask(folder: Path, settings: Settings, question: Callable[[Home], T]) -> T | None:
+    """None if there is no database that can be used. Its own check says why."""
+    if (folder / DATABASE).exists():
+        with suppress(Refusal, sqlite3.DatabaseError), open_home(folder, settings) as home:
+            return question(home)
+    return None
 
 
 def _relay(folder: Path, settings: Settings) -> Iterator[Finding]:

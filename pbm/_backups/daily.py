@@ -6,12 +6,14 @@ import re
 import signal
 import sqlite3
 import subprocess
+import tempfile
 import time
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from threading import Event
+from typing import IO
 
 from pbm._backups import files
 from pbm._errors import Refusal
@@ -20,7 +22,7 @@ from pbm._moderation import backups, problems
 from pbm._moderation.backups import Daily
 from pbm._runtime import locks
 from pbm._settings import Settings
-from pbm._text import HOUR, day, duration
+from pbm._text import HOUR, day, duration, plain
 
 log = logging.getLogger("pbm")
 
@@ -30,6 +32,14 @@ _RETRY_SECONDS = 50 * 60
 _POLL_SECONDS = 0.05
 #: What a shell takes for quoted or escaped text, and a `{}` outside it.
 _SHELL_PARTS = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|\{\}""", re.DOTALL)
+_ERROR_BYTES_KEPT = 2000
+_SHELL_STATUSES = {126: "cannot be run", 127: "was not found"}
+
+
+class _NotSent(Refusal):
+    def __init__(self, what: str, said: str) -> None:
+        super().__init__(f"The daily backup has not left this machine: backup.command {what}.")
+        self.said = said
 
 
 def folder_of(home_folder: Path, settings: Settings) -> Path:
@@ -73,13 +83,17 @@ def run_now(home: Home) -> Path:
     with locks.Lock(home.folder / locks.BACKUP) as lock:
         if not lock.take():
             raise Refusal("The daily backup or its command is running. Try again when it ends.")
-        return _run(home, Event(), again=True)
+        try:
+            return _run(home, Event(), again=True)
+        except _NotSent as error:
+            raise Refusal(f"{error}" + f" It said: {error.said}" * bool(error.said)) from None
 
 
 def _is_due(home: Home) -> bool:
     state = backups.daily(home)
     if state.tried is not None:
-        return abs(home.now() - state.tried) >= _RETRY_SECONDS
+        # With no failure noted, it was killed. Its retry notes one first, and so cannot loop.
+        return not state.failure or abs(home.now() - state.tried) >= _RETRY_SECONDS
     return not _is_made(home, state)
 
 
@@ -101,7 +115,8 @@ def _run(home: Home, stopping: Event, *, again: bool) -> Path:
             backups.note_daily(home, replace(state, tried=0))  # due as soon as the server is back
             return target
     except Refusal as error:
-        backups.note_daily(home, replace(state, failure=str(error)))
+        said = error.said if isinstance(error, _NotSent) else ""
+        backups.note_daily(home, replace(state, failure=str(error), said=said))
         raise
     backups.note_daily(home, Daily(made=state.made))
     return target
@@ -131,32 +146,44 @@ def _hand_over(home: Home, target: Path, stopping: Event) -> bool:
     """Run the command. False if it was ended because the server is stopping."""
     script = _SHELL_PARTS.sub(_with_path, home.settings.backup.command)
     give_up = time.monotonic() + COMMAND_SECONDS
-    with subprocess.Popen(
-        ["/bin/sh", "-c", script, "backup.command", target],
-        cwd=home.folder,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,  # its errors go to the log, but into no mail
-        start_new_session=True,  # so that a whole pipeline can be ended
-    ) as process:
+    with (
+        tempfile.TemporaryFile(dir=home.folder) as errors,
+        subprocess.Popen(
+            ["/bin/sh", "-c", script, "backup.command", target],
+            cwd=home.folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            start_new_session=True,  # so that a whole pipeline can be ended
+        ) as process,
+    ):
         try:
             while process.poll() is None:
                 if stopping.wait(_POLL_SECONDS):
                     return False
                 if time.monotonic() > give_up:
-                    raise _not_sent(f"was ended after {duration(COMMAND_SECONDS)}")
+                    raise _NotSent(f"was ended after {duration(COMMAND_SECONDS)}", _logged(errors))
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
-    if process.returncode:
-        raise _not_sent(f"ended with status {process.returncode}")
+        said = _logged(errors)
+    if status := process.returncode:
+        meaning = _SHELL_STATUSES.get(status)
+        cause = f", since a program that it names {meaning}" if meaning else ""
+        raise _NotSent(f"ended with status {status}{cause}", said)
     return True
+
+
+def _logged(errors: IO[bytes]) -> str:
+    """Log the end of what the command wrote there, and return its last line."""
+    errors.seek(max(0, errors.seek(0, os.SEEK_END) - _ERROR_BYTES_KEPT))
+    lines = list(filter(None, map(plain, errors.read().decode(errors="replace").splitlines())))
+    for line in lines:
+        log.warning("backup.command said: %s", line)
+    return lines[-1] if lines else ""
 
 
 def _with_path(part: re.Match[str]) -> str:
     """The path is the shell's first argument, and so one word and never code, in any quotes."""
     word = {"'": "'\"$1\"'", '"': "${1}"}.get(part[0][0], '"$1"')
     return part[0].replace("{}", word)
-
-
-def _not_sent(what: str) -> Refusal:
-    return Refusal(f"The daily backup has not left this machine: backup.command {what}.")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pbm._home import Home
 from pbm._mail.format import tags
 from pbm._store.rows import Page
+from pbm._text import DAY
 
 _SENT = "sent"
 _BOUNCED = "bounced"
@@ -31,6 +32,12 @@ class Sent(NamedTuple):
     id: int
     address: str
     tells: Sequence[str]
+
+
+class Lost(NamedTuple):
+    address: str
+    game: str | None
+    board: int | None
 
 
 class Failure(NamedTuple):
@@ -129,14 +136,15 @@ def has_told(home: Home, tag: str) -> bool:
     return bool(home.db.value(sql, f",{tag},", _SENT))
 
 
-def count_lost(home: Home, since: float) -> int:
-    """Letters that did not arrive, although their address is not known to be dead."""
+def lost_lately(home: Home) -> list[Lost]:
+    """The last day's letters that did not arrive, though their address is not known to be dead."""
     sql = (
-        "SELECT count(*) FROM (SELECT * FROM mail_log ORDER BY id DESC LIMIT 10000) "
+        "SELECT address, game, board FROM (SELECT * FROM mail_log ORDER BY id DESC LIMIT 10000) "
+        "LEFT JOIN matches ON matches.id = match_id "
         "WHERE direction = ? AND at BETWEEN ? AND ? "
         "AND (outcome LIKE 'returned%' OR outcome LIKE 'refused%' OR outcome LIKE 'given up%')"
     )
-    return int(home.db.value(sql, Direction.OUT, since, home.now()))
+    return [Lost(*row) for row in home.db.all(sql, Direction.OUT, home.now() - DAY, home.now())]
 
 
 def story(

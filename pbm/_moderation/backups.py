@@ -27,6 +27,8 @@ class Daily:
     #: When the last attempt began, unless it succeeded.
     tried: float | None = None
     failure: str = ""
+    #: The last line of a failed command's errors. It may hold a secret, so no mail shows it.
+    said: str = ""
 
 
 def daily(home: Home) -> Daily:
@@ -58,11 +60,13 @@ def latest(home: Home) -> float | None:
     return max((each for each in times if each and each <= home.now()), default=None)
 
 
-def trouble(home: Home) -> str:
+def trouble(home: Home, *, in_shell: bool = False) -> str:
     """Why backups seem to have stopped, or ""."""
     state = daily(home) if home.settings.backup.keep else Daily()
     if state.failure:
-        return f'{state.failure} It is tried again each hour, or now by "pbm backup" in the shell.'
+        again = 'It is tried again each hour, or now by "pbm backup" in the shell.'
+        said = f"It said: {state.said}" if in_shell else '"pbm doctor" there shows what it said.'
+        return f"{state.failure} {again}" + f" {said}" * bool(state.said)
     if (home.folder / _FAILED).exists():
         return 'The last backup failed: run "pbm backup FILE" to see why.'
     if home.settings.backup.keep and not latest(home) and _is_in_use_without_ticks(home):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from pbm._accounts import addresses, applications, users
 from pbm._home import Home
-from pbm._mail import flow
+from pbm._mail import flow, mail_log
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import bounces, outbox, quota
 from pbm._mail.outbound.outbox_order import Rank
 from pbm._matches import game_time, queries, telling
-from pbm._moderation import offered_actions, problems, status
+from pbm._moderation import backups, offered_actions, problems, status
 from pbm._moderation.tournaments import quota_warning
 from pbm._store.rows import Page
 from pbm._text import DAY, HOUR, day, duration, listed
@@ -110,10 +110,23 @@ def _of_server(home: Home) -> Iterator[Concern]:
             text = f"This alert had to wait, and its coming shows that mail leaves again. {text}"
         yield Concern(Topic.SERVER, key, text, patience=_PASSING)
     found = dict(problems.server_by_kind(home)) | {each: each for each in problems.broken_plugins()}
+    found["backup"] = backups.trouble(home)
     if not stoppage and not outbox.refusals(home):  # or these would say the same again
-        found |= dict(problems.letters_by_kind(home))
+        found["stuck"] = problems.stuck_letters(home)
+        yield from _lost_letters(home)
     for kind, text in found.items():
-        yield Concern(Topic.SERVER, kind, text, patience=_PASSING)
+        if text:
+            yield Concern(Topic.SERVER, kind, text, patience=_PASSING)
+
+
+def _lost_letters(home: Home) -> Iterator[Concern]:
+    """What fails at only one address says nothing against the server."""
+    failing = list({each.address for each in mail_log.lost_lately(home)})
+    if len(failing) > 1:
+        yield Concern(Topic.SERVER, "lost", problems.lost_letters(home), patience=_PASSING)
+    elif failing and addresses.owners(home, failing[0]):
+        key = f"lost {failing[0]}"
+        yield Concern(Topic.REACH, key, problems.lost_letters(home), patience=_PASSING)
 
 
 def _dead_addresses(home: Home) -> Iterator[Concern]:

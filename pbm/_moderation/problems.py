@@ -7,14 +7,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from pbm._accounts import addresses, users
 from pbm._home import DATABASE, Home
 from pbm._mail import flow, mail_log
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import outbox
+from pbm._mail.outbound import bounces, outbox
 from pbm._matches import clocks, game_time, queries
-from pbm._moderation import backups
+from pbm._moderation import backups, moderators
 from pbm._runtime.locks import is_running
-from pbm._text import DAY, HOUR, counted, duration
+from pbm._text import DAY, HOUR, counted, duration, listed
 from pbm.boards._registry import find_game, load_errors
 
 _MEGABYTE = 2**20
@@ -62,11 +63,26 @@ def broken_plugins() -> Iterator[str]:
 
 
 def every(home: Home) -> list[str]:
-    return [*broken_plugins(), *of_server(home), *of_mail(home)]
+    single = filter(None, [backups.trouble(home), unread_alerts(home)])
+    return [*broken_plugins(), *of_server(home), *single, *of_mail(home)]
+
+
+def unread_alerts(home: Home) -> str:
+    """Why no alert reaches any of the moderators, or ""."""
+    reasons = []
+    for user in moderators.everyone(home):
+        if user.mail_is_off:
+            reasons.append(f"the mail of {user.name} is off")
+        elif all(bounces.is_paused(home, each) for each in addresses.own(home, user.id)):
+            reasons.append(f"mail to {user.name} bounces")
+        else:
+            return ""
+    advice = 'A moderator can reply "start" to any mail, or you can add one to club.moderators.'
+    return f"Nobody gets alerts, since {listed(reasons)}. {advice}" if reasons else ""
 
 
 def of_server(home: Home) -> Iterator[str]:
-    """What is wrong with the installation, short of what stops all mail."""
+    """What is wrong with the installation, apart from its backups and what stops all mail."""
     return (text for _, text in server_by_kind(home))
 
 
@@ -86,15 +102,13 @@ def server_by_kind(home: Home) -> Iterator[tuple[str, str]]:
         yield "idle", text
     for name in _failing_chores(home):
         yield f"chore {name}", f"A fault keeps the server from {name}: see its log."
-    if trouble := backups.trouble(home):
-        yield "backup", trouble
 
 
 def of_mail(home: Home) -> Iterator[str]:
     """What has gone wrong for single mails and players."""
     if parked := len(all_parked(home)):
         yield f'{counted(parked, "mail")} could not be handled: see "pbm mail parked".'
-    yield from (text for _, text in letters_by_kind(home))
+    yield from filter(None, [stuck_letters(home), lost_letters(home)])
     for name, game, board, silence in out_of_reach(home)[:_MOST_NAMED]:
         yield (
             f"No mail has reached {name} for {duration(silence)}, and {game} {board} waits: "
@@ -102,12 +116,25 @@ def of_mail(home: Home) -> Iterator[str]:
         )
 
 
-def letters_by_kind(home: Home) -> Iterator[tuple[str, str]]:
-    now = home.now()
-    if stuck := outbox.count_put_off(home, now - HOUR):
-        yield "stuck", f'{counted(stuck, "mail")} put off for over an hour: see "pbm mail outbox".'
-    if lost := mail_log.count_lost(home, now - DAY):
-        yield "lost", f'{counted(lost, "mail")} did not arrive in the last day: see "pbm mail log".'
+def stuck_letters(home: Home) -> str:
+    stuck = outbox.count_put_off(home, home.now() - HOUR)
+    return f'{counted(stuck, "mail")} put off for over an hour: see "pbm mail outbox".' * bool(
+        stuck
+    )
+
+
+def lost_letters(home: Home) -> str:
+    if not (lost := mail_log.lost_lately(home)):
+        return ""
+    whose = dict.fromkeys(
+        f"to {users.by_id(home, owner).name}" + f" about {game} {board}" * bool(game)
+        for address, game, board in dict.fromkeys(lost)
+        for owner in addresses.owners(home, address)
+    )
+    named = f" ({listed(list(whose)[:_MOST_NAMED])})" * bool(whose)
+    return (
+        f'{counted(len(lost), "mail")} did not arrive in the last day{named}: see "pbm mail log".'
+    )
 
 
 def out_of_reach(home: Home) -> list[queries.LatePlayer]:

@@ -194,3 +194,18 @@ def test_the_service_may_write_to_a_folder_outside_the_home(tmp_path):
         tmp_path, settings
     )
     assert f"ReadWritePaths={tmp_path}\n" in init_system.service(tmp_path, Settings())
+
+
+def test_a_failed_commands_own_words_are_shown_in_the_shell_only(club, mod, settle, monkeypatch):
+    monkeypatch.setattr(doctor, "open_home", lambda folder, _: shared.open_home(folder))
+    settle(MODERATED, command="rclonex copy {} remote:pbm")
+    for _ in range(3):
+        mod("tick")
+        club.now += HOUR
+    mod("status", status=1, reason="a program that it names was not found")
+    mod("backup", status=1, reason="rclonex: not found")
+    found = mod.run("doctor", status=1, reason="rclonex: not found").words
+    assert "FIX backups The daily" in found and "ok backups" not in found
+    assert "FIX database" not in found
+    (alert,) = [each for each in in_maildir(club.folder) if "Alert" in each.subject]
+    assert "not found" in " ".join(alert.text.split()) and "rclonex" not in alert.text

@@ -77,3 +77,18 @@ def test_what_earlier_releases_left_goes_too_but_nobodys_own_folder(folder, tmp_
     pbm(folder, "tick")
     pbm(folder, "backup", tmp_path / "monday")
     assert copies(tmp_path) == [own]
+
+
+def test_a_killed_daily_backup_is_made_again_at_once_but_not_in_a_loop(folder):
+    def kill():
+        with stalled(folder, "backup"):
+            pass
+
+    kill()
+    pbm(folder, "tick")
+    (made,) = (folder / "backups").glob("*.zip")
+    made.unlink()
+    kill(), kill()
+    pbm(folder, "tick")
+    assert not made.exists()
+    pbm(folder, "status", status=1, reason="The daily backup was cut short")

@@ -16,7 +16,7 @@ from tests.support.club import NO_CAPS, Post, address_of, password_of, tick
 from tests.support.daemon import QUICK, Daemon
 from tests.support.moderator import MODERATED
 from tests.support.readers import prose
-from tests.support.returns import report
+from tests.support.returns import not_sent, report
 
 
 @pytest.fixture
@@ -249,3 +249,17 @@ def test_however_troubles_come_each_is_told_once_within_the_ration(club, monkeyp
         assert len(post) <= limits.DAILY_ALERTS.size * (1 + minute * 60 // DAY)
     told = " ".join(letter.text for letter in post)
     assert len(troubles) > 50 and all(told.count(each.text) == 1 for each in troubles)
+
+
+def test_one_board_that_came_back_names_its_player_and_game(club):
+    club.deliver(not_sent(club, club.mail("bob", "octex challenge bob carol").to("bob")))
+    alert = alerts_in(club.wait(3 / 24)).only
+    assert alert.subject == "PBM Alert: a player may be out of reach"
+    assert "to bob about octex 101" in " ".join(alert.text.split())
+
+
+def test_mail_that_comes_back_from_several_is_the_servers_trouble(club):
+    club.deliver(not_sent(club, club.mail("stranger", "help").only))
+    assert not alerts_in(club.wait(3 / 24))
+    club.deliver(not_sent(club, club.mail("bob", "help").only))
+    assert alerts_in(club.wait(3 / 24)).only.subject == "PBM Alert: the server needs you"

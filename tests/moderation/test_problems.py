@@ -15,6 +15,7 @@ from pbm.boards import _registry
 from pbm.commands._cli import doctor, shared
 from tests.support.club import tick
 from tests.support.games import begin
+from tests.support.moderator import MODERATED
 from tests.support.returns import not_sent
 
 
@@ -110,4 +111,14 @@ def test_a_backup_that_fails(mod, both_say, tmp_path):
     mod("backup", tmp_path / "nowhere" / "copy", status=1, reason="There is no folder")
     both_say("The last backup failed")
     mod("backup", tmp_path / "copy")
+    mod("status")
+
+
+def test_the_only_moderator_has_turned_her_mail_off(club, mod, both_say):
+    (club.folder / "pbm.toml").write_text(MODERATED)
+    club.restart()
+    club.mail("alice", "set $ME mail off").assert_accepted()
+    both_say("Nobody gets alerts, since the mail of alice is off")
+    assert "ok club" not in mod.run("doctor", status=1, reason="Nobody").words
+    club.mail("alice", "set $ME mail all").assert_accepted()
     mod("status")
