@@ -131,13 +131,17 @@ def _mail_code(home: Home, user: User, code: str) -> None:
 
 
 async def by_code(visit: Visit) -> web.Response:
-    home, name = visit.home, plain(visit.text("name"))
+    home, name, once = visit.home, plain(visit.text("name")), visit.text("once")
     code = re.sub("[^0-9a-z]", "", visit.text("code").lower()).replace("o", "0").replace("l", "1")
 
     def check() -> str | None:
         for user in _members(home, name):
+            # If the answer is lost, the browser's retry finds the session that it began.
+            secret = once and home.sign("code's session", user.id, code, once).hex()
+            if secret and sessions.user_of(home, secret, sessions.CODE_SECONDS):
+                return secret
             if sessions.take_code(home, user, code) or reset_codes.take(home, user, code):
-                return sessions.begin(home, user)
+                return sessions.begin(home, user, secret)
         return None
 
     if not (secret := await _in_even_time(visit, check)):

@@ -15,9 +15,9 @@ CODE_SECONDS = DAY
 CODE_LENGTH = 12
 
 
-def begin(home: Home, user: User) -> str:
+def begin(home: Home, user: User, secret: str = "") -> str:
     """Returns the secret for the cookie."""
-    secret = secrets.token_urlsafe(32)
+    secret = secret or secrets.token_urlsafe(32)
     row = (home.sign("session", secret), user.id, _account_mark(home, user), home.now())
     home.db.run("INSERT INTO sessions VALUES (?, ?, ?, ?)", *row)
     oldest = "SELECT mark FROM sessions WHERE user_id = ? ORDER BY began DESC LIMIT -1 OFFSET ?"
@@ -25,9 +25,9 @@ def begin(home: Home, user: User) -> str:
     return secret
 
 
-def user_of(home: Home, secret: str) -> User | None:
+def user_of(home: Home, secret: str, longest: float = DAYS * DAY) -> User | None:
     row = home.db.one("SELECT * FROM sessions WHERE mark = ?", home.sign("session", secret))
-    if not row or abs(home.now() - row["began"]) > DAYS * DAY:
+    if not row or abs(home.now() - row["began"]) > longest:
         return None
     user = users.by_id(home, row["user_id"])
     return user if user.is_active and row["account"] == _account_mark(home, user) else None

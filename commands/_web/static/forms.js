@@ -3,6 +3,7 @@
 const ROOT = document.currentScript.dataset.root;
 const NOTICE_SECONDS = 2;
 let noticeTimer = null;
+const newOnce = () => crypto.getRandomValues(new Uint32Array(3)).join();
 
 async function post(url, fields) {
   let response;
@@ -32,7 +33,7 @@ async function send(source, url, fields) {
   if (source.getAttribute("aria-busy") === "true") return;
   source.setAttribute("aria-busy", true);
   // It stays the same until an answer comes, so that the server knows a second try for what it is.
-  source.once ??= crypto.getRandomValues(new Uint32Array(3)).join();
+  source.once ??= newOnce();
   const emit = (name, detail) => {
     const target = source.isConnected ? source : document;
     target.dispatchEvent(new CustomEvent(name, { bubbles: true, detail }));

@@ -5,10 +5,11 @@
     sessionStorage.asked = JSON.stringify(asked);
     [byId("ask").hidden, byId("code").hidden] = [Boolean(asked), !asked];
     byId("code").elements.name.value = asked?.name ?? "";
+    byId("code").once = asked?.once;
     byId("asked").textContent = asked?.name ?? "";
   };
   byId("ask").addEventListener("done", () => {
-    show({ name: byId("ask").elements.name.value, at: Date.now() });
+    show({ name: byId("ask").elements.name.value, at: Date.now(), once: newOnce() });
     byId("code").elements.code.focus();
   });
   byId("again").onclick = () => {

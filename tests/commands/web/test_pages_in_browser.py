@@ -213,3 +213,24 @@ def test_a_pinch_zooms_and_a_drag_then_pans(web, mod, page):
     gesture(*drag)
     phone.until(page, "before => stage.scrollLeft > before + 100", before)
     assert page.evaluate("[replay.event, visualViewport.scale]") == [281, 1]
+
+
+def test_a_code_whose_answer_was_lost_works_again_even_after_a_reload(club, web, browser):
+    def lose(route):
+        web.client().request("POST", "signin/code", route.request.post_data).assert_ok()
+        route.abort()
+
+    with phone.open_page(browser) as page:
+        page.goto(f"{web.url}/my")
+        page.fill("#ask input", "alice")
+        page.keyboard.press("Enter")
+        expect(page.locator("[name=code]")).to_be_focused()
+        code = re.search(r"\n  (\w{4} .*)", club.collect().only.text)[1]
+        page.route("**/signin/code", lose, times=1)
+        page.fill("[name=code]", code)
+        page.keyboard.press("Enter")
+        expect(page.locator("#notice")).to_contain_text("Try again")
+        page.reload()
+        page.fill("[name=code]", code)
+        page.keyboard.press("Enter")
+        expect(page.locator("a.account")).to_have_text("My games")

@@ -191,3 +191,21 @@ def test_signing_in_leads_only_to_a_page_of_ours(web, asked, page):
     client = web.client()
     answer = client.post("signin/password", name="bob", password=password_of("bob"), next=asked)
     assert answer.json["go"] == client.get(f"signin?next={asked}").headers["Location"] == page
+
+
+def test_only_the_same_browser_can_send_a_used_code_again(club, web):
+    def send(once):
+        (client := web.client()).post("signin/code", name="alice", code=code, once=once)
+        return client
+
+    code = ask(club, web.client())
+    assert send("7,8,9").is_signed_in and send("7,8,9").is_signed_in
+    assert not send("1,2,3").is_signed_in
+    send("7,8,9").post("signout").assert_ok()
+    assert not send("7,8,9").is_signed_in
+    code = ask(club, web.client())
+    assert send("").is_signed_in and not send("").is_signed_in
+    code = ask(club, web.client())
+    assert send("7,8,9").is_signed_in
+    club.now += DAY + 1
+    assert not send("7,8,9").is_signed_in
