@@ -10,6 +10,7 @@ from pbm._home import Home
 from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import Draft
 from pbm._prompts.kinds import Prompt
+from pbm._views.blocks import Paragraph
 
 
 def everyone(home: Home) -> list[User]:
@@ -31,3 +32,13 @@ def tell(home: Home, draft: Draft, prompt: Prompt, readers: Sequence[User] = ())
     """Write to these moderators, or to all. The prompt says what a reply may do."""
     for user in readers or everyone(home):
         letters.tell(home, user, replace(draft, prompt=prompt))
+
+
+def pass_on(home: Home, draft: Draft, prompt: Prompt, readers: Sequence[User] = ()) -> None:
+    """Like `tell`, for a member's words. They are kept nowhere else, so somebody must get them."""
+    if all(user.mail_is_off for user in readers or everyone(home)):
+        why = Paragraph(
+            "You get this although your mail is off, as no other moderator can take it."
+        )
+        draft = replace(draft, blocks=[*draft.blocks, why], asked=True)
+    tell(home, draft, prompt, readers)

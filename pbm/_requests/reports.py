@@ -78,6 +78,6 @@ def _send(
     )
     # An accused moderator gets it only if there is no other.
     impartial = [user for user in moderators.everyone(home) if user.id not in accused]
-    moderators.tell(home, draft, ModeratorMessage(reporter.id, "", offered), impartial)
+    moderators.pass_on(home, draft, ModeratorMessage(reporter.id, "", offered), impartial)
     quoted = f", with the words of {names}" * bool(remarks)
     return f"Your report is on its way to the moderators{quoted}."

@@ -21,8 +21,8 @@ _WROTE = Counter("wrote to the moderators", period=ACCOUNT_DAYS * DAY)
 
 def admit(home: Home, sender: User) -> None:
     """Count one more mail of this person's to the moderators, or refuse it."""
-    if all(each.mail_is_off for each in moderators.everyone(home)):
-        raise Refusal("This server has no moderator who takes mail.")
+    if not moderators.everyone(home):
+        raise Refusal("This server has no moderator.")
     if not limits.MODERATOR_MESSAGES.take(home, sender):
         most = limits.MODERATOR_MESSAGES.most(home)
         raise Refusal(f"You may write to the moderators {most} times a day.")
@@ -47,7 +47,7 @@ def write(caller: Caller, words: str) -> None:
         f"To answer {sender.name}, reply to this mail.",
         *offered_actions.explained(offered),
     )
-    moderators.tell(home, draft, ModeratorMessage(sender.id, "", offered))
+    moderators.pass_on(home, draft, ModeratorMessage(sender.id, "", offered))
 
 
 def answer(caller: Caller, reader: User, words: str) -> None:

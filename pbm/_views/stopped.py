@@ -20,7 +20,6 @@ def all_mail(home: Home, user: User) -> list[Block]:
     games, events = games_of(home, user), tournaments_of(home, user)
     days = min(_VACATION_OFFERED, vacations.days_left(home, user))
     away = f"Your vacation holds the clocks until {day(user.vacation_until or 0)}."
-    moderates = user.name.lower() in map(str.lower, home.settings.club.moderators)
     ways = [("A daily digest instead", "set mail daily", "for one mail a day, if there is news")]
     if games and days and not user.vacation_until:
         meaning = f"to stop your clocks for {counted(days, 'day')}"
@@ -34,7 +33,7 @@ def all_mail(home: Home, user: User) -> list[Block]:
     return paragraphs(
         f"Your mail has stopped, {user.name}. You get nothing more but answers to your own mail, "
         "and nobody can challenge you.",
-        "You are a moderator, and now get no alerts and no members' messages." * moderates,
+        as_moderator(home, user),
         "These games go on, and your clocks still run. You get no board and no reminder, and if "
         "your time runs out you forfeit."
         if games
@@ -48,6 +47,13 @@ def all_mail(home: Home, user: User) -> list[Block]:
         ),
         buttons(*((label, reply) for label, reply, _ in ways)),
     )
+
+
+def as_moderator(home: Home, user: User) -> str:
+    return (
+        "You are a moderator, and now get no alerts. A member's message or report still reaches "
+        "you if no other moderator can take it."
+    ) * (user.name.lower() in map(str.lower, home.settings.club.moderators))
 
 
 def broadcasts(user: User) -> list[Block]:

@@ -60,7 +60,7 @@ def test_a_player_called_moderator_keeps_their_mail(club):
 
 def test_with_no_moderator_nothing_is_lost_in_silence(make_club):
     club = make_club()
-    club.mail("bob", "message $ME moderator", "Hello").assert_refused("no moderator who takes mail")
+    club.mail("bob", "message $ME moderator", "Hello").assert_refused("has no moderator")
     letter = club.mail("bob", "octex challenge bob carol").to("bob")
     assert not club.reply(letter, "Report her, she is rude").all_to("carol")
 

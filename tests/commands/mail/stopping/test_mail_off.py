@@ -48,8 +48,19 @@ def test_nobody_is_told_that_their_words_are_on_the_way(make_club):
     stop(club)
     club.mail("carol", "message $ME bob", "Hi").assert_refused("went to nobody")
     club.mail("carol", "waiting bob").assert_refused("Ask from the account's own address")
-    assert "You are a moderator" in said(stop(club, "alice"))
-    club.mail("carol", "message $ME moderator", "Hi").assert_refused("no moderator who takes mail")
+
+
+def test_a_members_words_reach_the_last_moderator_as_she_was_told(make_club):
+    club = make_club(f'{NO_CAPS}[club]\nmoderators = ["alice", "carol"]\n')
+    assert "still reaches you if no other moderator" in said(stop(club, "alice"))
+    post = club.mail("bob", "message $ME moderator", "Hi")
+    assert post.to("carol") and not post.all_to("alice")
+    post = club.reply(club.mail("carol", "message $ME bob", "Turnip").to("bob"), "report")
+    assert "Turnip" in said(post.to("alice")) and not post.all_to("carol")
+    stop(club, "carol")
+    told = club.mail("bob", "message $ME moderator", "Anyone there?").to("alice")
+    assert "Anyone there?" in said(told) and "although your mail is off" in said(told)
+    assert "I am" in said(club.reply(told, "I am").to("bob"))
 
 
 def test_a_moderator_can_answer_them_but_not_write_first(make_club):
