@@ -9,9 +9,10 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 
-from pbm._text import plain, unaccented
+from pbm._text import nearest, plain, unaccented
 from pbm.boards._registry import find_game
 
+_MOST_READ = 10_000
 _WORD = re.compile(r"\w+(?:['.@+-]\w+)*|\N{THUMBS UP SIGN}")
 _INFLECTED = re.compile(
     "[a-z]{3,}(?:ed|ing|ful|less|ous|ish|ese|ive|[ai]ble|[ts]ion|ment|ness|[ltes]ly|[ai]stic|stood)"
@@ -75,6 +76,20 @@ def lines_with(text: str, kind: str) -> set[int]:
     return numbers
 
 
+def respelt(text: str, kind: str) -> str:
+    """With each slip for a word of that kind put right. "Deleted" is no slip for "delete"."""
+
+    @cache
+    def meant(word: str) -> str:
+        typed = word.lower()
+        alike = [each for each in _words(kind) if each[0] == typed[0]]
+        near = nearest(typed, alike, cutoff=0.82)
+        is_word = near and (typed in (f"{near}d", f"{near}s", f"{near}ing") or near == f"{typed}s")
+        return near if near and not (is_word or is_ordinary(typed)) else word
+
+    return re.sub("[A-Za-z]{5,}", lambda found: meant(found[0]), text)
+
+
 def number_of(word: str) -> int | None:
     """For "one" to "ten"."""
     return _words("number").get(folded(word))
@@ -105,13 +120,29 @@ def opening_line(text: str) -> str:
     return next((line for line in lines if line and not _only_greets(line)), "")
 
 
+def below_opening(text: str) -> str:
+    lines = text.split("\n")
+    opening = opening_line(text)
+    return "\n".join(lines[list(map(plain, lines[:10])).index(opening) + 1 :]) if opening else ""
+
+
+def has_second_thoughts(text: str) -> bool:
+    """Whether the lines below its opening take that back, or set a condition."""
+    return has(below_opening(text)[:_MOST_READ], "second thoughts")
+
+
 def yes_or_no(text: str, also_yes: str = "") -> bool | None:
-    """The answer that the text opens with, or None. `also_yes` is a kind that fits the question."""
+    """The answer that the text opens with, or None. `also_yes` is a kind that fits the question.
+
+    A yes with second thoughts is none.
+    """
     if "?" in (line := opening_line(text)):
         return None
     if also_yes and (rest := around(line, also_yes)):
         line = " ".join([*rest[0], "yes", *rest[1]])
-    return True if is_only(line, "agrees") else False if is_only(line, "declines") else None
+    if is_only(line, "agrees"):
+        return None if has_second_thoughts(text) else True
+    return False if is_only(line, "declines") else None
 
 
 def _only_greets(line: str) -> bool:

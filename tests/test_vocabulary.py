@@ -31,7 +31,7 @@ FAMILIES = {
     *(f"wish to {each}" for each in ("withdraw", "enter", "challenge", "accept")),
     *(f"to {word}" for word in offered_actions.WORDS),
 }
-_FINDERS = {"is_a", "has", "is_only", "starts_with", "around", "lines_with", "yes_or_no"}
+_FINDERS = {"is_a", "has", "is_only", "starts_with", "around", "lines_with", "yes_or_no", "respelt"}
 
 
 def kinds_in_code():

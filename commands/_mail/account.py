@@ -135,9 +135,10 @@ def set_preference(call: Call) -> None:
     """
     home, user = call.home, call.user
     if words := " ".join(call.words).replace("=", " ").lower().split():
+        was_off = user.mail_is_off
         _change_preference(call, words)
-        if words == ["mail", Mailing.OFF] and call.request.is_from(user.id):
-            return  # the last letter has answered
+        if words[0] == "mail" and (was_off or user.mail_is_off) and call.request.is_from(user.id):
+            return  # a letter has said what stops, or what starts again
     values = vars(preferences.preferences_of(home, user))
     rows = [(name, "on" if values[name] else "off") for name in SWITCHES]
     rows.append(("mail", user.mail))

@@ -45,7 +45,7 @@ def players_and_filter(call: Call) -> tuple[list[User], Filter]:
         raise WrongShape(f"Name {_MOST_PLAYERS} players and one filter at most.")
     if names and not users.find(call.home, names[-1]) and (hint := suggestion(names[-1], _FILTERS)):
         raise Refusal(f"The last word is neither a userid nor a filter.{hint}")
-    players = [users.named(call.home, name, f"Name {n}") for n, name in enumerate(names, 1)]
+    players = [users.player(call.home, name, f"Name {n}") for n, name in enumerate(names, 1)]
     own = [user for user in players if call.request.is_from(user.id)]
     if len(own) == 1 and not call.request.owner():  # at a shared address, this tells who asks
         call.request.named = own[0]
@@ -135,7 +135,7 @@ def standings(call: Call) -> None:
 @verb(GROUP, "player USER", "player bob")
 def player(call: Call) -> None:
     """A player's ratings, results and usual pace, and your score against them."""
-    user = users.named(call.home, call.slots["USER"])
+    user = users.player(call.home, call.slots["USER"])
     viewer = call.request.owner()
     moderator = bool(viewer and moderators.includes(call.home, viewer))
     view = player_view(call.home, user, viewer, moderator=moderator)
@@ -148,6 +148,6 @@ def finished_games(call: Call) -> None:
     if len(call.words) > 1:
         raise WrongShape("Name one player at most.")
     page = page_of(call, ROWS)
-    user = users.named(call.home, call.words[0]) if call.words else None
+    user = users.player(call.home, call.words[0]) if call.words else None
     found = queries.finished(call.home, call.game.name, user, page)
     answer_table(call, f"{call.game.title} history", lists.history(found[:ROWS]), found, page)

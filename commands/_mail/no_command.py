@@ -7,11 +7,12 @@ from pbm._accounts.users import User
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound.drafts import notice
 from pbm._moderation import moderators
-from pbm._prompts.kinds import MODERATORS, Conversation
-from pbm._requests import screening
+from pbm._prompts import prompts
+from pbm._prompts.kinds import MODERATORS, Conversation, Waiting
+from pbm._requests import questions, screening
 from pbm._text import plain
 from pbm._views.blocks import Command, Items, buttons, group, paragraphs
-from pbm._vocabulary import has, is_only, is_sentence
+from pbm._vocabulary import has, is_only, is_sentence, opening_line, yes_or_no
 from pbm.commands._mail import comments
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import first_mail
@@ -33,10 +34,11 @@ def read(request: Request, miss: NoCommand) -> Intents:
         game = first_mail.game_in(request.mail)
         reason = paragraphs(
             "This mail cannot act on a board: it does not answer a board mail that was sent to "
-            "you as a player. For a fresh one to reply to, send",
+            "you as a player. If you did reply to one, keep the quoted mail below your reply, or "
+            "tap one of its buttons. For a fresh one to reply to, send",
             Command(f"{game.name if game else 'GAME'} show {board[1]}"),
         )
-    elif intents := thanks(request) or _question(request, miss):
+    elif intents := thanks(request) or _late_answer(request) or _question(request, miss):
         return intents
     elif request.token and request.token.user_id and is_our_subject(request.mail.subject):
         reason = paragraphs(
@@ -60,6 +62,17 @@ def is_thanks(request: Request) -> bool:
     return (
         "?" not in line and is_only(line, "only thanks") and bool(_SIGNATURE.fullmatch(plain(rest)))
     )
+
+
+def _late_answer(request: Request) -> Intents:
+    """A yes or a no to a letter whose question is no longer kept."""
+    token = request.token
+    if not token or yes_or_no(opening_line(request.mail.text)) is None:
+        return []
+    if prompts.recall(request.home, token.key) != Waiting():
+        return []
+    draft = notice("Question closed", f"{questions.CLOSED} This reply has changed nothing.")
+    return [Ask(draft, "its question is closed")]
 
 
 def _tell_of_confirmation(request: Request) -> None:

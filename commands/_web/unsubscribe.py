@@ -27,7 +27,7 @@ async def one_click(visit: Visit) -> web.Response:
         raise TurnedAway(400, "Nothing was changed. Tick the box, and then press the button.")
 
     def stop() -> web.Response:
-        stopping.unsubscribe(visit.home, wanted := _wanted(visit))
+        stopping.unsubscribe(visit.home, wanted := _wanted(visit), int(visit.home.now()))
         return _page(visit, wanted, done=True)
 
     return await visit.writing(stop)

@@ -114,15 +114,24 @@ def named(home: Home, name: str, which: str = "That userid") -> User:
     """The account, whatever its status. An unknown word is not repeated: it may be a password."""
     if user := find(home, name):
         return user
+    raise _unknown(home, name, which)
+
+
+def _unknown(home: Home, name: str, which: str) -> Refusal:
     sql = "SELECT lower(name) FROM users WHERE name >= ? AND status = ? ORDER BY name LIMIT 500"
     alike = home.db.column(sql, name[:1], Status.ACTIVE)
-    raise Refusal(f"{which} is not that of any player here.{suggestion(name, alike)}")
+    return Refusal(f"{which} is not that of any player here.{suggestion(name, alike)}")
+
+
+def player(home: Home, name: str, which: str = "That userid") -> User:
+    """One who plays here or once did. Who has applied is for the moderators to know."""
+    if (user := named(home, name, which)).is_applicant:
+        raise _unknown(home, name, which)
+    return user
 
 
 def active(home: Home, name: str, which: str = "That userid") -> User:
-    user = named(home, name, which)
-    if user.is_applicant:
-        raise Refusal(f"{user.name} is not a member yet.")
+    user = player(home, name, which)
     if not user.is_active:
         raise Refusal(f"{user.name} no longer plays here.")
     return user

@@ -21,7 +21,7 @@ def choose_mail(caller: Caller, mail: Mailing) -> None:
     caller.require(Proof.FRESH_TOKEN, topic="mail")
     if mail is Mailing.OFF:
         stopping.stop(home, user, MailKind.ALL, caller.via)
-    elif before is Mailing.OFF and mail is not Mailing.DAILY:
+    elif before is Mailing.OFF:
         stopping.start(home, user, mail)
     elif mail is not before:
         preferences.choose_mail(home, user, mail)

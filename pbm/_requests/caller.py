@@ -77,10 +77,11 @@ class Caller:
 
         One that is `harmless` runs all the same, and so does a tap, which cannot be late.
         """
-        if self.written is not None:
-            harmless = harmless or not self.via
-            out_of_order.require_in_order(
-                self.home, self.user, topic, self.written, harmless=harmless
+        in_order = out_of_order.is_in_order(self.home, self.user, topic, self.written)
+        if self.via and not (in_order or harmless):
+            raise Refusal(
+                "This mail was held up on its way: you wrote it before another command of the "
+                "same kind that has already run. Send it again if you still mean it."
             )
 
     @property

@@ -20,10 +20,11 @@ def stop_mail(caller: Caller, kind: MailKind = MailKind.ALL) -> bool:
     """A last letter says what has stopped. False if the caller has had that letter today."""
     home, user = caller.home, caller.user
     caller.require(Proof.LETTER)  # people read their mail through forwarders
-    caller.require_in_order("mail", harmless=True)
+    is_stopped = stopping.is_stopped(home, user, kind)
+    caller.require_in_order(kind.topic, harmless=is_stopped)
     # People answer several letters with "stop" in one go, and want no answer to each.
     first_today = limits.STOP_ANSWERS.take(home, user.id, kind)
-    if not first_today and stopping.is_stopped(home, user, kind):
+    if is_stopped and not first_today:
         return False
     stopping.stop(home, user, kind, caller.via)
     return True
@@ -31,7 +32,7 @@ def stop_mail(caller: Caller, kind: MailKind = MailKind.ALL) -> bool:
 
 def start_mail(caller: Caller) -> None:
     """A letter shows all that waits."""
-    caller.require(Proof.LETTER)
+    caller.require(Proof.LETTER, topic=MailKind.ALL.topic)
     user = caller.user
     stopping.start(caller.home, user, user.mail_before if user.mail_is_off else user.mail)
 

@@ -15,6 +15,8 @@ from pbm._requests.caller import Caller, NotProved, Proof
 from pbm._text import DAY
 from pbm._views.blocks import Block, buttons
 
+CLOSED = "That question has been answered already, or has lapsed."
+
 
 class Done(NamedTuple):
     """What came of an answer."""
@@ -82,7 +84,7 @@ def answer(caller: Caller, key: Key, *, yes: bool) -> Done:
     """The question is closed either way. After NotProved it is still open."""
     home, question = caller.home, prompts.recall(caller.home, key)
     if key.user_id != caller.user.id or not isinstance(question, Question):
-        raise Refusal("That question has been answered already, or has lapsed.")
+        raise Refusal(CLOSED)
     if yes:
         caller.require(question.proof)
         if not _is_fresh(home, question):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from pbm._accounts import addresses, stray_passwords
+from pbm._accounts import addresses, stray_passwords, users
 from pbm._accounts.passwords import MAX_LENGTH
 from pbm._accounts.stray_passwords import Tried
 from pbm._accounts.users import User
@@ -22,6 +22,7 @@ LEFT_OUT = "[a command was left out here]"
 WORD_LEFT_OUT = "[a word was left out here]"
 #: In one text. Any more are left out unread.
 _MOST_LONE_WORDS = 100
+_QUOTED = re.compile(r"""["'`*_<(\[«„]+(.+?)["'`*_>)\]»]+[.,]?""")
 _PASSWORD = re.compile(r"\b(?:password|passwd|pwd?)\b[ :=]\s*\S", re.IGNORECASE)
 
 
@@ -65,14 +66,30 @@ def without_stray_password(
     lone = [_lone_word(writer.name, line) for line in lines]
     # Those that read as talk come last, as they can do without a check.
     words = sorted(list(dict.fromkeys(filter(None, lone)))[:_MOST_LONE_WORDS], key=_reads_as_talk)
-    checked = stray_passwords.check(home, writer, words, tried, vouched=vouched)
-    safe = {word for word in words if not checked.get(word, not _reads_as_talk(word))}
+    spellings = list(dict.fromkeys(each for word in words for each in (_unquoted(word), word)))
+    suspect, found = set[str](), list[str]()
+    for owner in _household(home, writer):
+        checked = stray_passwords.check(home, owner, spellings, tried, vouched=vouched)
+        suspect |= {each for each in spellings if checked.get(each, not _reads_as_talk(each))}
+        found += [each for each, is_it in checked.items() if is_it]
+    safe = {word for word in words if suspect.isdisjoint([word, _unquoted(word)])}
     unsafe = set(lone) - safe - {""}
     kept = (
         plain(line).removesuffix(word) + WORD_LEFT_OUT if word in unsafe else line
         for line, word in zip(lines, lone, strict=True)
     )
-    return without([word for word, is_it in checked.items() if is_it], "\n".join(kept))
+    return without(found, "\n".join(kept))
+
+
+def _household(home: Home, writer: User) -> list[User]:
+    """With the accounts whose mail the writer reads. A mere claim must not let them guess."""
+    mailboxes = addresses.confirmed(home, writer.id)
+    others = {id for each in mailboxes for id in addresses.mailbox_owners(home, each)} - {writer.id}
+    return [writer, *(users.by_id(home, each) for each in sorted(others))]
+
+
+def _unquoted(word: str) -> str:
+    return found[1] if (found := _QUOTED.fullmatch(word)) else word
 
 
 def _lone_word(name: str, line: str) -> str:

@@ -178,7 +178,7 @@ def test_stop_erases_an_unused_account_for_good(club, mod):
     invitation = club.collect().to("ann")
     club.reply(invitation, "stop", "eve")
     assert users.named(club.home, "Ann").is_active
-    invitation = club.reply(invitation, "Sorry, not this time").only
+    invitation = club.reply(invitation, "What is this?").only
     assert 'reply "stop"' in said(invitation)
     assert club.reply(invitation, "Please stop").only.subject == "PBM Goodbye"
     mod("tick")

@@ -7,15 +7,17 @@ particular. Spam has a business of its own, and needs trade words, a link, a sum
 import re
 from collections.abc import Sequence
 
-from pbm._accounts import users
+from pbm._accounts import addresses, users
+from pbm._address_syntax import mailbox_of
 from pbm._home import Home
 from pbm._mail.format.model import Mail
-from pbm._vocabulary import is_a, is_ordinary, words_in
+from pbm._vocabulary import has, is_a, is_ordinary, words_in
 from pbm.boards import Game
 from pbm.boards._registry import find_game
 from pbm.commands._mail.newcomers.names import is_senders_own
 from pbm.commands._mail.table import Call, spellings
 
+_MOST_READ = 5000
 _MOST_WORDS = 200
 _MOST_RECIPIENTS = 3
 #: A mail that never mentions playing or joining is a greeting only up to this length.
@@ -38,12 +40,22 @@ def is_addressed_to_us(home: Home, mail: Mail) -> bool:
     """False for a blind copy, as bulk mail is sent.
 
     A forwarding address that the settings do not list is known by the mail having been delivered
-    there, or by its naming one of our games. To fake either gains nothing over naming us in To.
+    there, or by what it says. To fake either gains nothing over naming us in To.
     """
     return len(mail.addressed) <= _MOST_RECIPIENTS and (
         any(home.settings.reaches_us(to) or to in mail.delivered_to for to in mail.addressed)
-        or (len(mail.addressed) == 1 and game_in(mail) is not None)
+        or (len(mail.addressed) == 1 and _is_meant_for_a_club(home, mail))
     )
+
+
+def _is_meant_for_a_club(home: Home, mail: Mail) -> bool:
+    """It names one of our games, or plainly asks to play, and not of a person whom we know."""
+    (to,) = mail.addressed
+    is_person = addresses.owners(home, to) or mailbox_of(to) in map(
+        mailbox_of, (mail.sender, home.settings.address)
+    )
+    asks = has(f"{mail.subject}\n{mail.text}"[:_MOST_READ], "wish to play")
+    return game_in(mail) is not None or (asks and not is_person)
 
 
 def only_says_hello(home: Home, mail: Mail) -> bool:
@@ -113,10 +125,11 @@ def _reads_like_a_newcomer(home: Home, mail: Mail) -> bool:
 
 
 def _words(mail: Mail) -> list[str]:
-    return words_in(_LINK.sub(" ", f"{mail.subject}\n{mail.text}"[:5000]))
+    return words_in(_LINK.sub(" ", f"{mail.subject}\n{mail.text}"[:_MOST_READ]))
 
 
 def is_player(home: Home, word: str) -> bool:
     """Never in a club that is not public, where a stranger's answer must not depend on it."""
     may_tell = home.settings.club.is_public and not users.is_house_name(word)
-    return may_tell and users.find(home, word) is not None
+    user = users.find(home, word) if may_tell else None
+    return user is not None and not user.is_applicant

@@ -10,11 +10,13 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from pbm._mail.format.model import Mail
+from pbm._mail.format.wishes import Wish, wish_in
 from pbm._text import plain
 from pbm._vocabulary import (
     around,
     folded,
     has,
+    has_second_thoughts,
     is_a,
     is_courtesy,
     is_ordinary,
@@ -68,12 +70,16 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
         return chosen
     agreeing = words_in(opening_line(mail.text)) if yes_or_no(mail.text) else []
     said = Said.YES if agreeing else _yes_or_no(clauses)
+    if said is Said.YES and has_second_thoughts(mail.text):
+        return Said.UNCLEAR
     if said in (Said.NO, Said.STOP) or (said is Said.YES and proposed):
         return said
     name = _name_in(mail, clauses)
     own = name is not None and is_senders_own(name.text, mail.sender_name, mail.sender)
     if not name or (name.text in agreeing and not own):  # "Go ahead" names nobody
         return said
+    if not own and (found := wish_in(name.text)) and found.wish is Wish.STOP:  # as "unsub" is
+        return Said.STOP
     if may_be_a_remark(name.text):  # "Gotcha", or "I am delighted"
         return Name(name.text, name.sure and own)
     return name

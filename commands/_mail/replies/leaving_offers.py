@@ -29,7 +29,7 @@ def unsubscribe(request: Request, code: str) -> None:
     request.what = "unsubscribe"
     if wanted := unsubscribing.read(request.home, code):
         request.outcome, request.user = Outcome.DONE, wanted.user
-        stopping.unsubscribe(request.home, wanted)
+        stopping.unsubscribe(request.home, wanted, request.mail.dated)
     else:
         request.ignore("its code stands for no address of ours")
 
@@ -80,6 +80,12 @@ def ask_beside(request: Request, accounts: Sequence[User], question: Question) -
     unsent = "The words in which you seem to ask for this were not passed on."
     for user in [request.user] if request.user else accounts:
         _send(request, user, question, [unsent, _HOW_TO_CHAT])
+
+
+def ask_to_delete_too(request: Request, accounts: Sequence[User]) -> None:
+    """After the answer to a stop."""
+    for user in accounts:
+        _send(request, user, leaving.DeleteAccount(), [])
 
 
 def _send(request: Request, user: User, question: Question, remarks: Sequence[str]) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pbm._accounts import addresses, users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
-from pbm._mail.format.wishes import Found, Wish, wish_in
+from pbm._mail.format.wishes import Found, Wish, asks_to_delete, wish_in
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import words
@@ -36,6 +36,7 @@ from pbm.commands._mail.newcomers.names import Name, Said, read_answer
 from pbm.commands._mail.replies import (
     commands,
     leaving_offers,
+    moderator_actions,
     spotting,
     to_question,
     to_tournament,
@@ -85,7 +86,9 @@ def _wished(request: Request, reply: Reply | None, found: Found) -> Wished | Non
     wish, accounts = found.wish, _accounts(request)
     if reply and _is_for_newcomers(reply, found, accounts):
         return None
+    both = wish is Wish.STOP and asks_to_delete(request.mail.text)
     if not accounts or (wish is Wish.STOP and _answers_letter_to_outsider(request)):
+        wish = Wish.DELETE if both else wish  # which for a stranger stops the mail too
         answer = Do(leaving_offers.answer_stranger, wish, reply.prompt if reply else None)
         return Wished([answer]) if _stranger_means_it(request, wish) else None
     if wish is Wish.START and not (accounts := [user for user in accounts if user.mail_is_off]):
@@ -95,10 +98,10 @@ def _wished(request: Request, reply: Reply | None, found: Found) -> Wished | Non
     caller = Caller.by_mail(request, accounts[0])
     is_sure = len(accounts) == 1 and caller.proof >= Proof.TOKEN and not question.fresh_days
     if is_sure and (found.exact or caller.user.mail_is_off):
-        return Wished([Do(leaving_offers.do_at_once, caller, question)])
-    return Wished(
-        [Do(leaving_offers.ask, accounts, question, guessed=not found.exact, reply=reply)]
-    )
+        answer = Do(leaving_offers.do_at_once, caller, question)
+    else:
+        answer = Do(leaving_offers.ask, accounts, question, guessed=not found.exact, reply=reply)
+    return Wished([answer, *[Do(leaving_offers.ask_to_delete_too, accounts)] * both])
 
 
 def _question(wish: Wish, kind: MailKind = MailKind.ALL) -> Question:
@@ -152,6 +155,8 @@ def _is_for_newcomers(reply: Reply, found: Found, accounts: list[User]) -> bool:
     said = read_answer(reply.request.mail)
     if not accounts and isinstance(said, Name) and said.sure and not found.exact:
         return True
+    if not accounts and asks_to_delete(reply.text):
+        return False
     if said is not Said.STOP or found.wish is not Wish.STOP:
         return False
     unused = to_welcome.is_for_unused_account(question, reply)
@@ -211,6 +216,8 @@ def _means_other(reply: Reply | None, found: Found) -> bool:
     if not reply:
         return False
     if isinstance(reply.prompt, Alert | ModeratorMessage | ConfirmCommand):
+        if not found.exact and moderator_actions.opening(reply.text):  # "Spam" is its reason
+            return True
         return found.wish is Wish.DELETE and not has(reply.text, "mine")
     is_guess = isinstance(reply.prompt, TournamentLetter) and not found.exact
     return is_guess and "withdraw" in to_tournament.wishes_in(reply.text, ())

@@ -17,10 +17,15 @@ from pbm._matches.match import Match, Seat, State
 from pbm._prompts.kinds import AboutBoard, Conversation, Prompt
 from pbm._requests.caller import Caller, Proof
 from pbm._text import plain
-from pbm._vocabulary import opening_line
+from pbm._vocabulary import below_opening, has_second_thoughts, is_only, is_ordinary, words_in
 from pbm.commands._mail.comments import comment_from
+from pbm.commands._mail.newcomers.names import is_senders_own
 from pbm.commands._mail.replies.intents import Intents
 
+UNSURE_YES = (
+    'With the words below your "yes", the server is not sure that you mean it, and has done '
+    "nothing."
+)
 _OUR_SUBJECT = re.compile(r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
 _Reader = TypeVar("_Reader", bound=Callable[[Any, "Reply"], Intents])
 #: A kind of prompt that has no reader of its own has that of its base class.
@@ -80,8 +85,19 @@ class Reply:
     @property
     def below_answer(self) -> str:
         """What follows a yes or a no, which may stand below a greeting."""
-        lines = self.text.split("\n")
-        return "\n".join(lines[list(map(plain, lines)).index(opening_line(self.text)) + 1 :])
+        return below_opening(self.text)
+
+    def leaves_yes_standing(self, *, final: bool) -> bool:
+        """Below a yes to what is `final`, and cannot be undone, only manners and a name may."""
+        if has_second_thoughts(self.text):
+            return False
+        mail, words = self.request.mail, words_in(self.below_answer)
+        names = f"{mail.sender_name} {self.user.name}"
+        rest = " ".join(word for word in words if not is_senders_own(word, names, mail.sender))
+        signed = self.below_answer.rpartition(",\n")[2].strip()  # as in "Cheers,\nRob"
+        if words[1:] and signed == words[-1] and signed.istitle() and not is_ordinary(signed):
+            rest = rest.removesuffix(signed)
+        return not (final and rest) or is_only(rest, "only farewells")
 
     def screened(self, text: str) -> str:
         """Fit to be passed on: without passwords, tokens and commands."""

@@ -16,7 +16,7 @@ from pbm._prompts.kinds import ConfirmMove, Conversation, ShownBoard
 from pbm._requests import screening
 from pbm._views import boards
 from pbm._views.matches import Viewer
-from pbm._vocabulary import yes_or_no
+from pbm._vocabulary import opening_line, yes_or_no
 from pbm.commands._mail import chat
 from pbm.commands._mail.replies import asking_back, doubts, house_talk, short_forms, talk_limits
 from pbm.commands._mail.replies.asking_back import NOT_SENT
@@ -103,8 +103,9 @@ def _unless_in_doubt(reply: Reply, words: str) -> Intents:
         return hint
     if isinstance(prompt, ConfirmMove) and prompt.move and reply.is_current:
         return [asking_back.about_board(reply, prompt, "That does not answer the question.")]
-    if isinstance(prompt, Conversation) and prompt.words and yes_or_no(words) is not None:
-        return _answer_about_held(reply, prompt.words, words)
+    answer = opening_line(words)
+    if isinstance(prompt, Conversation) and prompt.words and yes_or_no(answer) is not None:
+        return _answer_about_held(reply, prompt.words, answer)
     if doubt := doubts.why_held(reply, words):
         return [asking_back.hold(reply, words, doubt)]
     return _pass_on(reply, words)

@@ -1,6 +1,7 @@
 """A reply about a board: the answer to a question, a move, a command or talk, in that order."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
@@ -9,11 +10,11 @@ from pbm._matches.match import Match
 from pbm._matches.words import unmarked
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AboutBoard, ConfirmMove, Preview, ShownBoard, ShownHint
-from pbm._vocabulary import is_only, yes_or_no
+from pbm._vocabulary import is_only, opening_line, yes_or_no
 from pbm.commands._mail import grammar, move
 from pbm.commands._mail.replies import asking_back, commands, spotting, talk
 from pbm.commands._mail.replies.intents import Do, Intents, Play
-from pbm.commands._mail.replies.reply import Reply, reads
+from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
 from pbm.commands._mail.replies.spotting import Legal
 
 #: These are what a question's own words and buttons say, so no move of that name comes first.
@@ -56,7 +57,7 @@ def play(reply: Reply, *, any_age: bool = False) -> Intents:
 
 def _answer(reply: Reply) -> Intents:
     prompt = reply.prompt
-    agrees = None if isinstance(prompt, ShownBoard) else yes_or_no(reply.text, "play")
+    agrees = None if isinstance(prompt, ShownBoard) else yes_or_no(opening_line(reply.text), "play")
     if agrees is False and isinstance(prompt, ConfirmMove | ShownHint):
         return [Do(_drop_question, reply.board)]
     if not agrees:
@@ -68,6 +69,9 @@ def _answer(reply: Reply) -> Intents:
             'first line, or with your words after "chat".'
         )
     held = prompt.comment if isinstance(prompt, ConfirmMove) else ""
+    if not reply.leaves_yes_standing(final=unmarked(prompt.move) in ("resign", "accept")):
+        again = prompt if isinstance(prompt, ConfirmMove) else ConfirmMove(prompt.seen)
+        return [asking_back.about_board(reply, replace(again, move=prompt.move), UNSURE_YES)]
     if not isinstance(prompt, ConfirmMove) and is_only(reply.line, "acknowledges"):
         # A hint or a preview asks nothing, so "OK, thanks" may only say that it has come.
         return [asking_back.about_board(reply, ConfirmMove(prompt.seen, move=prompt.move))]

@@ -1,15 +1,16 @@
 """A reply to any question that a plain yes or no answers."""
 
 from pbm._errors import Refusal
+from pbm._mail.format.wishes import asks_to_delete
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._requests import questions
+from pbm._requests import leaving, questions
 from pbm._requests.caller import Caller, NotProved, Proof
 from pbm._requests.questions import Question
 from pbm._vocabulary import opening_line, words_in, yes_or_no
 from pbm.commands._mail import no_command
 from pbm.commands._mail.replies import commands, leaving_offers
 from pbm.commands._mail.replies.intents import Attempt, Do, Intents
-from pbm.commands._mail.replies.reply import Reply, reads
+from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
 
 
 @reads(Question)
@@ -27,7 +28,12 @@ def read(question: Question, reply: Reply) -> Intents:
 
     if (yes := answer_in(reply)) is None:
         return no_command.thanks(reply.request) or commands.read(reply, neither)
-    return [Attempt(Do(_answer, reply, yes), ask_again)]
+    if yes and not reply.leaves_yes_standing(final=bool(question.fresh_days)):
+        return [Do(_refuse_unsure, reply)]
+    intents: Intents = [Attempt(Do(_answer, reply, yes), ask_again)]
+    if isinstance(question, leaving.StopMail) and asks_to_delete(reply.below_answer):
+        intents.append(Do(leaving_offers.ask_to_delete_too, [reply.user]))
+    return intents
 
 
 def answer_in(reply: Reply) -> bool | None:
@@ -38,6 +44,12 @@ def answer_in(reply: Reply) -> bool | None:
     echoed = {*words_in(reply.prompt.label.lower()), "it"} - {"yes"}
     other_words = " ".join(word for word in words_in(line) if word not in echoed)
     return True if "?" not in line and yes_or_no(other_words) else yes_or_no(line)
+
+
+def _refuse_unsure(request: Request, reply: Reply) -> None:
+    if Caller.by_mail(request, reply.user).proof >= Proof.TOKEN:
+        request.user = reply.user  # so that the refusal can be answered as the question can
+    raise Refusal(f'{UNSURE_YES} To go ahead, reply "yes" and nothing else.')
 
 
 def _answer(request: Request, reply: Reply, yes: bool) -> None:

@@ -17,6 +17,7 @@ from pbm._vocabulary import (
     around,
     folded,
     has,
+    has_second_thoughts,
     is_a,
     is_courtesy,
     is_only,
@@ -70,7 +71,7 @@ def as_release_1_1_sent(request: Request) -> TournamentLetter | None:
 
 def wishes_in(text: str, names: Collection[str]) -> set[str]:
     """`names` are the further words that a wish may hold, in lower case."""
-    if "?" in (paragraph := _opening(text)) or has(paragraph, "hedge"):
+    if "?" in (paragraph := _opening(text)) or has(paragraph, "hedge") or has_second_thoughts(text):
         return set()
     clauses = re.split(r"[.,;:!\n]| - ", paragraph)
     says_no = False in map(yes_or_no, clauses)  # as "OK, no thanks" does

@@ -13,7 +13,7 @@ from pbm._requests import joining, leaving
 from pbm._requests.caller import Caller
 from pbm._store.rows import Page
 from pbm._views.blocks import Command, buttons
-from pbm._vocabulary import is_courtesy, words_in
+from pbm._vocabulary import has, is_courtesy, words_in
 from pbm.commands._mail.newcomers import answers, asking, proposals
 from pbm.commands._mail.newcomers.names import Name, Said, read_answer
 from pbm.commands._mail.replies import leaving_offers
@@ -72,9 +72,11 @@ def _intent(prompt: AskName, reply: Reply) -> Intent:
 def _of_imported_member(prompt: AskName, reply: Reply, said: Name | Said) -> Intent:
     user, line = reply.user, words_in(reply.line.lower())
     reply.request.act_as(user)
-    if said is Said.STOP:
-        caller = Caller.by_mail(reply.request, user)
-        return Do(leaving_offers.do_at_once, caller, leaving.DeleteAccount())
+    if said in (Said.STOP, Said.NO):
+        # Only the words that the invitation names erase unasked. The last letter offers that too.
+        erases = said is Said.STOP and has(reply.text, "stop")
+        wish = leaving.DeleteAccount() if erases else leaving.StopMail()
+        return Do(leaving_offers.do_at_once, Caller.by_mail(reply.request, user), wish)
     if said is Said.YES or ("play" in line and all(map(is_courtesy, line))):
         return Do(answers.play_first_game, user, prompt.game)
     return Do(

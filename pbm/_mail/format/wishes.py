@@ -8,7 +8,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from pbm._vocabulary import is_only, lines_with, opening_line
+from pbm._vocabulary import has, is_only, lines_with, opening_line, respelt
 
 
 class Wish(StrEnum):
@@ -28,8 +28,10 @@ class Found(NamedTuple):
 
 #: No longer text is passed on to anybody.
 _MOST_READ = 10_000
-#: "Stop :)" is banter, and "Stop?" a question.
+#: With any other sign, as in "Stop?", the exact words are only a guess.
 _PLAIN_WORDS = re.compile(r"[\w .,;:!\"'*-]{1,80}")
+#: "Stop :)" is banter.
+_SMILE = re.compile(r"[:;]-?[)DP]|[\U0001f600-\U0001f60a\U0001f61b-\U0001f61d\U0001f642\U0001f923]")
 
 
 def wish_in(text: str) -> Found | None:
@@ -37,13 +39,19 @@ def wish_in(text: str) -> Found | None:
     for wish in Wish:
         if _PLAIN_WORDS.fullmatch(opening) and is_only(opening, f"exactly {wish}"):
             return Found(wish, opening, "")
+    read = respelt(read, "often misspelt")
     to_delete, to_stop = (lines_with(read, f"wish to {each}") for each in (Wish.DELETE, Wish.STOP))
     to_stop |= {
         number
         for number, line in enumerate(read.split("\n"))
-        if _PLAIN_WORDS.fullmatch(line.strip().rstrip("?")) and is_only(line, "line to stop")
+        if is_only(line, "line to stop") and not _SMILE.search(line)
     }
     if not (stating := to_delete | to_stop):
         return None
     rest = (line for number, line in enumerate(text.split("\n")) if number not in stating)
     return Found(Wish.DELETE if to_delete else Wish.STOP, "", "\n".join(rest).strip())
+
+
+def asks_to_delete(text: str) -> bool:
+    """Anywhere, whatever other wish it opens with."""
+    return has(respelt(text[:_MOST_READ], "often misspelt"), f"wish to {Wish.DELETE}")

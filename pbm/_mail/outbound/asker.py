@@ -58,9 +58,13 @@ class Asker:
         return self.sender in addresses.own(self.home, user_id)
 
     def accounts(self) -> list[User]:
-        """Those at the sender's address. One that is not active counts only if none is."""
+        """Those at the sender's address. One that is not active counts only if none is.
+
+        Nor does one that has yet to confirm it count beside one that has: anyone can sign up there.
+        """
         there = [users.by_id(self.home, each) for each in addresses.owners(self.home, self.sender)]
-        return [user for user in there if user.is_active] or there
+        there = [user for user in there if user.is_active] or there
+        return [u for u in there if self.sender in addresses.confirmed(self.home, u.id)] or there
 
     def owner(self) -> User | None:
         """The account that an answer is for, and so that a reply to the answer acts for.

@@ -6,7 +6,7 @@ lists their games, and the first one afterwards shows all that waits.
 
 from dataclasses import replace
 
-from pbm._accounts import addresses, invitations, preferences
+from pbm._accounts import addresses, invitations, out_of_order, preferences
 from pbm._accounts.users import Mailing, User
 from pbm._home import Home
 from pbm._mail.outbound import letters, now_or_later, outbox, unsubscribing, waiting_mail
@@ -42,12 +42,14 @@ def stop(home: Home, user: User, kind: MailKind, asker: Asker | None = None) -> 
         letters.tell(home, user, replace(draft, asked=True))
 
 
-def unsubscribe(home: Home, wanted: Unsubscription) -> None:
+def unsubscribe(home: Home, wanted: Unsubscription, written: float | None) -> None:
     """For a List-Unsubscribe code. A provider may send it many times, so only the first counts."""
     user, kind = wanted.user, wanted.kind
     if not user:
         invitations.refuse_for_good(home, wanted.mailbox)
-    elif not is_stopped(home, user, kind):
+        return
+    in_order = out_of_order.is_in_order(home, user, kind.topic, written)
+    if in_order and not is_stopped(home, user, kind):
         stop(home, user, kind)
 
 
@@ -59,17 +61,23 @@ def is_stopped(home: Home, user: User, kind: MailKind) -> bool:
 
 def start(home: Home, user: User, mail: Mailing, why: str = "") -> None:
     preferences.choose_mail(home, user, mail)
-    draft = waiting_mail.draft(home, user, paragraphs(f"Your mail is on again{why}."))
+    daily = " You get one mail a day, if there is news." * (mail is Mailing.DAILY)
+    draft = waiting_mail.draft(home, user, paragraphs(f"Your mail is on again{why}.{daily}"))
     letters.tell(home, user, replace(draft, asked=True))
 
 
 def react(change: Change) -> None:
-    """A move by mail turns the mail on again. One on the web board leaves it off."""
-    actor = change.actor
-    if isinstance(actor, Player) and actor.user.mail_is_off and now_or_later.asker_of(change):
-        steps = [played.step for played in change.all(facts.Played)]
-        if change.has(facts.LaidFaceDown) or (steps and steps[0].is_turn and not steps[0].act):
-            start(change.home, actor.user, actor.user.mail_before, ", since you have moved")
+    """A move by mail turns the mail on again, unless it was written before the stop.
+
+    One on the web board leaves it off.
+    """
+    home, actor, asker = change.home, change.actor, now_or_later.asker_of(change)
+    if not (isinstance(actor, Player) and actor.user.mail_is_off and asker):
+        return
+    steps = [played.step for played in change.all(facts.Played)]
+    moved = change.has(facts.LaidFaceDown) or (steps and steps[0].is_turn and not steps[0].act)
+    if moved and out_of_order.is_in_order(home, actor.user, MailKind.ALL.topic, asker.mail.dated):
+        start(home, actor.user, actor.user.mail_before, ", since you have moved")
 
 
 def _start_clocks(home: Home, user: User) -> None:

@@ -37,6 +37,11 @@ class MailKind(IntEnum):
         return {MailKind.BROADCASTS: Broadcast, MailKind.WATCHED: WatchedBoard}.get(self, Notice)()
 
     @property
+    def topic(self) -> str:
+        """Under which wishes about it are kept in order. A preference's is its name."""
+        return "mail" if self is MailKind.ALL else self.name.lower()
+
+    @property
     def words(self) -> str:
         return {
             MailKind.ALL: "all your mail from this server",

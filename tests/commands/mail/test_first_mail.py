@@ -160,6 +160,7 @@ CLUB = 'address = "octagon.club@gmail.com"\n[club]\naliases = ["Games@club.examp
             "Received": "by mx.club.example\r\n for <play@club.example>; x",
         },
         {"To": "play@club.example", "Subject": "Octex, please"},
+        {"To": "play@club.example"},
     ],
 )
 def test_a_newcomer_may_write_to_another_address_of_the_club(tmp_path, headers):
@@ -171,11 +172,15 @@ def test_a_newcomer_may_write_to_another_address_of_the_club(tmp_path, headers):
 def test_a_blind_copy_is_no_forward(tmp_path):
     club = Club(tmp_path, CLUB)
     trace = "by mx.google.com for <octagon.club@gmail.com>; Mon"
-    assert not club.mail("tom", "hi", "I'd like to play", To="ann@example.net", Received=trace)
+    assert not club.mail("tom", "hi", "Anyone there?", To="ann@example.net", Received=trace)
     assert "not addressed to us" in club.outcome
+    assert not club.mail("tom", "hi", "I'd like to play", To="tom@example.org")
+    for subject, body in [*SPAM, ("Join now", ""), ("Want to play?", "Hot singles are waiting")]:
+        assert not club.mail("seller", subject, body, To="ann@example.net"), subject
 
 
 def test_the_owner_of_the_mailbox_in_which_the_server_has_a_tag_can_play(tmp_path):
     club = Club(tmp_path, 'address = "ann.lee+pbm@gmail.com"\n')
     assert "Welcome" in club.mail("ann.lee@gmail.com", "hi", To="annlee+pbm@gmail.com").only.subject
     assert not club.mail("annlee+pbm@gmail.com", "help")
+    assert not club.mail("tom", "Tennis", "I'd like to play", To="ann.lee@gmail.com")

@@ -92,3 +92,12 @@ def test_proof_of_something_else_is_none(club, flaw):
 
 def test_words_that_only_the_house_could_read_get_no_question(club):
     assert "New Octex Board" in club.mail("bob", "octex challenge house", WORDS).only.subject
+
+
+def test_a_forged_signup_does_not_make_a_members_address_shared(club):
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "signup mallory Not-hers-1").assert_accepted()
+    for subject in ("waiting", "octex show 101"):
+        letter = club.mail("alice", subject).assert_accepted().only
+    club.reply(letter, "e5x/")
+    assert club.match().turn == 2

@@ -152,7 +152,7 @@ def test_a_known_sender_need_not_name_themselves(club):
     assert players(club) == ["alice", "bob"]
     club.mail("alice", "octex challenge bob carol").assert_refused("Octex is for 2 players, not 3")
     club.mail("eve", "octex challenge bob").assert_refused("from an address of your account")
-    club.mail("alice", "signup twin pw")
+    club.reply(club.mail("alice", "signup twin pw").only, "help")
     club.mail("alice", "octex challenge bob").assert_refused("more than one account")
 
 

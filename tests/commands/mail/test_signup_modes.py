@@ -3,6 +3,7 @@
 import pytest
 
 from pbm._accounts import users
+from pbm._text import DAY
 from pbm.commands._mail.table import VERBS
 from tests.support.club import NO_CAPS, password_of
 from tests.support.newcomers import join, said
@@ -78,7 +79,7 @@ class TestByApproval:
             assert len(post) == 1
         club.reply(receipt, "octex challenge bob").assert_refused("still waits")
         club.mail("dave", "octex challenge dave bob").assert_refused("still waits")
-        club.mail("bob", "octex challenge dave").assert_refused("not a member yet")
+        club.mail("bob", "octex challenge dave").assert_refused("not that of any player")
         assert not club.mail("dave", "message $ME moderator bob", "Buy now").all_to("bob")
         mod("user approve dave")
         club.mail("dave", "octex open $ME").assert_accepted()
@@ -162,3 +163,17 @@ class TestClosed:
     def test_stop_is_still_heeded(self, club):
         post = club.reply(self.invitation, "stop", Subject="octex show 101")
         assert post.only.subject == "PBM No more invitations"
+
+
+def test_a_public_club_does_not_tell_who_has_applied(make_club):
+    club = make_club(f'{NO_CAPS}[club]\nsignup = "approve"\npublic = true\nmoderators = ["alice"]')
+    asks = ["octex challenge dave", "waiting dave", "octex games dave", "octex show dave"]
+    asks += ["octex ratings dave", "octex standings dave"]
+
+    def answers():
+        club.now += 40 * DAY  # a stranger gets one welcome a month
+        return [[said(each).partition("Ref:")[0] for each in club.mail("eve", s)] for s in asks]
+
+    before = answers()
+    club.mail("dave", "signup $ME").assert_accepted()
+    assert answers() == before and all(before)

@@ -162,3 +162,17 @@ def test_a_chatty_player_is_not_locked_out(club, board):
 def test_a_forger_cannot_use_up_a_players_checks(club, board):
     club.mail("bob", "octi challenge carol", "\n".join(f"word{n}" for n in range(30)))
     assert "openbarley" in heard(club, board, "openbarley")
+
+
+@pytest.mark.parametrize("marks", ['""', "''", "\u201c\u201d", "<>", "()", "**"])
+def test_quotes_do_not_hide_one(club, board, marks):
+    assert club.reply(board, f"e5x/\n{marks[0]}{PASSWORD}{marks[1]}").to("carol")
+    assert_kept_secret(club)
+
+
+def test_nor_is_that_of_another_account_at_the_mailbox_passed_on(club, mod):
+    mod("user address alice bob@example.org --yes")
+    club.collect()
+    board = club.mail("bob", "octex challenge alice carol").to("bob")
+    assert "Tallyho" in club.reply(board, f"e5x/\nTallyho\n{PASSWORD}").to("carol").text
+    assert_kept_secret(club)

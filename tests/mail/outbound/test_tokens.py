@@ -42,6 +42,7 @@ def test_a_token_works_only_from_the_players_addresses_and_not_forwarded(club, b
     forged = re.sub(r"<\d+", board.message_id.split("-")[0], bobs.message_id)
     post = club.mail("alice", f"Re: {board.subject}", "e5x/", In_Reply_To=forged)
     post.assert_refused("cannot act on a board")
+    post.assert_refused("keep the quoted mail below your reply, or tap one of its buttons")
     assert moves(club) == []
 
 

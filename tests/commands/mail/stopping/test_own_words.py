@@ -21,6 +21,10 @@ STOP = [
     "Sorry Alice, I have had enough. Would you please turn off the\nreminders for me?",
     "Too much for me.\nSTOP",
     "Please remove me",
+    *["unsub", "Unsubcribe", "stpo", "I'd like to opt-out", "Stop Sent from my iPhone", "Stop 🛑"],
+    *["Enough with the emails already", "How do I get out of these emails?", "too many emails!!"],
+    *["I'd rather not get any more of these", "Could you take me off?", "I never signed up"],
+    "Wrong person, please don't write to this address",
 ]
 DELETE = [
     "Please delete my account",
@@ -32,6 +36,8 @@ DELETE = [
     "I'm leaving the club",
     "Bitte mein Konto löschen",
     "signoff",
+    *["end my membership", "please close his account", "delet my acount"],
+    "I don't want to be a member any more",
 ]
 TALK = [
     "Stop attacking me!",
@@ -44,6 +50,8 @@ TALK = [
     "I don't check my email at weekends",
     "That was close. My turn to worry",
     "start",
+    *["Stop 😂", "Top move", "Enough talk", "You took me off guard", "Too many options here"],
+    *["I'd rather not lose these pieces", "I unsubscribed from Netflix", "I never asked for mercy"],
 ]
 
 
@@ -53,6 +61,7 @@ TALK = [
 def test_a_wish_gets_an_offer_and_reaches_no_opponent(club, cases, subject):
     letter = board(club)
     for words in cases:
+        club.now += DAY  # only so many are asked about in one
         assert [(each.to, each.subject) for each in club.reply(letter, words)] == [
             ("bob@example.org", subject)
         ], words
@@ -176,6 +185,53 @@ def test_an_imported_member_can_have_their_data_deleted(club, mod, tmp_path):
     assert club.reply(question, "yes").only.subject == "PBM Goodbye"
     assert is_erased(club, "ann@example.org")
     assert "asked for no invitations" in mod("user import --invite", sheet)
+
+
+@pytest.mark.parametrize("words", ["No thanks", "Not interested", "unsub"])
+def test_an_imported_member_who_declines_gets_no_more_mail(club, mod, tmp_path, words):
+    (sheet := tmp_path / "members.csv").write_text("Name,Email\nAnn,ann@example.org\n")
+    mod("user import --invite", sheet)
+    last = club.reply(club.collect().only, words).only
+    mod("tournament create Cup octex")
+    post = club.collect()
+    assert post.all_to("bob") and not post.all_to("ann")
+    question = tap(club, "ann", button(last, "Delete my account")).only
+    assert club.reply(question, "yes").only.subject == "PBM Goodbye"
+
+
+@pytest.mark.parametrize("word", ["unsub", "Unsubcribe", "optout"])
+def test_a_wish_is_never_a_newcomers_name(club, mod, word):
+    invitation = club.mail("alice", "invite $ME tom@example.org").to("tom")
+    for letter in (invitation, club.mail("zoe", "hi").only):
+        assert club.reply(letter, word).only.subject == "PBM No more invitations"
+    assert word.lower() not in mod("user list").lower()
+
+
+@pytest.mark.parametrize("way", ["stop", "yes", "subject"])
+def test_a_stop_does_not_hide_a_wish_to_be_deleted(club, way):
+    letter, more = board(club), "and delete my account"
+    if way == "yes":
+        letter = club.reply(letter, "please stop emailing me").only
+    if way == "subject":
+        post = club.mail("bob", "Stop", more, In_Reply_To=letter.message_id)
+    else:
+        post = club.reply(letter, f"{way}\n{more}")
+    assert [each.subject for each in post] == ["PBM Mail stopped", "PBM Delete your account?"]
+
+
+@pytest.mark.parametrize(
+    ("label", "told", "off"),
+    [
+        ("A daily digest instead", "on again. You get one mail a day", False),
+        ("Take a vacation", "Your clocks are stopped until", True),
+        ("Resign them all", "give up all your games", True),
+        ("Delete my account", "delete the account bob", True),
+        ("Start again", "Your mail is on again", False),
+    ],
+)
+def test_each_button_of_the_last_letter_says_what_now_happens(club, label, told, off):
+    answer = said(tap(club, "bob", button(club.reply(board(club), "stop").only, label)).only)
+    assert told in answer and ("Your mail is off" in answer) == off == is_off(club)
 
 
 def test_so_can_a_guest(club):
