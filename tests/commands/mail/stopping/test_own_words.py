@@ -24,6 +24,7 @@ STOP = [
     *["unsub", "Unsubcribe", "stpo", "I'd like to opt-out", "Stop Sent from my iPhone", "Stop 🛑"],
     *["Enough with the emails already", "How do I get out of these emails?", "too many emails!!"],
     *["I'd rather not get any more of these", "Could you take me off?", "I never signed up"],
+    *["I'd like to be removed", "why do you keep writing to me", "I want nothing more from you"],
     "Wrong person, please don't write to this address",
 ]
 DELETE = [
