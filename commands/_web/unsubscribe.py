@@ -4,17 +4,25 @@ import asyncio
 
 from aiohttp import web
 
+from pbm._accounts import invitations
 from pbm._mail.outbound import stopping, unsubscribing
-from pbm._mail.outbound.unsubscribing import Unsubscription
+from pbm._mail.outbound.unsubscribing import MailKind, Unsubscription
+from pbm._views import stopped
 from pbm.commands._web.guards import IDLE_SECONDS
 from pbm.commands._web.visit import TurnedAway, Visit
 
 PATH = "/unsubscribe/{code}"
+_TO_START = {
+    MailKind.ALL: "start",
+    MailKind.BROADCASTS: "set broadcasts on",
+    MailKind.ANNOUNCEMENTS: "set broadcasts on",
+    MailKind.WATCHED: "GAME subscribe BOARD",
+}
 
 
 async def page(visit: Visit) -> web.Response:
     """Scanners open links and press buttons, so the form has a box to tick."""
-    return await visit.reading(lambda: _page(visit, _wanted(visit), done=False))
+    return await visit.reading(lambda: _page(visit))
 
 
 async def one_click(visit: Visit) -> web.Response:
@@ -27,8 +35,8 @@ async def one_click(visit: Visit) -> web.Response:
         raise TurnedAway(400, "Nothing was changed. Tick the box, and then press the button.")
 
     def stop() -> web.Response:
-        stopping.unsubscribe(visit.home, wanted := _wanted(visit), int(visit.home.now()))
-        return _page(visit, wanted, done=True)
+        stopping.unsubscribe(visit.home, _wanted(visit), int(visit.home.now()))
+        return _page(visit)
 
     return await visit.writing(stop)
 
@@ -39,6 +47,16 @@ def _wanted(visit: Visit) -> Unsubscription:
     raise TurnedAway(404, 'That link no longer works. Reply "stop" to any mail from us instead.')
 
 
-def _page(visit: Visit, wanted: Unsubscription, *, done: bool) -> web.Response:
-    values = {"what": wanted.kind.words, "done": done}
+def _page(visit: Visit) -> web.Response:
+    home, (user, kind, mailbox) = visit.home, _wanted(visit)
+    is_all = kind is MailKind.ALL
+    values = {
+        "what": kind.words + (f", for {user.name}" if user else ""),
+        "done": stopping.is_stopped(home, user, kind)
+        if user
+        else invitations.is_mark_refused(home, mailbox),
+        "is_all": is_all,
+        "again": _TO_START.get(kind),
+        "as_moderator": stopped.as_moderator(home, user) if user and is_all else "",
+    }
     return visit.page("unsubscribe.html", values)

@@ -105,4 +105,8 @@ def refuse_for_good(home: Home, mailbox: bytes) -> None:
 
 
 def is_refused(home: Home, address: str) -> bool:
-    return bool(home.db.value("SELECT 1 FROM uninvitable WHERE mailbox = ?", mark(home, address)))
+    return is_mark_refused(home, mark(home, address))
+
+
+def is_mark_refused(home: Home, mailbox: bytes) -> bool:
+    return bool(home.db.value("SELECT 1 FROM uninvitable WHERE mailbox = ?", mailbox))

@@ -41,4 +41,6 @@ def note_digest(home: Home, user: User) -> None:
 
 def switch(home: Home, user: User, name: str, on: bool) -> None:
     setattr(user, name, on)
+    if user.broadcasts:  # announcements end only together with broadcasts
+        user.announcements = True
     user.save(home.db)

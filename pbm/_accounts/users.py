@@ -52,6 +52,7 @@ class User(Stored):
     pictures: int | None
     html: int
     broadcasts: int
+    announcements: int
     challenges: int
     mail: Mailing
     #: What `mail` was before it was turned off.

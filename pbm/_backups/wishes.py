@@ -12,7 +12,7 @@ from pbm._home import Home
 from pbm._moderation import closing, erasing
 from pbm._reviews import reviews
 
-_CHOICES = ("mail", "mail_before", "broadcasts", "challenges", "password_hash")
+_CHOICES = ("mail", "mail_before", "broadcasts", "announcements", "challenges", "password_hash")
 _ADDRESSES = ("addresses", "former_addresses")
 #: Keyed marks of the mailboxes that no invitation or import may write to.
 _MARKS = ("uninvitable", "former_mailboxes")

@@ -12,6 +12,7 @@ from pbm._mail.inbound.request import Outcome
 from pbm._mail.outbound import bounces, letters, outbox
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.outbox import Delivery
+from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._moderation import audit
 from pbm._moderation.notices import notify, send_waiting_boards
 from pbm._text import counted, day, plain, printable
@@ -139,10 +140,10 @@ def announce(home: Home, draft: Draft) -> int:
         readers = {
             address: user
             for user in users.everyone(home)
-            if not user.mail_is_off
+            if user.announcements and not user.mail_is_off
             for address in addresses.own(home, user.id)
         }
         for address, user in readers.items():
-            letters.send(home, address, draft, user)
+            letters.send(home, address, draft, user, kind=MailKind.ANNOUNCEMENTS)
         audit.record(home, "mail announce", draft.subject)
     return len(readers)

@@ -52,6 +52,11 @@ class WatchedBoard(Notice):
 
 
 @dataclass(frozen=True)
+class Announcement(Notice):
+    in_token = "00000003"
+
+
+@dataclass(frozen=True)
 class AboutBoard(Prompt):
     #: What `tokens.state_of` gave when its reader last saw the board.
     seen: str

@@ -11,6 +11,7 @@ from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._prompts.kinds import (
     KINDS,
+    Announcement,
     AskName,
     Broadcast,
     Notice,
@@ -22,7 +23,7 @@ from pbm._prompts.kinds import (
 from pbm._text import DAY
 
 _ROW = "user_id = ? AND match_id = ? AND key = ?"
-_NOTICES = {each.in_token: each for each in (Notice(), Broadcast(), WatchedBoard())}
+_NOTICES = {each.in_token: each for each in (Notice(), Broadcast(), WatchedBoard(), Announcement())}
 
 
 class Key(NamedTuple):

@@ -51,15 +51,16 @@ def all_mail(home: Home, user: User) -> list[Block]:
 
 def as_moderator(home: Home, user: User) -> str:
     return (
-        "You are a moderator, and now get no alerts. A member's message or report still reaches "
-        "you if no other moderator can take it."
+        "You are a moderator, and get no alerts while your mail is off. A member's message or "
+        "report still reaches you if no other moderator can take it."
     ) * (user.name.lower() in map(str.lower, home.settings.club.moderators))
 
 
 def broadcasts(user: User) -> list[Block]:
+    announcements = "no more announcements, " * (not user.announcements)
     return paragraphs(
-        "You get no more broadcasts, and no more invitations to tournaments. To get them again, "
-        'reply "set broadcasts on".',
+        f"You get {announcements}no more broadcasts, and no more invitations to tournaments. To "
+        'get them again, reply "set broadcasts on".',
         *other_mail(user),
     )
 

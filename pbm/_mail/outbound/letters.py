@@ -26,7 +26,6 @@ _PLEASE_CONFIRM = (
 )
 #: For the log.
 STOPPED = "its reader has stopped the mail"
-_HOW_TO_STOP = 'For no more like this, reply "unsubscribe".'
 _HOW_TO_START = 'Your mail is off. To turn it on, reply "start".'
 
 
@@ -91,9 +90,14 @@ def send(
     if len(addresses.mailbox_owners(home, address)) > 1:
         whom = reader.name if reader else "whoever wrote to us" if draft.asked else "all of you"
         draft = replace(draft, blocks=stationery.addressed(draft.blocks, whom))
-    how = _HOW_TO_START if is_off else _HOW_TO_STOP if reader and not draft.asked else ""
+    how = _HOW_TO_START if is_off else _how_to_stop(kind) if reader and not draft.asked else ""
     outbox.add(home, envelope, draft, stationery.footer(home.settings, tag, plea, how))
     return True
+
+
+def _how_to_stop(kind: MailKind) -> str:
+    clocks = " Your clocks would still run." * (kind is MailKind.ALL)
+    return f'To stop {kind.words}, reply "unsubscribe".{clocks}'
 
 
 def _kind_for(home: Home, reader: User | None, draft: Draft, given: MailKind) -> MailKind:

@@ -22,13 +22,18 @@ from pbm._views.blocks import paragraphs
 
 def stop(home: Home, user: User, kind: MailKind, asker: Asker | None = None) -> None:
     """Take back the letters that wait, too, and say what has stopped."""
+    wider = {MailKind.ALL: [*MailKind], MailKind.ANNOUNCEMENTS: [kind, MailKind.BROADCASTS]}
     for address in addresses.own(home, user.id):
-        for each in MailKind if kind is MailKind.ALL else [kind]:
+        for each in wider.get(kind, [kind]):
             code = unsubscribing.code(home, user, each, address)
             outbox.drop(home, letters.STOPPED, address=address, unsubscribe=code)
     if kind is MailKind.BROADCASTS:
         preferences.switch(home, user, "broadcasts", False)
         draft = notice("Broadcasts stopped", *stopped.broadcasts(user))
+    elif kind is MailKind.ANNOUNCEMENTS:
+        for name in ("broadcasts", "announcements"):
+            preferences.switch(home, user, name, False)
+        draft = notice("Announcements stopped", *stopped.broadcasts(user))
     elif kind is MailKind.WATCHED:
         draft = notice("Not watching", *stopped.watching(user, watchers.watched_by(home, user)))
         watchers.forget(home, user)
@@ -56,6 +61,8 @@ def unsubscribe(home: Home, wanted: Unsubscription, written: float | None) -> No
 def is_stopped(home: Home, user: User, kind: MailKind) -> bool:
     if kind is MailKind.WATCHED:
         return not watchers.watched_by(home, user)
+    if kind is MailKind.ANNOUNCEMENTS:
+        return not user.announcements
     return not user.broadcasts if kind is MailKind.BROADCASTS else user.mail_is_off
 
 

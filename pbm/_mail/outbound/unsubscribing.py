@@ -14,7 +14,7 @@ from pbm._accounts import addresses, invitations, users
 from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail.format.tags import UNSUBSCRIBE
-from pbm._prompts.kinds import Broadcast, Notice, Prompt, WatchedBoard
+from pbm._prompts.kinds import Announcement, Broadcast, Notice, Prompt, WatchedBoard
 
 #: The account's id, the kind, and the mark of the mailbox.
 _SIGNED = struct.Struct(">IB16s")
@@ -30,16 +30,23 @@ class MailKind(IntEnum):
     WATCHED = 2
     #: What others can have sent to a mailbox by naming its address.
     INVITATIONS = 3
+    #: A moderator's, and with them all that BROADCASTS stands for.
+    ANNOUNCEMENTS = 4
 
     @property
     def prompt(self) -> Prompt:
         """For a letter that has no other."""
-        return {MailKind.BROADCASTS: Broadcast, MailKind.WATCHED: WatchedBoard}.get(self, Notice)()
+        return {
+            MailKind.ANNOUNCEMENTS: Announcement,
+            MailKind.BROADCASTS: Broadcast,
+            MailKind.WATCHED: WatchedBoard,
+        }.get(self, Notice)()
 
     @property
     def topic(self) -> str:
         """Under which wishes about it are kept in order. A preference's is its name."""
-        return "mail" if self is MailKind.ALL else self.name.lower()
+        named = {MailKind.ALL: "mail", MailKind.ANNOUNCEMENTS: "broadcasts"}
+        return named.get(self, self.name.lower())
 
     @property
     def words(self) -> str:
@@ -48,6 +55,7 @@ class MailKind(IntEnum):
             MailKind.BROADCASTS: "broadcasts and invitations to tournaments",
             MailKind.WATCHED: "the mail about boards that you watch",
             MailKind.INVITATIONS: "invitations to your address",
+            MailKind.ANNOUNCEMENTS: "announcements, broadcasts and invitations to tournaments",
         }[self]
 
 

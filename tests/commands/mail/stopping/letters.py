@@ -53,7 +53,6 @@ UNASKED = {
     "board": board,
     "digest": digest,
     "reminder": reminder,
-    "announcement": announcement,
     "tournament news": tournament_news,
     "message": lambda club, mod: club.mail("alice", "message $ME bob", "Hello").to("bob"),
 }

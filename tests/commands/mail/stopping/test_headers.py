@@ -27,7 +27,8 @@ ONE_CLICK = "List-Unsubscribe=One-Click"
 @pytest.mark.parametrize("kind", UNASKED)
 def test_a_clients_button_stops_the_mail_once(club, mod, kind):
     letter = UNASKED[kind](club, mod)
-    assert "List-Unsubscribe-Post" not in letter.message and '"unsubscribe"' in letter.text
+    assert "List-Unsubscribe-Post" not in letter.message
+    assert "stop all your mail from this server" in said(letter) and "still run" in said(letter)
     assert press_unsubscribe(club, letter).only.subject == "PBM Mail stopped"
     assert not press_unsubscribe(club, letter) and is_off(club)
 
@@ -38,15 +39,18 @@ def test_an_answer_has_none(club, mod, kind):
 
 
 @pytest.mark.parametrize(
-    ("make", "subject"),
+    ("make", "footer", "subject"),
     [
-        (letters.broadcast, "PBM Broadcasts stopped"),
-        (letters.tournament_invitation, "PBM Broadcasts stopped"),
-        (letters.watched_board, "PBM Not watching"),
+        (letters.broadcast, "stop broadcasts and", "PBM Broadcasts stopped"),
+        (letters.tournament_invitation, "stop broadcasts and", "PBM Broadcasts stopped"),
+        (letters.announcement, "stop announcements, broadcasts", "PBM Announcements stopped"),
+        (letters.watched_board, "stop the mail about boards that you", "PBM Not watching"),
     ],
 )
-def test_it_stops_the_letters_own_kind_from_any_address(club, mod, make, subject):
-    post = press_unsubscribe(club, make(club, mod), "bob@elsewhere.example")
+def test_it_stops_the_letters_own_kind_from_any_address(club, mod, make, footer, subject):
+    letter = make(club, mod)
+    assert footer in said(letter)
+    post = press_unsubscribe(club, letter, "bob@elsewhere.example")
     assert [(each.to, each.subject) for each in post] == [("bob@example.org", subject)]
     assert not is_off(club)
 
@@ -94,12 +98,20 @@ def test_one_click_needs_no_cookie_and_no_origin(site, multipart):
 def test_a_scanner_that_opens_the_link_and_presses_its_button_stops_nothing(site):
     club, _, client, path = site
     page = client.get(path).assert_ok().text
-    assert 'type="checkbox"' in page and "bob" not in page
+    assert 'type="checkbox"' in page and "bob@" not in page
     client.get(f"{path}?{ONE_CLICK}").assert_ok()
     client.request("POST", path, "", **FORM).assert_refused(400, "Tick the box")
     broken = FORM | {"Content_Type": "multipart/form-data; boundary=b"}
     client.request("POST", path, "--b\r\nnonsense", **broken).assert_refused(400, "Tick the box")
     assert not club.collect() and not is_off(club)
+
+
+def test_the_page_says_whose_mail_has_stopped_and_what_follows_even_if_reopened(site):
+    _, _, client, path = site
+    for answer in (client.request("POST", path, ONE_CLICK, **FORM), client.get(path)):
+        page = answer.assert_ok().text
+        assert "<h1>Stopped" in page and "<form" not in page
+        assert all(words in page for words in ("for bob", "you forfeit", "reply “start”"))
 
 
 def test_the_code_can_do_nothing_else(site):

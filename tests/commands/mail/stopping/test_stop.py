@@ -9,7 +9,7 @@ from tests.support.club import NO_CAPS
 from tests.support.newcomers import said
 from tests.support.pages import button, buttons_of, tap
 
-SOME_MAIL = [letters.broadcast, letters.tournament_invitation]
+SOME_MAIL = [letters.broadcast, letters.tournament_invitation, letters.announcement]
 
 
 @pytest.mark.parametrize("kind", [*UNASKED, *ANSWERS])
@@ -192,3 +192,20 @@ def test_resigning_them_all_is_confirmed_first(club, mod):
     post = club.reply(question, "yes")
     assert "alice won" in said(post.to("alice")) and post.to("bob").subject == "PBM Games resigned"
     assert mod.json("tournament show Cup")["withdrawn"] == ["bob"] and is_off(club)
+
+
+def test_announcements_end_only_for_whoever_has_unsubscribed_from_one(club, mod, tmp_path):
+    def announced():
+        mod("mail announce --yes --body Soon. Picnic")
+        return club.collect().all_to("bob")
+
+    mod("backup", tmp_path / "before")
+    club.reply(letters.broadcast(club), "unsubscribe")
+    (letter,) = announced()
+    assert "no more announcements" in said(club.reply(letter, "unsubscribe").only)
+    assert not announced() and board(club) and not is_off(club)
+    mod("restore --yes", tmp_path / "before")
+    club.restart()
+    assert not announced()
+    club.mail("bob", "set $ME broadcasts on").assert_accepted()
+    assert announced()
