@@ -97,4 +97,5 @@ def _stored(prompt: Prompt) -> tuple[str, str]:
 
 
 def _read(kind: str, data: str) -> Prompt:
-    return KINDS[kind](**json.loads(data))
+    """A kind that a later release has dropped reads as a letter that asked nothing."""
+    return KINDS[kind](**json.loads(data)) if kind in KINDS else Notice()

@@ -112,9 +112,14 @@ def _has_mistyped_command(reply: Reply, miss: NoCommand) -> bool:
     subject = reply.request.mail.subject.lower()
     if not miss.near or is_our_subject(subject) or subject == "resign":
         return False
-    if isinstance(reply.prompt, AboutBoard | Conversation | Notice | Waiting | AskName):
+    words = subject.split()
+    if reply.token.user_id and reply.user.name.lower() in words:  # a password may follow
         return True
-    return reply.user.name.lower() in subject.split()  # the body can only answer the letter
+    # Prose is often near a verb, as "that thing" is near "chat". A command is terse, or has numbers.
+    is_terse = len(words) == 1 or bool(miss.game) or any(map(str.isdigit, subject))
+    return is_terse and isinstance(
+        reply.prompt, AboutBoard | Conversation | Notice | Waiting | AskName
+    )
 
 
 def _check_sender(reply: Reply) -> None:

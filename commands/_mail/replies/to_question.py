@@ -6,7 +6,7 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._requests import leaving, questions
 from pbm._requests.caller import Caller, NotProved, Proof
 from pbm._requests.questions import Question
-from pbm._vocabulary import opening_line, words_in, yes_or_no
+from pbm._vocabulary import is_a, is_only, opening_line, words_in, yes_or_no
 from pbm.commands._mail import no_command
 from pbm.commands._mail.replies import commands, leaving_offers
 from pbm.commands._mail.replies.intents import Attempt, Do, Intents
@@ -28,7 +28,10 @@ def read(question: Question, reply: Reply) -> Intents:
 
     if (yes := answer_in(reply)) is None:
         return no_command.thanks(reply.request) or commands.read(reply, neither)
-    if yes and not reply.leaves_yes_standing(final=bool(question.fresh_days)):
+    is_final = bool(question.fresh_days)
+    # "OK, thanks" may only say that the letter has come.
+    only_thanks = is_final and is_only(opening_line(reply.text), "only thanks")
+    if yes and (only_thanks or not reply.leaves_yes_standing(final=is_final)):
         return [Do(_refuse_unsure, reply)]
     intents: Intents = [Attempt(Do(_answer, reply, yes), ask_again)]
     if isinstance(question, leaving.StopMail) and asks_to_delete(reply.below_answer):
@@ -41,9 +44,10 @@ def answer_in(reply: Reply) -> bool | None:
     if not (isinstance(reply.prompt, Question) and reply.user.gets_mail):
         return None
     line = opening_line(reply.text).lower()
-    echoed = {*words_in(reply.prompt.label.lower()), "it"} - {"yes"}
-    other_words = " ".join(word for word in words_in(line) if word not in echoed)
-    return True if "?" not in line and yes_or_no(other_words) else yes_or_no(line)
+    first, *rest = words_in(line) or [""]
+    echoed = {*words_in(reply.prompt.label.lower()), "it"}
+    echoes = is_a(first, "plain yes") and "?" not in line
+    return yes_or_no(" ".join([first, *(w for w in rest if w not in echoed)]) if echoes else line)
 
 
 def _refuse_unsure(request: Request, reply: Reply) -> None:

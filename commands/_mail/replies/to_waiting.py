@@ -19,7 +19,7 @@ from pbm.commands._mail import first_line
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.replies import commands, loose_words, spotting
 from pbm.commands._mail.replies.intents import Do, Intent, Intents, Line, Lines, Play, Say
-from pbm.commands._mail.replies.reply import Reply, is_our_subject, reads
+from pbm.commands._mail.replies.reply import Reply, reads
 from pbm.commands._mail.table import spellings
 
 MAX_LINES = 60
@@ -60,7 +60,7 @@ def has_lines(reply: Reply) -> bool:
     """Whether the reply names a board, or had to name one and is no other command."""
     if any(line.meant for line in _typed(reply)):
         return True
-    if len(_boards(reply)) < 2 or not is_our_subject(reply.request.mail.subject):
+    if len(_boards(reply)) < 2:
         return False
     try:
         return not (commands.command_of(reply) or first_line.command_in(reply.request))

@@ -102,11 +102,6 @@ def _receipt(request: Request, letters: Sequence[Letter]) -> Receipt:
     return Receipt(request.outcome, summary, due, letters, turned_away, member)
 
 
-def will_be_answered(home: Home, mail: Mail) -> bool:
-    """Whether `take` would hand this mail to its answerer."""
-    return not (mail.bounce or _why_ignored(home, mail) or seen.is_seen(home, _mark(home, mail)))
-
-
 def _mark(home: Home, mail: Mail) -> bytes:
     return home.sign("mail", mail.identity)
 
