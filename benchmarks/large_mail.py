@@ -20,7 +20,7 @@ from random import Random
 
 MIB = 1024 * 1024
 GOAL_MIB = 350
-PATIENCE_SECONDS = 300
+TIMEOUT_SECONDS = 300
 SERVER = "pbm@localhost"
 
 
@@ -41,9 +41,9 @@ def send(port: int, last_part: bytes, number: int) -> int:
         f"From: {sender}\r\nSubject: help\r\nMessage-ID: <{number}@example.org>\r\n"
         "Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\r\nHello\r\n--b\r\n"
     )
-    pauses, give_up, put_off = Random(number), time.monotonic() + PATIENCE_SECONDS, 0
+    pauses, give_up, put_off = Random(number), time.monotonic() + TIMEOUT_SECONDS, 0
     while time.monotonic() < give_up:
-        with smtplib.SMTP("127.0.0.1", port, "example.org", PATIENCE_SECONDS) as smtp:
+        with smtplib.SMTP("127.0.0.1", port, "example.org", TIMEOUT_SECONDS) as smtp:
             smtp.ehlo()
             smtp.mail(sender)
             smtp.rcpt(SERVER)
@@ -57,7 +57,7 @@ def send(port: int, last_part: bytes, number: int) -> int:
             sys.exit(f"Mail {number} was refused: {code} {words.decode()}")
         put_off += 1
         time.sleep(pauses.uniform(0.2, 3))
-    sys.exit(f"Mail {number} was not taken in {PATIENCE_SECONDS} seconds.")
+    sys.exit(f"Mail {number} was not taken in {TIMEOUT_SECONDS} seconds.")
 
 
 def wait_until(done: Callable[[], object], what: str, log: Path) -> None:

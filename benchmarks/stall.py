@@ -31,7 +31,7 @@ from benchmarks.common import (
 )
 from pbm._accounts import addresses
 from pbm._accounts.users import named
-from pbm._mail.inbound.desk import Desk
+from pbm._mail.inbound.receiver import Receiver
 from pbm._mail.transport.listener import listening
 from pbm._settings import ListenSettings
 from pbm.commands._mail import answering
@@ -133,7 +133,7 @@ async def measure(server, mails, report):
     loop, worst = asyncio.get_running_loop(), 0
     with ProcessPoolExecutor(1) as sender:
         sender.submit(int).result()  # or its process would hold the listener's socket
-        async with listening(Desk(server, answering)) as port:
+        async with listening(Receiver(server, answering)) as port:
             await loop.run_in_executor(sender, send, port, write("help"))
             server.positions.clear()
             gc.collect()  # what staging left behind

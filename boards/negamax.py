@@ -23,13 +23,14 @@ Move = TypeVar("Move", bound=Hashable)
 
 #: A value is a lead, whose tanh is the expected result, or else a win less the plies to it.
 WIN = 3000.0
-#: Beyond this a win is proven. `_DOUBT` is taken off where some defences were not tried.
+#: A value above `_PROVEN` is a proven win. `_DOUBT` is taken off where some defences were not
+#: tried.
 _PROVEN, _DOUBT = 2500.0, 2000.0
 _DECIDED = 500.0
 _DEEPEST = 40
 #: The most captures and threats that are followed past the horizon.
 _SHARP_PLIES = 4
-#: What it costs to be in danger when no usual parry works.
+#: The penalty for facing a threat that none of the usual defences stops.
 _PANIC = 1.5
 _NARROW = 1e-6
 #: The moves that are tried with so many plies to go, unless all of them lose.
@@ -197,7 +198,7 @@ class Negamax(Engine, Generic[State, Move]):
             if most <= alpha:
                 return most
         if outlook is not DANGER and lead >= beta > -_DECIDED:
-            # If even a pass would hold, some move will.
+            # Null-move pruning: if even passing is good enough, some real move will be.
             passed = rules.passed(state)
             window = -beta, _NARROW - beta
             if passed is not None and -self._value(passed, depth - 3, *window, ply + 1) >= beta:

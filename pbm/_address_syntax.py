@@ -23,7 +23,7 @@ def is_address(text: str) -> bool:
     """Whether this is an ASCII address that is safe in a header and in an SMTP command."""
     return (
         len(text) <= 254
-        and not text.startswith("-")  # An option, to a sendmail program.
+        and not text.startswith("-")  # A sendmail program would read it as an option.
         and "=?" not in text  # An encoded word, which some readers decode even here.
         and _ADDRESS.fullmatch(text) is not None
     )
@@ -34,7 +34,7 @@ def with_ascii_domain(address: str) -> str:
     name, at, domain = address.rpartition("@")
     if domain.isascii() or not at or len(address) > 254:
         return address
-    import idna  # seldom needed. The standard codec turns straße.de into another's strasse.de
+    import idna  # seldom needed; Python's own codec turns straße.de into strasse.de, another domain
 
     try:
         return f"{name}@{idna.encode(domain, uts46=True).decode()}"

@@ -15,13 +15,13 @@ from pbm._errors import TryLater, describe
 from pbm._home import Home
 from pbm._mail import expiry, flow
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import broadcasts, crowds, digests, probes, tournament_mail
+from pbm._mail.outbound import broadcasts, daily_mail, probes, tournament_mail, watcher_batches
 from pbm._matches import game_time, ratings, timeouts
 from pbm._moderation import alerts, closing, erasing, member_invitations, problems, weekly
 from pbm._moderation.mail import clear_settled
 from pbm._reactions import open_home
-from pbm._runtime.pacing import Pacer
-from pbm._runtime.patience import patiently
+from pbm._runtime.lock_retry import retry_if_locked
+from pbm._runtime.time_slicing import TimeSlicer
 from pbm._store.database import Locked
 from pbm.boards._registry import games
 
@@ -36,16 +36,17 @@ _MOST_ROUNDS = 5000
 
 
 def chores(home: Home) -> dict[str, Chore]:
-    """In order, by the names that a fault is told under."""
-    rebuilds = [ratings.Rebuild(home, game) for game in games()]  # each keeps its place
+    """The chores in the order they run, each under the name that its faults are reported by."""
+    # Each remembers its progress between steps.
+    rebuilds = [ratings.Rebuild(home, game) for game in games()]
     return {
         "clearing parked mail": clear_settled,
         "leaving the games of closed accounts": closing.carry_on,
         "running the clocks": _run_clocks,
-        "sending digests": digests.send_due,
+        "sending digests": daily_mail.send_due,
         "starting tournaments": tournament_mail.tick,
         "sending broadcasts": broadcasts.carry_on,
-        "writing to watchers": crowds.carry_on,
+        "writing to watchers": watcher_batches.carry_on,
         "inviting imported members": member_invitations.send_due,
         "rebuilding ratings": lambda _: any(rebuild.step() for rebuild in rebuilds),
         "probing the mail": probes.send_if_due,
@@ -75,7 +76,7 @@ async def do_chores(home: Home) -> None:
     for _ in range(_MOST_ROUNDS):
         busy = False
         for name, chore in list(working.items()):
-            result = await _attempt(home, name, Pacer().run(partial(chore, home)))
+            result = await _attempt(home, name, TimeSlicer().run(partial(chore, home)))
             if isinstance(result, Exception):
                 del working[name]
                 unwritable = result if isinstance(result, TryLater) else unwritable
@@ -93,12 +94,14 @@ async def _attempt(home: Home, name: str, work: Awaitable[object]) -> object:
     try:
         result = await work
     except Locked:
-        raise  # every other chore would wait as long
+        raise  # the other chores would fail the same way
     except Exception as error:
         log.error("%s failed: %s", name, describe(error))
         result = error
     if not isinstance(result, TryLater):
-        await patiently(partial(problems.note_chore, home, name, isinstance(result, Exception)))
+        await retry_if_locked(
+            partial(problems.note_chore, home, name, isinstance(result, Exception))
+        )
     return result
 
 

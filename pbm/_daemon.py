@@ -14,7 +14,7 @@ from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
 from pbm._house.driver import Lane, keep_working
 from pbm._mail import flow
-from pbm._mail.inbound.desk import Commands, Desk
+from pbm._mail.inbound.receiver import Commands, Receiver
 from pbm._mail.transport import maildir
 from pbm._mail.transport.courier import keep_sending, note_relay
 from pbm._mail.transport.credentials import is_loopback
@@ -22,7 +22,7 @@ from pbm._mail.transport.listener import listening
 from pbm._matches import game_time, remarks
 from pbm._reviews.jobs import HOUSE_JOBS
 from pbm._runtime import locks
-from pbm._runtime.patience import patiently
+from pbm._runtime.lock_retry import retry_if_locked
 from pbm._settings import Settings
 
 log = logging.getLogger("pbm")
@@ -40,7 +40,7 @@ async def run_daemon(
     settings, stopping = home.settings, asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    desk = Desk(home, commands)
+    receiver = Receiver(home, commands)
     jobs: dict[str, Callable[[], Awaitable[object]]] = {
         "the outbox": partial(keep_sending, home),
         "the clock": partial(_keep_time, home),
@@ -51,17 +51,17 @@ async def run_daemon(
     if settings.imap.host:
         from pbm._mail.transport.imap import watch
 
-        jobs["the mailbox"] = partial(watch, desk)
+        jobs["the mailbox"] = partial(watch, receiver)
     tasks: list[asyncio.Task[None]] = []
     async with AsyncExitStack() as stack:  # unwinds in reverse: the listener stops first
         await _claim(stack.enter_context(locks.Lock(home.folder / locks.DAEMON)), home)
         with suppress(TryLater):  # a full disk must not keep the daemon from starting
-            await patiently(partial(_note_flags, home))
+            await retry_if_locked(partial(_note_flags, home))
         stack.push_async_callback(_cancel, tasks)
         if web:
             await stack.enter_async_context(web)
         if settings.listen.enabled:
-            _say_where(settings, await stack.enter_async_context(listening(desk)))
+            _say_where(settings, await stack.enter_async_context(listening(receiver)))
         if settings.relay.host:
             log.info("replies go through the relay %s", settings.relay.host)
         else:
@@ -76,7 +76,7 @@ async def run_daemon(
 
 
 async def _claim(lock: locks.Lock, home: Home) -> None:
-    for _ in range(10):  # `is_running` holds it for an instant
+    for _ in range(10):  # retry, as `is_running` takes the lock for an instant
         if lock.take():
             return
         await asyncio.sleep(0.02)
@@ -130,9 +130,9 @@ async def _keep_time(home: Home) -> None:
     while True:
         # The daemon has just started, or it has been frozen or unable to write.
         if abs(home.now() - last) > _MISSED_TICKS * TICK_SECONDS:
-            await patiently(partial(game_time.interrupt, home))
+            await retry_if_locked(partial(game_time.interrupt, home))
         last = home.now()
         if home.settings.listen.enabled:
-            await patiently(partial(flow.report_entrance, home, flow.Entrance.LISTENER))
+            await retry_if_locked(partial(flow.report_entrance, home, flow.Entrance.LISTENER))
         await do_chores(home)
         await asyncio.sleep(TICK_SECONDS)

@@ -37,7 +37,7 @@ class Home:
         self.folder = folder
         self.settings = settings or load_settings(folder)
         self.db = Database(folder / DATABASE, lock_wait)
-        # Only after opening: packing waits for whoever has the database open, and so misses nobody.
+        # Checked after opening: a move waits for every open connection, so none can slip past it.
         if not even_if_moved and (folder / MOVED).exists():
             self.db.close()
             raise Refusal(
@@ -58,15 +58,16 @@ class Home:
         self.db.close()
 
     @property
-    def era(self) -> str | None:
+    def restore_id(self) -> str | None:
         """A random text that each restore from a backup replaces. None before the first.
 
-        Tokens and sessions sign it, so those that were given out before a restore stop fitting.
+        Tokens and sessions include it in their signature, so those that were given out before a
+        restore stop fitting.
         """
-        era: str | None = self.db.recall("era")
-        return era
+        restore_id: str | None = self.db.recall("era")
+        return restore_id
 
-    def begin_era(self) -> None:
+    def new_restore_id(self) -> None:
         self.db.remember("era", secrets.token_hex(8))
 
     def sign(self, *parts: object) -> bytes:

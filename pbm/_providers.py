@@ -8,7 +8,7 @@ OTHER, POSTFIX = "other", "postfix"
 class Provider(NamedTuple):
     imap: str = ""
     relay: str = ""
-    #: A tenth under its limit on mails a day, which the mailbox's owner draws on too.
+    #: 90% of the provider's limit on mails a day, since the mailbox's owner sends some too.
     quota: int = 0
     #: The name in its Authentication-Results.
     trusted_server: str = ""

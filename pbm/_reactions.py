@@ -3,7 +3,13 @@
 from pathlib import Path
 
 from pbm._home import Home
-from pbm._mail.outbound import notifications, reminders, said, stopping, tournament_mail
+from pbm._mail.outbound import (
+    chat_fingerprints,
+    notifications,
+    reminders,
+    stopping,
+    tournament_mail,
+)
 from pbm._matches import ratings, remarks
 from pbm._settings import Settings
 from pbm._store.database import LOCK_WAIT
@@ -15,11 +21,11 @@ REACTIONS = (
     stopping.react,
     notifications.react,
     reminders.react,
-    said.react,
+    chat_fingerprints.react,
     tournament_mail.react,
 )
 
-#: A longer wait would stall the event loop, which tries again through `patiently` instead.
+#: A longer wait would stall the event loop, which tries again through `retry_if_locked` instead.
 _LOOP_LOCK_WAIT = 0.002
 
 

@@ -93,7 +93,7 @@ class ClockSettings:
     vacation_days: int = 30
     auto_vacation: bool = False
     unreachable_days: float = 14
-    #: None leaves it on, but only once a probe has come back.
+    #: With None, probes are sent, but a missing one counts only after one has come back.
     probe: bool | None = None
 
 
@@ -109,7 +109,7 @@ class ClubSettings:
     welcome: str = ""
     signup: Literal["open", "approve", "closed"] = "open"
     moderators: tuple[str, ...] = ()
-    #: None leaves it to `signup`.
+    #: With None, it follows from the setting `signup`.
     public: bool | None = None
     #: Other addresses that reach the server.
     aliases: tuple[str, ...] = ()

@@ -29,7 +29,7 @@ _LIGATURES = str.maketrans("øłđØŁĐ\N{LATIN SMALL LETTER DOTLESS I}", "oldO
 
 def printable(text: str) -> str:
     """The text without anything that a terminal or a header would obey; line breaks stay."""
-    if text.replace("\n", "").isprintable():  # as most is, and this is far quicker to learn
+    if text.replace("\n", "").isprintable():  # a quick way out for most text
         return text
     return _CONTROLS.sub("", _ODD_BREAKS.sub("\n", text))
 

@@ -96,7 +96,7 @@ def number_of(word: str) -> int | None:
 
 
 def is_courtesy(word: str) -> bool:
-    """It adds nothing to an answer but good manners."""
+    """Whether the text is only good manners, and adds nothing to an answer."""
     return is_a(word, "greeting", "thanks", "yes", "agreement", "courtesy") or bool(find_game(word))
 
 

@@ -7,7 +7,7 @@ import pytest
 from pbm import _chores
 from pbm._chores import do_chores
 from pbm._errors import TryLater
-from pbm._mail.outbound import board_mail, broadcasts, crowds, digests
+from pbm._mail.outbound import board_mail, broadcasts, daily_mail, watcher_batches
 from pbm._matches import game_time
 from pbm._moderation import closing, concerns, problems
 from pbm._text import HOUR
@@ -22,7 +22,7 @@ def catch_up(club):
 
 
 def test_every_watcher_of_a_crowded_board_hears_of_every_move(make_club, monkeypatch):
-    monkeypatch.setattr(crowds, "AT_ONCE", 3)
+    monkeypatch.setattr(watcher_batches, "AT_ONCE", 3)
     watchers = [f"fan{n}" for n in range(8)]
     club = make_club(players=["alice", "bob", *watchers])
     club.mail("alice", "octex challenge alice bob")
@@ -41,14 +41,14 @@ def test_every_watcher_of_a_crowded_board_hears_of_every_move(make_club, monkeyp
 
 def test_watchers_get_their_own_news_although_another_board_is_broken(make_club, monkeypatch):
     club = make_club(players=["alice", "bob", "carol", "dave"])
-    monkeypatch.setattr(crowds, "AT_ONCE", 0)
+    monkeypatch.setattr(watcher_batches, "AT_ONCE", 0)
     for board in (101, 102):
         club.mail("alice", "octex challenge alice bob")
         club.mail("carol", f"octex subscribe {board} $ME").assert_accepted()
         club.mail("alice", f"octex move {board} $ME e5x/")
     club.mail("dave", "octex subscribe 102 $ME").assert_accepted()
     club.mail("bob", "octex move 102 $ME a1o/")
-    monkeypatch.setattr(crowds, "AT_ONCE", 50)
+    monkeypatch.setattr(watcher_batches, "AT_ONCE", 50)
     drafts = board_mail.drafts
 
     def broken_on_101(match, *others):
@@ -109,7 +109,7 @@ def test_a_fault_in_one_chore_stops_no_other(make_club, monkeypatch, caplog, mod
 def test_a_chore_that_never_ends_starves_no_other(club, monkeypatch):
     monkeypatch.setattr(_chores, "_MOST_ROUNDS", 8)
     monkeypatch.setattr(broadcasts, "BATCH", 1)
-    monkeypatch.setattr(digests, "send_due", lambda _: True)
+    monkeypatch.setattr(daily_mail, "send_due", lambda _: True)
     club.mail("alice", "broadcast $ME", "The club meets on Friday.")
     assert len(hours_of_chores(club, 1)) == 2
 

@@ -16,7 +16,7 @@ Army = tuple[tuple[Piece, ...], int, int, int, int, int]
 
 REMEMBERED = 1 << 14
 _MOST_CHAINS = 40
-#: Stands for "not without help": more turns than crossing the board takes.
+#: The distance of a base that a pod cannot reach alone: more than crossing the board takes.
 _FAR = 11
 #: What it costs, in turns, to clear a base that its owner is sitting on.
 _SIEGE = 3

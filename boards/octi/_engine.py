@@ -189,7 +189,10 @@ class OctiRules(FastRules[State, Move]):
         return not (can_add or ours.steps & ~(squares | enemy[1]) or self.moves(state))
 
     def _strands(self, state: State, theirs: Profile, prey: int) -> bool:
-        """Whether a move leaves the enemy with none. Only an enemy with little left is tried."""
+        """Whether a move leaves the enemy with no legal move.
+
+        Only an enemy with little left is tried.
+        """
         mover, enemy, _ = state
         if enemy[2]:
             is_weak = not enemy[1] & ~prey

@@ -1,4 +1,4 @@
-"""Octrix for two. A card is drawn from the equilibrium's mix, so it cannot be read."""
+"""Octrix for two. The card is chosen at random by the equilibrium, so it is unpredictable."""
 
 from contextlib import suppress
 from itertools import takewhile
@@ -43,7 +43,7 @@ class OctrixEngine(Engine):
             gains = [[gain + by for gain in row] for row, by in zip(gains, errors, strict=True)]
         solution = solve(gains)
         if solution.value <= -_SURE and not blur:
-            # Best play beats every card, so leave the most room for a slip.
+            # Every card loses to best play, so choose the one that gains most from a mistake.
             return max(zip(map(sum, gains), moves, strict=True))[1]
         return self.rng.choices(moves, solution.rows)[0]
 

@@ -41,7 +41,7 @@ def export(game: str | None, board: int | None, reveal: bool) -> None:
     out = sys.stdout.buffer
     with home.db.snapshot():
         matches = catalogue.by_board(home, name)
-        if not out.isatty():  # there, a bar would run through the records
+        if not out.isatty():  # on a terminal, a progress bar would mix with the records
             matches = progress(matches, "Exporting", catalogue.count(home, name))
         for number, match in enumerate(matches):
             record = match.true_record() if reveal else match.record()

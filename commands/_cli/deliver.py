@@ -17,12 +17,12 @@ from pbm._mail.format.address import addresses_in
 from pbm._mail.format.compose import preview
 from pbm._mail.format.limits import MAX_MAIL_BYTES
 from pbm._mail.format.typed import typed_mail
-from pbm._mail.inbound.desk import Desk
 from pbm._mail.inbound.intake import Receipt
+from pbm._mail.inbound.receiver import Receiver
 from pbm._mail.transport.courier import send_waiting
 from pbm._reviews.jobs import HOUSE_JOBS
+from pbm._runtime.lock_retry import retry_if_locked
 from pbm._runtime.locks import is_running
-from pbm._runtime.patience import patiently
 from pbm.commands._cli.shared import chosen_home
 from pbm.commands._mail import answering
 
@@ -42,7 +42,7 @@ def deliver() -> None:
         _exit(os.EX_DATAERR, "There is no mail on standard input.")
     try:
         home = chosen_home(on_loop=True)
-        receipt = asyncio.run(Desk(home, answering).receive(raw))
+        receipt = asyncio.run(Receiver(home, answering).receive(raw))
     except (Refusal, TryLater, OSError, sqlite3.DatabaseError) as error:
         _exit(os.EX_TEMPFAIL, str(error))
     except Exception as error:  # any other code would bounce the mail
@@ -50,7 +50,7 @@ def deliver() -> None:
     if receipt.turned_away:
         _exit(os.EX_DATAERR, receipt.turned_away)
     try:
-        asyncio.run(patiently(lambda: flow.report_entrance(home, flow.Entrance.PIPE)))
+        asyncio.run(retry_if_locked(lambda: flow.report_entrance(home, flow.Entrance.PIPE)))
         _finish(home)
     except Exception as error:  # the mail is safe, and the next run will catch up
         click.echo(f"The replies wait in the outbox: {describe(error)}", err=True)
@@ -73,7 +73,7 @@ def send(sender: str, subject: str, body: str) -> None:
         )
     home = chosen_home()
     raw = typed_mail(found[0], home.settings.address, subject, body)
-    receipt = asyncio.run(Desk(home, answering).receive(raw, with_letters=True))
+    receipt = asyncio.run(Receiver(home, answering).receive(raw, with_letters=True))
     replies = list(receipt.letters)
     if not is_running(home.folder):
         replies += do_owed(home, HOUSE_JOBS)

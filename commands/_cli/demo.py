@@ -20,9 +20,9 @@ from pbm._mail.format import tags
 from pbm._mail.format.typed import typed_mail
 from pbm._settings import Settings
 from pbm._text import WIDTH
-from pbm.commands._cli.places import web_option
+from pbm.commands._cli.host_options import web_option
 
-_PATIENCE = 60
+_TIMEOUT_SECONDS = 60
 #: Who replies to their newest mail, with what, and how many mails that causes.
 _REPLIES = (
     ("bob", "Call me bob", 1),
@@ -52,18 +52,18 @@ class _Players:
         sender = f"{name}@example.org"
         last = self._latest.get(sender)
         subject, answers = (f"Re: {last['Subject']}", last["Message-ID"]) if last else ("", "")
-        with smtplib.SMTP("127.0.0.1", self._port, "localhost", _PATIENCE) as smtp:
+        with smtplib.SMTP("127.0.0.1", self._port, "localhost", _TIMEOUT_SECONDS) as smtp:
             raw = typed_mail(sender, Settings.address, subject, body, answers)
             smtp.sendmail(sender, [Settings.address], raw)
         mails = sorted(
             (self._next_mail() for _ in range(expected)), key=lambda m: m["To"] != sender
         )
-        # Of two mails, one says enough.
+        # Of two similar mails, only one is printed.
         for mail in mails:
             _show(mail, whole=mail is mails[-1])
 
     def _next_mail(self) -> EmailMessage:
-        give_up = time.monotonic() + _PATIENCE
+        give_up = time.monotonic() + _TIMEOUT_SECONDS
         while not (path := min(self._inbox.glob("*"), default=None)):
             if time.monotonic() > give_up:
                 raise Refusal("The demo's server did not answer.")

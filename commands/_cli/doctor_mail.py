@@ -11,11 +11,11 @@ from imapclient.exceptions import IMAPClientError
 
 from pbm._errors import Refusal
 from pbm._home import DATABASE
-from pbm._mail import trial
+from pbm._mail import doctor_letter
 from pbm._mail.format.compose import compose
 from pbm._mail.format.model import Letter
-from pbm._mail.transport.exits import Failure, Trouble
 from pbm._mail.transport.imap_mailbox import Declined, Mailbox
+from pbm._mail.transport.outgoing import Failure, Trouble
 from pbm._mail.transport.relay import Relay
 from pbm._reactions import open_home
 from pbm._settings import ImapSettings, Settings
@@ -31,7 +31,7 @@ _POLL_SECONDS = 0.5
 def round_trip(folder: Path, settings: Settings, *, seconds: float) -> Iterator[Finding]:
     if not settings.relay.host:
         raise Refusal("Set relay.host: there is no relay to send a mail through.")
-    letter = trial.write(settings)
+    letter = doctor_letter.write(settings)
     imap = settings.imap
     with _in_mailbox(imap, letter) if imap.host else _at_intake(folder, settings, letter) as look:
         asyncio.run(_send(settings, letter))
@@ -46,7 +46,7 @@ def round_trip(folder: Path, settings: Settings, *, seconds: float) -> Iterator[
             f"{counted(seconds, 'second')}. Check {door}{plus}. --wait gives it longer."
         )
     raw, junk = found
-    differences = list(trial.differences(settings, letter, raw))
+    differences = list(doctor_letter.differences(settings, letter, raw))
     yield "ok", f"A mail to {settings.address} came back{'' if differences else ' as it was sent'}."
     if junk:
         yield "note", "It landed in the junk folder, and so may players' boards."
@@ -70,11 +70,11 @@ def _at_intake(folder: Path, settings: Settings, letter: Letter) -> Iterator[_Lo
     if not (folder / DATABASE).exists():
         raise Refusal('Start "pbm serve" first: nothing is there yet to take the mail in.')
     with open_home(folder, settings) as home:
-        trial.expect(home, letter)
+        doctor_letter.expect(home, letter)
         try:
-            yield lambda: (raw, False) if (raw := trial.returned(home)) else None
+            yield lambda: (raw, False) if (raw := doctor_letter.returned(home)) else None
         finally:
-            trial.expect(home, None)
+            doctor_letter.expect(home, None)
 
 
 @contextmanager

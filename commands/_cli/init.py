@@ -79,7 +79,8 @@ def init(no_doctor: bool, yes: bool, part: str | None, **flags: Any) -> None:
         raise Refusal(f"Run this as the user who owns {folder}, or the server cannot use it.")
     asker = Asker(flags)
     if (folder / SETTINGS).exists():
-        if asker.by_script and not yes:  # its first line of input is no answer to this
+        # A script's input holds the password, and must not be read as the answer.
+        if asker.by_script and not yes:
             raise Refusal(f"{folder} is set up already. Give --yes to change its settings.")
         confirm(f"{folder} is set up already. Change its settings, keeping a copy?", yes)
     settings = _carry_out(folder, Plan(folder, asker))

@@ -91,7 +91,7 @@ class Plan:
         quota = str(self._old.relay.daily_quota if name == before else provider.quota)
         question = "How many mails it may send in a day (0 for any number)" * unknown
         self._set("relay", daily_quota=ask("quota", question, _number, quota))
-        if provider.quota:  # which would apply if none were written
+        if provider.quota:  # the provider's quota applies unless the file sets one
             self._sections["relay"].setdefault("daily_quota", 0)
         if not behind_postfix:
             self._ask_for_login(name, keep=bool(same) and name == before)

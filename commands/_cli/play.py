@@ -18,13 +18,13 @@ from pbm._house.levels import LEVELS
 from pbm._mail.format import tags
 from pbm._mail.format.model import Letter
 from pbm._mail.format.typed import typed_mail
-from pbm._mail.inbound.desk import Desk
+from pbm._mail.inbound.receiver import Receiver
 from pbm._matches.match import Match, State, by_id
 from pbm._reactions import open_home
 from pbm._records.setup import Setup, game_named, has_levels, read_options
 from pbm._reviews.jobs import HOUSE_JOBS
 from pbm._settings import HouseSettings, Limits, Settings
-from pbm._views.landmarks import CLOSING
+from pbm._views.quote_markers import CLOSING
 from pbm.commands._cli.shared import WITH_GAME_OPTIONS
 from pbm.commands._mail import answering
 
@@ -35,7 +35,7 @@ _AFTERWARDS = "Type a command from the mail above, or: review, rematch, show, qu
 
 class _Table:
     def __init__(self, home: Home) -> None:
-        self._home, self._desk = home, Desk(home, answering)
+        self._home, self._receiver = home, Receiver(home, answering)
         self._board_mail: Letter | None = None
         self._match_id = 0
         with home.db.transaction():
@@ -45,13 +45,13 @@ class _Table:
     def send(self, subject: str, body: str = "", in_reply_to: str = "") -> None:
         """Send a mail, let the house answer, and print what the player would read."""
         raw = typed_mail(_ADDRESS, self._home.settings.address, subject, body, in_reply_to)
-        receipt = asyncio.run(self._desk.receive(raw, with_letters=True))
+        receipt = asyncio.run(self._receiver.receive(raw, with_letters=True))
         for letter in [*receipt.letters, *do_owed(self._home, HOUSE_JOBS)]:
             click.secho(f"\nSubject: {letter.subject}\n", fg="cyan", bold=True)
             click.echo(tags.remove(letter.text).removesuffix(f"{CLOSING}\n").rstrip())
-            is_aside = letter.subject.startswith("PBM") or letter.subject.endswith(" review")
+            only_looks = letter.subject.startswith("PBM") or letter.subject.endswith(" review")
             # A look at an earlier game must not take the player's moves back to it.
-            if not is_aside and letter.match_id and letter.match_id >= self._match_id:
+            if not only_looks and letter.match_id and letter.match_id >= self._match_id:
                 self._board_mail, self._match_id = letter, letter.match_id
 
     @property

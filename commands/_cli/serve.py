@@ -11,7 +11,7 @@ from pbm._errors import without_message
 from pbm._reactions import open_home
 from pbm._settings import load_settings
 from pbm.commands._cli import home_folder
-from pbm.commands._cli.places import Place, read_place, web_option
+from pbm.commands._cli.host_options import Place, read_place, web_option
 from pbm.commands._mail import answering
 from pbm.commands._mail.comments import without_commands
 

@@ -1,4 +1,4 @@
-"""The way out of a refusal, in the commands of the mail."""
+"""Advice on what to do after a refusal, in terms of mail commands."""
 
 from pbm._matches import refusals
 

@@ -47,7 +47,7 @@ def answer(request: Request) -> None:
     wished = leaving_wishes.read(request, reply)
     if wished and wished.rest is not None:
         request.mail = replace(request.mail, text=wished.rest, first_passage=wished.rest)
-        reply = reply and replace(reply)  # without the first line that it has cached
+        reply = reply and replace(reply)  # a fresh copy, which drops the cached first line
     if not wished or wished.rest is not None:
         _answer_as_usual(request, reply)
     if wished:
@@ -60,7 +60,7 @@ def _answer_as_usual(request: Request, reply: Reply | None) -> None:
 
     if not outsiders.is_outside(request):
         act()
-    elif reply and router.stops_invitations(reply):  # which even a closed club must heed
+    elif reply and router.stops_invitations(reply):  # even a closed club must obey this
         _act(request, reply, lambda: router.read_answer(reply, has_command=False))
     else:
         outsiders.answer(request, act)

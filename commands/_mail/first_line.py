@@ -42,7 +42,8 @@ def _is_meant(call: Call, line: str) -> bool:
     if "USER" in call.slots and not call.game_named:
         if members_only.may_look(call.request):
             return users.find(call.home, call.slots["USER"]) is not None
-        return not all(map(_is_filler, call.slots.values()))  # which tells of no userid
+        # Reveals nothing of which userids exist.
+        return not all(map(_is_filler, call.slots.values()))
     return not typed or bool(call.game_named) or not any(map(_is_filler, typed))
 
 

@@ -54,7 +54,7 @@ def carry_out(
 ) -> None:
     """Run each command's words, and answer once. Several may be given only if none asks first.
 
-    A reply to the answer may use the remedies that were `offered`, as "resume" after "pause".
+    A reply to the answer may use the actions that were `offered`, as "resume" after "pause".
     """
     from pbm.commands._cli import by_mail
     from pbm.commands._cli.shared import Unconfirmed
@@ -74,7 +74,8 @@ def carry_out(
         except Refusal as refusal:
             if len(commands) == 1:
                 raise
-            blocks = paragraphs(str(refusal))  # one who was seen to already must not stop the rest
+            # One that was dealt with already must not stop the rest.
+            blocks = paragraphs(str(refusal))
         printed += blocks
     request.what, request.outcome = f"moderate {name} by {user.name}", Outcome.DONE
     # Urgent, since a moderator needs answers most on a day when the quota runs low.

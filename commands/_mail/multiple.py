@@ -7,7 +7,7 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import outbox
 from pbm._text import plain
 from pbm._views.blocks import Block
-from pbm._views.landmarks import REFUSAL_OPENING
+from pbm._views.quote_markers import REFUSAL_OPENING
 from pbm.commands._mail.grammar import parse
 from pbm.commands._mail.running import REFUSALS, explain, run
 from pbm.commands._mail.table import Call, verb

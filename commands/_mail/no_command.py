@@ -91,7 +91,7 @@ def _question(request: Request, miss: NoCommand) -> Intents:
     )
     if not (user and user.is_active and is_prose) or miss.game or mail.forwarded:
         return []
-    if user.name.lower() in mail.subject.lower().split()[:-1]:  # as before a password
+    if user.name.lower() in mail.subject.lower().split()[:-1]:  # a password may follow the userid
         return []
     held = _for_moderators(request, user, words)
     ways = [

@@ -10,7 +10,7 @@ from pbm._prompts.kinds import Preview
 from pbm._records.position import Position
 from pbm._views.blocks import buttons, group, paragraphs
 from pbm.commands._mail import grammar
-from pbm.commands._mail.replies import spotting
+from pbm.commands._mail.replies import finding_moves
 from pbm.commands._mail.table import Call
 
 _HOW = 'To go on, reply with the next moves. "preview" and some moves starts again.'
@@ -28,7 +28,7 @@ def answer(call: Call, draft: Draft, moves: Sequence[str], reached: Position) ->
         start = f"{match.board}#{played if found[1] is None else found[1]}"
         seat = next((seat for seat in match.seats if seat.user_id == user.id), None)
         if seat and found[1] in (None, played):
-            seen, move = tokens.state_of(match), _first_move(match, seat, moves)
+            seen, move = tokens.board_mark(match), _first_move(match, seat, moves)
             draft = replace(draft, match_id=match.id)
     command = " ".join([call.game.name, "preview", start, *call.words[1:], *call.options])
     play = group(f'To play {move} for real, reply "play".', buttons((f"Play {move}", "play")))
@@ -51,5 +51,5 @@ def _how_to_go_on(call: Call, reached: Position) -> str:
 def _first_move(match: Match, seat: Seat, moves: Sequence[str]) -> str:
     """The seat's move in the preview's first turn, if it has one."""
     typed = dict(zip(match.position.to_move, moves, strict=False)).get(match.side_of(seat))
-    reading = typed and spotting.read(match, seat, typed)
-    return reading.move if isinstance(reading, spotting.Legal) else ""
+    reading = typed and finding_moves.read(match, seat, typed)
+    return reading.move if isinstance(reading, finding_moves.Legal) else ""

@@ -9,7 +9,7 @@ from pbm._matches.facts import Line
 from pbm._records.position import Position
 from pbm._records.setup import Setup, read_options, require_player_count
 from pbm._requests.screening import without
-from pbm._runtime.pacing import computed
+from pbm._runtime.time_slicing import computed
 from pbm._views import boards
 from pbm._views.positions import position_view
 from pbm.commands._mail import previews

@@ -14,7 +14,7 @@ from pbm._matches import match as matches
 from pbm._prompts.kinds import Prompt
 from pbm._requests import screening
 from pbm._views.blocks import Block, Command, buttons, group, paragraphs
-from pbm._views.landmarks import REFUSAL_OPENING
+from pbm._views.quote_markers import REFUSAL_OPENING
 from pbm.boards import Game, IllegalMove, UnreadableMove
 from pbm.commands._mail import comments, examples, grammar
 from pbm.commands._mail.advice import advice

@@ -11,7 +11,7 @@ from pbm._matches.match import Match, State
 from pbm._prompts.kinds import WatchedBoard
 from pbm._records.position import Position
 from pbm._records.text import write_record
-from pbm._runtime.pacing import Steps, computed, listing
+from pbm._runtime.time_slicing import Steps, computed, listing
 from pbm._store.rows import Page
 from pbm._views import boards, lists, stopped
 from pbm._views.blocks import Picture, paragraphs

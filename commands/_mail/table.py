@@ -101,7 +101,7 @@ class Call:
     #: That of the letter in reply to which it stands.
     prompt: Prompt | None = field(default=None, init=False)
     #: A match's id and a prompt, with which the answer can be replied to like that board's mail.
-    aside: tuple[int, Prompt] | None = field(default=None, init=False)
+    board_info: tuple[int, Prompt] | None = field(default=None, init=False)
 
     @property
     def home(self) -> Home:
@@ -153,7 +153,7 @@ class Call:
 
     def answer(self, topic: str, *parts: str | Block | None) -> None:
         """An answer that is not a board. Each string is a paragraph."""
-        match_id, prompt = self.aside or (None, None)
+        match_id, prompt = self.board_info or (None, None)
         self.request.answer(replace(notice(topic, *parts), match_id=match_id, prompt=prompt))
 
 

@@ -7,7 +7,7 @@ from pbm._errors import Refusal
 from pbm._matches.history import make_up_chance
 from pbm._records.model import Event
 from pbm._records.position import Position
-from pbm._runtime.pacing import Steps
+from pbm._runtime.time_slicing import Steps
 from pbm.boards import IllegalMove, UnreadableMove
 
 _MOST_WORDS_IN_MOVE = 12

@@ -14,7 +14,7 @@ from pbm._moderation import moderators
 from pbm._records.position import Position
 from pbm._records.text import write_record
 from pbm._reviews import hints, reviews
-from pbm._views import boards, prompts, wording
+from pbm._views import boards, how_to_reply, wording
 from pbm._views.matches import MatchView, Viewer, face_down_sides, match_view, position_for
 from pbm.boards import View
 from pbm.commands._web.visit import Visit
@@ -32,10 +32,10 @@ async def page(visit: Visit) -> web.Response:
             site_game.values(match, frames.replay(told))
             | {
                 "view": view,
-                "banner": prompts.banner(view),
+                "banner": how_to_reply.banner(view),
                 "notices": _notices(view),
                 "version": _version(visit, match),
-                "state": state_of(match, viewer),
+                "state": action_mark(match, viewer),
                 "can_try": not match.has_secrets,
                 "can_review": view.can_review and not reviews.is_asked_for(match),
                 "review_waits": reviews.is_waiting(match),
@@ -109,13 +109,13 @@ def _version(visit: Visit, match: Match) -> str:
         seat, user = match.seats[number], visit.player
         parts += [user.id, seat.face_down, seat.queue, remarks.latest_id(match, user)]
         parts += [hints.is_waiting(match, user), hints.of(match, user)]
-    return visit.home.sign("version", parts, visit.home.era).hex()
+    return visit.home.sign("version", parts, visit.home.restore_id).hex()
 
 
-def state_of(match: Match, viewer: Viewer) -> str:
+def action_mark(match: Match, viewer: Viewer) -> str:
     """What an action is tied to: the position, any offer, and the player's own face-down move."""
     laid = None if viewer.seat is None else match.seats[viewer.seat].face_down
-    return match.home.sign("web state", tokens.state_of(match), laid).hex()
+    return match.home.sign("web state", tokens.board_mark(match), laid).hex()
 
 
 def view_now(match: Match, position: Position) -> View:

@@ -12,7 +12,7 @@ from pbm._archive.pages import Pages
 from pbm._home import Home
 from pbm.commands._web.visit import TurnedAway, Visit
 
-#: A page that took longer is used again, for so many times as long as it took.
+#: A page that took longer than this is cached, for a multiple of the time that it took.
 _SLOW_SECONDS = 0.02
 _KEPT_FOR = 30
 _TYPES = {"html": "text/html", "js": "text/javascript", "svg": "image/svg+xml"}

@@ -79,7 +79,8 @@ async def answer_question(visit: Visit) -> web.Response:
         named = visit.request.match_info
         key = Key(visit.player.id, int(named["match"]), named["key"])
         asked = (keys for _, keys in questions.open_for(visit.home, visit.player) if key in keys)
-        for twin in set(next(asked, ())) - {key}:  # the page showed them as one
+        # The same question from other letters, shown only once.
+        for twin in set(next(asked, ())) - {key}:
             questions.answer(visit.caller, twin, yes=False)
         return {"notice": questions.answer(visit.caller, key, yes=word == "yes").text, "go": "my"}
 

@@ -16,7 +16,7 @@ from pbm._records.setup import (
 from pbm._requests import starting
 from pbm._text import plain
 from pbm.boards import Game, Option
-from pbm.commands._web.acting import page_of
+from pbm.commands._web.board_actions import page_of
 from pbm.commands._web.visit import Answer, Visit
 
 

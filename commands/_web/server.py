@@ -13,11 +13,20 @@ from aiohttp.typedefs import Handler
 from pbm._archive.pages import STATIC, Pages
 from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
-from pbm._matches.refusals import Overtaken
+from pbm._matches.refusals import MatchChanged
 from pbm._requests.screening import CommandFilter
 from pbm._settings import Settings, host_and_port
 from pbm.boards import IllegalMove
-from pbm.commands._web import acting, game_page, guards, my, new_game, signin, trying, unsubscribe
+from pbm.commands._web import (
+    board_actions,
+    game_page,
+    guards,
+    my,
+    new_game,
+    signin,
+    trying,
+    unsubscribe,
+)
 from pbm.commands._web.list_pages import ListPages
 from pbm.commands._web.visit import TEMPLATES, NotSignedIn, Site, TurnedAway, Visit
 
@@ -50,7 +59,7 @@ _ROUTES: tuple[_Route, ...] = (
     ("GET", f"{_BOARD}.pbm", game_page.record),
     ("GET", f"{_BOARD}/version", game_page.version),
     ("POST", f"{_BOARD}/position", trying.position),
-    ("POST", f"{_BOARD}/act", acting.act),
+    ("POST", f"{_BOARD}/act", board_actions.act),
 )
 
 
@@ -139,7 +148,7 @@ def _guarded(site: Site, rates: guards.Rates, method: str, page: _Page) -> Handl
             if isinstance(error, NotSignedIn) and method == "GET":
                 return visit.to_sign_in()
             return visit.error(error.status, str(error))
-        except Overtaken as error:
+        except MatchChanged as error:
             return visit.error(409, str(error))
         except (Refusal, IllegalMove) as error:
             return visit.error(400, str(error))

@@ -25,7 +25,7 @@ from pbm.commands._web.visit import TurnedAway, Visit
 
 T = TypeVar("T")
 
-#: For one account. Whoever is sent no more has these in their mailbox, whoever asked for them.
+#: The most unused codes for one account. At that limit, its owner already has some by mail.
 MOST_WORKING_CODES = 3
 #: Well above what writing a letter takes, which would otherwise show that there is an account.
 _LEAST_SECONDS = 0.1
@@ -114,7 +114,7 @@ async def ask_for_code(visit: Visit) -> web.Response:
 
 
 def _may_have_code(home: Home, user: User) -> bool:
-    """Strangers can use up the share. A member then has "reset", which they cannot."""
+    """Strangers can use up the limit on codes. A member can then still use "reset" by mail."""
     has_room = len(sessions.working_codes(home, user)) < MOST_WORKING_CODES
     return has_room and limits.ALL_CODES.take(home)
 

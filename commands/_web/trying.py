@@ -16,13 +16,13 @@ from pbm._matches.refusals import NotYourTurn
 from pbm._records.model import Event
 from pbm._records.position import Position
 from pbm._records.sealing import KeptSecret
-from pbm._runtime.pacing import Steps, computed
+from pbm._runtime.time_slicing import Steps, computed
 from pbm._text import plain
 from pbm._views import boards
 from pbm._views.matches import position_for
 from pbm._views.positions import standing_of
 from pbm.boards import Choice, Game, View
-from pbm.commands._web.acting import require_shown
+from pbm.commands._web.board_actions import require_shown
 from pbm.commands._web.game_page import view_now
 from pbm.commands._web.visit import Answer, Visit
 

@@ -22,7 +22,7 @@ from pbm._matches.match import Match, find_board
 from pbm._requests import screening
 from pbm._requests.caller import Caller
 from pbm._requests.screening import CommandFilter
-from pbm._runtime.pacing import Pacer
+from pbm._runtime.time_slicing import TimeSlicer
 from pbm._text import printable
 from pbm._views.matches import Viewer
 
@@ -30,7 +30,7 @@ T = TypeVar("T")
 Answer = Mapping[str, object]
 
 TEMPLATES = Path(str(files("pbm.commands._web") / "templates"))
-#: A longer rest after a slow request would be felt by the next tap.
+#: The longest pause after a request. A longer one would noticeably delay the next tap.
 _LONGEST_REST = 0.02
 _MOST_WAITING = 200
 _SPENT = (
@@ -61,11 +61,11 @@ class Site:
         self.is_secure = home.settings.web.url.lower().startswith("https:")
         #: With this prefix, a browser takes the cookie from no other host and no plain page.
         self.cookie = "__Host-pbm" if self.is_secure else "pbm"
-        self._pacer, self._turn = Pacer(), asyncio.Lock()
+        self._slicer, self._turn = TimeSlicer(), asyncio.Lock()
         self._rest_until, self._waiting = 0.0, 0
 
     async def run(self, work: Callable[[], T]) -> T:
-        """After each request the web rests for as long again, which leaves the loop to mail."""
+        """After each request the web pauses for as long as it took, so that mail gets its turn."""
         if self._waiting >= _MOST_WAITING:
             raise TryLater("The server is very busy.")
 
@@ -81,7 +81,7 @@ class Site:
         try:
             async with self._turn:
                 await asyncio.sleep(max(0, self._rest_until - time.monotonic()))
-            return await self._pacer.run(timed)
+            return await self._slicer.run(timed)
         finally:
             self._waiting -= 1
 

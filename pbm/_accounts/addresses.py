@@ -27,26 +27,30 @@ class Trust(StrEnum):
     CONFIRMED = "confirmed"
 
 
-def states(home: Home, user_id: int) -> dict[str, Trust]:
+def with_trust(home: Home, user_id: int) -> dict[str, Trust]:
     rows = home.db.run("SELECT address, state FROM addresses WHERE user_id = ?", user_id)
     return {address: Trust(state) for address, state in rows}
 
 
 def own(home: Home, user_id: int) -> list[str]:
-    return [address for address, trust in states(home, user_id).items() if trust is not Trust.ASKED]
+    return [
+        address for address, trust in with_trust(home, user_id).items() if trust is not Trust.ASKED
+    ]
 
 
 def confirmed(home: Home, user_id: int) -> list[str]:
-    return [address for address, trust in states(home, user_id).items() if trust is Trust.CONFIRMED]
+    return [
+        address for address, trust in with_trust(home, user_id).items() if trust is Trust.CONFIRMED
+    ]
 
 
 def credentials(home: Home, user_id: int) -> tuple[object, ...]:
-    """For tokens, sessions and codes to sign, so that any change to it ends them for good.
+    """What tokens, sessions and codes sign, so that a new password or address voids them.
 
-    A password's hash never comes again, as it has a new salt each time. Addresses can, so their
-    changes are counted. A restore may undo either.
+    A password's hash never repeats, as its salt is new each time. An address can be changed back,
+    so the changes are counted. A restore may undo either, so the restore id is included.
     """
-    parts = (users.by_id(home, user_id).password_hash, _chosen(home, user_id), home.era)
+    parts = (users.by_id(home, user_id).password_hash, _chosen(home, user_id), home.restore_id)
     changes = _changes(home, user_id)
     return (*parts, changes) if changes else parts  # as release 1.1 signed it
 
@@ -56,7 +60,7 @@ def _changes(home: Home, user_id: int) -> int:
 
 
 def _chosen(home: Home, user_id: int) -> list[str]:
-    """What the account was last given, confirmed yet or not."""
+    """The addresses that the account was last given, whether confirmed or not."""
     sql = "SELECT address FROM addresses WHERE user_id = ? AND NOT stopgap ORDER BY address"
     return home.db.column(sql, user_id)
 
@@ -93,7 +97,7 @@ def owners_by_mailbox(home: Home) -> dict[str, set[int]]:
 
 
 def is_banned(home: Home, address: str, user_id: int = 0) -> bool:
-    """Whether a ban keeps this account, or a new one, from the mailbox, unless it is there now."""
+    """Whether a ban stops this account, or a new one, from moving to the mailbox."""
     there = mailbox_owners(home, address)
     return user_id not in there and (
         any(users.by_id(home, owner).status is Status.BANNED for owner in there)
@@ -176,7 +180,7 @@ def confirm(home: Home, address: str, user_id: int) -> bool:
     """
     if not user_id and len(owners(home, address)) > 1:
         return False
-    if states(home, user_id).get(address) is Trust.ASKED and (
+    if with_trust(home, user_id).get(address) is Trust.ASKED and (
         is_banned(home, address, user_id) or not has_room_for(home, address, user_id)
     ):
         return False

@@ -14,7 +14,7 @@ from pbm._address_syntax import mailbox_of
 from pbm._home import Home
 from pbm._settings import Settings
 
-# One that begins in the future was counted while the system's clock was ahead.
+# A count that begins in the future is ignored: it was made while the system's clock was ahead.
 _CURRENT = "+until > ?2 AND began < ?2 + 60"
 
 
@@ -28,7 +28,7 @@ class Counter:
         return max(_count(home, key) for key in self._keys(home, whose))
 
     def total(self, home: Home) -> int:
-        """Everyone's together. It leaves out those that are counted by address."""
+        """The sum of everyone's counts, except those that are kept by address."""
         sql = "SELECT total(count) FROM counters WHERE key BETWEEN ?1 AND ?1 || '~' AND "
         return int(home.db.value(sql + _CURRENT, f"{self.name} ", home.now()))
 
@@ -86,7 +86,7 @@ def payers(home: Home, user: User) -> set[str]:
     # Anyone can claim an address, so only those who have confirmed it share its true count.
     return {f"user {user.id}"} | {
         f"{trust} {mailbox_of(address)}"
-        for address, trust in addresses.states(home, user.id).items()
+        for address, trust in addresses.with_trust(home, user.id).items()
         if trust is not Trust.ASKED
     }
 

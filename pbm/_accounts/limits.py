@@ -84,7 +84,7 @@ ALL_STRANGERS_REVIEWS = Limit("reviews strangers", 30, period=DAY)
 HOURLY_ALERTS = Limit("alerts hour", 1, period=HOUR, liftable=False)
 DAILY_ALERTS = Limit("alerts day", 6, period=DAY, liftable=False)
 PROBES = Limit("probes", 1, period=2 * HOUR, liftable=False)
-#: Until one has come back.
+#: It applies until the first probe has come back.
 FIRST_PROBES = Limit("first probes", 1, period=WEEK, liftable=False)
 PAUSED_ADDRESS_TRIES = Limit("paused", 1, period=3 * DAY, liftable=False)
 BULK_REFUSALS_IN_A_ROW = Limit("bulk refused", 10, period=HOUR, liftable=False)

@@ -1,7 +1,7 @@
 """Hashing and checking passwords with argon2id.
 
 That takes too long for the daemon's loop. So a command that needs a hash is rolled back, and runs
-again once a thread has made it. See `_runtime/pacing.py`.
+again once a thread has made it. See `_runtime/time_slicing.py`.
 """
 
 import secrets
@@ -10,13 +10,13 @@ from hashlib import blake2b
 from typing import Any
 
 from pbm._errors import Refusal
-from pbm._runtime.pacing import in_thread
+from pbm._runtime.time_slicing import in_thread
 from pbm._text import plain
 
 MAX_LENGTH = 200
 _MOST_REMEMBERED = 20_000
 
-# By keyed marks, so that memory holds no password.
+# Results are cached under keyed hashes, so that memory holds no password.
 _KEY = secrets.token_bytes(32)
 _checked: dict[bytes, bool] = {}
 

@@ -34,7 +34,7 @@ def choose_mail(home: Home, user: User, mail: Mailing) -> None:
         user.save(home.db)
 
 
-def note_digest(home: Home, user: User) -> None:
+def note_daily_mail(home: Home, user: User) -> None:
     user.digest_at = home.now()
     user.save(home.db)
 

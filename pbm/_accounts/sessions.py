@@ -50,7 +50,7 @@ def new_code(home: Home, user: User) -> str:
 
 
 def working_codes(home: Home, user: User) -> list[bytes]:
-    """Their marks."""
+    """The keyed hashes of the user's codes that still work."""
     sql = "SELECT mark FROM sign_in_codes WHERE user_id = ? AND account = ? AND abs(? - made) < ?"
     return home.db.column(sql, user.id, _account_mark(home, user), home.now(), CODE_SECONDS)
 

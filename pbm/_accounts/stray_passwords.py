@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from pbm._accounts import limits, passwords, seen
 from pbm._accounts.users import User
 from pbm._home import Home
-from pbm._runtime.pacing import in_thread
+from pbm._runtime.time_slicing import in_thread
 
-#: The guesses that one request has made: by whose they are and by mark, whether each was right.
+#: Whether each guess of one request was right, by its counter's name and the word's keyed hash.
 Tried = dict[str, dict[bytes, bool]]
 
 

@@ -8,11 +8,11 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._text import unaccented
 
-#: These speak for the server even as part of a name, as in "ClubAdmin".
+#: These sound official even as part of a name, as in "ClubAdmin".
 _OFFICES = re.compile(
     "(?:admin|administrator|moderator|sysadmin|sysop|(?:post|web|host)master|official|staff)s?"
 )
-#: These do so only as the whole name, so that Joe_Root can play.
+#: These sound official only as the whole name, so that Joe_Root can play.
 _ROLES = re.compile(
     "(?:the)?(?:mod|root|system|server|support|help(?:desk)?|info|abuse|security|owner|operator"
     "|organi[sz]er|referee|arbiter|club|noreply|mailerdaemon|pbm|pbmserv)s?"

@@ -200,8 +200,8 @@ def due_back(home: Home) -> list[User]:
     return [User(row) for row in rows]
 
 
-def without_digest(home: Home, since: float, until: float, most: int) -> list[User]:
-    """Those who take digests, and whose last one does not lie between these two moments."""
+def without_daily_mail(home: Home, since: float, until: float, most: int) -> list[User]:
+    """Players with `mail daily` whose last daily mail was not sent between these two moments."""
     rows = home.db.all(
         f"SELECT * FROM users WHERE mail = '{Mailing.DAILY}' AND status = ? "
         "AND coalesce(digest_at, joined) NOT BETWEEN ? AND ? LIMIT ?",

@@ -34,7 +34,8 @@ class Duplicates:
         stored = catalogue.count_at_rest(self._home, *key)
         for match_id in self._playing.get((game, players, record.started), ()):
             stored += _covers(by_id(self._home, match_id), record, digest)
-        # Two boards can be alike to the second, so each stored game answers for one record.
+        # Two games can have the same moves and start time, so a stored game matches only one
+        # record.
         return stored > 0 and stored >= self._times_met(*key)
 
     def _times_met(self, digest: bytes, started: int | None, board: int | None = None) -> int:

@@ -51,7 +51,7 @@ class Tally:
 class _Checked:
     record: Record
     position: Position
-    #: Of each event's comment.
+    #: The author of each event's comment.
     authors: list[str]
 
 

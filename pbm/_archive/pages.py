@@ -145,7 +145,7 @@ class Pages:
 
     def _draw_cover(self, kind: type[Game]) -> str | None:
         try:
-            if match := site_lists.showpiece(self._home, kind.name):
+            if match := site_lists.cover_match(self._home, kind.name):
                 return picture(match.position)
             players = tuple(f"player{n + 1}" for n in range(kind.player_counts[0]))
             return picture(Position(Setup(kind, players, {}, kind.rules_version)))

@@ -87,8 +87,8 @@ class Site:
 
     def _source(self, match: Match) -> object:
         """All that a game's files depend on."""
-        # The ledger is published, and guesses at a game's secrets could be tested against its
-        # digest. Comments are added below, as the digest leaves them out and they can be erased.
+        # The ledger is published, so the digest of a game with secrets would let guesses be tested.
+        # Comments are added below, as the digest leaves them out and they can be erased.
         moves = write_record(match.record()) if match.has_secrets else match.digest
         return (
             *(self._look, moves, match.event_count, str(match.state), match.rated),

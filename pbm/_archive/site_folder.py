@@ -39,7 +39,8 @@ class Folder:
         if mark.digest() == known:
             self.unchanged += 1
         else:
-            # Claimed first and marked last, so that a build cut short is mended by the next.
+            # The file is listed before writing and its hash noted after, so the next build mends a
+            # crash.
             self._note(name, b"")
             path = self._root / name
             path.parent.mkdir(exist_ok=True)

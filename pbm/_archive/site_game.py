@@ -8,7 +8,7 @@ from pbm._archive.site_frames import Replay
 from pbm._matches import ratings
 from pbm._matches.match import Match
 from pbm._records.model import Record
-from pbm._runtime.pacing import computed, listing
+from pbm._runtime.time_slicing import computed, listing
 from pbm._tournaments import tournaments
 from pbm._views.story import Moment, moments
 

@@ -61,7 +61,7 @@ def versus(match: Match) -> str:
     return " v ".join(names)
 
 
-def showpiece(home: Home, game: str) -> Match | None:
+def cover_match(home: Home, game: str) -> Match | None:
     """The board to put on a game's cover: of the last few to end, the longest."""
     latest = queries.finished(home, game, None, Page(5))[:5]
     return max(latest, key=lambda match: match.turn, default=None)

@@ -60,7 +60,7 @@ def kept(home: Home) -> list[Path]:
 
 
 def _name(home: Home, when: str) -> str:
-    """The mark keeps servers that share a folder from replacing or deleting each other's."""
+    """The name includes a hash for this server, so servers that share a folder keep apart."""
     return f"pbm-{when}-{home.sign('backup').hex()[:6]}.zip"
 
 
@@ -90,35 +90,35 @@ def run_now(home: Home) -> Path:
 
 
 def _is_due(home: Home) -> bool:
-    state = backups.daily(home)
-    if state.tried is not None:
+    status = backups.daily(home)
+    if status.tried is not None:
         # With no failure noted, it was killed. Its retry notes one first, and so cannot loop.
-        return not state.failure or abs(home.now() - state.tried) >= _RETRY_SECONDS
-    return not _is_made(home, state)
+        return not status.failure or abs(home.now() - status.tried) >= _RETRY_SECONDS
+    return not _is_made(home, status)
 
 
-def _is_made(home: Home, state: Daily) -> bool:
-    return state.made is not None and day(state.made) == day(home.now())
+def _is_made(home: Home, status: Daily) -> bool:
+    return status.made is not None and day(status.made) == day(home.now())
 
 
 def _run(home: Home, stopping: Event, *, again: bool) -> Path:
-    state, target = backups.daily(home), folder(home) / _name(home, day(home.now()))
-    if state.tried and not state.failure:
-        state = replace(state, failure="The daily backup was cut short.")
+    status, target = backups.daily(home), folder(home) / _name(home, day(home.now()))
+    if status.tried and not status.failure:
+        status = replace(status, failure="The daily backup was cut short.")
     # Noted first, so that a backup that kills the server is not begun again at each restart.
-    backups.note_daily(home, state := replace(state, tried=home.now()))
+    backups.note_daily(home, status := replace(status, tried=home.now()))
     try:
         _make(home, target, again=again)
-        if again or not _is_made(home, state):
-            backups.note_daily(home, state := replace(state, made=home.now()))
+        if again or not _is_made(home, status):
+            backups.note_daily(home, status := replace(status, made=home.now()))
         if home.settings.backup.command and not _hand_over(home, target, stopping):
-            backups.note_daily(home, replace(state, tried=0))  # due as soon as the server is back
+            backups.note_daily(home, replace(status, tried=0))  # due as soon as the server is back
             return target
     except Refusal as error:
         said = error.said if isinstance(error, _NotSent) else ""
-        backups.note_daily(home, replace(state, failure=str(error), said=said))
+        backups.note_daily(home, replace(status, failure=str(error), said=said))
         raise
-    backups.note_daily(home, Daily(made=state.made))
+    backups.note_daily(home, Daily(made=status.made))
     return target
 
 
@@ -127,7 +127,7 @@ def _make(home: Home, target: Path, *, again: bool) -> None:
         if target.exists() and not again:  # after a restore, it may hold more than the database
             return
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        _prune(home)  # for the room, if backup.keep has been lowered
+        _prune(home)  # frees room first, if backup.keep has been lowered
         if problems.too_full_for_a_copy(home, target.parent):
             raise Refusal(f"The disk of {target.parent} has too little room.")
         files.write(home, target)

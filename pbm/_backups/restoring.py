@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from pbm._accounts import users
-from pbm._backups import files, moving, wishes
+from pbm._backups import files, moving, opt_outs
 from pbm._errors import Refusal
 from pbm._home import DATABASE, KEY, MOVED, Home, write_privately
 from pbm._mail import flow
@@ -53,10 +53,11 @@ def restore(
             raise Refusal(_RUNNING)
         if as_a_move:
             _refuse_to_go_back(folder, restored)
-            flow.report_relay(restored, None)  # it was the old machine's trouble
+            # A relay fault on the old machine says nothing of this one.
+            flow.report_relay(restored, None)
             game_time.interrupt(restored)  # however short the move was, none of it is charged
         else:
-            wanted = _ask_present(folder, restored, wishes.read)
+            wanted = _ask_present(folder, restored, opt_outs.read)
             _make_ready(restored, wanted, progress)
         kept = [_keep(folder, settings, restored)] if (folder / DATABASE).exists() else []
         audit.record(restored, "move in" if as_a_move else "restore", str(source.absolute()))
@@ -97,7 +98,7 @@ def _refuse_to_go_back(folder: Path, restored: Home) -> None:
         )
 
 
-def _make_ready(home: Home, wanted: wishes.Wishes | None, progress: Progress) -> None:
+def _make_ready(home: Home, wanted: opt_outs.Wishes | None, progress: Progress) -> None:
     with home.db.transaction():
         restores.note(home)
         # Most of it went out long ago, and the rest is about positions that have been overtaken.
@@ -107,7 +108,7 @@ def _make_ready(home: Home, wanted: wishes.Wishes | None, progress: Progress) ->
         flow.report_relay(home, None)
         game_time.forget_last_tick(home)
         if wanted:
-            wishes.carry_over(wanted, home)
+            opt_outs.carry_over(wanted, home)
         playing = queries.ids_in_play(home)
         for match_id in progress(playing, "Writing to the players", len(playing)):
             match = by_id(home, match_id)

@@ -17,8 +17,8 @@ from pbm._runtime.locks import Lock
 
 _PREFIX = "pbm-unfinished-"
 _LOCK = ".lock"
-#: `read` ends when the pipe closes, which the system sees to however its writer dies.
-_JANITOR = 'read -r _; exec rm -rf -- "$1"'
+#: `read` returns when the pipe closes, which happens however our process ends.
+_DELETE_ON_EXIT = 'read -r _; exec rm -rf -- "$1"'
 #: All that is in a folder which a backup by pbm 1.0 or 1.1 left.
 _OLD_CONTENT = {"backup", *(DATABASE + ending for ending in ("", "-journal", "-wal", "-shm"))}
 
@@ -35,7 +35,9 @@ def folder_in(parent: Path) -> Iterator[Path]:
         temporary as name,
         Lock(Path(name, _LOCK)) as lock,
         subprocess.Popen(
-            ["/bin/sh", "-c", _JANITOR, "sh", name], stdin=subprocess.PIPE, start_new_session=True
+            ["/bin/sh", "-c", _DELETE_ON_EXIT, "sh", name],
+            stdin=subprocess.PIPE,
+            start_new_session=True,
         ),
     ):
         lock.take()
@@ -57,7 +59,7 @@ def _is_ours(folder: Path) -> bool:
     if folder.is_symlink() or not folder.name.startswith((_PREFIX, ".pbm-", ".restore-")):
         return False
     names = {path.name for path in folder.iterdir()} - {_LOCK}
-    if folder.name.startswith(".pbm-"):  # which a person might also call a folder
+    if folder.name.startswith(".pbm-"):  # a person's own folder could have such a name
         return DATABASE in names and names <= _OLD_CONTENT
     if folder.name.startswith(".restore-"):
         return DATABASE in names and (folder.parent / DATABASE).exists()

@@ -22,8 +22,8 @@ from pbm._home import Home
 from pbm._mail.format.model import Letter
 from pbm._mail.outbound import outbox
 from pbm._runtime.alarm import POLL_SECONDS, Alarm
+from pbm._runtime.lock_retry import retry_if_locked
 from pbm._runtime.locks import Lock
-from pbm._runtime.patience import patiently
 from pbm._runtime.worker import Worker, WorkFailed
 
 log = logging.getLogger("pbm")
@@ -35,7 +35,7 @@ Write = Callable[[], None]
 
 
 class Lane(Enum):
-    """The value is the niceness of its process."""
+    """A queue of jobs with one worker process. The value is that process's niceness."""
 
     QUICK = 10
     LONG = 14
@@ -47,7 +47,7 @@ class Job(ABC):
     name: ClassVar[str]
     home: Home
     match_id: int
-    #: Whose turn it takes up. Empty for strangers, who all share one turn.
+    #: The members whose turn in the lane this job uses. Empty for strangers, who share one turn.
     user_ids: Sequence[int]
 
     @classmethod
@@ -85,7 +85,7 @@ class Driver:
         for give_up in None, *job.ways_to_give_up():
             try:
                 write = give_up or await job.work_out(self._worker)
-                await patiently(partial(self._commit, write))
+                await retry_if_locked(partial(self._commit, write))
                 return
             except TryLater:
                 raise

@@ -16,7 +16,7 @@ from pbm._matches import queries
 from pbm._matches.actors import House
 from pbm._matches.match import Match, State, by_id
 from pbm._matches.perform import perform
-from pbm._matches.refusals import Overtaken
+from pbm._matches.refusals import MatchChanged
 from pbm._matches.turns import Move
 from pbm._runtime.worker import Worker, WorkFailed
 from pbm.boards import IllegalMove
@@ -68,5 +68,5 @@ class MoveJob(Job):
         match = by_id(self.home, self.match_id)
         seat = match.seats[self.seat_number]
         if match.state is State.PLAYING and not match.paused and seat.due and seat.user_id == HOUSE:
-            with suppress(Overtaken):
+            with suppress(MatchChanged):
                 perform(seen, House(self.seat_number), Move(move))

@@ -23,7 +23,7 @@ GUESSES = 16
 MOST_GUESSES = 200
 #: How often a level that notices few moves sees a win in one all the same.
 SEES_A_WIN = 0.5
-#: How such a level likes to stand: a little behind.
+#: The evaluation that such a level aims for: a little behind.
 GENTLE_AIM = -0.2
 #: How far down the list of moves it looks, on average.
 ATTENTION = 5
@@ -93,7 +93,8 @@ def _search(
     plain = contract_search(game, side, rng)
     ranked = plain.moves()
     if isinstance(game, SecretGame):
-        rng.shuffle(ranked)  # or a tie would go to the first, and its secret set-up be guessed
+        # Or ties would always go to the first move, which opponents could predict.
+        rng.shuffle(ranked)
     if len(ranked) > 1:
         ranked = plain.rank(ranked, thinking.part(SEARCH_SHARE), level.blur)
     return tactics.safest_move(ranked, looking)

@@ -145,7 +145,7 @@ class AlphaBeta(Engine):
 
     def _average(self, game: Game, line: Line, depth: int, alpha: float, beta: float) -> float:
         self._saw_chance = True
-        # Lines of one length share their luck, so that moves are compared and not draws.
+        # Lines of one length get the same random draws, so that luck does not decide between moves.
         events = sample_chance(game, Random(self._chance_seed + len(line)))
         total, unseen = 0.0, 1.0
         for event, share in events:

@@ -181,7 +181,7 @@ class Playouts(Engine):
                 each.tallies[side].add(moves[side], scores[side])
 
     def _node_for(self, game: Game) -> Node:
-        """One for all the lines that reach a state. Its pickle serves as its key."""
+        """The node for a position, shared by all lines that reach it. Its pickle is the key."""
         try:
             key = blake2b(pickle.dumps(game)).digest()
         except Exception:  # a plugin need not be fit to pickle, and its own code may say so

@@ -4,7 +4,7 @@ from pbm._accounts import counters, invitations, seen, sessions
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import said
+from pbm._mail.outbound import chat_fingerprints
 from pbm._matches import remarks
 from pbm._prompts import prompts
 from pbm._text import DAY
@@ -21,7 +21,7 @@ def sweep(home: Home) -> None:
         counters.expire(home, _AT_ONCE)
         invitations.expire(home)
         prompts.expire(home, _AT_ONCE)
-        said.expire(home)
+        chat_fingerprints.expire(home)
         sessions.expire(home)
         remarks.expire(home)
         mail_log.expire(home, now - LOG_DAYS * DAY, _AT_ONCE)

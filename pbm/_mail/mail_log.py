@@ -14,7 +14,7 @@ from pbm._text import DAY
 _SENT = "sent"
 _BOUNCED = "bounced"
 _RETURNED = "returned as not sent"
-#: By a notice that anyone could have written, so it is neither a failure nor a success.
+#: The outcome after a notice that anyone could have forged. It is neither failure nor success.
 _GUESSED = "returned, it seems"
 _FAILED = (
     f"direction = 'out' AND (outcome = '{_RETURNED}' OR outcome LIKE '{_BOUNCED}%' "
@@ -85,7 +85,7 @@ def letter_with(home: Home, reference: str) -> Sent | None:
 
 
 def sent_since(home: Home, moment: float, subject: str = "") -> list[Sent]:
-    """The likeliest to be meant by a notice with this Subject first: its own, then turn mails."""
+    """Letters that a bounce may be about: those with its Subject first, then turn mails."""
     rows = home.db.all(
         "SELECT id, address, tells FROM (SELECT * FROM mail_log ORDER BY id DESC LIMIT 2000) "
         "WHERE direction = ? AND outcome = ? AND at >= ? "

@@ -64,7 +64,7 @@ def _waits(home: Home, match_id: int, seat: int) -> list[int]:
         if event.act is Act.SWAP:
             own = game.all_sides[1 - seat]
         elif event.act is Act.REPLACE and event.text.split()[1] == own:
-            waits.clear()  # they were somebody else's
+            waits.clear()  # the earlier moves were the replaced player's
         elif event.side == own and event.at and before.at:
             # Moves that are revealed together share one time, which is the slowest player's.
             near = (e for e in events[index : index + 3] if e.side not in (own, SERVER, CHANCE))

@@ -18,7 +18,7 @@ from pbm._matches.match import Match, Seat
 from pbm._text import DAY, HOUR
 
 #: After this much silence, a player is taken to be out of reach.
-PATIENCE = 3 * DAY
+OUT_OF_REACH_AFTER = 3 * DAY
 
 
 def _stopwatch(seat: Seat, now: float) -> float:
@@ -118,7 +118,7 @@ def mark_told(match: Match, seat: Seat) -> None:
 
 
 def mark_untold(match: Match, seat: Seat) -> None:
-    """Undo `mark_told`: all the time since then was silence too."""
+    """Undo `mark_told`: the time since the letter left is not charged after all."""
     if not (seat.untold or users.mail_is_off(match.home, seat.user_id)):
         _set_stopwatch(match, seat, _stopwatch(seat, game_time.now(match.home)) + seat.spared)
         seat.untold, seat.warned = True, None
@@ -146,7 +146,7 @@ def reset_alarm(match: Match, seat: Seat) -> None:
     if not users.is_away(match.home, seat.user_id):
         seat.since = now
         if seat.untold:
-            to_next_letter = max(PATIENCE - silence(seat, now), DAY)
+            to_next_letter = max(OUT_OF_REACH_AFTER - silence(seat, now), DAY)
         else:
             to_next_letter = reminder_at(match, seat) - seat.used
         wait = min(to_next_letter, time_to_forfeit(match, seat, now))

@@ -17,7 +17,7 @@ def only_move(change: Change, seat: Seat) -> str | None:
         return None
     if not match.user_at(seat).forced:
         return None
-    if match.has_secrets:  # a move that came at once would tell that there was no other
+    if match.has_secrets:  # an instant move would reveal that the player had no other
         return None
     position = match.position
     # A first move accepts the game, and a take-back would be undone at once.

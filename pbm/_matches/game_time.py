@@ -54,7 +54,7 @@ def advance(home: Home, open_at: float | None) -> None:
         interrupt(home)
         return
     if open_at < db.recall("interrupted", 0) <= home.now():
-        return  # that sign of life is from before the outage
+        return  # `open_at` is from before the outage
     gap = 0 if before is None else open_at - before
     too_long = abs(gap) > home.settings.clock.max_step_minutes * 60
     db.remember("uncounted", uncounted_ticks(home) + 1 if too_long else 0)

@@ -6,7 +6,7 @@ from pbm._errors import Refusal
 from pbm._matches.match import Match, replayed
 from pbm._records.model import Event
 from pbm._records.position import Position, Sealed
-from pbm._runtime.pacing import computed, one_step
+from pbm._runtime.time_slicing import computed, one_step
 from pbm._text import counted
 from pbm.boards import CHANCE
 

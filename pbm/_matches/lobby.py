@@ -39,7 +39,8 @@ def new_match(
     seated = [(next(houses) if user.id == HOUSE else user.name, user.id) for user in players]
     names, count = tuple(name for name, _ in seated), len(players) if seats is None else seats
     require_player_count(game, count)
-    Setup(game, (names * count)[:count], options, game.rules_version).start()  # or it refuses
+    # Called for its refusal.
+    Setup(game, (names * count)[:count], options, game.rules_version).start()
     return NewMatch(home, Setup(game, names, options, game.rules_version), seated, count)
 
 

@@ -18,7 +18,7 @@ from pbm._records.options import split_options
 from pbm._records.position import Position
 from pbm._records.sealing import PUBLIC
 from pbm._records.setup import Setup, read_options
-from pbm._runtime.pacing import Steps, computed
+from pbm._runtime.time_slicing import Steps, computed
 from pbm._store.rows import Stored
 from pbm.boards import Game
 from pbm.boards._registry import find_game
@@ -64,7 +64,8 @@ class Seat(Stored):
     extra: float
     nagged: float | None
     warned: float | None
-    #: Goes up whenever a new letter becomes due, so that an older letter's tag no longer fits.
+    #: The turn serial. It rises whenever a new letter is due, so an older letter's tag no longer
+    #: fits.
     spell: int
     alarm: float | None
     untold: int

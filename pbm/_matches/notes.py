@@ -15,7 +15,7 @@ def note_of(match: Match, user_id: int | None) -> str:
 
 def keep(match: Match, user: User, text: str) -> None:
     """In place of the last one. An empty text removes it."""
-    match.seat_of(user)  # or it refuses
+    match.seat_of(user)  # called for its refusal
     match.require_started()
     if len(text) > MAX_LENGTH:
         raise Refusal(f"A note may have {MAX_LENGTH:,} characters at most.")

@@ -147,7 +147,7 @@ def _open(change: Change, turns_back: int) -> None:
     house = [other.number for other in match.seats if not other.is_person]
     offer = Offer([seat.number, *house], turns_back, home.now())
     asked = waiting_for(match, offer)
-    # A board is no proof of having seen a quiet offer, so "accept" must have no other meaning.
+    # A quiet offer sends no mail, so "accept" means the challenge only if it can mean nothing else.
     if asked and first and match.unanswered_for is None:
         offer.quiet = all(blocking.blocks(home, other.user_id, seat.user_id) for other in asked)
     change.note(Offered(seat.name, turns_back, offer.quiet))

@@ -10,7 +10,7 @@ from pbm._matches.match import Seat
 from pbm._matches.refusals import QueueIsFull
 from pbm._records.model import Event
 from pbm._records.position import Position
-from pbm._runtime.pacing import computed, listing
+from pbm._runtime.time_slicing import computed, listing
 from pbm.boards import CHANCE, IllegalMove, UnreadableMove
 
 MAX_LINES = 10

@@ -1,9 +1,9 @@
-"""Refusals that have a way out. Each front adds advice on it, in its own commands."""
+"""Refusals that the player can get round. Mail and the web each add their own advice on how."""
 
 from pbm._errors import Refusal
 
 
-class Overtaken(Refusal):
+class MatchChanged(Refusal):
     """The match is no longer as the actor saw it."""
 
 

@@ -16,7 +16,7 @@ def running(match: Match) -> Match | None:
 
 def start(match: Match, player: Player, comment: str = "") -> Match:
     """Challenge the same players under the same options. Each moves one seat up."""
-    match.seat_of(player.user)  # or it refuses
+    match.seat_of(player.user)  # called for its refusal
     if match.state is not State.OVER:
         raise Refusal(f"{match.title} is not over yet. A challenge starts a second game.")
     for seat in match.seats:

@@ -111,7 +111,7 @@ class Replace(Ruling):
         if user.id == seat.user_id or name.lower() in (other.name.lower() for other in others):
             raise Refusal(f"{user.name} has a seat on {match.title} already.")
         replaced = facts.Replaced(reason, seat.name, seat.user_id, name)
-        # Before the act, which would hand the leaver's secrets back to the newcomer.
+        # Cleared first, or the act would show the replaced player's waiting moves to the new one.
         seat.face_down = seat.queue = seat.submitted = None
         turns.act(change, Act.REPLACE, match.side_of(seat), name, reason=reason)
         seat.user_id, match.rated, match.unanswered_for = user.id, False, None

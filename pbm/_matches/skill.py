@@ -25,7 +25,7 @@ class Skill(NamedTuple):
 
     @property
     def rating(self) -> int:
-        """The skill that a player has almost surely, so that luck alone does not top the table."""
+        """A cautious lower estimate of the skill, so that luck alone does not top the table."""
         return round(START + _SCALE * (self.mu - 3 * self.sigma))
 
     @property

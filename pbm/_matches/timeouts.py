@@ -79,7 +79,7 @@ def _reminder(match: Match, seat: Seat) -> Reminded:
 def _try_again(change: Change, seat: Seat, now: float) -> None:
     match, silence = change.match, clocks.silence(seat, now)
     change.note(StillUntold(seat.number) if seat.nagged is None else _reminder(match, seat))
-    if silence >= clocks.PATIENCE and seat.missed is None:
+    if silence >= clocks.OUT_OF_REACH_AFTER and seat.missed is None:
         others = [s for s in match.seats if s is not seat and s.is_person and match.is_in(s)]
         others = [s for s in others if not users.mail_is_off(match.home, s.user_id)]
         left = clocks.time_to_be_reached(match, seat)
@@ -96,7 +96,7 @@ def _spare_days(match: Match, seat: Seat) -> int:
 
 
 def _excuse(change: Change, seat: Seat) -> None:
-    """A day at a time, so that a player who comes back keeps the rest."""
+    """Spend one vacation day in place of a forfeit, so that a player who returns keeps the rest."""
     days = _spare_days(change.match, seat)
     change.note(Excused(seat.name, seat.user_id or 0, days, first=not seat.excused))
     seat.excused = True

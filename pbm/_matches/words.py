@@ -42,7 +42,7 @@ def taken_by_game(position: Position, side: str, words: Collection[str]) -> set[
 
 
 def _is_known(position: Position, side: str, word: str) -> bool:
-    """A game may refuse any text as illegal, so it must tell this word from a jumble of it."""
+    """Whether the game knows the word: it must treat it differently from its letters jumbled."""
     answer = _answer(position, side, word)
     jumble = word[0] + word[-2:0:-1] + word[-1]
     return isinstance(answer, str) or (

@@ -60,7 +60,7 @@ def details(home: Home, name: str) -> Report:
     return _summary(home, user) | {
         "addresses": [
             {"address": address, "state": state, "paused": bounces.is_paused(home, address)}
-            for address, state in addresses.states(home, user.id).items()
+            for address, state in addresses.with_trust(home, user.id).items()
         ],
         "vacation_until": when(user.vacation_until),
         "vacation_days_left": vacations.days_left(home, user),
@@ -107,7 +107,8 @@ def set_addresses(home: Home, name: str, words: Sequence[str]) -> list[str]:
         before = addresses.own(home, user.id)
         addresses.assign(home, user, dict.fromkeys(wanted, Trust.CONFIRMED))
         for address in before:
-            if not addresses.owners(home, address):  # it may be a stranger's by now
+            # The address may belong to somebody else by now.
+            if not addresses.owners(home, address):
                 outbox.drop(home, "the player's address changed", address=address)
         for address in wanted:
             bounces.forgive(home, address)

@@ -29,7 +29,7 @@ def send_due(home: Home) -> None:
 def _alert(home: Home) -> None:
     found = {home.sign("alert", each.key).hex(): each for each in concerns.current(home)}
     untold = _track(home, list(found))
-    due = [key for key in found if key in untold and untold[key] >= found[key].patience]
+    due = [key for key in found if key in untold and untold[key] >= found[key].delay]
     for topic in Topic:
         keys = [key for key in due if found[key].topic is topic][:MOST_IN_A_LETTER]
         if keys and _take_limits(home, topic):
@@ -58,7 +58,7 @@ def _track(home: Home, keys: Sequence[str]) -> dict[str, float]:
 
 
 def _take_limits(home: Home, topic: Topic) -> bool:
-    """If they are spent, what has come up goes into a later letter."""
+    """Count an alert against its limits. If they are used up, it waits for a later letter."""
     both = limits.HOURLY_ALERTS, limits.DAILY_ALERTS
     has_room = not any(limit.is_spent(home, topic.name) for limit in both)
     return has_room and all(limit.take(home, topic.name) for limit in both)
@@ -66,7 +66,7 @@ def _take_limits(home: Home, topic: Topic) -> bool:
 
 def _write(home: Home, topic: Topic, found: Sequence[Concern]) -> None:
     texts = dict.fromkeys(each.text for each in found)
-    offered = [remedy for each in found for remedy in each.remedies]
+    offered = [action for each in found for action in each.actions]
     grave = topic is Topic.SERVER
     when = timestamp(home.now())[:16].replace("T", " at ")
     draft = notice(

@@ -35,9 +35,9 @@ def daily(home: Home) -> Daily:
     return Daily(**json.loads(home.db.recall(_DAILY, "{}")))
 
 
-def note_daily(home: Home, state: Daily) -> None:
+def note_daily(home: Home, status: Daily) -> None:
     with home.db.transaction():
-        home.db.remember(_DAILY, json.dumps(asdict(state)))
+        home.db.remember(_DAILY, json.dumps(asdict(status)))
 
 
 def note_made(home: Home, target: Path) -> None:
@@ -62,20 +62,20 @@ def latest(home: Home) -> float | None:
 
 def trouble(home: Home, *, in_shell: bool = False) -> str:
     """Why backups seem to have stopped, or ""."""
-    state = daily(home) if home.settings.backup.keep else Daily()
-    if state.failure:
+    status = daily(home) if home.settings.backup.keep else Daily()
+    if status.failure:
         again = 'It is tried again each hour, or now by "pbm backup" in the shell.'
-        said = f"It said: {state.said}" if in_shell else '"pbm doctor" there shows what it said.'
-        return f"{state.failure} {again}" + f" {said}" * bool(state.said)
+        said = f"It said: {status.said}" if in_shell else '"pbm doctor" there shows what it said.'
+        return f"{status.failure} {again}" + f" {said}" * bool(status.said)
     if (home.folder / _FAILED).exists():
         return 'The last backup failed: run "pbm backup FILE" to see why.'
     if home.settings.backup.keep and not latest(home) and _is_in_use_without_ticks(home):
         return 'No backup has ever been made: run "pbm serve", or "pbm tick" each hour.'
-    if (last := latest(home)) and (gap := DAY if state.made else _usual_gap(home)):
+    if (last := latest(home)) and (gap := DAY if status.made else _usual_gap(home)):
         # No job could run while the server was between two machines.
         age = home.now() - max([last, *audit.latest_times(home, "move in", 1)])
         if age > 2 * max(gap, DAY):
-            job = '"pbm serve" or "pbm tick"' if state.made else "the job that makes them"
+            job = '"pbm serve" or "pbm tick"' if status.made else "the job that makes them"
             return f"The last backup was made {duration(home.now() - last)} ago: check {job}."
     return ""
 

@@ -94,7 +94,7 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
     user.reset_mark = user.vacation_until = None
     user.save(home.db)
     leave_all_games(home, user, most_games)
-    theirs = addresses.states(home, user.id)
+    theirs = addresses.with_trust(home, user.id)
     theirs |= dict.fromkeys(addresses.forget(home, user), Trust.CONFIRMED)
     for forget in (
         applications.forget,
@@ -113,7 +113,7 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
     for address in theirs:
         if not addresses.owners(home, address):
             forget_address(home, address)
-    # Anyone can claim to write from n@f3, which to a plugin may be a move in a record.
+    # A forged address such as n@f3 could be a move in a record, which erasing it would damage.
     real = (a for a in theirs if theirs[a] is Trust.CONFIRMED or "." in a.rpartition("@")[2])
     note_to_erase(home, real)
 

@@ -10,7 +10,7 @@ from pbm._mail import flow, mail_log
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import bounces, outbox, quota
 from pbm._mail.outbound.outbox_order import Rank
-from pbm._matches import game_time, queries, telling
+from pbm._matches import game_time, queries, turn_notices
 from pbm._moderation import backups, offered_actions, problems, status
 from pbm._moderation.tournaments import quota_warning
 from pbm._store.rows import Page
@@ -42,9 +42,9 @@ class Concern(NamedTuple):
     #: The same for as long as the trouble is the same.
     key: str
     text: str
-    remedies: Sequence[str] = ()
+    actions: Sequence[str] = ()
     #: How long it must last before it is told.
-    patience: float = 0
+    delay: float = 0
 
 
 def current(home: Home) -> Iterator[Concern]:
@@ -87,7 +87,7 @@ def _tournaments(home: Home) -> Iterator[Concern]:
                 f'"pbm tournament show {tournament.name}". You can enter players, or reschedule it.'
             )
             yield Concern(
-                Topic.TOURNAMENT, f"late {tournament.id} {tournament.starts}", text, patience=HOUR
+                Topic.TOURNAMENT, f"late {tournament.id} {tournament.starts}", text, delay=HOUR
             )
         elif tournament.starts < home.now() + _NOTICE and (text := quota_warning(home, tournament)):
             yield Concern(Topic.TOURNAMENT, f"strain {tournament.id}", text)
@@ -108,25 +108,26 @@ def _of_server(home: Home) -> Iterator[Concern]:
         key = "no mail out" if flow.relay_trouble(home) else "no mail in"
         if flow.relay_trouble(home):
             text = f"This alert had to wait, and its coming shows that mail leaves again. {text}"
-        yield Concern(Topic.SERVER, key, text, patience=_PASSING)
+        yield Concern(Topic.SERVER, key, text, delay=_PASSING)
     found = dict(problems.server_by_kind(home)) | {each: each for each in problems.broken_plugins()}
     found["backup"] = backups.trouble(home)
-    if not stoppage and not outbox.refusals(home):  # or these would say the same again
+    # Otherwise the same trouble would be reported twice.
+    if not stoppage and not outbox.refusals(home):
         found["stuck"] = problems.stuck_letters(home)
         yield from _lost_letters(home)
     for kind, text in found.items():
         if text:
-            yield Concern(Topic.SERVER, kind, text, patience=_PASSING)
+            yield Concern(Topic.SERVER, kind, text, delay=_PASSING)
 
 
 def _lost_letters(home: Home) -> Iterator[Concern]:
     """What fails at only one address says nothing against the server."""
     failing = list({each.address for each in mail_log.lost_lately(home)})
     if len(failing) > 1:
-        yield Concern(Topic.SERVER, "lost", problems.lost_letters(home), patience=_PASSING)
+        yield Concern(Topic.SERVER, "lost", problems.lost_letters(home), delay=_PASSING)
     elif failing and addresses.owners(home, failing[0]):
         key = f"lost {failing[0]}"
-        yield Concern(Topic.REACH, key, problems.lost_letters(home), patience=_PASSING)
+        yield Concern(Topic.REACH, key, problems.lost_letters(home), delay=_PASSING)
 
 
 def _dead_addresses(home: Home) -> Iterator[Concern]:
@@ -159,7 +160,7 @@ def _untold_players(home: Home) -> Iterator[Concern]:
     for letter, tag in bounces.in_doubt(home):
         if waiting := queries.with_due_seat(home, int(tag.split()[0])):
             for seat in waiting.seats:
-                if tag == telling.turn_tag(seat) and not seat.untold:
+                if tag == turn_notices.turn_tag(seat) and not seat.untold:
                     text = (
                         "The mail provider says that a mail was not sent, but not which. It may "
                         f"be the one that told {seat.name} of their turn on {waiting.game} "

@@ -61,7 +61,7 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
                 member.userid = _given_userid(home, member.entry, by_userid)
         except Refusal as refusal:
             member.error = str(refusal)
-    # Only now, so that no proposal takes what a later row asks for.
+    # Userids are proposed last, so that none takes a userid that a later row asks for.
     taken, spare = set(by_userid), userids.numbered("player", 10**9)
     for member in members:
         if member.is_new and not member.userid:

@@ -33,7 +33,7 @@ def erase(home: Home, name: str, former: Sequence[str] = ()) -> bool:
     """
     with home.db.transaction():
         user = accounts.person(home, name)
-        theirs = [*addresses.states(home, user.id), *(former and addresses.tidy(home, former))]
+        theirs = [*addresses.with_trust(home, user.id), *(former and addresses.tidy(home, former))]
         erase_soon(home, user, most_games=None)
         closing.note_to_erase(home, theirs)
         audit.record(home, "user erase", user.name)

@@ -45,7 +45,8 @@ def retry(home: Home, name: str, answerer: intake.Answerer) -> str:
         mail = read_mail(raw, trusted_server=settings.mail.trusted_server, club=settings.club.name)
         try:
             receipt = intake.take(home, mail, raw, answerer)
-        except TryLater:  # its count of faults has expired, so this looked like the first
+        except TryLater:
+            # Its count of faults had expired, so the intake took this for a first fault.
             receipt = None
         if receipt and receipt.outcome is not Outcome.PARKED:
             _settle(home, found)

@@ -1,6 +1,6 @@
 """What a moderator may do by replying to one letter.
 
-A remedy is the start of a `pbm` command that names its subject, such as "user ban dave" or
+An action is the start of a `pbm` command that names its subject, such as "user ban dave" or
 "game extend octex 101". A forwarded letter gives its token away, so a reply can run no other.
 """
 
@@ -87,17 +87,17 @@ def as_reply(text: str) -> str:
     return _BY_MAIL.sub('the reply "moderate PASSWORD ', text)
 
 
-def subjects_by_word(remedies: Sequence[str]) -> dict[str, list[str]]:
+def subjects_by_word(actions: Sequence[str]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for remedy in dict.fromkeys(remedies):
-        _, word, subject = remedy.split(" ", 2)
+    for action in dict.fromkeys(actions):
+        _, word, subject = action.split(" ", 2)
         found.setdefault(word, []).append(subject)
     return found
 
 
-def explained(remedies: Sequence[str]) -> list[Block]:
+def explained(actions: Sequence[str]) -> list[Block]:
     """The end of the letter, which says how to answer it."""
-    if not (offered := subjects_by_word(remedies)):
+    if not (offered := subjects_by_word(actions)):
         return []
     items, taps = [], []
     for name, subjects in offered.items():

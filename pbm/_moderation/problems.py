@@ -22,7 +22,7 @@ _MEGABYTE = 2**20
 _SPARE_ROOM = 20 * _MEGABYTE
 _MOST_NAMED = 10
 _FAILING = "failing chores"
-#: A jump of the system's clock, there and back, accounts for two.
+#: Three, as two uncounted ticks can come from the system's clock jumping ahead and back.
 _UNCOUNTED_TICKS = 3
 
 
@@ -52,7 +52,7 @@ def note_chore(home: Home, name: str, failed: bool) -> None:
 
 
 def _failing_chores(home: Home) -> dict[str, float]:
-    """A note lapses unless the chore fails again, since an upgrade may have done away with it."""
+    """A noted failure expires unless it repeats, since an upgrade may have removed the chore."""
     noted: dict[str, float] = json.loads(home.db.recall(_FAILING, "{}"))
     return {name: at for name, at in noted.items() if abs(home.now() - at) < DAY}
 
@@ -138,7 +138,7 @@ def lost_letters(home: Home) -> str:
 
 
 def out_of_reach(home: Home) -> list[queries.LatePlayer]:
-    return queries.out_of_reach(home, game_time.now(home), clocks.PATIENCE)
+    return queries.out_of_reach(home, game_time.now(home), clocks.OUT_OF_REACH_AFTER)
 
 
 def _idle(home: Home) -> Iterator[str]:

@@ -27,7 +27,7 @@ from pbm._mail.transport import maildir
 #: A statement and its values.
 Edit = tuple[str, list[object]]
 
-#: One of these names has the mailbox's login in it, and its value says which mail is unread.
+#: This column is not scrubbed: one key holds the IMAP login, and its value says what is unread.
 _SPARED = ("state", "key")
 
 

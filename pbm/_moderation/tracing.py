@@ -25,7 +25,7 @@ def log(
     board: int | None = None,
 ) -> list[Report]:
     """The newest first."""
-    theirs = addresses.states(home, accounts.person(home, name).id) if name else None
+    theirs = addresses.with_trust(home, accounts.person(home, name).id) if name else None
     rows = mail_log.story(home, page, theirs, address and address.lower().strip("<>"), game, board)
     return [dict(row) | {"at": when(row["at"])} for row in rows]
 

@@ -11,7 +11,7 @@ from pbm._text import DAY, HOUR, counted, day, duration, listed
 from pbm._views.blocks import Group, Items, group
 
 WEEK = 7 * DAY
-_FIRST_MONDAY = 4 * DAY  # of 1970
+_FIRST_MONDAY = 4 * DAY  # the first Monday after the Unix epoch
 _MOST_NAMED = 10
 _LAST = "weekly summary"
 
@@ -23,7 +23,8 @@ def send_if_due(home: Home) -> None:
     with home.db.transaction():
         last = home.db.recall(_LAST)
         home.db.remember(_LAST, week)
-        if last is not None and last < week:  # neither a new server, nor a clock that was put back
+        # Not on a new server, nor after the clock was put back.
+        if last is not None and last < week:
             _send(home)
 
 
@@ -31,7 +32,7 @@ def _send(home: Home) -> None:
     since = home.now() - WEEK
     waiting = list(concerns.applicants(home))
     applicants = waiting[:_MOST_NAMED]
-    offered = [remedy for each in applicants for remedy in each.remedies]
+    offered = [action for each in applicants for action in each.actions]
     late = []
     for name, game, board, waited in queries.latest_players(home, game_time.now(home), _MOST_NAMED):
         late.append(f"{name} on {game} {board}, for {duration(waited)}")

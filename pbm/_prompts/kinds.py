@@ -22,7 +22,7 @@ class Prompt:
 
     @property
     def in_token(self) -> str | None:
-        """Its key, if that says all and so needs no row."""
+        """The key for the token, if it holds the whole prompt, which then needs no row."""
         return None
 
     def settled(self) -> "Prompt":
@@ -58,7 +58,7 @@ class Announcement(Notice):
 
 @dataclass(frozen=True)
 class AboutBoard(Prompt):
-    #: What `tokens.state_of` gave when its reader last saw the board.
+    #: What `tokens.board_mark` gave when its reader last saw the board.
     seen: str
 
 
@@ -108,7 +108,7 @@ class Preview(AboutBoard, kind="preview"):
 class Waiting(Prompt, kind="waiting"):
     days = 90
 
-    #: Each match's id, with what `tokens.state_of` gave, or "" if there was news but no board.
+    #: Each match's id, with what `tokens.board_mark` gave, or "" if there was news but no board.
     states: Sequence[tuple[int, str]] = ()
     #: It was a daily mail that left out no board, so a reply with no fault needs no answer.
     quiet: bool = False

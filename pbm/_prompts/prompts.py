@@ -36,7 +36,7 @@ def keep(home: Home, user_id: int, match_id: int, prompt: Prompt) -> Key:
     if prompt.in_token is not None:
         return Key(user_id, match_id, prompt.in_token)
     # With the restore id, since a restore gives ids out again.
-    signed = home.sign("prompt", user_id, match_id, *_stored(prompt), home.era)
+    signed = home.sign("prompt", user_id, match_id, *_stored(prompt), home.restore_id)
     key, expires = Key(user_id, match_id, signed.hex()[:8]), home.now() + prompt.days * DAY
     home.db.run(
         "INSERT OR REPLACE INTO prompts VALUES (?, ?, ?, ?, ?, ?)", *key, *_stored(prompt), expires

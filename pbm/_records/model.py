@@ -73,7 +73,8 @@ class Record:
     scores: str = ""
     #: The game is not over and has secrets, so its events are as the public sees them.
     masked: bool = False
-    #: What the masks stand for, if the record comes from the store. It is never written out.
+    #: The true text of each masked event, if the record comes from the store. It is never written
+    #: out.
     true_texts: Sequence[str] | None = field(default=None, compare=False, repr=False)
     #: For people, below the events. It is not read back.
     remark: str = field(default="", compare=False)

@@ -146,7 +146,7 @@ class Position(Standing):
         return event
 
     def _add_step(self, as_seen: Callable[[View], Step]) -> None:
-        """A game can say how a step looked only straight after it, so every viewer is asked now."""
+        """Record each viewer's version of the step now: a game can mask only its latest move."""
         step = as_seen(self.view)
         if self.setup.has_secrets:
             versions: dict[str, Step] = {}

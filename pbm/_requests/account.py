@@ -2,7 +2,7 @@
 
 from pbm._accounts import blocking, preferences
 from pbm._accounts.users import Mailing, User
-from pbm._mail.outbound import digests, letters, stopping, waiting_mail
+from pbm._mail.outbound import daily_mail, letters, stopping, waiting_mail
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import notes, vacations
 from pbm._matches.match import Match
@@ -16,7 +16,7 @@ def switch(caller: Caller, name: str, *, on: bool) -> None:
 
 
 def choose_mail(caller: Caller, mail: Mailing) -> None:
-    """Whoever gives up digests is sent what was kept for the next one."""
+    """Whoever gives up the daily mail is sent what was kept for the next one."""
     home, user, before = caller.home, caller.user, caller.user.mail
     caller.require(Proof.FRESH_TOKEN, topic="mail")
     if mail is Mailing.OFF:
@@ -25,7 +25,7 @@ def choose_mail(caller: Caller, mail: Mailing) -> None:
         stopping.start(home, user, mail)
     elif mail is not before:
         preferences.choose_mail(home, user, mail)
-        if before is Mailing.DAILY and digests.has_news(home, user):
+        if before is Mailing.DAILY and daily_mail.has_news(home, user):
             letters.tell(home, user, waiting_mail.draft(home, user))
 
 

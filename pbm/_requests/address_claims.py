@@ -55,7 +55,7 @@ def _refuse_if_banned(claimant: Claimant, user_id: int) -> None:
 
 
 def _require_room(claimant: Claimant, user_id: int) -> None:
-    """Forged mails can use up a mailbox's accounts, so its first proof makes room for one more."""
+    """Forged sign-ups can fill a mailbox's limit, so its owner's first reply allows one more."""
     if not addresses.has_room_for(claimant.home, claimant.address, user_id, claimant.first_proof):
         most = claimant.home.settings.limits.accounts_per_address
         raise _no_room(claimant, f"may have {counted(most, 'account')}, and yours has")
@@ -71,7 +71,7 @@ def _no_room(claimant: Claimant, limit: str) -> Refusal:
 def claim(claimant: Claimant, user: User, words: Sequence[str]) -> Claimed:
     """Give the account these addresses, or the claimant's."""
     home, sender, _ = claimant
-    before = addresses.states(home, user.id)
+    before = addresses.with_trust(home, user.id)
     if not before:
         require_room_for_account(claimant, words)
         limits.SIGNUPS.add(home, mailbox_of(sender))

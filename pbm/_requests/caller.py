@@ -16,7 +16,7 @@ from pbm._matches.perform import perform
 
 
 class Proof(IntEnum):
-    """Each is enough for whatever those before it are."""
+    """From the weakest to the strongest. Each allows all that the weaker ones do."""
 
     NONE = auto()
     #: The mail claims an address of the account, as anyone's could.

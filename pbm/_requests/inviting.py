@@ -43,7 +43,7 @@ def invite(
         raise Refusal("That is your own address. Give your friend's.")
     if len(mailboxes) < len(guests):
         raise Refusal("A player can take only one seat.")
-    openings.new_match(home, game, members, options, len(players))  # or it refuses
+    openings.new_match(home, game, members, options, len(players))  # called for its refusal
     lobby.require_willing(home, members, [m for m in members if m.id != inviter.id])
     for address in guests:
         _charge(home, inviter, address)

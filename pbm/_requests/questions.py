@@ -41,7 +41,7 @@ class Question(Prompt):
 
     #: When it was asked. `letter` fills it in.
     asked: float = 0
-    #: The key of the letter before it, as an answer to which any other reply is read.
+    #: The key of the previous letter. A reply that is no yes or no is read as an answer to that.
     match_id: int = 0
     state: str = ""
 
@@ -90,7 +90,7 @@ def answer(caller: Caller, key: Key, *, yes: bool) -> Done:
         if not _is_fresh(home, question):
             raise NotProved(f"That question had to be answered within {question.fresh_days} days.")
     prompts.drop(home, key)
-    if question.state:  # it held words for that letter
+    if question.state:  # the previous letter's prompt held words, which are dropped too
         prompts.settle(home, caller.user, question.match_id)
     return question.agree(caller) if yes else question.declined
 

@@ -5,7 +5,7 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.format import tags
-from pbm._mail.outbound import said
+from pbm._mail.outbound import chat_fingerprints
 from pbm._mail.outbound.drafts import notice
 from pbm._matches.match import Match
 from pbm._moderation import moderators, offered_actions
@@ -28,14 +28,16 @@ def report(caller: Caller, about: Match | int, why: str, shown: str) -> str:
     if about == MODERATORS:
         raise Refusal('That mail is from the moderators. To write to them, start with "chat".')
     if isinstance(about, int):
-        remarks = said.found_in(home, said.to_reader(reporter), shown, reporter)
+        remarks = chat_fingerprints.found_in(
+            home, chat_fingerprints.to_reader(reporter), shown, reporter
+        )
         theirs = [remark for remark in remarks if remark.author_id == about]
         return _send(home, reporter, why, [about], theirs, None)
     own = about.seat_of(reporter)
     others = [seat.user_id or 0 for seat in about.seats if seat.is_person and seat is not own]
     if not others:
         raise Refusal(f"No other person plays on {about.title}, so there is nobody to report.")
-    remarks = said.found_in(home, said.at_board(about), shown, reporter)
+    remarks = chat_fingerprints.found_in(home, chat_fingerprints.at_board(about), shown, reporter)
     return _send(home, reporter, why, others, remarks, about)
 
 
@@ -44,7 +46,7 @@ def _send(
     reporter: User,
     why: str,
     suspects: list[int],
-    remarks: list[said.Remark],
+    remarks: list[chat_fingerprints.Remark],
     match: Match | None,
 ) -> str:
     if len(why) > MAX_WHY:

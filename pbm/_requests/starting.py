@@ -58,7 +58,7 @@ def challenge(
     if proved:
         inviting.invite(caller, game, players, options, words)
         return Challenged(None)
-    # A trial that is taken back, so that a refusal comes now and not after the "yes".
+    # A dry run that is rolled back, so that a refusal comes now and not after the "yes".
     with suppress(_OnlyTried), home.db.transaction():
         inviting.invite(replace(caller, proof=Proof.FRESH_TOKEN), game, players, options)
         raise _OnlyTried
@@ -80,7 +80,7 @@ def join_board(caller: Caller, match: Match, words: str = "") -> Match:
 def rematch(caller: Caller, match: Match, words: str = "") -> tuple[Match, bool]:
     """The rematch, and whether it is new. Players often ask at once, and mean the same game."""
     caller.require(Proof.FRESH_TOKEN)
-    match.seat_of(caller.user)  # or it refuses
+    match.seat_of(caller.user)  # called for its refusal
     if not (running := rematches.running(match)):
         return rematches.start(match, caller.player, words), True
     if words:

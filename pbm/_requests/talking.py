@@ -7,9 +7,9 @@ from pbm._accounts import addresses, blocking, limits, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.outbound import broadcasts, letters, quota_share, said
+from pbm._mail.outbound import broadcasts, chat_fingerprints, letters, quota_share
 from pbm._mail.outbound.drafts import notice
-from pbm._matches import pestering
+from pbm._matches import contact_limit
 from pbm._matches.match import Match, by_id
 from pbm._matches.turns import Say
 from pbm._prompts.kinds import Conversation
@@ -39,14 +39,14 @@ def message(caller: Caller, players: Sequence[User], words: str) -> None:
         raise Refusal(f"You may send {most} messages a day. Try again tomorrow.")
     readers = [user.id for user in players if user.id != sender.id]
     for reader in readers:
-        pestering.count(home, sender.id, reader)
-    pestering.refuse_too_much(home, sender.id, readers)
+        contact_limit.count(home, sender.id, reader)
+    contact_limit.refuse_too_much(home, sender.id, readers)
     footer = f"To answer {sender.name}, reply to this mail."
     draft = notice(f"Message from {sender.name}", Quote(sender.name, words), footer)
     for user in players:
         if not blocking.blocks(home, user.id, sender.id):
             letters.tell(home, user, replace(draft, prompt=Conversation(sender.id)))
-            said.keep(home, said.to_reader(user), sender.id, words)
+            chat_fingerprints.keep(home, chat_fingerprints.to_reader(user), sender.id, words)
 
 
 def broadcast(caller: Caller, words: str) -> None:

@@ -74,14 +74,14 @@ def _last_in_play(setup: Setup, events: Sequence[Event]) -> Position:
 
 
 def _carry_proofs_back(choices: Sequence[Choice]) -> None:
-    """A forced result that shows only later was forced already, however far off it lay."""
+    """Pass each proven result back to the earlier moves that led to it by force."""
     for choice in reversed(choices):
         if choice.move and (answer := choice.answer) and answer.best.proven:
             choice.prove(choice.move, answer.side, answer.best.value)
 
 
 def _try_escapes(choice: Choice, work: int) -> None:
-    """If it took hindsight to see that a move lost, the "better" ones get as close a look."""
+    """If only later moves proved that a move lost, search its alternatives as deeply."""
     for _ in range(MOST_ESCAPES):
         if not (choice.answer and choice.kind is Kind.LOSING_MOVE):
             return
@@ -135,7 +135,7 @@ def _worst_faults(judged: Sequence[Choice], work: int) -> list[Choice]:
     for choice in faults:
         if len(worst) == MOST_TURNING_POINTS:
             break
-        # A move that was overlooked turn after turn is one lesson.
+        # The same missed move is reported once, however many turns it was missed for.
         told = any((c.side, c.best.move) == (choice.side, choice.best.move) for c in worst)
         if not (told and choice.kind is Kind.MISTAKE) and choice.withstands_checks(work):
             worst.append(choice)

@@ -87,7 +87,7 @@ class ReviewJob(Job):
 
     def _deliver(self, outcome: Review | str) -> None:
         if (match := by_id(self.home, self.match_id)).digest != self.digest:
-            if reviews.is_asked_for(match):  # again, since the ruling
+            if reviews.is_asked_for(match):  # it was asked for again after the game changed
                 return
             outcome = _CHANGED
         mailing.tell_readers(match, outcome)

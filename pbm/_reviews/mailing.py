@@ -32,7 +32,7 @@ def hint_draft(match: Match, user: User, hint: Hint, remark: str = "") -> Draft:
     """For the player's own addresses. A reply plays on the board, and "yes" plays the hint."""
     position = position_for(match, Viewer.player(match.seat_of(user)))
     view = position_view(position, position.latest, whole=False)
-    prompt: AboutBoard = ShownBoard(tokens.state_of(match))
+    prompt: AboutBoard = ShownBoard(tokens.board_mark(match))
     advice = group(hint.why)
     if hint.move:
         prompt = ShownHint(prompt.seen, hint.move)
@@ -60,7 +60,7 @@ def review_draft(match: Match, review: Review, reader: User | None) -> Draft:
     )
     prompt = None
     if reader and any(seat.user_id == reader.id for seat in match.seats):
-        prompt = BoardInfo(tokens.state_of(match))
+        prompt = BoardInfo(tokens.board_mark(match))
     return Draft(_subject(match), blocks, match.id, prompt, asked=True)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pbm._store.database import Database
 
-#: Another process's commit rings no alarm here, so each task also looks this often.
+#: Another process's commit wakes no task here, so each task also polls this often.
 POLL_SECONDS = 1
 
 

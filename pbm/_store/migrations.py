@@ -158,7 +158,7 @@ def pictures_as_blocks(db: Database) -> None:
         FROM outbox JOIN matches ON matches.id = match_id WHERE picture NOT NULL
     """)
     for letter_id, stored, *picture in drawn.fetchall():
-        # Below the opening line, it lies between the landmarks of a reply that quotes it.
+        # Below the opening line, it lies between the quote markers of a reply that quotes it.
         (kind, text, *_), *others = json.loads(stored)
         opening, _, rest = text.partition("\n\n")
         blocks = [[kind, opening], ["Picture", *picture], ["Verbatim", rest], *others]
@@ -200,7 +200,7 @@ def memos(db: Database) -> None:
 
 @steps()
 def a_club_on_the_web(db: Database) -> None:
-    for name in ("members", "moderators", "events", "reviews", "web"):
+    for name in ("members", "moderators", "tournaments", "reviews", "web"):
         db.executescript((files("pbm._store") / "schema" / f"{name}.sql").read_text("utf-8"))
 
 

@@ -1,4 +1,4 @@
-"""Whom a player cannot challenge on a ladder. They are never told why."""
+"""The entries that a ladder's challenger skips. The challenger is never told why."""
 
 from pbm._accounts import blocking, users
 from pbm._home import Home
@@ -10,8 +10,8 @@ from pbm._tournaments.tournaments import Tournament
 def stepped_over(home: Home, tournament: Tournament, ladder: Ladder, climber: str) -> set[str]:
     """The entries that are on vacation, get no mail, or block the climber.
 
-    Blocking more than half of one's possible challengers would hold a rung without play, so it
-    then keeps none of them off.
+    A player who blocks more than half of their possible challengers could keep a rung without
+    playing, so their blocks are then ignored.
     """
     players: dict[str, list[int]] = {}
     for each in tournaments.entrants(home, tournament):

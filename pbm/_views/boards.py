@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm._matches.facts import Said
 from pbm._matches.offers import terms
 from pbm._text import counted, duration, listed
-from pbm._views import prompts, wording
+from pbm._views import how_to_reply, wording
 from pbm._views.blocks import (
     Block,
     Diagram,
@@ -19,9 +19,9 @@ from pbm._views.blocks import (
     group,
     placed,
 )
-from pbm._views.landmarks import BOARD_OPENING
 from pbm._views.matches import ClockView, MatchView
 from pbm._views.positions import PositionView, Standing
+from pbm._views.quote_markers import BOARD_OPENING
 from pbm.boards import CHANCE
 
 STILL_YOUR_TURN = "Your words were passed on, and no move was played. It is still your turn."
@@ -32,9 +32,9 @@ def board(view: MatchView, remark: str = "") -> list[Block]:
     return [
         placed(
             (Place.TOP, heading(view.title)),
-            (Place.TOP, prompts.banner(view)),
+            (Place.TOP, how_to_reply.banner(view)),
             (Place.NEWS, "\n".join(filter(None, _notices(view, remark)))),
-            (Place.WORDS, prompts.offer_buttons(view)),
+            (Place.WORDS, how_to_reply.offer_buttons(view)),
             (Place.RECORD, _small(standing(view.position.standing))),
             (Place.NEWS, rating_changes(view)),
             (Place.RECORD, _moves(view.position)),
@@ -43,9 +43,9 @@ def board(view: MatchView, remark: str = "") -> list[Block]:
             *((Place.WORDS, words) for words in comments(view)),
             (Place.TO_DO, secrets(view)),
             (Place.CLOCKS, _small("\n".join(filter(None, map(clock, view.clocks))))),
-            (Place.WORDS, prompts.lesson(view)),
-            (Place.TO_DO, prompts.move_buttons(view)),
-            (Place.TO_DO, prompts.how_to_answer(view)),
+            (Place.WORDS, how_to_reply.lesson(view)),
+            (Place.TO_DO, how_to_reply.move_buttons(view)),
+            (Place.TO_DO, how_to_reply.how_to_answer(view)),
         )
     ]
 

@@ -14,7 +14,7 @@ _MOST_GAMES = 32
 
 
 def heading(view: TournamentView) -> list[Block]:
-    return paragraphs(f"{view.tournament.name}: {view.summary}", view.state)
+    return paragraphs(f"{view.tournament.name}: {view.summary}", view.progress)
 
 
 def results(view: TournamentView) -> list[Block]:

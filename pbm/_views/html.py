@@ -30,8 +30,8 @@ from pbm._views.blocks import (
     walk,
 )
 from pbm._views.html_tables import table
-from pbm._views.landmarks import BOARD_OPENING, PREVIEW_OPENING
 from pbm._views.layout import blocks_in, is_legend
+from pbm._views.quote_markers import BOARD_OPENING, PREVIEW_OPENING
 
 #: Gmail clips a part at 102 KB, and the transfer encoding may add a few per cent.
 MOST_BYTES = 88_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pbm._records.position import Position
 from pbm._records.sealing import PUBLIC
 from pbm._records.steps import Step
-from pbm._runtime.pacing import computed, one_step
+from pbm._runtime.time_slicing import computed, one_step
 
 _RECENT_ROWS = 4
 _MOST_ROWS = 500

@@ -64,7 +64,7 @@ class TournamentView:
     #: Such as "Octex, double round robin, in play."
     summary: str
     #: How it stands, and its dates.
-    state: str
+    progress: str
     about: Sequence[str]
     tie_breaks: str = ""
     rankings: Sequence[Ranking] = ()

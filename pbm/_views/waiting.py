@@ -7,7 +7,7 @@ from pbm._matches.match import State
 from pbm._matches.offers import terms
 from pbm._matches.waiting import Wait
 from pbm._text import counted, duration
-from pbm._views import boards, prompts
+from pbm._views import boards, how_to_reply
 from pbm._views.blocks import (
     Block,
     Buttons,
@@ -65,14 +65,14 @@ def board(view: MatchView, *, brief: bool, keys: int) -> list[Block]:
     example = own.example if own and own.due else None
     taps = None
     if own and own.due and not brief:
-        taps = prompts.move_buttons(view, f"{place} ")
+        taps = how_to_reply.move_buttons(view, f"{place} ")
         if isinstance(taps, Keypad) and len(own.choices) > keys:
             taps = None
     blocks = paragraphs(
         Heading(view.title),
         _notices(view),
         *_words_and_secrets(view),
-        None if brief else prompts.lesson(view),
+        None if brief else how_to_reply.lesson(view),
         *boards.position(
             view.position,
             Picture(view.game, view.board, view.position.picture),
@@ -104,7 +104,7 @@ def news(view: MatchView) -> list[Block]:
     if over and view.own:
         again = f"{view.game} {view.board} rematch"
         blocks.append(group(f'To play again, reply "{again}".', buttons(("Rematch", again))))
-        blocks += paragraphs(prompts.review_offer(view), prompts.next_level(view))
+        blocks += paragraphs(how_to_reply.review_offer(view), how_to_reply.next_level(view))
     return blocks
 
 

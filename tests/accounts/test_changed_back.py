@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pbm._mail.inbound.desk import Desk
+from pbm._mail.inbound.receiver import Receiver
 from pbm.commands._mail import answering
 from tests.support.club import password_of
 from tests.support.web import SETTINGS, WebBoard
@@ -40,13 +40,13 @@ def by_the_moderator(club, mod):
 
 
 def password(club, mod):
-    """Through the desk, which has the hashes made in a thread."""
+    """Through the receiver, which has the hashes made in a thread."""
 
     async def send():
-        desk = Desk(club.home, answering)
+        receiver = Receiver(club.home, answering)
         lines = (f"change password alice {OLD} other", f"change password alice other {OLD}")
         for line in lines:
-            await desk.receive(club.write("alice", line))
+            await receiver.receive(club.write("alice", line))
 
     asyncio.run(send())
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pbm._mail import flow
-from pbm._matches import game_time, telling
+from pbm._matches import game_time, turn_notices
 from pbm._text import DAY
 from tests.support.club import NO_CAPS, tick
 
@@ -47,13 +47,13 @@ def test_nobody_forfeits_without_a_warning_that_the_relay_took(club):
 
 def test_an_old_reminder_is_no_warning_for_a_new_turn(club):
     begin(club, "-forfeittime=3")
-    stale = telling.turn_tag(club.match().seats[0])
+    stale = turn_notices.turn_tag(club.match().seats[0])
     club.mail("alice", "octex move 101 $ME c3x/")
     club.mail("bob", "octex move 101 $ME g7x/")
-    telling.came_back(club.home, stale, retry_soon=True)
+    turn_notices.came_back(club.home, stale, retry_soon=True)
     assert not club.match().seats[0].untold
     club.wait(2, relay=False)
-    telling.left(club.home, stale)
+    turn_notices.left(club.home, stale)
     assert club.match().seats[0].warned is None
 
 

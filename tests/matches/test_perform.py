@@ -8,7 +8,7 @@ from pbm._errors import Refusal
 from pbm._matches import facts, rulings, turns
 from pbm._matches.actors import Moderator, Player
 from pbm._matches.perform import perform
-from pbm._matches.refusals import Overtaken
+from pbm._matches.refusals import MatchChanged
 from tests.support.games import challenge
 from tests.support.paths import ROOT
 
@@ -32,7 +32,7 @@ def test_it_returns_what_happened_and_leaves_the_callers_match_alone(club, begun
 def test_an_action_on_a_position_that_has_gone_is_refused(club, begun):
     seen = club.match()
     perform(seen, player(club, "alice"), turns.Move("c3x/"))
-    with pytest.raises(Overtaken, match="just changed"):
+    with pytest.raises(MatchChanged, match="just changed"):
         perform(seen, player(club, "alice"), turns.Resign())
 
 

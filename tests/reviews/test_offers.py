@@ -3,7 +3,7 @@
 import pytest
 
 from pbm._records.steps import Step
-from pbm._views import prompts
+from pbm._views import how_to_reply
 from pbm._views.matches import Viewer, match_view
 from pbm._views.positions import position_view
 from tests.reviews.samples import lose_at_octex, prose
@@ -43,4 +43,6 @@ def test_the_gist_is_the_last_move_whatever_words_the_game_uses(club, begun):
     first, second = position.steps
     second = Step(second.events, (second.news[0], "No tile can be played on it now."))
     assert position_view(position, [first, second]).last_move == list(second.news)
-    assert prompts.banner(match_view(club.match(), Viewer())).gist.startswith("bob played a1o/.")
+    assert how_to_reply.banner(match_view(club.match(), Viewer())).gist.startswith(
+        "bob played a1o/."
+    )

@@ -11,7 +11,7 @@ from tests.support.daemon import Daemon
 from tests.support.games import play
 from tests.support.pages import buttons_of, tap
 
-RATIONED = "[house]\nseconds = 0.01\n"
+LIMITED = "[house]\nseconds = 0.01\n"
 FINDING = "Turn 6: a losing move by bob"
 
 
@@ -137,7 +137,7 @@ def test_a_ruling_that_reopens_the_game_takes_its_review_away(club, mod, thought
 
 
 def test_new_reviews_are_rationed_and_old_ones_are_not(make_club, thoughts, monkeypatch):
-    club = make_club(RATIONED)
+    club = make_club(LIMITED)
     for limit in (limits.REVIEWS, limits.UNPROVED_REVIEWS, limits.ALL_STRANGERS_REVIEWS):
         monkeypatch.setattr(limit, "size", 1)
     for board in (101, 102, 103):

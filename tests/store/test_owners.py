@@ -42,7 +42,7 @@ OWNERS = {
     "sign_in_codes": "_accounts/sessions.py",
     "remarks": "_matches/remarks.py",
     "alerts": "_moderation/alerts.py",
-    "said": "_mail/outbound/said.py",
+    "said": "_mail/outbound/chat_fingerprints.py",
     "banned_mailboxes": "_accounts/bans.py",
     "imported_members": "_accounts/imported.py",
     "reviews": "_reviews/reviews.py",
@@ -58,7 +58,7 @@ def sources():
     """Without the two that carry rows from one database to another."""
     for top in ("pbm", "commands"):
         for path in (ROOT / top).rglob("*.py"):
-            if not path.match("_store/migrations.py") and not path.match("_backups/wishes.py"):
+            if not path.match("_store/migrations.py") and not path.match("_backups/opt_outs.py"):
                 yield str(path.relative_to(ROOT / top)), ast.unparse(ast.parse(path.read_text()))
 
 

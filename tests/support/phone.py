@@ -65,9 +65,9 @@ def taps_for(game, side, move):
 def tap(page, choices):
     """Touch the picture where a choice has a place on it, and its button otherwise."""
     for choice in choices:
-        offered = "text => desk.taps.step?.choices.some((choice) => choice.text === text)"
+        offered = "text => movePanel.taps.step?.choices.some((choice) => choice.text === text)"
         until(page, offered, choice.text)
-        if choice.area and page.evaluate("desk.taps.areasFit"):
+        if choice.area and page.evaluate("movePanel.taps.areasFit"):
             page.touchscreen.tap(*page.evaluate(_ON_SCREEN, choice.area[:2]))
         else:
             page.get_by_role("button", name=choice.label, exact=True).tap()
@@ -83,7 +83,7 @@ def until(page, script, value=None):
 def play(page, game, side, move, words=""):
     """The pause that guards against a double tap has a test of its own."""
     page.wait_for_selector("body.stepping")
-    page.evaluate("Desk.DOUBLE_TAP_MS = 0")
+    page.evaluate("MovePanel.DOUBLE_TAP_MS = 0")
     tap(page, taps_for(game, side, move))
     expect(page.locator("#play-move")).to_have_text(f"Play {move}")
     if words:

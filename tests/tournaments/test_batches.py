@@ -6,11 +6,11 @@ from functools import partial
 import pytest
 
 from pbm._mail.outbound import tournament_mail
-from pbm._runtime import pacing
+from pbm._runtime import time_slicing
 from pbm._text import day
 from pbm._tournaments import running
 from tests.support.moderator import MODERATED
-from tests.tournaments.events import Event, members
+from tests.tournaments.harness import Contest, members
 
 NAMES = "alice bob carol dave erin fred"
 
@@ -36,23 +36,24 @@ def club(make_club, monkeypatch):
 def test_the_tick_starts_in_batches_what_the_shell_starts_at_once(
     club, mod, monkeypatch, game, words, batches
 ):
-    monkeypatch.setattr(pacing, "INSIDE_SECONDS", 0)  # so a Swiss is paired outside its transaction
-    cup = Event(club, mod, f"{NAMES} {words} --starts {day(club.now)}", game)
+    # So a Swiss is paired outside its transaction.
+    monkeypatch.setattr(time_slicing, "INSIDE_SECONDS", 0)
+    cup = Contest(club, mod, f"{NAMES} {words} --starts {day(club.now)}", game)
     tick, started, post = partial(tournament_mail.tick, club.home), [], []
-    while asyncio.run(pacing.Pacer().run(tick)):
+    while asyncio.run(time_slicing.TimeSlicer().run(tick)):
         assert not [letter for letter in post if "Tournament" in letter.subject]
         started.append(len(cup.games() if words else mod.json("game list")) - sum(started))
         post = club.collect()
     assert started == batches
     assert sum("Tournament" in letter.subject for letter in post) == 6 * bool(words)
-    whole = Event(club, mod, f"{NAMES} {words}", game, "Whole")
+    whole = Contest(club, mod, f"{NAMES} {words}", game, "Whole")
     assert f"Started {sum(batches)} games" in mod("tournament start whole")
     if words:
         assert [each["players"] for each in whole.games()] == [e["players"] for e in cup.games()]
 
 
 def test_a_start_by_mail_leaves_the_rest_to_the_tick(club, mod):
-    Event(club, mod, "alice bob carol dave")
+    Contest(club, mod, "alice bob carol dave")
     answer = club.mail("alice", "moderate $ME tournament start cup").all_to("alice")[-1]
     assert "Started 2 games" in answer.text and "next tick" in answer.text
     club.wait(0.15)

@@ -9,13 +9,13 @@ from tests.support.club import NO_CAPS
 from tests.support.games import play
 from tests.support.moderator import RULING
 from tests.support.pages import button, tap
-from tests.tournaments.events import Event, members, said
+from tests.tournaments.harness import Contest, members, said
 
 
 def test_members_hear_of_it_with_its_dates_and_limits_and_it_starts_by_itself(club, mod):
     club.mail("carol", "set $ME broadcasts off")
     date = day(club.now + 3 * DAY)
-    cup = Event(club, mod, f"--format swiss --starts {date} -forfeittime=5 -totaltime=60", "octi")
+    cup = Contest(club, mod, f"--format swiss --starts {date} -forfeittime=5 -totaltime=60", "octi")
     assert not cup.invitations.all_to("carol")
     invitation = cup.invitations.to("alice")
     for fact in (date, "5 days for each move, and 60 days for all", "-drawafter=30", "15 to 40"):
@@ -29,7 +29,7 @@ def test_members_hear_of_it_with_its_dates_and_limits_and_it_starts_by_itself(cl
 
 
 def test_it_waits_for_its_day_which_can_be_changed(club, mod):
-    cup = Event(club, mod, f"alice bob --starts {day(club.now + 2 * DAY)}")
+    cup = Contest(club, mod, f"alice bob --starts {day(club.now + 2 * DAY)}")
     later = day(club.now + 4 * DAY)
     mod.assert_refused("tournament reschedule cup 2020-01-01", reason="has passed")
     mod(f"tournament reschedule cup {later}T18:30")
@@ -41,23 +41,23 @@ def test_it_waits_for_its_day_which_can_be_changed(club, mod):
 
 
 def test_a_quiet_one_is_announced_when_the_moderator_likes(club, mod):
-    assert not Event(club, mod, "alice --quiet").invitations.all_to("bob")
+    assert not Contest(club, mod, "alice --quiet").invitations.all_to("bob")
     mod("tournament announce cup")
     assert sorted(letter.to[0] for letter in club.collect()) == ["b", "c"]
 
 
 def test_a_named_field_with_no_format_or_date_is_not_announced(club, mod):
-    cup = Event(club, mod, "alice bob")
+    cup = Contest(club, mod, "alice bob")
     assert "Nobody has been invited" in cup.created and not cup.invitations.all_to("carol")
-    cup = Event(club, mod, "", name="Open")
+    cup = Contest(club, mod, "", name="Open")
     assert "It is announced" in cup.created and len(cup.invitations) == 3
 
 
 def test_the_name_of_one_that_was_cancelled_before_its_start_is_free(club, mod):
-    Event(club, mod, f"alice --format swiss --starts {day(club.now + DAY)}")
+    Contest(club, mod, f"alice --format swiss --starts {day(club.now + DAY)}")
     mod.assert_refused("tournament create cup octi", reason="of that name already")
     mod("tournament cancel cup")
-    cup = Event(club, mod, "bob carol --format knockout", "octi")
+    cup = Contest(club, mod, "bob carol --format knockout", "octi")
     assert (cup.report["game"], cup.report["starts"], cup.order) == ("octi", None, ["bob", "carol"])
     cup.start(), mod("tournament cancel cup")
     mod.assert_refused("tournament create cup octi", reason="of that name already")
@@ -65,7 +65,7 @@ def test_the_name_of_one_that_was_cancelled_before_its_start_is_free(club, mod):
 
 def test_a_knockout_takes_a_leaver_back_until_it_has_gone_on_without_them(club, mod):
     members(club, "dave")
-    cup = Event(club, mod, "alice bob carol dave --format knockout")
+    cup = Contest(club, mod, "alice bob carol dave --format knockout")
     cup.start()
     for verb in ("withdraw", "enter", "withdraw"):
         club.mail("dave", f"{verb} $ME cup").assert_accepted()
@@ -75,12 +75,12 @@ def test_a_knockout_takes_a_leaver_back_until_it_has_gone_on_without_them(club, 
 
 @pytest.mark.parametrize(("given", "stored"), [("", 30), ("-drawafter=0", 0), ("-drawafter=9", 9)])
 def test_octi_is_drawn_after_30_quiet_turns_unless_told_otherwise(club, mod, given, stored):
-    assert Event(club, mod, given, "octi3base").report["options"] == [f"drawafter={stored}"]
+    assert Contest(club, mod, given, "octi3base").report["options"] == [f"drawafter={stored}"]
 
 
 def test_a_withdrawal_by_reply_resigns_nothing_and_can_be_taken_back(club, mod):
     members(club, "dave")
-    cup = Event(club, mod, "alice bob carol dave --format roundrobin --boards 1")
+    cup = Contest(club, mod, "alice bob carol dave --format roundrobin --boards 1")
     board, notice = cup.start().all_to("alice")
     club.reply(board, "withdraw").assert_refused("name of a tournament")
     assert "withdraw my" in club.reply(board, "withdraw my last remark").to("dave").text
@@ -93,7 +93,7 @@ def test_a_withdrawal_by_reply_resigns_nothing_and_can_be_taken_back(club, mod):
 
 
 def test_a_late_entry_plays_everyone_and_a_leavers_games_are_walkovers(club, mod):
-    cup = Event(club, mod, "alice bob --format roundrobin --boards 1")
+    cup = Contest(club, mod, "alice bob --format roundrobin --boards 1")
     cup.start()
     club.mail("carol", "enter $ME cup").assert_accepted()
     club.mail("bob", "enter $ME cup off").assert_accepted()
@@ -107,13 +107,13 @@ def test_a_late_entry_plays_everyone_and_a_leavers_games_are_walkovers(club, mod
 
 def test_a_late_entry_joins_a_swiss_at_its_next_round_but_not_a_knockout(club, mod):
     members(club, "dave", "erin")
-    cup = Event(club, mod, "alice bob carol --format swiss --rounds 2")
+    cup = Contest(club, mod, "alice bob carol --format swiss --rounds 2")
     assert "You have a bye in round 1" in said(cup.start().to("carol"))
     club.mail("dave", "enter $ME cup").assert_accepted()
     cup.resign("bob")
     assert list(cup.in_play().values()) == [{"alice", "carol"}, {"bob", "dave"}]
     club.mail("erin", "enter $ME cup").assert_refused("last round has been paired")
-    Event(club, mod, "alice bob --format knockout", name="Shield").start()
+    Contest(club, mod, "alice bob --format knockout", name="Shield").start()
     club.mail("erin", "enter $ME shield").assert_refused("bracket has been drawn")
 
 
@@ -123,7 +123,7 @@ def test_a_late_entry_joins_a_swiss_at_its_next_round_but_not_a_knockout(club, m
 @pytest.mark.parametrize("how", ["ban", "erase"])
 def test_a_closed_account_is_paired_no_more(club, mod, kind, how):
     members(club, "dave")
-    cup = Event(club, mod, f"alice bob carol dave --format {kind}")
+    cup = Contest(club, mod, f"alice bob carol dave --format {kind}")
     cup.start()
     (rival,) = cup.in_play()[cup.board_of("alice")] - {"alice"}
     cup.resign(rival)
@@ -139,7 +139,7 @@ def test_a_closed_account_is_paired_no_more(club, mod, kind, how):
 
 
 def test_whoever_misses_two_games_in_a_row_is_withdrawn_and_told(club, mod):
-    cup = Event(club, mod, "alice bob --format league --double -forfeittime=1")
+    cup = Contest(club, mod, "alice bob --format league --double -forfeittime=1")
     cup.start()
     post = []
     while board := next(iter(cup.in_play()), None):
@@ -156,7 +156,7 @@ def test_whoever_misses_two_games_in_a_row_is_withdrawn_and_told(club, mod):
 def test_games_that_end_with_every_side_late_count_as_missed(club, mod):
     members(club, "dave")
     words = "alice+bob carol+dave -teams --format league -forfeittime=1"
-    cup, post = Event(club, mod, words, "octrix"), []
+    cup, post = Contest(club, mod, words, "octrix"), []
     cup.start()
     for board in (101, 102):
         play(club, "alice", game="octrix", board=board)
@@ -166,7 +166,7 @@ def test_games_that_end_with_every_side_late_count_as_missed(club, mod):
 
 
 def test_the_moderator_can_resign_a_leavers_games(club, mod):
-    cup = Event(club, mod, "alice bob carol --format roundrobin")
+    cup = Contest(club, mod, "alice bob carol --format roundrobin")
     cup.start()
     mod("tournament withdraw cup carol")
     assert len(cup.in_play()) == 3
@@ -178,7 +178,7 @@ def test_the_moderator_can_resign_a_leavers_games(club, mod):
 @pytest.mark.parametrize(("flag", "left"), [("", 0), ("--keep-games", 1)])
 def test_a_cancelled_one_starts_nothing_more(club, mod, flag, left):
     members(club, "dave")
-    cup = Event(club, mod, "alice bob carol dave --format knockout")
+    cup = Contest(club, mod, "alice bob carol dave --format knockout")
     cup.start(), cup.resign("dave")
     mod(f"tournament cancel cup {flag}", *RULING)
     assert (
@@ -192,7 +192,7 @@ def test_a_cancelled_one_starts_nothing_more(club, mod, flag, left):
 
 
 def test_one_that_is_cancelled_before_its_day_never_starts(club, mod):
-    Event(club, mod, f"alice bob --starts {day(club.now + DAY)}")
+    Contest(club, mod, f"alice bob --starts {day(club.now + DAY)}")
     mod("tournament cancel cup")
     club.wait(2)
     assert not mod.json("game list")
@@ -202,7 +202,7 @@ def test_one_that_is_cancelled_before_its_day_never_starts(club, mod):
 
 def test_partners_choose_each_other_or_are_found_and_sit_as_a_team(club, mod):
     members(club, "dave", "erin", "fred", "gina")
-    cup = Event(club, mod, "erin+fred -teams --format roundrobin", "octrix")
+    cup = Contest(club, mod, "erin+fred -teams --format roundrobin", "octrix")
     question = club.reply(cup.invitations.to("alice"), "enter with Bob").to("bob")
     assert not club.reply(cup.invitations.to("alice"), "enter with bob").all_to("bob")
     assert (
@@ -247,7 +247,7 @@ def test_choices_that_do_not_fit_are_refused(mod, words, reason):
 
 @pytest.mark.parametrize("name", ["off", "the", "with", "please"])
 def test_no_word_takes_a_tournaments_name_away(club, mod, name):
-    cup = Event(club, mod, "", name=name)
+    cup = Contest(club, mod, "", name=name)
     club.mail("alice", f"enter $ME {name}").assert_accepted()
     assert cup.order == ["alice"]
     club.mail("alice", f"enter $ME {name} off").assert_accepted()
@@ -257,12 +257,12 @@ def test_no_word_takes_a_tournaments_name_away(club, mod, name):
 @pytest.mark.parametrize(("quota", "warned"), [(10, True), (500, False)])
 def test_starting_warns_if_the_quota_would_be_strained(club, mod, quota, warned):
     (club.folder / "pbm.toml").write_text(f"{NO_CAPS}[relay]\ndaily_quota = {quota}\n")
-    Event(club, mod, "alice bob carol --format roundrobin")
+    Contest(club, mod, "alice bob carol --format roundrobin")
     assert ("about 12 mails a day" in mod.run("tournament start cup").words) == warned
 
 
 def test_yes_enters_only_in_answer_to_an_invitation(club, mod):
-    cup = Event(club, mod, "-teams --format swiss", "octrix")
+    cup = Contest(club, mod, "-teams --format swiss", "octrix")
     club.reply(cup.invitations.to("bob"), "Yes please!").assert_accepted()
     club.reply(club.mail("alice", "enter $ME cup with bob").to("bob"), "yes").assert_accepted()
     assert cup.order == ["alice+bob"]
@@ -274,8 +274,8 @@ def test_yes_enters_only_in_answer_to_an_invitation(club, mod):
 def test_a_games_own_option_keeps_its_name(club, mod, monkeypatch):
     game = find_game("octex")
     monkeypatch.setattr(game, "options", (*game.options, Option("rounds", "its own", 1, 1, 9)))
-    assert Event(club, mod, "--rounds=5").report["options"] == ["rounds=5"]
-    report = Event(club, mod, "--format swiss --rounds=3 -rounds=4", name="open").report
+    assert Contest(club, mod, "--rounds=5").report["options"] == ["rounds=5"]
+    report = Contest(club, mod, "--format swiss --rounds=3 -rounds=4", name="open").report
     assert (report["rounds"], report["options"]) == (3, ["rounds=4"])
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from pbm.commands._mail.replies.to_tournament import wishes_in
 from tests.support.moderator import MODERATED
-from tests.tournaments.events import Event, said
+from tests.tournaments.harness import Contest, said
 
 WISHES = {
     "enter": "Count me in|I\u2019m in!|Sign me up|I'd like to enter|Please add me to it"
@@ -26,8 +26,8 @@ def test_only_a_plain_wish_is_one(wish):
 
 def test_a_member_asks_enters_and_leaves(make_club, mod):
     mod.club = club = make_club(MODERATED)
-    Event(club, mod, "--quiet", name="Autumn")
-    cup = Event(club, mod, "carol --format swiss -forfeittime=7")
+    Contest(club, mod, "--quiet", name="Autumn")
+    cup = Contest(club, mod, "carol --format swiss -forfeittime=7")
     invitation = cup.invitations.to("bob")
     for words in ("How long do I get?", "No thanks", "decline", "Yes, but later", "I'm in, Autumn"):
         answer = said(club.reply(invitation, words).assert_accepted().only)
@@ -48,7 +48,7 @@ def test_a_member_asks_enters_and_leaves(make_club, mod):
 
 
 def test_a_partner_is_taken_only_when_named_as_one(club, mod):
-    cup = Event(club, mod, "-teams --format swiss", "octrix")
+    cup = Contest(club, mod, "-teams --format swiss", "octrix")
     club.reply(cup.invitations.to("alice"), "Yes. Carol told me of it")
     assert cup.report["players"] == 0
     question = club.reply(cup.invitations.to("alice"), "I'd like to play with Bob").to("bob")
@@ -57,7 +57,7 @@ def test_a_partner_is_taken_only_when_named_as_one(club, mod):
 
 
 def test_a_challenge(club, mod):
-    cup = Event(club, mod, "alice bob carol --format ladder")
+    cup = Contest(club, mod, "alice bob carol --format ladder")
     letter = cup.start().to("carol")
     for words in ("Can I challenge alice?", "Good challenge, bob", "I will not challenge bob"):
         assert "changed nothing" in club.reply(letter, words).only.text
@@ -66,5 +66,5 @@ def test_a_challenge(club, mod):
 
 
 def test_a_bare_word_in_reply_to_another_mail_is_told_the_name(club, mod):
-    notice = Event(club, mod, "alice").invitations.to("alice")
+    notice = Contest(club, mod, "alice").invitations.to("alice")
     club.reply(notice, "withdraw").assert_refused('as in "withdraw Cup"')

@@ -6,14 +6,14 @@ from pbm._text import DAY
 from pbm._tournaments.formats.swiss import Swiss
 from tests.support.games import play
 from tests.support.pages import button, tap
-from tests.tournaments.events import Event, members, said
+from tests.tournaments.harness import Contest, members, said
 
 
 @pytest.fixture
 def final(club, mod):
     """A knockout in which alice has won board 101 and bob 102. They meet on 103."""
     members(club, "dave")
-    cup = Event(club, mod, "alice bob carol dave --format knockout")
+    cup = Contest(club, mod, "alice bob carol dave --format knockout")
     cup.start(), cup.resign("dave"), cup.resign("carol")
     assert cup.in_play() == {103: {"alice", "bob"}}
     return cup
@@ -31,7 +31,7 @@ def test_a_draw_is_replayed_once_and_then_the_higher_seed_goes_on(club, final):
 
 def test_after_a_tie_each_side_hears_whether_it_goes_on(club, mod):
     members(club, "dave")
-    cup = Event(club, mod, "alice bob carol dave --format knockout")
+    cup = Contest(club, mod, "alice bob carol dave --format knockout")
     assert "You play in the semi-final, on board 101" in said(cup.start().all_to("dave")[-1])
     cup.draw(101)
     post = cup.draw(103)
@@ -71,7 +71,7 @@ def test_a_changed_winner_is_announced(club, mod, final):
 
 def test_a_swiss_round_stays_as_paired_and_the_next_waits_for_a_reopened_game(club, mod):
     members(club, "dave")
-    cup = Event(club, mod, "alice bob carol dave --format swiss --rounds 3")
+    cup = Contest(club, mod, "alice bob carol dave --format swiss --rounds 3")
     cup.start(), cup.resign("carol"), cup.resign("dave")
     second = cup.in_play()
     mod.rule("undo octex 101 0")
@@ -84,7 +84,7 @@ def test_a_swiss_round_stays_as_paired_and_the_next_waits_for_a_reopened_game(cl
 
 def test_a_ruling_on_last_season_changes_its_table_but_not_the_divisions(club, mod):
     members(club, "dave", "erin")
-    cup = Event(club, mod, "alice bob carol dave --format league --division 2")
+    cup = Contest(club, mod, "alice bob carol dave --format league --division 2")
     cup.start(), cup.resign("alice")
     letter = said(club.mail("erin", "enter $ME cup").only)
     assert "From next season: erin" in letter and "Your games begin with the next" in letter
@@ -101,7 +101,7 @@ def test_a_ruling_on_last_season_changes_its_table_but_not_the_divisions(club, m
 
 def test_a_ladder_by_reply(club, mod):
     members(club, "dave")
-    cup = Event(club, mod, "alice bob carol dave --format ladder --rungs 2")
+    cup = Contest(club, mod, "alice bob carol dave --format ladder --rungs 2")
     letter = cup.start().to("dave")
     club.reply(letter, "climb alice").assert_refused("Within your reach: carol and bob")
     assert "dave challenges bob" in said(
@@ -122,13 +122,13 @@ def test_a_ladder_by_reply(club, mod):
 
 def test_the_best_rated_are_seeded_first(club, mod, begun):
     club.mail("alice", "octex resign 101 $ME")
-    cup = Event(club, mod, "carol alice bob --format ladder")
+    cup = Contest(club, mod, "carol alice bob --format ladder")
     cup.start()
     assert cup.order[0] == "bob"
 
 
 def test_a_game_in_which_somebody_never_moved_scores_but_is_not_rated(club, mod):
-    cup = Event(club, mod, "bob alice -forfeittime=1")
+    cup = Contest(club, mod, "bob alice -forfeittime=1")
     cup.start()
     play(club, "bob")
     assert any("As alice never moved" in said(letter) for letter in club.wait(3))
@@ -142,7 +142,7 @@ def test_a_game_in_which_somebody_never_moved_scores_but_is_not_rated(club, mod)
 
 
 def test_a_replacement_plays_for_the_seat_and_stays_unrated(club, mod):
-    cup = Event(club, mod, "bob alice")
+    cup = Contest(club, mod, "bob alice")
     cup.start(), play(club, "bob")
     mod.rule("replace octex 101 alice carol")
     play(club, "carol"), cup.resign("bob", 101)
@@ -150,7 +150,7 @@ def test_a_replacement_plays_for_the_seat_and_stays_unrated(club, mod):
 
 
 def test_a_fault_in_pairing_costs_no_move_and_is_tried_again(club, mod, monkeypatch):
-    cup = Event(club, mod, "alice bob carol --format swiss")
+    cup = Contest(club, mod, "alice bob carol --format swiss")
     cup.start()
     with monkeypatch.context() as broken:
         broken.setattr(Swiss, "plan", lambda _: 1 / 0)

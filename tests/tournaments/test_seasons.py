@@ -17,13 +17,13 @@ from pbm._matches.match import by_id
 from pbm._matches.perform import perform
 from tests.support.club import address_of
 from tests.support.games import legal
-from tests.tournaments.events import Event, said
+from tests.tournaments.harness import Contest, said
 
 NAMES = [f"member{n:02}" for n in range(24)]
 CLOCK = "-forfeittime=2 -nagtime=1"
 
 
-class Season(Event):
+class Season(Contest):
     def __init__(self, club, mod, words, game="octex"):
         with club.db.transaction():
             for name in NAMES:  # with no password, which is slow to hash: they only ever reply

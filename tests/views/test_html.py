@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from pbm._mail.format.compose import compose
 from pbm._mail.format.markup import html_to_text
 from pbm._views import blocks, html
-from pbm._views.landmarks import CLOSING, PREVIEW_OPENING
+from pbm._views.quote_markers import CLOSING, PREVIEW_OPENING
 from pbm.boards._registry import games
 from tests.mail.format.samples import SERVER, letter, read
 from tests.support.club import received

@@ -61,7 +61,7 @@ def ask_again(request: Request, question: AskName, reason: str) -> None:
 
 
 def answer(request: Request, topic: str, question: AskName | None, *parts: str | Block) -> None:
-    """So many of these end any mail loop."""
+    """Send an answer, up to a limit for each mailbox, which ends any mail loop."""
     home, mailbox, limit = request.home, mailbox_of(request.sender), limits.NAME_QUESTIONS
     if not limit.take(home, mailbox):
         request.ignore(f"it has had {limit.size} such answers")

@@ -4,17 +4,17 @@ import re
 from dataclasses import replace
 
 from pbm._accounts import users
-from pbm._mail.outbound import said, tokens
+from pbm._mail.outbound import chat_fingerprints, tokens
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._prompts.kinds import MODERATORS, ConfirmMove, Conversation
 from pbm._text import listed
 from pbm._views import boards
 from pbm._views.blocks import Block, Picture, Quote, buttons, paragraphs
 from pbm._views.matches import Viewer, match_views
-from pbm.commands._mail.replies import doubts, spotting
+from pbm.commands._mail.replies import doubts, finding_moves
+from pbm.commands._mail.replies.finding_moves import Legal, Spot, Unplayable
 from pbm.commands._mail.replies.intents import Ask, Intents
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
-from pbm.commands._mail.replies.spotting import Legal, Spot, Unplayable
 
 NOT_SENT = "Your words have not been passed on."
 
@@ -22,20 +22,22 @@ NOT_SENT = "Your words have not been passed on."
 def about_a_move(reply: Reply, words: str) -> Intents:
     """Hold the words if they may be meant as a move, or would give one away."""
     match, subject = reply.board, reply.request.mail.subject
-    if spotting.size(words) > spotting.MOST_ATOMS:
-        return []  # `doubts.why_held` holds them
-    found = spotting.spots(match, reply.seat, words)
-    as_subject = [] if is_our_subject(subject) else spotting.spots(match, reply.seat, subject[:99])
+    if finding_moves.size(words) > finding_moves.MOST_ATOMS:
+        return []  # `doubts.why_held` keeps these words back
+    found = finding_moves.spots(match, reply.seat, words)
+    as_subject = (
+        [] if is_our_subject(subject) else finding_moves.spots(match, reply.seat, subject[:99])
+    )
     readings = [spot.reading for spot in (*found, *as_subject)]
     moves = list(dict.fromkeys(each.move for each in readings if isinstance(each, Legal)))
-    attempt, question = _attempt(reply, found, words), ConfirmMove(tokens.state_of(match), words)
+    attempt, question = _attempt(reply, found, words), ConfirmMove(tokens.board_mark(match), words)
     if not (moves or attempt):
         return []
     if not reply.is_current:
         why = "You replied to an old mail, so nothing was played. The board as it is now is below."
     elif len(moves) == 1:
         spot = next((spot for spot in found if isinstance(spot.reading, Legal)), None)
-        comment = spotting.without(spot, words) if spot else words
+        comment = finding_moves.without(spot, words) if spot else words
         question, why = replace(question, move=moves[0], comment=comment), ""
     elif moves:
         why = f"They name {listed(moves[:4])}, so nothing was played."
@@ -62,7 +64,7 @@ def _is_notation(spot: Spot, words: str) -> bool:
 
 def hold(reply: Reply, words: str, why: str) -> Ask:
     if not isinstance(to := reply.prompt, Conversation):
-        return about_board(reply, ConfirmMove(tokens.state_of(reply.board), words), why)
+        return about_board(reply, ConfirmMove(tokens.board_mark(reply.board), words), why)
     is_person = to.other_id != MODERATORS
     name = users.by_id(reply.home, to.other_id).name if is_person else "the moderators"
     draft = notice(
@@ -108,8 +110,12 @@ def _way_to_report(reply: Reply, words: str) -> list[Block]:
     if not doubts.may_be_complaint(reply, words):
         return []
     home, user = reply.home, reply.user
-    place = said.at_board(reply.match) if reply.match else said.to_reader(user)
-    remarks = said.found_in(home, place, reply.request.mail.whole, user)
+    place = (
+        chat_fingerprints.at_board(reply.match)
+        if reply.match
+        else chat_fingerprints.to_reader(user)
+    )
+    remarks = chat_fingerprints.found_in(home, place, reply.request.mail.whole, user)
     return paragraphs(
         'Reply "report" to send your words to the moderators alone, with any that are shown here.',
         *(Quote(users.by_id(home, each.author_id).name, each.words) for each in remarks),

@@ -81,7 +81,7 @@ def _is_sentence(reply: Reply, call: Call, error: Exception) -> bool:
 def _intent(reply: Reply, call: Call) -> Intent:
     match = reply.match
     if match and _command_line(reply) in _BOARD_INFO and not isinstance(reply.prompt, Preview):
-        call.aside = match.id, BoardInfo(reply.seen)
+        call.board_info = match.id, BoardInfo(reply.seen)
     by_position = call.slots.get("PASSWORD") == "" and _check_token(reply, call)
     if by_position and call.verb.name == "move" and call.words and not call.options:
         return Play(reply.board, " ".join(call.words), reply.screened(reply.rest))

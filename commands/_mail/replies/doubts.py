@@ -8,9 +8,9 @@ from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage, Shown
 from pbm._text import plain
 from pbm._vocabulary import has, starts_with
 from pbm.boards._registry import find_game
-from pbm.commands._mail.replies import spotting
+from pbm.commands._mail.replies import finding_moves
+from pbm.commands._mail.replies.finding_moves import Legal
 from pbm.commands._mail.replies.reply import Reply, starts_as_our_subject
-from pbm.commands._mail.replies.spotting import Legal
 
 _TOO_LONG = "They are too long to be searched for a move."
 _GIVES_AWAY = "They may give away a move that the others must not see yet."
@@ -33,9 +33,9 @@ def why_held(reply: Reply, words: str) -> str:
         return "They could be a mistyped move, and this game has secrets."
     if not isinstance(reply.prompt, ShownBoard):
         return "The mail that you answered came from the server, and not from another player."
-    if spotting.size(words) > spotting.MOST_ATOMS:
+    if finding_moves.size(words) > finding_moves.MOST_ATOMS:
         return _TOO_LONG
-    return _GIVES_AWAY * spotting.hints_at_face_down(reply.board, reply.seat, words)
+    return _GIVES_AWAY * finding_moves.hints_at_face_down(reply.board, reply.seat, words)
 
 
 def may_be_complaint(reply: Reply, words: str) -> bool:
@@ -65,15 +65,15 @@ def _why_message_held(reply: Reply, conversation: Conversation, words: str) -> s
         return "They are the same again, as an automatic answer would be."
     if any(map(names_board, words.split("\n"))):
         return "They start like a line for a board, which only that board's mail can play."
-    room = spotting.MOST_ATOMS
+    room = finding_moves.MOST_ATOMS
     readers = {conversation.other_id}
     if conversation.other_id == MODERATORS:
         readers = {user.id for user in moderators.everyone(reply.home)}
     for match in queries.active_of(reply.home, reply.user.id):
         if any(seat.user_id in readers for seat in match.seats):
-            if (room := room - spotting.size(words)) < 0:
+            if (room := room - finding_moves.size(words)) < 0:
                 return _TOO_LONG
-            found = spotting.spots(match, match.seat_of(reply.user), words)
+            found = finding_moves.spots(match, match.seat_of(reply.user), words)
             if any(isinstance(spot.reading, Legal) for spot in found):
                 return f"They may hold a move for {match.title}, which only its mail can play."
     return ""

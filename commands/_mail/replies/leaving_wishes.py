@@ -35,9 +35,9 @@ from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.newcomers.names import Name, Said, read_answer
 from pbm.commands._mail.replies import (
     commands,
+    finding_moves,
     leaving_offers,
     moderator_actions,
-    spotting,
     to_question,
     to_tournament,
     to_welcome,
@@ -228,7 +228,7 @@ def _acts(request: Request, reply: Reply | None, text: str) -> bool:
     line, prompt = _as_move(text.partition("\n")[0]), reply and reply.prompt
     if isinstance(prompt, Waiting) and prompt.states and re.search("[0-9]{3}", text):
         return True  # a line for a board
-    if (seat := _seat(reply)) and (move.is_servers_word(line) or spotting.read(*seat, line)):
+    if (seat := _seat(reply)) and (move.is_servers_word(line) or finding_moves.read(*seat, line)):
         return True
     rest = replace(request, mail=replace(request.mail, text=text))
     call = _command_on_first_line(rest, reply and replace(reply, request=rest))

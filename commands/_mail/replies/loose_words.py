@@ -9,23 +9,23 @@ from pbm._requests.screening import may_hold_password
 from pbm._text import nearest
 from pbm._vocabulary import starts_with
 from pbm.boards._registry import spellings
-from pbm.commands._mail.replies import spotting
+from pbm.commands._mail.replies import finding_moves
 
 
 def are_talk(request: Request, boards: Sequence[Match], words: str) -> bool:
     """False if they could be meant for some board, or hold what no opponent may read."""
     assert request.user
-    lines, room = words.split("\n"), spotting.MOST_ATOMS
+    lines, room = words.split("\n"), finding_moves.MOST_ATOMS
     if may_hold_password(request.user.name, words) or any(map(_is_other_than_talk, lines)):
         return False
     for match in boards:
         for seat in (seat for seat in match.seats if seat.user_id == request.user.id):
             if match.has_secrets and seat.due:  # no search finds every mistyped move
                 return False
-            if any(spotting.read(match, seat, line.removesuffix(".")) for line in lines):
+            if any(finding_moves.read(match, seat, line.removesuffix(".")) for line in lines):
                 return False
             if len(match.position.to_move) > 1 and (
-                (room := room - spotting.size(words)) < 0 or _hints_at_move(match, seat, words)
+                (room := room - finding_moves.size(words)) < 0 or _hints_at_move(match, seat, words)
             ):
                 return False
     return True
@@ -41,6 +41,6 @@ def _is_other_than_talk(line: str) -> bool:
 
 
 def _hints_at_move(match: Match, seat: Seat, words: str) -> bool:
-    found = spotting.spots(match, seat, words)
-    is_legal = (isinstance(spot.reading, spotting.Legal) for spot in found)
-    return any(is_legal) or spotting.hints_at_face_down(match, seat, words)
+    found = finding_moves.spots(match, seat, words)
+    is_legal = (isinstance(spot.reading, finding_moves.Legal) for spot in found)
+    return any(is_legal) or finding_moves.hints_at_face_down(match, seat, words)

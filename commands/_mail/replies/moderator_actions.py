@@ -1,6 +1,6 @@
-"""Reading a moderator's own words as one of the remedies that a letter offered.
+"""Reading a moderator's own words as one of the actions that a letter offered.
 
-An order is sure only if its first line has nothing else in it. Any other is a guess, to be asked.
+A request is sure only if its first line has nothing else in it. Any other is a guess, to be asked.
 """
 
 import re
@@ -24,7 +24,7 @@ _SEARCHED = 500
 
 
 @dataclass(frozen=True)
-class Order:
+class RequestedAction:
     word: str
     subjects: Sequence[str]
     #: Days, or winners.
@@ -33,24 +33,26 @@ class Order:
     sure: bool
 
     def __str__(self) -> str:
-        """The order in the words that would make it sure."""
+        """The request in the words that would make it sure."""
         line = " ".join([self.word, *self.subjects, *self.more])
         return f"{line}: {self.reason}" if self.reason else line
 
 
 def opening(text: str) -> str:
-    """The remedy's word that the text starts with, offered or not, or ""."""
+    """The action's word that the text starts with, offered or not, or ""."""
     found = re.match(r"(?:please,? )?([a-z]+)(?![\w'?])", plain(text.partition("\n")[0]).lower())
     return found[1] if found and found[1] in offered_actions.WORDS else ""
 
 
-def read(home: Home, text: str, offered: dict[str, list[str]]) -> Order | None:
-    """None if the words ask for no remedy, or for several. Refused if one lacks a part."""
+def read(home: Home, text: str, offered: dict[str, list[str]]) -> RequestedAction | None:
+    """None if the words ask for no action, or for several. Refused if one lacks a part."""
     line, _, below = text.partition("\n")
     head, _, reason = plain(line).partition(":")
     if (word := opening(text)) in offered:
-        order = _order(home, word, head, offered[word], f"{reason.strip()}\n{below}".strip())
-        return order if order.sure or not _is_doubtful(head) else None
+        requested = _requested(
+            home, word, head, offered[word], f"{reason.strip()}\n{below}".strip()
+        )
+        return requested if requested.sure or not _is_doubtful(head) else None
     sentences = [plain(each) for each in re.split(r"\n|(?<=[.!?]) ", text[:_SEARCHED])]
     hints = [
         (word, sentence)
@@ -63,7 +65,7 @@ def read(home: Home, text: str, offered: dict[str, list[str]]) -> Order | None:
     word, sentence = hints[0]
     head, _, reason = sentence.partition(":")
     try:
-        return _order(home, word, head, offered[word], reason.strip(), guessed=True)
+        return _requested(home, word, head, offered[word], reason.strip(), guessed=True)
     except Refusal:  # "the club's rules" names no winner, and so is talk
         return None
 
@@ -88,9 +90,9 @@ def _hints_at(word: str, sentence: str) -> bool:
     return bool(mistyped) or has(sentence, f"to {word}")
 
 
-def _order(
+def _requested(
     home: Home, word: str, head: str, offered: list[str], reason: str, *, guessed: bool = False
-) -> Order:
+) -> RequestedAction:
     kind = offered_actions.WORDS[word]
     left = re.sub(rf"\b{word}\b", " ", head.lower().rstrip(".!"), count=1)
     clause, aside = _split_reason(head, word)
@@ -118,11 +120,11 @@ def _order(
     sure = not guessed and all(map(_is_idle, words))
     if not (sure or reason) and (kind.reasoned or kind.takes_words):
         reason = aside
-    return Order(word, subjects, more, reason, sure)
+    return RequestedAction(word, subjects, more, reason, sure)
 
 
 def _split_reason(head: str, word: str) -> tuple[str, str]:
-    """A reason with no colon before it follows the order's own clause."""
+    """A reason with no colon before it follows the clause that names the action."""
     kind, deed = offered_actions.WORDS[word], f"to {word}"
     for gap in _REASON.finditer(head[:_SEARCHED]):
         is_early = has(head, deed) and not has(head[: gap.start()], deed)

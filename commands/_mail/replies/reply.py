@@ -119,17 +119,17 @@ class Reply:
 
     @property
     def seen(self) -> str:
-        """The state of the match as the letter had it."""
+        """The mark of the board as the letter showed it."""
         return self.prompt.seen if isinstance(self.prompt, AboutBoard) else ""
 
     @property
     def shows_submitted(self) -> bool:
         submitted = self.seat.submitted
-        return bool(submitted) and self.seen == tokens.state_of(self.board, submitted)
+        return bool(submitted) and self.seen == tokens.board_mark(self.board, submitted)
 
     @property
     def shows_position(self) -> bool:
-        return self.seen == tokens.state_of(self.board)
+        return self.seen == tokens.board_mark(self.board)
 
     @property
     def is_current(self) -> bool:

@@ -54,7 +54,7 @@ def reply_in(request: Request) -> Reply | None:
     reply = Reply(request, token, prompt, matches.find(request.home, token.match_id))
     if isinstance(prompt, Question) and prompt.state and to_question.answer_in(reply) is None:
         # It can be answered like the letter before it, whose words it holds.
-        request.token = replace(token, match_id=prompt.match_id, state=prompt.state)
+        request.token = replace(token, match_id=prompt.match_id, mark=prompt.state)
         return reply_in(request)
     if isinstance(prompt, Waiting) and len(prompt.states) == 1 and not to_waiting.has_lines(reply):
         ((match_id, seen),) = prompt.states
@@ -115,7 +115,8 @@ def _has_mistyped_command(reply: Reply, miss: NoCommand) -> bool:
     words = subject.split()
     if reply.token.user_id and reply.user.name.lower() in words:  # a password may follow
         return True
-    # Prose is often near a verb, as "that thing" is near "chat". A command is terse, or has numbers.
+    # Prose is often near a verb, as "that thing" is near "chat". A command is terse, or has
+    # numbers.
     is_terse = len(words) == 1 or bool(miss.game) or any(map(str.isdigit, subject))
     return is_terse and isinstance(
         reply.prompt, AboutBoard | Conversation | Notice | Waiting | AskName

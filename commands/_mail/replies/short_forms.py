@@ -24,7 +24,8 @@ def command_in(request: Request, line: str, user: User, match: Match | None) -> 
     words = line.split()
     named = words.pop(0) if words and (find_game(words[0]) or words[0].lower() == "all") else ""
     verbs, name = spellings(), spelling_at(words)
-    if not name or verbs[name].name == "signup":  # whose USER is a new one
+    # Signup names a new user, so the token cannot fill it in.
+    if not name or verbs[name].name == "signup":
         return None
     verb, words = verbs[name], words[len(name.split()) :]
     game = named or (_game_for(verb, match) if verb.needs_game else "")

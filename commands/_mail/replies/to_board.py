@@ -12,10 +12,10 @@ from pbm._prompts import prompts
 from pbm._prompts.kinds import AboutBoard, ConfirmMove, Preview, ShownBoard, ShownHint
 from pbm._vocabulary import is_only, opening_line, yes_or_no
 from pbm.commands._mail import grammar, move
-from pbm.commands._mail.replies import asking_back, commands, spotting, talk
+from pbm.commands._mail.replies import asking_back, commands, finding_moves, talk
+from pbm.commands._mail.replies.finding_moves import Legal
 from pbm.commands._mail.replies.intents import Do, Intents, Play
 from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
-from pbm.commands._mail.replies.spotting import Legal
 
 #: These are what a question's own words and buttons say, so no move of that name comes first.
 _AS_ASKED = ("yes", "no", "play")
@@ -31,7 +31,7 @@ def read_with(
 ) -> Intents:
     """`as_move` reads a move, legal or not, and `other` what is no command either."""
     typed = grammar.move_and_turn(reply.line.split())[0]
-    reading = spotting.read(reply.board, reply.seat, typed) if typed else None
+    reading = finding_moves.read(reply.board, reply.seat, typed) if typed else None
     is_legal = isinstance(reading, Legal)
     if intents := talk.chat_below(reply):
         return intents

@@ -18,7 +18,7 @@ from pbm._vocabulary import opening_line, yes_or_no
 from pbm.commands._mail import chat, moderate, no_command
 from pbm.commands._mail.replies import commands, moderator_actions, talk
 from pbm.commands._mail.replies.intents import Answer, Ask, Do, Drop, Intents
-from pbm.commands._mail.replies.moderator_actions import Order
+from pbm.commands._mail.replies.moderator_actions import RequestedAction
 from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
 
 _MODERATE = 'reply "moderate", your password and the command.'
@@ -75,8 +75,8 @@ def _named_action(prompt: _Offering, reply: Reply) -> Intents:
     _require_moderator(reply)
     if agrees is False:
         return [Drop(), _DROPPED]
-    order = _order_in(prompt, reply, prompt.meant if agrees else reply.text)
-    intents = _follow(prompt, reply, order) if order else _ask_what(prompt, reply)
+    requested = _requested_in(prompt, reply, prompt.meant if agrees else reply.text)
+    intents = _follow(prompt, reply, requested) if requested else _ask_what(prompt, reply)
     return [Drop(), *intents] if agrees else intents
 
 
@@ -84,42 +84,46 @@ def _guessed_action(prompt: _Offering, reply: Reply) -> Intents:
     if may_hold_password(reply.user.name, reply.screened(reply.text)):
         return []
     if prompt.meant.endswith(":"):
-        order = _order_in(prompt, reply, f"{prompt.meant} {reply.text}")
+        requested = _requested_in(prompt, reply, f"{prompt.meant} {reply.text}")
     else:
-        order = _order_in(prompt, reply, reply.text) or _verdict(prompt, reply)
-    if not order or (order.word == "warn" and not order.reason):  # "I will warn him" is talk
+        requested = _requested_in(prompt, reply, reply.text) or _verdict(prompt, reply)
+    # "I will warn him" is talk.
+    if not requested or (requested.word == "warn" and not requested.reason):
         return []
     _require_moderator(reply)
-    return _follow(prompt, reply, order)
+    return _follow(prompt, reply, requested)
 
 
-def _order_in(prompt: _Offering, reply: Reply, text: str) -> Order | None:
+def _requested_in(prompt: _Offering, reply: Reply, text: str) -> RequestedAction | None:
     offered = offered_actions.subjects_by_word(prompt.actions)
     return moderator_actions.read(reply.home, reply.screened(text), offered)
 
 
-def _verdict(prompt: _Offering, reply: Reply) -> Order | None:
+def _verdict(prompt: _Offering, reply: Reply) -> RequestedAction | None:
     """A yes or no about the only applicant. It is unsure: it may answer their question."""
     applicants = offered_actions.subjects_by_word(prompt.actions).get("approve", [])
     if len(applicants) != 1 or (agrees := yes_or_no(reply.text)) is None:
         return None
-    return Order("approve" if agrees else "reject", applicants, [], "", sure=False)
+    return RequestedAction("approve" if agrees else "reject", applicants, [], "", sure=False)
 
 
-def _follow(prompt: _Offering, reply: Reply, order: Order) -> Intents:
-    kind = offered_actions.WORDS[order.word]
-    if kind.asks and not order.reason:
-        deed = f'"{order}" needs a reason, which is passed on. Reply with the reason.'
-        return _ask(replace(prompt, meant=f"{order}:"), reply, deed)
-    if not (order.sure or (kind.asks and isinstance(prompt, Alert))):
-        meant = group('If you meant this, reply "yes":', Command(str(order)))
-        return _ask(replace(prompt, meant=str(order)), reply, meant, "yes", "no")
-    if order.word == "warn":
-        if not order.reason:
+def _follow(prompt: _Offering, reply: Reply, requested: RequestedAction) -> Intents:
+    kind = offered_actions.WORDS[requested.word]
+    if kind.asks and not requested.reason:
+        deed = f'"{requested}" needs a reason, which is passed on. Reply with the reason.'
+        return _ask(replace(prompt, meant=f"{requested}:"), reply, deed)
+    if not (requested.sure or (kind.asks and isinstance(prompt, Alert))):
+        meant = group('If you meant this, reply "yes":', Command(str(requested)))
+        return _ask(replace(prompt, meant=str(requested)), reply, meant, "yes", "no")
+    if requested.word == "warn":
+        if not requested.reason:
             raise Refusal('Write the warning after "warn" and a colon.')
-        return [Do(_warn, users.named(reply.home, order.subjects[0]).id, order.reason)]
-    lines = [[*offered_actions.command(order.word, each), *order.more] for each in order.subjects]
-    reason = order.reason or _NO_REASON * kind.reasoned
+        return [Do(_warn, users.named(reply.home, requested.subjects[0]).id, requested.reason)]
+    lines = [
+        [*offered_actions.command(requested.word, each), *requested.more]
+        for each in requested.subjects
+    ]
+    reason = requested.reason or _NO_REASON * kind.reasoned
     return [Do(moderate.carry_out, reply.user, lines, reason, offered=prompt.actions)]
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pbm._mail.outbound.drafts import notice
 from pbm._prompts.kinds import Preview
 from pbm._records.sealing import KeptSecret
-from pbm._views.landmarks import REFUSAL_OPENING
+from pbm._views.quote_markers import REFUSAL_OPENING
 from pbm._vocabulary import is_ordinary, words_in
 from pbm.commands._mail import grammar
-from pbm.commands._mail.replies import commands, spotting, talk, to_board
+from pbm.commands._mail.replies import commands, finding_moves, talk, to_board
 from pbm.commands._mail.replies.intents import Ask, Attempt, Intents, Run
 from pbm.commands._mail.replies.reply import Reply, reads
 from pbm.commands._mail.running import explain
@@ -42,4 +42,4 @@ def _may_be_moves(reply: Reply) -> bool:
     first = reply.line.partition(" ")[0]
     is_odd_word = first == reply.line and not all(map(is_ordinary, words_in(first)))
     looks_like_one = is_odd_word or any(map(str.isdigit, first))
-    return looks_like_one or bool(first and spotting.read(reply.board, reply.seat, first))
+    return looks_like_one or bool(first and finding_moves.read(reply.board, reply.seat, first))

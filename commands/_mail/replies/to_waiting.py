@@ -17,7 +17,7 @@ from pbm._text import plain
 from pbm.boards._registry import find_game
 from pbm.commands._mail import first_line
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.replies import commands, loose_words, spotting
+from pbm.commands._mail.replies import commands, finding_moves, loose_words
 from pbm.commands._mail.replies.intents import Do, Intent, Intents, Line, Lines, Play, Say
 from pbm.commands._mail.replies.reply import Reply, reads
 from pbm.commands._mail.table import spellings
@@ -51,7 +51,7 @@ def read(prompt: Waiting, reply: Reply) -> Intents:
     lines = [
         _line(prompt, reply, number, line)
         for number, line in _with_comments(reply.request, boards, typed).items()
-        if line.text or not line.match  # or it is as the button prepared it
+        if line.text or not line.match  # skips a line left as the button prepared it
     ]
     return [Lines(lines, prompt.quiet and reply.user.mail is Mailing.DAILY)]
 
@@ -130,16 +130,16 @@ def _intent(shown: dict[int, str], reply: Reply, line: _Line) -> Intent:
     word = word.rstrip(":")
     if word.lower() == "chat" and (written := reply.screened(f"{words}\n{comment}")):
         return Say(written, match)
-    if word.lower() == "report" and not spotting.read(match, match.seat_of(reply.user), text):
+    if word.lower() == "report" and not finding_moves.read(match, match.seat_of(reply.user), text):
         return Do(_report, match, reply.screened(f"{words}\n{comment}"))
     if text.lower().removesuffix(".") == "rematch" and match.position.over:
         return Do(_rematch, match, comment)
     match.require_in_play()
-    if shown[match.id] != tokens.state_of(match):
+    if shown[match.id] != tokens.board_mark(match):
         raise Refusal("That board is not as the mail that you answered showed it.")
     seat = match.seat_of(reply.user)
-    starts_with_move = isinstance(spotting.read(match, seat, word), spotting.Legal)
-    if starts_with_move and words[:1].isalpha() and not spotting.read(match, seat, text):
+    starts_with_move = isinstance(finding_moves.read(match, seat, word), finding_moves.Legal)
+    if starts_with_move and words[:1].isalpha() and not finding_moves.read(match, seat, text):
         raise Refusal('A move must fill its line. Send words on another line, with "chat".')
     return Play(match, text.removesuffix("."), comment)
 

@@ -2,7 +2,7 @@
 "use strict";
 {
   const [SOONEST, LATEST, SLOWING] = [500, 10_000, 1.25];
-  const url = `${byId("desk").dataset.board}/version`;
+  const url = `${byId("move-panel").dataset.board}/version`;
   let wait = 2000;
   let timer = null;
   let looking = Promise.resolve();
@@ -12,17 +12,17 @@
     if (!response.ok) return;
     // In a club that is not public, whoever has been signed out is sent to the sign-in page.
     const version = response.redirected ? null : await response.json();
-    if (version === desk.facts.version) return desk.lacksTaps && desk.reset();
-    const { isLatest, facts: { state, mayMove } } = desk;
+    if (version === movePanel.facts.version) return movePanel.lacksTaps && movePanel.reset();
+    const { isLatest, facts: { state, mayMove } } = movePanel;
     const { last } = replay;
     if (!(await refreshParts())) return;
     wait = SOONEST;
     await replay.readFrames();
-    const hasMoved = state !== desk.facts.state || mayMove !== desk.facts.mayMove;
+    const hasMoved = state !== movePanel.facts.state || mayMove !== movePanel.facts.mayMove;
     // Whoever is trying a line, reading back or choosing a move is not disturbed without need.
-    if (desk.trial || (isLatest && !hasMoved && desk.taps.steps.length > 1)) {
-      if (isLatest && !desk.trial) replay.at = replay.last;
-      if (desk.trial && hasMoved) tell("The game itself has gone on meanwhile.");
+    if (movePanel.trial || (isLatest && !hasMoved && movePanel.taps.steps.length > 1)) {
+      if (isLatest && !movePanel.trial) replay.at = replay.last;
+      if (movePanel.trial && hasMoved) tell("The game itself has gone on meanwhile.");
     } else if (hasMoved || last !== replay.last) {
       replay.show(isLatest ? replay.last : replay.at);
     }
@@ -59,9 +59,9 @@
   // On a phone, the board and its buttons fit the screen together only without the heading.
   addEventListener("load", async () => {
     await replay.started;
-    await desk.ready;
-    const isCutOff = byId("desk").getBoundingClientRect().top + 150 > innerHeight;
+    await movePanel.ready;
+    const isCutOff = byId("move-panel").getBoundingClientRect().top + 150 > innerHeight;
     const isLow = byId("viewer").getBoundingClientRect().bottom > innerHeight;
-    if ("inPlay" in desk.facts && !scrollY && (isCutOff || isLow)) byId("viewer").scrollIntoView();
+    if ("inPlay" in movePanel.facts && !scrollY && (isCutOff || isLow)) byId("viewer").scrollIntoView();
   });
 }

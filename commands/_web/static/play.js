@@ -1,11 +1,11 @@
-// The desk below the board: the player's own move, or anyone's trial of a line.
+// The panel below the board: the player's own move, or anyone's trial of a line.
 "use strict";
-class Desk {
+class MovePanel {
   static BUTTONS_SHOWN = 8;
   static MOST_QUEUED = 20;
   static DOUBLE_TAP_MS = 400;
 
-  url = `${byId("desk").dataset.board}/position`;
+  url = `${byId("move-panel").dataset.board}/position`;
   taps = new Taps(replay.board, (fields) => this.#ask(fields), () => this.#render());
   // While a line is tried: the event that it starts from, its moves, and the game's state then.
   trial = null;
@@ -36,7 +36,7 @@ class Desk {
       byId("confirm").reset();
       byId("typing").reset();
     });
-    byId("desk").addEventListener("click", ({ target }) => {
+    byId("move-panel").addEventListener("click", ({ target }) => {
       if (!target.dataset.show) return;
       if (!this.isLatest) replay.go(replay.last);
       this.#type(target.dataset.show);
@@ -109,7 +109,7 @@ class Desk {
     const { step } = taps;
     // In a trial, a move that cannot be lengthened needs no confirming.
     if (trial && step?.move && !step.choices.length) return this.#follow([...trial.line, step.move]);
-    const hadFocus = byId("desk").contains(document.activeElement) && !document.activeElement.matches("textarea");
+    const hadFocus = byId("move-panel").contains(document.activeElement) && !document.activeElement.matches("textarea");
     document.body.classList.toggle("trying", Boolean(trial));
     document.body.classList.toggle("choosing", taps.steps.length > 1);
     document.body.classList.toggle("unplayed", Boolean(step?.move));
@@ -126,7 +126,7 @@ class Desk {
     taps.zoomIn();
 
     const onPicture = step.choices.filter((choice) => choice.area && taps.areasFit);
-    const isMany = step.choices.length > Desk.BUTTONS_SHOWN;
+    const isMany = step.choices.length > MovePanel.BUTTONS_SHOWN;
     const listed = isMany ? (onPicture.length ? onPicture : step.choices) : [];
     const choose = (choice) => this.#button(choice.label, () => taps.choose(choice));
     const shown = step.choices.filter((choice) => !listed.includes(choice)).map(choose);
@@ -171,7 +171,7 @@ class Desk {
     }, "play-move");
     // It appears where the last choice's button was, so a double tap on that must not reach it.
     dim(play, true);
-    setTimeout(dim, Desk.DOUBLE_TAP_MS, play, false);
+    setTimeout(dim, MovePanel.DOUBLE_TAP_MS, play, false);
     return [play, ...back];
   }
 
@@ -186,7 +186,7 @@ class Desk {
     if (isCurrent && "mayMove" in this.facts && line.length && !step.isTogether) {
       buttons.push(this.#button(`Choose ${line[0]}`, () => this.#leaveTrial(line[0])));
     } else if (isCurrent && !("mayMove" in this.facts) && line.length > 1 && !step.madeUp) {
-      const pairs = line.slice(0, Math.min(line.length - (line.length % 2), Desk.MOST_QUEUED));
+      const pairs = line.slice(0, Math.min(line.length - (line.length % 2), MovePanel.MOST_QUEUED));
       const words = pairs.map((move, index) => `${index % 2 ? "then" : "if"} ${move}`).join(" ");
       const queue = ({ target }) => {
         if (!confirm(`Play this for you when your turn comes?\n\n${words}`)) return;
@@ -211,4 +211,4 @@ class Desk {
   }
 }
 
-const desk = new Desk();
+const movePanel = new MovePanel();

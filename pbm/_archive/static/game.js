@@ -62,7 +62,7 @@ class Replay {
     }
     Object.assign(byId("slider"), { max: this.last, value: this.at });
     this.hold(false);
-    // Browsers ration changes of address, and a held key would use the ration up.
+    // Browsers limit how often the address may change, and a held key would reach that limit.
     clearTimeout(this.#naming);
     const name = () => history.replaceState({ isLatest: this.at === this.last }, "", `#${this.event}`);
     if (named) this.#naming = setTimeout(name, 100);

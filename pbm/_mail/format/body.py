@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pbm._charsets import to_text
 from pbm._mail.format import limits
+from pbm._mail.format.encrypted import without_armour
 from pbm._mail.format.limits import SHORTER
 from pbm._mail.format.markup import html_to_text
 from pbm._mail.format.parts import Part
-from pbm._mail.format.sealed import without_armour
 from pbm._text import printable
 
 _EMBEDDED_FILE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]+")

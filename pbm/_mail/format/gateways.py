@@ -68,7 +68,7 @@ _SCANNED = any_case(
     r"|consider the environment|before printing"
 )
 _NOTICE_HEADING = any_case(r"\W*(?:\w+ )?(?:disclaimer|notice|hinweis|avertissement|aviso)\W*")
-#: A firm never says "I".
+#: A company's notice never says "I", so a text that does is the sender's own.
 _FIRST_PERSON = any_case(r"\b(?:i|me|my|ich|je)\b(?!\.\w)")
 _MOST_LINES = 12
 

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from pbm._mail.format.taming import tamed
+from pbm._mail.format.html_limits import within_limits
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
@@ -63,7 +63,7 @@ def html_to_text(html: str) -> tuple[str, str]:
     from selectolax.lexbor import LexborHTMLParser
 
     page, signature = _Page(), _Page()
-    body = LexborHTMLParser(tamed(html)).body
+    body = LexborHTMLParser(within_limits(html)).body
     # A stack, as each reply in a long history nests deeper. None stands for the end of a block.
     waiting: list[tuple[LexborNode | str | None, _Setting]] = [(body, _Setting(page))]
     while waiting:

@@ -69,7 +69,7 @@ class Mail:
     suspect: str = ""
     #: It has a picture or an attachment.
     has_files: bool = False
-    #: A digest of From, Message-ID, Date, Subject and text: the same on every delivery.
+    #: A hash of From, Message-ID, Date, Subject and text: the same on every delivery.
     identity: bytes = b""
     #: A sentence for the sender on why the mail cannot be read and what would work, or "".
     fault: str = ""

@@ -71,10 +71,11 @@ class Part(Message):
     def content(self) -> bytes:
         """The body, out of its transfer encoding. A part with children has none."""
         if encoding := self.word("content-transfer-encoding"):
-            self.replace_header("content-transfer-encoding", encoding)  # it must match exactly
+            # The standard library needs the bare name of the encoding.
+            self.replace_header("content-transfer-encoding", encoding)
         return cast(bytes | None, self.get_payload(decode=True)) or b""
 
-    # The parser calls the rest.
+    # The methods below are called by the standard parser.
 
     def get_content_type(self) -> str:
         """An enclosed mail stays as bytes: it is not its sender's writing, and has no limits."""

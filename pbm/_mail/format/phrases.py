@@ -29,7 +29,7 @@ _WROTE = any_case(
 _OUR_NAME = re.compile(r"\bpbm\b")
 _PERSONAL = any_case(r"\b(?:i|you|we|he|she|they|ich|du|je|tu|vous)\b|[?!]")
 
-#: Unlike the stop of "Jan." or "5.", at which an attribution may be folded.
+#: A full stop that ends a sentence. That of "Jan." or "5." may be inside a folded attribution.
 _SENTENCE_END = re.compile(r"(?:[:h]\d\d|[^\W\d]{6}|\d[ap]m)\.$|[!?]$")
 
 _FIELD = re.compile(r"\*?((?:[^\W\d]|[ -]){1,25}?) ?\*?:(?!//)")
@@ -171,7 +171,7 @@ def opens_short_headers(lines: Sequence[str]) -> bool:
 
 
 def could_be_move(line: str) -> bool:
-    """One word with a digit in it. No game is asked, so this only ever tips a balance."""
+    """One word with a digit in it. No game checks it, so it is only a hint."""
     return bool(_MOVE.fullmatch(line)) and not _NUMBER.fullmatch(line)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pbm._mail.format import limits, phrases
 from pbm._text import plain
-from pbm._views.landmarks import (
+from pbm._views.quote_markers import (
     BOARD_OPENING,
     CLOSING,
     PREVIEW_OPENING,

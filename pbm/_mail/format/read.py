@@ -10,13 +10,13 @@ from pbm._mail.format.address import addresses_in, message_id_in
 from pbm._mail.format.automatic import BOUNCE, is_reaction, why_automatic
 from pbm._mail.format.bounce import read_bounce
 from pbm._mail.format.encoded_words import decode_words
+from pbm._mail.format.encrypted import why_unopened
 from pbm._mail.format.model import Mail
+from pbm._mail.format.new_text import NewText, read_new_text
 from pbm._mail.format.parts import Part, parse, parse_start
-from pbm._mail.format.sealed import why_unopened
 from pbm._mail.format.signatures import Sender
 from pbm._mail.format.subject import read_subject
 from pbm._mail.format.trust import is_distrusted
-from pbm._mail.format.writing import Writing, new_writing
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to")
 _DELIVERY_HEADERS = ("delivered-to", "x-original-to", "x-forwarded-for", "resent-from")
@@ -50,19 +50,19 @@ def read_mail(
     # Clients mark this mail as automatic, though a person pressed the button.
     automatic = "" if unsubscribe else why_automatic(mail, sender, short_subject, envelope_from)
 
-    writing = Writing()
+    written = NewText()
     try:
         if not fault:
             most = limits.MAX_SUBJECT_CHARS
             limits.check(len(whole_subject), most, "characters in its Subject", "with fewer")
-            writing = new_writing(mail, Sender(sender, _display_name(mail)), club)
+            written = read_new_text(mail, Sender(sender, _display_name(mail)), club)
     except limits.PastLimit as refusal:
         fault = str(refusal)
     # Some clients attach the original to a reply too, so a prefix has the last word.
     encloses = not subject.prefixed and any(part.kind == "message/rfc822" for part in mail.walk())
 
-    unopened = "" if fault else why_unopened(mail, "".join(writing.passages))
-    passages = () if unopened else writing.passages
+    unopened = "" if fault else why_unopened(mail, "".join(written.passages))
+    passages = () if unopened else written.passages
     text = "\n\n".join(passages).strip()
     if not automatic and is_reaction(mail, text):
         automatic = "a reaction"
@@ -74,15 +74,15 @@ def read_mail(
         unanswerable=not (sender or automatic) and "@" in mail.header("from"),
         subject=subject.text,
         prefixed=subject.prefixed,
-        forwarded=subject.forwarded or writing.forwarded or encloses,
+        forwarded=subject.forwarded or written.forwarded or encloses,
         text=text,
-        whole=writing.whole,
+        whole=written.whole,
         first_passage=passages[0] if passages else "",
-        below_quote=writing.below_quote,
+        below_quote=written.below_quote,
         message_id=message_id_in(message_id),
         in_reply_to=message_id_in(mail.header("in-reply-to")),
         thread_tags=tags.tags_in(" ".join(reversed(mail.header("references").split("<")))),
-        shown_tags=tags.tags_in(f"{short_subject}\n{writing.whole}"),
+        shown_tags=tags.tags_in(f"{short_subject}\n{written.whole}"),
         recipients=_recipients(mail, envelope_to),
         addressed=tuple(addresses_in(f"{mail.header('to')},{mail.header('cc')}")),
         delivered_to=_delivered_to(mail),

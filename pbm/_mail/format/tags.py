@@ -15,7 +15,7 @@ _TAG = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _LABELLED = re.compile(rf"(?:{LABEL} ?)?\[?{_TAG.pattern}\]?", _TAG.flags)
-#: Each costs a signature to check.
+#: The most tags that are read, as each needs its signature checked.
 _MOST = 20
 
 

@@ -25,7 +25,7 @@ def tell_member(request: Request) -> bool:
     if not (user.is_active and limits.FAILED_CHECK_NOTICES.take(home, user.id)):
         return False
     if not user.password_hash:
-        with suppress(Refusal):  # one is out already, or none would arrive
+        with suppress(Refusal):  # a code was sent already, or could not be delivered
             reset_codes.send(home, user)
     draft = notice(
         "Error",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pbm._accounts import addresses, limits, seen, stray_passwords
 from pbm._errors import TryLater, where_raised
 from pbm._home import Home
-from pbm._mail import mail_log, trial
+from pbm._mail import doctor_letter, mail_log
 from pbm._mail.format.model import Letter, Mail
 from pbm._mail.format.wishes import wish_in
 from pbm._mail.inbound import failed_checks, parked, plus_forms, rate_limits
@@ -61,7 +61,7 @@ def take(
     letters: list[Letter] = []
     try:
         with home.db.transaction(), outbox.copies(home, letters if with_letters else None):
-            trial.keep_if_expected(home, mail, raw)
+            doctor_letter.keep_if_expected(home, mail, raw)
             is_probe = probes.note_if_returned(home, raw)
             _handle(request, mark, answerer, junk and not is_probe)
     except TryLater:
@@ -85,7 +85,7 @@ def take_together(
     requests = [Request(home, mail) for mail, _ in mails]
     with home.db.transaction():
         for request, (mail, raw) in zip(requests, mails, strict=True):
-            trial.keep_if_expected(home, mail, raw)
+            doctor_letter.keep_if_expected(home, mail, raw)
             probes.note_if_returned(home, raw)
             _handle(request, _mark(home, mail), answerer, junk=False)
     return [_receipt(request, []) for request in requests]
@@ -146,7 +146,7 @@ def _answer(request: Request, answerer: Answerer) -> None:
         request.confirmed = True
         outbox.release(home, request.sender)
     try:
-        with home.db.transaction(), rate_limits.rationed(request):
+        with home.db.transaction(), rate_limits.charging_letters(request):
             bounced = bounces.forgive(home, request.sender)
             answerer(request)
             if bounced:

@@ -52,8 +52,8 @@ def _require_room(
 
 
 @contextmanager
-def rationed(request: Request) -> Iterator[None]:
-    """Charge for the letters that the block writes. Raising takes them back, and the command."""
+def charging_letters(request: Request) -> Iterator[None]:
+    """Count the block's letters against the limits. Past a limit it raises, which undoes all."""
     home = request.home
     if not home.settings.limits.mails_per_hour:
         yield
@@ -81,7 +81,7 @@ def rationed(request: Request) -> Iterator[None]:
 
 
 def _warn(request: Request, remark: str) -> None:
-    """Add it to the last answer, since a letter of its own would exceed the limit."""
+    """Add the warning to the last answer, since a letter of its own would exceed the limit."""
     if request.answers:
         outbox.add_remark(request.home, request.sender, remark)
 

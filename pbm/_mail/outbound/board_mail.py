@@ -9,7 +9,7 @@ from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft
 from pbm._matches.facts import Fact, Started
 from pbm._matches.match import Match, Seat
-from pbm._matches.telling import turn_tag
+from pbm._matches.turn_notices import turn_tag
 from pbm._prompts.kinds import ShownBoard
 from pbm._records.model import Event
 from pbm._views import boards
@@ -27,14 +27,14 @@ def drafts(
     remark: str = "",
 ) -> list[Draft]:
     """One for each viewer. A player's may go only to that player's own addresses."""
-    state, new = tokens.state_of(match), any(isinstance(fact, Started) for fact in facts)
+    mark, new = tokens.board_mark(match), any(isinstance(fact, Started) for fact in facts)
     views = match_views(match, viewers, facts, whole=whole)
     return [
         Draft(
             _subject(view, new=new),
             _linked(match, view, boards.board(view, remark)),
             match.id,
-            prompt=ShownBoard(state) if view.own else None,
+            prompt=ShownBoard(mark) if view.own else None,
             urgent=bool(view.own and view.own.due),
             secret=view.private or boards.secrets(view) is not None,
             tells=_tags(match, viewer),
@@ -44,7 +44,7 @@ def drafts(
 
 
 def _subject(view: MatchView, *, new: bool) -> str:
-    """Two stars say that the mail holds a comment."""
+    """ "**" in the Subject tells the reader that the mail holds a comment."""
     subject = boards.subject(view.title, view.position.standing, new=new)
     return f"{subject} **" if boards.comments(view) else subject
 
@@ -114,8 +114,8 @@ def show_submitted(asker: Asker, match: Match, user: User, move: str) -> None:
         ),
         *boards.position(position_view(trial, trial.steps[len(match.position.steps) :])),
     )
-    subject, state = f"{match.title} preview", tokens.state_of(match, seat.submitted)
-    if not asker.tell(user, Draft(subject, blocks, match.id, ShownBoard(state), secret=True)):
+    subject, mark = f"{match.title} preview", tokens.board_mark(match, seat.submitted)
+    if not asker.tell(user, Draft(subject, blocks, match.id, ShownBoard(mark), secret=True)):
         asker.answer(replace(draft(match, Viewer()), subject=subject))
 
 

@@ -13,7 +13,7 @@ from pbm._mail import mail_log
 from pbm._mail.format.model import Bounce
 from pbm._mail.outbound import dead_addresses, outbox
 from pbm._mail.outbound.drafts import Draft
-from pbm._matches import telling
+from pbm._matches import turn_notices
 from pbm._store.rows import Page
 from pbm._text import DAY, HOUR
 
@@ -69,10 +69,10 @@ def in_doubt(home: Home) -> list[tuple[int, str]]:
 
 
 def _undo(home: Home, letter: mail_log.Sent, *, hard: bool) -> None:
-    """Any clock that the letter started waits again, and has the letter written anew."""
+    """Hold again any clock that the letter started, until a new letter has told its player."""
     for tag in letter.tells:
         if not mail_log.has_told(home, tag):
-            telling.came_back(home, tag, retry_soon=not hard)
+            turn_notices.came_back(home, tag, retry_soon=not hard)
 
 
 def note_failure(home: Home, address: str, *, hard: bool) -> None:
@@ -99,7 +99,7 @@ def is_paused(home: Home, address: str) -> bool:
 
 
 def withholds(home: Home, address: str, draft: Draft) -> bool:
-    """What only behaved as dead may be a full mailbox, so now and then a turn mail tries it."""
+    """An address paused without a hard bounce may only be full, so some turn mails still try it."""
     row = home.db.one("SELECT latest, inferred FROM bouncing WHERE address = ? AND paused", address)
     if row and row["inferred"] and draft.tells and draft.urgent:
         waited = home.now() - row["latest"]
@@ -109,7 +109,7 @@ def withholds(home: Home, address: str, draft: Draft) -> bool:
 
 
 def forgive(home: Home, address: str) -> bool:
-    """Whether it had bounced."""
+    """Forget the address's bounces, and return whether it had any."""
     return home.db.run("DELETE FROM bouncing WHERE address = ?", address).rowcount > 0
 
 

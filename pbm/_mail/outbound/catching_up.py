@@ -10,7 +10,7 @@ from pbm.boards._registry import find_game
 
 
 def send_boards(home: Home, address: str, token: Token) -> None:
-    """Each that waits for a move, unless it is on its way or was in the mail just answered."""
+    """Send each board that waits for a move, unless it is on its way or was just answered."""
     known = outbox.boards_for(home, address) | {token.match_id}
     for user_id in [token.user_id] if token.user_id else addresses.owners(home, address):
         user = users.by_id(home, user_id)

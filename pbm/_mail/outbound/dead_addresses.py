@@ -9,7 +9,7 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._text import DAY, HOUR
 
-#: Runs on so many different days, and then one more failure, at least so many days after the first.
+#: An address is dead after runs on DAYS different days, and one more failure some days later.
 DAYS = 3
 _MOST_IN_A_RUN = 4
 #: A letter that has not come back by then has got through.

@@ -2,8 +2,8 @@
 
 No list of a relay's refusals is ever complete, so they are judged by behaviour. Unless it plainly
 says that there is no such user, a refusal only puts the letter off. When another letter gets
-through, those that were put off go *on trial*: they are tried again at once. The first to fail
-gets a *strike*, and that ends the trial, as the relay may just have reached a limit. Only a letter
+through, those that were put off get a *retest*: they are tried again at once. The first to fail
+gets a *strike*, and that ends the retest, as the relay may just have reached a limit. Only a letter
 with enough strikes is ever dropped.
 """
 
@@ -17,7 +17,7 @@ from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, confirmations, outbox, quota
 from pbm._mail.outbound.outbox import Delivery
 from pbm._mail.outbound.outbox_order import LONGEST_WAIT
-from pbm._matches import telling
+from pbm._matches import turn_notices
 
 STRIKES = 3
 #: The waits double from two seconds up to an hour, so this many tries take about five days.
@@ -57,14 +57,14 @@ def record_all(home: Home, attempts: Sequence[Attempt]) -> None:
     for attempt in attempts:
         record(home, attempt)
     if any(attempt.fate is Fate.SENT for attempt in attempts):
-        outbox.begin_trial(home, STRIKES)
+        outbox.begin_retest(home, STRIKES)
 
 
 def _is_kept(home: Home, attempt: Attempt) -> bool:
     """Put a letter off, unless it has been shown never to get through."""
     delivery, tries = attempt.delivery, attempt.delivery.attempts + 1
     quota.note_refused(home, delivery)
-    strikes = outbox.end_trial(home, delivery)
+    strikes = outbox.end_retest(home, delivery)
     if strikes >= STRIKES and (attempt.fate is not Fate.DEFERRED or tries >= MAX_ATTEMPTS):
         return False
     wait = min(2**tries, LONGEST_WAIT)
@@ -95,6 +95,6 @@ def record(home: Home, attempt: Attempt) -> None:
     )
     if fate is Fate.SENT:
         for tag in delivery.tells:
-            telling.left(home, tag)
+            turn_notices.left(home, tag)
     else:
         bounces.note_failure(home, letter.to, hard=fate in (Fate.BOUNCED, Fate.NO_SUCH_USER))

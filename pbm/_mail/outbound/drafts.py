@@ -21,7 +21,7 @@ class Draft:
     secret: bool = False
     #: Its reader has asked to be forgotten, so it leaves no trace in the log.
     anonymous: bool = False
-    #: The tags of the clocks that wait for this to leave. See `_matches/telling.py`.
+    #: The tags of the clocks that wait for this to leave. See `_matches/turn_notices.py`.
     tells: tuple[str, ...] = ()
     attachment_name: str = ""
     attachment: str = ""

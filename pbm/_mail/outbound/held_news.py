@@ -29,7 +29,7 @@ class _Kind(StrEnum):
 def hold(
     match: Match, viewer: Viewer, facts: Sequence[Fact], *, pressing: bool, owed: bool = False
 ) -> None:
-    """News that is `pressing` is reason enough for a digest."""
+    """News that is `pressing` is reason enough for a daily mail."""
     if viewer.seat is None and users.mail_is_off(match.home, viewer.user_id):
         return  # a watcher's news would pile up for ever
     items: list[tuple[_Kind, object, int | None]] = [(_Kind.STEPS, _first_step(match, facts), None)]

@@ -9,7 +9,7 @@ from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._home import Home
 from pbm._mail import mail_log
-from pbm._mail.format import stationery
+from pbm._mail.format import headers_and_footer
 from pbm._mail.mail_log import Direction
 from pbm._mail.outbound import bounces, outbox, tokens, unsubscribing
 from pbm._mail.outbound.drafts import Draft
@@ -55,7 +55,7 @@ def send(
     kind: MailKind = MailKind.ALL,
 ) -> bool:
     """False if the letter is withheld. `kind` is the mail that its reader can stop with it."""
-    moment, plea = home.now(), ""
+    moment, confirm_note = home.now(), ""
     reader = user if user and address in addresses.own(home, user.id) else None
     is_off = bool(reader and reader.mail_is_off)
     if is_off and not draft.asked:
@@ -69,17 +69,20 @@ def send(
             _withhold(home, address, draft, "the unconfirmed address has had enough today")
             return False
         owners = (users.by_id(home, owner) for owner in addresses.owners(home, address))
-        moment, plea = allowed, _PLEASE_CONFIRM if any(each.gets_mail for each in owners) else ""
+        moment, confirm_note = (
+            allowed,
+            _PLEASE_CONFIRM if any(each.gets_mail for each in owners) else "",
+        )
     board = (draft.match_id or 0) if draft.prompt else 0
     kind = _kind_for(home, reader, draft, kind)
     key = prompts.keep(home, user.id if user else 0, board, draft.prompt or kind.prompt)
     tag = tokens.tag(home, address, *key)
-    reference, preferences = stationery.new_reference(), preferences_of(home, user)
+    reference, preferences = headers_and_footer.new_reference(), preferences_of(home, user)
     envelope = outbox.Envelope(
         address=address,
         reference=reference,
-        message_id=stationery.message_id(home.settings, tag, reference),
-        reply_to=stationery.plus_address(home.settings, tag),
+        message_id=headers_and_footer.message_id(home.settings, tag, reference),
+        reply_to=headers_and_footer.plus_address(home.settings, tag),
         in_reply_to=in_reply_to,
         html=preferences.html,
         next_try=moment,
@@ -89,9 +92,11 @@ def send(
         draft = replace(draft, blocks=changed(draft.blocks, _without_picture))
     if len(addresses.mailbox_owners(home, address)) > 1:
         whom = reader.name if reader else "whoever wrote to us" if draft.asked else "all of you"
-        draft = replace(draft, blocks=stationery.addressed(draft.blocks, whom))
+        draft = replace(draft, blocks=headers_and_footer.addressed(draft.blocks, whom))
     how = _HOW_TO_START if is_off else _how_to_stop(kind) if reader and not draft.asked else ""
-    outbox.add(home, envelope, draft, stationery.footer(home.settings, tag, plea, how))
+    outbox.add(
+        home, envelope, draft, headers_and_footer.footer(home.settings, tag, confirm_note, how)
+    )
     return True
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
-from pbm._mail.outbound import board_mail, crowds, held_news, letters, now_or_later, quota
+from pbm._mail.outbound import board_mail, held_news, letters, now_or_later, quota, watcher_batches
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._matches import facts, pestering, watchers
+from pbm._matches import contact_limit, facts, watchers
 from pbm._matches.actors import Player
 from pbm._matches.change import Change
 from pbm._matches.match import State
@@ -57,12 +57,12 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
     if watched:
         watching = watchers.of_board(home, match.game, match.board)
         viewers += map(Viewer, watching - {viewer.user_id for viewer in viewers})
-    if isinstance(actor := change.actor, Player) and pestering.is_only_talk(change):
+    if isinstance(actor := change.actor, Player) and contact_limit.is_only_talk(change):
         viewers = _listeners(change, actor.user, viewers)
     answered, shared = False, []
     # Watchers come last, and no more of them are written to now than there is room for.
     players = sum(viewer.seat is not None for viewer in viewers)
-    room = quota.bulk_to_write(home, crowds.AT_ONCE - players) if viewers[players:] else 0
+    room = quota.bulk_to_write(home, watcher_batches.AT_ONCE - players) if viewers[players:] else 0
     for number, viewer in enumerate(viewers):
         user = users.by_id(home, viewer.user_id or 0)
         if not now_or_later.goes_now(change, viewer, user):
@@ -89,7 +89,7 @@ def _listeners(change: Change, speaker: User, viewers: list[Viewer]) -> list[Vie
     for viewer in viewers:
         if blocking.blocks(home, viewer.user_id, speaker.id):
             continue
-        if pestering.is_too_much(home, speaker.id, viewer.user_id or 0):
+        if contact_limit.is_too_much(home, speaker.id, viewer.user_id or 0):
             held_news.hold(change.match, viewer, change.facts, pressing=False)
         else:
             listeners.append(viewer)
@@ -106,7 +106,7 @@ def _send(change: Change, asker: Asker | None, user: User, viewer: Viewer, draft
 
 
 def _acknowledge(change: Change, asker: Asker, player: Player) -> None:
-    """Answer what nobody else may learn of."""
+    """Confirm to the sender alone what the other players must not learn of."""
     match = change.match
     for submitted in change.all(facts.Submitted):
         board_mail.show_submitted(asker, match, player.user, submitted.move)

@@ -1,4 +1,4 @@
-"""The letters that wait to go out. `deliveries.py` explains strikes and trials."""
+"""The letters that wait to go out. `deliveries.py` explains strikes and retests."""
 
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
@@ -20,8 +20,8 @@ from pbm._text import HOUR
 from pbm._views import blocks, text
 from pbm._views.blocks import Block, Quote
 
-#: A trial shows something only while the other letter's success is fresh.
-_TRIAL_SECONDS = 300
+#: A retest shows something only while the other letter's success is fresh.
+_RETEST_SECONDS = 300
 
 
 class Envelope(NamedTuple):
@@ -210,8 +210,8 @@ def put_off(home: Home, delivery: Delivery, until: float, reason: str) -> None:
     )
 
 
-def begin_trial(home: Home, enough_strikes: int) -> None:
-    """Make due what was put off. Strikes are an hour apart, so that one bad spell gives one.
+def begin_retest(home: Home, enough_strikes: int) -> None:
+    """Make due what was put off. Strikes are an hour apart, so one outage gives only one.
 
     Of bulk letters it takes one, or each success in a long list would retry all its failures.
     """
@@ -223,12 +223,12 @@ def begin_trial(home: Home, enough_strikes: int) -> None:
     )
 
 
-def end_trial(home: Home, refused: Delivery) -> int:
-    """Give the letter a strike if it was on trial, and say how many it has."""
+def end_retest(home: Home, refused: Delivery) -> int:
+    """Give the letter a strike if this was its retest, and say how many it has."""
     home.db.run(
         "UPDATE outbox SET strikes = strikes + 1, struck = ?1 "
         "WHERE id = ?2 AND on_trial AND abs(?1 - next_try) < ?3",
-        *(home.now(), refused.id, _TRIAL_SECONDS),
+        *(home.now(), refused.id, _RETEST_SECONDS),
     )
     home.db.run("UPDATE outbox SET on_trial = 0 WHERE attempts > 0 AND on_trial")
     return home.db.value("SELECT strikes FROM outbox WHERE id = ?", refused.id) or 0

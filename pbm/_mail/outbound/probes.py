@@ -26,7 +26,8 @@ def send_if_due(home: Home) -> None:
     if limit:
         with home.db.transaction():
             if limit.take(home):
-                bounces.forgive(home, settings.address)  # or an outage could end them for good
+                # Or bounces during an outage could stop the probes for good.
+                bounces.forgive(home, settings.address)
                 draft = notice("Probe", "Is mail flowing?", _mark(home))
                 letters.send(home, settings.address, draft)
 

@@ -14,7 +14,7 @@ from pbm._text import DAY, HOUR
 RESERVE = 0.2
 #: Bulk mail gets no more of the quota than this.
 BULK_SHARE = 0.5
-#: Of what the busiest day left unused. The rest is in case today is busier still.
+#: The share that bulk mail gets of what the busiest day left unused, in case today is busier.
 _OF_SPARE = 0.75
 _DAYS_REMEMBERED = 7
 #: The share of the room that one kind of bulk mail takes at a tick, so that the next gets some too.
@@ -22,7 +22,7 @@ IN_TURN = 0.5
 
 #: A count for each hour, as relays measure over the last 24.
 _RELAYED = Counter("relayed", period=DAY + HOUR)
-#: It starts as `_RELAYED` does, and so is part of that total.
+#: Its name starts with that of `_RELAYED`, so `_RELAYED.total` includes it.
 _RELAYED_BULK = Counter("relayed bulk", period=DAY + HOUR)
 #: A count for each day, without bulk mail.
 _NEEDED = Counter("needed", period=(_DAYS_REMEMBERED + 1) * DAY)

@@ -6,7 +6,7 @@ from pbm._accounts import addresses
 from pbm._home import Home
 from pbm._mail.outbound import board_mail, letters, outbox
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._matches import facts, queries, telling
+from pbm._matches import facts, queries, turn_notices
 from pbm._matches.change import Change
 from pbm._matches.match import Match, Seat
 from pbm._views import wording
@@ -40,7 +40,7 @@ def tell_missed_turns(home: Home, address: str) -> None:
 
 def _remind(match: Match, fact: facts.Reminded | facts.StillUntold) -> None:
     seat = match.seats[fact.seat]
-    if outbox.holds_tag(match.home, telling.turn_tag(seat)):  # the last one has yet to leave
+    if outbox.holds_tag(match.home, turn_notices.turn_tag(seat)):  # the last one has yet to leave
         return
     if isinstance(fact, facts.StillUntold):
         board_mail.send_again(match, [seat], _AGAIN)
@@ -52,7 +52,7 @@ def _remind(match: Match, fact: facts.Reminded | facts.StillUntold) -> None:
 def _report_missing(match: Match, fact: facts.OutOfReach) -> None:
     """Tell those who wait. The moderators learn of it through `_moderation/concerns.py`."""
     missing = match.seats[fact.seat]
-    tag = telling.missing_tag(missing)
+    tag = turn_notices.missing_tag(missing)
     if outbox.holds_tag(match.home, tag):
         return
     words = wording.out_of_reach(fact, missing.name, match.title)

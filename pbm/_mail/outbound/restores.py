@@ -11,8 +11,8 @@ from pbm._store.rows import Page
 
 
 class Restore(NamedTuple):
-    #: The `Home.era` that it began.
-    era: str | None
+    #: The `Home.restore_id` from this restore on.
+    restore_id: str | None
     last_user_id: int
     last_match_id: int
     #: These boards still waited for players, and may get others the second time.
@@ -27,11 +27,13 @@ class Restore(NamedTuple):
 
 def note(home: Home) -> None:
     """To be called on the backup's database, before anything is added or written in it."""
-    home.begin_era()
+    home.new_restore_id()
     every = Page(queries.count(home))
     waiting = queries.search(home, None, None, queries.Filter([State.OPEN]), every)
     last_match_id = max(queries.all_ids(home), default=0)
-    restore = Restore(home.era, users.last_id(home), last_match_id, [each.id for each in waiting])
+    restore = Restore(
+        home.restore_id, users.last_id(home), last_match_id, [each.id for each in waiting]
+    )
     home.db.remember("restores", json.dumps([*so_far(home), restore]))
 
 

@@ -13,7 +13,7 @@ from pbm._mail.outbound import letters, now_or_later, outbox, unsubscribing, wai
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.unsubscribing import MailKind, Unsubscription
-from pbm._matches import facts, queries, telling, watchers
+from pbm._matches import facts, queries, turn_notices, watchers
 from pbm._matches.actors import Player
 from pbm._matches.change import Change
 from pbm._views import stopped
@@ -91,4 +91,4 @@ def _start_clocks(home: Home, user: User) -> None:
     """Those that wait for a letter, which will now never leave."""
     for match in queries.waiting_on(home, user.id):
         if (seat := match.seat_of(user)).untold:
-            telling.left(home, telling.turn_tag(seat))
+            turn_notices.left(home, turn_notices.turn_tag(seat))

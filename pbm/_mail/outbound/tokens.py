@@ -1,6 +1,6 @@
 """The signed tag in each letter, which a reply brings back in place of a userid and a password.
 
-It reads `user-match-code`. The code packs the match's state, the day, a mark of the account's
+It reads `user-match-code`. The code packs the board's mark, the day, a mark of the account's
 password and addresses, a signature of all those, and a seal that shows which address was written
 to. Providers replace Message-IDs and clients drop headers, so a letter has it in several places.
 """
@@ -23,7 +23,7 @@ from pbm._text import DAY
 
 ACCOUNT_DAYS = 30
 
-#: State, day, account mark, signature and seal: 32 characters.
+#: Board mark, day, account mark, signature and seal: 32 characters.
 _CODE = struct.Struct(">4sH3s7s4s")
 _BASE_32_HEX = "0123456789ABCDEFGHIJKLMNOPQRSTUV"
 _WRITING, _READING = str.maketrans(_BASE_32_HEX, ALPHABET), str.maketrans(ALPHABET, _BASE_32_HEX)
@@ -35,8 +35,8 @@ class Token:
     user_id: int
     #: 0 if the letter gave no right to act on a board.
     match_id: int
-    #: What `state_of` gave when the letter was written.
-    state: str
+    #: What `board_mark` gave when the letter was written.
+    mark: str
     #: The reply comes from the very address that the letter went to.
     sealed: bool
     #: It stands for the password: the letter went to one of the account's own addresses, the reply
@@ -48,23 +48,23 @@ class Token:
     @property
     def key(self) -> Key:
         """Of the letter's prompt."""
-        return Key(self.user_id, self.match_id, self.state)
+        return Key(self.user_id, self.match_id, self.mark)
 
 
-def state_of(match: Match, submitted: str | None = None) -> str:
-    """Changes with the history, with any open offer, and with a restore from backup.
+def board_mark(match: Match, submitted: str | None = None) -> str:
+    """A keyed hash of the board, which changes with each event, each offer and each restore.
 
     The mail that shows a submitted move signs that too, so that it can confirm no other.
     """
     made = offer.made if (offer := open_offer(match)) and not offer.quiet else None
-    return match.home.sign(match.position.digest, made, match.home.era, submitted).hex()[:8]
+    return match.home.sign(match.position.digest, made, match.home.restore_id, submitted).hex()[:8]
 
 
-def tag(home: Home, address: str, user_id: int, match_id: int, state: str) -> str:
+def tag(home: Home, address: str, user_id: int, match_id: int, mark: str) -> str:
     account = _account_mark(home, user_id, address) or bytes(3)
-    signed = (bytes.fromhex(state).ljust(4, b"\0"), _today(home), account)
-    eras = [restore.era for restore in restores.so_far(home)]
-    signature = home.sign("token", user_id, match_id, *signed, *eras[-1:])
+    signed = (bytes.fromhex(mark).ljust(4, b"\0"), _today(home), account)
+    restore_ids = [restore.restore_id for restore in restores.so_far(home)]
+    signature = home.sign("token", user_id, match_id, *signed, *restore_ids[-1:])
     code = _CODE.pack(*signed, signature, home.sign("seal", user_id, address))
     return f"{user_id}-{match_id}-{b32hexencode(code).decode().translate(_WRITING)}"
 
@@ -90,7 +90,7 @@ def token_in(home: Home, mail: Mail) -> Token | None:
     if not (threaded and shown):
         return threaded or shown
     # References may name any mail of the thread. What the player saw is what the reply shows.
-    return shown if shown.match_id == threaded.match_id else replace(threaded, state="")
+    return shown if shown.match_id == threaded.match_id else replace(threaded, mark="")
 
 
 def _read(home: Home, text: str, sender: str) -> Token | None:
@@ -100,11 +100,11 @@ def _read(home: Home, text: str, sender: str) -> Token | None:
         token = Token(user_id, match_id, rest[0], hmac.compare_digest(rest[2], seal_due.hex()[:10]))
         return _if_ours(home, token, bytes.fromhex(rest[1]), rest[0])
     packed, day, account, signature, seal = _CODE.unpack(b32hexdecode(rest[0].translate(_READING)))
-    state, fresh = packed.hex() if any(packed) else "", abs(_today(home) - day) <= ACCOUNT_DAYS
+    mark, fresh = packed.hex() if any(packed) else "", abs(_today(home) - day) <= ACCOUNT_DAYS
     token = Token(
         user_id,
         match_id,
-        state,
+        mark,
         sealed=hmac.compare_digest(seal, seal_due[: len(seal)]),
         for_account=fresh and account == _account_mark(home, user_id, sender),
     )
@@ -112,11 +112,11 @@ def _read(home: Home, text: str, sender: str) -> Token | None:
 
 
 def _if_ours(home: Home, token: Token, signature: bytes, *signed: object) -> Token | None:
-    """The token if we signed it, without whatever the next restore after that has lost."""
+    """The token if we signed it. Ids of a board or account that a later restore lost become 0."""
     past = restores.so_far(home)
-    eras = [(), *((restore.era,) for restore in past)]
-    for era, ended_by in zip(eras, [*past, None], strict=True):
-        due = home.sign("token", token.user_id, token.match_id, *signed, *era)
+    restore_ids = [(), *((restore.restore_id,) for restore in past)]
+    for restore_id, ended_by in zip(restore_ids, [*past, None], strict=True):
+        due = home.sign("token", token.user_id, token.match_id, *signed, *restore_id)
         if not hmac.compare_digest(signature, due[: len(signature)]):
             continue
         if ended_by and not ended_by.kept_user(token.user_id):
@@ -128,7 +128,7 @@ def _if_ours(home: Home, token: Token, signature: bytes, *signed: object) -> Tok
 
 
 def _account_mark(home: Home, user_id: int, address: str) -> bytes | None:
-    """None for another's address."""
+    """None if the address is not one of the account's own."""
     if address not in addresses.own(home, user_id):
         return None
     return home.sign("account", *addresses.credentials(home, user_id))[:3]

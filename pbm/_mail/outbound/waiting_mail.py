@@ -9,13 +9,13 @@ from pbm._home import Home
 from pbm._mail.outbound import held_news, tokens
 from pbm._mail.outbound.drafts import Draft
 from pbm._matches.match import Match, by_id
-from pbm._matches.telling import turn_tag
+from pbm._matches.turn_notices import turn_tag
 from pbm._matches.waiting import waits_on
 from pbm._prompts.kinds import Waiting
 from pbm._views import boards, html, waiting
 from pbm._views.blocks import Block, Heading, Link, paragraphs
-from pbm._views.landmarks import WAITING_OPENING
 from pbm._views.matches import MatchView, Viewer, match_view
+from pbm._views.quote_markers import WAITING_OPENING
 
 log = logging.getLogger("pbm")
 
@@ -44,7 +44,7 @@ def draft(
     waits, with_news = waits_on(home, user), held_news.matches_of(home, user)
     # The boards in the report are remembered too. Otherwise a bare "resign" that was meant for
     # one of them could reach the only board that is shown.
-    states = dict.fromkeys(about, "")
+    marks = dict.fromkeys(about, "")
     sections: list[Block] = []
     shown, size, secret = 0, 0, False
     empty_page = _size(home, [])
@@ -64,7 +64,7 @@ def draft(
         size += _size(home, section) - empty_page
         # With no diagram, a reply may still decline or resign, but it must not be able to move.
         answerable = playable or (view.own and view.own.example is None)
-        states[match.id] = tokens.state_of(match) if answerable else ""
+        marks[match.id] = tokens.board_mark(match) if answerable else ""
         secret = secret or view.private or boards.secrets(view) is not None
     overview = waiting.overview(user.name, waits, shown)
     if waits and (url := home.settings.web.url):
@@ -72,10 +72,10 @@ def draft(
     return Draft(
         SUBJECT,
         [Heading(WAITING_OPENING), *report, *overview, *sections],
-        prompt=Waiting(list(states.items()), daily and shown == len(waits)),
+        prompt=Waiting(list(marks.items()), daily and shown == len(waits)),
         urgent=bool(waits),
         secret=secret or bool(report),
-        tells=tuple(turn_tag(w.seat) for w in waits if w.seat.due and states.get(w.match.id)),
+        tells=tuple(turn_tag(w.seat) for w in waits if w.seat.due and marks.get(w.match.id)),
     )
 
 

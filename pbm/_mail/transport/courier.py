@@ -18,13 +18,13 @@ from pbm._mail.outbound import deliveries, outbox, quota
 from pbm._mail.outbound.deliveries import Attempt, Fate
 from pbm._mail.outbound.outbox import Delivery
 from pbm._mail.outbound.outbox_order import Rank
-from pbm._mail.transport.exits import Exit, Failure, Trouble
 from pbm._mail.transport.hold import Hold
 from pbm._mail.transport.maildir import Maildir
+from pbm._mail.transport.outgoing import Failure, Transport, Trouble
 from pbm._pictures.letter_pictures import LetterPictures
 from pbm._runtime import locks
 from pbm._runtime.alarm import Alarm
-from pbm._runtime.patience import patiently
+from pbm._runtime.lock_retry import retry_if_locked
 from pbm._settings import load_settings
 
 log = logging.getLogger("pbm")
@@ -65,11 +65,12 @@ async def send_waiting(home: Home) -> str | None:
                 return _NO_RELAY if outbox.count(home) else None
             if lock.take():
                 return await _Courier(home).run(until_empty=True)
-            await asyncio.sleep(0.02)  # its holder may have looked just before our commit
+            # The lock's holder may have read the outbox just before our commit.
+            await asyncio.sleep(0.02)
     return None
 
 
-def _way_out(home: Home) -> Exit:
+def _way_out(home: Home) -> Transport:
     if not home.settings.relay.host:
         return Maildir(home.folder)
     from pbm._mail.transport.relay import Relay  # slow to import, and `deliver` must start fast
@@ -80,7 +81,7 @@ def _way_out(home: Home) -> Exit:
 class _Courier:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._exit = _way_out(home)
+        self._transport = _way_out(home)
         self._pictures = LetterPictures(home)
         self._alarm = Alarm(home.db)
         self._hold = Hold(flow.relay_trouble(home), deliveries.doubt(home))
@@ -106,7 +107,7 @@ class _Courier:
 
     def _dispatch(self) -> None:
         while (
-            len(self._on_the_way) < self._exit.lanes
+            len(self._on_the_way) < self._transport.lanes
             and len(self._unrecorded) < MAX_UNRECORDED
             and not self._hold.is_shut
             and (delivery := self._choose())
@@ -122,7 +123,8 @@ class _Courier:
         busy += (each.delivery.letter.to for each in self._unrecorded if each.fate is not Fate.SENT)
         unrecorded = len(done) + len(self._on_the_way)
         lowest = quota.lowest_rank(home, unrecorded)
-        if len(self._on_the_way) == self._exit.lanes - 1:  # slow bulk mail must not fill every lane
+        # Slow bulk mail must not fill every lane.
+        if len(self._on_the_way) == self._transport.lanes - 1:
             lowest = max(lowest, Rank.NEWS)
         found = outbox.next_due(home, busy, done, lowest, probing=bool(hold.doubt))
         if found and quota.is_used_up(home, unrecorded):
@@ -151,12 +153,12 @@ class _Courier:
             pngs = await self._pictures.of(letter.blocks)
             settings = self._home.settings
             raw = compose(letter, settings.address, pngs, name=settings.club.name)
-            await self._exit.send(letter, raw)
+            await self._transport.send(letter, raw)
         except Trouble as trouble:
             self._hold.impose(str(trouble))
             return None
         except Failure as failure:
-            self._hold.trouble = None  # it got as far as the address
+            self._hold.trouble = None  # the relay works, as it refused only this letter
             return Attempt(delivery, failure.fate, str(failure))
         except Exception as error:
             return Attempt(delivery, Fate.DEFERRED, describe(error))
@@ -175,7 +177,7 @@ class _Courier:
 
     async def _record(self) -> bool:
         try:
-            await patiently(self._commit)
+            await retry_if_locked(self._commit)
         except Exception as error:
             log.error("the outbox cannot be brought up to date: %s", describe(error))
             return False
@@ -204,4 +206,4 @@ class _Courier:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._record(), STOP_SECONDS)
         await self._pictures.stop()
-        await self._exit.close()
+        await self._transport.close()

@@ -12,14 +12,14 @@ from imapclient.exceptions import IMAPClientError
 
 from pbm._errors import Refusal, TryLater, where_raised
 from pbm._mail import flow
-from pbm._mail.inbound.desk import Desk
 from pbm._mail.inbound.intake import NotVouchedFor
+from pbm._mail.inbound.receiver import Receiver
 from pbm._mail.inbound.request import Outcome
+from pbm._mail.transport.imap_bookmark import Bookmark, Place
 from pbm._mail.transport.imap_check import check_folders
 from pbm._mail.transport.imap_mailbox import Declined, Mailbox
-from pbm._mail.transport.imap_place import Bookmark, Place
 from pbm._matches import game_time
-from pbm._runtime.patience import patiently
+from pbm._runtime.lock_retry import retry_if_locked
 from pbm._text import DAY, counted
 
 log = logging.getLogger("pbm")
@@ -32,17 +32,17 @@ _LONGEST_RETRY = 10 * 60
 _REPORT_EVERY = 60
 
 
-async def watch(desk: Desk) -> None:
+async def watch(receiver: Receiver) -> None:
     """Read the mailbox until cancelled, whatever happens to the connection."""
-    settings = desk.home.settings.imap
-    inbox, junk = _Folder(desk, junk=False), _Folder(desk, junk=True)
+    settings = receiver.home.settings.imap
+    inbox, junk = _Folder(receiver, junk=False), _Folder(receiver, junk=True)
     pause = 1
     while True:
         mailbox, began = Mailbox(settings), monotonic()
         try:
             check_folders(settings)
             await _in_thread(mailbox.connect)
-            await _read(desk, mailbox, inbox, junk)
+            await _read(receiver, mailbox, inbox, junk)
         except (OSError, IMAPClientError, Refusal) as error:
             trouble = mailbox.explain(error)
         except TryLater as fault:
@@ -59,7 +59,7 @@ async def watch(desk: Desk) -> None:
         pause = min(2 * pause, _LONGEST_RECONNECT)
 
 
-async def _read(desk: Desk, mailbox: Mailbox, inbox: "_Folder", junk: "_Folder") -> None:
+async def _read(receiver: Receiver, mailbox: Mailbox, inbox: "_Folder", junk: "_Folder") -> None:
     poll = max(mailbox.settings.poll_seconds, 0.1)
     # A junk folder that broke the last connection must not break every one before the inbox's turn.
     junk_due = monotonic() + _LONGEST_RETRY if junk.sweeping else 0
@@ -79,7 +79,9 @@ async def _read(desk: Desk, mailbox: Mailbox, inbox: "_Folder", junk: "_Folder")
             junk.sweeping = False
         busy = await inbox.sweep(mailbox, mailbox.settings.folder)
         if monotonic() >= report_due:
-            await patiently(lambda: flow.report_entrance(desk.home, flow.Entrance.MAILBOX))
+            await retry_if_locked(
+                lambda: flow.report_entrance(receiver.home, flow.Entrance.MAILBOX)
+            )
             if not report_due:
                 log.info("mailbox: reading %s", mailbox.settings.folder)
             report_due = monotonic() + _REPORT_EVERY
@@ -103,11 +105,11 @@ class _Retry(NamedTuple):
 class _Folder:
     """The inbox or the junk folder. It outlives connections."""
 
-    def __init__(self, desk: Desk, *, junk: bool) -> None:
-        self._desk, self._junk = desk, junk
-        self._bookmark = Bookmark(desk.home.db, desk.home.settings.imap, junk=junk)
+    def __init__(self, receiver: Receiver, *, junk: bool) -> None:
+        self._receiver, self._junk = receiver, junk
+        self._bookmark = Bookmark(receiver.home.db, receiver.home.settings.imap, junk=junk)
         #: Under earlier settings, if these are new. Mail has waited unread since then.
-        self._last_read = flow.mailbox_read_at(desk.home)
+        self._last_read = flow.mailbox_read_at(receiver.home)
         self._retries: dict[int, _Retry] = {}
         self._complaint = ""
         self._put_away_due = self._expiry_due = 0.0
@@ -140,14 +142,14 @@ class _Folder:
         batch = sorted(due, key=lambda uid: retries[uid].tries > 1)[:_BATCH]
         for uid in batch:
             await self._offer(mailbox, place, uid)
-        await patiently(lambda: self._bookmark.save(place))
+        await retry_if_locked(lambda: self._bookmark.save(place))
         if place.handled and now >= self._put_away_due:
             await self._put_away(mailbox, place)
         return bool(batch)
 
     async def delete_expired(self, mailbox: Mailbox) -> None:
         """Members' handled mail holds their passwords. It is looked through once a day."""
-        home, days = self._desk.home, mailbox.settings.done_days
+        home, days = self._receiver.home, mailbox.settings.done_days
         if days and monotonic() >= self._expiry_due and game_time.is_settled(home):
             self._expiry_due = monotonic() + DAY  # first, in case it breaks the connection
             try:
@@ -158,7 +160,7 @@ class _Folder:
     async def _find_place(self, mailbox: Mailbox, name: str) -> Place:
         bookmark = self._bookmark
         validity = await _in_thread(mailbox.open, name) if name else 0
-        place = await patiently(bookmark.load)
+        place = await retry_if_locked(bookmark.load)
         if place and (place.validity == validity or not name):
             return place
         prints = await _in_thread(mailbox.fingerprints) if name else {}
@@ -166,13 +168,13 @@ class _Folder:
         if place and place.validity:
             log.warning("mailbox: %s has a new UIDVALIDITY, and is being read again", name)
         if place:
-            return await patiently(lambda: bookmark.renumber(validity, prints))
+            return await retry_if_locked(lambda: bookmark.renumber(validity, prints))
         recent = (
             await _in_thread(mailbox.since, self._last_read) if prints and self._last_read else []
         )
         if (old := len(prints) - len(recent)) > 0:
             log.info("mailbox: leaving alone %s already in %s", counted(old, "mail"), name)
-        return await patiently(lambda: bookmark.set_up(validity, prints, recent))
+        return await retry_if_locked(lambda: bookmark.set_up(validity, prints, recent))
 
     async def _offer(self, mailbox: Mailbox, place: Place, uid: int) -> None:
         # Put off beforehand, so that even a mail that breaks the connection blocks no other.
@@ -182,7 +184,7 @@ class _Folder:
         try:
             if (raw := await _in_thread(mailbox.read, uid)) is not None:
                 junk = self._junk or uid < place.first_new_uid
-                receipt = await self._desk.receive(raw, junk=junk)
+                receipt = await self._receiver.receive(raw, junk=junk)
                 place.handled.append(uid)
                 if receipt.from_member and receipt.outcome is not Outcome.PARKED:
                     await _in_thread(mailbox.mark_to_expire, uid)
@@ -205,10 +207,11 @@ class _Folder:
             return
         if staying:
             self.complain(next(iter(staying.values())))
-            # Each costs a request or two, so a pile of them is tried seldom.
+            # Each mail that could not be moved costs requests, so the more there are, the rarer the
+            # retry.
             self._put_away_due = monotonic() + min(len(staying), _LONGEST_RETRY)
         place.handled = list(staying)
-        await patiently(lambda: self._bookmark.save(place))
+        await retry_if_locked(lambda: self._bookmark.save(place))
 
 
 async def _in_thread(call: Callable[..., T], *arguments: object) -> T:

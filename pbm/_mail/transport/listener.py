@@ -14,7 +14,7 @@ from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 
 from pbm._errors import Refusal, TryLater, describe
 from pbm._mail.format.limits import MAX_LINE_BYTES, MAX_MAIL_BYTES
-from pbm._mail.inbound.desk import Desk
+from pbm._mail.inbound.receiver import Receiver
 
 log = logging.getLogger("pbm")
 
@@ -35,9 +35,9 @@ _IGNORED_PARAMETERS = re.compile(r" (NOTIFY|ORCPT|RET|ENVID|AUTH)=[^\s>]*(?= |$)
 class Listener:
     """aiosmtpd's handler, and what the connections share."""
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self.settings = desk.home.settings
+    def __init__(self, receiver: Receiver) -> None:
+        self.receiver = receiver
+        self.settings = receiver.home.settings
         self.connections: set[_Connection] = set()
 
     def make_room(self, host: str) -> bool:
@@ -49,7 +49,7 @@ class Listener:
         spare = [
             each
             for each in self.connections
-            if not each.at_the_desk
+            if not each.being_handled
             and (each.last_progress < idle_before or held[each.host] > held[host] + 1)
         ]
         if spare:
@@ -116,7 +116,7 @@ class _Connection(SMTP):
         #: When it connected, or last brought a mail or a large piece of one. No command counts.
         self.last_progress = self.loop.time()
         #: Its mail is being handled, so it must not be closed to make room.
-        self.at_the_desk = False
+        self.being_handled = False
 
     def hang_up(self) -> None:
         self._listener.connections.discard(self)
@@ -147,8 +147,8 @@ class _Connection(SMTP):
         await self.push("354 End data with <CR><LF>.<CR><LF>")
         try:
             raw = await self._read_mail()
-            self.at_the_desk = True
-            receipt = await self._listener.desk.receive(
+            self.being_handled = True
+            receipt = await self._listener.receiver.receive(
                 raw, envelope_from=envelope.mail_from, envelope_to=envelope.rcpt_tos
             )
             reply = f"550 5.1.7 {receipt.turned_away}" if receipt.turned_away else "250 OK"
@@ -158,7 +158,7 @@ class _Connection(SMTP):
             reply = str(refusal)
             log.warning("a mail was turned away: %s", reply)
         finally:
-            self.bytes_held, self.envelope, self.at_the_desk = 0, Envelope(), False
+            self.bytes_held, self.envelope, self.being_handled = 0, Envelope(), False
         self.last_progress = self.loop.time()
         self._deadline.cancel()
         self._deadline = self.loop.call_later(2 * IDLE_SECONDS, self.hang_up)
@@ -196,7 +196,7 @@ class _LmtpConnection(_Connection, LMTP):
 async def _pieces_of_mail(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:
     """A line break, then the mail with its doubled dots undone. The cost is by bytes, not lines."""
     unread = b"\r\n"
-    while arrived := await reader.read(MAX_MAIL_BYTES):  # that is, all that it has
+    while arrived := await reader.read(MAX_MAIL_BYTES):  # reads all that has arrived
         text, ended, commands = (unread + arrived).partition(_END)
         if ended:
             reader.feed_data(commands)
@@ -219,10 +219,10 @@ def _has_long_line(data: bytearray) -> bool:
 
 
 @asynccontextmanager
-async def listening(desk: Desk) -> AsyncIterator[int]:
+async def listening(receiver: Receiver) -> AsyncIterator[int]:
     """Take mail while the block lasts. Gives the port, which the system may have chosen."""
     logging.getLogger("mail.log").disabled = True  # aiosmtpd would log bodies, and so passwords
-    listener, where = Listener(desk), desk.home.settings.listen
+    listener, where = Listener(receiver), receiver.home.settings.listen
     try:
         server = await asyncio.get_running_loop().create_server(
             lambda: _Arrival(listener), where.host, where.port

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pbm._home import sync_folder
 from pbm._mail.format.model import Letter
-from pbm._mail.transport.exits import Trouble
+from pbm._mail.transport.outgoing import Trouble
 
 FOLDER = "Maildir"
 

@@ -13,7 +13,7 @@ from pbm._mail.format.bounce import says_no_such_user
 from pbm._mail.format.model import Letter
 from pbm._mail.outbound.deliveries import Fate
 from pbm._mail.transport import credentials
-from pbm._mail.transport.exits import Failure, Trouble
+from pbm._mail.transport.outgoing import Failure, Trouble
 from pbm._settings import Settings
 from pbm._text import plain
 

@@ -65,7 +65,10 @@ class Knockout(Pairing):
     def _walk(
         self, number: int, section: int, seeds: Sequence[str], plan: Plan, ties: list[Tie]
     ) -> Tie:
-        """A tie, after all that lead to it. `seeds` are those in its part of the bracket."""
+        """Work out a tie, after the ties that feed it.
+
+        `seeds` are those in its part of the bracket.
+        """
         own = self._by_tie[number, section]
         # Once a game has a result, no ruling on an earlier round changes who played it.
         stands = any(fixture.places for fixture in own)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from pbm._runtime.pacing import Steps, computed
+from pbm._runtime.time_slicing import Steps, computed
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats import tables
 from pbm._tournaments.formats.pairing import Pairing, Plan

@@ -7,7 +7,7 @@ import pytest
 
 from pbm._mail.format.limits import MAX_MAIL_BYTES
 from pbm._reactions import open_home
-from pbm._runtime import patience
+from pbm._runtime import lock_retry
 from tests.support.cli import pbm
 from tests.support.club import in_maildir
 from tests.support.daemon import QUICK
@@ -47,7 +47,7 @@ def test_deliver_asks_for_another_try_when_the_home_is_broken(folder, name, name
 
 
 def test_deliver_asks_for_another_try_when_the_database_is_locked(folder, monkeypatch):
-    monkeypatch.setattr(patience, "LOCK_SECONDS", 0)
+    monkeypatch.setattr(lock_retry, "LOCK_SECONDS", 0)
     with open_home(folder) as other, other.db.transaction():
         pbm(folder, "deliver", stdin=mail(ALICE, "help"), status=os.EX_TEMPFAIL, reason="locked")
 

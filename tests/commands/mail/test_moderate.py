@@ -6,8 +6,8 @@ from random import Random
 import click
 import pytest
 
-from pbm._mail.inbound.desk import Desk
-from pbm._runtime import pacing
+from pbm._mail.inbound.receiver import Receiver
+from pbm._runtime import time_slicing
 from pbm.commands._cli import by_mail, main
 from pbm.commands._mail import answering
 from tests.support.club import password_of
@@ -173,12 +173,12 @@ def test_a_command_that_is_rolled_back_and_run_again_acts_and_answers_once(club,
     def slow(*arguments):
         done = run(*arguments)
         runs.append(done)
-        pacing.computed("slow", pacing.listing(range(3)))
+        time_slicing.computed("slow", time_slicing.listing(range(3)))
         return done
 
     monkeypatch.setattr(by_mail, "run", slow)
-    monkeypatch.setattr(pacing, "INSIDE_SECONDS", 0)
+    monkeypatch.setattr(time_slicing, "INSIDE_SECONDS", 0)
     raw = club.write("alice", "moderate $ME game undo octex 101 --yes", "A slip")
-    asyncio.run(Desk(club.home, answering).receive(raw))
+    asyncio.run(Receiver(club.home, answering).receive(raw))
     assert len(runs) > 1 and mod.actions() == ["game undo"] and club.match().turn == 2
     assert club.collect().to("alice").text.count("have been") == 1

@@ -86,10 +86,10 @@ class TestByApproval:
 
     def test_an_applicant_and_a_moderator_can_talk(self, club):
         receipt = join(club, "Tom")
-        plea = club.reply(receipt, "Help me out, I am Bob's cousin").to("alice")
-        assert "Bob's cousin" in said(plea)
+        message_in = club.reply(receipt, "Help me out, I am Bob's cousin").to("alice")
+        assert "Bob's cousin" in said(message_in)
         assert not club.reply(receipt, "Help me out, I am Bob's cousin")
-        question = club.reply(plea, "Which Bob would that be?").to("tom")
+        question = club.reply(message_in, "Which Bob would that be?").to("tom")
         assert "The tall one" in said(club.reply(question, "The tall one").to("alice"))
         assert "Thursdays" in said(club.reply(receipt, "message moderator\nThursdays").to("alice"))
         assert club.mail("tom", "Any news?", "Hello").only.subject == "PBM Application received"

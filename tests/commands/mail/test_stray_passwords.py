@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from pbm._accounts import limits, passwords
-from pbm._mail.inbound.desk import Desk
+from pbm._mail.inbound.receiver import Receiver
 from pbm._text import HOUR
 from pbm.commands._mail import answering
 from tests.support.moderator import MODERATED
@@ -118,7 +118,7 @@ def test_on_the_web(club, board, hashes):
 def test_hashes_are_few_and_off_the_loop_and_a_move_needs_none(club, board, hashes):
     def reply(text):
         raw = club.write("bob", f"Re: {board.subject}", text, In_Reply_To=board.message_id)
-        asyncio.run(Desk(club.home, answering).receive(raw))
+        asyncio.run(Receiver(club.home, answering).receive(raw))
 
     reply("e5x/\nGood luck!")
     assert club.match().turn == 2 and not hashes

@@ -184,7 +184,7 @@ def test_twenty_boards_fit_and_more_stay_under_the_size_at_which_gmail_clips(clu
 
 def test_a_restore_voids_it(club, mail):
     with club.db.transaction():
-        club.home.begin_era()
+        club.home.new_restore_id()
     club.reply(mail, "octex 101 e5x/").assert_refused("not as the mail")
 
 

@@ -67,8 +67,8 @@ def test_every_page_passes_axe(club, web, mod, page):
         page.goto(f"{web.url}/{path}")
         assert_accessible(page)
     page.goto(f"{web.url}/octex/102.html")
-    phone.until(page, "desk.taps.step")
-    page.evaluate("desk.taps.type('a1o/')")
+    phone.until(page, "movePanel.taps.step")
+    page.evaluate("movePanel.taps.type('a1o/')")
     expect(page.locator("#play-move")).to_be_enabled()
     assert_accessible(page)
 
@@ -180,7 +180,7 @@ def test_a_phone_shows_what_is_needed_beside_the_board(club, web, page):
 
     page.route("**/position", lambda route: route.abort(), times=1)
     go_as(page, web, "alice", "octex/101.html")
-    phone.until(page, "desk.taps.step")  # although the first request for the marks was lost
+    phone.until(page, "movePanel.taps.step")  # although the first request for the marks was lost
     expect(page.locator("#notice")).to_be_hidden()
     place = page.locator("#back").bounding_box()
     page.tap("#back")

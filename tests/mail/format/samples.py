@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pbm._mail.format.model import Letter
 from pbm._mail.format.read import read_mail
-from pbm._views.landmarks import BOARD_OPENING, CLOSING
+from pbm._views.quote_markers import BOARD_OPENING, CLOSING
 
 SERVER = "pbm@example.org"
 REFERENCE = "0123456789abcdef"

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from pbm._views.landmarks import REFUSAL_OPENING
+from pbm._views.quote_markers import REFUSAL_OPENING
 from tests.mail.format.samples import BOARD, marked, read
 from tests.mail.format.test_quotes import ATTRIBUTIONS, COMMENTS, HEADER_BLOCKS, MOVES
 from tests.mail.format.test_signatures import ALICE, QUOTE, SIGNATURES

@@ -3,7 +3,7 @@ from html import escape
 
 import pytest
 
-from pbm._views.landmarks import CLOSING, REFUSAL_OPENING
+from pbm._views.quote_markers import CLOSING, REFUSAL_OPENING
 from tests.mail.format.samples import BOARD, marked, read
 
 MOVES = ["e5-1", "c3o\\", "7D", "33", "33-55x(ab)()", "33-35-55", "resign"]
@@ -99,7 +99,7 @@ def test_an_unmarked_history_is_cut_through_its_last_closing():
         f"Here is some help.\nresign\n{CLOSING}\n",
     ],
 )
-def test_an_unmarked_quote_that_lacks_a_landmark(quote):
+def test_an_unmarked_quote_that_lacks_a_marker(quote):
     assert read(f"e5-1\n\n{quote}").text == "e5-1"
     assert read(quote).text == ""
 

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from pbm._errors import TryLater
-from pbm._mail.inbound.desk import Desk
-from pbm._runtime import pacing
+from pbm._mail.inbound.receiver import Receiver
+from pbm._runtime import time_slicing
 from pbm.boards.octex import Octex
 from pbm.commands._mail import answering
 
@@ -20,12 +20,12 @@ def together(club):
     """Alice's move on each board. Gives what each sender was told, and the commits."""
     for _ in BOARDS:
         club.mail("alice", "octex challenge alice bob")
-    desk, commits = Desk(club.home, answering), []
+    receiver, commits = Receiver(club.home, answering), []
     club.db.on_commit.append(lambda: commits.append(1))
 
     async def send(board, raw):
         try:
-            outcome = (await desk.receive(raw)).outcome
+            outcome = (await receiver.receive(raw)).outcome
         except TryLater:
             return "later"
         with closing(sqlite3.connect(club.folder / "pbm.sqlite3")) as other:
@@ -60,5 +60,5 @@ def test_slow_ones_are_taken_one_by_one(club, together, monkeypatch):
         club.mail("alice", f"octex move {board} $ME e5x/")
         club.mail("bob", f"octex move {board} $ME a1o/")
     club.home.positions.clear()
-    monkeypatch.setattr(pacing, "INSIDE_SECONDS", 0)
+    monkeypatch.setattr(time_slicing, "INSIDE_SECONDS", 0)
     assert together("c3x/", "c3x/", "c3x/") == (["done 3"] * 3, 3)

@@ -62,7 +62,7 @@ def test_refusals_after_the_text_pause_an_address_too(club):
             write(club, "bob")
             club.now += HOUR
             with club.db.transaction():
-                outbox.begin_trial(club.home, deliveries.STRIKES)
+                outbox.begin_retest(club.home, deliveries.STRIKES)
         club.now += DAY
     assert paused(club) == [ALICE]
 

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from pbm._moderation import erasing
 from tests.support.newcomers import said
-from tests.tournaments.events import Event
+from tests.tournaments.harness import Contest
 
 
 def board(club, mod=None):
@@ -33,7 +33,7 @@ def announcement(club, mod):
 
 
 def tournament_news(club, mod):
-    return Event(club, mod, "alice bob --format ladder").start().to("bob")
+    return Contest(club, mod, "alice bob --format ladder").start().to("bob")
 
 
 def broadcast(club, mod=None):
@@ -41,7 +41,7 @@ def broadcast(club, mod=None):
 
 
 def tournament_invitation(club, mod):
-    return Event(club, mod, "carol --format swiss").invitations.to("bob")
+    return Contest(club, mod, "carol --format swiss").invitations.to("bob")
 
 
 def watched_board(club, mod=None):

@@ -13,7 +13,7 @@ from tests.support.club import NO_CAPS
 from tests.support.moderator import MODERATED
 from tests.support.newcomers import join, said
 from tests.support.pages import button, tap
-from tests.tournaments.events import Event
+from tests.tournaments.harness import Contest
 
 
 def stop(club, name="bob"):
@@ -27,7 +27,7 @@ def unsent(club, sender, subject, body=""):
 
 
 def test_nobody_can_start_a_game_with_them(club, mod):
-    Event(club, mod, "carol bob alice --format ladder").start()
+    Contest(club, mod, "carol bob alice --format ladder").start()
     board(club)
     over = club.mail("bob", "octex resign 101 $ME").to("alice")
     club.mail("bob", "octex open $ME")

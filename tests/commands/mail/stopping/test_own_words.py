@@ -133,8 +133,8 @@ def test_words_that_are_marked_for_a_reader_go_as_they_are(make_club):
 
 def test_a_moderator_who_speaks_of_a_members_account_is_not_offered_to_delete_their_own(make_club):
     club = make_club(f'{NO_CAPS}[club]\nmoderators = ["carol"]')
-    plea = club.mail("bob", "message $ME moderator", "I want to go").to("carol")
-    assert "the account" in said(club.reply(plea, "I will close the account today").to("bob"))
+    message_in = club.mail("bob", "message $ME moderator", "I want to go").to("carol")
+    assert "the account" in said(club.reply(message_in, "I will close the account today").to("bob"))
 
 
 def test_a_member_with_no_password_leaves_after_one_confirmation(club):

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.common import random_game, stage
 from pbm._accounts import passwords
-from pbm._mail.inbound.desk import Desk
-from pbm._runtime import pacing
+from pbm._mail.inbound.receiver import Receiver
+from pbm._runtime import time_slicing
 from pbm.boards.octi import OctiLite
 from pbm.commands._mail import answering, multiple
 from tests.support.club import password_of
@@ -39,10 +39,10 @@ def cost(club, record, monkeypatch):
 
     monkeypatch.setattr(OctiLite, "play", lambda *given: counted(play(*given)))
     monkeypatch.setattr(OctiLite, "legal_moves", lambda *given: map(counted, legal_moves(*given)))
-    monkeypatch.setattr(pacing, "thread_time", lambda: done[0] / 1000)
+    monkeypatch.setattr(time_slicing, "thread_time", lambda: done[0] / 1000)
 
     async def watch(raw):
-        work, most = asyncio.create_task(Desk(club.home, answering).receive(raw)), 0
+        work, most = asyncio.create_task(Receiver(club.home, answering).receive(raw)), 0
         while not work.done():
             before = done[0]
             await asyncio.sleep(0)
@@ -103,34 +103,37 @@ def test_a_mail_that_is_run_again_acts_once_and_hashes_once(club, cost, moves, m
 
 
 def test_a_transaction_that_always_needs_something_new_still_ends(monkeypatch):
-    monkeypatch.setattr(pacing, "INSIDE_SECONDS", 0)
+    monkeypatch.setattr(time_slicing, "INSIDE_SECONDS", 0)
 
     def transaction():
-        return pacing.computed(object(), pacing.listing("abc"))
+        return time_slicing.computed(object(), time_slicing.listing("abc"))
 
-    assert asyncio.run(pacing.Pacer().run(transaction)) == ["a", "b", "c"]
+    assert asyncio.run(time_slicing.TimeSlicer().run(transaction)) == ["a", "b", "c"]
 
 
 def test_one_computation_may_start_with_another(monkeypatch):
-    monkeypatch.setattr(pacing, "INSIDE_SECONDS", 0)
+    monkeypatch.setattr(time_slicing, "INSIDE_SECONDS", 0)
 
     def outer():
-        letters = pacing.computed("inner", pacing.listing("abc"))
+        letters = time_slicing.computed("inner", time_slicing.listing("abc"))
         yield
         return "".join(letters)
 
-    assert asyncio.run(pacing.Pacer().run(lambda: pacing.computed("outer", outer()))) == "abc"
+    assert (
+        asyncio.run(time_slicing.TimeSlicer().run(lambda: time_slicing.computed("outer", outer())))
+        == "abc"
+    )
 
 
 def test_a_new_board_keeps_its_own_game_when_another_mail_takes_its_number(club, monkeypatch):
-    monkeypatch.setattr(pacing, "INSIDE_SECONDS", 0)
+    monkeypatch.setattr(time_slicing, "INSIDE_SECONDS", 0)
     club.mail("alice", "octex challenge alice bob")
     club.mail("alice", "octex move 101 $ME e5x/")
     lines = "octago challenge alice bob\noctex challenge alice bob -from=101#1"
 
     async def meanwhile():
         work = asyncio.create_task(
-            Desk(club.home, answering).receive(club.write("alice", "multiple", lines))
+            Receiver(club.home, answering).receive(club.write("alice", "multiple", lines))
         )
         await asyncio.sleep(0)
         club.mail("carol", "octrix challenge carol bob").assert_accepted()

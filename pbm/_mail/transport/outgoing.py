@@ -18,7 +18,7 @@ class Failure(Exception):
         self.fate = fate
 
 
-class Exit(Protocol):
+class Transport(Protocol):
     #: How many letters may be on their way at once.
     lanes: int
 

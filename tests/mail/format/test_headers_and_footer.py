@@ -5,7 +5,7 @@ from email.header import decode_header, make_header
 
 import pytest
 
-from pbm._mail import trial
+from pbm._mail import doctor_letter
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
 from pbm._settings import parse_settings
@@ -74,4 +74,4 @@ def test_the_footer_and_help_bear_the_clubs_words_as_text(make_club):
 def test_a_trial_letter_has_no_plus_address_that_a_real_one_could_not_have():
     for local, expected in [("games", True), ("g" * 40, False)]:
         settings = parse_settings(f'address = "{local}@club.test"\nmail.plus_addressing = true')
-        assert bool(trial.write(settings).reply_to) == expected
+        assert bool(doctor_letter.write(settings).reply_to) == expected

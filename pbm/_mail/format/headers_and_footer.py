@@ -1,4 +1,4 @@
-"""What every letter bears besides its words: the places of its token, and whose letter it is."""
+"""What every letter has besides its text: Message-ID, Reply-To, addressee line and footer."""
 
 import secrets
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from pbm._mail.format import tags
 from pbm._mail.format.model import REFERENCE_SUFFIX
 from pbm._settings import Settings
 from pbm._views.blocks import Block, Board, Heading, Paragraph, Place, SmallPrint, paragraphs
-from pbm._views.landmarks import CLOSING, REFUSAL_OPENING
+from pbm._views.quote_markers import CLOSING, REFUSAL_OPENING
 
 _LONGEST_LOCAL_PART = 64  # RFC 5321
 

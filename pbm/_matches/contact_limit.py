@@ -15,7 +15,7 @@ from pbm._matches.change import Change
 
 
 def count(home: Home, sender_id: int, reader_id: int, mails: int = 1) -> None:
-    """Anything that one does towards the other starts the other's count again."""
+    """Count one mail from the sender to the reader, and reset the count in the other direction."""
     limits.UNANSWERED_MAILS.clear(home, reader_id, sender_id)
     if mails:
         limits.UNANSWERED_MAILS.add(home, sender_id, reader_id, amount=mails)
@@ -42,7 +42,7 @@ def is_only_talk(change: Change) -> bool:
     def is_talk(fact: facts.Fact) -> bool:
         if isinstance(fact, facts.Offered | facts.Rejected):
             return fact.quiet
-        if isinstance(fact, facts.Accepted):  # with no offer open, it is of the challenge
+        if isinstance(fact, facts.Accepted):  # with no offer open, it accepts the challenge
             return not change.match.offer
         return isinstance(fact, facts.Said | facts.HouseDeclinedDraw)
 
@@ -61,7 +61,7 @@ def check(change: Change) -> None:
     talk = is_only_talk(change) and not change.has(facts.Offered, facts.Rejected)
     for other in others:
         count(home, sender, other, challenge or given_up or talk)
-    # One who keeps silent at a table must not end the talk of the others.
+    # With three or more players, one who never answers must not stop the others from talking.
     only_words = change.all(facts.Said) == change.facts
     if challenge or (only_words and all(is_too_much(home, sender, other) for other in others)):
         refuse_too_much(home, sender, others)

@@ -17,7 +17,7 @@ _NO_LETTER = re.compile(r"https?://\S+|mailto:\S+|[\W_]")
 _ASIDE = re.compile(r"(?!.*(?:://|www\.|@|\d{3})).{1,60}(?:\n+\w+)?")
 
 
-class Writing(NamedTuple):
+class NewText(NamedTuple):
     #: What stands above, between and below the quotes.
     passages: Sequence[str] = ()
     forwarded: bool = False
@@ -27,7 +27,7 @@ class Writing(NamedTuple):
     whole: str = ""
 
 
-def new_writing(mail: Part, sender: Sender, club: str) -> Writing:
+def read_new_text(mail: Part, sender: Sender, club: str) -> NewText:
     """Read from the HTML part where the text part agrees with it, and else from the text part.
 
     Only the HTML has the client's marks for the signature and the quote, and the true lines.
@@ -45,7 +45,7 @@ def new_writing(mail: Part, sender: Sender, club: str) -> Writing:
     return marked._replace(forwarded=written.forwarded or marked.forwarded, whole=written.whole)
 
 
-def _forms_agree(written: Writing, marked: Writing, signature: str) -> bool:
+def _forms_agree(written: NewText, marked: NewText, signature: str) -> bool:
     """Whether `marked` starts as `written` does, and at most leaves some of its lines out."""
     letters, signed = _letters("\n".join(written.passages)), _letters(signature)
     if not marked.passages:
@@ -69,7 +69,7 @@ def _letters(text: str) -> str:
     return _NO_LETTER.sub("", text)
 
 
-def _read(body: Body, sender: Sender, club: str) -> Writing:
+def _read(body: Body, sender: Sender, club: str) -> NewText:
     found, forwarded = unquoted(body.text, club)
     passages = [own for each in found if (own := _without_additions(each, sender)).lines]
     if len(passages) > 1 and _is_footer(passages[-1], passages[0]):
@@ -78,7 +78,7 @@ def _read(body: Body, sender: Sender, club: str) -> Writing:
     if texts and (pretty := _EMPHASISED.match(texts[0])) and phrases.could_be_move(pretty[2]):
         texts[0] = pretty[2] + texts[0][pretty.end() :]
     below_quote = bool(passages) and passages[0].place is not Place.TOP
-    return Writing(texts, forwarded, below_quote, body.text)
+    return NewText(texts, forwarded, below_quote, body.text)
 
 
 def _without_additions(passage: Passage, sender: Sender) -> Passage:

@@ -23,7 +23,7 @@ _FORMATTING = re.compile("a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u
 _UNCLOSED = re.compile("br|hr|img|meta|link|col|wbr|input|p|t[dhr]")
 
 
-def tamed(html: str) -> str:
+def within_limits(html: str) -> str:
     unclosed: Counter[str] = Counter()
     depth = 0
 

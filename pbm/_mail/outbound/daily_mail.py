@@ -1,4 +1,4 @@
-"""The one mail a day of players with `mail daily`."""
+"""The one mail a day of players with `mail daily`. The manual and the settings call it a digest."""
 
 import logging
 
@@ -12,7 +12,7 @@ from pbm._text import DAY, HOUR
 
 log = logging.getLogger("pbm")
 
-#: Players and boards in one go, so that the hour of the digests never holds up the mail for long.
+#: Players and boards in one go, so that sending the daily mails never holds up other mail for long.
 _AT_ONCE = 25
 
 
@@ -21,9 +21,9 @@ def send_due(home: Home) -> bool:
     now, work = home.now(), 0
     hour = now - (now - home.settings.mail.digest_hour * HOUR) % DAY
     with home.db.transaction():
-        # A jump of the system's clock can leave the last digest in the future. That one is void.
-        for user in users.without_digest(home, hour, hour + DAY, _AT_ONCE):
-            preferences.note_digest(home, user)
+        # After a jump of the system's clock, a last daily mail dated in the future is ignored.
+        for user in users.without_daily_mail(home, hour, hour + DAY, _AT_ONCE):
+            preferences.note_daily_mail(home, user)
             work += 1 + _send(home, user)
             if work >= _AT_ONCE:
                 return True

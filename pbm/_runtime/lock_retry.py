@@ -12,7 +12,7 @@ T = TypeVar("T")
 LOCK_SECONDS = 10
 
 
-async def patiently(work: Callable[[], T]) -> T:
+async def retry_if_locked(work: Callable[[], T]) -> T:
     """Call `work`, and again for a while if another process has locked the database."""
     give_up, pause = time.monotonic() + LOCK_SECONDS, 0.002
     while True:

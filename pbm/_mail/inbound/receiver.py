@@ -1,4 +1,4 @@
-"""Where every entrance hands in its mail.
+"""Receiving a mail, whether it came by SMTP, IMAP or `pbm deliver`.
 
 One event loop owns the database. A transaction is short and never awaits, so it runs on the loop
 itself; only what is slow (hashing, reading a large mail, replaying a long game, waiting for a
@@ -20,7 +20,7 @@ from pbm._mail.format.model import Mail
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
 from pbm._mail.inbound.request import Request
-from pbm._runtime.pacing import Pacer, if_quick
+from pbm._runtime.time_slicing import TimeSlicer, if_quick
 
 log = logging.getLogger("pbm")
 
@@ -43,14 +43,14 @@ class _Arrival:
     receipt: intake.Receipt | None = None
 
 
-class Desk:
+class Receiver:
     def __init__(self, home: Home, commands: Commands) -> None:
         self.home = home
         self._commands = commands
         # One at a time, which bounds the memory that large mails take.
         self._reading = ThreadPoolExecutor(1, "reading")
         self._reading_large = ThreadPoolExecutor(1, "reading large")
-        self._pacer = Pacer()
+        self._slicer = TimeSlicer()
         self._arrivals: list[_Arrival] = []
 
     async def receive(
@@ -80,7 +80,7 @@ class Desk:
             if not (junk or with_letters) and (receipt := await self._with_others(mail, raw)):
                 return receipt
             take = partial(intake.take, self.home, mail, raw, self._commands.answer)
-            return await self._pacer.run(partial(take, junk=junk, with_letters=with_letters))
+            return await self._slicer.run(partial(take, junk=junk, with_letters=with_letters))
         except intake.NotVouchedFor:
             raise
         except Exception as error:

@@ -10,13 +10,13 @@ from pbm._matches import lobby, offers, queues, remarks, turns
 from pbm._matches.change import Action
 from pbm._matches.facts import Line
 from pbm._matches.match import Match, State
-from pbm._matches.refusals import Overtaken
+from pbm._matches.refusals import MatchChanged
 from pbm._requests import account, reports, starting, talking
 from pbm._reviews import hints, reviews
 from pbm._text import plain
 from pbm._views import wording
 from pbm._views.matches import known_facts
-from pbm.commands._web.game_page import state_of
+from pbm.commands._web.game_page import action_mark
 from pbm.commands._web.visit import Answer, Visit
 
 
@@ -31,8 +31,8 @@ async def act(visit: Visit) -> web.Response:
 
 def require_shown(visit: Visit, match: Match) -> None:
     match.require_started()
-    if visit.text("state") != state_of(match, visit.viewer(match)):
-        raise Overtaken("The game has changed since you last saw it, so nothing was done.")
+    if visit.text("state") != action_mark(match, visit.viewer(match)):
+        raise MatchChanged("The game has changed since you last saw it, so nothing was done.")
 
 
 def page_of(match: Match) -> str:

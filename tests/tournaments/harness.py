@@ -1,7 +1,7 @@
 """Playing a tournament through the real commands."""
 
 
-class Event:
+class Contest:
     def __init__(self, club, mod, words, game="octex", name="Cup"):
         """`words` follow the game in `tournament create`."""
         self.club, self.mod, self.game, self.name = club, mod, game, name

@@ -1,4 +1,4 @@
-"""A trial letter from the server to itself, and what the provider did to it on the way."""
+"""The test letter of `pbm doctor --send`, and what the provider did to it on the way."""
 
 import secrets
 import time
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pbm._home import Home
-from pbm._mail.format import stationery, tags
+from pbm._mail.format import headers_and_footer, tags
 from pbm._mail.format.model import Letter, Mail
 from pbm._mail.format.parts import parse
 from pbm._mail.format.read import read_mail
@@ -25,19 +25,19 @@ class Difference(NamedTuple):
 
 
 def write(settings: Settings) -> Letter:
-    """Like any letter, but with a tag that is signed by nobody."""
-    reference = stationery.new_reference()
+    """Like any letter, but its token has no valid signature."""
+    reference = headers_and_footer.new_reference()
     tag = "0-0-" + "".join(secrets.choice(tags.ALPHABET) for _ in range(32))
     blocks = paragraphs(
-        '"pbm doctor" sent this. It can be deleted.', *stationery.footer(settings, tag)
+        '"pbm doctor" sent this. It can be deleted.', *headers_and_footer.footer(settings, tag)
     )
-    plus = stationery.plus_address(settings, tag)
+    plus = headers_and_footer.plus_address(settings, tag)
     return Letter(
         to=plus or settings.address,
         subject=f"PBM Trial {reference}",
         text=text.render(blocks),
         reference=reference,
-        message_id=stationery.message_id(settings, tag, reference),
+        message_id=headers_and_footer.message_id(settings, tag, reference),
         written=time.time(),
         reply_to=plus,
         blocks=blocks,

@@ -15,7 +15,7 @@ from functools import partial
 from time import thread_time
 from typing import Any, TypeVar
 
-from pbm._runtime.patience import patiently
+from pbm._runtime.lock_retry import retry_if_locked
 
 T = TypeVar("T")
 #: A computation that yields after each small step. Only the first may read the database.
@@ -51,7 +51,7 @@ class _Computation:
 
 
 @dataclass
-class _Pace:
+class _Slice:
     seconds_left: float = float("inf")
     computations: dict[Hashable, _Computation] = field(default_factory=dict)
     from_thread: dict[Hashable, Any] = field(default_factory=dict)
@@ -69,16 +69,16 @@ class _NeedsThread(BaseException):
         self.key, self.work = key, work
 
 
-_pace: ContextVar[_Pace | None] = ContextVar("pace", default=None)
+_current: ContextVar[_Slice | None] = ContextVar("current", default=None)
 
 
 def computed(key: Hashable, steps: Steps[T]) -> T:
     """The result of `steps`, which may be shared. `key` must name all that it depends on."""
-    pace = _pace.get() or _Pace()
-    computation = pace.computations.get(key) or _Computation(steps)
-    pace.seconds_left = computation.advance(pace.seconds_left)
+    current = _current.get() or _Slice()
+    computation = current.computations.get(key) or _Computation(steps)
+    current.seconds_left = computation.advance(current.seconds_left)
     # Stored only now: if a nested computation ran out of time, this one's generator is dead.
-    pace.computations[key] = computation
+    current.computations[key] = computation
     if not computation.finished:
         raise _OutOfTime(computation)
     if computation.error:
@@ -89,11 +89,11 @@ def computed(key: Hashable, steps: Steps[T]) -> T:
 
 def in_thread(key: Hashable, work: Callable[[], T]) -> T:
     """The result of `work`, which must not use the database. `key` is as for `computed`."""
-    if not (pace := _pace.get()):
+    if not (current := _current.get()):
         return work()
-    if key not in pace.from_thread:
+    if key not in current.from_thread:
         raise _NeedsThread(key, work)
-    result: T = pace.from_thread[key]
+    result: T = current.from_thread[key]
     return result
 
 
@@ -114,37 +114,38 @@ def listing(items: Iterable[T]) -> Steps[list[T]]:
 def if_quick(transaction: Callable[[], T]) -> T | None:
     """None, with nothing done, if the transaction's computations need more than their time."""
     try:
-        return _at_pace(_Pace(INSIDE_SECONDS), transaction)
+        return _in_slice(_Slice(INSIDE_SECONDS), transaction)
     except (_OutOfTime, _NeedsThread):
         return None
 
 
-def _at_pace(pace: _Pace, transaction: Callable[[], T]) -> T:
-    before = _pace.set(pace)
+def _in_slice(current: _Slice, transaction: Callable[[], T]) -> T:
+    before = _current.set(current)
     try:
         return transaction()
     finally:
-        _pace.reset(before)
+        _current.reset(before)
 
 
-class Pacer:
+class TimeSlicer:
     def __init__(self) -> None:
-        self._turn = asyncio.Lock()  # one slice in a turn of the loop, however many wait
-        self._thread = ThreadPoolExecutor(1, "hashing")  # one, which bounds the memory of hashes
+        self._turn = asyncio.Lock()  # only one slice runs in each pass of the event loop
+        # A single thread, which bounds the memory that hashing takes.
+        self._thread = ThreadPoolExecutor(1, "hashing")
 
     async def run(self, transaction: Callable[[], T]) -> T:
-        """Like `patiently`, for a transaction that may use `computed` or `in_thread`."""
-        pace = _Pace()
+        """Like `retry_if_locked`, for a transaction that may use `computed` or `in_thread`."""
+        current = _Slice()
         for _ in range(MOST_RUNS):
-            pace.seconds_left = INSIDE_SECONDS
+            current.seconds_left = INSIDE_SECONDS
             try:
-                return await patiently(partial(_at_pace, pace, transaction))
+                return await retry_if_locked(partial(_in_slice, current, transaction))
             except _OutOfTime as stop:
                 await self._finish(stop.computation)
             except _NeedsThread as need:
                 done = asyncio.wrap_future(self._thread.submit(need.work))
-                pace.from_thread[need.key] = await done
-        return await patiently(transaction)
+                current.from_thread[need.key] = await done
+        return await retry_if_locked(transaction)
 
     async def _finish(self, computation: _Computation) -> None:
         while not computation.finished:

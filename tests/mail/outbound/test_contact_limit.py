@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.games import begin, legal
-from tests.tournaments.events import Event, said
+from tests.tournaments.harness import Contest, said
 
 
 @pytest.fixture
@@ -104,14 +104,14 @@ def test_an_answer_that_changes_nothing_is_not_mailed_for_ever(club, third, word
 
 
 def test_a_partner_hears_of_a_withdrawal_once(club, mod):
-    event = Event(club, mod, "alice+bob carol+dave -teams --format ladder", "octrix")
+    event = Contest(club, mod, "alice+bob carol+dave -teams --format ladder", "octrix")
     event.start()
     assert len(to("alice", repeat(club, "bob", "withdraw $ME cup", "enter $ME cup"))) == 1
 
 
 @pytest.fixture
 def ladder(club, mod):
-    event = Event(club, mod, "alice bob carol dave --format ladder")
+    event = Contest(club, mod, "alice bob carol dave --format ladder")
     event.start()
     assert event.order == ["alice", "bob", "carol", "dave"]
     return event

@@ -8,9 +8,9 @@ import pytest
 from pbm._accounts import passwords
 from pbm._errors import TryLater
 from pbm._mail.format import read
-from pbm._mail.inbound import desk
+from pbm._mail.inbound import receiver
 from pbm._reactions import open_home
-from pbm._runtime import patience
+from pbm._runtime import lock_retry
 from pbm.commands._mail import answering
 from tests.support.club import password_of
 from tests.support.mails import mail
@@ -18,7 +18,7 @@ from tests.support.players import ALICE, move
 
 
 def test_a_lasting_lock_puts_the_mail_off(folder, monkeypatch, caplog):
-    monkeypatch.setattr(patience, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(lock_retry, "LOCK_SECONDS", 0.05)
     locked = pytest.raises(TryLater, match="locked")
     with (
         open_home(folder, on_loop=True) as home,
@@ -26,7 +26,7 @@ def test_a_lasting_lock_puts_the_mail_off(folder, monkeypatch, caplog):
         other.db.transaction(),
         locked,
     ):
-        asyncio.run(desk.Desk(home, answering).receive(mail(ALICE, "help")))
+        asyncio.run(receiver.Receiver(home, answering).receive(mail(ALICE, "help")))
     (line,) = caplog.messages
     assert line.startswith(f"from {ALICE}: put off")
 
@@ -40,8 +40,8 @@ def test_a_mail_that_keeps_raising_is_put_off_then_parked_and_never_quoted(folde
     with open_home(folder) as home:
         for _ in range(2):
             with pytest.raises(TryLater, match="internal error: ValueError"):
-                asyncio.run(desk.Desk(home, broken).receive(raw))
-        assert asyncio.run(desk.Desk(home, broken).receive(raw)).summary == "parked"
+                asyncio.run(receiver.Receiver(home, broken).receive(raw))
+        assert asyncio.run(receiver.Receiver(home, broken).receive(raw)).summary == "parked"
     assert "ValueError" in caplog.text and password_of("alice") not in caplog.text
 
 
@@ -62,7 +62,7 @@ def hashes(monkeypatch):
 def run_multiple(folder, lines):
     with open_home(folder) as home:
         raw = mail(ALICE, "multiple", "\n".join(lines))
-        receipt = asyncio.run(desk.Desk(home, answering).receive(raw, with_letters=True))
+        receipt = asyncio.run(receiver.Receiver(home, answering).receive(raw, with_letters=True))
     return receipt.letters[-1].text
 
 
@@ -87,11 +87,11 @@ def test_a_multiple_gets_one_guess(folder, hashes):
     assert len(hashes) == 1 and threading.current_thread() not in hashes
 
 
-def test_a_desk_leaves_the_connection_as_it_is(folder):
+def test_a_receiver_leaves_the_connection_as_it_is(folder):
     with open_home(folder) as home:
         statements = []
         home.db.conn.set_trace_callback(statements.append)
-        desk.Desk(home, answering)
+        receiver.Receiver(home, answering)
         assert not statements
 
 
@@ -103,5 +103,7 @@ def test_only_a_small_mail_is_read_on_the_loop(folder, monkeypatch):
     with open_home(folder) as home:
         for lines in (1, 200, 20_000):
             raw = mail(ALICE, "help", f"> {'x' * 60}\n" * lines)
-            assert asyncio.run(desk.Desk(home, answering).receive(raw)).summary == "answered"
+            assert (
+                asyncio.run(receiver.Receiver(home, answering).receive(raw)).summary == "answered"
+            )
     assert threads == ["MainThread", "reading_0", "reading large_0"]

@@ -77,7 +77,8 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     @cache
     def reading(run: str, opens: bool) -> Legal | Unplayable | None:
         word = run.lower()
-        if asked and opens and (agrees := yes_or_no(run)) is not None:  # only as the first words
+        # A yes or no counts only at the start.
+        if asked and opens and (agrees := yes_or_no(run)) is not None:
             word = "accept" if agrees else "reject"
         if asked and word in ("accept", "reject"):
             return Legal(words.MARK * (word in taken) + word)
