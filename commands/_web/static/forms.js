@@ -1,65 +1,119 @@
 // Sends forms and buttons as JSON, and shows what came of them. A refusal loses nothing typed.
 "use strict";
-const ROOT = document.currentScript.dataset.root;
+const ROOT = document.currentScript?.dataset.root;
 const NOTICE_SECONDS = 2;
-let noticeTimer = null;
+/** In milliseconds: how long an answer may take, and the pause before a request is sent again. */
+const WAITS = { answer: 10_000, retry: 2000 };
+let noticeTimer = 0;
 const newOnce = () => crypto.getRandomValues(new Uint32Array(3)).join();
 
-async function post(url, fields) {
-  let response;
-  try {
-    const headers = { "Content-Type": "application/json" };
-    response = await fetch(url, { method: "POST", headers, body: JSON.stringify(fields) });
-  } catch {
-    throw new Error("The server cannot be reached. Try again: nothing is ever done twice.");
+/** @typedef {Record<string, any>} Fields */
+
+class RequestFailed extends Error {
+  /** @param {string} reason @param {number} status 0 if the server itself gave no answer. */
+  constructor(reason, status) {
+    super(reason);
+    this.status = status;
   }
-  const answer = await response.json().catch(() => null);
-  if (response.ok && answer) return answer;
-  const reason = answer?.error ?? "The server does not answer just now. Try again in a moment.";
-  throw Object.assign(new Error(reason), { status: response.status });
+
+  get mayPass() {
+    return this.status === 0 || this.status === 503;
+  }
 }
 
-function tell(words, isBad = false) {
+/**
+ * The server's JSON answer. Throws RequestFailed.
+ * @param {string} url @param {Fields} fields
+ * @param {{extraWait?: number, stop?: AbortController}} options
+ * @returns {Promise<Fields>}
+ */
+async function post(url, fields, { extraWait = 0, stop = new AbortController() } = {}) {
+  const timer = setTimeout(() => stop.abort(), WAITS.answer + extraWait);
+  let response;
+  let answer;
+  try {
+    const headers = { "Content-Type": "application/json" };
+    response = await fetch(url, { method: "POST", headers, body: JSON.stringify(fields), signal: stop.signal });
+    answer = await response.json();
+  } catch {
+    throw new RequestFailed("The server does not answer. Try again: nothing is ever done twice.", 0);
+  } finally {
+    clearTimeout(timer);
+  }
+  if (response.ok) return answer;
+  throw new RequestFailed(answer.error, response.status);
+}
+
+/** @param {string} words @param {{stays?: boolean}} options Bad news always stays until it is tapped. */
+function tell(words, isBad = false, { stays = isBad } = {}) {
   const notice = byId("notice");
   notice.textContent = words;
   notice.classList.toggle("bad", isBad);
   notice.onclick = () => tell("");
   clearTimeout(noticeTimer);
-  if (words && !isBad) noticeTimer = setTimeout(tell, 1000 * NOTICE_SECONDS + 60 * words.length, "");
+  if (words && !stays) noticeTimer = setTimeout(tell, 1000 * NOTICE_SECONDS + 60 * words.length, "");
 }
 
-// `source` is the form or the button. It hears "done" or "refused".
+/**
+ * Within `data-retries`, the same request is sent until it is answered, so that no doubt remains.
+ * @param {HTMLElement} source @param {string} url @param {Fields} fields
+ */
+async function answerTo(source, url, fields) {
+  const retries = source.closest("[data-retries]");
+  tell("Sending…", false, { stays: true });
+  for (;;) {
+    try {
+      return await post(url, fields);
+    } catch (error) {
+      if (!(retries && error instanceof RequestFailed && error.mayPass)) throw error;
+    }
+    tell("Sending… No answer yet. Keep this page open.", false, { stays: true });
+    await new Promise((resume) => setTimeout(resume, WAITS.retry));
+  }
+}
+
+/**
+ * @param {HTMLElement & {once?: string | null}} source The form or button. It hears "done" or "refused".
+ * @param {string} url @param {Fields} fields
+ */
 async function send(source, url, fields) {
   if (source.getAttribute("aria-busy") === "true") return;
-  source.setAttribute("aria-busy", true);
+  source.setAttribute("aria-busy", "true");
   // It stays the same until an answer comes, so that the server knows a second try for what it is.
   source.once ??= newOnce();
+  /** @param {string} name @param {unknown} detail */
   const emit = (name, detail) => {
     const target = source.isConnected ? source : document;
     target.dispatchEvent(new CustomEvent(name, { bubbles: true, detail }));
   };
-  tell("");
+  const form = source instanceof HTMLFormElement && "clears" in source.dataset ? source : null;
+  const typed = () => form && JSON.stringify(fieldsOf(form));
+  const sent = typed();
   try {
-    const answer = await post(url, { state: byId("banner")?.dataset.state, once: source.once, ...fields });
+    const state = document.getElementById("banner")?.dataset.state;
+    const answer = await answerTo(source, url, { state, once: source.once, ...fields });
     source.once = null;
     if (answer.go) {
       sessionStorage.notice = answer.notice ?? "";
       location.assign(ROOT + answer.go);
       return;
     }
-    if ("clears" in source.dataset) source.reset();
+    if (typed() === sent) form?.reset();
     tell(answer.notice ?? "");
+    source.removeAttribute("aria-busy");
     emit("done", answer);
   } catch (error) {
-    tell(error.message, true);
+    tell(/** @type {Error} */ (error).message, true);
+    source.removeAttribute("aria-busy");
     emit("refused", error);
   }
-  source.removeAttribute("aria-busy");
 }
 
+/** @param {HTMLFormElement} form */
 function fieldsOf(form) {
+  /** @type {Fields} */
   const fields = {};
-  for (const field of form.elements) {
+  for (const field of /** @type {Iterable<HTMLInputElement>} */ (form.elements)) {
     if (!field.name || field.closest("[data-left-out]")) continue;
     if (field.type === "checkbox") fields[field.name] = field.checked;
     else if (field.type !== "radio" || field.checked) fields[field.name] = field.value;
@@ -67,43 +121,54 @@ function fieldsOf(form) {
   return fields;
 }
 
-// Fetches this page again, and puts in those parts that have changed. Says whether it could.
-const served = new Map();
-async function refreshParts() {
-  const response = await fetch(location.pathname + location.search);
-  if (!response.ok) return false;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+/** What the server last sent for each part. @type {WeakMap<Element, string>} */
+const served = new WeakMap();
+
+/**
+ * Puts in those parts of a newer copy of this page that have changed.
+ * @param {string} html @returns {boolean} False if the copy has other parts than this page.
+ */
+function putParts(html) {
+  const page = new DOMParser().parseFromString(html, "text/html");
+  /** @param {Document} root */
   const partsOf = (root) => [...root.querySelectorAll("[data-live]")];
+  /** @param {Element[]} parts */
+  const names = (parts) => parts.map((part) => part.getAttribute("data-live")).join();
   const [old, fresh] = [partsOf(document), partsOf(page)];
-  // The visitor has signed in or out elsewhere, or has gained or lost a seat.
-  if (old.map((part) => part.dataset.live).join() !== fresh.map((part) => part.dataset.live).join()) {
-    if (![...document.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue)) {
-      location.reload();
-    }
-    return false;
-  }
+  if (names(old) !== names(fresh)) return false;
   old.forEach((part, index) => {
     const { innerHTML, childNodes } = fresh[index];
     if (served.get(part) === innerHTML) return;
     served.set(part, innerHTML);
     const hadFocus = part.contains(document.activeElement);
     part.replaceChildren(...childNodes);
-    if (hadFocus) byId("banner")?.focus({ preventScroll: true });
+    if (hadFocus) document.getElementById("banner")?.focus({ preventScroll: true });
   });
   document.title = page.title;
   return true;
 }
 
+/** Fetches this page again, and puts in what has changed. Says whether it could. */
+async function refreshParts() {
+  const response = await fetch(location.pathname + location.search, { signal: AbortSignal.timeout(WAITS.answer) });
+  if (!response.ok) return false;
+  if (putParts(await response.text())) return true;
+  // The visitor has signed in or out elsewhere.
+  if (![...document.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue)) location.reload();
+  return false;
+}
+
 for (const part of document.querySelectorAll("[data-live]")) served.set(part, part.innerHTML);
 addEventListener("submit", (event) => {
-  const form = event.target;
+  const form = /** @type {HTMLFormElement} */ (event.target);
   event.preventDefault();
-  if (form.hasAttribute("action")) send(form, form.getAttribute("action"), fieldsOf(form));
+  const url = form.getAttribute("action");
+  if (url !== null) send(form, url, fieldsOf(form));
 });
 addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-do]");
-  if (!button || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
-  send(button, button.dataset.url, { do: button.dataset.do });
+  const button = /** @type {Element} */ (target).closest("[data-do]");
+  if (!(button instanceof HTMLElement) || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
+  send(button, button.dataset.url ?? "", { do: button.dataset.do });
 });
 addEventListener("keydown", ({ key }) => key === "Escape" && tell(""));
 // The Back button brings a page back as it was left.
