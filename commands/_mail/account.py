@@ -1,17 +1,16 @@
 """Looking after one's own account."""
 
-import re
-
 from pbm._accounts import addresses, blocking, preferences, users
 from pbm._accounts.preferences import SWITCHES
 from pbm._accounts.users import Mailing
+from pbm._dates import said, span, zone_name
 from pbm._errors import Refusal
 from pbm._mail.outbound import letters, reset_codes
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import vacations
 from pbm._requests import account, address_claims, leaving
 from pbm._requests.address_claims import Claimant, Claimed
-from pbm._text import counted, listed, suggestion, timestamp
+from pbm._text import counted, listed, suggestion
 from pbm._views.blocks import Table
 from pbm.commands._mail.table import Call, WrongShape, verb
 
@@ -105,6 +104,7 @@ def reset(call: Call) -> None:
     "set alice s3cret",
     "set alice s3cret pictures off",
     "set alice s3cret mail daily",
+    "set alice s3cret timezone Europe/Berlin",
     "set alice s3cret block bob",
     changes=True,
 )
@@ -130,6 +130,10 @@ def set_preference(call: Call) -> None:
     your mail is off: then your clocks still run, and nothing warns you. Replying "stop" turns it
     off too. Replying "start", or a move by mail, turns it on again.
 
+    "timezone" takes a large city, such as Berlin or New York. The dates in your mail and the hour
+    of your daily mail follow it. With "auto", as at first, they follow the clock of your mail
+    program.
+
     "block USER" stops that player's challenges, messages, broadcasts and comments, without
     telling them. "unblock USER" ends that.
     """
@@ -142,19 +146,24 @@ def set_preference(call: Call) -> None:
     values = vars(preferences.preferences_of(home, user))
     rows = [(name, "on" if values[name] else "off") for name in SWITCHES]
     rows.append(("mail", user.mail))
+    rows.append(("timezone", user.timezone or f"auto ({zone_name(user.zone)})"))
     rows.append(("block", ", ".join(blocking.blocked_names(home, user)) or "nobody"))
     call.answer(f"Preferences of {user.name}", Table(["Name", "Value"], rows))
 
 
 def _change_preference(call: Call, words: list[str]) -> None:
-    names, name = (*SWITCHES, "mail", "block", "unblock"), words[0]
+    if words[:2] == ["time", "zone"]:
+        words = ["timezone", *words[2:]]
+    names, name = (*SWITCHES, "mail", "timezone", "block", "unblock"), words[0]
     if name not in names:
         raise Refusal(
             f"There is no such preference.{suggestion(name, names)} There are {listed(names)}."
         )
-    if len(words) != 2:
+    if name == "timezone" and words[1:]:
+        account.set_timezone(call.caller, " ".join(words[1:]).removeprefix("to "))
+    elif len(words) != 2:
         raise WrongShape(f'"{name}" takes one value.')
-    if name in SWITCHES:
+    elif name in SWITCHES:
         if words[1] not in _ON_OFF:
             raise Refusal(f'"{name}" is "on" or "off".')
         account.switch(call.caller, name, on=bool(_ON_OFF[words[1]]))
@@ -172,24 +181,28 @@ def _change_preference(call: Call, words: list[str]) -> None:
     GROUP,
     "vacation USER PASSWORD DAYS|off",
     "vacation alice s3cret 10",
+    "vacation alice s3cret 2 weeks",
+    "vacation alice s3cret until 12 January",
     "vacation alice s3cret off",
     changes=True,
 )
 def take_vacation(call: Call) -> None:
     """Stop your clocks for some days from now, out of a yearly allowance.
 
-    You can still move. Coming back early with "off" returns the whole days that you did not use.
+    Give the days, the weeks, or the day on which it ends. You can still move. Coming back early
+    with "off" returns the whole days that you did not use.
     """
     home, user = call.home, call.user
     typed = " ".join(call.words).lower()
-    if typed in ("off", "0"):
-        account.vacation(call.caller, 0)
-        text = "Your clocks are running."
-    elif days := re.fullmatch("([1-9][0-9]{0,3})( ?days?)?", typed):
-        account.vacation(call.caller, int(days[1]))
-        text = f"Your clocks are stopped until {timestamp(user.vacation_until or 0)}."
-    else:
-        raise WrongShape('Give a whole number of days, or "off".')
+    if (days := 0 if typed == "off" else span(typed, home.now(), user.zone)) is None:
+        raise WrongShape(
+            'Give a whole number of days or weeks, an end such as "until 12 January", or "off". '
+            "A vacation starts when you ask for it."
+        )
+    account.vacation(call.caller, days)
+    text = "Your clocks are running."
+    if user.vacation_until:
+        text = f"Your clocks are stopped until {said(user.vacation_until, user.zone)}."
     left = counted(vacations.days_left(home, user), "day")
     call.answer("Vacation", f"{text} You have {left} of vacation left this year.")
 

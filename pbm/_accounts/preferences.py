@@ -4,6 +4,10 @@ from dataclasses import dataclass, fields
 
 from pbm._accounts.users import Mailing, User
 from pbm._home import Home
+from pbm._text import DAY, HOUR
+
+#: How long a Date in UTC is not believed, after one with another offset.
+_OFFSET_STANDS = 30 * DAY
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,22 @@ def choose_mail(home: Home, user: User, mail: Mailing) -> None:
 
 def note_daily_mail(home: Home, user: User) -> None:
     user.digest_at = home.now()
+    user.save(home.db)
+
+
+def set_timezone(home: Home, user: User, name: str) -> None:
+    user.timezone = name
+    user.save(home.db)
+
+
+def learn_offset(home: Home, user: User, offset: int | None) -> None:
+    """From the Date of a member's own mail. Some providers write UTC wherever their user is."""
+    if offset is None or offset % (HOUR // 4) or not -12 * HOUR <= offset <= 14 * HOUR:
+        return
+    age = abs(home.now() - (user.utc_offset_at or 0))
+    if (offset == user.utc_offset and age < DAY) or (not offset and age < _OFFSET_STANDS):
+        return
+    user.utc_offset, user.utc_offset_at = offset, home.now()
     user.save(home.db)
 
 

@@ -4,14 +4,17 @@ import json
 import re
 import sqlite3
 from collections.abc import Collection, Iterator
+from datetime import UTC, timedelta, timezone, tzinfo
 from enum import StrEnum
 from itertools import count
+from zoneinfo import ZoneInfo
 
 from pbm._accounts import passwords
+from pbm._dates import last_at_hour
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._store.rows import Page, Stored
-from pbm._text import suggestion
+from pbm._text import DAY, suggestion
 
 #: The account of the server's own player.
 HOUSE = 1
@@ -59,6 +62,11 @@ class User(Stored):
     mail_before: Mailing
     forced: int
     digest_at: float | None
+    #: A name in the tz database, or "" to go by `utc_offset`.
+    timezone: str
+    #: In seconds, from the Date of their own mail, and when that was last seen.
+    utc_offset: int
+    utc_offset_at: float | None
     vacation_until: float | None
     vacation_year: int
     vacation_used: int
@@ -91,6 +99,19 @@ class User(Stored):
     @property
     def takes_challenges(self) -> bool:
         return bool(self.challenges) and not self.mail_is_off
+
+    @property
+    def zone(self) -> tzinfo:
+        return _zone(self.timezone, self.utc_offset)
+
+
+def _zone(name: str, offset: int) -> tzinfo:
+    return ZoneInfo(name) if name else timezone(timedelta(seconds=offset))
+
+
+def zone_of(reader: User | None) -> tzinfo:
+    """UTC for a stranger."""
+    return reader.zone if reader else UTC
 
 
 def house_names() -> Iterator[str]:
@@ -200,14 +221,19 @@ def due_back(home: Home) -> list[User]:
     return [User(row) for row in rows]
 
 
-def without_daily_mail(home: Home, since: float, until: float, most: int) -> list[User]:
-    """Players with `mail daily` whose last daily mail was not sent between these two moments."""
-    rows = home.db.all(
-        f"SELECT * FROM users WHERE mail = '{Mailing.DAILY}' AND status = ? "
-        "AND coalesce(digest_at, joined) NOT BETWEEN ? AND ? LIMIT ?",
-        *(Status.ACTIVE, since, until, most),
-    )
-    return [User(row) for row in rows]
+def without_daily_mail(home: Home, hour: int, most: int) -> list[User]:
+    """Players with `mail daily` who have had none since this hour last struck in their zone."""
+    daily, found = f"FROM users WHERE mail = '{Mailing.DAILY}'", list[User]()
+    for name, offset in home.db.all(f"SELECT DISTINCT timezone, utc_offset {daily}"):
+        since = last_at_hour(hour, home.now(), _zone(name, offset))
+        # After a jump of the system's clock, a last daily mail dated in the future is ignored.
+        rows = home.db.all(
+            f"SELECT * {daily} AND timezone = ? AND utc_offset = ? AND status = ? "
+            "AND coalesce(digest_at, joined) NOT BETWEEN ? AND ? LIMIT ?",
+            *(name, offset, Status.ACTIVE, since, max(since + DAY, home.now()), most - len(found)),
+        )
+        found += map(User, rows)
+    return found
 
 
 def away_for_more_than_charged(home: Home) -> list[User]:

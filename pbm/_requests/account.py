@@ -2,6 +2,7 @@
 
 from pbm._accounts import blocking, preferences
 from pbm._accounts.users import Mailing, User
+from pbm._dates import zone_named
 from pbm._mail.outbound import daily_mail, letters, stopping, waiting_mail
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import notes, vacations
@@ -27,6 +28,13 @@ def choose_mail(caller: Caller, mail: Mailing) -> None:
         preferences.choose_mail(home, user, mail)
         if before is Mailing.DAILY and daily_mail.has_news(home, user):
             letters.tell(home, user, waiting_mail.draft(home, user))
+
+
+def set_timezone(caller: Caller, name: str) -> None:
+    """`name` is as it was typed. With "auto" or none, the Date of their mail decides."""
+    caller.require(Proof.FRESH_TOKEN, topic="timezone")
+    chosen = "" if name.strip().lower() in ("", "auto") else zone_named(name)
+    preferences.set_timezone(caller.home, caller.user, chosen)
 
 
 def block(caller: Caller, other: User, *, on: bool) -> None:

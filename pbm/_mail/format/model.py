@@ -58,6 +58,8 @@ class Mail:
     delivered_to: tuple[str, ...] = ()
     #: The Date header as seconds since the epoch.
     dated: float | None = None
+    #: The seconds by which that header's zone is ahead of UTC.
+    utc_offset: int | None = None
     #: Why no person sent this ("a bounce", "an auto-reply", ...), or "".
     automatic: str = ""
     bounce: Bounce | None = None

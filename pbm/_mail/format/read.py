@@ -67,6 +67,7 @@ def read_mail(
     if not automatic and is_reaction(mail, text):
         automatic = "a reaction"
     message_id, date = mail.header("message-id"), mail.header("date")
+    dated, utc_offset = _moment_and_offset(date)
     identity = (sender, message_id, date, subject.prefixed, subject.text, text)
     return Mail(
         sender=sender,
@@ -86,7 +87,8 @@ def read_mail(
         recipients=_recipients(mail, envelope_to),
         addressed=tuple(addresses_in(f"{mail.header('to')},{mail.header('cc')}")),
         delivered_to=_delivered_to(mail),
-        dated=_seconds(date),
+        dated=dated,
+        utc_offset=utc_offset,
         automatic=automatic,
         bounce=read_bounce(mail) if automatic == BOUNCE else None,
         unsubscribe=unsubscribe,
@@ -117,9 +119,9 @@ def _delivered_to(mail: Part) -> tuple[str, ...]:
     return tuple(addresses_in(",".join([*traces.split(), *received])))
 
 
-def _seconds(date: str) -> float | None:
+def _moment_and_offset(date: str) -> tuple[float | None, int | None]:
     try:
         fields = parsedate_tz(date[:100])
-        return float(mktime_tz(fields)) if fields else None
+        return (float(mktime_tz(fields)), fields[9]) if fields else (None, None)
     except (ValueError, OverflowError, IndexError):
-        return None
+        return None, None

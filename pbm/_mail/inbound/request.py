@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from pbm._accounts import preferences
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.outbound.asker import Asker
@@ -43,6 +44,8 @@ class Request(Asker):
         if not user.gets_mail:
             raise Refusal(f"The account {user.name} is closed. The moderator can tell you more.")
         self.user = user
+        if self.is_from(user.id):
+            preferences.learn_offset(self.home, user, self.mail.utc_offset)
 
     def ignore(self, reason: str) -> None:
         self.outcome, self.reason = Outcome.IGNORED, reason

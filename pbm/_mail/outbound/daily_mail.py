@@ -8,7 +8,6 @@ from pbm._errors import TryLater, where_raised
 from pbm._home import Home
 from pbm._mail.outbound import held_news, letters, waiting_mail
 from pbm._matches.waiting import waits_on
-from pbm._text import DAY, HOUR
 
 log = logging.getLogger("pbm")
 
@@ -18,11 +17,9 @@ _AT_ONCE = 25
 
 def send_due(home: Home) -> bool:
     """True if there may be more to do straight away."""
-    now, work = home.now(), 0
-    hour = now - (now - home.settings.mail.digest_hour * HOUR) % DAY
+    work = 0
     with home.db.transaction():
-        # After a jump of the system's clock, a last daily mail dated in the future is ignored.
-        for user in users.without_daily_mail(home, hour, hour + DAY, _AT_ONCE):
+        for user in users.without_daily_mail(home, home.settings.mail.digest_hour, _AT_ONCE):
             preferences.note_daily_mail(home, user)
             work += 1 + _send(home, user)
             if work >= _AT_ONCE:

@@ -1,0 +1,219 @@
+"""Dates as people say them, in their own time zones: writing them, and reading them.
+
+Records, logs and JSON use `_text.timestamp` instead.
+"""
+
+import calendar
+import re
+from contextlib import suppress
+from datetime import date, datetime, timedelta, tzinfo
+from functools import cache
+from importlib.resources import files
+from zoneinfo import ZoneInfo
+
+from pbm._errors import Refusal
+from pbm._text import DAY, listed, plain, suggestion, unaccented
+
+_ONES = "one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_NUMBERS = {word: number for number, word in enumerate(f"{_ONES} {_TEENS}".split(), 1)}
+_NUMBERS |= {"twenty": 20, "thirty": 30, "a couple of": 2, "a": 1}
+_NUMBERS |= {f"twenty {word}": 20 + _NUMBERS[word] for word in _ONES.split()}
+_UNITS = {"day": 1, "week": 7, "fortnight": 14, "month": 30}
+_MONTHS = [name.lower() for name in calendar.month_name[1:]]
+_WEEKDAYS = [name.lower() for name in calendar.day_name]
+#: A day and month that are further off than this were meant of the past.
+_FURTHEST = timedelta(days=300)
+
+
+def _short_or_whole(names: list[str]) -> str:
+    return "|".join(name[:size] for name in names for size in (None, 5, 4, 3))
+
+
+_PIECE = rf"([0-9]{{1,4}}|{'|'.join(_NUMBERS)}) ?(?:more )?({'|'.join(_UNITS)})s?\b"
+_LENGTH = rf"{_PIECE}(?:,? (?:and )?{_PIECE})?"
+#: Not a part of "2-3 weeks", "half a day", "in two weeks" or "a week ago".
+_LENGTH_IN_PROSE = re.compile(
+    rf"(?<![\w/-])(?<![0-9][.,])(?<!\bor )(?<!\bhalf )(?<!(?<!back)\sin )(?<!^in )"
+    rf"(?<!ty )(?>{_LENGTH})(?! ago| and a half)"
+)
+_MONTH, _DAY = rf"(?:{_short_or_whole(_MONTHS)})\b\.?", r"[0-9]{1,2}(?:st|nd|rd|th|\b)"
+_DATE = (
+    rf"(?P<figures>[0-9]{{1,4}}(?:[-/.][0-9]{{1,4}}){{1,2}})"
+    rf"|(?P<words>{_DAY}\.? ?(?:of )?{_MONTH}|{_MONTH} (?:the )?{_DAY})(?:,? (?P<year>[0-9]{{4}}))?"
+    r"|(?P<nth>[0-9]{1,2})(?:st|nd|rd|th)\b(?! of)|(?P<near>today|tomorrow)"
+)
+_END = (
+    rf"(?=\w)(?:(?P<next>next )?(?P<weekday>{_short_or_whole(_WEEKDAYS)})\b(?:,? (?=\w))?)?"
+    rf"(?:(?:the )?(?:{_DATE}))?(?(weekday)|(?<=\S))"
+)
+_UNTIL = r"(?:until|untill|till|til|through|to|back on|back)"
+_END_IN_PROSE = re.compile(rf"\b{_UNTIL} {_END}")
+_SAY_THE_DAY = 'Give the day and the name of its month, as in "until 12 January".'
+
+
+def said_day(moment: float, zone: tzinfo) -> str:
+    """Such as "12 January 2027"."""
+    local = datetime.fromtimestamp(moment, zone)
+    return f"{local.day} {local:%B %Y}"
+
+
+def said(moment: float, zone: tzinfo) -> str:
+    """Such as "Tuesday 12 January 2027 at 14:30 (Berlin time)".
+
+    It names the zone, which may have been learnt from a mail that was sent on a journey.
+    """
+    local = datetime.fromtimestamp(moment, zone)
+    return f"{local:%A} {said_day(moment, zone)} at {local:%H:%M} ({zone_name(zone)})"
+
+
+def zone_name(zone: tzinfo) -> str:
+    if isinstance(zone, ZoneInfo) and "/" in zone.key and not zone.key.startswith("Etc/"):
+        return f"{zone.key.rpartition('/')[2].replace('_', ' ')} time"
+    if (offset := zone.utcoffset(None)) is None:
+        return str(zone)
+    hours, minutes = divmod(abs(offset) // timedelta(minutes=1), 60)
+    sign = "-" if offset < timedelta() else "+"
+    return "UTC" + f"{sign}{hours}" * bool(offset) + f":{minutes:02}" * bool(minutes)
+
+
+def zone_named(typed: str) -> str:
+    """The name in the tz database, from that name in any case, or from its city alone."""
+    key = _zone_key(typed[:80])
+    if hours := re.fullmatch(r"(?:utc|gmt) ?([+-]) ?0?([1-9][0-9]?)(?::?00)?", key):
+        key = f"etc/gmt{'-' if hours[1] == '+' else '+'}{hours[2]}"  # these have the sign reversed
+    zones = _zones()
+    if not (found := zones.get(key)):
+        raise Refusal(
+            f"That is not a time zone that the server knows.{suggestion(key, zones)} Name a large "
+            'city that has your time, as in "Europe/Berlin" or "New York".'
+        )
+    winter_and_summer = [datetime(date.today().year, month, 1) for month in (1, 7)]
+    if len({tuple(map(ZoneInfo(name).utcoffset, winter_and_summer)) for name in found}) > 1:
+        raise Refusal(f"That could be {listed(found, 'or')}. Give one of these in full.")
+    return found[0]
+
+
+@cache
+def _zones() -> dict[str, list[str]]:
+    """By whole name and by city. Bare names such as "EST" are left out: they never have summers."""
+    zones = {"utc": ["UTC"], "gmt": ["UTC"]}
+    names = files("tzdata").joinpath("zones").read_text().split()
+    for name in sorted(name for name in names if "/" in name):
+        zones[_zone_key(name)] = [name]
+        if not name.startswith("Etc/"):
+            zones.setdefault(_zone_key(name.rpartition("/")[2]), []).append(name)
+    return zones
+
+
+def _zone_key(name: str) -> str:
+    words = unaccented(plain(name)).lower().replace("_", " ").strip(".\"'").removesuffix(" time")
+    return re.sub(" ?/ ?", "/", words)
+
+
+def last_at_hour(hour: int, now: float, zone: tzinfo) -> float:
+    """The latest moment at which it was so many o'clock there."""
+    today = datetime.fromtimestamp(now, zone).replace(
+        hour=hour, minute=0, second=0, microsecond=0, fold=0
+    )
+    return (today if today.timestamp() <= now else today - timedelta(days=1)).timestamp()
+
+
+def span(text: str, now: float, zone: tzinfo) -> int | None:
+    """The whole days from now that a text gives, if it is only a length or an end.
+
+    It refuses an end that has passed, or that could be either of two days.
+    """
+    text = _tidied(text).rstrip(".!")
+    if re.fullmatch("[0-9]{1,4}", text):
+        return int(text)
+    if re.fullmatch(rf"(?:for )?{_LENGTH}", text):
+        return _length(text)
+    end = re.fullmatch(rf"(?:{_UNTIL} )?{_END}", text)
+    return _days_until(end, now, zone) if end else None
+
+
+def span_in(text: str, now: float, zone: tzinfo) -> int | None:
+    """As `span`, within prose. None unless the prose gives just one, and that is clear."""
+    text = _tidied(text)
+    try:
+        spans = {_days_until(end, now, zone) for end in _END_IN_PROSE.finditer(text)}
+    except Refusal:
+        return None
+    spans = spans or {_length(found[0]) for found in _LENGTH_IN_PROSE.finditer(text)}
+    return (spans.pop() or None) if len(spans) == 1 else None
+
+
+def _tidied(text: str) -> str:
+    return re.sub("(?<=[a-z])-(?=[a-z])|(?<=[0-9])-(?=day|week)", " ", plain(text).lower())
+
+
+def _length(text: str) -> int:
+    pieces = re.findall(_PIECE, text)
+    return sum((_NUMBERS.get(number) or int(number)) * _UNITS[unit] for number, unit in pieces)
+
+
+def _days_until(end: re.Match[str], now: float, zone: tzinfo) -> int:
+    def day_after(days: int) -> date:
+        return datetime.fromtimestamp(now + days * DAY, zone).date()
+
+    last = _day_meant(end, today := day_after(0))
+    if last <= today:
+        raise Refusal(f"The day must be after today, which is {said_day(now, zone)}.")
+    if last - today > _FURTHEST:
+        raise Refusal(f"That day has passed, or is too far off. Today is {said_day(now, zone)}.")
+    # Near midnight, a change to or from summer time would make it end on another day.
+    days = (last - today).days
+    return next((n for n in (days, days + 1, days - 1) if n and day_after(n) == last), days)
+
+
+def _day_meant(end: re.Match[str], today: date) -> date:
+    weekday = _place_in(_WEEKDAYS, end["weekday"]) if end["weekday"] else None
+    if end["near"]:
+        days = {today + timedelta(days=end["near"] == "tomorrow")}
+    elif readings := _readings(end):
+        days = {day for reading in readings if (day := _next_such_day(today, *reading))}
+    else:
+        assert weekday is not None
+        first = today + timedelta(days=(weekday - today.weekday() - 1) % 7 + 1)
+        # "Next Friday", said on a Monday, is this week's to some people and next week's to others.
+        unclear = end["next"] and weekday > today.weekday()
+        days = {first, first + timedelta(days=7)} if unclear else {first}
+    if not days:
+        raise Refusal(f"The calendar has no such day. {_SAY_THE_DAY}")
+    if not (fitting := sorted(day for day in days if weekday in (None, day.weekday()))):
+        day = min(days)
+        raise Refusal(f"{day.day} {day:%B %Y} is a {day:%A}. {_SAY_THE_DAY}")
+    if fitting[1:]:
+        either = listed((f"{day.day} {day:%B}" for day in fitting), "or")
+        raise Refusal(f"That could be {either}. {_SAY_THE_DAY}")
+    return fitting[0]
+
+
+def _readings(end: re.Match[str]) -> list[tuple[int, int | None, int | None]]:
+    """Each day, month and year that it may stand for."""
+    if end["nth"]:
+        return [(int(end["nth"]), None, None)]
+    if words := end["words"]:
+        (day,), (month,) = re.findall("[0-9]+", words), re.findall(_MONTH, words)
+        return [(int(day), _place_in(_MONTHS, month) + 1, int(end["year"] or 0) or None)]
+    if not end["figures"]:
+        return []
+    first, second, *third = map(int, re.findall("[0-9]+", end["figures"]))
+    if first > 31 and third:
+        return [(third[0], second, first)]
+    year = 2000 + third[0] % 2000 if third else None
+    return [(first, second, year), (second, first, year)]
+
+
+def _next_such_day(today: date, day: int, month: int | None, year: int | None) -> date | None:
+    found = []
+    for each_year in [year] if year else [today.year, today.year + 1]:
+        for each_month in range(1, 13) if month is None else [month]:
+            with suppress(ValueError):
+                found.append(date(each_year, each_month, day))
+    return next((each for each in found if year or each >= today), None)
+
+
+def _place_in(names: list[str], word: str) -> int:
+    return [name[:3] for name in names].index(word[:3])
