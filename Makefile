@@ -1,8 +1,14 @@
 # Each target sets up what it needs in .venv, and leaves the system's Python alone.
 PYTHON ?= python3
 BIN = .venv/bin
+# Only the linters of the browser's scripts need Node. Both versions are exact, so no lock file is kept.
+NODE_TOOLS = @biomejs/biome@2.6.12 typescript@7.1.2
+NODE_BIN = .node/node_modules/.bin
+SCRIPTS = $(wildcard commands/_web/static/*.js pbm/_archive/static/*.js)
+# A script is checked if it has the line "// @ts-check". Only these older ones may lack it.
+UNCHECKED = board.js forms.js game.js games.js live.js my.js play.js signin.js taps.js
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint lint-scripts docs
 
 demo: .venv/pbm-installed
 	$(BIN)/pbm demo
@@ -10,11 +16,18 @@ demo: .venv/pbm-installed
 test: .venv/test-installed
 	$(BIN)/pytest -n auto
 
-lint: .venv/lint-installed
+lint: .venv/lint-installed lint-scripts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p pbm
 	$(BIN)/lint-imports
+
+# BIOME=--write also formats the scripts.
+lint-scripts: .node/installed
+	@! grep -Lx '// @ts-check' $(filter-out $(addprefix %/,$(UNCHECKED)),$(SCRIPTS)) \
+		| sed 's|$$| needs the line "// @ts-check"|' | grep .
+	$(NODE_BIN)/biome check --error-on-warnings $(BIOME) $$(grep -lx '// @ts-check' $(SCRIPTS))
+	$(NODE_BIN)/tsc
 
 docs: .venv/pbm-installed
 	$(BIN)/python -m docs.generate
@@ -32,4 +45,9 @@ $(BIN)/pip:
 
 .venv/%-installed: setup.cfg | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@
+
+.node/installed: Makefile
+	@command -v npm >/dev/null || { echo "Linting the scripts needs Node 18 or later, with npm."; exit 1; }
+	npm install --prefix .node --no-package-lock --ignore-scripts --no-audit --no-fund $(NODE_TOOLS)
 	@touch $@
