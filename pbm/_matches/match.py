@@ -52,6 +52,7 @@ class Seat(Stored):
     name: str
     due: int
     moved: int
+    accepted: int
     place: int | None
     team: int | None
     face_down: str | None
@@ -104,6 +105,7 @@ class Match(Stored):
     paused: int
     offer: str | None
     unanswered_for: int | None
+    owner_seen: float | None
     tournament_id: int | None
     opening: str | None
     rematch_of: int | None

@@ -125,13 +125,15 @@ class Decline(Reject):
 
 def is_challenged(match: Match, seat: Seat) -> bool:
     """Whether a challenge is the one thing that waits for this player's answer."""
-    return match.unanswered_for not in (None, seat.user_id) and not (seat.moved or match.offer)
+    is_asked = match.unanswered_for not in (None, seat.user_id)
+    return is_asked and not (seat.moved or seat.accepted or match.offer)
 
 
 def _accept_challenge(change: Change) -> None:
     match = change.match
     change.note(Accepted(change.seat.name))
-    if sum(seat.is_person and is_challenged(match, seat) for seat in match.seats) == 1:
+    change.seat.accepted = True
+    if not any(seat.is_person and is_challenged(match, seat) for seat in match.seats):
         match.unanswered_for = None
 
 
