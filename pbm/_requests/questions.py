@@ -14,8 +14,13 @@ from pbm._prompts.prompts import Key
 from pbm._requests.caller import Caller, NotProved, Proof
 from pbm._text import DAY
 from pbm._views.blocks import Block, buttons
+from pbm.boards import IllegalMove
 
 CLOSED = "That question has been answered already, or has lapsed."
+
+
+class _OnlyTried(Exception):
+    pass
 
 
 class Done(NamedTuple):
@@ -26,6 +31,11 @@ class Done(NamedTuple):
     text: str
     #: The request has written a letter of its own that says as much.
     mailed: bool = False
+
+    @classmethod
+    def unless_answered(cls, caller: Caller, topic: str, text: str) -> "Done":
+        """For a request whose own letter, such as a board, is answer enough where it is sent."""
+        return cls(topic, text, mailed=bool(caller.via and caller.via.answers))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +103,18 @@ def answer(caller: Caller, key: Key, *, yes: bool) -> Done:
     if question.state:  # the previous letter's prompt held words, which are dropped too
         prompts.settle(home, caller.user, question.match_id)
     return question.agree(caller) if yes else question.declined
+
+
+def why_not(home: Home, user: User, question: Question) -> str:
+    """Why a yes would be refused now, or "". It is tried, and taken back."""
+    try:
+        with home.db.transaction():
+            question.agree(Caller(home, user, question.proof, None))
+            raise _OnlyTried
+    except _OnlyTried:
+        return ""
+    except (Refusal, IllegalMove) as refusal:
+        return str(refusal)
 
 
 def open_for(home: Home, user: User) -> list[tuple[Question, list[Key]]]:

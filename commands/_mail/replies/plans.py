@@ -1,0 +1,54 @@
+"""Prose about moves that are not to be played yet. It must never reach an opponent."""
+
+from typing import NamedTuple
+
+from pbm._matches.match import Match, Seat
+from pbm._text import plain
+from pbm._vocabulary import has
+from pbm.commands._mail.replies import spotting
+from pbm.commands._mail.replies.spotting import Legal, Spot
+
+_NO_MOVES = ("resign", "accept", "reject")
+
+
+class Plan(NamedTuple):
+    #: As in a queued `Line`. There are none if the words can only be kept as a note.
+    line: list[str]
+
+
+class Trial(NamedTuple):
+    """Moves to preview."""
+
+    moves: list[str]
+
+
+def read(match: Match, seat: Seat, words: str, *, due: bool) -> Plan | Trial | None:
+    """`due`: it is the writer's turn, and their mail has no move for it."""
+    spots = _moves(match, seat, words)
+    typed = [plain(words[spot.start : spot.end]) for spot in spots]
+    ahead = bool(spots) and not has(words, "hindsight")
+    tries = ahead and has(words, "wish for a preview")
+    if tries and due and isinstance(spots[0].reading, Legal):
+        return Trial(typed)
+    if ahead and spots[1:] and has(words, "condition"):
+        if has(words[spots[0].end : spots[1].start], "condition") and not has(
+            words[: spots[0].start], "condition"
+        ):
+            typed[:2] = typed[1], typed[0]  # as in "g3o/ if he plays g5x/"
+        return Plan([] if len(typed) % 2 else typed)
+    if ahead and not due and has(words, "move in advance"):
+        return Plan([] if spots[1:] or has(words, "condition") else ["", *typed])
+    is_hypothesis = ahead and not due and (tries or has(words, "condition"))
+    return Plan([]) if is_hypothesis or (has(words, "plan") and not (due and spots)) else None
+
+
+def _moves(match: Match, seat: Seat, words: str) -> list[Spot]:
+    def is_move(spot: Spot) -> bool:
+        if isinstance(spot.reading, Legal):
+            return spot.reading.move.lstrip("!") not in _NO_MOVES
+        run = words[spot.start : spot.end]
+        return spot.reading.too_early or (any(map(str.isdigit, run)) and not run.isdigit())
+
+    if spotting.size(words) > spotting.MOST_ATOMS:
+        return []
+    return list(filter(is_move, spotting.spots(match, seat, words)))

@@ -1,0 +1,125 @@
+"""Offers of what a member's own words seemed to ask for, where no board is needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbm._accounts import users
+from pbm._accounts.users import User
+from pbm._home import Home
+from pbm._matches import vacations
+from pbm._records.setup import game_named
+from pbm._requests import account, entering, starting, to_moderators
+from pbm._requests.caller import Caller
+from pbm._requests.questions import Done, Question
+from pbm._text import DAY, counted, listed
+from pbm._tournaments import entries, tournaments
+from pbm._views.blocks import Block, Quote, paragraphs
+
+
+@dataclass(frozen=True)
+class TakeVacation(Question, kind="take vacation"):
+    topic, label = "Take a vacation?", "Yes, stop my clocks"
+
+    length: int
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        instead = " It would take the place of your present one." * bool(user.vacation_until)
+        return paragraphs(
+            f"Would you like a vacation of {counted(self.length, 'day')}, starting now?{instead} "
+            "A vacation stops your clocks, so you have that much more time. You can still move.",
+            f"You have {counted(vacations.days_left(home, user), 'day')} of vacation left this "
+            'year. For another length, reply "vacation" and the number of days.',
+        )
+
+    def agree(self, caller: Caller) -> Done:
+        account.vacation(caller, self.length)
+        text = f"You are on vacation for {counted(self.length, 'day')}."
+        return Done("Vacation", f'{text} To end it sooner, reply "vacation off".')
+
+    def is_moot(self, home: Home, user: User) -> bool:
+        return (user.vacation_until or 0) >= self.asked + self.length * DAY
+
+
+@dataclass(frozen=True)
+class EndVacation(Question, kind="end vacation"):
+    topic, label = "End your vacation?", "Yes, I am back"
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        return paragraphs("Would you like to end your vacation? Your clocks would run again.")
+
+    def agree(self, caller: Caller) -> Done:
+        account.vacation(caller, 0)
+        return Done("Vacation", "Your vacation has ended, and your clocks run again.")
+
+    def is_moot(self, home: Home, user: User) -> bool:
+        return user.vacation_until is None
+
+
+@dataclass(frozen=True)
+class AskForTime(Question, kind="ask for time"):
+    """For a player whom a vacation would not help."""
+
+    topic, label = "Ask the moderators for time?", "Yes, ask them"
+
+    message: str
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        return paragraphs(
+            "A vacation cannot give you that time, but a moderator can. Would you like to send "
+            "the moderators these words? Your clocks run on meanwhile.",
+            Quote(user.name, self.message),
+        )
+
+    def agree(self, caller: Caller) -> Done:
+        to_moderators.write(caller, self.message)
+        return Done("Message sent", "Your words are on their way to the moderators.")
+
+
+@dataclass(frozen=True)
+class StartGame(Question, kind="start game"):
+    topic, label = "Start a new game?", "Yes, start it"
+
+    game: str
+    opponent_ids: Sequence[int]
+    options: Sequence[str] = ()
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        names = listed(dict.fromkeys(each.name for each in self._opponents(home)))
+        title = game_named(self.game).title
+        return paragraphs(
+            f"Would you like to start a game of {title} against {names}? For another opponent, "
+            f'reply "{self.game} challenge" and their userid.'
+        )
+
+    def agree(self, caller: Caller) -> Done:
+        players = [caller.user, *self._opponents(caller.home)]
+        match = starting.challenge(caller, game_named(self.game), players, self.options).match
+        assert match
+        return Done.unless_answered(caller, "Game started", f"{match.title} has started.")
+
+    def _opponents(self, home: Home) -> list[User]:
+        return [users.by_id(home, each) for each in self.opponent_ids]
+
+
+@dataclass(frozen=True)
+class Withdraw(Question, kind="withdraw"):
+    topic, label, fresh_days = "Leave the tournament?", "Yes, withdraw", 7
+
+    tournament_id: int
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        name = tournaments.by_id(home, self.tournament_id).name
+        return paragraphs(
+            f"Would you like to withdraw from the tournament {name}? You would get no new games "
+            "in it. Any that you have in play go on, unless you resign them."
+        )
+
+    def agree(self, caller: Caller) -> Done:
+        tournament = tournaments.by_id(caller.home, self.tournament_id)
+        boards = entering.withdraw(caller, tournament) or []
+        going_on = "".join(f" Board {board} goes on, unless you resign it." for board in boards)
+        return Done("Withdrawn", f"You have withdrawn from {tournament.name}.{going_on}")
+
+    def is_moot(self, home: Home, user: User) -> bool:
+        tournament = tournaments.by_id(home, self.tournament_id)
+        return tournament.is_over or not entries.is_in(home, tournament, user)
