@@ -20,12 +20,14 @@ from pbm._vocabulary import (
     words_in,
     yes_or_no,
 )
+from pbm.commands._mail.replies.everyday_wishes import Want
 from tests.support.paths import ROOT
 
 LISTED = _vocabulary._listed()
 PHRASES = {kind: listed for kind, listed in LISTED.items() if isinstance(listed, list)}
 #: The code puts these names together.
 FAMILIES = {
+    *(f"{no}wish for {want}" for want in Want for no in ("", "no ")),
     *(f"exactly {wish}" for wish in Wish),
     *(f"wish to {each}" for each in (Wish.STOP, Wish.DELETE)),
     *(f"wish to {each}" for each in ("withdraw", "enter", "challenge", "accept")),
@@ -68,7 +70,7 @@ def test_each_kind_compiles_and_finds_each_of_its_plain_phrases():
     for kind, listed in LISTED.items():
         assert not is_only("zzz", kind), kind
         phrases = listed if kind in PHRASES else listed.split()
-        for phrase in (each for each in phrases if not re.search(r"[][(){}^$_.+]", each)):
+        for phrase in (each for each in phrases if not re.search(r"[][(){}^$_.+~]", each)):
             for words in phrase.split("|"):
                 assert is_only(words.upper(), kind), (kind, words)
                 assert kind in PHRASES or is_a(words.upper(), kind), (kind, words)

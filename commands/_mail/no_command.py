@@ -16,6 +16,7 @@ from pbm._vocabulary import has, is_only, is_sentence, opening_line, yes_or_no
 from pbm.commands._mail import comments
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import first_mail
+from pbm.commands._mail.replies import everyday_requests
 from pbm.commands._mail.replies.intents import Ask, Do, Ignore, Intents, Refuse
 from pbm.commands._mail.replies.reply import is_our_subject
 from pbm.commands._mail.running import explain
@@ -38,7 +39,12 @@ def read(request: Request, miss: NoCommand) -> Intents:
             "tap one of its buttons. For a fresh one to reply to, send",
             Command(f"{game.name if game else 'GAME'} show {board[1]}"),
         )
-    elif intents := thanks(request) or _late_answer(request) or _question(request, miss):
+    elif intents := (
+        thanks(request)
+        or _late_answer(request)
+        or _offer(request, miss)
+        or _question(request, miss)
+    ):
         return intents
     elif request.token and request.token.user_id and is_our_subject(request.mail.subject):
         reason = paragraphs(
@@ -79,6 +85,15 @@ def _tell_of_confirmation(request: Request) -> None:
     request.what, request.outcome = "a confirmation", Outcome.DONE
     text = "Thank you: this address is confirmed. Any board that waits for you follows."
     request.answer(notice("Address confirmed", text))
+
+
+def _offer(request: Request, miss: NoCommand) -> Intents:
+    """A Subject that is nearly a command gets its correction instead."""
+    subject, user = request.mail.subject, request.owner()
+    if not user or user.name.lower() in subject.lower().split()[:-1]:  # a password may follow
+        return []
+    is_slip = miss.game and not (is_our_subject(subject) or is_sentence(subject))
+    return [] if is_slip else everyday_requests.in_mail(request, None, _words(request))
 
 
 def _question(request: Request, miss: NoCommand) -> Intents:

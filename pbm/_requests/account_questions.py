@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pbm._accounts import users
 from pbm._accounts.users import User
+from pbm._dates import said
 from pbm._home import Home
 from pbm._matches import vacations
 from pbm._records.setup import game_named
@@ -33,7 +34,8 @@ class TakeVacation(Question, kind="take vacation"):
 
     def agree(self, caller: Caller) -> Done:
         account.vacation(caller, self.length)
-        text = f"You are on vacation for {counted(self.length, 'day')}."
+        user = users.by_id(caller.home, caller.user.id)
+        text = f"You are on vacation until {said(user.vacation_until or 0, user.zone)}."
         return Done("Vacation", f'{text} To end it sooner, reply "vacation off".')
 
     def is_moot(self, home: Home, user: User) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from pbm._accounts import users
 from pbm._accounts.users import HOUSE, User
+from pbm._dates import span_in
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import tokens
 from pbm._mail.outbound.drafts import Draft, notice
@@ -33,7 +34,8 @@ from pbm._store.rows import Page
 from pbm._tournaments import entries, tournaments
 from pbm._vocabulary import has, words_in
 from pbm.boards._registry import find_game
-from pbm.commands._mail.replies import plans, short_forms, spotting
+from pbm.commands._mail.comments import comment_from
+from pbm.commands._mail.replies import finding_moves, plans, short_forms
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 from pbm.commands._mail.replies.intents import Attempt, Do, Intents, Refuse, Run
 from pbm.commands._mail.replies.reply import Reply
@@ -51,7 +53,7 @@ _AT_BOARD = {
 
 
 class Wished(NamedTuple):
-    #: They go after all else that the mail does, so that the offer is about the board as it is then.
+    #: They go last, so that the offer is about the board as the mail has left it.
     intents: Intents
     #: Whether the words may still reach those whom they were written to.
     passes_on: bool
@@ -75,6 +77,14 @@ def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
             passes_on = want is not Want.NO_GAMES
             return Wished([Do(_offer_wanted, prose, want, passes_on)], passes_on)
     return None
+
+
+def in_mail(request: Request, reply: Reply | None, text: str) -> Intents:
+    """For words that would reach nobody, and have not been screened."""
+    if request.mail.forwarded or len(text) > screening.MAX_COMMENT:
+        return []
+    wished = read(request, reply, comment_from(request, text))
+    return wished.intents if wished else []
 
 
 @dataclass
@@ -132,7 +142,9 @@ def _read_plan(prose: _Prose) -> Intents:
         return []
     seat = (match := boards[0]).seat_of(user)
     line = reply.line if reply and reply.match and reply.line not in prose.words else ""
-    has_moved = bool(line) and isinstance(spotting.read(match, seat, line), spotting.Legal)
+    has_moved = bool(line) and isinstance(
+        finding_moves.read(match, seat, line), finding_moves.Legal
+    )
     match plans.read(match, seat, prose.words, due=bool(seat.due) and not has_moved):
         case plans.Trial(moves):
             call = short_forms.command_in(request, f"preview {'; '.join(moves)}", user, match)
@@ -174,7 +186,7 @@ def _answers_offer(prose: _Prose, match: Match, want: Want) -> bool:
 
 def _for_time(prose: _Prose, want: Want) -> list[Question]:
     home = prose.request.home
-    wanted = _USUAL_LENGTH[want]
+    wanted = span_in(prose.words, home.now(), prose.user.zone) or _USUAL_LENGTH[want]
     if days := min(wanted, vacations.days_left(home, prose.user)):
         question = account_questions.TakeVacation(days, asked=home.now())
         return [] if question.is_moot(home, prose.user) else [question]

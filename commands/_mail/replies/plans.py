@@ -5,8 +5,8 @@ from typing import NamedTuple
 from pbm._matches.match import Match, Seat
 from pbm._text import plain
 from pbm._vocabulary import has
-from pbm.commands._mail.replies import spotting
-from pbm.commands._mail.replies.spotting import Legal, Spot
+from pbm.commands._mail.replies import finding_moves
+from pbm.commands._mail.replies.finding_moves import Legal, Spot
 
 _NO_MOVES = ("resign", "accept", "reject")
 
@@ -49,6 +49,6 @@ def _moves(match: Match, seat: Seat, words: str) -> list[Spot]:
         run = words[spot.start : spot.end]
         return spot.reading.too_early or (any(map(str.isdigit, run)) and not run.isdigit())
 
-    if spotting.size(words) > spotting.MOST_ATOMS:
+    if finding_moves.size(words) > finding_moves.MOST_ATOMS:
         return []
-    return list(filter(is_move, spotting.spots(match, seat, words)))
+    return list(filter(is_move, finding_moves.spots(match, seat, words)))

@@ -8,7 +8,7 @@ from pbm._requests.caller import Caller, NotProved, Proof
 from pbm._requests.questions import Question
 from pbm._vocabulary import is_a, is_only, opening_line, words_in, yes_or_no
 from pbm.commands._mail import no_command
-from pbm.commands._mail.replies import commands, leaving_offers
+from pbm.commands._mail.replies import commands, everyday_requests, leaving_offers
 from pbm.commands._mail.replies.intents import Attempt, Do, Intents
 from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
 
@@ -16,6 +16,8 @@ from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
 @reads(Question)
 def read(question: Question, reply: Reply) -> Intents:
     def neither() -> Intents:
+        if offer := everyday_requests.in_mail(reply.request, reply, reply.text):
+            return offer
         raise Refusal(
             'Answer with "yes" or "no" alone on the first line. To move, reply to a mail that '
             "shows the board."

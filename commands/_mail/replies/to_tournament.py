@@ -26,7 +26,7 @@ from pbm._vocabulary import (
     yes_or_no,
 )
 from pbm.boards._registry import find_game
-from pbm.commands._mail.replies import commands
+from pbm.commands._mail.replies import commands, everyday_requests
 from pbm.commands._mail.replies.intents import Do, Intents
 from pbm.commands._mail.replies.reply import Reply, reads
 from pbm.commands._mail.table import spelling_at, spellings
@@ -46,7 +46,11 @@ def read(prompt: TournamentLetter, reply: Reply) -> Intents:
     words, verb = line.lower().split(), _verb_of(line)
     is_prose = verb in ("", "signup") or (verb in _FOR_BOARDS and not re.search("[0-9]", line))
     may_be_wish = verb in ("", *_ALSO_PROSE) or yes_or_no(line)  # "confirm" is a verb too
-    unread: Intents = [Do(answer_unread, tournament)]
+
+    def unread() -> Intents:
+        offer = everyday_requests.in_mail(reply.request, reply, reply.text)
+        return offer or [Do(answer_unread, tournament)]
+
     if words == ["rules"]:
         line = f"{tournament.game} rules"
     elif may_be_wish and (wish := _wish(prompt, reply, tournament)):
@@ -56,8 +60,8 @@ def read(prompt: TournamentLetter, reply: Reply) -> Intents:
     elif is_only(line, "wish for the table"):
         line = f"tournament {tournament.name}"
     elif is_prose or line.endswith("?"):
-        return unread
-    return commands.read(reply, lambda: unread, line)
+        return unread()
+    return commands.read(reply, unread, line)
 
 
 def as_release_1_1_sent(request: Request) -> TournamentLetter | None:
