@@ -44,7 +44,7 @@ def is_only_talk(change: Change) -> bool:
             return fact.quiet
         if isinstance(fact, facts.Accepted):  # with no offer open, it accepts the challenge
             return not change.match.offer
-        return isinstance(fact, facts.Said | facts.HouseDeclinedDraw)
+        return isinstance(fact, facts.Said | facts.WordsWait | facts.HouseDeclinedDraw)
 
     return isinstance(change.actor, Player) and all(map(is_talk, change.facts))
 

@@ -102,6 +102,18 @@ class Said(Fact):
     words: str
 
 
+@dataclass(frozen=True)
+class WordsWait(Private):
+    """They will be passed on when the face-down moves are turned."""
+
+
+@dataclass(frozen=True)
+class WordsReturned(Private):
+    """They waited on a seat that their writer has lost. Its `seat` is -1, so no view shows them."""
+
+    words: str
+
+
 # Offers. `turns` is how many to take back, or 0 for a draw.
 
 

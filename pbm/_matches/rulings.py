@@ -113,6 +113,9 @@ class Replace(Ruling):
         replaced = facts.Replaced(reason, seat.name, seat.user_id, name)
         # Cleared first, or the act would show the replaced player's waiting moves to the new one.
         seat.face_down = seat.queue = seat.submitted = None
+        if seat.face_down_comment:  # they may give away a card that the new player now holds
+            change.note(facts.WordsReturned(-1, seat.face_down_comment))
+            seat.face_down_comment = ""
         turns.act(change, Act.REPLACE, match.side_of(seat), name, reason=reason)
         seat.user_id, match.rated, match.unanswered_for = user.id, False, None
         match.rated_if_played = False

@@ -23,6 +23,7 @@ def settle(change: Change) -> None:
         _roll(change) or _play_queued(change) or _play_forced(change)
     ):
         pass
+    turns.release_words(change)
     Summary.of(match.position).copy_to(match)
     if match.state is State.SHELVED:
         return

@@ -8,14 +8,24 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import clocks, queues
 from pbm._matches.change import Action, Change
-from pbm._matches.facts import DropReason, HandedBack, LaidFaceDown, OfferLapsed, Said, Submitted
-from pbm._matches.match import Match, Seat
+from pbm._matches.facts import (
+    DropReason,
+    HandedBack,
+    LaidFaceDown,
+    OfferLapsed,
+    Said,
+    Submitted,
+    WordsWait,
+)
+from pbm._matches.match import Match, Seat, State
 from pbm._matches.refusals import AlreadyMoved, NothingSubmitted, NotYourTurn, SecondThought
 from pbm._records.model import SERVER, Act
 from pbm._text import DAY, listed
 
 #: How far a sender's clock may lag ours before a mail seems older than what it answers.
 CLOCK_SLACK = 15 * 60
+#: The most characters that can wait for one turn: three of the longest comments.
+MOST_WAITING = 30_000
 
 
 @dataclass(frozen=True)
@@ -43,12 +53,15 @@ class InPlaceOfMove(Action):
     def apply(self, change: Change) -> None:
         change.match.require_in_play(change.seat)
         _require_turn(change.match, self.turn)
-        say(change, self.comment)
+        say_or_keep(change, self.comment)
 
 
 class Resign(InPlaceOfMove):
     def apply(self, change: Change) -> None:
-        super().apply(change)
+        change.match.require_in_play(change.seat)
+        _require_turn(change.match, self.turn)
+        # Whoever leaves has no move left to give away.
+        say(change, _joined(_take_words(change.seat), self.comment))
         leave(change, change.seat, Act.RESIGN)
 
 
@@ -65,10 +78,12 @@ class Swap(InPlaceOfMove):
 @dataclass(frozen=True)
 class Say(Action):
     words: str
+    #: False for words that were not marked as chat, and so may be a move that nobody could read.
+    at_once: bool = True
 
     def apply(self, change: Change) -> None:
         change.match.require_started()
-        say(change, self.words)
+        (say if self.at_once else say_or_keep)(change, self.words)
 
 
 class Submission(NamedTuple):
@@ -107,15 +122,14 @@ class Confirm(Action):
         kept = submission_of(seat)
         if not kept or kept.digest != match.position.digest.hex():
             raise NothingSubmitted("You have submitted no move for this position.")
-        comment = "\n\n".join(filter(None, [kept.comment, self.comment]))
-        move(change, seat, kept.move, comment, match.position.turn)
+        move(change, seat, kept.move, _joined(kept.comment, self.comment), match.position.turn)
 
 
 def move(change: Change, seat: Seat, text: str, comment: str = "", turn: int | None = None) -> None:
     """Play a move, or keep it face down if others must move at the same time."""
     match = change.match
     seat.face_down = _check(match, seat, text, turn)
-    seat.face_down_comment = comment or seat.face_down_comment
+    _keep_words(seat, comment)
     seat.moved, seat.submitted = True, None
     if seat.due:
         clocks.stop(match, seat, moved=True)
@@ -125,12 +139,14 @@ def move(change: Change, seat: Seat, text: str, comment: str = "", turn: int | N
     movers = [match.seat_at(side) for side in match.position.to_move]
     if not all(mover.face_down for mover in movers):
         change.note(LaidFaceDown(seat.number))
+        if comment:
+            change.note(WordsWait(seat.number))
         return
     for mover in movers:
-        words = mover.face_down_comment
+        words = _take_words(mover)
         public = words if match.setup.has("publiccomments") else ""
         change.play(match.side_of(mover), mover.face_down or "", public, mover.user_id)
-        mover.face_down, mover.face_down_comment = None, ""
+        mover.face_down = None
         if words:
             change.note(Said(mover.name, mover.user_id, words))
     if len(movers) > 1:
@@ -138,7 +154,10 @@ def move(change: Change, seat: Seat, text: str, comment: str = "", turn: int | N
 
 
 def act(change: Change, what: Act, *words: object, reason: str = "") -> None:
-    """Record an act such as a swap or a take-back. Whatever waited on the old position is void."""
+    """Record an act such as a swap or a take-back. Moves that waited on the old position are void.
+
+    Words go on waiting, since a move that is handed back may be made again.
+    """
     match = change.match
     change.play(SERVER, " ".join(map(str, (what, *words))), reason)
     match.offer = None
@@ -146,7 +165,7 @@ def act(change: Change, what: Act, *words: object, reason: str = "") -> None:
     for seat in match.seats:
         if seat.face_down:
             change.note(HandedBack(seat.number))
-        seat.face_down, seat.face_down_comment, seat.submitted = None, "", None
+        seat.face_down = seat.submitted = None
         # Everyone gets a whole turn's time to look at the new position.
         clocks.stop(match, seat, moved=False)
 
@@ -169,6 +188,52 @@ def say(change: Change, words: str, speaker: Seat | None = None) -> None:
         change.note(Said(seat.name, seat.user_id, words))
         if match.setup.has("publiccomments"):
             change.play(SERVER, f"{Act.CHAT} {match.side_of(seat)}", words, seat.user_id)
+
+
+def words_wait(match: Match, seat: Seat) -> bool:
+    """Whether this player has a face-down move to make, or one that can still be changed."""
+    if match.state is not State.PLAYING:
+        return False
+    movers = match.position.to_move
+    return len(movers) > 1 and match.side_of(seat) in movers
+
+
+def say_or_keep(change: Change, words: str) -> None:
+    """No search knows every name of a card, so any words wait until the moves are turned."""
+    if words and words_wait(change.match, change.seat):
+        _keep_words(change.seat, words)
+        change.note(WordsWait(change.seat.number))
+    else:
+        say(change, words)
+
+
+def release_words(change: Change) -> None:
+    """Pass on words whose turn has ended unplayed, as by a resignation or a ruling."""
+    for seat in change.match.seats:
+        if seat.face_down_comment and not words_wait(change.match, seat):
+            say(change, _take_words(seat), seat)
+
+
+def _keep_words(seat: Seat, words: str) -> None:
+    kept = seat.face_down_comment
+    # A changed card often comes with the same comment again.
+    if f"\n\n{words}\n\n" in f"\n\n{kept}\n\n":
+        return
+    if kept and len(kept) + len(words) > MOST_WAITING:
+        raise Refusal(
+            "Too many of your words wait for this turn to end. Send a move without a comment, or "
+            'start your words with "chat".'
+        )
+    seat.face_down_comment = _joined(kept, words)
+
+
+def _take_words(seat: Seat) -> str:
+    words, seat.face_down_comment = seat.face_down_comment, ""
+    return words
+
+
+def _joined(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
 
 
 def _check(match: Match, seat: Seat, text: str, turn: int | None) -> str:

@@ -106,6 +106,11 @@ def secret(fact: Fact) -> str:
             return sentence
         case facts.HandedBack():
             return "Your face-down move was handed back unseen."
+        case facts.WordsWait():
+            return (
+                "Your words wait until the face-down moves are turned, so that they give none "
+                'away. Words that start with "chat" go at once.'
+            )
     return ""
 
 

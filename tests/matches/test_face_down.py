@@ -48,7 +48,7 @@ def test_a_card_can_be_changed_until_the_last_is_in_and_its_comment_waits(club):
     reveal = club.mail("bob", f"octrix move 101 $ME {cards(club, 'P2')[0]}").to("bob")
     assert reveal.subject == "Octrix Board 101 alice bob #2 **"
     assert f"1. {third}" in reveal.text and "last words" in reveal.text
-    assert "early words" not in reveal.text
+    assert "early words" in reveal.text
     club.reply(taken, first).assert_refused("replied to an old mail")
 
 
