@@ -52,10 +52,10 @@ _END_IN_PROSE = re.compile(rf"\b{_UNTIL} {_END}")
 _SAY_THE_DAY = 'Give the day and the name of its month, as in "until 12 January".'
 
 
-def said_day(moment: float, zone: tzinfo) -> str:
-    """Such as "12 January 2027"."""
+def said_day(moment: float, zone: tzinfo, *, short: bool = False) -> str:
+    """Such as "12 January 2027", or "12 Jan 2027" for a table."""
     local = datetime.fromtimestamp(moment, zone)
-    return f"{local.day} {local:%B %Y}"
+    return f"{local.day} {local:{'%b' if short else '%B'} %Y}"
 
 
 def said(moment: float, zone: tzinfo) -> str:

@@ -190,7 +190,8 @@ def take_vacation(call: Call) -> None:
     """Stop your clocks for some days from now, out of a yearly allowance.
 
     Give the days, the weeks, or the day on which it ends. You can still move. Coming back early
-    with "off" returns the whole days that you did not use.
+    with "off" returns the whole days that you did not use, or all of them within the first hour.
+    Opponents who wait for you are told.
     """
     home, user = call.home, call.user
     typed = " ".join(call.words).lower()

@@ -150,4 +150,5 @@ def finished_games(call: Call) -> None:
     page = page_of(call, ROWS)
     user = users.player(call.home, call.words[0]) if call.words else None
     found = queries.finished(call.home, call.game.name, user, page)
-    answer_table(call, f"{call.game.title} history", lists.history(found[:ROWS]), found, page)
+    table = lists.history(found[:ROWS], users.zone_of(call.request.owner()))
+    answer_table(call, f"{call.game.title} history", table, found, page)

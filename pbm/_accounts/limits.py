@@ -3,7 +3,7 @@
 from math import ceil
 from sys import maxsize
 
-from pbm._accounts.counters import Limit
+from pbm._accounts.counters import Counter, Limit
 from pbm._accounts.invitations import OPEN_DAYS
 from pbm._settings import Settings
 from pbm._text import DAY, HOUR
@@ -65,6 +65,9 @@ OFFERS_IN_A_TURN = Limit("offers", 1, period=YEAR)
 WAITING_FOR_OTHERS = Limit("waiting", 2, period=DAY)
 PARTNER_REQUESTS = Limit("partner", 1, period=WEEK, liftable=False)
 PARTNER_LEFT_NOTICES = Limit("partner left", 1, period=WEEK, liftable=False)
+VACATION_NOTICES = Limit("vacation notices", 3, period=WEEK, liftable=False)
+#: Its count is the last day that one player was told another's vacation ends, from 1970.
+VACATION_END_TOLD = Counter("vacation end", period=MONTH)
 #: Messages and reports together.
 MODERATOR_MESSAGES = Limit("pleas", 10, period=DAY)
 ALL_APPLICANTS_MESSAGES = Limit("pleas", 20, period=DAY)
@@ -73,6 +76,9 @@ ALL_APPLICANTS_MESSAGES = Limit("pleas", 20, period=DAY)
 TALK_IN_A_ROW = Limit("talk", 5, period=MONTH, liftable=False)
 SAME_WORDS = Limit("said", 1, period=MONTH, liftable=False)
 TALK_WARNINGS = Limit("told talk", 1, period=WEEK, liftable=False)
+
+#: The seconds for which vacations that were ended at once may stop a player's clocks for nothing.
+FREE_VACATION = Limit("free vacation", 3 * HOUR, period=YEAR, liftable=False)
 
 # The house's work.
 HINTS = Limit("hints", 100, period=DAY)

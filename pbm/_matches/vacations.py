@@ -3,7 +3,7 @@
 import math
 import time
 
-from pbm._accounts import users
+from pbm._accounts import limits, users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -11,7 +11,10 @@ from pbm._matches import clocks, game_time, queries
 from pbm._matches.actors import Player
 from pbm._matches.change import Action, Change
 from pbm._matches.perform import perform
-from pbm._text import DAY, counted
+from pbm._text import DAY, HOUR, counted
+
+#: A vacation that is ended within this time was a slip, or a try.
+_AT_ONCE = HOUR
 
 
 def days_left(home: Home, user: User) -> int:
@@ -35,10 +38,13 @@ def begin(home: Home, user: User, days: int, *, granted: bool = False) -> None:
 
 
 def end(home: Home, user: User) -> None:
-    """Come back, and get back the whole days that were not used."""
+    """Come back, and get back the whole days that were not used: all, if it is at once."""
     if user.vacation_until is None:
         return
     unused = max(0, math.floor((user.vacation_until - home.now()) / DAY))
+    used = math.ceil(user.vacation_charged * DAY - (user.vacation_until - home.now()))
+    if 0 < used <= _AT_ONCE and limits.FREE_VACATION.take(home, user.id, amount=used):
+        unused = user.vacation_charged
     user.vacation_used -= min(unused, user.vacation_charged)
     user.vacation_until, user.vacation_charged = None, 0
     user.save(home.db)

@@ -6,17 +6,18 @@ from pbm._accounts import addresses, applications, bans, sessions, users
 from pbm._accounts.addresses import Trust
 from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import HOUSE, Status, User
+from pbm._dates import said
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound import login
-from pbm._mail.outbound import bounces, letters, outbox, reset_codes
+from pbm._mail.outbound import bounces, letters, outbox, reset_codes, vacation_mail
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import queries, ratings, vacations
 from pbm._moderation import audit, closing
 from pbm._moderation.notices import notify, send_waiting_boards
 from pbm._moderation.reports import Report, when
 from pbm._store.rows import Page
-from pbm._text import DAY, counted, day, listed
+from pbm._text import counted, day, listed
 
 
 def person(home: Home, name: str) -> User:
@@ -166,7 +167,8 @@ def grant_vacation(home: Home, name: str, days: int) -> str:
         user = _member(home, name)
         if days:
             vacations.begin(home, user, days, granted=True)
-            until = day(home.now() + days * DAY)
+            vacation_mail.tell_opponents(home, user)
+            until = said(user.vacation_until or 0, user.zone)
             news = f"{user.name} is on vacation for {counted(days, 'day')}, until {until}."
         elif user.vacation_until is None:
             raise Refusal(f"{user.name} is not on vacation.")

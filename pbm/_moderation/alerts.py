@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._accounts import limits
+from pbm._dates import said
 from pbm._home import Home
 from pbm._mail.outbound.drafts import notice
 from pbm._moderation import concerns, moderators, offered_actions
 from pbm._moderation.concerns import Concern, Topic
 from pbm._prompts.kinds import Alert
-from pbm._text import DAY, timestamp
+from pbm._text import DAY
 
 MOST_IN_A_LETTER = 25
 #: Trouble that returns sooner than this is the same trouble.
@@ -68,12 +69,13 @@ def _write(home: Home, topic: Topic, found: Sequence[Concern]) -> None:
     texts = dict.fromkeys(each.text for each in found)
     offered = [action for each in found for action in each.actions]
     grave = topic is Topic.SERVER
-    when = timestamp(home.now())[:16].replace("T", " at ")
-    draft = notice(
-        f"Alert: {topic}",
-        *map(offered_actions.as_reply, texts),
-        # If no mail can leave, this is read only once the trouble is over.
-        f"That was so on {when} UTC. You are told of it only once." if grave else None,
-        *offered_actions.explained(offered),
-    )
-    moderators.tell(home, replace(draft, alert=grave), Alert(offered))
+    for reader in moderators.everyone(home):
+        when = said(home.now(), reader.zone)
+        draft = notice(
+            f"Alert: {topic}",
+            *map(offered_actions.as_reply, texts),
+            # If no mail can leave, this is read only once the trouble is over.
+            f"That was so on {when}. You are told of it only once." if grave else None,
+            *offered_actions.explained(offered),
+        )
+        moderators.tell(home, replace(draft, alert=grave), Alert(offered), [reader])

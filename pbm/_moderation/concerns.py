@@ -14,7 +14,7 @@ from pbm._matches import game_time, queries, turn_notices
 from pbm._moderation import backups, offered_actions, problems, status
 from pbm._moderation.tournaments import quota_warning
 from pbm._store.rows import Page
-from pbm._text import DAY, HOUR, day, duration, listed
+from pbm._text import DAY, HOUR, duration, listed
 from pbm._tournaments import tournaments
 
 #: Most faults pass by themselves, such as a connection that drops.
@@ -51,11 +51,11 @@ def current(home: Home) -> Iterator[Concern]:
     yield from _of_server(home)
     for parked in all_parked(home):
         owners = [users.by_id(home, owner).name for owner in addresses.owners(home, parked.sender)]
-        until = day(parked.at + home.settings.mail.parked_days * DAY)
+        left = duration(parked.at + home.settings.mail.parked_days * DAY - home.now())
         held = " Their clocks wait meanwhile." * bool(owners)
         text = (
             f"A fault stopped a mail from {listed(owners, 'or') or 'a stranger'}. It is kept as "
-            f"{parked.name} until {until}.{held}"
+            f"{parked.name} for another {left}.{held}"
         )
         yield Concern(
             Topic.PARKED, f"parked {parked.name}", text, offered_actions.for_parked(parked.name)
@@ -82,8 +82,9 @@ def _tournaments(home: Home) -> Iterator[Concern]:
             continue
         # Until the clocks have settled, a start is put off on purpose.
         if tournament.starts < home.now() and game_time.is_settled(home):
+            late = duration(home.now() - tournament.starts)
             text = (
-                f"{tournament.name} was to start on {day(tournament.starts)}, and has not: see "
+                f"{tournament.name} was to start {late} ago, and has not: see "
                 f'"pbm tournament show {tournament.name}". You can enter players, or reschedule it.'
             )
             yield Concern(

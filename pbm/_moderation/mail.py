@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pbm._accounts import addresses, users
+from pbm._dates import said_day
 from pbm._errors import Refusal, TryLater
 from pbm._home import Home
 from pbm._mail.format.read import read_mail
@@ -15,7 +16,7 @@ from pbm._mail.outbound.outbox import Delivery
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._moderation import audit
 from pbm._moderation.notices import notify, send_waiting_boards
-from pbm._text import counted, day, plain, printable
+from pbm._text import counted, plain, printable
 
 MAX_SUBJECT = 100
 MAX_ANNOUNCEMENT = 20_000
@@ -99,12 +100,13 @@ def drop(home: Home, names: list[str]) -> None:
 
 def _tell_of_drop(home: Home, parked: Parked) -> None:
     """Its sender was told that it is kept, and their clocks now run again."""
-    text = (
-        f"A fault in the server stopped a mail of yours on {day(parked.at)}. The moderator has "
-        "deleted it, and it has changed nothing. If it still matters, please send it again."
-    )
     for user in (users.by_id(home, owner) for owner in addresses.owners(home, parked.sender)):
         if user.is_active:
+            text = (
+                "A fault in the server stopped a mail of yours on "
+                f"{said_day(parked.at, user.zone)}. The moderator has deleted it, and it has "
+                "changed nothing. If it still matters, please send it again."
+            )
             notify(home, user, "Mail dropped", text)
             send_waiting_boards(home, user)
 

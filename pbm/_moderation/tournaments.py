@@ -95,7 +95,7 @@ def _enter(home: Home, tournament: Tournament, user: User, partners: Sequence[st
         text = (
             f"The moderator has entered {' and '.join([user.name, *partners])} in the tournament "
             f'"{name}". '
-            f"{tournament_words.dates(tournament)}\n\n{about}\n\n"
+            f"{tournament_words.dates(tournament, user.zone)}\n\n{about}\n\n"
             f'Reply "tournament {name}" to see how it stands, or "withdraw {name}" to withdraw.'
         )
         notify(home, user, "Tournament entry", text)

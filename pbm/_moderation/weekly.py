@@ -7,7 +7,7 @@ from pbm._matches import game_time, queries
 from pbm._matches import match as matches
 from pbm._moderation import audit, backups, concerns, moderators, offered_actions, problems, status
 from pbm._prompts.kinds import Alert
-from pbm._text import DAY, HOUR, counted, day, duration, listed
+from pbm._text import DAY, HOUR, counted, duration, listed
 from pbm._views.blocks import Group, Items, group
 
 WEEK = 7 * DAY
@@ -51,7 +51,9 @@ def _send(home: Home) -> None:
         _list("The last seven days:", _figures(home, since)),
         _list("Late with a move:", late),
         _list("In the audit log:", [f"{what} by {who}: {count}" for who, what, count in deeds]),
-        f"The last backup was made on {day(backup)}." if backup else "No backup has been made.",
+        f"The last backup was made {duration(home.now() - backup)} ago."
+        if backup
+        else "No backup has been made.",
         *offered_actions.explained(offered),
     )
     moderators.tell(home, draft, Alert(offered))

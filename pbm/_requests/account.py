@@ -3,7 +3,7 @@
 from pbm._accounts import blocking, preferences
 from pbm._accounts.users import Mailing, User
 from pbm._dates import zone_named
-from pbm._mail.outbound import daily_mail, letters, stopping, waiting_mail
+from pbm._mail.outbound import daily_mail, letters, stopping, vacation_mail, waiting_mail
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import notes, vacations
 from pbm._matches.match import Match
@@ -47,6 +47,7 @@ def vacation(caller: Caller, days: int) -> None:
     caller.require(Proof.FRESH_TOKEN, topic="vacation")
     if days:
         vacations.begin(caller.home, caller.user, days)
+        vacation_mail.tell_opponents(caller.home, caller.user)
     else:
         vacations.end(caller.home, caller.user)
 

@@ -165,8 +165,8 @@ def clock(view: ClockView) -> str:
     parts = []
     if view.for_move is not None:
         parts.append(f"{duration(view.for_move)} left for this move")
-    if view.on_vacation:
-        parts.append("on vacation")
+    if view.away_until:
+        parts.append(f"on vacation until {view.away_until}")
     if view.in_all is not None:
         parts.append(f"{duration(view.in_all)} in all")
     return f"Clock of {view.name}: {', '.join(parts)}." if parts else ""

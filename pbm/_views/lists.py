@@ -1,12 +1,14 @@
 """Tables of boards and of ratings, as blocks."""
 
 from collections.abc import Sequence
+from datetime import tzinfo
 
+from pbm._dates import said_day
 from pbm._matches import ratings
 from pbm._matches.match import Match, State
 from pbm._matches.ratings import Rating
 from pbm._records.options import split_options
-from pbm._text import counted, day
+from pbm._text import counted
 from pbm._views.blocks import Table
 
 
@@ -42,8 +44,11 @@ def rating_cell(rating: Rating) -> str:
     return f"{rating.rating}{' ' if rating.settled else '?'}"
 
 
-def history(matches: Sequence[Match]) -> Table:
-    rows = [(m.board, day(m.ended) if m.ended else "", _gains(m), m.verdict) for m in matches]
+def history(matches: Sequence[Match], zone: tzinfo) -> Table:
+    rows = [
+        (m.board, said_day(m.ended, zone, short=True) if m.ended else "", _gains(m), m.verdict)
+        for m in matches
+    ]
     return Table(["Board", "Ended", "Players", "Result"], rows, "Board")
 
 

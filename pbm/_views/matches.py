@@ -7,6 +7,7 @@ from math import inf
 
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
+from pbm._dates import said_day
 from pbm._matches import clocks, coaching, game_time, notes, offers, queues, ratings, words
 from pbm._matches.facts import Fact, Line, Played, Private, Ruled, Said
 from pbm._matches.match import Match, Seat, State
@@ -54,7 +55,8 @@ class ClockView:
     #: Seconds left for this move, and in all; None where there is no such limit now.
     for_move: float | None
     in_all: float | None
-    on_vacation: bool
+    #: The day on which the vacation that holds it ends, in the viewer's zone. Else "".
+    away_until: str
 
 
 @dataclass(frozen=True)
@@ -154,13 +156,12 @@ def match_views(
 ) -> list[MatchView]:
     """A view for each viewer. What they have in common is worked out once."""
     public = _public_view(match, facts, whole)
-    running = _clock_views(match) if match.state is State.PLAYING else []
     views = []
     for viewer in viewers:
         view = replace(
             public,
             facts=known_facts(match, viewer, facts),
-            clocks=running if viewer.seat is not None or viewer.moderator else [],
+            clocks=_clock_views(match, viewer),
             own=None if viewer.seat is None else _seat_view(match, viewer, viewer.seat),
         )
         if (position := position_for(match, viewer)).view.viewer:
@@ -226,14 +227,19 @@ def _offer_view(match: Match) -> OfferView | None:
     return OfferView(match.seats[offer.seats[0]].name, offer.turns, waiting)
 
 
-def _clock_views(match: Match) -> list[ClockView]:
+def _clock_views(match: Match, viewer: Viewer) -> list[ClockView]:
+    if match.state is not State.PLAYING or (viewer.seat is None and not viewer.moderator):
+        return []
     now, found = game_time.now(match.home), []
     for seat in match.seats:
         if seat.is_person:
             spent, limit = clocks.elapsed(seat, now), clocks.allowed(match, seat)
             for_move = limit - spent if seat.due and limit != inf else None
             in_all = None if seat.bank is None else seat.bank + seat.extra - spent
-            away = bool(seat.due) and seat.since is None and not match.paused
+            away = ""
+            if seat.due and seat.since is None and (until := match.user_at(seat).vacation_until):
+                reader = users.by_id(match.home, viewer.user_id) if viewer.user_id else None
+                away = said_day(until, users.zone_of(reader))
             found.append(ClockView(seat.name, for_move, in_all, away))
     return found
 

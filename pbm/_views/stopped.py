@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from math import inf
 
 from pbm._accounts.users import User
+from pbm._dates import said
 from pbm._home import Home
 from pbm._matches import clocks, game_time, queries, vacations
 from pbm._matches.match import Match, State
-from pbm._text import counted, day, duration, listed
+from pbm._text import counted, duration, listed
 from pbm._tournaments import entries, tournaments
 from pbm._views.blocks import Block, Items, Table, buttons, group, paragraphs
 from pbm.boards._registry import find_game
@@ -19,7 +20,7 @@ _MOST_NAMED = 20
 def all_mail(home: Home, user: User) -> list[Block]:
     games, events = games_of(home, user), tournaments_of(home, user)
     days = min(_VACATION_OFFERED, vacations.days_left(home, user))
-    away = f"Your vacation holds the clocks until {day(user.vacation_until or 0)}."
+    away = f"Your vacation holds the clocks until {said(user.vacation_until or 0, user.zone)}."
     ways = [("A daily digest instead", "set mail daily", "for one mail a day, if there is news")]
     if games and days and not user.vacation_until:
         meaning = f"to stop your clocks for {counted(days, 'day')}"

@@ -1,13 +1,16 @@
 """What a tournament is, in words: its format, its dates and its time limits."""
 
 from contextlib import suppress
+from datetime import UTC, tzinfo
 
+from pbm._dates import said, said_day
 from pbm._errors import Refusal
 from pbm._records.options import option_word
 from pbm._records.setup import CLOCK_OPTIONS, SERVER_OPTIONS, Setup
-from pbm._text import DAY, counted, day, listed, timestamp
+from pbm._text import DAY, counted, listed
 from pbm._tournaments.formats.ladder import DAYS_BETWEEN
 from pbm._tournaments.formats.league import LARGE_DIVISION
+from pbm._tournaments.formats.pairing import UNDER_WAY
 from pbm._tournaments.terms import Format, Terms
 from pbm._tournaments.tournaments import Stage, Tournament
 
@@ -35,16 +38,24 @@ def kind(terms: Terms) -> str:
     return f"{name} for pairs" if terms.partners > 1 else str(name)
 
 
-def dates(tournament: Tournament) -> str:
+def progress(tournament: Tournament, zone: tzinfo = UTC) -> str:
+    """How it stands, and its dates."""
+    news = "" if tournament.cancelled or tournament.told == UNDER_WAY else tournament.told
+    return f"{news} {dates(tournament, zone)}".strip()
+
+
+def dates(tournament: Tournament, zone: tzinfo = UTC) -> str:
     if tournament.started:
-        ended = f", and ended on {day(tournament.ended)}" if tournament.ended else ""
-        return f"{tournament.name} started on {day(tournament.started)}{ended}."
+        ended = f", and ended on {said_day(tournament.ended, zone)}" if tournament.ended else ""
+        past = f"{tournament.name} started on {said_day(tournament.started, zone)}{ended}."
+        if tournament.terms.format is Format.LEAGUE and tournament.alarm:
+            return f"The next season starts on {said_day(tournament.alarm, zone)}. {past}"
+        return past
     if tournament.stage is Stage.CANCELLED:
         return ""
     if not (starts := tournament.starts):
         return "It starts when the moderator says so."
-    hour = f" at {timestamp(starts)[11:16]} UTC" if starts % DAY else ""
-    return f"It starts on {day(starts)}{hour}, or as soon after that as it has players."
+    return f"It starts on {said(starts, zone)}, or as soon after that as it has players."
 
 
 def about(tournament: Tournament) -> list[str]:

@@ -61,7 +61,7 @@ def test_a_vacation_stops_the_clock_and_spends_the_allowance(club):
     begin(club, "-forfeittime=3 -nagtime=0")
     club.wait(1)
     assert "20 days of vacation left" in " ".join(
-        club.mail("alice", "vacation $ME 10").only.text.split()
+        club.mail("alice", "vacation $ME 10").to("alice").text.split()
     )
     assert "on vacation" in club.mail("bob", "octex show 101").only.text
     assert not club.wait(10.9)

@@ -4,7 +4,15 @@ from dataclasses import replace
 
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
-from pbm._mail.outbound import board_mail, held_news, letters, now_or_later, quota, watcher_batches
+from pbm._mail.outbound import (
+    board_mail,
+    held_news,
+    letters,
+    now_or_later,
+    quota,
+    vacation_mail,
+    watcher_batches,
+)
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import contact_limit, facts, watchers
@@ -69,6 +77,8 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
             pressing = now_or_later.is_eventful(change, viewer)
             held_news.hold(match, viewer, change.facts, pressing=pressing)
             answered |= now_or_later.is_actor(change, user)
+            if viewer.seat is not None and change.has(facts.Played):
+                vacation_mail.tell_of_wait(match, user)
         elif number >= players + room:
             held_news.hold(match, viewer, change.facts, pressing=True, owed=True)
         elif (news := held_news.take(match, viewer, change.facts)) == change.facts:

@@ -19,7 +19,7 @@ from pbm._tournaments.formats.ladder import Ladder
 from pbm._tournaments.formats.league import League
 from pbm._tournaments.running import MOST_MISSED, News
 from pbm._tournaments.tournaments import Tournament
-from pbm._views import crosstables
+from pbm._views import crosstables, tournament_words
 from pbm._views.blocks import Block, buttons, paragraphs
 from pbm._views.tournaments import TournamentView, tournament_view
 
@@ -66,7 +66,7 @@ def announce(home: Home, tournament: Tournament, readers: Iterable[User]) -> Non
         if not tournaments.entrant(home, tournament, user):
             blocks = paragraphs(
                 f"You are invited to play in {tournament.name}.",
-                *crosstables.heading(view),
+                *_heading(view, user),
                 *view.about,
                 *_choices(home, view, user),
             )
@@ -82,7 +82,7 @@ def ask_partner(home: Home, tournament: Tournament, user: User, partner: User) -
         user,
         f'{user.name} asks you to be their partner. To agree, reply "yes".',
         buttons((f"Enter with {user.name}", reply)),
-        *crosstables.heading(view),
+        *_heading(view, partner),
         *view.about,
     )
     letters.tell(home, partner, draft)
@@ -96,7 +96,7 @@ def letter(home: Home, view: TournamentView, reader: User | None, words: str = "
     return about(
         tournament,
         words,
-        *crosstables.heading(view),
+        *_heading(view, reader),
         *(_choices(home, view, reader) if going else ()),
         *(crosstables.games_of(view, own.entry) if own and own.entry else ()),
         *crosstables.results(view),
@@ -109,6 +109,11 @@ def about(tournament: Tournament, *parts: str | Block) -> Draft:
     """A reply to it can leave the tournament's name out."""
     draft = notice(f"Tournament {tournament.name}", *parts)
     return replace(draft, prompt=TournamentLetter(tournament.id))
+
+
+def _heading(view: TournamentView, reader: User | None) -> list[Block]:
+    progress = tournament_words.progress(view.tournament, users.zone_of(reader))
+    return crosstables.heading(replace(view, progress=progress))
 
 
 def _invitation(tournament: Tournament, partner: User | None, *parts: str | Block) -> Draft:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from pbm._errors import Refusal
-from pbm._text import DAY, counted, day, listed
+from pbm._text import DAY, counted, duration, listed
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats.pairing import Pairing, Plan
 from pbm._tournaments.standings import Standing, ranked, tally
@@ -63,7 +63,8 @@ class Ladder(Pairing):
             if game.ended and game.places and {entry, rival} == set(game.entries):
                 ended = game.ended[0]
                 if ended <= self.now < (again := ended + DAYS_BETWEEN * DAY):
-                    return f"You have just played {rival}, and can again on {day(again)}."
+                    wait = duration(again - self.now)
+                    return f"You have just played {rival}, and can again in {wait}."
         return ""
 
     def standings(self) -> list[Standing]:

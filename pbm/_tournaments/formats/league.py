@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from pbm._text import DAY, day
+from pbm._text import DAY
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats.pairing import Pairing, Plan
 from pbm._tournaments.formats.round_robin import RoundRobin
@@ -97,12 +97,11 @@ class League(Pairing):
         return self.is_last_season
 
     def news(self) -> str:
-        if (ended := self._ended()) is None or self.is_last_season:
+        if self._ended() is None or self.is_last_season:
             return f"Season {self.season}{', the last,' * self.is_last_season} is under way."
         if len(self.active) < self.terms.sizes[0]:
             return f"Season {self.season} is over. The next starts when enough have entered."
-        starts = day(ended + self.terms.rest * DAY)
-        return f"Season {self.season} is over. The next starts on {starts}."
+        return f"Season {self.season} is over."
 
     def occasion(self, fixture: Fixture) -> str:
         return f"season {fixture.season}, division {fixture.section + 1}"

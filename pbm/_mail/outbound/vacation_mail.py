@@ -1,0 +1,48 @@
+"""Telling those who wait for a move that its player is on vacation."""
+
+from pbm._accounts import blocking, limits, users
+from pbm._accounts.users import Mailing, User
+from pbm._dates import said_day
+from pbm._home import Home
+from pbm._mail.outbound import held_news, letters
+from pbm._mail.outbound.drafts import notice
+from pbm._matches import queries
+from pbm._matches.facts import Recalled
+from pbm._matches.match import Match
+from pbm._text import DAY
+from pbm._views.matches import Viewer
+
+
+def tell_opponents(home: Home, away: User) -> None:
+    for match in queries.waiting_on(home, away.id):
+        for seat in match.seats:
+            if seat.is_person and seat.user_id != away.id and match.is_in(seat):
+                _tell(match, away, match.user_at(seat))
+
+
+def tell_of_wait(match: Match, reader: User) -> None:
+    """For a player who is not sent the board after a move, whose clocks would show it."""
+    for seat in match.seats:
+        if seat.due and seat.user_id != reader.id and users.is_away(match.home, seat.user_id):
+            _tell(match, match.user_at(seat), reader)
+
+
+def _tell(match: Match, away: User, reader: User) -> None:
+    """Once for all their boards, and again only if the end is put off."""
+    home, until, pair = match.home, away.vacation_until, (away.id, reader.id)
+    if not until or match.paused or blocking.blocks(home, reader.id, away.id):
+        return
+    further = int(until // DAY) - limits.VACATION_END_TOLD.count(home, *pair)
+    if further <= 0 or not limits.VACATION_NOTICES.take(home, *pair):
+        return
+    limits.VACATION_END_TOLD.add(home, *pair, amount=further)
+    news = (
+        f"{away.name} is on vacation until {said_day(until, reader.zone)}, so {match.title} and "
+        "any other game with them may wait. They can still move, or come back sooner."
+    )
+    if reader.mail is Mailing.DAILY:
+        viewer = Viewer.player(match.seat_of(reader))
+        held_news.hold(match, viewer, [Recalled(news)], pressing=True)
+    else:
+        own = "Your own clock runs only when it is your turn."
+        letters.tell(home, reader, notice(f"Vacation of {away.name}", news, own))
