@@ -49,7 +49,7 @@ def dates(tournament: Tournament, zone: tzinfo = UTC) -> str:
         ended = f", and ended on {said_day(tournament.ended, zone)}" if tournament.ended else ""
         past = f"{tournament.name} started on {said_day(tournament.started, zone)}{ended}."
         if tournament.terms.format is Format.LEAGUE and tournament.alarm:
-            return f"The next season starts on {said_day(tournament.alarm, zone)}. {past}"
+            return f"The next season is due on {said_day(tournament.alarm, zone)}. {past}"
         return past
     if tournament.stage is Stage.CANCELLED:
         return ""

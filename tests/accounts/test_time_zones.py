@@ -45,6 +45,8 @@ def test_only_a_members_own_proved_mail_gives_their_offset(club):
     assert zone(club) == "auto (UTC+9)"  # nor does a provider that always writes UTC undo it
     club.now += 31 * 24 * HOUR
     assert zone(club) == "auto (UTC)"
+    answer = club.reply(club.mail("alice", "set $ME").only, "vacation 1", Date=dated(club, -3.5))
+    assert "(UTC-3:30)" in words(answer.only)
 
 
 def test_each_daily_mail_comes_at_its_readers_hour(club):

@@ -152,7 +152,7 @@ def test_a_tournament_with_a_date_is_told_of_if_it_is_too_large_or_cannot_start(
         club.mail("alice", create).assert_accepted()
     strain, late = alerts_in(club.wait(3))
     assert "spring takes about" in prose(strain)
-    assert f"empty was to start on {date}" in prose(late) and "spring" not in late.text
+    assert "empty was to start 2 hours ago" in prose(late) and "spring" not in late.text
 
 
 def test_a_real_daemon_alerts_and_obeys(folder, relay):

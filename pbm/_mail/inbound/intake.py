@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pbm._accounts import addresses, limits, seen, stray_passwords
+from pbm._accounts import addresses, limits, seen, stray_passwords, users
 from pbm._errors import TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import doctor_letter, mail_log
@@ -145,6 +145,8 @@ def _answer(request: Request, answerer: Answerer) -> None:
     if token and _confirms(request, token):
         request.confirmed = True
         outbox.release(home, request.sender)
+    if token and token.user_id:
+        request.learn_zone_of(users.by_id(home, token.user_id))
     try:
         with home.db.transaction(), rate_limits.charging_letters(request):
             bounced = bounces.forgive(home, request.sender)

@@ -23,6 +23,7 @@ def log_in(request: Request, name: str, password: str, *, or_code: bool = False)
         request.wrong_guess = whose
         raise Refusal(_why_not(request, user))
     request.act_as(user)
+    request.learn_zone_of(user)
     request.logged_in.add(user.id)
     return user
 

@@ -44,6 +44,9 @@ class Request(Asker):
         if not user.gets_mail:
             raise Refusal(f"The account {user.name} is closed. The moderator can tell you more.")
         self.user = user
+
+    def learn_zone_of(self, user: User) -> None:
+        """For the account that a password or a token has vouched for."""
         if self.is_from(user.id):
             preferences.learn_offset(self.home, user, self.mail.utc_offset)
 
