@@ -139,7 +139,7 @@ def player(call: Call) -> None:
     viewer = call.request.owner()
     moderator = bool(viewer and moderators.includes(call.home, viewer))
     view = player_view(call.home, user, viewer, moderator=moderator)
-    call.answer(f"Player {user.name}", *profile(view))
+    call.answer(f"Player {user.name}", *profile(view, users.zone_of(viewer)))
 
 
 @verb(GROUP, "GAME history [USER] [-page=N]", "octex history", "octex history alice")

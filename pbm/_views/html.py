@@ -31,7 +31,7 @@ from pbm._views.blocks import (
 )
 from pbm._views.html_tables import table
 from pbm._views.layout import blocks_in, is_legend
-from pbm._views.quote_markers import BOARD_OPENING, PREVIEW_OPENING
+from pbm._views.quote_markers import BOARD_OPENING, CHAT_OPENING, PREVIEW_OPENING
 
 #: Gmail clips a part at 102 KB, and the transfer encoding may add a few per cent.
 MOST_BYTES = 88_000
@@ -111,7 +111,8 @@ class _Writer:
             case Paragraph(text):
                 return _tag("p", style.PARAGRAPH, _prose(text))
             case Heading(text):
-                look = style.TITLE if text.startswith(BOARD_OPENING) else style.HEADING
+                opens = text.startswith((BOARD_OPENING, CHAT_OPENING))
+                look = style.TITLE if opens else style.HEADING
                 return _tag("h2", look, escape(text))
             case Command(text):
                 return _tag("div", style.COMMAND, escape(text))

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import tzinfo
 
 from pbm._accounts.users import HOUSE, User
+from pbm._dates import said_day
 from pbm._home import Home
 from pbm._matches import careers, queries, ratings
 from pbm._matches.careers import Score
 from pbm._matches.ratings import Rating
-from pbm._text import counted, day, duration
+from pbm._text import counted, duration
 from pbm._views.blocks import Block, Heading, Table, paragraphs
 from pbm._views.lists import rating_cell
 
@@ -55,7 +57,7 @@ def _plays(home: Home, viewer: User | None, user: User) -> bool:
     return viewer.id == user.id or any(s.user_id == viewer.id for m in playing for s in m.seats)
 
 
-def profile(view: PlayerView) -> list[Block]:
+def profile(view: PlayerView, zone: tzinfo) -> list[Block]:
     rows = [
         (game, rating_cell(rating) if rating else "", *score)
         for game, score, rating in view.results
@@ -63,17 +65,19 @@ def profile(view: PlayerView) -> list[Block]:
     table = Table(["Game", "Rating", "Won", "Drawn", "Lost"], rows, "Rating Won Drawn Lost")
     return paragraphs(
         Heading(view.name),
-        " ".join(_about(view)),
+        " ".join(about(view, zone)),
         table if rows else f"{view.name} has not finished a game yet.",
         'The results include unrated games. "help ratings" explains the ratings.' * bool(rows),
-        None if view.viewers_score is None else _score(view.name, view.viewers_score),
+        None if view.viewers_score is None else score_words(view.name, view.viewers_score),
     )
 
 
-def _about(view: PlayerView) -> list[str]:
+def about(view: PlayerView, zone: tzinfo) -> list[str]:
     if not view.active:
         return [f"{view.name} no longer plays here."]
-    since = f"joined on {day(view.joined)}" if view.joined else "is the server's own player"
+    since = (
+        f"joined on {said_day(view.joined, zone)}" if view.joined else "is the server's own player"
+    )
     lines = [f"{view.name} {since}, and has {counted(view.playing, 'game')} in play."]
     if view.pace is not None:
         lines.append(f"A move usually takes them {duration(max(60, view.pace))}.")
@@ -82,7 +86,7 @@ def _about(view: PlayerView) -> list[str]:
     return lines
 
 
-def _score(name: str, score: Score) -> str:
+def score_words(name: str, score: Score) -> str:
     if not any(score):
         return f"You have not finished a game against {name}."
     return f"Your score against {name}: {score.won} won, {score.drawn} drawn, {score.lost} lost."

@@ -8,6 +8,7 @@ from pbm._mail.format import limits, phrases
 from pbm._text import plain
 from pbm._views.quote_markers import (
     BOARD_OPENING,
+    CHAT_OPENING,
     CLOSING,
     PREVIEW_OPENING,
     REFUSAL_OPENING,
@@ -24,7 +25,8 @@ _MARKED = re.compile(
 #: Some clients mark quotes in their own way: "| ", "pbm> ".
 _ODD_MARK = r"(?:\w{1,12}>)?[^\w\"']{0,8}"
 _BOARD_OPENING = re.compile(
-    rf"{_ODD_MARK}(?:{re.escape(BOARD_OPENING)}.{{1,40}} Board \d+|{WAITING_OPENING})\W{{0,3}}"
+    rf"{_ODD_MARK}(?:(?:{BOARD_OPENING}|{CHAT_OPENING}).{{1,40}} Board \d+|{WAITING_OPENING})"
+    r"\W{0,3}"
 )
 #: A client that turns our HTML into text may bring its hidden line to light.
 _PREVIEW_OPENING = re.compile(_ODD_MARK + PREVIEW_OPENING)
