@@ -28,3 +28,11 @@ class Choice:
     area: Area | None = None
     #: `text` is a legal move, in canonical spelling. More choices may still lengthen it.
     whole: bool = False
+    #: A small SVG document, such as the tile or card, which the button shows for its label.
+    icon: str = ""
+    #: For a choice that lengthens a whole move and must not be overlooked: the words of the button
+    #: that turns it down. The move cannot be played until one of the two is picked.
+    decline: str = ""
+    #: Whether areas still fit the picture after this whole move. With None, they do if it has the
+    #: same size as before.
+    keeps_layout: bool | None = None

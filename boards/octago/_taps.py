@@ -4,6 +4,7 @@ One tap would not do, as places beside different tiles can lie almost on top of 
 """
 
 from pbm.boards import Area, Choice
+from pbm.boards.octago._framing import frame_of
 from pbm.boards.octago._geometry import STEPS, Point, beside
 from pbm.boards.octago._picture import whole_table
 from pbm.boards.octago._position import Position
@@ -24,9 +25,11 @@ def choices(position: Position, begun: str) -> list[Choice]:
     if not begun.isdigit():
         return []
     x, y = centre = table.tiles[int(begun)].point
-    # Drawn in towards the tile, since the picture has no room for a whole one at its edge.
-    return [
-        Choice(place.name, f"{begun}{side}", area((x + dx * 4 // 5, y + dy * 4 // 5), 0.6), True)
-        for side, (dx, dy) in STEPS.items()
-        if (place := places.get(beside(centre, side)))
-    ]
+    points, found = [tile.point for tile in table.tiles.values()], []
+    for side, (dx, dy) in STEPS.items():
+        if place := places.get(point := beside(centre, side)):
+            # Drawn in towards the tile, since the picture has no room for a whole one at its edge.
+            box = area((x + dx * 4 // 5, y + dy * 4 // 5), 0.6)
+            fits = frame_of([*points, point]) == window.frame
+            found.append(Choice(place.name, f"{begun}{side}", box, True, keeps_layout=fits))
+    return found

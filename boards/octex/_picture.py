@@ -1,6 +1,7 @@
 """The pile of tiles as SVG, seen from above, with shadows for depth and the winning path."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import groupby, pairwise
 
 from pbm.boards._contract import View
@@ -49,6 +50,13 @@ def legend_area(number: int) -> Area:
     """Of one of the four tiles below the board, from 0."""
     pitch = _BOARD / len(TILES)
     return Area(_MARGIN + pitch * (number + 0.5), _WIDTH + _CAPTION + 58, 104, 104)
+
+
+@cache
+def tile_icon(name: str) -> str:
+    svg = Svg(104, 104, name)
+    _tile(svg, 48, 0, COLOURS.index(name[0]), name[1], (52, 52))
+    return str(svg)
 
 
 def _unit(grid: Grid) -> float:

@@ -4,7 +4,7 @@ from pbm.boards import Choice
 from pbm.boards.octex._board import Board
 from pbm.boards.octex._grid import bits
 from pbm.boards.octex._notation import TILES
-from pbm.boards.octex._picture import legend_area, spot_area
+from pbm.boards.octex._picture import legend_area, spot_area, tile_icon
 
 
 def choices(board: Board, begun: str) -> list[Choice]:
@@ -15,6 +15,6 @@ def choices(board: Board, begun: str) -> list[Choice]:
     if begun not in grid.spots:
         return []
     return [
-        Choice(begun + tile, f"Tile {tile} on {begun}", legend_area(number), whole=True)
+        Choice(begun + tile, f"Tile {tile} on {begun}", legend_area(number), True, tile_icon(tile))
         for number, tile in enumerate(TILES)
     ]

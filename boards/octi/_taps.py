@@ -24,6 +24,10 @@ class Taps:
         self._position, self._layout = position, Layout(position)
 
     def after(self, begun: str) -> Iterator[Choice]:
+        # The picture grows and shrinks with its rows of stacks, but the squares stay in place.
+        return (replace(choice, keeps_layout=True) for choice in self._after(begun))
+
+    def _after(self, begun: str) -> Iterator[Choice]:
         if not begun:
             return self._squares()
         if begun[2:] == "?":
@@ -91,17 +95,24 @@ class Taps:
         """After a leg: a capture of what it crossed, another hop, or another pod of the stack."""
         position, done, route = self._position, routes[:-1], routes[-1]
         *_, (_, _, over, leg) = position.walk(route)
+        hops: list[Choice] = []
+        # The page now shows the move's result, whose rows of stacks differ: only squares are sure.
         if over is not None:
             for label, taken, pod in self._captures(over, leg):
-                area = self._layout.square(over) if pod is None else self._layout.pod(over, pod)
+                area = self._layout.square(over) if pod is None else None
                 longer = (*done, replace(route, legs=(*route.legs[:-1], taken)))
-                yield Choice(str(Travel(longer)), label, area, self._is_whole(longer))
-            yield from self._legs(done, self._pod_of(route), route.legs, route.square)
-        for pod in dict.fromkeys(self._left_behind(routes)):
-            if self._can_leave(route.square, pod):
-                text = f"{Travel(routes)},{self._name(route.square, pod)}!"
-                area = self._layout.pod(route.square, pod)
-                yield Choice(text, f"Also move the pod with {NAMES[pod]}", area)
+                decline = "" if leg.captures else "Do not capture"
+                whole = self._is_whole(longer)
+                yield Choice(str(Travel(longer)), label, area, whole, decline=decline)
+            hops = list(self._legs(done, self._pod_of(route), route.legs, route.square))
+            yield from hops
+        left = dict.fromkeys(self._left_behind(routes))
+        pods = [pod for pod in left if self._can_leave(route.square, pod)]
+        start = self._layout.square(route.square)
+        is_plain = len(pods) == 1 and all(hop.area != start for hop in hops)
+        for pod in pods:
+            text = f"{Travel(routes)},{self._name(route.square, pod)}!"
+            yield Choice(text, f"Also move the pod with {NAMES[pod]}", start if is_plain else None)
 
     def _captures(self, over: Square, leg: Leg) -> Iterator[tuple[str, Leg, Pod | None]]:
         """Each with its words, the leg as it would be, and the one pod that it adds."""

@@ -14,7 +14,7 @@ from pbm.boards.octrix._estimates import distinct_cards, evaluate
 from pbm.boards.octrix._match import Match
 from pbm.boards.octrix._news import news
 from pbm.boards.octrix._notation import read_card, read_deal, spell_deal
-from pbm.boards.octrix._picture import card_area, picture
+from pbm.boards.octrix._picture import card_area, card_icon, picture
 
 _TEAMS = Option("teams", "with four players, the first and third play the second and fourth")
 _TARGET = Option("target", "the total that ends the game", default=88, low=1, high=999)
@@ -88,7 +88,9 @@ class Octrix(Game):
 
     def tap_choices(self, side: str, begun: str = "") -> list[Choice]:
         return [
-            Choice(NAMES[card], NAMES[card], card_area(self._match, side, card), whole=True)
+            Choice(
+                NAMES[card], NAMES[card], card_area(self._match, side, card), True, card_icon(card)
+            )
             for card in (() if begun else self._hand(side))
         ]
 

@@ -64,6 +64,15 @@ def card_area(match: Match, side: str, card: int) -> Area:
     return Area(left + 4 + cell * (suit + 0.5), y, cell, _RANK_HEIGHT)
 
 
+def card_icon(card: int) -> str:
+    rank, suit = divmod(card, len(SUITS))
+    svg, colour = Svg(36, 48, NAMES[card]), _RED if is_red(card) else INK
+    svg.add("rect", width=36, height=48, fill="#ffffff")
+    svg.text(18, 14, RANKS[rank], 21, fill=colour, font_weight="bold")
+    svg.text(18, 34, SUIT_SIGNS[suit], 22, fill=colour)
+    return str(svg)
+
+
 def _span(match: Match, side: str) -> tuple[float, float]:
     """The left edge and the width of a player's board."""
     pitch = (_WIDTH - 2 * _MARGIN + 8) / max(2, len(match.seated))

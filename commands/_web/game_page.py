@@ -107,7 +107,7 @@ def _version(visit: Visit, match: Match) -> str:
     parts += [match.unanswered_for, reviews.is_asked_for(match), reviews.is_waiting(match)]
     if (number := visit.viewer(match).seat) is not None:
         seat, user = match.seats[number], visit.player
-        parts += [user.id, seat.face_down, seat.queue, remarks.latest_id(match, user)]
+        parts += [user.id, seat.face_down, seat.queue, remarks.at_board(match, user)]
         parts += [hints.is_waiting(match, user), hints.of(match, user)]
     return visit.home.sign("version", parts, visit.home.restore_id).hex()
 

@@ -1,20 +1,43 @@
-"""The latest talk at each board, for its players to read on the web. Without that, none is kept."""
+"""The latest talk and news at each board, for its players to read on the web.
 
+Without the web board, none is kept. News is what the record does not tell, such as a refused offer.
+"""
+
+import json
+from dataclasses import asdict
 from typing import NamedTuple
 
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
 from pbm._home import Home
+from pbm._matches import facts
+from pbm._matches.actors import Player
 from pbm._matches.change import Change
-from pbm._matches.facts import Said
+from pbm._matches.facts import DropReason, Fact, Line, Private, QueueDropped, Said
 from pbm._matches.match import Match
 from pbm._text import DAY
 
 KEPT_DAYS = 30
 MOST_KEPT = 20
+MOST_NEWS = 3
 
 _WEB_BOARD = "served the web board"
 _AT_BOARD = "FROM remarks WHERE user_id = ? AND match_id = ?"
+_TALK, _NEWS = f"{_AT_BOARD} AND fact IS NULL", f"{_AT_BOARD} AND fact NOT NULL"
+#: By the name that is stored.
+_KINDS_OF_NEWS: dict[str, type[Fact]] = {
+    "accepted": facts.Accepted,
+    "rejected": facts.Rejected,
+    "house declined": facts.HouseDeclinedDraw,
+    "offer lapsed": facts.OfferLapsed,
+    "void on time": facts.VoidOnTime,
+    "queue dropped": QueueDropped,
+    "queued move played": facts.QueuedMovePlayed,
+    "queued move refused": facts.QueuedMoveRefused,
+    "forced move played": facts.ForcedMovePlayed,
+    "handed back": facts.HandedBack,
+}
+_NAMES_OF_NEWS = {kind: name for name, kind in _KINDS_OF_NEWS.items()}
 
 
 class Remark(NamedTuple):
@@ -31,32 +54,65 @@ def note_web_board(home: Home) -> None:
 def react(change: Change) -> None:
     """Each reader has a copy, so that whoever takes over a seat sees nothing from before."""
     home, match = change.home, change.match
+    if not (home.settings.web.listen or home.db.recall(_WEB_BOARD)):
+        return
+    _keep_news(change)
     for said in change.all(Said):
-        if not (home.settings.web.listen or home.db.recall(_WEB_BOARD)):
-            return
         for seat in match.seats:
             listens = seat.user_id == said.user_id or match.is_in(seat) or match.position.over
             if seat.is_person and listens and not blocking.blocks(home, seat.user_id, said.user_id):
-                row = (seat.user_id, match.id, said.user_id, said.words, home.now())
-                home.db.run("INSERT INTO remarks VALUES (NULL, ?, ?, ?, ?, ?)", *row)
-                old = f"SELECT id {_AT_BOARD} ORDER BY id DESC LIMIT -1 OFFSET {MOST_KEPT}"
-                home.db.run(f"DELETE FROM remarks WHERE id IN ({old})", *row[:2])
+                _keep(match, seat.user_id, said.user_id, said.words)
+
+
+def _keep_news(change: Change) -> None:
+    """A player's news stays until they next do more than talk."""
+    match, author = change.match, None
+    if isinstance(change.actor, Player):
+        author = change.actor.user.id
+        if not all(isinstance(fact, Said) for fact in change.facts):
+            match.home.db.run(f"DELETE {_NEWS}", author, match.id)
+    for fact in change.all(Fact):
+        if not (name := _NAMES_OF_NEWS.get(type(fact))):
+            continue
+        fields = asdict(fact)
+        if isinstance(fact, QueueDropped):
+            fields |= {"lines": [line.moves for line in fact.lines], "reason": fact.reason.name}
+        for seat in [match.seats[fact.seat]] if isinstance(fact, Private) else match.seats:
+            if seat.is_person:
+                _keep(match, seat.user_id, author or seat.user_id, "", json.dumps([name, fields]))
+
+
+def _keep(
+    match: Match, reader: int | None, author: int | None, words: str, fact: str | None = None
+) -> None:
+    db, row = match.home.db, (reader, match.id, author, words, match.home.now(), fact)
+    db.run("INSERT INTO remarks VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
+    rows, most = (_NEWS, MOST_NEWS) if fact else (_TALK, MOST_KEPT)
+    old = f"SELECT id {rows} ORDER BY id DESC LIMIT -1 OFFSET {most}"
+    db.run(f"DELETE FROM remarks WHERE id IN ({old})", reader, match.id)
+
+
+def news(match: Match, user: User) -> list[Fact]:
+    """The oldest first, and each only once."""
+    rows = match.home.db.column(f"SELECT fact {_NEWS} ORDER BY id", user.id, match.id)
+    found = []
+    for name, fields in map(json.loads, dict.fromkeys(rows)):
+        if (kind := _KINDS_OF_NEWS[name]) is QueueDropped:
+            fields["lines"] = tuple(map(Line, fields["lines"]))
+            fields["reason"] = DropReason[fields["reason"]]
+        found.append(kind(**fields))
+    return found
 
 
 def at_board(match: Match, user: User) -> list[Remark]:
     """The oldest first."""
     home = match.home
-    rows = home.db.all(f"SELECT author_id, words, at {_AT_BOARD} ORDER BY id", user.id, match.id)
+    rows = home.db.all(f"SELECT author_id, words, at {_TALK} ORDER BY id", user.id, match.id)
     return [
         Remark(users.by_id(home, author_id).name, words, at)
         for author_id, words, at in rows
         if not blocking.blocks(home, user.id, author_id)
     ]
-
-
-def latest_id(match: Match, user: User) -> int | None:
-    number: int | None = match.home.db.value(f"SELECT max(id) {_AT_BOARD}", user.id, match.id)
-    return number
 
 
 def forget(home: Home, user: User) -> None:
