@@ -39,6 +39,9 @@ STRAY_WORD_NOTICES = Limit("told of a stray word", 1, period=HOUR)
 CLIENT_GUESSES = Limit("web guesses", 30, period=HOUR)
 CLIENT_CODES = Limit("web codes", 10, period=HOUR)
 ALL_CODES = Limit("web codes", _codes_share, period=DAY)
+#: Codes for joining, to one mailbox and to all. They count against ALL_CODES too.
+JOIN_CODES = Limit("join codes", 4, period=WEEK)
+ALL_JOIN_CODES = Limit("hour join codes", ALL_STRANGERS_ANSWERS.size, period=HOUR)
 
 # Mail to people who may not want it.
 WELCOMES = Limit("welcome", 1, period=MONTH)

@@ -19,10 +19,10 @@ from pbm._text import counted, listed
 from pbm._views.blocks import Block, Quote, paragraphs
 
 
-def chat(caller: Caller, match: Match, words: str) -> None:
+def chat(caller: Caller, match: Match, words: str, *, at_once: bool = True) -> None:
     """A token of any age will do, if the front has seen that its letter showed this board."""
     caller.require(Proof.TOKEN)
-    caller.perform(match, Say(words))
+    caller.perform(match, Say(words, at_once))
 
 
 def message(caller: Caller, players: Sequence[User], words: str) -> None:

@@ -16,7 +16,7 @@ from pbm._mail.outbound import (
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import contact_limit, facts, watchers
-from pbm._matches.actors import Player
+from pbm._matches.actors import Player, Server
 from pbm._matches.change import Change
 from pbm._matches.match import State
 from pbm._views import wording
@@ -120,7 +120,7 @@ def _acknowledge(change: Change, asker: Asker, player: Player) -> None:
     match = change.match
     for submitted in change.all(facts.Submitted):
         board_mail.show_submitted(asker, match, player.user, submitted.move)
-    if not change.has(facts.QueueEdited, facts.LaidFaceDown):
+    if not change.has(facts.QueueEdited, facts.LaidFaceDown, facts.WordsWait):
         return
     if now_or_later.goes_now(change, Viewer.player(change.seat), player.user):
         topic = "queue" if change.has(facts.QueueEdited) else "confirmation"
@@ -133,6 +133,9 @@ def _tell_of_replacement(change: Change, ruling: facts.Replaced) -> None:
     words = f"On {match.title}, the moderator {wording.deed(ruling)}.\nReason: {ruling.reason}"
     held = held_news.take(match, Viewer(ruling.old_user_id))
     said = [Quote(fact.name, fact.words) for fact in held if isinstance(fact, facts.Said)]
+    for unsent in change.all(facts.WordsReturned):
+        words += "\nYour words that waited for the turn to end were not passed on."
+        said.append(Quote(ruling.old_name, unsent.words))
     _tell(change, ruling.old_user_id, notice(f"Ruling on {match.title}", words, *said))
 
 
@@ -144,6 +147,11 @@ def _tell_of_closing(change: Change) -> None:
             _tell(
                 change, seat.user_id, notice(f"Ruling on {match.title}", wording.notice(rulings[0]))
             )
+        return
+    if isinstance(change.actor, Server):
+        text = f"{match.title} has lapsed, since nobody filled it and {opener.name} has been away."
+        for seat in match.seats:
+            _tell(change, seat.user_id, notice(f"{match.title} closed", text))
         return
     closed = notice(f"{match.title} closed", f"{opener.name} has closed {match.title}.")
     for seat in others:
