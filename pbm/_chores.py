@@ -16,7 +16,7 @@ from pbm._home import Home
 from pbm._mail import expiry, flow
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import broadcasts, daily_mail, probes, tournament_mail, watcher_batches
-from pbm._matches import game_time, ratings, timeouts
+from pbm._matches import game_time, open_boards, ratings, timeouts
 from pbm._moderation import alerts, closing, erasing, member_invitations, problems, weekly
 from pbm._moderation.mail import clear_settled
 from pbm._reactions import open_home
@@ -44,6 +44,7 @@ def chores(home: Home) -> dict[str, Chore]:
         "leaving the games of closed accounts": closing.carry_on,
         "running the clocks": _run_clocks,
         "sending digests": daily_mail.send_due,
+        "closing lapsed open boards": open_boards.lapse,
         "starting tournaments": tournament_mail.tick,
         "sending broadcasts": broadcasts.carry_on,
         "writing to watchers": watcher_batches.carry_on,

@@ -5,10 +5,9 @@ from pbm._accounts.preferences import SWITCHES
 from pbm._accounts.users import Mailing
 from pbm._dates import said, span, zone_name
 from pbm._errors import Refusal
-from pbm._mail.outbound import letters, reset_codes
-from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound import reset_codes
 from pbm._matches import vacations
-from pbm._requests import account, address_claims, leaving
+from pbm._requests import account, credentials, leaving
 from pbm._requests.address_claims import Claimant, Claimed
 from pbm._text import counted, listed, suggestion
 from pbm._views.blocks import Table
@@ -18,16 +17,6 @@ GROUP = "Your account"
 _ON_OFF = {"on": 1, "yes": 1, "true": 1, "1": 1, "off": 0, "no": 0, "false": 0, "0": 0}
 
 
-def awaiting(asked: int) -> str:
-    if not asked:
-        return ""
-    return (
-        f" {'One address gets' if asked == 1 else f'{asked} addresses get'} nothing but a "
-        'confirmation request until that is answered. Sending "change address" from there '
-        "works too."
-    )
-
-
 def tell_of_unsent(call: Call, claimed: Claimed) -> None:
     if claimed.unsent:
         call.answer(
@@ -35,13 +24,6 @@ def tell_of_unsent(call: Call, claimed: Claimed) -> None:
             f"The request to confirm {listed(claimed.unsent)} cannot be sent just now. Send "
             '"change address" again later, or send it from there, which needs no request.',
         )
-
-
-def _report(call: Call, topic: str, text: str) -> None:
-    """Tell the account's own addresses too, so that a stolen password does not go unnoticed."""
-    draft = notice(topic, text)
-    if not call.request.tell(call.user, draft):
-        call.request.answer(draft)
 
 
 @verb(
@@ -55,8 +37,7 @@ def change_password(call: Call) -> None:
     """Choose a password. OLD is your present one, or a code from "reset"."""
     if call.slots["NEW"].rstrip(".") == reset_codes.NEW_PASSWORD:
         raise Refusal("Put a password of your own in place of the last word.")
-    users.set_password(call.home, call.user, call.slots["NEW"])
-    _report(call, "Password changed", f"The password of {call.user.name} has been changed.")
+    credentials.change_password(call.caller, call.slots["NEW"])
 
 
 @verb(
@@ -72,16 +53,8 @@ def change_address(call: Call) -> None:
     Until one of the new addresses works, mail keeps going to the old ones. A code from "reset" can
     stand for the password.
     """
-    home, user = call.home, call.user
-    call.caller.require_in_order("address")
-    before = addresses.own(home, user.id)
-    claimed = address_claims.claim(Claimant.by_mail(call.request), user, call.words)
-    tell_of_unsent(call, claimed)
-    for address in set(before) - {call.request.sender, *addresses.own(home, user.id)}:
-        text = f"At the player's request, mail for {user.name} no longer comes to this address."
-        letters.send(home, address, notice("Address removed", text))
-    text = f"The addresses of {user.name} have been changed.{awaiting(claimed.asked)}"
-    _report(call, "Address changed", text)
+    claimant = Claimant.by_mail(call.request)
+    tell_of_unsent(call, credentials.change_addresses(call.caller, claimant, call.words))
 
 
 @verb(GROUP, "reset USER", "reset alice", changes=True)

@@ -13,9 +13,10 @@ from pbm._records.setup import has_levels
 from pbm._requests import joining, questions, starting
 from pbm._requests.address_claims import Claimant
 from pbm._requests.caller import Caller
+from pbm._requests.credentials import awaiting
 from pbm._text import counted
 from pbm._views.blocks import Command
-from pbm.commands._mail.account import awaiting, tell_of_unsent
+from pbm.commands._mail.account import tell_of_unsent
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.table import Call, WrongShape, verb

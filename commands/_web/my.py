@@ -1,29 +1,42 @@
-"""A player's own page: what waits on them, and their preferences."""
+"""The lobby: what waits for a player's answer, their boards, and the way to the next one."""
 
+from dataclasses import replace
 from math import inf
+from typing import NamedTuple
 
 from aiohttp import web
 
-from pbm._accounts import blocking, preferences, users
-from pbm._accounts.preferences import SWITCHES
-from pbm._accounts.users import Mailing
-from pbm._archive import site_lists
+from pbm._accounts import invitations, users
+from pbm._archive import site_frames, site_lists
+from pbm._archive.pages import STATIC
 from pbm._errors import Refusal
-from pbm._matches import queries, vacations
+from pbm._matches import offers, open_boards, queries
 from pbm._matches.match import Match, State
 from pbm._matches.waiting import Wait, waits_on
 from pbm._prompts.prompts import Key
-from pbm._requests import account, questions
+from pbm._requests import joining, questions
 from pbm._store.rows import Page
-from pbm._text import duration, listed, plain, timestamp
+from pbm._text import DAY, duration, listed
 from pbm._views import text
+from pbm._views.matches import position_for
 from pbm.boards._registry import games
-from pbm.boards.octex import Octex
-from pbm.commands._web.new_game import options_of
+from pbm.commands._web import game_options
+from pbm.commands._web.board_actions import page_of
+from pbm.commands._web.game_page import action_mark
 from pbm.commands._web.visit import Answer, Visit
 
 _FINISHED_SHOWN = 10
 _OPEN_SHOWN = 50
+
+
+class _Card(NamedTuple):
+    match: Match
+    #: The other players.
+    against: str
+    status: str
+    #: What an answer is tied to. It also names the picture, which a browser can then keep.
+    state: str
+    is_urgent: bool = False
 
 
 async def page(visit: Visit) -> web.Response:
@@ -31,34 +44,59 @@ async def page(visit: Visit) -> web.Response:
         home, user = visit.home, visit.player
         waits = waits_on(home, user)
         waiting = {wait.match.id for wait in waits}
-        others = [m for m in queries.active_of(home, user.id) if m.id not in waiting]
+        playing = _playing(visit)
         over = queries.of_players(
             home, None, [user], queries.Filter([State.OVER]), Page(_FINISHED_SHOWN)
         )
-        free = queries.search(home, None, None, queries.Filter([State.OPEN]), Page(_OPEN_SHOWN))
         values = {
             "questions": [
                 (q, q.words(home, user), keys[0]) for q, keys in questions.open_for(home, user)
             ],
             "as_text": text.render,
-            "waits": [_entry(wait.match, _urgency(wait)) for wait in waits],
-            "playing": [_entry(m, _whose_move(m)) for m in others if m.state is State.PLAYING],
+            "challenges": [_card(visit, m, _challenger(m)) for m in _challenges(visit, playing)],
+            "offers": [_card(visit, m, terms) for m in playing if (terms := _offer(visit, m))],
+            "invitations": [
+                (guest, users.by_id(home, guest.invitation.inviter_id))
+                for guest, _ in joining.invitations_to(home, user).values()
+            ],
+            "invited": invitations.games_offered_by(home, user),
+            "waits": [_card(visit, w.match, _urgency(w), w.left < 2 * DAY) for w in waits],
+            "playing": [_card(visit, m, _whose_move(m)) for m in playing if m.id not in waiting],
             "finished": list(site_lists.entries(over[:_FINISHED_SHOWN])),
-            "open_boards": [match for match in free if match.game in games()],
-            "options_of": options_of,
-            "preferences": preferences.preferences_of(home, user),
-            "blocked": blocking.blocked_names(home, user),
-            "away_until": user.vacation_until and timestamp(user.vacation_until),
-            "vacation_days": vacations.days_left(home, user),
-            "chosen": visit.request.query.get("game", Octex.name),
+            "open_boards": open_boards.shown_to(home, user, _OPEN_SHOWN),
+            "terms_of": game_options.terms_of,
         }
         return visit.page("my.html", values)
 
     return await visit.reading(build)
 
 
-def _entry(match: Match, outcome: str) -> site_lists.Entry:
-    return next(site_lists.entries([match]))._replace(outcome=outcome)
+def _playing(visit: Visit) -> list[Match]:
+    active = queries.active_of(visit.home, visit.player.id)
+    return [match for match in active if match.state is State.PLAYING and match.game in games()]
+
+
+def _challenges(visit: Visit, playing: list[Match]) -> list[Match]:
+    seats = ((match, match.seat_of(visit.player)) for match in playing)
+    return [m for m, seat in seats if offers.is_challenged(m, seat) and m.is_in(seat)]
+
+
+def _challenger(match: Match) -> str:
+    return users.by_id(match.home, match.unanswered_for or 0).name
+
+
+def _offer(visit: Visit, match: Match) -> str:
+    """What is offered, if the offer waits for this player."""
+    offer = offers.open_offer(match)
+    if not offer or match.seat_of(visit.player) not in offers.waiting_for(match, offer):
+        return ""
+    return f"{match.seats[offer.seats[0]].name} proposes {offers.terms(offer.turns)}"
+
+
+def _card(visit: Visit, match: Match, status: str, is_urgent: bool = False) -> _Card:
+    others = [seat.name for seat in match.seats if seat.user_id != visit.player.id]
+    state = action_mark(match, visit.viewer(match))
+    return _Card(match, listed(others) if others else "", status, state, is_urgent)
 
 
 def _whose_move(match: Match) -> str:
@@ -72,48 +110,68 @@ def _urgency(wait: Wait) -> str:
     return "your move" if wait.seat.due and not wait.match.paused else "an offer"
 
 
+async def picture(visit: Visit) -> web.Response:
+    """The board as its card shows it."""
+
+    def draw() -> web.Response:
+        match = visit.match()
+        position = position_for(match, viewer := visit.viewer(match))
+        svg = site_frames.picture(position, replace(position.view, small=True))
+        # A shared computer must not keep a player's secrets.
+        may_keep = visit.request.query.get("at") == action_mark(match, viewer)
+        keep = {"Cache-Control": f"private, max-age={30 * DAY:.0f}"}
+        return web.Response(
+            text=svg or (STATIC / "icon.svg").read_text(),
+            content_type="image/svg+xml",
+            headers=keep if may_keep and not match.has_secrets else None,
+        )
+
+    return await visit.reading(draw)
+
+
+async def next_board(visit: Visit) -> web.Response:
+    """With `after`, the boards come in a ring, so that one can be left for later."""
+
+    def find() -> web.Response:
+        waiting = [wait.match for wait in waits_on(visit.home, visit.player)]
+        waiting += _challenges(visit, _playing(visit))
+        pages = list(dict.fromkeys(map(page_of, waiting)))
+        left = f"{visit.request.query.get('after')}.html"
+        if still_waits := left in pages:
+            pages = pages[pages.index(left) + 1 :] + pages[: pages.index(left)]
+        if pages:
+            return web.Response(status=303, headers={"Location": pages[0]})
+        return visit.page("next.html", {"left": still_waits and left})
+
+    return await visit.reading(find)
+
+
+def _is_yes(visit: Visit) -> bool:
+    if (word := visit.text("do")) not in ("yes", "no"):
+        raise Refusal('The answer is "yes" or "no".')
+    return word == "yes"
+
+
 async def answer_question(visit: Visit) -> web.Response:
     def answer() -> Answer:
-        if (word := visit.text("do")) not in ("yes", "no"):
-            raise Refusal('The answer is "yes" or "no".')
-        named = visit.request.match_info
+        named, yes = visit.request.match_info, _is_yes(visit)
         key = Key(visit.player.id, int(named["match"]), named["key"])
         asked = (keys for _, keys in questions.open_for(visit.home, visit.player) if key in keys)
         # The same question from other letters, shown only once.
         for twin in set(next(asked, ())) - {key}:
             questions.answer(visit.caller, twin, yes=False)
-        return {"notice": questions.answer(visit.caller, key, yes=word == "yes").text, "go": "my"}
+        return {"notice": questions.answer(visit.caller, key, yes=yes).text, "go": "my"}
 
     return await visit.change(answer)
 
 
-async def set_preferences(visit: Visit) -> web.Response:
-    def save() -> Answer:
-        before = preferences.preferences_of(visit.home, visit.player)
-        if (mail := visit.text("mail")) not in list(Mailing):
-            raise Refusal("Choose how much mail you want.")
-        for name in SWITCHES:
-            if visit.flag(name) != getattr(before, name):
-                account.switch(visit.caller, name, on=visit.flag(name))
-        if mail != before.mail:
-            account.choose_mail(visit.caller, Mailing(mail))
-        return {"notice": "Your preferences are saved."}
+async def answer_invitation(visit: Visit) -> web.Response:
+    def answer() -> Answer:
+        guest_id, yes = int(visit.request.match_info["guest"]), _is_yes(visit)
+        if joining.answer_invitation(visit.caller, guest_id, yes=yes):
+            return {"go": page_of(max(_playing(visit), key=lambda match: match.id))}
+        if yes:
+            return {"notice": "You have your seat. The game starts when the others have accepted."}
+        return {"notice": "You have declined the invitation."}
 
-    return await visit.change(save)
-
-
-async def set_vacation(visit: Visit) -> web.Response:
-    def save() -> Answer:
-        account.vacation(visit.caller, days := visit.number("days"))
-        return {"notice": f"Your clocks are {'stopped' if days else 'running'}.", "go": "my"}
-
-    return await visit.change(save)
-
-
-async def set_block(visit: Visit) -> web.Response:
-    def save() -> Answer:
-        other, lift = users.named(visit.home, plain(visit.text("name"))), bool(visit.text("lift"))
-        account.block(visit.caller, other, on=not lift)
-        return {"notice": f"{other.name} is {'no longer ' * lift}blocked.", "go": "my"}
-
-    return await visit.change(save)
+    return await visit.change(answer)

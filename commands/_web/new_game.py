@@ -1,40 +1,89 @@
-"""The form that starts a game: against the house, named players or whoever joins."""
+"""The page that starts a game: against the house, named players or whoever joins."""
 
 from aiohttp import web
 
-from pbm._accounts import users
+from pbm._accounts import blocking, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
-from pbm._records.options import option_word
+from pbm._matches import queries
+from pbm._matches.match import STARTED
 from pbm._records.setup import (
+    CLOCK_OPTIONS,
     LEVEL_OPTION,
-    SERVER_OPTIONS,
     game_named,
     has_levels,
     require_player_count,
 )
 from pbm._requests import starting
+from pbm._store.rows import Page
 from pbm._text import plain
-from pbm.boards import Game, Option
+from pbm.boards import Game
+from pbm.boards._registry import find_game
+from pbm.boards._secrets import house_can_play
+from pbm.boards.octex import Octex
+from pbm.commands._web import game_options
 from pbm.commands._web.board_actions import page_of
+from pbm.commands._web.signin import typed_address
 from pbm.commands._web.visit import Answer, Visit
 
+_LISTED = 12
+_SUGGESTED = 500
+_LEVELS = ("Gentle", "Easy", "Fair", "Strong", "Its best")
 
-def options_of(game: type[Game]) -> list[Option]:
-    return [*game.options, *(option for option in SERVER_OPTIONS if option is not LEVEL_OPTION)]
+
+async def page(visit: Visit) -> web.Response:
+    def build() -> web.Response:
+        query = visit.request.query
+        asked = users.find(visit.home, query.get("opponent", ""))
+        asked = asked if asked and asked.is_active and asked.id != HOUSE else None
+        names = _opponents(visit, asked)
+        values = {
+            "chosen": (find_game(query.get("game", "")) or Octex).name,
+            "asked": asked and asked.name,
+            "listed": names[:_LISTED],
+            "suggested": names[_LISTED:],
+            "levels": _LEVELS,
+            "paces": game_options.PACES,
+            "clock_options": CLOCK_OPTIONS,
+            "shared_options": game_options.SHARED,
+            "label_of": game_options.label,
+            "house_can_play": house_can_play,
+        }
+        return visit.page("new_game.html", values)
+
+    return await visit.reading(build)
+
+
+def _opponents(visit: Visit, asked: User | None) -> list[str]:
+    """The one who was asked for, then the latest opponents, and then other members."""
+    home, user = visit.home, visit.player
+    latest = queries.of_players(home, None, [user], queries.Filter(STARTED), Page(_LISTED))
+    met = [match.user_at(seat) for match in latest for seat in match.seats if seat.is_person]
+    members = (*met, *users.everyone(home, most=_SUGGESTED))
+    blocked = blocking.blocked_names(home, user)
+    willing = [m.name for m in members if m.is_active and m.takes_challenges]
+    names = [asked.name] if asked else []
+    names += [name for name in willing if name not in blocked]
+    return [name for name in dict.fromkeys(names) if name != user.name]
 
 
 async def start(visit: Visit) -> web.Response:
-    return await visit.change(lambda: _start(visit))
+    def work() -> Answer:
+        with game_options.called_by_labels(game := game_named(visit.text("game"))):
+            return _start(visit, game)
+
+    return await visit.change(work)
 
 
-def _start(visit: Visit) -> Answer:
-    home, user, game = visit.home, visit.player, game_named(visit.text("game"))
-    options, against = _chosen_options(visit, game), visit.text("against")
+def _start(visit: Visit, game: type[Game]) -> Answer:
+    home, user = visit.home, visit.player
+    options, against = game_options.chosen(visit, game), visit.text("against")
     others: list[User | str]
     if against == "anyone":
-        match = starting.open_board(visit.caller, game, visit.number("seats"), options)
-        return {"notice": f"{match.title} is open, and waits for players.", "go": "my"}
+        if (seats := visit.number("seats")) == 1:
+            raise Refusal("An open board needs two players or more.")
+        match = starting.open_board(visit.caller, game, seats, options)
+        return {"go": page_of(match)}
     if against == "house":
         require_player_count(game, seats := visit.number("seats"))
         others = [users.by_id(home, HOUSE)] * (seats - 1)
@@ -49,25 +98,19 @@ def _start(visit: Visit) -> Answer:
 
 
 def _named(visit: Visit, game: type[Game]) -> list[User | str]:
-    home, names = visit.home, plain(visit.text("players")).replace(",", " ").split()
-    names = [name for name in names if name.lower() != visit.player.name.lower()]
+    """Those who are ticked in the list, and then those who are typed."""
+    boxes = (field for field in visit.fields if field.startswith("player ") and visit.flag(field))
+    names = [field.removeprefix("player ") for field in boxes]
+    names += plain(visit.text("players")).lower().replace(",", " ").split()
+    names = [n for n in dict.fromkeys(map(str.lower, names)) if n != visit.player.name.lower()]
     if not names:
-        raise Refusal("Say whom you want to play: a userid, or a friend's address.")
+        raise Refusal("Choose whom you want to play, or type a userid or a friend's address.")
     if len(names) >= max(game.player_counts):
         raise Refusal(f"{game.title} seats {max(game.player_counts)} at most, counting you.")
-    which = "Name {}" if len(names) > 1 else "That userid"
-    return [starting.player_named(home, name, which.format(n)) for n, name in enumerate(names, 1)]
-
-
-def _chosen_options(visit: Visit, game: type[Game]) -> list[str]:
-    """The options that differ from their defaults, as they would be typed in a challenge."""
-    words = []
-    for option in options_of(game):
-        field = f"option {option.name}"
-        if option.is_switch:
-            words += [option.name] * visit.flag(field)
-        elif (value := plain(visit.text(field))) not in ("", str(option.default)):
-            words.append(
-                option_word(option.name, value) if option.is_text else f"{option.name}={value}"
-            )
-    return words
+    which = "One of those userids" if len(names) > 1 else "That userid"
+    return [
+        typed_address(visit.home, name.strip("()\"'"))
+        if "@" in name
+        else starting.player_named(visit.home, name, which)
+        for name in names
+    ]

@@ -21,8 +21,11 @@ from pbm.commands._web import (
     board_actions,
     game_page,
     guards,
+    join,
     my,
     new_game,
+    open_board,
+    settings_page,
     signin,
     trying,
     unsubscribe,
@@ -34,6 +37,7 @@ log = logging.getLogger("pbm")
 
 _BOARD = r"/{game:[^/]+}/{board:[0-9]{1,9}}"
 _QUESTION = "/my/questions/{match:[0-9]{1,9}}/{key:[0-9a-f]{8}}"
+_INVITATION = "/my/invitations/{guest:[0-9]{1,9}}"
 _Page = Callable[[Visit], Awaitable[web.StreamResponse]]
 #: A GET changes nothing. A POST needs JSON from a page of our own. A FORM is a POST from anywhere,
 #: which its handler reads, so it must never act on the strength of the cookie.
@@ -45,6 +49,14 @@ _OPEN_ROUTES: tuple[_Route, ...] = (
     ("POST", "/signin/ask", signin.ask_for_code),
     ("POST", "/signin/code", signin.by_code),
     ("POST", "/signout", signin.sign_out),
+    ("GET", "/join", join.page),
+    ("POST", "/join/ask", join.ask_for_code),
+    ("POST", "/join/code", join.by_code),
+    # These end the session that asks, which must still learn of that if the answer is lost.
+    ("POST", "/settings/password", settings_page.change_password),
+    ("POST", "/settings/addresses", settings_page.change_addresses),
+    ("POST", "/settings/resign", settings_page.resign_all),
+    ("POST", "/settings/delete", settings_page.delete_account),
     ("GET", unsubscribe.PATH, unsubscribe.page),
     ("FORM", unsubscribe.PATH, unsubscribe.one_click),
 )
@@ -52,10 +64,18 @@ _ROUTES: tuple[_Route, ...] = (
     ("GET", "/my", my.page),
     ("POST", "/my/new", new_game.start),
     ("POST", _QUESTION, my.answer_question),
-    ("POST", "/my/preferences", my.set_preferences),
-    ("POST", "/my/vacation", my.set_vacation),
-    ("POST", "/my/block", my.set_block),
-    ("GET", f"{_BOARD}.html", game_page.page),
+    ("POST", _INVITATION, my.answer_invitation),
+    ("GET", "/next", my.next_board),
+    ("GET", "/new", new_game.page),
+    ("GET", "/settings", settings_page.page),
+    ("GET", "/settings/data.json", settings_page.download_data),
+    ("POST", "/settings/code", settings_page.ask_for_code),
+    ("POST", "/settings/zone", settings_page.set_zone),
+    ("POST", "/my/preferences", settings_page.set_preferences),
+    ("POST", "/my/vacation", settings_page.set_vacation),
+    ("POST", "/my/block", settings_page.set_block),
+    ("GET", f"{_BOARD}.html", open_board.page_of_any_board),
+    ("GET", f"{_BOARD}/small.svg", my.picture),
     ("GET", f"{_BOARD}.pbm", game_page.record),
     ("GET", f"{_BOARD}/version", game_page.version),
     ("POST", f"{_BOARD}/position", trying.position),

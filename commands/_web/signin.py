@@ -21,7 +21,7 @@ from pbm._mail.outbound.drafts import notice
 from pbm._text import DAY, plain
 from pbm._views.blocks import Command
 from pbm.commands._web.guards import client_of
-from pbm.commands._web.visit import TurnedAway, Visit
+from pbm.commands._web.visit import Answer, TurnedAway, Visit
 
 T = TypeVar("T")
 
@@ -29,128 +29,176 @@ T = TypeVar("T")
 MOST_WORKING_CODES = 3
 #: Well above what writing a letter takes, which would otherwise show that there is an account.
 _LEAST_SECONDS = 0.1
+#: An address always costs this many hashes, so the time does not show how many accounts it has.
+_ACCOUNTS_TRIED = 3
+TOO_MANY_CODES = "No new code was mailed, since your network has asked for too many this hour."
 
 
-async def page(visit: Visit) -> web.Response:
+async def page(visit: Visit, template: str = "signin.html") -> web.Response:
     def build() -> web.Response:
-        after = _own_page(visit.request.query.get("next", ""))
+        after = own_page(visit.request.query.get("next", ""))
         if visit.user:
             return web.Response(status=303, headers={"Location": after})
-        return visit.page("signin.html", {"next": after})
+        return visit.page(template, {"next": after, "query": visit.request.query})
 
     return await visit.reading(build)
 
 
-def _own_page(path: str) -> str:
+def own_page(path: str) -> str:
     """With no scheme, host or "..", it cannot lead off the site."""
     fits = re.fullmatch(r"(?:[\w-]+/)*(?:[\w-]+(?:\.\w+)?)?(?:[?#][!-~]*)?", path, re.ASCII)
     return path if fits and path[:1].isalnum() else "my"
 
 
-def _members(home: Home, name: str) -> list[User]:
+def typed_address(home: Home, typed: str) -> str:
+    try:
+        (address,) = addresses.tidy(home, [plain(typed)])
+    except (Refusal, ValueError):
+        raise Refusal(
+            "That is not one address that we can write to. An address looks like name@example.org."
+        ) from None
+    return address
+
+
+def members(home: Home, name: str) -> list[User]:
     """Those who may sign in under this userid or address."""
     if "@" in name:
-        owners = addresses.owners(home, addresses.tidy(home, [name])[0])
+        owners = addresses.owners(home, typed_address(home, name))
         found = [users.by_id(home, owner) for owner in owners]
     else:
         found = [user] if (user := users.find(home, name)) else []
     return [user for user in found if user.is_active and user.id != HOUSE]
 
 
-async def _in_even_time(visit: Visit, work: Callable[[], T]) -> T:
+async def in_even_time(visit: Visit, work: Callable[[], T]) -> T:
     done, _ = await asyncio.gather(visit.writing(work), asyncio.sleep(_LEAST_SECONDS))
     return done
 
 
 async def by_password(visit: Visit) -> web.Response:
     home, name, password = visit.home, plain(visit.text("name")), visit.text("password")
-    if "@" in name:
-        raise Refusal("With a password, give your userid. An address gets a code instead.")
-    client = _client(visit)
+    network, tries = client(visit), _ACCOUNTS_TRIED if "@" in name else 1
 
-    def account() -> User | None:
-        if limits.CLIENT_GUESSES.is_spent(home, client):
+    def accounts() -> list[User]:
+        if limits.CLIENT_GUESSES.is_spent(home, network):
             raise TurnedAway(
                 429, "Too many wrong passwords have come from your network. Ask for a code."
             )
-        # It shares the count of guesses by mail from a strange address.
-        members = _members(home, name)
-        return next((u for u in members if not limits.GUESSES.is_spent(home, u.id, "away")), None)
+        return [user for user in members(home, name) if _takes_guesses(home, user)][:tries]
+
+    def verify(hashes: list[str]) -> list[str]:
+        padded = [*hashes, *[""] * tries][:tries]
+        return [each for each in padded if passwords.is_right_in_even_time(password, each)]
 
     def check() -> str | None:
-        if user := account():
-            if is_right and user.password_hash == stored:
-                return sessions.begin(home, user)
+        if user := next((u for u in accounts() if u.password_hash in right), None):
+            return sessions.begin(home, user)
+        for user in accounts():
             limits.GUESSES.add(home, user.id, "away")
-        limits.CLIENT_GUESSES.add(home, client)
+        limits.CLIENT_GUESSES.add(home, network)
         return None
 
-    stored = found.password_hash if (found := await visit.reading(account)) else ""
-    hashing = visit.site.hashing.submit(passwords.is_right_in_even_time, password, stored)
-    is_right = await asyncio.wrap_future(hashing)
-    if not (secret := await (visit.writing(check) if is_right else _in_even_time(visit, check))):
+    stored = [user.password_hash for user in await visit.reading(accounts)]
+    right = await asyncio.wrap_future(visit.site.hashing.submit(verify, stored))
+    if not (secret := await (visit.writing(check) if right else in_even_time(visit, check))):
         raise TurnedAway(
             403,
-            "That did not sign you in. Check the userid and the password, in which capitals "
+            "That did not sign you in. Check the name and the password, in which capitals "
             f"matter. After {limits.GUESSES.size} wrong tries an account takes no password for "
             "up to an hour. You can ask for a code instead.",
         )
-    return _signed_in(visit, secret)
+    return signed_in(visit, secret)
+
+
+def _takes_guesses(home: Home, user: User) -> bool:
+    """It shares the count of guesses by mail from a strange address."""
+    return bool(user.password_hash) and not limits.GUESSES.is_spent(home, user.id, "away")
+
+
+def is_own_secret(home: Home, user: User, typed: str) -> bool:
+    """Whether it is the member's password or a code of theirs. It uses up no code."""
+    is_code = sessions.is_code(home, user, tidy_code(typed))
+    if is_code or (_takes_guesses(home, user) and passwords.is_right(typed, user.password_hash)):
+        return True
+    limits.GUESSES.add(home, user.id, "away")
+    return False
 
 
 async def ask_for_code(visit: Visit) -> web.Response:
     home, name = visit.home, plain(visit.text("name"))
 
     def send() -> str:
-        members = _members(home, name)
-        if not limits.CLIENT_CODES.take(home, _client(visit)):
-            return "No new code was mailed, since your network has asked for too many this hour."
-        for user in members:
-            if _may_have_code(home, user):
-                _mail_code(home, user, sessions.new_code(home, user))
+        found = members(home, name)
+        if not limits.CLIENT_CODES.take(home, client(visit)):
+            return TOO_MANY_CODES
+        for user in found:
+            mail_code(home, user)
         return ""
 
-    return web.json_response({"notice": await _in_even_time(visit, send)})
+    return web.json_response({"notice": await in_even_time(visit, send)})
 
 
-def _may_have_code(home: Home, user: User) -> bool:
+def mail_code(home: Home, user: User) -> None:
     """Strangers can use up the limit on codes. A member can then still use "reset" by mail."""
-    has_room = len(sessions.working_codes(home, user)) < MOST_WORKING_CODES
-    return has_room and limits.ALL_CODES.take(home)
+    if _has_room_for_code(home, user) and limits.ALL_CODES.take(home):
+        _mail_new_code(home, user)
 
 
-def _mail_code(home: Home, user: User, code: str) -> None:
+def mail_own_code(home: Home, user: User) -> None:
+    """For one who is signed in, and whose letters count against their own limits."""
+    if _has_room_for_code(home, user):
+        _mail_new_code(home, user)
+
+
+def _has_room_for_code(home: Home, user: User) -> bool:
+    return len(sessions.working_codes(home, user)) < MOST_WORKING_CODES
+
+
+def _mail_new_code(home: Home, user: User) -> None:
+    code = sessions.new_code(home, user)
     draft = notice(
         "Sign-in code",
-        f"To sign in as {user.name}, type this code into the sign-in page:",
+        f"To show that you are {user.name}, type this code into the page that asks for it:",
         Command(" ".join(textwrap.wrap(code, 4))),
-        "It works once, within a day. Tell it to nobody: whoever has it can move for you. If you "
-        "did not ask for it, do nothing.",
+        "It works once, within a day. Tell it to nobody: whoever has it can take your account. If "
+        "you did not ask for it, do nothing.",
     )
     letters.tell(home, user, replace(draft, secret=True, asked=True))
 
 
+def tidy_code(typed: str) -> str:
+    return re.sub("[^0-9a-z]", "", typed.lower()).replace("o", "0").replace("l", "1")
+
+
+def secret_for_code(visit: Visit, user: User, code: str) -> str:
+    """If the answer is lost, the browser's retry finds by this the session that it began."""
+    once = visit.text("once")
+    return once and visit.home.sign("code's session", user.id, code, once).hex()
+
+
+def session_by_code(visit: Visit, user: User, code: str) -> str | None:
+    home, secret = visit.home, secret_for_code(visit, user, code)
+    if secret and sessions.user_of(home, secret, sessions.CODE_SECONDS):
+        return secret
+    if sessions.take_code(home, user, code) or reset_codes.take(home, user, code):
+        return sessions.begin(home, user, secret)
+    return None
+
+
 async def by_code(visit: Visit) -> web.Response:
-    home, name, once = visit.home, plain(visit.text("name")), visit.text("once")
-    code = re.sub("[^0-9a-z]", "", visit.text("code").lower()).replace("o", "0").replace("l", "1")
+    name, code = plain(visit.text("name")), tidy_code(visit.text("code"))
 
     def check() -> str | None:
-        for user in _members(home, name):
-            # If the answer is lost, the browser's retry finds the session that it began.
-            secret = once and home.sign("code's session", user.id, code, once).hex()
-            if secret and sessions.user_of(home, secret, sessions.CODE_SECONDS):
-                return secret
-            if sessions.take_code(home, user, code) or reset_codes.take(home, user, code):
-                return sessions.begin(home, user, secret)
-        return None
+        begun = (session_by_code(visit, user, code) for user in members(visit.home, name))
+        return next(filter(None, begun), None)
 
-    if not (secret := await _in_even_time(visit, check)):
+    if not (secret := await in_even_time(visit, check)):
         raise TurnedAway(
             403,
             "That code does not work for that name. A code lasts a day, and using one ends the "
             'others. For a new one, choose "Start again".',
         )
-    return _signed_in(visit, secret)
+    return signed_in(visit, secret)
 
 
 async def sign_out(visit: Visit) -> web.Response:
@@ -165,8 +213,13 @@ async def sign_out(visit: Visit) -> web.Response:
     return response
 
 
-def _signed_in(visit: Visit, secret: str) -> web.Response:
-    response, site = web.json_response({"go": _own_page(visit.text("next"))}), visit.site
+def signed_in(visit: Visit, secret: str, answer: Answer | None = None) -> web.Response:
+    response = web.json_response({"go": own_page(visit.text("next")), **(answer or {})})
+    return with_cookie(visit, response, secret)
+
+
+def with_cookie(visit: Visit, response: web.Response, secret: str) -> web.Response:
+    site = visit.site
     # "Strict" would greet whoever follows the link in a board mail as a stranger.
     response.set_cookie(
         site.cookie,
@@ -179,6 +232,6 @@ def _signed_in(visit: Visit, secret: str) -> web.Response:
     return response
 
 
-def _client(visit: Visit) -> str:
+def client(visit: Visit) -> str:
     """A keyed mark of the client, so that the database keeps no network address."""
     return visit.home.sign("client", client_of(visit.request)).hex()

@@ -75,6 +75,18 @@ def guest(home: Home, guest_id: int | None) -> Guest | None:
     )
 
 
+def guests_at(home: Home, address: str) -> list[Guest]:
+    sql = "SELECT id FROM invitation_seats WHERE mailbox = ? ORDER BY id"
+    seats = home.db.column(sql, mark(home, address))
+    return [found for seat_id in seats if (found := guest(home, seat_id))]
+
+
+def games_offered_by(home: Home, user: User) -> list[str]:
+    """The game of each invitation that still waits."""
+    sql = "SELECT game FROM invitations WHERE inviter_id = ? AND made > ? ORDER BY id"
+    return home.db.column(sql, user.id, home.now() - OPEN_DAYS * DAY)
+
+
 def seat(home: Home, guest: Guest, user: User) -> list[int | None]:
     """Give the guest's seat to this account. Returns every seat's account, or None for a guest."""
     home.db.table("invitation_seats").update(guest.id, {"user_id": user.id, "mailbox": None})

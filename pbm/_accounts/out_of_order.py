@@ -15,5 +15,10 @@ def is_in_order(home: Home, user: User, topic: str, dated: float | None) -> bool
     return bool(dated >= newest)
 
 
+def latest(home: Home, user: User) -> float:
+    """When the player last moved or changed a setting, or 0."""
+    return float(home.db.value("SELECT max(dated) FROM newest WHERE user_id = ?", user.id) or 0)
+
+
 def forget(home: Home, user: User) -> None:
     home.db.table("newest").delete_where("user_id = ?", [user.id])

@@ -55,9 +55,13 @@ def working_codes(home: Home, user: User) -> list[bytes]:
     return home.db.column(sql, user.id, _account_mark(home, user), home.now(), CODE_SECONDS)
 
 
+def is_code(home: Home, user: User, code: str) -> bool:
+    return home.sign("sign in", code) in working_codes(home, user)
+
+
 def take_code(home: Home, user: User, code: str) -> bool:
     """Whether it is one of the user's. If so, they are all used up."""
-    if is_right := home.sign("sign in", code) in working_codes(home, user):
+    if is_right := is_code(home, user, code):
         home.db.run("DELETE FROM sign_in_codes WHERE user_id = ?", user.id)
     return is_right
 

@@ -129,6 +129,7 @@ class Open(Action):
             raise Refusal('A game for one player waits for nobody. Start it with "challenge".')
         _limit_unanswered(change)
         change.match.unanswered_for = change.seat.user_id
+        change.match.owner_seen = change.home.now()
         change.note(Seated(change.seat.user_id or 0))
 
 

@@ -102,7 +102,17 @@ _TIMES = re.compile(r"at|began|joined|made|written|dated|latest|next_try|expires
 
 
 def export(home: Home, name: str) -> Report:
-    user = accounts.person(home, name)
+    report = _data(home, user := accounts.person(home, name))
+    audit.record(home, "user export", user.name)
+    return report
+
+
+def own_data(home: Home, user: User) -> Report:
+    """Without the moderators' log, which can name others, so a moderator must read it first."""
+    return {title: part for title, part in _data(home, user).items() if title != "moderation"}
+
+
+def _data(home: Home, user: User) -> Report:
     _add_sql_functions(home, user)
     with home.db.snapshot():
         values = _values(home, user)
@@ -116,7 +126,6 @@ def export(home: Home, name: str) -> Report:
         for parked in all_parked(home)
         if parked.sender in unshared
     ]
-    audit.record(home, "user export", user.name)
     return report
 
 

@@ -21,6 +21,7 @@ class Claimant(NamedTuple):
     address: str
     #: They have now shown, and nobody did before, that they read the mail there.
     first_proof: bool = False
+    on_web: bool = False
 
     @classmethod
     def by_mail(cls, asker: Asker) -> "Claimant":
@@ -35,11 +36,15 @@ class Claimed(NamedTuple):
     unsent: list[str]
 
 
-def require_room_for_account(claimant: Claimant, words: Sequence[str]) -> None:
-    """Refuse now what `claim` would refuse a new account, before its password's costly hash."""
-    home, sender, first_proof = claimant
+def require_signup(home: Home) -> None:
     if home.settings.club.signup == "closed":
         raise Refusal("This club is closed: only its moderator adds members.")
+
+
+def require_room_for_account(claimant: Claimant, words: Sequence[str]) -> None:
+    """Refuse now what `claim` would refuse a new account, before its password's costly hash."""
+    home, sender, first_proof, _ = claimant
+    require_signup(home)
     _refuse_if_banned(claimant, 0)
     # Accounts cannot be counted for this: they get closed, or move.
     if limits.SIGNUPS.is_spent(home, mailbox_of(sender), extra=first_proof):
@@ -63,16 +68,18 @@ def _require_room(claimant: Claimant, user_id: int) -> None:
 
 def _no_room(claimant: Claimant, limit: str) -> Refusal:
     advice = 'For a lost password, send "reset" and your userid.'
-    if not (claimant.first_proof or addresses.is_confirmed(claimant.home, claimant.address)):
+    if claimant.on_web:
+        advice = 'To use an account that you have, choose "Sign in".'
+    elif not (claimant.first_proof or addresses.is_confirmed(claimant.home, claimant.address)):
         advice += " If somebody else made them, reply to this mail with your command."
     return Refusal(f"One mailbox {limit}. {advice} The moderator can add more players.")
 
 
 def claim(claimant: Claimant, user: User, words: Sequence[str]) -> Claimed:
     """Give the account these addresses, or the claimant's."""
-    home, sender, _ = claimant
+    home, sender = claimant.home, claimant.address
     before = addresses.with_trust(home, user.id)
-    if not before:
+    if not before and sender:
         require_room_for_account(claimant, words)
         limits.SIGNUPS.add(home, mailbox_of(sender))
     wanted = {}

@@ -47,8 +47,7 @@ def _start_first_game(home: Home, application: Application) -> None:
             joining.take_seat(home, user, guest, newcomer=True)
             return
     if not user.password_hash:
-        with suppress(Refusal), home.db.transaction():  # the house may be turned off
-            joining.play_the_house(home, user, joining.first_game(application.game))
+        joining.try_the_house(home, user, application.game)
 
 
 def turn_down(home: Home, name: str, reason: str = "") -> User:

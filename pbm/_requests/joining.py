@@ -1,14 +1,27 @@
 """Becoming a player: the account, and the first game."""
 
+import textwrap
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from pbm._accounts import addresses, applications, invitations, userids, users
+from pbm._accounts import (
+    addresses,
+    applications,
+    blocking,
+    invitations,
+    join_codes,
+    limits,
+    userids,
+    users,
+)
 from pbm._accounts.applications import Application
 from pbm._accounts.invitations import Guest
 from pbm._accounts.users import HOUSE, Mailing, User
+from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.outbound import greetings
+from pbm._mail.outbound import greetings, letters
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import lobby, openings
@@ -21,6 +34,9 @@ from pbm._prompts.kinds import AskName
 from pbm._records.setup import game_named, has_levels
 from pbm._requests import address_claims, inviting
 from pbm._requests.address_claims import Claimant, Claimed
+from pbm._requests.caller import Caller, Proof
+from pbm._text import listed as in_words
+from pbm._views.blocks import Command
 from pbm.boards import Game
 from pbm.boards._registry import find_game
 from pbm.boards._secrets import house_can_play
@@ -55,6 +71,38 @@ def open_account(
     return user, claimed
 
 
+def mail_code(home: Home, address: str) -> None:
+    """Anyone can type any address, so the letter is limited, and holds none of their words."""
+    mailbox = mailbox_of(address)
+    if invitations.is_refused(home, address) or addresses.is_banned(home, address):
+        return
+    for_all = (limits.ALL_JOIN_CODES, limits.ALL_CODES)
+    if any(each.is_spent(home) for each in for_all) or not limits.JOIN_CODES.take(home, mailbox):
+        return
+    for limit in for_all:
+        limit.take(home)
+    there = [users.by_id(home, owner) for owner in addresses.owners(home, address)]
+    names = [user.name for user in there if user.is_active]
+    draft = notice(
+        "Your code for joining",
+        f"To join{greetings.of_club(home, ' {}')}, type this code into the page that asks for it:",
+        Command(" ".join(textwrap.wrap(join_codes.code_for(home, address), 4))),
+        f"This address plays here already, as {in_words(names)}. To go on under that name, sign "
+        "in instead."
+        if names
+        else "",
+        'It works once, within a day. If you did not ask for it, do nothing, or reply "stop".',
+    )
+    letters.send(home, address, replace(draft, secret=True))
+
+
+def join_with_code(home: Home, name: str, address: str) -> User:
+    """For somebody who has typed the code that was mailed to the address."""
+    claimant = Claimant(home, address, not addresses.is_confirmed(home, address), on_web=True)
+    guest_id = next((guest.id for guest in invitations.guests_at(home, address)), None)
+    return open_account(claimant, name, None, asked=AskName(guest_id=guest_id))[0]
+
+
 def tell_of_wait(request: Asker, user: User, remark: str = "") -> None:
     home = request.home
     draft = notice(
@@ -76,6 +124,35 @@ def play_the_house(home: Home, user: User, game: type[Game], request: Asker | No
     players = [user, *[users.by_id(home, HOUSE)] * (min(game.player_counts) - 1)]
     new = lobby.new_match(home, game, players, {"house": 1} if has_levels(game) else {})
     _start(request, user, new, lobby.AsNewcomer(lobby.Challenge()))
+
+
+def try_the_house(home: Home, user: User, game: str = "") -> None:
+    with suppress(Refusal), home.db.transaction():  # the house may be turned off
+        play_the_house(home, user, first_game(game))
+
+
+def invitations_to(home: Home, user: User) -> dict[int, tuple[Guest, str]]:
+    """Those that the member would take, by guest id, each with the address that was asked."""
+    own = addresses.confirmed(home, user.id) if user.takes_challenges else []
+    return {
+        guest.id: (guest, address)
+        for address in own
+        if not invitations.is_refused(home, address)
+        for guest in invitations.guests_at(home, address)
+        if find_game(guest.invitation.game)
+        and not blocking.blocks(home, user.id, guest.invitation.inviter_id)
+    }
+
+
+def answer_invitation(caller: Caller, guest_id: int, *, yes: bool) -> bool:
+    """True if the game has started."""
+    caller.require(Proof.FRESH_TOKEN)
+    if not (found := invitations_to(caller.home, caller.user).get(guest_id)):
+        raise Refusal("That invitation has lapsed, or has been answered already.")
+    guest, address = found
+    if not yes:
+        inviting.decline(caller.home, guest, address)
+    return yes and take_seat(caller.home, caller.user, guest, newcomer=False)
 
 
 def take_seat(

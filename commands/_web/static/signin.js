@@ -1,23 +1,50 @@
-// The two steps of signing in by code. A phone may drop the page while its owner reads the mail.
+// The two steps of signing in, or joining, by code. A phone may close the tab while its owner
+// reads the mail, so the browser keeps what was asked for.
+// @ts-check
 "use strict";
 {
+  /** @typedef {{typed: Record<string, string>, at: number, once: string}} Asked */
+  const DAY_MS = 86_400_000;
+  const key = `asked at ${location.pathname}`;
+  const ask = /** @type {HTMLFormElement} */ (byId("ask"));
+  const code = /** @type {HTMLFormElement} */ (byId("code"));
+  /** @type {(form: HTMLFormElement, name: string) => HTMLInputElement} */
+  const field = (form, name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+
+  /** @param {Asked | null} asked */
   const show = (asked) => {
-    sessionStorage.asked = JSON.stringify(asked);
-    [byId("ask").hidden, byId("code").hidden] = [Boolean(asked), !asked];
-    byId("code").elements.name.value = asked?.name ?? "";
-    byId("code").once = asked?.once;
-    byId("asked").textContent = asked?.name ?? "";
+    [ask.hidden, code.hidden] = [Boolean(asked), !asked];
+    if (!asked) return localStorage.removeItem(key);
+    localStorage.setItem(key, JSON.stringify(asked));
+    for (const [name, value] of Object.entries(asked.typed)) {
+      field(ask, name).value = value;
+      field(code, name).value = value;
+    }
+    // With the same one, the server knows a code again whose answer was lost.
+    field(code, "once").value = asked.once;
+    byId("asked").textContent = asked.typed.address ?? asked.typed.name;
   };
-  byId("ask").addEventListener("done", () => {
-    show({ name: byId("ask").elements.name.value, at: Date.now(), once: newOnce() });
-    byId("code").elements.code.focus();
-  });
-  byId("again").onclick = () => {
-    show(null);
-    byId("ask").elements.name.focus();
+  const askForCode = () => {
+    const typed = [...ask.querySelectorAll("input")].map(({ name, value }) => [name, value]);
+    const once = crypto.getRandomValues(new Uint32Array(3)).join();
+    show({ typed: Object.fromEntries(typed), at: Date.now(), once });
+    field(code, "code").focus();
   };
-  // The server never sees a link's fragment, which names a move.
-  for (const field of document.querySelectorAll("[name=next]")) field.value += location.hash;
-  const asked = JSON.parse(sessionStorage.asked ?? "null");
-  show(asked && Date.now() - asked.at < 3600_000 ? asked : null);
+
+  if (ask) {
+    ask.addEventListener("done", askForCode);
+    byId("have-code").onclick = () => ask.reportValidity() && askForCode();
+    byId("again").onclick = () => {
+      show(null);
+      field(ask, "name").focus();
+    };
+    // The server never sees a link's fragment, which names a move.
+    for (const form of document.forms)
+      if (field(form, "next")) field(form, "next").value += location.hash;
+    /** @type {Asked | null} */
+    const asked = JSON.parse(localStorage.getItem(key) ?? "null");
+    show(asked && Date.now() - asked.at < DAY_MS ? asked : null);
+  } else {
+    localStorage.removeItem(key);
+  }
 }

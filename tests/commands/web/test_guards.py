@@ -9,9 +9,9 @@ from tests.support.season import HOSTILE, play_a_season
 from tests.support.web import WEB, WebBoard
 
 POSTS = [
-    path.replace(server._BOARD, "/octex/101").replace(server._QUESTION, "/my/questions/0/0123abcd")[
-        1:
-    ]
+    path.replace(server._INVITATION, "/my/invitations/1")
+    .replace(server._BOARD, "/octex/101")
+    .replace(server._QUESTION, "/my/questions/0/0123abcd")[1:]
     for how, path, _ in (*server._OPEN_ROUTES, *server._ROUTES)
     if how == "POST"
 ]

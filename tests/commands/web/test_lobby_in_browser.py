@@ -1,0 +1,172 @@
+"""A member's own pages in a real browser, with a network that fails."""
+
+import re
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from pbm._accounts import passwords, users
+from pbm._matches import queries
+from tests.commands.web.test_pages_in_browser import DESKTOP, assert_accessible, go_as, press
+from tests.commands.web.test_signin import code_in
+from tests.support import phone
+from tests.support.club import password_of
+from tests.support.web import SETTINGS, WebBoard
+
+
+def user(club):
+    return users.named(club.home, "alice")
+
+
+def accept(club, page, other):
+    page.get_by_role("button", name="Accept").click()
+    yield
+    assert club.match().unanswered_for is None
+    for each in (page, other()):
+        expect(each.locator("#asks section")).to_have_count(0)
+
+
+def answer_question(club, page, other):
+    page.get_by_role("button", name="Yes, stop").click()
+    yield
+    for each in (page, other()):
+        expect(each.locator("#questions section")).to_have_count(0)
+    assert user(club).mail_is_off
+
+
+def take_seat(club, page, other):
+    page.get_by_role("button", name="Take a seat").click()
+    yield
+    for each in (page, other()):
+        expect(each.locator(".seats")).to_contain_text("alice")
+
+
+def start_game(club, page, other):
+    page.click("#start")
+    yield
+    expect(page).not_to_have_url(re.compile("/new"))
+    assert queries.count_against_house(club.home, user(club).id) == 1
+
+
+def switch(club, page, other):
+    page.click("#switch-forced")
+    yield
+    for each in (page, other()):
+        expect(each.locator("#switch-forced")).to_be_checked()
+
+
+def change_password(club, page, other):
+    page.get_by_text("Change my password").click()
+    page.fill("#new-password [name=password]", password_of("alice"))
+    page.fill("#new-password [name=new]", "n3w-one")
+    page.keyboard.press("Enter")
+    yield
+    expect(page.locator("#new-password")).to_be_hidden()
+    for each in (page, other()):
+        expect(each.locator("h1")).to_have_text("Settings")
+    assert passwords.is_right("n3w-one", user(club).password_hash)
+
+
+ACTIONS = {
+    accept: "my",
+    answer_question: "my",
+    take_seat: "octrix/101.html",
+    start_game: "new",
+    switch: "settings",
+    change_password: "settings",
+}
+
+
+@pytest.fixture
+def busy(club):
+    letter = club.mail("bob", "octex challenge bob alice").to("alice")
+    club.reply(letter, "please stop sending me all these mails")
+    club.mail("bob", "octrix open $ME -players=3").assert_accepted()
+
+
+@pytest.mark.usefixtures("busy")
+@pytest.mark.parametrize("action", ACTIONS, ids=lambda action: action.__name__)
+def test_an_action_outlives_a_stall_a_lost_answer_and_a_restart(club, page, action):
+    """It is done once, and a second open page comes to show it."""
+    held = []
+    with ExitStack() as first:
+        web = first.enter_context(WebBoard(club))
+        go_as(page, web, "alice", ACTIONS[action])
+        (second := page.context.new_page()).goto(page.url)
+        page.evaluate("Object.assign(WAITS, {answer: 700, retry: 50})")
+        page.route("**/*", lambda r: held.append(r) if r.request.method == "POST" else r.fallback())
+        steps = action(club, page, lambda: phone.look_again(second) or second)
+        next(steps)
+        expect(page.locator("#notice")).to_contain_text("No answer yet")  # it has stalled
+        client, request = web.client(), held[0].request
+        client.cookie = "{name}={value}".format(**page.context.cookies()[0])
+        path = request.url.removeprefix(f"{web.url}/")
+        client.request("POST", path, request.post_data).assert_ok()  # and its answer is lost
+    (club.folder / "pbm.toml").write_text(SETTINGS.replace(":0", f":{web.port}"))
+    with WebBoard(club):
+        page.evaluate("WAITS.answer = 10000")
+        page.unroute_all(behavior="ignoreErrors")
+        expect(page.locator("#notice")).not_to_contain_text("Sending")
+        next(steps, None)
+
+
+@pytest.mark.usefixtures("busy")
+def test_each_page_passes_axe(club, web, page):
+    page.goto(f"{web.url}/join")
+    assert_accessible(page)
+    club.mail("carol", "invite $ME alice@example.org")
+    club.mail("alice", "octi challenge alice bob")
+    go_as(page, web, "alice", "my")
+    for path in ("my", "new?opponent=bob", "settings", "octrix/101.html"):
+        page.goto(f"{web.url}/{path}")
+        page.evaluate("for (const each of document.querySelectorAll('details')) each.open = true")
+        assert_accessible(page)
+    go_as(page, web, "carol", "next")
+    assert_accessible(page)
+
+
+def test_joining_in_another_tab_and_all_the_rest_by_keyboard(club, web, browser):
+    with phone.open_page(browser, **DESKTOP) as page:
+        (closed := page.context.new_page()).goto(f"{web.url}/join?next=new")
+        closed.focus("#ask [name=name]")
+        closed.keyboard.type("dave")
+        closed.keyboard.press("Tab")
+        closed.keyboard.type("dave@example.net\n")
+        expect(closed.locator("[name=code]")).to_be_focused()
+        closed.close()
+        page.goto(f"{web.url}/join?next=new")
+        page.fill("[name=code]", code_in(club.collect().only))
+        page.keyboard.press("Enter")
+        expect(page.locator("h1")).to_have_text("New game")
+
+        page.check("[value=brisk]")
+        page.focus("[name=against]:checked")
+        page.keyboard.press("ArrowLeft")
+        page.focus("[name=game]:checked")
+        page.keyboard.press("ArrowRight")  # the choices stay
+        press(page, "Open a board")
+        expect(page.locator(".seats")).to_contain_text("dave")
+        assert club.match("octi").options == "nagtime=1 forfeittime=3"
+        press(page, "Close this board")
+        expect(page.locator("h1")).to_have_text("dave's games")
+
+        club.mail("bob", "octex challenge bob dave")
+        press(page, "Accept")  # the page finds it by itself
+        expect(page.locator("#asks section")).to_have_count(0)
+        press(page, "Settings", "Shift+Tab")
+        press(page, "Others may challenge me")
+        expect(page.locator("#switch-challenges")).not_to_be_checked()
+        expect(page.locator("#switch-challenges")).to_be_focused()
+
+
+def test_a_sign_in_code_works_in_a_new_tab(club, web, page):
+    (closed := page.context.new_page()).goto(f"{web.url}/signin")
+    closed.fill("#ask input", "alice")
+    closed.keyboard.press("Enter")
+    expect(closed.locator("[name=code]")).to_be_focused()
+    closed.close()
+    page.goto(f"{web.url}/my")
+    page.fill("[name=code]", code_in(club.collect().only))
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("alice's games")
