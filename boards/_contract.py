@@ -107,6 +107,8 @@ class Game(ABC):
     illustrations: ClassVar[tuple[Illustration, ...]] = ()
     #: A board mail has a button for each legal move, unless there are more than this.
     most_buttons: ClassVar[int] = 24
+    #: Labels that `button_for` gives, in the order for their buttons. Else it is that of the moves.
+    button_order: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, **arguments: Any) -> None:
         """A variant does not inherit another game's engine, which would play that game's rules."""

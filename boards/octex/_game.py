@@ -30,6 +30,7 @@ class Octex(Game):
     all_sides = ("O", "X")
     options = (_SIZE,)
     most_buttons = 100
+    button_order = TILES  # as the picture shows them
     illustrations = (
         Illustration(
             "Where a tile goes",

@@ -10,8 +10,8 @@ from pbm.boards.octrix._round import Round
 
 _WIDTH = 720
 _MARGIN = 12
-_FELT = "#1f5c46"
-_EMPTY = "#17483a"
+#: A board's colour and that of its empty posts. The second is for the second pair of partners.
+_FELTS = (("#1f5c46", "#17483a"), ("#6b3a1e", "#522b15"))
 _CHALK = "#f3efe2"
 _RED = "#c1121f"
 _BACK = "#2c5681"
@@ -35,7 +35,10 @@ def picture(match: Match, view: View) -> str:
     svg = Svg(_WIDTH, height, f"Octrix: {title}")
     svg.text(_WIDTH / 2, 30, title, _fitting(title, 30, _WIDTH - 2 * _MARGIN), font_weight="bold")
     stage = f"Round {match.round_number}, playing" if match.shown else "Playing"
-    svg.text(_WIDTH / 2, 64, f"{stage} to {match.target}", 22, fill=FAINT)
+    note = f"{stage} to {match.target}"
+    if any(len(team) > 1 for team in match.teams):
+        note += ". Partners share a colour."
+    svg.text(_WIDTH / 2, 64, note, 22, fill=FAINT)
 
     for side in match.seated:
         _board(svg, match, side, view)
@@ -83,14 +86,18 @@ def _span(match: Match, side: str) -> tuple[float, float]:
 def _board(svg: Svg, match: Match, side: str, view: View) -> None:
     left, width = _span(match, side)
     top, middle = _BOARDS_TOP, left + width / 2
-    svg.stamp((left, top), _felt, width)
-    name = view.name(side)
-    svg.text(
-        middle, top + 21, name, _fitting(name, 24, width - 10), fill=_CHALK, font_weight="bold"
-    )
+    team = next(team for team in match.teams if side in team)
+    felt, empty = _FELTS[match.teams.index(team) if len(team) > 1 else 0]
+    svg.stamp((left, top), _felt, width, felt)
+    name, partners = view.name(side), [view.name(other) for other in team if other != side]
+    y: float = top + (14 if partners else 21)
+    svg.text(middle, y, name, _fitting(name, 24, width - 10), fill=_CHALK, font_weight="bold")
+    for partner in partners:  # in words too, for those who cannot tell the colours apart
+        words = f"with {partner}"
+        svg.text(middle, top + 34, words, _fitting(words, 18, width - 6), fill=_CHALK)
 
     for ace, sign in enumerate(SUIT_SIGNS):
-        svg.text(card_area(match, side, ace).x, top + 51, sign, 22, fill=_CHALK)
+        svg.text(card_area(match, side, ace).x, top + 54, sign, 22, fill=_CHALK)
     hand = match.current.hand(side) if match.current else ()
     for card in range(len(NAMES)):
         x, y, cell, _ = card_area(match, side, card)
@@ -98,9 +105,8 @@ def _board(svg: Svg, match: Match, side: str, view: View) -> None:
             svg.stamp((x, y), _box, min(cell - 2, 64), _RANK_HEIGHT - 3, fill="#ffffff")
             _face(svg, x, y, card, min(27, cell * 0.59))
         else:
-            svg.stamp((x, y), _post)
+            svg.stamp((x, y), _post, empty)
 
-    team = next(team for team in match.teams if side in team)
     score = f"{'Team' if len(team) > 1 else 'Total'} {match.totals[team]}"
     if match.current:
         score += f" + {match.current.points(team)}"
@@ -144,12 +150,12 @@ def _tricks(svg: Svg, shown: Round, in_play: bool, view: View) -> None:
                 )
 
 
-def _felt(shapes: Shapes, width: float) -> None:
-    shapes.add("rect", width=width, height=_BOARD_HEIGHT, rx=10, fill=_FELT)
+def _felt(shapes: Shapes, width: float, colour: str) -> None:
+    shapes.add("rect", width=width, height=_BOARD_HEIGHT, rx=10, fill=colour)
 
 
-def _post(shapes: Shapes) -> None:
-    shapes.add("circle", r=5, fill=_EMPTY)
+def _post(shapes: Shapes, colour: str) -> None:
+    shapes.add("circle", r=5, fill=colour)
 
 
 def _box(shapes: Shapes, /, width: float, height: float, **style: str | float) -> None:

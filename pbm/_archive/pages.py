@@ -23,6 +23,7 @@ from pbm._records.setup import Setup
 from pbm._store.rows import Page
 from pbm._text import counted, day
 from pbm._tournaments import tournaments
+from pbm._views.option_words import options_of
 from pbm.boards import Game, IllegalMove
 from pbm.boards._registry import games
 
@@ -58,6 +59,7 @@ class Pages:
             "web_url": settings.web.url,
         }
         #: None on a static site; on a live one, whether the visitor has signed in.
+        self._jinja.filters["options"] = options_of
         self._jinja.globals.update(self.site_values, kinds=games(), signed_in=None)
         self._jinja.filters.update(day=day, counted=counted)
 

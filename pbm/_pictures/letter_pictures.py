@@ -18,8 +18,9 @@ from pbm._views.positions import read_picture_name
 log = logging.getLogger("pbm")
 
 DRAWING_SECONDS = 10
-#: A letter with more boards than this shows the later ones as diagrams.
-MOST_PICTURES = 8
+#: A letter with more pictures than this, or more bytes of them, shows later boards as diagrams.
+MOST_PICTURES = 30
+MOST_BYTES = 1_000_000
 
 
 class LetterPictures:
@@ -31,7 +32,13 @@ class LetterPictures:
 
     async def of(self, blocks: Sequence[Block]) -> dict[Picture, bytes]:
         wanted = [block for block in walk(blocks) if isinstance(block, Picture)][:MOST_PICTURES]
-        return {picture: png for picture in wanted if (png := await self._png(picture))}
+        drawn, size = {}, 0
+        for picture in wanted:
+            if png := await self._png(picture):
+                drawn[picture] = png
+                if (size := size + len(png)) >= MOST_BYTES:
+                    break
+        return drawn
 
     async def stop(self) -> None:
         await self._worker.stop()

@@ -153,9 +153,13 @@ class Board(Group):
     places: Sequence[Place]
 
 
+class Card(Board):
+    """One board of many. HTML leaves its record, and beside a picture its diagram, to the text."""
+
+
 Block = (
     Heading | Paragraph | Command | Diagram | Table | Items | Quote | Verbatim
-    | Buttons | Keypad | Banner | Picture | Group | SmallPrint | Lesson | Board | Link
+    | Buttons | Keypad | Banner | Picture | Group | SmallPrint | Lesson | Board | Card | Link
 )  # fmt: skip
 
 #: Unsent letters are stored under these names, with their fields in order.

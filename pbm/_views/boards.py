@@ -20,6 +20,7 @@ from pbm._views.blocks import (
     placed,
 )
 from pbm._views.matches import ClockView, MatchView
+from pbm._views.option_words import options_in_words
 from pbm._views.positions import PositionView, Standing
 from pbm._views.quote_markers import BOARD_OPENING
 from pbm.boards import CHANCE
@@ -54,15 +55,18 @@ def position(
     view: PositionView, picture: Picture | None = None, to_do: Block | None = None
 ) -> list[Block]:
     """A position alone, without its match's notices, words and clocks."""
+    return [placed(*position_parts(view, picture), (Place.TO_DO, to_do))]
+
+
+def position_parts(
+    view: PositionView, picture: Picture | None
+) -> list[tuple[Place, str | Block | None]]:
     return [
-        placed(
-            (Place.NEWS, "\n".join(view.news)),
-            (Place.NEWS, standing(view.standing)),
-            (Place.RECORD, _moves(view)),
-            (Place.PICTURE, picture),
-            (Place.DIAGRAM, Diagram(view.diagram)),
-            (Place.TO_DO, to_do),
-        )
+        (Place.NEWS, "\n".join(view.news)),
+        (Place.NEWS, standing(view.standing)),
+        (Place.RECORD, _moves(view)),
+        (Place.PICTURE, picture),
+        (Place.DIAGRAM, Diagram(view.diagram)),
     ]
 
 
@@ -118,8 +122,8 @@ def notices(view: MatchView) -> list[str]:
 
 def lasting_facts(view: MatchView, *, with_options: bool = True) -> list[str]:
     """The options, and whatever else holds for the whole game."""
-    options = " ".join(f"-{word}" for word in view.options)
-    lines = [f"Options: {options}"] if options and with_options else []
+    options = options_in_words(view.game, view.options)
+    lines = [f"Options: {options}."] if options and with_options else []
     if view.own and "publiccomments" in view.options:
         lines.append("Anyone can read the comments in this game.")
     if view.unrated:

@@ -66,7 +66,12 @@ def lesson(view: MatchView) -> Lesson | None:
 
 
 def move_buttons(view: MatchView, prefix: str = "") -> Block | None:
-    if not (own := view.own) or not own.choices or view.paused:
+    if not (own := view.own) or view.paused:
+        return None
+    if own.first_step:
+        steps = [(label, prefix + reply) for label, reply in own.first_step]
+        return Buttons(steps, "Tap, then Send. A button with … brings you its moves")
+    if not own.choices:
         return None
     groups: dict[str, list[tuple[str, str]]] = {}
     for name, label, move in own.choices:

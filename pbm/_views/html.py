@@ -12,6 +12,7 @@ from pbm._views.blocks import (
     Block,
     Board,
     Buttons,
+    Card,
     Command,
     Diagram,
     Group,
@@ -38,6 +39,8 @@ MOST_BYTES = 88_000
 _PREVIEW_WORDS = 20
 #: Blank characters, so that an inbox does not fill the preview up with what comes next.
 _PREVIEW_PADDING = "&#847;&nbsp;" * 40
+#: So many keys fit beside their name on the narrowest phone.
+_KEYS_IN_ROW = 6
 _REFUSALS = ("reject", "decline", "chat")
 _BACKTICKS = re.compile(r"`([^`\n]+)`")
 _HYPHENATED = re.compile(
@@ -117,10 +120,8 @@ class _Writer:
             case Command(text):
                 return _tag("div", style.COMMAND, escape(text))
             case Link(label, url):
-                look = style.BUTTON + style.BUTTON_COLOURS["yes"]
-                return _captioned(
-                    "", f'<a href="{escape(url)}"\nstyle="{look}">{escape(label)}</a>'
-                )
+                link = _link(label, escape(url), style.BUTTON_LINK)
+                return _captioned("", _button(link, style.BUTTON + style.BUTTON_COLOURS["yes"]))
             case Diagram(text):
                 return _diagram(text)
             case Table():
@@ -157,36 +158,68 @@ class _Writer:
             for place in board.places
         ]
         order = sorted(range(len(places)), key=places.__getitem__)
-        return self.all(board.blocks[index] for index in order)
+        if not isinstance(board, Card):
+            return self.all(board.blocks[index] for index in order)
+        shown = [board.blocks[index] for index in order if places[index] < Place.RECORD]
+        inside = [
+            _tag("h2", style.BOARD_CARD_TITLE, escape(block.text))
+            if isinstance(block, Heading)
+            else self._picture(block, style.SMALL_PICTURE_WIDTH)
+            if isinstance(block, Picture)
+            else self.one(block)
+            for block in shown
+        ]
+        return _tag("div", style.BOARD_CARD, "\n".join(inside))
 
-    def _picture(self, picture: Picture) -> str:
+    def _picture(self, picture: Picture, width: int = style.PICTURE_WIDTH) -> str:
         if picture not in self._sources:
             return ""
         words = escape(picture.caption or "A picture of the board, which is also drawn in text")
         source = escape(self._sources[picture])
-        image = f'<img src="{source}" width="560" style="{style.PICTURE}"\nalt="{words}">'
+        look = f"{style.PICTURE};max-width:{width}px"
+        image = f'<img src="{source}" width="{width}" style="{look}"\nalt="{words}">'
         caption = _tag("div", style.CAPTION, words) if picture.caption else ""
         return _tag("div", style.PARAGRAPH, image + caption)
 
-    def _link(self, label: str, reply: str, look: str) -> str:
-        # The line break is inside the tag, where it cannot become a gap between two buttons.
-        return f'<a href="{self._mailto}{_quoted(reply)}"\nstyle="{look}">{escape(label)}</a>'
+    def _reply(self, label: str, reply: str, look: str) -> str:
+        return _link(label, self._mailto + _quoted(reply), look)
 
     def _buttons(self, block: Buttons) -> str:
-        links = []
+        found = []
         for label, reply in block.choices:
-            ink = style.CARD_COLOURS.get(label[-1:]) if len(label) <= 3 else None
-            colour = style.BUTTON_COLOURS["no" if reply.endswith(_REFUSALS) else "yes"]
-            look = style.CARD + ink if ink else style.BUTTON + colour
-            links.append(self._link(label, reply, look))
-        return _captioned(block.caption, "".join(links))
+            if ink := style.CARD_COLOURS.get(label[-1:]) if len(label) <= 3 else None:
+                found.append(_button(self._reply(label, reply, style.CARD_LINK + ink), style.CARD))
+            else:
+                colour = style.BUTTON_COLOURS["no" if reply.endswith(_REFUSALS) else "yes"]
+                link = self._reply(label, reply, style.BUTTON_LINK)
+                found.append(_button(link, style.BUTTON + colour))
+        return _captioned(block.caption, "".join(found))
 
     def _keypad(self, block: Keypad) -> str:
-        rows = []
+        """Keys are cells, since classic Outlook gives nothing else a size."""
+        tables = []
         for name, choices in block.groups:
-            keys = "".join([self._link(label, reply, style.KEY) for label, reply in choices])
-            rows.append(_tag("div", style.KEYS, _tag("b", style.KEYS_NAME, escape(name)) + keys))
-        return _captioned(block.caption, "".join(rows))
+            keys = [
+                f"<td {style.KEY_CELL}>{self._reply(label, reply, style.KEY)}</td>"
+                for label, reply in choices
+            ]
+            rows = [
+                "".join(keys[at : at + _KEYS_IN_ROW]) for at in range(0, len(keys), _KEYS_IN_ROW)
+            ]
+            head = f"<th rowspan={len(rows)} {style.KEYS_NAME}>{escape(name)}</th>"
+            inside = f"</tr><tr {style.KEYS_ROW}>".join(rows)
+            tables.append(f"<table {style.KEYS}><tr {style.KEYS_ROW}>{head}{inside}</tr></table>")
+        return _captioned(block.caption, "".join(tables))
+
+
+def _link(label: str, target: str, look: str) -> str:
+    # The line break is inside the tag, where it cannot become a gap between two buttons.
+    return f'<a href="{target}"\nstyle="{look}">{escape(label)}</a>'
+
+
+def _button(link: str, look: str) -> str:
+    """A table of one cell, or classic Outlook would run the labels together."""
+    return f'<table {style.BUTTON_TABLE}><tr><td style="{look}">{link}</td></tr></table>'
 
 
 def _tag(name: str, look: str, inside: str) -> str:

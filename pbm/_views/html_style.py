@@ -47,7 +47,11 @@ LESSON = (
 )
 LESSON_LINE = "margin-top:6px"
 
-PICTURE = "display:block;width:100%;max-width:560px;height:auto;border-radius:12px"
+BOARD_CARD = f"{_GAP};padding:10px 10px 0;border-radius:12px;border:{_LINE};font-size:15px"
+BOARD_CARD_TITLE = "margin:0 0 6px;font-size:18px;line-height:1.25"
+
+PICTURE = "display:block;width:100%;height:auto;border-radius:12px"
+PICTURE_WIDTH, SMALL_PICTURE_WIDTH = 560, 344
 CAPTION = f"margin-top:4px;{SMALL}"
 DIAGRAM = (
     f"{_GAP};padding:8px;border-radius:8px;{_TINT};{MONO};line-height:1.25;white-space:pre;"
@@ -62,21 +66,26 @@ BREAKABLE = "word-break:break-word"
 RECORD = f"margin:0;padding:6px 0;border-top:{_LINE};font-size:14px"
 
 BUTTONS_CAPTION = "margin:0 0 6px;font-weight:600"
-_BUTTON = "display:inline-block;margin:0 8px 8px 0;border-radius:10px;text-decoration:none"
-BUTTON = f"{_BUTTON};padding:11px 18px;font-weight:600;color:#fff;background:"
+# A link fills its cell, so that all of it can be tapped. Classic Outlook pads only the cell.
+_LINK = "display:block;text-decoration:none"
+#: This, KEY_CELL and those that start with KEYS are attributes, not styles.
+BUTTON_TABLE = (
+    'role=presentation cellpadding=0 cellspacing=0 style="display:inline-table;margin:0 6px 8px 0"'
+)
+BUTTON = "mso-padding-alt:11px 16px;border-radius:10px;background:"
+BUTTON_LINK = f"{_LINK};padding:11px 16px;font-weight:600;color:#fff"
 BUTTON_COLOURS = {"yes": _GREEN, "no": _SLATE}
-CARD = (
-    f"{_BUTTON};width:21%;max-width:76px;padding:14px 0;text-align:center;font-size:24px;"
-    "font-weight:700;border:1px solid #8a8f98;background:#fff;color:"
+CARD = "mso-padding-alt:14px;border-radius:10px;border:1px solid #8a8f98;background:#fff"
+CARD_LINK = (
+    f"{_LINK};width:60px;padding:14px 0;text-align:center;font-size:24px;font-weight:700;color:"
 )
 CARD_COLOURS = {"♣": "#22252a", "♠": "#22252a", "♦": "#c1121f", "♥": "#c1121f"}
 KEYS = (
-    "display:inline-block;margin:0 5px 6px 0;border-radius:10px;overflow:hidden;"
-    f"vertical-align:top;text-align:center;color:#fff;background:{_GREEN}"
+    'role=presentation cellpadding=0 cellspacing=0 style="display:inline-table;'
+    'margin:0 4px 6px 0;border-radius:10px;overflow:hidden;vertical-align:top;color:#fff"'
 )
-KEYS_NAME = "display:inline-block;min-width:33px;padding:10px 0;background:#143"
-#: Short, as a letter may have two hundred of them.
-KEY = (
-    "display:inline-block;width:35px;padding:10px 0;color:#fff;text-decoration:none;"
-    "border-left:1px solid #143"
-)
+KEYS_ROW = f"align=center bgcolor={_GREEN}"
+KEYS_NAME = "width=32 height=44 bgcolor=#114433"
+#: These two are short, as a letter may have hundreds of keys.
+KEY_CELL = "width=36"
+KEY = f"{_LINK};line-height:44px;color:#fff;border-left:1px solid #143"

@@ -7,9 +7,9 @@ from pbm._dates import said_day
 from pbm._matches import ratings
 from pbm._matches.match import Match, State
 from pbm._matches.ratings import Rating
-from pbm._records.options import split_options
 from pbm._text import counted
 from pbm._views.blocks import Table
+from pbm._views.option_words import options_of
 
 
 def boards(matches: Sequence[Match]) -> Table:
@@ -22,8 +22,8 @@ def boards(matches: Sequence[Match]) -> Table:
 
 def stage(match: Match) -> str:
     if match.state is State.OPEN:
-        options = "".join(f" -{option}" for option in split_options(match.options))
-        return f"open: {counted(match.seat_count - len(match.seats), 'free seat')}{options}"
+        seats = counted(match.seat_count - len(match.seats), "free seat")
+        return ", ".join(filter(None, [f"open: {seats}", options_of(match)]))
     if match.state is State.PLAYING:
         due = ", ".join(seat.name for seat in match.seats if seat.due)
         return f"turn {match.turn}: {'paused' if match.paused else due}"

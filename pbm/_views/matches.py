@@ -14,8 +14,9 @@ from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
 from pbm._records.position import Position
 from pbm._records.setup import LEVEL_OPTION
-from pbm._views import lessons
+from pbm._views import choices, lessons
 from pbm._views.positions import PositionView, position_view
+from pbm.boards import Game
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ class SeatView:
     note: str
     #: For buttons: each legal move after its group and its label. Empty if there are too many.
     choices: Sequence[tuple[str, str, str]]
+    #: If there are: the label and the reply of each button that begins a move.
+    first_step: Sequence[tuple[str, str]]
     #: How the game goes, until the player has moved.
     lesson: Sequence[str]
     #: Words of the server's that would be read as moves of the game.
@@ -251,6 +254,7 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
     game, moves = match.setup.game, []
     if may_move and position.view.knows(side):
         moves = list(islice(position.game.legal_moves(side), game.most_buttons + 1))
+    too_many = len(moves) > game.most_buttons
     return SeatView(
         seat.name,
         bool(seat.due),
@@ -260,7 +264,8 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         seat.face_down if proven else None,
         queues.lines_of(seat) if proven else [],
         notes.note_of(match, seat.user_id) if proven else "",
-        [(*game.button_for(move), move) for move in moves if len(moves) <= game.most_buttons],
+        [] if too_many else _move_buttons(game, moves),
+        choices.first_step(position.game, side) if too_many else [],
         lessons.first_lesson(match.setup)
         if match.state is State.PLAYING and not position.has_moved(side)
         else [],
@@ -269,6 +274,12 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         bool(moves) and _may_hint(match, seat, position),
         _won_against(match, seat),
     )
+
+
+def _move_buttons(game: type[Game], moves: Sequence[str]) -> list[tuple[str, str, str]]:
+    found = [(*game.button_for(move), move) for move in moves]
+    order = {label: place for place, label in enumerate(game.button_order)}
+    return sorted(found, key=lambda button: order.get(button[1], len(order)))
 
 
 def _may_hint(match: Match, seat: Seat, position: Position) -> bool:

@@ -11,16 +11,20 @@ from pbm._views import boards, how_to_reply
 from pbm._views.blocks import (
     Block,
     Buttons,
+    Card,
     Command,
     Diagram,
     Heading,
-    Keypad,
     Picture,
+    Place,
+    SmallPrint,
     Table,
     buttons,
     group,
     paragraphs,
+    placed,
 )
+from pbm._views.choices import CHOOSE
 from pbm._views.matches import MatchView
 
 
@@ -57,55 +61,70 @@ def _deadline(wait: Wait) -> str:
 
 
 def board(view: MatchView, *, brief: bool, keys: int) -> list[Block]:
-    """A board that the reader can act on.
+    """A card for a board that the reader can act on.
 
-    A `brief` one has no lesson and no buttons for moves. A keypad may have so many `keys`.
+    A `brief` one has no lesson. It has buttons for moves only if there are at most so many `keys`.
     """
-    own, place = view.own, f"{view.game} {view.board}"
+    own, position = view.own, view.position
     example = own.example if own and own.due else None
-    taps = None
-    if own and own.due and not brief:
-        taps = how_to_reply.move_buttons(view, f"{place} ")
-        if isinstance(taps, Keypad) and len(own.choices) > keys:
-            taps = None
-    blocks = paragraphs(
-        Heading(view.title),
-        _notices(view),
-        *_words_and_secrets(view),
-        None if brief else how_to_reply.lesson(view),
-        *boards.position(
-            view.position,
-            Picture(view.game, view.board, view.position.picture),
-            taps,
-        ),
-        example and f'A move looks like {example}. "{view.game} help" has the rules.',
-        f'You may "{view.word("swap")}" in place of moving.' if own and own.may_swap else None,
+    swap = f'You may "{view.word("swap")}" in place of moving.' if own and own.may_swap else None
+    shape = example and f'A move looks like {example}. "{view.game} help" has the rules.'
+    return _card(
+        view,
+        (Place.NEWS, _notices(view)),
+        *((Place.WORDS, words) for words in _words_and_secrets(view)),
+        (Place.WORDS, None if brief else how_to_reply.lesson(view)),
+        *boards.position_parts(position, Picture(view.game, view.board, position.picture)),
+        (Place.TO_DO, _way_to_move(view, 0 if brief else keys)),
+        (Place.TO_DO, SmallPrint(paragraphs(shape)) if shape else None),
+        (Place.TO_DO, swap),
+        (Place.TO_DO, _offer(view)),
     )
-    if own and (offer := view.offer) and own.name in offer.waits_for:
-        accept, reject = view.word("accept"), view.word("reject")
-        answers = buttons(("Accept", f"{place} {accept}"), ("Reject", f"{place} {reject}"))
-        blocks.append(
-            group(f'{offer.by} proposes {terms(offer.turns)}: "{accept}" or "{reject}".', answers)
-        )
-    return blocks
+
+
+def _way_to_move(view: MatchView, keys: int) -> Block | None:
+    if not (own := view.own) or not own.due or view.paused:
+        return None
+    place, count = f"{view.game} {view.board} ", len(own.choices or own.first_step)
+    if 0 < count <= keys:
+        return how_to_reply.move_buttons(view, place)
+    return buttons(*[("Show moves", place + CHOOSE)] * bool(count), ("Type one", place))
+
+
+def _offer(view: MatchView) -> Block | None:
+    if not (view.own and (offer := view.offer) and view.own.name in offer.waits_for):
+        return None
+    place, accept, reject = f"{view.game} {view.board}", view.word("accept"), view.word("reject")
+    answers = buttons(("Accept", f"{place} {accept}"), ("Reject", f"{place} {reject}"))
+    return group(f'{offer.by} proposes {terms(offer.turns)}: "{accept}" or "{reject}".', answers)
 
 
 def news(view: MatchView) -> list[Block]:
-    """What has happened on a board. It has no diagram, unless the game is over."""
-    over = view.state is State.OVER
-    blocks = paragraphs(
-        Heading(view.title),
-        "\n".join(filter(None, [_notices(view), *view.position.news])),
-        boards.standing(view.position.standing),
-        boards.rating_changes(view),
-        Diagram(view.position.diagram) if over else None,
-        *_words_and_secrets(view),
-    )
+    """A card of what has happened on a board. It shows no position, unless the game is over."""
+    over, position = view.state is State.OVER, view.position
+    ending: list[Block] = []
     if over and view.own:
         again = f"{view.game} {view.board} rematch"
-        blocks.append(group(f'To play again, reply "{again}".', buttons(("Rematch", again))))
-        blocks += paragraphs(how_to_reply.review_offer(view), how_to_reply.next_level(view))
-    return blocks
+        ending = paragraphs(
+            group(f'To play again, reply "{again}".', buttons(("Rematch", again))),
+            how_to_reply.review_offer(view),
+            how_to_reply.next_level(view),
+        )
+    return _card(
+        view,
+        (Place.NEWS, "\n".join(filter(None, [_notices(view), *position.news]))),
+        (Place.NEWS, boards.standing(position.standing)),
+        (Place.NEWS, boards.rating_changes(view)),
+        (Place.PICTURE, Picture(view.game, view.board, position.picture) if over else None),
+        (Place.DIAGRAM, Diagram(position.diagram) if over else None),
+        *((Place.WORDS, words) for words in _words_and_secrets(view)),
+        *((Place.TO_DO, block) for block in ending),
+    )
+
+
+def _card(view: MatchView, *parts: tuple[Place, str | Block | None]) -> list[Block]:
+    whole = placed((Place.TOP, Heading(view.title)), *parts)
+    return [Card(whole.blocks, whole.places)]
 
 
 def _notices(view: MatchView) -> str:

@@ -22,7 +22,7 @@ def test_unanswered_challenges_and_house_games_are_capped(make_club):
 
 def test_open_boards_fill_start_and_close(club):
     club.mail("alice", "octago open $ME -players=3 -buds=2")
-    assert "Board 101 (alice) is open: 2 free seats -buds=2" in club.mail("x", "list").only.text
+    assert "Board 101 (alice) is open: 2 free seats, buds 2" in club.mail("x", "list").only.text
     club.mail("alice", "octago join 101 $ME").assert_refused("You have a seat")
     club.mail("bob", "octago join 101 $ME")
     club.mail("bob", "octago resign 101 $ME")

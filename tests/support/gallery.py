@@ -11,7 +11,7 @@ from pbm.commands._mail.table import VERBS
 from tests.reviews.samples import coached
 from tests.support.club import NO_CAPS, password_of
 from tests.support.games import challenge, play, play_at_random
-from tests.support.pages import PaintingClub, page_of
+from tests.support.pages import PaintingClub, buttons_of, page_of, tap
 
 #: As long as a userid may be, in the widest letters.
 WIDE = ("Wwwwwwwwwmmmmmmmmmm1", "Wwwwwwwwwmmmmmmmmmm2")
@@ -52,11 +52,15 @@ def _boards(club):
     for game, players, turns in (
         ("octex", ["alice", "bob"], 14),
         ("octi", ["alice", WIDE[0]], 12),
-        ("octrix", ["alice", "bob", *WIDE], 5),
+        ("octrix", ["alice", "bob", *WIDE, "-teams"], 5),
         ("octago", ["alice", "bob", *WIDE, "-buds=5"], 50),
     ):
         post = challenge(club, "alice", f"{game} challenge {' '.join(players)}", "Good luck!")
         yield f"{game} first", post.all_to(players[1])
+        if game == "octi":
+            begun = buttons_of(post.all_to("alice")[-1])[0]
+            yield "octi to begin", post.all_to("alice")
+            yield "octi choices", tap(club, "alice", begun)
         match = play_at_random(club, game, lambda match, turns=turns: match.turn > turns)
         due = next(seat.name for seat in match.seats if seat.due)
         yield f"{game} late", club.mail(due, f"{game} chat 101 $ME", WORDS).all_to(due)

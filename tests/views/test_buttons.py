@@ -64,8 +64,9 @@ def test_only_whoever_can_act_has_buttons(club):
     assert labels(club.mail("stranger", "octex show 101").only) == []
 
 
-def test_too_many_moves_get_no_buttons(club):
-    assert labels(club.mail("alice", "octex challenge alice bob -size=6").to("alice")) == []
+def test_too_many_moves_get_a_button_for_each_first_step(club):
+    found = labels(club.mail("alice", "octex challenge alice bob -size=6").to("alice"))
+    assert len(found) == 36 and found[0] == "Spot a1…"
 
 
 def test_a_paused_game_offers_no_move(club, mod, begun):

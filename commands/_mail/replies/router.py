@@ -25,6 +25,7 @@ from pbm.commands._mail.newcomers.names import Said
 from pbm.commands._mail.newcomers.names import read_answer as read_name
 from pbm.commands._mail.replies import (
     to_board,
+    to_choices,
     to_message,
     to_moderators,
     to_notice,
@@ -93,7 +94,7 @@ def read(reply: Reply, miss: NoCommand) -> Intents:
         if asks_nothing and not to_notice.has_command(reply):
             return []
     _check_sender(reply)
-    return _reader(prompt)(prompt, reply)
+    return to_choices.read(reply) or _reader(prompt)(prompt, reply)
 
 
 def prompt_of_refusal(reply: Reply) -> Prompt | None:

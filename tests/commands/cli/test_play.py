@@ -36,12 +36,17 @@ def test_the_house_takes_several_seats(tmp_path):
 
 
 def test_a_level_is_chosen_either_way(tmp_path):
-    assert "Options: -house=2" in pbm(tmp_path / "home", "play", "octex", "--level", "2").stdout
-    assert "Options: -house=1" in pbm(tmp_path / "home", "play", "octex", "-house=1").stdout
+    assert (
+        "the house plays at level 2"
+        in pbm(tmp_path / "home", "play", "octex", "--level", "2").stdout
+    )
+    assert (
+        "the house plays at level 1" in pbm(tmp_path / "home", "play", "octex", "-house=1").stdout
+    )
 
 
 def test_a_games_option_is_not_taken_for_help(tmp_path):
-    assert "Options: -branch=4" in pbm(tmp_path / "home", "play", "octago", "-branch=4").stdout
+    assert "Options: branch 4" in pbm(tmp_path / "home", "play", "octago", "-branch=4").stdout
 
 
 def test_a_mistyped_game_is_one_clear_line(tmp_path):

@@ -33,4 +33,4 @@ def test_a_slip_gets_the_nearest_right_thing(club, subject, reason):
 def test_options_may_stand_anywhere(club):
     post = club.mail("bob", "\u2014wrap Octi-Classic challenge alice --NagTime = 1.5 bob.")
     assert post.to("alice").subject == "New Octi3Base Board 101 alice"
-    assert "Options: -wrap -nagtime=1.5" in post.to("alice").text
+    assert "Options: wrap, reminders 1.5 days apart" in post.to("alice").text

@@ -81,7 +81,7 @@ def test_an_offer_is_told_even_if_it_has_lapsed(club):
 def test_a_new_game_is_told_with_its_options_and_can_be_declined_off_turn(club):
     club.mail("bob", "octex challenge bob alice -publiccomments")
     digest = club.wait(1).to("alice")
-    assert "Options: -publiccomments" in digest.text
+    assert "Options: public comments" in digest.text
     club.reply(digest, "octex 101 e5x/").assert_refused("not your turn")
     club.reply(digest, "octex 101 resign").assert_accepted()
     assert club.match().verdict == "no result"

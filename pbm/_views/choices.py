@@ -1,0 +1,90 @@
+"""Buttons that build a move in steps, from a game's `tap_choices`, where it has too many to list.
+
+A button for a whole move sends that move. Any other sends the choices that lead to it, as in
+"choose: 22? > 22+", and `replies/to_choices.py` answers with the buttons from there.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+
+from pbm._views.blocks import Block, Buttons
+from pbm.boards import Choice, Game
+
+#: The colon keeps it apart from talk, such as "choose wisely".
+CHOOSE = "choose:"
+#: The most buttons for one step, so that a letter stays within Gmail's limit.
+MOST_CHOICES = 100
+#: Later steps are shown in the same letter while it has no more buttons than this.
+_ROOM = 32
+_THEN = " > "
+
+#: The choices that have been made, in order.
+Path = Sequence[Choice]
+
+
+def first_step(game: Game, side: str) -> list[tuple[str, str]]:
+    """Each button's label and reply. None if the game has no choices, or too many."""
+    choices = game.tap_choices(side)
+    if len(choices) > MOST_CHOICES:
+        return []
+    found = []
+    for choice in choices:
+        if choice.whole:
+            found.append((choice.label, choice.text))
+        if not choice.whole or game.tap_choices(side, choice.text):
+            found.append(_onwards([choice]))
+    return found
+
+
+def buttons_after(game: Game, side: str, path: Path) -> list[Block]:
+    """A set of buttons for the next step, and for as many of the later ones as there is room."""
+    blocks: list[Block] = []
+    waiting = deque([(path, game.tap_choices(side, path[-1].text)[:MOST_CHOICES])])
+    count = len(waiting[0][1])
+    while waiting:
+        made, choices = waiting.popleft()
+        buttons = []
+        for choice in choices:
+            if choice.whole:
+                buttons.append((choice.label, choice.text))
+            later = game.tap_choices(side, choice.text)[:MOST_CHOICES]
+            if later and count + len(later) <= _ROOM:
+                count += len(later)
+                waiting.append(([*made, choice], later))
+            elif later:
+                buttons.append(_onwards([*made, choice]))
+        if buttons:
+            blocks.append(Buttons(buttons, ", then ".join(_labels(made))))
+    return blocks
+
+
+def follow(game: Game, side: str, typed: str) -> Path:
+    """The choices that a button's words name after CHOOSE, or none. A game gets only its texts."""
+    path: list[Choice] = []
+    rest = _comparable(typed)
+    while rest:
+        choices = game.tap_choices(side, path[-1].text if path else "")
+        for choice in choices:
+            name = _comparable(choice.text)
+            if rest == name or rest.startswith(name + _THEN):
+                path.append(choice)
+                rest = rest[len(name + _THEN) :]
+                break
+        else:
+            return []
+    return path
+
+
+def _onwards(path: Path) -> tuple[str, str]:
+    last = path[-1]
+    label = f"{last.label}, and more…" if last.whole else f"{last.label}…"
+    return label, f"{CHOOSE} {_THEN.join(choice.text for choice in path)}"
+
+
+def _labels(path: Path) -> list[str]:
+    first, *others = (choice.label for choice in path)
+    return [first, *(label[:1].lower() + label[1:] for label in others)]
+
+
+def _comparable(text: str) -> str:
+    return " ".join(text.split())
