@@ -115,6 +115,11 @@ def is_sentence(line: str) -> bool:
     return line.endswith(("!", "?")) or has(line, "prose")
 
 
+def asks(text: str) -> bool:
+    """Whether it holds a question, with or without its mark."""
+    return bool(re.search(r"\?(?!\w)", text)) or has(text[:_MOST_READ], "question")
+
+
 def opening_line(text: str) -> str:
     """The first that is more than a greeting such as "Hi Bob,"."""
     lines = map(plain, text.split("\n", 10)[:10])

@@ -4,15 +4,17 @@ import re
 from dataclasses import replace
 
 from pbm._accounts.users import User
+from pbm._home import Home
 from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
 from pbm._moderation import moderators
 from pbm._prompts import prompts
 from pbm._prompts.kinds import MODERATORS, Conversation, Waiting
 from pbm._requests import questions, screening
 from pbm._text import plain
-from pbm._views.blocks import Command, Items, buttons, group, paragraphs
-from pbm._vocabulary import has, is_only, is_sentence, opening_line, yes_or_no
+from pbm._views.blocks import Block, Command, Items, buttons, group, paragraphs
+from pbm._vocabulary import asks, has, is_only, is_sentence, opening_line, yes_or_no
 from pbm.commands._mail import comments
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import first_mail
@@ -70,6 +72,13 @@ def is_thanks(request: Request) -> bool:
     )
 
 
+def about(home: Home, inviter: str = "") -> list[Block]:
+    """What the server is, and how a member reaches a person."""
+    person = 'To ask a person, reply "message moderator", with your words on the lines below.'
+    has_person = bool(moderators.everyone(home))
+    return paragraphs(*greetings.about_server(home, inviter), person * has_person)
+
+
 def _late_answer(request: Request) -> Intents:
     """A yes or a no to a letter whose question is no longer kept."""
     token = request.token
@@ -101,8 +110,13 @@ def _question(request: Request, miss: NoCommand) -> Intents:
     mail, user, words = request.mail, request.owner(), _words(request)
     # A Subject that is nearly a command gets its correction, unless it is prose itself.
     judged = mail.subject if miss.near and not is_our_subject(mail.subject) else words
-    is_prose = has(judged, "for a person") or (
-        len(judged.split()) > 2 and any(is_sentence(plain(line)) for line in judged.split("\n"))
+    is_question = asks(judged) and (not miss.near or " " in judged)
+    is_prose = (
+        is_question
+        or has(judged, "for a person")
+        or (
+            len(judged.split()) > 2 and any(is_sentence(plain(line)) for line in judged.split("\n"))
+        )
     )
     if not (user and user.is_active and is_prose) or miss.game or mail.forwarded:
         return []
@@ -119,6 +133,7 @@ def _question(request: Request, miss: NoCommand) -> Intents:
     ]
     draft = notice(
         "What would you like to do?",
+        *greetings.about_server(request.home) * is_question,
         "This server is a program, and found no move or command in your mail. Nobody has read it.",
         group("You can reply", Items([("-", way) for way in ways if way])),
         buttons(*[("Send to the moderators", "chat")] * bool(held), "waiting", "help"),

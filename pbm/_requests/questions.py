@@ -74,7 +74,7 @@ def letter(
     home: Home,
     user: User,
     question: Question,
-    *remarks: str,
+    *remarks: str | Block,
     more_buttons: Sequence[tuple[str, str]] = (),
 ) -> Draft:
     """Sending it to the user opens the question."""

@@ -66,7 +66,7 @@ def about(tournament: Tournament) -> list[str]:
         setup = tournament.setup
         # Any further sentence tells a challenger how to shorten the game.
         length = setup.start().usual_length().partition(". ")[0].rstrip(".")
-        lines.append(f"{_time_limits(setup)} {length}." if length else _time_limits(setup))
+        lines.append(f"{time_limits(setup)} {length}." if length else time_limits(setup))
         meanings = {
             option.name: option.help
             for option in (*setup.game.options, *SERVER_OPTIONS)
@@ -140,7 +140,7 @@ def _tables(terms: Terms) -> str:
     return "A table's winner goes on." if terms.sizes[-1] % 2 else "A table's better half goes on."
 
 
-def _time_limits(setup: Setup) -> str:
+def time_limits(setup: Setup) -> str:
     def days(option: str) -> str:
         return counted(setup.seconds(option) / DAY, "day")
 

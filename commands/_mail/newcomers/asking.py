@@ -7,10 +7,12 @@ from pbm._address_syntax import mailbox_of
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import Draft, notice
+from pbm._moderation import moderators
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AskName
 from pbm._requests import joining
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
+from pbm._vocabulary import asks
 from pbm.commands._mail.newcomers import proposals
 from pbm.commands._mail.table import Call
 
@@ -36,6 +38,7 @@ def send_welcome(request: Request, question: AskName, remark: str = "") -> None:
         f"{title}! Here you play board games by mail, a move whenever it suits you.",
         *greetings.own_words(home),
         remark,
+        *(about(request) if asks(f"{request.mail.subject}\n{request.mail.text}") else []),
         *_name_question(request, question),
         f"{f'{approval} It is' if approval else 'Your first board comes straight back:'} "
         f"{game.title}, against the server's own player. You need no password, and other players "
@@ -58,6 +61,28 @@ def with_name_question(call: Call, draft: Draft) -> Draft:
 def ask_again(request: Request, question: AskName, reason: str) -> None:
     way_out = 'If you would rather not play, reply "stop".'
     answer(request, "Your name", question, reason, *_name_question(request, question), way_out)
+
+
+def about(request: Request, inviter: str = "") -> list[Block]:
+    """What the server is, and how somebody with no account reaches a person."""
+    person = (
+        'To ask a person, reply with "moderator" and then your question. The moderators will see '
+        "your address, so that they can answer."
+    )
+    has_person = bool(moderators.everyone(request.home))
+    return paragraphs(*greetings.about_server(request.home, inviter), person * has_person)
+
+
+def answer_question(request: Request, question: AskName, inviter: str) -> None:
+    way_in = "If you would like to play, reply with a name to play under: one word."
+    answer(
+        request,
+        "About this server",
+        question,
+        *about(request, inviter),
+        *(_name_question(request, question) if question.proposed else [way_in]),
+        'To hear no more from us, reply "stop".',
+    )
 
 
 def answer(request: Request, topic: str, question: AskName | None, *parts: str | Block) -> None:

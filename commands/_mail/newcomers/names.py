@@ -14,6 +14,7 @@ from pbm._mail.format.wishes import Wish, wish_in
 from pbm._text import plain
 from pbm._vocabulary import (
     around,
+    asks,
     folded,
     has,
     has_second_thoughts,
@@ -131,7 +132,8 @@ def _yes_or_no(clauses: list[_Clause]) -> Said:
     parts = next((line for line in lines if not _only_greets(line)), [])
     line = [word for clause in parts for word in clause.words]
     first, *rest = [w for w in line if not (is_courtesy(w) or is_a(w, "regret"))] or [""]
-    if is_a(first, "stop") and len(rest) <= _SHORT:
+    wonders = first.lower() == "spam" and asks(" ".join(line) + "?" * any(c.asks for c in parts))
+    if is_a(first, "stop") and len(rest) <= _SHORT and not wonders:
         return Said.STOP
     if _declines(line, parts):
         return Said.NO

@@ -45,7 +45,7 @@ def opening(text: str) -> str:
 
 
 def read(home: Home, text: str, offered: dict[str, list[str]]) -> RequestedAction | None:
-    """None if the words ask for no action, or for several. Refused if one lacks a part."""
+    """The first action that the words ask for, or None. Refused if it lacks a part."""
     line, _, below = text.partition("\n")
     head, _, reason = plain(line).partition(":")
     if (word := opening(text)) in offered:
@@ -60,14 +60,14 @@ def read(home: Home, text: str, offered: dict[str, list[str]]) -> RequestedActio
         for word in offered
         if _hints_at(word, sentence.lower()) and not _is_doubtful(sentence)
     ]
-    if len({word for word, _ in hints}) != 1:
-        return None
-    word, sentence = hints[0]
-    head, _, reason = sentence.partition(":")
-    try:
-        return _requested(home, word, head, offered[word], reason.strip(), guessed=True)
-    except Refusal:  # "the club's rules" names no winner, and so is talk
-        return None
+    for word, sentence in hints:
+        head, _, reason = sentence.partition(":")
+        try:
+            return _requested(home, word, head, offered[word], reason.strip(), guessed=True)
+        except Refusal:  # "the club's rules" names no winner, and so is talk
+            if word == "rule" and has(sentence, "award") and len(hints) == 1:
+                raise
+    return None
 
 
 def _is_doubtful(words: str) -> bool:

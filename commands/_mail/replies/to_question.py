@@ -6,10 +6,10 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._requests import leaving, questions
 from pbm._requests.caller import Caller, NotProved, Proof
 from pbm._requests.questions import Question
-from pbm._vocabulary import is_a, is_only, opening_line, words_in, yes_or_no
+from pbm._vocabulary import asks, is_a, is_only, opening_line, words_in, yes_or_no
 from pbm.commands._mail import no_command
 from pbm.commands._mail.replies import commands, everyday_requests, leaving_offers
-from pbm.commands._mail.replies.intents import Attempt, Do, Intents
+from pbm.commands._mail.replies.intents import Ask, Attempt, Do, Intents
 from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
 
 
@@ -18,6 +18,9 @@ def read(question: Question, reply: Reply) -> Intents:
     def neither() -> Intents:
         if offer := everyday_requests.in_mail(reply.request, reply, reply.text):
             return offer
+        if asks(reply.text):
+            about = no_command.about(reply.home)
+            return [Ask(questions.letter(reply.home, reply.user, question, *about))]
         raise Refusal(
             'Answer with "yes" or "no" alone on the first line. To move, reply to a mail that '
             "shows the board."

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbm._accounts import invitations
+from pbm._accounts import invitations, users
 from pbm._accounts.invitations import Guest
 from pbm._accounts.users import User
 from pbm._matches import queries
@@ -12,9 +12,10 @@ from pbm._prompts.kinds import AskName
 from pbm._requests import joining, leaving
 from pbm._requests.caller import Caller
 from pbm._store.rows import Page
-from pbm._views.blocks import Command, buttons
-from pbm._vocabulary import has, is_courtesy, words_in
-from pbm.commands._mail.newcomers import answers, asking, proposals
+from pbm._views.blocks import Block, Command, buttons
+from pbm._vocabulary import asks, has, is_courtesy, words_in
+from pbm.commands._mail import no_command
+from pbm.commands._mail.newcomers import answers, asking, proposals, reaching_a_person
 from pbm.commands._mail.newcomers.names import Name, Said, read_answer
 from pbm.commands._mail.replies import leaving_offers
 from pbm.commands._mail.replies.intents import Do, Ignore, Intent, Intents
@@ -51,22 +52,39 @@ def _intent(prompt: AskName, reply: Reply) -> Intent:
         return Ignore("it failed authentication")
     if is_for_unused_account(prompt, reply):
         return _of_imported_member(prompt, reply, said)
+    is_theirs = not request.mail.forwarded and (invited_here or reply.token.sealed)
+    if is_theirs and (words := reaching_a_person.words_in(home, reply.text)):
+        return Do(reaching_a_person.pass_on, prompt, words)
     if said is Said.STOP:
         return Do(answers.stop, guest)
-    if request.mail.forwarded or not (invited_here or reply.token.sealed):
+    if not is_theirs:
         return Do(answers.answer_another_address, prompt)
     if said is Said.NO and not prompt.proposed:
         return Do(answers.decline, guest)
+    inviter = users.by_id(home, guest.invitation.inviter_id).name if guest else ""
     if member := request.owner():
-        return _of_member(prompt, member, guest, said)
+        return _of_member(prompt, member, guest, said, _about(reply, inviter))
     if said is Said.YES and prompt.proposed:
         return Do(answers.join, prompt, guest, Name(prompt.proposed, sure=True))
-    if isinstance(said, Name):
+    if isinstance(said, Name) and (said.sure or not _asks_other(reply, said)):
         return Do(answers.join, prompt, guest, said)
     proposed = proposals.name_from_header(request) if said is Said.YES else ""
+    if asks(reply.text) and not request.mail.fault:
+        return Do(asking.answer_question, replace(prompt, proposed=proposed), inviter)
     reason = request.mail.fault or proposals.objection_to_word(home, request.mail.text)
     reason = reason or "All that we need is a name for you."
     return Do(asking.ask_again, replace(prompt, proposed=proposed), reason)
+
+
+def _asks_other(reply: Reply, name: Name) -> bool:
+    """As "Is this legit?" does, whose odd word is no name. "Tom?" and "Can I be Tom?" offer one."""
+    text = reply.text
+    offers_name = has(text, "asking for a name") or words_in(text)[:1] == [name.text]
+    return asks(text) and not offers_name
+
+
+def _about(reply: Reply, inviter: str = "") -> list[Block]:
+    return no_command.about(reply.home, inviter) if asks(reply.text) else []
 
 
 def _of_imported_member(prompt: AskName, reply: Reply, said: Name | Said) -> Intent:
@@ -83,13 +101,16 @@ def _of_imported_member(prompt: AskName, reply: Reply, said: Name | Said) -> Int
         asking.answer,
         f"You are {user.name}",
         prompt,
+        *_about(reply),
         f'Your account, {user.name}, is there whenever you want it. Reply "play" for a first game.',
         buttons(("Play a first game", "play")),
         'To close it and hear no more from the club, reply "stop".',
     )
 
 
-def _of_member(prompt: AskName, user: User, guest: Guest | None, said: Name | Said) -> Intent:
+def _of_member(
+    prompt: AskName, user: User, guest: Guest | None, said: Name | Said, about: list[Block]
+) -> Intent:
     own_name = isinstance(said, Name) and said.sure and said.text.lower() == user.name.lower()
     if user.is_applicant:
         return Do(joining.tell_of_wait, user)
@@ -99,12 +120,13 @@ def _of_member(prompt: AskName, user: User, guest: Guest | None, said: Name | Sa
         return Do(answers.accept, user, guest)
     if guest:
         text = f'You play here as {user.name}. Reply "accept" or "decline".'
-        return Do(asking.answer, "Invitation", prompt, text, buttons("accept", "decline"))
+        return Do(asking.answer, "Invitation", prompt, *about, text, buttons("accept", "decline"))
     lapsed = "That invitation has lapsed, or has been answered." * bool(prompt.guest_id)
     return Do(
         asking.answer,
         f"You are {user.name}",
         None,
+        *about,
         f"{lapsed} You play here as {user.name}, and nothing was changed.".lstrip(),
         "To move, reply to a mail that shows the board. For yours, reply to this one with",
         Command("waiting"),

@@ -25,3 +25,14 @@ def approval(home: Home) -> str:
     if home.settings.club.signup != "approve":
         return ""
     return "A moderator lets new members in, so your first board may take a while."
+
+
+def about_server(home: Home, inviter: str = "") -> list[Block]:
+    """For anybody who asks a question, since the server cannot tell what it is."""
+    return paragraphs(
+        f"This is a server for playing board games by mail{of_club(home, ', at {}')}. Its "
+        "answers are automatic. It charges nothing, shows no advertising, and "
+        "never gives your address to other players.",
+        f"You heard from us because the player {inviter} gave your address, to invite you to a "
+        "game. If you do nothing, the invitation lapses." * bool(inviter),
+    )
