@@ -21,6 +21,7 @@ def invite(call: Call) -> None:
 
     They get one mail, which names you and the game. When they reply with a name for themselves,
     the game starts and they move first. The body of your mail is a comment on their first board.
+    The invitation shows it too, if it has 200 characters at most and no link, address or sum.
 
     An address among the players of a "challenge" does the same, for any order of seats.
     """

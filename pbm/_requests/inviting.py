@@ -4,6 +4,8 @@ Nothing that the inviter can see depends on whether an address has an account or
 the same limits are charged, and the same answer is given, whether or not a letter goes out.
 """
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,10 +20,20 @@ from pbm._mail.outbound.drafts import Draft, notice
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import lobby, openings
 from pbm._prompts.kinds import AskName
+from pbm._records.setup import Setup
 from pbm._requests.caller import Caller, Proof
 from pbm._text import counted
-from pbm._views.blocks import buttons
+from pbm._views.blocks import Picture, Quote, buttons
+from pbm._views.tournament_words import time_limits
+from pbm._vocabulary import has
 from pbm.boards import Game
+
+_LONGEST_GREETING, _MOST_DIGITS = 200, 4
+_PUNCTUATION = " \n.,;:!?'\"()-\u2013\u2014\u2018\u2019\u201c\u201d¡¿"
+#: The categories of accents and emoji.
+_MARKS = ("Mn", "Mc", "So", "Sk")
+#: A full stop within a word makes a link in most mail programs, and so does "mailto:".
+_LIKE_A_LINK = re.compile(r"""[^\s.] ?\.[^\s.)"']|\w \. \w|\w:\w|[(]\.[)]""")
 
 
 def invite(
@@ -43,7 +55,7 @@ def invite(
         raise Refusal("That is your own address. Give your friend's.")
     if len(mailboxes) < len(guests):
         raise Refusal("A player can take only one seat.")
-    openings.new_match(home, game, members, options, len(players))  # called for its refusal
+    setup = openings.new_match(home, game, members, options, len(players)).setup
     lobby.require_willing(home, members, [m for m in members if m.id != inviter.id])
     for address in guests:
         _charge(home, inviter, address)
@@ -52,7 +64,7 @@ def invite(
         owners = [users.by_id(home, owner) for owner in addresses.owners(home, address)]
         if _is_welcome(home, inviter, address, owners):
             reader = owners[0] if owners else None
-            draft = _invitation(home, inviter, game, reader)
+            draft = _invitation(home, inviter, setup, comment, reader)
             draft = replace(draft, prompt=AskName(game.name, guest_id))
             letters.send(home, address, draft, reader, kind=MailKind.INVITATIONS)
 
@@ -92,8 +104,20 @@ def _is_welcome(home: Home, inviter: User, address: str, owners: Sequence[User])
     )
 
 
-def _invitation(home: Home, inviter: User, game: type[Game], reader: User | None) -> Draft:
-    """It holds none of the inviter's words, or it could carry spam."""
+def _is_plain_greeting(words: str) -> bool:
+    """Whether a stranger may be shown it. Spam needs a link, an address, a number or wares."""
+    text = unicodedata.normalize("NFKC", words)
+    return (
+        len(text) <= _LONGEST_GREETING
+        and not _LIKE_A_LINK.search(text)
+        and all(c.isalnum() or c in _PUNCTUATION or unicodedata.category(c) in _MARKS for c in text)
+        and sum(map(str.isdigit, text)) <= _MOST_DIGITS
+        and not has(text, "advertising")
+    )
+
+
+def _invitation(home: Home, inviter: User, setup: Setup, words: str, reader: User | None) -> Draft:
+    game = setup.game
     how = (
         f'Reply "accept" to play as {reader.name}, which {inviter.name} will then see.'
         if reader
@@ -104,8 +128,11 @@ def _invitation(home: Home, inviter: User, game: type[Game], reader: User | None
         f"Invitation from {inviter.name} to play {game.title}",
         f"{inviter.name} invites you to a game of {game.title}, played by mail"
         f"{greetings.of_club(home, ' at {}')}.",
+        Quote(inviter.name, words) if words and _is_plain_greeting(words) else None,
         *([] if reader else greetings.own_words(home)),
         f"{game.title}: {game.summary}",
+        Picture(game.name, 0, "0", game.illustrations[0].caption) if game.illustrations else None,
+        time_limits(setup),
         how,
         "" if reader else greetings.approval(home),
         f'Reply "decline" if you would rather not, or "stop" to get no invitation ever again. '

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
+from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -109,7 +110,8 @@ def why_not(home: Home, user: User, question: Question) -> str:
     """Why a yes would be refused now, or "". It is tried, and taken back."""
     try:
         with home.db.transaction():
-            question.agree(Caller(home, user, question.proof, None))
+            # A copy of the user, since a rollback does not undo what is changed in memory.
+            question.agree(Caller(home, users.by_id(home, user.id), question.proof, None))
             raise _OnlyTried
     except _OnlyTried:
         return ""

@@ -191,7 +191,7 @@ def test_a_members_question_reaches_the_moderators_after_chat(club):
 
 
 def test_an_auto_responder_does_not_reach_the_moderators(club):
-    letter, away = club.mail("bob", "set $ME mail all").only, "I am away until the spring."
+    letter, away = club.mail("bob", "set $ME mail all").only, "I will read your mail soon."
     for _ in range(12):
         if post := club.reply(letter, away):
             letter = post.only

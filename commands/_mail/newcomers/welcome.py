@@ -7,10 +7,12 @@ from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
 from pbm._prompts.kinds import AskName
 from pbm._views.blocks import Command, group
+from pbm._vocabulary import asks
 from pbm.commands._mail import no_command
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import asking, first_mail, proposals
 from pbm.commands._mail.newcomers.names import chosen_name
+from pbm.commands._mail.replies.everyday_wishes import wants_in
 from pbm.commands._mail.replies.intents import Answer, Do, Ignore, Intents
 from pbm.commands._mail.table import Call
 
@@ -61,6 +63,8 @@ def _greet_member(request: Request) -> Intents:
     if request.token or not (user and user.is_active):
         return []
     if not first_mail.only_says_hello(home, request.mail) or no_command.is_thanks(request):
+        return []
+    if asks(request.mail.text) or wants_in(request.mail.text):
         return []
     request.what = "a member's greeting"
     draft = notice(

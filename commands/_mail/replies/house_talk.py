@@ -1,11 +1,16 @@
 """Words at a board where nobody but the house could read them."""
 
+from dataclasses import replace
+
 from pbm._errors import Refusal
+from pbm._mail.outbound.drafts import notice
 from pbm._matches.coaching import why_no_hint, why_no_review
 from pbm._matches.match import State
-from pbm._prompts.kinds import ShownHint
+from pbm._prompts.kinds import BoardInfo, ShownBoard, ShownHint
 from pbm._reviews import hints, mailing
-from pbm._vocabulary import has
+from pbm._views.blocks import buttons
+from pbm._vocabulary import asks, has
+from pbm.commands._mail import no_command
 from pbm.commands._mail.replies import short_forms
 from pbm.commands._mail.replies.intents import Ask, Intents, Run
 from pbm.commands._mail.replies.reply import Reply
@@ -29,6 +34,23 @@ def coaching(reply: Reply, words: str) -> Intents:
     assert call
     call.prompt = reply.prompt
     return [Run(call)]
+
+
+def answer_question(reply: Reply, words: str) -> Intents:
+    """A newcomer's first board is against the house, so this is where they ask what all this is."""
+    if not (asks(words) and isinstance(reply.prompt, ShownBoard | BoardInfo)):
+        return []
+    turn = 'It is still your turn: reply with a move alone on the first line. "moves" lists them. '
+    draft = notice(
+        "About this server",
+        *no_command.about(reply.home),
+        "Your opponent, the house, is a program too, and reads no mail.",
+        f'{turn * bool(reply.seat.due)}"rules" explains the game, and "help" everything else.',
+        buttons("rules", "help"),
+    )
+    return [
+        Ask(replace(draft, match_id=reply.board.id, prompt=BoardInfo(reply.seen)), "a question")
+    ]
 
 
 def hint_again(reply: Reply) -> Intents:

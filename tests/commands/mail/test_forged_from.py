@@ -33,7 +33,7 @@ def test_the_words_go_after_one_yes_and_only_once_though_the_game_has_moved_on(c
 
 def test_no_drops_the_words_and_any_other_answer_is_asked_again(club):
     question = question_in(club.mail("bob", "octex challenge bob carol", WORDS))
-    again = club.reply(question, "What is this?").assert_refused('"yes" or "no"')
+    again = club.reply(question, "Hmm, perhaps").assert_refused('"yes" or "no"')
     post = club.reply(again, "yes", sender="carol")
     assert "we have asked there" in prose(post.to("carol")) and WORDS not in post.to("carol").text
     club.reply(post.to("bob"), "no")

@@ -20,7 +20,7 @@ def test_from_an_invitation_to_a_finished_game_with_no_password_and_no_subject(m
     club = make_club("", players=())
     invitation = club.reply(join(club, "Ann"), "invite tom@example.org\nHave fun").to("tom")
     assert invitation.subject == "PBM Invitation from Ann to play Octex"
-    assert "Have fun" not in invitation.text and "ann@" not in invitation.text
+    assert "Have fun" in invitation.text and "ann@" not in invitation.text
     post = club.reply(invitation, "Hi Ann,\n\ncall me Tom")
     assert {letter.subject for letter in post} == {"New Octex Board 102 Tom **"}
     assert "Have fun" in post.to("tom").text and "Welcome, Tom" not in post.to("ann").text
