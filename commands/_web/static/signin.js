@@ -21,7 +21,7 @@
       field(code, name).value = value;
     }
     // With the same one, the server knows a code again whose answer was lost.
-    field(code, "once").value = asked.once;
+    code.once = asked.once;
     byId("asked").textContent = asked.typed.address ?? asked.typed.name;
   };
   const askForCode = () => {
