@@ -32,7 +32,7 @@ def chat(call: Call) -> None:
     """Send the body to the players of a board, without moving.
 
     Words in a reply to a board mail reach them too. With "chat" in front, they go as they are,
-    even if they name a move.
+    even if they name a move. They come as a short mail, with the last few lines and no board.
     """
     talking.chat(call.caller, call.match, _words(call))
 
@@ -77,12 +77,16 @@ def means_moderators(home: Home, name: str) -> bool:
 def write_to_moderators(request: Request, sender: User, words: str) -> None:
     """The sender may be an applicant."""
     to_moderators.write(Caller.by_mail(request, sender), words)
+    for moderator in moderators.everyone(request.home):
+        if moderator.id != sender.id:
+            talking.note_answered(request.home, talking.streak(moderator.id, sender.id))
     _give_receipt(request, sender, "the moderators", Conversation(MODERATORS))
 
 
 def write_as_moderator(request: Request, sender: User, reader_id: int, words: str) -> None:
     reader = users.by_id(request.home, reader_id)
     to_moderators.answer(Caller.by_mail(request, sender), reader, words)
+    talking.note_answered(request.home, talking.streak(reader.id, MODERATORS))
     _give_receipt(request, sender, reader.name, ModeratorMessage(reader.id))
 
 

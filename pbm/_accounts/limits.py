@@ -76,7 +76,11 @@ MODERATOR_MESSAGES = Limit("pleas", 10, period=DAY)
 ALL_APPLICANTS_MESSAGES = Limit("pleas", 20, period=DAY)
 
 # Words in a reply that are not marked as chat. These end a loop with an auto-responder.
+#: Any words from the other side start this count again. The next two go on until a move.
 TALK_IN_A_ROW = Limit("talk", 5, period=MONTH, liftable=False)
+#: Those that begin alike, as a form letter's do whatever its number or date.
+TALK_ALIKE = Limit("talk alike", 5, period=MONTH, liftable=False)
+TALK_IN_ALL = Limit("talk in all", 30, period=MONTH, liftable=False)
 SAME_WORDS = Limit("said", 1, period=MONTH, liftable=False)
 TALK_WARNINGS = Limit("told talk", 1, period=WEEK, liftable=False)
 

@@ -1,6 +1,7 @@
 """The latest talk and news at each board, for its players to read on the web.
 
-Without the web board, none is kept. News is what the record does not tell, such as a refused offer.
+News is what the record does not tell, such as a refused offer. Without the web board, only the
+talk that a letter of chat shows is kept.
 """
 
 import json
@@ -20,6 +21,8 @@ from pbm._text import DAY
 KEPT_DAYS = 30
 MOST_KEPT = 20
 MOST_NEWS = 3
+#: The lines in a letter of chat, the new one among them.
+MOST_IN_LETTER = 4
 
 _WEB_BOARD = "served the web board"
 _AT_BOARD = "FROM remarks WHERE user_id = ? AND match_id = ?"
@@ -51,12 +54,15 @@ def note_web_board(home: Home) -> None:
     home.db.remember(_WEB_BOARD, bool(home.settings.web.listen))
 
 
+def _has_web_board(home: Home) -> bool:
+    return bool(home.settings.web.listen or home.db.recall(_WEB_BOARD))
+
+
 def react(change: Change) -> None:
     """Each reader has a copy, so that whoever takes over a seat sees nothing from before."""
     home, match = change.home, change.match
-    if not (home.settings.web.listen or home.db.recall(_WEB_BOARD)):
-        return
-    _keep_news(change)
+    if _has_web_board(home):
+        _keep_news(change)
     for said in change.all(Said):
         for seat in match.seats:
             listens = seat.user_id == said.user_id or match.is_in(seat) or match.position.over
@@ -87,7 +93,8 @@ def _keep(
 ) -> None:
     db, row = match.home.db, (reader, match.id, author, words, match.home.now(), fact)
     db.run("INSERT INTO remarks VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
-    rows, most = (_NEWS, MOST_NEWS) if fact else (_TALK, MOST_KEPT)
+    most_talk = MOST_KEPT if _has_web_board(match.home) else MOST_IN_LETTER
+    rows, most = (_NEWS, MOST_NEWS) if fact else (_TALK, most_talk)
     old = f"SELECT id {rows} ORDER BY id DESC LIMIT -1 OFFSET {most}"
     db.run(f"DELETE FROM remarks WHERE id IN ({old})", reader, match.id)
 

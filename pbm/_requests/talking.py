@@ -23,6 +23,20 @@ def chat(caller: Caller, match: Match, words: str, *, at_once: bool = True) -> N
     """A token of any age will do, if the front has seen that its letter showed this board."""
     caller.require(Proof.TOKEN)
     caller.perform(match, Say(words, at_once))
+    for seat in match.seats:
+        if seat.user_id and seat.user_id != caller.user.id:
+            note_answered(caller.home, streak(seat.user_id, match))
+
+
+def streak(user_id: int, to: Match | int) -> str:
+    """Whose count of unmarked words: a member's in one turn at a board, or to one reader."""
+    return f"{user_id} to {to} " if isinstance(to, int) else f"{user_id} at {to.id} {to.turn}"
+
+
+def note_answered(home: Home, whose: str) -> None:
+    """Words that have had an answer no longer count as sent in a row."""
+    for counter in (limits.TALK_IN_A_ROW, limits.TALK_WARNINGS):
+        counter.clear(home, whose)
 
 
 def message(caller: Caller, players: Sequence[User], words: str) -> None:
@@ -40,6 +54,7 @@ def message(caller: Caller, players: Sequence[User], words: str) -> None:
     readers = [user.id for user in players if user.id != sender.id]
     for reader in readers:
         contact_limit.count(home, sender.id, reader)
+        note_answered(home, streak(reader, sender.id))
     contact_limit.refuse_too_much(home, sender.id, readers)
     footer = f"To answer {sender.name}, reply to this mail."
     draft = notice(f"Message from {sender.name}", Quote(sender.name, words), footer)

@@ -7,14 +7,15 @@ from pbm._accounts.users import User
 from pbm._mail.outbound import letters, tokens
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import Draft
-from pbm._matches.facts import Fact, Started
+from pbm._matches import remarks
+from pbm._matches.facts import Fact, Said, Started
 from pbm._matches.match import Match, Seat
 from pbm._matches.turn_notices import turn_tag
 from pbm._prompts.kinds import ShownBoard
 from pbm._records.model import Event
-from pbm._views import boards
+from pbm._views import boards, chat
 from pbm._views.blocks import Block, Board, Link, Place, buttons, group, paragraphs
-from pbm._views.matches import MatchView, Viewer, match_views, position_for
+from pbm._views.matches import MatchView, Viewer, match_view, match_views, position_for
 from pbm._views.positions import position_view
 
 
@@ -43,8 +44,23 @@ def drafts(
     ]
 
 
+def chat_draft(match: Match, viewer: Viewer, said: Sequence[Said], *, to_writer: bool) -> Draft:
+    """Words without the board. Its Subject and its token are those of a board mail."""
+    view, earlier = match_view(match, viewer, said), []
+    if viewer.proven and viewer.seat is not None:
+        kept = remarks.at_board(match, match.user_at(match.seats[viewer.seat]))
+        earlier = kept[-remarks.MOST_IN_LETTER : -len(said)]
+    return Draft(
+        _subject(view, new=False),
+        _linked(match, view, chat.letter(view, earlier, to_writer=to_writer)),
+        match.id,
+        prompt=ShownBoard(tokens.board_mark(match)) if view.own else None,
+        secret=view.private,
+    )
+
+
 def _subject(view: MatchView, *, new: bool) -> str:
-    """ "**" in the Subject tells the reader that the mail holds a comment."""
+    """A "**" in the Subject tells the reader that the mail holds a comment."""
     subject = boards.subject(view.title, view.position.standing, new=new)
     return f"{subject} **" if boards.comments(view) else subject
 

@@ -13,7 +13,7 @@ from pbm._mail.outbound import (
     vacation_mail,
     watcher_batches,
 )
-from pbm._mail.outbound.asker import Asker
+from pbm._mail.outbound.asker import Asker, Echo
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import contact_limit, facts, watchers
 from pbm._matches.actors import Player, Server
@@ -68,12 +68,16 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
     if isinstance(actor := change.actor, Player) and contact_limit.is_only_talk(change):
         viewers = _listeners(change, actor.user, viewers)
     answered, shared = False, []
+    said = change.all(facts.Said)
+    is_chat = said == change.facts and isinstance(actor, Player)
     # Watchers come last, and no more of them are written to now than there is room for.
     players = sum(viewer.seat is not None for viewer in viewers)
     room = quota.bulk_to_write(home, watcher_batches.AT_ONCE - players) if viewers[players:] else 0
     for number, viewer in enumerate(viewers):
         user = users.by_id(home, viewer.user_id or 0)
-        if not now_or_later.goes_now(change, viewer, user):
+        if is_chat and now_or_later.is_actor(change, user):
+            answered = _confirm_chat(change, asker, user, viewer)
+        elif not now_or_later.goes_now(change, viewer, user):
             pressing = now_or_later.is_eventful(change, viewer)
             held_news.hold(match, viewer, change.facts, pressing=pressing)
             answered |= now_or_later.is_actor(change, user)
@@ -81,6 +85,9 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
                 vacation_mail.tell_of_wait(match, user)
         elif number >= players + room:
             held_news.hold(match, viewer, change.facts, pressing=True, owed=True)
+        elif is_chat and not _lacks_board(change, viewer):
+            draft = board_mail.chat_draft(match, viewer, said, to_writer=False)
+            _send(change, asker, user, viewer, draft)
         elif (news := held_news.take(match, viewer, change.facts)) == change.facts:
             shared.append((user, viewer))
         else:
@@ -89,8 +96,32 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
         drafts = board_mail.drafts(match, [viewer for _, viewer in shared], change.facts)
         for (user, viewer), draft in zip(shared, drafts, strict=True):
             answered |= _send(change, asker, user, viewer, draft)
-    if asker and not answered:
+    if asker and not answered and is_chat:
+        asker.answer(board_mail.chat_draft(match, Viewer(), said, to_writer=True))
+    elif asker and not answered:
         asker.answer(board_mail.draft(match, Viewer(), change.facts))
+
+
+def _lacks_board(change: Change, viewer: Viewer) -> bool:
+    """The reader is to move, on a position that no letter has shown them yet."""
+    return any(s.number == viewer.seat and s.due and s.untold for s in change.match.seats)
+
+
+def _confirm_chat(change: Change, asker: Asker | None, writer: User, viewer: Viewer) -> bool:
+    """Only for a command in a Subject, or for one who might think that they have moved.
+
+    False if the sender is still owed an answer.
+    """
+    match = change.match
+    if not asker or asker.echo is Echo.GATHERED:
+        return True
+    if asker.echo is Echo.IF_WANTED and not match.seat_of(writer).due:
+        return True
+    if _lacks_board(change, viewer):
+        draft = board_mail.draft(match, viewer, held_news.take(match, viewer, change.facts))
+    else:
+        draft = board_mail.chat_draft(match, viewer, change.all(facts.Said), to_writer=True)
+    return asker.tell(writer, replace(draft, news=draft.urgent))
 
 
 def _listeners(change: Change, speaker: User, viewers: list[Viewer]) -> list[Viewer]:
