@@ -53,10 +53,13 @@ def learn_offset(home: Home, user: User, offset: int | None) -> None:
     if offset is None or offset % (HOUR // 4) or not -12 * HOUR <= offset <= 14 * HOUR:
         return
     age = abs(home.now() - (user.utc_offset_at or 0))
-    if (offset == user.utc_offset and age < DAY) or (not offset and age < _OFFSET_STANDS):
-        return
-    user.utc_offset, user.utc_offset_at = offset, home.now()
-    user.save(home.db)
+    if offset:
+        is_news = offset != user.utc_offset or age > DAY
+    else:
+        is_news = bool(user.utc_offset) and age > _OFFSET_STANDS
+    if is_news:
+        user.utc_offset, user.utc_offset_at = offset, home.now()
+        user.save(home.db)
 
 
 def switch(home: Home, user: User, name: str, on: bool) -> None:

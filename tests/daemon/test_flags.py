@@ -1,5 +1,6 @@
 """What `pbm serve` was given as a flag holds for the commands that run beside and after it."""
 
+from pbm._matches.remarks import MOST_IN_LETTER
 from tests.support.cli import pbm
 from tests.support.club import in_maildir, password_of
 from tests.support.daemon import Daemon
@@ -14,10 +15,12 @@ def test_talk_by_an_alias_is_kept_for_a_web_board_that_a_flag_turned_on(folder):
 
     with Daemon(folder, arguments=["--web", "127.0.0.1:0"]) as daemon:
         daemon.send(ALICE, CHALLENGE)
-        chat("Good luck!")
+        for number in range(MOST_IN_LETTER + 1):
+            chat(f"Good luck, {number} times!")
+        assert len(daemon.query("SELECT DISTINCT words FROM remarks")) == MOST_IN_LETTER + 1
     with Daemon(folder) as daemon:
         chat("Nobody could read this on the web.")
-        assert daemon.query("SELECT DISTINCT words FROM remarks") == [("Good luck!",)]
+        assert len(daemon.query("SELECT DISTINCT words FROM remarks")) == MOST_IN_LETTER
 
 
 def test_letters_wait_for_a_relay_that_a_flag_named(folder, daemon, relay):

@@ -1,5 +1,7 @@
 """Writing to the moderators, and reporting another player's words."""
 
+from dataclasses import replace
+
 import pytest
 
 from pbm._accounts import limits, users
@@ -80,12 +82,14 @@ def test_mail_to_the_moderators_is_rationed_and_two_robots_fall_silent(make_club
 @pytest.mark.parametrize("words", ["report", "Report: not nice", "report this, it is not nice!"])
 def test_a_report_carries_the_words_and_nothing_else_of_the_mail(club, board, words):
     card = club.match("octrix").seats[0].face_down
-    assert card in board.text and "cunning" in board.text
-    post = club.reply(board, words).assert_accepted()
+    own = club.reply(board, "showas").only.text
+    assert card in own and "cunning" in own
+    post = club.reply(replace(board, text=board.text + own), words).assert_accepted()
     told = prose(post.to("alice"))
     assert f"carol writes: {RUDE}" in told and ("not nice" in told) == ("not nice" in words)
     assert card not in told.partition("Ref:")[0] and "cunning" not in told
     assert not post.all_to("carol") and "with the words of carol" in prose(post.to("bob"))
+    club.db.run("DELETE FROM remarks")  # the players' own last lines
     assert b"turnip" not in club.db.conn.serialize()
 
 

@@ -123,7 +123,8 @@ def test_nothing_is_missed(make_club, seed):
     assert season.said and not season.owed
     for words, readers in season.said:
         for name in readers:
-            assert sum(words in letter.text for letter in season.inbox(name)) == 1
+            new = [letter.text.partition("Before that:")[0] for letter in season.inbox(name)]
+            assert sum(words in text for text in new) == 1
     late = 0
     for match in map(club.match, TABLES):
         for name in filter(NAMES.__contains__, match.position.players):
