@@ -13,6 +13,7 @@ from pbm._tournaments.formats.league import LARGE_DIVISION
 from pbm._tournaments.formats.pairing import UNDER_WAY
 from pbm._tournaments.terms import Format, Terms
 from pbm._tournaments.tournaments import Stage, Tournament
+from pbm._views.option_words import options_in_words
 
 MARKS = "1 win, = draw, 0 loss, * in play, - no result."
 _SB = "SB (Sonneborn-Berger: the points of those beaten, and half those of those drawn)"
@@ -73,7 +74,7 @@ def about(tournament: Tournament) -> list[str]:
             if option not in CLOCK_OPTIONS
         }
         chosen = [
-            f"-{option_word(name, value)} ({meanings[name]})"
+            f"{options_in_words(setup.game.name, [option_word(name, value)])} ({meanings[name]})"
             for name, value in setup.options.items()
             if name in meanings
         ]

@@ -6,7 +6,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pbm._pictures import letter_pictures
-from pbm._views import choices, html
+from pbm._tournaments import tournaments
+from pbm._views import choices, html, tournament_words
 from pbm._views.option_words import options_in_words
 from pbm.boards import View
 from pbm.boards._registry import find_game
@@ -128,3 +129,9 @@ def test_options_are_shown_in_words(club):
     letter = start(club, "octex", "-size=3 -forfeittime=1 -nagtime=0")
     assert "Options: size 3, no reminder but a last warning, 1 day for a move." in letter.text
     assert options_in_words("gone", ["wrap", "house=1"]) == "wrap, the house plays at level 1"
+
+
+def test_a_tournament_gives_its_options_in_words(club):
+    with club.db.transaction():
+        made = tournaments.create(club.home, "spring", find_game("octex"), {"size": 3}, 1)
+    assert "Options: size 3 (holes along each side of the board)." in tournament_words.about(made)
