@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 from pbm._mail.format import limits, phrases
@@ -15,13 +16,8 @@ from pbm._views.quote_markers import (
     WAITING_OPENING,
 )
 
-_MARK = r"[ \t\xa0\ufeff]{0,8}>(?!:-?[()]|[._]<)"  # but not the smileys >:( and >_<
-#: A whole run of marked lines. A lone ">20 moves" is a comparison, and "| a | b |" is a table.
-_MARKED = re.compile(
-    rf"^(?!>=?\d.*+(?!\n{_MARK}))(?:{_MARK}.*(?:\n|\Z))+"
-    r"|^\| [^|\n]*\n(?:\|(?: .*)?(?:\n|\Z))+",
-    re.MULTILINE,
-)
+#: The rest of a face that starts with ">": on its side, as in >:-D, or upright, as in >_> and ><.
+_FACE = r"(?:[:;=]['^-]?[()\[\]|/\\<3DOPSop]+|[._~^/ow-]{0,3}<|[._~^/]{1,3}>)(?![\w<>])"
 #: Some clients mark quotes in their own way: "| ", "pbm> ".
 _ODD_MARK = r"(?:\w{1,12}>)?[^\w\"']{0,8}"
 _BOARD_OPENING = re.compile(
@@ -68,7 +64,7 @@ def unquoted(body: str, club: str) -> tuple[list[Passage], bool]:
     forwarded = False
     at = line_count = char_count = 0
     while at < len(body):
-        marked = _MARKED.search(body, at)
+        marked = _marked_lines(club).search(body, at)
         stop, resume = marked.span() if marked else (len(body), len(body))
         # What lies past the limits needs no look: it is history, or else the mail is refused.
         lines = body[at : min(stop, at + 2 * limits.MAX_TEXT_CHARS)].split("\n")
@@ -90,6 +86,24 @@ def unquoted(body: str, club: str) -> tuple[list[Passage], bool]:
             kept.append(Passage(own.split("\n"), below if at else Place.TOP))
         at = resume
     return kept, forwarded
+
+
+@cache
+def _marked_lines(club: str) -> re.Pattern[str]:
+    """Finds a run of quoted lines. A lone ">20 moves" is a comparison, and "| a | b |" a table.
+
+    Some clients put the name or the initials of whom they quote before the ">". Only ours count,
+    since a player may write "a> this, or b> that".
+    """
+    words = re.findall(r"[^\W\d_]+", club) or ["pbm"]
+    initials = "".join(word[0] for word in words)
+    names = {"pbm", "p", words[0], words[-1], initials[0], initials, initials[0] + initials[-1]}
+    mark = rf"[ \t\xa0\ufeff]{{0,8}}(?:>(?!{_FACE})|(?i:{'|'.join(sorted(names))})>(?![^\s>]))"
+    return re.compile(
+        rf"^(?!>=?\d.*+(?!\n{mark}))(?:{mark}.*(?:\n|\Z))+"
+        r"|^\| [^|\n]*\n(?:\|(?: .*)?(?:\n|\Z))+",
+        re.MULTILINE,
+    )
 
 
 def _is_folded_tail(body: str, start: int, stop: int) -> bool:

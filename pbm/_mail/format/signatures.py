@@ -9,7 +9,8 @@ from pbm._address_syntax import mailbox_of
 from pbm._mail.format import phrases
 from pbm._mail.format.phrases import any_case
 
-_SEPARATOR = re.compile(r" ?[|•·,;] ?| (?:-|//?) | (?=\w{1,9}: )")
+_SIGN_BETWEEN = re.compile(r" ?[|•·,;] ?| (?:-|//?) ")
+_SEPARATOR = re.compile(rf"{_SIGN_BETWEEN.pattern}| (?=\w{{1,9}}: )")
 #: As in "M +44", "Tel. 020", "Direct line: 020", or a picture of a telephone.
 _LABEL = (
     r"(?:(?:\w{1,12}[ -])?\w{1,12}(?:\.? ?:|\.)|\(?[a-z]\)?"
@@ -26,6 +27,7 @@ _ANY_CONTACT = re.compile(r"(?:\S{1,12} )?(?:[\w.+'-]+@[\w.-]+|www\.\S+|(\+?\d[\
 _NAME_PART = re.compile(r"[^\W\d_]{2,}")
 _SENTENCE_END = re.compile(r"[!?:]$|\b[a-z]+\.$")
 _LEADS_ON = re.compile(r"(?::|\b(?:to|at|on|is|are))$")
+_PERSONAL = any_case(r"\b(?:my|me|mine|our|your?)\b")
 _POSTSCRIPT = any_case(r"p\.? ?p?\.? ?s\b")
 #: How far above the first phone number or address a signature may begin.
 _MOST_LINES = 14
@@ -87,9 +89,25 @@ def _start_above(lines: Sequence[str], contact: int, sender: Sender) -> int | No
     start = _from_name(lines, block, sender)
     if start is not None:
         return start
+    if _is_in_sentence(lines[contact]):
+        return None
     start = _from_titles(lines, block, sender)
     before = " ".join(lines[max(start - 3, 0) : start]).rstrip() if start else ""
     return None if _LEADS_ON.search(before) else start
+
+
+def _is_in_sentence(line: str) -> bool:
+    """Whether more stands beside a number or an address than labels and titles."""
+    shown = _LINK_TARGET.sub("", line[: phrases.LONGEST])
+    for field in _SIGN_BETWEEN.split(shown):
+        # Words with a digit, a dot or an @ inside are the contacts themselves.
+        words = re.sub(r"\S*(?:[\d@]|\w\.\w)\S*", "\n", field)
+        for phrase in (each.strip(" :") for each in words.split("\n")):
+            parts = _NAME_PART.findall(phrase)
+            runs_on = len(parts) > 2 and (parts[-1].islower() or not _is_title(phrase))
+            if runs_on or _PERSONAL.search(phrase):
+                return True
+    return False
 
 
 def _block_above(lines: Sequence[str], contact: int) -> list[int]:

@@ -49,6 +49,12 @@ COMMENTS = [
     "Sent from my hospital bed, so forgive the phone typos",
     "On Friday I am away.",
     ">:( that hurt",
+    ">_> I should not have played that",
+    ">.> who, me?",
+    ">:D got you",
+    ">;-) your go",
+    ">< ouch",
+    "a> left, or\nb> right?",
     "-- what a game --",
     "| me | you |\n| 3 | 2 |",
     "The final is on 5 January 2027 at 19:00.",
@@ -77,6 +83,12 @@ def test_a_comment_is_never_eaten(comment):
     assert read(f"{written}\n{marked(BOARD)}").text == written
     assert read(f"{written}\n\n{ATTRIBUTIONS[0]}\n{marked(BOARD)}").text == written
     assert read(f"{marked(BOARD)}{written}\n").text == written
+
+
+@pytest.mark.parametrize("mark", ["p> ", "P> ", "pbm> ", "    pbm> ", "p>> "])
+def test_a_trimmed_quote_that_is_marked_with_our_initials(mark):
+    assert read(f"{mark}Turn 1: alice (O) to move.\n\ne5x/").text == "e5x/"
+    assert read(f"e5x/\n{mark}resign\n").text == "e5x/"
 
 
 def test_interleaved_answers_are_all_kept():
