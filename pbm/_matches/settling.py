@@ -29,7 +29,7 @@ def settle(change: Change) -> None:
         return
     _set_clocks(match)
     others = (seat for seat in match.seats if seat.user_id != match.unanswered_for)
-    answered = all(seat.moved or not seat.is_person for seat in others)
+    answered = all(seat.moved or seat.accepted or not seat.is_person for seat in others)
     if match.unanswered_for and not answered and not match.position.game.to_move():
         match.rated = False  # the challenger chose a start that left the others no say
     if match.rated_if_played:  # judged each time, as a game that was never played can be reopened
