@@ -138,13 +138,15 @@ class Taps:
         standing = position.standing(start, len(position.mover.pods[start]) * all_can_leave)
         barred = {start, *(over for _, _, over, _ in position.walk(route))}
         hops = open_hops(position.board, legs[-1].end if legs else start, pod, standing)
-        ends = [("Jump", end) for over, end in hops if over not in barred]
+        ends = [("Jump", over, end) for over, end in hops if over not in barred]
         if not legs:
-            ends[:0] = [("Step", end) for end in steps(position, start, pod)]
-        for verb, end in ends:
+            ends[:0] = [("Step", end, end) for end in steps(position, start, pod)]
+        neighbours = position.board.steps[legs[-1].end if legs else start]
+        ways = {square: COMPASS[direction] for direction, square in neighbours.items()}
+        for verb, first, end in ends:
             routes = (*done, replace(route, legs=(*legs, Leg(end))))
-            area = self._layout.square(end)
-            yield Choice(str(Travel(routes)), f"{verb} to {end}", area, self._is_whole(routes))
+            area, label = self._layout.square(end), f"{verb} {ways[first]} to {end}"
+            yield Choice(str(Travel(routes)), label, area, self._is_whole(routes))
 
     def _is_whole(self, routes: tuple[Route, ...]) -> bool:
         returns = any(leg.end == route.square for route in routes for leg in route.legs)

@@ -95,8 +95,8 @@ def test_a_first_tap_lies_on_what_the_picture_calls_it(kind, written):
 def test_octi_by_its_labels():
     game = octi({55: ["ac", "e", ""]}, {56: ["e", "d", "d"], 67: ["a"]}, moveprongs=True)
     pod = ("Square 55", "The pod with ac")
-    chain = (*pod, "Jump to 57", "Capture the pod with d on 56", "Jump to 77")
-    both = (*chain, "Capture the pod on 67", "Also move the pod with e", "Step to 54")
+    chain = (*pod, "Jump north to 57", "Capture the pod with d on 56", "Jump east to 77")
+    both = (*chain, "Capture the pod on 67", "Also move the pod with e", "Step south to 54")
     assert tap(game, *both).text == "55ac-57x(d)-77x,55e-54"
     moved = tap(game, *pod, "Move a prong", "Take out prong c (east)", "Prong h (north-west)")
     assert moved.text == "55ac+h-c"
@@ -108,12 +108,12 @@ def test_octi_by_its_labels():
 
 def test_an_octi_pod_comes_home_only_if_its_whole_stack_leaves():
     ring = {56: ["a"], 67: ["a"], 66: ["a"]}
-    loop = ("Square 55", "The pod with acf", "Jump to 57", "Jump to 77", "Jump to 55")
+    loop = ("Square 55", "The pod with acf", "Jump north to 57", "Jump east to 77", "Jump south-west to 55")
     game = octi({55: ["acf", "e"]}, ring)
     assert not tap(game, *loop).whole
-    assert tap(game, *loop, "Also move the pod with e", "Step to 54").whole
+    assert tap(game, *loop, "Also move the pod with e", "Step south to 54").whole
     stuck = octi({55: ["acf", ""]}, ring)
-    assert "Jump to 55" not in [each.label for each in stuck.tap_choices("O", "55acf-57-77")]
+    assert "Jump south-west to 55" not in [each.label for each in stuck.tap_choices("O", "55acf-57-77")]
 
 
 @pytest.mark.parametrize("seed", range(6))
