@@ -1,7 +1,8 @@
 """Taps and moves through the real daemon over loopback, alone and beside a crowd of browsers.
 
 Each browser is far busier than a person: it opens a late position of one of the four games, tries
-a line there with a tap every two seconds, asks for news as often, and goes on after ten taps.
+a line there with a tap every two seconds, and goes on after ten taps. Beside them, pages are open
+that only wait for news.
 """
 
 import argparse
@@ -66,13 +67,22 @@ class Browser:
                 line, taps = [*line, step["move"]], []
             elif step["choices"]:
                 taps = [*taps, self._rng.choice(step["choices"])["text"]]
-            await self._timed("news", "GET", "/version")
             await asyncio.sleep(pause * self._rng.uniform(0.5, 1.5))
 
     async def keep_going(self):
         await asyncio.sleep(self._rng.uniform(0, TAP_SECONDS))
         while True:
             await self.visit(TAP_SECONDS)
+
+
+async def stay_open(session, board):
+    version = ""
+    while True:
+        async with session.post(f"/{board}/news", json={"version": version, "hold": True}) as got:
+            require(got.status == 200, f"a request failed: {await got.text()}")
+            news = await got.json()
+        require("pause" not in news, "there was no room for an open page.")
+        version = news["version"]
 
 
 def slow(waits):
@@ -89,7 +99,10 @@ async def measure(options, home, sink):
         mail = throughput.Contender(running, sink, mails)
         await mail.send(throughput.WARM_UP)
         alone, crowded, by_mail = defaultdict(list), defaultdict(list), ([], [])
-        async with aiohttp.ClientSession(url, headers={"Origin": url}) as session:
+        unlimited = aiohttp.TCPConnector(limit=0)
+        async with aiohttp.ClientSession(
+            url, headers={"Origin": url}, connector=unlimited
+        ) as session:
             for board in boards * 5:
                 await Browser(session, rng, board, alone).visit(0.03)
             # In turns, so that a drift in the machine's speed falls on both alike.
@@ -97,6 +110,9 @@ async def measure(options, home, sink):
                 crowd = islice(cycle(boards), options.browsers * is_crowded)
                 browsers = [Browser(session, rng, board, crowded) for board in crowd]
                 tasks = [asyncio.create_task(browser.keep_going()) for browser in browsers]
+                for board, _ in islice(cycle(boards), options.pages * is_crowded):
+                    tasks.append(asyncio.create_task(stay_open(session, board)))
+                    await asyncio.sleep(0.01)
                 for _ in range(options.moves // options.rounds):
                     await asyncio.sleep(rng.uniform(0.1, 0.3))
                     by_mail[is_crowded].append(1000 * await mail.send(1))
@@ -111,11 +127,11 @@ async def main(options):
     with tempfile.TemporaryDirectory(dir=options.folder) as folder:
         async with open_sink() as sink:
             alone, crowded, (quiet, busy), peak = await measure(options, Path(folder), sink)
-    report = Report(f"The web board, alone and beside {options.browsers} busy browsers.")
+    report = Report(
+        f"The web board, beside {options.browsers} busy browsers and {options.pages} open pages."
+    )
     for kind in alone:
-        what, goal = {"page": ("a game's page", None), "news": ("a look for news", None)}.get(
-            kind, (f"a tap in {kind}", 50)
-        )
+        what, goal = ("a game's page", None) if kind == "page" else (f"a tap in {kind}", 50)
         for name, waits in (("alone", alone[kind]), ("in the crowd", crowded[kind])):
             figure = f"ms (95th percentile {slow(waits):.0f})"
             report.add(f"{what}, {name}", median(waits), figure, under=goal)
@@ -129,6 +145,7 @@ async def main(options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--browsers", type=int, default=20)
+    parser.add_argument("--pages", type=int, default=200, help="open, and waiting for news")
     parser.add_argument("--moves", type=int, default=150, help="by mail, alone and in the crowd")
     parser.add_argument("--rounds", type=int, default=3)
     common.add_folder_option(parser)

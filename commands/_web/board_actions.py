@@ -1,32 +1,43 @@
 """What a player does at a board. It all goes through `perform`, as a mail's command does."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 from aiohttp import web
 
+from pbm._accounts import stray_passwords
 from pbm._errors import Refusal
-from pbm._matches import lobby, offers, queues, remarks, turns
+from pbm._home import Home
+from pbm._matches import lobby, offers, queues, remarks, rematches, turns
 from pbm._matches.change import Action
 from pbm._matches.facts import Line
-from pbm._matches.match import Match, State
+from pbm._matches.match import Match
 from pbm._matches.refusals import MatchChanged
-from pbm._requests import account, reports, starting, talking
+from pbm._requests import account, reports, screening, starting, talking
 from pbm._reviews import hints, reviews
 from pbm._text import plain
 from pbm._views import wording
 from pbm._views.matches import known_facts
-from pbm.commands._web.game_page import action_mark
+from pbm.commands._web.game_page import action_mark, note_mark
 from pbm.commands._web.visit import Answer, Visit
 
 
 async def act(visit: Visit) -> web.Response:
     if not (deed := _DEEDS.get(visit.text("do"))):
         raise Refusal("There is no such action.")
-    if deed in (_chat, _report):
+
+    def work() -> Answer:
+        return deed(visit, visit.match(started=False))
+
+    if deed in (_chat, _report, _note):
         # Words belong to no position: a second try is the same request, though the game moved on.
         visit.fields.pop("state", None)
-    return await visit.change(lambda: deed(visit, visit.match(started=False)))
+    if deed is _rematch:  # a repeat must lead to the new board too
+        return await visit.change(work, again=lambda: _to_rematch(visit.match()))
+    if deed is _note:  # nobody else reads it, so it may hold commands
+        return await visit.change(work, command_filter=partial(_without_password, visit))
+    return await visit.change(work)
 
 
 def require_shown(visit: Visit, match: Match) -> None:
@@ -54,7 +65,7 @@ def _move(visit: Visit, match: Match) -> Answer:
 
 
 def _word(action: type[turns.InPlaceOfMove], done: str, visit: Visit, match: Match) -> Answer:
-    return _on_position(visit, match, action(), done)
+    return {**_on_position(visit, match, action(), done), "changesBanner": True}
 
 
 def _queue(visit: Visit, match: Match) -> Answer:
@@ -76,8 +87,28 @@ def _chat(visit: Visit, match: Match) -> Answer:
 
 
 def _note(visit: Visit, match: Match) -> Answer:
+    if visit.text("was") != note_mark(match, visit.player):
+        raise MatchChanged(
+            "Your note was changed elsewhere, so this one is not kept yet. "
+            "Keep it again to replace the other."
+        )
     account.note(visit.caller, match, words := visit.words())
+    if words != visit.text("words").strip():
+        return {"notice": "Your note is kept, without what may be a password or a reply code."}
     return {"notice": "Your note is kept." if words else "Your note is removed."}
+
+
+def _without_password(visit: Visit, home: Home, own: set[int], text: str) -> str:
+    """In a command, a password follows the userid. One that cannot be checked is left out too."""
+    words = re.findall(rf"(?i)\b{re.escape(visit.player.name)}\s+(?=(\S+))", text)
+    tried: stray_passwords.Tried = {}
+    checked = stray_passwords.check(home, visit.player, words, tried, vouched=True)
+    stray_passwords.count(home, tried)
+    return screening.without([word for word in words if checked.get(word, True)], text)
+
+
+def _to_rematch(match: Match) -> Answer:
+    return {"go": page_of(rematches.running(match) or match)}
 
 
 def _rematch(visit: Visit, match: Match) -> Answer:
@@ -86,8 +117,7 @@ def _rematch(visit: Visit, match: Match) -> Answer:
 
 def _join(visit: Visit, match: Match) -> Answer:
     joined = starting.join_board(visit.caller, match)
-    page = "my" if joined.state is State.OPEN else page_of(joined)
-    return {"notice": f"You have a seat on {match.title}.", "go": page}
+    return {"notice": f"You have a seat on {match.title}.", "go": page_of(joined)}
 
 
 def _withdraw(visit: Visit, match: Match) -> Answer:

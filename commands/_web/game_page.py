@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from aiohttp import web
 
+from pbm._accounts.users import User
 from pbm._archive import site_game
 from pbm._archive.site_frames import Frames
 from pbm._mail.outbound import tokens
-from pbm._matches import offers, remarks, rematches, turns
+from pbm._matches import notes, offers, remarks, rematches, turns
 from pbm._matches.match import Match, Seat, State
-from pbm._matches.waiting import waits_on
 from pbm._moderation import moderators
 from pbm._records.position import Position
 from pbm._records.text import write_record
@@ -17,33 +17,35 @@ from pbm._reviews import hints, reviews
 from pbm._views import boards, how_to_reply, wording
 from pbm._views.matches import MatchView, Viewer, face_down_sides, match_view, position_for
 from pbm.boards import View
+from pbm.commands._web import board_state, choices
 from pbm.commands._web.visit import Visit
 
 
 async def page(visit: Visit) -> web.Response:
-    def build() -> web.Response:
-        viewer = visit.viewer(match := visit.match())
-        position, frames = position_for(match, viewer), Frames(pictures=True)
-        told = site_game.story(match)
-        frames.add(position, view_now(match, position))
-        view = match_view(match, viewer)
-        return visit.page(
-            "live_game.html",
-            site_game.values(match, frames.replay(told))
-            | {
-                "view": view,
-                "banner": how_to_reply.banner(view),
-                "notices": _notices(view),
-                "version": _version(visit, match),
-                "state": action_mark(match, viewer),
-                "can_try": not match.has_secrets,
-                "can_review": view.can_review and not reviews.is_asked_for(match),
-                "review_waits": reviews.is_waiting(match),
-                "own": view.own and _own(visit, match, view),
-            },
-        )
+    return await board_state.page(visit, html)
 
-    return await visit.reading(build)
+
+async def news(visit: Visit) -> web.Response:
+    return await board_state.news(visit, html)
+
+
+def html(visit: Visit, match: Match) -> str:
+    viewer = visit.viewer(match)
+    position, frames = position_for(match, viewer), Frames(pictures=True)
+    told = site_game.story(match)
+    frames.add(position, view_now(match, position))
+    view = match_view(match, viewer)
+    values = site_game.values(match, frames.replay(told)) | {
+        "view": view,
+        "banner": how_to_reply.banner(view),
+        "notices": _notices(view),
+        "state": action_mark(match, viewer),
+        "can_try": not match.has_secrets,
+        "can_review": view.can_review and not reviews.is_asked_for(match),
+        "review_waits": reviews.is_waiting(match),
+        "own": view.own and _own(visit, match, view, position),
+    }
+    return visit.html(f"{match.game}/{match.board}.html", "live_game.html", values)
 
 
 def _notices(view: MatchView) -> list[str]:
@@ -52,19 +54,29 @@ def _notices(view: MatchView) -> list[str]:
     return [*lasting, *filter(None, map(boards.clock, view.clocks))]
 
 
-def _own(visit: Visit, match: Match, view: MatchView) -> dict[str, object]:
+def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dict[str, object]:
     """What the seat's player may see and do."""
     user, seat = visit.player, match.seat_of(visit.player)
     playing = match.state is State.PLAYING and match.is_in(seat)
     people = any(other.is_person and other is not seat for other in match.seats)
-    others = [wait.match for wait in waits_on(visit.home, user) if wait.match.id != match.id]
+    side = match.side_of(seat)
+    may_move = playing and not match.paused and side in position.to_move
+    # Offers, talk and the others' face-down moves leave it alone, and so keep a move being chosen.
+    faced = (position.turn, position.take_backs, side, position.game.diagram(position.view))
     talk = remarks.at_board(match, user)
     assert view.own
     return {
         "seat": view.own,
         "queue": list(map(wording.queued, view.own.queue)),
         "playing": playing,
-        "may_move": playing and not match.paused and match.side_of(seat) in match.position.to_move,
+        "may_move": may_move,
+        "position": visit.home.sign("web position", faced, seat.face_down).hex(),
+        "first_step": {
+            "choices": choices.after(position.game, side, [])[0] if may_move else [],
+            "isTogether": len(position.to_move) > 1,
+        },
+        "happened": [wording.notice(f) or wording.secret(f) for f in remarks.news(match, user)],
+        "note_mark": note_mark(match, user),
         "offer": view.offer and offers.terms(view.offer.turns),
         "challenged": playing and offers.is_challenged(match, seat),
         "voids": turns.leaving_voids(match),
@@ -75,7 +87,6 @@ def _own(visit: Visit, match: Match, view: MatchView) -> dict[str, object]:
         "heard": talk[-1] if talk and _is_unanswered(talk[-1], match, seat) else None,
         "may_report": people and bool(moderators.everyone(visit.home)),
         "rematch": rematches.running(match),
-        "next": others[0] if others else None,
         "may_ask_hint": hints.may_ask(match, user),
         "hint_waits": hints.is_waiting(match, user),
         "hint": hints.of(match, user),
@@ -95,21 +106,9 @@ async def record(visit: Visit) -> web.Response:
     )
 
 
-async def version(visit: Visit) -> web.Response:
-    """A page asks for this every few seconds, and fetches itself again when it has changed."""
-    return web.json_response(await visit.reading(lambda: _version(visit, visit.match())))
-
-
-def _version(visit: Visit, match: Match) -> str:
-    """A mark that changes with the page. It needs no replay, and no secret but the visitor's."""
-    parts: list[object] = [match.event_count, match.state, match.paused, match.offer]
-    parts += [(seat.name, seat.due, seat.extra) for seat in match.seats]
-    parts += [match.unanswered_for, reviews.is_asked_for(match), reviews.is_waiting(match)]
-    if (number := visit.viewer(match).seat) is not None:
-        seat, user = match.seats[number], visit.player
-        parts += [user.id, seat.face_down, seat.queue, remarks.at_board(match, user)]
-        parts += [hints.is_waiting(match, user), hints.of(match, user)]
-    return visit.home.sign("version", parts, visit.home.restore_id).hex()
+def note_mark(match: Match, user: User) -> str:
+    """Names the note that a page showed, so that it cannot overwrite a newer one unseen."""
+    return match.home.sign("web note", user.id, notes.note_of(match, user.id)).hex()
 
 
 def action_mark(match: Match, viewer: Viewer) -> str:

@@ -77,7 +77,7 @@ _ROUTES: tuple[_Route, ...] = (
     ("GET", f"{_BOARD}.html", open_board.page_of_any_board),
     ("GET", f"{_BOARD}/small.svg", my.picture),
     ("GET", f"{_BOARD}.pbm", game_page.record),
-    ("GET", f"{_BOARD}/version", game_page.version),
+    ("POST", f"{_BOARD}/news", game_page.news),
     ("POST", f"{_BOARD}/position", trying.position),
     ("POST", f"{_BOARD}/act", board_actions.act),
 )
@@ -89,8 +89,9 @@ async def serving(home: Home, command_filter: CommandFilter) -> AsyncIterator[in
     host, port = host_and_port(home.settings.web.listen) or ("", 0)
     async with AsyncExitStack() as stack:
         lists = await stack.enter_async_context(ListPages(home))
+        site = Site(home, Pages(home, more_templates=TEMPLATES), command_filter)
         runner = web.AppRunner(
-            _application(Site(home, Pages(home, more_templates=TEMPLATES), command_filter), lists),
+            _application(site, lists),
             access_log=None,
             logger=_silent_logger(),
             keepalive_timeout=guards.IDLE_SECONDS,
@@ -99,6 +100,7 @@ async def serving(home: Home, command_filter: CommandFilter) -> AsyncIterator[in
         )
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
+        stack.callback(site.board_watch.close)
         assert runner.server
         try:
             door = await guards.listen(runner.server, host, port)

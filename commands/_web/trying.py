@@ -4,7 +4,6 @@ It saves nothing. It is a POST so that no face-down card ends up in a proxy's lo
 """
 
 from collections.abc import Sequence
-from itertools import islice
 
 from aiohttp import web
 
@@ -21,15 +20,14 @@ from pbm._text import plain
 from pbm._views import boards
 from pbm._views.matches import position_for
 from pbm._views.positions import standing_of
-from pbm.boards import Choice, Game, View
+from pbm.boards import Game, View
+from pbm.commands._web import choices as tap_choices
 from pbm.commands._web.board_actions import require_shown
 from pbm.commands._web.game_page import view_now
 from pbm.commands._web.visit import Answer, Visit
 
 MOST_MOVES = 200
 MOST_TAPS = 100
-#: Of the legal moves of a game that has no tap targets. Any other can be typed.
-MOST_LISTED = 200
 _LONGEST_MOVE = 1000
 
 
@@ -61,9 +59,7 @@ def _to_move(visit: Visit, match: Match) -> Answer:
     choices, move = _follow_taps(visit, position.game, side)
     answer: dict[str, object] = {"choices": choices, "move": move}
     answer["isTogether"] = len(position.to_move) > 1
-    if not (visit.texts("taps", MOST_TAPS) or move):
-        answer["drawing"] = _drawing(position, view_now(match, position))
-    elif move and not match.has_secrets:  # the move's outcome could give a secret away
+    if move and not match.has_secrets:  # the move's outcome could give a secret away
         after = _played(position, side, move)
         view = view_now(match, after) if after.turn == position.turn else after.view
         answer |= {"drawing": _drawing(after, view), "news": _news(position, after)}
@@ -108,18 +104,10 @@ def _along(start: Position, line: Sequence[str]) -> Steps[tuple[Position, Positi
 
 
 def _follow_taps(visit: Visit, game: Game, side: str) -> tuple[list[dict[str, object]], str]:
-    """What can be tapped next, and the move if it is whole. A game is given only its own texts."""
+    """What can be tapped next, and the move if it is whole."""
     if typed := _typed(visit.text("typed")):
         return [], game.check(side, typed)
-    choices, move = game.tap_choices(side), ""
-    if listed := not choices:
-        moves = islice(game.legal_moves(side), MOST_LISTED)
-        choices = [Choice(move, move, whole=True) for move in moves]
-    for tap in visit.texts("taps", MOST_TAPS):
-        if not (chosen := next((choice for choice in choices if choice.text == tap), None)):
-            raise Refusal("That cannot be chosen here.")
-        choices, move = () if listed else game.tap_choices(side, tap), tap * chosen.whole
-    return [vars(choice) for choice in choices], move
+    return tap_choices.after(game, side, visit.texts("taps", MOST_TAPS))
 
 
 def _typed(text: str) -> str:

@@ -25,6 +25,7 @@ from pbm._requests.screening import CommandFilter
 from pbm._runtime.time_slicing import TimeSlicer
 from pbm._text import printable
 from pbm._views.matches import Viewer
+from pbm.commands._web.board_watch import BoardWatch
 
 T = TypeVar("T")
 Answer = Mapping[str, object]
@@ -58,6 +59,7 @@ class Site:
     def __init__(self, home: Home, pages: Pages, command_filter: CommandFilter) -> None:
         self.home, self.pages, self.command_filter = home, pages, command_filter
         self.hashing = ThreadPoolExecutor(1, "web hashing")
+        self.board_watch = BoardWatch(home)
         self.is_secure = home.settings.web.url.lower().startswith("https:")
         #: With this prefix, a browser takes the cookie from no other host and no plain page.
         self.cookie = "__Host-pbm" if self.is_secure else "pbm"
@@ -113,19 +115,28 @@ class Visit:
 
         return await self.site.run(run)
 
-    async def change(self, work: Callable[[], Answer]) -> web.Response:
-        """For what a player does: it acts once however often it is sent, and is limited."""
+    async def change(
+        self,
+        work: Callable[[], Answer],
+        *,
+        again: Callable[[], Answer] = lambda: {"notice": "That was done already."},
+        command_filter: CommandFilter | None = None,
+    ) -> web.Response:
+        """For what a player does: it acts once however often it is sent, and is limited.
+
+        `again` answers a repeat. `command_filter` takes the place of the site's for `words`.
+        """
 
         def once() -> Answer:
             mark = self.home.sign("web", self.player.id, self.text("once"), self.fields)
             if seen.is_seen(self.home, mark):
-                return {"notice": "That was done already."}
+                return again()
             seen.mark_seen(self.home, mark)
             with self._limited():
                 return work()
 
         if self.text("words"):  # apart, or a refusal would take back the count of guesses
-            typed, commands = self.text("words").strip(), self.site.command_filter
+            typed, commands = self.text("words").strip(), command_filter or self.site.command_filter
             self._words = await self.writing(
                 lambda: screening.from_member(self.home, self.player, typed, commands)
             )
@@ -195,9 +206,12 @@ class Visit:
         return value
 
     def page(self, template: str, values: Mapping[str, object], status: int = 200) -> web.Response:
-        values = {**values, "signed_in": bool(self.user), "user": self.user}
-        text = "".join(self.site.pages.render(self.request.rel_url.raw_path[1:], template, values))
+        text = self.html(self.request.rel_url.raw_path[1:], template, values)
         return web.Response(text=text, content_type="text/html", status=status)
+
+    def html(self, path: str, template: str, values: Mapping[str, object]) -> str:
+        values = {**values, "signed_in": bool(self.user), "user": self.user}
+        return "".join(self.site.pages.render(path, template, values))
 
     def to_sign_in(self) -> web.Response:
         """The address is relative, since the site may be served under a path."""

@@ -119,11 +119,12 @@ class World:
     def ask_the_web(self):
         """Every page and every way to a position, for everybody."""
         board, (mine, other) = f"{self.game}/101", PROBES[self.game]
-        pages = [f"{board}.html", f"{board}.pbm", f"{board}/version", "my", "index.html"]
+        pages = [f"{board}.html", f"{board}.pbm", f"{board}/small.svg", "my", "index.html"]
         with WebBoard(self.club) as web:
             for name in (None, "carol", "bob", "alice"):
                 client, got = web.client(name), self.own if name == "alice" else self.others
                 answers, state = list(map(client.get, pages)), client.state(board)
+                answers.append(client.post(f"{board}/news").assert_ok())
                 for event in range(self.club.match(self.game).event_count + 1):
                     for purpose in ("show", "move", "trial"):
                         for way in ({}, {"typed": other}, {"taps": [other]}, {"line": [mine]}):

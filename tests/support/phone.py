@@ -48,7 +48,7 @@ def sign_in(page, name):
 
 
 def look_again(page):
-    """As on coming back to the tab, which saves waiting for the page's next look."""
+    """As on coming back to the tab, which makes the page ask for its state."""
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
 
@@ -67,9 +67,11 @@ def tap(page, choices):
     for choice in choices:
         offered = "text => movePanel.taps.step?.choices.some((choice) => choice.text === text)"
         until(page, offered, choice.text)
-        if choice.area and page.evaluate("movePanel.taps.areasFit"):
+        if choice.area and not choice.icon and page.evaluate("movePanel.taps.areasFit"):
             page.touchscreen.tap(*page.evaluate(_ON_SCREEN, choice.area[:2]))
         else:
+            if page.locator("#listed button:not(:visible)", has_text=choice.label).count():
+                page.get_by_text("List or type a move").tap()
             page.get_by_role("button", name=choice.label, exact=True).tap()
 
 
@@ -83,11 +85,15 @@ def until(page, script, value=None):
 def play(page, game, side, move, words=""):
     """The pause that guards against a double tap has a test of its own."""
     page.wait_for_selector("body.stepping")
-    page.evaluate("MovePanel.DOUBLE_TAP_MS = 0")
+    page.evaluate("movePanel.doubleTapMs = 0")
     tap(page, taps_for(game, side, move))
+    until(page, "move => movePanel.taps.step.move === move", move)
+    if page.is_visible("#decline"):
+        page.tap("#decline")
     expect(page.locator("#play-move")).to_have_text(f"Play {move}")
     if words:
         page.fill("#confirm textarea", words)
     state = page.get_attribute("#banner", "data-state")
     page.tap("#play-move")
     expect(page.locator("#banner")).not_to_have_attribute("data-state", state)
+    until(page, "!movePanel.isPlayed && !byId('confirm').getAttribute('aria-busy')")

@@ -6,7 +6,7 @@ import json
 import re
 import threading
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from pbm._reactions import open_home
@@ -24,10 +24,11 @@ class WebBoard:
     """It has its own connection to the club's database, so the club can take mail meanwhile."""
 
     def __init__(self, club):
-        self.club, self.port = club, 0
-        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()))
+        self.club, self._listen = club, None
 
     def __enter__(self):
+        self.port = 0
+        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()))
         self._thread.start()
         eventually(lambda: self.port)
         self.url = f"http://127.0.0.1:{self.port}"
@@ -37,10 +38,18 @@ class WebBoard:
         self._loop.call_soon_threadsafe(self._stop.set)
         self._thread.join()
 
+    def restart(self):
+        self.__exit__()
+        self._listen = f"127.0.0.1:{self.port}"
+        self.__enter__()
+
     async def _serve(self):
         self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
         with open_home(self.club.folder, on_loop=True) as home:
             home.now, home.dice = self.club.home.now, self.club.home.dice
+            if self._listen:
+                web = replace(home.settings.web, listen=self._listen)
+                home.settings = replace(home.settings, web=web)
             async with serving(home, without_commands) as self.port:
                 await self._stop.wait()
 
@@ -101,6 +110,9 @@ class Client:
 
     def state(self, board="octex/101"):
         return re.search('data-state="(.*?)"', self.get(f"{board}.html").assert_ok().text)[1]
+
+    def note_mark(self):
+        return re.search('name="was" value="(.*?)"', self.get("octex/101.html").text)[1]
 
     def act(self, do, board="octex/101", **fields):
         """On the position as a page shows it now, unless `state` is given."""

@@ -1,3 +1,4 @@
+// @ts-check
 // Sends forms and buttons as JSON, and shows what came of them. A refusal loses nothing typed.
 "use strict";
 const ROOT = document.currentScript?.dataset.root;
@@ -28,15 +29,26 @@ class RequestFailed extends Error {
  * @returns {Promise<Fields>}
  */
 async function post(url, fields, { extraWait = 0, stop = new AbortController() } = {}) {
-  const timer = setTimeout(() => stop.abort(), WAITS.answer + extraWait);
+  const timer = setTimeout(
+    () => stop.abort(new DOMException("", "TimeoutError")),
+    WAITS.answer + extraWait,
+  );
   let response;
   let answer;
   try {
     const headers = { "Content-Type": "application/json" };
-    response = await fetch(url, { method: "POST", headers, body: JSON.stringify(fields), signal: stop.signal });
+    response = await fetch(url, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(fields),
+      signal: stop.signal,
+    });
     answer = await response.json();
   } catch {
-    throw new RequestFailed("The server does not answer. Try again: nothing is ever done twice.", 0);
+    throw new RequestFailed(
+      "The server does not answer. Try again: nothing is ever done twice.",
+      0,
+    );
   } finally {
     clearTimeout(timer);
   }
@@ -44,14 +56,15 @@ async function post(url, fields, { extraWait = 0, stop = new AbortController() }
   throw new RequestFailed(answer.error, response.status);
 }
 
-/** @param {string} words @param {{stays?: boolean}} options Bad news always stays until it is tapped. */
+/** Bad news stays until it is tapped. @param {string} words */
 function tell(words, isBad = false, { stays = isBad } = {}) {
   const notice = byId("notice");
   notice.textContent = words;
   notice.classList.toggle("bad", isBad);
   notice.onclick = () => tell("");
   clearTimeout(noticeTimer);
-  if (words && !stays) noticeTimer = setTimeout(tell, 1000 * NOTICE_SECONDS + 60 * words.length, "");
+  if (words && !stays)
+    noticeTimer = setTimeout(tell, 1000 * NOTICE_SECONDS + 60 * words.length, "");
 }
 
 /**
@@ -148,16 +161,6 @@ function putParts(html) {
   return true;
 }
 
-/** Fetches this page again, and puts in what has changed. Says whether it could. */
-async function refreshParts() {
-  const response = await fetch(location.pathname + location.search, { signal: AbortSignal.timeout(WAITS.answer) });
-  if (!response.ok) return false;
-  if (putParts(await response.text())) return true;
-  // The visitor has signed in or out elsewhere.
-  if (![...document.querySelectorAll("textarea")].some((box) => box.value !== box.defaultValue)) location.reload();
-  return false;
-}
-
 for (const part of document.querySelectorAll("[data-live]")) served.set(part, part.innerHTML);
 addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
@@ -167,7 +170,11 @@ addEventListener("submit", (event) => {
 });
 addEventListener("click", ({ target }) => {
   const button = /** @type {Element} */ (target).closest("[data-do]");
-  if (!(button instanceof HTMLElement) || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
+  if (
+    !(button instanceof HTMLElement) ||
+    (button.dataset.confirm && !confirm(button.dataset.confirm))
+  )
+    return;
   send(button, button.dataset.url ?? "", { do: button.dataset.do });
 });
 addEventListener("keydown", ({ key }) => key === "Escape" && tell(""));

@@ -1,67 +1,79 @@
-// Keeps a game's page up to date. It asks often after something has happened, and then less.
-"use strict";
-{
-  const [SOONEST, LATEST, SLOWING] = [500, 10_000, 1.25];
-  const url = `${byId("move-panel").dataset.board}/version`;
-  let wait = 2000;
-  let timer = null;
-  let looking = Promise.resolve();
+// @ts-check
+// Keeps one request waiting at the server, which answers it when this page's state changes.
 
-  async function look() {
-    const response = await fetch(url);
-    if (!response.ok) return;
-    // In a club that is not public, whoever has been signed out is sent to the sign-in page.
-    const version = response.redirected ? null : await response.json();
-    if (version === movePanel.facts.version) return movePanel.lacksTaps && movePanel.reset();
-    const { isLatest, facts: { state, mayMove } } = movePanel;
-    const { last } = replay;
-    if (!(await refreshParts())) return;
-    wait = SOONEST;
-    await replay.readFrames();
-    const hasMoved = state !== movePanel.facts.state || mayMove !== movePanel.facts.mayMove;
-    // Whoever is trying a line, reading back or choosing a move is not disturbed without need.
-    if (movePanel.trial || (isLatest && !hasMoved && movePanel.taps.steps.length > 1)) {
-      if (isLatest && !movePanel.trial) replay.at = replay.last;
-      if (movePanel.trial && hasMoved) tell("The game itself has gone on meanwhile.");
-    } else if (hasMoved || last !== replay.last) {
-      replay.show(isLatest ? replay.last : replay.at);
+/** A little more than the server's HOLD_SECONDS, in milliseconds. */
+const HOLD = 26_000;
+const [FIRST_PAUSE, LONGEST_PAUSE] = [500, 5000];
+
+export class Feed {
+  #url;
+  #show;
+  #version = document.querySelector("meta[name=version]")?.getAttribute("content");
+  #stop = new AbortController();
+  /** Those who wait for a state that is newer than their call. @type {(() => void)[]} */
+  #askers = [];
+
+  /** @param {string} url @param {(html: string) => Promise<void>} show */
+  constructor(url, show) {
+    [this.#url, this.#show] = [url, show];
+  }
+
+  /** Asks at once. It resolves when the page is up to date, however long that takes. */
+  refresh() {
+    this.#stop.abort();
+    return new Promise((resolve) => this.#askers.push(() => resolve(undefined)));
+  }
+
+  /** One request at a time, or an older state could be shown over a newer one. */
+  async run() {
+    document.addEventListener("visibilitychange", () => this.refresh());
+    addEventListener("online", () => this.refresh());
+    addEventListener("pageshow", (event) => event.persisted && this.refresh());
+    for (let failures = 0; ; ) {
+      this.#stop = new AbortController();
+      // A browser has few connections for a site, so a page that is out of sight holds none.
+      if (document.hidden) {
+        await this.#pause(HOLD);
+        continue;
+      }
+      try {
+        const pause = await this.#ask(!failures && !this.#askers.length);
+        failures = 0;
+        byId("offline").hidden = true;
+        if (pause) await this.#pause(1000 * pause);
+      } catch (error) {
+        if (this.#stop.signal.aborted && this.#stop.signal.reason?.name !== "TimeoutError")
+          continue;
+        // Signed out in a club that is not public. The page itself leads to the sign-in.
+        if (error instanceof RequestFailed && error.status === 401) return location.reload();
+        byId("offline").hidden = ++failures < 2;
+        this.#stop = new AbortController();
+        await this.#pause(Math.min(FIRST_PAUSE * failures, LONGEST_PAUSE) * (0.5 + Math.random()));
+      }
     }
   }
 
-  // One at a time, or an older page could be put in over a newer one.
-  function lookNow() {
-    looking = looking.then(() => document.hidden || look()).catch(() => {});
-    clearTimeout(timer);
-    timer = setTimeout(lookNow, (wait = Math.min(wait * SLOWING, LATEST)));
-    return looking;
+  /** @param {boolean} hold @returns {Promise<number | undefined>} Seconds until the next request. */
+  async #ask(hold) {
+    const answered = this.#askers.length;
+    const options = { stop: this.#stop, extraWait: hold ? HOLD : 0 };
+    const { version, html, pause } = await post(
+      this.#url,
+      { version: this.#version, hold },
+      options,
+    );
+    if (html) await this.#show(html);
+    this.#version = version;
+    for (const resume of this.#askers.splice(0, answered)) resume();
+    return pause;
   }
 
-  function hurry() {
-    wait = SOONEST;
-    return lookNow();
+  /** `refresh` cuts it short. @param {number} milliseconds */
+  #pause(milliseconds) {
+    return new Promise((resume) => {
+      if (this.#stop.signal.aborted) resume(undefined);
+      this.#stop.signal.onabort = resume;
+      setTimeout(resume, milliseconds);
+    });
   }
-
-  document.addEventListener("done", async ({ target }) => {
-    // The buttons far below the board change what is said right under it.
-    const isFar = target.closest?.("[data-live=words]");
-    await hurry();
-    if (isFar) {
-      replay.go(replay.last);
-      byId("viewer").scrollIntoView();
-    }
-    if (isFar || target.id === "confirm") ((!isFar && byId("next-board")) || byId("banner")).focus({ preventScroll: true });
-  });
-  document.addEventListener("refused", ({ detail }) => [401, 409].includes(detail.status) && hurry());
-  document.addEventListener("visibilitychange", hurry);
-  addEventListener("pageshow", (event) => event.persisted && hurry());
-  timer = setTimeout(lookNow, wait);
-
-  // On a phone, the board and its buttons fit the screen together only without the heading.
-  addEventListener("load", async () => {
-    await replay.started;
-    await movePanel.ready;
-    const isCutOff = byId("move-panel").getBoundingClientRect().top + 150 > innerHeight;
-    const isLow = byId("viewer").getBoundingClientRect().bottom > innerHeight;
-    if ("inPlay" in movePanel.facts && !scrollY && (isCutOff || isLow)) byId("viewer").scrollIntoView();
-  });
 }

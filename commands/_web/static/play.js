@@ -1,214 +1,298 @@
+// @ts-check
 // The panel below the board: the player's own move, or anyone's trial of a line.
-"use strict";
-class MovePanel {
-  static BUTTONS_SHOWN = 8;
-  static MOST_QUEUED = 20;
-  static DOUBLE_TAP_MS = 400;
+// It holds only what the viewer is in the middle of. `render` shows that, with the server's state.
+import { putButtons } from "./buttons.js";
+import { follow, mark } from "./marks.js";
+import { facts, fieldOf, formOf, isLatest, isSending } from "./state.js";
+import { Taps } from "./taps.js";
 
-  url = `${byId("move-panel").dataset.board}/position`;
-  taps = new Taps(replay.board, (fields) => this.#ask(fields), () => this.#render());
-  // While a line is tried: the event that it starts from, its moves, and the game's state then.
+/** @import {Button} from "./buttons.js" */
+/** @import {Answer, Choice, Step} from "./taps.js" */
+
+const BUTTONS_SHOWN = 8;
+const MOST_QUEUED = 20;
+
+export class MovePanel {
+  doubleTapMs = 400;
+  taps = new Taps(
+    (fields) => this.#ask(fields),
+    () => this.render(),
+  );
+  /** A line that is being tried. `position` is set if it starts from the player's own.
+   * @type {{event: number, line: string[], wasLatest: boolean, position?: string} | null} */
   trial = null;
-  // The state of the game that the taps are for. A move is sent with this one, never a later.
-  #state = null;
-  #wasCutOff = false;
-
-  get facts() {
-    return byId("banner").dataset;
-  }
-
-  get isLatest() {
-    return replay.at === replay.last;
-  }
+  /** The move is in, and the state that shows it has yet to come. */
+  isPlayed = false;
+  /** The position that the taps are for. @type {string | undefined} */
+  #position;
+  /** @type {Step | undefined} */
+  #followed;
+  #guard = 0;
 
   constructor() {
-    replay.fetchDrawing = async (event) => (await this.#post({ for: "show", event: String(event) }))?.drawing;
-    replay.onStep = () => this.reset();
-    replay.board.onTap = (x, y) => (this.taps.step ? this.taps.tapAt(x, y) : this.#explainIdleTap());
+    replay.fetchDrawing = async (event) =>
+      (await this.#post({ for: "show", event: String(event) }))?.drawing;
+    replay.board.onTap = (x, y) =>
+      this.taps.step ? this.isLocked || this.taps.tapAt(x, y) : this.#explainIdleTap();
     byId("try").onclick = () => this.#startTrial();
-    byId("to-latest").onclick = () => {
-      replay.go(replay.last);
-      byId("banner").focus({ preventScroll: true });
+    byId("take-back-tap").onclick = () => this.isLocked || this.taps.back();
+    byId("play-move").onclick = (event) => {
+      if (event.detail && byId("play-move").getAttribute("aria-disabled") === "true")
+        event.preventDefault();
     };
-    byId("typing").onsubmit = ({ target }) => this.#type(target.elements.typed.value);
-    byId("look").addEventListener("click", () => setTimeout(() => this.taps.step && this.#render()));
-    byId("confirm").addEventListener("done", () => {
-      byId("confirm").reset();
-      byId("typing").reset();
-    });
-    byId("move-panel").addEventListener("click", ({ target }) => {
-      if (!target.dataset.show) return;
-      if (!this.isLatest) replay.go(replay.last);
-      this.#type(target.dataset.show);
-    });
+    formOf("typing").onsubmit = () => this.type(fieldOf("typing", "typed").value);
   }
 
-  // Back to the position that the replay is at, with nothing chosen.
-  reset() {
-    this.trial = null;
-    this.#state = this.facts.state;
-    this.taps.stop();
-    this.#render();
-    if (this.isLatest && "mayMove" in this.facts) this.ready = this.taps.begin();
+  get isLocked() {
+    return this.isPlayed || isSending("confirm");
   }
 
-  // The marks for the player's move did not come, for a reason that may pass.
-  get lacksTaps() {
-    return this.#wasCutOff && !this.trial && this.isLatest && "mayMove" in this.facts && !this.taps.step;
+  /** Forgets what has been chosen. The next `render` starts from the state. */
+  clear() {
+    this.isPlayed = false;
+    this.#position = undefined;
+    this.taps.reset();
   }
 
-  // Whoever taps the board of a game in play wants to move.
+  /** Taps belong to one position, so they can never be played in another. */
+  dropStaleTaps() {
+    if (this.trial || this.#position === undefined || this.#position === this.#positionToMoveIn())
+      return;
+    this.clear();
+    fieldOf("confirm", "move").value = "";
+    byId("taps").hidden = true;
+    replay.board.zoomTo(1);
+  }
+
+  #positionToMoveIn() {
+    return "mayMove" in facts() ? facts().position : undefined;
+  }
+
+  /** @param {string} move */
+  async type(move) {
+    if (move.trim() && this.taps.step && !this.isLocked) await this.taps.type(move);
+    replay.showStage();
+  }
+
+  /** Whoever taps the board of a game in play wants to move. */
   #explainIdleTap() {
-    if (!("inPlay" in this.facts) || this.trial) return;
-    if (this.lacksTaps) this.reset();
-    else if (!this.isLatest) tell("This is an earlier position.");
-    else if (byId("sign-in")) tell("To move, sign in first.");
-    else tell(`${byId("banner").firstChild.textContent}.`);
+    if (!("inPlay" in facts()) || this.trial) return;
+    if (!isLatest()) tell("This is an earlier position.");
+    else if (!facts().user) tell("To move, sign in first.");
+    else tell(`${byId("banner").firstChild?.textContent}.`);
   }
 
-  async #type(move) {
-    await this.ready;
-    if (move.trim() && this.taps.step) await this.taps.type(move);
+  async #startTrial() {
+    const position = isLatest() ? facts().position : undefined;
+    this.clear();
+    this.trial = { event: replay.event, line: [], wasLatest: isLatest(), position };
+    this.render();
     replay.showStage();
+    await this.taps.begin();
+    if (this.trial && !this.taps.step) this.#leaveTrial();
   }
 
-  #startTrial() {
-    this.taps.stop();
-    this.trial = { event: replay.event, line: [], state: this.isLatest && this.facts.state };
-    this.#follow([]);
-    replay.showStage();
-  }
-
+  /** @param {string[]} line */
   #follow(line) {
+    if (!this.trial) return;
     this.trial.line = line;
-    this.taps.steps = this.taps.steps.map((step) => ({ ...step, choices: [], move: "" }));
-    this.ready = this.taps.begin();
+    // If the answer does not come, the step that is shown must not be tapped on with the new line.
+    this.taps.steps = this.taps.steps
+      .slice(-1)
+      .map((step) => ({ ...step, choices: [], move: "", standing: "" }));
+    this.taps.begin();
+    this.render();
   }
 
+  /** @param {string} [move] */
+  #leaveTrial(move) {
+    const at = this.trial?.wasLatest ? replay.last : replay.at;
+    this.trial = null;
+    this.clear();
+    replay.show(at);
+    byId(isLatest() ? "banner" : "try").focus({ preventScroll: true });
+    if (move) this.type(move);
+  }
+
+  /** @param {Fields} fields */
   #ask(fields) {
-    if (!this.trial) return this.#post({ for: "move", state: this.#state, ...fields });
-    return this.#post({ for: "trial", event: String(this.trial.event), line: this.trial.line, ...fields });
+    const { trial } = this;
+    const which = trial
+      ? { for: "trial", event: String(trial.event), line: trial.line }
+      : { for: "move", state: facts().state };
+    return /** @type {Promise<Answer | null>} */ (this.#post({ ...which, ...fields }));
   }
 
+  /** @param {Fields} fields */
   async #post(fields) {
-    const isRetry = this.#wasCutOff || fields.typed || fields.taps?.length;
-    if (isRetry && byId("notice").classList.contains("bad")) tell("");
-    this.#wasCutOff = false;
+    if (byId("notice").classList.contains("bad")) tell("");
+    byId("viewer").classList.add("asking");
     try {
-      return await post(this.url, fields);
+      return await post(`${byId("move-panel").dataset.board}/position`, fields);
     } catch (error) {
-      this.#wasCutOff = !error.status || error.status >= 429;
-      tell(error.message, true);
+      tell(/** @type {Error} */ (error).message, true);
       document.dispatchEvent(new CustomEvent("refused", { detail: error }));
       return null;
+    } finally {
+      byId("viewer").classList.remove("asking");
     }
   }
 
-  #render() {
-    const { taps, trial } = this;
-    const { step } = taps;
+  render() {
+    const { taps } = this;
+    if (this.trial && this.trial.event !== replay.event) {
+      this.trial = null;
+      this.clear();
+    }
+    const { trial } = this;
+    const position = isLatest() ? this.#positionToMoveIn() : undefined;
+    if (!trial && position !== this.#position) {
+      this.#position = position;
+      taps.reset(position && JSON.parse(byId("first-step").textContent ?? ""));
+    }
+    const { step, steps } = taps;
     // In a trial, a move that cannot be lengthened needs no confirming.
-    if (trial && step?.move && !step.choices.length) return this.#follow([...trial.line, step.move]);
-    const hadFocus = byId("move-panel").contains(document.activeElement) && !document.activeElement.matches("textarea");
-    document.body.classList.toggle("trying", Boolean(trial));
-    document.body.classList.toggle("choosing", taps.steps.length > 1);
-    document.body.classList.toggle("unplayed", Boolean(step?.move));
-    document.body.classList.toggle("past", !this.isLatest);
-    replay.hold(Boolean(trial) || taps.steps.length > 1);
-    byId("taps").hidden = !step;
-    byId("try").hidden = Boolean(trial) || taps.steps.length > 1 || !("canTry" in this.facts);
-    byId("to-latest").hidden = Boolean(trial) || this.isLatest || !("inPlay" in this.facts);
-    byId("to-latest").textContent = "due" in this.facts ? "Your move →" : "Latest move →";
-    if (!step) return;
-    const words = step.move ? `The position after ${step.move}` : trial ? "The position in the trial" : "The position now";
-    replay.board.show(taps.drawing, words);
-    taps.mark();
-    taps.zoomIn();
-
-    const onPicture = step.choices.filter((choice) => choice.area && taps.areasFit);
-    const isMany = step.choices.length > MovePanel.BUTTONS_SHOWN;
-    const listed = isMany ? (onPicture.length ? onPicture : step.choices) : [];
-    const choose = (choice) => this.#button(choice.label, () => taps.choose(choice));
-    const shown = step.choices.filter((choice) => !listed.includes(choice)).map(choose);
-    byId("prompt").textContent = this.#prompt(onPicture.length > 0);
-    // The ways out come first, where many choices cannot push them off the screen.
-    byId("trial-steps").replaceChildren(...(trial ? this.#trialButtons() : []));
-    byId("choices").replaceChildren(...(trial ? [] : this.#moveButtons()), ...shown);
-    byId("listed").replaceChildren(...listed.map(choose));
-    byId("more-ways").open = listed.length > 0 && (!onPicture.length || (byId("more-ways").open && hadFocus));
-    byId("more-ways").hidden = !step.choices.length && taps.steps.length === 1;
-    byId("confirm").hidden = Boolean(trial) || !step.move;
-    byId("confirm").elements.move.value = trial ? "" : step.move;
-    if (hadFocus) byId("prompt").focus({ preventScroll: true });
+    if (trial && step?.move && !step.choices.length)
+      return this.#follow([...trial.line, step.move]);
+    const focused = document.activeElement;
+    const hadFocus = byId("move-panel").contains(focused);
+    const isBusy = Boolean(trial) || steps.length > 1;
+    const modes = {
+      trying: trial,
+      choosing: steps.length > 1,
+      unplayed: step?.move && !this.isPlayed,
+      past: !isLatest(),
+    };
+    for (const [name, isOn] of Object.entries(modes))
+      document.body.classList.toggle(name, Boolean(isOn));
+    replay.hold(isBusy);
+    byId("taps").hidden = !step && !trial;
+    byId("try").hidden = isBusy || !("canTry" in facts());
+    byId("to-latest").hidden = Boolean(trial) || isLatest() || !("inPlay" in facts());
+    byId("to-latest").textContent = "due" in facts() ? "Your move →" : "Latest move →";
+    this.#renderBoard();
+    this.#renderChoices();
+    this.#renderPlay();
+    const isGone =
+      !focused?.isConnected || focused.closest("[hidden], details:not([open]) > :not(summary)");
+    if (hadFocus && isGone)
+      byId(step || trial ? "prompt" : "banner").focus({ preventScroll: true });
   }
 
-  #prompt(canTap) {
-    const { step, steps } = this.taps;
-    const pick = canTap ? "Tap a marked place." : "Choose one.";
+  #renderBoard() {
+    const { taps } = this;
+    const drawing = taps.drawing ?? (taps.step && replay.drawing);
+    const words = taps.step?.move ? `after ${taps.step.move}` : this.trial ? "in the trial" : "now";
+    if (drawing && drawing !== replay.board.drawing)
+      replay.board.show(drawing, `The position ${words}`);
+    mark(taps);
+    if (taps.step !== this.#followed) follow(taps);
+    this.#followed = taps.step;
+  }
+
+  #renderChoices() {
+    const { taps } = this;
+    const { step, steps, question } = taps;
+    // After a last choice its row stays, so that another can be picked in its place.
+    const from = steps.length - (step?.choice && step.move && !step.choices.length ? 2 : 1);
+    const choices = (steps[from]?.choices ?? []).filter(
+      (choice) => !(step?.isDeclined && choice.decline),
+    );
+    /** @param {Choice} choice @returns {Button} */
+    const button = (choice) => ({
+      label: choice.label,
+      icon: choice.icon,
+      isPressed: from < steps.length - 1 ? choice === step?.choice : undefined,
+      act: () => this.isLocked || taps.choose(choice, from),
+    });
+    const { areasFit } = taps;
+    const inRow = choices.filter(
+      (choice) => choice.icon || !choice.area || !(areasFit || step?.move),
+    );
+    const isMany = inRow.length > (inRow.every((choice) => choice.icon) ? 2 : 1) * BUTTONS_SHOWN;
+    const shown = question.length ? question : isMany ? [] : inRow;
+    const decline = question
+      .slice(0, 1)
+      .map(({ decline }) => ({ id: "decline", label: decline, act: () => taps.decline() }));
+    putButtons("choices", this.isPlayed ? [] : [...shown.map(button), ...decline]);
+    putButtons("listed", choices.filter((choice) => !shown.includes(choice)).map(button));
+    putButtons("trial-steps", this.#trialButtons());
+    if (isMany && !step?.move) byId("more-ways").setAttribute("open", "");
+    const canTap = areasFit && choices.some((choice) => choice.area && !choice.icon);
+    const prompt = this.#prompt(canTap ? "Tap a marked place." : "Choose one.");
+    if (byId("prompt").textContent !== prompt) byId("prompt").textContent = prompt;
+  }
+
+  #renderPlay() {
+    const { step, steps, question } = this.taps;
+    const move = this.trial || question.length || this.isPlayed ? "" : (step?.move ?? "");
+    const play = byId("play-move");
+    if (move && move !== fieldOf("confirm", "move").value) {
+      // It may appear where the last choice's button was, so a double tap on that must not reach it.
+      dim(play, true);
+      clearTimeout(this.#guard);
+      this.#guard = setTimeout(dim, this.doubleTapMs, play, false);
+    }
+    fieldOf("confirm", "move").value = move;
+    byId("confirm").hidden = Boolean(this.trial) || steps.length < 2 || this.isPlayed;
+    play.hidden = !move;
+    play.textContent = `Play ${move}`;
+    fieldOf("confirm", "words").hidden = !move || !("people" in facts());
+  }
+
+  /** @param {string} pick */
+  #prompt(pick) {
+    const { step, question } = this.taps;
+    if (!step) return "";
     const news = (step.news ?? []).join(" ");
-    if (step.move) {
-      const more = step.choices.length ? " The move can also go on." : "";
-      return `${step.move} is not played yet.\n${news}${more}`;
-    }
-    if (steps.length > 1) return `${step.choice.label}. ${pick}`;
-    if (!this.trial) {
-      const { laid } = this.facts;
-      return laid ? `Your face-down move is ${laid}. You can still change it.` : pick;
-    }
+    if (this.isPlayed) return `${step.move} is played.`;
+    if (question.length) return `${step.move} is not played yet. Choose first:`;
+    if (step.move)
+      return `${step.move} is not played yet. ${news}${step.choices.length ? " It can also go on." : ""}`;
+    if (step.choice && this.taps.steps.length > 1) return `${step.choice.label}. ${pick}`;
+    if (!this.trial)
+      return facts().laid
+        ? `Your face-down move is ${facts().laid}. You can still change it.`
+        : pick;
     const madeUp = step.madeUp ? " Draws and deals are made up." : "";
     const line = this.trial.line.length ? `: ${this.trial.line.join("  ")}` : "";
     return `Only a trial${line}. ${news} ${step.standing}${madeUp}`;
   }
 
-  #moveButtons() {
-    const { step, steps } = this.taps;
-    const form = byId("confirm");
-    const back = steps.length > 1 ? [this.#button("Back", () => this.taps.back())] : [];
-    if (!step.move) return back;
-    const play = this.#button(`Play ${step.move}`, ({ detail: taps }) => {
-      if (taps && play.getAttribute("aria-disabled") === "true") return;
-      send(form, form.getAttribute("action"), { ...fieldsOf(form), state: this.#state });
-    }, "play-move");
-    // It appears where the last choice's button was, so a double tap on that must not reach it.
-    dim(play, true);
-    setTimeout(dim, MovePanel.DOUBLE_TAP_MS, play, false);
-    return [play, ...back];
-  }
-
+  /** @returns {Button[]} */
   #trialButtons() {
-    const { step, steps } = this.taps;
-    const { line, state } = this.trial;
+    if (!this.trial) return [];
+    const { step, steps, question } = this.taps;
+    const { line, position } = this.trial;
+    /** @type {Button[]} */
     const buttons = [];
-    if (step.move) buttons.push(this.#button(`Done: ${step.move}`, () => this.#follow([...line, step.move]), "done"));
-    if (steps.length > 1) buttons.push(this.#button("Back", () => this.taps.back()));
-    else if (line.length) buttons.push(this.#button("Step back", () => this.#follow(line.slice(0, -1))));
-    const isCurrent = steps.length === 1 && state === this.facts.state && "playing" in this.facts;
-    if (isCurrent && "mayMove" in this.facts && line.length && !step.isTogether) {
-      buttons.push(this.#button(`Choose ${line[0]}`, () => this.#leaveTrial(line[0])));
-    } else if (isCurrent && !("mayMove" in this.facts) && line.length > 1 && !step.madeUp) {
-      const pairs = line.slice(0, Math.min(line.length - (line.length % 2), MovePanel.MOST_QUEUED));
-      const words = pairs.map((move, index) => `${index % 2 ? "then" : "if"} ${move}`).join(" ");
-      const queue = ({ target }) => {
-        if (!confirm(`Play this for you when your turn comes?\n\n${words}`)) return;
-        target.addEventListener("done", () => this.#leaveTrial());
-        send(target, byId("confirm").getAttribute("action"), { do: "queue", line: pairs, state });
-      };
-      buttons.push(this.#button("Queue this line", queue));
+    const move = !question.length && step?.move;
+    if (move)
+      buttons.push({
+        id: "done",
+        isMain: true,
+        label: `Done: ${move}`,
+        act: () => this.#follow([...line, move]),
+      });
+    if (steps.length > 1) buttons.push({ label: "Back", act: () => this.taps.back() });
+    else if (line.length)
+      buttons.push({ label: "Step back", act: () => this.#follow(line.slice(0, -1)) });
+    const isCurrent = steps.length === 1 && position === facts().position && "playing" in facts();
+    if (isCurrent && "mayMove" in facts() && line.length && !step?.isTogether) {
+      buttons.push({ label: `Choose ${line[0]}`, act: () => this.#leaveTrial(line[0]) });
+    } else if (isCurrent && !("mayMove" in facts()) && line.length > 1 && !step?.madeUp) {
+      buttons.push({ label: "Queue this line", act: () => this.#queue(line) });
     }
-    buttons.push(this.#button("End the trial", () => this.#leaveTrial()));
-    return buttons;
+    return [...buttons, { label: "End the trial", act: () => this.#leaveTrial() }];
   }
 
-  #leaveTrial(move) {
-    replay.show(replay.at);
-    byId(this.isLatest ? "banner" : "try").focus({ preventScroll: true });
-    if (move) this.#type(move);
-  }
-
-  #button(textContent, onclick, mainId) {
-    const main = mainId && { id: mainId, className: "main" };
-    return Object.assign(document.createElement("button"), { type: "button", textContent, onclick, ...main });
+  /** @param {string[]} line */
+  #queue(line) {
+    const pairs = line.slice(0, Math.min(line.length - (line.length % 2), MOST_QUEUED));
+    const words = pairs.map((move, index) => `${index % 2 ? "then" : "if"} ${move}`).join(" ");
+    if (!confirm(`Play this for you when your turn comes?\n\n${words}`)) return;
+    const row = byId("trial-steps");
+    row.addEventListener("done", () => this.trial && this.#leaveTrial(), { once: true });
+    send(row, `${byId("move-panel").dataset.board}/act`, { do: "queue", line: pairs });
   }
 }
-
-const movePanel = new MovePanel();

@@ -1,3 +1,4 @@
+// @ts-check
 // Shows one drawing, which can be zoomed, panned, swiped and tapped.
 // Panning is the browser's own scrolling of the stage, so keys and momentum work as anywhere.
 "use strict";
@@ -8,31 +9,47 @@ class Board {
 
   zoom = 1;
   ascii = false;
+  /** @type {{picture: string | null, diagram: string} | null} */
   drawing = null;
   // The picture's viewBox: left, top, width and height.
-  box = null;
+  box = [0, 0, 0, 0];
+  stage = byId("stage");
+  sheet = byId("sheet");
+  /** @type {(way: number) => unknown} */
   onSwipe = () => {};
+  /** @type {(x: number, y: number) => unknown} */
   onTap = () => {};
   onZoom = () => {};
+  // The size that is fitted to the stage: that of the tallest picture so far, so that the board
+  // does not shrink and grow as a legend comes and goes.
+  #room = [0, 0];
+  #words = "";
+  #dark = matchMedia("(prefers-color-scheme: dark)");
 
   constructor() {
-    [this.stage, this.sheet] = [byId("stage"), byId("sheet")];
     new ResizeObserver(() => this.#fit()).observe(byId("viewer"));
+    this.#dark.onchange = () => this.drawing && this.show(this.drawing, this.#words);
     this.#followPinches();
     this.#followPointer();
   }
 
+  // A preview never changes the scale of a picture of the same width.
   show(drawing, words) {
-    this.drawing = drawing;
+    [this.drawing, this.#words] = [drawing, words];
     const pictured = drawing.picture && !this.ascii;
     [this.sheet.hidden, byId("diagram").hidden] = [!pictured, Boolean(pictured)];
     byId("diagram").textContent = drawing.diagram;
     if (drawing.picture) {
       // As an image, a drawing can run no script.
-      byId("picture").src = `data:image/svg+xml,${encodeURIComponent(drawing.picture)}`;
+      const svg = this.#dark.matches ? onDarkPaper(drawing.picture) : drawing.picture;
+      byId("picture").src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+      byId("viewer").classList.toggle("dark", svg !== drawing.picture);
       byId("picture").alt = words;
-      const isFirst = !this.box;
+      const isFirst = !this.box[2];
       this.box = Board.boxOf(drawing.picture);
+      const [, , width, height] = this.box;
+      if (width !== this.#room[0] || (height > this.#room[1] && !drawing.isPreview))
+        this.#room = [width, height];
       byId("marks").setAttribute("viewBox", this.box.join(" "));
       // Only once: a stage that changed its height with each picture would make the page jump.
       if (isFirst) byId("viewer").style.setProperty("--shape", this.box[3] / this.box[2]);
@@ -44,13 +61,18 @@ class Board {
     const tag = svg.match(/<svg[^>]*>/)[0];
     const value = (name) => tag.match(new RegExp(`\\s${name}=["']([^"']*)`))?.[1];
     const size = [0, 0, parseFloat(value("width")) || 300, parseFloat(value("height")) || 150];
-    return value("viewBox")?.trim().split(/[\s,]+/).map(Number) ?? size;
+    return (
+      value("viewBox")
+        ?.trim()
+        .split(/[\s,]+/)
+        .map(Number) ?? size
+    );
   }
 
   // Pixels on the screen for one unit of the picture.
   get scale() {
     const { clientWidth, clientHeight } = byId("viewer");
-    return this.zoom * Math.min(clientWidth / this.box[2], clientHeight / this.box[3]);
+    return this.zoom * Math.min(clientWidth / this.#room[0], clientHeight / this.#room[1]);
   }
 
   get canPan() {
@@ -81,16 +103,20 @@ class Board {
   }
 
   #fit() {
-    if (this.box) {
+    if (this.box[2]) {
       this.sheet.style.width = `${Math.floor(this.box[2] * this.scale)}px`;
       this.sheet.style.height = `${Math.floor(this.box[3] * this.scale)}px`;
+      // Where a lower picture is centred, its top stays where that of the tallest was.
+      const spare = byId("viewer").clientHeight - this.#room[1] * this.scale;
+      this.sheet.style.marginTop = `${Math.max(0, Math.floor(spare / 2))}px`;
     }
     this.stage.style.setProperty("--zoom", this.zoom);
     this.stage.classList.toggle("panning", this.canPan);
   }
 
   #followPinches() {
-    let start = null;
+    /** @type {false | {span: number, zoom: number}} */
+    let start = false;
     const span = ([a, b]) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
     const begin = ({ touches }) => {
       start = touches.length === 2 && { span: span(touches), zoom: this.zoom };
@@ -115,6 +141,7 @@ class Board {
   }
 
   #followPointer() {
+    /** @type {PointerEvent | null} */
     let down = null;
     let isTap = false;
     this.stage.onpointerdown = (event) => {
@@ -124,14 +151,15 @@ class Board {
     };
     this.stage.onpointermove = (event) => {
       if (!down || !event.buttons) return;
-      isTap &&= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < Board.WOBBLE;
+      isTap &&=
+        Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < Board.WOBBLE;
       if (event.pointerType === "mouse" && !isTap && !this.sheet.hidden) {
         this.stage.scrollBy(-event.movementX, -event.movementY);
       }
     };
     this.stage.onpointerup = (event) => {
       const moved = down ? down.clientX - event.clientX : 0;
-      const isZoomed = this.canPan || visualViewport.scale > 1.01;
+      const isZoomed = this.canPan || (visualViewport?.scale ?? 1) > 1.01;
       if (Math.abs(moved) > Board.SWIPE && !isZoomed && !this.sheet.hidden) {
         this.onSwipe(Math.sign(moved));
       }

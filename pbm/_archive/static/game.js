@@ -1,22 +1,38 @@
+// @ts-check
 // Steps through a game. The words are in the page's list of moves, and the drawings in its frames.
 "use strict";
 class Replay {
   static PLAY_DELAY = 900;
   static KEYS = {
-    Home: "first", ArrowLeft: "back", p: "play", ArrowRight: "forward", End: "last", d: "look",
-    "-": "smaller", "+": "larger", "=": "larger",
+    Home: "first",
+    ArrowLeft: "back",
+    p: "play",
+    ArrowRight: "forward",
+    End: "last",
+    d: "look",
+    "-": "smaller",
+    "+": "larger",
+    "=": "larger",
   };
 
   board = new Board();
   list = byId("moves");
   at = 0;
   // A live page has only the last drawing in its frames, and gets the others by this.
-  fetchDrawing = null;
-  // Called when another position is to be shown.
+  /** @type {(event: number) => Promise<Board["drawing"] | undefined>} */
+  fetchDrawing = async () => null;
+  // Called whenever a position has been shown.
   onStep = () => {};
-  #frames = null;
-  #playing = null;
-  #naming = null;
+  // That of the position shown, or null while it is on its way.
+  /** @type {Board["drawing"]} */
+  drawing = null;
+  started = Promise.resolve();
+  /** @type {{parts: string[], diagrams: number[][], pictures: number[][] | null}} */
+  #frames = { parts: [], diagrams: [], pictures: null };
+  #fetched = new Map();
+  #drawnAt = 0;
+  #playing = 0;
+  #naming = 0;
 
   get last() {
     return this.list.children.length - 1;
@@ -39,9 +55,12 @@ class Replay {
 
   // The other half of site_frames.py.
   async readFrames() {
-    const bytes = Uint8Array.from(atob(byId("frames").textContent), (letter) => letter.charCodeAt(0));
+    const bytes = Uint8Array.from(atob(byId("frames").textContent), (letter) =>
+      letter.charCodeAt(0),
+    );
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
     this.#frames = await new Response(stream).json();
+    this.#fetched.clear();
   }
 
   go(index) {
@@ -64,9 +83,10 @@ class Replay {
     this.hold(false);
     // Browsers limit how often the address may change, and a held key would reach that limit.
     clearTimeout(this.#naming);
-    const name = () => history.replaceState({ isLatest: this.at === this.last }, "", `#${this.event}`);
+    const name = () =>
+      history.replaceState({ isLatest: this.at === this.last }, "", `#${this.event}`);
     if (named) this.#naming = setTimeout(name, 100);
-    this.draw();
+    this.#draw();
     this.onStep();
   }
 
@@ -79,11 +99,29 @@ class Replay {
     if (isHeld) this.#play(false);
   }
 
-  async draw() {
+  #draw() {
     const { at } = this;
-    const drawing = this.#fromFrames(at) ?? (await this.fetchDrawing(this.event));
-    const words = this.list.children[at].firstChild.textContent.trim();
-    if (drawing && at === this.at) this.board.show(drawing, `The position after ${words}`);
+    this.drawing = this.#drawingAt(at);
+    byId("viewer").classList.toggle("loading", !this.drawing);
+    if (!this.drawing) return this.#fetch(at);
+    this.#drawnAt = at;
+    this.board.show(
+      this.drawing,
+      `The position after ${this.list.children[at].firstChild.textContent.trim()}`,
+    );
+  }
+
+  #drawingAt(at) {
+    return this.#fromFrames(at) ?? this.#fetched.get(at) ?? null;
+  }
+
+  // Without its drawing a position is not shown at all, or the words would be under another's.
+  async #fetch(at) {
+    const drawing = await this.fetchDrawing(this.event);
+    if (drawing) this.#fetched.set(at, drawing);
+    if (at !== this.at) return;
+    if (drawing) this.show(at);
+    else this.go(this.#drawingAt(this.#drawnAt) ? this.#drawnAt : this.last);
   }
 
   #fromFrames(at) {
@@ -91,10 +129,17 @@ class Replay {
     const index = diagrams.length - 1 - (this.last - at);
     const joined = (steps, joint) => {
       let place = 0;
-      return steps.map((step) => parts[(place += step)]).join(joint);
+      const next = (step) => {
+        place += step;
+        return parts[place];
+      };
+      return steps.map(next).join(joint);
     };
     if (index < 0) return null;
-    return { diagram: joined(diagrams[index], "\n"), picture: pictures && joined(pictures[index], "") };
+    return {
+      diagram: joined(diagrams[index], "\n"),
+      picture: pictures && joined(pictures[index], ""),
+    };
   }
 
   // On a phone, this brings the board and its news into view together.
@@ -106,7 +151,7 @@ class Replay {
   #play(on) {
     clearInterval(this.#playing);
     const next = () => (this.at + 1 < this.last ? this.show(this.at + 1) : this.go(this.at + 1));
-    this.#playing = on ? setInterval(next, Replay.PLAY_DELAY) : null;
+    this.#playing = on ? setInterval(next, Replay.PLAY_DELAY) : 0;
     byId("play").setAttribute("aria-pressed", on);
     if (on) this.show(this.at === this.last ? 0 : this.at + 1);
   }
@@ -138,6 +183,7 @@ class Replay {
         board.ascii = !board.ascii && Boolean(this.#frames.pictures);
         byId("look").setAttribute("aria-pressed", board.ascii);
         board.show(board.drawing, byId("picture").alt);
+        this.onStep();
       },
     };
     const press = (id) => byId(id).getAttribute("aria-disabled") !== "true" && actions[id]();
@@ -150,14 +196,14 @@ class Replay {
     addEventListener("keydown", (event) => {
       const id = Replay.KEYS[event.key] ?? Replay.KEYS[event.key.toLowerCase()];
       if (!id || event.altKey || event.ctrlKey || event.metaKey) return;
-      if (event.target.closest("input, textarea, select")) return;
+      if (/** @type {Element} */ (event.target).closest("input, textarea, select")) return;
       if (event.key.length > 1 && event.target === board.stage && board.canPan) return;
       event.preventDefault();
       press(id);
     });
     addEventListener("hashchange", () => this.#followAddress());
     addEventListener("click", (event) => {
-      const hash = event.target.closest("a")?.getAttribute("href");
+      const hash = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href") ?? "";
       if (!/^#\d/.test(hash) || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       this.go(this.#indexOf(hash));

@@ -147,7 +147,7 @@ def test_what_waits_comes_by_deadline_and_a_move_leads_to_the_next(club, web):
         "octex/101.html",
     ]
     alice.act("move", "octi/101", move="33+a").assert_ok()
-    assert 'href="../octex/102.html">Next:' in alice.get("octi/101.html").text
+    assert 'href="../next?after=octi/101">Next' in alice.get("octi/101.html").text
     assert ">bob to move<" in alice.get("my").text
 
 
@@ -168,7 +168,7 @@ def test_starting_games(club, web):
     start(against="players", players="dave@example.net").assert_ok()
     assert "Invitation" in club.collect().to("dave@example.net").subject
     start(against="anyone", game="octrix", seats="3").assert_ok()
-    assert bob.post("octrix/101/act", do="join").json["go"] == "my"
+    assert bob.post("octrix/101/act", do="join").json["go"] == "octrix/101.html"
     bob.post("octrix/101/act", do="withdraw").assert_ok()
     assert club.match("octrix").players == "alice"
 
@@ -179,7 +179,7 @@ def test_preferences_vacation_and_blocks(club, web):
     alice.post("my/vacation", days="99").assert_refused(400, "only 30 days")
     alice.post("my/vacation", days=" 5").assert_ok()
     alice.post("my/block", name="Carol").assert_ok()
-    said = " ".join(club.mail("alice", "set $ME").only.text.split())
+    said = " ".join(club.mail("alice", "set $ME").to("alice").text.split())
     for setting in ("pictures off", "html on", "forced on", "mail daily", "block carol"):
         assert setting in said
     assert users.named(club.home, "alice").vacation_until

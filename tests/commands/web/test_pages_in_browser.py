@@ -83,11 +83,13 @@ def test_signing_in_by_code_starting_and_moving_by_keyboard(club, web, browser):
         page.reload()
         page.fill("[name=code]", re.search(r"\n  (\w{4} .*)", club.collect().only.text)[1])
         page.keyboard.press("Enter")
+        press(page, "Start a game")
         press(page, "Start")
         for name in ("List or type a move", "Spot e5", "Tile x/ on e5", "Play e5x/"):
             press(page, name)
         expect(page.locator("#banner")).to_contain_text("Waiting for house")
-        expect(page.locator("#banner")).to_be_focused()
+        expect(page.locator("#next-board")).to_be_focused()
+        press(page, "Replay and zoom")
         press(page, "Start (Home)", "Shift+Tab")
         expect(page.locator("#now")).to_contain_text("Start")
         expect(page.locator("#first")).to_be_focused()
@@ -130,12 +132,13 @@ def test_news_keeps_what_is_typed_and_a_stale_choice_is_not_played(club, web, pa
     expect(page.locator("#play-move")).to_have_text("Play c3x/")
     assert page.evaluate("window.hacked") is None
 
-    page.route("**/version", lambda route: route.abort())
+    page.route("**/news", lambda route: route.abort())
+    phone.look_again(page)
     club.mail("alice", "octex move 101 $ME g7x/")
     club.mail("bob", "octex move 101 $ME i9o/")
     page.tap("#play-move")
     expect(page.locator("#notice")).to_contain_text("has changed")
-    page.unroute("**/version")
+    page.unroute("**/news")
     phone.look_again(page)
     expect(page.locator("#now")).to_contain_text("bob i9o/")
     expect(page.locator("#confirm textarea")).to_have_value("half a thought")
@@ -178,10 +181,9 @@ def test_a_phone_shows_what_is_needed_beside_the_board(club, web, page):
     page.tap("#sheet")
     expect(page.locator("#notice")).to_have_text("To move, sign in first.")
 
-    page.route("**/position", lambda route: route.abort(), times=1)
     go_as(page, web, "alice", "octex/101.html")
-    phone.until(page, "movePanel.taps.step")  # although the first request for the marks was lost
-    expect(page.locator("#notice")).to_be_hidden()
+    expect(page.locator("#back")).to_be_hidden()
+    page.tap("#show-controls")
     place = page.locator("#back").bounding_box()
     page.tap("#back")
     expect(page.locator("#banner")).to_be_hidden()

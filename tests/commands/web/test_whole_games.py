@@ -42,8 +42,7 @@ def test_a_whole_game(club, web, page, game):
             tapped.append(move)
         else:
             club.reply(Post(club.everything).all_to("alice")[-1], move).assert_accepted()
-            phone.look_again(page)
-            shown = "state => movePanel.facts.state === state"
+            shown = "state => byId('banner').dataset.state === state"
             phone.until(page, shown, _state_for_bob(web, page, game))
     expect(page.locator(".facts b")).to_have_text(match.verdict)
     assert match.verdict in Post(club.everything).all_to("alice")[-1].text

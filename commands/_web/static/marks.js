@@ -1,0 +1,68 @@
+// @ts-check
+// Marks the places that can be tapped, and keeps them in view.
+/** @import {Area, Choice, Taps} from "./taps.js" */
+
+/** In pixels: the least size of a place that is easy to hit. */
+const COMFORT = 26;
+
+/** @param {(Choice | undefined)[]} choices @returns {Area[]} */
+const areasOf = (choices) => choices.flatMap((choice) => (choice?.area ? [choice.area] : []));
+
+/** @param {string} name @param {Area[]} areas */
+function group(name, areas) {
+  /** @param {string} tag */
+  const svg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
+  const marks = svg("g");
+  marks.setAttribute("class", name);
+  for (const [x, y, width, height] of areas) {
+    const shape = {
+      x: x - width / 2,
+      y: y - height / 2,
+      width,
+      height,
+      rx: Math.min(width, height) / 5,
+    };
+    for (const layer of ["halo", "line"]) {
+      const rect = marks.appendChild(svg("rect"));
+      for (const [key, value] of Object.entries({ ...shape, class: layer }))
+        rect.setAttribute(key, String(value));
+    }
+  }
+  return marks;
+}
+
+/** @param {Taps} taps */
+export function mark({ step, steps, areasFit }) {
+  if (!step || !areasFit) return byId("marks").replaceChildren();
+  // A picture of the result shows the choice by itself, unless that lies face down.
+  const place =
+    step.drawing && !step.isTogether
+      ? undefined
+      : steps.findLast((each) => each.choice?.area)?.choice;
+  const open = group(steps.length > 1 ? "open" : "first", areasOf(step.choices));
+  byId("marks").replaceChildren(group("chosen", areasOf([place])), open);
+}
+
+/**
+ * For each new step. All its places come into view, and small ones are enlarged after a first tap.
+ * @param {Taps} taps
+ */
+export function follow({ step, steps, areasFit }) {
+  const { board } = replay;
+  if (!step || board.sheet.hidden) return;
+  if (!areasFit) return board.zoomTo(1);
+  const areas = areasOf(step.choices.length ? step.choices.filter((choice) => !choice.icon) : []);
+  if (!areas.length) return;
+  const [across, down] = [0, 1].map((axis) => {
+    const low = Math.min(...areas.map((area) => area[axis] - area[axis + 2]));
+    const high = Math.max(...areas.map((area) => area[axis] + area[axis + 2]));
+    return { middle: (low + high) / 2, length: (high - low) * board.scale };
+  });
+  const size =
+    Math.min(...areas.map(([, , width, height]) => Math.max(width, height))) * board.scale;
+  const wanted = steps.length > 1 && size < COMFORT / 1.5 ? COMFORT / size : 1;
+  const { clientWidth, clientHeight } = byId("viewer");
+  const factor = Math.min(wanted, clientWidth / across.length, clientHeight / down.length);
+  board.zoomTo(board.zoom * factor);
+  if (board.canPan) board.centreOn(across.middle, down.middle);
+}
