@@ -155,16 +155,16 @@ def _change_preference(call: Call, words: list[str]) -> None:
     "vacation USER PASSWORD DAYS|off",
     "vacation alice s3cret 10",
     "vacation alice s3cret 2 weeks",
-    "vacation alice s3cret until 12 January",
+    "vacation alice s3cret until Friday",
     "vacation alice s3cret off",
     changes=True,
 )
 def take_vacation(call: Call) -> None:
     """Stop your clocks for some days from now, out of a yearly allowance.
 
-    Give the days, the weeks, or the day on which it ends. You can still move. Coming back early
-    with "off" returns the whole days that you did not use, or all of them within the first hour.
-    Opponents who wait for you are told.
+    Give the days, the weeks, or the end, as in "until 12 January". You can still move. Coming back
+    early with "off" returns the whole days that you did not use, or all of them within the first
+    hour. Opponents who wait for you are told.
     """
     home, user = call.home, call.user
     typed = " ".join(call.words).lower()

@@ -18,7 +18,8 @@ def test_members_hear_of_it_with_its_dates_and_limits_and_it_starts_by_itself(cl
     cup = Contest(club, mod, f"--format swiss --starts {date} -forfeittime=5 -totaltime=60", "octi")
     assert not cup.invitations.all_to("carol")
     invitation = cup.invitations.to("alice")
-    for fact in (date, "5 days for each move, and 60 days for all", "-drawafter=30", "15 to 40"):
+    starts = "20 March 2030"
+    for fact in (starts, "5 days for each move, and 60 days for all", "-drawafter=30", "15 to 40"):
         assert fact in said(invitation)
     tap(club, "alice", button(invitation, "Enter")).assert_accepted()
     club.wait(4)
@@ -33,7 +34,7 @@ def test_it_waits_for_its_day_which_can_be_changed(club, mod):
     later = day(club.now + 4 * DAY)
     mod.assert_refused("tournament reschedule cup 2020-01-01", reason="has passed")
     mod(f"tournament reschedule cup {later}T18:30")
-    assert f"starts on {later} at 18:30 UTC" in said(club.collect().to("bob"))
+    assert "starts on Thursday 21 March 2030 at 18:30 (UTC)" in said(club.collect().to("bob"))
     club.wait(3)
     assert cup.report["stage"] == "taking entries"
     club.wait(2)

@@ -133,5 +133,7 @@ def test_a_replaced_player_gets_the_words_that_were_kept(club, mod):
 @pytest.mark.parametrize("erased", ["alice", "bob"])
 def test_kept_words_go_with_their_writer_or_their_reader(club, mod, erased):
     challenge(club, "bob", "octex challenge alice bob", "Words to forget")
+    if erased == "alice":  # bob's copy of his own last lines is not hers, and would stay
+        club.db.run("DELETE FROM remarks WHERE user_id = author_id")
     mod(f"user erase {erased} --yes")
     assert b"Words to forget" not in club.on_disk()
