@@ -19,7 +19,7 @@ def test_members_hear_of_it_with_its_dates_and_limits_and_it_starts_by_itself(cl
     assert not cup.invitations.all_to("carol")
     invitation = cup.invitations.to("alice")
     starts = "20 March 2030"
-    for fact in (starts, "5 days for each move, and 60 days for all", "-drawafter=30", "15 to 40"):
+    for fact in (starts, "5 days for each move, and 60 days for all", "drawafter 30", "15 to 40"):
         assert fact in said(invitation)
     tap(club, "alice", button(invitation, "Enter")).assert_accepted()
     club.wait(4)
