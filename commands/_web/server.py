@@ -25,6 +25,7 @@ from pbm.commands._web import (
     my,
     new_game,
     open_board,
+    people,
     settings_page,
     signin,
     trying,
@@ -80,6 +81,7 @@ _ROUTES: tuple[_Route, ...] = (
     ("POST", f"{_BOARD}/news", game_page.news),
     ("POST", f"{_BOARD}/position", trying.position),
     ("POST", f"{_BOARD}/act", board_actions.act),
+    *people.ROUTES,
 )
 
 

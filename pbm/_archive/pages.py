@@ -13,7 +13,7 @@ from time import monotonic
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
-from pbm._archive import site_lists, site_tournaments
+from pbm._archive import site_lists, site_players, site_tournaments
 from pbm._archive.site_frames import picture
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -61,7 +61,7 @@ class Pages:
         #: None on a static site; on a live one, whether the visitor has signed in.
         self._jinja.filters["options"] = options_of
         self._jinja.globals.update(self.site_values, kinds=games(), signed_in=None)
-        self._jinja.filters.update(day=day, counted=counted)
+        self._jinja.filters.update(day=day, counted=counted, player_path=site_players.path_of)
 
     def render(self, path: str, template: str, values: Mapping[str, object]) -> Iterator[str]:
         root = "../" * path.count("/")
@@ -73,6 +73,7 @@ class Pages:
         yield "tournaments.html"
         for tournament in tournaments.newest_first(self._home):
             yield f"tournaments/{tournament.name.lower()}.html"
+        yield from site_players.paths(self._home)
         for name, kind in games().items():
             yield from (f"{name}/{page}.html" for page in ("index", "standings", "rules"))
             yield from (f"{name}/from-{boards.start}.html" for boards in self._ranges(kind))
@@ -92,8 +93,10 @@ class Pages:
         found = self._of_kind(kind, name) if kind else None
         if not folder:
             found = self._at_top(name)
-        elif folder == "tournaments" and (values := site_tournaments.page(self._home, name)):
-            found = "tournament.html", values
+        elif folder == "tournaments" and (tournament := tournaments.find(self._home, name)):
+            found = "tournament.html", site_tournaments.page(self._home, tournament)
+        elif folder == "players" and (values := site_players.page(self._home, name)):
+            found = "player.html", values
         return found and self.render(path, found[0], {**found[1], "signed_in": signed_in})
 
     def _at_top(self, name: str) -> tuple[str, Mapping[str, object]] | None:

@@ -117,6 +117,18 @@ def of_user(home: Home, user_id: int) -> list[Rating]:
     return _ratings(home, "user_id = ? AND rating NOT NULL", user_id)
 
 
+def history(home: Home, user_id: int, game: str) -> list[tuple[int | None, RatingChange]]:
+    """When each of a player's rated games ended, and what it changed, from the first."""
+    rows = home.db.run(
+        "SELECT ended, before, after FROM seats "
+        "CROSS JOIN rating_changes AS changes ON changes.match_id = seats.match_id "
+        "AND seat = number CROSS JOIN matches ON matches.id = seats.match_id "
+        "WHERE user_id = ? AND game = ? ORDER BY finish_number",
+        *(user_id, game),
+    )
+    return [(ended, RatingChange(*pair)) for ended, *pair in rows]
+
+
 def _ratings(home: Home, clauses: str, *values: object) -> list[Rating]:
     rows = home.db.run(
         "SELECT name, game, rating, settled, won, drawn, lost FROM ratings "

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pbm._text import listed
+from pbm._tournaments.standings import Standing
 from pbm._tournaments.terms import Format
 from pbm._views.blocks import Block, Heading, Table, paragraphs
 from pbm._views.tournament_words import MARKS
@@ -50,20 +51,23 @@ def _has_grid(ranking: Ranking) -> bool:
 
 def _ranking(ranking: Ranking) -> list[Block]:
     rows, title = ranking.rows, Heading(ranking.title) if ranking.title else None
+    columns = [*ranking.columns, *["Goes"] * bool(ranking.goes)]
+
+    def figures(row: Standing) -> list[str]:
+        return [*ranking.figures(row), *[ranking.goes.get(row.name, "")] * bool(ranking.goes)]
+
     right = " ".join(["Place", *ranking.columns])
     if not _has_grid(ranking):
-        plain = [(str(row.place), row.name, *ranking.figures(row)) for row in rows]
-        return paragraphs(title, Table(["Place", "Player", *ranking.columns], plain, right))
+        plain = [(str(row.place), row.name, *figures(row)) for row in rows]
+        return paragraphs(title, Table(["Place", "Player", *columns], plain, right))
     lettered = {chr(ord("A") + n): row for n, row in enumerate(rows)}
-    scores = [
-        (str(row.place), key, row.name, *ranking.figures(row)) for key, row in lettered.items()
-    ]
+    scores = [(str(row.place), key, row.name, *figures(row)) for key, row in lettered.items()]
     # Apart from the names, so that sixteen players still fit the width of a mail.
     grid = [
         [letter, *("".join(mark for mark, _ in row.games.get(o.name, ())) or "." for o in rows)]
         for letter, row in lettered.items()
     ]
-    table = Table(["Place", "", "Player", *ranking.columns], scores, right)
+    table = Table(["Place", "", "Player", *columns], scores, right)
     return paragraphs(title, table, Table(["", *lettered], grid))
 
 

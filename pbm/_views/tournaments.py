@@ -1,8 +1,8 @@
 """A tournament's tables, rounds and bracket as data, for a letter and for a page alike."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pbm._accounts import users
@@ -10,8 +10,8 @@ from pbm._home import Home
 from pbm._tournaments import entries, tournaments
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats.knockout import Knockout, Tie
-from pbm._tournaments.formats.league import League
-from pbm._tournaments.formats.pairing import UNDER_WAY, Pairing
+from pbm._tournaments.formats.league import League, changing_places
+from pbm._tournaments.formats.pairing import Pairing
 from pbm._tournaments.standings import Standing
 from pbm._tournaments.terms import Format
 from pbm._tournaments.tournaments import Tournament
@@ -37,6 +37,8 @@ class Ranking:
     columns: Sequence[str]
     #: Everyone in it meets everyone, so a grid can show their games.
     crossed: bool = False
+    #: In a league, "up" or "down" for those who change division after this season.
+    goes: Mapping[str, str] = field(default_factory=dict)
 
     def figures(self, row: Standing) -> list[str]:
         return [f"{round(_COLUMNS[title](row), 2):g}" for title in self.columns]
@@ -80,12 +82,11 @@ class TournamentView:
 def tournament_view(home: Home, tournament: Tournament) -> TournamentView:
     pairing, terms = entries.pairing_of(home, tournament), tournament.terms
     title = game.title if (game := find_game(tournament.game)) else tournament.game
-    news = "" if tournament.cancelled or tournament.told == UNDER_WAY else tournament.told
     view = TournamentView(
         tournament,
         pairing,
         f"{title}, {tournament_words.kind(terms)}, {tournament.stage}.",
-        f"{news} {tournament_words.dates(tournament)}".strip(),
+        tournament_words.progress(tournament),
         tournament_words.about(tournament),
     )
     alone = [each.user_id for each in tournaments.entrants(home, tournament) if not each.entry]
@@ -112,10 +113,7 @@ def _add_results(view: TournamentView, others: dict[str, list[str]]) -> None:
         ]
     elif isinstance(pairing, League):
         view.rankings, *view.history = (
-            [
-                Ranking(f"Season {season}, division {number}", each.standings(), columns, True)
-                for number, each in enumerate(pairing.divisions(season), 1)
-            ]
+            _divisions(view.tournament, pairing, season, columns)
             for season in range(pairing.season, 0, -1)
         )
         playing = {row.name for ranking in view.rankings for row in ranking.rows}
@@ -131,6 +129,29 @@ def _add_results(view: TournamentView, others: dict[str, list[str]]) -> None:
         elif not crossed:
             rounds = groupby(pairing.fixtures, lambda fixture: fixture.round)
             view.rounds = [_round(f"Round {number}", own) for number, own in rounds][::-1]
+
+
+def _divisions(
+    tournament: Tournament, league: League, season: int, columns: Sequence[str]
+) -> list[Ranking]:
+    """An earlier season marks who did go up or down, and this one who would as it stands."""
+    tables = [division.standings() for division in league.divisions(season)]
+    goes: dict[str, str] = {}
+    if season < league.season:
+        later = enumerate(league.divisions(season + 1))
+        went = {entry: number for number, division in later for entry in division.entries}
+        for number, table in enumerate(tables):
+            moved = (row.name for row in table if went.get(row.name, number) != number)
+            goes |= {name: "up" if went[name] < number else "down" for name in moved}
+    elif not (league.is_last_season or tournament.is_over):
+        for upper, lower in pairwise(tables):
+            moving = changing_places(upper, lower)
+            goes |= {row.name: "down" for row in upper[-moving:]}
+            goes |= {row.name: "up" for row in lower[:moving]}
+    return [
+        Ranking(f"Season {season}, division {number}", table, columns, True, goes)
+        for number, table in enumerate(tables, 1)
+    ]
 
 
 def _round(title: str, fixtures: Iterable[Fixture]) -> Round:

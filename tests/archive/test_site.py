@@ -41,7 +41,7 @@ def test_every_link_leads_to_a_file(club, www):
         running.start(club.home, cup)
     assert "tournaments/cup.html" in rebuilt(club, www)
     assert "../octex/103.html" in (www / "tournaments/cup.html").read_text()
-    assert "player=alice" in (www / "standings.html").read_text()
+    assert "players/alice.html" in (www / "standings.html").read_text()
     for page in www.rglob("*.html"):
         for link in re.findall(
             r'<[^<>]* (?:src="|href="(?!https?:|mailto:))([^"#]+)', page.read_text()

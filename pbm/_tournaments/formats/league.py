@@ -1,5 +1,6 @@
 """Season after season of round robins in divisions, between which the best and worst change."""
 
+from collections.abc import Sized
 from dataclasses import replace
 from itertools import islice, pairwise
 
@@ -12,6 +13,11 @@ from pbm._tournaments.standings import Standing, ranked, tally
 
 #: Between two divisions of this size or more, two go up and two down. Otherwise one does.
 LARGE_DIVISION = 6
+
+
+def changing_places(upper: Sized, lower: Sized) -> int:
+    """How many go down from a division, and up from the one below it."""
+    return 2 if min(len(upper), len(lower)) >= LARGE_DIVISION else 1
 
 
 class League(Pairing):
@@ -68,7 +74,7 @@ class League(Pairing):
             [row.name for row in division.standings()] for division in self.divisions(self.season)
         ]
         for upper, lower in pairwise(tables):
-            moving = 2 if min(len(upper), len(lower)) >= LARGE_DIVISION else 1
+            moving = changing_places(upper, lower)
             upper[-moving:], lower[:moving] = lower[:moving], upper[-moving:]
         # Newcomers start at the foot, and gaps are filled from below.
         everyone = dict.fromkeys([*(entry for table in tables for entry in table), *self.entries])
