@@ -6,7 +6,7 @@ NODE_TOOLS = @biomejs/biome@2.6.12 typescript@7.1.2
 NODE_BIN = .node/node_modules/.bin
 SCRIPTS = $(wildcard commands/_web/static/*.js pbm/_archive/static/*.js)
 # A script is checked if it has the line "// @ts-check". Only these older ones may lack it.
-UNCHECKED = board.js forms.js game.js games.js live.js my.js play.js signin.js taps.js
+UNCHECKED = games.js
 
 .PHONY: demo test lint lint-scripts docs
 
