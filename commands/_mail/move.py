@@ -3,6 +3,7 @@
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._matches import lobby, offers, turns, words
+from pbm._matches.change import Change
 from pbm._matches.match import Match, State
 from pbm._text import listed
 from pbm.boards import IllegalMove, UnreadableMove
@@ -51,8 +52,9 @@ def move(call: Call) -> None:
       swap     as second player, trade seats instead of moving first
       pass     in a game that has a pass
 
-    You can make one offer a turn, and a move cancels any offer. No take-back reaches across a draw
-    from the bag, a deal or a revealed trick. A swap needs a game that was started with -swap.
+    You can make one offer a turn, and a move cancels any offer. To offer a draw with your move,
+    reply with "propose" on the line below it. No take-back reaches across a draw from the bag, a
+    deal or a revealed trick. A swap needs a game that was started with -swap.
 
     If a game has a move of the same name, the move comes first. "!" in front, as in "!draw", always
     means the word above, and so does "resign".
@@ -93,14 +95,18 @@ def decline(call: Call) -> None:
     call.perform(offers.Decline(call.comment, None, call.request.mail.dated))
 
 
-def take_turn_by_reply(request: Request, match: Match, text: str, comment: str) -> None:
+def take_turn_by_reply(
+    request: Request, match: Match, text: str, comment: str, offers_draw: bool = False
+) -> Change | None:
     """For a reply whose token has been found to stand for the present position."""
     call = Call(request, VERBS["move"], match.setup.game, {}, text.split(), [], comment)
     call.match_named = match
-    _take_turn(call, match.position.turn)
+    return _take_turn(call, match.position.turn, offers_draw)
 
 
-def _take_turn(call: Call, replied_to: int | None = None) -> None:
+def _take_turn(
+    call: Call, replied_to: int | None = None, offers_draw: bool = False
+) -> Change | None:
     """A move, or a word in its place. `replied_to` is the turn that a reply's token vouches for."""
     match, seat, request = call.match, call.seat, call.request
     text, turn = move_and_turn(call.words)
@@ -108,18 +114,20 @@ def _take_turn(call: Call, replied_to: int | None = None) -> None:
     if word == "resign" and match.state is State.OPEN:
         call.perform(lobby.Withdraw())
         call.answer(f"{match.title} withdrawal", f"You have left {match.title}.")
-        return
+        return None
     # A late move with its turn's number is safe, unless it would replace a newer face-down one.
     harmless = turn is not None and not seat.face_down
     call.caller.require_in_order(f"board {match.id}", harmless=harmless)
     # A record reads "A resign" as a resignation, so that word is never a game's.
     is_move = word not in _WORDS or (word != "resign" and words.taken_at(match, seat, [text]))
     try:
+        action: turns.Move | turns.InPlaceOfMove
         if is_move:
-            call.perform(turns.Move(text, call.comment, turn, request.mail.dated))
+            action = turns.Move(text, call.comment, turn, request.mail.dated)
         else:
             request.what += f" ({word})"
-            call.perform(_WORDS[word](call.comment, turn, request.mail.dated))
+            action = _WORDS[word](call.comment, turn, request.mail.dated)
+        return call.perform(offers.WithDrawOffer(action) if offers_draw else action)
     except (Refusal, IllegalMove) as error:
         if word == "pass" and isinstance(error, UnreadableMove):
             raise Refusal(f"{call.game.title} has no pass: you must make a move.") from None

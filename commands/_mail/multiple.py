@@ -21,6 +21,25 @@ MAX_ROWS = 3000
 _MAX_LINE = 2000
 
 
+class Allowance:
+    """What the commands of one mail may cause between them."""
+
+    def __init__(self, request: Request) -> None:
+        self._request, home = request, request.home
+        self._letters, self._rows = outbox.count(home), home.db.conn.total_changes
+
+    def require_room(self) -> None:
+        home = self._request.home
+        if self._request.answers >= MAX_ANSWERS:
+            raise Refusal(f"One mail gets about {MAX_ANSWERS} answers. Send the rest in another.")
+        if outbox.count(home) - self._letters >= MAX_LETTERS:
+            raise Refusal(
+                f"One mail may cause about {MAX_LETTERS} letters. Send the rest in another."
+            )
+        if home.db.conn.total_changes - self._rows >= MAX_ROWS:
+            raise Refusal("That is as much as one mail may store. Send the rest in another.")
+
+
 @verb("Playing", "multiple", "multiple")
 def multiple(call: Call) -> None:
     """Run the commands in the body, one a line, 25 at most.
@@ -31,24 +50,14 @@ def multiple(call: Call) -> None:
     request, lines = call.request, lines_in(call.request)
     done: list[str] = []
     failure: list[Block] = []
-    changes, waiting = _any_changes(request, lines), outbox.count(call.home)
-    rows = call.home.db.conn.total_changes
+    changes, allowance = _any_changes(request, lines), Allowance(request)
     for line in lines:
         each = None
         try:
             each = parse(request, line)
             if each.verb is call.verb:
                 raise Refusal('"multiple" cannot hold another "multiple".')
-            if request.answers >= MAX_ANSWERS:
-                raise Refusal(
-                    f"One mail gets about {MAX_ANSWERS} answers. Send the rest in another."
-                )
-            if outbox.count(call.home) - waiting >= MAX_LETTERS:
-                raise Refusal(
-                    f"One mail may cause about {MAX_LETTERS} letters. Send the rest in another."
-                )
-            if call.home.db.conn.total_changes - rows >= MAX_ROWS:
-                raise Refusal("That is as much as one mail may store. Send the rest in another.")
+            allowance.require_room()
             run(each, "", beside_changes=changes)
         except REFUSALS as error:
             failure = explain(request, error, each)

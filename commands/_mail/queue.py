@@ -6,8 +6,10 @@ from pbm._errors import Refusal
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import history, queues, turns, words
 from pbm._matches.facts import Line
+from pbm._matches.match import Match
 from pbm._records.position import Position
 from pbm._records.setup import Setup, read_options, require_player_count
+from pbm._requests.caller import Caller
 from pbm._requests.screening import without
 from pbm._runtime.time_slicing import computed
 from pbm._views import boards
@@ -40,15 +42,21 @@ def queue(call: Call) -> None:
     What is queued is dropped, with a notice, when the game goes another way, and at a draw from
     the bag, a deal or a revealed trick.
     """
-    call.caller.require_in_order(f"board {call.match.id}")
     text = " ".join(call.words)
-    if words.unmarked(text) == "off" and not words.taken_at(call.match, call.seat, [text]):
-        call.perform(queues.ClearQueue())
-        return
     # A plain move is stored as typed, so it must not be the password a second time.
-    if without(call.passwords, text) != text:
+    if without(call.passwords, text) != text and words.unmarked(text) != "off":
         raise WrongShape("Your password stands where the move should be.")
-    call.perform(queues.Queue(Line(_line(text), call.comment)))
+    keep(call.caller, call.match, text, call.comment)
+
+
+def keep(caller: Caller, match: Match, text: str, comment: str = "") -> None:
+    """`text` is a move, a conditional line or "off"."""
+    caller.require_in_order(f"board {match.id}")
+    seat = match.seat_of(caller.user)
+    if words.unmarked(text) == "off" and not words.taken_at(match, seat, [text]):
+        caller.perform(match, queues.ClearQueue())
+    else:
+        caller.perform(match, queues.Queue(Line(_line(text), comment)))
 
 
 def _line(text: str) -> list[str]:

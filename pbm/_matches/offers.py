@@ -1,12 +1,13 @@
 """Draws and take-backs, which need the agreement of everyone still in the game."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from pbm._accounts import blocking, limits
 from pbm._errors import Refusal
 from pbm._matches import turns
-from pbm._matches.change import Change
+from pbm._matches.change import Action, Change
 from pbm._matches.facts import Accepted, HouseDeclinedDraw, Offered, Rejected
 from pbm._matches.match import Match, Seat
 from pbm._matches.refusals import AlreadyAgreed, OfferIsOpen
@@ -48,6 +49,22 @@ class OfferDraw(InPlaceOfMove):
             _agree(change, offer)  # two offers that crossed in the mail
         else:
             _open(change, 0)
+
+
+@dataclass(frozen=True)
+class WithDrawOffer(Action):
+    """A move and then an offer of a draw, so that the others get both in one letter.
+
+    The move stands even if the offer cannot be made.
+    """
+
+    move: Action
+
+    def apply(self, change: Change) -> None:
+        self.move.apply(change)
+        if not change.match.position.over:
+            with suppress(Refusal):
+                OfferDraw().apply(change)
 
 
 class OfferTakeBack(InPlaceOfMove):

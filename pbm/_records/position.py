@@ -77,6 +77,12 @@ class Position(Standing):
         del earlier._turn_starts[turn + 1 :]
         return earlier
 
+    def digest_before_last_turn(self, side: str) -> bytes | None:
+        """None if that side has had no turn."""
+        turns = enumerate(step for step in self.steps if step.is_turn)
+        own = [index for index, step in turns if any(event.side == side for event in step.events)]
+        return self._turn_starts[own[-1]].digest if own else None
+
     def seen_by(self, viewer: str) -> "Position":
         """As a side, PUBLIC or REFEREE knows it now. Without secrets, that is the position."""
         return self if viewer == REFEREE or not self.has_secrets else Sealed(self, viewer)

@@ -1,21 +1,17 @@
 """The one place where what was read from a mail is done."""
 
-from dataclasses import replace
 from typing import assert_never
 
 from pbm._accounts import users
-from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import waiting_mail
-from pbm._mail.outbound.asker import Echo
 from pbm._matches import match as matches
 from pbm._matches.match import Match
 from pbm._prompts import prompts
 from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage
 from pbm._requests import talking
 from pbm._requests.caller import Caller
-from pbm._views.blocks import Block, paragraphs
 from pbm.commands._mail import chat, members_only, move
+from pbm.commands._mail.replies import receipts
 from pbm.commands._mail.replies.intents import (
     Answer,
     Ask,
@@ -25,14 +21,13 @@ from pbm.commands._mail.replies.intents import (
     Ignore,
     Intent,
     Intents,
-    Line,
     Lines,
     Play,
     Refuse,
     Run,
     Say,
 )
-from pbm.commands._mail.running import REFUSALS, explain, refuse, run
+from pbm.commands._mail.running import REFUSALS, refuse, run
 
 
 def carry_out(request: Request, intents: Intents) -> None:
@@ -43,9 +38,10 @@ def carry_out(request: Request, intents: Intents) -> None:
 
 def _do(request: Request, intent: Intent) -> object:
     match intent:
-        case Play(match, text, comment):
-            move.take_turn_by_reply(request, match, text, comment)
+        case Play(match, text, comment, offers_draw):
+            change = move.take_turn_by_reply(request, match, text, comment, offers_draw)
             _settle(request, match.id)
+            return change
         case Run(call, body):
             members_only.run(call, lambda: run(call, body))
         case Say(words, to):
@@ -71,7 +67,7 @@ def _do(request: Request, intent: Intent) -> object:
             except REFUSALS as error:
                 carry_out(request, otherwise(error))
         case Lines():
-            _do_lines(request, intent)
+            receipts.run(request, intent, _do)
         case _:
             assert_never(intent)
     return None
@@ -90,7 +86,7 @@ def _say(request: Request, words: str, to: Match | Conversation) -> None:
     request.what += " (chat)"
     _settle(request, to.id if isinstance(to, Match) else 0)
     if isinstance(to, Match):
-        talking.chat(Caller.by_mail(request, user), to, words)
+        talking.chat(Caller.by_mail(request, user), matches.by_id(request.home, to.id), words)
     elif to.other_id == MODERATORS:
         chat.write_to_moderators(request, user, words)
     elif isinstance(to, ModeratorMessage):
@@ -98,42 +94,3 @@ def _say(request: Request, words: str, to: Match | Conversation) -> None:
     else:
         other = users.active(request.home, users.by_id(request.home, to.other_id).name)
         chat.send_message(request, user, [other], words)
-
-
-def _do_lines(request: Request, each: Lines) -> None:
-    user = request.user
-    assert user
-    request.echo = Echo.GATHERED
-    receipt: list[Block] = []
-    done: list[str] = []
-    played: set[int] = set()
-    for line in each.lines:
-        board = f"{line.match.game} {line.match.board}" if line.match else ""
-        where = f"Line {line.number}" + f", {board}" * bool(board)
-        try:
-            with request.home.db.transaction():
-                receipt += paragraphs(f"{where}: {_do_line(request, line, played)}.")
-            done.append(board)
-        except REFUSALS as error:
-            unsent = "The words below that line were not passed on." * line.has_comment
-            receipt += paragraphs(f"{where}: FAILED.", *explain(request, error, None), unsent)
-    request.what = f"a reply to waiting by {user.name} ({'; '.join(done)})"
-    request.outcome = Outcome.DONE if done else Outcome.REFUSED
-    failed = not done or len(done) < len(each.lines)
-    if failed or not each.quiet:
-        about = {line.match.id for line in each.lines if line.match}
-        receipt = receipt or paragraphs("No line had a move after its board.")
-        draft = waiting_mail.draft(request.home, user, receipt, about)
-        request.tell(user, replace(draft, subject=f"{draft.subject} Error") if failed else draft)
-
-
-def _do_line(request: Request, line: Line, played: set[int]) -> str:
-    if isinstance(intent := line.intent, Exception):
-        raise intent
-    if not isinstance(intent, Play):
-        return str(_do(request, intent) or line.done)
-    if intent.match.id in played:
-        raise Refusal("An earlier line was for that board too, and that one stands.")
-    _do(request, replace(intent, match=matches.by_id(request.home, intent.match.id)))
-    played.add(intent.match.id)
-    return line.done

@@ -12,7 +12,7 @@ from pbm._vocabulary import is_a, is_sentence, words_in
 from pbm.boards import UnreadableMove
 from pbm.boards._registry import find_game
 from pbm.commands._mail import grammar, queue
-from pbm.commands._mail.replies import house_talk, short_forms
+from pbm.commands._mail.replies import everyday_requests, house_talk, short_forms
 from pbm.commands._mail.replies.intents import Attempt, Intent, Intents, Play, Refuse, Run
 from pbm.commands._mail.replies.reply import Reply
 from pbm.commands._mail.running import explain
@@ -46,15 +46,22 @@ def read(reply: Reply, otherwise: Callable[[], Intents], line: str = "") -> Inte
         if reply.talks_to and _is_sentence(reply, call, error):
             request.what, request.match_id = about, match.id if match else None
             return otherwise()
+        is_prose = not (call.passwords or call.verb.password_only) and _reads_as_prose(reply)
+        if is_prose and (offer := everyday_requests.in_mail(request, reply, reply.text)):
+            return offer
         if match and call.verb.name != "preview":  # or the corrected moves would be played
             request.match_id = request.match_id or match.id
         hint = _NOT_SENT if reply.talks_to and _WORDS_ONLY.fullmatch(reply.line) else ""
         return [Refuse(paragraphs(*explain(request, error, call), hint), call.game_named)]
 
     try:
-        return [Attempt(_intent(reply, call), refused)]
+        return [Attempt(intent_of(reply, call), refused)]
     except Refusal as error:
         return refused(error)
+
+
+def _reads_as_prose(reply: Reply) -> bool:
+    return is_sentence(reply.line) and reply.user.name.lower() not in reply.line.lower().split()
 
 
 def _command_line(reply: Reply) -> str:
@@ -78,7 +85,7 @@ def _is_sentence(reply: Reply, call: Call, error: Exception) -> bool:
     return is_sentence(reply.line) or (len(words) > 2 and not verb.changes)
 
 
-def _intent(reply: Reply, call: Call) -> Intent:
+def intent_of(reply: Reply, call: Call) -> Intent:
     match = reply.match
     if match and _command_line(reply) in _BOARD_INFO and not isinstance(reply.prompt, Preview):
         call.board_info = match.id, BoardInfo(reply.seen)
@@ -103,7 +110,7 @@ def _check_token(reply: Reply, call: Call) -> bool:
         reply.request.match_id = named.id
         raise Refusal('"confirm" must answer the mail that showed the move you last submitted.')
     elif "MOVE" in verb.usage or verb.name in ("resign", "confirm", "accept", "decline"):
-        reply.require_current()
+        reply.require_fit_for(verb.name if verb.name == "queue" else "move")
         return True
     reply.require_account()
     return False

@@ -22,6 +22,8 @@ class Play:
     match: Match
     move: str
     comment: str = ""
+    #: An offer of a draw goes with the move.
+    offers_draw: bool = False
 
 
 @dataclass
@@ -95,19 +97,28 @@ class Line:
     number: int
     match: Match | None
     #: Or why the line was refused as it was read.
-    intent: "Intent | Exception"
-    #: For the receipt. What a `Do` returns takes its place.
+    intents: "Intents | Exception"
+    #: For the receipt. A text that a `Do` returns takes its place.
     done: str = "done"
     has_comment: bool = False
+    #: It is a move, or a word in its place, with any comment. Alone, it needs no receipt.
+    is_plain: bool = False
+    is_move: bool = False
+    #: It runs only if its board's move was played.
+    follows: bool = False
+    #: It is the offer of a draw that the move makes.
+    is_offer: bool = False
 
 
 @dataclass
 class Lines:
-    """They are answered by one receipt, with the boards that still wait."""
+    """They are answered by one receipt."""
 
     lines: Sequence[Line]
     #: No receipt is due unless a line fails.
     quiet: bool = False
+    #: The receipt shows this board. With none, it shows all that still wait.
+    board: Match | None = None
 
 
 Intent = Play | Run | Say | Ask | Answer | Refuse | Ignore | Drop | Do | Attempt | Lines

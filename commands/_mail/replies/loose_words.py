@@ -7,7 +7,6 @@ from pbm._mail.inbound.request import Request
 from pbm._matches.match import Match, Seat
 from pbm._requests.screening import may_hold_password
 from pbm._text import nearest
-from pbm._vocabulary import starts_with
 from pbm.boards._registry import spellings
 from pbm.commands._mail.replies import finding_moves
 
@@ -16,7 +15,7 @@ def are_talk(request: Request, boards: Sequence[Match], words: str) -> bool:
     """False if they could be meant for some board, or hold what no opponent may read."""
     assert request.user
     lines, room = words.split("\n"), finding_moves.MOST_ATOMS
-    if may_hold_password(request.user.name, words) or any(map(_is_other_than_talk, lines)):
+    if may_hold_password(request.user.name, words) or any(map(_starts_like_board_line, lines)):
         return False
     for match in boards:
         for seat in (seat for seat in match.seats if seat.user_id == request.user.id):
@@ -31,13 +30,10 @@ def are_talk(request: Request, boards: Sequence[Match], words: str) -> bool:
     return True
 
 
-def _is_other_than_talk(line: str) -> bool:
-    """Whether it starts like a line for a board, or like a private note."""
+def _starts_like_board_line(line: str) -> bool:
     first = re.match(r"\W*([^\W\d]*)", line.lower())
     names_game = first and nearest(first[1], spellings(), 0.8)
-    return bool(
-        names_game or starts_with(line, "private note") or re.match(r"(?:\S+ ){0,2}#?\d{3}", line)
-    )
+    return bool(names_game or re.match(r"(?:\S+ ){0,2}#?\d{3}", line))
 
 
 def _hints_at_move(match: Match, seat: Seat, words: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,9 +11,11 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import tokens
+from pbm._mail.outbound import held_news, tokens
 from pbm._mail.outbound.tokens import Token
+from pbm._matches import offers
 from pbm._matches.match import Match, Seat, State
+from pbm._matches.words import unmarked
 from pbm._prompts.kinds import AboutBoard, Conversation, Prompt
 from pbm._requests.caller import Caller, Proof
 from pbm._text import plain
@@ -26,6 +28,8 @@ UNSURE_YES = (
     'With the words below your "yes", the server is not sure that you mean it, and has done '
     "nothing."
 )
+#: In place of the mark of a board that "PBM Waiting" named and did not show.
+NOT_SHOWN = "-"
 _OUR_SUBJECT = re.compile(r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
 _Reader = TypeVar("_Reader", bound=Callable[[Any, "Reply"], Intents])
 #: A kind of prompt that has no reader of its own has that of its base class.
@@ -59,6 +63,11 @@ class Reply:
     prompt: Prompt
     #: The board that the letter was about, if it gave a right to act on one.
     match: Match | None
+    #: What is read in place of the mail's whole text.
+    part: str | None = None
+
+    def saying(self, text: str) -> "Reply":
+        return replace(self, part=text)
 
     @property
     def home(self) -> Home:
@@ -71,7 +80,7 @@ class Reply:
 
     @property
     def text(self) -> str:
-        return self.request.mail.text.strip()
+        return (self.request.mail.text if self.part is None else self.part).strip()
 
     @cached_property
     def line(self) -> str:
@@ -91,13 +100,32 @@ class Reply:
         """Below a yes to what is `final`, and cannot be undone, only manners and a name may."""
         if has_second_thoughts(self.text):
             return False
-        mail, words = self.request.mail, words_in(self.below_answer)
-        names = f"{mail.sender_name} {self.user.name}"
-        rest = " ".join(word for word in words if not is_senders_own(word, names, mail.sender))
-        signed = self.below_answer.rpartition(",\n")[2].strip()  # as in "Cheers,\nRob"
+        return not final or self.is_manners(self.below_answer)
+
+    def is_manners(self, text: str) -> bool:
+        """Whether it holds no more than a greeting, a farewell and the writer's name."""
+        top, _, below = text.partition("\n")
+        if is_only(top, "salutation") and top.endswith((",", "!")) and self.text.startswith(top):
+            text = below
+        words = words_in(text)
+        rest = " ".join(word for word in words if not self._is_own_name(word))
+        signed = text.rpartition(",\n")[2].strip()  # as in "Cheers,\nRob"
         if words[1:] and signed == words[-1] and signed.istitle() and not is_ordinary(signed):
             rest = rest.removesuffix(signed)
-        return not (final and rest) or is_only(rest, "only farewells")
+        return not rest or is_only(rest, "only farewells")
+
+    def is_signed(self, line: str) -> bool:
+        """Whether the line is the writer's name, with which a signature starts."""
+        words = words_in(line)
+        return (
+            0 < len(words) <= 4
+            and any(map(self._is_own_name, words[:1] + words[-1:]))
+            and (self.is_manners(line) or line.istitle())
+        )
+
+    def _is_own_name(self, word: str) -> bool:
+        mail = self.request.mail
+        return is_senders_own(word, f"{mail.sender_name} {self.user.name}", mail.sender)
 
     def screened(self, text: str) -> str:
         """Fit to be passed on: without passwords, tokens and commands."""
@@ -135,9 +163,30 @@ class Reply:
     def is_current(self) -> bool:
         return self.shows_submitted or self.shows_position
 
+    @property
+    def precedes_own_move(self) -> bool:
+        """Whether the letter is the player's newest but for the move that they have since made."""
+        match, seat = self.board, self.seat
+        if match.state is not State.PLAYING or not self.token.for_account:
+            return False
+        if seat.due and match.id not in held_news.matches_of(self.home, self.user):
+            return False  # they have been sent their next turn
+        return self.seen in (NOT_SHOWN, tokens.mark_before_move(match, match.side_of(seat)))
+
+    def require_fit_for(self, deed: str) -> None:
+        """Refuse a move or a word such as "undo", unless the letter is new enough for it."""
+        word = unmarked(deed)
+        if word in ("undo", "queue") and self.precedes_own_move:
+            return
+        # The challenger's first move does not make the challenge's own mail too old.
+        if not (word in ("accept", "decline") and offers.is_challenged(self.board, self.seat)):
+            self.require_current()
+
     def require_current(self) -> None:
         if self.board.state is State.OVER:
             raise Refusal('The game is over. Reply with words to talk, or with "rematch".')
+        if not (self.is_current or self.token.match_id):  # a line of a reply to "PBM Waiting"
+            raise Refusal("That board is not as the mail that you answered showed it.")
         if not self.is_current:
             raise Refusal(
                 "You replied to an old mail: since then there has been a move, an offer or a "

@@ -36,7 +36,7 @@ from pbm.commands._mail.replies import (
     to_welcome,
 )
 from pbm.commands._mail.replies.intents import Intents
-from pbm.commands._mail.replies.reply import READERS, Reply, is_our_subject
+from pbm.commands._mail.replies.reply import NOT_SHOWN, READERS, Reply, is_our_subject
 
 #: Importing a module enters its readers in READERS.
 _MODULES = (
@@ -59,9 +59,11 @@ def reply_in(request: Request) -> Reply | None:
         return reply_in(request)
     if isinstance(prompt, Waiting) and len(prompt.states) == 1 and not to_waiting.has_lines(reply):
         ((match_id, seen),) = prompt.states
-        if seen:  # with one board, it can be answered as that board's own mail can
-            match = matches.find(request.home, match_id)
-            return Reply(request, replace(token, match_id=match_id), ShownBoard(seen), match)
+        shown, match = ShownBoard(seen or NOT_SHOWN), matches.find(request.home, match_id)
+        on_board = Reply(request, replace(token, match_id=match_id), shown, match)
+        # With one board, it can be answered as that board's own mail can.
+        if seen or to_waiting.follows_move(on_board):
+            return on_board
     return reply
 
 

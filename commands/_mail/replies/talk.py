@@ -14,14 +14,20 @@ from pbm._matches.match import Match, State
 from pbm._prompts import prompts
 from pbm._prompts.kinds import ConfirmMove, Conversation, ShownBoard
 from pbm._requests import screening
-from pbm._views import boards
 from pbm._views.matches import Viewer
 from pbm._vocabulary import opening_line, yes_or_no
 from pbm.commands._mail import chat
-from pbm.commands._mail.replies import asking_back, doubts, house_talk, short_forms, talk_limits
+from pbm.commands._mail.replies import (
+    asking_back,
+    doubts,
+    everyday_requests,
+    house_talk,
+    short_forms,
+    talk_limits,
+)
 from pbm.commands._mail.replies.asking_back import NOT_SENT
-from pbm.commands._mail.replies.intents import Answer, Do, Intents, Refuse, Say
-from pbm.commands._mail.replies.reply import Reply
+from pbm.commands._mail.replies.intents import Answer, Ask, Do, Intent, Intents, Refuse, Say
+from pbm.commands._mail.replies.reply import Reply, starts_as_our_subject
 from pbm.commands._mail.running import explain
 
 _CHAT = re.compile(r"chat\b[:,]?[ \xa0]*", re.IGNORECASE)
@@ -33,7 +39,7 @@ def chat_below(reply: Reply) -> Intents:
     if reply.line.lower().rstrip(":!") != "chat":
         return []
     held, fresh = _held(reply), reply.screened(reply.rest)
-    if held and not fresh and reply.match and not reply.is_current:
+    if held and not fresh and reply.match and not (reply.is_current or reply.precedes_own_move):
         raise Refusal(
             "You replied to an old mail: a question lasts only while the position does. To talk, "
             'write your words after "chat".'
@@ -75,16 +81,35 @@ def unmarked(reply: Reply) -> Intents:
             "reply's first line, and needs no userid or password. "
             'To send words, start with "chat".'
         )
+    wished = everyday_requests.read(reply.request, reply, words) if words else None
+    if wished and not wished.passes_on:
+        return wished.intents
     if reply.match and (question := asking_back.about_a_move(reply, words)):
-        return question
+        return wished.intents if wished and not any(map(_names_move, question)) else question
     if not words:
         raise Refusal("Your reply has no new text. Write your move or your words at its top.")
     if house_talk.is_only_reader(reply):
         if coaching := house_talk.coaching(reply, words):
             return coaching
+        if wished:
+            return wished.intents
+        if about := house_talk.answer_question(reply, words):
+            return about
         if reply.seat.due and isinstance(reply.prompt, ShownBoard):
             raise house_talk.refusal(reply)
-    return talk_limits.within(reply, words, lambda: _unless_in_doubt(reply, words))
+    return talk_limits.within(reply, words, lambda: _with_offer(reply, words, wished))
+
+
+def _with_offer(reply: Reply, words: str, wished: everyday_requests.Wished | None) -> Intents:
+    """Words that would be held get the offer alone, so that there is one question."""
+    intents = _unless_in_doubt(reply, words)
+    if not wished:
+        return intents
+    if any(isinstance(intent, Say) for intent in intents):
+        return [*intents, *wished.intents]
+    mail = reply.request.mail
+    is_odd = mail.below_quote or not (mail.prefixed or starts_as_our_subject(mail.subject))
+    return intents if is_odd or doubts.may_be_complaint(reply, words) else wished.intents
 
 
 def show_board(request: Request, match: Match, remark: str) -> None:
@@ -129,15 +154,12 @@ def _pass_on(reply: Reply, words: str) -> Intents:
     intents: Intents = [talk_limits.remember(reply, words), Say(words, to)]
     if isinstance(to, Conversation):
         reply.require_account()
-    elif reply.seat.due:
-        intents.append(Do(_remind_of_turn, to))
     return intents
 
 
-def _remind_of_turn(request: Request, match: Match) -> None:
-    """For one who takes no echo of their own words, and must not think that they have moved."""
-    if not request.answers:
-        show_board(request, match, boards.STILL_YOUR_TURN)
+def _names_move(intent: Intent) -> bool:
+    prompt = intent.draft.prompt if isinstance(intent, Ask) else None
+    return isinstance(prompt, ConfirmMove) and bool(prompt.move)
 
 
 def _settle(request: Request, match_id: int) -> None:

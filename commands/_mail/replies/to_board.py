@@ -5,14 +5,20 @@ from dataclasses import replace
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
-from pbm._matches import offers
 from pbm._matches.match import Match
 from pbm._matches.words import unmarked
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AboutBoard, ConfirmMove, Preview, ShownBoard, ShownHint
 from pbm._vocabulary import is_only, opening_line, yes_or_no
 from pbm.commands._mail import grammar, move
-from pbm.commands._mail.replies import asking_back, commands, finding_moves, talk
+from pbm.commands._mail.replies import (
+    asking_back,
+    commands,
+    finding_moves,
+    line_kinds,
+    several_lines,
+    talk,
+)
 from pbm.commands._mail.replies.finding_moves import Legal
 from pbm.commands._mail.replies.intents import Do, Intents, Play
 from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
@@ -23,6 +29,12 @@ _AS_ASKED = ("yes", "no", "play")
 
 @reads(AboutBoard)
 def read(prompt: AboutBoard, reply: Reply) -> Intents:
+    if yes_or_no(opening_line(reply.text), "play") and not isinstance(prompt, ShownBoard):
+        return _read_as_one(reply)
+    return several_lines.read(reply, _read_as_one)
+
+
+def _read_as_one(reply: Reply) -> Intents:
     return read_with(reply, lambda: play(reply), lambda: talk.unmarked(reply))
 
 
@@ -41,7 +53,7 @@ def read_with(
         return as_move()
     if move.is_servers_word(typed):
         is_step = isinstance(reply.prompt, Preview) and typed.lower() in ("undo", "swap", "pass")
-        return as_move() if is_step else play(reply, any_age=_answers_challenge(reply))
+        return as_move() if is_step else play(reply)
     return (
         talk.chat_on_one_line(reply)
         or ([] if reading else talk.report(reply))
@@ -49,9 +61,8 @@ def read_with(
     )
 
 
-def play(reply: Reply, *, any_age: bool = False) -> Intents:
-    if not any_age:
-        reply.require_current()
+def play(reply: Reply) -> Intents:
+    reply.require_fit_for(reply.line)
     return [Play(reply.board, reply.line, reply.screened(reply.rest))]
 
 
@@ -69,23 +80,20 @@ def _answer(reply: Reply) -> Intents:
             'first line, or with your words after "chat".'
         )
     held = prompt.comment if isinstance(prompt, ConfirmMove) else ""
-    if not reply.leaves_yes_standing(final=unmarked(prompt.move) in ("resign", "accept")):
+    is_final = unmarked(prompt.move) in ("resign", "accept")
+    # The "if" of a plan sets no condition on the yes.
+    said = several_lines.words_of(line_kinds.parts_of(reply, line_kinds.numbered(reply.text)))
+    if not (reply if is_final else reply.saying(said)).leaves_yes_standing(final=is_final):
         again = prompt if isinstance(prompt, ConfirmMove) else ConfirmMove(prompt.seen)
         return [asking_back.about_board(reply, replace(again, move=prompt.move), UNSURE_YES)]
     if not isinstance(prompt, ConfirmMove) and is_only(reply.line, "acknowledges"):
         # A hint or a preview asks nothing, so "OK, thanks" may only say that it has come.
         return [asking_back.about_board(reply, ConfirmMove(prompt.seen, move=prompt.move))]
-    comment = "\n\n".join(filter(None, [held, reply.screened(reply.below_answer)]))
-    return [Play(reply.board, prompt.move, comment)]
+    comment = "\n\n".join(filter(None, [held, reply.below_answer.strip("\n")]))
+    return several_lines.read(reply.saying(f"{prompt.move}\n{comment}"), play)
 
 
 def _drop_question(request: Request, match: Match) -> None:
     assert request.user
     prompts.settle(request.home, request.user, match.id)
     talk.show_board(request, match, "Nothing was played, and nothing was passed on.")
-
-
-def _answers_challenge(reply: Reply) -> bool:
-    """The challenger's first move does not make the challenge's own mail too old for this."""
-    word = unmarked(reply.line)
-    return word in ("accept", "decline") and offers.is_challenged(reply.board, reply.seat)

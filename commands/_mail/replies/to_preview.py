@@ -6,9 +6,9 @@ from pbm._mail.outbound.drafts import notice
 from pbm._prompts.kinds import Preview
 from pbm._records.sealing import KeptSecret
 from pbm._views.quote_markers import REFUSAL_OPENING
-from pbm._vocabulary import is_ordinary, words_in
+from pbm._vocabulary import is_ordinary, opening_line, words_in, yes_or_no
 from pbm.commands._mail import grammar
-from pbm.commands._mail.replies import commands, finding_moves, talk, to_board
+from pbm.commands._mail.replies import commands, finding_moves, several_lines, talk, to_board
 from pbm.commands._mail.replies.intents import Ask, Attempt, Intents, Run
 from pbm.commands._mail.replies.reply import Reply, reads
 from pbm.commands._mail.running import explain
@@ -16,6 +16,12 @@ from pbm.commands._mail.running import explain
 
 @reads(Preview)
 def read(prompt: Preview, reply: Reply) -> Intents:
+    if not reply.match or yes_or_no(opening_line(reply.text), "play"):
+        return _read_as_one(prompt, reply)
+    return several_lines.read(reply, lambda one: _read_as_one(prompt, one))
+
+
+def _read_as_one(prompt: Preview, reply: Reply) -> Intents:
     def extend() -> Intents:
         call = grammar.parse(reply.request, f"{prompt.command} {reply.line}")
         return [Attempt(Run(call), lambda error: _refuse(reply, error))]

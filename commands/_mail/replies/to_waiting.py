@@ -1,28 +1,35 @@
 """A reply to "PBM Waiting", which moves in many games with a line for each."""
 
 import re
-from itertools import groupby
+from dataclasses import replace
 from typing import NamedTuple
 
 from pbm._accounts.users import Mailing
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import tokens
 from pbm._matches import match as matches
 from pbm._matches.match import Match
-from pbm._prompts.kinds import Waiting
+from pbm._matches.words import unmarked
+from pbm._prompts.kinds import ShownBoard, Waiting
 from pbm._requests import reports, starting
 from pbm._requests.caller import Caller
 from pbm._text import plain
+from pbm._vocabulary import has, is_only
 from pbm.boards._registry import find_game
 from pbm.commands._mail import first_line
-from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.replies import commands, finding_moves, loose_words
-from pbm.commands._mail.replies.intents import Do, Intent, Intents, Line, Lines, Play, Say
-from pbm.commands._mail.replies.reply import Reply, reads
+from pbm.commands._mail.replies import (
+    commands,
+    finding_moves,
+    line_kinds,
+    loose_words,
+    several_lines,
+)
+from pbm.commands._mail.replies.intents import Do, Intents, Line, Lines
+from pbm.commands._mail.replies.line_kinds import Kind, Part
+from pbm.commands._mail.replies.reply import NOT_SHOWN, Reply, reads
+from pbm.commands._mail.replies.several_lines import MAX_LINES
 from pbm.commands._mail.table import spellings
 
-MAX_LINES = 60
 #: "octex 101 e5x/", "Octex Board 101: e5x/" or "octex move #101 e5x/". A list's bullet may lead.
 _LINE = re.compile(
     r"(?:[-*•] |\d{1,2}[.)] )?(?:(?P<game>[a-z]\S*?) ?)?(?:(?:board|move) )?"
@@ -37,23 +44,56 @@ class _Line(NamedTuple):
     text: str
     #: It has the shape of a line for a board, if perhaps with a slip in it.
     meant: bool = True
-    #: The words below it.
-    comment: str = ""
 
 
 @reads(Waiting)
 def read(prompt: Waiting, reply: Reply) -> Intents:
     if not has_lines(reply):
-        return commands.read(reply, list)
-    boards, typed = _boards(reply), _typed(reply)
+        return several_lines.read_commands(reply)
+    typed = _typed(reply)
     if len(typed) > MAX_LINES:
         raise Refusal(f"Send {MAX_LINES} lines at most in one reply.")
-    lines = [
-        _line(prompt, reply, number, line)
-        for number, line in _with_comments(reply.request, boards, typed).items()
-        if line.text or not line.match  # skips a line left as the button prepared it
-    ]
-    return [Lines(lines, prompt.quiet and reply.user.mail is Mailing.DAILY)]
+    lines: list[Line] = []
+    parts: dict[int, list[Part]] = {}
+    on_board: dict[int, Reply] = {}
+    for head, below in _passages(typed):
+        if not (head and head[1].match):
+            lines += [_no_board(head[0])] if head else []
+            lines += _without_board(reply, below)
+            continue
+        number, match = head[0], head[1].match
+        try:
+            here = on_board.setdefault(match.id, _about(prompt, reply, match))
+            found, stray = _passage(reply, here, number, head[1].text, below)
+        except Refusal as refusal:
+            lines.append(Line(number, match, refusal, has_comment=bool(below)))
+            continue
+        if question := several_lines.correction(here, found):
+            lines.append(
+                Line(
+                    number,
+                    match,
+                    [question],
+                    "nothing was played. Another mail asks what you meant",
+                )
+            )
+        else:
+            parts.setdefault(match.id, []).extend(found)
+            lines += stray
+    for match_id, found in parts.items():
+        lines += several_lines.lines_of(on_board[match_id], found)
+    is_quiet = prompt.quiet and reply.user.mail is Mailing.DAILY
+    return [Lines(several_lines.in_order(lines), is_quiet and all(line.is_move for line in lines))]
+
+
+def follows_move(reply: Reply) -> bool:
+    """Whether a reply to the receipt of a move is a plan, a note, chat or "undo" for its board."""
+    if not (reply.match and any(seat.user_id == reply.token.user_id for seat in reply.match.seats)):
+        return False
+    return any(
+        part.kind in (Kind.PLAN, Kind.NOTE, Kind.CHAT) or unmarked(part.text) == "undo"
+        for part in line_kinds.parts_of(reply, line_kinds.numbered(reply.text)[:MAX_LINES])
+    )
 
 
 def has_lines(reply: Reply) -> bool:
@@ -63,7 +103,9 @@ def has_lines(reply: Reply) -> bool:
     if len(_boards(reply)) < 2:
         return False
     try:
-        return not (commands.command_of(reply) or first_line.command_in(reply.request))
+        if commands.command_of(reply) or first_line.command_in(reply.request):
+            return False
+        return not several_lines.read_commands(reply)
     except Refusal:  # a command such as "resign", which lacks its board
         return True
 
@@ -91,57 +133,96 @@ def _read(request: Request, boards: list[Match], line: str) -> _Line:
     return _Line(None, line, meant=bool(alike) and name.lower() not in spellings())
 
 
-def _with_comments(request: Request, boards: list[Match], lines: list[_Line]) -> dict[int, _Line]:
-    """By their numbers. Words that are safe to pass on join the line for a board above them."""
-    found: dict[int, _Line] = {}
-    for is_meant, run in groupby(enumerate(lines, 1), key=lambda each: each[1].meant):
-        numbered = dict(run)
-        above = found.get(min(numbered) - 1)
-        if not is_meant and above and above.match and above.text:
-            words = comment_from(request, "\n".join(line.text for line in numbered.values()))
-            if loose_words.are_talk(request, boards, words):
-                found[min(numbered) - 1] = above._replace(comment=words)
-                continue
-        found |= numbered
+def _passages(
+    lines: list[_Line],
+) -> list[tuple[tuple[int, _Line] | None, list[tuple[int, str]]]]:
+    """Each line for a board with those below it. The first passage has those above them all."""
+    found: list[tuple[tuple[int, _Line] | None, list[tuple[int, str]]]] = [(None, [])]
+    for number, line in enumerate(lines, 1):
+        if line.meant:
+            found.append(((number, line), []))
+        else:
+            found[-1][1].append((number, line.text))
     return found
 
 
-def _line(prompt: Waiting, reply: Reply, number: int, line: _Line) -> Line:
-    intent: Intent | Exception
-    try:
-        intent = _intent(dict(prompt.states), reply, line)
-    except Refusal as refusal:
-        intent = refusal
-    done = "done, with your comment" if line.comment else "done"
-    done = "your words were passed on" if isinstance(intent, Say) else done
-    return Line(number, line.match, intent, done, bool(line.comment))
-
-
-def _intent(shown: dict[int, str], reply: Reply, line: _Line) -> Intent:
-    match, text, _, comment = line
-    if not match:
-        raise Refusal(
-            "It does not start with a game and a board of yours, so it was neither played "
-            'nor passed on. For words, write the game, the board and "chat" before them.'
-        )
+def _about(prompt: Waiting, reply: Reply, match: Match) -> Reply:
+    """The reply as if it answered that board's own mail."""
+    shown = dict(prompt.states)
     if match.id not in shown:
         raise Refusal("The mail that you answered did not show that board.")
+    match.seat_of(reply.user)  # or it refuses
+    return replace(reply, prompt=ShownBoard(shown[match.id] or NOT_SHOWN), match=match)
+
+
+def _passage(
+    reply: Reply, here: Reply, number: int, text: str, below: list[tuple[int, str]]
+) -> tuple[list[Part], list[Line]]:
+    """Its parts, and a failed line for each that may be meant for another board."""
+    if not text:  # as the button prepared it
+        return [], _without_board(reply, below)
+    if re.match(r"report\b", text, re.I) and not finding_moves.read(here.board, here.seat, text):
+        why = "\n".join([text[len("report") :].lstrip(": "), *(line for _, line in below)])
+        return [], [Line(number, here.match, [Do(_report, here.board, reply.screened(why))])]
+    first, *rest = line_kinds.parts_of(here, [(number, text), *below])
+    if first.kind is Kind.WORDS:  # whatever follows a board is meant to be played
+        first = replace(first, kind=Kind.MOVE, text=_as_move(here, text))
+    # A move with no board of its own may be for another one.
+    rest = [replace(each, kind=Kind.WORDS) if each.kind is Kind.MOVE else each for each in rest]
+    if several_lines.correction(here, [first, *(each for each in rest if _corrects(each))]):
+        return [first, *rest], []
+    stray: list[Line] = []
+    words = several_lines.words_of(rest)
+    if words and not _are_talk(reply, words):
+        if not reply.is_manners(words):
+            stray = [_no_board(each.number) for each in rest if each.kind is Kind.WORDS]
+        rest = [each for each in rest if each.kind is not Kind.WORDS]
+    parts = [first, *rest]
+    if (last := parts[-1]).kind is Kind.CHAT and last.body and not _are_talk(reply, last.body):
+        stray += [_no_board(each) for each, _ in below if each > last.number]
+        parts[-1] = replace(last, body="")
+    if first.call and first.call.verb.name == "rematch":
+        again = Do(_rematch, here.board, reply.screened(several_lines.words_of(parts)))
+        others = [each for each in parts[1:] if each.kind is not Kind.WORDS]
+        return others, [Line(number, here.match, [again]), *stray]
+    return parts, stray
+
+
+def _corrects(part: Part) -> bool:
+    is_marked = has(part.text, "correction") or is_only(part.text, "retraction")
+    return is_marked or part.kind is not Kind.WORDS
+
+
+def _are_talk(reply: Reply, words: str) -> bool:
+    return loose_words.are_talk(reply.request, _boards(reply), reply.screened(words))
+
+
+def _as_move(reply: Reply, text: str) -> str:
     word, _, words = text.partition(" ")
-    word = word.rstrip(":")
-    if word.lower() == "chat" and (written := reply.screened(f"{words}\n{comment}")):
-        return Say(written, match)
-    if word.lower() == "report" and not finding_moves.read(match, match.seat_of(reply.user), text):
-        return Do(_report, match, reply.screened(f"{words}\n{comment}"))
-    if text.lower().removesuffix(".") == "rematch" and match.position.over:
-        return Do(_rematch, match, comment)
-    match.require_in_play()
-    if shown[match.id] != tokens.board_mark(match):
-        raise Refusal("That board is not as the mail that you answered showed it.")
-    seat = match.seat_of(reply.user)
-    starts_with_move = isinstance(finding_moves.read(match, seat, word), finding_moves.Legal)
-    if starts_with_move and words[:1].isalpha() and not finding_moves.read(match, seat, text):
+    starts_with_move = isinstance(
+        finding_moves.read(reply.board, reply.seat, word), finding_moves.Legal
+    )
+    if starts_with_move and words[:1].isalpha():
         raise Refusal('A move must fill its line. Send words on another line, with "chat".')
-    return Play(match, text.removesuffix("."), comment)
+    return text.removesuffix(".")
+
+
+def _without_board(reply: Reply, typed: list[tuple[int, str]]) -> list[Line]:
+    """Commands run, manners need no answer, and anything else fails."""
+    parts = line_kinds.parts_of(reply, typed)
+    commands = [part for part in parts if part.call]
+    others = [part for part in parts if not part.call]
+    if reply.is_manners(several_lines.words_of(others)):
+        others = [part for part in others if part.kind is not Kind.WORDS]
+    return [*several_lines.lines_of(reply, commands), *(_no_board(part.number) for part in others)]
+
+
+def _no_board(number: int) -> Line:
+    why = Refusal(
+        "It does not start with a game and a board of yours, so it was neither played "
+        'nor passed on. For words, write the game, the board and "chat" before them.'
+    )
+    return Line(number, None, why)
 
 
 def _report(request: Request, match: Match, why: str) -> str:

@@ -26,7 +26,7 @@ def test_the_first_new_line_is_the_move(club, board, typed):
     [
         *(
             (typed, "Did you mean")
-            for typed in ("I resign", "e5x/ I think", "resign?", "thanks\ne5x/")
+            for typed in ("I resign", "e5x/ I think", "resign?", "maybe\ne5x/")
         ),
         ("", "no new text"),
     ],

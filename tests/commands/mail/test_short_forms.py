@@ -52,7 +52,9 @@ def alice(club):
 )
 def test_a_command_needs_no_userid_password_or_board(club, board, typed, subject):
     post = club.reply(board, typed).assert_accepted()
-    assert post[-1].subject == subject and not post.all_to("bob")
+    assert post.all_to("alice")[-1].subject == subject
+    told = ["PBM Vacation of alice"] * (subject == "PBM Vacation")
+    assert [each.subject for each in post.all_to("bob")] == told
     assert moves(club) == []
 
 

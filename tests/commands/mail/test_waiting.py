@@ -217,7 +217,6 @@ def test_words_below_a_line_are_its_comment(club, mail):
         "I play CARD there",
         "my password: x",
         "a1x/",
-        "note: attack on the left",
         "octx 102 a1x/",
     ],
 )
