@@ -43,8 +43,8 @@ async def page(visit: Visit) -> web.Response:
     def build() -> web.Response:
         home, user = visit.home, visit.player
         waits = waits_on(home, user)
-        waiting = {wait.match.id for wait in waits}
-        playing = _playing(visit)
+        challenges = _challenges(visit, playing := _playing(visit))
+        waiting = {wait.match.id for wait in waits} | {match.id for match in challenges}
         over = queries.of_players(
             home, None, [user], queries.Filter([State.OVER]), Page(_FINISHED_SHOWN)
         )
@@ -53,7 +53,7 @@ async def page(visit: Visit) -> web.Response:
                 (q, q.words(home, user), keys[0]) for q, keys in questions.open_for(home, user)
             ],
             "as_text": text.render,
-            "challenges": [_card(visit, m, _challenger(m)) for m in _challenges(visit, playing)],
+            "challenges": [_card(visit, m, _challenger(m)) for m in challenges],
             "offers": [_card(visit, m, terms) for m in playing if (terms := _offer(visit, m))],
             "invitations": [
                 (guest, users.by_id(home, guest.invitation.inviter_id))

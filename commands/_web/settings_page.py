@@ -23,7 +23,7 @@ from pbm._requests.address_claims import Claimant
 from pbm._requests.caller import Caller, Proof
 from pbm._text import listed, plain
 from pbm.commands._web import signin
-from pbm.commands._web.visit import Answer, TurnedAway, Visit
+from pbm.commands._web.visit import Answer, NotSignedIn, TurnedAway, Visit
 
 #: An export reads all of a member's games, so it is made off the loop, and one at a time.
 _exporter = ThreadPoolExecutor(1, "web export")
@@ -80,7 +80,7 @@ async def set_zone(visit: Visit) -> web.Response:
 
 async def set_block(visit: Visit) -> web.Response:
     def save() -> Answer:
-        other = users.player(visit.home, plain(visit.text("name")), "That name")
+        other = users.player(visit.home, plain(visit.text("name")), "That userid")
         account.block(visit.caller, other, on=not (lift := bool(visit.text("lift"))))
         return {"notice": f"{other.name} is {'no longer ' * lift}blocked."}
 
@@ -165,16 +165,18 @@ async def _with_password(
             sessions.begin(home, visit.player, renewed)
         return {"notice": said, "go": then}
 
-    if await visit.reading(lambda: seen.is_seen(home, mark)):
-        response = web.json_response({"notice": "That is done.", "go": then})
-    elif await visit.writing(is_proved):
+    try:
+        if not await visit.writing(is_proved):
+            raise TurnedAway(
+                403,
+                "That is not your password or a working code, so nothing was changed. After "
+                "several wrong tries only a code works, for up to an hour.",
+            )
         response = await visit.change(change)
-    else:
-        raise TurnedAway(
-            403,
-            "That is not your password or a working code, so nothing was changed. After several "
-            "wrong tries only a code works, for up to an hour.",
-        )
+    except NotSignedIn:
+        if not await visit.reading(lambda: seen.is_seen(home, mark)):
+            raise
+        response = web.json_response({"notice": "That is done.", "go": then})
     return signin.with_cookie(visit, response, renewed)
 
 

@@ -45,7 +45,8 @@
 
   // Every request of these pages may safely be sent again.
   document.body.dataset.retries = "";
-  if (document.getElementById("signout"))
+  // Whoever has signed in needs no code any more.
+  if (document.querySelector(".own-pages"))
     for (const page of ["signin", "join"])
       localStorage.removeItem(`asked at ${new URL(page, location.href).pathname}`);
 

@@ -85,10 +85,11 @@ def test_ones_data_and_leaving(club, web, mod):
     club.mail("alice", "octex note 101 $ME", "my own plan")
     club.mail("bob", "octex note 101 $ME", "his plan")
     mod("user ban carol --yes --reason alice")
-    data = (alice := web.client("alice")).get("settings/data.json").assert_ok()
+    (alice := web.client("alice")).post("settings/code").assert_ok()
+    data = alice.get("settings/data.json").assert_ok()
     assert data.json["games"][0]["board"] == "octex 101" and "my own plan" in data.text
-    assert not any(word in data.text for word in ("his plan", "argon2", '"moderation"'))
-    club.collect()
+    code = code_in(club.collect().to("alice"))
+    assert not any(word in data.text for word in (code, "his plan", "argon2", '"moderation"'))
     old = alice.cookie
     for _ in range(2):
         alice.cookie = old
