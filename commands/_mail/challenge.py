@@ -15,7 +15,7 @@ from pbm._requests.address_claims import Claimant
 from pbm._requests.caller import Caller
 from pbm._requests.credentials import awaiting
 from pbm._text import counted
-from pbm._views.blocks import Command
+from pbm._views.blocks import Command, Link
 from pbm.commands._mail.account import tell_of_unsent
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.newcomers import first_mail
@@ -158,7 +158,8 @@ def _challenger(call: Call, named: list[User | str]) -> User:
 def open_board(call: Call) -> None:
     """Open a board that anyone may join. You move first.
 
-    "list" and "GAME games" show it until it is full. To close it, resign.
+    "list" and "GAME games" show it until it is full. To close it, resign. It lapses once you
+    have been away for 30 days.
     """
     seats, others = min(call.game.player_counts), []
     for option in call.options:
@@ -167,11 +168,13 @@ def open_board(call: Call) -> None:
         else:
             others.append(option)
     match = starting.open_board(call.caller, call.game, seats, others)
+    url = call.home.settings.web.url
     call.answer(
         f"{match.title} is open",
         f"{match.title} waits for {counted(seats - 1, 'more player')}, who can join by replying to "
         "any mail from this server with",
         Command(f"{match.game} join {match.board}"),
+        *[Link("Its page, to share", f"{url}/{match.game}/{match.board}.html")] * bool(url),
         _usual_length(match),
     )
 

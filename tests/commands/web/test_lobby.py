@@ -92,7 +92,7 @@ def test_an_open_board_has_a_page_that_becomes_the_games(club, web):
 
 
 def test_an_open_board_lapses_only_when_its_owner_has_gone(club, web):
-    club.mail("alice", "octex open $ME")
+    assert "example.org/octex/101.html" in club.mail("alice", "octex open $ME").only.text
     club.mail("bob", "octex open $ME")
     club.mail("carol", "octex open $ME")
     club.wait(LAPSE_DAYS - 1)

@@ -136,7 +136,7 @@ def test_the_preferences_form_can_turn_the_mail_off_and_a_move_there_leaves_it_o
     board(club)
     with WebBoard(club) as web:
         client = web.client("bob")
-        assert 'value="off"' in client.get("my").text
+        assert 'value="off"' in client.get("settings").text
         client.post("my/preferences", mail="off", html=True, challenges=True).assert_ok()
         assert club.collect().only.subject == "PBM Mail stopped"
         client.act("move", move="g5o/").assert_ok()
