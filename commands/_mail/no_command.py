@@ -14,7 +14,7 @@ from pbm._prompts.kinds import MODERATORS, Conversation, Waiting
 from pbm._requests import questions, screening
 from pbm._text import plain
 from pbm._views.blocks import Block, Command, Items, buttons, group, paragraphs
-from pbm._vocabulary import asks, has, is_only, is_sentence, opening_line, yes_or_no
+from pbm._vocabulary import asks, has, is_only, is_sentence, opening_line, starts_with, yes_or_no
 from pbm.commands._mail import comments
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import first_mail
@@ -81,8 +81,9 @@ def about(home: Home, inviter: str = "") -> list[Block]:
 
 def _late_answer(request: Request) -> Intents:
     """A yes or a no to a letter whose question is no longer kept."""
-    token = request.token
-    if not token or yes_or_no(opening_line(request.mail.text)) is None:
+    token, line = request.token, opening_line(request.mail.text)
+    as_on_button = starts_with(line, "plain yes") and len(line.split()) <= 5 and not asks(line)
+    if not token or (yes_or_no(line) is None and not as_on_button):
         return []
     if prompts.recall(request.home, token.key) != Waiting():
         return []
@@ -128,6 +129,7 @@ def _question(request: Request, miss: NoCommand) -> Intents:
         '"message moderator", with words below it, to reach a person'
         * (not held and bool(moderators.everyone(request.home))),
         '"waiting" for the boards where it is your turn. To move or to talk, reply to a board',
+        '"vacation" and a number of days, to stop your clocks',
         '"reset" if you have lost your password',
         '"help" for everything else',
     ]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from pbm._accounts import users
+from pbm._accounts import limits, users
 from pbm._accounts.users import HOUSE, User
 from pbm._dates import span_in
 from pbm._mail.inbound.request import Outcome, Request
@@ -37,7 +37,7 @@ from pbm.boards._registry import find_game
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.replies import finding_moves, plans, short_forms
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
-from pbm.commands._mail.replies.intents import Attempt, Do, Intents, Refuse, Run
+from pbm.commands._mail.replies.intents import Attempt, Do, Ignore, Intents, Refuse, Run
 from pbm.commands._mail.replies.reply import Reply
 from pbm.commands._mail.running import explain
 
@@ -83,7 +83,10 @@ def in_mail(request: Request, reply: Reply | None, text: str) -> Intents:
     """For words that would reach nobody, and have not been screened."""
     if request.mail.forwarded or len(text) > screening.MAX_COMMENT:
         return []
-    wished = read(request, reply, comment_from(request, text))
+    wished = read(request, reply, words := comment_from(request, text))
+    is_echo = reply and isinstance(reply.prompt, Question)  # as an auto-responder's would be
+    if wished and is_echo and limits.SAME_WORDS.is_spent(request.home, _mark(request, words)):
+        return [Ignore("the same words have had their offer")]
     return wished.intents if wished else []
 
 
@@ -283,6 +286,11 @@ def _ask(prose: _Prose, question: Question, remark: str = "", *, held: bool) -> 
 def _send(prose: _Prose, draft: Draft) -> None:
     """Alone it counts as a refusal, so that an auto-responder falls silent."""
     request = prose.request
+    limits.SAME_WORDS.add(request.home, _mark(request, prose.words))
     if request.outcome is not Outcome.DONE:
         request.outcome, request.reason = Outcome.REFUSED, "asked what was meant"
     request.answer(draft, prose.user)
+
+
+def _mark(request: Request, words: str) -> str:
+    return request.home.sign("offered", request.sender, words).hex()

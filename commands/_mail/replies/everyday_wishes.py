@@ -12,7 +12,9 @@ from pbm._vocabulary import around, has, is_a, is_only
 from pbm.boards._registry import find_game
 
 _MOST_READ = 10_000
-_CLAUSE_END = re.compile(r"(?<=[.,;:!?\n])(?!\w)|\n| [-\u2013\u2014] | (?:so|but|and|because) ")
+_CLAUSE_END = re.compile(
+    r"(?<=[.,;:!?\n])(?!\w)|\n| [-\u2013\u2014] | (?:so|but|and|because) (?![0-9])"
+)
 #: A denial reaches over so many words.
 _REACH = 4
 

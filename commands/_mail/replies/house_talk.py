@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from pbm._errors import Refusal
-from pbm._mail.outbound.drafts import notice
+from pbm._mail.outbound import board_mail
 from pbm._matches.coaching import why_no_hint, why_no_review
 from pbm._matches.match import State
 from pbm._prompts.kinds import BoardInfo, ShownBoard, ShownHint
 from pbm._reviews import hints, mailing
-from pbm._views.blocks import buttons
+from pbm._views.blocks import paragraphs
 from pbm._vocabulary import asks, has
 from pbm.commands._mail import no_command
 from pbm.commands._mail.replies import short_forms
@@ -40,17 +40,11 @@ def answer_question(reply: Reply, words: str) -> Intents:
     """A newcomer's first board is against the house, so this is where they ask what all this is."""
     if not (asks(words) and isinstance(reply.prompt, ShownBoard | BoardInfo)):
         return []
-    turn = 'It is still your turn: reply with a move alone on the first line. "moves" lists them. '
-    draft = notice(
-        "About this server",
-        *no_command.about(reply.home),
-        "Your opponent, the house, is a program too, and reads no mail.",
-        f'{turn * bool(reply.seat.due)}"rules" explains the game, and "help" everything else.',
-        buttons("rules", "help"),
-    )
-    return [
-        Ask(replace(draft, match_id=reply.board.id, prompt=BoardInfo(reply.seen)), "a question")
-    ]
+    board, _ = board_mail.for_sender(reply.request, reply.board)
+    house = f"Your opponent is a program too: the house reads no mail.{_other_ways(reply)}"
+    blocks = paragraphs(*no_command.about(reply.home), house, *board.blocks)
+    draft = replace(board, subject=f"{reply.board.title} question", blocks=blocks, secret=True)
+    return [Ask(draft, "a question")]
 
 
 def hint_again(reply: Reply) -> Intents:

@@ -42,6 +42,7 @@ from pbm.commands._mail.replies import (
     to_tournament,
     to_welcome,
 )
+from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 from pbm.commands._mail.replies.intents import Do, Intents
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
 from pbm.commands._mail.table import Call
@@ -215,12 +216,19 @@ def _means_other(reply: Reply | None, found: Found) -> bool:
     """As a moderator's "close the account" does, and "take me off the list" for a tournament."""
     if not reply:
         return False
+    if found.wish is Wish.STOP and _leaves_tournament(reply.text):
+        return True
     if isinstance(reply.prompt, Alert | ModeratorMessage | ConfirmCommand):
         if not found.exact and moderator_actions.opening(reply.text):  # "Spam" is its reason
             return True
         return found.wish is Wish.DELETE and not has(reply.text, "mine")
     is_guess = isinstance(reply.prompt, TournamentLetter) and not found.exact
     return is_guess and "withdraw" in to_tournament.wishes_in(reply.text, ())
+
+
+def _leaves_tournament(text: str) -> bool:
+    is_about_mail = has(text, "our mail") or has(text, "unsubscribe")
+    return has(text, "tournament") and Want.WITHDRAWAL in wants_in(text) and not is_about_mail
 
 
 def _acts(request: Request, reply: Reply | None, text: str) -> bool:

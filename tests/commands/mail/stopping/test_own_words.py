@@ -231,7 +231,7 @@ def test_a_stop_does_not_hide_a_wish_to_be_deleted(club, way):
     ],
 )
 def test_each_button_of_the_last_letter_says_what_now_happens(club, label, told, off):
-    answer = said(tap(club, "bob", button(club.reply(board(club), "stop").only, label)).only)
+    answer = said(tap(club, "bob", button(club.reply(board(club), "stop").only, label)).to("bob"))
     assert told in answer and ("Your mail is off" in answer) == off == is_off(club)
 
 
