@@ -8,7 +8,7 @@ from pbm._errors import Refusal
 from pbm._matches.match import ACTIVE, Match
 from pbm._prompts.kinds import BoardInfo, Preview
 from pbm._views.blocks import paragraphs
-from pbm._vocabulary import is_a, is_sentence, words_in
+from pbm._vocabulary import is_a, is_sentence, starts_with, words_in
 from pbm.boards import UnreadableMove
 from pbm.boards._registry import find_game
 from pbm.commands._mail import grammar, queue
@@ -73,6 +73,8 @@ def _command_line(reply: Reply) -> str:
 def _is_sentence(reply: Reply, call: Call, error: Exception) -> bool:
     """Whether a command that failed was talk. A mistyped one must get its reason instead."""
     verb, words = call.verb, reply.line.split()
+    if not call.passwords and starts_with(reply.line, "verb as prose"):
+        return True
     if call.passwords or verb.password_only or verb.group == queue.GROUP or find_game(words[0]):
         return False
     if verb.name in ("move", "resign", "accept", "decline"):  # `talk` asks about these

@@ -104,6 +104,11 @@ def parts_of(reply: Reply, lines: Iterable[tuple[int, str]]) -> list[Part]:
     return parts
 
 
+def words_of(parts: Iterable[Part]) -> str:
+    words = "\n".join(part.text for part in parts if part.kind is Kind.WORDS)
+    return re.sub("\n{3,}", "\n\n", words).strip("\n")
+
+
 def only_greets(line: str) -> bool:
     """As "Hi Bob," does, and "Hi, undo" and "Hi c3o/" do not."""
     if not is_only(line, "salutation") or any(map(str.isdigit, line)):

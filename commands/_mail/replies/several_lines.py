@@ -13,26 +13,25 @@ from pbm._prompts.kinds import ConfirmMove, Preview
 from pbm._requests import account
 from pbm._requests.caller import Caller
 from pbm._requests.screening import MAX_COMMENT
-from pbm._vocabulary import has, is_only, words_in
-from pbm.commands._mail import chat, grammar, queue
+from pbm._vocabulary import words_in
+from pbm.commands._mail import chat, queue
 from pbm.commands._mail.replies import (
     asking_back,
     commands,
+    corrections,
     everyday_requests,
-    finding_moves,
     line_kinds,
     talk,
 )
-from pbm.commands._mail.replies.finding_moves import Legal
-from pbm.commands._mail.replies.intents import Ask, Do, Intents, Line, Lines, Play, Say
+from pbm.commands._mail.replies.intents import Do, Intents, Line, Lines, Play, Say
 from pbm.commands._mail.replies.line_kinds import Kind, Part
 from pbm.commands._mail.replies.reply import Reply
 
+words_of = line_kinds.words_of
 MAX_LINES = 60
 #: Words beside one of these commands go where the command sends them.
 _WITH_COMMENT = ("challenge", "invite", "open", "join", "rematch", "submit", "confirm")
 _DRAW = ("propose", "draw")
-_CORRECTED = "Your reply seems to take its move back, so none of its lines for this board was run."
 
 
 def read(reply: Reply, as_one: Callable[[Reply], Intents]) -> Intents:
@@ -40,7 +39,7 @@ def read(reply: Reply, as_one: Callable[[Reply], Intents]) -> Intents:
     if len(reply.text) > MAX_COMMENT or _first_line_takes_all(reply):
         return as_one(reply)
     parts = line_kinds.parts_of(reply, line_kinds.numbered(reply.text))
-    parts = _without_doubtful_move(reply, parts)
+    parts = corrections.without_doubtful_move(reply, parts)
     deeds, words = [part for part in parts if part.kind is not Kind.WORDS], words_of(parts)
     if not deeds or (isinstance(reply.prompt, Preview) and any(map(_is_step, deeds))):
         return as_one(reply)
@@ -51,7 +50,7 @@ def read(reply: Reply, as_one: Callable[[Reply], Intents]) -> Intents:
         return as_one(reply)  # which asks about a "resign" among words
     if only and (text := _as_one_command(reply, only, words)):
         return as_one(reply.saying(text))
-    if question := correction(reply, parts):
+    if question := corrections.question(reply, parts):
         return [question]
     lines = lines_of(reply, parts)
     if len(lines) == 1 and lines[0].is_plain:
@@ -70,11 +69,6 @@ def read_commands(reply: Reply) -> Intents:
     if len(deeds) == 1 and deeds[0].kind is Kind.COMMAND:
         return commands.read(reply.saying(f"{deeds[0].whole}\n{words_of(parts)}"), list)
     return [Lines(lines_of(reply, deeds))] if deeds else commands.read(reply, list)
-
-
-def words_of(parts: Sequence[Part]) -> str:
-    words = "\n".join(part.text for part in parts if part.kind is Kind.WORDS)
-    return re.sub("\n{3,}", "\n\n", words).strip("\n")
 
 
 def _first_line_takes_all(reply: Reply) -> bool:
@@ -100,6 +94,8 @@ def _as_one_command(reply: Reply, part: Part, words: str) -> str:
     """The reply's text as it would be with its one command on top, if that leaves nothing out."""
     if part.kind is Kind.PLAN:
         return f"queue {part.text}\n{'' if reply.is_manners(words) else words}"
+    if part.kind is Kind.NOTE and reply.is_manners(words):
+        return "note off" if part.whole.lower().rstrip(".") == "off" else f"note\n{part.whole}"
     if not (part.kind is Kind.COMMAND and part.call):
         return ""
     verb = part.call.verb
@@ -108,61 +104,6 @@ def _as_one_command(reply: Reply, part: Part, words: str) -> str:
     is_all = verb.name in _WITH_COMMENT or reply.is_manners(words)
     # Words below "help" or "rules" explain the question, and are not for the other players.
     return f"{part.text}\n{words}" if is_all or (not verb.changes and part.number == 1) else ""
-
-
-def _without_doubtful_move(reply: Reply, parts: list[Part]) -> list[Part]:
-    """A move below words is one of them, if they wonder about it or name another."""
-    at = next((index for index, part in enumerate(parts) if part.kind is Kind.MOVE), 0)
-    above = words_of(parts[:at])
-    if reply.is_manners(above) or line_kinds.only_greets(above):
-        return parts
-    last = above.rpartition("\n")[2]
-    wonders = has(last, "wondering") and not last.endswith((".", "!"))
-    if not (wonders or _moves_in(reply, words_of(parts)) != []):
-        return parts
-    return [replace(part, kind=Kind.WORDS) if part.kind is Kind.MOVE else part for part in parts]
-
-
-def _moves_in(reply: Reply, text: str) -> list[str] | None:
-    """Those that the text names, with "" for one that is not legal. None if it is too long."""
-    if finding_moves.size(text) > finding_moves.MOST_ATOMS:
-        return None
-    return [
-        spot.reading.move if isinstance(spot.reading, Legal) else ""
-        for spot in finding_moves.spots(reply.board, reply.seat, text)
-        if isinstance(spot.reading, Legal) or line_kinds.is_notation(text[spot.start : spot.end])
-    ]
-
-
-def correction(reply: Reply, parts: Sequence[Part]) -> Ask | None:
-    """The question to ask, if the reply takes its own move back."""
-    moves = [part for part in parts if part.kind is Kind.MOVE]
-    if not (moves and reply.is_current and reply.board.is_in(reply.seat)):
-        return None
-    first, *others = (_legal(reply, part.text) for part in moves)
-    below = [part for part in parts if part.number > moves[0].number]
-    talk = [part.text for part in below if part.kind is Kind.WORDS]
-    doubts = "\n".join(line for line in talk if _may_correct(line))
-    named = _moves_in(reply, doubts) if doubts else []
-    others = [each for each in (*others, *(named or [])) if each != first]
-    is_retracted = any(is_only(line, "retraction") for line in talk) or any(
-        part.kind is Kind.ACT and unmarked(part.text) == "undo" for part in parts
-    )
-    if not (others or (first and is_retracted) or (named is None and has(doubts, "correction"))):
-        return None
-    meant = others[-1] if others else first
-    question = ConfirmMove(tokens.board_mark(reply.board), move=meant)
-    return asking_back.about_board(reply, question, _CORRECTED)
-
-
-def _may_correct(line: str) -> bool:
-    """By its words, or by having hardly any besides a move, as "*g3o/" has."""
-    return has(line, "correction") or (len(line.split()) <= 2 and line_kinds.is_notation(line))
-
-
-def _legal(reply: Reply, text: str) -> str:
-    reading = finding_moves.read(reply.board, reply.seat, grammar.move_and_turn(text.split())[0])
-    return reading.move if isinstance(reading, Legal) else ""
 
 
 def lines_of(reply: Reply, parts: Sequence[Part]) -> list[Line]:

@@ -14,11 +14,11 @@ from pbm._prompts.kinds import ShownBoard, Waiting
 from pbm._requests import reports, starting
 from pbm._requests.caller import Caller
 from pbm._text import plain
-from pbm._vocabulary import has, is_only
 from pbm.boards._registry import find_game
 from pbm.commands._mail import first_line
 from pbm.commands._mail.replies import (
     commands,
+    corrections,
     finding_moves,
     line_kinds,
     loose_words,
@@ -55,6 +55,7 @@ def read(prompt: Waiting, reply: Reply) -> Intents:
         raise Refusal(f"Send {MAX_LINES} lines at most in one reply.")
     lines: list[Line] = []
     parts: dict[int, list[Part]] = {}
+    as_typed: dict[int, list[Part]] = {}
     on_board: dict[int, Reply] = {}
     for head, below in _passages(typed):
         if not (head and head[1].match):
@@ -64,24 +65,15 @@ def read(prompt: Waiting, reply: Reply) -> Intents:
         number, match = head[0], head[1].match
         try:
             here = on_board.setdefault(match.id, _about(prompt, reply, match))
-            found, stray = _passage(reply, here, number, head[1].text, below)
+            found, typed_parts, stray = _passage(reply, here, number, head[1].text, below)
         except Refusal as refusal:
             lines.append(Line(number, match, refusal, has_comment=bool(below)))
             continue
-        if question := several_lines.correction(here, found):
-            lines.append(
-                Line(
-                    number,
-                    match,
-                    [question],
-                    "nothing was played. Another mail asks what you meant",
-                )
-            )
-        else:
-            parts.setdefault(match.id, []).extend(found)
-            lines += stray
+        parts.setdefault(match.id, []).extend(found)
+        as_typed.setdefault(match.id, []).extend(typed_parts)
+        lines += stray
     for match_id, found in parts.items():
-        lines += several_lines.lines_of(on_board[match_id], found)
+        lines += _lines_for(on_board[match_id], found, as_typed[match_id])
     is_quiet = prompt.quiet and reply.user.mail is Mailing.DAILY
     return [Lines(several_lines.in_order(lines), is_quiet and all(line.is_move for line in lines))]
 
@@ -157,22 +149,23 @@ def _about(prompt: Waiting, reply: Reply, match: Match) -> Reply:
 
 def _passage(
     reply: Reply, here: Reply, number: int, text: str, below: list[tuple[int, str]]
-) -> tuple[list[Part], list[Line]]:
-    """Its parts, and a failed line for each that may be meant for another board."""
+) -> tuple[list[Part], list[Part], list[Line]]:
+    """Its parts, those that bear on a correction, and the lines that stand by themselves."""
     if not text:  # as the button prepared it
-        return [], _without_board(reply, below)
+        return [], [], _without_board(reply, below)
     if re.match(r"report\b", text, re.I) and not finding_moves.read(here.board, here.seat, text):
         why = "\n".join([text[len("report") :].lstrip(": "), *(line for _, line in below)])
-        return [], [Line(number, here.match, [Do(_report, here.board, reply.screened(why))])]
+        return [], [], [Line(number, here.match, [Do(_report, here.board, reply.screened(why))])]
     first, *rest = line_kinds.parts_of(here, [(number, text), *below])
     if first.kind is Kind.WORDS:  # whatever follows a board is meant to be played
         first = replace(first, kind=Kind.MOVE, text=_as_move(here, text))
     # A move with no board of its own may be for another one.
     rest = [replace(each, kind=Kind.WORDS) if each.kind is Kind.MOVE else each for each in rest]
-    if several_lines.correction(here, [first, *(each for each in rest if _corrects(each))]):
-        return [first, *rest], []
+    typed = [first, *(p for p in rest if p.kind is not Kind.WORDS or corrections.is_marked(p.text))]
+    if corrections.question(here, typed):
+        return [], typed, []
     stray: list[Line] = []
-    words = several_lines.words_of(rest)
+    words = line_kinds.words_of(rest)
     if words and not _are_talk(reply, words):
         if not reply.is_manners(words):
             stray = [_no_board(each.number) for each in rest if each.kind is Kind.WORDS]
@@ -182,15 +175,20 @@ def _passage(
         stray += [_no_board(each) for each, _ in below if each > last.number]
         parts[-1] = replace(last, body="")
     if first.call and first.call.verb.name == "rematch":
-        again = Do(_rematch, here.board, reply.screened(several_lines.words_of(parts)))
+        again = Do(_rematch, here.board, reply.screened(line_kinds.words_of(parts)))
         others = [each for each in parts[1:] if each.kind is not Kind.WORDS]
-        return others, [Line(number, here.match, [again]), *stray]
-    return parts, stray
+        return others, [], [Line(number, here.match, [again]), *stray]
+    return parts, typed, stray
 
 
-def _corrects(part: Part) -> bool:
-    is_marked = has(part.text, "correction") or is_only(part.text, "retraction")
-    return is_marked or part.kind is not Kind.WORDS
+def _lines_for(reply: Reply, parts: list[Part], typed: list[Part]) -> list[Line]:
+    """Of two moves with no word of correction between them, the first stands."""
+    kinds = [part.kind for part in typed]
+    may_correct = Kind.WORDS in kinds or kinds.count(Kind.MOVE) == 1
+    if may_correct and (question := corrections.question(reply, typed)):
+        asked = "nothing was played. Another mail asks what you meant"
+        return [Line(typed[0].number, reply.match, [question], asked)]
+    return several_lines.lines_of(reply, parts)
 
 
 def _are_talk(reply: Reply, words: str) -> bool:
@@ -212,7 +210,7 @@ def _without_board(reply: Reply, typed: list[tuple[int, str]]) -> list[Line]:
     parts = line_kinds.parts_of(reply, typed)
     commands = [part for part in parts if part.call]
     others = [part for part in parts if not part.call]
-    if reply.is_manners(several_lines.words_of(others)):
+    if reply.is_manners(line_kinds.words_of(others)):
         others = [part for part in others if part.kind is not Kind.WORDS]
     return [*several_lines.lines_of(reply, commands), *(_no_board(part.number) for part in others)]
 

@@ -4,6 +4,7 @@ import pytest
 
 from pbm._accounts import users
 from pbm._matches import notes, offers, queues
+from pbm._requests.questions import CLOSED
 from tests.support.games import legal
 from tests.support.readers import prose
 
@@ -135,6 +136,7 @@ def test_resign_below_a_move_is_asked_about(club, answer):
         *("Tournament Director", "Alice Smith\nHistory\nOpen University", "Move over"),
         *("Queue at the bank was long", "Games 2 and 3 were fun", "Report back soon"),
         "Note: privileged.",
+        *("Nice g5x/", "Sorry to be slow in answering your fine move a1o/"),
     ],
 )
 def test_prose_and_signatures_never_run(club, board, words):
@@ -181,6 +183,26 @@ def test_withdraw_below_the_first_line_is_not_done(club, mod, answer):
     post = answer("$c3o/\nwithdraw spring")
     assert moves(club) == ["c3o/"] and "asks whether you mean it" in receipt(post)
     assert "alice" in mod("tournament show spring")
+
+
+@pytest.mark.parametrize("between", ["No wait", "Sorry, I meant:"])
+def test_a_correction_with_a_line_of_its_own_in_waiting(club, begun, between):
+    letter = club.mail("alice", "waiting").only
+    post = club.reply(letter, f"octex 101 c3o/\n{between}\noctex 101 g3o/")
+    assert not moves(club) and any("Did you mean g3o/?" in prose(each) for each in post)
+
+
+def test_a_second_yes_is_told_that_the_question_is_closed(club, board):
+    question = club.reply(board, "Shall we call it a draw?").all_to("alice")[-1]
+    club.reply(question, "yes").assert_accepted()
+    club.reply(question, "yes").assert_refused(CLOSED)
+
+
+def test_a_note_alone_is_answered_as_the_command_is(club, board):
+    assert club.reply(board, "Hi!\nnote aim left").only.subject == "Octex Board 101 note"
+    assert club.reply(board, "Note how well I played").only.subject.endswith("question")
+    assert note(club) == "aim left"
+    assert club.reply(board, "note off").only.subject == "Octex Board 101 note" and not note(club)
 
 
 def test_rematch_please(club, board):
