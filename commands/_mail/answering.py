@@ -30,7 +30,7 @@ from pbm.commands._mail.grammar import NoCommand, parse
 from pbm.commands._mail.newcomers import applying, outsiders, welcome
 from pbm.commands._mail.replies import leaving_wishes, router
 from pbm.commands._mail.replies.carrying_out import carry_out
-from pbm.commands._mail.replies.intents import Attempt, Intents, Refuse, Run
+from pbm.commands._mail.replies.intents import Attempt, Intents, Lines, Refuse, Run
 from pbm.commands._mail.replies.reply import Reply
 from pbm.commands._mail.running import REFUSALS, explain, refuse
 from pbm.commands._mail.table import Call, put_in_order
@@ -85,7 +85,7 @@ def _read(request: Request, reply: Reply | None) -> Intents:
             (router.read_answer(reply, bool(in_body)) if reply else [])
             or ([] if in_body else welcome.read(request, miss))
             or applying.read(request, reply)
-            or (router.read(reply, miss) if reply else [])
+            or (_read_reply(reply, miss) if reply else [])
             or (_run(in_body, first_line.rest_of(request)) if in_body else [])
             or no_command.read(request, miss)
         )
@@ -93,6 +93,14 @@ def _read(request: Request, reply: Reply | None) -> Intents:
         request.reason = "unreadable"
         return [Refuse(paragraphs(mail.fault))]
     return _run(call, mail.text)
+
+
+def _read_reply(reply: Reply, miss: NoCommand) -> Intents:
+    """If no line of a reply to several boards is for one of them, it may be a request in prose."""
+    match intents := router.read(reply, miss):
+        case [Lines(lines)] if all(isinstance(x.intents, Exception) and not x.match for x in lines):
+            return (no_command.read_prose(reply) if lines and " " in reply.text else []) or intents
+    return intents
 
 
 def _run(call: Call, body: str) -> Intents:

@@ -20,7 +20,7 @@ from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.replies import everyday_requests
 from pbm.commands._mail.replies.intents import Ask, Do, Ignore, Intents, Refuse
-from pbm.commands._mail.replies.reply import is_our_subject
+from pbm.commands._mail.replies.reply import Reply, is_our_subject
 from pbm.commands._mail.running import explain
 
 _SIGNATURE = re.compile(r"[^\W\d]*(?:[ ,.-]+[^\W\d]+){0,3}")
@@ -55,6 +55,16 @@ def read(request: Request, miss: NoCommand) -> Intents:
             'your turn, and "help replies" says more.'
         )
     return [Refuse(reason, miss.game)]
+
+
+def read_prose(reply: Reply) -> Intents:
+    """An offer, or the answer to a question, for a reply whose words have reached nobody."""
+    if offer := everyday_requests.in_mail(reply.request, reply, reply.text):
+        return offer
+    if not asks(reply.text) or any(map(str.isdigit, reply.text)):  # it may be about a move
+        return []
+    unsent = "Your words were not passed on. To move or to talk, reply to the earlier mail."
+    return [Ask(notice("About this server", *about(reply.home), unsent), "a question")]
 
 
 def thanks(request: Request) -> Intents:

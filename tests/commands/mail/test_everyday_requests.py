@@ -154,3 +154,10 @@ def test_an_auto_responder_is_not_offered_a_vacation_for_ever(make_club):
         if post := club.reply(letter, "I am away until the spring."):
             letter = post.only
     assert not post and not bob(club).vacation_until
+
+
+def test_prose_in_reply_to_several_boards_is_no_error(club):
+    waiting = letters.waiting(2)(club, None)
+    assert "It charges nothing" in said(club.reply(waiting, "Is this free?").only)
+    club.reply(club.reply(waiting, "On holiday for two weeks").only, "yes")
+    assert bob(club).vacation_until
