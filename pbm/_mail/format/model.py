@@ -45,8 +45,9 @@ class Mail:
     below_quote: bool = False
     #: With its angle brackets, and safe to put in a header; else "".
     message_id: str = ""
-    in_reply_to: str = ""
-    #: What is shaped like a token in References, the newest first.
+    #: What is shaped like a token in In-Reply-To, which may name several mails.
+    parent_tags: tuple[str, ...] = ()
+    #: The same in References, the newest first.
     thread_tags: tuple[str, ...] = ()
     #: The same in the Subject and then in the body, quotes included. `subject` is without them.
     shown_tags: tuple[str, ...] = ()

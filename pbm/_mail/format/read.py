@@ -81,7 +81,7 @@ def read_mail(
         first_passage=passages[0] if passages else "",
         below_quote=written.below_quote,
         message_id=message_id_in(message_id),
-        in_reply_to=message_id_in(mail.header("in-reply-to")),
+        parent_tags=tags.tags_in(mail.header("in-reply-to")),
         thread_tags=tags.tags_in(" ".join(reversed(mail.header("references").split("<")))),
         shown_tags=tags.tags_in(f"{short_subject}\n{written.whole}"),
         recipients=_recipients(mail, envelope_to),

@@ -8,7 +8,7 @@ to. Providers replace Message-IDs and clients drop headers, so a letter has it i
 import hmac
 import struct
 from base64 import b32hexdecode, b32hexencode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from pbm._accounts import addresses
@@ -90,11 +90,19 @@ def link_subject(subject: str, message_id: str) -> str:
 def token_in(home: Home, mail: Mail) -> Token | None:
     """The token of the letter that this mail answers."""
 
-    def first(tags: Iterable[str]) -> Token | None:
-        return next(filter(None, (_read(home, each, mail.sender) for each in tags)), None)
+    def ours(tags: Iterable[str]) -> Iterator[Token]:
+        return filter(None, (_read(home, each, mail.sender) for each in tags))
 
+    def first(tags: Iterable[str]) -> Token | None:
+        return next(ours(tags), None)
+
+    parents = list(ours(mail.parent_tags))
+    if len({parent.key for parent in parents}) > 1:
+        # It answers several letters at once, so it can play only on the one that it shows.
+        shown = first(mail.shown_tags)
+        return shown if shown in parents else replace(parents[0], mark="")
     plus_addresses = filter(home.settings.is_own, mail.recipients)
-    if direct := first(tags_in(" ".join([mail.in_reply_to, *plus_addresses]))):
+    if direct := next(iter(parents), None) or first(tags_in(" ".join(plus_addresses))):
         return direct
     threaded, shown = first(mail.thread_tags), first(mail.shown_tags)
     if not (threaded and shown):

@@ -12,7 +12,7 @@ def test_an_ordinary_mail():
         "Good luck!\n",
         subject="octex move 101 alice PassWord e5-1",
         date="Tue, 14 Nov 2023 23:13:20 +0100",
-        in_reply_to="<Token.0@example.org> (from pbm)",
+        in_reply_to=f"<1@x.example> <1-2-{'A' * 32}@example.org> (from pbm)",
         cc='"Bob, B" <Bob@example.org>, carol@example.org',
         delivered_to="box@example.org",
     )
@@ -20,7 +20,7 @@ def test_an_ordinary_mail():
     assert found.sender == "alice@example.org"
     assert found.subject == "octex move 101 alice PassWord e5-1"
     assert found.text == "Good luck!"
-    assert (found.message_id, found.in_reply_to) == ("<1@example.org>", "<Token.0@example.org>")
+    assert (found.message_id, found.parent_tags) == ("<1@example.org>", (f"1-2-{'a' * 32}",))
     assert found.dated == 1_700_000_000
     assert [to.partition("@")[0] for to in found.recipients] == (
         ["pbm+x", "pbm", "bob", "carol", "box"]

@@ -33,6 +33,20 @@ def test_a_token_dies_with_a_take_back_and_an_offer_and_a_restore(club, board):
     club.reply(second_offer, "accept").assert_refused("replied to an old mail")
 
 
+def test_a_token_is_found_among_several_ids(club, board):
+    parents = f"<first@example.org> {board.message_id}"
+    club.mail("alice", f"Re: {board.subject}", "e5x/", In_Reply_To=parents)
+    assert moves(club) == ["e5x/"]
+
+
+def test_a_reply_to_two_boards_plays_only_on_the_one_that_it_shows(club, board):
+    other = club.mail("alice", "octex challenge alice carol").to("alice")
+    parents = f"{other.message_id} {board.message_id}"
+    club.mail("alice", "Re: boards", "c3x/", In_Reply_To=parents).assert_refused("old mail")
+    club.reply(board, "e5x/", In_Reply_To=parents)
+    assert moves(club) == ["e5x/"]
+
+
 def test_a_token_works_only_from_the_players_addresses_and_not_forwarded(club, board):
     refusal = club.reply(board, "e5x/", sender="bob").only
     assert "another address" in refusal.text
