@@ -1,17 +1,20 @@
 """Keeping a reply's words, and asking their writer what they meant."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._accounts import users
 from pbm._mail.outbound import chat_fingerprints, tokens
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._prompts.kinds import MODERATORS, ConfirmMove, Conversation
+from pbm._matches.match import State
+from pbm._prompts.kinds import MODERATORS, ConfirmMove, Conversation, Preview
 from pbm._text import listed
-from pbm._views import boards
-from pbm._views.blocks import Block, Picture, Quote, buttons, paragraphs
-from pbm._views.matches import Viewer, match_views
-from pbm.commands._mail.replies import doubts, finding_moves
+from pbm._views import boards, choices
+from pbm._views.blocks import Block, Buttons, Picture, Quote, buttons, paragraphs, walk
+from pbm._views.matches import Viewer, match_views, position_for
+from pbm._vocabulary import opening_line
+from pbm.commands._mail.replies import doubts, finding_moves, near_misses
 from pbm.commands._mail.replies.finding_moves import Legal, Spot, Unplayable
 from pbm.commands._mail.replies.intents import Ask, Intents
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
@@ -31,6 +34,8 @@ def about_a_move(reply: Reply, words: str) -> Intents:
     readings = [spot.reading for spot in (*found, *as_subject)]
     moves = list(dict.fromkeys(each.move for each in readings if isinstance(each, Legal)))
     attempt, question = _attempt(reply, found, words), ConfirmMove(tokens.board_mark(match), words)
+    if not moves and (near := about_near_miss(reply)):
+        return near
     if not (moves or attempt):
         return []
     if not reply.is_current:
@@ -44,6 +49,34 @@ def about_a_move(reply: Reply, words: str) -> Intents:
     else:
         why = f"They seem to hold a move. {(attempt and attempt.reason) or 'It is not your turn.'}"
     return [about_board(reply, question, why)]
+
+
+def about_near_miss(reply: Reply) -> Intents:
+    """Offer what the first line may mean, if it is nearly a move or names only a place."""
+    match, seat = reply.board, reply.seat
+    if match.state is not State.PLAYING or match.paused or not reply.is_current:
+        return []
+    if isinstance(reply.prompt, Preview):  # its moves are for another position
+        return []
+    side, position = match.side_of(seat), position_for(match, Viewer.player(seat))
+    line = opening_line(reply.text).removesuffix(".")
+    reading = finding_moves.read(match, seat, line)
+    if side not in position.to_move or isinstance(reading, Legal):
+        return []
+    if not (near := near_misses.find(position.game, side, line, readable=bool(reading))):
+        return []
+    question = ConfirmMove(tokens.board_mark(match), reply.screened(reply.text))
+    if len(near.moves) == 1:
+        question = replace(question, move=near.moves[0], comment=reply.screened(reply.below_answer))
+        return [about_board(reply, question, reading.reason if reading else "")]
+    offered: list[Block] = [Buttons([(move, move) for move in near.moves])]
+    if near.place:
+        offered = choices.buttons_after(position.game, side, [near.place])
+    sets = (block for block in walk(offered) if isinstance(block, Buttons))
+    moves = [m for each in sets for _, m in each.choices if not m.startswith(choices.CHOOSE)]
+    why = f"Did you mean {listed(moves, 'or')}?" if moves else "Which move did you mean?"
+    why = f"{reading.reason} {why}" if reading and not near.place else why
+    return [about_board(reply, question, why, offered)]
 
 
 def _attempt(reply: Reply, found: list[Spot], words: str) -> Unplayable | None:
@@ -77,8 +110,10 @@ def hold(reply: Reply, words: str, why: str) -> Ask:
     return Ask(replace(draft, prompt=replace(to, words=words)))
 
 
-def about_board(reply: Reply, question: ConfirmMove, why: str = "") -> Ask:
-    """The words are not repeated, since they may hold a password."""
+def about_board(
+    reply: Reply, question: ConfirmMove, why: str = "", offered: Sequence[Block] = ()
+) -> Ask:
+    """`offered` has buttons for moves. The words are not repeated, as they may hold a password."""
     match, move = reply.board, question.move
     if move:
         deed = "do that" if move.lstrip("!") in ("resign", "accept", "reject") else "play it"
@@ -86,19 +121,20 @@ def about_board(reply: Reply, question: ConfirmMove, why: str = "") -> Ask:
         lead = f"{why} Did you mean {move}? Nothing has been played or passed on.".lstrip()
         ways = [f'Reply "yes" to {deed}{also}.']
     else:
-        lead = f"{NOT_SENT} {why}"
+        lead = f"{why} Nothing has been played or passed on." if offered else f"{NOT_SENT} {why}"
         still = "It is still your turn: to move, reply with a move alone on the first line."
         ways = [still] if reply.seat.due else []
     if question.words:
         ways.append('Reply "chat" to send your words as they are, and play nothing.')
-    choices = [(f"Yes, {move}", "yes")] * bool(move) + [("Chat", "chat")] * bool(question.words)
+    answers = [(f"Yes, {move}", "yes")] * bool(move) + [("Chat", "chat")] * bool(question.words)
     (view,) = match_views(match, [Viewer.player(reply.seat)])
     position = boards.position(view.position, Picture(view.game, view.board, view.position.picture))
     blocks = paragraphs(
         boards.heading(match.title),
         lead,
+        *offered,
         *ways,
-        buttons(*choices),
+        buttons(*answers),
         *_way_to_report(reply, question.words),
         *position,
     )

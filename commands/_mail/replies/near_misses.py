@@ -1,0 +1,143 @@
+"""What a line that is nearly a move may mean. It is only ever offered, never played.
+
+Nothing here knows a game. A line is compared with the legal moves, and with the texts and labels of
+`tap_choices`, in a position that holds only what its writer may know.
+"""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from pbm.boards import Choice, Game, IllegalMove
+
+#: A longer line is prose, or a move that its writer knows how to spell.
+_LONGEST_LINE = 40
+#: So many legal moves are compared, and so many choices are looked at below a place.
+_MOST_MOVES, _MOST_CHOICES = 2000, 100
+#: More moves than this are no guess.
+_MOST_OFFERED = 8
+#: Signs that look alike in many fonts.
+_LOOKALIKES = str.maketrans("oli", "011")
+_WORD = re.compile(r"[^\W_]+(?:-[^\W\d_]+)?")
+
+
+class NearMiss(NamedTuple):
+    moves: list[str]
+    #: If the line names no more than a place, the choice that begins the moves there.
+    place: Choice | None = None
+
+
+def find(game: Game, side: str, line: str, *, readable: bool) -> NearMiss | None:
+    """A `readable` line is a move, if illegal. Another move one sign away is then no guess."""
+    typed = _squeezed(line)
+    if not typed or len(line) > _LONGEST_LINE:
+        return None
+    # A short word is near to some move by chance.
+    listed = () if typed.isalpha() and len(typed) < 4 else game.legal_moves(side)
+    legal = {move: _squeezed(move) for move in islice(listed, _MOST_MOVES)}
+    shape = _shape(typed)
+    if moves := [move for move, text in legal.items() if _shape(text) == shape]:
+        return _if_few(moves)
+    if at_place := _at_place(game, side, line):
+        return at_place
+    if readable and (elsewhere := _at_other_places(game, side, line)):
+        return elsewhere
+    if len(typed) < 2 or typed.isdigit():
+        return None
+    return _if_few(
+        [move for move, text in legal.items() if text.startswith(typed)]
+        or [move for move, text in legal.items() if _is_swap(typed, text)]
+        or [move for move, text in legal.items() if not readable and _is_slip(typed, text)]
+    )
+
+
+def _if_few(moves: list[str]) -> NearMiss | None:
+    return NearMiss(moves) if 0 < len(moves) <= _MOST_OFFERED else None
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.lower().split())
+
+
+def _shape(text: str) -> str:
+    return text.translate(_LOOKALIKES)
+
+
+def _is_swap(typed: str, move: str) -> bool:
+    """Whether two signs have changed places."""
+    return sorted(typed) == sorted(move) and sum(map(str.__ne__, typed, move)) == 2
+
+
+def _is_slip(typed: str, move: str) -> bool:
+    """Whether one sign is wrong, missing or extra, and at least two are right."""
+    short, long = sorted((_shape(typed), _shape(move)), key=len)
+    if len(long) < 3 or len(long) - len(short) > 1:
+        return False
+    if len(short) == len(long):
+        return sum(map(str.__ne__, short, long)) == 1
+    return any(long[:at] + long[at + 1 :] == short for at in range(len(long)))
+
+
+def _places(game: Game, side: str) -> dict[str, Choice]:
+    """The first choices that only begin a move, by their letters and digits."""
+    choices = (choice for choice in game.tap_choices(side) if not choice.whole)
+    return {"".join(_WORD.findall(choice.text.lower())): choice for choice in choices}
+
+
+def _at_other_places(game: Game, side: str, line: str) -> NearMiss | None:
+    """A move in words whose place is wrong, as when it is copied from an example."""
+    place, _, rest = line.partition(" ")
+    names = _places(game, side)
+    if place.lower() in names or not re.match(r"[^\W\d]{3}", rest):
+        return None
+    moves = (_checked(game, side, f"{name} {rest}") for name in islice(names, _MOST_CHOICES))
+    return _if_few(list(dict.fromkeys(filter(None, moves))))
+
+
+def _at_place(game: Game, side: str, line: str) -> NearMiss | None:
+    """The line names one first choice, and its other words may pick among the moves from there."""
+    words = _WORD.findall(line.lower())
+    places = _places(game, side)
+    if not (name := next((word for word in words if word in places), None)):
+        return None
+    place, others = places[name], [word for word in words if word != name]
+    if len(words) > 1 and name.isalpha():
+        return None
+    paths = list(islice(_paths(game, side, place), _MOST_CHOICES))
+    labels = {path[-1].text: _label_words(path) for path in paths if path[-1].whole}
+    known = set[str]().union(*labels.values())
+    # The game may read what is left without the words of its labels, as in "c3 tile 2".
+    bare = " ".join(
+        word for word in line.split() if not (word[1:] and word.isalpha() and word.lower() in known)
+    )
+    if bare.lower() != name and (move := _checked(game, side, bare)):
+        return NearMiss([move])
+    telling = {word.replace("-", "") for word in others} & known
+    # One stray word may be "play" or "please". With more, or beside one digit, it is talk.
+    if len(others) - len(telling) > (len(name) > 1):
+        return None
+    fitting = [move for move, said in labels.items() if telling <= said]
+    return (_if_few(fitting) if len(fitting) < len(labels) else None) or NearMiss([], place)
+
+
+def _paths(game: Game, side: str, place: Choice) -> Iterator[list[Choice]]:
+    """The ways on from a place, the shortest first, each as far as its first whole move."""
+    waiting = deque([[place]])
+    while waiting:
+        yield (path := waiting.popleft())
+        if not path[-1].whole:
+            waiting += ([*path, choice] for choice in game.tap_choices(side, path[-1].text))
+
+
+def _label_words(path: list[Choice]) -> set[str]:
+    labels = " ".join(choice.label for choice in path).lower()
+    return {word.replace("-", "") for word in _WORD.findall(labels)}
+
+
+def _checked(game: Game, side: str, text: str) -> str:
+    try:
+        return game.check(side, text)
+    except IllegalMove:
+        return ""

@@ -1,0 +1,88 @@
+"""A line that is nearly a move is asked about, and nothing is played until the player says so."""
+
+from itertools import count
+
+import pytest
+
+from pbm.boards.octrix import Octrix
+from pbm.commands._mail.replies import near_misses
+
+
+def start(club, game):
+    return club.mail("alice", f"{game} challenge alice bob").to("alice")
+
+
+def moves(club, game="octex"):
+    return [event.text for event in club.match(game).events()]
+
+
+def asked(post, words):
+    assert post.only.subject.endswith(" question")
+    assert words in " ".join(post.only.text.split())
+    return post.only
+
+
+@pytest.mark.parametrize("line", ["c30/", "3c o/", "c3 tile 2", "C3 Tile o/", "c3p/", "c3oo/"])
+def test_a_slip_names_the_move(club, line):
+    board = start(club, "octex")
+    question = asked(club.reply(board, f"{line}\nHave fun"), "Did you mean c3o/")
+    assert not moves(club)
+    if line != "c3p/":
+        assert "Have fun" in club.reply(question, "yes").to("bob").text
+        assert moves(club) == ["c3o/"]
+
+
+@pytest.mark.parametrize("line", ["c3", "C3 please", "spot c3"])
+def test_a_place_brings_its_moves(club, line):
+    board = start(club, "octex")
+    question = asked(club.reply(board, line), "Did you mean c3o\\, c3o/, c3x/ or c3x\\?")
+    club.reply(question, "yes").assert_refused("named no move")
+    assert not moves(club)
+    club.reply(question, "c3x/")
+    assert moves(club) == ["c3x/"]
+
+
+def test_a_direction_names_the_step(club):
+    board = club.reply(start(club, "octilite"), "22+a").to("bob")
+    board = club.reply(board, "26+e").to("alice")
+    question = asked(club.reply(board, "22 north"), "Did you mean 22-23?")
+    assert len(moves(club, "octilite")) == 2
+    club.reply(question, "yes")
+    assert moves(club, "octilite")[-1].endswith("-23")
+
+
+def test_a_move_in_words_from_an_empty_square_is_offered_from_the_others(club):
+    asked(club.reply(start(club, "octi"), "22 north"), "Did you mean 33+a, 53+a or 73+a?")
+
+
+def test_a_slip_below_a_greeting(club):
+    board = start(club, "octex")
+    for line in ("c30/", "3c o/"):
+        asked(club.reply(board, f"Hi Bob,\n{line}"), "Did you mean c3o/?")
+
+
+@pytest.mark.parametrize("line", ["Good luck", "2 days to go", "nice", "ok", "10"])
+def test_talk_is_no_near_miss(club, line):
+    assert line in club.reply(start(club, "octex"), f"{line}\nsee you").to("bob").text
+
+
+def test_a_move_that_is_only_illegal_gets_its_reason(club):
+    club.reply(start(club, "octex"), "c4o/").assert_refused("no hole at c4")
+
+
+def test_only_the_writers_own_cards_are_offered(club, monkeypatch):
+    deal = "deal AH,2C,3C,4C,5C,6C,7C,8C/AD,2D,3D,4D,5D,6D,7D,8D"
+    monkeypatch.setattr(Octrix, "roll", lambda game, rng: deal)
+    asked(club.reply(start(club, "octrix"), "7cd"), "Did you mean 7C?")
+
+
+def test_a_game_with_endless_moves_and_no_choices():
+    class Endless:
+        def legal_moves(self, side):
+            return (f"north{number}" for number in count(1000))
+
+        def tap_choices(self, side):
+            return ()
+
+    assert near_misses.find(Endless(), "A", "nroth1234", readable=False).moves == ["north1234"]
+    assert near_misses.find(Endless(), "A", "north", readable=False) is None
