@@ -85,3 +85,11 @@ def test_too_many_words_are_refused_and_the_first_are_kept(club, monkeypatch):
     club.reply(board, "and quite a lot more").assert_refused("Too many of your words")
     lay(club, "alice")
     assert WORDS in lay(club, "bob").to("bob").text
+
+
+def test_they_do_not_reach_the_same_opponent_by_another_board(club):
+    start(club)
+    club.mail("alice", "octex challenge alice bob")
+    waiting = club.mail("alice", "waiting").only
+    club.reply(waiting, f"octex 101 e5x/\n{WORDS}")
+    assert club.match().events() and not heard(club)

@@ -44,8 +44,8 @@ def _do(request: Request, intent: Intent) -> object:
             return change
         case Run(call, body):
             members_only.run(call, lambda: run(call, body))
-        case Say(words, to):
-            _say(request, words, to)
+        case Say(words, to, marked):
+            _say(request, words, to, marked)
         case Ask(draft, reason):
             request.outcome, request.reason = Outcome.REFUSED, reason
             request.answer(draft)
@@ -80,13 +80,14 @@ def _settle(request: Request, match_id: int) -> None:
     request.outcome = Outcome.DONE
 
 
-def _say(request: Request, words: str, to: Match | Conversation) -> None:
+def _say(request: Request, words: str, to: Match | Conversation, marked: bool) -> None:
     user = request.user
     assert user
     request.what += " (chat)"
     _settle(request, to.id if isinstance(to, Match) else 0)
     if isinstance(to, Match):
-        talking.chat(Caller.by_mail(request, user), matches.by_id(request.home, to.id), words)
+        board = matches.by_id(request.home, to.id)
+        talking.chat(Caller.by_mail(request, user), board, words, at_once=marked)
     elif to.other_id == MODERATORS:
         chat.write_to_moderators(request, user, words)
     elif isinstance(to, ModeratorMessage):

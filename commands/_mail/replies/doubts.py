@@ -13,7 +13,6 @@ from pbm.commands._mail.replies.finding_moves import Legal
 from pbm.commands._mail.replies.reply import Reply, starts_as_our_subject
 
 _TOO_LONG = "They are too long to be searched for a move."
-_GIVES_AWAY = "They may give away a move that the others must not see yet."
 
 
 def why_held(reply: Reply, words: str) -> str:
@@ -33,9 +32,7 @@ def why_held(reply: Reply, words: str) -> str:
         return "They could be a mistyped move, and this game has secrets."
     if not isinstance(reply.prompt, ShownBoard):
         return "The mail that you answered came from the server, and not from another player."
-    if finding_moves.size(words) > finding_moves.MOST_ATOMS:
-        return _TOO_LONG
-    return _GIVES_AWAY * finding_moves.hints_at_face_down(reply.board, reply.seat, words)
+    return _TOO_LONG * (finding_moves.size(words) > finding_moves.MOST_ATOMS)
 
 
 def may_be_complaint(reply: Reply, words: str) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 
 from pbm._matches import offers, words
 from pbm._matches.match import Match, Seat, State
@@ -18,10 +17,6 @@ _ATOM = re.compile(r"[^\W_]+(?:['\u2019][^\W\d_]+)?|[^\s\ufe0e\ufe0f]")
 _LONGEST_RUN = 9
 #: Longer text is not searched, as each run costs a call of the game.
 MOST_ATOMS = 600
-#: Half of a move may be a number or a word. "a" and "it" are too short, and "one" is a pronoun.
-_HALF = re.compile(r"[0-9]+|(?<![\w'\u2019])(?!one\b)[^\W\d_]{3,}", re.IGNORECASE)
-#: So many of a player's moves, and so many of a text's words, are tried as halves.
-_MOST_HALVED, _MOST_HALVES = 12, 200
 
 
 @dataclass(frozen=True)
@@ -97,23 +92,6 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
         if all(spot.end <= other.start or other.end <= spot.start for other in kept):
             kept.append(spot)
     return sorted(kept, key=lambda spot: spot.start)
-
-
-def hints_at_face_down(match: Match, seat: Seat, text: str) -> bool:
-    """Whether a word is half of a move that would lie face down, as in "my ace" or "3 of clbs"."""
-    if match.state is not State.PLAYING:
-        return False
-    side, movers = match.side_of(seat), match.position.to_move
-    if side not in movers or len(movers) == 1:
-        return False
-    moves = list(islice(match.position.seen_by(side).game.legal_moves(side), _MOST_HALVED))
-    halves = list(dict.fromkeys(map(_in_digits, _HALF.findall(text))))[:_MOST_HALVES]
-    frames = {frame for move in moves for frame in ((move[:1], ""), ("", move[1:]))}
-    return any(
-        isinstance(read(match, seat, f"{head} {half} {tail}".strip()), Legal)
-        for half in halves
-        for head, tail in frames
-    )
 
 
 def without(spot: Spot, text: str) -> str:

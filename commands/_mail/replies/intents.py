@@ -36,6 +36,8 @@ class Run:
 class Say:
     words: str
     to: Match | Conversation
+    #: Its writer marked it as chat, so it does not wait for face-down moves.
+    marked: bool = True
 
 
 @dataclass

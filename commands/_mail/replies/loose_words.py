@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pbm._mail.inbound.request import Request
+from pbm._matches import turns
 from pbm._matches.match import Match, Seat
 from pbm._requests.screening import may_hold_password
 from pbm._text import nearest
@@ -11,7 +12,7 @@ from pbm.boards._registry import spellings
 from pbm.commands._mail.replies import finding_moves
 
 
-def are_talk(request: Request, boards: Sequence[Match], words: str) -> bool:
+def are_talk(request: Request, boards: Sequence[Match], to: Match, words: str) -> bool:
     """False if they could be meant for some board, or hold what no opponent may read."""
     assert request.user
     lines, room = words.split("\n"), finding_moves.MOST_ATOMS
@@ -23,9 +24,12 @@ def are_talk(request: Request, boards: Sequence[Match], words: str) -> bool:
                 return False
             if any(finding_moves.read(match, seat, line.removesuffix(".")) for line in lines):
                 return False
-            if len(match.position.to_move) > 1 and (
-                (room := room - finding_moves.size(words)) < 0 or _hints_at_move(match, seat, words)
-            ):
+            if not turns.words_wait(match, seat):
+                continue
+            # At their own board they wait for the trick. At another, they would go at once.
+            if match.id != to.id and len(_people(match) & _people(to)) > 1:
+                return False
+            if (room := room - finding_moves.size(words)) < 0 or _names_move(match, seat, words):
                 return False
     return True
 
@@ -36,7 +40,10 @@ def _starts_like_board_line(line: str) -> bool:
     return bool(names_game or re.match(r"(?:\S+ ){0,2}#?\d{3}", line))
 
 
-def _hints_at_move(match: Match, seat: Seat, words: str) -> bool:
+def _people(match: Match) -> set[int | None]:
+    return {seat.user_id for seat in match.seats if seat.is_person}
+
+
+def _names_move(match: Match, seat: Seat, words: str) -> bool:
     found = finding_moves.spots(match, seat, words)
-    is_legal = (isinstance(spot.reading, finding_moves.Legal) for spot in found)
-    return any(is_legal) or finding_moves.hints_at_face_down(match, seat, words)
+    return any(isinstance(spot.reading, finding_moves.Legal) for spot in found)

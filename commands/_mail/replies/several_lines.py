@@ -8,6 +8,7 @@ from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tokens
 from pbm._matches import match as matches
+from pbm._matches import turns
 from pbm._matches.words import MARK, unmarked
 from pbm._prompts.kinds import ConfirmMove, Preview
 from pbm._requests import account
@@ -52,6 +53,9 @@ def read(reply: Reply, as_one: Callable[[Reply], Intents]) -> Intents:
         return as_one(reply.saying(text))
     if question := corrections.question(reply, parts):
         return [question]
+    tried = reply.saying(f"{only.text}\n{words}") if only and only.kind is Kind.MOVE else None
+    if tried and (near := asking_back.about_near_miss(tried)):
+        return near
     lines = lines_of(reply, parts)
     if len(lines) == 1 and lines[0].is_plain:
         if isinstance(intents := lines[0].intents, Exception):
@@ -223,8 +227,10 @@ def _words(reply: Reply, parts: Sequence[Part], words: str) -> Line:
         intents = talk.unmarked(reply.saying(words))
     except Refusal as refusal:
         return Line(number, reply.match, refusal)
-    is_sent = any(isinstance(intent, Say) for intent in intents)
-    done = _DONE[Kind.CHAT] if is_sent else "your words were not passed on"
+    done = "your words were not passed on"
+    if any(isinstance(intent, Say) for intent in intents):
+        waits = reply.match and turns.words_wait(reply.match, reply.seat)
+        done = "your words wait until the face-down moves are turned" if waits else _DONE[Kind.CHAT]
     return Line(number, reply.match, intents, done)
 
 

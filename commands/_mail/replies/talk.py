@@ -133,7 +133,7 @@ def _unless_in_doubt(reply: Reply, words: str) -> Intents:
         return _answer_about_held(reply, prompt.words, answer)
     if doubt := doubts.why_held(reply, words):
         return [asking_back.hold(reply, words, doubt)]
-    return _pass_on(reply, words)
+    return _pass_on(reply, words, marked=False)
 
 
 def _answer_about_held(reply: Reply, held: str, answer: str) -> Intents:
@@ -143,7 +143,7 @@ def _answer_about_held(reply: Reply, held: str, answer: str) -> Intents:
     return [Do(_settle, 0), Answer(notice("Message not sent", "Nothing was passed on."))]
 
 
-def _pass_on(reply: Reply, words: str) -> Intents:
+def _pass_on(reply: Reply, words: str, *, marked: bool = True) -> Intents:
     if words == screening.WORD_LEFT_OUT:
         raise Refusal(
             f"{NOT_SENT} A word by itself may be your password, which a reply never needs. Any "
@@ -151,7 +151,7 @@ def _pass_on(reply: Reply, words: str) -> Intents:
         )
     to = reply.talks_to
     assert to
-    intents: Intents = [talk_limits.remember(reply, words), Say(words, to)]
+    intents: Intents = [talk_limits.remember(reply, words), Say(words, to, marked)]
     if isinstance(to, Conversation):
         reply.require_account()
     return intents

@@ -54,6 +54,8 @@ def read_with(
     if move.is_servers_word(typed):
         is_step = isinstance(reply.prompt, Preview) and typed.lower() in ("undo", "swap", "pass")
         return as_move() if is_step else play(reply)
+    if reading and (near := asking_back.about_near_miss(reply)):
+        return near
     return (
         talk.chat_on_one_line(reply)
         or ([] if reading else talk.report(reply))

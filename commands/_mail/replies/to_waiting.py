@@ -166,12 +166,16 @@ def _passage(
         return [], typed, []
     stray: list[Line] = []
     words = line_kinds.words_of(rest)
-    if words and not _are_talk(reply, words):
+    if words and not _are_talk(reply, here.board, words):
         if not reply.is_manners(words):
             stray = [_no_board(each.number) for each in rest if each.kind is Kind.WORDS]
         rest = [each for each in rest if each.kind is not Kind.WORDS]
     parts = [first, *rest]
-    if (last := parts[-1]).kind is Kind.CHAT and last.body and not _are_talk(reply, last.body):
+    if (
+        (last := parts[-1]).kind is Kind.CHAT
+        and last.body
+        and not _are_talk(reply, here.board, last.body)
+    ):
         stray += [_no_board(each) for each, _ in below if each > last.number]
         parts[-1] = replace(last, body="")
     if first.call and first.call.verb.name == "rematch":
@@ -191,8 +195,8 @@ def _lines_for(reply: Reply, parts: list[Part], typed: list[Part]) -> list[Line]
     return several_lines.lines_of(reply, parts)
 
 
-def _are_talk(reply: Reply, words: str) -> bool:
-    return loose_words.are_talk(reply.request, _boards(reply), reply.screened(words))
+def _are_talk(reply: Reply, to: Match, words: str) -> bool:
+    return loose_words.are_talk(reply.request, _boards(reply), to, reply.screened(words))
 
 
 def _as_move(reply: Reply, text: str) -> str:

@@ -254,14 +254,12 @@ def test_no_card_in_hand_is_passed_on_unasked(club, table):
     assert not club.match("octrix").seats[0].face_down
 
 
-def test_half_a_card_is_not_passed_on_unasked(club, table):
+def test_half_a_card_is_not_passed_on(club, table):
     letter, hand = table
     rank, suit = next(card for card in hand[:8] if card[0] != "A")
     suit_name = {"C": "club", "D": "diamond", "H": "heart", "S": "spade"}[suit]
     for words in (rank, f"I play my {rank}", f"{rank}-{suit} good luck", f"Leading a {suit_name}"):
-        question = asked(club.reply(letter, words), "may give away a move")
-    assert f"Leading a {suit_name}" in club.reply(question, "chat").to("bob").text
-    assert "Good one" in club.reply(letter, "Good one, see you in 2027").to("bob").text
+        assert club.reply(letter, words).only.to.startswith("alice")
 
 
 def test_words_on_the_line_of_a_message_are_told_where_to_go(club, board):
@@ -273,7 +271,7 @@ def test_the_words_of_a_face_down_card_wait_with_it(club, table):
     laid = club.reply(club.reply(letter, f"{card} take that").only, "yes").only
     assert club.match("octrix").seats[0].face_down == card
     asked(club.reply(laid, f"I hope that {card} was right"), "Did you mean")
-    assert "It's a fine day" in club.reply(laid, "It's a fine day").to("bob").text
+    assert "It's a fine day" in club.reply(laid, "chat It's a fine day").to("bob").text
 
 
 def test_a_message_is_answered_by_reply_but_gives_no_card_away(club, table):
