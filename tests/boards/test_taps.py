@@ -108,12 +108,20 @@ def test_octi_by_its_labels():
 
 def test_an_octi_pod_comes_home_only_if_its_whole_stack_leaves():
     ring = {56: ["a"], 67: ["a"], 66: ["a"]}
-    loop = ("Square 55", "The pod with acf", "Jump north to 57", "Jump east to 77", "Jump south-west to 55")
+    loop = (
+        "Square 55",
+        "The pod with acf",
+        "Jump north to 57",
+        "Jump east to 77",
+        "Jump south-west to 55",
+    )
     game = octi({55: ["acf", "e"]}, ring)
     assert not tap(game, *loop).whole
     assert tap(game, *loop, "Also move the pod with e", "Step south to 54").whole
     stuck = octi({55: ["acf", ""]}, ring)
-    assert "Jump south-west to 55" not in [each.label for each in stuck.tap_choices("O", "55acf-57-77")]
+    assert "Jump south-west to 55" not in [
+        each.label for each in stuck.tap_choices("O", "55acf-57-77")
+    ]
 
 
 @pytest.mark.parametrize("seed", range(6))

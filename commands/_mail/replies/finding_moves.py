@@ -10,6 +10,7 @@ from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
 from pbm._vocabulary import number_of, yes_or_no
 from pbm.boards import IllegalMove, UnreadableMove
+from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 
 #: A word or a sign. With its apostrophe, "it's a" does not end in the ace of spades.
 _ATOM = re.compile(r"[^\W_]+(?:['\u2019][^\W\d_]+)?|[^\s\ufe0e\ufe0f]")
@@ -78,7 +79,7 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
         if asked and word in ("accept", "reject"):
             return Legal(words.MARK * (word in taken) + word)
         if word == "resign":
-            return Legal(word)
+            return Legal(word) if Want.RESIGNATION in wants_in(text) else None
         digits = _in_digits(run)
         return read(match, seat, run) or (read(match, seat, digits) if digits != run else None)
 

@@ -61,7 +61,9 @@ def test_a_slip_below_a_greeting(club):
         asked(club.reply(board, f"Hi Bob,\n{line}"), "Did you mean c3o/?")
 
 
-@pytest.mark.parametrize("line", ["Good luck", "2 days to go", "nice", "ok", "10"])
+@pytest.mark.parametrize(
+    "line", ["Good luck", "2 days to go", "nice", "ok", "10", "Resign? Never!"]
+)
 def test_talk_is_no_near_miss(club, line):
     assert line in club.reply(start(club, "octex"), f"{line}\nsee you").to("bob").text
 

@@ -104,9 +104,9 @@ def test_a_move_as_the_subject_is_asked_about(club, board):
 
 
 def test_chat_answers_a_question_once_and_plays_nothing(club, board):
-    question = asked(club.reply(board, "You should resign"), "Did you mean resign?")
+    question = asked(club.reply(board, "I might resign"), "Did you mean resign?")
     again = asked(club.reply(question, "What do you mean?"), "Did you mean resign?")
-    assert "  You should resign\n" in club.reply(again, "chat").to("bob").text
+    assert "  I might resign\n" in club.reply(again, "chat").to("bob").text
     club.reply(question, "chat").assert_refused("nothing to pass on")
     club.reply(question, "yes").assert_refused("named no move")
     club.reply(question, "e5x/")
