@@ -171,6 +171,33 @@ def test_four_players_have_large_cards_and_see_the_others_lay(club, web, page):
     assert page.evaluate("scrollY") == 0
 
 
+def test_the_second_pod_of_a_stack_is_tapped_on_the_preview(club, web, page):
+    club.mail("alice", "octi challenge alice bob")
+    for number, move in enumerate(["33+a", "37+e", "33", "57+e", "33+b", "77+e"]):
+        club.mail(("alice", "bob")[number % 2], f"octi move 101 $ME {move}").assert_accepted()
+    go_as(page, web, "alice", "octi/101.html")
+    game = club.match("octi").position.game
+    both = next(move for move in game.legal_moves("O") if "," in move)
+    *before, second, last = phone.taps_for(game, "O", both)
+    phone.tap(page, before)
+    expect(page.locator("#play-move")).to_be_visible()
+    assert second.area == before[0].area and page.evaluate("movePanel.taps.areasFit")
+    phone.tap(page, [second, last])
+    expect(page.locator("#play-move")).to_have_text(f"Play {both}")
+
+
+def test_a_new_turn_brings_every_legal_place_into_view(club, web, page):
+    club.mail("alice", "octago challenge alice bob")
+    go_as(page, web, "bob", "octago/101.html")
+    phone.until(page, "replay.drawing")
+    page.evaluate("replay.board.zoomTo(8, 0, 0)")
+    club.mail("alice", "octago move 101 $ME 1e").assert_accepted()
+    expect(page.locator("#banner")).to_contain_text("Your move")
+    expect(marks := page.locator("#marks .line")).not_to_have_count(0)
+    for mark in marks.all():
+        expect(mark).to_be_in_viewport(ratio=0.99)
+
+
 def _box(locator):
     return locator.bounding_box()
 
