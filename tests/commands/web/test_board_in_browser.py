@@ -177,7 +177,7 @@ def test_the_second_pod_of_a_stack_is_tapped_on_the_preview(club, web, page):
         club.mail(("alice", "bob")[number % 2], f"octi move 101 $ME {move}").assert_accepted()
     go_as(page, web, "alice", "octi/101.html")
     game = club.match("octi").position.game
-    both = next(move for move in game.legal_moves("O") if "," in move)
+    both = game.check("O", "33a-34,33b-44")
     *before, second, last = phone.taps_for(game, "O", both)
     phone.tap(page, before)
     expect(page.locator("#play-move")).to_be_visible()
