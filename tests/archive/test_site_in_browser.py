@@ -160,4 +160,5 @@ def test_a_step_shows_the_board_the_buttons_and_the_move_together(page, site, si
     }"""
     for name in ("#sheet", "#slider", "#forward", "#now > a"):
         assert page.locator(name).evaluate(on_top), name
-    assert page.locator("#sheet").bounding_box()["height"] >= 380
+    # It keeps the scale of a taller picture before it, and so need not fill the stage.
+    assert page.locator("#sheet").bounding_box()["height"] >= 360

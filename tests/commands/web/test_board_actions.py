@@ -175,7 +175,7 @@ def test_starting_games(club, web):
 
 def test_preferences_vacation_and_blocks(club, web):
     alice = web.client("alice")
-    alice.post("my/preferences", mail="daily", html=True, forced=True).assert_ok()
+    alice.post("my/preferences", mail="daily", pictures=False, html=True, forced=True).assert_ok()
     alice.post("my/vacation", days="99").assert_refused(400, "only 30 days")
     alice.post("my/vacation", days=" 5").assert_ok()
     alice.post("my/block", name="Carol").assert_ok()

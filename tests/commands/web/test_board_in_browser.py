@@ -141,7 +141,7 @@ def test_an_offer_keeps_the_move_and_a_newer_note_is_shown_before_it_is_replaced
     expect(page.locator("#play-move")).to_have_text("Play c3x/")
     club.mail("alice", "octex note 101 $ME", "Sent by mail")
     club.mail("bob", "octex move 101 $ME propose")
-    expect(page.get_by_role("button", name="Accept")).to_be_visible()
+    expect(page.locator("#standing .row")).to_contain_text("bob proposes a draw")
     expect(page.locator("#kept-note")).to_contain_text("Sent by mail")
     assert_accessible(page)
     press(page, "Keep the note")
@@ -196,6 +196,21 @@ def test_a_new_turn_brings_every_legal_place_into_view(club, web, page):
     expect(marks := page.locator("#marks .line")).not_to_have_count(0)
     for mark in marks.all():
         expect(mark).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("words", ["", "propose"])
+def test_however_much_is_told_no_choice_is_under_play(club, web, page, words):
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "octex move 101 $ME e5x/", "Welcome to the club! " * 9)
+    if words:
+        club.mail("alice", f"octex move 101 $ME {words}").assert_accepted()
+    go_as(page, web, "bob", "octex/101.html")
+    choose(page, club, "c3x/", seat=1)
+    expect(page.locator("#play-move")).to_be_in_viewport(ratio=1)
+    tile, play = _box(page.locator("#choices button").last), _box(page.locator("#play-move"))
+    told = _box(page.locator("#standing"))
+    assert told["y"] + told["height"] <= _box(page.locator(".choice-bar"))["y"]
+    assert tile["y"] + tile["height"] <= play["y"] and page.evaluate("scrollY") == 0
 
 
 def _box(locator):
