@@ -19,8 +19,7 @@ from pbm._prompts.kinds import (
     ShownBoard,
     Waiting,
 )
-from pbm._requests.questions import CLOSED, Question
-from pbm._vocabulary import yes_or_no
+from pbm._requests.questions import Question
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers.names import Said
 from pbm.commands._mail.newcomers.names import read_answer as read_name
@@ -90,9 +89,6 @@ def read(reply: Reply, miss: NoCommand) -> Intents:
     reply.request.echo = Echo.IF_WANTED
     # An invitation to a player's address takes commands like any other of their letters.
     prompt = Notice() if isinstance(reply.prompt, AskName) else reply.prompt
-    if prompt == Waiting() and yes_or_no(reply.text):  # what is left of a closed question
-        _check_sender(reply)
-        raise Refusal(CLOSED)
     if not (isinstance(prompt, Waiting) and to_waiting.has_lines(reply)):
         if _has_mistyped_command(reply, miss):
             return []

@@ -4,7 +4,6 @@ import pytest
 
 from pbm._accounts import users
 from pbm._matches import notes, offers, queues
-from pbm._requests.questions import CLOSED
 from tests.support.games import legal
 from tests.support.readers import prose
 
@@ -190,12 +189,6 @@ def test_a_correction_with_a_line_of_its_own_in_waiting(club, begun, between):
     letter = club.mail("alice", "waiting").only
     post = club.reply(letter, f"octex 101 c3o/\n{between}\noctex 101 g3o/")
     assert not moves(club) and any("Did you mean g3o/?" in prose(each) for each in post)
-
-
-def test_a_second_yes_is_told_that_the_question_is_closed(club, board):
-    question = club.reply(board, "Shall we call it a draw?").all_to("alice")[-1]
-    club.reply(question, "yes").assert_accepted()
-    club.reply(question, "yes").assert_refused(CLOSED)
 
 
 def test_a_note_alone_is_answered_as_the_command_is(club, board):
