@@ -28,6 +28,8 @@ from tests.support.paths import ROOT
 SEEDS = ("octex-whole-game", "octago-whole-bag", "octi3base-whole-game", "octrix-whole-game")
 TAP_SECONDS = 2
 TAPS_A_PAGE = 10
+#: The pages open over this time, so that they also ask again at different moments.
+OPENING_SECONDS = 20
 
 
 def stage_late_games(home):
@@ -107,12 +109,13 @@ async def measure(options, home, sink):
                 await Browser(session, rng, board, alone).visit(0.03)
             # In turns, so that a drift in the machine's speed falls on both alike.
             for is_crowded in (False, True) * options.rounds:
-                crowd = islice(cycle(boards), options.browsers * is_crowded)
-                browsers = [Browser(session, rng, board, crowded) for board in crowd]
-                tasks = [asyncio.create_task(browser.keep_going()) for browser in browsers]
+                tasks = []
                 for board, _ in islice(cycle(boards), options.pages * is_crowded):
                     tasks.append(asyncio.create_task(stay_open(session, board)))
-                    await asyncio.sleep(0.01)
+                    await asyncio.sleep(OPENING_SECONDS / options.pages)
+                crowd = islice(cycle(boards), options.browsers * is_crowded)
+                browsers = [Browser(session, rng, board, crowded) for board in crowd]
+                tasks += [asyncio.create_task(browser.keep_going()) for browser in browsers]
                 for _ in range(options.moves // options.rounds):
                     await asyncio.sleep(rng.uniform(0.1, 0.3))
                     by_mail[is_crowded].append(1000 * await mail.send(1))
