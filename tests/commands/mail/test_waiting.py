@@ -202,10 +202,10 @@ def test_it_takes_any_other_command_and_is_one(club, mail):
 
 
 def test_words_below_a_line_are_its_comment(club, mail):
-    post = club.reply(mail, "octex 101 e5x/\nSorry for the wait.\nBusy week!\n\noctex 102 a1x/")
-    assert "Sorry for the wait.\n  Busy week!" in post.assert_accepted().to("bob").text
-    assert "Sorry" not in post.to("carol").text and turns(club) == [2, 2]
-    assert "101: done, with your comment" in post.to("alice").text
+    post = club.reply(mail, "octex 102 e5x/\nSorry for the wait.\nBusy week!\n\noctex 101 a1x/")
+    assert "Sorry for the wait.\n  Busy week!" in post.assert_accepted().to("carol").text
+    assert "Sorry" not in post.to("bob").text and turns(club) == [2, 2]
+    assert "102: done, with your comment" in post.to("alice").text
 
 
 @pytest.mark.parametrize(
@@ -228,5 +228,5 @@ def test_what_may_be_a_line_gone_wrong_is_no_comment(club, mail, below):
 
 
 def test_the_comment_of_a_line_that_fails_is_not_passed_on(club, mail):
-    post = club.reply(mail, "octex 101 z9x/\nTake that")
+    post = club.reply(mail, "octex 102 z9x/\nTake that")
     assert post.assert_refused("words below that line were not passed on") is post.only
