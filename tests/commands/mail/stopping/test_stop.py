@@ -175,7 +175,7 @@ def test_the_last_letter_lists_the_games_and_has_its_buttons(club):
         *("A daily digest instead", "Take a vacation", "Resign them all", "Delete my account"),
         "Start again",
     ]
-    assert "clocks are stopped" in said(tap(club, "bob", button(last, "Take a vacation")).only)
+    assert "clocks are stopped" in said(tap(club, "bob", button(last, "Take a vacation")).to("bob"))
     assert is_off(club)
     tap(club, "bob", button(last, "A daily digest instead"))
     club.mail("bob", "vacation $ME off")
