@@ -69,8 +69,13 @@ class CorrectSummary(Action):
 
 @dataclass(frozen=True)
 class EraseComments(Action):
+    """Those in the record, and those that wait with a face-down, queued or submitted move."""
+
     touches_play = False
     author_id: int
 
     def apply(self, change: Change) -> None:
         change.erase_comments(self.author_id)
+        for seat in change.match.seats:
+            if seat.user_id == self.author_id:
+                seat.face_down_comment, seat.queue, seat.submitted = "", None, None

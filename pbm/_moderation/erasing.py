@@ -42,6 +42,12 @@ def erase(home: Home, name: str, former: Sequence[str] = ()) -> bool:
 
 def erase_soon(home: Home, user: User, most_games: int | None = closing.GAMES_AT_ONCE) -> None:
     """Close the account now, and leave its words and addresses to `finish`."""
+    # Words that still wait go first, since resigning would pass them on.
+    for match in queries.active_of(home, user.id):
+        seat = match.seat_of(user)
+        if seat.face_down_comment or seat.queue or seat.submitted:
+            perform(match, Moderator(), EraseComments(user.id))
+    held_news.erase_words(home, user)
     closing.sign_off(home, user, most_games)
     home.db.remember(_WORDS, f"{home.db.recall(_WORDS, '')} {user.id}")
 
@@ -75,7 +81,6 @@ def _erase_words(home: Home, user: User) -> None:
     for match in queries.with_comments_by(home, user.id):
         perform(match, Moderator(), EraseComments(user.id))
     outbox.erase_words(home, user.name)
-    held_news.erase_words(home, user)
 
 
 def _target(home: Home, address: str) -> scrubbing.Target:
