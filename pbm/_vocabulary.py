@@ -68,9 +68,14 @@ def around(text: str, kind: str) -> tuple[list[str], list[str]] | None:
     return _WORD.findall(text[: found.start()]), _WORD.findall(text[found.end() :])
 
 
-def lines_with(text: str, kind: str) -> set[int]:
-    """The numbers, from 0, of the lines that hold a phrase of that kind or a part of one."""
+def lines_with(text: str, kind: str, skipping: str = "") -> set[int]:
+    """The numbers, from 0, of the lines that hold a phrase of that kind or a part of one.
+
+    The words of any phrase of the kind `skipping` do not count.
+    """
     text, numbers = _searchable(text), set[int]()
+    if skipping:
+        text = _pattern(skipping).sub(lambda found: re.sub(r"\w+", "x", found[0]), text)
     for found in _pattern(kind).finditer(text):
         first = text.count("\n", 0, found.start())
         numbers.update(range(first, first + found[0][:-1].count("\n") + 1))
@@ -135,6 +140,17 @@ def below_opening(text: str) -> str:
 def has_second_thoughts(text: str) -> bool:
     """Whether the lines below its opening take that back, or set a condition."""
     return has(below_opening(text)[:_MOST_READ], "second thoughts")
+
+
+def is_doubtful(text: str) -> bool:
+    """Whether a yes at its opening is a scoff, or has second thoughts."""
+    return has(opening_line(text), "scoffing") or has_second_thoughts(text)
+
+
+def opens_with_no(text: str) -> bool:
+    """As "No, keep it" does. Unlike for `yes_or_no`, any words may follow."""
+    line = opening_line(text)
+    return starts_with(line, "start of a no") and not (has(line, "no refusal") or asks(line))
 
 
 def yes_or_no(text: str, also_yes: str = "") -> bool | None:

@@ -43,6 +43,7 @@ put_in_order(
 
 
 def answer(request: Request) -> None:
+    router.note_date(request)
     reply = router.reply_in(request)
     wished = leaving_wishes.read(request, reply)
     if wished and wished.rest is not None:

@@ -122,8 +122,7 @@ async def change_addresses(visit: Visit) -> web.Response:
         claimed = credentials.change_addresses(caller, Claimant(home, "", on_web=True), wanted)
         if claimed.unsent:
             raise Refusal(f"We cannot write to {listed(claimed.unsent)} just now. Try again later.")
-        to_do = " To confirm a new one, reply to the mail that it gets." * bool(claimed.asked)
-        return f"Your addresses are changed.{to_do}"
+        return credentials.where_mail_goes(home, caller.user)
 
     return await _with_password(visit, change)
 

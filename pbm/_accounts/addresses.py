@@ -50,7 +50,7 @@ def credentials(home: Home, user_id: int) -> tuple[object, ...]:
     A password's hash never repeats, as its salt is new each time. An address can be changed back,
     so the changes are counted. A restore may undo either, so the restore id is included.
     """
-    parts = (users.by_id(home, user_id).password_hash, _chosen(home, user_id), home.restore_id)
+    parts = (users.by_id(home, user_id).password_hash, chosen(home, user_id), home.restore_id)
     changes = _changes(home, user_id)
     return (*parts, changes) if changes else parts  # as release 1.1 signed it
 
@@ -59,10 +59,15 @@ def _changes(home: Home, user_id: int) -> int:
     return home.db.value("SELECT max(changes) FROM addresses WHERE user_id = ?", user_id) or 0
 
 
-def _chosen(home: Home, user_id: int) -> list[str]:
+def chosen(home: Home, user_id: int) -> list[str]:
     """The addresses that the account was last given, whether confirmed or not."""
     sql = "SELECT address FROM addresses WHERE user_id = ? AND NOT stopgap ORDER BY address"
     return home.db.column(sql, user_id)
+
+
+def given_up(home: Home, user_id: int) -> list[str]:
+    """The confirmed addresses that a change has taken from the account, even if they are back."""
+    return home.db.column("SELECT address FROM former_addresses WHERE user_id = ?", user_id)
 
 
 def owners(home: Home, address: str) -> list[int]:
@@ -141,12 +146,12 @@ def tidy(home: Home, words: Sequence[str]) -> list[str]:
 
 def assign(home: Home, user: User, wanted: Mapping[str, Trust]) -> None:
     """Give the account exactly these addresses."""
-    given_up = set(confirmed(home, user.id)).difference(wanted)
-    former_mailboxes.keep(home, given_up)
-    for address in given_up:
+    dropped = set(confirmed(home, user.id)).difference(wanted)
+    former_mailboxes.keep(home, dropped)
+    for address in dropped:
         home.db.run("INSERT OR IGNORE INTO former_addresses VALUES (?, ?)", user.id, address)
     changes = _changes(home, user.id)
-    if sorted(wanted) != _chosen(home, user.id):
+    if sorted(wanted) != chosen(home, user.id):
         changes += 1
         user.reset_mark = user.reset_until = None  # the code went to an earlier address
         user.save(home.db)

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._accounts import addresses, users
+from pbm._accounts.users import User
+from pbm._home import Home
 from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import notice
 from pbm._requests import address_claims
 from pbm._requests.address_claims import Claimant, Claimed
 from pbm._requests.caller import Caller, Proof
+from pbm._text import listed
 
 
 def change_password(caller: Caller, password: str) -> None:
@@ -26,9 +29,19 @@ def change_addresses(caller: Caller, claimant: Claimant, words: Sequence[str]) -
     for address in set(before) - {claimant.address, *addresses.own(home, user.id)}:
         text = f"At the player's request, mail for {user.name} no longer comes to this address."
         letters.send(home, address, notice("Address removed", text))
-    text = f"The addresses of {user.name} have been changed.{awaiting(claimed.asked)}"
-    _report(caller, "Address changed", text)
+    _report(caller, "Address changed", where_mail_goes(home, user))
     return claimed
+
+
+def where_mail_goes(home: Home, user: User) -> str:
+    own = addresses.own(home, user.id)
+    asked = [address for address in addresses.with_trust(home, user.id) if address not in own]
+    is_pending = not set(own) & set(addresses.chosen(home, user.id))
+    text = f"Mail for {user.name} {'still' if is_pending else 'now'} goes to {listed(own)}."
+    if asked:
+        later = "It moves to" if is_pending else "It will also go to"
+        text += f" {later} {listed(asked)} once that is confirmed.{awaiting(len(asked))}"
+    return text
 
 
 def awaiting(asked: int) -> str:

@@ -17,9 +17,9 @@ from pbm._vocabulary import (
     asks,
     folded,
     has,
-    has_second_thoughts,
     is_a,
     is_courtesy,
+    is_doubtful,
     is_ordinary,
     may_be_a_remark,
     opening_line,
@@ -71,7 +71,7 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
         return chosen
     agreeing = words_in(opening_line(mail.text)) if yes_or_no(mail.text) else []
     said = Said.YES if agreeing else _yes_or_no(clauses)
-    if said is Said.YES and has_second_thoughts(mail.text):
+    if said is Said.YES and is_doubtful(mail.text):
         return Said.UNCLEAR
     if said in (Said.NO, Said.STOP) or (said is Said.YES and proposed):
         return said

@@ -92,7 +92,7 @@ def _wished(request: Request, reply: Reply | None, found: Found) -> Wished | Non
         wish = Wish.DELETE if both else wish  # which for a stranger stops the mail too
         answer = Do(leaving_offers.answer_stranger, wish, reply.prompt if reply else None)
         return Wished([answer]) if _stranger_means_it(request, wish) else None
-    if wish is Wish.START and not (accounts := [user for user in accounts if user.mail_is_off]):
+    if wish is Wish.START and not (accounts := [u for u in accounts if _may_start(reply, u)]):
         return None
     only_this_kind = reply and found.exact and "stop all" not in found.exact.lower()
     question = _question(wish, _kind_of(reply) if reply and only_this_kind else MailKind.ALL)
@@ -103,6 +103,13 @@ def _wished(request: Request, reply: Reply | None, found: Found) -> Wished | Non
     else:
         answer = Do(leaving_offers.ask, accounts, question, guessed=not found.exact, reply=reply)
     return Wished([answer, *[Do(leaving_offers.ask_to_delete_too, accounts)] * both])
+
+
+def _may_start(reply: Reply | None, user: User) -> bool:
+    """A reply counts even if the mail is on, since an older "stop" may be on its way."""
+    if user.mail_is_off or not reply or isinstance(reply.prompt, AskName):
+        return user.mail_is_off
+    return Caller.by_mail(reply.request, user).proof >= Proof.TOKEN
 
 
 def _question(wish: Wish, kind: MailKind = MailKind.ALL) -> Question:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from pbm._accounts import users
+from pbm._accounts import out_of_order, users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -19,14 +19,23 @@ from pbm._matches.words import unmarked
 from pbm._prompts.kinds import AboutBoard, Conversation, Prompt
 from pbm._requests.caller import Caller, Proof
 from pbm._text import plain
-from pbm._vocabulary import below_opening, has_second_thoughts, is_only, is_ordinary, words_in
+from pbm._vocabulary import (
+    below_opening,
+    has,
+    is_doubtful,
+    is_only,
+    is_ordinary,
+    opening_line,
+    words_in,
+)
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.newcomers.names import is_senders_own
 from pbm.commands._mail.replies.intents import Intents
 
-UNSURE_YES = (
-    'With the words below your "yes", the server is not sure that you mean it, and has done '
-    "nothing."
+UNSURE_YES = 'The server is not sure that you mean "yes", and has done nothing.'
+_LATE_YES = (
+    'Your "yes" was held up on its way, and a later reply of yours came first. So the server has '
+    "done nothing."
 )
 #: In place of the mark of a board that "PBM Waiting" named and did not show.
 NOT_SHOWN = "-"
@@ -96,11 +105,24 @@ class Reply:
         """What follows a yes or a no, which may stand below a greeting."""
         return below_opening(self.text)
 
-    def leaves_yes_standing(self, *, final: bool) -> bool:
-        """Below a yes to what is `final`, and cannot be undone, only manners and a name may."""
-        if has_second_thoughts(self.text):
-            return False
-        return not final or self.is_manners(self.below_answer)
+    def doubt_about_yes(self, *, final: bool) -> str:
+        """Why its yes does not stand, or "".
+
+        One to what is `final` must be the last reply, with only manners and a name below it.
+        """
+        dated = self.request.mail.dated
+        if final and out_of_order.is_overtaken(self.home, self.user, self.topic, dated):
+            return _LATE_YES
+        jests = has(opening_line(self.text), "jest")
+        unsure = is_doubtful(self.text) or (
+            final and (jests or not self.is_manners(self.below_answer))
+        )
+        return UNSURE_YES * unsure
+
+    @property
+    def topic(self) -> str:
+        """Replies on one topic are put in order by their dates."""
+        return f"answer to {self.prompt.kind} {self.token.match_id}"
 
     def is_manners(self, text: str) -> bool:
         """Whether it holds no more than a greeting, a farewell and the writer's name."""
@@ -148,7 +170,8 @@ class Reply:
     @property
     def seen(self) -> str:
         """The mark of the board as the letter showed it."""
-        return self.prompt.seen if isinstance(self.prompt, AboutBoard) else ""
+        counts = not self.token.revoked
+        return self.prompt.seen if counts and isinstance(self.prompt, AboutBoard) else ""
 
     @property
     def shows_submitted(self) -> bool:
@@ -179,12 +202,18 @@ class Reply:
         if word in ("undo", "queue") and self.precedes_own_move:
             return
         # The challenger's first move does not make the challenge's own mail too old.
-        if not (word in ("accept", "decline") and offers.is_challenged(self.board, self.seat)):
+        answers = word in ("accept", "decline") and offers.is_challenged(self.board, self.seat)
+        if self.token.revoked or not answers:
             self.require_current()
 
     def require_current(self) -> None:
         if self.board.state is State.OVER:
             raise Refusal('The game is over. Reply with words to talk, or with "rematch".')
+        if self.token.revoked:
+            raise Refusal(
+                "You replied to a mail from before a change of address, which can play nothing. "
+                "To play, reply to this mail."
+            )
         if not (self.is_current or self.token.match_id):  # a line of a reply to "PBM Waiting"
             raise Refusal("That board is not as the mail that you answered showed it.")
         if not self.is_current:

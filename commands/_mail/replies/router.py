@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from pbm._accounts import users
+from pbm._accounts import out_of_order, users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound.asker import Echo
@@ -12,8 +12,12 @@ from pbm._matches import match as matches
 from pbm._prompts import prompts
 from pbm._prompts.kinds import (
     AboutBoard,
+    Alert,
     AskName,
+    ConfirmCommand,
+    ConfirmMove,
     Conversation,
+    ModeratorMessage,
     Notice,
     Prompt,
     ShownBoard,
@@ -43,6 +47,15 @@ _MODULES = (
     *(to_board, to_message, to_moderators, to_notice, to_preview),
     *(to_question, to_tournament, to_waiting, to_welcome),
 )
+
+
+def note_date(request: Request) -> None:
+    """Any reply to a question overtakes an older yes, even a reply that is then refused."""
+    if not (token := request.token) or not token.user_id:
+        return
+    reply = Reply(request, token, prompts.recall(request.home, token.key), None)
+    if isinstance(reply.prompt, Question | ConfirmCommand | ConfirmMove | Alert | ModeratorMessage):
+        out_of_order.is_in_order(request.home, reply.user, reply.topic, request.mail.dated)
 
 
 def reply_in(request: Request) -> Reply | None:

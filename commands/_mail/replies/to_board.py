@@ -9,7 +9,7 @@ from pbm._matches.match import Match
 from pbm._matches.words import unmarked
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AboutBoard, ConfirmMove, Preview, ShownBoard, ShownHint
-from pbm._vocabulary import is_only, opening_line, yes_or_no
+from pbm._vocabulary import is_only, opening_line, opens_with_no, yes_or_no
 from pbm.commands._mail import grammar, move
 from pbm.commands._mail.replies import (
     asking_back,
@@ -21,7 +21,7 @@ from pbm.commands._mail.replies import (
 )
 from pbm.commands._mail.replies.finding_moves import Legal
 from pbm.commands._mail.replies.intents import Do, Intents, Play
-from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
+from pbm.commands._mail.replies.reply import Reply, reads
 
 #: These are what a question's own words and buttons say, so no move of that name comes first.
 _AS_ASKED = ("yes", "no", "play")
@@ -71,6 +71,9 @@ def play(reply: Reply) -> Intents:
 def _answer(reply: Reply) -> Intents:
     prompt = reply.prompt
     agrees = None if isinstance(prompt, ShownBoard) else yes_or_no(opening_line(reply.text), "play")
+    if isinstance(prompt, ConfirmMove) and prompt.move and opens_with_no(reply.text):
+        names_move = finding_moves.spots(reply.board, reply.seat, reply.text)
+        agrees = agrees if names_move else False  # "No, I meant e5x/" brings a new question
     if agrees is False and isinstance(prompt, ConfirmMove | ShownHint):
         return [Do(_drop_question, reply.board)]
     if not agrees:
@@ -85,9 +88,9 @@ def _answer(reply: Reply) -> Intents:
     is_final = unmarked(prompt.move) in ("resign", "accept")
     # The "if" of a plan sets no condition on the yes.
     said = several_lines.words_of(line_kinds.parts_of(reply, line_kinds.numbered(reply.text)))
-    if not (reply if is_final else reply.saying(said)).leaves_yes_standing(final=is_final):
+    if doubt := (reply if is_final else reply.saying(said)).doubt_about_yes(final=is_final):
         again = prompt if isinstance(prompt, ConfirmMove) else ConfirmMove(prompt.seen)
-        return [asking_back.about_board(reply, replace(again, move=prompt.move), UNSURE_YES)]
+        return [asking_back.about_board(reply, replace(again, move=prompt.move), doubt)]
     if not isinstance(prompt, ConfirmMove) and is_only(reply.line, "acknowledges"):
         # A hint or a preview asks nothing, so "OK, thanks" may only say that it has come.
         return [asking_back.about_board(reply, ConfirmMove(prompt.seen, move=prompt.move))]

@@ -14,12 +14,12 @@ from pbm._prompts.kinds import Alert, ConfirmCommand, ModeratorMessage
 from pbm._requests.screening import may_hold_password
 from pbm._text import listed
 from pbm._views.blocks import Block, Command, buttons, group
-from pbm._vocabulary import opening_line, yes_or_no
+from pbm._vocabulary import opening_line, opens_with_no, yes_or_no
 from pbm.commands._mail import chat, moderate, no_command
 from pbm.commands._mail.replies import commands, moderator_actions, talk
 from pbm.commands._mail.replies.intents import Answer, Ask, Do, Drop, Intents
 from pbm.commands._mail.replies.moderator_actions import RequestedAction
-from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
+from pbm.commands._mail.replies.reply import Reply, reads
 
 _MODERATE = 'reply "moderate", your password and the command.'
 _NO_REASON = "None was given."
@@ -32,7 +32,7 @@ def read_confirmation(prompt: ConfirmCommand, reply: Reply) -> Intents:
     def neither() -> Intents:
         raise Refusal('Answer that mail with "yes" or "no" alone on the first line.')
 
-    if (agrees := _agrees(reply)) is None:
+    if (agrees := _agrees(reply)) is None and not opens_with_no(reply.text):
         return commands.read(reply, neither)
     _require_moderator(reply)
     run = Do(moderate.carry_out, reply.user, [prompt.words], prompt.body, prompt.question)
@@ -62,8 +62,8 @@ def read_message(prompt: ModeratorMessage, reply: Reply) -> Intents:
 def _agrees(reply: Reply) -> bool | None:
     """What a moderator is asked about is done to others, so every yes is taken as final."""
     agrees = yes_or_no(opening_line(reply.text))
-    if agrees and not reply.leaves_yes_standing(final=True):
-        raise Refusal(f'{UNSURE_YES} To go ahead, reply "yes" and nothing else.')
+    if agrees and (doubt := reply.doubt_about_yes(final=True)):
+        raise Refusal(f'{doubt} To go ahead, reply "yes" and nothing else.')
     return agrees
 
 

@@ -17,9 +17,9 @@ from pbm._vocabulary import (
     around,
     folded,
     has,
-    has_second_thoughts,
     is_a,
     is_courtesy,
+    is_doubtful,
     is_only,
     is_ordinary,
     words_in,
@@ -75,11 +75,11 @@ def as_release_1_1_sent(request: Request) -> TournamentLetter | None:
 
 def wishes_in(text: str, names: Collection[str]) -> set[str]:
     """`names` are the further words that a wish may hold, in lower case."""
-    if "?" in (paragraph := _opening(text)) or has(paragraph, "hedge") or has_second_thoughts(text):
+    if "?" in (paragraph := _opening(text)) or has(paragraph, "hedge") or is_doubtful(text):
         return set()
     clauses = re.split(r"[.,;:!\n]| - ", paragraph)
     says_no = False in map(yes_or_no, clauses)  # as "OK, no thanks" does
-    return {
+    stated = {
         wish
         for clause in clauses
         for wish in ("withdraw", "enter", "challenge", *["accept"] * (not says_no))
@@ -89,6 +89,9 @@ def wishes_in(text: str, names: Collection[str]) -> set[str]:
             for word in [*rest[0], *rest[1]]
         )
     }
+    # "Yes, with Bob" is a yes too.
+    unnamed = re.sub(r"[\w-]+", lambda word: word[0] * (word[0].lower() not in names), paragraph)
+    return stated | {"accept"} if yes_or_no(unnamed) and not says_no else stated
 
 
 def _opening(text: str) -> str:
@@ -117,7 +120,7 @@ def _wish(prompt: TournamentLetter, reply: Reply, tournament: Tournament) -> str
     if any(tournaments.find(home, word) for word in rare):
         return ""
     players = [word for word in rare if users.find(home, word)]
-    wishes = wishes_in(reply.text, [name, *players, *["with"] * bool(players)])
+    wishes = wishes_in(reply.text, [name.lower(), *players, *["with"] * bool(players)])
     enters = "enter" in wishes or (prompt.invites and "accept" in wishes)
     asker = users.by_id(home, prompt.partner_id).name.lower() if prompt.partner_id else ""
     if "withdraw" in wishes:

@@ -8,7 +8,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from pbm._vocabulary import has, is_only, lines_with, opening_line, respelt
+from pbm._vocabulary import is_only, lines_with, opening_line, respelt
 
 
 class Wish(StrEnum):
@@ -40,7 +40,7 @@ def wish_in(text: str) -> Found | None:
         if _PLAIN_WORDS.fullmatch(opening) and is_only(opening, f"exactly {wish}"):
             return Found(wish, opening, "")
     read = respelt(read, "often misspelt")
-    to_delete, to_stop = (lines_with(read, f"wish to {each}") for each in (Wish.DELETE, Wish.STOP))
+    to_delete, to_stop = _lines_stating(read, Wish.DELETE), _lines_stating(read, Wish.STOP)
     to_stop |= {
         number
         for number, line in enumerate(read.split("\n"))
@@ -54,4 +54,8 @@ def wish_in(text: str) -> Found | None:
 
 def asks_to_delete(text: str) -> bool:
     """Anywhere, whatever other wish it opens with."""
-    return has(respelt(text[:_MOST_READ], "often misspelt"), f"wish to {Wish.DELETE}")
+    return bool(_lines_stating(respelt(text[:_MOST_READ], "often misspelt"), Wish.DELETE))
+
+
+def _lines_stating(text: str, wish: Wish) -> set[int]:
+    return lines_with(text, f"wish to {wish}", "denied wish")

@@ -67,9 +67,10 @@ def is_stopped(home: Home, user: User, kind: MailKind) -> bool:
 
 
 def start(home: Home, user: User, mail: Mailing, why: str = "") -> None:
+    again = " again" * user.mail_is_off
     preferences.choose_mail(home, user, mail)
     daily = " You get one mail a day, if there is news." * (mail is Mailing.DAILY)
-    draft = waiting_mail.draft(home, user, paragraphs(f"Your mail is on again{why}.{daily}"))
+    draft = waiting_mail.draft(home, user, paragraphs(f"Your mail is on{again}{why}.{daily}"))
     letters.tell(home, user, replace(draft, asked=True))
 
 

@@ -44,6 +44,8 @@ class Token:
     for_account: bool = False
     #: A restore has lost the letter's board or account. The id of what was lost is then 0.
     lost: bool = False
+    #: The letter went to an address that the account has given up since, and can play nothing.
+    revoked: bool = False
 
     @property
     def key(self) -> Key:
@@ -113,18 +115,27 @@ def token_in(home: Home, mail: Mail) -> Token | None:
 
 def _read(home: Home, text: str, sender: str) -> Token | None:
     user, match, *rest = text.split("-")
-    user_id, match_id, seal_due = int(user), int(match), home.sign("seal", int(user), sender)
+    user_id, match_id = int(user), int(match)
+    given_up = addresses.given_up(home, user_id)
+
+    def is_sealed(seal: str, candidates: Iterable[str]) -> bool:
+        due = (home.sign("seal", user_id, address).hex() for address in candidates)
+        return any(hmac.compare_digest(seal, each[: max(len(seal), 8)]) for each in due)
+
     if len(rest) > 1:  # as release 1.0 wrote it, with no day and so no right to the account
-        token = Token(user_id, match_id, rest[0], hmac.compare_digest(rest[2], seal_due.hex()[:10]))
+        sealed, revoked = is_sealed(rest[2], [sender]), is_sealed(rest[2], given_up)
+        token = Token(user_id, match_id, rest[0], sealed, revoked=revoked)
         return _if_ours(home, token, bytes.fromhex(rest[1]), rest[0])
     packed, day, account, signature, seal = _CODE.unpack(b32hexdecode(rest[0].translate(_READING)))
     mark, fresh = packed.hex() if any(packed) else "", abs(_today(home) - day) <= ACCOUNT_DAYS
+    unchanged = account == _account_mark(home, user_id, sender)
     token = Token(
         user_id,
         match_id,
         mark,
-        sealed=hmac.compare_digest(seal, seal_due[: len(seal)]),
-        for_account=fresh and account == _account_mark(home, user_id, sender),
+        sealed=is_sealed(seal.hex(), [sender]),
+        for_account=fresh and unchanged,
+        revoked=not unchanged and is_sealed(seal.hex(), given_up),
     )
     return _if_ours(home, token, signature, packed, day, account)
 

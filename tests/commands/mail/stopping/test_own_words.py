@@ -50,7 +50,6 @@ TALK = [
     "Your mail was in the spam folder and I deleted it",
     "I don't check my email at weekends",
     "That was close. My turn to worry",
-    "start",
     *["Stop 😂", "Top move", "Enough talk", "You took me off guard", "Too many options here"],
     *["I'd rather not lose these pieces", "I unsubscribed from Netflix", "I never asked for mercy"],
 ]
