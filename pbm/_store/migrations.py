@@ -9,6 +9,10 @@ from sqlite_utils import Database, Migrations
 steps = Migrations("pbm")
 
 
+def _run_script(db: Database, name: str) -> None:
+    db.executescript((files("pbm._store") / "schema" / f"{name}.sql").read_text("utf-8"))
+
+
 @steps()
 def first_schema(db: Database) -> None:
     if not db.table("matches").exists():  # version 1 has the tables, but no list of steps
@@ -201,7 +205,7 @@ def memos(db: Database) -> None:
 @steps()
 def a_club_on_the_web(db: Database) -> None:
     for name in ("members", "moderators", "tournaments", "reviews", "web"):
-        db.executescript((files("pbm._store") / "schema" / f"{name}.sql").read_text("utf-8"))
+        _run_script(db, name)
 
 
 @steps()
@@ -211,14 +215,12 @@ def former_mailboxes(db: Database) -> None:
 
 @steps()
 def outbox_queues(db: Database) -> None:
-    db.executescript((files("pbm._store") / "schema" / "outbox_queues.sql").read_text("utf-8"))
+    _run_script(db, "outbox_queues")
 
 
 @steps()
 def safe_defaults(db: Database) -> None:
-    scripts = (files("pbm._store") / "schema").iterdir()
-    for script in sorted((s for s in scripts if s.name.startswith("16_")), key=str):
-        db.executescript(script.read_text("utf-8"))
+    _run_script(db, "safe_defaults")
 
 
 #: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step

@@ -1,0 +1,126 @@
+-- How often the account's addresses have changed. Tokens and sessions sign it.
+ALTER TABLE addresses ADD COLUMN changes INTEGER NOT NULL DEFAULT 0;
+
+-- Off only for whoever has unsubscribed from one. Turning broadcasts on turns it on too.
+ALTER TABLE users ADD COLUMN announcements INTEGER NOT NULL DEFAULT 1;
+
+-- What a player's page tells them has happened, as JSON. Such a row has no words.
+ALTER TABLE remarks ADD COLUMN fact TEXT;
+
+-- It was paused for how its letters failed, though no notice said that it does not exist.
+ALTER TABLE bouncing ADD COLUMN inferred INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX mail_log_by_address ON mail_log (address);
+
+-- So that letters to them play nothing, and so that they can be erased with the account.
+CREATE TABLE former_addresses (
+    user_id INTEGER NOT NULL REFERENCES users (id),
+    address TEXT NOT NULL,
+    PRIMARY KEY (user_id, address)
+);
+
+-- The player has accepted the challenge. It matters while others at the table have not.
+ALTER TABLE seats ADD COLUMN accepted INTEGER NOT NULL DEFAULT 0;
+-- When an open board's owner was last known to be about.
+ALTER TABLE matches ADD COLUMN owner_seen REAL;
+
+-- Answers take the rank 2, below alerts. See `Rank` in _mail/outbound/outbox_order.py.
+UPDATE outbox SET urgent = 3 WHERE urgent = 2;
+UPDATE outbox_queues SET urgent = 3 WHERE urgent = 2;
+
+CREATE TABLE prompts (
+    user_id INTEGER NOT NULL,  -- 0 for a letter to no account
+    match_id INTEGER NOT NULL,  -- 0 for a letter about no board
+    key TEXT NOT NULL,  -- as the letter's token has it
+    kind TEXT NOT NULL,
+    data TEXT NOT NULL,  -- a JSON object
+    expires REAL NOT NULL,
+    PRIMARY KEY (user_id, match_id, key)
+) WITHOUT ROWID;
+CREATE INDEX prompts_by_age ON prompts (expires);
+CREATE INDEX prompts_for_names ON prompts (kind) WHERE kind = 'ask name';
+
+INSERT INTO prompts
+    SELECT 0, 0, state, 'ask name',
+        json_object('game', game, 'guest_id', guest_id, 'proposed', proposed), asked + 90 * 86400
+    FROM name_questions;
+INSERT OR IGNORE INTO prompts
+    SELECT user_id, 0, mark, 'waiting',
+        json_object('states', json(states), 'quiet', quiet), at + 90 * 86400
+    FROM shown_boards;
+
+-- A memo is a list: the name of its class, and then its fields.
+WITH fields AS (
+    SELECT *, json_extract(memo, '$[0]') AS class, json_extract(memo, '$[1]') AS a,
+        json_extract(memo, '$[2]') AS b, json_extract(memo, '$[3]') AS c,
+        json_extract(memo, '$[4]') AS d
+    FROM memos
+), named AS (
+    SELECT *, CASE class
+        WHEN 'Aside' THEN 'board info'
+        WHEN 'Question' THEN iif(b = '' AND c <> '', 'hint', 'confirm move')
+        WHEN 'Plea' THEN 'moderator message'
+        WHEN 'Proposal' THEN 'confirm command'
+        ELSE lower(class)
+    END AS kind FROM fields
+)
+INSERT OR IGNORE INTO prompts
+    SELECT user_id, match_id, state, kind, CASE kind
+        WHEN 'board info' THEN json_object('seen', a)
+        WHEN 'hint' THEN json_object('seen', a, 'move', c)
+        WHEN 'confirm move' THEN json_object('seen', a, 'words', b, 'move', c, 'comment', d)
+        WHEN 'preview' THEN json_object('seen', a, 'command', b, 'move', c)
+        WHEN 'conversation' THEN json_object('other_id', a, 'words', b)
+        WHEN 'moderator message'
+            THEN json_object('other_id', a, 'words', b, 'actions', json(c), 'meant', d)
+        WHEN 'alert' THEN json_object('actions', json(a), 'meant', b)
+        WHEN 'confirm command' THEN json_object('words', json(a), 'body', b, 'question', c)
+    END, written + 31 * 86400
+    FROM named;
+
+DROP TABLE name_questions;
+DROP TABLE shown_boards;
+DROP TABLE memos;
+
+-- Who waits for a review, by mail or on the web, so that they can take turns.
+CREATE TABLE review_askers (
+    match_id INTEGER NOT NULL REFERENCES reviews (match_id) ON DELETE CASCADE,
+    user_id INTEGER REFERENCES users  -- NULL for all who have no account
+);
+CREATE UNIQUE INDEX review_askers_once ON review_askers (match_id, ifnull(user_id, 0));
+DROP INDEX reviews_waiting;
+
+INSERT OR IGNORE INTO review_askers
+SELECT match_id, user_id FROM reviews LEFT JOIN review_readers USING (match_id)
+WHERE review IS NULL ORDER BY id;
+
+-- A player's page goes by the name in a seat, since an imported game needs no account.
+CREATE INDEX seats_by_name ON seats (name COLLATE NOCASE);
+
+-- A code no longer belongs to the page that asked for it. The old ones are too short for that.
+DROP TABLE sign_in_codes;
+CREATE TABLE sign_in_codes (
+    user_id INTEGER NOT NULL REFERENCES users,
+    mark BLOB NOT NULL,
+    account BLOB NOT NULL,  -- as in `sessions`
+    made REAL NOT NULL,
+    PRIMARY KEY (user_id, mark)
+) WITHOUT ROWID;
+
+ALTER TABLE outbox ADD COLUMN unsubscribe TEXT NOT NULL DEFAULT '';
+ALTER TABLE users ADD COLUMN mail_before TEXT NOT NULL DEFAULT 'all';
+
+-- The same for all spellings of a mailbox, so that those who share one are found at once.
+CREATE INDEX addresses_by_stem ON addresses (
+    replace(replace(replace(substr(address, 1, instr(replace(address, '+', '@'), '@') - 1), '.', ''), '_', ''), '-', '')
+);
+
+ALTER TABLE users ADD COLUMN timezone TEXT NOT NULL DEFAULT '';  -- as its member has set it
+ALTER TABLE users ADD COLUMN utc_offset INTEGER NOT NULL DEFAULT 0;  -- seconds, from their mail
+ALTER TABLE users ADD COLUMN utc_offset_at REAL;
+
+DROP INDEX users_with_digests;
+CREATE INDEX users_with_digests ON users (timezone, utc_offset, digest_at) WHERE mail = 'daily';
+
+-- A league's next season is now dated for each reader. Without this, its news would be mailed again.
+UPDATE tournaments SET told = substr(told, 1, instr(told, ' The next starts on ') - 1)
+WHERE instr(told, ' The next starts on ');
