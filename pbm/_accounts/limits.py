@@ -82,6 +82,8 @@ TALK_IN_A_ROW = Limit("talk", 5, period=MONTH, liftable=False)
 TALK_ALIKE = Limit("talk alike", 5, period=MONTH, liftable=False)
 TALK_IN_ALL = Limit("talk in all", 30, period=MONTH, liftable=False)
 SAME_WORDS = Limit("said", 1, period=MONTH, liftable=False)
+#: The letter that answers questions about a board, for each player and position.
+BOARD_FACTS = Limit("board facts", 1, period=DAY, liftable=False)
 TALK_WARNINGS = Limit("told talk", 1, period=WEEK, liftable=False)
 
 #: The seconds for which vacations that were ended at once may stop a player's clocks for nothing.

@@ -105,8 +105,11 @@ class Position(Standing):
         return self.steps
 
     def has_moved(self, side: str) -> bool:
-        turns = (step for step in self.steps if step.is_turn)
-        return any(event.side == side for step in turns for event in step.events)
+        return self.last_move_of(side) is not None
+
+    def last_move_of(self, side: str) -> str | None:
+        turns = (step for step in reversed(self.steps) if step.is_turn)
+        return next((e.text for step in turns for e in step.events if e.side == side), None)
 
     def may_swap(self, side: str) -> bool:
         return (

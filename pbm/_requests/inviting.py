@@ -122,7 +122,8 @@ def _invitation(home: Home, inviter: User, setup: Setup, words: str, reader: Use
         f'Reply "accept" to play as {reader.name}, which {inviter.name} will then see.'
         if reader
         else "To accept, reply with the name that you would like to play under: one word, on its "
-        "own. The board comes by mail, and you move by replying. You need no password."
+        'own. Or reply "accept", and choose a name next. The board comes by mail, and you move by '
+        "replying. You need no password."
     )
     return notice(
         f"Invitation from {inviter.name} to play {game.title}",
@@ -137,5 +138,5 @@ def _invitation(home: Home, inviter: User, setup: Setup, words: str, reader: Use
         "" if reader else greetings.approval(home),
         f'Reply "decline" if you would rather not, or "stop" to get no invitation ever again. '
         f"If you do nothing, this one lapses in {OPEN_DAYS} days.",
-        buttons("accept", "decline") if reader else buttons("decline"),
+        buttons("accept", "decline"),
     )

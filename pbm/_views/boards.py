@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbm._matches.facts import Said
+from pbm._matches.facts import Said, WordsWait
 from pbm._matches.offers import terms
 from pbm._text import counted, duration, listed
 from pbm._views import how_to_reply, wording
@@ -117,7 +117,8 @@ def _small(text: str) -> Block | None:
 
 
 def notices(view: MatchView) -> list[str]:
-    return [wording.notice(fact, view.word) for fact in view.facts]
+    reader = view.own.name if view.own else ""
+    return [wording.notice(fact, view.word, reader) for fact in view.facts]
 
 
 def lasting_facts(view: MatchView, *, with_options: bool = True) -> list[str]:
@@ -142,12 +143,27 @@ def lasting_facts(view: MatchView, *, with_options: bool = True) -> list[str]:
 def _notices(view: MatchView, remark: str) -> Sequence[str]:
     if _only_talked(view):
         remark = remark or STILL_YOUR_TURN
-    lines = [*lasting_facts(view), remark, *notices(view), *view.position.news]
-    if offer := view.offer:
-        waiting = listed(offer.waits_for)
-        answers = f'"{view.word("accept")}" or "{view.word("reject")}"'
-        lines.append(f"{offer.by} proposes {terms(offer.turns)}. {waiting} may {answers}.")
-    return lines
+    lines = [*lasting_facts(view), remark, *notices(view), *view.position.news, open_offer(view)]
+    return [_nothing_laid(view), *lines]
+
+
+def open_offer(view: MatchView) -> str:
+    if not (offer := view.offer):
+        return ""
+    answers = f'"{view.word("accept")}" or "{view.word("reject")}"'
+    return f"{offer.by} proposes {terms(offer.turns)}. {listed(offer.waits_for)} may {answers}."
+
+
+def _nothing_laid(view: MatchView) -> str:
+    """Words that wait may have been meant as the move."""
+    own = view.own
+    if not (own and own.due and any(isinstance(fact, WordsWait) for fact in view.facts)):
+        return ""
+    moves = listed([move for _, _, move in own.choices], "or") if own.choices else "a move"
+    return (
+        "No move was played: the server found none in your words. It is still your turn. "
+        f"Reply with {moves} alone on the first line."
+    )
 
 
 def _only_talked(view: MatchView) -> bool:

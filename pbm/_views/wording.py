@@ -18,7 +18,7 @@ _DROP_REASONS = {
 }
 
 
-def notice(fact: Fact, word: Callable[[str], str] = str) -> str:
+def notice(fact: Fact, word: Callable[[str], str] = str, reader: str = "") -> str:
     """For the top of a board mail; "" for a fact that shows in another way.
 
     `word` spells a word of the server's as the reader must write it.
@@ -31,8 +31,9 @@ def notice(fact: Fact, word: Callable[[str], str] = str) -> str:
         case facts.Started(by_moderator=True):
             return "The moderator started this game."
         case facts.Started(challenger, rematch=rematch) if challenger:
+            who = "You" if challenger == reader else challenger
             return (
-                f"{challenger} started this {'rematch' if rematch else 'game'}. "
+                f"{who} started this {'rematch' if rematch else 'game'}. "
                 f'The others may "{word("accept")}" or "{word("decline")}" it.'
             )
         case facts.Started(inviter=inviter) if inviter:

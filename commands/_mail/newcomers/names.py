@@ -204,6 +204,9 @@ def _name_in(mail: Mail, clauses: list[_Clause]) -> Name | None:
         leads = all(is_a(word, "yes", "agreement") or word.lower() == "just" for word in before)
         bare = leads and name.isalpha() and (signed_only or (is_own(name) and not first.after))
         stands_out = _is_handle(name) or (is_own(name) and not others)
+        is_in_phrase = name.islower() and not leads and first.after and is_a(first.after[0], "yes")
+        if is_in_phrase and not (stands_out or is_own(name)):  # "Sí, me apunto" only says yes
+            return None
         return Name(name, (bare or stands_out) and not first.open_ended)
     for clause in telling:
         names = [word for word in clause.words if may_be_name(word)]

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._accounts import users
+from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import chat_fingerprints, tokens
 from pbm._mail.outbound.drafts import Draft, notice
+from pbm._matches import match as matches
+from pbm._matches import turns
 from pbm._matches.match import State
 from pbm._prompts.kinds import MODERATORS, ConfirmMove, Conversation, Preview
+from pbm._records.position import Position
 from pbm._text import listed
 from pbm._views import boards, choices
 from pbm._views.blocks import Block, Buttons, Picture, Quote, buttons, paragraphs, walk
@@ -16,7 +20,7 @@ from pbm._views.matches import Viewer, match_views, position_for
 from pbm._vocabulary import opening_line
 from pbm.commands._mail.replies import doubts, finding_moves, near_misses
 from pbm.commands._mail.replies.finding_moves import Legal, Spot, Unplayable
-from pbm.commands._mail.replies.intents import Ask, Intents
+from pbm.commands._mail.replies.intents import Ask, Do, Intents
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
 
 NOT_SENT = "Your words have not been passed on."
@@ -43,6 +47,8 @@ def about_a_move(reply: Reply, words: str) -> Intents:
     elif len(moves) == 1:
         spot = next((spot for spot in found if isinstance(spot.reading, Legal)), None)
         comment = finding_moves.without(spot, words) if spot else words
+        if spot and (longer := _about_longer_move(reply, question, moves[0], comment)):
+            return longer
         question, why = replace(question, move=moves[0], comment=comment), ""
     elif moves:
         why = f"They name {listed(moves[:4])}, so nothing was played."
@@ -58,7 +64,7 @@ def about_near_miss(reply: Reply) -> Intents:
         return []
     if isinstance(reply.prompt, Preview):  # its moves are for another position
         return []
-    side, position = match.side_of(seat), position_for(match, Viewer.player(seat))
+    side, position = match.side_of(seat), _own_position(reply)
     line = opening_line(reply.text).removesuffix(".")
     reading = finding_moves.read(match, seat, line)
     if side not in position.to_move or isinstance(reading, Legal):
@@ -66,17 +72,53 @@ def about_near_miss(reply: Reply) -> Intents:
     if not (near := near_misses.find(position.game, side, line, readable=bool(reading))):
         return []
     question = ConfirmMove(tokens.board_mark(match), reply.screened(reply.text))
+    return _offer(reply, question, near, reading.reason if reading else "")
+
+
+def _about_longer_move(reply: Reply, question: ConfirmMove, move: str, others: str) -> Intents:
+    """In "33 to 34", the legal move 33 is only the place where the move that is meant starts."""
+    side, position = reply.board.side_of(reply.seat), _own_position(reply)
+    near = near_misses.beyond(position.game, side, move, others)
+    return _offer(reply, question, near, "") if near else []
+
+
+def _own_position(reply: Reply) -> Position:
+    return position_for(reply.board, Viewer.player(reply.seat))
+
+
+def _offer(reply: Reply, question: ConfirmMove, near: near_misses.NearMiss, reason: str) -> Intents:
+    side, position = reply.board.side_of(reply.seat), _own_position(reply)
     if len(near.moves) == 1:
         question = replace(question, move=near.moves[0], comment=reply.screened(reply.below_answer))
-        return [about_board(reply, question, reading.reason if reading else "")]
+        return [about_board(reply, question, reason)]
     offered: list[Block] = [Buttons([(move, move) for move in near.moves])]
     if near.place:
         offered = choices.buttons_after(position.game, side, [near.place])
     sets = (block for block in walk(offered) if isinstance(block, Buttons))
     moves = [m for each in sets for _, m in each.choices if not m.startswith(choices.CHOOSE)]
     why = f"Did you mean {listed(moves, 'or')}?" if moves else "Which move did you mean?"
-    why = f"{reading.reason} {why}" if reading and not near.place else why
+    why = f"{reason} {why}" if reason and not near.place else why
     return [about_board(reply, question, why, offered)]
+
+
+def about_secret_comment(reply: Reply, move: str, words: str) -> Intents:
+    """Ask, after a face-down move, about a comment that names a move which its writer keeps."""
+    match, seat = reply.board, reply.seat
+    if not turns.words_wait(match, seat) or finding_moves.size(words) > finding_moves.MOST_ATOMS:
+        return []
+    laid = finding_moves.read(match, seat, move)
+    for spot in finding_moves.spots(match, seat, words):
+        is_named = _is_notation(spot, words) or " " in words[spot.start : spot.end]
+        if is_named and isinstance(spot.reading, Legal) and spot.reading != laid:
+            return [Do(_ask_about_comment, reply, words, spot.reading.move)]
+    return []
+
+
+def _ask_about_comment(request: Request, reply: Reply, words: str, named: str) -> None:
+    reply = replace(reply, match=matches.by_id(request.home, reply.board.id))
+    question = ConfirmMove(tokens.board_mark(reply.board), words)
+    why = f"Your move stands, but they name {named} too, which could give your plan away."
+    request.answer(about_board(reply, question, why).draft)
 
 
 def _attempt(reply: Reply, found: list[Spot], words: str) -> Unplayable | None:

@@ -11,7 +11,7 @@ from pbm._reviews import hints, mailing
 from pbm._views.blocks import paragraphs
 from pbm._vocabulary import asks, has
 from pbm.commands._mail import no_command
-from pbm.commands._mail.replies import short_forms
+from pbm.commands._mail.replies import board_facts, short_forms
 from pbm.commands._mail.replies.intents import Ask, Intents, Run
 from pbm.commands._mail.replies.reply import Reply
 
@@ -38,10 +38,16 @@ def coaching(reply: Reply, words: str) -> Intents:
 
 def answer_question(reply: Reply, words: str) -> Intents:
     """A newcomer's first board is against the house, so this is where they ask what all this is."""
-    if not (asks(words) and isinstance(reply.prompt, ShownBoard | BoardInfo)):
+    if not isinstance(reply.prompt, ShownBoard | BoardInfo):
+        return []
+    house = f"Your opponent is a program too: the house reads no mail.{_other_ways(reply)}"
+    if board_facts.are_wanted(reply, words):
+        facts = board_facts.letter(reply.board, reply.seat, house)
+        blocks = [*facts.blocks, *no_command.about(reply.home)]
+        return [Ask(replace(facts, blocks=blocks), "a question")]
+    if not asks(words):
         return []
     board, _ = board_mail.for_sender(reply.request, reply.board)
-    house = f"Your opponent is a program too: the house reads no mail.{_other_ways(reply)}"
     blocks = paragraphs(*no_command.about(reply.home), house, *board.blocks)
     draft = replace(board, subject=f"{reply.board.title} question", blocks=blocks, secret=True)
     return [Ask(draft, "a question")]

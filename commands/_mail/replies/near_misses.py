@@ -10,10 +10,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from pbm._vocabulary import is_a, is_courtesy
 from pbm.boards import Choice, Game, IllegalMove
 
 #: A longer line is prose, or a move that its writer knows how to spell.
 _LONGEST_LINE = 40
+#: The same for a move that is described, as in "add a prong to 33 pointing north".
+_LONGEST_IN_WORDS = 100
 #: So many legal moves are compared, and so many choices are looked at below a place.
 _MOST_MOVES, _MOST_CHOICES = 2000, 100
 #: More moves than this are no guess.
@@ -33,7 +36,7 @@ def find(game: Game, side: str, line: str, *, readable: bool) -> NearMiss | None
     """A `readable` line is a move, if illegal. Another move one sign away is then no guess."""
     typed = _squeezed(line)
     if not typed or len(line) > _LONGEST_LINE:
-        return None
+        return _at_place(game, side, line) if len(line) <= _LONGEST_IN_WORDS else None
     # A short word is near to some move by chance.
     listed = () if typed.isalpha() and len(typed) < 4 else game.legal_moves(side)
     legal = {move: _squeezed(move) for move in islice(listed, _MOST_MOVES)}
@@ -51,6 +54,25 @@ def find(game: Game, side: str, line: str, *, readable: bool) -> NearMiss | None
         or [move for move, text in legal.items() if _is_swap(typed, text)]
         or [move for move, text in legal.items() if not readable and _is_slip(typed, text)]
     )
+
+
+def beyond(game: Game, side: str, move: str, others: str) -> NearMiss | None:
+    """What is meant if a legal move may be only the start of what it and the other words say."""
+    words, places = _WORD.findall(others.lower()), _places(game, side)
+    if all(map(is_courtesy, words)):
+        return None
+    if place := places.get(move.lower()):
+        labels = _labels(game, side, place)
+        telling = _telling(words, labels)
+        fitting = _fitting(words, labels)
+        # One word, such as "pod", may be said of any move from there.
+        is_sure = len(fitting) == 1 and len(telling) > (fitting[0] == move)
+        return NearMiss(fitting) if is_sure else NearMiss([], place)
+    starts = (place for name, place in places.items() if move.lower().startswith(name))
+    if not any(move in _labels(game, side, place) for place in starts):
+        return None  # a game may be asked only about the texts of its own choices
+    later = {c.text: _label_words([c]) for c in game.tap_choices(side, move) if c.whole}
+    return NearMiss([move, *later][:_MOST_OFFERED]) if _telling(words, later) else None
 
 
 def _if_few(moves: list[str]) -> NearMiss | None:
@@ -105,8 +127,7 @@ def _at_place(game: Game, side: str, line: str) -> NearMiss | None:
     place, others = places[name], [word for word in words if word != name]
     if len(words) > 1 and name.isalpha():
         return None
-    paths = list(islice(_paths(game, side, place), _MOST_CHOICES))
-    labels = {path[-1].text: _label_words(path) for path in paths if path[-1].whole}
+    labels = _labels(game, side, place)
     known = set[str]().union(*labels.values())
     # The game may read what is left without the words of its labels, as in "c3 tile 2".
     bare = " ".join(
@@ -114,12 +135,39 @@ def _at_place(game: Game, side: str, line: str) -> NearMiss | None:
     )
     if bare.lower() != name and (move := _checked(game, side, bare)):
         return NearMiss([move])
-    telling = {word.replace("-", "") for word in others} & known
-    # One stray word may be "play" or "please". With more, or beside one digit, it is talk.
-    if len(others) - len(telling) > (len(name) > 1):
+    telling = _telling(others, labels)
+    # One stray word may be "play" or "please". With more, or beside one digit, it is talk,
+    # unless several words are the labels' own.
+    strays = [word for word in others if word.replace("-", "") not in known]
+    if len(strays) > (len(name) > 1) and len(telling) < 2:
         return None
-    fitting = [move for move, said in labels.items() if telling <= said]
+    fitting = _fitting(others, labels)
     return (_if_few(fitting) if len(fitting) < len(labels) else None) or NearMiss([], place)
+
+
+def _labels(game: Game, side: str, place: Choice) -> dict[str, set[str]]:
+    """Each move from a place, with the words of the taps that lead to it."""
+    paths = islice(_paths(game, side, place), _MOST_CHOICES)
+    return {path[-1].text: _label_words(path) for path in paths if path[-1].whole}
+
+
+def _telling(words: list[str], labels: dict[str, set[str]]) -> set[str]:
+    """Those of the words that a label has too. "North east" is one, and "a" and "to" are none."""
+    known = set[str]().union(*labels.values())
+    left, found = [word.replace("-", "") for word in words], set()
+    while left:
+        word = left.pop(0)
+        if left and word + left[0] in known:
+            word += left.pop(0)
+        if word in known and not is_a(word, "prose") and word not in ("to", "on"):
+            found.add(word)
+    return found
+
+
+def _fitting(words: list[str], labels: dict[str, set[str]]) -> list[str]:
+    """A number is a place, so a move whose labels lack it is not the one meant."""
+    needed = _telling(words, labels) | {word for word in words if word[1:].isdigit()}
+    return [move for move, said in labels.items() if needed <= said]
 
 
 def _paths(game: Game, side: str, place: Choice) -> Iterator[list[Choice]]:
@@ -132,8 +180,10 @@ def _paths(game: Game, side: str, place: Choice) -> Iterator[list[Choice]]:
 
 
 def _label_words(path: list[Choice]) -> set[str]:
-    labels = " ".join(choice.label for choice in path).lower()
-    return {word.replace("-", "") for word in _WORD.findall(labels)}
+    """With "ne" for "north-east"."""
+    words = _WORD.findall(" ".join(choice.label for choice in path).lower())
+    initials = {"".join(part[0] for part in word.split("-")) for word in words if "-" in word}
+    return {word.replace("-", "") for word in words} | initials
 
 
 def _checked(game: Game, side: str, text: str) -> str:

@@ -201,10 +201,23 @@ class Reply:
         word = unmarked(deed)
         if word in ("undo", "queue") and self.precedes_own_move:
             return
+        self._refuse_repeat(deed)
         # The challenger's first move does not make the challenge's own mail too old.
         answers = word in ("accept", "decline") and offers.is_challenged(self.board, self.seat)
         if self.token.revoked or not answers:
             self.require_current()
+
+    def _refuse_repeat(self, deed: str) -> None:
+        """Whoever sends a move again has heard nothing of it, and wants to know that it came."""
+        match, side = self.board, self.board.side_of(self.seat)
+        if self.is_current or self.seen != tokens.mark_before_move(match, side):
+            return
+        move = match.position.last_move_of(side) or ""
+        if "".join(deed.lower().split()) == "".join(move.lower().split()):
+            raise Refusal(
+                f"Your move {move} has been played already, and stands. You replied to an old "
+                "mail, so nothing more was done."
+            )
 
     def require_current(self) -> None:
         if self.board.state is State.OVER:

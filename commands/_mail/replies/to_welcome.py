@@ -13,7 +13,7 @@ from pbm._requests import joining, leaving
 from pbm._requests.caller import Caller
 from pbm._store.rows import Page
 from pbm._views.blocks import Block, Command, buttons
-from pbm._vocabulary import asks, has, is_courtesy, words_in
+from pbm._vocabulary import asks, has, is_courtesy, starts_with, words_in
 from pbm.commands._mail import no_command
 from pbm.commands._mail.newcomers import answers, asking, proposals, reaching_a_person
 from pbm.commands._mail.newcomers.names import Name, Said, read_answer
@@ -68,7 +68,8 @@ def _intent(prompt: AskName, reply: Reply) -> Intent:
         return Do(answers.join, prompt, guest, Name(prompt.proposed, sure=True))
     if isinstance(said, Name) and (said.sure or not _asks_other(reply, said)):
         return Do(answers.join, prompt, guest, said)
-    proposed = proposals.name_from_header(request) if said is Said.YES else ""
+    is_willing = said is Said.YES or (not prompt.proposed and starts_with(reply.text, "yes"))
+    proposed = proposals.name_from_header(request) if is_willing else ""
     if asks(reply.text) and not request.mail.fault:
         return Do(asking.answer_question, replace(prompt, proposed=proposed), inviter)
     reason = request.mail.fault or proposals.objection_to_word(home, request.mail.text)

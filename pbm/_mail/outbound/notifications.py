@@ -155,6 +155,8 @@ def _acknowledge(change: Change, asker: Asker, player: Player) -> None:
         return
     if now_or_later.goes_now(change, Viewer.player(change.seat), player.user):
         topic = "queue" if change.has(facts.QueueEdited) else "confirmation"
+        if change.has(facts.WordsWait) and change.seat.due:
+            topic = "no move yet"
         board_mail.show_own(asker, match, player.user, change.facts, topic=topic)
 
 

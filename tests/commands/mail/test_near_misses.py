@@ -88,3 +88,34 @@ def test_a_game_with_endless_moves_and_no_choices():
 
     assert near_misses.find(Endless(), "A", "nroth1234", readable=False).moves == ["north1234"]
     assert near_misses.find(Endless(), "A", "north", readable=False) is None
+
+
+@pytest.mark.parametrize(
+    ("line", "move"),
+    [
+        ("add a prong to 33 pointing north", "33+a"),
+        ("33 prong NE", "33+b"),
+        ("I think I would like a prong on 53, facing south west", "53+f"),
+        ("enter a reserve pod on 33", "33"),
+        ("I'll play 33", "33"),
+    ],
+)
+def test_a_move_in_words_is_matched_with_the_labels_of_its_taps(club, line, move):
+    club.reply(asked(club.reply(start(club, "octi"), line), f"Did you mean {move}?"), "yes")
+    assert moves(club, "octi") == [move]
+
+
+@pytest.mark.parametrize("line", ["33 to 34", "move the pod at 33 up", "a forward prong on 33"])
+def test_a_legal_part_of_the_words_is_not_the_move_offered(club, line):
+    question = asked(club.reply(start(club, "octi"), line), "33+a, 33+b")
+    club.reply(question, "yes").assert_refused("named no move")
+
+
+def test_a_step_in_words(club):
+    board = club.reply(club.reply(start(club, "octi"), "33+a").to("bob"), "37+e").to("alice")
+    asked(club.reply(board, "33 to 34"), "Did you mean 33-34?")
+
+
+def test_a_long_description_where_the_place_is_no_move(club):
+    line = "please add a prong to my pod on 22, pointing north"
+    asked(club.reply(start(club, "octilite"), line), "Did you mean 22+a?")

@@ -1,0 +1,131 @@
+"""A question about the game gets one letter with the facts of its board.
+
+The server cannot tell which fact is wanted, so it gives all that players commonly ask for.
+"""
+
+from dataclasses import replace
+
+from pbm._accounts.limits import BOARD_FACTS
+from pbm._mail.inbound.request import Request
+from pbm._mail.outbound import tokens
+from pbm._mail.outbound.asker import Echo
+from pbm._mail.outbound.drafts import Draft
+from pbm._matches import match as matches
+from pbm._matches import ratings, turns
+from pbm._matches.match import Match, Seat, State
+from pbm._prompts.kinds import ConfirmMove, ShownBoard
+from pbm._text import listed
+from pbm._views import boards, how_to_reply
+from pbm._views.blocks import Block, Lesson, Picture, buttons, group, paragraphs
+from pbm._views.matches import MatchView, Viewer, match_view
+from pbm._vocabulary import asks, has
+from pbm.commands._mail.replies.intents import Ask, Do, Intents, Say
+from pbm.commands._mail.replies.reply import Reply
+
+_WAIT = "Your words are passed on once the face-down moves are turned."
+
+
+def are_wanted(reply: Reply, words: str) -> bool:
+    if not reply.match or reply.match.state is State.OPEN:
+        return False
+    return has(words, "being lost") or (asks(words) and has(words, "of the game"))
+
+
+def added_to(intents: Intents, reply: Reply, words: str) -> Intents:
+    """`intents` pass the words on, or hold them. The facts take the place of their receipt."""
+    if not are_wanted(reply, words):
+        return intents
+    match intents:
+        case [Ask(Draft(prompt=ConfirmMove(move="")) as draft) as held]:
+            view = match_view(reply.board, Viewer.player(reply.seat))
+            blocks = [*draft.blocks[:-1], *_facts(reply.board, reply.seat, view), draft.blocks[-1]]
+            return [replace(held, draft=replace(draft, blocks=blocks))]
+    is_said = any(isinstance(intent, Say) for intent in intents)
+    if not is_said or BOARD_FACTS.is_spent(reply.home, _position(reply)):
+        return intents
+    return [Do(_spare_receipt), *intents, Do(_send, reply)]
+
+
+def letter(match: Match, seat: Seat, remark: str) -> Draft:
+    """A reply to it is a reply to the board."""
+    view = match_view(match, Viewer.player(seat))
+    picture = Picture(view.game, view.board, view.position.picture)
+    blocks = paragraphs(
+        boards.heading(match.title),
+        f"This automatic answer may help with your question. {remark}",
+        *_facts(match, seat, view),
+        *boards.position(view.position, picture, how_to_reply.move_buttons(view)),
+    )
+    prompt = ShownBoard(tokens.board_mark(match))
+    return Draft(f"{match.title} answer", blocks, match.id, prompt, secret=True)
+
+
+def _position(reply: Reply) -> str:
+    return f"{reply.user.id} at {reply.board.id} {tokens.board_mark(reply.board)}"
+
+
+def _spare_receipt(request: Request) -> None:
+    request.echo = Echo.GATHERED
+
+
+def _send(request: Request, reply: Reply) -> None:
+    BOARD_FACTS.add(request.home, _position(reply))
+    match = matches.by_id(request.home, reply.board.id)
+    seat = match.seat_of(reply.user)
+    remark = _WAIT if turns.words_wait(match, seat) else "Your words were passed on too."
+    request.answer(letter(match, seat, remark), reply.user)
+
+
+def _facts(match: Match, seat: Seat, view: MatchView) -> list[Block]:
+    side, in_play = match.side_of(seat), match.state is State.PLAYING
+    others = [f"{name} is {s}" for s, name in view.position.standing.names.items() if s != side]
+    lines = [
+        f"{listed([f'You are {side}', *others])}.",
+        _whose_turn(seat, view),
+        _last_move(match, seat),
+        *map(boards.clock, view.clocks),
+        "This move has no time limit." * _has_no_limit(seat, view),
+        *boards.lasting_facts(view),
+        boards.open_offer(view),
+        boards.rating_changes(view) or _rating(match, seat),
+    ]
+    example = view.own and view.own.example
+    more = [("The rules", "rules"), ("The whole game", "export")]
+    more[1:1] = [("The legal moves", "moves")] * bool(example)
+    ways = [f'"{word}" for {label.lower()}' for label, word in more]
+    return paragraphs(
+        "\n".join(filter(None, lines)),
+        Lesson(match.setup.start().first_lesson()),
+        f"To move, reply with a move alone on the first line, such as {example}"
+        if example and in_play
+        else None,
+        group(f"Reply {listed(ways, 'or')}.", buttons(*more)),
+    )
+
+
+def _whose_turn(seat: Seat, view: MatchView) -> str:
+    now = view.position.standing
+    if now.verdict:
+        return " ".join([*view.position.last_move, boards.standing(now)])
+    if seat.due:
+        return "It is your turn."
+    return f"It is the turn of {listed(now.names.get(s, 'a random draw') for s in now.due)}."
+
+
+def _last_move(match: Match, seat: Seat) -> str:
+    if seat.face_down:
+        return f"Your move {seat.face_down} lies face down."
+    move = match.position.last_move_of(match.side_of(seat))
+    return f"Your last move, {move}, has been played." if move else "You have made no move."
+
+
+def _has_no_limit(seat: Seat, view: MatchView) -> bool:
+    return bool(seat.due) and not any(boards.clock(c) for c in view.clocks if c.name == seat.name)
+
+
+def _rating(match: Match, seat: Seat) -> str:
+    title = match.setup.game.title
+    for each in ratings.of_user(match.home, seat.user_id or 0):
+        if each.game == match.game:
+            return f"Your rating at {title} is {each.rating}."
+    return f"You have no rating at {title} yet."

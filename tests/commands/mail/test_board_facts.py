@@ -1,0 +1,88 @@
+"""A player who asks about the game, or has not moved as they think, is told how things stand."""
+
+import pytest
+
+from pbm.boards.octrix import Octrix
+
+
+def said(letter):
+    return " ".join(letter.text.split())
+
+
+@pytest.fixture
+def board(club):
+    first = club.mail("alice", "octex challenge alice bob").to("alice")
+    return club.reply(club.reply(first, "a1o/").to("bob"), "i9x/").to("alice")
+
+
+@pytest.fixture
+def hand(club, monkeypatch):
+    deal = "deal AH,2C,3C,4C,5C,6C,7S,8H/AD,2D,3D,4D,5D,6D,7D,8D"
+    monkeypatch.setattr(Octrix, "roll", lambda game, rng: deal)
+    return club.mail("alice", "octrix challenge alice bob").to("alice")
+
+
+@pytest.mark.parametrize(
+    "words", ["which colour am i again?", "whose go is it", "No entiendo nada", "What do I type?"]
+)
+def test_a_question_gets_one_letter_and_reaches_the_opponent(club, board, words):
+    post = club.reply(board, words)
+    assert words in post.to("bob").text
+    (answer,) = post.all_to("alice")
+    for fact in ("You are O", "It is your turn", "last move, a1o/", "left for this", "three bumps"):
+        assert fact in said(answer)
+
+
+def test_the_answer_serves_as_the_board_and_comes_once_a_position(club, board):
+    answer = club.reply(board, "what are my options?").to("alice")
+    assert "You are O" not in club.reply(answer, "how do I win?").to("alice").text
+    for button, shown in [("rules", "bump"), ("moves", "c3o/"), ("export", "i9x/")]:
+        post = club.reply(answer, button)
+        assert shown in post.only.text and "Error" not in post.only.subject
+    club.reply(answer, "c3o/")
+    later = said(club.reply(answer, "did my move go through?").to("alice"))
+    assert "c3o/, has been played" in later and "turn of bob" in later
+
+
+def test_small_talk_gets_no_facts(club, board):
+    post = club.reply(board, "Are you going to the club on Thursday?")
+    assert "You are O" not in post.to("alice").text
+
+
+def test_the_end_is_explained(club, board):
+    over = club.mail("bob", "octex resign 101 $ME").to("alice")
+    answer = said(club.reply(over, "Why did the game end??").to("alice"))
+    assert "bob resigned" in answer and "Ratings: " in answer
+
+
+def test_a_move_that_is_sent_again_has_been_played(club, board):
+    club.reply(board, "c3o/")
+    club.reply(board, "C3O/").assert_refused("c3o/ has been played already")
+    assert "already" not in club.reply(board, "g5x/").only.text
+
+
+def test_the_challenger_is_not_told_of_themselves_by_name(club):
+    post = club.mail("alice", "octi challenge alice bob")
+    assert "You started this game" in post.to("alice").text
+    assert "alice started this game" in post.to("bob").text
+
+
+def test_words_that_lay_no_card_say_so(club, hand):
+    letter = club.reply(hand, "Pik 7 bitte").only
+    assert letter.subject == "Octrix Board 101 no move yet"
+    assert "No move was played" in letter.text[:100] and "7S or 8H alone" in said(letter)
+
+
+def test_a_comment_that_names_another_card_is_asked_about(club, hand):
+    post = club.reply(hand, "7s\nsaving my 8H for the last trick")
+    (question,) = (letter for letter in post if letter.subject.endswith("question"))
+    assert "they name 8H" in said(question)
+    turned = club.mail("bob", "octrix move 101 $ME 2D")
+    assert "7S" in turned.to("bob").text and "saving" not in turned.to("bob").text
+
+
+def test_an_invitation_can_be_accepted_with_no_name(club):
+    invitation = club.mail("bob", "invite $ME dana@example.org").to("dana")
+    assert 'reply "accept"' in said(invitation)
+    for words in ("accept", "Sí, me apunto!"):
+        assert "play as dana" in said(club.reply(invitation, words).only).lower()
