@@ -12,7 +12,7 @@ from pbm._vocabulary import is_a, is_sentence, starts_with, words_in
 from pbm.boards import UnreadableMove
 from pbm.boards._registry import find_game
 from pbm.commands._mail import grammar, queue
-from pbm.commands._mail.replies import everyday_requests, house_talk, short_forms
+from pbm.commands._mail.replies import everyday_requests, finding_moves, house_talk, short_forms
 from pbm.commands._mail.replies.intents import Attempt, Intent, Intents, Play, Refuse, Run
 from pbm.commands._mail.replies.reply import Reply
 from pbm.commands._mail.running import explain
@@ -81,10 +81,20 @@ def _is_sentence(reply: Reply, call: Call, error: Exception) -> bool:
         return isinstance(error, UnreadableMove | WrongShape) and len(words) > 1
     if verb.name in ("hint", "review") and house_talk.is_only_reader(reply):
         return isinstance(error, WrongShape) and not any(map(str.isdigit, reply.line))
+    if reply.match and not verb.usage.startswith("GAME") and _describes_move(reply):
+        return True
     names_player = verb.changes and any(users.find(reply.home, word) for word in words[1:2])
     if names_player or not _WORDS_ONLY.fullmatch(reply.line):
         return False
     return is_sentence(reply.line) or (len(words) > 2 and not verb.changes)
+
+
+def _describes_move(reply: Reply) -> bool:
+    """As "enter a reserve pod on 33" does, whose first word is also a command."""
+    if not is_sentence(reply.line) or finding_moves.size(reply.line) > finding_moves.MOST_ATOMS:
+        return False
+    found = finding_moves.spots(reply.board, reply.seat, reply.line)
+    return any(isinstance(spot.reading, finding_moves.Legal) for spot in found)
 
 
 def intent_of(reply: Reply, call: Call) -> Intent:

@@ -23,7 +23,7 @@ _MOST_MOVES, _MOST_CHOICES = 2000, 100
 _MOST_OFFERED = 8
 #: Signs that look alike in many fonts.
 _LOOKALIKES = str.maketrans("oli", "011")
-_WORD = re.compile(r"[^\W_]+(?:-[^\W\d_]+)?")
+_WORD = re.compile(r"[^\W_]+(?:['\u2019-][^\W\d_]+)?")
 
 
 class NearMiss(NamedTuple):

@@ -95,7 +95,7 @@ def test_a_game_with_endless_moves_and_no_choices():
     [
         ("add a prong to 33 pointing north", "33+a"),
         ("33 prong NE", "33+b"),
-        ("I think I would like a prong on 53, facing south west", "53+f"),
+        ("I think I'd like a prong on 53, facing south west", "53+f"),
         ("enter a reserve pod on 33", "33"),
         ("I'll play 33", "33"),
     ],
