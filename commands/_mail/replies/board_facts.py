@@ -46,6 +46,12 @@ def added_to(intents: Intents, reply: Reply, words: str) -> Intents:
     return [Do(_spare_receipt), *intents, Do(_send, reply)]
 
 
+def beside_offer(intents: Intents, reply: Reply, words: str) -> Intents:
+    """An offer answers "Can I have more time?", but not "When is my deadline?"."""
+    is_open = has(words, "question") or has(words, "being lost")
+    return added_to(intents, reply, words) if is_open else intents
+
+
 def letter(match: Match, seat: Seat, remark: str) -> Draft:
     """A reply to it is a reply to the board."""
     view = match_view(match, Viewer.player(seat))
@@ -90,7 +96,7 @@ def _facts(match: Match, seat: Seat, view: MatchView) -> list[Block]:
         boards.rating_changes(view) or _rating(match, seat),
     ]
     example = view.own and view.own.example
-    more = [("The rules", "rules"), ("The whole game", "export")]
+    more = [("The rules", "rules"), ("The whole game", "show")]
     more[1:1] = [("The legal moves", "moves")] * bool(example)
     ways = [f'"{word}" for {label.lower()}' for label, word in more]
     return paragraphs(

@@ -36,7 +36,7 @@ def test_a_question_gets_one_letter_and_reaches_the_opponent(club, board, words)
 def test_the_answer_serves_as_the_board_and_comes_once_a_position(club, board):
     answer = club.reply(board, "what are my options?").to("alice")
     assert "You are O" not in club.reply(answer, "how do I win?").to("alice").text
-    for button, shown in [("rules", "bump"), ("moves", "c3o/"), ("export", "i9x/")]:
+    for button, shown in [("rules", "bump"), ("moves", "c3o/"), ("show", "1. a1o/")]:
         post = club.reply(answer, button)
         assert shown in post.only.text and "Error" not in post.only.subject
     club.reply(answer, "c3o/")
@@ -45,8 +45,13 @@ def test_the_answer_serves_as_the_board_and_comes_once_a_position(club, board):
 
 
 def test_small_talk_gets_no_facts(club, board):
-    post = club.reply(board, "Are you going to the club on Thursday?")
+    post = club.reply(board, "Will I see you at the club?")
     assert "You are O" not in post.to("alice").text
+
+
+def test_an_offer_does_not_take_the_place_of_the_answer(club, board):
+    post = club.reply(board, "When is the deadline?")
+    assert any("left for this move" in said(letter) for letter in post.all_to("alice"))
 
 
 def test_the_end_is_explained(club, board):
