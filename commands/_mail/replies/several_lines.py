@@ -176,6 +176,9 @@ def _carry_comment(
     line.has_comment, line.is_plain = bool(words or said), True
     whole, words = reply.saying(f"{part.text}\n{words}"), reply.screened(words)
     wished = everyday_requests.read(reply.request, whole, words) if words else None
+    if part.kind is Kind.MOVE and (not wished or wished.passes_on):
+        asked = asking_back.about_secret_comment(reply, part.text, words)
+        wished = everyday_requests.Wished(asked, passes_on=False) if asked else wished
     if wished and not wished.passes_on:
         words, line.done = "", "done, but your other words were not passed on"
     elif line.has_comment:

@@ -19,6 +19,7 @@ from pbm._vocabulary import opening_line, yes_or_no
 from pbm.commands._mail import chat
 from pbm.commands._mail.replies import (
     asking_back,
+    board_facts,
     doubts,
     everyday_requests,
     house_talk,
@@ -104,9 +105,9 @@ def _with_offer(reply: Reply, words: str, wished: everyday_requests.Wished | Non
     """Words that would be held get the offer alone, so that there is one question."""
     intents = _unless_in_doubt(reply, words)
     if not wished:
-        return intents
+        return board_facts.added_to(intents, reply, words)
     if any(isinstance(intent, Say) for intent in intents):
-        return [*intents, *wished.intents]
+        return [*board_facts.beside_offer(intents, reply, words), *wished.intents]
     mail = reply.request.mail
     is_odd = mail.below_quote or not (mail.prefixed or starts_as_our_subject(mail.subject))
     return intents if is_odd or doubts.may_be_complaint(reply, words) else wished.intents
