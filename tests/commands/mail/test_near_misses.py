@@ -119,3 +119,10 @@ def test_a_step_in_words(club):
 def test_a_long_description_where_the_place_is_no_move(club):
     line = "please add a prong to my pod on 22, pointing north"
     asked(club.reply(start(club, "octilite"), line), "Did you mean 22+a?")
+
+
+def test_a_jump_is_not_offered_alone_when_the_words_go_on_to_capture(club):
+    board = start(club, "octilite")
+    for number, move in enumerate(["32+a", "36+e", "32-33", "36-35", "22+a", "35-34"]):
+        board = club.reply(board, move).to("alice" if number % 2 else "bob")
+    asked(club.reply(board, "I go 33-35 and capture it"), "Did you mean 33-35 or 33-35x?")
