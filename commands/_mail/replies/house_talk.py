@@ -41,11 +41,13 @@ def answer_question(reply: Reply, words: str) -> Intents:
     if not isinstance(reply.prompt, ShownBoard | BoardInfo):
         return []
     house = f"Your opponent is a program too: the house reads no mail.{_other_ways(reply)}"
+    if reply.board.state is State.OVER:
+        house = str(refusal(reply))
     if board_facts.are_wanted(reply, words):
         facts = board_facts.letter(reply.board, reply.seat, house)
         blocks = [*facts.blocks, *no_command.about(reply.home)]
         return [Ask(replace(facts, blocks=blocks), "a question")]
-    if not asks(words):
+    if not asks(words) or reply.board.state is State.OVER:
         return []
     board, _ = board_mail.for_sender(reply.request, reply.board)
     blocks = paragraphs(*no_command.about(reply.home), house, *board.blocks)

@@ -91,3 +91,9 @@ def test_an_invitation_can_be_accepted_with_no_name(club):
     assert 'reply "accept"' in said(invitation)
     for words in ("accept", "Sí, me apunto!"):
         assert "play as dana" in said(club.reply(invitation, words).only).lower()
+
+
+def test_a_question_after_a_game_with_the_house_is_told_what_comes_next(club):
+    club.mail("alice", "octex challenge alice house")
+    last = club.mail("alice", "octex resign 101 $ME").only
+    assert 'Reply "rematch"' in said(club.reply(last, "Why did the game end?").only)
