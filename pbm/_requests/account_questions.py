@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pbm._accounts import users
-from pbm._accounts.users import User
-from pbm._dates import said
+from pbm._accounts.preferences import preferences_of
+from pbm._accounts.users import Mailing, User
+from pbm._dates import said, said_day
 from pbm._home import Home
 from pbm._matches import vacations
 from pbm._records.setup import game_named
@@ -27,7 +28,8 @@ class TakeVacation(Question, kind="take vacation"):
         instead = " It would take the place of your present one." * bool(user.vacation_until)
         return paragraphs(
             f"Would you like a vacation of {counted(self.length, 'day')}, starting now?{instead} "
-            "A vacation stops your clocks, so you have that much more time. You can still move.",
+            f"It would end on {said_day(home.now() + self.length * DAY, user.zone)}. A vacation "
+            "stops your clocks, so you have that much more time. You can still move.",
             f"You have {counted(vacations.days_left(home, user), 'day')} of vacation left this "
             'year. For another length, reply "vacation" and the number of days.',
         )
@@ -75,6 +77,70 @@ class AskForTime(Question, kind="ask for time"):
     def agree(self, caller: Caller) -> Done:
         to_moderators.write(caller, self.message)
         return Done("Message sent", "Your words are on their way to the moderators.")
+
+
+@dataclass(frozen=True)
+class ChooseMail(Question, kind="choose mail"):
+    topic, label = "Change how often you get mail?", "Yes, change it"
+
+    daily: bool
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        return paragraphs(
+            f'Would you like {self._what}? For no mail at all, the word is "stop".'
+        )
+
+    def agree(self, caller: Caller) -> Done:
+        account.choose_mail(caller, self._mailing)
+        return Done("Mail changed", f"From now on you get {self._what}.")
+
+    def is_moot(self, home: Home, user: User) -> bool:
+        return user.mail is self._mailing
+
+    @property
+    def _mailing(self) -> Mailing:
+        return Mailing.DAILY if self.daily else Mailing.ALL
+
+    @property
+    def _what(self) -> str:
+        return "one mail a day for all your boards" if self.daily else "a mail for each move"
+
+
+@dataclass(frozen=True)
+class PlainText(Question, kind="plain text"):
+    topic, label = "Plain text?", "Yes, plain text"
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        return paragraphs("Would you like your mail as plain text, with boards drawn in letters?")
+
+    def agree(self, caller: Caller) -> Done:
+        account.switch(caller, "html", on=False)
+        return Done(
+            "Plain text",
+            'Your mail now comes as plain text. Reply "waiting" for the boards where it is your '
+            'turn, or "set html on" to go back.',
+        )
+
+    def is_moot(self, home: Home, user: User) -> bool:
+        return not preferences_of(home, user).html
+
+
+@dataclass(frozen=True)
+class BlockPlayer(Question, kind="block player"):
+    topic, label = "Block this player?", "Yes, block"
+
+    other_id: int
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        return paragraphs(
+            f"Would you like to block {users.by_id(home, self.other_id).name}? You would get no "
+            "more of their words or challenges. A game that you have with them goes on."
+        )
+
+    def agree(self, caller: Caller) -> Done:
+        account.block(caller, other := users.by_id(caller.home, self.other_id), on=True)
+        undo = f'To undo it, reply "set unblock {other.name}".'
+        return Done("Player blocked", f"You have blocked {other.name}. {undo}")
 
 
 @dataclass(frozen=True)

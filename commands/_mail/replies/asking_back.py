@@ -17,7 +17,7 @@ from pbm._text import listed
 from pbm._views import boards, choices
 from pbm._views.blocks import Block, Buttons, Picture, Quote, buttons, paragraphs, walk
 from pbm._views.matches import Viewer, match_views, position_for
-from pbm._vocabulary import opening_line
+from pbm._vocabulary import has, opening_line
 from pbm.commands._mail.replies import doubts, finding_moves, near_misses
 from pbm.commands._mail.replies.finding_moves import Legal, Spot, Unplayable
 from pbm.commands._mail.replies.intents import Ask, Do, Intents
@@ -50,8 +50,11 @@ def about_a_move(reply: Reply, words: str) -> Intents:
         if spot and (longer := _about_longer_move(reply, question, moves[0], comment)):
             return longer
         question, why = replace(question, move=moves[0], comment=comment), ""
+    elif corrected := _corrected(found, words):
+        question, why = replace(question, move=corrected), ""
     elif moves:
         why = f"They name {listed(moves[:4])}, so nothing was played."
+        return [about_board(reply, question, why, [buttons(*moves[:4])])]
     else:
         why = f"They seem to hold a move. {(attempt and attempt.reason) or 'It is not your turn.'}"
     return [about_board(reply, question, why)]
@@ -121,6 +124,16 @@ def _ask_about_comment(request: Request, reply: Reply, words: str, named: str) -
     request.answer(about_board(reply, question, why).draft)
 
 
+def _corrected(found: list[Spot], words: str) -> str:
+    """The second of two moves, if the words between them take the first back."""
+    match [spot for spot in found if isinstance(spot.reading, Legal)]:
+        case [first, Spot(start, _, Legal(move))]:
+            between = words[first.end : start]
+            is_choice = has(between, "first of two") or "or" in between.split()
+            return move if has(between, "correction") and not is_choice else ""
+    return ""
+
+
 def _attempt(reply: Reply, found: list[Spot], words: str) -> Unplayable | None:
     """A move that cannot be made now, but looks meant. Any other is talk about the game."""
     for spot in found:
@@ -153,15 +166,18 @@ def hold(reply: Reply, words: str, why: str) -> Ask:
 
 
 def about_board(
-    reply: Reply, question: ConfirmMove, why: str = "", offered: Sequence[Block] = ()
+    reply: Reply,
+    question: ConfirmMove,
+    why: str = "",
+    offered: Sequence[Block] = (),
+    also: str = ", with your other words as a comment",
 ) -> Ask:
     """`offered` has buttons for moves. The words are not repeated, as they may hold a password."""
     match, move = reply.board, question.move
     if move:
         deed = "do that" if move.lstrip("!") in ("resign", "accept", "reject") else "play it"
-        also = ", with your other words as a comment" * bool(question.comment)
         lead = f"{why} Did you mean {move}? Nothing has been played or passed on.".lstrip()
-        ways = [f'Reply "yes" to {deed}{also}.']
+        ways = [f'Reply "yes" to {deed}{also * bool(question.comment)}.']
     else:
         lead = f"{why} Nothing has been played or passed on." if offered else f"{NOT_SENT} {why}"
         still = "It is still your turn: to move, reply with a move alone on the first line."
@@ -196,5 +212,6 @@ def _way_to_report(reply: Reply, words: str) -> list[Block]:
     remarks = chat_fingerprints.found_in(home, place, reply.request.mail.whole, user)
     return paragraphs(
         'Reply "report" to send your words to the moderators alone, with any that are shown here.',
+        buttons("report"),
         *(Quote(users.by_id(home, each.author_id).name, each.words) for each in remarks),
     )

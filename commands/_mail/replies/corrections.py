@@ -7,7 +7,7 @@ from itertools import takewhile
 from pbm._mail.outbound import tokens
 from pbm._matches.words import unmarked
 from pbm._prompts.kinds import ConfirmMove
-from pbm._vocabulary import has, is_only
+from pbm._vocabulary import has
 from pbm.commands._mail import grammar
 from pbm.commands._mail.replies import asking_back, finding_moves
 from pbm.commands._mail.replies.finding_moves import MOST_ATOMS, Legal
@@ -37,7 +37,7 @@ def without_doubtful_move(reply: Reply, parts: list[Part]) -> list[Part]:
 
 def is_marked(line: str) -> bool:
     """Whether the line has the words of a correction."""
-    return has(line, "correction") or is_only(line, "retraction")
+    return has(line, "correction") or has(line, "retraction")
 
 
 def question(reply: Reply, parts: Sequence[Part]) -> Ask | None:
@@ -54,7 +54,7 @@ def question(reply: Reply, parts: Sequence[Part]) -> Ask | None:
     # A move with a star or the like, as people correct a slip in a chat.
     starred = (_legal(reply, line.strip(" *!^")) for line in talk if is_notation(line))
     others = [each for each in (*others, *filter(None, starred)) if each != first]
-    is_retracted = any(is_only(line, "retraction") for line in below) or any(
+    is_retracted = any(has(line, "retraction") for line in below) or any(
         part.kind is Kind.ACT and unmarked(part.text) == "undo" for part in parts
     )
     if not (others or (first and (is_retracted or is_too_long))):

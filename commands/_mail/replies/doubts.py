@@ -1,6 +1,7 @@
 """Why words in a reply may not be meant for those whom they would reach."""
 
 import re
+from itertools import takewhile
 
 from pbm._matches import queries
 from pbm._moderation import moderators
@@ -12,14 +13,51 @@ from pbm.commands._mail.replies import finding_moves
 from pbm.commands._mail.replies.finding_moves import Legal
 from pbm.commands._mail.replies.reply import Reply, starts_as_our_subject
 
+_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
+_FOR_MODERATORS = "They may be meant for the moderators."
 _TOO_LONG = "They are too long to be searched for a move."
+
+
+def why_private(reply: Reply, words: str) -> str:
+    """Why these words are for no other player, even as a move's comment, or ""."""
+    if has(words, "for the moderators") and may_be_complaint(reply, words):
+        return _FOR_MODERATORS
+    if may_be_automatic(words):  # it may name a colleague's address
+        return ""
+    unsigned = takewhile(lambda line: not reply.is_signed(line), words.split("\n"))
+    # An address with no sentence around it is part of a signature, unless it is all there is.
+    holds_address = not has(words, "disclaimer") and any(
+        _ADDRESS.search(line) and (line == words or has(line, "around an address"))
+        for line in unsigned
+    )
+    if holds_address or has(words, "wish to change address"):
+        return (
+            "They seem to be about a mail address. To change yours, send a new mail with the "
+            f'Subject "change address {reply.user.name} PASSWORD ADDRESS". If you have no '
+            'password, reply "help change address".'
+        )
+    if has(words, "wish for a reminder"):
+        return (
+            "The server cannot remind you on a day of your choice. For the boards where it is "
+            'your turn, reply "waiting" at any time.'
+        )
+    return ""
+
+
+def may_be_automatic(words: str) -> bool:
+    return has(words, "automatic answer")
 
 
 def why_held(reply: Reply, words: str) -> str:
     """Why these words may not be meant for the other players, or ""."""
     mail = reply.request.mail
     if may_be_complaint(reply, words):
-        return "They may be meant for the moderators."
+        return _FOR_MODERATORS
+    if may_be_automatic(words):
+        return (
+            'They read like an automatic answer. If you are away, reply "vacation" and the number '
+            "of days to stop your clocks."
+        )
     if starts_with(words, "private note"):
         return 'They start like a private note. To keep one, write "note" alone on the first line.'
     if mail.below_quote:

@@ -35,7 +35,7 @@ from pbm._tournaments import entries, tournaments
 from pbm._vocabulary import has, words_in
 from pbm.boards._registry import find_game
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.replies import finding_moves, plans, short_forms
+from pbm.commands._mail.replies import asking_back, doubts, finding_moves, plans, short_forms
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 from pbm.commands._mail.replies.intents import Attempt, Do, Ignore, Intents, Refuse, Run
 from pbm.commands._mail.replies.reply import Reply
@@ -45,6 +45,8 @@ from pbm.commands._mail.running import explain
 _USUAL_LENGTH = {Want.VACATION: 7, Want.TIME: 3}
 #: If the words could be about several boards or tournaments, up to so many get an offer each.
 _MOST_OFFERS = 3
+#: Words that ask for one of these are for the server alone.
+_PRIVATE = (Want.NO_GAMES, Want.BLOCK, Want.DAILY_MAIL, Want.EVERY_MAIL, Want.PLAIN_TEXT)
 _AT_BOARD = {
     Want.RESIGNATION: (board_questions.Resign, "resign"),
     Want.DRAW: (board_questions.OfferDraw, "propose"),
@@ -70,11 +72,14 @@ def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
     ):
         return None  # a person reads these, and can do more than an offer
     prose = _Prose(request, reply, user, words)
+    why = doubts.why_private(reply, words) if reply and reply.talks_to else ""
+    if why and Want.BLOCK not in prose.wants:
+        return Wished([Do(_hold, prose, why)], passes_on=False)
     if intents := _read_plan(prose):
         return Wished(intents, passes_on=False)
     for want in prose.wants:
         if _questions(prose, want):
-            passes_on = want is not Want.NO_GAMES
+            passes_on = want not in _PRIVATE
             return Wished([Do(_offer_wanted, prose, want, passes_on)], passes_on)
     return None
 
@@ -120,6 +125,15 @@ class _Prose:
         match = self.reply and self.reply.match
         return matches.by_id(match.home, match.id) if match else None
 
+    @property
+    def listeners(self) -> list[int]:
+        """The people whom the words would reach."""
+        to = self.reply and self.reply.talks_to
+        if isinstance(to, Conversation):
+            return [to.other_id]
+        people = [seat.user_id for seat in to.seats if seat.is_person] if to else []
+        return [each for each in people if each and each != self.user.id]
+
     def boards(self, state: State) -> list[Match]:
         """The letter's board, or else those of the member's that the words fit best."""
         if board := self.board:
@@ -153,6 +167,12 @@ def _read_plan(prose: _Prose) -> Intents:
             call = short_forms.command_in(request, f"preview {'; '.join(moves)}", user, match)
             assert call
             return [Attempt(Run(call), lambda error: [Refuse(explain(request, error, None))])]
+        case plans.MoveAndPlan(move, plan) if reply and reply.match and reply.is_current:
+            meant = ConfirmMove(tokens.board_mark(match), prose.words, move=move, comment=plan)
+            also = f', and to queue "{plan}", which only you can see'
+            return [asking_back.about_board(reply, meant, also=also)]
+        case plans.MoveAndPlan():
+            return [Do(_offer_plan, prose, match.id, [])]
         case plans.Plan(moves):
             return [Do(_offer_plan, prose, match.id, moves)]
     return []
@@ -164,6 +184,14 @@ def _questions(prose: _Prose, want: Want) -> Sequence[Question]:
     match want:
         case Want.VACATION | Want.TIME:
             return _for_time(prose, want)
+        case Want.DAILY_MAIL | Want.EVERY_MAIL:
+            change = account_questions.ChooseMail(want is Want.DAILY_MAIL)
+            return [] if change.is_moot(home, user) else [change]
+        case Want.PLAIN_TEXT:
+            plain = account_questions.PlainText()
+            return [] if plain.is_moot(home, user) else [plain]
+        case Want.BLOCK:
+            return [account_questions.BlockPlayer(each) for each in prose.listeners]
         case Want.RETURN:
             return [account_questions.EndVacation()] if user.vacation_until else []
         case Want.WITHDRAWAL:
@@ -253,10 +281,28 @@ def _offer_wanted(request: Request, prose: _Prose, want: Want, passes_on: bool) 
     tried = [(each, questions.why_not(request.home, prose.user, each)) for each in found]
     possible = [question for question, why in tried if not why]
     for question in possible[:_MOST_OFFERS]:
-        _ask(prose, question, held=not passes_on)
+        _ask(prose, question, _remark(prose, question), held=not passes_on)
     if tried and not possible:
         lead = f"You seem to ask for {want}, but that cannot be done now."
         _send(prose, notice("Nothing changed", lead, tried[0][1]))
+
+
+def _remark(prose: _Prose, question: Question) -> str:
+    """What else the words asked for, which a yes would not do."""
+    home = prose.request.home
+    if isinstance(question, account_questions.BlockPlayer) and moderators.everyone(home):
+        return 'To send your words to the moderators instead, reply "report".'
+    if isinstance(question, account_questions.TakeVacation) and has(prose.words, "later start"):
+        return (
+            "A vacation cannot be booked ahead, so the days before you leave would count too. To "
+            'save them, reply "vacation" and the number of days when you leave.'
+        )
+    return ""
+
+
+def _hold(request: Request, prose: _Prose, why: str) -> None:
+    assert prose.reply
+    _send(prose, asking_back.hold(replace(prose.reply, match=prose.board), prose.words, why).draft)
 
 
 def _offer_plan(request: Request, prose: _Prose, match_id: int, line: list[str]) -> None:

@@ -1,7 +1,8 @@
 """Finding in prose what its writer seems to ask for. `everyday_requests.py` makes the offer.
 
-An unwanted offer costs little, so the vocabulary is generous. A wish does not count where its
-clause denies it, tells of the past or of somebody else, or is a question that the writer scoffs at.
+An unwanted offer interrupts a conversation, and one that cannot be undone needs plain words. A wish
+does not count where its clause denies it, tells of the past or of somebody else, or is a question
+that the writer scoffs at.
 """
 
 import re
@@ -22,6 +23,10 @@ _REACH = 4
 class Want(StrEnum):
     """The vocabulary has "wish for" and "no wish for" each. An earlier one is offered first."""
 
+    BLOCK = "a block"
+    DAILY_MAIL = "a daily mail"
+    EVERY_MAIL = "every mail"
+    PLAIN_TEXT = "plain text"
     WITHDRAWAL = "a withdrawal"
     VACATION = "a vacation"
     TIME = "more time"
@@ -53,5 +58,7 @@ def wants_in(text: str) -> list[Want]:
 def _states(clause: str, want: Want) -> bool:
     if not (found := around(clause, f"wish for {want}")) or has(clause, f"no wish for {want}"):
         return False
+    if want is Want.BLOCK:  # it is mostly put as what the writer does not want
+        return True
     is_denied = any(is_a(word, "refusal") for word in found[0][-_REACH:])
     return not is_denied or has(clause, "denial that asks")

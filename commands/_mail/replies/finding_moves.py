@@ -8,12 +8,13 @@ from functools import cache
 from pbm._matches import offers, words
 from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
-from pbm._vocabulary import number_of, yes_or_no
+from pbm._vocabulary import has, number_of, yes_or_no
 from pbm.boards import IllegalMove, UnreadableMove
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 
 #: A word or a sign. With its apostrophe, "it's a" does not end in the ace of spades.
 _ATOM = re.compile(r"[^\W_]+(?:['\u2019][^\W\d_]+)?|[^\s\ufe0e\ufe0f]")
+_SENTENCE_END = re.compile(r"[.!?]+(?!\S)|\n")
 #: Any run of up to so many is tried as a move, and so is each whole word and line.
 _LONGEST_RUN = 9
 #: Longer text is not searched, as each run costs a call of the game.
@@ -92,19 +93,27 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     for spot in sorted(found, key=lambda s: (isinstance(s.reading, Unplayable), s.start - s.end)):
         if all(spot.end <= other.start or other.end <= spot.start for other in kept):
             kept.append(spot)
+    is_open = asked and not any(isinstance(spot.reading, Legal) for spot in kept)
+    if is_open and has(text, "refusing an offer"):  # no one word of it is the answer
+        kept.append(Spot(0, 0, Legal(words.MARK * ("reject" in taken) + "reject")))
     return sorted(kept, key=lambda spot: spot.start)
 
 
 def without(spot: Spot, text: str) -> str:
-    """The other words, with the punctuation that set the move apart tidied away."""
+    """The other words. A sentence that the move is a part of goes with it."""
     before, after = text[: spot.start].rstrip(" "), text[spot.end :].lstrip(" ")
+    if spot.start == spot.end:
+        return text
     if before[-1:] + after[:1] in ('""', "''", "()", "**", "[]", "__"):
         before, after = before[:-1].rstrip(" "), after[1:].lstrip(" ")
+    start = max((found.end() for found in _SENTENCE_END.finditer(before)), default=0)
+    if before[start:].strip() or after[:1].islower():
+        end = _SENTENCE_END.search(after)
+        before, after = before[:start], after[end.start() :] if end else ""
+    after = after.lstrip(" ,;:.!?-\u2013\u2014")
     if not before or before.endswith("\n"):
-        after = after.lstrip(" ,;:.!?-\u2013\u2014").removeprefix("\n")
-    elif after[:1].isalnum():
-        before += " "
-    return (before + after).strip()
+        return (before + after.removeprefix("\n")).strip()
+    return (before + " " * (not after.startswith("\n")) + after).strip()
 
 
 def _in_digits(text: str) -> str:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pbm._accounts import addresses, users
-from pbm._accounts.users import User
+from pbm._accounts.users import Mailing, User
 from pbm._errors import Refusal
 from pbm._mail.format.wishes import Found, Wish, asks_to_delete, wish_in
 from pbm._mail.inbound.request import Request
@@ -18,10 +18,13 @@ from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import words
 from pbm._matches.match import Match, Seat
 from pbm._prompts.kinds import (
+    AboutBoard,
     Alert,
     AskName,
     ConfirmCommand,
+    Conversation,
     ModeratorMessage,
+    Notice,
     TournamentLetter,
     Waiting,
 )
@@ -51,6 +54,7 @@ from pbm.commands._mail.table import Call
 _FOR_WORDS = ("chat", "message", "report", "broadcast", "note", "moderate")
 _MARKED_WORDS = re.compile(r"(?:\S+ #?[0-9]{3,9}:? )?(?:chat|report)\b", re.IGNORECASE)
 _WITH_USERID = re.compile(r"(stop|unsubscribe) (\w+)(?: \S+)?|(signoff|delete) (\w+)", re.I)
+_WITH_OFFERS = AboutBoard | Conversation | Notice | Waiting
 _MOST_FROM_A_STRANGER = 500
 
 
@@ -71,6 +75,8 @@ def read(request: Request, reply: Reply | None) -> Wished | None:
         return _wished(request, reply, found)
     found = _wish_in(request, mail.text)
     if not found or _is_for_a_reader(request, reply, command) or _means_other(reply, found):
+        return None
+    if not found.exact and found.wish is Wish.STOP and _wants_less(request, reply):
         return None
     is_comment = command and (command.verb.changes or not found.exact)
     if is_comment or (found.rest and _acts(request, reply, found.rest)):
@@ -231,6 +237,16 @@ def _means_other(reply: Reply | None, found: Found) -> bool:
         return found.wish is Wish.DELETE and not has(reply.text, "mine")
     is_guess = isinstance(reply.prompt, TournamentLetter) and not found.exact
     return is_guess and "withdraw" in to_tournament.wishes_in(reply.text, ())
+
+
+def _wants_less(request: Request, reply: Reply | None) -> bool:
+    """Than an end to all mail. `everyday_requests` offers that."""
+    wants, user = wants_in(request.mail.text), request.owner()
+    if not user or (reply and not isinstance(reply.prompt, _WITH_OFFERS)):
+        return False
+    if Want.BLOCK in wants and reply and reply.talks_to:
+        return True
+    return Want.DAILY_MAIL in wants and user.mail is not Mailing.DAILY
 
 
 def _leaves_tournament(text: str) -> bool:

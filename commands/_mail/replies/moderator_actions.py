@@ -13,7 +13,7 @@ from pbm._home import Home
 from pbm._matches import match as matches
 from pbm._moderation import offered_actions
 from pbm._text import listed, nearest, plain
-from pbm._vocabulary import has, is_a, number_of
+from pbm._vocabulary import around, has, is_a, number_of, starts_with, words_in
 
 _REASON = re.compile(r"[,;.] | - | because (?:of )?| (?=for |while |since |as )", re.IGNORECASE)
 _DAYS = r"[0-9]{1,2}(?:\.[0-9]+)?"
@@ -68,6 +68,21 @@ def read(home: Home, text: str, offered: dict[str, list[str]]) -> RequestedActio
             if word == "rule" and has(sentence, "award") and len(hints) == 1:
                 raise
     return None
+
+
+def is_order(text: str, names: Sequence[str]) -> bool:
+    """Whether a clause tells somebody to do something to one of these players, whatever it is."""
+    meant = {name.lower() for name in names}
+    for clause in re.split(r"[\n,;:.!?]", text[:_SEARCHED].lower()):
+        if starts_with(clause, "before an order") and (rest := around(clause, "before an order")):
+            clause = " ".join(rest[1])
+        first, *others = [word.removesuffix("'s") for word in words_in(clause)] or [""]
+        if meant & {first, *others} and has(clause, "order about somebody"):
+            return True
+        is_verb = not (first in meant or is_a(first, "prose", "no order", "greeting"))
+        if names and is_verb and (meant & {*others} or others[:1] in (["him"], ["her"])):
+            return True
+    return False
 
 
 def _is_doubtful(words: str) -> bool:

@@ -137,9 +137,9 @@ def _at_place(game: Game, side: str, line: str) -> NearMiss | None:
         return NearMiss([move])
     telling = _telling(others, labels)
     # One stray word may be "play" or "please". With more, or beside one digit, it is talk,
-    # unless several words are the labels' own.
+    # unless several words are the labels' own. A place such as "g5" is never just a number.
     strays = [word for word in others if word.replace("-", "") not in known]
-    if len(strays) > (len(name) > 1) and len(telling) < 2:
+    if name.isdigit() and len(strays) > (len(name) > 1) and len(telling) < 2:
         return None
     fitting = _fitting(others, labels)
     return (_if_few(fitting) if len(fitting) < len(labels) else None) or NearMiss([], place)

@@ -16,13 +16,21 @@ class Plan(NamedTuple):
     line: list[str]
 
 
+class MoveAndPlan(NamedTuple):
+    """As in "c3o/, and if d4x/ then g5x/"."""
+
+    move: str
+    #: As a line of a reply would have it.
+    plan: str
+
+
 class Trial(NamedTuple):
     """Moves to preview."""
 
     moves: list[str]
 
 
-def read(match: Match, seat: Seat, words: str, *, due: bool) -> Plan | Trial | None:
+def read(match: Match, seat: Seat, words: str, *, due: bool) -> Plan | MoveAndPlan | Trial | None:
     """`due`: it is the writer's turn, and their mail has no move for it."""
     spots = _moves(match, seat, words)
     typed = [plain(words[spot.start : spot.end]) for spot in spots]
@@ -34,6 +42,8 @@ def read(match: Match, seat: Seat, words: str, *, due: bool) -> Plan | Trial | N
         if has(words[spots[0].end : spots[1].start], "condition") and not has(
             words[: spots[0].start], "condition"
         ):
+            if due and len(spots) == 3 and isinstance(first := spots[0].reading, Legal):
+                return MoveAndPlan(first.move, f"if {typed[1]} then {typed[2]}")
             typed[:2] = typed[1], typed[0]  # as in "g3o/ if he plays g5x/"
         return Plan([] if len(typed) % 2 else typed)
     if ahead and not due and has(words, "move in advance"):

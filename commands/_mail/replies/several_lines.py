@@ -25,10 +25,9 @@ from pbm.commands._mail.replies import (
     talk,
 )
 from pbm.commands._mail.replies.intents import Do, Intents, Line, Lines, Play, Say
-from pbm.commands._mail.replies.line_kinds import Kind, Part
+from pbm.commands._mail.replies.line_kinds import Kind, Part, words_of
 from pbm.commands._mail.replies.reply import Reply
 
-words_of = line_kinds.words_of
 MAX_LINES = 60
 #: Words beside one of these commands go where the command sends them.
 _WITH_COMMENT = ("challenge", "invite", "open", "join", "rematch", "submit", "confirm")

@@ -110,7 +110,8 @@ def _with_offer(reply: Reply, words: str, wished: everyday_requests.Wished | Non
         return [*board_facts.beside_offer(intents, reply, words), *wished.intents]
     mail = reply.request.mail
     is_odd = mail.below_quote or not (mail.prefixed or starts_as_our_subject(mail.subject))
-    return intents if is_odd or doubts.may_be_complaint(reply, words) else wished.intents
+    is_held = is_odd or doubts.may_be_automatic(words) or doubts.may_be_complaint(reply, words)
+    return intents if is_held else wished.intents
 
 
 def show_board(request: Request, match: Match, remark: str) -> None:

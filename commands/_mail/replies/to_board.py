@@ -87,7 +87,7 @@ def _answer(reply: Reply) -> Intents:
     held = prompt.comment if isinstance(prompt, ConfirmMove) else ""
     is_final = unmarked(prompt.move) in ("resign", "accept")
     # The "if" of a plan sets no condition on the yes.
-    said = several_lines.words_of(line_kinds.parts_of(reply, line_kinds.numbered(reply.text)))
+    said = line_kinds.words_of(line_kinds.parts_of(reply, line_kinds.numbered(reply.text)))
     if doubt := (reply if is_final else reply.saying(said)).doubt_about_yes(final=is_final):
         again = prompt if isinstance(prompt, ConfirmMove) else ConfirmMove(prompt.seen)
         return [asking_back.about_board(reply, replace(again, move=prompt.move), doubt)]

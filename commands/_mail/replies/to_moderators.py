@@ -89,7 +89,11 @@ def _guessed_action(prompt: _Offering, reply: Reply) -> Intents:
         requested = _requested_in(prompt, reply, reply.text) or _verdict(prompt, reply)
     # "I will warn him" is talk.
     if not requested or (requested.word == "warn" and not requested.reason):
-        return []
+        accused = offered_actions.subjects_by_word(prompt.actions).get("ban", [])
+        if isinstance(prompt, Alert) or not moderator_actions.is_order(reply.text, accused):
+            return []
+        text = f"That reads like an order, but not one that the server knows. {_choices(prompt)}"
+        return _ask(replace(prompt, meant=""), reply, text)
     _require_moderator(reply)
     return _follow(prompt, reply, requested)
 

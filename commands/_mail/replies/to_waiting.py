@@ -10,13 +10,15 @@ from pbm._mail.inbound.request import Request
 from pbm._matches import match as matches
 from pbm._matches.match import Match
 from pbm._matches.words import unmarked
-from pbm._prompts.kinds import ShownBoard, Waiting
+from pbm._prompts.kinds import ConfirmMove, ShownBoard, Waiting
 from pbm._requests import reports, starting
 from pbm._requests.caller import Caller
 from pbm._text import plain
+from pbm._vocabulary import words_in
 from pbm.boards._registry import find_game
 from pbm.commands._mail import first_line
 from pbm.commands._mail.replies import (
+    asking_back,
     commands,
     corrections,
     finding_moves,
@@ -24,7 +26,7 @@ from pbm.commands._mail.replies import (
     loose_words,
     several_lines,
 )
-from pbm.commands._mail.replies.intents import Do, Intents, Line, Lines
+from pbm.commands._mail.replies.intents import Ask, Do, Intents, Line, Lines
 from pbm.commands._mail.replies.line_kinds import Kind, Part
 from pbm.commands._mail.replies.reply import NOT_SHOWN, Reply, reads
 from pbm.commands._mail.replies.several_lines import MAX_LINES
@@ -53,6 +55,8 @@ def read(prompt: Waiting, reply: Reply) -> Intents:
     typed = _typed(reply)
     if len(typed) > MAX_LINES:
         raise Refusal(f"Send {MAX_LINES} lines at most in one reply.")
+    if not any(line.meant for line in typed) and (asked := _ask_about_prose(prompt, reply)):
+        return asked
     lines: list[Line] = []
     parts: dict[int, list[Part]] = {}
     as_typed: dict[int, list[Part]] = {}
@@ -100,6 +104,29 @@ def has_lines(reply: Reply) -> bool:
         return not several_lines.read_commands(reply)
     except Refusal:  # a command such as "resign", which lacks its board
         return True
+
+
+def _ask_about_prose(prompt: Waiting, reply: Reply) -> Intents:
+    """A question for each clause that names one board, by its number or a player, and a move."""
+    asked: dict[int, Ask] = {}
+    if finding_moves.size(reply.text) > finding_moves.MOST_ATOMS:
+        return []
+    if any(part.call for part in line_kinds.parts_of(reply, line_kinds.numbered(reply.text))):
+        return []
+    boards = _boards(reply)
+    for clause in re.split(r"[,;.]\s|\n| and ", reply.screened(reply.text)):
+        names = {word.lower() for word in words_in(clause)} - {reply.user.name.lower()}
+        named = [m for m in boards if str(m.board) in names] or [
+            m for m in boards if any(seat.name.lower() in names for seat in m.seats)
+        ]
+        if len(named) != 1 or not (here := _about(prompt, reply, named[0])).is_current:
+            continue
+        spots = finding_moves.spots(here.board, here.seat, clause)
+        match [spot.reading for spot in spots if isinstance(spot.reading, finding_moves.Legal)]:
+            case [legal]:
+                meant = ConfirmMove(here.seen, move=legal.move)
+                asked[here.board.id] = asking_back.about_board(here, meant)
+    return list(asked.values())
 
 
 def _boards(reply: Reply) -> list[Match]:

@@ -324,7 +324,7 @@ def test_two_unmarked_auto_responders_fall_silent(make_club, start, text):
     while waiting:
         count += 1
         waiting += club.reply(waiting.pop(0), text.format(count))
-        assert count <= 30  # an offer of a vacation is answered too, until the refusals are spent
+        assert count <= (24 if "{}" in text else 12)
     passed_on = [x for x in club.everything if is_passed_on(x) and "Hello" not in new_part(x)]
     assert len(passed_on) == (2 * TALK_IN_A_ROW.size if "{}" in text else 2)
 
