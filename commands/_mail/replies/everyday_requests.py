@@ -72,7 +72,7 @@ def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
     ):
         return None  # a person reads these, and can do more than an offer
     prose = _Prose(request, reply, user, words)
-    why = doubts.why_private(reply, words) if reply and reply.talks_to else ""
+    why = doubts.why_private(reply, words) if reply and prose.is_read else ""
     if why and Want.BLOCK not in prose.wants:
         return Wished([Do(_hold, prose, why)], passes_on=False)
     if intents := _read_plan(prose):
@@ -133,6 +133,12 @@ class _Prose:
             return [to.other_id]
         people = [seat.user_id for seat in to.seats if seat.is_person] if to else []
         return [each for each in people if each and each != self.user.id]
+
+    @property
+    def is_read(self) -> bool:
+        """Whether anybody but the house could read the words."""
+        board = self.reply and self.reply.match
+        return bool(self.listeners or (board and board.setup.has("publiccomments")))
 
     def boards(self, state: State) -> list[Match]:
         """The letter's board, or else those of the member's that the words fit best."""

@@ -8,7 +8,7 @@ from functools import cache
 from pbm._matches import offers, words
 from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
-from pbm._vocabulary import has, number_of, yes_or_no
+from pbm._vocabulary import has, number_of, starts_with, yes_or_no
 from pbm.boards import IllegalMove, UnreadableMove
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 
@@ -107,7 +107,8 @@ def without(spot: Spot, text: str) -> str:
     if before[-1:] + after[:1] in ('""', "''", "()", "**", "[]", "__"):
         before, after = before[:-1].rstrip(" "), after[1:].lstrip(" ")
     start = max((found.end() for found in _SENTENCE_END.finditer(before)), default=0)
-    if before[start:].strip() or after[:1].islower():
+    goes_on = after[:1].isalpha() and starts_with(after, "goes on a sentence")
+    if before[start:].strip() or goes_on:
         end = _SENTENCE_END.search(after)
         before, after = before[:start], after[end.start() :] if end else ""
     after = after.lstrip(" ,;:.!?-\u2013\u2014")

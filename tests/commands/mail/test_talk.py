@@ -81,8 +81,8 @@ def test_chat_sends_words_as_they_are(club, board, typed):
     [
         ("c3x/ good luck", "good luck"),
         ("C3-3, good luck!", "good luck!"),
-        ('I will try "c3 x /" this time', "I will try this time"),
-        ("My move is c3x/.", "My move is."),
+        ('I will try "c3 x /" this time', None),
+        ("My move is c3x/. Beat that!", "Beat that!"),
         ("c3x/!", None),
     ],
 )
