@@ -136,7 +136,9 @@ def span(text: str, now: float, zone: tzinfo) -> int | None:
 def span_in(text: str, now: float, zone: tzinfo) -> int | None:
     """As `span`, within prose. None unless the prose gives just one, and that is clear."""
     text = _tidied(text)
-    if re.search("week after|after next|following week", text):  # the day named is not the next such
+    if re.search(
+        "week after|after next|following week", text
+    ):  # the day named is not the next such
         return None
     try:
         spans = {_days_until(end, now, zone) for end in _END_IN_PROSE.finditer(text)}

@@ -86,9 +86,7 @@ class ChooseMail(Question, kind="choose mail"):
     daily: bool
 
     def words(self, home: Home, user: User) -> list[Block]:
-        return paragraphs(
-            f'Would you like {self._what}? For no mail at all, the word is "stop".'
-        )
+        return paragraphs(f'Would you like {self._what}? For no mail at all, the word is "stop".')
 
     def agree(self, caller: Caller) -> Done:
         account.choose_mail(caller, self._mailing)

@@ -49,6 +49,7 @@ def test_words_for_the_server_are_held_and_answered(club):
         "Thank you for your email. I am out of the office until 14 March.": "automatic answer",
         "Moderator: I think she has help. Don't tell her.": 'Reply "report"',
         "Can you remind me about this on Saturday?": "cannot remind you",
+        "note that she is weak on the left": "like a private note",
         "lol I should just resign now. c3o/": "Did you mean c3o/?",
         "c3o/ no wait, g5x/": "Did you mean g5x/?",
         "g5x/ instead of c3o/": "They name g5x/ and c3o/",
@@ -102,7 +103,7 @@ def test_a_refusal_in_words_is_offered_as_reject(club):
 
 def test_prose_about_two_boards_gets_a_question_for_each(club):
     start(club), start(club, "alice", 102)
-    waiting = club.mail("bob", "waiting $ME").only
+    waiting = club.mail("bob", "waiting bob").only
     first, second = club.reply(waiting, "c3o/ against Carol and g5x/ against Alice")
     assert "Did you mean c3o/?" in said(first) and "Did you mean g5x/?" in said(second)
     resign, play = club.reply(waiting, "resign 102, and in 101 play c3o/")

@@ -210,7 +210,6 @@ def test_words_below_the_quote_or_under_a_new_subject_wait_for_chat(club, board)
         (f"vacation {PASSWORD} 5", "whole number of days"),
         ("message carol I fear the corner", "Your words were not passed on"),
         ("set mail weekly", '"turns", "daily" or "off"'),
-        ("note that he is weak on the left", "Your words were not passed on"),
     ],
 )
 def test_what_may_be_secret_is_neither_passed_on_nor_kept(club, board, typed, reason):
