@@ -47,7 +47,8 @@ def about_a_move(reply: Reply, words: str) -> Intents:
     elif len(moves) == 1:
         spot = next((spot for spot in found if isinstance(spot.reading, Legal)), None)
         comment = finding_moves.without(spot, words) if spot else words
-        if spot and (longer := _about_longer_move(reply, question, moves[0], comment)):
+        others = f"{words[: spot.start]} {words[spot.end :]}".strip() if spot else ""
+        if spot and (longer := _about_longer_move(reply, question, moves[0], others)):
             return longer
         question, why = replace(question, move=moves[0], comment=comment), ""
     elif corrected := _corrected(found, words):
