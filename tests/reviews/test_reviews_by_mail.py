@@ -89,7 +89,7 @@ def test_who_lost_to_the_house_asks_in_their_own_words_and_plays_again(club, tho
     first, again = coached(club).only, club.reply(last, "review this game").only
     for letter in (first, again):
         club.reply(letter, "Why?").assert_refused("the house reads no mail")
-    assert [bool(club.reply(last, "I am away.")) for _ in range(5)] == [True] * 3 + [False] * 2
+    assert [bool(club.reply(last, "I am away.")) for _ in range(5)] == [True] * 2 + [False] * 3
     assert club.reply(first, "rematch").only.subject.startswith("New Octex Board 102")
 
 

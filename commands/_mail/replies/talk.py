@@ -93,7 +93,8 @@ def unmarked(reply: Reply) -> Intents:
         if coaching := house_talk.coaching(reply, words):
             return coaching
         if wished:
-            return wished.intents
+            offer = [talk_limits.remember(reply, words), *wished.intents]
+            return talk_limits.within(reply, words, lambda: offer)
         if about := house_talk.answer_question(reply, words):
             return about
         if reply.seat.due and isinstance(reply.prompt, ShownBoard):

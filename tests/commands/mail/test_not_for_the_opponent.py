@@ -139,3 +139,13 @@ def test_a_moderators_order_does_not_reach_the_reporter(club):
 def test_no_piece_of_a_sentence_is_left_as_a_comment(text, comment):
     at = text.index("7S")
     assert without(Spot(at, at + 2, Legal("7S")), text) == comment
+
+
+@pytest.mark.parametrize("text", ["I am out of the office.", "Please write to desk@example.org"])
+def test_an_auto_responder_whose_words_are_held_falls_silent(make_club, text):
+    club = make_club("")
+    waiting, count = [start(club, "alice")], 0
+    while waiting:
+        count += 1
+        waiting += club.reply(waiting.pop(0), text)
+        assert count <= 12 and all(each.to == "bob@example.org" for each in waiting)
