@@ -16,7 +16,11 @@ NAMES = ("alice", "bob", "carol", "dave")
 GAMES = {"octex": "-size=3", "octago": "-buds=1", "octilite": "", "octrix": "-target=5"}
 WORDS = ("propose", "undo", "accept", "accept", "accept", "reject", "swap")
 #: Replies that must never play, and among them those whose words nobody else may get.
-HEDGED = ("{move} {marker}", "Hello\n{move}\n{marker}", "I think {move}, or not. {marker}")
+HEDGED = (
+    "{move} {marker}",
+    "{move}\nNo wait, scratch that. {marker}",
+    "I think {move}, or not. {marker}",
+)
 IDLE = (*HEDGED, "Good luck {marker}", "chat {marker}", "preview {move}", "moves", "set mail all")
 
 
@@ -89,7 +93,8 @@ class Crowd:
             word = rng.choice(["yes", "yes", "yes", "chat", "no"])
             return self.reply(name, Reply(letter, word, idle=word != "yes"), word)
         if rng.random() < 0.4:
-            return self.reply(name, Reply(letter, move), f"{move}\n{marker}")
+            greeting = "Hello\n" * (len(self.replies) % 2)
+            return self.reply(name, Reply(letter, move), f"{greeting}{move}\n{marker}")
         form = rng.choice(IDLE)
         body = form.format(move=move, marker=marker)
         return self.reply(name, Reply(letter, move, True, marker * (form in HEDGED)), body)
@@ -202,15 +207,19 @@ def test_invariants_hold(make_club, seed):
     club = make_club(players=NAMES, seed=seed)
     club.db.run("PRAGMA synchronous = OFF")
     crowd = Crowd(club, seed)
-    for _ in range(700):
+    ways = {"yes", "id", "References", "quote", "link"}
+    ended = "SELECT count(*) FROM seats WHERE place NOT NULL"
+    for step in range(2000):  # past 700, only until chance has brought every case
         crowd.step()
-    assert {"yes", "id", "References", "quote", "link"} <= crowd.played_by
+        if step >= 700 and ways <= crowd.played_by and club.db.value(ended) > 4:
+            break
+    assert ways <= crowd.played_by
     for match in crowd.matches():
         fresh = position_after(match.setup, match.events())
         assert fresh.game.diagram(fresh.view) == match.position.game.diagram(fresh.view)
         assert (fresh.digest, fresh.turn, fresh.result) == (match.digest, match.turn, match.result)
         assert any(seat.due for seat in match.seats) == (not fresh.over)
-    rated = club.db.value("SELECT count(*) FROM seats WHERE place NOT NULL")
+    rated = club.db.value(ended)
     assert club.db.value("SELECT sum(won + drawn + lost) FROM ratings") == rated > 4
     table = [tuple(row) for row in club.db.all("SELECT * FROM ratings")]
     for game in GAMES:

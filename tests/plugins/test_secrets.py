@@ -213,7 +213,8 @@ def test_a_mistyped_secret_is_not_passed_on_as_talk(club, words, is_change):
     if is_change:
         letter = club.reply(letter, "a1 a2 a3").to("alice")
     question = club.reply(letter, words).only
-    assert "They could be a mistyped move" in " ".join(question.text.split())
+    asked = "Did you mean d1 e1 f1?" if words == "d1e1f1" else "They could be a mistyped move"
+    assert asked in " ".join(question.text.split())
     assert words in club.reply(question, "chat").to("bob").text
 
 

@@ -34,7 +34,7 @@ def test_nobody_else_can_tell_even_by_a_clock_that_stands_still(make_club):
             for client in (web.client(), web.client("carol")):
                 texts += [client.get(page).assert_ok().text for page in PAGES]
         assert all(texts)
-        seen.append([re.sub('data-(state|version)=".*?"', "", text) for text in texts])
+        seen.append([re.sub('(data-state|"version" content)=".*?"', "", text) for text in texts])
     assert seen[0] == seen[1]
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 from random import Random
 
@@ -9,7 +10,8 @@ from tests.support.season import HOSTILE, play_a_season
 from tests.support.web import WEB, WebBoard
 
 POSTS = [
-    path.replace(server._INVITATION, "/my/invitations/1")
+    re.sub(r"\{name[^/]*\}", "spring", path)
+    .replace(server._INVITATION, "/my/invitations/1")
     .replace(server._BOARD, "/octex/101")
     .replace(server._QUESTION, "/my/questions/0/0123abcd")[1:]
     for how, path, _ in (*server._OPEN_ROUTES, *server._ROUTES)

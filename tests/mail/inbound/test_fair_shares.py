@@ -161,7 +161,7 @@ def test_a_confirmation_request_that_had_to_wait_can_be_made_again(make_club):
     club = make_club("[limits]\nstrangers_per_hour = 1\n")
     assert club.mail("bob", "change address $ME one@example.org").to("one").subject == REQUEST
     post = club.mail("alice", "change address $ME two@example.org")
-    assert not post.all_to("two") and "two@example.org cannot be sent" in post[0].text
+    assert not post.all_to("two") and any("two@example.org cannot be sent" in x.text for x in post)
     club.now += HOUR
     assert club.mail("alice", "change address $ME two@example.org").to("two").subject == REQUEST
     club.now += HOUR

@@ -25,7 +25,7 @@ def test_forged_mail_leaves_the_players_allowance_alone(make_club):
     assert sum(len(club.mail("alice", "list")) for _ in range(9)) == 4
     for _ in range(12):
         club.mail("alice", "nonsense")
-    club.reply(board, "e5").assert_refused("which of the four tiles")
+    club.reply(board, "queue e5x/").assert_refused("your turn")
     assert club.reply(board, "e5x/").to("alice")
 
 
@@ -58,7 +58,7 @@ def test_the_last_refusal_says_that_it_is_the_last_and_help_ends_the_silence(mak
     refusals = [letter for _ in range(12) for letter in club.reply(board, "e5")]
     assert warnings_in(refusals, "More such mails get no answer") == [False] * 9 + [True]
     assert club.reply(refusals[-1], "Help?").only.subject == "PBM Help"
-    club.reply(board, "e5").assert_refused("which of the four tiles")
+    club.reply(board, "queue e5x/").assert_refused("your turn")
 
 
 def test_the_hours_last_answer_says_so_and_help_still_works(make_club):
