@@ -16,6 +16,8 @@ _WIDTH = 640
 _MARGIN = 41
 _HEADER = 84
 _STACK_ROW = 84
+_STACK_LABEL = 50
+_STACK_POD = 75
 _COLOURS = {"O": "#c0392b", "X": "#2b2f36"}
 _BASE_TINTS = {"O": "#f2c9c0", "X": "#c9ced6"}
 _SQUARE = "#efe6d2"
@@ -93,6 +95,16 @@ class Layout:
         self._bottom = self._top + self._cell * form.rows
         self._letters = stack_letters(position)
         self._stacks_top = self._bottom + 26 + _HEADER
+        #: Each stack's top left corner. They share rows, so that the picture seldom has to grow.
+        self._corners: dict[Square, Point] = {}
+        x, y = _MARGIN, self._stacks_top
+        for square in self._letters:
+            width = _STACK_LABEL + _STACK_POD * len(position.stack(square))
+            if x > _MARGIN and x + width > _WIDTH - _MARGIN:
+                x, y = _MARGIN, y + _STACK_ROW
+            self._corners[square] = x, y
+            x += width + 30
+        self._stacks_bottom = y + _STACK_ROW
 
     def square(self, square: Square) -> Area:
         return Area(*self._centre(square), self._cell, self._cell)
@@ -107,8 +119,8 @@ class Layout:
         return self._in_row(square, self._position.stack(square).index(pod))
 
     def _in_row(self, square: Square, place: int) -> Area:
-        top = self._stacks_top + _STACK_ROW * list(self._letters).index(square)
-        return Area(_MARGIN + 86 + place * 75, top + 34, 68, 68)
+        left, top = self._corners[square]
+        return Area(left + _STACK_LABEL + 36 + place * _STACK_POD, top + 34, 68, 68)
 
     def _centre(self, square: Square) -> Point:
         column, row = divmod(square, 10)
@@ -119,8 +131,9 @@ class _Drawing(Layout):
     def __init__(self, position: Position, title: str, view: View) -> None:
         super().__init__(position)
         self._view = view
-        height = self._stacks_top + _STACK_ROW * len(self._letters) + 34
-        self._footer = height - 20
+        # The goal gives its place to the first row of stacks, and a verdict goes below them.
+        height = self._stacks_bottom + 34 * bool(view.verdict and self._letters)
+        self._footer = height - 20 if self._letters else self._stacks_top + 14
         self.svg = Svg(_WIDTH, height, f"{title}: {view.name('O')} against {view.name('X')}")
 
     def _box(self, square: Square, inset: float, **style: str | float) -> None:
@@ -199,8 +212,10 @@ class _Drawing(Layout):
         self._holdings(self._position.army("X"), _HEADER / 2 + 2)
         self._holdings(self._position.army("O"), self._bottom + 26 + _HEADER / 2)
         self.svg.stamp((_WIDTH - 60, _HEADER / 2 + 3), _compass)
-        for n, (square, letter) in enumerate(self._letters.items()):
-            self._spread(square, letter, self._stacks_top + n * _STACK_ROW)
+        for square, letter in self._letters.items():
+            self._spread(square, letter, *self._corners[square])
+        if self._letters and not self._view.verdict:
+            return
         verdict = self._view.verdict
         note = f"Game over: {verdict}" if verdict else goal(self._position.board)
         self.svg.text(_WIDTH / 2, self._footer, note, min(21, 1080 / len(note)), fill=FAINT)
@@ -214,10 +229,10 @@ class _Drawing(Layout):
         self.svg.text(x, y - 14, name, size, text_anchor="start", font_weight="bold")
         self.svg.text(x, y + 14, stock, 21, text_anchor="start")
 
-    def _spread(self, square: Square, letter: str, top: float) -> None:
+    def _spread(self, square: Square, letter: str, left: float, top: float) -> None:
         self.svg.add("rect", x=_MARGIN, y=top, width=_WIDTH - 2 * _MARGIN, height=1, fill=_RULE)
-        self.svg.text(_MARGIN + 16, top + 28, letter, 21, font_weight="bold")
-        self.svg.text(_MARGIN + 16, top + 54, f"on {square}", 19)
+        self.svg.text(left + 16, top + 28, letter, 21, font_weight="bold")
+        self.svg.text(left + 16, top + 54, f"on {square}", 19)
         side = self._position.owner(square)
         for n, pod in enumerate(self._position.stack(square)):
             x, y, *_ = self._in_row(square, n)

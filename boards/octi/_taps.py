@@ -17,6 +17,7 @@ from pbm.boards.octi._moves import open_hops, steps
 from pbm.boards.octi._notation import Entry, Leg, Prong, Route, Travel, parse
 from pbm.boards.octi._picture import Layout
 from pbm.boards.octi._position import Position
+from pbm.boards.octi._words import prongs_of
 
 
 class Taps:
@@ -59,7 +60,7 @@ class Taps:
         else:
             for pod in kinds:
                 if any(self._for_pod(square, pod)):
-                    label = f"The pod with {NAMES[pod] or 'no prongs'}"
+                    label = f"The pod with {prongs_of(pod)}"
                     yield Choice(
                         f"{self._name(square, pod)}!", label, self._layout.pod(square, pod)
                     )
@@ -112,7 +113,8 @@ class Taps:
         is_plain = len(pods) == 1 and all(hop.area != start for hop in hops)
         for pod in pods:
             text = f"{Travel(routes)},{self._name(route.square, pod)}!"
-            yield Choice(text, f"Also move the pod with {NAMES[pod]}", start if is_plain else None)
+            label = f"Also move the pod with {prongs_of(pod)}"
+            yield Choice(text, label, start if is_plain else None)
 
     def _captures(self, over: Square, leg: Leg) -> Iterator[tuple[str, Leg, Pod | None]]:
         """Each with its words, the leg as it would be, and the one pod that it adds."""
@@ -123,7 +125,7 @@ class Taps:
             yield f"Capture {whose} {what} on {over}", Leg(leg.end, True), None
         if (leg.only or not leg.captures) and len(leg.only) + 1 < len(stack):
             for pod in Counter(stack) - Counter(leg.only):
-                label = f"Capture {whose} pod with {NAMES[pod] or 'no prongs'} on {over}"
+                label = f"Capture {whose} pod with {prongs_of(pod)} on {over}"
                 yield label, Leg(leg.end, True, (*leg.only, pod)), pod
 
     def _legs(

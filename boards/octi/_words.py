@@ -19,6 +19,12 @@ def pod_names(square: Square, pods: Iterable[Pod]) -> list[str]:
     return [f"{square}{NAMES[pod]}" for pod in pods]
 
 
+def prongs_of(pod: Pod) -> str:
+    if not (letters := NAMES[pod]):
+        return "no prongs"
+    return f"prong{'s' * (len(letters) > 1)} {listed(letters)}"
+
+
 def stack_letters(position: Position) -> dict[Square, str]:
     """A capital for each stack, in reading order."""
     stacks = position.mover.pods | position.enemy.pods

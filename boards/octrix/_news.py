@@ -16,7 +16,9 @@ def news(before: Match, match: Match, view: View) -> list[str]:
         return _deal(match.round_number, shown, view)
     if not shown.is_over:
         return _trick(shown, len(shown.tricks), view)
+    points = (f"{team_name(team, view)} scored {shown.points(team)}" for team in match.contenders)
     return [
+        f"Round {match.round_number} is over: {', '.join(points)}.",
         *_trick(shown, HAND_SIZE - 1, view),
         *_trick(shown, HAND_SIZE, view),
         *(_score(match, shown, team, view) for team in match.contenders),

@@ -11,7 +11,7 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import lobby, offers, queues, remarks, rematches, turns
 from pbm._matches.change import Action
-from pbm._matches.facts import Line
+from pbm._matches.facts import Accepted, Line
 from pbm._matches.match import Match
 from pbm._matches.refusals import MatchChanged
 from pbm._requests import account, reports, screening, starting, talking
@@ -56,7 +56,8 @@ def _on_position(visit: Visit, match: Match, action: Action, done: str) -> Answe
     visit.caller.require_in_order(f"board {match.id}")
     change = visit.caller.perform(match, action)
     known = known_facts(change.match, visit.viewer(change.match), change.facts)
-    return {"notice": " ".join(filter(None, [done, *map(wording.notice, known)]))}
+    told = [wording.notice(fact) for fact in known if fact != Accepted(visit.player.name)]
+    return {"notice": " ".join(filter(None, [done, *told]))}
 
 
 def _move(visit: Visit, match: Match) -> Answer:
@@ -146,7 +147,7 @@ _DEEDS: dict[str, Callable[[Visit, Match], Answer]] = {
     "swap": partial(_word, turns.Swap, "You have swapped seats."),
     "propose": partial(_word, offers.OfferDraw, ""),
     "undo": partial(_word, offers.OfferTakeBack, ""),
-    "accept": partial(_word, offers.Accept, ""),
+    "accept": partial(_word, offers.Accept, "You have accepted."),
     "reject": partial(_word, offers.Reject, ""),
     "decline": partial(_word, offers.Decline, "You have declined the game."),
     "queue": _queue,

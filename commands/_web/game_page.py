@@ -9,6 +9,7 @@ from pbm._archive import site_game
 from pbm._archive.site_frames import Frames
 from pbm._mail.outbound import tokens
 from pbm._matches import notes, offers, remarks, rematches, turns
+from pbm._matches.facts import Accepted
 from pbm._matches.match import Match, Seat, State
 from pbm._moderation import moderators
 from pbm._records.position import Position
@@ -64,6 +65,7 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
     # Offers, talk and the others' face-down moves leave it alone, and so keep a move being chosen.
     faced = (position.turn, position.take_backs, side, position.game.diagram(position.view))
     talk = remarks.at_board(match, user)
+    news = [fact for fact in remarks.news(match, user) if fact != Accepted(seat.name)]
     assert view.own
     return {
         "seat": view.own,
@@ -75,7 +77,7 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
             "choices": choices.after(position.game, side, [])[0] if may_move else [],
             "isTogether": len(position.to_move) > 1,
         },
-        "happened": [wording.notice(f) or wording.secret(f) for f in remarks.news(match, user)],
+        "happened": [wording.notice(f) or wording.secret(f) for f in news],
         "note_mark": note_mark(match, user),
         "offer": view.offer and offers.terms(view.offer.turns),
         "challenged": playing and offers.is_challenged(match, seat),
@@ -86,11 +88,22 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
         "remarks": talk,
         "heard": talk[-1] if talk and _is_unanswered(talk[-1], match, seat) else None,
         "may_report": people and bool(moderators.everyone(visit.home)),
-        "rematch": rematches.running(match),
+        "rematch": _rematch(match, user),
         "may_ask_hint": hints.may_ask(match, user),
         "hint_waits": hints.is_waiting(match, user),
         "hint": hints.of(match, user),
     }
+
+
+def _rematch(match: Match, user: User) -> str:
+    if not (new := rematches.running(match)):
+        return ""
+    asked = [seat for seat in new.seats if seat.is_person and offers.is_challenged(new, seat)]
+    asker = next((seat for seat in new.seats if seat.user_id == new.unanswered_for), None)
+    if not (asked and asker):
+        return f"The rematch has begun, on Board {new.board}."
+    who = "You have asked" if asker.user_id == user.id else f"{asker.name} asks"
+    return f"{who} for a rematch, on Board {new.board}."
 
 
 def _is_unanswered(remark: remarks.Remark, match: Match, seat: Seat) -> bool:

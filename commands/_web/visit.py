@@ -34,6 +34,7 @@ TEMPLATES = Path(str(files("pbm.commands._web") / "templates"))
 #: The longest pause after a request. A longer one would noticeably delay the next tap.
 _LONGEST_REST = 0.02
 _MOST_WAITING = 200
+_MOST_ANSWERS = 1000
 _SPENT = (
     "The server has sent all the mail that it may for you just now, so nothing was changed. "
     "Try again later."
@@ -60,6 +61,8 @@ class Site:
         self.home, self.pages, self.command_filter = home, pages, command_filter
         self.hashing = ThreadPoolExecutor(1, "web hashing")
         self.board_watch = BoardWatch(home)
+        #: The latest, by request. They are not stored, since one may name a face-down move.
+        self.answers: dict[bytes, Answer] = {}
         self.is_secure = home.settings.web.url.lower().startswith("https:")
         #: With this prefix, a browser takes the cookie from no other host and no plain page.
         self.cookie = "__Host-pbm" if self.is_secure else "pbm"
@@ -119,21 +122,26 @@ class Visit:
         self,
         work: Callable[[], Answer],
         *,
-        again: Callable[[], Answer] = lambda: {"notice": "That was done already."},
+        again: Callable[[], Answer] = lambda: {"notice": "That is done."},
         command_filter: CommandFilter | None = None,
     ) -> web.Response:
         """For what a player does: it acts once however often it is sent, and is limited.
 
-        `again` answers a repeat. `command_filter` takes the place of the site's for `words`.
+        A repeat gets the first answer, or that of `again` if the server no longer has it.
+        `command_filter` takes the place of the site's for `words`.
         """
 
         def once() -> Answer:
+            answers = self.site.answers
             mark = self.home.sign("web", self.player.id, self.text("once"), self.fields)
             if seen.is_seen(self.home, mark):
-                return again()
+                return answers[mark] if mark in answers else again()
             seen.mark_seen(self.home, mark)
             with self._limited():
-                return work()
+                answers[mark] = answer = work()
+            if len(answers) > _MOST_ANSWERS:
+                del answers[next(iter(answers))]
+            return answer
 
         if self.text("words"):  # apart, or a refusal would take back the count of guesses
             typed, commands = self.text("words").strip(), command_filter or self.site.command_filter

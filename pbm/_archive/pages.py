@@ -6,8 +6,11 @@ Only records and tables of results go in, so nothing private can.
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
+from random import Random
 from time import monotonic
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -24,7 +27,7 @@ from pbm._store.rows import Page
 from pbm._text import counted, day
 from pbm._tournaments import tournaments
 from pbm._views.option_words import options_of
-from pbm.boards import Game, IllegalMove
+from pbm.boards import CHANCE, Game, IllegalMove
 from pbm.boards._registry import games
 
 TEMPLATES = Path(str(files("pbm._archive") / "templates"))
@@ -35,6 +38,7 @@ _LATEST = 12
 _TOP = 10
 _MOST_STANDINGS = 100_000
 _COVER_SECONDS = 600
+_COVER_STEPS = 12
 
 
 class Pages:
@@ -153,7 +157,10 @@ class Pages:
             if match := site_lists.cover_match(self._home, kind.name):
                 return picture(match.position)
             players = tuple(f"player{n + 1}" for n in range(kind.player_counts[0]))
-            return picture(Position(Setup(kind, players, {}, kind.rules_version)))
+            position = Position(Setup(kind, players, {}, kind.rules_version))
+            with suppress(Exception):  # a plugin's fault must not cost the site its front page
+                position.game = _after_some_moves(position.game.copy())
+            return picture(position)
         except (Refusal, IllegalMove):  # that game's own page says so
             return None
 
@@ -163,3 +170,18 @@ class Pages:
         for entry in site_lists.entries(catalogue.newest(self._home)):
             yield json.dumps(entry, separators=(",", ":")) + ",\n"
         yield "];\n"
+
+
+def _after_some_moves(game: Game) -> Game:
+    """For a cover while no game has ended here. A game's start may be an empty table."""
+    rng = Random(1)
+
+    def move_of(side: str) -> str:
+        if side == CHANCE:
+            return game.roll(rng)
+        return rng.choice(list(islice(game.legal_moves(side), 100)))
+
+    for _ in range(_COVER_STEPS):
+        if sides := game.to_move():
+            game.play({side: move_of(side) for side in sides})
+    return game

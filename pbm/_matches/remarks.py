@@ -71,14 +71,21 @@ def react(change: Change) -> None:
 
 
 def _keep_news(change: Change) -> None:
-    """A player's news stays until they next do more than talk."""
+    """A player's news stays until they next do more than talk, or the game outdates it."""
     match, author = change.match, None
     if isinstance(change.actor, Player):
         author = change.actor.user.id
-        if not all(isinstance(fact, Said) for fact in change.facts):
-            match.home.db.run(f"DELETE {_NEWS}", author, match.id)
+    if not all(isinstance(fact, Said) for fact in change.facts):
+        for seat in match.seats:
+            if seat.user_id == author or match.position.over:
+                match.home.db.run(f"DELETE {_NEWS}", seat.user_id, match.id)
+            elif change.has(facts.Played):
+                lapse = "json_extract(fact, '$[0]') = 'offer lapsed'"
+                match.home.db.run(f"DELETE {_NEWS} AND {lapse}", seat.user_id, match.id)
     for fact in change.all(Fact):
         if not (name := _NAMES_OF_NEWS.get(type(fact))):
+            continue
+        if isinstance(fact, facts.OfferLapsed) and match.position.over:
             continue
         fields = asdict(fact)
         if isinstance(fact, QueueDropped):

@@ -66,7 +66,8 @@ def test_suits_break_ties_both_ways():
 def test_the_eighth_trick_plays_itself_and_runs_are_squared():
     game = play_round(Octrix(), TWO_THREE_FOUR_SEVEN)
     assert game.to_move() == (CHANCE,)
-    assert game.news(VIEW)[3:] == [
+    assert game.news(VIEW)[0] == "Round 1 is over: alice scored 10, bob scored 6."
+    assert game.news(VIEW)[4:] == [
         "Trick 8 plays itself, with one card each: alice 8C, bob 8S.",
         "bob takes it with 8S, the highest card.",
         "Round 1: alice scored 10 (3x3 + 1x1), for a total of 10.",

@@ -94,9 +94,9 @@ def test_a_first_tap_lies_on_what_the_picture_calls_it(kind, written):
 
 def test_octi_by_its_labels():
     game = octi({55: ["ac", "e", ""]}, {56: ["e", "d", "d"], 67: ["a"]}, moveprongs=True)
-    pod = ("Square 55", "The pod with ac")
-    chain = (*pod, "Jump north to 57", "Capture the pod with d on 56", "Jump east to 77")
-    both = (*chain, "Capture the pod on 67", "Also move the pod with e", "Step south to 54")
+    pod = ("Square 55", "The pod with prongs a and c")
+    chain = (*pod, "Jump north to 57", "Capture the pod with prong d on 56", "Jump east to 77")
+    both = (*chain, "Capture the pod on 67", "Also move the pod with prong e", "Step south to 54")
     assert tap(game, *both).text == "55ac-57x(d)-77x,55e-54"
     moved = tap(game, *pod, "Move a prong", "Take out prong c (east)", "Prong h (north-west)")
     assert moved.text == "55ac+h-c"
@@ -110,14 +110,14 @@ def test_an_octi_pod_comes_home_only_if_its_whole_stack_leaves():
     ring = {56: ["a"], 67: ["a"], 66: ["a"]}
     loop = (
         "Square 55",
-        "The pod with acf",
+        "The pod with prongs a, c and f",
         "Jump north to 57",
         "Jump east to 77",
         "Jump south-west to 55",
     )
     game = octi({55: ["acf", "e"]}, ring)
     assert not tap(game, *loop).whole
-    assert tap(game, *loop, "Also move the pod with e", "Step south to 54").whole
+    assert tap(game, *loop, "Also move the pod with prong e", "Step south to 54").whole
     stuck = octi({55: ["acf", ""]}, ring)
     assert "Jump south-west to 55" not in [
         each.label for each in stuck.tap_choices("O", "55acf-57-77")

@@ -26,7 +26,6 @@ _NAMED = """([tags, name]) => [...document.querySelectorAll(tags)].find((each) =
     each.checkVisibility() && !each.matches(":disabled, [aria-disabled=true]") &&
     (each.getAttribute("aria-label") ?? each.innerText).trim() === name)"""
 _CENTRE = """(element) => {
-    element.scrollIntoView({block: "center"});
     const {left, top, width, height} = element.getBoundingClientRect();
     return [left + width / 2, top + height / 2];
 }"""

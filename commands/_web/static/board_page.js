@@ -21,6 +21,7 @@ async function show(html) {
   // The visitor has signed in or out elsewhere, or has gained or lost a seat. Drafts outlast this.
   if (!putParts(html) || user !== facts().user) return location.reload();
   if (wasLatest && !movePanel.trial) replay.at = replay.last;
+  if (last !== replay.last) showAllNews(false);
   movePanel.dropStaleTaps();
   showNote();
   if (frames !== byId("frames").textContent) {
@@ -37,10 +38,21 @@ function showControls(isOn) {
   byId("show-controls").setAttribute("aria-expanded", String(isOn));
 }
 
+const isReading = () => document.body.classList.contains("reading");
+
+function showAllNews(isOn = isReading()) {
+  document.body.classList.toggle("reading", isOn);
+  const news = document.querySelector(".gist");
+  byId("more-news").hidden = !isOn && (!news || news.scrollHeight <= news.clientHeight + 1);
+  byId("more-news").textContent = isOn ? "Less" : "More";
+}
+
 replay.onStep = () => {
   if (!isLatest() && !movePanel.trial) showControls(true);
   movePanel.render();
+  showAllNews();
 };
+addEventListener("resize", () => showAllNews());
 byId("show-controls").onclick = () => showControls(!document.body.classList.contains("replaying"));
 byId("to-latest").onclick = () => {
   replay.go(replay.last);
@@ -48,6 +60,7 @@ byId("to-latest").onclick = () => {
   byId("banner").focus({ preventScroll: true });
 };
 byId("move-panel").addEventListener("click", ({ target }) => {
+  if (target === byId("more-news")) showAllNews(!isReading());
   const move = /** @type {HTMLElement} */ (target).dataset.show;
   if (!move) return;
   if (!isLatest()) replay.go(replay.last);

@@ -5,7 +5,10 @@ const ROOT = document.currentScript?.dataset.root;
 const NOTICE_SECONDS = 2;
 /** In milliseconds: how long an answer may take, and the pause before a request is sent again. */
 const WAITS = { answer: 10_000, retry: 2000 };
+const NO_ANSWER = "The server does not answer. Try again: nothing is ever done twice.";
 let noticeTimer = 0;
+/** What takes the place of NO_ANSWER at the next answer. */
+let whenBack = "";
 const newOnce = () => crypto.getRandomValues(new Uint32Array(3)).join();
 
 /** @typedef {Record<string, any>} Fields */
@@ -45,13 +48,12 @@ async function post(url, fields, { extraWait = 0, stop = new AbortController() }
     });
     answer = await response.json();
   } catch {
-    throw new RequestFailed(
-      "The server does not answer. Try again: nothing is ever done twice.",
-      0,
-    );
+    throw new RequestFailed(NO_ANSWER, 0);
   } finally {
     clearTimeout(timer);
   }
+  if (byId("notice").textContent === NO_ANSWER) tell(whenBack, false, { stays: true });
+  whenBack = "";
   if (response.ok) return answer;
   throw new RequestFailed(answer.error, response.status);
 }
@@ -116,7 +118,10 @@ async function send(source, url, fields) {
     source.removeAttribute("aria-busy");
     emit("done", answer);
   } catch (error) {
-    tell(/** @type {Error} */ (error).message, true);
+    const { message } = /** @type {Error} */ (error);
+    // Silence would look like success.
+    if (message === NO_ANSWER) whenBack = "The server is back. Try that again.";
+    tell(message, true);
     source.removeAttribute("aria-busy");
     emit("refused", error);
   }

@@ -165,6 +165,7 @@ export class MovePanel {
     };
     for (const [name, isOn] of Object.entries(modes))
       document.body.classList.toggle(name, Boolean(isOn));
+    if (modes.choosing) document.body.classList.remove("reading");
     replay.hold(isBusy);
     byId("taps").hidden = !step && !trial;
     byId("try").hidden = isBusy || !("canTry" in facts());
@@ -210,7 +211,9 @@ export class MovePanel {
       (choice) => choice.icon || !choice.area || !(areasFit || step?.move),
     );
     const isMany = inRow.length > (inRow.every((choice) => choice.icon) ? 2 : 1) * BUTTONS_SHOWN;
-    const shown = question.length ? question : isMany ? [] : inRow;
+    // Without the choice that was taken, the others would read as if they were.
+    const lacksTaken = from < steps.length - 1 && !inRow.some((choice) => choice === step?.choice);
+    const shown = question.length ? question : isMany || lacksTaken ? [] : inRow;
     const decline = question
       .slice(0, 1)
       .map(({ decline }) => ({ id: "decline", label: decline, act: () => taps.decline() }));

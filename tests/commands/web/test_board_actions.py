@@ -17,8 +17,8 @@ def moves(club, game="octex"):
 def test_a_double_tap_or_a_stale_tab_plays_nothing_twice(club, web):
     alice = web.client("alice")
     tap = {"move": "C3X/", "words": "Hello", "state": alice.state(), "once": "a"}
-    alice.act("move", **tap).assert_ok()
-    assert alice.act("move", **tap).json == {"notice": "That was done already."}
+    first = alice.act("move", **tap).assert_ok()
+    assert alice.act("move", **tap).json == first.json == {"notice": "Your move C3X/ is in."}
     assert "Hello" in club.collect().to("bob").text
     club.mail("bob", "octex move 101 $ME g7o/")
     for deed in ("move", "resign", "propose", "undo"):
@@ -31,7 +31,7 @@ def test_words_that_are_sent_again_after_the_game_moved_on_go_once(club, web):
     alice.act("chat", words="Hello", state=alice.state(), once="a").assert_ok()
     club.mail("alice", "octex move 101 $ME c3x/").assert_accepted()
     again = alice.act("chat", words="Hello", state=alice.state(), once="a")
-    assert again.json == {"notice": "That was done already."}
+    assert again.json == {"notice": "Your words are on their way."}
 
 
 def test_only_the_player_whose_turn_it_is_moves(club, web):

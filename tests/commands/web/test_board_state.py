@@ -50,7 +50,7 @@ def test_each_kind_of_change_is_pushed_with_what_happened(club, hold, web):
         ("bob", "queue 101 $ME if c7x/ then g3o/", "", "if c7x/ then g3o/"),
         ("alice", "move 101 $ME i9x/", "", "as the game went another way: &#34;if c7x/"),
         ("alice", "move 101 $ME resign", "", "played i9x/. alice resigned"),
-        ("alice", "rematch 101 $ME", "", "The rematch has begun, on Board 102."),
+        ("alice", "rematch 101 $ME", "", "alice asks for a rematch, on Board 102."),
     ):
         answer = hold(bob)
         club.mail(name, f"octex {subject}", body).assert_accepted()
@@ -66,6 +66,23 @@ def test_news_stays_until_its_reader_does_more_than_talk(club, web):
     assert "bob rejected" in alice.get("octex/101.html").text
     alice.act("move", move="c3x/").assert_ok()
     assert "bob rejected" not in alice.get("octex/101.html").text
+
+
+def test_a_lapsed_offer_is_news_until_the_next_move(club, web):
+    alice, bob = web.client("alice"), web.client("bob")
+    bob.act("propose").assert_ok()
+    alice.act("move", move="c3x/").assert_ok()
+    assert "lapsed" in alice.get("octex/101.html").text
+    bob.act("move", move="g7o/").assert_ok()
+    assert "lapsed" not in alice.get("octex/101.html").text
+
+
+def test_whoever_accepts_is_not_told_so_by_name(club, web):
+    club.mail("alice", "octex challenge alice carol").assert_accepted()
+    carol = web.client("carol")
+    assert carol.act("accept", "octex/102").json["notice"] == "You have accepted."
+    assert "carol accepted" not in carol.get("octex/102.html").text
+    assert "carol accepted" in web.client("alice").get("octex/102.html").text
 
 
 def test_what_a_viewer_may_not_see_does_not_end_their_wait(club, hold, held, web):

@@ -61,9 +61,11 @@ def test_a_lost_answer_acts_once_and_the_page_says_what_holds(ladder, web, page)
     for label, words, after in STEPS:
         page.route("**/act", lose, times=1)
         tap(page, label)
-        expect(page.locator("#notice")).to_have_text("That was done already.")
         assert_settled(page, words)
         assert stored(ladder) == after
+        if label.startswith("Challenge"):
+            expect(page.locator("h1")).to_contain_text("Board 101")  # as the first answer said
+            page.goto(f"{web.url}/{LADDER}")
 
 
 def test_a_stalled_request_is_sent_again(ladder, web, page):

@@ -1,0 +1,84 @@
+"""On a small phone, whatever a move, an offer or a rematch needs is in view and uncovered."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.commands.web.test_board_in_browser import SMALL, choose, press
+from tests.commands.web.test_pages_in_browser import go_as
+from tests.support import phone
+
+#: It leaves a stack on 54, which bob can jump.
+OCTI = "53+a 57+e 53+b 57-56 53-54 56-55 53 37+e 53+a 77+e 53-54"
+_OUT_OF_REACH = """() => {
+    byId("notice").style.pointerEvents = "auto"; // or it would cover things unnoticed
+    const needed = "a.account, #banner b, #standing button, .choice-bar :is(button, textarea)";
+    return [...document.querySelectorAll(needed)].filter((each) => {
+        const {left, right, top, bottom} = each.getBoundingClientRect();
+        const isAt = (y) => each.contains(document.elementFromPoint((left + right) / 2, y));
+        return each.checkVisibility() && ![top + 2, bottom - 2].every(isAt);
+    }).map((each) => each.ariaLabel ?? each.textContent);
+}"""
+
+
+@pytest.fixture
+def page(browser):
+    with phone.open_page(browser, **SMALL) as page:
+        yield page
+
+
+def assert_in_reach(page, *names):
+    for name in names:
+        expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
+    assert page.evaluate(_OUT_OF_REACH) == []
+    assert page.evaluate("scrollY") == 0
+
+
+def test_an_offer_a_lost_connection_a_capture_and_a_rematch(club, web, page):
+    club.mail("alice", "octi challenge alice bob")
+    for number, move in enumerate(OCTI.split()):
+        club.mail(("alice", "bob")[number % 2], f"octi move 101 $ME {move}").assert_accepted()
+    club.mail("alice", "octi move 101 $ME propose", "It looks even to me. " * 5).assert_accepted()
+    go_as(page, web, "bob", "octi/101.html")
+    phone.until(page, "movePanel.taps.step")
+    page.route("**/position", lambda route: route.abort(), times=1)
+    page.evaluate("movePanel.type('55-53')")
+    expect(page.locator("#notice")).to_contain_text("does not answer")
+    assert_in_reach(page, "Accept", "Reject")
+    phone.look_again(page)
+    expect(page.locator("#notice")).to_be_empty()
+    choose(page, club, "55-53", "octi", seat=1)
+    assert_in_reach(page, "Capture the pod with prong a on 54", "Do not capture", "Back")
+    press(page, "Capture the whole stack on 54")
+    assert_in_reach(page, "Play 55-53x", "Back")
+    expect(page.locator("#choices button")).to_have_count(0)
+    press(page, "Play 55-53x")
+    assert_in_reach(page, "Rematch")
+    expect(page.locator("#controls")).to_be_hidden()
+    assert "lapsed" not in page.inner_text("#standing")
+    club.mail("alice", "octi rematch 101 $ME").assert_accepted()
+    expect(page.get_by_text("alice asks for a rematch")).to_be_in_viewport(ratio=1)
+    assert_in_reach(page, "Go to the rematch")
+
+
+def test_the_end_of_a_round_of_cards(club, web, page):
+    club.add("dave")
+    club.mail("alice", "octrix challenge alice bob carol dave").assert_accepted()
+    for _ in range(7):
+        match = club.match("octrix")
+        for seat in match.seats:
+            card = next(match.position.game.legal_moves(match.side_of(seat)))
+            club.mail(seat.name, f"octrix move 101 $ME {card}").assert_accepted()
+    go_as(page, web, "alice", "octrix/101.html")
+    expect(cards := page.locator("#choices button")).to_have_count(8)
+    assert page.inner_text(".gist").startswith("Round 1 is over: alice scored")
+    assert_in_reach(page, "More")
+    press(page, "More")
+    assert page.locator(".gist").evaluate("(all) => all.scrollHeight === all.clientHeight")
+    press(page, "Less")
+    cards.first.tap()
+    page.tap("#play-move")
+    expect(page.locator("#notice")).to_contain_text("is in")
+    expect(page.locator("#prompt")).to_contain_text("Your face-down move")
+    cards.last.tap()
+    expect(page.locator("#play-move")).to_be_visible()
+    assert_in_reach(page, "Back")
