@@ -15,7 +15,7 @@ from pbm._matches import facts
 from pbm._matches.actors import Player
 from pbm._matches.change import Change
 from pbm._matches.facts import DropReason, Fact, Line, Private, QueueDropped, Said
-from pbm._matches.match import Match
+from pbm._matches.match import Match, State
 from pbm._text import DAY
 
 KEPT_DAYS = 30
@@ -73,11 +73,12 @@ def react(change: Change) -> None:
 def _keep_news(change: Change) -> None:
     """A player's news stays until they next do more than talk, or the game outdates it."""
     match, author = change.match, None
+    is_over = match.state is State.OVER
     if isinstance(change.actor, Player):
         author = change.actor.user.id
     if not all(isinstance(fact, Said) for fact in change.facts):
         for seat in match.seats:
-            if seat.user_id == author or match.position.over:
+            if seat.user_id == author or is_over:
                 match.home.db.run(f"DELETE {_NEWS}", seat.user_id, match.id)
             elif change.has(facts.Played):
                 lapse = "json_extract(fact, '$[0]') = 'offer lapsed'"
@@ -85,7 +86,7 @@ def _keep_news(change: Change) -> None:
     for fact in change.all(Fact):
         if not (name := _NAMES_OF_NEWS.get(type(fact))):
             continue
-        if isinstance(fact, facts.OfferLapsed) and match.position.over:
+        if isinstance(fact, facts.OfferLapsed) and is_over:
             continue
         fields = asdict(fact)
         if isinstance(fact, QueueDropped):
