@@ -42,6 +42,7 @@ _DATE = (
     rf"(?P<figures>[0-9]{{1,4}}(?:[-/.][0-9]{{1,4}}){{1,2}})"
     rf"|(?P<words>{_DAY}\.? ?(?:of )?{_MONTH}|{_MONTH} (?:the )?{_DAY})(?:,? (?P<year>[0-9]{{4}}))?"
     r"|(?P<nth>[0-9]{1,2})(?:st|nd|rd|th)\b(?! of)|(?P<near>today|tomorrow)"
+    rf"|end of (?P<whole>(?:the|this) month|{_MONTH})"
 )
 _END = (
     rf"(?=\w)(?:(?P<next>next )?(?P<weekday>{_short_or_whole(_WEEKDAYS)})\b(?:,? (?=\w))?)?"
@@ -175,6 +176,10 @@ def _day_meant(end: re.Match[str], today: date) -> date:
     weekday = _place_in(_WEEKDAYS, end["weekday"]) if end["weekday"] else None
     if end["near"]:
         days = {today + timedelta(days=end["near"] == "tomorrow")}
+    elif whole := end["whole"]:
+        month = today.month if whole.endswith("month") else _place_in(_MONTHS, whole) + 1
+        year = today.year + (month < today.month)
+        days = {date(year, month, calendar.monthrange(year, month)[1])}
     elif readings := _readings(end):
         days = {day for reading in readings if (day := _next_such_day(today, *reading))}
     else:

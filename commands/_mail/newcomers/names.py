@@ -20,6 +20,7 @@ from pbm._vocabulary import (
     is_a,
     is_courtesy,
     is_doubtful,
+    is_only,
     is_ordinary,
     may_be_a_remark,
     opening_line,
@@ -69,7 +70,9 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
         return Said.YES
     if chosen := chosen_name(mail.text):
         return chosen
-    agreeing = words_in(opening_line(mail.text)) if yes_or_no(mail.text) else []
+    opening = opening_line(mail.text)
+    agrees = yes_or_no(mail.text) or ("?" not in opening and is_only(opening, "glad to join"))
+    agreeing = words_in(opening) if agrees else []
     said = Said.YES if agreeing else _yes_or_no(clauses)
     if said is Said.YES and is_doubtful(mail.text):
         return Said.UNCLEAR
@@ -204,9 +207,13 @@ def _name_in(mail: Mail, clauses: list[_Clause]) -> Name | None:
         leads = all(is_a(word, "yes", "agreement") or word.lower() == "just" for word in before)
         bare = leads and name.isalpha() and (signed_only or (is_own(name) and not first.after))
         stands_out = _is_handle(name) or (is_own(name) and not others)
-        is_in_phrase = name.islower() and not leads and first.after and is_a(first.after[0], "yes")
-        if is_in_phrase and not (stands_out or is_own(name)):  # "Sí, me apunto" only says yes
-            return None
+        if not (stands_out or is_own(name)):
+            after = " ".join(first.words[len(before) + 1 :])
+            goes_on = bool(after) and not is_only(after, "after a name")  # as "Bring it" does
+            follows_yes = first.after and is_a(first.after[0], "yes")
+            if name.islower() and (goes_on or (follows_yes and not leads)):  # "Sí, me apunto"
+                return None
+            bare = bare and not goes_on and not (name.islower() and (before or first.after))
         return Name(name, (bare or stands_out) and not first.open_ended)
     for clause in telling:
         names = [word for word in clause.words if may_be_name(word)]
@@ -216,6 +223,7 @@ def _name_in(mail: Mail, clauses: list[_Clause]) -> Name | None:
             if given:
                 return Name(given, sure=False)
         whole = names == clause.words and len(names) <= 3 and clause is first
+        whole = whole and not (clause.after and names[0].islower())  # "Ja, sehr gern"
         for name in names:
             if whole or is_own(name) or name == _named_after(_INTRODUCING, clause):
                 return Name(name, sure=False)

@@ -18,7 +18,7 @@ from pbm._views import boards, choices
 from pbm._views.blocks import Block, Buttons, Picture, Quote, buttons, paragraphs, walk
 from pbm._views.matches import Viewer, match_views, position_for
 from pbm._vocabulary import has, opening_line
-from pbm.commands._mail.replies import doubts, finding_moves, near_misses
+from pbm.commands._mail.replies import doubts, finding_moves, named_boards, near_misses
 from pbm.commands._mail.replies.finding_moves import Legal, Spot, Unplayable
 from pbm.commands._mail.replies.intents import Ask, Do, Intents
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
@@ -44,6 +44,8 @@ def about_a_move(reply: Reply, words: str) -> Intents:
         return []
     if not reply.is_current:
         why = "You replied to an old mail, so nothing was played. The board as it is now is below."
+    elif _is_for_another_board(reply, words):
+        why = "They seem to hold a move for another board, which only its own mail can play."
     elif len(moves) == 1:
         spot = next((spot for spot in found if isinstance(spot.reading, Legal)), None)
         comment = finding_moves.without(spot, words) if spot else words
@@ -61,6 +63,14 @@ def about_a_move(reply: Reply, words: str) -> Intents:
     return [about_board(reply, question, why)]
 
 
+def _is_for_another_board(reply: Reply, words: str) -> bool:
+    named = named_boards.named_in(reply.home, reply.user, words)
+    if named is None:
+        return False
+    here = reply.board
+    return all(m.id != here.id for m in named) or any(m.board != here.board for m in named)
+
+
 def about_near_miss(reply: Reply) -> Intents:
     """Offer what the first line may mean, if it is nearly a move or names only a place."""
     match, seat = reply.board, reply.seat
@@ -74,6 +84,8 @@ def about_near_miss(reply: Reply) -> Intents:
     if side not in position.to_move or isinstance(reading, Legal):
         return []
     if not (near := near_misses.find(position.game, side, line, readable=bool(reading))):
+        return []
+    if _is_for_another_board(reply, line):
         return []
     question = ConfirmMove(tokens.board_mark(match), reply.screened(reply.text))
     return _offer(reply, question, near, reading.reason if reading else "")

@@ -2,8 +2,12 @@
 
 import re
 from itertools import takewhile
+from math import isfinite
 
-from pbm._matches import queries
+from pbm._accounts import users
+from pbm._dates import said_day
+from pbm._matches import clocks, game_time, queries
+from pbm._matches.match import State
 from pbm._moderation import moderators
 from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage, ShownBoard
 from pbm._text import plain
@@ -44,6 +48,35 @@ def why_private(reply: Reply, words: str) -> str:
     return ""
 
 
+def listeners(reply: Reply) -> list[int]:
+    """The people whom its words would reach."""
+    if isinstance(to := reply.talks_to, Conversation):
+        return [to.other_id]
+    people = [seat.user_id for seat in to.seats if seat.is_person] if to else []
+    return [each for each in people if each and each != reply.token.user_id]
+
+
+def why_about_reader(reply: Reply, words: str) -> str:
+    """Words that speak of a player in the third person are not meant for that player."""
+    for user in (users.by_id(reply.home, each) for each in listeners(reply) if each != MODERATORS):
+        text = re.sub(rf"\b{re.escape(user.name)}\b", "PLAYERNAME", words, flags=re.IGNORECASE)
+        is_subject = has(text, "player as subject") and not has(text, "player who is asked")
+        if is_subject or (has(text, "player in a sentence") and has(text, "third person")):
+            return f"They speak of {user.name}, who would read them.{_next_reminder(reply, user)}"
+    return ""
+
+
+def _next_reminder(reply: Reply, user: users.User) -> str:
+    match = reply.match
+    if not match or match.state is not State.PLAYING or not (seat := match.seat_of(user)).due:
+        return ""
+    left = clocks.reminder_at(match, seat) - clocks.elapsed(seat, game_time.now(reply.home))
+    if match.paused or not isfinite(left):
+        return ""
+    day = said_day(reply.home.now() + max(left, 0), reply.user.zone)
+    return f" The server reminds {user.name} by itself, on {day} at the earliest."
+
+
 def may_be_automatic(words: str) -> bool:
     return has(words, "automatic answer")
 
@@ -80,7 +113,8 @@ def may_be_complaint(reply: Reply, words: str) -> bool:
         isinstance(prompt, Conversation) and prompt.other_id == MODERATORS
     ):
         return False
-    return has(words, "complaint") and bool(moderators.everyone(reply.home))
+    is_one = has(words, "complaint") or why_about_reader(reply, words)
+    return bool(is_one and moderators.everyone(reply.home))
 
 
 def names_board(line: str) -> bool:

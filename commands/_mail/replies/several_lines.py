@@ -127,7 +127,8 @@ def lines_of(reply: Reply, parts: Sequence[Part]) -> list[Line]:
         ):
             continue
         follows = bool(turn) and (part.kind is Kind.PLAN or part is offer)
-        line = Line(part.number, reply.match, [], _DONE.get(part.kind, "done"), follows=follows)
+        match = None if part.kind is Kind.FINAL and part.call else reply.match  # it names its own
+        line = Line(part.number, match, [], _DONE.get(part.kind, "done"), follows=follows)
         try:
             if part is carrier:
                 _carry_comment(reply, line, part, words, joined.whole if joined else "", offer)

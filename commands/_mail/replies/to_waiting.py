@@ -38,6 +38,7 @@ _LINE = re.compile(
     r"#?(?P<board>[0-9]{3,9})[:,]?(?:(?: |(?=[a-z]))(?P<rest>.*))?",
     re.IGNORECASE,
 )
+_MOST_ASKED = 3
 
 
 class _Line(NamedTuple):
@@ -114,6 +115,8 @@ def _ask_about_prose(prompt: Waiting, reply: Reply) -> Intents:
     if any(part.call for part in line_kinds.parts_of(reply, line_kinds.numbered(reply.text))):
         return []
     boards = _boards(reply)
+    if bare := _ask_about_bare_move(prompt, reply):
+        return bare
     for clause in re.split(r"[,;.]\s|\n| and ", reply.screened(reply.text)):
         names = {word.lower() for word in words_in(clause)} - {reply.user.name.lower()}
         named = [m for m in boards if str(m.board) in names] or [
@@ -127,6 +130,16 @@ def _ask_about_prose(prompt: Waiting, reply: Reply) -> Intents:
                 meant = ConfirmMove(here.seen, move=legal.move)
                 asked[here.board.id] = asking_back.about_board(here, meant)
     return list(asked.values())
+
+
+def _ask_about_bare_move(prompt: Waiting, reply: Reply) -> Intents:
+    """A question for each board where it is legal, if those are few."""
+    asked: Intents = []
+    for here in (_about(prompt, reply, match) for match in _boards(reply) if not reply.rest):
+        reading = here.is_current and finding_moves.read(here.board, here.seat, reply.line)
+        if isinstance(reading, finding_moves.Legal) and line_kinds.is_notation(reply.line):
+            asked.append(asking_back.about_board(here, ConfirmMove(here.seen, move=reading.move)))
+    return asked if len(asked) <= _MOST_ASKED else []
 
 
 def _boards(reply: Reply) -> list[Match]:

@@ -1,0 +1,121 @@
+"""The questions that offer what a member seems to wish for."""
+
+from collections.abc import Sequence
+
+from pbm._accounts import users
+from pbm._accounts.users import HOUSE
+from pbm._dates import span_in
+from pbm._mail.outbound import tokens
+from pbm._matches import offers, queries, vacations
+from pbm._matches.match import Match, State
+from pbm._moderation import moderators
+from pbm._prompts.kinds import (
+    Conversation,
+)
+from pbm._records.setup import has_levels
+from pbm._requests import account_questions, board_questions, leaving
+from pbm._requests.questions import Question
+from pbm._tournaments import entries, tournaments
+from pbm._vocabulary import has
+from pbm.boards._registry import find_game
+from pbm.commands._mail.replies.everyday_wishes import Want
+from pbm.commands._mail.replies.prose import Prose
+
+#: In days, where the words name no length.
+_USUAL_LENGTH = {Want.VACATION: 7, Want.TIME: 3}
+AT_BOARD = {
+    Want.RESIGNATION: (board_questions.Resign, "resign"),
+    Want.DRAW: (board_questions.OfferDraw, "propose"),
+    Want.TAKE_BACK: (board_questions.TakeBack, "undo"),
+}
+
+
+def questions_for(prose: Prose, want: Want) -> Sequence[Question]:
+    """One for each thing that the wish could be about."""
+    home, user = prose.request.home, prose.user
+    match want:
+        case Want.VACATION | Want.TIME:
+            return _for_time(prose, want)
+        case Want.DAILY_MAIL | Want.EVERY_MAIL:
+            change = account_questions.ChooseMail(want is Want.DAILY_MAIL)
+            return [] if change.is_moot(home, user) else [change]
+        case Want.PLAIN_TEXT:
+            plain = account_questions.PlainText()
+            return [] if plain.is_moot(home, user) else [plain]
+        case Want.BLOCK:
+            return [account_questions.BlockPlayer(each) for each in prose.listeners]
+        case Want.RETURN:
+            return [account_questions.EndVacation()] if user.vacation_until else []
+        case Want.WITHDRAWAL:
+            return _to_withdraw(prose)
+        case Want.NO_GAMES:
+            if prose.board and not has(prose.words, "all games"):
+                return questions_for(prose, Want.RESIGNATION)
+            return [leaving.ResignAll()] if queries.active_of(home, user.id) else []
+        case Want.REMATCH | Want.GAME:
+            return _to_play(prose, want)
+    kind, _ = AT_BOARD[want]
+    boards = (m for m in prose.boards(State.PLAYING) if not _answers_offer(prose, m, want))
+    return [kind(match.id, tokens.board_mark(match)) for match in boards]
+
+
+def _answers_offer(prose: Prose, match: Match, want: Want) -> bool:
+    """The words speak of an offer that is open, and so ask for no new one."""
+    if want is Want.RESIGNATION or not (offer := offers.open_offer(match)):
+        return False
+    waits = match.seat_of(prose.user) in offers.waiting_for(match, offer)
+    return bool(offer.turns) or not waits
+
+
+def _for_time(prose: Prose, want: Want) -> list[Question]:
+    home = prose.request.home
+    wanted = span_in(prose.words, home.now(), prose.user.zone) or _USUAL_LENGTH[want]
+    if days := min(wanted, vacations.days_left(home, prose.user)):
+        question = account_questions.TakeVacation(days, asked=home.now())
+        return [] if question.is_moot(home, prose.user) else [question]
+    if not moderators.everyone(home):
+        return [account_questions.TakeVacation(wanted)]  # which is refused with the reason
+    about = f"About {board.title}: " if (board := prose.board) else ""
+    return [account_questions.AskForTime(about + prose.words)]
+
+
+def _to_withdraw(prose: Prose) -> list[Question]:
+    home, user, board = prose.request.home, prose.user, prose.board
+    own = [
+        each
+        for each in tournaments.entered_by(home, user)
+        if not each.is_over and entries.is_in(home, each, user)
+    ]
+    named = [each for each in own if each.name.lower() in prose.names]
+    at_hand = [t for t in own if t.id in (prose.letters_tournament, board and board.tournament_id)]
+    if not (named or prose.letters_tournament or has(prose.words, "tournament")):
+        own = []
+    return [account_questions.Withdraw(each.id) for each in named or at_hand or own]
+
+
+def _to_play(prose: Prose, want: Want) -> list[Question]:
+    """A rematch, or a new game: with those who are named or spoken to, or else with the house."""
+    home, user = prose.request.home, prose.user
+    named = next(filter(None, map(find_game, prose.names)), None)
+    over = prose.boards(State.OVER)[:1]
+    last = prose.board or next(iter(over or prose.boards(State.PLAYING)), None)
+    if not (game := named or (last.setup.game if last else find_game("octex"))):
+        return []
+    if over and over[0].game == game.name and want is Want.REMATCH:
+        return [board_questions.Rematch(over[0].id)]
+    others = [
+        each.id
+        for before, name in zip(prose.names, prose.names[1:], strict=False)
+        if before in ("with", "against", "challenge", "play") and (each := users.find(home, name))
+        if each.is_active and each.id != user.id
+    ]
+    if not others and (want is Want.REMATCH or has(prose.words, "together")):
+        prompt = prose.reply and prose.reply.prompt
+        if isinstance(prompt, Conversation):
+            others = [prompt.other_id]
+        elif last and (prose.board or want is Want.REMATCH):
+            others = [s.user_id for s in last.seats if s.user_id and s.user_id != user.id]
+    others = list(dict.fromkeys(others))[: max(game.player_counts) - 1]
+    others += [HOUSE] * (min(game.player_counts) - 1 - len(others))
+    easy = ["-house=1"] if HOUSE in others and has_levels(game) else []
+    return [account_questions.StartGame(game.name, others, easy)]
