@@ -4,6 +4,7 @@ A prompt belongs to an account, or to none (0), and is about a match, or about n
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -59,6 +60,12 @@ def of(home: Home, user: User) -> dict[Key, Prompt]:
     """All that are kept for this account, those that last longest first."""
     sql = "SELECT match_id, key, kind, data FROM prompts WHERE user_id = ? ORDER BY expires DESC"
     return {Key(user.id, *row[:2]): _read(*row[2:]) for row in home.db.all(sql, user.id)}
+
+
+def open_among(home: Home, user_id: int, kinds: Sequence[str]) -> list[str]:
+    """Those of these kinds of which the account has a prompt."""
+    sql = "SELECT DISTINCT kind FROM prompts WHERE user_id = ? AND match_id = 0"
+    return [kind for kind in home.db.column(sql, user_id) if kind in kinds]
 
 
 def drop(home: Home, key: Key) -> None:

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from pbm._accounts import users
+from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._matches import match as matches
 from pbm._matches.match import Match
@@ -81,6 +82,11 @@ def _settle(request: Request, match_id: int) -> None:
 
 
 def _say(request: Request, words: str, to: Match | Conversation, marked: bool) -> None:
+    if request.token and request.token.revoked:
+        raise Refusal(
+            "You replied to a mail from before a change of address, so your words were not passed "
+            "on. Send them again as a reply to this mail."
+        )
     user = request.user
     assert user
     request.what += " (chat)"

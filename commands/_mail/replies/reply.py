@@ -40,6 +40,7 @@ _LATE_YES = (
 #: In place of the mark of a board that "PBM Waiting" named and did not show.
 NOT_SHOWN = "-"
 _OUR_SUBJECT = re.compile(r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
+_POSTSCRIPT = re.compile(r"^p\.?s\b[.:]*(.{0,200})", re.IGNORECASE | re.MULTILINE)
 _Reader = TypeVar("_Reader", bound=Callable[[Any, "Reply"], Intents])
 #: A kind of prompt that has no reader of its own has that of its base class.
 READERS: dict[type, Callable[[Any, "Reply"], Intents]] = {}
@@ -53,6 +54,11 @@ def reads(kind: type[Prompt]) -> Callable[[_Reader], _Reader]:
         return reader
 
     return enter
+
+
+def topic_of(kind: str, match_id: int) -> str:
+    """Replies on one topic are put in order by their dates."""
+    return f"answer to {kind} {match_id}"
 
 
 def is_our_subject(subject: str) -> bool:
@@ -114,15 +120,20 @@ class Reply:
         if final and out_of_order.is_overtaken(self.home, self.user, self.topic, dated):
             return _LATE_YES
         jests = has(opening_line(self.text), "jest")
-        unsure = is_doubtful(self.text) or (
-            final and (jests or not self.is_manners(self.below_answer))
+        # A postscript stands below the signature, and so is no part of the new text.
+        afterthought = has(
+            "\n".join(_POSTSCRIPT.findall(self.request.mail.whole)[:3]), "second thoughts"
+        )
+        unsure = (
+            is_doubtful(self.text)
+            or afterthought
+            or (final and (jests or not self.is_manners(self.below_answer)))
         )
         return UNSURE_YES * unsure
 
     @property
     def topic(self) -> str:
-        """Replies on one topic are put in order by their dates."""
-        return f"answer to {self.prompt.kind} {self.token.match_id}"
+        return topic_of(self.prompt.kind, self.token.match_id)
 
     def is_manners(self, text: str) -> bool:
         """Whether it holds no more than a greeting, a farewell and the writer's name."""

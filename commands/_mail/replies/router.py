@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from pbm._accounts import out_of_order, users
+from pbm._accounts import addresses, out_of_order, users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound.asker import Echo
@@ -23,6 +23,7 @@ from pbm._prompts.kinds import (
     ShownBoard,
     Waiting,
 )
+from pbm._requests import leaving
 from pbm._requests.questions import Question
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers.names import Said
@@ -40,17 +41,25 @@ from pbm.commands._mail.replies import (
     to_welcome,
 )
 from pbm.commands._mail.replies.intents import Intents
-from pbm.commands._mail.replies.reply import NOT_SHOWN, READERS, Reply, is_our_subject
+from pbm.commands._mail.replies.reply import NOT_SHOWN, READERS, Reply, is_our_subject, topic_of
 
 #: Importing a module enters its readers in READERS.
 _MODULES = (
     *(to_board, to_message, to_moderators, to_notice, to_preview),
     *(to_question, to_tournament, to_waiting, to_welcome),
 )
+_LEAVING = (leaving.DeleteAccount.kind, leaving.ResignAll.kind)
 
 
 def note_date(request: Request) -> None:
-    """Any reply to a question overtakes an older yes, even a reply that is then refused."""
+    """Any reply to a question overtakes an older yes, even a reply that is then refused.
+
+    A yes to leaving is overtaken by any mail at all: its writer may have thought again.
+    """
+    for owner in addresses.owners(request.home, request.sender):
+        for kind in prompts.open_among(request.home, owner, _LEAVING):
+            user = users.by_id(request.home, owner)
+            out_of_order.is_in_order(request.home, user, topic_of(kind, 0), request.mail.dated)
     if not (token := request.token) or not token.user_id:
         return
     reply = Reply(request, token, prompts.recall(request.home, token.key), None)

@@ -6,7 +6,16 @@ from pbm._mail.inbound.request import Outcome, Request
 from pbm._requests import leaving, questions
 from pbm._requests.caller import Caller, NotProved, Proof
 from pbm._requests.questions import Question
-from pbm._vocabulary import asks, is_a, is_only, opening_line, opens_with_no, words_in, yes_or_no
+from pbm._vocabulary import (
+    asks,
+    has,
+    is_a,
+    is_only,
+    opening_line,
+    opens_with_no,
+    words_in,
+    yes_or_no,
+)
 from pbm.commands._mail import no_command
 from pbm.commands._mail.replies import commands, everyday_requests, leaving_offers
 from pbm.commands._mail.replies.intents import Ask, Attempt, Do, Intents
@@ -54,6 +63,8 @@ def answer_in(reply: Reply) -> bool | None:
     if opens_with_no(reply.text) and not wish_in(reply.text):
         return False
     line = opening_line(reply.text).lower()
+    if reply.prompt.fresh_days and has(line, "change of mind") and not has(line, "assent"):
+        return False
     first, *rest = words_in(line) or [""]
     echoed = {*words_in(reply.prompt.label.lower()), "it"}
     echoes = is_a(first, "plain yes") and "?" not in line

@@ -16,6 +16,7 @@ from pbm._mail.outbound.drafts import Draft
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import watchers
 from pbm._prompts import prompts
+from pbm._prompts.kinds import AskName
 from pbm._text import DAY
 from pbm._views.blocks import Block, Group, Picture, changed
 
@@ -93,7 +94,8 @@ def send(
     if len(addresses.mailbox_owners(home, address)) > 1:
         whom = reader.name if reader else "whoever wrote to us" if draft.asked else "all of you"
         draft = replace(draft, blocks=headers_and_footer.addressed(draft.blocks, whom))
-    how = _HOW_TO_START if is_off else _how_to_stop(kind) if reader and not draft.asked else ""
+    says_how = draft.asked or isinstance(draft.prompt, AskName)  # an invitation says it itself
+    how = _HOW_TO_START if is_off else _how_to_stop(kind) if reader and not says_how else ""
     outbox.add(
         home, envelope, draft, headers_and_footer.footer(home.settings, tag, confirm_note, how)
     )

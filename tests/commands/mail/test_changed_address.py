@@ -38,3 +38,13 @@ def test_the_letter_names_the_address_that_stands_and_the_one_that_is_asked(club
     assert "have been changed" not in text
     text = said(club.mail("bob", "change address $ME bob@example.org").to("bob"))
     assert "Mail for bob now goes to bob@example.org." in text and "new@" not in text
+
+
+def test_a_letter_from_before_a_change_and_back_speaks_for_nobody(club, mod):
+    letter = club.mail("alice", "octex challenge alice bob").to("alice")
+    for address in ("new@example.net", "alice@example.org"):
+        mod(f"user address alice {address} --yes")
+    club.collect()
+    post = club.reply(letter, "chat hello")
+    refusal = post.assert_refused("before a change of address")
+    assert not post.all_to("bob") and "hello" in club.reply(refusal, "chat hello").to("bob").text

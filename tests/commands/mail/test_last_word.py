@@ -115,3 +115,22 @@ def test_a_wish_to_be_forgotten_is_known_and_its_denial_is_none(club):
         with taken_back(club):
             subjects = [each.subject for each in club.reply(letter, words)]
             assert not {"PBM Delete your account?", "PBM Stop your mail?"} & {*subjects}, words
+
+
+@pytest.mark.parametrize("subject", ["Re: Octex Board 101", "Do not delete my account"])
+def test_any_later_mail_overtakes_a_yes_to_leaving(club, deleting, subject):
+    late = delayed(club, deleting, "yes")
+    club.mail(deleting.to, subject, "I am staying")
+    club.deliver(late)
+    assert not is_closed(club)
+    club.reply(deleting, "yes")
+    assert is_closed(club)
+
+
+def test_a_postscript_below_the_signature_takes_a_yes_back(club, deleting):
+    club.reply(deleting, "yes\n-- \nDave\nPS no, keep it")
+    assert not is_closed(club)
+
+
+def test_a_change_of_mind_declines(club, deleting):
+    assert club.reply(deleting, "wait, I changed my mind").only.subject == "PBM Nothing changed"
