@@ -16,7 +16,7 @@ from pbm._requests import inviting, talking
 from pbm._requests.caller import Caller, Proof
 from pbm._requests.questions import Done, Question
 from pbm._text import listed
-from pbm._views.blocks import Block
+from pbm._views.blocks import Block, paragraphs
 from pbm.boards import Game
 
 
@@ -109,9 +109,13 @@ class SendInvitation(Question, kind="send invitation"):
     players: Sequence[str]
     options: Sequence[str]
     comment: str
+    #: It is offered for a member's own words, and was no challenge.
+    guessed: bool = False
 
     def words(self, home: Home, user: User) -> list[Block]:
         guests, title = listed(p for p in self.players if "@" in p), game_named(self.game).title
+        if self.guessed:
+            return paragraphs(f"Would you like to invite {guests} to a game of {title} with you?")
         lead = f"Your invitation of {guests} to {title} has not been sent yet."
         return talking.held_back(lead, user, self.comment)
 

@@ -103,7 +103,7 @@ def test_words_that_were_never_said_are_not_confirmed(club, board):
 def test_the_moderator_answers_the_reporter_or_bans_the_reported(club, mod, board):
     told = club.mail("bob", "octrix report 101 $ME", f"She wrote: {RUDE}").to("alice")
     assert "confirms that these words" in told.text
-    assert "I will see to it" in club.reply(told, "I will see to it").to("bob").text
+    assert "see to it" in club.reply(told, "Thanks, I will see to it for you").to("bob").text
     club.reply(told, "ban bob: no").assert_refused("which is carol")
     club.reply(club.reply(told, "ban: Abuse").only, "yes").assert_accepted()
     assert mod.json("user show carol")["status"] == "banned"

@@ -81,7 +81,19 @@ def test_what_may_be_an_order_reaches_the_reporter_only_after_chat(club, report)
     assert "while I look" in club.reply(question, "chat").to("carol").text
     assert not club.match().paused
     for talk in ("Please read the club's rules", "I will not ban him", "I will warn him"):
-        assert talk in club.reply(report, talk).to("carol").text
+        assert talk in club.reply(asked(club.reply(report, talk)), "chat").to("carol").text
+
+
+def test_only_words_that_address_the_reporter_go_unasked(club, report):
+    for words in ("Nothing in this, no action needed. Close it", "Carol is making a fuss"):
+        asked(club.reply(report, words))
+    for words in ("Thanks for telling us", "Hi Carol, all is in hand", "I hear you"):
+        assert words in club.reply(report, words).to("carol").text
+
+
+def test_a_suspension_is_offered_as_a_ban_with_no_end(club, report):
+    text = prose(asked(club.reply(report, "Please suspend Bob for a week")))
+    assert "until a moderator lifts it" in text and '"ban bob" needs a reason' in text
 
 
 def test_a_warning_goes_to_the_reported_player_and_a_pause_is_lifted_from_its_answer(club, report):

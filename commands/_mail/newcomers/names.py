@@ -31,6 +31,8 @@ from pbm._vocabulary import (
 _MOST_READ = 2000
 _SHORT = 4
 _CLAUSE = re.compile(r".+?(?:[.,;!?]+(?= |$)|,| - |(?= \()| but |$)")
+#: A last line with one word, and perhaps kisses.
+_SIGNED = re.compile(r"\n(\w+)(?: [xX]+)?$")
 _CHOOSING, _INTRODUCING = "before a chosen name", "before a name"
 
 
@@ -227,6 +229,9 @@ def _name_in(mail: Mail, clauses: list[_Clause]) -> Name | None:
         for name in names:
             if whole or is_own(name) or name == _named_after(_INTRODUCING, clause):
                 return Name(name, sure=False)
+    signed = _SIGNED.search(text := mail.text[:_MOST_READ].rstrip())
+    if signed and signed[1].istitle() and may_be_name(signed[1]) and has(text, "glad to join"):
+        return Name(signed[1], sure=False)
     return None
 
 

@@ -15,7 +15,7 @@ from pbm._prompts.kinds import MODERATORS, ConfirmMove, Conversation, Preview
 from pbm._records.position import Position
 from pbm._text import listed
 from pbm._views import boards, choices
-from pbm._views.blocks import Block, Buttons, Picture, Quote, buttons, paragraphs, walk
+from pbm._views.blocks import Block, Buttons, Picture, Quote, buttons, group, paragraphs, walk
 from pbm._views.matches import Viewer, match_views, position_for
 from pbm._vocabulary import has, opening_line
 from pbm.commands._mail.replies import doubts, finding_moves, named_boards, near_misses
@@ -183,14 +183,20 @@ def about_board(
     question: ConfirmMove,
     why: str = "",
     offered: Sequence[Block] = (),
-    also: str = ", with your other words as a comment",
+    also: str = "",
 ) -> Ask:
-    """`offered` has buttons for moves. The words are not repeated, as they may hold a password."""
+    """`offered` has buttons for moves. Of the words, only a move's comment is repeated."""
     match, move = reply.board, question.move
+    ways: list[str | Block]
     if move:
         deed = "do that" if move.lstrip("!") in ("resign", "accept", "reject") else "play it"
         lead = f"{why} Did you mean {move}? Nothing has been played or passed on.".lstrip()
-        ways = [f'Reply "yes" to {deed}{also * bool(question.comment)}.']
+        ways = [f'Reply "yes" to {deed}{also}.']
+        if question.comment and not also:
+            lead_in = f'Reply "yes" to {deed}, with these words as a comment:'
+            ways = [group(lead_in, Quote(reply.user.name, question.comment))]
+        elif not also and question.words.lower() not in ("", move.lower()):
+            ways.append("No comment will go with it.")
     else:
         lead = f"{why} Nothing has been played or passed on." if offered else f"{NOT_SENT} {why}"
         still = "It is still your turn: to move, reply with a move alone on the first line."

@@ -58,7 +58,7 @@ def letter(match: Match, seat: Seat, remark: str) -> Draft:
     picture = Picture(view.game, view.board, view.position.picture)
     blocks = paragraphs(
         boards.heading(match.title),
-        f"This automatic answer may help with your question. {remark}",
+        f"This automatic answer may help with your question. {remark}".rstrip(),
         *_facts(match, seat, view),
         *boards.position(view.position, picture, how_to_reply.move_buttons(view)),
     )

@@ -1,5 +1,6 @@
 """The questions that offer what a member seems to wish for."""
 
+import re
 from collections.abc import Sequence
 
 from pbm._accounts import users
@@ -13,7 +14,7 @@ from pbm._prompts.kinds import (
     Conversation,
 )
 from pbm._records.setup import has_levels
-from pbm._requests import account_questions, board_questions, leaving
+from pbm._requests import account_questions, board_questions, leaving, starting
 from pbm._requests.questions import Question
 from pbm._tournaments import entries, tournaments
 from pbm._vocabulary import has
@@ -21,6 +22,7 @@ from pbm.boards._registry import find_game
 from pbm.commands._mail.replies.everyday_wishes import Want
 from pbm.commands._mail.replies.prose import Prose
 
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 #: In days, where the words name no length.
 _USUAL_LENGTH = {Want.VACATION: 7, Want.TIME: 3}
 AT_BOARD = {
@@ -57,6 +59,18 @@ def questions_for(prose: Prose, want: Want) -> Sequence[Question]:
     kind, _ = AT_BOARD[want]
     boards = (m for m in prose.boards(State.PLAYING) if not _answers_offer(prose, m, want))
     return [kind(match.id, tokens.board_mark(match)) for match in boards]
+
+
+def invitation_in(prose: Prose) -> Question | None:
+    """For one address, on a line that speaks of joining, inviting or playing."""
+    words, board = prose.words, prose.board
+    lines = (line for line in words.split("\n") if has(line, "wish to invite"))
+    found = [each for line in lines for each in _ADDRESS.findall(line)]
+    if len(found) != 1 or has(words, "own address") or has(words, "complaint"):
+        return None
+    game = next(filter(None, map(find_game, prose.names)), None)
+    name = game.name if game else board.game if board else "octex"
+    return starting.SendInvitation(name, [prose.user.name, *found], [], "", guessed=True)
 
 
 def _answers_offer(prose: Prose, match: Match, want: Want) -> bool:

@@ -32,7 +32,7 @@ from pbm.commands._mail.replies import (
     plans,
     short_forms,
 )
-from pbm.commands._mail.replies.everyday_questions import AT_BOARD, questions_for
+from pbm.commands._mail.replies.everyday_questions import AT_BOARD, invitation_in, questions_for
 from pbm.commands._mail.replies.everyday_wishes import Want
 from pbm.commands._mail.replies.intents import Attempt, Do, Ignore, Intents, Refuse, Run
 from pbm.commands._mail.replies.prose import Prose
@@ -64,6 +64,8 @@ def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
         return None  # a person reads these, and can do more than an offer
     prose = Prose(request, reply, user, words)
     why = doubts.why_private(reply, words) if reply and prose.is_read else ""
+    if why and Want.BLOCK not in prose.wants and (invitation := invitation_in(prose)):
+        return Wished([Do(_offer_invitation, prose, invitation)], passes_on=False)
     if why and Want.BLOCK not in prose.wants:
         return Wished([Do(_hold, prose, why)], passes_on=False)
     if intents := _read_plan(prose):
@@ -112,6 +114,8 @@ def _read_plan(prose: Prose) -> Intents:
             return [asking_back.about_board(reply, meant, also=also)]
         case plans.MoveAndPlan():
             return [Do(_offer_plan, prose, match.id, [])]
+        case plans.Plan([]) if reply and (played := plans.sent_again(match, seat, prose.words)):
+            return [Do(_hold, prose, f"Your move {played} has been played already.")]
         case plans.Plan(moves):
             return [Do(_offer_plan, prose, match.id, moves)]
     return []
@@ -133,6 +137,13 @@ def _offer_wanted(request: Request, prose: Prose, want: Want, passes_on: bool) -
     if tried and not possible:
         lead = f"You seem to ask for {want}, but that cannot be done now."
         _send(prose, notice("Nothing changed", lead, tried[0][1]))
+
+
+def _offer_invitation(request: Request, prose: Prose, invitation: Question) -> None:
+    if refused := questions.why_not(request.home, prose.user, invitation):
+        _hold(request, prose, f"You seem to ask for an invitation, which cannot be sent. {refused}")
+    else:
+        _ask(prose, invitation, held=True)
 
 
 def _remark(prose: Prose, question: Question) -> str:

@@ -15,6 +15,8 @@ from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 #: A word or a sign. With its apostrophe, "it's a" does not end in the ace of spades.
 _ATOM = re.compile(r"[^\W_]+(?:['\u2019][^\W\d_]+)?|[^\s\ufe0e\ufe0f]")
 _SENTENCE_END = re.compile(r"[.!?]+(?!\S)|\n")
+#: One word after "and", as in "7S and hope", is no clause.
+_CLAUSE_END = re.compile(r"[.!?,;]+(?!\S)|\n| [-\u2013\u2014](?= )|(?:^| )and(?= \w+ \w|$)")
 #: Any run of up to so many is tried as a move, and so is each whole word and line.
 _LONGEST_RUN = 9
 #: Longer text is not searched, as each run costs a call of the game.
@@ -100,7 +102,7 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
 
 
 def without(spot: Spot, text: str) -> str:
-    """The other words. A sentence that the move is a part of goes with it."""
+    """The other words. A clause that the move is a part of goes with it."""
     before, after = text[: spot.start].rstrip(" "), text[spot.end :].lstrip(" ")
     if spot.start == spot.end:
         return text
@@ -109,8 +111,10 @@ def without(spot: Spot, text: str) -> str:
     start = max((found.end() for found in _SENTENCE_END.finditer(before)), default=0)
     goes_on = after[:1].isalpha() and starts_with(after, "goes on a sentence")
     if before[start:].strip() or goes_on:
-        end = _SENTENCE_END.search(after)
-        before, after = before[:start], after[end.start() :] if end else ""
+        start = max((found.end() for found in _CLAUSE_END.finditer(before)), default=0)
+        end = _CLAUSE_END.search(after)
+        before = before[:start].removesuffix(" and").rstrip(" ,;-\u2013\u2014")
+        after = after[end.start() :].lstrip(" ").removeprefix("and ") if end else ""
     after = after.lstrip(" ,;:.!?-\u2013\u2014")
     if not before or before.endswith("\n"):
         return (before + after.removeprefix("\n")).strip()

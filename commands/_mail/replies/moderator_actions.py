@@ -13,7 +13,7 @@ from pbm._home import Home
 from pbm._matches import match as matches
 from pbm._moderation import offered_actions
 from pbm._text import listed, nearest, plain
-from pbm._vocabulary import around, has, is_a, number_of, starts_with, words_in
+from pbm._vocabulary import around, has, is_a, is_only, number_of, starts_with, words_in
 
 _REASON = re.compile(r"[,;.] | - | because (?:of )?| (?=for |while |since |as )", re.IGNORECASE)
 _DAYS = r"[0-9]{1,2}(?:\.[0-9]+)?"
@@ -83,6 +83,17 @@ def is_order(text: str, names: Sequence[str]) -> bool:
         if names and is_verb and (meant & {*others} or others[:1] in (["him"], ["her"])):
             return True
     return False
+
+
+def addresses(text: str, name: str) -> bool:
+    """Whether the words plainly speak to this member. "Carol is wrong" only speaks of her."""
+    text = text[:_SEARCHED].lower()
+    for words in map(words_in, re.split(r"[\n,;:.!?]| - ", text)):
+        if [word for word in words if not is_a(word, "greeting", "regret")] == [name.lower()]:
+            return True
+    return is_only(text, "thanks") or (
+        has(text, "to the reporter") and not has(text, "to the server")
+    )
 
 
 def _is_doubtful(words: str) -> bool:

@@ -52,6 +52,13 @@ def read(match: Match, seat: Seat, words: str, *, due: bool) -> Plan | MoveAndPl
     return Plan([]) if is_hypothesis or (has(words, "plan") and not (due and spots)) else None
 
 
+def sent_again(match: Match, seat: Seat, words: str) -> str:
+    """The writer's last move, if the words start with it and name no other."""
+    last = seat.face_down or match.position.last_move_of(match.side_of(seat)) or ""
+    starts = f"{plain(words)} ".lower().startswith(f"{last.lower()} ")
+    return last if starts and not _moves(match, seat, words)[1:] else ""
+
+
 def _moves(match: Match, seat: Seat, words: str) -> list[Spot]:
     def is_move(spot: Spot) -> bool:
         if isinstance(spot.reading, Legal):

@@ -15,7 +15,7 @@ from pbm._prompts import prompts
 from pbm._prompts.kinds import ConfirmMove, Conversation, ShownBoard
 from pbm._requests import screening
 from pbm._views.matches import Viewer
-from pbm._vocabulary import opening_line, yes_or_no
+from pbm._vocabulary import has, opening_line, yes_or_no
 from pbm.commands._mail import chat
 from pbm.commands._mail.replies import (
     asking_back,
@@ -84,6 +84,8 @@ def unmarked(reply: Reply) -> Intents:
         )
     wished = everyday_requests.read(reply.request, reply, words) if words else None
     if wished and not wished.passes_on:
+        if reply.match and reply.match.has_started and has(words, "wish for the board"):
+            return [Answer(board_facts.letter(reply.board, reply.seat, "")), *wished.intents]
         return wished.intents
     if reply.match and (question := asking_back.about_a_move(reply, words)):
         return wished.intents if wished and not any(map(_names_move, question)) else question

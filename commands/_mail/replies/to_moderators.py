@@ -14,7 +14,7 @@ from pbm._prompts.kinds import Alert, ConfirmCommand, ModeratorMessage
 from pbm._requests.screening import may_hold_password
 from pbm._text import listed
 from pbm._views.blocks import Block, Command, buttons, group
-from pbm._vocabulary import opening_line, opens_with_no, yes_or_no
+from pbm._vocabulary import is_only, opening_line, opens_with_no, yes_or_no
 from pbm.commands._mail import chat, moderate, no_command
 from pbm.commands._mail.replies import commands, moderator_actions, talk
 from pbm.commands._mail.replies.intents import Answer, Ask, Do, Drop, Intents
@@ -55,8 +55,23 @@ def read_message(prompt: ModeratorMessage, reply: Reply) -> Intents:
         talk.chat_below(reply)
         or _named_action(prompt, reply)
         or talk.chat_on_one_line(reply)
-        or commands.read(reply, lambda: _guessed_action(prompt, reply) or talk.unmarked(reply))
+        or commands.read(reply, lambda: _guessed_action(prompt, reply) or _words(prompt, reply))
     )
+
+
+def _words(prompt: ModeratorMessage, reply: Reply) -> Intents:
+    """A verdict on a report may be meant for the server, so it must address the reporter to go."""
+    words, offered = reply.screened(reply.text), offered_actions.subjects_by_word(prompt.actions)
+    if (
+        not (words and offered)
+        or "approve" in offered  # an applicant's message, and no report
+        or may_hold_password(reply.user.name, words)
+        or (prompt.words and yes_or_no(opening_line(words)) is not None)
+        or moderator_actions.addresses(words, users.by_id(reply.home, prompt.other_id).name)
+    ):
+        return talk.unmarked(reply)
+    text = f"A report that needs no action needs no reply. {_choices(prompt)}"
+    return _ask(replace(prompt, meant=""), reply, text)
 
 
 def _agrees(reply: Reply) -> bool | None:
@@ -113,11 +128,14 @@ def _verdict(prompt: _Offering, reply: Reply) -> RequestedAction | None:
 
 def _follow(prompt: _Offering, reply: Reply, requested: RequestedAction) -> Intents:
     kind = offered_actions.WORDS[requested.word]
+    lasts = "A ban lasts until a moderator lifts it. " * (requested.word == "ban")
+    if lasts and is_only(requested.reason, "only a length"):
+        requested = replace(requested, reason="")
     if kind.asks and not requested.reason:
-        deed = f'"{requested}" needs a reason, which is passed on. Reply with the reason.'
+        deed = f'{lasts}"{requested}" needs a reason, which is passed on. Reply with the reason.'
         return _ask(replace(prompt, meant=f"{requested}:"), reply, deed)
     if not (requested.sure or (kind.asks and isinstance(prompt, Alert))):
-        meant = group('If you meant this, reply "yes":', Command(str(requested)))
+        meant = group(f'{lasts}If you meant this, reply "yes":', Command(str(requested)))
         return _ask(replace(prompt, meant=str(requested)), reply, meant, "yes", "no")
     if requested.word == "warn":
         if not requested.reason:

@@ -39,6 +39,7 @@ _LINE = re.compile(
     re.IGNORECASE,
 )
 _MOST_ASKED = 3
+_ASKED = "nothing was played. Another mail asks what you meant"
 
 
 class _Line(NamedTuple):
@@ -47,6 +48,8 @@ class _Line(NamedTuple):
     text: str
     #: It has the shape of a line for a board, if perhaps with a slip in it.
     meant: bool = True
+    #: With its game and board.
+    whole: str = ""
 
 
 @reads(Waiting)
@@ -68,6 +71,9 @@ def read(prompt: Waiting, reply: Reply) -> Intents:
             lines += _without_board(reply, below)
             continue
         number, match = head[0], head[1].match
+        if several := _ask_about_each(prompt, reply, number, head[1].whole):
+            lines += [*several, *_without_board(reply, below)]
+            continue
         try:
             here = on_board.setdefault(match.id, _about(prompt, reply, match))
             found, typed_parts, stray = _passage(reply, here, number, head[1].text, below)
@@ -79,6 +85,11 @@ def read(prompt: Waiting, reply: Reply) -> Intents:
         lines += stray
     for match_id, found in parts.items():
         lines += _lines_for(on_board[match_id], found, as_typed[match_id])
+    for at, line in enumerate(lines):  # such as "I resign 102"
+        if not line.match and isinstance(line.intents, Refusal):
+            offers = _offers(prompt, reply, line.number, [typed[line.number - 1].whole])
+            if offers and offers[0].match and offers[0].match.id not in on_board:
+                lines[at] = offers[0]
     is_quiet = prompt.quiet and reply.user.mail is Mailing.DAILY
     return [Lines(several_lines.in_order(lines), is_quiet and all(line.is_move for line in lines))]
 
@@ -122,14 +133,42 @@ def _ask_about_prose(prompt: Waiting, reply: Reply) -> Intents:
         named = [m for m in boards if str(m.board) in names] or [
             m for m in boards if any(seat.name.lower() in names for seat in m.seats)
         ]
-        if len(named) != 1 or not (here := _about(prompt, reply, named[0])).is_current:
-            continue
-        spots = finding_moves.spots(here.board, here.seat, clause)
-        match [spot.reading for spot in spots if isinstance(spot.reading, finding_moves.Legal)]:
-            case [legal]:
-                meant = ConfirmMove(here.seen, move=legal.move)
-                asked[here.board.id] = asking_back.about_board(here, meant)
+        if question := _ask_about_clause(prompt, reply, named, clause):
+            asked[named[0].id] = question
     return list(asked.values())
+
+
+def _ask_about_clause(prompt: Waiting, reply: Reply, named: list[Match], clause: str) -> Ask | None:
+    if len(named) != 1 or not (here := _about(prompt, reply, named[0])).is_current:
+        return None
+    spots = finding_moves.spots(here.board, here.seat, clause)
+    match [spot.reading for spot in spots if isinstance(spot.reading, finding_moves.Legal)]:
+        case [legal]:
+            return asking_back.about_board(here, ConfirmMove(here.seen, move=legal.move))
+    return None
+
+
+def _ask_about_each(prompt: Waiting, reply: Reply, number: int, line: str) -> list[Line]:
+    """For the lines of several boards that were typed as one."""
+    clauses = re.split(r"[,;] (?:and )?| and ", line)
+    found = (_LINE.fullmatch(clause) for clause in clauses)
+    if not clauses[1:] or not all(
+        each and len((each["rest"] or "").split()) == 1 for each in found
+    ):
+        return []
+    return _offers(prompt, reply, number, clauses)
+
+
+def _offers(prompt: Waiting, reply: Reply, number: int, clauses: list[str]) -> list[Line]:
+    """A question for each clause, if each has a move and the number of a board of its own."""
+    if finding_moves.size(reply.text) > finding_moves.MOST_ATOMS:
+        return []
+    lines: dict[int, Line] = {}
+    for clause in clauses:
+        named = [m for m in _boards(reply) if str(m.board) in words_in(clause)]
+        if question := _ask_about_clause(prompt, reply, named, clause):
+            lines[named[0].id] = Line(number, named[0], [question], _ASKED)
+    return list(lines.values()) if len(lines) == len(clauses) else []
 
 
 def _ask_about_bare_move(prompt: Waiting, reply: Reply) -> Intents:
@@ -149,7 +188,9 @@ def _boards(reply: Reply) -> list[Match]:
 
 def _typed(reply: Reply) -> list[_Line]:
     boards, lines = _boards(reply), list(filter(None, map(plain, reply.text.split("\n"))))
-    return [_read(reply.request, boards, line) for line in lines[: MAX_LINES + 1]]
+    return [
+        _read(reply.request, boards, line)._replace(whole=line) for line in lines[: MAX_LINES + 1]
+    ]
 
 
 def _read(request: Request, boards: list[Match], line: str) -> _Line:
@@ -230,8 +271,7 @@ def _lines_for(reply: Reply, parts: list[Part], typed: list[Part]) -> list[Line]
     kinds = [part.kind for part in typed]
     may_correct = Kind.WORDS in kinds or kinds.count(Kind.MOVE) == 1
     if may_correct and (question := corrections.question(reply, typed)):
-        asked = "nothing was played. Another mail asks what you meant"
-        return [Line(typed[0].number, reply.match, [question], asked)]
+        return [Line(typed[0].number, reply.match, [question], _ASKED)]
     return several_lines.lines_of(reply, parts)
 
 

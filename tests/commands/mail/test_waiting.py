@@ -223,7 +223,9 @@ def test_words_below_a_line_are_its_comment(club, mail):
 def test_what_may_be_a_line_gone_wrong_is_no_comment(club, mail, below):
     below = below.replace("CARD", legal(club, "alice", "octrix"))
     post = club.reply(mail, f"octex 101 e5x/\n{below}")
-    post.assert_refused("Line 2: FAILED")
+    asked = "Line 2, octex 102: nothing was played"
+    said = " ".join(" ".join(each.text.split()) for each in post.all_to("alice"))
+    assert (asked if "102" in below else "Line 2: FAILED") in said
     assert turns(club) == [2, 1] and "alice writes" not in post.to("bob").text
 
 

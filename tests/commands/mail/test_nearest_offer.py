@@ -1,0 +1,61 @@
+"""Words that are near to a request bring that offer, and no part of them is lost in silence."""
+
+import pytest
+
+from tests.support.readers import prose
+
+
+@pytest.fixture
+def board(club):
+    return club.mail("alice", "octex challenge alice bob").to("alice")
+
+
+@pytest.mark.parametrize(
+    ("words", "answer"),
+    [
+        ("please stop sending me his messages, I just want to play", "block bob"),
+        ("can my sister join? her email is jo@example.org", "to invite jo@example.org"),
+        ("I'm away from the 10th for two weeks", "cannot be booked ahead"),
+        ("The picture isn't showing, can you send the board again", "Summary of Octex Board 101"),
+        ("I think I will play c3o/", "No comment will go with it."),
+    ],
+)
+def test_the_answer_fits_the_words(club, board, words, answer):
+    assert any(answer in prose(each) for each in club.reply(board, words).all_to("alice"))
+
+
+def test_a_move_sent_again_has_been_played(club, board):
+    club.reply(board, "c3o/")
+    again = club.reply(board, "c3o/ (sending again in case it didn't arrive)")
+    assert "c3o/ has been played already" in prose(again.only)
+
+
+@pytest.mark.parametrize(
+    ("words", "comment"),
+    [("c3o/ and happy birthday", "happy birthday"), ("I'll play c3o/, beat that!", "beat that!")],
+)
+def test_the_other_clauses_are_the_comment(club, board, words, comment):
+    question = club.reply(board, words).only
+    assert comment in question.text
+    assert comment in club.reply(question, "yes").to("bob").text
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("octex 101 c3o/, octex 102 g5x/", ["c3o/", "g5x/"]),
+        ("octex 101 c3o/\nI resign 102", ["resign"]),
+    ],
+)
+def test_a_digest_offers_what_has_no_line_of_its_own(club, board, words, meant):
+    club.mail("alice", "octex challenge alice carol")
+    post = club.reply(club.reply(board, "waiting").only, words)
+    answers = " ".join(map(prose, post.all_to("alice")))
+    assert all(f"Did you mean {move}?" in answers for move in meant), answers
+    assert not post.all_to("carol")
+
+
+def test_a_glad_guest_is_offered_the_name_that_they_sign_with(club):
+    invitation = club.mail("bob", "octex invite $ME dave@example.org").to("dave")
+    words = "Hi Bob! Go on then, count me in. You'll have to teach me\nJo x"
+    assert "Jo" in club.reply(invitation, words).only.text
