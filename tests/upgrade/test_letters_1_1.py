@@ -32,7 +32,7 @@ ANSWERS = [
     ("one waiting board", "c3o/", "dave", "dave played c3o/"),
     ("one waiting board", "octex 107 c3o/", "dave", "Line 1, octex 107: done"),
     ("two waiting boards", "106 c3o/", "carol", "Octex Board 106", "gina played c3o/"),
-    ("two waiting boards", "c3o/", "gina", "Line 1: FAILED"),
+    ("two waiting boards", "c3o/", "gina", "Did you mean c3o/?"),
     ("digest", "octex 105 c3o/", "carol", "Octex Board 105", "gina played c3o/"),
     ("message", "See you on Friday", "carol", "Message from bob", "See you on Friday"),
     ("held message", "chat", "carol", "Is Alice a moderator here?"),

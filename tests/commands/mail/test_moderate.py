@@ -69,7 +69,7 @@ def test_only_a_moderators_password_from_their_own_address_will_do(club):
 def test_what_cannot_be_undone_asks_and_a_yes_works_once(club):
     question = moderate(club, "game undo octex 101", "A slip").only
     assert "Take back 1 turn?" in prose(question) and club.match().turn == 3
-    club.reply(question, "sure thing").assert_refused('"yes" or "no"')
+    club.reply(question, "hard to say").assert_refused('"yes" or "no"')
     club.reply(question, "yes", sender="bob").assert_refused("another address")
     assert "A slip" in club.reply(question, "Yes").to("bob").text and club.match().turn == 2
     club.reply(question, "yes")
