@@ -39,6 +39,7 @@ def html(visit: Visit, match: Match) -> str:
     values = site_game.values(match, frames.replay(told)) | {
         "view": view,
         "banner": how_to_reply.banner(view),
+        "ending": position.steps[-1].news if position.over and position.steps[-1].act else (),
         "notices": _notices(view),
         "state": action_mark(match, viewer),
         "can_try": not match.has_secrets,
@@ -89,6 +90,7 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
         "heard": talk[-1] if talk and _is_unanswered(talk[-1], match, seat) else None,
         "may_report": people and bool(moderators.everyone(visit.home)),
         "rematch": _rematch(match, user),
+        "may_rematch": match.state is State.OVER and all(map(match.is_filled, match.seats)),
         "may_ask_hint": hints.may_ask(match, user),
         "hint_waits": hints.is_waiting(match, user),
         "hint": hints.of(match, user),

@@ -122,9 +122,16 @@ async def change_addresses(visit: Visit) -> web.Response:
         claimed = credentials.change_addresses(caller, Claimant(home, "", on_web=True), wanted)
         if claimed.unsent:
             raise Refusal(f"We cannot write to {listed(claimed.unsent)} just now. Try again later.")
-        return credentials.where_mail_goes(home, caller.user)
+        own = addresses.own(home, caller.user.id)
+        asked = [each for each in addresses.with_trust(home, caller.user.id) if each not in own]
+        if asked:
+            return (
+                f"Reply to the mail that we sent to {listed(asked)}. "
+                f"Until then, your mail goes to {listed(own)}."
+            )
+        return f"Your mail now goes to {listed(own)}."
 
-    return await _with_password(visit, change)
+    return await _with_password(visit, change, then="")
 
 
 async def delete_account(visit: Visit) -> web.Response:

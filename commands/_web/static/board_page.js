@@ -10,8 +10,13 @@ const feed = new Feed(`${byId("move-panel").dataset.board}/news`, show);
 // For the browser's console, and for tests.
 Object.assign(globalThis, { movePanel, feed });
 
+/** How many of the viewer's own actions the page has yet to show. */
+let unshown = 0;
+const gist = () => document.querySelector(".gist")?.textContent;
+
 /** @param {string} html */
 async function show(html) {
+  const oldGist = gist();
   const [{ user }, wasLatest, { last }, frames] = [
     { ...facts() },
     isLatest(),
@@ -20,6 +25,9 @@ async function show(html) {
   ];
   // The visitor has signed in or out elsewhere, or has gained or lost a seat. Drafts outlast this.
   if (!putParts(html) || user !== facts().user) return location.reload();
+  // What was said of the viewer's last action gives way to newer news.
+  if (gist() !== oldGist && !unshown && !document.querySelector("[aria-busy=true], #notice.bad"))
+    tell("");
   if (wasLatest && !movePanel.trial) replay.at = replay.last;
   if (last !== replay.last) showAllNews(false);
   movePanel.dropStaleTaps();
@@ -42,8 +50,9 @@ const isReading = () => document.body.classList.contains("reading");
 
 function showAllNews(isOn = isReading()) {
   document.body.classList.toggle("reading", isOn);
-  const news = document.querySelector(".gist");
-  byId("more-news").hidden = !isOn && (!news || news.scrollHeight <= news.clientHeight + 1);
+  const news = document.querySelector(document.body.matches(".choosing") ? "#prompt" : ".gist");
+  const isCut = news && news.scrollHeight > news.clientHeight + 1;
+  byId("more-news").hidden = !isOn && !isCut;
   byId("more-news").textContent = isOn ? "Less" : "More";
 }
 
@@ -52,6 +61,7 @@ replay.onStep = () => {
   movePanel.render();
   showAllNews();
 };
+new MutationObserver(() => showAllNews(false)).observe(byId("prompt"), { childList: true });
 addEventListener("resize", () => showAllNews());
 byId("show-controls").onclick = () => showControls(!document.body.classList.contains("replaying"));
 byId("to-latest").onclick = () => {
@@ -87,12 +97,18 @@ formOf("confirm").addEventListener("done", async () => {
 });
 // The buttons far below the board change what is said right under it.
 document.addEventListener("done", (event) => {
-  if (!(/** @type {CustomEvent} */ (event).detail.changesBanner)) return;
+  const { changesBanner, notice } = /** @type {CustomEvent} */ (event).detail;
+  if (!changesBanner) return;
   replay.go(replay.last);
   scrollTo(0, 0);
+  tell(notice ?? "");
   byId("banner").focus({ preventScroll: true });
 });
-document.addEventListener("done", () => feed.refresh());
+document.addEventListener("done", async () => {
+  unshown++;
+  await feed.refresh();
+  unshown--;
+});
 document.addEventListener("refused", (event) => {
   if ([401, 409].includes(/** @type {CustomEvent} */ (event).detail.status)) feed.refresh();
 });

@@ -58,14 +58,38 @@ async function post(url, fields, { extraWait = 0, stop = new AbortController() }
   throw new RequestFailed(answer.error, response.status);
 }
 
-/** Bad news stays until it is tapped. @param {string} words */
-function tell(words, isBad = false, { stays = isBad } = {}) {
+/**
+ * Puts the notice after the form that it is about. Any other lies over the club's name, or, if the
+ * board has been scrolled up to there, just below the board.
+ * @param {HTMLElement} notice @param {HTMLElement} [source] @returns {boolean} It is by a form.
+ */
+function placeNotice(notice, source) {
+  const form = source?.isConnected ? source.closest("form") : null;
+  // A live part may be replaced at any time, and would take the notice with it.
+  const isByForm = Boolean(form && !form.parentElement?.closest("[data-live], #move-panel"));
+  const panel = document.getElementById("move-panel");
+  const top = panel?.getBoundingClientRect().top ?? 0;
+  const parent = panel && scrollY > 0 && top > 0 && top < innerHeight - 40 ? panel : document.body;
+  if (isByForm && form?.nextElementSibling !== notice) form?.after(notice);
+  if (!isByForm && notice.parentElement !== parent) parent.prepend(notice);
+  notice.classList.toggle("by-form", isByForm);
+  return isByForm;
+}
+
+/**
+ * Bad news stays until it is tapped. So does any by a form, or the page would shift under a finger.
+ * @param {string} words @param {boolean} isBad
+ * @param {{stays?: boolean, source?: HTMLElement}} options
+ */
+function tell(words, isBad = false, { stays = isBad, source } = {}) {
   const notice = byId("notice");
+  const isByForm = Boolean(words) && placeNotice(notice, source);
   notice.textContent = words;
   notice.classList.toggle("bad", isBad);
   notice.onclick = () => tell("");
   clearTimeout(noticeTimer);
-  if (words && !stays)
+  if (isByForm) notice.scrollIntoView({ block: "nearest" });
+  else if (words && !stays)
     noticeTimer = setTimeout(tell, 1000 * NOTICE_SECONDS + 60 * words.length, "");
 }
 
@@ -75,14 +99,14 @@ function tell(words, isBad = false, { stays = isBad } = {}) {
  */
 async function answerTo(source, url, fields) {
   const retries = source.closest("[data-retries]");
-  tell("Sending…", false, { stays: true });
+  tell("Sending…", false, { stays: true, source });
   for (;;) {
     try {
       return await post(url, fields);
     } catch (error) {
       if (!(retries && error instanceof RequestFailed && error.mayPass)) throw error;
     }
-    tell("Sending… No answer yet. Keep this page open.", false, { stays: true });
+    tell("Sending… No answer yet. Keep this page open.", false, { stays: true, source });
     await new Promise((resume) => setTimeout(resume, WAITS.retry));
   }
 }
@@ -114,14 +138,14 @@ async function send(source, url, fields) {
       return;
     }
     if (typed() === sent) form?.reset();
-    tell(answer.notice ?? "");
+    tell(answer.notice ?? "", false, { source });
     source.removeAttribute("aria-busy");
     emit("done", answer);
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
     // Silence would look like success.
     if (message === NO_ANSWER) whenBack = "The server is back. Try that again.";
-    tell(message, true);
+    tell(message, true, { source });
     source.removeAttribute("aria-busy");
     emit("refused", error);
   }
@@ -154,14 +178,20 @@ function putParts(html) {
   const names = (parts) => parts.map((part) => part.getAttribute("data-live")).join();
   const [old, fresh] = [partsOf(document), partsOf(page)];
   if (names(old) !== names(fresh)) return false;
+  const notice = document.querySelector(".by-form:not(:empty)");
+  const { top = -1 } = notice?.getBoundingClientRect() ?? {};
+  let hasChanged = false;
   old.forEach((part, index) => {
     const { innerHTML, childNodes } = fresh[index];
     if (served.get(part) === innerHTML) return;
     served.set(part, innerHTML);
+    hasChanged = true;
     const hadFocus = part.contains(document.activeElement);
     part.replaceChildren(...childNodes);
     if (hadFocus) document.getElementById("banner")?.focus({ preventScroll: true });
   });
+  // A part that has grown must not push a form's answer out of view.
+  if (hasChanged && top >= 0 && top < innerHeight) notice?.scrollIntoView({ block: "nearest" });
   document.title = page.title;
   return true;
 }

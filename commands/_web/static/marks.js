@@ -8,6 +8,13 @@ const COMFORT = 26;
 /** @param {(Choice | undefined)[]} choices @returns {Area[]} */
 const areasOf = (choices) => choices.flatMap((choice) => (choice?.area ? [choice.area] : []));
 
+/** In pixels on the screen, of the smallest. @param {Area[]} areas */
+const sizeOf = (areas) =>
+  Math.min(...areas.map(([, , width, height]) => Math.max(width, height))) * replay.board.scale;
+
+/** Whether any of their places is hard to hit. @param {Choice[]} choices */
+export const areSmall = (choices) => sizeOf(areasOf(choices)) < COMFORT / 1.5;
+
 /** @param {string} name @param {Area[]} areas */
 function group(name, areas) {
   /** @param {string} tag */
@@ -58,8 +65,7 @@ export function follow({ step, steps, areasFit }) {
     const high = Math.max(...areas.map((area) => area[axis] + area[axis + 2]));
     return { middle: (low + high) / 2, length: (high - low) * board.scale };
   });
-  const size =
-    Math.min(...areas.map(([, , width, height]) => Math.max(width, height))) * board.scale;
+  const size = sizeOf(areas);
   const wanted = steps.length > 1 && size < COMFORT / 1.5 ? COMFORT / size : 1;
   const { clientWidth, clientHeight } = byId("viewer");
   const factor = Math.min(wanted, clientWidth / across.length, clientHeight / down.length);

@@ -2,7 +2,7 @@
 // The panel below the board: the player's own move, or anyone's trial of a line.
 // It holds only what the viewer is in the middle of. `render` shows that, with the server's state.
 import { putButtons } from "./buttons.js";
-import { follow, mark } from "./marks.js";
+import { areSmall, follow, mark } from "./marks.js";
 import { facts, fieldOf, formOf, isLatest, isSending } from "./state.js";
 import { Taps } from "./taps.js";
 
@@ -165,7 +165,6 @@ export class MovePanel {
     };
     for (const [name, isOn] of Object.entries(modes))
       document.body.classList.toggle(name, Boolean(isOn));
-    if (modes.choosing) document.body.classList.remove("reading");
     replay.hold(isBusy);
     byId("taps").hidden = !step && !trial;
     byId("try").hidden = isBusy || !("canTry" in facts());
@@ -222,7 +221,9 @@ export class MovePanel {
     putButtons("trial-steps", this.#trialButtons());
     if (isMany && !step?.move) byId("more-ways").setAttribute("open", "");
     const canTap = areasFit && choices.some((choice) => choice.area && !choice.icon);
-    const prompt = this.#prompt(canTap ? "Tap a marked place." : "Choose one.");
+    const zooms = steps.length === 1 && areSmall(choices.filter((choice) => !choice.whole));
+    const tap = zooms ? "Tap a marked place to zoom in." : "Tap a marked place.";
+    const prompt = this.#prompt(canTap ? tap : "Choose one.");
     if (byId("prompt").textContent !== prompt) byId("prompt").textContent = prompt;
   }
 
@@ -250,8 +251,10 @@ export class MovePanel {
     const news = (step.news ?? []).join(" ");
     if (this.isPlayed) return `${step.move} is played.`;
     if (question.length) return `${step.move} is not played yet. Choose first:`;
-    if (step.move)
-      return `${step.move} is not played yet. ${news}${step.choices.length ? " It can also go on." : ""}`;
+    if (step.move) {
+      const goesOn = step.choices.length ? " It can also go on." : "";
+      return `${step.move} is not played yet.${goesOn}${news && ` If you play it: “${news}”`}`;
+    }
     if (step.choice && this.taps.steps.length > 1) return `${step.choice.label}. ${pick}`;
     if (!this.trial)
       return facts().laid

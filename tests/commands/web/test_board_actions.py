@@ -5,7 +5,7 @@ import pytest
 from pbm._accounts import users
 from pbm._mail import expiry
 from pbm._text import DAY
-from tests.support.club import NO_CAPS
+from tests.support.club import NO_CAPS, password_of
 
 pytestmark = pytest.mark.usefixtures("begun")
 
@@ -183,3 +183,14 @@ def test_preferences_vacation_and_blocks(club, web):
     for setting in ("pictures off", "html on", "forced on", "mail daily", "block carol"):
         assert setting in said
     assert users.named(club.home, "alice").vacation_until
+
+
+def test_how_a_game_ended_comes_first_and_a_rematch_needs_an_opponent(club, web):
+    alice, bob = web.client("alice"), web.client("bob")
+    bob.act("resign").assert_ok()
+    page = alice.get("octex/101.html").text
+    gist = re.search('class="gist">(.*)</p>', page)[1]
+    assert gist.startswith("bob resigned. ") and gist.count("resigned") == 1
+    assert 'data-do="rematch"' in page
+    bob.post("settings/delete", password=password_of("bob")).assert_ok()
+    assert 'data-do="rematch"' not in alice.get("octex/101.html").text

@@ -49,7 +49,7 @@ def test_each_kind_of_change_is_pushed_with_what_happened(club, hold, web):
         ("alice", "move 101 $ME c3x/", "", "Your queued move was played."),
         ("bob", "queue 101 $ME if c7x/ then g3o/", "", "if c7x/ then g3o/"),
         ("alice", "move 101 $ME i9x/", "", "as the game went another way: &#34;if c7x/"),
-        ("alice", "move 101 $ME resign", "", "played i9x/. alice resigned"),
+        ("alice", "move 101 $ME resign", "", "alice resigned. alice played i9x/"),
         ("alice", "rematch 101 $ME", "", "alice asks for a rematch, on Board 102."),
     ):
         answer = hold(bob)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.commands.web.test_board_in_browser import SMALL, choose, press
 from tests.commands.web.test_pages_in_browser import go_as
 from tests.support import phone
+from tests.support.club import password_of
 
 #: It leaves a stack on 54, which bob can jump.
 OCTI = "53+a 57+e 53+b 57-56 53-54 56-55 53 37+e 53+a 77+e 53-54"
@@ -49,7 +50,8 @@ def test_an_offer_a_lost_connection_a_capture_and_a_rematch(club, web, page):
     choose(page, club, "55-53", "octi", seat=1)
     assert_in_reach(page, "Capture the pod with prong a on 54", "Do not capture", "Back")
     press(page, "Capture the whole stack on 54")
-    assert_in_reach(page, "Play 55-53x", "Back")
+    assert_in_reach(page, "Play 55-53x", "Back", "More")
+    expect(page.locator("#prompt")).to_contain_text("If you play it:")
     expect(page.locator("#choices button")).to_have_count(0)
     press(page, "Play 55-53x")
     assert_in_reach(page, "Rematch")
@@ -82,3 +84,16 @@ def test_the_end_of_a_round_of_cards(club, web, page):
     cards.last.tap()
     expect(page.locator("#play-move")).to_be_visible()
     assert_in_reach(page, "Back")
+
+
+def test_a_forms_answer_stands_below_it(club, web, page):
+    go_as(page, web, "alice", "settings")
+    page.get_by_text("Change my addresses").tap()
+    page.fill("#addresses [name=add]", "new@example.net")
+    for password, answer in [("wrong", "not your password"), (password_of("alice"), "Reply to")]:
+        page.fill("#addresses [name=password]", password)
+        press(page, "Save my addresses")
+        expect(notice := page.locator("#notice")).to_contain_text(answer)
+        expect(notice).to_be_in_viewport(ratio=0.9)
+        form = page.locator("#addresses").bounding_box()
+        assert 0 <= notice.bounding_box()["y"] - form["y"] - form["height"] < 30

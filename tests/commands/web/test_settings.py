@@ -73,7 +73,9 @@ def test_the_old_address_serves_until_the_new_one_answers(club, web):
     alice, gone = web.client("alice"), {"remove alice@example.org": True, "password": PASSWORD}
     alice.post("settings/addresses", **gone).assert_refused(400, "Keep one")
     alice.post("settings/addresses", add="new", **gone).assert_refused(400, "name@example.org.")
-    alice.post("settings/addresses", add="new@example.net", **gone).assert_ok()
+    answer = alice.post("settings/addresses", add="new@example.net", **gone).assert_ok().json
+    assert answer["notice"].startswith("Reply to the mail that we sent to new@example.net.")
+    assert not answer["go"]
     assert addresses.own(club.home, alice_in(club).id) == ["alice@example.org"]
     club.reply(club.collect().to("new@example.net"), "yes")
     assert addresses.own(club.home, alice_in(club).id) == ["new@example.net"]
