@@ -74,7 +74,13 @@ class StopMail(Question, kind="stop mail"):
 
     def words(self, home: Home, user: User) -> list[Block]:
         what = MailKind(self.mail_kind).words
-        return paragraphs(f"Would you like to stop {what}, {user.name}? {_NOT_YET}")
+        in_play = self.mail_kind == MailKind.ALL and stopped.games_of(home, user)
+        clocks = (
+            "Your clocks would still run, with no reminder. To take a break instead, reply "
+            '"vacation 14", with the number of days that you need.'
+        )
+        lead = f"Would you like to stop {what}, {user.name}? {_NOT_YET}"
+        return paragraphs(lead, clocks if in_play else "")
 
     def agree(self, caller: Caller) -> Done:
         stop_mail(caller, kind := MailKind(self.mail_kind))

@@ -116,9 +116,16 @@ def _read_plan(prose: Prose) -> Intents:
             return [Do(_offer_plan, prose, match.id, [])]
         case plans.Plan([]) if reply and (played := plans.sent_again(match, seat, prose.words)):
             return [Do(_hold, prose, f"Your move {played} has been played already.")]
+        case plans.Plan([]) if reply and _may_be_complaint(reply, prose.words):
+            return [Do(_hold, prose, "")]
         case plans.Plan(moves):
             return [Do(_offer_plan, prose, match.id, moves)]
     return []
+
+
+def _may_be_complaint(reply: Reply, words: str) -> bool:
+    """Words in confidence about the opponent, with no move in them, are no plan."""
+    return not any(map(str.isdigit, words)) and bool(doubts.why_about_reader(reply, words))
 
 
 def _offer_wanted(request: Request, prose: Prose, want: Want, passes_on: bool) -> None:

@@ -59,3 +59,17 @@ def test_a_glad_guest_is_offered_the_name_that_they_sign_with(club):
     invitation = club.mail("bob", "octex invite $ME dave@example.org").to("dave")
     words = "Hi Bob! Go on then, count me in. You'll have to teach me\nJo x"
     assert "Jo" in club.reply(invitation, words).only.text
+
+
+def test_a_complaint_in_confidence_is_offered_to_the_moderators(make_club):
+    club = make_club('[club]\nmoderators = ["carol"]\n')
+    board = club.mail("alice", "octex challenge alice bob").to("alice")
+    words = (
+        "Bob is being rude and I'd like someone to have a word. Please don't tell him I said so."
+    )
+    assert 'Reply "report"' in prose(club.reply(board, words).only)
+
+
+def test_the_offer_to_stop_all_mail_says_that_clocks_would_run(club, board):
+    question = prose(club.reply(board, "Please stop emailing me").only)
+    assert "clocks would still run" in question and '"vacation 14"' in question
