@@ -18,7 +18,7 @@ READINGS = {
         "resign": [("play", "resign", "")],
         "move c3o/": [("play", "c3o/", "")],
         "c3o/ good luck": [("ask", "c3o/", "good luck")],
-        "I might resign": [("ask", "resign", "I might")],
+        "I might resign": [("ask", "resign", "")],
         "Either c3o/ or e7o/": [("ask", "", "")],
         "A moderator should see this": [("ask", "", "")],
         "yes": [("say", "yes")],
@@ -36,11 +36,11 @@ READINGS = {
         "Lovely weather": [("say", "Lovely weather")],
     },
     "a question about a move": {
-        "yes": [("play", "e7o/", "I think is best")],
-        "Play it\nSleep well": [("play", "e7o/", "I think is best\n\nSleep well")],
+        "yes": [("play", "e7o/", "")],
+        "Play it\nSleep well": [("play", "e7o/", "Sleep well")],
         "c3o/": [("play", "c3o/", "")],
         "chat": [("say", "I think e7o/ is best")],
-        "Hard to say": [("ask", "e7o/", "I think is best")],
+        "Hard to say": [("ask", "e7o/", "")],
     },
     "a question about words": {
         "chat": [("say", "A moderator would like this game")],
