@@ -19,7 +19,7 @@ from pbm._views.blocks import Block, Buttons, Picture, Quote, buttons, group, pa
 from pbm._views.matches import Viewer, match_views, position_for
 from pbm._vocabulary import has, opening_line
 from pbm.commands._mail.replies import doubts, finding_moves, named_boards, near_misses
-from pbm.commands._mail.replies.finding_moves import Legal, Spot, Unplayable
+from pbm.commands._mail.replies.finding_moves import NO_MOVES, Legal, Spot, Unplayable
 from pbm.commands._mail.replies.intents import Ask, Do, Intents
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
 
@@ -52,6 +52,8 @@ def about_a_move(reply: Reply, words: str) -> Intents:
         others = f"{words[: spot.start]} {words[spot.end :]}".strip() if spot else ""
         if spot and (longer := _about_longer_move(reply, question, moves[0], others)):
             return longer
+        if turns.words_wait(match, reply.seat) and moves[0].lstrip("!") not in NO_MOVES:
+            comment = ""  # words around a face-down move may be its writer's plan
         question, why = replace(question, move=moves[0], comment=comment), ""
     elif corrected := _corrected(found, words):
         question, why = replace(question, move=corrected), ""
@@ -94,7 +96,10 @@ def about_near_miss(reply: Reply) -> Intents:
 def _about_longer_move(reply: Reply, question: ConfirmMove, move: str, others: str) -> Intents:
     """In "33 to 34", the legal move 33 is only the place where the move that is meant starts."""
     side, position = reply.board.side_of(reply.seat), _own_position(reply)
-    near = near_misses.beyond(position.game, side, move, others)
+    near = None
+    if side in position.to_move:
+        near = near_misses.instead_of(position.game, side, move, opening_line(reply.text))
+    near = near or near_misses.beyond(position.game, side, move, others)
     return _offer(reply, question, near, "") if near else []
 
 
@@ -189,7 +194,7 @@ def about_board(
     match, move = reply.board, question.move
     ways: list[str | Block]
     if move:
-        deed = "do that" if move.lstrip("!") in ("resign", "accept", "reject") else "play it"
+        deed = "do that" if move.lstrip("!") in NO_MOVES else "play it"
         lead = f"{why} Did you mean {move}? Nothing has been played or passed on.".lstrip()
         ways = [f'Reply "yes" to {deed}{also}.']
         if question.comment and not also:

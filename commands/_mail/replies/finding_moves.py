@@ -21,6 +21,8 @@ _CLAUSE_END = re.compile(r"[.!?,;]+(?!\S)|\n| [-\u2013\u2014](?= )|(?:^| )and(?=
 _LONGEST_RUN = 9
 #: Longer text is not searched, as each run costs a call of the game.
 MOST_ATOMS = 600
+#: They are found like moves, but put nothing on the board.
+NO_MOVES = ("resign", "accept", "reject")
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,15 @@ def find(game: Game, side: str, line: str, *, readable: bool) -> NearMiss | None
     )
 
 
+def instead_of(game: Game, side: str, move: str, line: str) -> NearMiss | None:
+    """Other moves that the whole line spells but for signs, if `move` is only a part of it."""
+    typed = _letters(line)
+    if typed == _letters(move) or _letters(move) not in typed or len(line) > _LONGEST_LINE:
+        return None
+    legal = {each: _letters(each) for each in islice(game.legal_moves(side), _MOST_MOVES)}
+    return _if_few([each for each, text in legal.items() if text == typed or _is_swap(typed, text)])
+
+
 def beyond(game: Game, side: str, move: str, others: str) -> NearMiss | None:
     """What is meant if a legal move may be only the start of what it and the other words say."""
     words, places = _WORD.findall(others.lower()), _places(game, side)
@@ -81,6 +90,10 @@ def _if_few(moves: list[str]) -> NearMiss | None:
 
 def _squeezed(text: str) -> str:
     return "".join(text.lower().split())
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def _shape(text: str) -> str:

@@ -6,9 +6,7 @@ from pbm._matches.match import Match, Seat
 from pbm._text import plain
 from pbm._vocabulary import has
 from pbm.commands._mail.replies import finding_moves
-from pbm.commands._mail.replies.finding_moves import Legal, Spot
-
-_NO_MOVES = ("resign", "accept", "reject")
+from pbm.commands._mail.replies.finding_moves import NO_MOVES, Legal, Spot
 
 
 class Plan(NamedTuple):
@@ -62,7 +60,7 @@ def sent_again(match: Match, seat: Seat, words: str) -> str:
 def _moves(match: Match, seat: Seat, words: str) -> list[Spot]:
     def is_move(spot: Spot) -> bool:
         if isinstance(spot.reading, Legal):
-            return spot.reading.move.lstrip("!") not in _NO_MOVES
+            return spot.reading.move.lstrip("!") not in NO_MOVES
         run = words[spot.start : spot.end]
         return spot.reading.too_early or (any(map(str.isdigit, run)) and not run.isdigit())
 

@@ -14,6 +14,7 @@ from pbm._prompts.kinds import ConfirmMove, ShownBoard, Waiting
 from pbm._requests import reports, starting
 from pbm._requests.caller import Caller
 from pbm._text import plain
+from pbm._views.blocks import Quote, group
 from pbm._vocabulary import words_in
 from pbm.boards._registry import find_game
 from pbm.commands._mail import first_line
@@ -128,14 +129,29 @@ def _ask_about_prose(prompt: Waiting, reply: Reply) -> Intents:
     boards = _boards(reply)
     if bare := _ask_about_bare_move(prompt, reply):
         return bare
-    for clause in re.split(r"[,;.]\s|\n| and ", reply.screened(reply.text)):
-        names = {word.lower() for word in words_in(clause)} - {reply.user.name.lower()}
+    left: list[str] = []
+    for clause in re.split(r"[,;.]\s(?:and )?|\n| and ", reply.screened(reply.text)):
+        names = {word.lower().removesuffix("'s") for word in words_in(clause)}
+        names.discard(reply.user.name.lower())
         named = [m for m in boards if str(m.board) in names] or [
             m for m in boards if any(seat.name.lower() in names for seat in m.seats)
         ]
-        if question := _ask_about_clause(prompt, reply, named, clause):
+        question = _ask_about_clause(prompt, reply, named, clause)
+        if question and named[0].id not in asked:
             asked[named[0].id] = question
-    return list(asked.values())
+        elif clause.strip() and not reply.is_manners(clause):
+            left.append(clause.strip())
+    return [_with_words_left(reply, question, left) for question in asked.values()]
+
+
+def _with_words_left(reply: Reply, question: Ask, left: list[str]) -> Ask:
+    """Clauses that brought no question may hold a move, which their writer would think made."""
+    if not left:
+        return question
+    lead_in = 'Nothing was played for these words, and "yes" does not cover them:'
+    heading, lead, *rest = question.draft.blocks
+    blocks = [heading, lead, group(lead_in, Quote(reply.user.name, "\n".join(left))), *rest]
+    return replace(question, draft=replace(question.draft, blocks=blocks))
 
 
 def _ask_about_clause(prompt: Waiting, reply: Reply, named: list[Match], clause: str) -> Ask | None:

@@ -1,5 +1,7 @@
 """Words that are near to a request bring that offer, and no part of them is lost in silence."""
 
+import re
+
 import pytest
 
 from tests.support.readers import prose
@@ -73,3 +75,36 @@ def test_a_complaint_in_confidence_is_offered_to_the_moderators(make_club):
 def test_the_offer_to_stop_all_mail_says_that_clocks_would_run(club, board):
     question = prose(club.reply(board, "Please stop emailing me").only)
     assert "clocks would still run" in question and '"vacation 14"' in question
+
+
+def test_a_digest_offers_the_move_beside_a_resignation(club, board):
+    club.mail("alice", "octex challenge alice carol")
+    words = "Resign the Carol game, and c3o/ in Bob's"
+    answers = " ".join(map(prose, club.reply(club.reply(board, "waiting").only, words)))
+    assert "Did you mean resign?" in answers and "Did you mean c3o/?" in answers
+
+
+@pytest.mark.parametrize("rest", ["c3o/ in the other", "c3o/ or e5o/ with Bob", "c3o/ with Carol"])
+def test_a_digest_names_the_words_that_it_does_not_offer(club, board, rest):
+    club.mail("alice", "octex challenge alice carol")
+    question = club.reply(club.reply(board, "waiting").only, f"g5o/ with Carol, and {rest}").only
+    assert "g5o/" in prose(question) and rest in prose(question)
+    assert "Nothing was played for these words" in prose(question)
+
+
+def test_a_whole_line_that_is_nearly_a_move_comes_before_a_part_of_it(club):
+    board = club.mail("alice", "octi challenge alice bob").to("alice")
+    question = club.reply(board, "33 A").only
+    assert "alice played 33+a" in prose(club.reply(question, "yes").to("bob"))
+
+
+def test_a_card_among_words_is_laid_alone(club):
+    start = club.mail("alice", "octrix challenge alice bob")
+    mine, theirs = (
+        re.search(rf"{name} holds (\w\w)", prose(start.to(name)))[1] for name in ("alice", "bob")
+    )
+    question = club.reply(start.to("alice"), f"{mine} - keeping my hearts for the end").only
+    assert "No comment will go with it." in prose(question) and '"chat"' in prose(question)
+    club.reply(question, "yes")
+    trick = prose(club.reply(start.to("bob"), theirs).to("bob"))
+    assert f"alice {mine}" in trick and "my hearts" not in trick
