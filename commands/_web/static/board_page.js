@@ -80,6 +80,7 @@ byId("move-panel").addEventListener("click", ({ target }) => {
 // The words go with this move, and never with the next.
 formOf("confirm").addEventListener("submit", () => {
   fieldOf("confirm", "words").readOnly = true;
+  scrollTo(0, 0); // the board, and what the move does, come into view
 });
 formOf("confirm").addEventListener("refused", () => {
   fieldOf("confirm", "words").readOnly = false;

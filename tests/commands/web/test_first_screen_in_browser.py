@@ -28,10 +28,10 @@ def page(browser):
 
 
 def assert_in_reach(page, *names):
+    page.evaluate("scrollTo(0, 0)")  # Playwright scrolls when it has to try a tap again
     for name in names:
         expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport(ratio=1)
     assert page.evaluate(_OUT_OF_REACH) == []
-    assert page.evaluate("scrollY") == 0
 
 
 def test_an_offer_a_lost_connection_a_capture_and_a_rematch(club, web, page):
@@ -53,7 +53,10 @@ def test_an_offer_a_lost_connection_a_capture_and_a_rematch(club, web, page):
     assert_in_reach(page, "Play 55-53x", "Back", "More")
     expect(page.locator("#prompt")).to_contain_text("If you play it:")
     expect(page.locator("#choices button")).to_have_count(0)
+    page.evaluate("scrollTo(0, 300)")
     press(page, "Play 55-53x")
+    expect(page.get_by_role("button", name="Rematch")).to_be_visible()
+    phone.until(page, "scrollY === 0")
     assert_in_reach(page, "Rematch")
     expect(page.locator("#controls")).to_be_hidden()
     assert "lapsed" not in page.inner_text("#standing")
