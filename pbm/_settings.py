@@ -108,6 +108,8 @@ class ClubSettings:
     name: str = ""
     welcome: str = ""
     signup: Literal["open", "approve", "closed"] = "open"
+    #: Whom a stranger to a closed club is told to ask.
+    contact: str = ""
     moderators: tuple[str, ...] = ()
     #: With None, it follows from the setting `signup`.
     public: bool | None = None

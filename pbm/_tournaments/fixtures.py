@@ -1,6 +1,7 @@
 """Who has been paired with whom, and what came of it."""
 
 import sqlite3
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from math import inf
@@ -94,3 +95,7 @@ def drop(home: Home, fixture: Fixture) -> None:
 
 def set_held(home: Home, fixture: Fixture, held: bool) -> None:
     home.db.run("UPDATE fixtures SET held = ? WHERE id = ?", held, fixture.id)
+
+
+def set_entries(home: Home, fixture: Fixture, entries: Iterable[str]) -> None:
+    home.db.run("UPDATE fixtures SET entries = ? WHERE id = ?", " ".join(entries), fixture.id)

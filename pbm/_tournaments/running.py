@@ -112,6 +112,11 @@ def go_on(home: Home, tournament: Tournament) -> News:
     return news
 
 
+def headline_now(home: Home, tournament: Tournament) -> str:
+    pairing = entries.pairing_of(home, tournament)
+    return _result(pairing) if tournament.ended else pairing.news()
+
+
 def _result(pairing: Pairing) -> str:
     if len(winners := pairing.winners()) == 1:
         return f"It is over, and {winners[0]} {'have' if '+' in winners[0] else 'has'} won."

@@ -124,3 +124,35 @@ CREATE INDEX users_with_digests ON users (timezone, utc_offset, digest_at) WHERE
 -- A league's next season is now dated for each reader. Without this, its news would be mailed again.
 UPDATE tournaments SET told = substr(told, 1, instr(told, ' The next starts on ') - 1)
 WHERE instr(told, ' The next starts on ');
+
+ALTER TABLE users ADD COLUMN real_name TEXT NOT NULL DEFAULT '';  -- for the moderators alone
+-- With spaces between them. One that is erased is a "#" and its keyed mark.
+ALTER TABLE users ADD COLUMN former_names TEXT NOT NULL DEFAULT '';
+CREATE INDEX users_renamed ON users (former_names) WHERE former_names <> '';
+-- After a rename, as JSON: the latest digests, each with the one that letters have signed.
+ALTER TABLE matches ADD COLUMN signed_digests TEXT;
+
+ALTER TABLE imported_members ADD COLUMN invited_at REAL;
+UPDATE imported_members SET invited_at = (SELECT joined FROM users WHERE id = user_id)
+WHERE invitation = 'sent';
+
+-- When the member was last heard from, to the hour.
+ALTER TABLE users ADD COLUMN mail_heard_at REAL;
+ALTER TABLE users ADD COLUMN web_heard_at REAL;
+-- The mail log forgets, so a game in which they moved counts too, and so does signing up.
+UPDATE users SET
+    web_heard_at = (SELECT max(began) FROM sessions WHERE user_id = users.id),
+    mail_heard_at = coalesce(
+        (
+            SELECT max(at) FROM addresses CROSS JOIN mail_log USING (address)
+            WHERE user_id = users.id AND state <> 'asked' AND direction = 'in'
+                AND outcome NOT LIKE 'ignored%' AND outcome NOT LIKE 'noted%'
+        ),
+        (
+            SELECT max(started) FROM seats CROSS JOIN matches ON matches.id = match_id
+            WHERE user_id = users.id AND moved
+        ),
+        CASE WHEN id NOT IN (SELECT user_id FROM imported_members)
+            AND name NOT IN (SELECT detail FROM audit WHERE action = 'user add') THEN joined END
+    )
+WHERE id <> 1 AND status <> 'gone';
