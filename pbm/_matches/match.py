@@ -112,6 +112,7 @@ class Match(Stored):
     finish_number: int | None
     event_count: int
     digest: bytes | None
+    signed_digests: str | None
     turn: int
     result: str
     verdict: str
@@ -173,6 +174,11 @@ class Match(Stored):
     def true_position(self, position: Position) -> None:
         self._position = position
         self.home.positions.keep(self.id, position)
+
+    def as_signed(self, digest: bytes) -> bytes:
+        """A rename changes every digest, but letters that were sent must stay good."""
+        signed = self.signed_digests and json.loads(self.signed_digests).get(digest.hex())
+        return bytes.fromhex(signed) if signed else digest
 
     def key(self, *what: Hashable) -> Hashable:
         """Names something that is computed from the record as it now stands."""
