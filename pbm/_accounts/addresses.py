@@ -38,6 +38,11 @@ def own(home: Home, user_id: int) -> list[str]:
     ]
 
 
+def is_web_only(home: Home, user_id: int | None) -> bool:
+    """Whether the member has no address, or the server no mail. Their clocks wait for no letter."""
+    return not (home.settings.has_mail and with_trust(home, user_id or 0))
+
+
 def confirmed(home: Home, user_id: int) -> list[str]:
     return [
         address for address, trust in with_trust(home, user_id).items() if trust is Trust.CONFIRMED

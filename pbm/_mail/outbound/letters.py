@@ -56,6 +56,8 @@ def send(
     kind: MailKind = MailKind.ALL,
 ) -> bool:
     """False if the letter is withheld. `kind` is the mail that its reader can stop with it."""
+    if not home.settings.has_mail:
+        return False
     moment, confirm_note = home.now(), ""
     reader = user if user and address in addresses.own(home, user.id) else None
     is_off = bool(reader and reader.mail_is_off)
