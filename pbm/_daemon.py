@@ -41,10 +41,10 @@ async def run_daemon(
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     receiver = Receiver(home, commands)
-    jobs: dict[str, Callable[[], Awaitable[object]]] = {
-        "the outbox": partial(keep_sending, home),
-        "the clock": partial(_keep_time, home),
-    }
+    jobs: dict[str, Callable[[], Awaitable[object]]] = {}
+    if settings.has_mail:
+        jobs["the outbox"] = partial(keep_sending, home)
+    jobs["the clock"] = partial(_keep_time, home)
     jobs |= {name: partial(_repeat_slow_chore, home, name) for name in SLOW_CHORES}
     for lane in Lane:
         jobs[f"the house ({lane.name.lower()})"] = partial(keep_working, home, HOUSE_JOBS, lane)
@@ -60,11 +60,11 @@ async def run_daemon(
         stack.push_async_callback(_cancel, tasks)
         if web:
             await stack.enter_async_context(web)
-        if settings.listen.enabled:
+        if settings.listens:
             _say_where(settings, await stack.enter_async_context(listening(receiver)))
         if settings.relay.host:
             log.info("replies go through the relay %s", settings.relay.host)
-        else:
+        elif settings.has_mail:
             log.info("there is no relay, so replies go to %s", home.folder / maildir.FOLDER)
         tasks += (asyncio.create_task(_keep_alive(name, job)) for name, job in jobs.items())
         # A move makes thousands of short-lived objects and hardly a cycle, so the collector
@@ -132,7 +132,9 @@ async def _keep_time(home: Home) -> None:
         if abs(home.now() - last) > _MISSED_TICKS * TICK_SECONDS:
             await retry_if_locked(partial(game_time.interrupt, home))
         last = home.now()
-        if home.settings.listen.enabled:
+        if home.settings.web.listen:
+            await retry_if_locked(partial(flow.report_entrance, home, flow.Entrance.WEB))
+        if home.settings.listens:
             await retry_if_locked(partial(flow.report_entrance, home, flow.Entrance.LISTENER))
         await do_chores(home)
         await asyncio.sleep(TICK_SECONDS)

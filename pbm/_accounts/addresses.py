@@ -43,6 +43,14 @@ def is_web_only(home: Home, user_id: int | None) -> bool:
     return not (home.settings.has_mail and with_trust(home, user_id or 0))
 
 
+def anyone_has_none(home: Home) -> bool:
+    sql = (
+        "SELECT 1 FROM users WHERE status = ? AND id <> ? "
+        "AND NOT EXISTS (SELECT 1 FROM addresses WHERE user_id = users.id)"
+    )
+    return bool(home.db.value(sql, Status.ACTIVE, users.HOUSE))
+
+
 def confirmed(home: Home, user_id: int) -> list[str]:
     return [
         address for address, trust in with_trust(home, user_id).items() if trust is Trust.CONFIRMED

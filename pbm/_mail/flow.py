@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from pbm._accounts import addresses
 from pbm._home import Home
 from pbm._mail.outbound import outbox, probes, quota
 from pbm._mail.outbound.outbox_order import Rank
@@ -16,6 +17,8 @@ class Entrance(StrEnum):
     LISTENER = "listener"
     MAILBOX = "mailbox"
     PIPE = "pipe"
+    #: The only way in for members who have no address.
+    WEB = "web board"
 
 
 def relay_trouble(home: Home) -> str | None:
@@ -45,6 +48,8 @@ def open_at(home: Home) -> float | None:
 
 def watched_entrance(home: Home) -> Entrance | None:
     """The one that the daemon keeps open. None if mail needs no daemon to come in."""
+    if not home.settings.has_mail:
+        return Entrance.WEB
     if home.settings.imap.host:
         return Entrance.MAILBOX
     listened = home.db.recall(f"{Entrance.LISTENER} worked", 0)
@@ -61,9 +66,20 @@ def _worked(home: Home, entrance: Entrance) -> float:
     return 0 if moment > home.now() + QUIET else moment  # the system's clock has jumped
 
 
+def _web_is_missed(home: Home) -> bool:
+    ran = _worked(home, Entrance.WEB)
+    if not ran or home.now() - ran <= QUIET:
+        return False
+    return not home.settings.has_mail or addresses.anyone_has_none(home)
+
+
 def stoppage(home: Home) -> str:
     """Why mail is not flowing, or "" if it is."""
     now, entrance = home.now(), watched_entrance(home)
+    if _web_is_missed(home):
+        return "the web board is not running, and members with no address can play only there"
+    if not home.settings.has_mail:
+        return ""
     if trouble := relay_trouble(home):
         return f"the relay takes no mail: {trouble}"
     quiet = now - _worked(home, entrance) if entrance else 0

@@ -5,6 +5,7 @@ every outage (`game_time.py`). *Could have known* is the seat's own: when a turn
 reminder is due, the seat is *untold* until a letter that says so has left. That wait is its
 *silence*, and is not charged. A letter that comes back makes it untold again, as from the start.
 A player who has stopped their mail was told that their clocks run, and is never untold.
+Nor is one who has no address, and looks at the web board instead.
 
 A running clock is not written at every tick. Its `alarm` says when it next needs a look, so a
 tick costs the same however many games there are.
@@ -12,7 +13,7 @@ tick costs the same however many games there are.
 
 from math import inf
 
-from pbm._accounts import users
+from pbm._accounts import addresses, users
 from pbm._matches import game_time
 from pbm._matches.match import Match, Seat
 from pbm._text import DAY, HOUR
@@ -97,12 +98,17 @@ def remind(match: Match, seat: Seat) -> None:
     wait_for_letter(match, seat)
 
 
+def gets_letters(match: Match, seat: Seat) -> bool:
+    home = match.home
+    return not (users.mail_is_off(home, seat.user_id) or addresses.is_web_only(home, seat.user_id))
+
+
 def wait_for_letter(match: Match, seat: Seat) -> None:
     """Charge nothing more until a letter that is written from now on has left."""
     _set_stopwatch(match, seat, elapsed(seat, game_time.now(match.home)))
     seat.owed, seat.untold, seat.missed = seat.used, seat.is_person, None
     seat.spell += 1
-    if seat.is_person and users.mail_is_off(match.home, seat.user_id):
+    if seat.is_person and not gets_letters(match, seat):
         mark_told(match, seat)
     reset_alarm(match, seat)
 
@@ -119,7 +125,7 @@ def mark_told(match: Match, seat: Seat) -> None:
 
 def mark_untold(match: Match, seat: Seat) -> None:
     """Undo `mark_told`: the time since the letter left is not charged after all."""
-    if not (seat.untold or users.mail_is_off(match.home, seat.user_id)):
+    if not seat.untold and gets_letters(match, seat):
         _set_stopwatch(match, seat, _stopwatch(seat, game_time.now(match.home)) + seat.spared)
         seat.untold, seat.warned = True, None
 

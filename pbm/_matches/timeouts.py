@@ -81,7 +81,7 @@ def _try_again(change: Change, seat: Seat, now: float) -> None:
     change.note(StillUntold(seat.number) if seat.nagged is None else _reminder(match, seat))
     if silence >= clocks.OUT_OF_REACH_AFTER and seat.missed is None:
         others = [s for s in match.seats if s is not seat and s.is_person and match.is_in(s)]
-        others = [s for s in others if not users.mail_is_off(match.home, s.user_id)]
+        others = [s for s in others if clocks.gets_letters(match, s)]
         left = clocks.time_to_be_reached(match, seat)
         change.note(OutOfReach(seat.number, silence, left, tuple(s.number for s in others)))
         if not others:
