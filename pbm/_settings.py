@@ -142,6 +142,7 @@ class WebSettings:
 
 @dataclass(frozen=True)
 class Settings:
+    #: Empty for a server that has no mail.
     address: str = "pbm@localhost"
     club: ClubSettings = ClubSettings()
     web: WebSettings = WebSettings()
@@ -153,6 +154,16 @@ class Settings:
     clock: ClockSettings = ClockSettings()
     house: HouseSettings = HouseSettings()
     backup: BackupSettings = BackupSettings()
+
+    @property
+    def has_mail(self) -> bool:
+        """Without it, no mail is taken and no letter is written: the club plays on the web."""
+        return bool(self.address)
+
+    @property
+    def listens(self) -> bool:
+        """Whether the daemon takes mail by SMTP or LMTP."""
+        return self.has_mail and self.listen.enabled
 
     @property
     def domain(self) -> str:
@@ -185,11 +196,13 @@ def parse_settings(toml: str) -> Settings:
     club, web = settings.club, settings.web
     if web.listen and not host_and_port(web.listen):
         raise Refusal('web.listen must be HOST:PORT, such as "127.0.0.1:8080".')
+    if not settings.has_mail and (settings.relay.host or settings.imap.host):
+        raise Refusal("an empty address turns mail off. Set it to the one that players write to.")
     aliases = tuple(checked_address(each, "Each of club.aliases") for each in club.aliases)
     club = replace(club, aliases=aliases)
     return replace(
         settings,
-        address=checked_address(settings.address),
+        address=settings.address and checked_address(settings.address),
         club=replace(club, name=checked_name(club.name), welcome=checked_welcome(club.welcome)),
         web=replace(web, url=checked_url(web.url)),
     )
@@ -207,6 +220,17 @@ def _with_providers_values(settings: Settings, given: dict[str, Any]) -> Setting
 def quoted(value: object) -> str:
     """A text, a number, a truth value or a list of them, as TOML writes it."""
     return json.dumps(value, ensure_ascii=False)
+
+
+def as_toml(given: dict[str, Any]) -> str:
+    """The text of a settings file, from the keys and sections that `tomllib` gives."""
+    lines = []
+    for name in (each.name for each in fields(Settings) if each.name in given):
+        if not isinstance(section := given[name], dict):
+            lines.append(f"{name} = {quoted(section)}")
+        elif section:
+            lines += ["", f"[{name}]", *(f"{key} = {quoted(section[key])}" for key in section)]
+    return "\n".join([*lines, ""]).lstrip()
 
 
 def host_and_port(text: str) -> tuple[str, int] | None:
