@@ -15,7 +15,7 @@ class Invitation(StrEnum):
 
 
 def add(home: Home, user: User) -> None:
-    home.db.run("INSERT INTO imported_members VALUES (?, ?)", user.id, Invitation.NONE)
+    home.db.table("imported_members").insert({"user_id": user.id, "invitation": Invitation.NONE})
 
 
 def invitation_of(home: Home, user: User) -> Invitation | None:
@@ -25,7 +25,14 @@ def invitation_of(home: Home, user: User) -> Invitation | None:
 
 
 def note(home: Home, user: User, invitation: Invitation) -> None:
-    home.db.run("UPDATE imported_members SET invitation = ? WHERE user_id = ?", invitation, user.id)
+    sql = "UPDATE imported_members SET invitation = ?, invited_at = ? WHERE user_id = ?"
+    home.db.run(sql, invitation, home.now() if invitation is Invitation.SENT else None, user.id)
+
+
+def invited_at(home: Home, user: User) -> float | None:
+    sql = "SELECT invited_at FROM imported_members WHERE user_id = ?"
+    moment: float | None = home.db.value(sql, user.id)
+    return moment
 
 
 def due(home: Home, most: int = -1) -> list[User]:
