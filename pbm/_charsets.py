@@ -10,6 +10,10 @@ def to_text(data: bytes, label: str = "") -> str:
     return str(webencodings.decode(data, webencodings.lookup(label) or webencodings.UTF8)[0])
 
 
+def is_label(label: str) -> bool:
+    return webencodings.lookup(label) is not None
+
+
 def file_text(data: bytes) -> str:
     """A file in UTF-8, UTF-16 or Windows-1252."""
     from charset_normalizer import from_bytes  # 40 ms, which most runs need not pay

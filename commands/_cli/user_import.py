@@ -17,26 +17,25 @@ from pbm.commands._cli.shared import chosen_home
 @click.command("import")
 @click.argument("file", type=click.File("rb"))
 @click.option("--invite", is_flag=True, help="Mail each an invitation, within the daily quota.")
-@click.option("--dry-run", is_flag=True, help="Show the userids, and change nothing.")
-def import_members(file: BinaryIO, invite: bool, dry_run: bool) -> None:
-    """Make accounts from a spreadsheet's CSV.
+@click.option("--dry-run", is_flag=True, help="Show the names and userids, and change nothing.")
+@click.option("--encoding", default="", help="Of a CSV that is misread, such as windows-1250.")
+def import_members(file: BinaryIO, invite: bool, dry_run: bool, encoding: str) -> None:
+    """Make accounts from a spreadsheet or an address book.
 
-    FILE needs a column of addresses. A column of names gives better userids, and one headed
-    "Userid" sets them. If any row is bad, nothing is changed.
+    FILE is a CSV, .xlsx, .xls or .ods file with a column of addresses. A column of names gives
+    real names and better userids, and one headed "Userid" sets them. If any row is bad, nothing
+    is changed.
     """
-    sheet, home = spreadsheet.read(file.read(spreadsheet.MAX_BYTES + 1)), chosen_home()
+    data, home = file.read(spreadsheet.MAX_BYTES + 1), chosen_home()
+    sheet = spreadsheet.read(data, str(getattr(file, "name", "")), encoding)
     say("\n".join(sheet.remarks))
-    with home.db.transaction():
-        members = enrolling.plan(home, sheet.entries)
-        bad = [member for member in members if member.error]
-        if not (bad or dry_run):
-            enrolling.enrol(home, members, invite=invite)
-    for member in bad:
+    result = enrolling.run(home, sheet, dry_run=dry_run, invite=invite)
+    for member in (bad := result.bad):
         click.echo(printable(f"Line {member.entry.line}: {member.error}"), err=True)
     if bad:
         raise Refusal(f"Nothing was changed. Mend {counted(len(bad), 'row')}, and run this again.")
-    say("\n".join(map(_outcome, members)))
-    new = counted(sum(member.is_new for member in members), "member")
+    say("\n".join(map(_outcome, result.members)))
+    new = counted(len(result.new), "member")
     if dry_run:
         say(f'This would add {new}. Nothing was changed. A column "Userid" sets other userids.')
     elif invite:
@@ -46,9 +45,12 @@ def import_members(file: BinaryIO, invite: bool, dry_run: bool) -> None:
 
 
 def _outcome(member: Member) -> str:
-    shown = f"{member.userid}, at" if member.is_new else "left out"
-    why = "" if member.is_new else f": {member.skipped}"
-    return f"Line {member.entry.line}: {shown} {' '.join(member.addresses)}{why}"
+    line, at = f"Line {member.entry.line}:", " ".join(member.addresses)
+    if not member.is_new:
+        return f"{line} left out {at or member.real_name}".rstrip() + f": {member.skipped}"
+    name = f" ({member.real_name})" if member.real_name else ""
+    spare = f", and not at {' '.join(member.entry.spare)}" if member.entry.spare else ""
+    return f"{line} {member.userid}{name}, at {at}{spare}"
 
 
 def _invite(home: Home) -> str:

@@ -4,10 +4,11 @@ import re
 
 import click
 
+from pbm import _web_address
 from pbm._accounts import users
 from pbm._accounts.users import Status
 from pbm._errors import Refusal
-from pbm._moderation import accounts, erasing, exporting
+from pbm._moderation import accounts, erasing, exporting, links, renaming, roster
 from pbm._moderation.reports import Report
 from pbm._requests import applicants
 from pbm._store.rows import Page
@@ -46,10 +47,16 @@ group.add_command(import_members)
 @group.command("list")
 @click.argument("text", type=TEXT, default="")
 @click.option("--status", type=click.Choice([each.value for each in Status], case_sensitive=False))
+@click.option(
+    "--only",
+    type=click.Choice([each.value for each in roster.Note], case_sensitive=False),
+    help="Those with this note.",
+)
 @paged
-def list_users(page: Page, text: str, status: str | None) -> list[Report]:
-    """List accounts, or those with TEXT in a userid or an address."""
-    return accounts.search(chosen_home(), text, Status(status) if status else None, page)
+def list_users(page: Page, text: str, status: str | None, only: str | None) -> list[Report]:
+    """List accounts, or those with TEXT in a userid, a real name or an address."""
+    wanted = Status(status) if status else None, roster.Note(only) if only else None
+    return [row.report() for row in roster.rows(chosen_home(), page, text, *wanted)]
 
 
 @group.command("show")
@@ -67,6 +74,24 @@ def show_user(name: str, as_json: bool) -> None:
 def add(name: str, addresses: tuple[str, ...], password: str) -> None:
     """Make an account whose addresses need no confirming."""
     say(f"Added {accounts.add(chosen_home(), name, addresses, password).name}.")
+
+
+@group.command()
+@click.argument("name", metavar="OLD", type=USER)
+@click.argument("new", type=TEXT)
+def rename(name: str, new: str) -> None:
+    """Give a member another userid, in their games and tournaments too."""
+    user = renaming.rename(chosen_home(), name, new)
+    say(f"{name} is now {user.name}. The old userid still works, and nobody else can have it.")
+
+
+@group.command("real-name")
+@user_argument
+@click.argument("words", metavar="[NAME]...", type=TEXT, nargs=-1)
+def real_name(name: str, words: tuple[str, ...]) -> None:
+    """Note who a member is, for the moderators only. With no NAME, remove it."""
+    user = accounts.set_real_name(chosen_home(), name, " ".join(words))
+    say(f"{user.name} is {user.real_name}." if user.real_name else f"{user.name} has no real name.")
 
 
 @group.command()
@@ -88,12 +113,18 @@ def reject(name: str, reason: str) -> None:
 @user_argument
 @click.option("--password", help="Asked for if absent.")
 @click.option("--mail", is_flag=True, help="Mail a one-use code, and let the player choose.")
-def reset_password(name: str, password: str | None, mail: bool) -> None:
+@click.option("--link", is_flag=True, help="Print a one-use link, and let the player choose.")
+def reset_password(name: str, password: str | None, mail: bool, link: bool) -> None:
     """Reset a password."""
     home = chosen_home()
     name = accounts.person(home, name).name
-    if mail and password is not None:
-        raise Refusal("Give either --password or --mail.")
+    if mail + link + (password is not None) > 1:
+        raise Refusal("Give only one of --password, --mail and --link.")
+    if link:
+        require_shell("whoever has the link can take the account")
+        say(_web_address.link(home.settings, links.password_path(home, name, None)))
+        say(f"Give it to {name} alone. It works once, within {links.PASSWORD_DAYS} days.")
+        return
     if mail:
         accounts.mail_reset_code(home, name)
         say(f"Mailed a code to {name}. The old password works until it is used.")

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from pbm._accounts import addresses, limits, seen, sessions
+from pbm._accounts import addresses, limits, seen, sessions, users
 from pbm._accounts.users import User
 from pbm._archive.pages import Pages
 from pbm._errors import Refusal, TryLater
@@ -114,7 +114,11 @@ class Visit:
         def run() -> T:
             with within():
                 self.user = sessions.user_of(self.home, self.secret) if self.secret else None
-                return work()
+                result = work()
+            if self.user:
+                with suppress(TryLater):  # the next request will note it
+                    users.note_heard(self.home, self.user, "web")
+            return result
 
         return await self.site.run(run)
 

@@ -1,25 +1,26 @@
 """Accounts."""
 
-import json
 import re
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, timedelta, timezone, tzinfo
 from enum import StrEnum
 from itertools import count
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from pbm._accounts import passwords
 from pbm._dates import last_at_hour
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._store.rows import Page, Stored
-from pbm._text import DAY, suggestion
+from pbm._store.rows import Stored
+from pbm._text import DAY, HOUR, suggestion, unaccented
 
 #: The account of the server's own player.
 HOUSE = 1
 HOUSE_NAME = "house"
 TAKEN = "That userid is taken, or was once. Choose another."
+_ERASED = "#"
 _RESERVED = re.compile(
     "all|active|inactive|next|new|open|on|off|if|then|end|password|address|moderator|pbm"
 )
@@ -49,6 +50,11 @@ class Mailing(StrEnum):
 class User(Stored):
     table = "users"
     name: str
+    #: For the moderators alone.
+    real_name: str
+    former_names: str
+    mail_heard_at: float | None
+    web_heard_at: float | None
     password_hash: str
     joined: float
     status: Status
@@ -78,6 +84,19 @@ class User(Stored):
         super().__init__(row)
         self.status = Status(self.status)
         self.mail, self.mail_before = Mailing(self.mail), Mailing(self.mail_before)
+
+    @property
+    def formerly(self) -> list[str]:
+        """Their earlier userids, as far as those are not erased."""
+        return [name for name in self.former_names.split() if not name.startswith(_ERASED)]
+
+    @property
+    def names(self) -> set[str]:
+        """Each userid that stands for them, in lower case."""
+        return {name.lower() for name in (self.name, *self.formerly)}
+
+    def is_among(self, words: Iterable[str]) -> bool:
+        return not self.names.isdisjoint(map(str.lower, words))
 
     @property
     def is_active(self) -> bool:
@@ -128,7 +147,19 @@ def by_id(home: Home, user_id: int) -> User:
 
 
 def find(home: Home, name: str) -> User | None:
-    row = home.db.one("SELECT * FROM users WHERE name = ?", name)
+    """By their userid, or by one that they had before."""
+    if row := home.db.one("SELECT * FROM users WHERE name = ?", name):
+        return User(row)
+    user = _once_called(home, name)
+    return user if user and user.is_among([name]) else None
+
+
+def _once_called(home: Home, name: str) -> User | None:
+    row = home.db.one(
+        "SELECT * FROM users WHERE former_names <> '' "
+        "AND instr(' ' || lower(former_names) || ' ', ?)",
+        f" {name.lower()} ",
+    )
     return User(row) if row else None
 
 
@@ -170,8 +201,37 @@ def require_free_name(home: Home, name: str) -> None:
         raise Refusal('A userid is a letter, then 1 to 19 letters, digits or "_".')
     if _RESERVED.fullmatch(name.lower()) or is_house_name(name):
         raise Refusal("That userid is a word that commands use. Choose another.")
-    if find(home, name):
+    if find(home, name) or _once_called(home, _erased(home, name)):
         raise Refusal(TAKEN)
+
+
+def set_name(home: Home, user: User, name: str) -> None:
+    """The account's own row only. `_moderation/renaming.py` sees to the rest."""
+    former = [*user.former_names.split(), user.name]
+    user.former_names = " ".join(each for each in former if each.lower() != name.lower())
+    user.name = name
+    user.save(home.db)
+
+
+def erase_former_names(home: Home, user: User) -> None:
+    """A keyed mark of each stays, so that it is not given out again."""
+    plain = user.formerly
+    kept = (_erased(home, name) if name in plain else name for name in user.former_names.split())
+    user.former_names = " ".join(dict.fromkeys(kept))
+    user.save(home.db)
+
+
+def _erased(home: Home, name: str) -> str:
+    return _ERASED + home.sign("former name", name.lower()).hex()
+
+
+def note_heard(home: Home, user: User, by: Literal["mail", "web"]) -> None:
+    """Only once an hour, so that most requests need not write it."""
+    last, now = getattr(user, column := f"{by}_heard_at"), home.now()
+    if last is None or abs(now - last) >= HOUR:
+        with home.db.transaction():
+            sql = f"UPDATE users SET {column} = ? WHERE id = ? AND status <> ?"
+            home.db.run(sql, now, user.id, Status.GONE)
 
 
 def create(home: Home, name: str, password: str | None, mail: Mailing | None = None) -> User:
@@ -250,14 +310,11 @@ def names_from(home: Home, start: str) -> list[str]:
     return home.db.column(sql, start)
 
 
-def search(
-    home: Home, text: str, also: Collection[int], status: Status | None, page: Page
-) -> list[User]:
-    """People with this text in their userid, or whose id is in `also`."""
-    rows = home.db.all(
-        "SELECT * FROM users WHERE id <> ? AND coalesce(?, status) = status "
-        "AND (instr(lower(name), ?) OR id IN (SELECT value FROM json_each(?))) "
-        "ORDER BY name LIMIT ? OFFSET ?",
-        *(HOUSE, status, text.lower(), json.dumps(list(also)), page.limit, page.offset),
-    )
-    return [User(row) for row in rows]
+def search(home: Home, text: str, also: Collection[int], status: Status | None) -> Iterator[User]:
+    """People with this text in a userid or their real name, or whose id is in `also`."""
+    sql = "SELECT * FROM users WHERE id <> ? AND coalesce(?, status) = status ORDER BY name"
+    wanted = unaccented(text).casefold()
+    for user in map(User, home.db.all(sql, HOUSE, status)):
+        names = (unaccented(user.real_name).casefold(), *user.names)
+        if user.id in also or any(wanted in name for name in names):
+            yield user

@@ -1,18 +1,21 @@
-"""What a restore must not undo: that somebody has left, moved or been banned, or wants less mail.
+"""What a restore must not undo: that somebody has left, moved, been renamed or banned, and so on.
 
 This compares two databases of one server, and so goes to their tables directly.
 """
 
 import sqlite3
+from contextlib import suppress
 from typing import NamedTuple
 
 from pbm._accounts import addresses, applications, bans, users
 from pbm._accounts.users import HOUSE, Status
+from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._moderation import closing, erasing
+from pbm._moderation import closing, erasing, renaming
 from pbm._reviews import reviews
 
 _CHOICES = ("mail", "mail_before", "broadcasts", "announcements", "challenges", "password_hash")
+_ROSTER = ("real_name", "mail_heard_at", "web_heard_at")
 _ADDRESSES = ("addresses", "former_addresses")
 #: Keyed marks of the mailboxes that no invitation or import may write to.
 _MARKS = ("uninvitable", "former_mailboxes")
@@ -69,14 +72,28 @@ def carry_over(wishes: Wishes, restored: Home) -> None:
             db.run("DELETE FROM watchers WHERE game = ? AND board = ? AND user_id = ?", *row)
     for now in accounts.values():
         user = users.by_id(restored, now.id)
-        vars(user).update({name: getattr(now, name) for name in _CHOICES})
+        vars(user).update({name: getattr(now, name) for name in (*_CHOICES, *_ROSTER)})
         if Status.BANNED in (user.status, now.status) and user.status is not Status.GONE:
             user.status = Status.BANNED if now.status is Status.BANNED else Status.ACTIVE
             applications.forget(restored, user)
         user.save(db)
+        _rename(restored, user, now)
     db.conn.executemany("INSERT OR IGNORE INTO banned_mailboxes VALUES (?, ?)", wishes.bans)
     _move_addresses(wishes, restored)
     _close_accounts(wishes, restored)  # last, as resigning their games writes to other players
+
+
+def _rename(restored: Home, user: users.User, now: users.User) -> None:
+    """After an earlier restore, the backup may have somebody else under the new name."""
+    other = users.find(restored, now.name)
+    if user.name != now.name and (not other or other.id == user.id):
+        with suppress(Refusal), restored.db.transaction():  # a game's plugin is missing
+            renaming.everywhere(restored, user, now.name)
+    former = dict.fromkeys([*user.former_names.split(), *now.former_names.split()])
+    user.former_names = " ".join(name for name in former if name.lower() != user.name.lower())
+    user.save(restored.db)
+    if now.former_names and not now.formerly:
+        renaming.erase_former_names(restored, user)
 
 
 def _move_addresses(wishes: Wishes, restored: Home) -> None:

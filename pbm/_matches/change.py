@@ -95,6 +95,10 @@ class Change:
         )
         self.home.db.run(sql, self.match.id, author_id)
 
+    def reword_event(self, number: int, text: str) -> None:
+        sql = "UPDATE events SET text = ? WHERE match_id = ? AND number = ?"
+        self.home.db.run(sql, text, self.match.id, number)
+
     def add_seat(self, name: str, user_id: int | None) -> None:
         seats = self.match.seats
         sql = "INSERT INTO seats (match_id, number, user_id, name) VALUES (?, ?, ?, ?) RETURNING *"

@@ -12,12 +12,13 @@ from pbm._home import Home
 from pbm._mail.inbound import login
 from pbm._mail.outbound import bounces, letters, outbox, reset_codes, vacation_mail
 from pbm._mail.outbound.drafts import notice
-from pbm._matches import queries, ratings, vacations
-from pbm._moderation import audit, closing
+from pbm._matches import ratings, vacations
+from pbm._moderation import audit, closing, roster
 from pbm._moderation.notices import notify, send_waiting_boards
 from pbm._moderation.reports import Report, when
-from pbm._store.rows import Page
-from pbm._text import counted, day, listed
+from pbm._text import counted, listed, plain
+
+MAX_REAL_NAME = 100
 
 
 def person(home: Home, name: str) -> User:
@@ -38,27 +39,10 @@ def _member(home: Home, name: str) -> User:
     return users.reachable(home, person(home, name).name)
 
 
-def search(home: Home, text: str, status: Status | None, page: Page) -> list[Report]:
-    """Accounts with this text in their userid or in an address."""
-    found = users.search(
-        home, text, addresses.owners_like(home, text) if text else (), status, page
-    )
-    return [_summary(home, user) for user in found]
-
-
-def _summary(home: Home, user: User) -> Report:
-    return {
-        "user": user.name,
-        "status": user.status,
-        "joined": day(user.joined),
-        "playing": queries.count_in_play(home, user.id),
-        "addresses": addresses.own(home, user.id),
-    }
-
-
 def details(home: Home, name: str) -> Report:
     user = person(home, name)
-    return _summary(home, user) | {
+    return roster.row(home, user).report() | {
+        "former_names": user.formerly,
         "addresses": [
             {"address": address, "state": state, "paused": bounces.is_paused(home, address)}
             for address, state in addresses.with_trust(home, user.id).items()
@@ -80,6 +64,19 @@ def add(home: Home, name: str, words: Sequence[str], password: str | None) -> Us
         user = users.create(home, name, password)
         addresses.assign(home, user, wanted)
         audit.record(home, "user add", user.name)
+    return user
+
+
+def set_real_name(home: Home, name: str, real_name: str) -> User:
+    """With "" it is removed. It stays out of the audit log, which erasing leaves."""
+    if len(real_name := plain(real_name)) > MAX_REAL_NAME:
+        raise Refusal(f"A real name may have {MAX_REAL_NAME} characters at most.")
+    with home.db.transaction():
+        if (user := person(home, name)).status is Status.GONE:
+            raise Refusal(f"{user.name} has left, so nothing more is kept about them.")
+        user.real_name = real_name
+        user.save(home.db)
+        audit.record(home, "user real-name", user.name)
     return user
 
 

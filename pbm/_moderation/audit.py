@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -64,6 +65,15 @@ def carry_over(home: Home, restored: Home) -> None:
     rows = home.db.table("audit").rows_where(select=_COLUMNS, order_by="id")
     with restored.db.transaction():
         restored.db.table("audit").insert_all(row for row in rows if (*row.values(),) not in known)
+
+
+def replace_name(home: Home, erased: str, name: str) -> None:
+    word = re.compile(rf"\b{re.escape(erased)}\b")
+    sql = "SELECT id, moderator, detail FROM audit WHERE instr(moderator || ' ' || detail, ?)"
+    for number, moderator, detail in home.db.all(sql, erased):
+        # With nothing after it, it is a login in the shell, which may be somebody else's.
+        by = moderator if moderator == erased else word.sub(name, moderator)
+        home.db.table("audit").update(number, {"moderator": by, "detail": word.sub(name, detail)})
 
 
 def tidy_reason(reason: str) -> str:

@@ -91,7 +91,8 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
     if user.status is Status.BANNED:  # asking to be forgotten must not be a way back in
         bans.keep(home, user, addresses.own(home, user.id))
     user.status, user.password_hash = Status.GONE, ""
-    user.reset_mark = user.vacation_until = None
+    user.reset_mark = user.vacation_until = user.mail_heard_at = user.web_heard_at = None
+    user.real_name = ""
     user.save(home.db)
     leave_all_games(home, user, most_games)
     theirs = addresses.with_trust(home, user.id)

@@ -14,7 +14,8 @@ from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._moderation import audit
-from pbm._moderation.spreadsheet import Entry
+from pbm._moderation.accounts import MAX_REAL_NAME
+from pbm._moderation.spreadsheet import Entry, Sheet
 from pbm._prompts import prompts
 from pbm._text import counted
 
@@ -40,6 +41,36 @@ class Member:
     def is_new(self) -> bool:
         return not (self.skipped or self.error)
 
+    @property
+    def real_name(self) -> str:
+        in_cell = _WITH_NAME.fullmatch(self.entry.address)
+        return (self.entry.name or (in_cell[1].strip(" \"'") if in_cell else ""))[:MAX_REAL_NAME]
+
+
+@dataclass(frozen=True)
+class Import:
+    #: What was assumed, for the moderator to check.
+    remarks: list[str]
+    members: list[Member]
+
+    @property
+    def bad(self) -> list[Member]:
+        """With any of these, nothing is changed."""
+        return [member for member in self.members if member.error]
+
+    @property
+    def new(self) -> list[Member]:
+        return [member for member in self.members if member.is_new]
+
+
+def run(home: Home, sheet: Sheet, *, dry_run: bool, invite: bool = False) -> Import:
+    """`spreadsheet.read` gives the sheet. The chores send the invitations."""
+    with home.db.transaction():
+        result = Import(sheet.remarks, plan(home, sheet.entries))
+        if not (result.bad or dry_run):
+            enrol(home, result.members, invite=invite)
+    return result
+
 
 def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
     """Work out what would become of each row, and change nothing."""
@@ -49,6 +80,10 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
     by_mailbox: dict[str, list[Member]] = {}
     by_userid: dict[str, int] = {}
     for member in members:
+        # A word such as "none" is no address, but "tom.example.org" is a mistyped one.
+        if not re.search(r"@|\w\.[^\W\d]{2}", member.entry.address):
+            member.skipped = "it has no address."
+            continue
         try:
             member.addresses = _addresses(home, member.entry.address)
             mailboxes = set(map(mailbox_of, member.addresses))
@@ -71,8 +106,6 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
 
 
 def _addresses(home: Home, cell: str) -> list[str]:
-    if not cell:
-        raise Refusal("It has no address. Add one, or take the row out.")
     named = _WITH_NAME.fullmatch(cell)
     try:
         return addresses.tidy(home, [named[2] if named else cell.strip("'\"")])
@@ -95,8 +128,8 @@ def _known(home: Home, member: Member, owners: set[int], named: set[str]) -> str
     """`named` has the userids in the file: an account among them is another row's."""
     userid = member.entry.userid.lower()
     there = [users.by_id(home, owner) for owner in sorted(owners)]
-    same = [user for user in there if user.name.lower() == userid] or [
-        user for user in there if not (userid and user.name.lower() in named)
+    same = [user for user in there if userid in user.names] or [
+        user for user in there if not (userid and user.is_among(named))
     ]
     if same and same[0].is_active:
         member.account = same[0]
@@ -129,9 +162,8 @@ def _given_userid(home: Home, entry: Entry, lines: dict[str, int]) -> str:
 
 def _proposal(home: Home, member: Member, taken: set[str], spare: Iterator[str]) -> str:
     """Ann, AnnS, Ann_Smith, Ann2. Userids are public, so it tells no more than it must."""
-    entry, in_cell = member.entry, _WITH_NAME.fullmatch(member.entry.address)
     local = re.sub("[._]", " ", member.addresses[0].partition("@")[0].partition("+")[0])
-    names = (entry.nickname, entry.name, in_cell[1] if in_cell else "", local, "player")
+    names = (member.entry.nickname, member.real_name, local, "player")
     first, *others = next(filter(None, map(_name_parts, names)))
     fuller = [f"{first}{last[0].upper()}" for last in others[-1:]]
     fuller += [f"{first}_{last}" for last in others[-1:]]
@@ -158,6 +190,15 @@ def enrol(home: Home, members: Sequence[Member], *, invite: bool) -> None:
             prompts.withdraw_name(home, user.name)
             imported.add(home, user)
         account = member.account
+        if account and not account.real_name and (member.is_new or _is_alone(home, member)):
+            account.real_name = member.real_name
+            account.save(home.db)
         if invite and account and imported.invitation_of(home, account) is Invitation.NONE:
             imported.note(home, account, Invitation.DUE)
     audit.record(home, "user import", counted(sum(m.is_new for m in members), "new member"))
+
+
+def _is_alone(home: Home, member: Member) -> bool:
+    """Where a family shares the mailbox, the row may name any of them."""
+    there = {owner for each in member.addresses for owner in addresses.mailbox_owners(home, each)}
+    return len(there) == 1

@@ -14,7 +14,7 @@ from pbm._matches import queries
 from pbm._matches.actors import Moderator
 from pbm._matches.perform import perform
 from pbm._matches.upkeep import EraseComments
-from pbm._moderation import accounts, audit, closing, problems, scrubbing
+from pbm._moderation import accounts, audit, closing, problems, renaming, scrubbing
 from pbm._store import health
 from pbm._text import DAY
 
@@ -80,7 +80,9 @@ def _note_unwiped(home: Home) -> None:
 def _erase_words(home: Home, user: User) -> None:
     for match in queries.with_comments_by(home, user.id):
         perform(match, Moderator(), EraseComments(user.id))
-    outbox.erase_words(home, user.name)
+    for name in (user.name, *user.formerly):
+        outbox.erase_words(home, name)
+    renaming.erase_former_names(home, user)
 
 
 def _target(home: Home, address: str) -> scrubbing.Target:

@@ -141,7 +141,7 @@ def _values(home: Home, user: User) -> dict[str, Any]:
 
 
 def _add_sql_functions(home: Home, user: User) -> None:
-    name = re.compile(rf"\b{re.escape(user.name)}\b", re.IGNORECASE)
+    name = re.compile(rf"\b(?:{'|'.join(user.names)})\b", re.IGNORECASE)
 
     def is_about_them(action: str, detail: str) -> bool:
         """What was done to another's account is not theirs, even if the reason names them."""

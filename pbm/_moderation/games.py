@@ -55,6 +55,9 @@ def seat_named(match: Match, word: str) -> Seat:
         for seat, name in zip(match.seats, names, strict=True):
             if name.lower() == word.lower():
                 return seat
+    for seat in match.seats:
+        if seat.is_person and match.user_at(seat).is_among([word]):  # by a former userid
+            return seat
     raise Refusal(f"The players on {match.title} are {listed(s.name for s in match.seats)}.")
 
 

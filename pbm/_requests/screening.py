@@ -63,7 +63,7 @@ def without_stray_password(
 ) -> str:
     """Words that needed no password may hold one all the same, where only its hash can tell."""
     lines = text.split("\n")
-    lone = [_lone_word(writer.name, line) for line in lines]
+    lone = [_lone_word(writer, line) for line in lines]
     # Those that read as talk come last, as they can do without a check.
     words = sorted(list(dict.fromkeys(filter(None, lone)))[:_MOST_LONE_WORDS], key=_reads_as_talk)
     spellings = list(dict.fromkeys(each for word in words for each in (_unquoted(word), word)))
@@ -92,12 +92,13 @@ def _unquoted(word: str) -> str:
     return found[1] if (found := _QUOTED.fullmatch(word)) else word
 
 
-def _lone_word(name: str, line: str) -> str:
+def _lone_word(writer: User, line: str) -> str:
     """A word that stands as a password might: alone, or after a userid, a label or a move."""
-    lead = rf"(?:{name},?|(?:my )?(?:password|passwd|pwd?)(?: is| ?[:=])?|[^ 0-9]*[0-9]\S*) "
+    name = "|".join(writer.names)
+    lead = rf"(?:(?:{name}),?|(?:my )?(?:password|passwd|pwd?)(?: is| ?[:=])?|[^ 0-9]*[0-9]\S*) "
     line = plain(line)
     found = len(line) < 2 * MAX_LENGTH and re.fullmatch(rf"(?:{lead}){{0,2}}(\S+)", line, re.I)
-    return found[1] if found and found[1].lower() != name.lower() else ""
+    return found[1] if found and not writer.is_among([found[1]]) else ""
 
 
 def _reads_as_talk(word: str) -> bool:

@@ -85,3 +85,8 @@ def keep(home: Home, request: HintRequest, hint: Hint) -> str | None:
 
 def drop(home: Home, request: HintRequest) -> None:
     home.db.run(f"DELETE FROM hints WHERE {_CURRENT}", *request)
+
+
+def after_rename(before: Match, after: Match) -> None:
+    sql = "UPDATE hints SET digest = ? WHERE match_id = ? AND digest = ?"
+    after.home.db.run(sql, after.digest, after.id, before.digest)

@@ -55,6 +55,14 @@ def ask(match: Match, asker: User | str) -> None:
             home.db.run(sql, match.id, member.id if member else None)
 
 
+def after_rename(before: Match, after: Match) -> None:
+    """A review names the players, even in its pictures, so it is worked out again."""
+    if is_asked_for(before):
+        sql = "UPDATE reviews SET digest = ?, review = NULL WHERE match_id = ?"
+        after.home.db.run(sql, after.digest, after.id)
+        after.home.db.run("INSERT OR IGNORE INTO review_askers VALUES (?, NULL)", after.id)
+
+
 def _member_at(home: Home, address: str) -> User | None:
     owners = addresses.owners(home, address) or addresses.mailbox_owners(home, address)
     return users.by_id(home, min(owners)) if owners else None

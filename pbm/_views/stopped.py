@@ -54,7 +54,7 @@ def as_moderator(home: Home, user: User) -> str:
     return (
         "You are a moderator, and get no alerts while your mail is off. A member's message or "
         "report still reaches you if no other moderator can take it."
-    ) * (user.name.lower() in map(str.lower, home.settings.club.moderators))
+    ) * user.is_among(home.settings.club.moderators)
 
 
 def broadcasts(user: User) -> list[Block]:

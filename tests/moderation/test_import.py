@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 from pathlib import Path
 from random import Random
 
@@ -45,6 +46,7 @@ def configure(club, settings):
 def test_every_way_of_saving_gives_the_same_members(path):
     found = spreadsheet.read(path.read_bytes()).entries
     assert [(entry.name, entry.address) for entry in found] == MEMBERS
+    assert not any(entry.userid for entry in found)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +61,8 @@ def test_every_way_of_saving_gives_the_same_members(path):
         ["Timestamp,Username,Your name", "1/2/2030,ann@example.org,Ann Smith"],
         ["Email list", "Kept by sec@example.org", "Name,Email", "Ann Smith,ann@example.org"],
         ["Name,Email", "Ann Smith,ann@example.org", "Name,Email"],
+        ["Name,Courriel (1),Courriel (2)", "Ann Smith,ann@example.org,old@example.org"],
+        ["Nom,Messagerie,Nom affiché", "Ann Smith,ann@example.org,Ann (ann@example.org)"],
     ],
 )
 def test_the_columns_are_found(lines):
@@ -70,7 +74,11 @@ def test_the_columns_are_found(lines):
     ("data", "reason"),
     [
         (b"", "holds no mail address"),
-        (b"PK\x03\x04", "a workbook"),
+        (b"PK\x03\x04", "The workbook cannot be read: it has a password, is damaged"),
+        (b"BEGIN:VCARD\r\nEMAIL:a@example.org\r\nEND:VCARD", "a vCard file"),
+        ("begin:vcard\nemail:a@example.org".encode("utf-16"), "a vCard file"),
+        (b"Email,Email\na@example.org,b@example.org", '"Email" and "Email"'),
+        ("Name,Email\nPaweł,p@example.org".encode("cp1250"), 'Line 2 reads "Pawe³"'),
         (b'Email,Name\na@example.org,"Ann\nb@example.org,Bob\n', "Line 2 cannot be read"),
         (b"Home email,Work email\na@example.org,b@example.org", '"Home email" and "Work email"'),
         (b"a@example.org\n" * 5001, "5,000 rows at most"),
@@ -123,13 +131,13 @@ def test_proposed_userids(club):
 def test_each_bad_row_is_named_and_nothing_changes(club, mod, sheet):
     configure(club, '[club]\nmoderators = ["maria"]')
     path = sheet(
-        *["Members", "", "Userid,Email", "ann,ann@example.org", "tom,tom.example.org", "sue,"],
+        *["Members", "", "Userid,Email", "ann,ann@example.org", "tom,tom.example.org", "sue,s@"],
         *["Ann,other@example.org", "bob,b@example.org", "admin,c@example.org"],
         *["maria,d@example.org", "a b,e@example.org", "pat,\x1b[2Jpbm@localhost"],
     )
     mod.assert_refused("user import --invite", path, reason="Mend 8 rows")
     errors = mod.run("user import", path, status=1, reason="Nothing was changed").stderr
-    causes = ["tom.example.org", "no address", "on line 4 too", "taken", "speak for the server"]
+    causes = ["tom.example.org", "s@", "on line 4 too", "taken", "speak for the server"]
     causes += ["a moderator's userid", "is a letter, then", "cannot be used"]
     for line, (cause, error) in enumerate(zip(causes, errors.splitlines()[:-1], strict=True), 5):
         assert error.startswith(f"Line {line}: ") and cause in error
@@ -235,3 +243,41 @@ def test_the_recipients_of_a_circular_are_a_list_too(club, line):
         ("BobJ", "b@example.org"),
         ("cy", "cy@example.org"),
     ]
+
+
+def test_a_workbook_names_its_rows_and_the_sheets_that_were_not_read(mod):
+    report = mod("user import --dry-run", FOLDER / "excel.xlsx")
+    assert 'Only the sheet "Members" was read, and not "Lapsed".' in report
+    assert "Line 6: Zoe (Zoë Müller), at zoe.m@example.net" in report
+
+
+def test_a_small_workbook_with_billions_of_cells_is_refused():
+    out = io.BytesIO()
+    far = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    with zipfile.ZipFile(FOLDER / "excel.xlsx") as old, zipfile.ZipFile(out, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</sheetData>", far))
+    with pytest.raises(Refusal, match="far too large"):
+        spreadsheet.read(out.getvalue())
+
+
+def test_only_the_first_address_of_a_card_gets_mail(club, mod):
+    report = mod("user import --invite", FOLDER / "google.csv")
+    assert "at ann@example.org, and not at old@example.org" in report
+    assert [letter.to for letter in club.collect()] == [address for _, address in MEMBERS]
+
+
+def test_rows_with_no_address_are_reported_and_left_out(mod, sheet):
+    phones = [f"Pal {number}," for number in range(70)]
+    rows = ["Sue Lin,n/a", "Ann Smith,ann@example.org", "z@example.org,z@example.org"]
+    report = mod("user import", sheet("Name,Email", *phones, *rows))
+    assert report.count("it has no address.") == 71
+    assert "Line 72: left out Sue Lin: it has no address." in report
+    assert "Ann (Ann Smith)" in report and "Added 2 members" in report
+
+
+def test_an_encoding_that_cannot_be_told_is_shown_and_can_be_given(mod, tmp_path):
+    (path := tmp_path / "list.csv").write_bytes("Name,Email\nJiří,j@example.org".encode("cp1250"))
+    assert 'If a name such as "Jiøí" looks wrong' in mod("user import --dry-run", path)
+    mod.assert_refused("user import --encoding czech", path, reason="no encoding of that name")
+    assert "Jiri (Jiří)" in mod("user import --encoding windows-1250", path)

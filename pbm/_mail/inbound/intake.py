@@ -157,6 +157,8 @@ def _answer(request: Request, answerer: Answerer) -> None:
         request.silenced = str(silence)
     if request.wrong_guess:
         limits.GUESSES.add(home, request.wrong_guess)
+    if writer := request.user or request.owner():
+        users.note_heard(home, writer, "mail")
     stray_passwords.count(home, request.stray_guesses)
     _tell_of_word_left_out(request)
     if request.confirmed and token:

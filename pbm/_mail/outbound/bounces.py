@@ -98,6 +98,12 @@ def is_paused(home: Home, address: str) -> bool:
     return bool(home.db.value("SELECT paused FROM bouncing WHERE address = ?", address))
 
 
+def has_bounced(home: Home, address: str) -> bool:
+    """Lately, and since it last wrote to us."""
+    sql = "SELECT 1 FROM bouncing WHERE address = ? AND (paused OR latest > ?)"
+    return bool(home.db.value(sql, address, home.now() - _FORGOTTEN_AFTER))
+
+
 def withholds(home: Home, address: str, draft: Draft) -> bool:
     """An address paused without a hard bounce may only be full, so some turn mails still try it."""
     row = home.db.one("SELECT latest, inferred FROM bouncing WHERE address = ? AND paused", address)

@@ -59,17 +59,18 @@ def board_mark(match: Match, submitted: str | None = None) -> str:
     The mail that shows a submitted move signs that too, so that it can confirm no other.
     """
     made = offer.made if (offer := open_offer(match)) and not offer.quiet else None
-    return _mark(match.home, match.position.digest, made, submitted)
+    return _mark(match, match.position.digest, made, submitted)
 
 
 def mark_before_move(match: Match, side: str) -> str | None:
     """That of the board on which the side last moved, if no offer was open then."""
     digest = match.true_position.digest_before_last_turn(side)
-    return _mark(match.home, digest, None, None) if digest else None
+    return _mark(match, digest, None, None) if digest else None
 
 
-def _mark(home: Home, digest: bytes, offered: float | None, submitted: str | None) -> str:
-    return home.sign(digest, offered, home.restore_id, submitted).hex()[:8]
+def _mark(match: Match, digest: bytes, offered: float | None, submitted: str | None) -> str:
+    home = match.home
+    return home.sign(match.as_signed(digest), offered, home.restore_id, submitted).hex()[:8]
 
 
 def tag(home: Home, address: str, user_id: int, match_id: int, mark: str) -> str:
