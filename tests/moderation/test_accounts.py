@@ -27,7 +27,7 @@ def test_add_prompts_for_a_password_and_keeps_it_nowhere(club, mod):
         ("unban alice", "not banned"),
         ("vacation alice soon", "number of days"),
         ("vacation alice off", "not on vacation"),
-        ("password alice --mail --password pw", "either"),
+        ("password alice --mail --password pw", "only one"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(mod, line, cause):
