@@ -117,6 +117,13 @@ class ClubSettings:
     aliases: tuple[str, ...] = ()
 
     @property
+    def how_to_join(self) -> str:
+        """For a stranger to a closed club. It never falls back on a moderator's own address."""
+        if contact := plain(self.contact):
+            return f"How to join: {contact}"
+        return "To join, ask any member to put you in touch with the club's moderator."
+
+    @property
     def is_public(self) -> bool:
         """Whether anyone may read the live site."""
         return self.signup == "open" if self.public is None else self.public

@@ -76,10 +76,9 @@ def explanation(request: Request) -> list[str]:
             f"{opening} {owner.name} still waits for a moderator's approval. To write to the "
             "moderators, reply to this mail."
         ]
-    is_closed = home.settings.club.signup == "closed"
-    way_in = "ask whoever runs the club" if is_closed else 'send a mail with the Subject "help"'
+    club, by_mail = home.settings.club, 'To join, send a mail with the Subject "help".'
     return [
-        f"{opening} To join, {way_in}.",
+        f"{opening} {club.how_to_join if club.signup == 'closed' else by_mail}",
         "If you are a member, write from your account's address. From any other, a command works "
         "only with your userid and the right password.",
     ]

@@ -37,8 +37,8 @@ class Claimed(NamedTuple):
 
 
 def require_signup(home: Home) -> None:
-    if home.settings.club.signup == "closed":
-        raise Refusal("This club is closed: only its moderator adds members.")
+    if (club := home.settings.club).signup == "closed":
+        raise Refusal(f"This club is closed: only its moderator adds members. {club.how_to_join}")
 
 
 def require_room_for_account(claimant: Claimant, words: Sequence[str]) -> None:

@@ -61,7 +61,7 @@ def read(reply: Reply, otherwise: Callable[[], Intents], line: str = "") -> Inte
 
 
 def _reads_as_prose(reply: Reply) -> bool:
-    return is_sentence(reply.line) and reply.user.name.lower() not in reply.line.lower().split()
+    return is_sentence(reply.line) and not reply.user.is_among(reply.line.split())
 
 
 def _command_line(reply: Reply) -> str:

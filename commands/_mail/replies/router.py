@@ -138,7 +138,7 @@ def _has_mistyped_command(reply: Reply, miss: NoCommand) -> bool:
     if not miss.near or is_our_subject(subject) or subject == "resign":
         return False
     words = subject.split()
-    if reply.token.user_id and reply.user.name.lower() in words:  # a password may follow
+    if reply.token.user_id and reply.user.is_among(words):  # a password may follow
         return True
     # Prose is often near a verb, as "that thing" is near "chat". A command is terse, or has
     # numbers.

@@ -80,7 +80,7 @@ def _first_line_takes_all(reply: Reply) -> bool:
     try:
         call = commands.command_of(reply)
     except Refusal:  # it may have a password, which is why the reply is refused whole
-        return reply.user.name.lower() in reply.line.lower().split()
+        return reply.user.is_among(reply.line.split())
     if not call:
         return False
     has_body = call.verb.name in line_kinds.WITH_BODY or (

@@ -85,7 +85,7 @@ def _account_for(verb: Verb, words: list[str], user: User, match: Match | None) 
         # Such a verb may name any player, and means the sender unless it does.
         about_a_player = "USER" in verb.slots or (verb.takes_all_games and not match)
         return [user.name] if about_a_player and not words else []
-    if words[:1] and words[0].lower() == user.name.lower():
+    if user.is_among(words[:1]):
         # What follows may be the password, and must not be kept as a move or a name.
         raise Refusal(NO_USERID)
     return [user.name] if verb.password_only else [user.name, "PASSWORD"]

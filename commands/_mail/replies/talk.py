@@ -178,4 +178,4 @@ def _held(reply: Reply) -> str:
 
 def _names_self(reply: Reply) -> bool:
     """As a command in full does. A password may follow, which must not be passed on."""
-    return reply.user.name.lower() in reply.line.lower().split()[1:3]
+    return reply.user.is_among(reply.line.split()[1:3])
