@@ -17,7 +17,7 @@ from pbm._store.database import LOCK_WAIT, Database
 
 DATABASE = "pbm.sqlite3"
 KEY = "pbm.key"
-#: An empty file in a home that has been packed for a move.
+#: In a home that has moved. It holds the new home's path, if that is on this machine.
 MOVED = "moved-away"
 
 
@@ -40,8 +40,9 @@ class Home:
         # Checked after opening: a move waits for every open connection, so none can slip past it.
         if not even_if_moved and (folder / MOVED).exists():
             self.db.close()
+            place = os.fsdecode((folder / MOVED).read_bytes()) or "another machine"
             raise Refusal(
-                "This server has moved to another machine, so it does nothing here. If the move is "
+                f"This server has moved to {place}, so it does nothing here. If the move is "
                 f"off, and the server has run nowhere else, delete {folder / MOVED}."
             )
         self._key = _read_key(folder / KEY)

@@ -13,38 +13,51 @@ class Provider(NamedTuple):
     #: The name in its Authentication-Results.
     trusted_server: str = ""
     domains: tuple[str, ...] = ()
-    #: What to know before giving the password.
-    advice: str = ""
+    #: What first stands in a volunteer's way, to be said before a password is asked for.
+    obstacle: str = ""
     needs_token: bool = False
 
+    @property
+    def takes_app_password(self) -> bool:
+        return bool(self.domains) and not self.needs_token
 
-_APP_PASSWORD = "takes an app password, not the one that you sign in with. Make one under"
+
+_APP_PASSWORD = "takes an app password, not the one that you sign in with."
 
 PROVIDERS = {
     "gmail": Provider(
         *("imap.gmail.com:993", "smtp.gmail.com:587", 450, "mx.google.com"),
         ("gmail.com", "googlemail.com"),
-        f"Gmail {_APP_PASSWORD} Security in the Google account, once 2-Step Verification is on.",
+        f"Gmail {_APP_PASSWORD} Turn on 2-Step Verification, and then make one at "
+        "https://myaccount.google.com/apppasswords (the security settings may not link to it).",
     ),
     "fastmail": Provider(
         *("imap.fastmail.com:993", "smtp.fastmail.com:465", 3600, "messagingengine.com"),
         ("fastmail.com", "fastmail.fm"),
-        f"Fastmail {_APP_PASSWORD} Privacy & Security in its settings.",
+        "Fastmail's cheapest plan has no IMAP or SMTP, so pbm cannot use it. On the other plans, "
+        f"Fastmail {_APP_PASSWORD} Make one under Privacy & Security in its settings.",
     ),
     "icloud": Provider(
         *("imap.mail.me.com:993", "smtp.mail.me.com:587", 900, "icloud.com"),
         ("icloud.com", "me.com", "mac.com"),
-        f"iCloud {_APP_PASSWORD} Sign-In and Security in the Apple account.",
+        f"iCloud {_APP_PASSWORD} Turn on two-factor authentication, and then make one under "
+        "Sign-In and Security in the Apple account.",
     ),
     "yahoo": Provider(
         *("imap.mail.yahoo.com:993", "smtp.mail.yahoo.com:465", 450, ""),
-        ("yahoo.com", "yahoo.co.uk", "ymail.com"),
-        f"Yahoo {_APP_PASSWORD} Account Security.",
+        ("yahoo.com", "yahoo.co.uk", "yahoo.ca", "yahoo.de", "yahoo.fr", "ymail.com"),
+        f"Yahoo {_APP_PASSWORD} Make one under Account Security. A new account is offered one only "
+        "after some days of signing in.",
     ),
     "outlook": Provider(
         *("outlook.office365.com:993", "smtp-mail.outlook.com:587", 270, "outlook.com"),
-        ("outlook.com", "hotmail.com", "hotmail.co.uk", "live.com", "msn.com"),
-        "Outlook.com takes no password, only OAuth2. Turn IMAP on in its settings.",
+        (
+            *("outlook.com", "outlook.de", "outlook.fr", "live.com", "live.co.uk", "msn.com"),
+            *("hotmail.com", "hotmail.co.uk", "hotmail.de", "hotmail.fr"),
+        ),
+        "A mailbox at Outlook.com or Microsoft 365 is unlikely to work, so use another provider "
+        "if you can. Microsoft takes no password, only OAuth2, for which a personal account cannot "
+        "register an app by itself. New accounts may also have SMTP turned off.",
         needs_token=True,
     ),
     OTHER: Provider(),

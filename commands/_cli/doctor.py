@@ -18,12 +18,13 @@ from pbm._accounts import addresses, users
 from pbm._backups import daily
 from pbm._errors import Refusal, TryLater
 from pbm._home import DATABASE, KEY, Home
-from pbm._mail import flow
+from pbm._mail import flow, mail_log
 from pbm._mail.transport import credentials, maildir
 from pbm._mail.transport.imap_check import check_mailbox
 from pbm._mail.transport.relay import check_relay
 from pbm._matches import game_time
 from pbm._moderation import backups, problems
+from pbm._providers import PROVIDERS, of_address, of_host
 from pbm._reactions import open_home
 from pbm._runtime.locks import BACKUP, DAEMON, SENDING, is_running
 from pbm._settings import SETTINGS, Login, Settings, load_settings
@@ -77,10 +78,15 @@ def examine(folder: Path, wait: int | None = None) -> bool:
         "relay": _relay,
         "mailbox": _mailbox,
     }
+    if not settings.has_mail:
+        del checks["relay"]
     if wait is not None:
         checks["mail"] = partial(round_trip, seconds=wait)
     faulty = False
     for topic, check in checks.items():
+        if topic == "relay":
+            for obstacle in _obstacles(folder, settings):
+                _show("provider", ("note", obstacle))
         try:
             findings = list(check(folder, settings))
         except (Refusal, TryLater, OSError) as error:
@@ -102,6 +108,10 @@ def _settings(folder: Path, settings: Settings) -> Iterator[Finding]:
     relay, imap, listen = settings.relay, settings.imap, settings.listen
     if not (folder / SETTINGS).exists():
         yield "note", f"There is no {folder / SETTINGS}, so the defaults apply."
+    if not settings.has_mail:
+        if not settings.web.listen:
+            yield "FIX", "With no mail, members can play only on the web board. Set web.listen."
+        return
     if (relay.host or imap.host) and settings.address == Settings.address:
         yield "FIX", "Set address to the one that players write to. Their replies go there."
     if imap.host and not relay.host:
@@ -219,19 +229,30 @@ def _backups(folder: Path, settings: Settings) -> Iterator[Finding]:
 
 
 def _club(folder: Path, settings: Settings) -> Iterator[Finding]:
-    if not (names := settings.club.moderators):
+    if not (names := settings.club.moderators) and not settings.has_mail:
+        yield "note", "There is no moderator yet. The server's set-up link makes the first."
+        return
+    if not names:
         yield "note", "club.moderators names nobody, so nobody is mailed when something needs you."
         return
     found = _ask(folder, settings, _moderators_addresses) if (folder / DATABASE).exists() else {}
     if found is None:
         yield "note", "The moderators cannot be looked up without the database."
         return
-    if unread := _ask(folder, settings, problems.unread_alerts):
+    unread = _ask(folder, settings, problems.unread_alerts) if any(found.values()) else ""
+    if unread:
         yield "FIX", unread
     for name in names:
         # The address is shown, as somebody else may have had the name before it was listed.
         if found.get(name):
             yield "note" if unread else "ok", f"{name} moderates, from {listed(found[name])}."
+        elif name in found and not settings.has_mail:
+            yield "ok", f"{name} moderates."
+        elif name in found and _ask(folder, settings, partial(_has_no_address, name)):
+            yield (
+                "note",
+                f"{name} moderates, but gets no alerts before adding an address in Settings.",
+            )
         else:
             advice = f"Run `pbm user add {name} ADDRESS`, or correct club.moderators."
             yield "FIX", f"The moderator {name} has no account that mail reaches. {advice}"
@@ -245,12 +266,27 @@ def _moderators_addresses(home: Home) -> dict[str, list[str]]:
     }
 
 
+def _has_no_address(name: str, home: Home) -> bool:
+    return addresses.is_web_only(home, users.named(home, name).id)
+
+
 def _ask(folder: Path, settings: Settings, question: Callable[[Home], T]) -> T | None:
     """None if there is no database that can be used. Its own check says why."""
     if (folder / DATABASE).exists():
         with suppress(Refusal, sqlite3.DatabaseError), open_home(folder, settings) as home:
             return question(home)
     return None
+
+
+def _obstacles(folder: Path, settings: Settings) -> list[str]:
+    """What the provider is known for, until mail comes in and goes out."""
+    if _ask(
+        folder, settings, lambda home: mail_log.last_mail_in(home) and not flow.relay_trouble(home)
+    ):
+        return []
+    hosts = [login.host for login in (settings.imap, settings.relay) if login.host]
+    names = dict.fromkeys(map(of_host, hosts) if hosts else [of_address(settings.address)])
+    return [PROVIDERS[name].obstacle for name in names if PROVIDERS[name].obstacle]
 
 
 def _relay(folder: Path, settings: Settings) -> Iterator[Finding]:
@@ -263,4 +299,7 @@ def _relay(folder: Path, settings: Settings) -> Iterator[Finding]:
 
 
 def _mailbox(_: Path, settings: Settings) -> Iterator[Finding]:
-    yield "ok", check_mailbox(settings.imap) if settings.imap.host else "None is set."
+    if not settings.has_mail:
+        yield "ok", "This club has no mail. `pbm init` attaches a mailbox."
+    else:
+        yield "ok", check_mailbox(settings.imap) if settings.imap.host else "None is set."

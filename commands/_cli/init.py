@@ -1,7 +1,6 @@
 """`pbm init`: from nothing to settings that are checked, and what it takes to keep them running."""
 
 import os
-import secrets
 import shlex
 from collections.abc import Callable
 from pathlib import Path
@@ -9,24 +8,27 @@ from typing import Any
 
 import click
 
-from pbm._backups import files
 from pbm._errors import Refusal
-from pbm._home import DATABASE, write_privately
-from pbm._moderation import accounts
+from pbm._home import DATABASE
 from pbm._providers import PROVIDERS
-from pbm._reactions import open_home
 from pbm._runtime.locks import is_running
-from pbm._settings import SETTINGS, Settings, load_settings, parse_settings
+from pbm._settings import SETTINGS, Settings, load_settings
 from pbm.commands._cli import home_folder, init_system
 from pbm.commands._cli.doctor import examine
 from pbm.commands._cli.init_asking import Asker
-from pbm.commands._cli.init_plan import PASSWORD, SIGNUPS, Plan
+from pbm.commands._cli.init_install import Installation
+from pbm.commands._cli.init_machine import Machine
+from pbm.commands._cli.init_plan import NO_MAILBOX, SIGNUPS, Plan
+from pbm.commands._cli.init_writing import carry_out, say_how_to_begin
 from pbm.commands._cli.output import say
-from pbm.commands._cli.shared import confirm
 
 _ANSWERS = {
     "--address": ("ADDRESS", "The address that players write to."),
-    "--provider": ("NAME", f"One of: {', '.join(PROVIDERS)}. Default: judged by the address."),
+    "--provider": (
+        "NAME",
+        f"One of: {', '.join(PROVIDERS)}; or {NO_MAILBOX}, to play on the web only. "
+        "Default: judged by the address.",
+    ),
     "--imap": ("HOST[:PORT]", "The mailbox's server."),
     "--relay": ("HOST[:PORT]", "The SMTP server that carries replies."),
     "--listen": ("HOST:PORT", "Where Postfix hands mail over. Default: 127.0.0.1:2525."),
@@ -52,42 +54,52 @@ def _answer_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command()
+@click.option(
+    "--install",
+    is_flag=True,
+    help="As root: also make the user, the folders and the service, and start it.",
+)
+@click.option(
+    "--root",
+    metavar="DIR",
+    help="Try --install in this folder. Nothing outside it changes, and nothing starts.",
+)
 @_answer_options
 @click.option("--no-doctor", is_flag=True, help="Only write the settings: connect to nothing.")
-@click.option("--yes", is_flag=True, help="Change settings that exist without asking first.")
+@click.option("--yes", is_flag=True, help="Install, or change settings, without asking first.")
 @click.option(
     "--print",
     "part",
     type=click.Choice(["service", "postfix"]),
     help="Only print the systemd service or Postfix's lines for this home.",
 )
-def init(no_doctor: bool, yes: bool, part: str | None, **flags: Any) -> None:
+def init(
+    install: bool, root: str | None, no_doctor: bool, yes: bool, part: str | None, **flags: Any
+) -> None:
     """Ask a few questions, write the settings, and check them with `pbm doctor`.
+
+    With --install, the club goes in /var/lib/pbm, and --home names one to take over.
 
     A flag answers its question. In a script, give at least --address: nothing is then asked, and
     the mailbox's password is read from standard input. Exits with 1 if something must be fixed.
     """
     folder = home_folder().absolute()
+    if root is not None and not install:
+        raise Refusal("--root needs --install too.")
     if part:
-        if any(value is not None for value in flags.values()):
+        if install or any(value is not None for value in flags.values()):
             raise Refusal("--print changes nothing, so it takes no answers.")
         if not ((folder / SETTINGS).exists() or (folder / DATABASE).exists()):
             raise Refusal(f'Nothing is set up in {folder}. Run "pbm init", or give --home.')
-        say(_for_system(folder, load_settings(folder))[part])
+        settings = load_settings(folder)
+        service = init_system.service(folder, settings, init_system.owner(folder))
+        say(service if part == "service" else init_system.postfix_lines(settings))
         return
-    if folder.exists() and folder.stat().st_uid != os.geteuid():
-        raise Refusal(f"Run this as the user who owns {folder}, or the server cannot use it.")
-    asker = Asker(flags)
-    if (folder / SETTINGS).exists():
-        # A script's input holds the password, and must not be read as the answer.
-        if asker.by_script and not yes:
-            raise Refusal(f"{folder} is set up already. Give --yes to change its settings.")
-        confirm(f"{folder} is set up already. Change its settings, keeping a copy?", yes)
-    settings = _carry_out(folder, Plan(folder, asker))
-    say("")
-    sound = no_doctor or examine(folder)
-    say('Nothing has been checked: run "pbm doctor" before you start it.\n' * no_doctor)
-    _say_how_to_run(folder, settings)
+    asker = Asker(flags, unattended=(install and yes) or flags["provider"] == NO_MAILBOX)
+    if install:
+        sound = Installation(Machine(root), folder, asker).run(yes=yes, check=not no_doctor)
+    else:
+        sound = _set_up(folder, asker, yes=yes, check=not no_doctor)
     if not sound:
         raise Refusal(
             'The settings are written, but see FIX above. Run "pbm init" again to change an '
@@ -95,48 +107,32 @@ def init(no_doctor: bool, yes: bool, part: str | None, **flags: Any) -> None:
         )
 
 
-def _carry_out(folder: Path, plan: Plan) -> Settings:
-    settings = parse_settings(toml := plan.toml())
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    # Before the settings name a moderator, so that nobody else can sign up under that name.
-    if plan.account:
-        (name, address), password = plan.account, secrets.token_hex(6)
-        with open_home(folder, settings) as home:
-            accounts.add(home, name, [address], password)
-        say(f"Made your account, {name}. Its password is {password}, which is shown only now.")
-    if plan.password:
-        _write(folder / PASSWORD, f"{plan.password}\n")
-    _write(folder / SETTINGS, toml)
-    return settings
-
-
-def _write(path: Path, text: str) -> None:
-    differs = path.exists() and path.read_bytes() != text.encode()
-    kept = f" What it replaced is kept in {files.keep_copy(path).name}." if differs else ""
-    write_privately(path, text.encode())
-    say(f"Wrote {path}.{kept}")
-
-
-def _for_system(folder: Path, settings: Settings) -> dict[str, str]:
-    return {
-        "service": init_system.service(folder, settings),
-        "postfix": init_system.postfix_lines(settings),
-    }
+def _set_up(folder: Path, asker: Asker, *, yes: bool, check: bool) -> bool:
+    if folder.exists() and folder.stat().st_uid != os.geteuid():
+        raise Refusal(f"Run this as the user who owns {folder}, or the server cannot use it.")
+    if (folder / SETTINGS).exists():
+        asker.confirm(f"{folder} is set up already. Change its settings, keeping a copy?", yes)
+    had_none = not load_settings(folder).has_mail
+    settings = carry_out(folder, Plan(folder, asker))
+    if had_none and settings.has_mail:
+        say("Members keep their games, and their page asks them to add an address.")
+    say("")
+    sound = not check or examine(folder)
+    say('Nothing has been checked: run "pbm doctor" before you start it.\n' * (not check))
+    _say_how_to_run(folder, settings)
+    return sound
 
 
 def _say_how_to_run(folder: Path, settings: Settings) -> None:
-    """The text to paste is not indented, since a here-document would then not end."""
+    if settings.listen.lmtp:
+        say("Postfix's main.cf needs these lines. Keep any maps that you have, and reload Postfix:")
+        say(f"\n{init_system.postfix_lines(settings)}\n")
     if is_running(folder):
         say('The server is running. Restart it, with "systemctl restart pbm" if it is a service.')
-        return
-    texts, owner = _for_system(folder, settings), init_system.owner(folder)
-    if settings.listen.lmtp:
-        say("Add this to Postfix's main.cf, keeping any maps that you have, and reload Postfix:")
-        say(f"\n{texts['postfix']}\n")
-    say("To keep the server running, paste this as root:\n")
-    say(f"cat >/etc/systemd/system/pbm.service <<'END'\n{texts['service']}\nEND")
-    say("systemctl enable --now pbm\n")
-    if owner == "root":
-        say("This home is root's, so the server would run as root. A user of its own is safer.")
-    say(f"Or try it first, as the user {owner}: {shlex.join(init_system.command('serve', folder))}")
-    say(f'Once it runs, write "hi" to {settings.address}.')
+    else:
+        serve, install = (
+            shlex.join(init_system.command(each, folder)) for each in ("serve", "init")
+        )
+        say(f"To try it, run: {serve}")
+        say(f"To keep it running, run as root: {install} --install")
+    say_how_to_begin(folder, settings)

@@ -8,16 +8,17 @@ import click
 
 from pbm._errors import Refusal
 from pbm._text import printable, wrap
+from pbm.commands._cli.shared import confirm
 
 Answer = TypeVar("Answer")
 
 
 class Asker:
-    def __init__(self, flags: Mapping[str, str | None]) -> None:
+    def __init__(self, flags: Mapping[str, str | None], *, unattended: bool = False) -> None:
         self.flags = flags
         self.on_terminal = sys.stdin.isatty()
         #: A script's standard input may hold the password, which must answer no other question.
-        self.by_script = flags["address"] is not None and not self.on_terminal
+        self.by_script = (unattended or flags["address"] is not None) and not self.on_terminal
 
     def ask(
         self,
@@ -55,8 +56,14 @@ class Asker:
             )
         return typed.strip()
 
+    def confirm(self, question: str, yes: bool) -> None:
+        # A script's input holds the password, and must not be read as the answer.
+        if self.by_script and not yes:
+            raise Refusal(f"{question} Give --yes to go ahead. Nothing was changed.")
+        confirm(question, yes)
+
     def tell(self, text: str) -> None:
-        if text and not self.by_script:
+        if text:
             click.echo(wrap(text), err=True)
 
 

@@ -2,6 +2,7 @@
 
 import pwd
 import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -27,6 +28,13 @@ PrivateTmp=yes
 [Install]
 WantedBy=multi-user.target"""
 
+_SCRIPT = """\
+#!/bin/sh
+# Runs pbm as the server's user and on its home. Only installing needs root.
+case " $* " in *" --install "*) exec {program} "$@" ;; esac
+exec runuser -u {user} -- {program} --home {folder} "$@"
+"""
+
 _POSTFIX = """\
 transport_maps = inline:{{ {address}=lmtp:inet:[{host}]:{port} }}
 local_recipient_maps = proxy:unix:passwd.byname $alias_maps $transport_maps
@@ -41,20 +49,27 @@ def owner(folder: Path) -> str:
         return str(folder.stat().st_uid)
 
 
-def command(name: str, folder: Path) -> list[str]:
+def program() -> list[str]:
     """By the interpreter's own path, as resolving its link would leave the virtual environment."""
     script = Path(sys.executable).with_name("pbm")
-    program = [str(script)] if script.exists() else [sys.executable, "-m", "pbm"]
-    return [*program, name, "--home", str(folder)]
+    return [str(script)] if script.exists() else [sys.executable, "-m", "pbm"]
 
 
-def service(folder: Path, settings: Settings) -> str:
+def command(name: str, folder: Path) -> list[str]:
+    return [*program(), name, "--home", str(folder)]
+
+
+def script(folder: Path, user: str) -> str:
+    return _SCRIPT.format(program=shlex.join(program()), user=user, folder=shlex.quote(str(folder)))
+
+
+def service(folder: Path, settings: Settings, user: str) -> str:
     writable = [str(folder)]
     if not (backups := daily.folder_of(folder, settings)).is_relative_to(folder.resolve()):
         writable.append(f"-{backups}")  # the dash lets the server start without that disk
     return _SERVICE.format(
         postfix=" postfix.service" * settings.listen.lmtp,
-        user=owner(folder),
+        user=user,
         command=" ".join(map(_for_systemd, command("serve", folder))).replace("$", "$$"),
         writable=" ".join(map(_for_systemd, writable)),
     )

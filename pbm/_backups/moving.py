@@ -1,19 +1,21 @@
 """A planned move to another machine: packing and closing the old home, and filling the new."""
 
 import json
+import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
 from pbm._backups import files
 from pbm._errors import Refusal
-from pbm._home import KEY, MOVED, Home, write_privately
+from pbm._home import KEY, MOVED, Home, sync_folder, write_privately
 from pbm._mail import mail_log
 from pbm._mail.inbound.parked import all_parked
 from pbm._matches import match, queries
 from pbm._moderation import audit
 from pbm._runtime import locks
-from pbm._settings import SETTINGS, Settings, quoted
+from pbm._settings import SETTINGS, Settings, load_settings, quoted
 
 WAIT_SECONDS = 20
 
@@ -34,6 +36,41 @@ def pack(home: Home, target: Path) -> None:
             (home.folder / MOVED).unlink()
             raise
     audit.record(home, "move out", str(target.absolute()))
+
+
+def close_for(folder: Path, target: Path) -> None:
+    """Close a home for good, so that it can be copied to `target` on this machine."""
+    write_privately(folder / MOVED, bytes(target))
+    try:
+        with Home(folder, reactions=(), even_if_moved=True) as home:
+            _wait_until_alone(home)
+    except BaseException:
+        (folder / MOVED).unlink()
+        raise
+
+
+def copy_home(folder: Path, target: Path) -> None:
+    """`target`, which is absent or empty, gets all of it or nothing."""
+    draft = target.with_name(f".{target.name}-unfinished")
+    if draft.exists():
+        shutil.rmtree(draft)
+    shutil.copytree(folder, draft, symlinks=True)
+    (draft / MOVED).unlink(missing_ok=True)
+    if (draft / SETTINGS).exists():
+        named = _named_files(load_settings(folder)).items()
+        carried = {
+            given: str(path.resolve().relative_to(folder.resolve()))
+            for given, path in named
+            if path.resolve().is_relative_to(folder.resolve())
+        }
+        toml = _with_new_paths((draft / SETTINGS).read_text("utf-8"), carried, target)
+        write_privately(draft / SETTINGS, toml.encode())
+    for path in draft.iterdir():
+        if path.is_file():
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
+    draft.rename(target)
+    sync_folder(target.parent)
 
 
 def _wait_until_alone(home: Home) -> None:

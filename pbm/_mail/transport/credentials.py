@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from pbm._errors import Refusal
+from pbm._providers import PROVIDERS, of_host
 from pbm._settings import ImapSettings, Login
 from pbm._text import listed
 
@@ -31,6 +32,12 @@ def uses_token(login: Login) -> bool:
 
 def secret(login: Login) -> str:
     """The password or OAuth2 token. It blocks, and asks anew each time, as tokens expire."""
+    text = _fetch(login)
+    # An app password has no spaces, but is shown in groups and gets pasted so.
+    return "".join(text.split()) if PROVIDERS[of_host(login.host)].takes_app_password else text
+
+
+def _fetch(login: Login) -> str:
     given = [source for source in SOURCES if getattr(login, source)]
     if not given:
         raise Refusal(f"[{section(login)}] has a user, so it needs {listed(SOURCES, 'or')}.")

@@ -1,4 +1,4 @@
-"""`pbm init`. A provider's preset is only ever written: `doctor` runs on loopback alone."""
+"""`pbm init`. Each provider's hosts are replaced by addresses on loopback."""
 
 import os
 import pty
@@ -12,8 +12,10 @@ from random import Random
 import pytest
 from aiosmtpd.smtp import AuthResult
 
+from pbm._accounts import users
 from pbm._mail.transport import credentials
-from pbm._providers import PROVIDERS
+from pbm._providers import PROVIDERS, of_address
+from pbm._reactions import open_home
 from pbm._settings import load_settings
 from tests.support.cli import PBM, pbm
 from tests.support.dovecot import PASSWORD, USER
@@ -25,6 +27,15 @@ from tests.support.waiting import eventually
 
 LOCAL = "--address games@club.test --imap 127.0.0.1:1143 --relay 127.0.0.1:1587"
 ANN = "--moderator Ann --moderator-address ann@example.org"
+
+
+@pytest.fixture(autouse=True)
+def providers_on_loopback(monkeypatch):
+    for number, (name, each) in enumerate(list(PROVIDERS.items()), 1):
+        if each.imap:
+            assert each.imap.endswith(":993") and each.relay.endswith((":465", ":587"))
+            local = each._replace(imap=f"127.0.1.{number}:1993", relay=f"127.0.2.{number}:1587")
+            monkeypatch.setitem(PROVIDERS, name, local)
 
 
 @pytest.fixture
@@ -56,20 +67,23 @@ def test_from_nothing_to_a_game_by_the_lines_that_it_prints(home, dovecot, tmp_p
     dovecot.start()
     with Relay(authenticator=log_in, auth_require_tls=False) as relay:
         servers = [f"127.0.0.1:{dovecot.port}", f"127.0.0.1:{relay.port}"]
-        answers = ["games@club.test", "", *servers, "450", USER, "wrong-sesame", "Octagon Club"]
-        answers += ["Tea at five.", "", "Ann", "ann@example.org", ""]
-        first = pbm(home, "init", stdin="\n".join([*answers, ""]), status=1, reason="see FIX")
+        answers = ["games@club.test", "", *servers, "wrong-sesame", "Octagon Club"]
+        answers += ["Ann", "ann@example.org", ""]
+        flags = ["--user", USER, "--welcome", "Tea at five."]
+        first = pbm(
+            home, "init", *flags, stdin="\n".join([*answers, ""]), status=1, reason="see FIX"
+        )
         assert "FIX relay" in first.words and "FIX mailbox" in first.words
         run = pbm(home, "init", "--yes", "--address", "games@club.test", stdin=PASSWORD)
         assert "takes the login" in run.words and "Ann moderates, from ann@example.org" in run.words
         assert "sesame" not in first.words + run.words + (home / "pbm.toml").read_text()
         assert {path.stat().st_mode & 0o077 for path in [home, *home.iterdir()]} == {0}
 
-        start = shlex.split(re.search("^ExecStart=(.*)", run.stdout, re.MULTILINE)[1])
+        start = shlex.split(re.search("^To try it, run: (.*)", run.stdout, re.MULTILINE)[1])
         with (tmp_path / "log").open("w") as log, subprocess.Popen(start, stderr=log) as daemon:
             try:
                 eventually(lambda: "mailbox: reading" in (tmp_path / "log").read_text())
-                password = re.search(r"Its password is (\w+)", first.stdout)[1]
+                password = re.search(r"shown only now, is (\w+)", first.stdout)[1]
                 for subject in ("help", f"vacation Ann {password} 2", "octex challenge Ann house"):
                     dovecot.put(mail("ann@example.org", subject, to="games@club.test"))
                 letters = [relay.next_for("ann@example.org") for _ in range(3)]
@@ -89,11 +103,66 @@ def test_a_provider_is_known_by_its_address(home, init, name):
     for login, place in [(settings.imap, provider.imap), (settings.relay, provider.relay)]:
         assert (f"{login.host}:{login.port}", login.user) == (place, address)
         assert credentials.secret(login) == "sesame" and not login.password
-        assert credentials.security(login, "starttls") != "none"
     assert (settings.mail.default, settings.clock.auto_vacation) == ("turns", True)
     assert settings.mail.trusted_server == provider.trusted_server and not settings.listen.enabled
     quota = settings.relay.daily_quota
     assert re.search(rf"`{name}` .*\| {quota:,} \|", (ROOT / "docs/init.md").read_text())
+
+
+@pytest.mark.parametrize(
+    ("address", "words"),
+    [
+        ("games@gmail.com", "myaccount.google.com/apppasswords"),
+        ("games@fastmail.com", "cheapest plan has no IMAP"),
+        ("games@yahoo.de", "after some days"),
+        ("games@me.com", "two-factor"),
+        ("games@hotmail.fr", "use another provider"),
+    ],
+)
+def test_the_first_obstacle_is_named_before_a_secret_is_asked_for(home, init, address, words):
+    provider = PROVIDERS[of_address(address)]
+    hosts = f"--imap {provider.imap} --relay {provider.relay}"
+    for line, typed in [("", address), (hosts, "games@club.test")]:
+        said = init(line, stdin=f"{typed}\n", status=1, reason="Nothing was changed").words
+        assert words in said and not home.exists()
+
+
+@pytest.mark.parametrize("by_host", [False, True])
+def test_doctor_names_the_obstacle_before_it_logs_in(home, by_host):
+    home.mkdir()
+    host = PROVIDERS["fastmail"].relay.partition(":")[0]
+    own_domain = f'address = "games@club.test"\n[relay]\nhost = "{host}"\nport = {free_port()}'
+    (home / "pbm.toml").write_text(own_domain if by_host else 'address = "games@fastmail.com"')
+    said = pbm(home, "doctor", status=int(by_host), reason="cheapest plan").words
+    assert said.index("cheapest plan") < said.index(" relay ")
+
+
+def test_an_app_password_may_be_pasted_with_its_spaces(home, init):
+    pasted = "abcd efgh\xa0ijkl\u202fmnop"
+    asked = init(stdin=f"games@gmail.com\n{pasted}\nOctagon\nAnn\nann@example.org\n\n")
+    settings = load_settings(home)
+    assert {credentials.secret(each) for each in (settings.imap, settings.relay)} == {
+        "abcdefghijklmnop"
+    }
+    assert "Anyone may join" in asked.words and settings.club.moderators == ("Ann",)
+    init(f"--yes {LOCAL}", stdin="open sesame\n")
+    assert credentials.secret(load_settings(home).imap) == "open sesame"
+
+
+def test_a_club_with_no_mail_is_given_a_mailbox_and_keeps_the_rest(home, init):
+    init("--provider none --name Octagon --signup closed --web 0.0.0.0:8123", reason="/setup/")
+    with open_home(home) as opened, opened.db.transaction():
+        users.create(opened, "Ann", "secret99")
+    toml = (home / "pbm.toml").read_text().replace("[club]", '[club]\nmoderators = ["Ann"]')
+    (home / "pbm.toml").write_text(toml)
+    before = load_settings(home)
+    assert "relay" not in pbm(home, "doctor", reason="Ann moderates.").words
+    init(stdin="y\ngames@gmail.com\nsesame\n\n", reason="add an address")
+    after = load_settings(home)
+    assert (after.address, after.club, after.web) == ("games@gmail.com", before.club, before.web)
+    init(f"--yes --address games@gmail.com {ANN}")
+    assert "ann@example.org" in pbm(home, "user", "show", "Ann").words
+    init("--yes --provider none", status=1, reason="plays by mail")
 
 
 def test_a_second_run_asks_first_and_keeps_what_it_does_not_change(home, init):
@@ -105,7 +174,10 @@ def test_a_second_run_asks_first_and_keeps_what_it_does_not_change(home, init):
     init("--address games@club.test", stdin="y\n", status=1, reason="Give --yes")
     init(stdin="n\n", status=1, reason="Nothing was changed")
     assert (home / "pbm.toml").read_text() == text
-    assert "pbm.toml.old" in init(stdin="y" + "\n" * 12).words
+    init(stdin="y" + "\n" * 12)
+    assert (home / "pbm.toml").read_text() == text
+    assert "pbm.toml.old" in init("--signup approve", stdin="y" + "\n" * 12).words
+    init("--signup closed", stdin="y" + "\n" * 12)
     assert load_settings(home) == before and (home / "pbm.toml.old").read_text() == text
     assert (home / "password").read_text() == "sesame\n"
     init("--yes --address games@club.test --provider postfix")
@@ -134,6 +206,8 @@ def test_a_second_run_asks_first_and_keeps_what_it_does_not_change(home, init):
         (f"{LOCAL} {ANN} --url club.test", "web.url must be"),
         (f"{LOCAL} --web here", "--web: Write HOST:PORT"),
         ("--print service", "Nothing is set up"),
+        ("--root somewhere", "needs --install"),
+        (f"{LOCAL} --provider none", "--address is of no use with no mailbox"),
     ],
 )
 def test_a_bad_answer_is_named_and_nothing_is_made(home, init, line, reason):
@@ -164,9 +238,8 @@ def test_on_a_terminal_a_slip_is_asked_again_and_the_password_is_not_shown(home)
     with subprocess.Popen(command, start_new_session=True, **ends) as process:
         os.close(theirs)
         for question, answer in [
-            *[("write to", "games"), ("write to", "games@club.test"), ("carries", "")],
-            *[("in a day", ""), ("log in with", ""), ("password", "sesame"), ("name", "Octagon")],
-            *[("welcome", ""), ("may join", "Approve"), ("userid", ""), ("web board", "")],
+            *[("write to", "games"), ("write to", "games@club.test"), ("password", "sesame")],
+            *[("name", "Octagon"), ("userid", ""), ("web board", "")],
         ]:
             start = len(screen)
             while not re.search(f"{question}.*: $", screen[start:]):
@@ -176,7 +249,7 @@ def test_on_a_terminal_a_slip_is_asked_again_and_the_password_is_not_shown(home)
             screen += os.read(ours, 4096).decode()
     os.close(ours)
     assert process.returncode == 0 and "plain mail address" in screen and "sesame" not in screen
-    assert load_settings(home).club.signup == "approve"
+    assert load_settings(home).club.name == "Octagon"
     assert (home / "password").read_text() == "sesame\n"
 
 
