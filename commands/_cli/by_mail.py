@@ -16,13 +16,14 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._moderation import accounts, audit, impartiality
+from pbm._moderation.impartiality import shell_only
 from pbm._records.setup import SERVER_OPTIONS
 from pbm._text import listed, suggestion
 from pbm._views.blocks import Block, Items, group, paragraphs
 from pbm.boards._registry import games
 from pbm.commands._cli import main
 from pbm.commands._cli.mail_variants import VARIANTS
-from pbm.commands._cli.shared import ByMail, shell_only
+from pbm.commands._cli.shared import ByMail
 
 #: The commands that a mail may run, each with its allowed subcommands, or None for all of them.
 GROUPS = {
@@ -73,7 +74,7 @@ def run(
         arguments = _click_arguments(command, rest, body)
         with (
             home.db.transaction(),
-            audit.by_mail(moderator),
+            audit.acting(moderator, "mail"),
             command.make_context(name, arguments, obj=mail) as context,
             suppress(click.exceptions.Exit),  # a status for monitors, and no failure
         ):

@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from pbm._errors import Refusal
-from pbm._mail.inbound.parked import Parked
-from pbm._moderation import mail, status, tracing
+from pbm._moderation import impartiality, mail, status, tracing
 from pbm._moderation.reports import Report
 from pbm._store.rows import Page
 from pbm._text import counted
@@ -87,8 +86,8 @@ def retry(names: tuple[str, ...], whole: bool) -> None:
 @yes_option
 def drop(names: tuple[str, ...], yes: bool) -> None:
     """Delete parked or outgoing mail."""
-    if shared.by_mail() and not all(isinstance(mail.find(chosen_home(), n), Parked) for n in names):
-        raise shared.shell_only("an outgoing mail may be a warning to your own opponent")
+    if shared.by_mail() and (why := mail.why_not_drop(chosen_home(), names)):
+        raise impartiality.shell_only(why)
     confirm(f"Delete {counted(len(names), 'mail')} for good?", yes)
     mail.drop(chosen_home(), list(names))
     say(f"Dropped {counted(len(names), 'mail')}.")

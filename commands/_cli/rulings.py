@@ -8,7 +8,7 @@ import click
 from pbm._matches import ratings, rulings
 from pbm._matches.match import Match
 from pbm._matches.rulings import Ruling
-from pbm._moderation import accounts, audit, games
+from pbm._moderation import accounts, audit, games, impartiality
 from pbm._text import counted, listed
 from pbm.boards import Game
 from pbm.commands._cli import shared
@@ -55,10 +55,9 @@ def _ask(match: Match, question: str, yes: bool) -> None:
     confirm(f"{games.standing(match)} {question}", yes)
 
 
-def _guard_secrets(match: Match, how: str) -> None:
-    """This holds for a finished game too: reopening it would put known secrets back into play."""
-    if match.setup.has_secrets:
-        shared.require_shell(f"{match.title} has secrets, and {how}")
+def _guard_secrets(match: Match, kind: type[Ruling]) -> None:
+    if why := impartiality.why_not_rule(match, kind):
+        shared.require_shell(why)
 
 
 def _seats(match: Match, names: Iterable[str]) -> list[int]:
@@ -71,7 +70,7 @@ def _seats(match: Match, names: Iterable[str]) -> list[int]:
 )
 def move(match: Match, player: str, words: tuple[str, ...]) -> Ruling:
     """Move for a player."""
-    _guard_secrets(match, "whether a move is legal could tell one")
+    _guard_secrets(match, rulings.MoveFor)
     return rulings.MoveFor(games.seat_named(match, player).number, *move_and_turn(list(words)))
 
 
@@ -81,7 +80,7 @@ def undo(match: Match, turns: int, yes: bool) -> Ruling:
 
     0 lifts a resignation, a forfeit, an agreed draw or a ruling, and keeps every move.
     """
-    _guard_secrets(match, "going back could bring known ones into play")
+    _guard_secrets(match, rulings.TakeBack)
     _ask(match, f"Take back {counted(turns, 'turn')}?" if turns else "Lift the last ending?", yes)
     return rulings.TakeBack(turns)
 
@@ -108,7 +107,7 @@ def cancel(match: Match, yes: bool) -> Ruling:
 @_ruling(click.argument("old", type=USER), click.argument("new", type=USER), yes_option)
 def replace(match: Match, old: str, new: str, yes: bool) -> Ruling:
     """Give a seat to another player. The game becomes unrated."""
-    _guard_secrets(match, "the new player is shown those of the seat")
+    _guard_secrets(match, rulings.Replace)
     _ask(match, f"Give the seat of {old} to {new}?", yes)
     return rulings.Replace(games.seat_named(match, old).number, accounts.player(match.home, new))
 

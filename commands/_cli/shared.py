@@ -17,6 +17,7 @@ from click.shell_completion import CompletionItem
 
 from pbm._errors import Refusal
 from pbm._home import DATABASE, Home
+from pbm._moderation.impartiality import shell_only
 from pbm._reactions import open_home
 from pbm._records.setup import game_named
 from pbm._text import plain
@@ -101,11 +102,6 @@ class Unconfirmed(Refusal):
 
 def by_mail() -> ByMail | None:
     return click.get_current_context().find_object(ByMail)
-
-
-def shell_only(why: str) -> Refusal:
-    """`why` ends a sentence, as in "it shows a player's secrets"."""
-    return Refusal(f"That can be done only in the server's shell, since {why}.")
 
 
 def require_shell(why: str) -> None:

@@ -60,14 +60,14 @@ def require_own_page(settings: Settings, request: web.Request) -> None:
         raise TurnedAway(415, "This needs JavaScript. Without it, play by replying to our mails.")
 
 
-async def read_fields(request: web.Request) -> dict[str, Any]:
+async def read_fields(request: web.Request, most: int = MOST_BYTES) -> dict[str, Any]:
     try:
-        if (request.content_length or 0) > MOST_BYTES:
-            raise web.HTTPRequestEntityTooLarge(MOST_BYTES, request.content_length or 0)
+        if (request.content_length or 0) > most:
+            raise web.HTTPRequestEntityTooLarge(most, request.content_length or 0)
         async with asyncio.timeout(IDLE_SECONDS):
-            fields = json.loads(await request.read())
+            fields = json.loads(await request.clone(client_max_size=most).read())
     except web.HTTPRequestEntityTooLarge:
-        raise TurnedAway(413, f"That is too long: {MOST_BYTES // 1024} KiB is the most.") from None
+        raise TurnedAway(413, f"That is too long: {most // 1024} KiB is the most.") from None
     except (ValueError, RecursionError, OSError, web.RequestPayloadError):
         fields = None
     if not isinstance(fields, dict):

@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
@@ -63,11 +63,19 @@ class Site:
         self.board_watch = BoardWatch(home)
         #: The latest, by request. They are not stored, since one may name a face-down move.
         self.answers: dict[bytes, Answer] = {}
-        self.is_secure = home.settings.web.url.lower().startswith("https:")
-        #: With this prefix, a browser takes the cookie from no other host and no plain page.
-        self.cookie = "__Host-pbm" if self.is_secure else "pbm"
+        #: Each is awaited once the set-up page has changed `home.settings`.
+        self.followers: list[Callable[[], Awaitable[None]]] = []
         self._slicer, self._turn = TimeSlicer(), asyncio.Lock()
         self._rest_until, self._waiting = 0.0, 0
+
+    @property
+    def is_secure(self) -> bool:
+        return self.home.settings.web.url.lower().startswith("https:")
+
+    @property
+    def cookie(self) -> str:
+        """With the prefix, a browser takes the cookie from no other host and no plain page."""
+        return "__Host-pbm" if self.is_secure else "pbm"
 
     async def run(self, work: Callable[[], T]) -> T:
         """After each request the web pauses for as long as it took, so that mail gets its turn."""
@@ -128,6 +136,7 @@ class Visit:
         *,
         again: Callable[[], Answer] = lambda: {"notice": "That is done."},
         command_filter: CommandFilter | None = None,
+        limited: bool = True,
     ) -> web.Response:
         """For what a player does: it acts once however often it is sent, and is limited.
 
@@ -141,7 +150,7 @@ class Visit:
             if seen.is_seen(self.home, mark):
                 return answers[mark] if mark in answers else again()
             seen.mark_seen(self.home, mark)
-            with self._limited():
+            with self._limited() if limited else nullcontext():
                 answers[mark] = answer = work()
             if len(answers) > _MOST_ANSWERS:
                 del answers[next(iter(answers))]

@@ -71,7 +71,7 @@ def run_if_due(home: Home, stopping: Event) -> None:
     with locks.Lock(home.folder / locks.BACKUP) as lock:
         if lock.take() and _is_due(home):
             try:
-                _run(home, stopping, again=False)
+                _run(home, stopping, again=backups.daily(home).asked)
             except Refusal as error:
                 log.error("%s", error)
 
@@ -91,6 +91,8 @@ def run_now(home: Home) -> Path:
 
 def _is_due(home: Home) -> bool:
     status = backups.daily(home)
+    if status.asked:
+        return True
     if status.tried is not None:
         # With no failure noted, it was killed. Its retry notes one first, and so cannot loop.
         return not status.failure or abs(home.now() - status.tried) >= _RETRY_SECONDS
@@ -106,7 +108,7 @@ def _run(home: Home, stopping: Event, *, again: bool) -> Path:
     if status.tried and not status.failure:
         status = replace(status, failure="The daily backup was cut short.")
     # Noted first, so that a backup that kills the server is not begun again at each restart.
-    backups.note_daily(home, status := replace(status, tried=home.now()))
+    backups.note_daily(home, status := replace(status, tried=home.now(), asked=False))
     try:
         _make(home, target, again=again)
         if again or not _is_made(home, status):

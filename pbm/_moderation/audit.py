@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Literal
 
 from pbm._accounts.users import User
 from pbm._errors import Refusal
@@ -16,17 +17,17 @@ from pbm._text import plain, printable
 
 MAX_REASON = 500
 _COLUMNS = "at, moderator, action, detail"
-_mailing: ContextVar[str] = ContextVar("mailing moderator", default="")
+_acting: ContextVar[str] = ContextVar("acting moderator", default="")
 
 
 @contextmanager
-def by_mail(moderator: User) -> Iterator[None]:
+def acting(moderator: User, way: Literal["mail", "web"]) -> Iterator[None]:
     """What is recorded meanwhile is this player's doing, and not that of the server's login."""
-    before = _mailing.set(f"{moderator.name} (mail)")
+    before = _acting.set(f"{moderator.name} ({way})")
     try:
         yield
     finally:
-        _mailing.reset(before)
+        _acting.reset(before)
 
 
 def record(home: Home, action: str, detail: str = "") -> None:
@@ -34,7 +35,7 @@ def record(home: Home, action: str, detail: str = "") -> None:
         home.db.table("audit").insert(
             {
                 "at": home.now(),
-                "moderator": _mailing.get() or _login(),
+                "moderator": _acting.get() or _login(),
                 "action": action,
                 "detail": printable(detail),
             }

@@ -2,12 +2,13 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_high
 
 from pbm._accounts import users
+from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._matches import game_time
@@ -29,6 +30,8 @@ class Daily:
     failure: str = ""
     #: The last line of a failed command's errors. It may hold a secret, so no mail shows it.
     said: str = ""
+    #: A moderator wants today's made afresh.
+    asked: bool = False
 
 
 def daily(home: Home) -> Daily:
@@ -38,6 +41,15 @@ def daily(home: Home) -> Daily:
 def note_daily(home: Home, status: Daily) -> None:
     with home.db.transaction():
         home.db.remember(_DAILY, json.dumps(asdict(status)))
+
+
+def ask_for_one(home: Home) -> None:
+    """The next tick makes it, since it may take long."""
+    if not home.settings.backup.keep:
+        raise Refusal("backup.keep is 0 in pbm.toml, which turns the daily backup off.")
+    with home.db.transaction():
+        note_daily(home, replace(daily(home), asked=True))
+        audit.record(home, "backup request")
 
 
 def note_made(home: Home, target: Path) -> None:

@@ -1,13 +1,35 @@
-"""What a moderator may not do by mail, since they may be a player, or their password stolen."""
+"""What only the shell may do, since a moderator may be a player, or their password stolen.
+
+Each reason ends the sentence of `shell_only`, and "" means that there is none.
+"""
 
 from pbm._accounts.users import User
+from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import queries
+from pbm._matches import queries, rulings
+from pbm._matches.match import Match
 from pbm._moderation import moderators
+
+_TOUCH_SECRETS: dict[type[rulings.Ruling], str] = {
+    rulings.MoveFor: "whether a move is legal could tell one",
+    rulings.TakeBack: "going back could bring known ones into play",
+    rulings.Replace: "the new player is shown those of the seat",
+}
+
+
+def shell_only(why: str) -> Refusal:
+    """`why` ends a sentence, as in "it shows a player's secrets"."""
+    return Refusal(f"That can be done only in the server's shell, since {why}.")
+
+
+def why_not_rule(match: Match, kind: type[rulings.Ruling]) -> str:
+    """This holds for a finished game too: reopening it would put known secrets back into play."""
+    how = match.setup.has_secrets and _TOUCH_SECRETS.get(kind)
+    return f"{match.title} has secrets, and {how}" if how else ""
 
 
 def why_not_redirect(home: Home, moderator: User, player: User) -> str:
-    """Why a mail may not change this player's addresses, or "". Their boards would follow."""
+    """Against changing this player's addresses, since their boards would follow."""
     if player.id != moderator.id and moderators.includes(home, player):
         return f"{player.name} is a moderator"
     for match in queries.active_of(home, player.id):

@@ -1,5 +1,6 @@
 """What a moderator does with mail: retrying, dropping, resuming and announcing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._accounts import addresses, users
@@ -20,6 +21,8 @@ from pbm._text import counted, plain, printable
 
 MAX_SUBJECT = 100
 MAX_ANNOUNCEMENT = 20_000
+#: What runs a mail's commands. Whoever retries a parked mail must be handed it.
+Answerer = intake.Answerer
 _SETTLED = "parked mail to delete"
 
 
@@ -33,7 +36,7 @@ def find(home: Home, name: str) -> Parked | Delivery:
     raise Refusal(f'No mail "{name[:30]}" is parked or in the outbox. It may have gone out by now.')
 
 
-def retry(home: Home, name: str, answerer: intake.Answerer) -> str:
+def retry(home: Home, name: str, answerer: Answerer) -> str:
     """Run a parked mail again, or make a letter due now. Returns what came of it."""
     with home.db.transaction():
         found = find(home, name)
@@ -83,6 +86,13 @@ def retry_outbox(home: Home) -> int:
         count = outbox.retry_put_off(home)
         audit.record(home, "mail retry", f"the outbox: {counted(count, 'mail')}")
     return count
+
+
+def why_not_drop(home: Home, names: Sequence[str]) -> str:
+    """Like the reasons in `impartiality`."""
+    if all(isinstance(find(home, name), Parked) for name in names):
+        return ""
+    return "an outgoing mail may be a warning to your own opponent"
 
 
 def drop(home: Home, names: list[str]) -> None:
@@ -148,5 +158,8 @@ def announce(home: Home, draft: Draft) -> int:
         }
         for address, user in readers.items():
             letters.send(home, address, draft, user, kind=MailKind.ANNOUNCEMENTS)
+        for user in users.everyone(home):
+            if addresses.is_web_only(home, user.id):
+                letters.tell(home, user, draft)
         audit.record(home, "mail announce", draft.subject)
     return len(readers)

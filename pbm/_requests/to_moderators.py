@@ -66,5 +66,5 @@ def answer(caller: Caller, reader: User, words: str) -> None:
         "To answer the moderators, reply to this mail.",
     )
     letters.tell(home, reader, replace(draft, prompt=Conversation(MODERATORS), asked=asked))
-    with audit.by_mail(moderator):
+    with audit.acting(moderator, "mail" if caller.via else "web"):
         audit.record(home, "message", reader.name)
