@@ -76,6 +76,12 @@ def group() -> None:
 @_number("division", 2, 16, f"The most in a league's division ({Terms.division}).")
 @_number("seasons", 1, 1000, "End a league after so many.")
 @_number("rest", 0, 365, f"Days between a league's seasons ({Terms.rest}).")
+@click.option(
+    "--vacation",
+    type=click.IntRange(0, terms.MOST_VACATION),
+    metavar="DAYS",
+    help="How long a player's vacations can hold up one game (its time for one move).",
+)
 @click.option("--quiet", is_flag=True, help="Do not announce it to the members.")
 def create(
     name: str,
@@ -84,6 +90,7 @@ def create(
     kind: str | None,
     starts: datetime | None,
     table: int | None,
+    vacation: int | None,
     quiet: bool,
     **numbers: int | None,
 ) -> None:
@@ -91,7 +98,7 @@ def create(
     typed = read_options(game, [word for word in words if word.startswith("-")])
     options = terms.with_usual_options(game, typed)
     given = {key: number for key, number in numbers.items() if number}
-    chosen = terms.choose(game, options, Format(kind) if kind else None, table, **given)
+    chosen = terms.choose(game, options, Format(kind) if kind else None, table, vacation, **given)
     players = [word for word in words if not word.startswith("-")]
     moment = _moment(starts) if starts else None
     # Such a field is settled, and may start before anyone could answer an invitation.

@@ -7,6 +7,9 @@ reminder is due, the seat is *untold* until a letter that says so has left. That
 A player who has stopped their mail was told that their clocks run, and is never untold.
 Nor is one who has no address, and looks at the web board instead.
 
+A vacation stops a clock. In a tournament it does so only for the seat's `vacation_left`, which is
+spent in game time too.
+
 A running clock is not written at every tick. Its `alarm` says when it next needs a look, so a
 tick costs the same however many games there are.
 """
@@ -34,6 +37,23 @@ def elapsed(seat: Seat, now: float) -> float:
 
 def silence(seat: Seat, now: float) -> float:
     return _stopwatch(seat, now) - elapsed(seat, now)
+
+
+def is_out_of_reach(seat: Seat, now: float) -> bool:
+    return bool(seat.untold and (seat.dead_address or silence(seat, now) >= OUT_OF_REACH_AFTER))
+
+
+def vacation_left(seat: Seat, now: float) -> float:
+    """How much longer vacations can stop this clock."""
+    if seat.vacation_left is None:
+        return inf
+    left = seat.vacation_left - (0 if seat.away_since is None else now - seat.away_since)
+    return left if left >= 1 else 0  # less could be lost in rounding, and so never run out
+
+
+def _charge_vacation(seat: Seat, now: float) -> None:
+    if seat.away_since is not None:
+        seat.vacation_left, seat.away_since = vacation_left(seat, now), None
 
 
 def allowed(match: Match, seat: Seat) -> float:
@@ -66,8 +86,10 @@ def reminder_at(match: Match, seat: Seat) -> float:
     return min(regular, (seat.nagged or 0) + DAY if seat.warned is None else inf)
 
 
-def time_to_be_reached(match: Match, seat: Seat) -> float:
-    """From when the others hear that this player is out of reach, to the forfeit."""
+def time_to_be_reached(match: Match, seat: Seat, silent: float) -> float:
+    """From when the others hear that this player is out of reach, after so long, to the forfeit."""
+    if seat.dead_address:
+        return max(DAY, allowed(match, seat) - seat.owed - silent)
     least = match.home.settings.clock.unreachable_days * DAY
     return max(least, allowed(match, seat) - seat.owed)
 
@@ -77,7 +99,7 @@ def time_to_forfeit(match: Match, seat: Seat, now: float) -> float:
     if seat.untold:
         if seat.missed is None:
             return inf
-        return seat.missed + time_to_be_reached(match, seat) - silence(seat, now)
+        return seat.missed + time_to_be_reached(match, seat, seat.missed) - silence(seat, now)
     if seat.warned is None or not _had_last_warning(match, seat):
         return inf
     limit = allowed(match, seat)
@@ -139,6 +161,7 @@ def stop(match: Match, seat: Seat, *, moved: bool) -> None:
     if seat.bank is not None:
         spent = max(0, elapsed(seat, game_time.now(match.home)) - seat.extra)
         seat.bank = max(0, seat.bank - spent) + moved * match.setup.seconds("increment")
+    _charge_vacation(seat, game_time.now(match.home))
     seat.due, seat.since, seat.alarm, seat.used, seat.extra = False, None, None, 0, 0
     seat.untold = False
 
@@ -147,12 +170,17 @@ def reset_alarm(match: Match, seat: Seat) -> None:
     """Run or hold the clock as things now stand, and note when it next needs a look."""
     now = game_time.now(match.home)
     seat.used, seat.since, seat.alarm = _stopwatch(seat, now), None, None
+    _charge_vacation(seat, now)
     if match.paused or not (seat.due and seat.is_person):
         return
-    if not users.is_away(match.home, seat.user_id):
+    if users.is_away(match.home, seat.user_id) and (left := vacation_left(seat, now)):
+        if left != inf:
+            seat.away_since, seat.alarm = now, now + left
+    else:
         seat.since = now
         if seat.untold:
-            to_next_letter = max(OUT_OF_REACH_AFTER - silence(seat, now), DAY)
+            to_tell_others = 0 if seat.dead_address else OUT_OF_REACH_AFTER - silence(seat, now)
+            to_next_letter = max(to_tell_others, DAY)
         else:
             to_next_letter = reminder_at(match, seat) - seat.used
         wait = min(to_next_letter, time_to_forfeit(match, seat, now))

@@ -227,6 +227,8 @@ class Reminded(Private):
     waited: float
     #: Seconds to the forfeit, which may be infinite or already below zero.
     left: float
+    #: No vacation can stop this clock, or not any longer.
+    no_vacation: bool = False
 
 
 @dataclass(frozen=True)

@@ -56,10 +56,14 @@ class Start(Action):
     tournament_id: int | None = None
     tournament_name: str = ""
     occasion: str = ""
+    #: The seconds for which each player's vacations can stop their clock. None for no limit.
+    vacation: float | None = None
 
     def apply(self, change: Change) -> None:
         match, by_moderator = change.match, isinstance(change.actor, Moderator)
         match.tournament_id = self.tournament_id
+        for seat in match.seats:
+            seat.vacation_left = self.vacation
         match.rated_if_played = bool(match.rated and self.tournament_id)
         _begin(change, Started("", self.tournament_name, by_moderator, occasion=self.occasion))
 

@@ -74,6 +74,9 @@ class Seat(Stored):
     spared: float
     missed: float | None
     excused: int
+    vacation_left: float | None
+    away_since: float | None
+    dead_address: int
 
     @property
     def is_person(self) -> bool:

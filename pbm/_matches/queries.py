@@ -12,11 +12,12 @@ from typing import NamedTuple
 from pbm._accounts.users import HOUSE, User
 from pbm._home import Home
 from pbm._matches.match import ACTIVE, Match, State, by_id
+from pbm._records.model import Act
 from pbm._records.setup import LEVEL_OPTION
 from pbm._store.rows import Page
 
 #: A player is late once they have needed a reminder, unless their clock has been stopped since.
-_LATE = "alarm NOT NULL AND nagged NOT NULL"
+_LATE = "alarm NOT NULL AND since NOT NULL AND nagged NOT NULL"
 _OF_USER = "id IN (SELECT match_id FROM seats WHERE user_id = ?)"
 _PLAYING = f"state = '{State.PLAYING}'"
 _BATCH = 500
@@ -53,6 +54,8 @@ class Result(NamedTuple):
     ended: tuple[int, int] | None
     #: By the name of whoever began in each seat. Empty unless there is a result.
     places: dict[str, int]
+    #: In a game that was lost on time, those of the names whose seat never moved.
+    unmoved: set[str]
 
 
 def _select(home: Home, clauses: str, *values: object) -> list[Match]:
@@ -157,14 +160,18 @@ def rematch_in_play(home: Home, match_id: int) -> Match | None:
 def results_in(home: Home, tournament_id: int) -> dict[int, Result]:
     """By the id of the match."""
     rows = home.db.run(
-        "SELECT match_id, board, ended, finish_number, players, number, place FROM matches "
-        "CROSS JOIN seats ON match_id = matches.id WHERE tournament_id = ?",
+        "SELECT match_id, board, ended, finish_number, players, number, place, "
+        "CASE WHEN NOT moved THEN EXISTS (SELECT 1 FROM events WHERE match_id = matches.id "
+        f"AND text LIKE '{Act.FORFEIT} %') END "
+        "FROM matches CROSS JOIN seats ON match_id = matches.id WHERE tournament_id = ?",
         tournament_id,
     )
     results: dict[int, Result] = {}
-    for match_id, board, ended, finish_number, players, seat, place in rows:
+    for match_id, board, ended, finish_number, players, seat, place, unmoved in rows:
         if match_id not in results:
-            results[match_id] = Result(board, (ended, finish_number) if ended else None, {})
+            results[match_id] = Result(board, (ended, finish_number) if ended else None, {}, set())
+        if unmoved:
+            results[match_id].unmoved.add(players.split()[seat])
         if place:
             results[match_id].places[players.split()[seat]] = place
     return results
@@ -183,6 +190,28 @@ def with_alarms(home: Home, game_time: float, most: int) -> list[int]:
 def with_due_seat(home: Home, seat_id: int) -> Match | None:
     sql = "WHERE id = (SELECT match_id FROM seats WHERE id = ? AND due)"
     return next(iter(_select(home, sql, seat_id)), None)
+
+
+def slow_in_tournaments(home: Home) -> list[Match]:
+    """Tournament games in which a turn is late, or its clock is stopped or waits for a letter."""
+    slow = "due AND (since IS NULL OR untold OR nagged NOT NULL)"
+    return _select(
+        home,
+        f"WHERE {_PLAYING} AND tournament_id NOT NULL "
+        f"AND EXISTS (SELECT 1 FROM seats WHERE match_id = matches.id AND {slow}) ORDER BY id",
+    )
+
+
+def with_dead_address(home: Home) -> list[int]:
+    """The users whose seat in a game in play is marked so."""
+    sql = "SELECT user_id FROM seats CROSS JOIN matches ON matches.id = match_id WHERE dead_address"
+    return home.db.column(f"{sql} AND {_PLAYING}")
+
+
+def last_event_at(home: Home, match_id: int) -> int | None:
+    sql = "SELECT at FROM events WHERE match_id = ? ORDER BY number DESC LIMIT 1"
+    moment: int | None = home.db.value(sql, match_id)
+    return moment
 
 
 def out_of_reach(home: Home, game_time: float, silence: float) -> list[LatePlayer]:

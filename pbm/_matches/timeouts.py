@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pbm._accounts import users
 from pbm._errors import TryLater, where_raised
 from pbm._home import Home
-from pbm._matches import clocks, game_time, queries, turns, vacations
+from pbm._matches import clocks, deadlines, game_time, queries, turns, vacations
 from pbm._matches.actors import Server
 from pbm._matches.change import Action, Change
 from pbm._matches.facts import Excused, OutOfReach, Reminded, StillUntold, VoidOnTime
@@ -57,8 +57,11 @@ class CheckClocks(Action):
     def apply(self, change: Change) -> None:
         match, now = change.match, game_time.now(change.home)
         ringing = [seat for seat in match.seats if seat.alarm is not None and seat.alarm <= now]
+        for seat in [seat for seat in ringing if seat.away_since is not None]:
+            _end_of_vacation_limit(change, seat)
+        ringing = [seat for seat in ringing if seat.alarm is not None and seat.alarm <= now]
         overdue = [seat for seat in ringing if clocks.time_to_forfeit(match, seat, now) <= 0]
-        if late := [seat for seat in overdue if not _spare_days(match, seat)]:
+        if late := [seat for seat in overdue if not deadlines.spare_days(match, seat)]:
             _forfeit(change, late)
             return
         for seat in ringing:
@@ -72,32 +75,37 @@ class CheckClocks(Action):
             clocks.reset_alarm(match, seat)
 
 
+def _end_of_vacation_limit(change: Change, seat: Seat) -> None:
+    """The clock of a player who is still away runs again, once a letter has told them so."""
+    match = change.match
+    clocks.reset_alarm(match, seat)
+    # Whoever is on automatic vacation has been given the day of their forfeit already.
+    if seat.since is not None and not (seat.excused or seat.untold):
+        clocks.remind(match, seat)
+        change.note(_reminder(match, seat))
+
+
 def _reminder(match: Match, seat: Seat) -> Reminded:
-    return Reminded(seat.number, seat.name, seat.owed, clocks.allowed(match, seat) - seat.owed)
+    left = clocks.allowed(match, seat) - seat.owed
+    return Reminded(seat.number, seat.name, seat.owed, left, no_vacation=seat.vacation_left == 0)
 
 
 def _try_again(change: Change, seat: Seat, now: float) -> None:
     match, silence = change.match, clocks.silence(seat, now)
     change.note(StillUntold(seat.number) if seat.nagged is None else _reminder(match, seat))
-    if silence >= clocks.OUT_OF_REACH_AFTER and seat.missed is None:
+    if clocks.is_out_of_reach(seat, now) and seat.missed is None:
         others = [s for s in match.seats if s is not seat and s.is_person and match.is_in(s)]
         others = [s for s in others if clocks.gets_letters(match, s)]
-        left = clocks.time_to_be_reached(match, seat)
+        others = [s for s in others if not s.dead_address]
+        left = clocks.time_to_be_reached(match, seat, silence)
         change.note(OutOfReach(seat.number, silence, left, tuple(s.number for s in others)))
         if not others:
             seat.missed = silence
 
 
-def _spare_days(match: Match, seat: Seat) -> int:
-    """The vacation that can put off a forfeit. None is spent on a game that would be void."""
-    if not match.home.settings.clock.auto_vacation or turns.leaving_voids(match):
-        return 0
-    return vacations.days_left(match.home, match.user_at(seat))
-
-
 def _excuse(change: Change, seat: Seat) -> None:
     """Spend one vacation day in place of a forfeit, so that a player who returns keeps the rest."""
-    days = _spare_days(change.match, seat)
+    days = deadlines.spare_days(change.match, seat)
     change.note(Excused(seat.name, seat.user_id or 0, days, first=not seat.excused))
     seat.excused = True
 

@@ -26,6 +26,12 @@ def missing_tag(seat: Seat) -> str:
     return f"{turn_tag(seat)} missing"
 
 
+def is_for_dead_address(home: Home, tag: str) -> bool:
+    """Whether the letter is for a seat whose clock no longer waits for one."""
+    match = queries.with_due_seat(home, int(tag.split()[0]))
+    return bool(match and any(seat.dead_address and tag == turn_tag(seat) for seat in match.seats))
+
+
 def left(home: Home, tag: str) -> None:
     _report(home, tag, _Left(tag))
 
@@ -70,6 +76,7 @@ class _CameBack(Action):
                 clocks.mark_untold(change.match, seat)
                 # The waits double, as the next letter may well come back too.
                 wait = min(max(clocks.silence(seat, now), HOUR), DAY) if self.retry_soon else DAY
-                seat.alarm = None if seat.since is None else now + wait
+                if seat.since is not None:
+                    seat.alarm = now + wait
             elif self.tag == missing_tag(seat):
                 seat.missed = None

@@ -11,11 +11,13 @@ from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import bounces, outbox, quota
 from pbm._mail.outbound.outbox_order import Rank
 from pbm._matches import game_time, queries, turn_notices
-from pbm._moderation import backups, offered_actions, problems, status
+from pbm._moderation import backups, hold_ups, offered_actions, problems, status
 from pbm._moderation.tournaments import quota_warning
 from pbm._store.rows import Page
 from pbm._text import DAY, HOUR, duration, listed
 from pbm._tournaments import tournaments
+from pbm._tournaments.hold_ups import Cause, HoldUp
+from pbm._tournaments.hold_ups import current as current_hold_ups
 
 #: Most faults pass by themselves, such as a connection that drops.
 _PASSING = flow.QUIET
@@ -25,6 +27,7 @@ _TO_ANSWER = 6 * HOUR
 _MOST_DEAD, _MOST_TOURNAMENTS = 200, 50
 #: Time enough to change a tournament before it starts.
 _NOTICE = 2 * DAY
+_FORGOTTEN = 3 * DAY
 
 
 class Topic(StrEnum):
@@ -61,7 +64,9 @@ def current(home: Home) -> Iterator[Concern]:
             Topic.PARKED, f"parked {parked.name}", text, offered_actions.for_parked(parked.name)
         )
     yield from _dead_addresses(home)
-    yield from _untold_players(home)
+    held_up = current_hold_ups(home)
+    yield from _untold_players(home, held_up)
+    yield from _hold_ups(home, held_up)
     yield from applicants(home)
     yield from _tournaments(home)
 
@@ -73,6 +78,18 @@ def applicants(home: Home) -> Iterator[Concern]:
         yield Concern(
             Topic.APPLICANT, f"applicant {user.id}", text, offered_actions.for_applicant(user)
         )
+
+
+def _hold_ups(home: Home, held: Sequence[HoldUp]) -> Iterator[Concern]:
+    for each in held:
+        text, offered = hold_ups.text(home, each), hold_ups.actions(each)
+        if each.cause is Cause.UNREACHABLE:  # in the same letter as any news of their address
+            yield Concern(Topic.REACH, f"silent {each.player} {each.match.id}", text, offered)
+        else:
+            # A moderator knows of their own pause, until they forget it.
+            delay = _FORGOTTEN if each.cause is Cause.PAUSED else HOUR
+            key = f"held {each.cause} {each.player} {each.match.id}"
+            yield Concern(Topic.TOURNAMENT, key, text, offered, delay)
 
 
 def _tournaments(home: Home) -> Iterator[Concern]:
@@ -147,8 +164,10 @@ def _dead_addresses(home: Home) -> Iterator[Concern]:
                 yield Concern(Topic.REACH, f"dead {user.id} {dead.address}", text, offered)
 
 
-def _untold_players(home: Home) -> Iterator[Concern]:
+def _untold_players(home: Home, held: Sequence[HoldUp]) -> Iterator[Concern]:
     late = {(each.name, each.game, each.board): each for each in problems.out_of_reach(home)}
+    for own in held:  # each has a concern of its own
+        late.pop((own.player, own.match.game, own.match.board), None)
     for name in dict.fromkeys(name for name, _, _ in late):
         for match in queries.waiting_on(home, users.named(home, name).id):
             if each := late.get((name, match.game, match.board)):

@@ -91,7 +91,7 @@ def enter(home: Home, name: str, players: Sequence[str]) -> None:
 
 def _enter(home: Home, tournament: Tournament, user: User, partners: Sequence[str]) -> None:
     if not entries.is_in(home, tournament, user):
-        name, about = tournament.name, "\n\n".join(tournament_words.about(tournament))
+        name, about = tournament.name, "\n\n".join(tournament_words.about(home, tournament))
         text = (
             f"The moderator has entered {' and '.join([user.name, *partners])} in the tournament "
             f'"{name}". '
@@ -205,6 +205,7 @@ def details(home: Home, tournament: Tournament) -> Report:
                 for f in pairing.fixtures
             ],
         }
+        more |= {"vacation_days": terms.vacation} if terms.limits_waiting else {}
     rows = [{key: getattr(row, key) for key in keys} for row in pairing.standings()]
     return _summary(home, tournament) | more | {"standings": rows}
 

@@ -5,9 +5,19 @@ from pbm._home import Home
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import game_time, queries
 from pbm._matches import match as matches
-from pbm._moderation import audit, backups, concerns, moderators, offered_actions, problems, status
+from pbm._moderation import (
+    audit,
+    backups,
+    concerns,
+    hold_ups,
+    moderators,
+    offered_actions,
+    problems,
+    status,
+)
 from pbm._prompts.kinds import Alert
 from pbm._text import DAY, HOUR, counted, duration, listed
+from pbm._tournaments.hold_ups import current as current_hold_ups
 from pbm._views.blocks import Group, Items, group
 
 WEEK = 7 * DAY
@@ -39,7 +49,12 @@ def _send(home: Home) -> None:
         if match := matches.find_board(home, game, board):
             offered += offered_actions.for_match(match, "resend", "extend")
     troubles = [*filter(None, [status.stoppage(home)]), *problems.every(home)][:_MOST_NAMED]
-    needs = [*troubles, *(each.text for each in applicants)]
+    held = current_hold_ups(home)
+    offered += [action for each in held[:_MOST_NAMED] for action in hold_ups.actions(each)]
+    needs = [*troubles, *(hold_ups.text(home, each) for each in held[:_MOST_NAMED])]
+    if held[_MOST_NAMED:]:
+        needs.append(f'And {len(held) - _MOST_NAMED} more hold up a tournament: see "pbm status".')
+    needs += [each.text for each in applicants]
     if unnamed := len(waiting) - len(applicants):
         needs.append(f'And {unnamed} more: see "pbm user list --status applicant".')
     deeds = audit.counts_since(home, since)

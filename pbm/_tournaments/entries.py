@@ -61,7 +61,7 @@ def enter(home: Home, tournament: Tournament, user: User) -> None:
     entrant = tournaments.entrant(home, tournament, user) or tournaments.enter(
         home, tournament, user
     )
-    entrant.withdrawn = entrant.missed = 0
+    entrant.withdrawn = entrant.missed = entrant.dead_address = 0
     entrant.save_to(home)
     if entrant.entry:
         _joined(home, tournament, entrant.entry)
@@ -191,5 +191,5 @@ def withdraw_from_all(home: Home, user: User) -> None:
         if not tournament.is_over:
             withdraw(home, tournament, user)
             if tournament.started:
-                tournament.alarm = home.now()
+                tournament.alarm = tournaments.AT_ONCE
                 tournament.save(home.db)

@@ -39,6 +39,8 @@ class Fixture:
     #: When it ended, and its turn among the games that ended in that second.
     ended: tuple[int, float] | None = None
     held: bool = False
+    #: The one of two entries that lost on time without a move, so that no game was played.
+    no_show: str = ""
 
     @property
     def in_play(self) -> bool:
@@ -60,6 +62,8 @@ def _fixture(row: sqlite3.Row, result: queries.Result | None) -> Fixture:
     places: tuple[int, ...] = (1, 2) if kind is Kind.WALKOVER else ()
     if result and result.places:
         places = tuple(result.places[entry.partition("+")[0]] for entry in entries)
+    decided = len(set(places)) == len(entries) == 2
+    loser = entries[places.index(max(places))] if decided else ""
     return Fixture(
         entries,
         row["round"],
@@ -72,6 +76,7 @@ def _fixture(row: sqlite3.Row, result: queries.Result | None) -> Fixture:
         places,
         result.ended if result else (row["made"], inf),
         bool(row["held"]),
+        loser if result and not result.unmoved.isdisjoint(loser.split("+")) else "",
     )
 
 
@@ -87,6 +92,11 @@ def add(home: Home, tournament_id: int, fixture: Fixture, match_id: int | None =
 def counts(home: Home, match_id: int) -> bool:
     """False for a game that its tournament has set aside."""
     return bool(home.db.value("SELECT 1 FROM fixtures WHERE match_id = ?", match_id))
+
+
+def is_awaited(home: Home, match_id: int) -> bool:
+    """False too for a game that itself waits for an earlier one."""
+    return bool(home.db.value("SELECT NOT held FROM fixtures WHERE match_id = ?", match_id))
 
 
 def drop(home: Home, fixture: Fixture) -> None:

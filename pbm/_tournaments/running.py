@@ -16,10 +16,10 @@ from pbm._matches import game_time, lobby, rulings
 from pbm._matches.actors import Moderator, Server
 from pbm._matches.change import Change
 from pbm._matches.facts import Finished, Overruled, VoidOnTime
-from pbm._matches.match import Match, by_id
+from pbm._matches.match import Match, Seat, by_id
 from pbm._matches.perform import perform
 from pbm._records.model import Act
-from pbm._text import HOUR, counted, listed
+from pbm._text import DAY, HOUR, counted, listed
 from pbm._tournaments import climbing, entries, fixtures, tournaments
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats.ladder import Ladder
@@ -51,6 +51,8 @@ class News:
     concerned: set[int | None] = field(default_factory=set)
     #: Those who were withdrawn for missing their games.
     absent: list[User] = field(default_factory=list)
+    #: Those who were withdrawn because no mail reaches them.
+    unreachable: list[User] = field(default_factory=list)
 
     @property
     def is_full(self) -> bool:
@@ -71,7 +73,7 @@ def start(home: Home, tournament: Tournament) -> News:
 
 def _why_too_few(home: Home, tournament: Tournament) -> str:
     fewest = tournament.terms.sizes[0] * tournament.terms.partners
-    if len(tournaments.entrants(home, tournament)) >= fewest:
+    if len(tournaments.players(home, tournament)) >= fewest:
         return ""
     players = "two players" if fewest == 2 else counted(fewest, "player")
     return f"A tournament needs {players} at least."
@@ -98,7 +100,7 @@ def go_on(home: Home, tournament: Tournament) -> News:
                 break
             news.matches += filter(None, [_begin(home, tournament, pairing, fixture)])
         if news.is_full:
-            tournament.ended, tournament.alarm = None, home.now()
+            tournament.ended, tournament.alarm = None, tournaments.AT_ONCE
             tournament.save(home.db)
             return news
         pairing = entries.pairing_of(home, tournament)
@@ -115,6 +117,11 @@ def go_on(home: Home, tournament: Tournament) -> News:
 def headline_now(home: Home, tournament: Tournament) -> str:
     pairing = entries.pairing_of(home, tournament)
     return _result(pairing) if tournament.ended else pairing.news()
+
+
+def go_on_soon(home: Home, tournament: Tournament) -> None:
+    tournament.alarm = tournaments.AT_ONCE if tournament.started else tournament.starts
+    tournament.save(home.db)
 
 
 def _result(pairing: Pairing) -> str:
@@ -136,7 +143,9 @@ def _begin(home: Home, tournament: Tournament, pairing: Pairing, fixture: Fixtur
     if fixture.kind is Kind.GAME:
         game, options = (setup := tournament.setup).game, setup.options
         players = [users.named(home, n) for n in seat_order(game, options, fixture.entries)]
-        action = lobby.Start(tournament.id, tournament.name, pairing.occasion(fixture))
+        days = tournament.terms.vacation
+        vacation = None if days is None else days * DAY
+        action = lobby.Start(tournament.id, tournament.name, pairing.occasion(fixture), vacation)
         match = perform(lobby.new_match(home, game, players, options), Server(), action).match
     fixtures.add(home, tournament.id, fixture, match.id if match else None)
     return match
@@ -167,8 +176,9 @@ def react(change: Change, tell: Callable[[Home, News], None]) -> None:
         return
 
     def follow(tournament: Tournament) -> None:
+        unreachable = _leave_out_unreached(tournament, change) if change.has(Finished) else []
         absent = _note_absences(tournament, change) if change.has(Finished) else []
-        news = replace(go_on(home, tournament), absent=absent)
+        news = replace(go_on(home, tournament), absent=absent, unreachable=unreachable)
         if change.has(Overruled):
             news.cause = f"The moderator has ruled on {match.title}."
         if tournament.terms.format in (Format.LADDER, Format.KNOCKOUT) and not tournament.cancelled:
@@ -180,16 +190,35 @@ def react(change: Change, tell: Callable[[Home, News], None]) -> None:
         _safely(home, match.tournament_id, follow)
 
 
+def _forfeited(match: Match, seat: Seat) -> bool:
+    acts = {step.events[0].text for step in match.position.steps if step.act is Act.FORFEIT}
+    return f"{Act.FORFEIT} {match.side_of(seat)}" in acts
+
+
+def _leave_out_unreached(tournament: Tournament, change: Change) -> list[User]:
+    """Those who forfeited because no warning could reach them. The next game would wait as long."""
+    home, match, left_out = change.home, change.match, []
+    if tournament.cancelled or not tournament.terms.limits_waiting:
+        return []
+    for seat in match.seats:
+        if seat.missed is not None and seat.warned is None and _forfeited(match, seat):
+            user = match.user_at(seat)
+            if (entrant := tournaments.entrant(home, tournament, user)) and not entrant.withdrawn:
+                entrant.withdrawn = True
+                entrant.save_to(home)
+                left_out.append(user)
+    return left_out
+
+
 def _note_absences(tournament: Tournament, change: Change) -> list[User]:
     home, match, absent = change.home, change.match, []
     if tournament.terms.all_at_once or tournament.cancelled:
         return []
-    acts = {step.events[0].text for step in match.position.steps if step.act is Act.FORFEIT}
     for seat in match.seats:
         user = match.user_at(seat)
         if (entrant := tournaments.entrant(home, tournament, user)) and not entrant.withdrawn:
             # Where all move at once and every side is late, nobody forfeits.
-            late = change.has(VoidOnTime) or f"{Act.FORFEIT} {match.side_of(seat)}" in acts
+            late = change.has(VoidOnTime) or _forfeited(match, seat)
             entrant.missed = 0 if seat.moved else entrant.missed + late
             entrant.withdrawn = entrant.missed >= MOST_MISSED
             entrant.save_to(home)
@@ -208,10 +237,16 @@ def tick(home: Home, tell: Callable[[Home, News], None]) -> bool:
         elif not _why_too_few(home, tournament):
             tell(home, start(home, tournament))
 
-    if not (tournaments.with_alarm(home) and game_time.is_settled(home)):
+    def next_due() -> Tournament | None:
+        """A date counts only once the system's clock has proved steady."""
+        due = tournaments.with_alarm(home)
+        urgent = due and due.alarm == tournaments.AT_ONCE
+        return due if urgent or game_time.is_settled(home) else None
+
+    if not next_due():
         return False
     with home.db.transaction():
-        if due := tournaments.with_alarm(home):
+        if due := next_due():
             _safely(home, due.id, wake)
     return True
 

@@ -48,8 +48,13 @@ def mark(fixture: Fixture, entry: str, opponent: str) -> Mark:
     return Mark.WIN if own < other else Mark.DRAW if own == other else Mark.LOSS
 
 
-def tally(names: Sequence[str], fixtures: Iterable[Fixture]) -> list[Standing]:
-    """In the order of `names`. A game is worth 1 point, shared out over one's opponents in it."""
+def tally(
+    names: Sequence[str], fixtures: Sequence[Fixture], *, unplayed_rounds: bool = False
+) -> list[Standing]:
+    """In the order of `names`. A game is worth 1 point, shared out over one's opponents in it.
+
+    `unplayed_rounds` is for a tournament in which everyone has one fixture a round.
+    """
     rows = {name: Standing(name) for name in names}
     scores = []
     for fixture in fixtures:
@@ -63,19 +68,42 @@ def tally(names: Sequence[str], fixtures: Iterable[Fixture]) -> list[Standing]:
                 result, share = mark(fixture, name, opponent), 1 / (len(fixture.entries) - 1)
                 rows[name].games[opponent].append((result, fixture.board))
                 if result in _POINTS:
-                    scores.append((rows[name], rows[opponent], _POINTS[result] * share, share))
-    for row, _, score, _ in scores:
+                    score = _POINTS[result] * share
+                    scores.append((fixture, rows[name], rows[opponent], score, share))
+    for _, row, _, score, _ in scores:
         row.points += score
-    for row, other, score, share in scores:
-        row.sonneborn_berger += other.points * score
-        row.buchholz += other.points * share
+    worth = {row.name: row.points for row in rows.values()}
+    if unplayed_rounds:
+        for row in rows.values():
+            worth[row.name] += _count_unplayed_rounds(row, fixtures)
+    for fixture, row, other, score, share in scores:
+        if not (unplayed_rounds and fixture.no_show):
+            row.sonneborn_berger += worth[other.name] * score
+            row.buchholz += worth[other.name] * share
     for row in rows.values():
         row.points, row.buchholz = _exact(row.points), _exact(row.buchholz)
         row.sonneborn_berger = _exact(row.sonneborn_berger)
-    for row, other, score, _ in scores:
+    for _, row, other, score, _ in scores:
         if (row.points, row.sonneborn_berger) == (other.points, other.sonneborn_berger):
             row.direct += score
     return [replace(row, direct=_exact(row.direct)) for row in rows.values()]
+
+
+def _count_unplayed_rounds(row: Standing, fixtures: Sequence[Fixture]) -> float:
+    """Article 16 of FIDE's tie-break rules of September 2023.
+
+    Each round that the entry did not play counts as a game against somebody with its own points.
+    Returns what its opponents may add to those points: a draw for each round since it dropped out.
+    """
+    own = {fixture.round: fixture for fixture in fixtures if row.name in fixture.entries}
+    rounds = max((fixture.round for fixture in fixtures), default=0)
+    for fixture in map(own.get, range(1, rounds + 1)):
+        if not (fixture and (fixture.in_play or fixture.places) and not fixture.no_show):
+            won = fixture and (fixture.kind is Kind.BYE or fixture.no_show not in ("", row.name))
+            row.buchholz += row.points
+            row.sonneborn_berger += row.points * bool(won)
+    present = max((n for n, fixture in own.items() if fixture.no_show != row.name), default=0)
+    return (rounds - present) * _POINTS[Mark.DRAW]
 
 
 def _exact(points: float) -> float:

@@ -8,10 +8,12 @@ from typing import Any
 from pbm._errors import Refusal
 from pbm._records.options import Options
 from pbm._records.setup import Setup
-from pbm._text import listed
+from pbm._text import DAY, listed
 from pbm.boards import Game
 
 BOARDS_AT_ONCE = 4
+MOST_VACATION = 365
+_VACATION_WITH_NO_MOVE_LIMIT = 21
 #: Without a limit, a player who cannot win could put off the next round for ever.
 _USUAL_OPTIONS = {name: {"drawafter": 30} for name in ("octilite", "octi", "octi3base")}
 
@@ -60,6 +62,15 @@ class Terms:
     rest: int = 0
     #: A ladder takes no more challenges, and a league starts no further season.
     closing: bool = False
+    #: The days for which each player's vacations can stop their clock in one game. With None, as
+    #: releases up to 1.1 stored it, a round waits for every vacation and for every player.
+    vacation: int | None = None
+    #: An unplayed round adds nothing to the tie-breaks, as in tables that those releases published.
+    plain_tie_breaks: bool = False
+
+    @property
+    def limits_waiting(self) -> bool:
+        return self.vacation is not None
 
     @property
     def all_at_once(self) -> bool:
@@ -85,9 +96,14 @@ def with_usual_options(game: type[Game], options: Options) -> Options:
 
 
 def choose(
-    game: type[Game], options: Options, format: Format | None, table: int | None, **given: Any
+    game: type[Game],
+    options: Options,
+    format: Format | None,
+    table: int | None,
+    vacation: int | None = None,
+    **given: Any,
 ) -> Terms:
-    """`given` has the numbers that were chosen, by the names of their flags."""
+    """`given` has the other numbers that were chosen, by the names of their flags."""
     kind = format or Format.ROUND_ROBIN
     for name in given:
         if kind not in _APPLIES[name]:
@@ -103,7 +119,10 @@ def choose(
         raise Refusal("In a round robin, --rounds is how often each two meet: 1 or 2.")
     if kind in _APPLIES["boards"] and (format or terms != Terms()):
         given.setdefault("boards", BOARDS_AT_ONCE)
-    terms = replace(terms, **given)
+    if vacation is None:
+        move = Setup(game, (), options, game.rules_version).seconds("forfeittime")
+        vacation = round(move / DAY) or _VACATION_WITH_NO_MOVE_LIMIT
+    terms = replace(terms, vacation=vacation, **given)
     if kind is Format.LEAGUE and terms.division < terms.sizes[-1]:
         raise Refusal(f"A division must fill a board: give --division {terms.sizes[-1]} or more.")
     return terms

@@ -16,6 +16,9 @@ from pbm._text import suggestion
 from pbm._tournaments.terms import Format, Terms
 from pbm.boards import Game
 
+#: As a tournament's alarm: it goes on at the next tick, whatever the time and after any outage.
+AT_ONCE = 0
+
 
 class Stage(StrEnum):
     ENTRIES = "taking entries"
@@ -86,11 +89,12 @@ class Entrant(Stored):
     seed: int | None
     withdrawn: int
     missed: int
+    dead_address: int
 
     def save_to(self, home: Home) -> None:
-        row = (self.entry, self.asked_id, self.seed, self.withdrawn, self.missed, self.id)
+        row = (self.entry, self.asked_id, self.seed, self.withdrawn, self.missed)
         sql = "UPDATE entrants SET entry = ?, asked_id = ?, seed = ?, withdrawn = ?, missed = ?"
-        home.db.run(f"{sql} WHERE rowid = ?", *row)
+        home.db.run(f"{sql}, dead_address = ? WHERE rowid = ?", *row, self.dead_address, self.id)
 
 
 def create(home: Home, name: str, game: type[Game], options: Options, rounds: int) -> Tournament:
@@ -163,6 +167,11 @@ def entrant(home: Home, tournament: Tournament, user: User) -> Entrant | None:
 def players(home: Home, tournament: Tournament) -> list[User]:
     """Those who have entered, and not withdrawn."""
     return [users.by_id(home, e.user_id) for e in entrants(home, tournament) if not e.withdrawn]
+
+
+def unreachable(home: Home) -> list[int]:
+    """The users who were withdrawn from a tournament because their address is dead."""
+    return home.db.column("SELECT DISTINCT user_id FROM entrants WHERE dead_address")
 
 
 def enter(home: Home, tournament: Tournament, user: User) -> Entrant:

@@ -2,9 +2,12 @@
 
 from contextlib import suppress
 from datetime import UTC, tzinfo
+from math import inf
 
 from pbm._dates import said, said_day
 from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._matches.clocks import OUT_OF_REACH_AFTER
 from pbm._records.options import option_word
 from pbm._records.setup import CLOCK_OPTIONS, SERVER_OPTIONS, Setup
 from pbm._text import DAY, counted, listed
@@ -17,14 +20,18 @@ from pbm._views.option_words import options_in_words
 
 MARKS = "1 win, = draw, 0 loss, * in play, - no result."
 _SB = "SB (Sonneborn-Berger: the points of those beaten, and half those of those drawn)"
+_UNPLAYED = " A round that you did not play counts as a game against somebody with your own points."
 
 
 def tie_breaks(terms: Terms) -> str:
     if terms.format in (Format.KNOCKOUT, Format.LADDER):
         return ""
     if terms.format is Format.SWISS:
-        return f"Ties are broken by Opp (the points of one's opponents), then by {_SB}."
-    return f"Ties are broken by {_SB}, then by the games between the tied players, then by wins."
+        order = f"Opp (the points of one's opponents), then by {_SB}"
+    else:
+        order = f"{_SB}, then by the games between the tied players, then by wins"
+    unplayed = (terms.format is Format.SWISS or terms.at_tables) and not terms.plain_tie_breaks
+    return f"Ties are broken by {order}." + _UNPLAYED * unplayed
 
 
 def kind(terms: Terms) -> str:
@@ -59,7 +66,7 @@ def dates(tournament: Tournament, zone: tzinfo = UTC) -> str:
     return f"It starts on {said(starts, zone)}, or as soon after that as it has players."
 
 
-def about(tournament: Tournament) -> list[str]:
+def about(home: Home, tournament: Tournament) -> list[str]:
     """A few paragraphs, for somebody who wonders whether to enter."""
     terms = tournament.terms
     lines = [" ".join(filter(None, [_how_it_goes(terms), _tables(terms)]))]
@@ -68,6 +75,7 @@ def about(tournament: Tournament) -> list[str]:
         # Any further sentence tells a challenger how to shorten the game.
         length = setup.start().usual_length().partition(". ")[0].rstrip(".")
         lines.append(f"{time_limits(setup)} {length}." if length else time_limits(setup))
+        lines.append(_waiting(home, terms, setup))
         meanings = {
             option.name: option.help
             for option in (*setup.game.options, *SERVER_OPTIONS)
@@ -80,6 +88,39 @@ def about(tournament: Tournament) -> list[str]:
         ]
         lines += [f"Options: {listed(chosen)}."] * bool(chosen)
     return lines
+
+
+def _waiting(home: Home, terms: Terms, setup: Setup) -> str:
+    """How long the others may have to wait for one player."""
+    move, total = (setup.seconds(option) / DAY for option in ("forfeittime", "totaltime"))
+    in_rounds = terms.format in (Format.SWISS, Format.KNOCKOUT) or terms.at_tables
+    held = "a game, and the round that waits for it," if in_rounds else "a game"
+    if not (move or total):
+        return f"A silent player can hold up {held} until the moderator decides it."
+    if terms.vacation is None:
+        days = counted(home.settings.clock.vacation_days, "day")
+        return f"A player can hold up {held} with all of their vacation, which is {days} a year."
+    vacation = "A vacation does not stop your clock in these games."
+    if terms.vacation:
+        days = counted(terms.vacation, "day")
+        vacation = (
+            f"Your vacations, automatic ones too, stop your clock for {days} in all in each "
+            "game. After that it runs, even if you are away."
+        )
+    # A turn may wait a day for the daily mail that tells of it.
+    most = min(move or inf, total if total and not setup.has("increment") else inf)
+    longest = f"{counted(most + terms.vacation + 1, 'day')} at most"
+    if most == inf:
+        longest = f"the time that they have left, and {counted(terms.vacation + 1, 'day')} more"
+    words = f"{vacation} A player who is silent or away can hold up {held} for {longest}."
+    if home.settings.has_mail:
+        # The last day is for the daily look at a seat that no letter has reached.
+        more = OUT_OF_REACH_AFTER / DAY + home.settings.clock.unreachable_days + 1
+        words += (
+            f" If our mail stops reaching them, it can take {counted(more, 'day')} longer. "
+            "A player whose address no longer exists is withdrawn, unless they play on the web."
+        )
+    return f"{words} Time in which the server is down counts against nobody."
 
 
 def _how_it_goes(terms: Terms) -> str:

@@ -87,7 +87,7 @@ def tournament_view(home: Home, tournament: Tournament) -> TournamentView:
         pairing,
         f"{title}, {tournament_words.kind(terms)}, {tournament.stage}.",
         tournament_words.progress(tournament),
-        tournament_words.about(tournament),
+        tournament_words.about(home, tournament),
     )
     alone = [each.user_id for each in tournaments.entrants(home, tournament) if not each.entry]
     others = {

@@ -155,4 +155,6 @@ def _reminder(fact: facts.Reminded) -> str:
     if fact.left == inf:
         return waited
     when = f"in {duration(fact.left)}" if fact.left > 0 else "very soon"
+    if fact.no_vacation:
+        return f"{waited} You forfeit {when}, unless you move. A vacation cannot stop this clock."
     return f'{waited} You forfeit {when}, unless you move or take a "vacation".'

@@ -31,7 +31,9 @@ def _send(home: Home, user: User) -> int:
     """Returns the number of turns that it told of."""
     try:
         with home.db.transaction():
-            if not (has_news(home, user) or (waits_on(home, user) and not user.vacation_until)):
+            # In a tournament, a clock may run in spite of a vacation.
+            running = any(wait.seat.since is not None for wait in waits_on(home, user))
+            if not (has_news(home, user) or running):
                 return 0
             draft = waiting_mail.draft(home, user, daily=True)
             letters.tell(home, user, draft)

@@ -30,7 +30,8 @@ def tell_of_wait(match: Match, reader: User) -> None:
 def _tell(match: Match, away: User, reader: User) -> None:
     """Once for all their boards, and again only if the end is put off."""
     home, until, pair = match.home, away.vacation_until, (away.id, reader.id)
-    if not until or match.paused or blocking.blocks(home, reader.id, away.id):
+    stopped = match.seat_of(away).since is None  # in a tournament it may not be
+    if not (until and stopped) or match.paused or blocking.blocks(home, reader.id, away.id):
         return
     further = int(until // DAY) - limits.VACATION_END_TOLD.count(home, *pair)
     if further <= 0 or not limits.VACATION_NOTICES.take(home, *pair):

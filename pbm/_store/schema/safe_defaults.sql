@@ -156,3 +156,17 @@ UPDATE users SET
             AND name NOT IN (SELECT detail FROM audit WHERE action = 'user add') THEN joined END
     )
 WHERE id <> 1 AND status <> 'gone';
+
+-- How much longer vacations can stop this clock, as of away_since. NULL for no limit.
+ALTER TABLE seats ADD COLUMN vacation_left REAL;
+ALTER TABLE seats ADD COLUMN away_since REAL;  -- in game time, while vacation_left is being spent
+-- A tournament's player cannot be reached at all, so this clock does not wait for a letter.
+ALTER TABLE seats ADD COLUMN dead_address INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX seats_with_dead_address ON seats (user_id) WHERE dead_address;
+-- They were withdrawn for that reason, and come back when they can be reached.
+ALTER TABLE entrants ADD COLUMN dead_address INTEGER NOT NULL DEFAULT 0;
+
+-- Final tables stay as they were published, and so do those of a league's past seasons.
+UPDATE tournaments SET choices = json_set(choices, '$.plain_tie_breaks', json('true'))
+WHERE ended NOT NULL OR cancelled
+    OR (started NOT NULL AND json_extract(choices, '$.format') = 'league');

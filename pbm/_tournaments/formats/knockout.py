@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pbm._tournaments.fixtures import Fixture, Kind
+from pbm._tournaments.formats import seats
 from pbm._tournaments.formats.pairing import Pairing, Plan
 from pbm._tournaments.standings import Standing, ranked, tally
 
@@ -112,7 +113,7 @@ class Knockout(Pairing):
     def _fixture(self, tie: Tie, entries: Sequence[str], places: int) -> Fixture:
         present = tuple(entry for entry in entries if entry not in self.withdrawn)
         if not tie.fixtures:  # the seeds decide a second draw, so the lower one moves first
-            present = present[::-1]
+            present = seats.varied(present[::-1], self.seatings)
         kind = Kind.GAME if len(present) > places else Kind.BYE
         return Fixture(present, tie.round, kind, tie.section)
 

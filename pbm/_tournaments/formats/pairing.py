@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from pbm._tournaments.fixtures import Fixture, Kind
-from pbm._tournaments.standings import Standing
+from pbm._tournaments.standings import Standing, tally
 from pbm._tournaments.terms import Terms
 
 UNDER_WAY = "Play is under way."
@@ -105,6 +105,15 @@ class Pairing(ABC):
         first = sum(len(fixture.entries) for fixture in self.fixtures if fixture.round == 1)
         return first or len(self.entries)
 
+    @property
+    def seatings(self) -> list[tuple[str, ...]]:
+        return [game.entries for game in self.games]
+
     def load(self) -> Counter[str]:
         """How many games each entry has in play."""
         return Counter(entry for fixture in self.in_play for entry in fixture.entries)
+
+    def tallied(self) -> list[Standing]:
+        """With the tie-breaks, by seed."""
+        unplayed_rounds = self.by_rounds and not self.terms.plain_tie_breaks
+        return tally(self.entries, self.fixtures, unplayed_rounds=unplayed_rounds)

@@ -1,12 +1,13 @@
 """Everyone meets everyone. A game starts as soon as both of its sides have room for one."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 from pbm._tournaments.fixtures import Fixture, Kind
-from pbm._tournaments.formats import tables
+from pbm._tournaments.formats import seats, tables
 from pbm._tournaments.formats.pairing import Pairing, Plan
-from pbm._tournaments.standings import Standing, ranked, tally
+from pbm._tournaments.standings import Standing, ranked
 
 
 class RoundRobin(Pairing):
@@ -30,7 +31,20 @@ class RoundRobin(Pairing):
                 load.update(game.entries)
                 meeting.add(frozenset(game.entries))
         # Walkovers wait for the end, since whoever has withdrawn may come back until then.
-        return start if meeting else self._walkovers(owed)
+        return self._seated(start, owed) if meeting else self._walkovers(owed)
+
+    def _seated(self, start: list[Fixture], owed: list[Fixture]) -> list[Fixture]:
+        """A second meeting has the seats of the first, changed."""
+        first = [game.entries for game in self.games if game.round == 1]
+        schedule = seats.Schedule(first, [game.entries for game in owed if game.round == 1])
+        games, seated = self.seatings, []
+        for game in start:
+            if game.round == 1:
+                games.append(schedule.take(game.entries, games))
+            else:
+                games.append(game.entries[::-1] if game.entries in first else game.entries)
+            seated.append(replace(game, entries=games[-1]))
+        return seated
 
     def _owed(self) -> list[Fixture]:
         met = Counter(frozenset(fixture.entries) for fixture in self.fixtures)
@@ -71,7 +85,7 @@ class RoundRobin(Pairing):
         return self.terms.rounds or -(-(count - 1) // (smallest - 1))
 
     def standings(self) -> list[Standing]:
-        rows = tally(self.entries, self.fixtures)
+        rows = self.tallied()
         return ranked(rows, lambda row: (row.points, row.sonneborn_berger, row.direct, row.wins))
 
     def why_closed(self, entry: str) -> str:

@@ -6,12 +6,14 @@ from itertools import combinations
 
 from pbm._runtime.time_slicing import Steps, computed
 from pbm._tournaments.fixtures import Fixture, Kind
-from pbm._tournaments.formats import tables
+from pbm._tournaments.formats import seats, tables
 from pbm._tournaments.formats.pairing import Pairing, Plan
 from pbm._tournaments.standings import Standing, ranked, tally
 
 #: With an odd number, whoever is paired with this has the bye.
 _NOBODY = ""
+#: The same seat for a third time running is worse than any difference in points.
+_THIRD_TIME = 10**16
 _Pair = tuple[str, str]
 
 
@@ -25,11 +27,20 @@ class Swiss(Pairing):
     def by_rounds(self) -> bool:
         return True
 
+    @property
+    def awaited(self) -> list[Fixture]:
+        """The next round does not wait for a game against somebody who has withdrawn."""
+        if not self.terms.limits_waiting:
+            return self.in_play
+        return [game for game in self.in_play if len({*game.entries} - {*self.withdrawn}) > 1]
+
     def plan(self) -> Plan:
         number = self.last_round + 1
-        if self.in_play or number > self.rounds or len(self.active) < 2:
+        if self.awaited or number > self.rounds or len(self.active) < 2:
             return Plan()
         points = {row.name: row.points for row in tally(self.entries, self.fixtures)}
+        for game in self.in_play:  # whoever is left in it is likely to win
+            points |= {entry: points[entry] + 1 for entry in game.entries}
         order = sorted(self.active, key=points.__getitem__, reverse=True)
         if self.terms.at_tables:
             return Plan(tables.seat_round(number, order, self.terms.sizes, self.fixtures, points))
@@ -43,7 +54,7 @@ class Swiss(Pairing):
         """For each two that may meet, the higher placed first."""
         met = {frozenset([*fixture.entries, _NOBODY][:2]) for fixture in self.fixtures}
         lead, level = self._first_moves(), Counter(points[entry] for entry in field if entry)
-        lowest, costs = min(level), {}
+        lowest, twice, costs = min(level), seats.had_twice(self.seatings), {}
         for (i, one), (j, other) in combinations(enumerate(field), 2):
             if frozenset((one, other)) in met:
                 continue
@@ -55,6 +66,8 @@ class Swiss(Pairing):
                 offset = (j - i - (0 if gap else level[points[one]] // 2)) ** 2
             # Points count for most. But nobody should lead or trail by three first moves.
             costs[one, other] = round(gap**2) * 10**9 + clash**4 * 10**8 + offset
+            if one in twice and twice[one] == twice.get(other):
+                costs[one, other] += _THIRD_TIME
         return costs
 
     def _first_moves(self) -> Counter[str]:
@@ -69,10 +82,11 @@ class Swiss(Pairing):
         lead = self._first_moves()
         last_seat = {entry: seat for game in self.games for seat, entry in enumerate(game.entries)}
         either = pair[::-1] if self.entries.index(pair[0]) % 2 else pair
-        return Fixture(tuple(sorted(either, key=lambda e: (lead[e], -last_seat.get(e, 0)))), number)
+        order = sorted(either, key=lambda e: (lead[e], -last_seat.get(e, 0)))
+        return Fixture(seats.varied(order, self.seatings), number)
 
     def standings(self) -> list[Standing]:
-        rows = tally(self.entries, self.fixtures)
+        rows = self.tallied()
         return ranked(rows, lambda row: (row.points, row.buchholz, row.sonneborn_berger, row.wins))
 
     def why_closed(self, entry: str) -> str:

@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 from random import Random
 
 from pbm._tournaments.fixtures import Fixture, Kind
+from pbm._tournaments.formats import seats
 
 #: The search starts afresh this often in a club of 24, and less often in a larger one.
 _TRIES = 6
@@ -89,4 +90,4 @@ def _in_turn(table: list[str], games: Sequence[tuple[str, ...]]) -> tuple[str, .
         entry: sum(2 * game.index(entry) - len(game) + 1 for game in games if entry in game)
         for entry in table
     }
-    return tuple(sorted(table, key=lateness.__getitem__, reverse=True))
+    return seats.varied(sorted(table, key=lateness.__getitem__, reverse=True), games)

@@ -1,0 +1,67 @@
+"""What holds a tournament up, in words, with what a moderator can do about it."""
+
+from datetime import UTC
+
+from pbm._dates import said_day
+from pbm._home import Home
+from pbm._moderation import offered_actions
+from pbm._moderation.reports import Report, when
+from pbm._text import duration
+from pbm._tournaments.hold_ups import Cause, HoldUp
+
+_WHY = {
+    Cause.VACATION: "{player} is on vacation",
+    Cause.UNREACHABLE: "no mail reaches {player}",
+    Cause.PAUSED: "a moderator has paused it",
+    Cause.SILENT: "{player} has not moved",
+}
+_ADVICE = {
+    Cause.VACATION: 'You can wait, or decide the game with "pbm game rule {board} WINNER".',
+    Cause.UNREACHABLE: (
+        'If you know another address, use "pbm user address {player} ADDRESS". Or decide the game '
+        'with "pbm game rule {board} WINNER".'
+    ),
+    Cause.PAUSED: 'To let it go on, use "pbm game resume {board}".',
+    Cause.SILENT: 'You can ask them to move, or decide it with "pbm game rule {board} WINNER".',
+}
+_ACTIONS = {Cause.PAUSED: ("resume", "rule", "cancel"), Cause.VACATION: ("extend", "rule")}
+
+
+def facts(home: Home, hold_up: HoldUp) -> str:
+    why = _WHY[hold_up.cause].format(player=hold_up.player)
+    end = "It will not end by itself."
+    if hold_up.until:
+        day = said_day(hold_up.until, UTC)
+        end = f"Without a move, {hold_up.player} forfeits on about {day}."
+    return (
+        f"{hold_up.tournament.name} is held up by {_board(hold_up)}, since {why}. "
+        f"That game has waited {duration(home.now() - hold_up.since)}. {end}"
+    )
+
+
+def advice(hold_up: HoldUp) -> str:
+    return _ADVICE[hold_up.cause].format(player=hold_up.player, board=_board(hold_up))
+
+
+def text(home: Home, hold_up: HoldUp) -> str:
+    return f"{facts(home, hold_up)} {advice(hold_up)}"
+
+
+def actions(hold_up: HoldUp) -> list[str]:
+    return offered_actions.for_match(hold_up.match, *_ACTIONS.get(hold_up.cause, ()))
+
+
+def report(hold_up: HoldUp) -> Report:
+    return {
+        "tournament": hold_up.tournament.name,
+        "game": hold_up.match.game,
+        "board": hold_up.match.board,
+        "player": hold_up.player,
+        "cause": hold_up.cause,
+        "since": when(hold_up.since),
+        "until": when(hold_up.until),
+    }
+
+
+def _board(hold_up: HoldUp) -> str:
+    return f"{hold_up.match.game} {hold_up.match.board}"
