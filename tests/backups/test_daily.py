@@ -191,9 +191,9 @@ def test_the_daemon_serves_mail_while_the_command_runs_and_ends_it_on_stopping(f
 def test_the_service_may_write_to_a_folder_outside_the_home(tmp_path):
     settings = replace(Settings(), backup=BackupSettings(folder="/mnt/usb disk"))
     assert f'ReadWritePaths={tmp_path} "-/mnt/usb disk"\n' in init_system.service(
-        tmp_path, settings
+        tmp_path, settings, "pbm"
     )
-    assert f"ReadWritePaths={tmp_path}\n" in init_system.service(tmp_path, Settings())
+    assert f"ReadWritePaths={tmp_path}\n" in init_system.service(tmp_path, Settings(), "pbm")
 
 
 def test_a_failed_commands_own_words_are_shown_in_the_shell_only(club, mod, settle, monkeypatch):
