@@ -15,7 +15,14 @@ from pbm._errors import TryLater, describe
 from pbm._home import Home
 from pbm._mail import expiry, flow
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import broadcasts, daily_mail, probes, tournament_mail, watcher_batches
+from pbm._mail.outbound import (
+    broadcasts,
+    daily_mail,
+    probes,
+    tournament_mail,
+    unreachable_players,
+    watcher_batches,
+)
 from pbm._matches import game_time, open_boards, ratings, timeouts
 from pbm._moderation import alerts, closing, erasing, member_invitations, problems, weekly
 from pbm._moderation.mail import clear_settled
@@ -42,6 +49,7 @@ def chores(home: Home) -> dict[str, Chore]:
     return {
         "clearing parked mail": clear_settled,
         "leaving the games of closed accounts": closing.carry_on,
+        "withdrawing players whose address is dead": unreachable_players.leave_out,
         "running the clocks": _run_clocks,
         "sending digests": daily_mail.send_due,
         "closing lapsed open boards": open_boards.lapse,

@@ -17,6 +17,7 @@ from pbm._moderation import audit, closing, roster
 from pbm._moderation.notices import notify, send_waiting_boards
 from pbm._moderation.reports import Report, when
 from pbm._text import counted, listed, plain
+from pbm._views.vacations import limits as vacation_limits
 
 MAX_REAL_NAME = 100
 
@@ -172,6 +173,10 @@ def grant_vacation(home: Home, name: str, days: int) -> str:
         else:
             vacations.end(home, user)
             news = f"{user.name} is back from vacation, and the clocks run again."
-        notify(home, user, "Vacation", f"By the moderator's decision, {news}")
+        limits = vacation_limits(home, user, user.vacation_until)
+        notify(
+            home, user, "Vacation", "\n\n".join([f"By the moderator's decision, {news}", *limits])
+        )
         audit.record(home, "user vacation", news)
-    return news
+    running = ' Their tournament clocks can still run: "pbm game extend" gives more time there.'
+    return news + running * bool(limits)

@@ -11,6 +11,7 @@ from pbm._matches.match import Match, State
 from pbm._text import counted, duration, listed
 from pbm._tournaments import entries, tournaments
 from pbm._views.blocks import Block, Items, Table, buttons, group, paragraphs
+from pbm._views.vacations import limits as vacation_limits
 from pbm.boards._registry import find_game
 
 _VACATION_OFFERED = 14
@@ -41,6 +42,7 @@ def all_mail(home: Home, user: User) -> list[Block]:
         else "You have no game in play.",
         games,
         away if games and user.vacation_until else "",
+        *vacation_limits(home, user, user.vacation_until),
         f"You are still entered in {events}, which can give you new games." * bool(events),
         group(
             "You need do nothing more. If you like, you can reply",

@@ -111,7 +111,16 @@ def withholds(home: Home, address: str, draft: Draft) -> bool:
         waited = home.now() - row["latest"]
         if 0 <= waited < _FORGOTTEN_AFTER:
             return not limits.PAUSED_ADDRESS_TRIES.take(home, address)
+    if row and home.now() - row["latest"] >= DAY / 2:
+        # A provider can deny its addresses by mistake, so one that will cost a game is tried daily.
+        return not any(turn_notices.is_for_dead_address(home, tag) for tag in draft.tells)
     return bool(row)
+
+
+def nonexistent(home: Home) -> dict[str, float]:
+    """The addresses that are paused for hard bounces, each with the time of its last one."""
+    sql = "SELECT address, latest FROM bouncing WHERE paused AND NOT inferred"
+    return dict(map(tuple, home.db.all(sql)))
 
 
 def forgive(home: Home, address: str) -> bool:
