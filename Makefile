@@ -8,10 +8,13 @@ SCRIPTS = $(wildcard commands/_web/static/*.js pbm/_archive/static/*.js)
 # A script is checked if it has the line "// @ts-check". Only these older ones may lack it.
 UNCHECKED = games.js
 
-.PHONY: demo test lint lint-scripts docs
+.PHONY: demo run test lint lint-scripts docs
 
 demo: .venv/pbm-installed
 	$(BIN)/pbm demo
+
+run: .venv/pbm-installed
+	$(BIN)/pbm serve --web
 
 test: .venv/test-installed
 	$(BIN)/pytest -n auto

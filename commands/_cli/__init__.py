@@ -28,6 +28,7 @@ COMMANDS = {
     "status": ("status", "Show how the server is doing."),
     "audit": ("status", "Show what moderators have done."),
     "user": ("users", "Look after accounts."),
+    "join-link": ("join_link", "Show, renew or withdraw the link for joining."),
     "game": ("games", "Look after games, and make rulings."),
     "ratings": ("games", "Show or rebuild the ratings."),
     "mail": ("mail", "Trace, retry, drop or announce mail."),

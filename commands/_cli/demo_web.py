@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from pbm import _web_address
 from pbm._accounts import addresses, users
 from pbm._accounts.addresses import Trust
 from pbm._accounts.users import HOUSE, Mailing
@@ -27,7 +28,7 @@ from pbm._settings import ClubSettings, HouseSettings, ListenSettings, Settings,
 from pbm.commands._cli.demo import take_mail, text_of
 from pbm.commands._mail import answering
 from pbm.commands._mail.comments import without_commands
-from pbm.commands._web.server import address_of, serving
+from pbm.commands._web.server import serving
 
 _GAMES = ("octex", "octago", "octilite", "octrix")
 _WELCOME = (
@@ -74,8 +75,8 @@ def _fill(home: Home, password: str) -> None:
 
 @asynccontextmanager
 async def _shown(home: Home, password: str) -> AsyncIterator[None]:
-    async with serving(home, without_commands) as port:
-        click.secho(f"Open {address_of(home.settings, port)}", bold=True)
+    async with serving(home, without_commands):
+        click.secho(f"Open {_web_address.link(home.settings)}", bold=True)
         click.echo(
             f"\nSign in as guest, with the password {password}. The house waits for you.\n"
             "To play a person, sign in as friend in a private window, with the same password.\n"

@@ -19,11 +19,11 @@ def read_place(context: click.Context, option: click.Parameter, text: str | None
     return place
 
 
-def web_option(help: str, default: str = "127.0.0.1:8080") -> Callable[[_Command], _Command]:
-    """`--web`, whose place may be left out."""
+def web_option(help: str, default: str = "") -> Callable[[_Command], _Command]:
+    """`--web`, whose place may be left out. It is then `default`."""
 
     def checked(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
-        return text if read_place(context, option, text) else None
+        return text if text == default or read_place(context, option, text) else None
 
     return click.option(
         "--web",

@@ -44,6 +44,13 @@ class ListPages:
     def _pages(self) -> Pages:
         return Pages(self._home, more_templates=TEMPLATES)
 
+    async def follow_settings(self) -> None:
+        def follow() -> None:
+            self._home.settings, self._kept = self._daemons_home.settings, {}
+            self._pages = Pages(self._home, more_templates=TEMPLATES)
+
+        await asyncio.wrap_future(self._thread.submit(follow))
+
     async def page(self, visit: Visit) -> web.Response:
         path = visit.request.match_info["path"]
         path += "index.html" * (not path or path.endswith("/"))

@@ -1,24 +1,27 @@
 """The web board's paths, and serving them on the daemon's loop."""
 
+import asyncio
 import logging
 import mimetypes
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from pbm._archive.pages import STATIC, Pages
+from pbm._archive.pages import STATIC
 from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
 from pbm._matches.refusals import MatchChanged
 from pbm._requests.screening import CommandFilter
-from pbm._settings import Settings, host_and_port
+from pbm._settings import host_and_port
 from pbm.boards import IllegalMove
 from pbm.commands._web import (
     board_actions,
+    by_link,
     game_page,
     guards,
     join,
@@ -27,6 +30,7 @@ from pbm.commands._web import (
     open_board,
     people,
     settings_page,
+    setup,
     signin,
     trying,
     unsubscribe,
@@ -53,6 +57,10 @@ _OPEN_ROUTES: tuple[_Route, ...] = (
     ("GET", "/join", join.page),
     ("POST", "/join/ask", join.ask_for_code),
     ("POST", "/join/code", join.by_code),
+    *by_link.ROUTES,
+    ("GET", "/setup", setup.page),
+    ("GET", "/setup/{code}", setup.page),
+    ("FORM", "/setup/{code}", setup.finish),
     # These end the session that asks, which must still learn of that if the answer is lost.
     ("POST", "/settings/password", settings_page.change_password),
     ("POST", "/settings/addresses", settings_page.change_addresses),
@@ -88,10 +96,9 @@ _ROUTES: tuple[_Route, ...] = (
 @asynccontextmanager
 async def serving(home: Home, command_filter: CommandFilter) -> AsyncIterator[int]:
     """Yields the port. The filter keeps out of players' words any mail command that they paste."""
-    host, port = host_and_port(home.settings.web.listen) or ("", 0)
     async with AsyncExitStack() as stack:
         lists = await stack.enter_async_context(ListPages(home))
-        site = Site(home, Pages(home, more_templates=TEMPLATES), command_filter)
+        site = Site(home, command_filter)
         runner = web.AppRunner(
             _application(site, lists),
             access_log=None,
@@ -104,24 +111,42 @@ async def serving(home: Home, command_filter: CommandFilter) -> AsyncIterator[in
         stack.push_async_callback(runner.cleanup)
         stack.callback(site.board_watch.close)
         assert runner.server
+        door = _Door(home, runner.server)
+        await door.open()
+        stack.callback(door.close)
+        site.followers += (lists.follow_settings, door.open)
+        yield door.port
+
+
+class _Door:
+    """The listening socket, which the set-up page may move."""
+
+    def __init__(self, home: Home, server: web.Server) -> None:
+        self._home, self._server, self.port = home, server, 0
+        self._open: asyncio.Server | None = None
+
+    async def open(self) -> None:
+        settings = self._home.settings
+        host, port = host_and_port(settings.web.listen) or ("", 0)
+        self.close()
         try:
-            door = await guards.listen(runner.server, host, port)
+            self._open = await guards.listen(self._server, host, port)
         except OSError as error:
             raise Refusal(
-                f"The web board cannot listen on {home.settings.web.listen}: {error.strerror}. "
+                f"The web board cannot listen on {settings.web.listen}: {error.strerror}. "
                 "Choose another place with --web HOST:PORT."
             ) from None
-        stack.callback(door.close)
-        port = door.sockets[0].getsockname()[1]
-        log.info("the web board is at %s", address_of(home.settings, port))
-        if not home.settings.web.url:
+        self.port = self._open.sockets[0].getsockname()[1]
+        # Links must name the port that 0 has picked.
+        place = f"{f'[{host}]' if ':' in host else host}:{self.port}"
+        self._home.settings = settings = replace(settings, web=replace(settings.web, listen=place))
+        log.info("the web board is at http://%s/", place)
+        if settings.has_mail and not settings.web.url:
             log.info("mails will link to it once `url` is set under [web] in pbm.toml")
-        yield port
 
-
-def address_of(settings: Settings, port: int) -> str:
-    host, _ = host_and_port(settings.web.listen) or ("", 0)
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    def close(self) -> None:
+        if self._open:
+            self._open.close()
 
 
 def _application(site: Site, lists: ListPages) -> web.Application:
@@ -132,7 +157,7 @@ def _application(site: Site, lists: ListPages) -> web.Application:
     rates = guards.Rates(site.home)
     for route in (*_OPEN_ROUTES, *_ROUTES, ("GET", "/{path:.*}", lists.page)):
         method, path, page = route
-        if not (route in _OPEN_ROUTES or site.home.settings.club.is_public):
+        if route not in _OPEN_ROUTES:
             page = _for_members(page)
         add = app.router.add_get if method == "GET" else app.router.add_post
         add(path, _guarded(site, rates, method, page))
@@ -153,7 +178,8 @@ def _file(path: Path) -> Handler:
 
 def _for_members(page: _Page) -> _Page:
     async def checked(visit: Visit) -> web.StreamResponse:
-        await visit.reading(lambda: visit.player)  # refuses anyone else
+        if not visit.home.settings.club.is_public:
+            await visit.reading(lambda: visit.player)  # refuses anyone else
         return await page(visit)
 
     return checked

@@ -51,6 +51,8 @@ def own_page(path: str) -> str:
 
 
 def typed_address(home: Home, typed: str) -> str:
+    if not home.settings.has_mail:
+        raise Refusal("This club has no mail, so it knows its members only by their userids.")
     try:
         (address,) = addresses.tidy(home, [plain(typed)])
     except (Refusal, ValueError):
@@ -81,9 +83,8 @@ async def by_password(visit: Visit) -> web.Response:
 
     def accounts() -> list[User]:
         if limits.CLIENT_GUESSES.is_spent(home, network):
-            raise TurnedAway(
-                429, "Too many wrong passwords have come from your network. Ask for a code."
-            )
+            advice = "Ask for a code." if home.settings.has_mail else "Try again in an hour."
+            raise TurnedAway(429, f"Too many wrong passwords have come from your network. {advice}")
         return [user for user in members(home, name) if _takes_guesses(home, user)][:tries]
 
     def verify(hashes: list[str]) -> list[str]:
@@ -105,7 +106,7 @@ async def by_password(visit: Visit) -> web.Response:
             403,
             "That did not sign you in. Check the name and the password, in which capitals "
             f"matter. After {limits.GUESSES.size} wrong tries an account takes no password for "
-            "up to an hour. You can ask for a code instead.",
+            f"up to an hour.{' You can ask for a code instead.' * home.settings.has_mail}",
         )
     return signed_in(visit, secret)
 

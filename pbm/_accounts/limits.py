@@ -38,6 +38,8 @@ STRAY_GUESSES = Limit("stray guesses", GUESSES.size, period=HOUR, liftable=False
 STRAY_WORD_NOTICES = Limit("told of a stray word", 1, period=HOUR)
 CLIENT_GUESSES = Limit("web guesses", 30, period=HOUR)
 CLIENT_CODES = Limit("web codes", 10, period=HOUR)
+#: By the join link. A whole club may join on one evening, behind one router.
+CLIENT_JOINS = Limit("web joins", 50, period=HOUR)
 ALL_CODES = Limit("web codes", _codes_share, period=DAY)
 #: Codes for joining, to one mailbox and to all. They count against ALL_CODES too.
 JOIN_CODES = Limit("join codes", 4, period=WEEK)

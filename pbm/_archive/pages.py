@@ -58,8 +58,9 @@ class Pages:
             "site": title or settings.club.name or "Game archive",
             "club": settings.club,
             "address": settings.address,
+            "has_mail": settings.has_mail,
             # The demo's address is in the domain that is reserved for those that cannot exist.
-            "takes_mail": not settings.address.endswith(".invalid"),
+            "takes_mail": settings.has_mail and not settings.address.endswith(".invalid"),
             "web_url": settings.web.url,
         }
         #: None on a static site; on a live one, whether the visitor has signed in.

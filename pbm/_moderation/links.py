@@ -4,6 +4,7 @@ Each ends in a keyed hash, so the database and its backups hold none of them. Fu
 path, such as "join/CODE", which `_web_address.link` makes whole.
 """
 
+import re
 import secrets
 
 from pbm._accounts import addresses, sessions, users
@@ -94,8 +95,10 @@ def _password_mark(home: Home, user: User, code: str) -> bytes:
 
 def owner_of_password_link(home: Home, code: str) -> User:
     """It changes nothing, since a messenger's preview opens a link too."""
-    user_id, by_id, _ = code.split("-")
-    user = users.by_id(home, int(user_id)) if 0 < int(user_id) <= users.last_id(home) else None
+    if not (found := re.fullmatch(r"([0-9]{1,9})-([0-9]{1,9})-[0-9a-f]+", code)):
+        raise Refusal(_DEAD)
+    user_id, by_id = map(int, found.groups())
+    user = users.by_id(home, user_id) if 0 < user_id <= users.last_id(home) else None
     if not (
         user
         and user.is_active
@@ -104,7 +107,7 @@ def owner_of_password_link(home: Home, code: str) -> User:
     ):
         raise Refusal(_DEAD)
     # Asked again, or a moderator could keep a link until there is something to read.
-    by = users.by_id(home, int(by_id)) if int(by_id) else None
+    by = users.by_id(home, by_id) if by_id else None
     if by and (not moderators.includes(home, by) or impartiality.why_not_redirect(home, by, user)):
         raise Refusal(_DEAD)
     return user

@@ -50,7 +50,7 @@ def open_account(
     listed: Sequence[str] = (),
     asked: AskName | None = None,
 ) -> tuple[User, Claimed]:
-    """Every account that its owner asks for is made here, at the listed addresses or their own.
+    """An account that its owner asks for, at the listed addresses or their own.
 
     With no password it is for somebody who has just answered our letter, which confirms them.
     If sign-up is by approval it is an applicant's, and the game that was `asked` for waits.
@@ -101,6 +101,12 @@ def join_with_code(home: Home, name: str, address: str) -> User:
     claimant = Claimant(home, address, not addresses.is_confirmed(home, address), on_web=True)
     guest_id = next((guest.id for guest in invitations.guests_at(home, address)), None)
     return open_account(claimant, name, None, asked=AskName(guest_id=guest_id))[0]
+
+
+def join_by_link(home: Home, name: str, password: str) -> User:
+    """With no address. The link is the moderator's consent, whatever `club.signup` says."""
+    userids.require_open(home, name)
+    return users.create(home, name, password, Mailing.TURNS)
 
 
 def tell_of_wait(request: Asker, user: User, remark: str = "") -> None:
