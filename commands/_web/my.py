@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from pbm._accounts import invitations, users
+from pbm._accounts import addresses, invitations, users
 from pbm._archive import site_frames, site_lists
 from pbm._archive.pages import STATIC
 from pbm._errors import Refusal
+from pbm._mail.outbound import page_notices
 from pbm._matches import offers, open_boards, queries
 from pbm._matches.match import Match, State
 from pbm._matches.waiting import Wait, waits_on
@@ -52,6 +53,8 @@ async def page(visit: Visit) -> web.Response:
             "questions": [
                 (q, q.words(home, user), keys[0]) for q, keys in questions.open_for(home, user)
             ],
+            "notices": page_notices.newest(home, user),
+            "lacks_address": home.settings.has_mail and addresses.is_web_only(home, user.id),
             "as_text": text.render,
             "challenges": [_card(visit, m, _challenger(m)) for m in challenges],
             "offers": [_card(visit, m, terms) for m in playing if (terms := _offer(visit, m))],
@@ -163,6 +166,14 @@ async def answer_question(visit: Visit) -> web.Response:
         return {"notice": questions.answer(visit.caller, key, yes=yes).text, "go": "my"}
 
     return await visit.change(answer)
+
+
+async def dismiss_notice(visit: Visit) -> web.Response:
+    def dismiss() -> Answer:
+        page_notices.dismiss(visit.home, visit.player, int(visit.request.match_info["notice"]))
+        return {}
+
+    return await visit.change(dismiss)
 
 
 async def answer_invitation(visit: Visit) -> web.Response:

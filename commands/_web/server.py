@@ -20,6 +20,7 @@ from pbm._requests.screening import CommandFilter
 from pbm._settings import host_and_port
 from pbm.boards import IllegalMove
 from pbm.commands._web import (
+    address_page,
     board_actions,
     by_link,
     game_page,
@@ -64,6 +65,7 @@ _OPEN_ROUTES: tuple[_Route, ...] = (
     # These end the session that asks, which must still learn of that if the answer is lost.
     ("POST", "/settings/password", settings_page.change_password),
     ("POST", "/settings/addresses", settings_page.change_addresses),
+    ("POST", "/address/code", address_page.by_code),
     ("POST", "/settings/resign", settings_page.resign_all),
     ("POST", "/settings/delete", settings_page.delete_account),
     ("GET", unsubscribe.PATH, unsubscribe.page),
@@ -74,6 +76,9 @@ _ROUTES: tuple[_Route, ...] = (
     ("POST", "/my/new", new_game.start),
     ("POST", _QUESTION, my.answer_question),
     ("POST", _INVITATION, my.answer_invitation),
+    ("POST", "/my/notices/{notice:[0-9]{1,15}}", my.dismiss_notice),
+    ("GET", "/address", address_page.page),
+    ("POST", "/address/ask", address_page.ask_for_code),
     ("GET", "/next", my.next_board),
     ("GET", "/new", new_game.page),
     ("GET", "/settings", settings_page.page),

@@ -28,6 +28,14 @@ from pbm.commands._web.visit import Answer, NotSignedIn, TurnedAway, Visit
 #: An export reads all of a member's games, so it is made off the loop, and one at a time.
 _exporter = ThreadPoolExecutor(1, "web export")
 _exporting: set[int] = set()
+_WRONG_PASSWORD = (
+    "That is not your password, so nothing was changed. After several wrong tries, none is taken "
+    "for up to an hour."
+)
+_WRONG_PASSWORD_OR_CODE = (
+    "That is not your password or a working code, so nothing was changed. After several wrong "
+    "tries only a code works, for up to an hour."
+)
 
 
 async def page(visit: Visit) -> web.Response:
@@ -40,6 +48,7 @@ async def page(visit: Visit) -> web.Response:
             "zone": _dates.zone_name(user.zone),
             "vacation_days": vacations.days_left(home, user),
             "addresses": addresses.with_trust(home, user.id),
+            "web_only": addresses.is_web_only(home, user.id),
             "in_play": queries.count_in_play(home, user.id),
         }
         return visit.page("settings.html", values)
@@ -88,13 +97,15 @@ async def set_block(visit: Visit) -> web.Response:
 
 
 async def resign_all(visit: Visit) -> web.Response:
-    return await _with_password(
+    return await with_password(
         visit, lambda caller: leaving.ResignAll().agree(caller).text, then="my"
     )
 
 
 async def ask_for_code(visit: Visit) -> web.Response:
     def send() -> Answer:
+        if addresses.is_web_only(visit.home, visit.player.id):
+            raise Refusal("You get no mail from us, so use your password.")
         signin.mail_own_code(visit.home, visit.player)
         return {"notice": "Look in your mail for a code. Any unused one of the past day works."}
 
@@ -106,7 +117,7 @@ async def change_password(visit: Visit) -> web.Response:
         credentials.change_password(caller, visit.text("new"))
         return "Your password is changed, and your other browsers are signed out."
 
-    return await _with_password(visit, change)
+    return await with_password(visit, change)
 
 
 async def change_addresses(visit: Visit) -> web.Response:
@@ -131,7 +142,7 @@ async def change_addresses(visit: Visit) -> web.Response:
             )
         return f"Your mail now goes to {listed(own)}."
 
-    return await _with_password(visit, change, then="")
+    return await with_password(visit, change, then="")
 
 
 async def delete_account(visit: Visit) -> web.Response:
@@ -143,10 +154,10 @@ async def delete_account(visit: Visit) -> web.Response:
             letters.send(visit.home, address, goodbye)
         return done.text
 
-    return await _with_password(visit, delete, then="signin")
+    return await with_password(visit, delete, then="signin")
 
 
-async def _with_password(
+async def with_password(
     visit: Visit, work: Callable[[Caller], str], then: str = "settings"
 ) -> web.Response:
     """For what a stolen cookie must not be enough for. A mailed code stands for the password.
@@ -173,11 +184,8 @@ async def _with_password(
 
     try:
         if not await visit.writing(is_proved):
-            raise TurnedAway(
-                403,
-                "That is not your password or a working code, so nothing was changed. After "
-                "several wrong tries only a code works, for up to an hour.",
-            )
+            no_code = await visit.reading(lambda: addresses.is_web_only(home, visit.player.id))
+            raise TurnedAway(403, _WRONG_PASSWORD if no_code else _WRONG_PASSWORD_OR_CODE)
         response = await visit.change(change)
     except NotSignedIn:
         if not await visit.reading(lambda: seen.is_seen(home, mark)):

@@ -1,4 +1,4 @@
-"""The code with which a newcomer on the web shows that an address is theirs.
+"""The code with which a newcomer, or a member with no address, shows that an address is theirs.
 
 It is a signature, so nothing is stored about somebody whose address a stranger typed.
 """
@@ -12,12 +12,13 @@ from pbm._home import Home
 from pbm._text import DAY
 
 
-def code_for(home: Home, address: str, days_ago: int = 0) -> str:
+def code_for(home: Home, address: str, user_id: int = 0, days_ago: int = 0) -> str:
     """It signs the count of the mailbox's sign-ups, so joining uses it up."""
     made = limits.SIGNUPS.count(home, mailbox_of(address))
-    return home.sign("join", address, int(home.now() // DAY) - days_ago, made).hex()[:CODE_LENGTH]
+    day = int(home.now() // DAY) - days_ago
+    return home.sign("join", address, user_id, day, made).hex()[:CODE_LENGTH]
 
 
-def is_right(home: Home, address: str, code: str) -> bool:
-    codes = (code_for(home, address, days_ago).encode() for days_ago in (0, 1))
+def is_right(home: Home, address: str, code: str, user_id: int = 0) -> bool:
+    codes = (code_for(home, address, user_id, days_ago).encode() for days_ago in (0, 1))
     return any(secrets.compare_digest(code.encode(), each) for each in codes)

@@ -4,7 +4,7 @@ from pbm._accounts import counters, invitations, seen, sessions
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import chat_fingerprints
+from pbm._mail.outbound import chat_fingerprints, page_notices
 from pbm._matches import remarks
 from pbm._prompts import prompts
 from pbm._text import DAY
@@ -24,6 +24,7 @@ def sweep(home: Home) -> None:
         chat_fingerprints.expire(home)
         sessions.expire(home)
         remarks.expire(home)
+        page_notices.expire(home)
         mail_log.expire(home, now - LOG_DAYS * DAY, _AT_ONCE)
     for parked in all_parked(home):
         if parked.at < now - home.settings.mail.parked_days * DAY:

@@ -11,6 +11,7 @@ from pbm._text import HOUR, duration
 
 #: An entrance that has not reported for this long is taken to be down.
 QUIET = 15 * 60
+NO_WEB_BOARD = "the web board is not running, and members with no address can play only there"
 
 
 class Entrance(StrEnum):
@@ -77,7 +78,7 @@ def stoppage(home: Home) -> str:
     """Why mail is not flowing, or "" if it is."""
     now, entrance = home.now(), watched_entrance(home)
     if _web_is_missed(home):
-        return "the web board is not running, and members with no address can play only there"
+        return NO_WEB_BOARD
     if not home.settings.has_mail:
         return ""
     if trouble := relay_trouble(home):

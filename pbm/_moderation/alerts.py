@@ -7,7 +7,7 @@ that bounces or waits cannot set off a chain of further alerts.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbm._accounts import limits
+from pbm._accounts import addresses, limits
 from pbm._dates import said
 from pbm._home import Home
 from pbm._mail.outbound.drafts import notice
@@ -22,7 +22,8 @@ OVER_AFTER = 3 * DAY
 
 
 def send_due(home: Home) -> None:
-    if any(not each.mail_is_off for each in moderators.everyone(home)):
+    readers = (each for each in moderators.everyone(home) if not each.mail_is_off)
+    if any(not addresses.is_web_only(home, each.id) for each in readers):
         with home.db.transaction():
             _alert(home)
 

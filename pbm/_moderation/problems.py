@@ -71,6 +71,8 @@ def unread_alerts(home: Home) -> str:
     """Why no alert reaches any of the moderators, or ""."""
     reasons = []
     for user in moderators.everyone(home):
+        if addresses.is_web_only(home, user.id):  # they read /moderate instead
+            return ""
         if user.mail_is_off:
             reasons.append(f"the mail of {user.name} is off")
         elif all(bounces.is_paused(home, each) for each in addresses.own(home, user.id)):

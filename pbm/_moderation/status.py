@@ -56,6 +56,8 @@ def backlog(home: Home) -> Backlog:
 
 def stoppage(home: Home) -> str:
     why = flow.stoppage(home).rstrip(".")
+    if why == flow.NO_WEB_BOARD:
+        return f"The clocks stand still: {why}."
     return why and f"Mail is not flowing, so the clocks stand still: {why}."
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pbm._accounts import addresses, users
 from pbm._accounts.users import User
+from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import notice
@@ -24,6 +25,8 @@ def change_addresses(caller: Caller, claimant: Claimant, words: Sequence[str]) -
     """Give the account these addresses, or with none, the claimant's."""
     home, user = caller.home, caller.user
     caller.require(Proof.PASSWORD, topic="address")
+    if not addresses.with_trust(home, user.id):
+        raise Refusal(f'{user.name} has no address yet. Add the first on the web, in "Settings".')
     before = addresses.own(home, user.id)
     claimed = address_claims.claim(claimant, user, words)
     for address in set(before) - {claimant.address, *addresses.own(home, user.id)}:

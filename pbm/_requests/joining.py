@@ -72,6 +72,19 @@ def open_account(
 
 
 def mail_code(home: Home, address: str) -> None:
+    there = [users.by_id(home, owner) for owner in addresses.owners(home, address)]
+    names = [user.name for user in there if user.is_active]
+    remark = bool(names) * (
+        f"This address plays here already, as {in_words(names)}. To go on under that name, sign "
+        "in instead."
+    )
+    purpose, code = f"To join{greetings.of_club(home, ' {}')}", join_codes.code_for(home, address)
+    send_code(home, address, "Your code for joining", purpose, code, remark)
+
+
+def send_code(
+    home: Home, address: str, topic: str, purpose: str, code: str, remark: str = ""
+) -> None:
     """Anyone can type any address, so the letter is limited, and holds none of their words."""
     mailbox = mailbox_of(address)
     if invitations.is_refused(home, address) or addresses.is_banned(home, address):
@@ -81,16 +94,11 @@ def mail_code(home: Home, address: str) -> None:
         return
     for limit in for_all:
         limit.take(home)
-    there = [users.by_id(home, owner) for owner in addresses.owners(home, address)]
-    names = [user.name for user in there if user.is_active]
     draft = notice(
-        "Your code for joining",
-        f"To join{greetings.of_club(home, ' {}')}, type this code into the page that asks for it:",
-        Command(" ".join(textwrap.wrap(join_codes.code_for(home, address), 4))),
-        f"This address plays here already, as {in_words(names)}. To go on under that name, sign "
-        "in instead."
-        if names
-        else "",
+        topic,
+        f"{purpose}, type this code into the page that asks for it:",
+        Command(" ".join(textwrap.wrap(code, 4))),
+        remark,
         'It works once, within a day. If you did not ask for it, do nothing, or reply "stop".',
     )
     letters.send(home, address, replace(draft, secret=True))

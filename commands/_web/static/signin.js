@@ -1,5 +1,5 @@
-// The two steps of signing in, or joining, by code. A phone may close the tab while its owner
-// reads the mail, so the browser keeps what was asked for.
+// The two steps of signing in, joining or adding an address by code. A phone may close the tab
+// while its owner reads the mail, so the browser keeps what was asked for.
 // @ts-check
 "use strict";
 {
@@ -36,7 +36,7 @@
     byId("have-code").onclick = () => ask.reportValidity() && askForCode();
     byId("again").onclick = () => {
       show(null);
-      field(ask, "name").focus();
+      ask.querySelector("input")?.focus();
     };
     // The server never sees a link's fragment, which names a move.
     for (const form of document.forms)

@@ -33,8 +33,13 @@ class Draft:
     bulk: bool = False
     #: It reports a change to a game, and keeps its place among such letters even if `asked`.
     news: bool = False
+    #: Of a letter that is not a board. A reader with no address finds it in `page_notices.py`.
+    topic: str = ""
+    #: For that reader: other words, if the letter's say what to reply, and a page's path.
+    on_page: str = ""
+    page: str = ""
 
 
 def notice(topic: str, *parts: str | Block | None) -> Draft:
     """A letter that is not a board. "PBM" in front keeps its Subject from reading as a command."""
-    return Draft(f"PBM {topic}", paragraphs(*parts))
+    return Draft(f"PBM {topic}", paragraphs(*parts), topic=topic)

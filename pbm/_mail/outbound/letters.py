@@ -11,7 +11,7 @@ from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format import headers_and_footer
 from pbm._mail.mail_log import Direction
-from pbm._mail.outbound import bounces, outbox, tokens, unsubscribing
+from pbm._mail.outbound import bounces, outbox, page_notices, tokens, unsubscribing
 from pbm._mail.outbound.drafts import Draft
 from pbm._mail.outbound.unsubscribing import MailKind
 from pbm._matches import watchers
@@ -39,6 +39,9 @@ def tell(
 ) -> list[str]:
     """Write to each of a player's own addresses. `threads` has, by address, a mail to answer."""
     own = addresses.own(home, user.id) if user.gets_mail else []
+    if user.is_active and user.id != users.HOUSE and addresses.is_web_only(home, user.id):
+        page_notices.keep(home, user, draft)
+        return []
     for address in own:
         if threads and address in threads:
             send(home, address, replace(draft, asked=True), user, threads[address], kind)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pbm._accounts import blocking, users
+from pbm._accounts import addresses, blocking, users
 from pbm._accounts.users import User
 from pbm._mail.outbound import (
     board_mail,
@@ -65,6 +65,7 @@ def _announce(change: Change, asker: Asker | None, *, watched: bool) -> None:
     if watched:
         watching = watchers.of_board(home, match.game, match.board)
         viewers += map(Viewer, watching - {viewer.user_id for viewer in viewers})
+    viewers = [viewer for viewer in viewers if not addresses.is_web_only(home, viewer.user_id)]
     if isinstance(actor := change.actor, Player) and contact_limit.is_only_talk(change):
         viewers = _listeners(change, actor.user, viewers)
     answered, shared = False, []

@@ -39,6 +39,8 @@ def payers(
     It counts all day, so that whoever used up the open share gets none of the rest. But it stops
     nobody until the day is `crowded`, with no open room left.
     """
+    if user and vouched and addresses.is_web_only(home, user.id):
+        return []  # the moderator's link let them in, and their clocks run whatever the quota
     established = bool(user and home.settings.relay.daily_quota and is_established(home, user))
     if not home.settings.relay.daily_quota or (vouched and established):
         return []

@@ -93,7 +93,7 @@ def letter(home: Home, view: TournamentView, reader: User | None, words: str = "
     own = tournaments.entrant(home, tournament, reader) if reader else None
     going = not tournament.is_over
     leaving = f'To withdraw, reply "withdraw {tournament.name}".'
-    return about(
+    draft = about(
         tournament,
         words,
         *_heading(view, reader),
@@ -103,6 +103,12 @@ def letter(home: Home, view: TournamentView, reader: User | None, words: str = "
         *(view.about if going else ()),
         leaving if going and own and not own.withdrawn else "",
     )
+    progress = tournament_words.progress(tournament, users.zone_of(reader))
+    return replace(draft, on_page=words or progress, page=_page_of(tournament))
+
+
+def _page_of(tournament: Tournament) -> str:
+    return f"tournaments/{tournament.name.lower()}.html"
 
 
 def about(tournament: Tournament, *parts: str | Block) -> Draft:
@@ -121,7 +127,9 @@ def _invitation(tournament: Tournament, partner: User | None, *parts: str | Bloc
         f" from {partner.name}" if partner else ""
     )
     prompt = TournamentLetter(tournament.id, True, partner.id if partner else None)
-    return replace(notice(topic, *parts), prompt=prompt)
+    asks = f"{partner.name} asks you to be their partner" if partner else "You are invited to play"
+    on_page, page = f"{asks} in {tournament.name}.", _page_of(tournament)
+    return replace(notice(topic, *parts), prompt=prompt, on_page=on_page, page=page)
 
 
 def _choices(home: Home, view: TournamentView, reader: User | None) -> list[Block]:
