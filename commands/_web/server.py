@@ -12,7 +12,7 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from pbm._archive.pages import STATIC
+from pbm._archive.pages import STATIC, Pages
 from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
 from pbm._matches.refusals import MatchChanged
@@ -103,7 +103,7 @@ async def serving(home: Home, command_filter: CommandFilter) -> AsyncIterator[in
     """Yields the port. The filter keeps out of players' words any mail command that they paste."""
     async with AsyncExitStack() as stack:
         lists = await stack.enter_async_context(ListPages(home))
-        site = Site(home, command_filter)
+        site = Site(home, Pages(home, more_templates=TEMPLATES), command_filter)
         runner = web.AppRunner(
             _application(site, lists),
             access_log=None,

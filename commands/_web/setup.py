@@ -6,6 +6,7 @@ from aiohttp import web
 
 from pbm import _web_address
 from pbm._accounts import sessions
+from pbm._archive.pages import Pages
 from pbm._errors import Refusal
 from pbm._mail.transport.credentials import is_loopback
 from pbm._moderation import links
@@ -13,7 +14,7 @@ from pbm._requests import setting_up
 from pbm._settings import Settings, WebSettings, host_and_port
 from pbm._text import plain
 from pbm.commands._web import guards, signin
-from pbm.commands._web.visit import TurnedAway, Visit
+from pbm.commands._web.visit import TEMPLATES, TurnedAway, Visit
 
 
 async def page(visit: Visit) -> web.Response:
@@ -79,6 +80,7 @@ async def finish(visit: Visit) -> web.Response:
         return sessions.begin(home, user), settings
 
     secret, home.settings = await visit.writing(set_up)
+    site.pages = Pages(home, more_templates=TEMPLATES)
     for follow in site.followers:
         await follow()
     origin = visit.request.headers.get("Origin", "")
