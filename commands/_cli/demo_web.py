@@ -25,6 +25,7 @@ from pbm._reactions import open_home
 from pbm._records.setup import LEVEL_OPTION, game_named
 from pbm._records.text import read_records
 from pbm._settings import ClubSettings, HouseSettings, ListenSettings, Settings, WebSettings
+from pbm.boards._registry import find_game
 from pbm.commands._cli.demo import take_mail, text_of
 from pbm.commands._mail import answering
 from pbm.commands._mail.comments import without_commands
@@ -56,6 +57,9 @@ def run(listen: str) -> None:
 def _fill(home: Home, password: str) -> None:
     with importing(home, link=False, rated=False) as batch:
         for seed in sorted(Path(str(files("pbm") / "_seeds")).glob("*.pbm")):
+            game = find_game(seed.name.partition("-")[0])
+            if not (game and game.__module__.startswith("pbm.boards.")):
+                continue  # its library is not installed, or a plugin has its name
             with seed.open("rb") as file:
                 for record in read_records(file):
                     batch.add(record)

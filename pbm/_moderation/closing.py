@@ -20,7 +20,7 @@ from pbm._accounts.users import Status, User
 from pbm._errors import Refusal, TryLater, where_raised
 from pbm._home import Home
 from pbm._mail import mail_log
-from pbm._mail.outbound import bounces, broadcasts, held_news, outbox
+from pbm._mail.outbound import bounces, broadcasts, held_news, outbox, page_notices
 from pbm._matches import lobby, notes, queries, remarks, turns, watchers
 from pbm._matches.actors import Player
 from pbm._matches.match import Match, State, by_id
@@ -106,6 +106,7 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
         held_news.forget,
         notes.forget,
         out_of_order.forget,
+        page_notices.forget,
         remarks.forget,
         sessions.end_all,
         watchers.forget,

@@ -61,6 +61,7 @@ PERSONAL = {
     "event_entries": Part("entrants", ":id IN (user_id, asked_id)"),
     "held_news": Part("held_news"),
     "words_held_for_others": Part("held_news", "author_id = :id", "user_id pressing"),
+    "notices_on_the_web": Part("page_notices"),
     "prompts": Part("prompts", withheld="key"),
     "broadcasts": Part("broadcasts"),
     "newest_commands": Part("newest"),
@@ -178,7 +179,8 @@ def _readable(home: Home, row: sqlite3.Row, column: str, leads_to: str | None) -
     if leads_to == "tournaments":
         return name, home.db.value("SELECT name FROM tournaments WHERE id = ?", value)
     if column == "blocks":  # a secret letter may hold a code that stands for the password
-        return "text", None if row["secret"] else tags.blot(text.render(blocks.from_json(value)))
+        is_secret = dict(row).get("secret")
+        return "text", None if is_secret else tags.blot(text.render(blocks.from_json(value)))
     if _TIMES.fullmatch(column) and isinstance(value, int | float):
         return column, when(value)
     return column, value

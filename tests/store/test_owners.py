@@ -31,6 +31,7 @@ OWNERS = {
     "seen": "_accounts/seen.py",
     "newest": "_accounts/out_of_order.py",
     "held_news": "_mail/outbound/held_news.py",
+    "page_notices": "_mail/outbound/page_notices.py",
     "outbox": "_mail/outbound/outbox.py",
     "broadcasts": "_mail/outbound/broadcasts.py",
     "prompts": "_prompts/prompts.py",

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+from pbm._matches import match as matches
 from pbm._reactions import open_home
 from pbm._records.setup import game_named
-from pbm._matches import match as matches
 from tests.support import dovecot as mailbox
 from tests.support import phone
 from tests.support.cli import PBM, pbm

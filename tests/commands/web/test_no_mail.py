@@ -16,7 +16,7 @@ from pbm._settings import load_settings, parse_settings
 from pbm._text import DAY, HOUR
 from tests.support.club import NO_CAPS, password_of, tick
 from tests.support.peers import answers
-from tests.support.web import WEB, WebBoard
+from tests.support.web import WEB
 
 CLUB = '[club]\nsignup = "closed"\nmoderators = ["alice"]\n'
 WITH_MAIL = NO_CAPS + CLUB + WEB
@@ -37,7 +37,9 @@ def club(make_club, request):
 
 
 with_mail = pytest.mark.parametrize("club", [WITH_MAIL], ids=["mail"], indirect=True)
-either_way = pytest.mark.parametrize("club", [NO_MAIL, WITH_MAIL], ids=["none", "mail"], indirect=True)
+either_way = pytest.mark.parametrize(
+    "club", [NO_MAIL, WITH_MAIL], ids=["none", "mail"], indirect=True
+)
 empty = pytest.mark.parametrize("club", [f'address = ""\n{WEB}'], ids=["empty"], indirect=True)
 
 
