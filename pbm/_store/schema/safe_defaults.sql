@@ -170,3 +170,14 @@ ALTER TABLE entrants ADD COLUMN dead_address INTEGER NOT NULL DEFAULT 0;
 UPDATE tournaments SET choices = json_set(choices, '$.plain_tie_breaks', json('true'))
 WHERE ended NOT NULL OR cancelled
     OR (started NOT NULL AND json_extract(choices, '$.format') = 'league');
+
+-- What members with no address read on the web, in place of letters.
+CREATE TABLE page_notices (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    user_id INTEGER NOT NULL REFERENCES users,
+    at REAL NOT NULL,
+    topic TEXT NOT NULL,
+    blocks TEXT NOT NULL,
+    page TEXT NOT NULL
+);
+CREATE INDEX page_notices_by_reader ON page_notices (user_id);
