@@ -162,7 +162,7 @@ def test_a_clock_runs_from_the_move_but_not_while_the_web_board_is_down(club, we
     assert "web board is not running" in status.stoppage(club.home)
     assert not club.match().position.over
     run(club, 2)
-    assert "forfeit" in club.match().verdict
+    assert club.match().verdict == "dan won"
     assert not [letter for letter in club.everything if "Octex" in letter.subject]
     for table in ("outbox", "held_news", "page_notices"):
         assert not club.db.value(f"SELECT count(*) FROM {table}"), table
@@ -173,8 +173,9 @@ def test_no_page_of_a_club_without_mail_offers_any(club, web):
     pages = [web.client().get(path) for path in ("signin", "join", links.join_path(club.home))]
     pages += [alice.get(path) for path in ("my", "new", "settings", "index.html", "octex/")]
     for page in pages:
-        text = re.sub("<[^>]*>", "", page.assert_ok().text).replace("This club sends no mail", "")
-        assert not re.search(r"(?<!^)mail|[Rr]eply", text), text
+        text = re.sub("<[^>]*>", "", page.assert_ok().text)
+        text = re.sub(r"(Mail\s+)?This club sends no mail", "", text)
+        assert not re.search("mail|reply", text, re.IGNORECASE), text
     fields = {"game": "octex", "against": "players", "players": "x@example.org", "pace": "brisk"}
     alice.post("my/new", **fields).assert_refused(400, "has no mail")
 
@@ -183,7 +184,7 @@ def test_what_is_not_a_board_is_shown_on_my_games(club, web, mod):
     dan, eve = join(web, "dan"), join(web, "eve")
     mod("tournament create Spring octex")
     mod("user vacation dan 3")
-    mod("mail announce Party", stdin="<b>Friday</b>")
+    mod("mail announce Party --body <b>Friday</b> --yes")
     tick(club.home)
     page = dan.get("my").text
     for words in ("invited to play in Spring", "dan is on vacation", "&lt;b&gt;Friday"):
