@@ -89,7 +89,7 @@ def _rename(restored: Home, user: users.User, now: users.User) -> None:
     if user.name != now.name and (not other or other.id == user.id):
         with suppress(Refusal), restored.db.transaction():  # a game's plugin is missing
             renaming.everywhere(restored, user, now.name)
-    former = dict.fromkeys([*user.former_names.split(), *now.former_names.split()])
+    former = dict.fromkeys([*user.former_names.split(), *now.former_names.split(), now.name])
     user.former_names = " ".join(name for name in former if name.lower() != user.name.lower())
     user.save(restored.db)
     if now.former_names and not now.formerly:

@@ -1,6 +1,7 @@
 """What became of each mail, in and out."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Collection, Sequence
 from enum import StrEnum
@@ -184,6 +185,12 @@ def story(
 def forget(home: Home, address: str) -> None:
     """Keep the lines, without the address."""
     home.db.run("UPDATE mail_log SET address = '' WHERE address = ?", address)
+
+
+def replace_name(home: Home, erased: str, name: str) -> None:
+    for number, what in home.db.all("SELECT id, what FROM mail_log WHERE instr(what, ?)", erased):
+        what = re.sub(rf"\b{erased}\b", name, what)
+        home.db.run("UPDATE mail_log SET what = ? WHERE id = ?", what, number)
 
 
 def expire(home: Home, before: float, most: int) -> None:

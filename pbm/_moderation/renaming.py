@@ -4,6 +4,7 @@ from pbm._accounts import blocking, userids, users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
+from pbm._mail import mail_log
 from pbm._matches import queries
 from pbm._matches.actors import Moderator
 from pbm._matches.match import by_id
@@ -60,4 +61,5 @@ def _tell(home: Home, user: User, old: str) -> None:
 def erase_former_names(home: Home, user: User) -> None:
     for name in user.formerly:
         audit.replace_name(home, name, user.name)
+        mail_log.replace_name(home, name, user.name)
     users.erase_former_names(home, user)

@@ -278,7 +278,7 @@ def _address_columns(rows: list[Row], head: Row, headed: list[int]) -> list[int]
     likely = plainest or [at for at in likely if not _repeats(rows, at, likely)]
     headings = {head.at(at).lower() for at in likely}
     if len(headings) == len(likely) and (plainest or len(set(map(_letters, headings))) == 1):
-        return likely
+        return sorted(likely, key=lambda at: re.sub(r"\D", "", head.at(at)))
     columns = listed(f'"{head.at(at)}"' if head.at(at) else str(at + 1) for at in likely)
     raise Refusal(f'Columns {columns} hold addresses. Head only the members\' own "Email".')
 

@@ -61,7 +61,7 @@ def test_every_way_of_saving_gives_the_same_members(path):
         ["Timestamp,Username,Your name", "1/2/2030,ann@example.org,Ann Smith"],
         ["Email list", "Kept by sec@example.org", "Name,Email", "Ann Smith,ann@example.org"],
         ["Name,Email", "Ann Smith,ann@example.org", "Name,Email"],
-        ["Name,Courriel (1),Courriel (2)", "Ann Smith,ann@example.org,old@example.org"],
+        ["Name,Courriel (2),Courriel (1)", "Ann Smith,old@example.org,ann@example.org"],
         ["Nom,Messagerie,Nom affiché", "Ann Smith,ann@example.org,Ann (ann@example.org)"],
     ],
 )
