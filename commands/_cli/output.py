@@ -17,6 +17,8 @@ from pbm.commands._cli.shared import by_mail, json_option
 
 MOST_ROWS = 10_000
 MOST_ROWS_BY_MAIL = 200
+#: With more, a table would cut words in two, so each row gets lines of its own.
+_MOST_COLUMNS_BY_MAIL = 9
 
 
 def say(text: str) -> None:
@@ -47,6 +49,9 @@ def paged(fetch: Callable[..., Sequence[Report]]) -> Callable[..., None]:
             click.echo(json.dumps(rows[:limit], indent=2))
         elif not rows:
             say("Nothing to list.")
+        elif by_mail() and len(rows[0]) > _MOST_COLUMNS_BY_MAIL:
+            filled = ({k: v for k, v in row.items() if v is not None} for row in rows[:limit])
+            say_blocks(paragraphs(*(block for row in filled for block in _as_letter(row)), more))
         elif by_mail():
             say_blocks(paragraphs(_table(rows[:limit]), more))
         else:

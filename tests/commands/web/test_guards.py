@@ -47,7 +47,8 @@ def test_the_link_in_a_board_mail_shows_the_public_view_and_changes_nothing(club
     link = "http://games.example.org/octex/101.html"
     assert f"\n  {link}\n" in letter.text and f'href="{link}"'.encode() in letter.part("text/html")
     assert "http://games.example.org/my" in club.mail("alice", "waiting").only.text
-    bob, before = web.client("bob"), dump(club)
+    (bob := web.client("bob")).get("my")  # which notes that he was heard from
+    before = dump(club)
     for client in (web.client(), bob):
         page = client.get("octex/101.html").assert_ok().text
         assert ("my own plan" in page, "if c3x/ then g7o/" in page) == (client is bob,) * 2
