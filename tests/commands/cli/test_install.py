@@ -86,7 +86,7 @@ def test_with_no_mailbox_the_service_serves_the_link_that_was_printed(root, inst
         try:
             return (
                 build_opener(ProxyHandler({}))
-                .open(re.search(r"(http\S+/)setup/\w+", run.stdout)[1] + "signin")
+                .open(re.search(r"http\S+/setup/\w+", run.stdout)[0])
                 .read()
             )
         except URLError:
@@ -96,7 +96,7 @@ def test_with_no_mailbox_the_service_serves_the_link_that_was_printed(root, inst
     with subprocess.Popen(start) as daemon:
         try:
             eventually(page)
-            assert b"<form" in page()
+            assert b'type="password"' in page()
         finally:
             daemon.terminate()
 
