@@ -16,6 +16,7 @@ from pbm._matches import clocks, game_time, queries
 from pbm._moderation import backups, moderators
 from pbm._runtime.locks import is_running
 from pbm._text import DAY, HOUR, counted, duration, listed
+from pbm._tournaments import running
 from pbm.boards._registry import find_game, load_errors
 
 _MEGABYTE = 2**20
@@ -102,6 +103,9 @@ def server_by_kind(home: Home) -> Iterator[tuple[str, str]]:
         yield "refusals", f'The relay refuses {refused} ({refusals[0]}): see "pbm mail outbox".'
     for text in _idle(home):
         yield "idle", text
+    for name in (tournament.name for tournament in running.stopped_by_a_fault(home)):
+        text = f"{name} is held up by a fault, and is tried again each hour: see the server's log."
+        yield f"tournament {name}", text
     for name in _failing_chores(home):
         yield f"chore {name}", f"A fault keeps the server from {name}: see its log."
 

@@ -11,11 +11,12 @@ from pbm._mail.inbound.parked import all_parked
 from pbm._mail.outbound import bounces, broadcasts, held_news, outbox, quota
 from pbm._mail.outbound.outbox_order import Rank
 from pbm._matches import game_time, queries
-from pbm._moderation import backups, problems
+from pbm._moderation import backups, hold_ups, problems
 from pbm._moderation.reports import Report, when
 from pbm._runtime.locks import is_running
 from pbm._store.rows import Page
 from pbm._text import DAY, counted
+from pbm._tournaments.hold_ups import current as current_hold_ups
 
 _MOST_SHOWN = 10
 
@@ -65,6 +66,8 @@ def report(home: Home, *, try_disk: bool = True) -> tuple[Health, Report]:
     with home.db.snapshot():
         grave = [problems.unwritable(home.folder) if try_disk else "", stoppage(home)]
         found = [*filter(None, grave), *problems.every(home)]
+        held = current_hold_ups(home)
+        found += [hold_ups.text(home, each) for each in held[:_MOST_SHOWN]]
         if (bulk := backlog(home)).days is None:
             found.append(bulk.outlook)
         health = Health.CRITICAL if any(grave) else Health.WARNING if found else Health.OK
@@ -86,6 +89,7 @@ def report(home: Home, *, try_disk: bool = True) -> tuple[Health, Report]:
             "last_tick": when(game_time.last_tick(home)),
             "last_backup": when(backups.latest(home)),
             "late": _latest(home),
+            "hold_ups": list(map(hold_ups.report, held)),
             "out_of_reach": sorted({each.name for each in problems.out_of_reach(home)}),
             "paused_addresses": [each.address for each in bouncing if each.paused],
         }

@@ -3,6 +3,7 @@
 Each function returns the `News` that the players are owed.
 """
 
+import json
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -33,6 +34,7 @@ log = logging.getLogger("pbm")
 MOST_MISSED = 2
 #: Each seat is a letter to write. More in one transaction would hold up other mail.
 SEATS_AT_ONCE = 32
+_FAILING = "failing tournaments"
 _CHANGED = "A ruling has changed the result that led to this game, so it no longer counts."
 _REOPENED = "A game that led to this one has been reopened. This one waits for its result."
 _CONFIRMED = "The game that led to this one has ended, and this pairing stands."
@@ -256,6 +258,8 @@ def _safely(home: Home, tournament_id: int, work: Callable[[Tournament], None]) 
     try:
         with home.db.transaction():
             work(tournaments.by_id(home, tournament_id))
+            if tournament_id in (others := _failing(home)):
+                home.db.remember(_FAILING, json.dumps([*others - {tournament_id}]))
     except TryLater:
         raise
     except Exception as error:
@@ -263,6 +267,16 @@ def _safely(home: Home, tournament_id: int, work: Callable[[Tournament], None]) 
         tournament = tournaments.by_id(home, tournament_id)
         tournament.alarm = home.now() + HOUR
         tournament.save(home.db)
+        home.db.remember(_FAILING, json.dumps([*_failing(home), tournament_id]))
+
+
+def _failing(home: Home) -> set[int]:
+    return set(json.loads(home.db.recall(_FAILING, "[]")))
+
+
+def stopped_by_a_fault(home: Home) -> list[Tournament]:
+    found = (tournaments.by_id(home, each) for each in sorted(_failing(home)))
+    return [tournament for tournament in found if not tournament.is_over]
 
 
 def challenge(home: Home, tournament: Tournament, user: User, rival: User) -> Match:

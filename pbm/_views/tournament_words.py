@@ -120,7 +120,7 @@ def _waiting(home: Home, terms: Terms, setup: Setup) -> str:
             f" If our mail stops reaching them, it can take {counted(more, 'day')} longer. "
             "A player whose address no longer exists is withdrawn, unless they play on the web."
         )
-    return f"{words} Time in which the server is down counts against nobody."
+    return f"{words} Any outage of the server or its mail is added to that."
 
 
 def _how_it_goes(terms: Terms) -> str:

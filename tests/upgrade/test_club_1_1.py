@@ -1,7 +1,13 @@
 """What only version 1.1 stores: a home in which each newer feature is half-way through."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
+from pbm._home import DATABASE
+from pbm._reactions import open_home
+from pbm._tournaments import tournaments
 from tests.support.web import WebBoard
 from tests.upgrade.releases import Release
 
@@ -49,6 +55,16 @@ def test_a_swiss_goes_on_as_it_would_have(club, mod):
         mod.rule(f"rule octilite {board} draw")
     mod("tick")
     assert mod.json("tournament show Winter") == SEEN["swiss after"]
+
+
+@pytest.mark.parametrize("ended", [None, 1.0])
+def test_a_tournament_keeps_its_terms_and_a_finished_one_its_tie_breaks(tmp_path, ended):
+    RELEASE.unpack("club.zip", tmp_path)
+    with closing(sqlite3.connect(tmp_path / DATABASE)) as db, db:
+        db.execute("UPDATE tournaments SET ended = ?", [ended])
+    with open_home(tmp_path) as home:
+        terms = tournaments.named(home, "Winter").terms
+    assert (terms.vacation, terms.plain_tie_breaks) == (None, bool(ended))
 
 
 def test_a_browser_is_still_signed_in(club):

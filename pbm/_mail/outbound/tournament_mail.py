@@ -36,7 +36,7 @@ def tick(home: Home) -> bool:
 def tell(home: Home, news: News, but: User | None = None) -> None:
     """`but` gets the same news in the answer to their command."""
     tournament = news.tournament
-    if not (news.changed or news.concerned or news.absent):
+    if not (news.changed or news.concerned or news.absent or news.unreachable):
         return
     view = tournament_view(home, tournament)
     for user in news.absent:
@@ -44,6 +44,9 @@ def tell(home: Home, news: News, but: User | None = None) -> None:
             f"You ran out of time in {MOST_MISSED} games in a row without a move, so you have been "
             f"withdrawn from {tournament.name}. You get no new games in it."
         )
+        letters.tell(home, user, letter(home, view, user, words))
+    for user in news.unreachable:
+        words = f"Our mail does not reach you, so you have been withdrawn from {tournament.name}."
         letters.tell(home, user, letter(home, view, user, words))
     for user in tournaments.players(home, tournament):
         if (news.changed or user.id in news.concerned) and not (but and but.id == user.id):

@@ -38,14 +38,14 @@ class Schedule:
         self._first: dict[str, list[str]] = defaultdict(list)
         for one, other in owed:
             self._first[one].append(other)
-        lead = Counter(game[0] for game in (*played, *owed))
+        #: How many more first moves than second each entry will have had in the end.
+        self._lead = lead = Counter(game[0] for game in (*played, *owed))
         lead.subtract(game[1] for game in (*played, *owed))
         for most, least in ((1, 0), (0, -1)):  # this makes up for the changes in games so far
-            while ends := self._reverse_chain(
+            while self._reverse_chain(
                 [e for e in lead if lead[e] > most], {e for e in lead if lead[e] < least}
             ):
-                lead[ends[0]] -= 2
-                lead[ends[1]] += 2
+                pass
 
     def take(self, pair: Seating, games: Sequence[Seating]) -> Seating:
         """The seats for a game that starts now, after these `games`."""
@@ -54,14 +54,19 @@ class Schedule:
         # Taking turns where they can keeps both from a run that the last games would force.
         last = {entry: seat for game in games for seat, entry in enumerate(game)}
         wanted = varied(sorted((one, other), key=lambda entry: -last.get(entry, 0.5)), games)
-        if wanted != (one, other) and self._reverse_chain([other], {one}):
-            return other, one
-        return one, other
+        if wanted == (one, other):
+            return wanted
+        lead = self._lead
+        if not (lead[one] > 0 > lead[other] or self._reverse_chain([other], {one})):
+            return one, other
+        lead[one] -= 2
+        lead[other] += 2
+        return wanted
 
-    def _reverse_chain(self, starts: Sequence[str], ends: Collection[str]) -> Seating:
+    def _reverse_chain(self, starts: Sequence[str], ends: Collection[str]) -> bool:
         """Change the seats along a chain of games, which changes only the share of its two ends.
 
-        Returns those two, or nothing if there is no such chain.
+        False if there is no such chain.
         """
         chains = [[entry] for entry in starts]
         reached = set(starts)
@@ -70,8 +75,10 @@ class Schedule:
                 for one, other in pairwise(chain):
                     self._first[one].remove(other)
                     self._first[other].append(one)
-                return chain[0], chain[-1]
+                self._lead[chain[0]] -= 2
+                self._lead[chain[-1]] += 2
+                return True
             further = [entry for entry in self._first[chain[-1]] if entry not in reached]
             reached.update(further)
             chains += [[*chain, entry] for entry in further]
-        return ()
+        return False
