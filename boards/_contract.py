@@ -28,19 +28,23 @@ class UnreadableMove(IllegalMove):
 class Option:
     """Set at the start: a switch if `default` is False, a text if it is a string, else a number.
 
-    With `choices`, the text must be one of them.
+    With `choices`, the text must be one of them. A number is whole, unless `default` is a float.
     """
 
     name: str
     help: str
-    default: int | str = False
-    low: int = 0
-    high: int = 1
+    default: float | str = False
+    low: float = 0
+    high: float = 1
     choices: tuple[str, ...] = ()
 
     @property
     def is_switch(self) -> bool:
         return isinstance(self.default, bool)
+
+    @property
+    def has_fractions(self) -> bool:
+        return isinstance(self.default, float)
 
     @property
     def is_text(self) -> bool:
@@ -54,7 +58,8 @@ class View:
     names: Mapping[str, str] = field(default_factory=dict)
     #: The sides whose face-down move is in. The moves themselves never reach a game early.
     laid: frozenset[str] = frozenset()
-    #: For a `SecretGame`: the side that is looking, or None for the public.
+    #: The side that is looking, or None for the public. Only a `SecretGame` is told, and a game
+    #: that `faces_viewer`.
     viewer: str | None = None
     #: For a `SecretGame`: everything may be shown, as at its end.
     revealed: bool = False
@@ -109,6 +114,10 @@ class Game(ABC):
     most_buttons: ClassVar[int] = 24
     #: Labels that `button_for` gives, in the order for their buttons. Else it is that of the moves.
     button_order: ClassVar[tuple[str, ...]] = ()
+    #: Each side sees the board in its own way, so the diagram and the picture get `view.viewer`.
+    faces_viewer: ClassVar[bool] = False
+    #: The server's switches that a new game has, such as "swap". -noswap then turns that off.
+    switched_on: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, **arguments: Any) -> None:
         """A variant does not inherit another game's engine, which would play that game's rules."""
@@ -174,6 +183,18 @@ class Game(ABC):
         """How long a game with these options takes, and what shortens it. Asked at the start."""
         return ""
 
+    def can_be_rated(self) -> bool:
+        """False for a set-up that says nothing of skill, such as a handicap. Asked at the start."""
+        return True
+
+    def move_number(self) -> int | None:
+        """The number that players give the next move, if they do not count each turn."""
+        return None
+
+    def example_move(self, side: str) -> str:
+        """The canonical move that shows a side to move how to write one."""
+        return next(iter(self.legal_moves(side)))
+
     @classmethod
     def button_for(cls, move: str) -> tuple[str, str]:
         """The name of the group that a canonical move's button is in, or "", and its label."""
@@ -182,6 +203,13 @@ class Game(ABC):
     def tap_choices(self, side: str, begun: str = "") -> Sequence[Choice]:
         """What a side to move can tap next. `begun` is "", or the text of a choice from here."""
         return ()
+
+    def taps_seen_by(self, viewer: str | None, side: str, begun: str = "") -> Sequence[Choice]:
+        """For a game that `faces_viewer`: `tap_choices`, with the areas on that viewer's picture.
+
+        Somebody who tries a line taps the moves of both sides.
+        """
+        return self.tap_choices(side, begun)
 
     def roll(self, rng: Random) -> str:
         """The next chance event, which is then checked and played. Changes nothing."""

@@ -11,6 +11,7 @@ from pbm.boards._taps import Choice
 
 _WALKS = 4
 _MOST_TAPS = 200
+_STOP_MARKING = 0.2
 #: How many choices may be opened in looking for one listed move.
 _MOST_OPENED = 5000
 
@@ -30,7 +31,7 @@ def check_taps(game: Game, side: str, moves: Sequence[str], view: View, rng: Ran
 class _Taps:
     def __init__(self, game: Game, side: str, view: View) -> None:
         self._game, self._side = game, side
-        self._page = _view_box(game.picture(view))
+        self._page = view_box(game.picture(view))
         self._known: dict[str, Sequence[Choice]] = {}
 
     def walk(self, rng: Random) -> None:
@@ -39,6 +40,8 @@ class _Taps:
             if not (further := self._after(choice.text)):
                 if not choice.whole:
                     raise AssertionError(f"the choice {choice.text!a} must lead on to a whole move")
+                return
+            if choice.toggles and rng.random() < _STOP_MARKING:
                 return
             choice = rng.choice(further)
         raise AssertionError(f"tap_choices() must come to an end within {_MOST_TAPS} taps")
@@ -72,6 +75,8 @@ class _Taps:
             return "have a label of one line"
         if choice.whole and not self._is_canonical(choice.text):
             return "be a legal move in canonical spelling, or not be called whole"
+        if choice.toggles and not choice.whole:
+            return "be whole, since it toggles"
         if not (area := choice.area):
             return ""
         if self._page is None:
@@ -90,6 +95,6 @@ class _Taps:
             return False
 
 
-def _view_box(picture: str | None) -> list[float] | None:
+def view_box(picture: str | None) -> list[float] | None:
     box = ElementTree.fromstring(picture).get("viewBox") if picture else None
     return [float(number) for number in box.replace(",", " ").split()] if box else None

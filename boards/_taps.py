@@ -36,3 +36,6 @@ class Choice:
     #: Whether areas still fit the picture after this whole move. With None, they do if it has the
     #: same size as before.
     keeps_layout: bool | None = None
+    #: It marks or unmarks something, so such choices may go on for ever. It must be `whole`: the
+    #: picture after that move is what shows the marks.
+    toggles: bool = False

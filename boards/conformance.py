@@ -14,11 +14,11 @@ from itertools import islice
 from math import isfinite
 from random import Random
 from typing import Any
-from xml.etree import ElementTree
 
 from pbm.boards._contract import CHANCE, Game, IllegalMove, Option, UnreadableMove, View
 from pbm.boards._engine_checks import check_engine, check_fast_rules
 from pbm.boards._leaks import Turn, check_secrets
+from pbm.boards._picture_checks import Aim, check_picture
 from pbm.boards._secrets import SecretGame
 from pbm.boards._tap_checks import check_taps
 
@@ -124,6 +124,16 @@ def _check_description(kind: type[Game]) -> None:
     _require(kind.rules_version >= 1, "rules_version must be at least 1")
     for option in kind.options:
         _check_option(option)
+    has_secrets = issubclass(kind, SecretGame)
+    _require(
+        set(kind.switched_on) <= {"swap", "unrated", "publiccomments"},
+        "switched_on must name switches of the server's",
+    )
+    _require(
+        "swap" not in kind.switched_on or (kind.player_counts == (2,) and not has_secrets),
+        "only a game for two with no secrets can have swap switched on",
+    )
+    _require(not (has_secrets and kind.faces_viewer), "a SecretGame is told its viewer already")
 
 
 def _check_option(option: Option) -> None:
@@ -142,7 +152,8 @@ def _check_option(option: Option) -> None:
 
 def _play(game: Game, turns: list[Turn], rng: Random, longest: int, leaving: bool) -> list[object]:
     """Play on, adding to `turns`; return what was to be seen at each position."""
-    seen = [_visible(game)]
+    seen, aim = [_visible(game)], Aim()
+    _require(isinstance(game.can_be_rated(), bool), "can_be_rated() must be True or False")
     while True:
         _check_position(game)
         last = not game.to_move() or len(turns) >= longest
@@ -161,9 +172,11 @@ def _play(game: Game, turns: list[Turn], rng: Random, longest: int, leaving: boo
                 if side != CHANCE:
                     listed = list(islice(game.legal_moves(side), _MOST_LISTED))
                     check_taps(game, side, listed, replace(_view(game), viewer=side), rng)
+                    _check_canonical(game, side, game.example_move(side))
                 _check_spellings(game, side, move)
         for side in moves.keys() - {CHANCE}:
             check_fast_rules(game, side, moves[side])
+            aim.try_taps(game, side, _view(game))
         _require(_visible(game) == seen[-1], "only play() and leave() may change the position")
         if last:
             return seen
@@ -225,6 +238,8 @@ def _check_position(game: Game) -> None:
         or (isinstance(movers, tuple) and len(still_in.intersection(movers)) == len(movers)),
         "to_move() must be a tuple of sides that are still in, or CHANCE alone",
     )
+    number = game.move_number() if movers else None
+    _require(number is None or (type(number) is int and number > 0), "move_number() counts from 1")
     members = [side for team in game.teams() for side in team]
     _require(sorted(members) == sorted(game.sides), "teams() must hold each side once")
     if movers:
@@ -253,16 +268,12 @@ def _check_scores(game: Game, ranks: Mapping[str, int]) -> None:
 def _check_views(game: Game) -> None:
     """As the public sees it, and as a player does while the others' moves lie face down."""
     named = View(_view(game).names, frozenset(game.to_move()[1:]))
-    own = [replace(named, viewer=side) for side in game.sides if isinstance(game, SecretGame)]
-    for view in (View(), named, *own):
+    is_told = isinstance(game, SecretGame) or game.faces_viewer
+    own = [replace(named, viewer=side) for side in game.sides if is_told]
+    for view in (View(), named, replace(named, small=True), *own):
         _check_diagram(game.diagram(view))
-        if (picture := game.picture(view)) is None:
-            continue
-        try:
-            root = ElementTree.fromstring(picture)
-        except ElementTree.ParseError as error:
-            raise AssertionError(f"a picture must be well-formed XML: {error}") from error
-        _require(root.tag == "{http://www.w3.org/2000/svg}svg", "a picture must be an SVG document")
+        if (picture := game.picture(view)) is not None:
+            check_picture(picture, for_mail=view.small)
 
 
 def _pick(game: Game, side: str, rng: Random) -> str:

@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec, cast
 
 from pbm.boards._shapes import Drawing, Group, Shape, Stamp
 
-__all__ = ["FAINT", "INK", "LAST_MOVE", "PAPER", "Shapes", "Svg", "fold"]
+__all__ = ["FAINT", "GLYPHS", "INK", "LAST_MOVE", "PAPER", "Shapes", "Svg", "fold"]
 
 P = ParamSpec("P")
 
@@ -16,6 +16,8 @@ PAPER = "#fbf8f1"
 INK = "#22252a"
 FAINT = "#6b6f76"
 LAST_MOVE = "#e69f00"
+#: All that the font of a mail's pictures has.
+GLYPHS = frozenset(map(chr, range(32, 127))) | frozenset("♠♣♥♦")
 
 
 def fold(text: str, indent: str = "") -> str:

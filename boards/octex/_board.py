@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pbm.boards.octex._grid import Grid, bits, grid_of
+from pbm.boards.bitboards import bits
+from pbm.boards.octex._grid import Grid, grid_of
 
 #: A side's number is also the number of its colour.
 COLOURS = "ox"

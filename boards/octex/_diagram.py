@@ -3,9 +3,10 @@
 from functools import cache
 
 from pbm.boards._contract import View
+from pbm.boards.bitboards import bits
 from pbm.boards.drawing import fold
 from pbm.boards.octex._board import COLOURS, Board
-from pbm.boards.octex._grid import Grid, bits
+from pbm.boards.octex._grid import Grid
 from pbm.boards.octex._notation import spot_names
 
 _LEGEND = r"""

@@ -6,9 +6,10 @@ from operator import mul
 from random import Random
 from typing import NamedTuple
 
+from pbm.boards.bitboards import bits
 from pbm.boards.negamax import WIN, FastRules, Negamax, Outlook
 from pbm.boards.octex._game import Octex
-from pbm.boards.octex._grid import Grid, bits
+from pbm.boards.octex._grid import Grid
 from pbm.boards.octex._notation import spell
 from pbm.boards.octex._weights import WEIGHTS
 

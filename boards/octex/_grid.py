@@ -5,7 +5,6 @@ paint are numbered the same way, with a spot's south-west square at the spot's o
 row ends in unused bits, which keep a shift from wrapping round to the far edge.
 """
 
-from collections.abc import Iterator
 from functools import cache
 from string import ascii_lowercase
 
@@ -66,11 +65,3 @@ class Grid:
 @cache
 def grid_of(size: int) -> Grid:
     return Grid(size)
-
-
-def bits(mask: int) -> Iterator[int]:
-    """The numbers of the bits that are set, lowest first."""
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 
 from pbm.boards._contract import IllegalMove, UnreadableMove
+from pbm.boards.bitboards import bits
 from pbm.boards.octex._board import COLOURS, Board
-from pbm.boards.octex._grid import Grid, bits
+from pbm.boards.octex._grid import Grid
 
 #: The four tiles, in the order in which players number them from 1.
 TILES = ("o\\", "o/", "x/", "x\\")

@@ -6,9 +6,10 @@ from itertools import groupby, pairwise
 
 from pbm.boards._contract import View
 from pbm.boards._taps import Area
+from pbm.boards.bitboards import bits
 from pbm.boards.drawing import FAINT, INK, LAST_MOVE, Shapes, Svg
 from pbm.boards.octex._board import COLOURS, Board, Line, Outcome, Tile
-from pbm.boards.octex._grid import Grid, bits
+from pbm.boards.octex._grid import Grid
 from pbm.boards.octex._notation import TILES, spell, spot_names
 
 Point = tuple[float, float]

@@ -1,8 +1,8 @@
 """A move in two taps: a spot, then one of the four tiles below the board."""
 
 from pbm.boards import Choice
+from pbm.boards.bitboards import bits
 from pbm.boards.octex._board import Board
-from pbm.boards.octex._grid import bits
 from pbm.boards.octex._notation import TILES
 from pbm.boards.octex._picture import legend_area, spot_area, tile_icon
 

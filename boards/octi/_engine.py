@@ -6,8 +6,8 @@ from itertools import combinations, permutations
 from operator import itemgetter, mul
 from random import Random
 
+from pbm.boards.bitboards import bits
 from pbm.boards.negamax import WIN, FastRules, Negamax, Outlook
-from pbm.boards.octex._grid import bits
 from pbm.boards.octi._armies import REMEMBERED, Armies, Army, Leaps, Piece, Profile
 from pbm.boards.octi._board import BASIC, CLASSIC, FAST, LETTERS, NAMES, PRONGS, Board
 from pbm.boards.octi._game import _OctiGame

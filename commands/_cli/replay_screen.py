@@ -39,8 +39,7 @@ _Style = dict[str, Any]
 
 
 def caption(moment: Moment) -> str:
-    turn = f"{moment.turn}." if moment.turn else ""
-    return " ".join(filter(None, [turn, moment.who, moment.what]))
+    return " ".join(filter(None, [moment.turn, moment.who, moment.what]))
 
 
 def narration(moment: Moment, width: int = WIDTH) -> Iterator[tuple[str, _Style]]:

@@ -7,7 +7,7 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.outbound.drafts import notice
 from pbm._records.options import usage
-from pbm._records.setup import SERVER_OPTIONS
+from pbm._records.setup import SERVER_OPTIONS, off_switches
 from pbm._settings import ClubSettings
 from pbm._text import WIDTH, suggestion, table, wrap
 from pbm._views import blocks
@@ -134,9 +134,10 @@ def options_text() -> str:
     def rows(options: tuple[Option, ...]) -> list[tuple[str, str]]:
         return [(usage(o), o.help) for o in options]
 
+    own = {name: (*game.options, *off_switches(game)) for name, game in games().items()}
     parts = [
         wrap('Options go with "challenge" and "open". The numbers shown are the defaults.'),
         table(["Any game", "Meaning"], [*rows(SERVER_OPTIONS), _FROM]),
-        *(table([g.name, "Meaning"], rows(g.options)) for g in games().values() if g.options),
+        *(table([name, "Meaning"], rows(options)) for name, options in own.items() if options),
     ]
     return "\n\n".join(parts)

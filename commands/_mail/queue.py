@@ -13,6 +13,7 @@ from pbm._requests.caller import Caller
 from pbm._requests.screening import without
 from pbm._runtime.time_slicing import computed
 from pbm._views import boards
+from pbm._views.matches import from_seat_of
 from pbm._views.positions import position_view
 from pbm.commands._mail import previews
 from pbm.commands._mail.grammar import board_and_turn, move_and_turn
@@ -111,7 +112,7 @@ def preview(call: Call) -> None:
     if len(typed) > MAX_PREVIEW:
         raise Refusal(f"A preview may have {MAX_PREVIEW} moves at most, and as many words.")
     since = len(position.steps)
-    key = ("preview", position.digest, position.setup.rules, *typed)
+    key = ("preview", position.digest, position.setup.rules, position.viewer, *typed)
     position, moves, made_up = computed(key, try_out(position, typed))
     note = "This is only a preview." + " Its draws and deals are made up." * made_up
     view = position_view(position, position.steps[since:])
@@ -132,4 +133,5 @@ def _starting_point(call: Call) -> tuple[Position, list[str]]:
         raise WrongShape('A board\'s number, or "new", must follow "preview".')
     if call.options:
         raise WrongShape('Options go only with "preview new". Write no space before a dash.')
-    return history.after_turn(call.board(found[0]), found[1]), moves
+    match = call.board(found[0])
+    return from_seat_of(call.request.owner(), match, history.after_turn(match, found[1])), moves

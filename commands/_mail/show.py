@@ -15,7 +15,7 @@ from pbm._runtime.time_slicing import Steps, computed, listing
 from pbm._store.rows import Page
 from pbm._views import boards, lists, stopped
 from pbm._views.blocks import Picture, paragraphs
-from pbm._views.matches import Viewer, position_for
+from pbm._views.matches import Viewer, from_seat_of, position_for
 from pbm._views.positions import position_view
 from pbm.commands._mail.grammar import board_and_turn, page_of
 from pbm.commands._mail.lists import how_to_go_on, players_and_filter
@@ -100,7 +100,7 @@ def _show(call: Call, match: Match, turn: int | None) -> None:
     elif turn is None:
         call.request.answer(*board_mail.for_sender(call.request, match, whole=True))
     else:
-        position = history.after_turn(match, turn)
+        position = from_seat_of(call.request.owner(), match, history.after_turn(match, turn))
         view = position_view(position, position.latest)
         note = f"This is the position after turn {turn}."
         shown = boards.position(view, Picture(match.game, match.board, view.picture))

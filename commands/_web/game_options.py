@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pbm._errors import Refusal
 from pbm._matches.match import Match
 from pbm._records.options import LONGEST_TEXT, number_text, option_word, read_value
-from pbm._records.setup import CLOCK_OPTIONS, LEVEL_OPTION, SERVER_OPTIONS
+from pbm._records.setup import CLOCK_OPTIONS, LEVEL_OPTION, SERVER_OPTIONS, off_switches
 from pbm._text import duration, plain
 from pbm.boards import Game, Option
 from pbm.commands._web.visit import Visit
@@ -30,6 +30,10 @@ PACES = {
 SHARED = [each for each in SERVER_OPTIONS if each not in (*CLOCK_OPTIONS, LEVEL_OPTION)]
 
 
+def own_options(game: type[Game]) -> list[Option]:
+    return [*game.options, *off_switches(game)]
+
+
 def label(option: Option) -> str:
     return option.help[:1].upper() + option.help[1:]
 
@@ -42,7 +46,7 @@ def chosen(visit: Visit, game: type[Game]) -> list[str]:
     """The options that differ from their defaults, as they would be typed in a challenge."""
     pace = PACES.get(visit.text("pace"))
     words = list(pace.options) if pace else []
-    for option in (*game.options, *SHARED, *(() if pace else CLOCK_OPTIONS)):
+    for option in (*own_options(game), *SHARED, *(() if pace else CLOCK_OPTIONS)):
         field = f"option {option.name}"
         if option.is_switch:
             words += [option.name] * visit.flag(field)
@@ -64,7 +68,8 @@ def _require_fit(option: Option, typed: str) -> None:
         elif option.is_text:
             fit = f"{LONGEST_TEXT} characters at most, with no accent or quotation mark"
         else:
-            fit = f"a {'number' if in_days else 'whole number'} from {option.low} to {option.high}"
+            kind = "number" if in_days or option.has_fractions else "whole number"
+            fit = f"a {kind} from {option.low} to {option.high}"
         raise Refusal(f"{_quoted(option)} must be {fit}.") from None
 
 

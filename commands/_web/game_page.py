@@ -75,7 +75,7 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
         "may_move": may_move,
         "position": visit.home.sign("web position", faced, seat.face_down).hex(),
         "first_step": {
-            "choices": choices.after(position.game, side, [])[0] if may_move else [],
+            "choices": choices.after(position, side, [])[0] if may_move else [],
             "isTogether": len(position.to_move) > 1,
         },
         "happened": [wording.notice(f) or wording.secret(f) for f in news],

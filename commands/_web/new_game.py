@@ -46,6 +46,7 @@ async def page(visit: Visit) -> web.Response:
             "paces": game_options.PACES,
             "clock_options": CLOCK_OPTIONS,
             "shared_options": game_options.SHARED,
+            "own_options": game_options.own_options,
             "label_of": game_options.label,
             "house_can_play": house_can_play,
         }

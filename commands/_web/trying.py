@@ -20,7 +20,7 @@ from pbm._text import plain
 from pbm._views import boards
 from pbm._views.matches import position_for
 from pbm._views.positions import standing_of
-from pbm.boards import Game, View
+from pbm.boards import View
 from pbm.commands._web import choices as tap_choices
 from pbm.commands._web.board_actions import require_shown
 from pbm.commands._web.game_page import view_now
@@ -56,7 +56,7 @@ def _to_move(visit: Visit, match: Match) -> Answer:
     position, side = position_for(match, visit.viewer(match)), match.side_of(seat)
     if side not in position.to_move:
         raise NotYourTurn("It is not your turn.")
-    choices, move = _follow_taps(visit, position.game, side)
+    choices, move = _follow_taps(visit, position, side)
     answer: dict[str, object] = {"choices": choices, "move": move}
     answer["isTogether"] = len(position.to_move) > 1
     if move and not match.has_secrets:  # the move's outcome could give a secret away
@@ -71,11 +71,11 @@ def _to_try(visit: Visit, match: Match) -> Answer:
     if match.has_secrets:
         raise KeptSecret(match.setup.game.title)
     start, line = _asked_for(visit, match), visit.texts("line", MOST_MOVES)
-    key = match.key("trial", start.event_count, *line)
+    key = match.key("trial", start.event_count, start.viewer, *line)
     before, position, made_up = computed(key, _along(start, line))
     answer: dict[str, object] = {"standing": boards.standing(standing_of(position))}
     choices, move = (
-        _follow_taps(visit, position.game, position.to_move[0]) if not position.over else ([], "")
+        _follow_taps(visit, position, position.to_move[0]) if not position.over else ([], "")
     )
     if move:
         before, position = position, _played(position, position.to_move[0], move)
@@ -103,11 +103,13 @@ def _along(start: Position, line: Sequence[str]) -> Steps[tuple[Position, Positi
     return before, position, made_up
 
 
-def _follow_taps(visit: Visit, game: Game, side: str) -> tuple[list[dict[str, object]], str]:
+def _follow_taps(
+    visit: Visit, position: Position, side: str
+) -> tuple[list[dict[str, object]], str]:
     """What can be tapped next, and the move if it is whole."""
     if typed := _typed(visit.text("typed")):
-        return [], game.check(side, typed)
-    return tap_choices.after(game, side, visit.texts("taps", MOST_TAPS))
+        return [], position.game.check(side, typed)
+    return tap_choices.after(position, side, visit.texts("taps", MOST_TAPS))
 
 
 def _typed(text: str) -> str:

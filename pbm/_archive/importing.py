@@ -85,7 +85,7 @@ class Import:
         linked &= people == players or house_can_play(record.setup.game)
         self.tally.unlinked += self._link and not linked
         authors = (self._account(name) if name else None for name in checked.authors)
-        ratable = people == players and len(people) > 1 and not record.setup.has("unrated")
+        ratable = people == players and len(people) > 1 and record.setup.can_be_rated
         adopt = Adopt(
             list(zip(record.events, authors, strict=True)),
             Summary.of(position),

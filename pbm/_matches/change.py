@@ -6,7 +6,7 @@ This is the only module that writes to the tables `matches`, `seats` and `events
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, TypeVar
 
 from pbm._errors import Refusal
@@ -118,12 +118,13 @@ class Change:
 def first_change(new: NewMatch, actor: Actor) -> Change:
     """Store a new match as an open board, for its first action to carry further."""
     home, setup = new.home, new.setup
+    full = replace(setup, players=("player",) * new.seat_count)
     (row,) = home.db.all(
         "INSERT INTO matches (game, board, rules, players, options, seat_count, state, rated) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
         *(setup.game.name, new.board or next_board(home, setup.game.name), setup.rules),
         *(" ".join(setup.players), " ".join(setup.option_words)),
-        *(new.seat_count, State.OPEN, not setup.has("unrated")),
+        *(new.seat_count, State.OPEN, full.can_be_rated),
     )
     change = Change(Match(home, row), actor)
     change.match.opening = json.dumps(new.opening) if new.opening else None

@@ -18,7 +18,7 @@ def after_events(match: Match, count: int, viewer: str) -> Position:
     position = match.true_position
     if count < match.event_count:
         position = computed(match.key("events", count), replayed(match, count))
-    return Sealed(position, viewer) if match.has_secrets else position
+    return Sealed(position, viewer) if match.has_secrets else position.seen_by(viewer)
 
 
 def make_up_chance(position: Position) -> bool:

@@ -15,7 +15,7 @@ from pbm._matches.match import Match, NewMatch, State
 from pbm._matches.refusals import NoFreeSeat
 from pbm._records.model import Event
 from pbm._records.options import Options
-from pbm._records.setup import Setup, require_player_count
+from pbm._records.setup import Setup, require_player_count, with_default_switches
 from pbm.boards import Game
 from pbm.boards._secrets import house_can_play
 
@@ -39,6 +39,7 @@ def new_match(
     seated = [(next(houses) if user.id == HOUSE else user.name, user.id) for user in players]
     names, count = tuple(name for name, _ in seated), len(players) if seats is None else seats
     require_player_count(game, count)
+    options = with_default_switches(game, options)
     # Called for its refusal.
     Setup(game, (names * count)[:count], options, game.rules_version).start()
     return NewMatch(home, Setup(game, names, options, game.rules_version), seated, count)

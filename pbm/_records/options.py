@@ -76,12 +76,14 @@ def _text(name: str, typed: str) -> str:
 
 
 def _number(option: Option, typed: str, in_days: bool) -> float:
-    if re.fullmatch(r"[0-9]{1,6}([.,][0-9]{1,2})?" if in_days else r"-?[0-9]{1,30}", typed):
-        value = float(typed.replace(",", ".")) if in_days else int(typed)
+    fractions = in_days or option.has_fractions
+    if re.fullmatch(r"-?[0-9]{1,6}([.,][0-9]{1,2})?" if fractions else r"-?[0-9]{1,30}", typed):
+        value = float(typed.replace(",", ".")) if fractions else int(typed)
         if option.low <= value <= option.high:
             return value
     example = option.default or min(30, option.high)
+    kind = "number of days" if in_days else "number" if fractions else "whole number"
     raise Refusal(
-        f"-{option.name} takes a {'number of days' if in_days else 'whole number'} from "
+        f"-{option.name} takes a {kind} from "
         f"{option.low} to {option.high}, as in -{option.name}={example}."
     )

@@ -84,8 +84,15 @@ class Position(Standing):
         return self._turn_starts[own[-1]].digest if own else None
 
     def seen_by(self, viewer: str) -> "Position":
-        """As a side, PUBLIC or REFEREE knows it now. Without secrets, that is the position."""
-        return self if viewer == REFEREE or not self.has_secrets else Sealed(self, viewer)
+        """As a side, PUBLIC or REFEREE sees it now. In most games, that is the position."""
+        if self.setup.has_secrets:
+            return Sealed(self, viewer) if self.has_secrets and viewer != REFEREE else self
+        viewer = viewer if self.game.faces_viewer and viewer != PUBLIC else REFEREE
+        if viewer == self.viewer:
+            return self
+        turned = copy.copy(self)
+        turned.viewer = viewer
+        return turned
 
     @property
     def view(self) -> View:
@@ -94,7 +101,14 @@ class Position(Standing):
     def _view_of(self, viewer: str) -> View:
         side = None if viewer in (PUBLIC, REFEREE) else viewer
         verdict = self.verdict if self._ending else ""
-        return View(self.names, frozenset(self._laid), side, viewer == REFEREE, verdict)
+        revealed = viewer == REFEREE or not self.setup.has_secrets
+        return View(self.names, frozenset(self._laid), side, revealed, verdict)
+
+    def number_for(self, side: str) -> str:
+        """What stands before that side's next move in a list of moves."""
+        if (number := self.game.move_number()) is None:
+            return f"{self.turn}."
+        return f"{number}." if side == self.game.sides[0] else f"{number}..."
 
     @property
     def latest(self) -> list[Step]:
@@ -146,8 +160,9 @@ class Position(Standing):
         self._laid[side] = event
         if not self.to_move:
             events, self._laid = tuple(self._laid.values()), {}
+            number = "" if side == CHANCE else self.number_for(events[0].side)
             self.game.play({event.side: event.text for event in events})
-            self._add_step(lambda view: turn_as_seen(self.game, events, view))
+            self._add_step(lambda view: turn_as_seen(self.game, events, view, number))
             self.turn += side != CHANCE
             done = len(self.steps)
             if done >= _CHECKPOINT_STEPS * (len(self._checkpoints) + 1):
@@ -156,7 +171,7 @@ class Position(Standing):
 
     def _add_step(self, as_seen: Callable[[View], Step]) -> None:
         """Record each viewer's version of the step now: a game can mask only its latest move."""
-        step = as_seen(self.view)
+        step = as_seen(self._view_of(REFEREE))
         if self.setup.has_secrets:
             versions: dict[str, Step] = {}
             for viewer in (REFEREE, PUBLIC, *self.game.sides):

@@ -12,10 +12,11 @@ PUBLIC, REFEREE = "-", "+"
 #: These hold no secret, or are given a view that says who is looking.
 _OPEN = {
     *("sides", "chosen", "rules", "to_move", "still_in", "teams", "ranks"),
-    *("diagram", "picture", "news", "result_scores", "button_for", *Game.__annotations__),
+    *("diagram", "picture", "news", "result_scores", "button_for", "move_number"),
+    *Game.__annotations__,
 }
 #: These take a side, and tell only what that side knows.
-_FOR_OWN_SIDE = {"check", "legal_moves", "tap_choices"}
+_FOR_OWN_SIDE = {"check", "legal_moves", "example_move", "tap_choices"}
 
 
 class KeptSecret(Refusal):

@@ -46,8 +46,8 @@ class Setup:
             raise Refusal(f"{game.title} has secrets, so the players cannot swap seats.")
         if self.has("increment") and not self.has("totaltime"):
             raise Refusal("-increment adds to a total time: give -totaltime=DAYS too.")
-        given = ((o.name, self.options[o.name]) for o in game.options if o.name in self.options)
-        own = {name: value if isinstance(value, str) else int(value) for name, value in given}
+        given = ((o, self.options[o.name]) for o in game.options if o.name in self.options)
+        own = {o.name: v if isinstance(v, str) or o.has_fractions else int(v) for o, v in given}
         try:
             return game(count, own, self.rules)
         except ValueError as error:
@@ -56,6 +56,10 @@ class Setup:
     @property
     def has_secrets(self) -> bool:
         return issubclass(self.game, SecretGame)
+
+    @property
+    def can_be_rated(self) -> bool:
+        return not self.has("unrated") and self.start().can_be_rated()
 
     @property
     def is_solo(self) -> bool:
@@ -101,12 +105,23 @@ def has_levels(game: type[Game]) -> bool:
     return all(option.name != LEVEL_OPTION.name for option in game.options)
 
 
+def off_switches(game: type[Game]) -> list[Option]:
+    """Such as -noswap, for each of the server's switches that the game has on by default."""
+    on = (each for each in SERVER_OPTIONS if each.name in game.switched_on)
+    return [Option(f"no{each.name}", f"turn off the rule that {each.help}") for each in on]
+
+
+def with_default_switches(game: type[Game], options: Options) -> Options:
+    """For a new game. A record lists its switches, so it never gets these."""
+    return {**options, **{name: True for name in game.switched_on if f"no{name}" not in options}}
+
+
 def read_options(
     game: type[Game], words: Iterable[str], also: tuple[str, ...] = ()
 ) -> dict[str, Any]:
     """Options as typed: `size=5`, `-wrap`, `--Teams`. `also` names those that the caller reads."""
     general = (o for o in SERVER_OPTIONS if o is not LEVEL_OPTION or has_levels(game))
-    known = {option.name: option for option in (*game.options, *general)}
+    known = {option.name: option for option in (*game.options, *off_switches(game), *general)}
     chosen: dict[str, float | str] = {}
     for word in words:
         name, _, typed = word.lstrip("-").partition("=")
@@ -119,4 +134,7 @@ def read_options(
         value = read_value(known[name], typed, in_days=known[name] in CLOCK_OPTIONS)
         if chosen.setdefault(name, value) != value:
             raise Refusal(f"-{name} is given twice, with different values.")
+    for name in game.switched_on:
+        if name in chosen and f"no{name}" in chosen:
+            raise Refusal(f"Give -{name} or -no{name}, not both.")
     return {name: chosen[name] for name in known if name in chosen}

@@ -13,6 +13,8 @@ class Step:
 
     events: tuple[Event, ...]
     news: tuple[str, ...]
+    #: Of a turn, as a list of moves has it: "3.", or "2..." in a game that numbers its own moves.
+    number: str = ""
     #: In a game with secrets, this step as each viewer sees it.
     _versions: Mapping[str, "Step"] = field(default_factory=dict, compare=False, repr=False)
 
@@ -33,7 +35,7 @@ class Step:
         return self.act in (Act.UNDO, Act.REPLACE)
 
 
-def turn_as_seen(game: Game, events: tuple[Event, ...], view: View) -> Step:
+def turn_as_seen(game: Game, events: tuple[Event, ...], view: View, number: str) -> Step:
     """The turn or chance event that the game has just played."""
     if isinstance(game, SecretGame):
         events = tuple(
@@ -43,4 +45,4 @@ def turn_as_seen(game: Game, events: tuple[Event, ...], view: View) -> Step:
     first, *others = events
     alone = first.side != CHANCE and not others
     said = [f"{view.name(first.side)} played {first.text}."] if alone else []
-    return Step(events, (*said, *game.news(view)))
+    return Step(events, (*said, *game.news(view)), number)

@@ -159,6 +159,7 @@ def _turning_point(choice: Choice) -> TurningPoint:
         diagram=position.game.diagram(position.view),
         picture=picture_name(position, ()),
         can_start_here=len(position.sides) > 1 and not _has_been_left(position),
+        number=position.game.move_number(),
     )
 
 

@@ -58,6 +58,8 @@ class TurningPoint:
     picture: str
     #: A game against the house can start from that position.
     can_start_here: bool
+    #: Of the move, in a game that numbers its own.
+    number: int | None = None
 
 
 @dataclass(frozen=True)

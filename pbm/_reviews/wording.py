@@ -1,6 +1,7 @@
 """A review in sentences, for the mail and the site alike."""
 
 from pbm._reviews.model import Kind, TurningPoint
+from pbm._views.positions import turn_in_words
 
 NO_TURNING_POINT = "The house found no move that was clearly a mistake."
 CAVEAT = (
@@ -26,7 +27,7 @@ _STANDINGS = (
 
 
 def headline(point: TurningPoint) -> str:
-    return f"Turn {point.turn}: {_LABELS[point.kind]} by {point.name}"
+    return f"{turn_in_words(point.turn, point.number)}: {_LABELS[point.kind]} by {point.name}"
 
 
 def explanation(point: TurningPoint) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pbm._errors import Refusal
 from pbm._records.options import Options
-from pbm._records.setup import Setup
+from pbm._records.setup import Setup, with_default_switches
 from pbm._text import DAY, listed
 from pbm.boards import Game
 
@@ -92,6 +92,7 @@ class Terms:
 
 def with_usual_options(game: type[Game], options: Options) -> Options:
     usual = _USUAL_OPTIONS.get(game.name, {})
+    options = with_default_switches(game, options)
     return {**options, **{name: value for name, value in usual.items() if name not in options}}
 
 

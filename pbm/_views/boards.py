@@ -21,7 +21,7 @@ from pbm._views.blocks import (
 )
 from pbm._views.matches import ClockView, MatchView
 from pbm._views.option_words import options_in_words
-from pbm._views.positions import PositionView, Standing
+from pbm._views.positions import PositionView, Standing, turn_in_words
 from pbm._views.quote_markers import BOARD_OPENING
 from pbm.boards import CHANCE
 
@@ -89,7 +89,7 @@ def standing(now: Standing) -> str:
         return f"A random draw comes before turn {now.turn}."
     who = listed(now.names[side] for side in now.due)
     side = f" ({now.due[0]})" if len(now.due) == 1 else ""
-    return f"Turn {now.turn}: {who}{side} to move."
+    return f"{turn_in_words(now.turn, now.number)}: {who}{side} to move."
 
 
 def comments(view: MatchView) -> list[Quote]:
@@ -176,7 +176,7 @@ def _only_talked(view: MatchView) -> bool:
 def _moves(view: PositionView) -> Block:
     table = Table(
         [f"{name} ({side})" for side, name in view.standing.names.items()],
-        [[f"{move.turn}. {move.text}" if move else "" for move in row] for row in view.moves],
+        [[f"{move.number} {move.text}" if move else "" for move in row] for row in view.moves],
     )
     return group(table, '("export" has the earlier moves.)') if view.moves_cut else table
 

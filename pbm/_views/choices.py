@@ -23,15 +23,17 @@ Path = Sequence[Choice]
 
 
 def first_step(game: Game, side: str) -> list[tuple[str, str]]:
-    """Each button's label and reply. None if the game has no choices, or too many."""
+    """Each button's label and reply. Of too many choices, only those that are not on the board."""
     choices = game.tap_choices(side)
+    if len(choices) > MOST_CHOICES:
+        choices = [choice for choice in choices if not choice.area]
     if len(choices) > MOST_CHOICES:
         return []
     found = []
     for choice in choices:
-        if choice.whole:
+        if choice.whole and not choice.toggles:
             found.append((choice.label, choice.text))
-        if not choice.whole or game.tap_choices(side, choice.text):
+        if not choice.whole or choice.toggles or game.tap_choices(side, choice.text):
             found.append(_onwards([choice]))
     return found
 
@@ -43,8 +45,12 @@ def buttons_after(game: Game, side: str, path: Path) -> list[Block]:
     count = len(waiting[0][1])
     while waiting:
         made, choices = waiting.popleft()
-        buttons = []
+        last = made[-1]
+        buttons = [(f"Play {last.text}", last.text)] if last.toggles else []
         for choice in choices:
+            if choice.toggles:  # one mark is seldom the whole of what the player means
+                buttons.append(_onwards([*made, choice]))
+                continue
             if choice.whole:
                 buttons.append((choice.label, choice.text))
             later = game.tap_choices(side, choice.text)[:MOST_CHOICES]
@@ -77,7 +83,7 @@ def follow(game: Game, side: str, typed: str) -> Path:
 
 def _onwards(path: Path) -> tuple[str, str]:
     last = path[-1]
-    label = f"{last.label}, and more…" if last.whole else f"{last.label}…"
+    label = f"{last.label}, and more…" if last.whole and not last.toggles else f"{last.label}…"
     return label, f"{CHOOSE} {_THEN.join(choice.text for choice in path)}"
 
 

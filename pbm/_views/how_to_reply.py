@@ -19,7 +19,9 @@ from pbm._views.blocks import (
     group,
     paragraphs,
 )
+from pbm._views.choices import CHOOSE
 from pbm._views.matches import MatchView
+from pbm._views.positions import turn_in_words
 
 
 def banner(view: MatchView) -> Banner:
@@ -28,7 +30,7 @@ def banner(view: MatchView) -> Banner:
         if own and now.verdict == f"{own.name} won":
             return Banner("You won", "over", gist=gist)
         return Banner(f"Game over: {now.verdict}", "over", gist=gist)
-    turn = f"Turn {now.turn}"
+    turn = turn_in_words(now.turn, now.number)
     if view.paused:
         return Banner("Paused", "wait", turn, gist)
     if view.offer:
@@ -70,7 +72,9 @@ def move_buttons(view: MatchView, prefix: str = "") -> Block | None:
         return None
     if own.first_step:
         steps = [(label, prefix + reply) for label, reply in own.first_step]
-        return Buttons(steps, "Tap, then Send. A button with … brings you its moves")
+        if any(reply.startswith(CHOOSE) for _, reply in own.first_step):
+            return Buttons(steps, "Tap, then Send. A button with … brings you its moves")
+        return Buttons(steps, "Type your move, or tap one and Send")
     if not own.choices:
         return None
     groups: dict[str, list[tuple[str, str]]] = {}

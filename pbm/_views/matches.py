@@ -129,9 +129,17 @@ class MatchView:
 
 def position_for(match: Match, viewer: Viewer) -> Position:
     """The position as this viewer may know it. Only their own legal moves can be had from it."""
-    if viewer.proven and viewer.seat is not None:
+    if viewer.seat is not None and (viewer.proven or not match.setup.has_secrets):
         return match.position.seen_by(match.side_of(match.seats[viewer.seat]))
     return match.position
+
+
+def from_seat_of(user: User | None, match: Match, position: Position) -> Position:
+    """A public position of the match, facing that user if they play there. It gains no secret."""
+    seat = next((seat for seat in match.seats if user and seat.user_id == user.id), None)
+    return (
+        position.seen_by(match.side_of(seat)) if seat and not match.setup.has_secrets else position
+    )
 
 
 def face_down_sides(match: Match) -> list[str]:
@@ -169,7 +177,7 @@ def match_views(
         )
         if (position := position_for(match, viewer)).view.viewer:
             view = replace(view, position=_position_view(match, position, facts, whole))
-            view = replace(view, private=True)
+            view = replace(view, private=match.setup.has_secrets)
         views.append(view)
     return views
 
@@ -258,7 +266,7 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
     return SeatView(
         seat.name,
         bool(seat.due),
-        moves[0] if moves else None,
+        position.game.example_move(side) if moves else None,
         position.may_swap(side),
         ["propose"] * (not match.setup.is_solo) + ["undo"] * (not match.setup.has_secrets),
         seat.face_down if proven else None,

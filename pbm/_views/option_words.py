@@ -16,6 +16,7 @@ _PHRASES = {
     "totaltime": "{} for all of a player's moves",
     "increment": "{} added by each move",
     "swap": "the second player may swap seats",
+    "noswap": "no swap",
     "publiccomments": "public comments",
 }
 _AT_ZERO = {

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pbm._records.position import Position
-from pbm._records.sealing import PUBLIC
+from pbm._records.sealing import PUBLIC, REFEREE
 from pbm._records.steps import Step
 from pbm._runtime.time_slicing import computed, one_step
 
@@ -22,11 +22,13 @@ class Standing:
     due: Sequence[str]
     #: The result in words, once the game is over.
     verdict: str
+    #: Of the next move, in a game that numbers its own.
+    number: int | None = None
 
 
 @dataclass(frozen=True)
 class NumberedMove:
-    turn: int
+    number: str
     text: str
 
 
@@ -45,6 +47,11 @@ class PositionView:
     picture: str
 
 
+def turn_in_words(turn: int, number: int | None) -> str:
+    """`number` is the game's own for that turn's move, if it has one."""
+    return f"Turn {turn}" if number is None else f"Move {number}"
+
+
 def standing_of(position: Position, laid: Sequence[str] = ()) -> Standing:
     names = position.names
     return Standing(
@@ -52,6 +59,7 @@ def standing_of(position: Position, laid: Sequence[str] = ()) -> Standing:
         {side: names[side] for side in position.game.sides},
         [side for side in position.to_move if side not in laid],
         position.verdict if position.over else "",
+        None if position.over else position.game.move_number(),
     )
 
 
@@ -79,7 +87,8 @@ def position_view(
 
 def picture_name(position: Position, laid: Sequence[str]) -> str:
     """How many events, who is looking if that matters, and who has moved face down."""
-    viewer = f"@{position.viewer}" if position.setup.has_secrets else ""
+    matters = position.setup.has_secrets or position.viewer != REFEREE
+    viewer = f"@{position.viewer}" if matters else ""
     return " ".join([f"{position.event_count}{viewer}", *laid])
 
 
@@ -104,5 +113,5 @@ def _moves(position: Position, most: int) -> tuple[list[list[NumberedMove | None
             rows.append([None] * len(sides))
         turn, last_column = turn - 1, min(columns)
         for column, event in zip(columns, step.events, strict=True):
-            rows[-1][column] = NumberedMove(turn, event.text)
+            rows[-1][column] = NumberedMove(step.number, event.text)
     return rows[::-1], turn

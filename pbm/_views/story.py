@@ -17,8 +17,9 @@ from pbm.boards import CHANCE
 class Moment:
     #: How many events have been played, as `pbm replay --json` counts them.
     number: int
-    #: None for what is not a turn: the start, chance, talk, and acts such as a resignation.
-    turn: int | None
+    #: As a list of moves has it, such as "3.". It is "" for what is not a turn: the start, chance,
+    #: talk, and acts such as a resignation.
+    turn: str
     #: The player, if it was one player's doing.
     who: str
     what: str
@@ -44,19 +45,20 @@ def moments(record: Record, *, whole_turns: bool = False) -> Iterator[tuple[Mome
     for event, position in replay(record):
         step = position.steps[-1] if position.steps and position.steps[-1] is not told else None
         told = step or told
-        turn, who, what = None, "", "Start"
+        turn, who, what = "", "", "Start"
         news, events = (step.news, step.events) if step else ((), ())
         if step:
             what = _summary(step)
             if step.is_turn:
-                turn = position.turn - 1
+                turn = step.number
                 who = position.names[events[0].side] if len(events) == 1 else ""
         elif event and event.side == SERVER:
             who, what, events = author(event, position), "writes", (event,)
         elif event and whole_turns:
             continue
         elif event:
-            turn, who, what = position.turn, position.names[event.side], "moves face down"
+            turn, who = position.number_for(event.side), position.names[event.side]
+            what = "moves face down"
         news = tuple(line for line in news if line not in (f"{what}.", f"{who} played {what}."))
         comments = tuple(
             (author(event, position) or "moderator", printable(event.comment))

@@ -8,6 +8,7 @@ import pytest
 from pbm.boards import IllegalMove, Option, UnreadableMove
 from pbm.boards._registry import games
 from pbm.boards.conformance import check_game, setups
+from tests.support.grid_games import Cull, Dash
 from tests.support.toys import Race, Tree, changed
 
 
@@ -15,7 +16,7 @@ from tests.support.toys import Race, Tree, changed
     ("kind", "players", "options"),
     [
         pytest.param(kind, players, options, id=f"{kind.name}-{players}-{options}")
-        for kind in (*games().values(), Race, Tree)
+        for kind in (*games().values(), Cull, Dash, Race, Tree)
         for players, options in setups(kind)
     ],
 )

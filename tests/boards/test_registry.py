@@ -2,8 +2,13 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
+from pbm.boards._registry import find_game, games
 from tests.support.cli import pbm
 from tests.support.paths import ROOT
+
+_IMPORTS = "from pbm.boards._registry import find_game, games, load_errors, spellings"
 
 
 def test_a_game_in_its_own_package_is_installed_and_played_by_mail(tmp_path):
@@ -26,3 +31,52 @@ def test_a_game_in_its_own_package_is_installed_and_played_by_mail(tmp_path):
     assert "bob won" in send("bob", "nim move 101 bob open-sesame b4")
     pbm(folder, "export", status=1, reason="needs the game nim")
     assert len((source / "pbm_nim.py").read_text().splitlines()) < 100
+
+
+def _run(script, folder):
+    script = f"import sys; sys.path.insert(0, {str(folder)!r})\n{_IMPORTS}\n{script}"
+    ran = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert not ran.stderr
+    return ran.stdout.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "aliases", "found"),
+    [
+        ("reversi", (), ["Own", "None"]),
+        ("flip", ("reversi",), ["Own", "None"]),
+        ("othello", (), ["Reversi", "Own"]),
+        ("flip", ("othello",), ["Reversi", "Own"]),
+    ],
+)
+def test_a_clubs_own_plugin_wins_over_a_classic(tmp_path, name, aliases, found):
+    (tmp_path / "own.py").write_text(
+        "from pbm.boards.octex import Octex\n"
+        f"class Own(Octex): name, aliases = {name!r}, {aliases!r}"
+    )
+    (about := tmp_path / "own-1.dist-info").mkdir()
+    (about / "METADATA").write_text("Metadata-Version: 2.1\nName: own\nVersion: 1\n")
+    (about / "entry_points.txt").write_text(f"[pbm.games]\n{name} = own:Own")
+    script = """for word in "reversi", "othello":
+        assert find_game(word) is spellings().get(word)
+        print(getattr(find_game(word), "__name__", None))
+    """.replace("\n    ", "\n")
+    script += "print(any(game.__name__ == 'Reversi' for game in games().values()))"
+    assert _run(script, tmp_path) == [*found, str("Reversi" in found)]
+
+
+def test_chess_is_absent_without_its_library(tmp_path):
+    script = "sys.modules['chess'] = None; print(find_game('chess'), 'chess' in games())"
+    assert _run(f"{script}; print(load_errors())", tmp_path) == ["None", "False", "{}"]
+
+
+def test_only_the_game_that_is_named_is_loaded(tmp_path):
+    script = "find_game('hello'); find_game('Othello'); from pbm.boards import Game\n"
+    script += (
+        "print(*(k.__name__ for g in Game.__subclasses__() for k in (g, *g.__subclasses__())))"
+    )
+    assert sorted(_run(script, tmp_path)) == ["GridGame", "Reversi", "SecretGame"]
+
+
+def test_each_alias_of_a_built_in_game_finds_it():
+    assert all(find_game(alias) is game for game in games().values() for alias in game.aliases)

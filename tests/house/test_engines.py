@@ -9,10 +9,10 @@ from pbm._house.advice import rate_moves
 from pbm._house.search import choose
 from pbm._house.search_steps import after
 from pbm.boards._registry import games
+from pbm.boards.bitboards import bits
 from pbm.boards.negamax import DANGER, SETTLED, WIN
 from pbm.boards.octex import Octex
 from pbm.boards.octex import _weights as octex
-from pbm.boards.octex._grid import bits
 from pbm.boards.octi import Octi3Base, OctiLite
 from pbm.boards.octi import _weights as octi
 from tests.boards.test_octi import arranged, crowded

@@ -3,6 +3,7 @@
 import pytest
 
 from pbm.boards import _registry
+from tests.support.grid_games import Cull, Dash
 from tests.support.other_games import Corridor, Cube, Elder, Prose, Spell
 from tests.support.secret_games import DrawnSubhunt, Hands
 
@@ -10,12 +11,13 @@ from tests.support.secret_games import DrawnSubhunt, Hands
 @pytest.fixture(autouse=True)
 def installed(tmp_path, monkeypatch):
     def forget():
-        for cached in (_registry._entries, _registry._load, _registry.games, _registry.spellings):
-            cached.cache_clear()
+        for each in vars(_registry).values():
+            if hasattr(each, "cache_clear"):
+                each.cache_clear()
 
     (about := tmp_path / "plugins/test_games-1.dist-info").mkdir(parents=True)
     (about / "METADATA").write_text("Metadata-Version: 2.1\nName: test-games\nVersion: 1\n")
-    kinds = (Corridor, Cube, Elder, Prose, Spell, DrawnSubhunt, Hands)
+    kinds = (Corridor, Cube, Cull, Elder, Dash, Prose, Spell, DrawnSubhunt, Hands)
     entries = [f"{kind.name} = {kind.__module__}:{kind.__name__}" for kind in kinds]
     (about / "entry_points.txt").write_text("\n".join(["[pbm.games]", *entries]))
     monkeypatch.syspath_prepend(about.parent)

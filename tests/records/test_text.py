@@ -65,7 +65,7 @@ def test_no_game_loses_a_move_whose_side_is_mistyped():
         lines = seed.splitlines()
         for last in range(lines.index("") + 1, len(lines)):
             side, move = lines[last].split(" ", 1)
-            for slip in (move, f"Q{side}{move}", f"White {move}", f"alice {move}"):
+            for slip in (move, f"Q{side}{move}", f"Purple {move}", f"alice {move}"):
                 with pytest.raises(RecordError, match=f"^line {last + 1}: "):
                     played("\n".join([*lines[:last], slip, "", CLEAN]))
 

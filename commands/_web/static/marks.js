@@ -1,9 +1,10 @@
 // @ts-check
 // Marks the places that can be tapped, and keeps them in view.
-/** @import {Area, Choice, Taps} from "./taps.js" */
+/** @import {Area, Choice, Step, Taps} from "./taps.js" */
 
 /** In pixels: the least size of a place that is easy to hit. */
 const COMFORT = 26;
+const MOST_MARKED = 24;
 
 /** @param {(Choice | undefined)[]} choices @returns {Area[]} */
 const areasOf = (choices) => choices.flatMap((choice) => (choice?.area ? [choice.area] : []));
@@ -14,6 +15,11 @@ const sizeOf = (areas) =>
 
 /** Whether any of their places is hard to hit. @param {Choice[]} choices */
 export const areSmall = (choices) => sizeOf(areasOf(choices)) < COMFORT / 1.5;
+
+/** Marks on nearly every cell, as in Go, would hide the board. @param {Step} step */
+export const isWideOpen = ({ choice, choices }) =>
+  !choice &&
+  choices.filter((each) => each.area && each.whole && !each.toggles).length > MOST_MARKED;
 
 /** @param {string} name @param {Area[]} areas */
 function group(name, areas) {
@@ -46,7 +52,8 @@ export function mark({ step, steps, areasFit }) {
     step.drawing && !step.isTogether
       ? undefined
       : steps.findLast((each) => each.choice?.area)?.choice;
-  const open = group(steps.length > 1 ? "open" : "first", areasOf(step.choices));
+  const places = isWideOpen(step) ? [] : areasOf(step.choices);
+  const open = group(steps.length > 1 ? "open" : "first", places);
   byId("marks").replaceChildren(group("chosen", areasOf([place])), open);
 }
 
@@ -58,7 +65,10 @@ export function follow({ step, steps, areasFit }) {
   const { board } = replay;
   if (!step || board.sheet.hidden) return;
   if (!areasFit) return board.zoomTo(1);
-  const areas = areasOf(step.choices.length ? step.choices.filter((choice) => !choice.icon) : []);
+  const next = step.choices.filter((choice) => !choice.icon);
+  // A finger easily misses one cell of a large board, and the next tap should be able to mend that.
+  const mayHaveMissed = steps.length > 1 && isWideOpen(steps[0]) && areSmall(steps[0].choices);
+  const areas = areasOf(mayHaveMissed && !next.length ? [step.choice] : next);
   if (!areas.length) return;
   const [across, down] = [0, 1].map((axis) => {
     const low = Math.min(...areas.map((area) => area[axis] - area[axis + 2]));

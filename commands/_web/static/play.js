@@ -2,7 +2,7 @@
 // The panel below the board: the player's own move, or anyone's trial of a line.
 // It holds only what the viewer is in the middle of. `render` shows that, with the server's state.
 import { putButtons } from "./buttons.js";
-import { areSmall, follow, mark } from "./marks.js";
+import { areSmall, follow, isWideOpen, mark } from "./marks.js";
 import { facts, fieldOf, formOf, isLatest, isSending } from "./state.js";
 import { Taps } from "./taps.js";
 
@@ -222,7 +222,8 @@ export class MovePanel {
     if (isMany && !step?.move) byId("more-ways").setAttribute("open", "");
     const canTap = areasFit && choices.some((choice) => choice.area && !choice.icon);
     const zooms = steps.length === 1 && areSmall(choices.filter((choice) => !choice.whole));
-    const tap = zooms ? "Tap a marked place to zoom in." : "Tap a marked place.";
+    const where = step && isWideOpen(step) ? "Tap the board" : "Tap a marked place";
+    const tap = zooms ? `${where} to zoom in.` : `${where}.`;
     const prompt = this.#prompt(canTap ? tap : "Choose one.");
     if (byId("prompt").textContent !== prompt) byId("prompt").textContent = prompt;
   }
@@ -252,7 +253,10 @@ export class MovePanel {
     if (this.isPlayed) return `${step.move} is played.`;
     if (question.length) return `${step.move} is not played yet. Choose first:`;
     if (step.move) {
-      const goesOn = step.choices.length ? " It can also go on." : "";
+      const more = step.choices.some((choice) => choice.toggles)
+        ? " Tap to mark or unmark more."
+        : " It can also go on.";
+      const goesOn = step.choices.length ? more : "";
       return `${step.move} is not played yet.${goesOn}${news && ` If you play it: “${news}”`}`;
     }
     if (step.choice && this.taps.steps.length > 1) return `${step.choice.label}. ${pick}`;

@@ -4,7 +4,7 @@
 /**
  * @typedef {[number, number, number, number]} Area Its centre, width and height.
  * @typedef {{text: string, label: string, area: Area | null, icon: string, decline: string,
- *   keeps_layout: boolean | null, whole: boolean}} Choice
+ *   keeps_layout: boolean | null, whole: boolean, toggles: boolean}} Choice
  * @typedef {{picture: string | null, diagram: string, isPreview?: boolean}} Drawing
  * @typedef {{choices: Choice[], move?: string, drawing?: Drawing, news?: string[], standing?: string,
  *   madeUp?: boolean, isTogether?: boolean}} Answer

@@ -31,7 +31,9 @@ def test_every_game_is_played_to_its_end_by_reply(make_club, monkeypatch, seed):
         end.players
     )
     assert f"The game is over: {end.verdict}." in post[0].text
-    assert end.game.diagram(end.view) in post[0].text and "Ratings: " in post[0].text
+    for side, name in end.names.items():
+        assert end.game.diagram(end.seen_by(side).view) in post.to(name).text
+    assert "Ratings: " in post[0].text
     assert all(letter.text.isascii() for letter in club.everything)
 
 
