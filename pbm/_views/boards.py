@@ -187,6 +187,10 @@ def clock(view: ClockView) -> str:
         parts.append(f"{duration(view.for_move)} left for this move")
     if view.away_until:
         parts.append(f"on vacation until {view.away_until}")
+    if view.runs_from:
+        parts.append(f"but this clock runs again on {view.runs_from}")
+    if view.runs_anyway:
+        parts.append("running in spite of the vacation")
     if view.in_all is not None:
         parts.append(f"{duration(view.in_all)} in all")
     return f"Clock of {view.name}: {', '.join(parts)}." if parts else ""

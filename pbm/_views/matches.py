@@ -58,6 +58,10 @@ class ClockView:
     in_all: float | None
     #: The day on which the vacation that holds it ends, in the viewer's zone. Else "".
     away_until: str
+    #: In a tournament, the day on which the clock runs again if that comes sooner. Else "".
+    runs_from: str = ""
+    #: The player is on vacation, and the clock runs all the same.
+    runs_anyway: bool = False
 
 
 @dataclass(frozen=True)
@@ -247,11 +251,15 @@ def _clock_views(match: Match, viewer: Viewer) -> list[ClockView]:
             spent, limit = clocks.elapsed(seat, now), clocks.allowed(match, seat)
             for_move = limit - spent if seat.due and limit != inf else None
             in_all = None if seat.bank is None else seat.bank + seat.extra - spent
-            away = ""
-            if seat.due and seat.since is None and (until := match.user_at(seat).vacation_until):
+            away = runs_from = ""
+            until = match.user_at(seat).vacation_until if seat.due else None
+            if until and seat.since is None:
                 reader = users.by_id(match.home, viewer.user_id) if viewer.user_id else None
                 away = said_day(until, users.zone_of(reader))
-            found.append(ClockView(seat.name, for_move, in_all, away))
+                if (limit_ends := match.home.now() + clocks.vacation_left(seat, now)) < until:
+                    runs_from = said_day(limit_ends, users.zone_of(reader))
+            anyway = bool(until) and seat.since is not None
+            found.append(ClockView(seat.name, for_move, in_all, away, runs_from, anyway))
     return found
 
 
