@@ -17,10 +17,13 @@ from pbm.commands._mail.table import Verb, spelling_at, spellings
 _WORD = re.compile(r"\(?[^\W\d_]+(?:'[a-z]+)?[.,;!?)]*")
 
 
-def comment_from(request: Request, text: str, passwords: Sequence[str] = ()) -> str:
+def comment_from(
+    request: Request, text: str, passwords: Sequence[str] = (), *, is_note: bool = False
+) -> str:
     home, user = request.home, request.user
     own = {*addresses.owners(home, request.sender), *([user.id] if user else [])}
-    text = screening.screened(home, own, text, without_commands, passwords)
+    commands = _without_logins if is_note else without_commands
+    text = screening.screened(home, own, text, commands, passwords)
     if passwords or not (writer := request.owner() or user):
         return text
     tried = request.stray_guesses
@@ -42,6 +45,13 @@ def without_commands(home: Home, own: set[int], text: str) -> str:
         else:
             kept.append(line.rstrip())
     return "\n".join(kept)
+
+
+def _without_logins(home: Home, own: set[int], text: str) -> str:
+    """A private note keeps its commands, unless they may be followed by a password."""
+    names = [users.by_id(home, each).name.lower() for each in own]
+    logs_in = any(nearest(word, names, 0.8) for word in plain(text).lower().split())
+    return without_commands(home, own, text) if logs_in else text
 
 
 def _command_in(home: Home, own: set[int], words: list[str]) -> int | None:

@@ -8,6 +8,7 @@ from pbm._matches.match import Match, State
 from pbm._text import listed
 from pbm.boards import IllegalMove, UnreadableMove
 from pbm.commands._mail.grammar import move_and_turn
+from pbm.commands._mail.replies import near_misses
 from pbm.commands._mail.table import VERBS, Call, verb
 
 GROUP = "Playing"
@@ -131,7 +132,19 @@ def _take_turn(
     except (Refusal, IllegalMove) as error:
         if word == "pass" and isinstance(error, UnreadableMove):
             raise Refusal(f"{call.game.title} has no pass: you must make a move.") from None
+        if isinstance(error, IllegalMove) and replied_to is None and not match.has_secrets:
+            _name_near_misses(error, match, match.side_of(seat), text)
         if word in _WORDS and (taken := words.taken_at(match, seat, _WORDS.keys() - {"resign"})):
             marked = listed((f'"{words.MARK}{each}"' for each in sorted(taken)), "or")
             error.add_note(f"Where you mean the server's word and not a move, write {marked}.")
         raise
+
+
+def _name_near_misses(error: IllegalMove, match: Match, side: str, text: str) -> None:
+    """For a command. A reply is asked about its near miss instead."""
+    if side not in match.position.to_move:
+        return
+    readable = not isinstance(error, UnreadableMove)
+    near = near_misses.find(match.position.game, side, text, readable=readable)
+    if near and near.moves and not near.place:
+        error.add_note(f"Did you mean {listed(near.moves, 'or')}?")

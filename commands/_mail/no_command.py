@@ -8,6 +8,7 @@ from pbm._home import Home
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
+from pbm._matches import queries
 from pbm._moderation import moderators
 from pbm._prompts import prompts
 from pbm._prompts.kinds import MODERATORS, Conversation, Waiting
@@ -18,11 +19,12 @@ from pbm._vocabulary import asks, has, is_only, is_sentence, opening_line, start
 from pbm.commands._mail import comments
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import first_mail
-from pbm.commands._mail.replies import everyday_requests
+from pbm.commands._mail.replies import common_questions, everyday_requests
 from pbm.commands._mail.replies.intents import Ask, Do, Ignore, Intents, Refuse
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
 from pbm.commands._mail.running import explain
 
+_ALL_ELSE = 'Reply "help" for all that you can ask for.'
 _SIGNATURE = re.compile(r"[^\W\d]*(?:[ ,.-]+[^\W\d]+){0,3}")
 _BOARD_SUBJECT = re.compile(r"\bboard ([0-9]{1,9})\b", re.IGNORECASE)
 
@@ -61,10 +63,18 @@ def read_prose(reply: Reply) -> Intents:
     """An offer, or the answer to a question, for a reply whose words have reached nobody."""
     if offer := everyday_requests.in_mail(reply.request, reply, reply.text):
         return offer
-    if not asks(reply.text) or any(map(str.isdigit, reply.text)):  # it may be about a move
+    is_request = common_questions.is_request(reply.text)
+    if not is_request or any(map(str.isdigit, reply.text)):  # it may be about a move
         return []
     unsent = "Your words were not passed on. To move or to talk, reply to the earlier mail."
-    return [Ask(notice("About this server", *about(reply.home), unsent), "a question")]
+    answer = _answer_to(reply.home, reply.user, reply.text)
+    draft = notice("About this server", *answer, *about(reply.home), unsent, _ALL_ELSE)
+    return [Ask(draft, "a question")]
+
+
+def _answer_to(home: Home, user: User, words: str) -> list[Block]:
+    played = (match.setup.game for match in queries.active_of(home, user.id))
+    return common_questions.for_member(home, words, played)
 
 
 def thanks(request: Request) -> Intents:
@@ -84,9 +94,8 @@ def is_thanks(request: Request) -> bool:
 
 def about(home: Home, inviter: str = "") -> list[Block]:
     """What the server is, and how a member reaches a person."""
-    person = 'To ask a person, reply "message moderator", with your words on the lines below.'
-    has_person = bool(moderators.everyone(home))
-    return paragraphs(*greetings.about_server(home, inviter), person * has_person)
+    person = common_questions.way_to_a_person(home)
+    return paragraphs(*greetings.about_server(home, inviter), person)
 
 
 def _late_answer(request: Request) -> Intents:
@@ -125,6 +134,7 @@ def _question(request: Request, miss: NoCommand) -> Intents:
     is_prose = (
         is_question
         or has(judged, "for a person")
+        or (not miss.near and has(judged, "request"))
         or (
             len(judged.split()) > 2 and any(is_sentence(plain(line)) for line in judged.split("\n"))
         )
@@ -134,6 +144,7 @@ def _question(request: Request, miss: NoCommand) -> Intents:
     if user.name.lower() in mail.subject.lower().split()[:-1]:  # a password may follow the userid
         return []
     held = _for_moderators(request, user, words)
+    answer = _answer_to(request.home, user, words)
     ways = [
         '"chat" to send your words to the moderators, who are people' * bool(held),
         '"message moderator", with words below it, to reach a person'
@@ -145,7 +156,10 @@ def _question(request: Request, miss: NoCommand) -> Intents:
     ]
     draft = notice(
         "What would you like to do?",
-        *greetings.about_server(request.home) * is_question,
+        *(
+            _answer_to(request.home, user, words)
+            or greetings.about_server(request.home) * is_question
+        ),
         "This server is a program, and found no move or command in your mail. Nobody has read it.",
         group("You can reply", Items([("-", way) for way in ways if way])),
         buttons(*[("Send to the moderators", "chat")] * bool(held), "waiting", "help"),

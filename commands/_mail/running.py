@@ -42,7 +42,8 @@ def run(call: Call, body: str, *, beside_changes: bool = False) -> None:
             rate_limits.require_room(request, changes=verb.changes or beside_changes)
         if verb.changes:
             _refuse_repeat(call)
-            call.comment = comments.comment_from(request, body, call.passwords)
+            is_note = verb.name == "note"
+            call.comment = comments.comment_from(request, body, call.passwords, is_note=is_note)
         verb.run(call)
     if verb.changes:
         request.outcome = Outcome.DONE

@@ -15,6 +15,12 @@ class Prompt:
     kind: ClassVar[str]
     #: How long it is kept: by default a day longer than a token stands for the password.
     days: ClassVar[int] = 31
+    #: A yes to it may be beyond undoing, so a later mail from its reader overtakes that yes.
+    may_be_final: ClassVar[bool] = False
+    #: A reply whose terse Subject is nearly a command is taken for that command, mistyped.
+    heeds_subject: ClassVar[bool] = False
+    #: A reply that holds no command is read as any other mail.
+    asks_nothing: ClassVar[bool] = False
 
     def __init_subclass__(cls, kind: str = "") -> None:
         if kind:
@@ -39,6 +45,7 @@ class Notice(Prompt):
     """The letter showed no board and asked nothing."""
 
     in_token = ""
+    heeds_subject = asks_nothing = True
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,8 @@ class Announcement(Notice):
 
 @dataclass(frozen=True)
 class AboutBoard(Prompt):
+    heeds_subject = True
+
     #: What `tokens.board_mark` gave when its reader last saw the board.
     seen: str
 
@@ -77,6 +86,8 @@ class BoardInfo(AboutBoard, kind="board info"):
 @dataclass(frozen=True)
 class ConfirmMove(AboutBoard, kind="confirm move"):
     """Words for a board, held until their writer says what they meant."""
+
+    may_be_final = True
 
     #: What "chat" passes on.
     words: str = ""
@@ -107,6 +118,7 @@ class Preview(AboutBoard, kind="preview"):
 @dataclass(frozen=True)
 class Waiting(Prompt, kind="waiting"):
     days = 90
+    heeds_subject = asks_nothing = True
 
     #: Each match's id, with what `tokens.board_mark` gave, or "" if there was news but no board.
     states: Sequence[tuple[int, str]] = ()
@@ -117,6 +129,8 @@ class Waiting(Prompt, kind="waiting"):
 @dataclass(frozen=True)
 class Conversation(Prompt, kind="conversation"):
     """Words in a reply are a message to this player."""
+
+    heeds_subject = True
 
     other_id: int
     #: Held words, which "chat" passes on.
@@ -129,6 +143,8 @@ class Conversation(Prompt, kind="conversation"):
 @dataclass(frozen=True)
 class Alert(Prompt, kind="alert"):
     """A letter to the moderators."""
+
+    may_be_final = True
 
     #: What a reply may do. See `_moderation/offered_actions.py`.
     actions: Sequence[str] = ()
@@ -143,6 +159,8 @@ class Alert(Prompt, kind="alert"):
 class ModeratorMessage(Conversation, kind="moderator message"):
     """A message or a report to the moderators. Words in a reply are their answer."""
 
+    may_be_final = True
+
     #: As in an Alert.
     actions: Sequence[str] = ()
     meant: str = ""
@@ -155,6 +173,8 @@ class ModeratorMessage(Conversation, kind="moderator message"):
 @dataclass(frozen=True)
 class ConfirmCommand(Prompt, kind="confirm command"):
     """A moderator's command, held until they answer its question."""
+
+    may_be_final = True
 
     words: Sequence[str]
     body: str
@@ -169,6 +189,7 @@ class AskName(Prompt, kind="ask name"):
     """A welcome or an invitation. The token's seal stands for the address, so none is kept."""
 
     days = 90
+    heeds_subject = True
 
     #: For the first board, if the newcomer has named one.
     game: str = ""

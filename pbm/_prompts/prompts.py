@@ -4,7 +4,6 @@ A prompt belongs to an account, or to none (0), and is about a match, or about n
 """
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -62,10 +61,10 @@ def of(home: Home, user: User) -> dict[Key, Prompt]:
     return {Key(user.id, *row[:2]): _read(*row[2:]) for row in home.db.all(sql, user.id)}
 
 
-def open_among(home: Home, user_id: int, kinds: Sequence[str]) -> list[str]:
-    """Those of these kinds of which the account has a prompt."""
-    sql = "SELECT DISTINCT kind FROM prompts WHERE user_id = ? AND match_id = 0"
-    return [kind for kind in home.db.column(sql, user_id) if kind in kinds]
+def has_final(home: Home, user_id: int) -> bool:
+    """Whether the account has a question open whose yes may be beyond undoing."""
+    kinds = home.db.column("SELECT DISTINCT kind FROM prompts WHERE user_id = ?", user_id)
+    return any(KINDS.get(kind, Prompt).may_be_final for kind in kinds)
 
 
 def drop(home: Home, key: Key) -> None:

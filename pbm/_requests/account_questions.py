@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from pbm._accounts import users
 from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import Mailing, User
 from pbm._dates import said, said_day
 from pbm._home import Home
+from pbm._mail.outbound import reset_codes
 from pbm._matches import vacations
 from pbm._records.setup import game_named
 from pbm._requests import account, entering, starting, to_moderators
@@ -60,23 +62,56 @@ class EndVacation(Question, kind="end vacation"):
 
 
 @dataclass(frozen=True)
-class AskForTime(Question, kind="ask for time"):
-    """For a player whom a vacation would not help."""
+class _AskModerators(Question):
+    """For what a member cannot do alone."""
 
-    topic, label = "Ask the moderators for time?", "Yes, ask them"
+    label = "Yes, ask them"
+    #: Why it takes a moderator.
+    lead: ClassVar[str]
 
     message: str
 
     def words(self, home: Home, user: User) -> list[Block]:
         return paragraphs(
-            "A vacation cannot give you that time, but a moderator can. Would you like to send "
-            "the moderators these words? Your clocks run on meanwhile.",
+            f"{self.lead} Would you like to send the moderators these words?",
             Quote(user.name, self.message),
         )
 
     def agree(self, caller: Caller) -> Done:
         to_moderators.write(caller, self.message)
         return Done("Message sent", "Your words are on their way to the moderators.")
+
+
+@dataclass(frozen=True)
+class AskForTime(_AskModerators, kind="ask for time"):
+    topic = "Ask the moderators for time?"
+    lead = "A vacation cannot give you that time, but a moderator can. Your clocks still run."
+
+
+@dataclass(frozen=True)
+class AskForName(_AskModerators, kind="ask for name"):
+    topic = "Ask the moderators for a new name?"
+    lead = "Only a moderator can change the name that you play under."
+
+
+@dataclass(frozen=True)
+class SendCode(Question, kind="send code"):
+    """A reply is not enough to change a password or an address, so it leads to a code that is."""
+
+    topic, label = "Change your password or address?", "Yes, send the code"
+
+    address: str = ""
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        deed = f"have your mail sent to {self.address}" if self.address else "choose a new password"
+        return paragraphs(
+            f"Would you like to {deed}? To keep your account safe, that takes a code. It comes to "
+            "your present address, with the line to send back. Replies need no password."
+        )
+
+    def agree(self, caller: Caller) -> Done:
+        reset_codes.send(caller.home, caller.user, vouched=True, address=self.address)
+        return Done("Code sent", "A code is on its way to your address.", mailed=True)
 
 
 @dataclass(frozen=True)

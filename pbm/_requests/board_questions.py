@@ -92,6 +92,18 @@ class TakeBack(_OnPosition, kind="take back"):
 
 
 @dataclass(frozen=True)
+class Nudge(_OnPosition, kind="nudge"):
+    topic, label = "Send a reminder?", "Yes, send it"
+    text = "A friendly reminder: it is your turn."
+
+    def ask(self, match: Match, user: User) -> str:
+        return f'Would you like to say "{self.text}" in {_against(match, user)}?'
+
+    def action(self) -> Action:
+        return turns.Say(self.text)
+
+
+@dataclass(frozen=True)
 class QueueMove(_OnPosition, kind="queue move"):
     topic, label = "Queue your move?", "Yes, queue it"
 
@@ -138,8 +150,12 @@ class Rematch(Question, kind="rematch"):
     for_match: int
 
     def words(self, home: Home, user: User) -> list[Block]:
-        game = _against(by_id(home, self.for_match), user)
-        return paragraphs(f"Would you like a rematch of {game}? It would start at once.")
+        match = by_id(home, self.for_match)
+        first = match.seats[1 % len(match.seats)]  # each moves one seat up
+        return paragraphs(
+            f"Would you like a rematch of {_against(match, user)}? It would start at once, with "
+            f"{'you' if first.user_id == user.id else first.name} as the first player."
+        )
 
     def agree(self, caller: Caller) -> Done:
         match, _ = starting.rematch(caller, by_id(caller.home, self.for_match))

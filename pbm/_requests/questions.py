@@ -56,6 +56,10 @@ class Question(Prompt):
     match_id: int = 0
     state: str = ""
 
+    def __init_subclass__(cls, kind: str = "") -> None:
+        super().__init_subclass__(kind)
+        cls.may_be_final = bool(cls.fresh_days)
+
     def words(self, home: Home, user: User) -> list[Block]:
         """What is asked. How to answer is for the letter or the page to say."""
         raise NotImplementedError

@@ -20,13 +20,17 @@ def illustrated_help(game: type[Game]) -> list[Block]:
             if due:
                 blocks += [Verbatim(text.removesuffix("\n\n")), *due]
                 text = ""
-            due = [
-                Picture(game.name, 0, str(number), each.caption)
-                for number, each in enumerate(game.illustrations)
-                if each.heading == heading
-            ]
+            due = pictures_under(game, heading)
         text += chunk
     return [*blocks, Verbatim(text), *due]
+
+
+def pictures_under(game: type[Game], heading: str) -> list[Picture]:
+    return [
+        Picture(game.name, 0, str(number), each.caption)
+        for number, each in enumerate(game.illustrations)
+        if each.heading == heading
+    ]
 
 
 def svg_of(game: type[Game], number: int) -> str | None:

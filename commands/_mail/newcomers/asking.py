@@ -14,6 +14,7 @@ from pbm._requests import joining
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
 from pbm._vocabulary import asks
 from pbm.commands._mail.newcomers import proposals
+from pbm.commands._mail.replies import common_questions
 from pbm.commands._mail.table import Call
 
 
@@ -75,10 +76,12 @@ def about(request: Request, inviter: str = "") -> list[Block]:
 
 def answer_question(request: Request, question: AskName, inviter: str) -> None:
     way_in = "If you would like to play, reply with a name to play under: one word."
+    game = joining.first_game(question.game)
     answer(
         request,
         "About this server",
         question,
+        *common_questions.for_newcomer(request.home, request.mail.text, game),
         *about(request, inviter),
         *(_name_question(request, question) if question.proposed else [way_in]),
         'To hear no more from us, reply "stop".',

@@ -19,14 +19,14 @@ from pbm._views.blocks import Block, Buttons, Picture, Quote, buttons, group, pa
 from pbm._views.matches import Viewer, match_views, position_for
 from pbm._vocabulary import has, opening_line
 from pbm.commands._mail.replies import doubts, finding_moves, named_boards, near_misses
-from pbm.commands._mail.replies.finding_moves import NO_MOVES, Legal, Spot, Unplayable
+from pbm.commands._mail.replies.finding_moves import NO_MOVES, Legal, Spot, Unplayable, is_notation
 from pbm.commands._mail.replies.intents import Ask, Do, Intents
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
 
 NOT_SENT = "Your words have not been passed on."
 
 
-def about_a_move(reply: Reply, words: str) -> Intents:
+def about_a_move(reply: Reply, words: str, *, is_private: bool = False) -> Intents:
     """Hold the words if they may be meant as a move, or would give one away."""
     match, subject = reply.board, reply.request.mail.subject
     if finding_moves.size(words) > finding_moves.MOST_ATOMS:
@@ -38,8 +38,15 @@ def about_a_move(reply: Reply, words: str) -> Intents:
     readings = [spot.reading for spot in (*found, *as_subject)]
     moves = list(dict.fromkeys(each.move for each in readings if isinstance(each, Legal)))
     attempt, question = _attempt(reply, found, words), ConfirmMove(tokens.board_mark(match), words)
-    if not moves and (near := about_near_miss(reply)):
+    # Below a move with a slip in it, a legal one is no more than mentioned.
+    opening = opening_line(words)
+    is_slip = is_notation(opening) and " " not in opening and not _legal_in(reply, opening)
+    if is_private and not moves:
+        return []
+    if (is_slip or not moves) and not is_private and (near := about_near_miss(reply)):
         return near
+    if is_slip and turns.words_wait(match, reply.seat):
+        return [about_board(reply, question, "Their first line seems to be a mistyped move.")]
     if not (moves or attempt):
         return []
     if not reply.is_current:
@@ -50,9 +57,14 @@ def about_a_move(reply: Reply, words: str) -> Intents:
         spot = next((spot for spot in found if isinstance(spot.reading, Legal)), None)
         comment = finding_moves.without(spot, words) if spot else words
         others = f"{words[: spot.start]} {words[spot.end :]}".strip() if spot else ""
-        if spot and (longer := _about_longer_move(reply, question, moves[0], others)):
+        if (
+            spot
+            and not is_private
+            and (longer := _about_longer_move(reply, question, moves[0], others))
+        ):
             return longer
-        if turns.words_wait(match, reply.seat) and moves[0].lstrip("!") not in NO_MOVES:
+        is_face_down = turns.words_wait(match, reply.seat) and moves[0].lstrip("!") not in NO_MOVES
+        if is_private or is_face_down:
             comment = ""  # words around a face-down move may be its writer's plan
         question, why = replace(question, move=moves[0], comment=comment), ""
     elif corrected := _corrected(found, words):
@@ -63,6 +75,19 @@ def about_a_move(reply: Reply, words: str) -> Intents:
     else:
         why = f"They seem to hold a move. {(attempt and attempt.reason) or 'It is not your turn.'}"
     return [about_board(reply, question, why)]
+
+
+def about_named_move(reply: Reply) -> Intents:
+    """Ask only if the words name one move, or are near to some."""
+    if finding_moves.size(reply.text) > finding_moves.MOST_ATOMS:
+        return []
+    is_named = len(_legal_in(reply, reply.text)) == 1
+    return about_a_move(reply, reply.text) if is_named else about_near_miss(reply)
+
+
+def _legal_in(reply: Reply, words: str) -> set[Legal]:
+    found = finding_moves.spots(reply.board, reply.seat, words)
+    return {spot.reading for spot in found if isinstance(spot.reading, Legal)}
 
 
 def _is_for_another_board(reply: Reply, words: str) -> bool:
@@ -110,7 +135,9 @@ def _own_position(reply: Reply) -> Position:
 def _offer(reply: Reply, question: ConfirmMove, near: near_misses.NearMiss, reason: str) -> Intents:
     side, position = reply.board.side_of(reply.seat), _own_position(reply)
     if len(near.moves) == 1:
-        question = replace(question, move=near.moves[0], comment=reply.screened(reply.below_answer))
+        is_face_down = turns.words_wait(reply.board, reply.seat)  # the words may be a plan
+        comment = "" if is_face_down else reply.screened(reply.below_answer)
+        question = replace(question, move=near.moves[0], comment=comment)
         return [about_board(reply, question, reason)]
     offered: list[Block] = [Buttons([(move, move) for move in near.moves])]
     if near.place:
@@ -157,9 +184,13 @@ def _attempt(reply: Reply, found: list[Spot], words: str) -> Unplayable | None:
     for spot in found:
         if isinstance(move := spot.reading, Unplayable) and _is_notation(spot, words):
             opens_line = words[spot.start - 1 : spot.start] in ("", "\n")
-            if opens_line or move.too_early or reply.board.has_secrets:
+            if opens_line or move.too_early or _may_be_secret(reply):
                 return move
     return None
+
+
+def _may_be_secret(reply: Reply) -> bool:
+    return reply.board.has_secrets or turns.words_wait(reply.board, reply.seat)
 
 
 def _is_notation(spot: Spot, words: str) -> bool:

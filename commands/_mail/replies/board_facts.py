@@ -1,13 +1,14 @@
 """A question about the game gets one letter with the facts of its board.
 
-The server cannot tell which fact is wanted, so it gives all that players commonly ask for.
+It starts with any answer that `common_questions.py` has. The server cannot tell which fact is
+wanted, so it gives all that players commonly ask for.
 """
 
 from dataclasses import replace
 
 from pbm._accounts.limits import BOARD_FACTS
 from pbm._mail.inbound.request import Request
-from pbm._mail.outbound import tokens
+from pbm._mail.outbound import greetings, tokens
 from pbm._mail.outbound.asker import Echo
 from pbm._mail.outbound.drafts import Draft
 from pbm._matches import match as matches
@@ -19,6 +20,7 @@ from pbm._views import boards, how_to_reply
 from pbm._views.blocks import Block, Lesson, Picture, buttons, group, paragraphs
 from pbm._views.matches import MatchView, Viewer, match_view
 from pbm._vocabulary import asks, has
+from pbm.commands._mail.replies import common_questions
 from pbm.commands._mail.replies.intents import Ask, Do, Intents, Say
 from pbm.commands._mail.replies.reply import Reply
 
@@ -28,7 +30,9 @@ _WAIT = "Your words are passed on once the face-down moves are turned."
 def are_wanted(reply: Reply, words: str) -> bool:
     if not reply.match or reply.match.state is State.OPEN:
         return False
-    return has(words, "being lost") or (asks(words) and has(words, "of the game"))
+    if has(words, "being lost") or (asks(words) and has(words, "of the game")):
+        return True
+    return bool(_answer(reply.board, words)) or _is_for_server(words)
 
 
 def added_to(intents: Intents, reply: Reply, words: str) -> Intents:
@@ -38,12 +42,19 @@ def added_to(intents: Intents, reply: Reply, words: str) -> Intents:
     match intents:
         case [Ask(Draft(prompt=ConfirmMove(move="")) as draft) as held]:
             view = match_view(reply.board, Viewer.player(reply.seat))
-            blocks = [*draft.blocks[:-1], *_facts(reply.board, reply.seat, view), draft.blocks[-1]]
+            facts = [*_answer(reply.board, words), *_facts(reply.board, reply.seat, view)]
+            blocks = [*draft.blocks[:-1], *facts, draft.blocks[-1]]
             return [replace(held, draft=replace(draft, blocks=blocks))]
     is_said = any(isinstance(intent, Say) for intent in intents)
-    if not is_said or BOARD_FACTS.is_spent(reply.home, _position(reply)):
+    if not is_said or BOARD_FACTS.is_spent(reply.home, _topic(reply, words)):
         return intents
-    return [Do(_spare_receipt), *intents, Do(_send, reply)]
+    return [Do(_spare_receipt), *intents, Do(_send, reply, words)]
+
+
+def after_move(reply: Reply, words: str) -> Intents:
+    """For a comment. The board comes anyway, so only a question that it leaves open counts."""
+    is_open = _answer(reply.board, words) or _is_for_server(words)
+    return [Do(_send, reply, words)] if is_open else []
 
 
 def beside_offer(intents: Intents, reply: Reply, words: str) -> Intents:
@@ -52,34 +63,48 @@ def beside_offer(intents: Intents, reply: Reply, words: str) -> Intents:
     return added_to(intents, reply, words) if is_open else intents
 
 
-def letter(match: Match, seat: Seat, remark: str) -> Draft:
+def letter(match: Match, seat: Seat, words: str, remark: str = "") -> Draft:
     """A reply to it is a reply to the board."""
     view = match_view(match, Viewer.player(seat))
     picture = Picture(view.game, view.board, view.position.picture)
     blocks = paragraphs(
         boards.heading(match.title),
         f"This automatic answer may help with your question. {remark}".rstrip(),
+        *_answer(match, words),
         *_facts(match, seat, view),
+        common_questions.way_to_a_person(match.home),
         *boards.position(view.position, picture, how_to_reply.move_buttons(view)),
     )
     prompt = ShownBoard(tokens.board_mark(match))
     return Draft(f"{match.title} answer", blocks, match.id, prompt, secret=True)
 
 
-def _position(reply: Reply) -> str:
-    return f"{reply.user.id} at {reply.board.id} {tokens.board_mark(reply.board)}"
+def _answer(match: Match, words: str) -> list[Block]:
+    about = greetings.about_server(match.home) * (asks(words) and has(words, "what this is"))
+    return about + common_questions.for_member(match.home, words, [match.setup.game])
+
+
+def _is_for_server(words: str) -> bool:
+    return common_questions.is_request(words) and has(words, "of the server")
+
+
+def _topic(reply: Reply, words: str) -> str:
+    """Each answer is sent once for a position."""
+    answer = reply.home.sign(repr(_answer(reply.board, words))).hex()
+    return f"{reply.user.id} at {reply.board.id} {tokens.board_mark(reply.board)} {answer}"
 
 
 def _spare_receipt(request: Request) -> None:
     request.echo = Echo.GATHERED
 
 
-def _send(request: Request, reply: Reply) -> None:
-    BOARD_FACTS.add(request.home, _position(reply))
+def _send(request: Request, reply: Reply, words: str) -> None:
+    BOARD_FACTS.add(request.home, _topic(reply, words))
     match = matches.by_id(request.home, reply.board.id)
     seat = match.seat_of(reply.user)
     remark = _WAIT if turns.words_wait(match, seat) else "Your words were passed on too."
-    request.answer(letter(match, seat, remark), reply.user)
+    is_read = sum(each.is_person for each in match.seats) > 1
+    request.answer(letter(match, seat, words, remark * is_read), reply.user)
 
 
 def _facts(match: Match, seat: Seat, view: MatchView) -> list[Block]:
@@ -96,7 +121,7 @@ def _facts(match: Match, seat: Seat, view: MatchView) -> list[Block]:
         boards.rating_changes(view) or _rating(match, seat),
     ]
     example = view.own and view.own.example
-    more = [("The rules", "rules"), ("The whole game", "show")]
+    more = [("The rules", "rules"), ("The whole game", "show"), ("Everything else", "help")]
     more[1:1] = [("The legal moves", "moves")] * bool(example)
     ways = [f'"{word}" for {label.lower()}' for label, word in more]
     return paragraphs(

@@ -10,9 +10,9 @@ from pbm._prompts.kinds import ConfirmMove
 from pbm._vocabulary import has
 from pbm.commands._mail import grammar
 from pbm.commands._mail.replies import asking_back, finding_moves
-from pbm.commands._mail.replies.finding_moves import MOST_ATOMS, Legal
+from pbm.commands._mail.replies.finding_moves import MOST_ATOMS, Legal, is_notation
 from pbm.commands._mail.replies.intents import Ask
-from pbm.commands._mail.replies.line_kinds import Kind, Part, is_notation, only_greets, words_of
+from pbm.commands._mail.replies.line_kinds import Kind, Part, only_greets, words_of
 from pbm.commands._mail.replies.reply import Reply
 
 _CORRECTED = "Your reply seems to take its move back, so none of its lines for this board was run."

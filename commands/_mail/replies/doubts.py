@@ -36,9 +36,8 @@ def why_private(reply: Reply, words: str) -> str:
     )
     if holds_address or has(words, "wish to change address"):
         return (
-            "They seem to be about a mail address. To change yours, send a new mail with the "
-            f'Subject "change address {reply.user.name} PASSWORD ADDRESS". If you have no '
-            'password, reply "help change address".'
+            'They seem to be about a mail address. To change yours, reply "reset": the code that '
+            "you get comes with the command."
         )
     if has(words, "wish for a reminder"):
         return (
@@ -61,9 +60,26 @@ def why_about_reader(reply: Reply, words: str) -> str:
     for user in (users.by_id(reply.home, each) for each in listeners(reply) if each != MODERATORS):
         text = re.sub(rf"\b{re.escape(user.name)}\b", "PLAYERNAME", words, flags=re.IGNORECASE)
         is_subject = has(text, "player as subject") and not has(text, "player who is asked")
-        if is_subject or (has(text, "player in a sentence") and has(text, "third person")):
+        is_object = has(text, "player as object") or (
+            has(text, "player in a sentence") and has(text, "third person")
+        )
+        if is_subject or is_object or (reply.match and _speaks_of_opponent(text)):
             return f"They speak of {user.name}, who would read them.{_next_reminder(reply, user)}"
     return ""
+
+
+def _speaks_of_opponent(text: str) -> bool:
+    """As "he" does in words about the game, where nobody else has been mentioned."""
+    if has(text, "the opponent"):
+        return True
+    names_other = has(text, "somebody else") or re.search(r"[a-z,] (?!PLAYERNAME)[A-Z][a-z]", text)
+    is_about_play = has(text, "of the game") or has(text, "of an opponent")
+    return has(text, "he or she") and is_about_play and not names_other
+
+
+def next_reminders(reply: Reply) -> str:
+    others = listeners(reply) if reply.match else []
+    return "".join(_next_reminder(reply, users.by_id(reply.home, each)) for each in others)
 
 
 def _next_reminder(reply: Reply, user: users.User) -> str:

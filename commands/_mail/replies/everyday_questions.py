@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from pbm._accounts import users
-from pbm._accounts.users import HOUSE
+from pbm._accounts import addresses, users
+from pbm._accounts.users import HOUSE, User
 from pbm._dates import span_in
 from pbm._mail.outbound import tokens
 from pbm._matches import offers, queries, vacations
@@ -46,6 +46,13 @@ def questions_for(prose: Prose, want: Want) -> Sequence[Question]:
             return [] if plain.is_moot(home, user) else [plain]
         case Want.BLOCK:
             return [account_questions.BlockPlayer(each) for each in prose.listeners]
+        case Want.PASSWORD:
+            return [account_questions.SendCode()]
+        case Want.NAME:
+            return [account_questions.AskForName(prose.words)]
+        case Want.NUDGE:
+            waiting = (m for m in prose.boards(State.PLAYING) if _waits_for_other(m, user))
+            return [board_questions.Nudge(m.id, tokens.board_mark(m)) for m in waiting]
         case Want.RETURN:
             return [account_questions.EndVacation()] if user.vacation_until else []
         case Want.WITHDRAWAL:
@@ -61,12 +68,20 @@ def questions_for(prose: Prose, want: Want) -> Sequence[Question]:
     return [kind(match.id, tokens.board_mark(match)) for match in boards]
 
 
-def invitation_in(prose: Prose) -> Question | None:
-    """For one address, on a line that speaks of joining, inviting or playing."""
+def _waits_for_other(match: Match, user: User) -> bool:
+    return any(seat.due and seat.is_person and seat.user_id != user.id for seat in match.seats)
+
+
+def about_address(prose: Prose) -> Question | None:
+    """For one address: the writer's new one, or one on a line that speaks of joining or playing."""
     words, board = prose.words, prose.board
+    if has(words, "own address") and not has(words, "automatic answer"):
+        known = addresses.own(prose.request.home, prose.user.id)
+        new = {each for each in _ADDRESS.findall(words) if each.lower() not in known}
+        return account_questions.SendCode(new.pop()) if len(new) == 1 else None
     lines = (line for line in words.split("\n") if has(line, "wish to invite"))
     found = [each for line in lines for each in _ADDRESS.findall(line)]
-    if len(found) != 1 or has(words, "own address") or has(words, "complaint"):
+    if len(found) != 1 or has(words, "complaint"):
         return None
     game = next(filter(None, map(find_game, prose.names)), None)
     name = game.name if game else board.game if board else "octex"

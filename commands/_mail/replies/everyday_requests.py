@@ -32,9 +32,9 @@ from pbm.commands._mail.replies import (
     plans,
     short_forms,
 )
-from pbm.commands._mail.replies.everyday_questions import AT_BOARD, invitation_in, questions_for
+from pbm.commands._mail.replies.everyday_questions import AT_BOARD, about_address, questions_for
 from pbm.commands._mail.replies.everyday_wishes import Want
-from pbm.commands._mail.replies.intents import Attempt, Do, Ignore, Intents, Refuse, Run
+from pbm.commands._mail.replies.intents import Answer, Attempt, Do, Ignore, Intents, Refuse, Run
 from pbm.commands._mail.replies.prose import Prose
 from pbm.commands._mail.replies.reply import Reply
 from pbm.commands._mail.running import explain
@@ -42,7 +42,10 @@ from pbm.commands._mail.running import explain
 #: If the words could be about several boards or tournaments, up to so many get an offer each.
 _MOST_OFFERS = 3
 #: Words that ask for one of these are for the server alone.
-_PRIVATE = (Want.NO_GAMES, Want.BLOCK, Want.DAILY_MAIL, Want.EVERY_MAIL, Want.PLAIN_TEXT)
+_PRIVATE = (
+    *(Want.NO_GAMES, Want.BLOCK, Want.DAILY_MAIL, Want.EVERY_MAIL, Want.PLAIN_TEXT),
+    *(Want.PASSWORD, Want.NAME, Want.NUDGE),
+)
 
 
 class Wished(NamedTuple):
@@ -50,6 +53,8 @@ class Wished(NamedTuple):
     intents: Intents
     #: Whether the words may still reach those whom they were written to.
     passes_on: bool
+    #: What goes beside a question about a move in private words. None if they are a plan.
+    beside_move: Intents | None = None
 
 
 def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
@@ -64,18 +69,36 @@ def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
         return None  # a person reads these, and can do more than an offer
     prose = Prose(request, reply, user, words)
     why = doubts.why_private(reply, words) if reply and prose.is_read else ""
-    if why and Want.BLOCK not in prose.wants and (invitation := invitation_in(prose)):
-        return Wished([Do(_offer_invitation, prose, invitation)], passes_on=False)
+    may_move = why or has(words, "wish to change address") or not prose.is_read
+    if may_move and Want.BLOCK not in prose.wants and (question := about_address(prose)):
+        offer: Intents = [Do(_offer_about_address, prose, question)]
+        return Wished(offer, passes_on=False, beside_move=offer)
     if why and Want.BLOCK not in prose.wants:
-        return Wished([Do(_hold, prose, why)], passes_on=False)
+        return Wished([Do(_hold, prose, why)], passes_on=False, beside_move=[])
     if intents := _read_plan(prose):
         return Wished(intents, passes_on=False)
     about = doubts.why_about_reader(reply, words) if reply else ""
     for want in prose.wants:
         if questions_for(prose, want):
             passes_on = want not in _PRIVATE and not about
-            return Wished([Do(_offer_wanted, prose, want, passes_on)], passes_on)
-    return Wished([Do(_hold, prose, "")], passes_on=False) if about else None
+            offer = [Do(_offer_wanted, prose, want, passes_on)]
+            return Wished(offer, passes_on, beside_move=offer)
+    return Wished([Do(_hold, prose, "")], passes_on=False, beside_move=[]) if about else None
+
+
+def in_comment(reply: Reply, words: str) -> Wished | None:
+    """For a comment. The move is played even if the comment is kept back."""
+    if screening.LEFT_OUT in words or has(words, "telling a password"):
+        draft = notice(
+            "Comment not sent",
+            "The words beside your move were not passed on, and no command in them was run: they "
+            "may hold a password. A command with a password goes on the first line of a mail of "
+            'its own. To send words, start with "chat".',
+        )
+        return Wished([Answer(draft)], passes_on=False)
+    # A signature can look like a userid and its password, and must not hide a plan above it.
+    lines = (x for x in words.split("\n") if not screening.may_hold_password(reply.user.name, x))
+    return read(reply.request, reply, "\n".join(lines))
 
 
 def in_mail(request: Request, reply: Reply | None, text: str) -> Intents:
@@ -146,11 +169,15 @@ def _offer_wanted(request: Request, prose: Prose, want: Want, passes_on: bool) -
         _send(prose, notice("Nothing changed", lead, tried[0][1]))
 
 
-def _offer_invitation(request: Request, prose: Prose, invitation: Question) -> None:
-    if refused := questions.why_not(request.home, prose.user, invitation):
-        _hold(request, prose, f"You seem to ask for an invitation, which cannot be sent. {refused}")
+def _offer_about_address(request: Request, prose: Prose, question: Question) -> None:
+    if refused := questions.why_not(request.home, prose.user, question):
+        lead = "Your words seem to be about a mail address, but nothing can be done with it."
+        if prose.is_read:
+            _hold(request, prose, f"{lead} {refused}")
+        else:
+            _send(prose, notice("Nothing changed", lead, refused))
     else:
-        _ask(prose, invitation, held=True)
+        _ask(prose, question, held=True)
 
 
 def _remark(prose: Prose, question: Question) -> str:
@@ -159,10 +186,14 @@ def _remark(prose: Prose, question: Question) -> str:
     if isinstance(question, account_questions.BlockPlayer) and moderators.everyone(home):
         return 'To send your words to the moderators instead, reply "report".'
     if isinstance(question, account_questions.TakeVacation) and has(prose.words, "later start"):
+        return 'To start it later, reply with its dates, as in "vacation from 12 to 20 January".'
+    if isinstance(question, board_questions.Resign) and has(prose.words, "starting afresh"):
         return (
-            "A vacation cannot be booked ahead, so the days before you leave would count too. To "
-            'save them, reply "vacation" and the number of days when you leave.'
+            'To end it by agreement instead, reply "propose", which offers a draw. Once it is '
+            'over, "rematch" starts a new one.'
         )
+    if isinstance(question, board_questions.Nudge) and prose.reply:
+        return doubts.next_reminders(prose.reply).strip()
     return ""
 
 

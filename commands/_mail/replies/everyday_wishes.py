@@ -27,6 +27,9 @@ class Want(StrEnum):
     DAILY_MAIL = "a daily mail"
     EVERY_MAIL = "every mail"
     PLAIN_TEXT = "plain text"
+    PASSWORD = "a new password"
+    NAME = "a new name"
+    NUDGE = "a nudge"
     WITHDRAWAL = "a withdrawal"
     VACATION = "a vacation"
     TIME = "more time"
@@ -58,7 +61,7 @@ def wants_in(text: str) -> list[Want]:
 def _states(clause: str, want: Want) -> bool:
     if not (found := around(clause, f"wish for {want}")) or has(clause, f"no wish for {want}"):
         return False
-    if want is Want.BLOCK:  # it is mostly put as what the writer does not want
+    if want in (Want.BLOCK, Want.PASSWORD):  # mostly put as what the writer does not want or know
         return True
     is_denied = any(is_a(word, "refusal") for word in found[0][-_REACH:])
     return not is_denied or has(clause, "denial that asks")

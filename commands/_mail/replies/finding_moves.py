@@ -8,7 +8,7 @@ from functools import cache
 from pbm._matches import offers, words
 from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
-from pbm._vocabulary import has, number_of, starts_with, yes_or_no
+from pbm._vocabulary import has, is_only, number_of, starts_with, yes_or_no
 from pbm.boards import IllegalMove, UnreadableMove
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 
@@ -63,6 +63,11 @@ def read(match: Match, seat: Seat, text: str) -> Legal | Unplayable | None:
     return Legal(move) if own_turn else Unplayable(too_early=True)
 
 
+def is_notation(text: str) -> bool:
+    """Not just a word or a number that happens to read as a move, such as "Ah" or "10"."""
+    return any(map(str.isdigit, text)) and not text.isdigit()
+
+
 def size(text: str) -> int:
     return len(_ATOM.findall(text))
 
@@ -79,7 +84,11 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     def reading(run: str, opens: bool) -> Legal | Unplayable | None:
         word = run.lower()
         # A yes or no counts only at the start.
-        if asked and opens and (agrees := yes_or_no(run)) is not None:
+        if asked and opens and is_only(run, "no objection"):
+            word = "accept"
+        elif asked and opens and (agrees := yes_or_no(run)) is not None:
+            if not agrees and starts_with(text, "no refusal"):
+                return None
             word = "accept" if agrees else "reject"
         if asked and word in ("accept", "reject"):
             return Legal(words.MARK * (word in taken) + word)

@@ -11,7 +11,7 @@ from pbm._reviews import hints, mailing
 from pbm._views.blocks import paragraphs
 from pbm._vocabulary import asks, has
 from pbm.commands._mail import no_command
-from pbm.commands._mail.replies import board_facts, short_forms
+from pbm.commands._mail.replies import board_facts, common_questions, short_forms
 from pbm.commands._mail.replies.intents import Ask, Intents, Run
 from pbm.commands._mail.replies.reply import Reply
 
@@ -44,8 +44,9 @@ def answer_question(reply: Reply, words: str) -> Intents:
     if reply.board.state is State.OVER:
         house = str(refusal(reply))
     if board_facts.are_wanted(reply, words):
-        facts = board_facts.letter(reply.board, reply.seat, house)
-        blocks = [*facts.blocks, *no_command.about(reply.home)]
+        facts = board_facts.letter(reply.board, reply.seat, words, house)
+        about = [b for b in no_command.about(reply.home) if b not in facts.blocks]
+        blocks = [*facts.blocks, *about]
         return [Ask(replace(facts, blocks=blocks), "a question")]
     if not asks(words) or reply.board.state is State.OVER:
         return []
@@ -85,4 +86,5 @@ def _other_ways(reply: Reply) -> str:
     """Nothing is run on a guess: "please resign" may be said to the house."""
     if "@" in reply.line:
         return ' To ask a friend to a game, reply with "invite" and their address, and no more.'
-    return ' "help commands" lists what else you can ask for.'
+    person = common_questions.way_to_a_person(reply.home)
+    return f' "help commands" lists what else you can ask for. {person}'.rstrip()

@@ -18,7 +18,7 @@ from pbm._vocabulary import has, is_a, is_only, is_sentence, number_of, starts_w
 from pbm.boards._registry import find_game
 from pbm.commands._mail import grammar, help, move
 from pbm.commands._mail.replies import commands, finding_moves
-from pbm.commands._mail.replies.finding_moves import Legal, Unplayable
+from pbm.commands._mail.replies.finding_moves import Legal, Unplayable, is_notation
 from pbm.commands._mail.replies.reply import Reply
 from pbm.commands._mail.table import Call, spelling_at
 
@@ -130,11 +130,6 @@ def without_manners(line: str) -> str:
             typed.pop(end)
     bare = " ".join(typed)
     return bare.rstrip(",.") if len(typed) < whole else bare.removesuffix(".").rstrip()
-
-
-def is_notation(text: str) -> bool:
-    """Not just a word or a number that happens to read as a move, such as "Ah" or "10"."""
-    return any(map(str.isdigit, text)) and not text.isdigit()
 
 
 def _takes_all_below(part: Part) -> bool:

@@ -46,7 +46,7 @@ def read(match: Match, seat: Seat, words: str, *, due: bool) -> Plan | MoveAndPl
         return Plan([] if len(typed) % 2 else typed)
     if ahead and not due and has(words, "move in advance"):
         return Plan([] if spots[1:] or has(words, "condition") else ["", *typed])
-    is_hypothesis = ahead and not due and (tries or has(words, "condition"))
+    is_hypothesis = ahead and not due and (tries or has(words, "condition") or has(words, "later"))
     return Plan([]) if is_hypothesis or (has(words, "plan") and not (due and spots)) else None
 
 
@@ -62,7 +62,7 @@ def _moves(match: Match, seat: Seat, words: str) -> list[Spot]:
         if isinstance(spot.reading, Legal):
             return spot.reading.move.lstrip("!") not in NO_MOVES
         run = words[spot.start : spot.end]
-        return spot.reading.too_early or (any(map(str.isdigit, run)) and not run.isdigit())
+        return spot.reading.too_early or finding_moves.is_notation(run)
 
     if finding_moves.size(words) > finding_moves.MOST_ATOMS:
         return []

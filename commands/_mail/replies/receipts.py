@@ -31,7 +31,7 @@ def run(request: Request, each: Lines, do: _Doer) -> None:
     receipt: list[str] = []
     done: list[str] = []
     played: dict[int, object] = {}
-    allowance, commands, failed = Allowance(request), 0, not each.lines
+    allowance, commands, failed, asked = Allowance(request), 0, not each.lines, False
     for line in each.lines:
         board = f"{line.match.game} {line.match.board}" if line.match and not each.board else ""
         where = f"Line {line.number}" + f", {board}" * bool(board)
@@ -45,7 +45,7 @@ def run(request: Request, each: Lines, do: _Doer) -> None:
             with request.home.db.transaction():
                 receipt.append(f"{where}: {_run_line(request, line, line.intents, played, do)}.")
             if any(isinstance(intent, Ask) for intent in line.intents):
-                failed = True
+                asked = True
             else:
                 done.append(board)
         except REFUSALS as error:
@@ -61,7 +61,7 @@ def run(request: Request, each: Lines, do: _Doer) -> None:
         draft = _with_board(request, each.board, receipt)
     else:
         request.what = f"a reply to waiting by {user.name} ({'; '.join(done)})"
-        if each.quiet and not failed:
+        if each.quiet and not (failed or asked):
             return
         about = {line.match.id for line in each.lines if line.match}
         report = paragraphs(*receipt or ["No line had a move after its board."])

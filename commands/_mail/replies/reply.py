@@ -30,13 +30,16 @@ from pbm._vocabulary import (
 )
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.newcomers.names import is_senders_own
+from pbm.commands._mail.replies.finding_moves import is_notation
 from pbm.commands._mail.replies.intents import Intents
 
 UNSURE_YES = 'The server is not sure that you mean "yes", and has done nothing.'
 _LATE_YES = (
-    'Your "yes" was held up on its way, and a later reply of yours came first. So the server has '
+    'Your "yes" was held up on its way, and a later mail of yours came first. So the server has '
     "done nothing."
 )
+#: The topic on which all of a member's mails are put in order.
+ANY_MAIL = "any mail"
 #: In place of the mark of a board that "PBM Waiting" named and did not show.
 NOT_SHOWN = "-"
 _OUR_SUBJECT = re.compile(r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
@@ -54,11 +57,6 @@ def reads(kind: type[Prompt]) -> Callable[[_Reader], _Reader]:
         return reader
 
     return enter
-
-
-def topic_of(kind: str, match_id: int) -> str:
-    """Replies on one topic are put in order by their dates."""
-    return f"answer to {kind} {match_id}"
 
 
 def is_our_subject(subject: str) -> bool:
@@ -114,10 +112,10 @@ class Reply:
     def doubt_about_yes(self, *, final: bool) -> str:
         """Why its yes does not stand, or "".
 
-        One to what is `final` must be the last reply, with only manners and a name below it.
+        One to what is `final` must be the last mail, with only manners and a name below it.
         """
         dated = self.request.mail.dated
-        if final and out_of_order.is_overtaken(self.home, self.user, self.topic, dated):
+        if final and out_of_order.is_overtaken(self.home, self.user, ANY_MAIL, dated):
             return _LATE_YES
         jests = has(opening_line(self.text), "jest")
         # A postscript stands below the signature, and so is no part of the new text.
@@ -130,10 +128,6 @@ class Reply:
             or (final and (jests or not self.is_manners(self.below_answer)))
         )
         return UNSURE_YES * unsure
-
-    @property
-    def topic(self) -> str:
-        return topic_of(self.prompt.kind, self.token.match_id)
 
     def is_manners(self, text: str) -> bool:
         """Whether it holds no more than a greeting, a farewell and the writer's name."""
@@ -228,6 +222,11 @@ class Reply:
             raise Refusal(
                 f"Your move {move} has been played already, and stands. You replied to an old "
                 "mail, so nothing more was done."
+            )
+        if move and self.precedes_own_move and is_notation(deed):
+            raise Refusal(
+                f"You replied to an old mail, and your move {move} stands. To ask to take it "
+                'back, reply "undo".'
             )
 
     def require_current(self) -> None:

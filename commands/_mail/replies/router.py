@@ -11,19 +11,12 @@ from pbm._mail.outbound.asker import Echo
 from pbm._matches import match as matches
 from pbm._prompts import prompts
 from pbm._prompts.kinds import (
-    AboutBoard,
-    Alert,
     AskName,
-    ConfirmCommand,
-    ConfirmMove,
-    Conversation,
-    ModeratorMessage,
     Notice,
     Prompt,
     ShownBoard,
     Waiting,
 )
-from pbm._requests import leaving
 from pbm._requests.questions import Question
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers.names import Said
@@ -41,30 +34,24 @@ from pbm.commands._mail.replies import (
     to_welcome,
 )
 from pbm.commands._mail.replies.intents import Intents
-from pbm.commands._mail.replies.reply import NOT_SHOWN, READERS, Reply, is_our_subject, topic_of
+from pbm.commands._mail.replies.reply import ANY_MAIL, NOT_SHOWN, READERS, Reply, is_our_subject
 
 #: Importing a module enters its readers in READERS.
 _MODULES = (
     *(to_board, to_message, to_moderators, to_notice, to_preview),
     *(to_question, to_tournament, to_waiting, to_welcome),
 )
-_LEAVING = (leaving.DeleteAccount.kind, leaving.ResignAll.kind)
 
 
 def note_date(request: Request) -> None:
-    """Any reply to a question overtakes an older yes, even a reply that is then refused.
+    """Any later mail overtakes a yes to what cannot be undone: its writer may have thought again.
 
-    A yes to leaving is overtaken by any mail at all: its writer may have thought again.
+    That holds even for a mail that is then refused.
     """
-    for owner in addresses.owners(request.home, request.sender):
-        for kind in prompts.open_among(request.home, owner, _LEAVING):
-            user = users.by_id(request.home, owner)
-            out_of_order.is_in_order(request.home, user, topic_of(kind, 0), request.mail.dated)
-    if not (token := request.token) or not token.user_id:
-        return
-    reply = Reply(request, token, prompts.recall(request.home, token.key), None)
-    if isinstance(reply.prompt, Question | ConfirmCommand | ConfirmMove | Alert | ModeratorMessage):
-        out_of_order.is_in_order(request.home, reply.user, reply.topic, request.mail.dated)
+    home, token = request.home, request.token
+    for owner in {*addresses.owners(home, request.sender), token.user_id if token else 0}:
+        if owner and prompts.has_final(home, owner):
+            out_of_order.is_in_order(home, users.by_id(home, owner), ANY_MAIL, request.mail.dated)
 
 
 def reply_in(request: Request) -> Reply | None:
@@ -111,12 +98,13 @@ def read(reply: Reply, miss: NoCommand) -> Intents:
     reply.request.echo = Echo.IF_WANTED
     # An invitation to a player's address takes commands like any other of their letters.
     prompt = Notice() if isinstance(reply.prompt, AskName) else reply.prompt
-    if not (isinstance(prompt, Waiting) and to_waiting.has_lines(reply)):
-        if _has_mistyped_command(reply, miss):
-            return []
-        asks_nothing = isinstance(prompt, Notice | Waiting) and not reply.token.lost
-        if asks_nothing and not to_notice.has_command(reply):
-            return []
+    if isinstance(prompt, Waiting) and to_waiting.has_lines(reply):
+        _check_sender(reply)
+        return to_choices.read(reply) or to_waiting.read_lines(prompt, reply)
+    if _has_mistyped_command(reply, miss):
+        return []
+    if prompt.asks_nothing and not (reply.token.lost or to_notice.has_command(reply)):
+        return []
     _check_sender(reply)
     return to_choices.read(reply) or _reader(prompt)(prompt, reply)
 
@@ -143,9 +131,7 @@ def _has_mistyped_command(reply: Reply, miss: NoCommand) -> bool:
     # Prose is often near a verb, as "that thing" is near "chat". A command is terse, or has
     # numbers.
     is_terse = len(words) == 1 or bool(miss.game) or any(map(str.isdigit, subject))
-    return is_terse and isinstance(
-        reply.prompt, AboutBoard | Conversation | Notice | Waiting | AskName
-    )
+    return is_terse and reply.prompt.heeds_subject
 
 
 def _check_sender(reply: Reply) -> None:

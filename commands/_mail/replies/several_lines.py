@@ -16,8 +16,10 @@ from pbm._requests.caller import Caller
 from pbm._requests.screening import MAX_COMMENT
 from pbm._vocabulary import words_in
 from pbm.commands._mail import chat, queue
+from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.replies import (
     asking_back,
+    board_facts,
     commands,
     corrections,
     everyday_requests,
@@ -175,7 +177,7 @@ def _carry_comment(
     """Words that ask for something get their offer after the move. `said` was marked as chat."""
     line.has_comment, line.is_plain = bool(words or said), True
     whole, words = reply.saying(f"{part.text}\n{words}"), reply.screened(words)
-    wished = everyday_requests.read(reply.request, whole, words) if words else None
+    wished = everyday_requests.in_comment(whole, words) if words else None
     if part.kind is Kind.MOVE and (not wished or wished.passes_on):
         asked = asking_back.about_secret_comment(reply, part.text, words)
         wished = everyday_requests.Wished(asked, passes_on=False) if asked else wished
@@ -184,7 +186,8 @@ def _carry_comment(
     elif line.has_comment:
         line.done = "done, with your comment"
     comment = "\n".join(filter(None, [words, reply.screened(said)]))
-    line.intents = [*_play(reply, part, comment, bool(offer)), *(wished.intents if wished else [])]
+    after = wished.intents if wished else board_facts.after_move(reply, words)
+    line.intents = [*_play(reply, part, comment, bool(offer)), *after]
 
 
 def _play(reply: Reply, part: Part, comment: str = "", offers_draw: bool = False) -> Intents:
@@ -250,7 +253,7 @@ def _keep_note(request: Request, reply: Reply, text: str) -> str:
     if not text:
         raise Refusal('Write the note after "note". "note off" removes the one you have.')
     is_off = text.lower().removeprefix(MARK).rstrip(".") == "off"
-    kept = "" if is_off else reply.screened(text)
+    kept = "" if is_off else comment_from(request, text, is_note=True)
     account.note(Caller.by_mail(request, reply.user), reply.board, kept)
     return "your note is removed" if is_off else "your note is kept, and only you can see it"
 

@@ -4,6 +4,7 @@ Nothing here plays a move. Where words may hold one, they are kept, and the answ
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._errors import Refusal
@@ -27,6 +28,7 @@ from pbm.commands._mail.replies import (
     talk_limits,
 )
 from pbm.commands._mail.replies.asking_back import NOT_SENT
+from pbm.commands._mail.replies.finding_moves import NO_MOVES
 from pbm.commands._mail.replies.intents import Answer, Ask, Do, Intent, Intents, Refuse, Say
 from pbm.commands._mail.replies.reply import Reply, starts_as_our_subject
 from pbm.commands._mail.running import explain
@@ -83,12 +85,19 @@ def unmarked(reply: Reply) -> Intents:
             'To send words, start with "chat".'
         )
     wished = everyday_requests.read(reply.request, reply, words) if words else None
+    wants_board = reply.match and reply.match.has_started and has(words, "wish for the board")
     if wished and not wished.passes_on:
-        if reply.match and reply.match.has_started and has(words, "wish for the board"):
-            return [Answer(board_facts.letter(reply.board, reply.seat, "")), *wished.intents]
-        return wished.intents
+        if wished.beside_move is not None and (named := _move_among(reply, words)):
+            return [*named, *wished.beside_move]
+        board = [Answer(board_facts.letter(reply.board, reply.seat, words))] if wants_board else []
+        return [*board, *wished.intents]
     if reply.match and (question := asking_back.about_a_move(reply, words)):
-        return wished.intents if wished and not any(map(_names_move, question)) else question
+        if any(map(_names_move, question)):
+            return question
+        return wished.intents if wished else board_facts.added_to(question, reply, words)
+    if wants_board and not wished:
+        again = Ask(board_facts.letter(reply.board, reply.seat, words, NOT_SENT), "the board again")
+        return talk_limits.within(reply, words, lambda: [again])
     if not words:
         raise Refusal("Your reply has no new text. Write your move or your words at its top.")
     if house_talk.is_only_reader(reply):
@@ -162,9 +171,15 @@ def _pass_on(reply: Reply, words: str, *, marked: bool = True) -> Intents:
     return intents
 
 
-def _names_move(intent: Intent) -> bool:
+def _move_among(reply: Reply, words: str) -> Intents:
+    """The question about a move among private words, none of which go with it."""
+    asked = asking_back.about_a_move(reply, words, is_private=True) if reply.match else []
+    return [each for each in asked if _names_move(each, NO_MOVES)]
+
+
+def _names_move(intent: Intent, other_than: Sequence[str] = ()) -> bool:
     prompt = intent.draft.prompt if isinstance(intent, Ask) else None
-    return isinstance(prompt, ConfirmMove) and bool(prompt.move)
+    return isinstance(prompt, ConfirmMove) and prompt.move.lstrip("!") not in ("", *other_than)
 
 
 def _settle(request: Request, match_id: int) -> None:

@@ -22,6 +22,10 @@ from pbm.commands._mail.replies.moderator_actions import RequestedAction
 from pbm.commands._mail.replies.reply import Reply, reads
 
 _MODERATE = 'reply "moderate", your password and the command.'
+_BAN_LASTS = (
+    'A ban lasts until a moderator lifts it. For less, "warn" sends a warning, and "pause" stops a '
+    "game. "
+)
 _NO_REASON = "None was given."
 _DROPPED = Answer(notice("Moderating: dropped", "Nothing was changed."))
 _Offering = Alert | ModeratorMessage
@@ -107,6 +111,9 @@ def _guessed_action(prompt: _Offering, reply: Reply) -> Intents:
         accused = offered_actions.subjects_by_word(prompt.actions).get("ban", [])
         if isinstance(prompt, Alert) or not moderator_actions.is_order(reply.text, accused):
             return []
+        if requested:
+            text = f"Reply with the words of the warning for {requested.subjects[0]}."
+            return _ask(replace(prompt, meant=f"{requested}:"), reply, text)
         text = f"That reads like an order, but not one that the server knows. {_choices(prompt)}"
         return _ask(replace(prompt, meant=""), reply, text)
     _require_moderator(reply)
@@ -128,7 +135,7 @@ def _verdict(prompt: _Offering, reply: Reply) -> RequestedAction | None:
 
 def _follow(prompt: _Offering, reply: Reply, requested: RequestedAction) -> Intents:
     kind = offered_actions.WORDS[requested.word]
-    lasts = "A ban lasts until a moderator lifts it. " * (requested.word == "ban")
+    lasts = _BAN_LASTS * (requested.word == "ban")
     if lasts and is_only(requested.reason, "only a length"):
         requested = replace(requested, reason="")
     if kind.asks and not requested.reason:

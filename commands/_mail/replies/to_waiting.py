@@ -13,11 +13,12 @@ from pbm._matches.words import unmarked
 from pbm._prompts.kinds import ConfirmMove, ShownBoard, Waiting
 from pbm._requests import reports, starting
 from pbm._requests.caller import Caller
+from pbm._requests.screening import may_hold_password
 from pbm._text import plain
 from pbm._views.blocks import Quote, group
-from pbm._vocabulary import words_in
+from pbm._vocabulary import is_only, words_in
 from pbm.boards._registry import find_game
-from pbm.commands._mail import first_line
+from pbm.commands._mail import first_line, grammar, move
 from pbm.commands._mail.replies import (
     asking_back,
     commands,
@@ -55,8 +56,11 @@ class _Line(NamedTuple):
 
 @reads(Waiting)
 def read(prompt: Waiting, reply: Reply) -> Intents:
-    if not has_lines(reply):
-        return several_lines.read_commands(reply)
+    return several_lines.read_commands(reply)
+
+
+def read_lines(prompt: Waiting, reply: Reply) -> Intents:
+    """For a reply that `has_lines`."""
     typed = _typed(reply)
     if len(typed) > MAX_LINES:
         raise Refusal(f"Send {MAX_LINES} lines at most in one reply.")
@@ -109,7 +113,7 @@ def has_lines(reply: Reply) -> bool:
     """Whether the reply names a board, or had to name one and is no other command."""
     if any(line.meant for line in _typed(reply)):
         return True
-    if len(_boards(reply)) < 2:
+    if len(_boards(reply)) < 2 or is_only(reply.text, "only thanks"):
         return False
     try:
         if commands.command_of(reply) or first_line.command_in(reply.request):
@@ -192,7 +196,7 @@ def _ask_about_bare_move(prompt: Waiting, reply: Reply) -> Intents:
     asked: Intents = []
     for here in (_about(prompt, reply, match) for match in _boards(reply) if not reply.rest):
         reading = here.is_current and finding_moves.read(here.board, here.seat, reply.line)
-        if isinstance(reading, finding_moves.Legal) and line_kinds.is_notation(reply.line):
+        if isinstance(reading, finding_moves.Legal) and finding_moves.is_notation(reply.line):
             asked.append(asking_back.about_board(here, ConfirmMove(here.seen, move=reading.move)))
     return asked if len(asked) <= _MOST_ASKED else []
 
@@ -254,6 +258,8 @@ def _passage(
         why = "\n".join([text[len("report") :].lstrip(": "), *(line for _, line in below)])
         return [], [], [Line(number, here.match, [Do(_report, here.board, reply.screened(why))])]
     first, *rest = line_kinds.parts_of(here, [(number, text), *below])
+    if asked := _ask_about_line(here, first, rest):
+        return [], [], [Line(number, here.match, asked, _ASKED), *_without_board(reply, below)]
     if first.kind is Kind.WORDS:  # whatever follows a board is meant to be played
         first = replace(first, kind=Kind.MOVE, text=_as_move(here, text))
     # A move with no board of its own may be for another one.
@@ -280,6 +286,22 @@ def _passage(
         others = [each for each in parts[1:] if each.kind is not Kind.WORDS]
         return others, [], [Line(number, here.match, [again]), *stray]
     return parts, typed, stray
+
+
+def _ask_about_line(reply: Reply, first: Part, rest: list[Part]) -> Intents:
+    """For a board's line that is nearly a move, or has one among other words."""
+    if first.kind not in (Kind.WORDS, Kind.MOVE) or not reply.is_current:
+        return []
+    typed = grammar.move_and_turn(first.text.removesuffix(".").split())[0]
+    reading = finding_moves.read(reply.board, reply.seat, typed)
+    if isinstance(reading, finding_moves.Legal) or move.is_servers_word(typed):
+        return []
+    if any(part.kind not in (Kind.WORDS, Kind.MOVE) for part in rest):
+        return []  # these have lines of their own in the receipt
+    line = reply.saying(reply.screened(first.text))
+    if may_hold_password(reply.user.name, line.text):
+        return []
+    return asking_back.about_near_miss(line) if reading else asking_back.about_named_move(line)
 
 
 def _lines_for(reply: Reply, parts: list[Part], typed: list[Part]) -> list[Line]:

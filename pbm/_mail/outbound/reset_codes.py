@@ -10,15 +10,18 @@ from pbm._home import Home
 from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import notice
 from pbm._text import DAY
-from pbm._views.blocks import Command, group
+from pbm._views.blocks import Block, Command, buttons, group
 
 RESET_DAYS = 2
 #: Stands for the reader's choice in the mail with a code.
 NEW_PASSWORD = "NEWPASSWORD"
 
 
-def send(home: Home, user: User, *, vouched: bool = False) -> None:
-    """A new code voids the last. Anyone can ask, so only the `vouched` get one more than daily."""
+def send(home: Home, user: User, *, vouched: bool = False, address: str = "") -> None:
+    """A new code voids the last. Anyone can ask, so only the `vouched` get one more than daily.
+
+    `address` is one that the member wants to move to.
+    """
     if not (confirmed := addresses.confirmed(home, user.id)):
         raise Refusal(
             f"{user.name} has no confirmed address. If this address is that account's, reply to "
@@ -34,9 +37,10 @@ def send(home: Home, user: User, *, vouched: bool = False) -> None:
     user.save(home.db)
     on_the_web = " It also signs you in on the web board." * bool(home.settings.web.listen)
     draft = notice(
-        "Password reset",
+        "Code for your new address" if address else "Password reset",
         f"Here is a code that works once, within {RESET_DAYS} days. Use it in a reply to this "
         f"mail, or in a Subject.{on_the_web}",
+        *_way_to_move(user, code, address),
         group(
             f"To choose a password, put yours in place of {NEW_PASSWORD}:",
             Command(f"change password {user.name} {code} {NEW_PASSWORD}"),
@@ -55,6 +59,14 @@ def send(home: Home, user: User, *, vouched: bool = False) -> None:
             f"Mail to {user.name} has bounced, so no code was sent. A reply from the account's "
             "address to any mail of ours starts it again. Otherwise the moderator can help."
         )
+
+
+def _way_to_move(user: User, code: str, address: str) -> list[Block]:
+    if not address:
+        return []
+    command = f"change address {user.name} {code} {address}"
+    lead = f"To have your mail sent to {address}, reply with this line:"
+    return [group(lead, Command(command), buttons(("Use the new address", command)))]
 
 
 def take(home: Home, user: User, typed: str) -> bool:

@@ -1,0 +1,93 @@
+"""Answers to what people commonly ask: of a game's rules, and of the server.
+
+They are guesses that change nothing, so one that was not wanted costs little.
+"""
+
+import re
+from collections.abc import Iterable
+
+from pbm._home import Home
+from pbm._moderation import moderators
+from pbm._text import listed
+from pbm._views import rule_search
+from pbm._views.blocks import Block, paragraphs
+from pbm._vocabulary import asks, has, words_in
+from pbm.boards import Game
+from pbm.boards._registry import find_game, games
+
+_MOST_READ = 2000
+_MOST_ANSWERS = 2
+#: The vocabulary has "question of" each.
+_FOR_MEMBERS = {
+    "invitations": 'To ask a friend to a game, reply "invite" and their address.',
+    "rankings": 'Reply to a board with "standings" for the table of its game, or with "player" '
+    "and a userid for that player's ratings.",
+    "own games": 'Reply "games" for all your games, or "waiting" for those where it is your turn, '
+    "with the time that is left in each.",
+    "opponents": 'Reply to a board with "challenge" and a userid to play that member, or with '
+    '"open" to let any member join you. "challenge house -house=1" starts the easiest game.',
+    "hints": 'In a game against the house, "hint" suggests a move. "moves" lists the legal ones.',
+    "reviews": 'Reply to a board with "show" for all its moves. Once the game is over, "review" '
+    "shows where it turned.",
+    "forfeits": "A player who runs out of time is warned, and then forfeits. Nobody has to claim "
+    'the win. A game keeps the time limit that it began with, and "help clocks" says more.',
+    "time zones": 'Reply "set timezone" and a large city, and your dates and your daily mail '
+    "follow the time there. The hour of the daily mail is the same for the whole club.",
+    "pictures": 'A picture can be opened and enlarged like any other in a mail. Reply "set '
+    'pictures on" if you get none, or "set html off" for boards that are drawn in letters.',
+    "mail": 'Reply "set" for your preferences, "set mail daily" for one mail a day, or "help '
+    'change address" to choose where your mail goes.',
+    "faults": 'If something at a board seems wrong, reply to it with "report" and what you saw. '
+    "Only the moderators read that.",
+}
+_FOR_ANYBODY = {
+    "languages": "The server writes only in English. Players can talk in any language.",
+    "privacy": "No player is shown another player's address.",
+}
+_FOR_NEWCOMERS = {
+    "names": "Any name will do, and it need not be your real one. Other players see it.",
+    "pace": "You move whenever it suits you, and usually have weeks for each move. A game takes "
+    "from some days to some months.",
+}
+
+
+def is_request(words: str) -> bool:
+    """Whether somebody is asked for something, or told of a trouble."""
+    return asks(words) or has(words, "request") or has(words, "being lost")
+
+
+def on_rules(words: str, played: Iterable[type[Game]]) -> list[Block]:
+    """From the help of a game that the words name, or else of the first that has an answer."""
+    sentences = re.split(r"(?<=[.!?])\s|\n", words[:_MOST_READ])
+    if not (question := " ".join(filter(is_request, sentences))):
+        return []
+    named = list(filter(None, map(find_game, words_in(question))))
+    sure = has(question, "of the rules") or has(question, "of the game")
+    for game in named[:1] or dict.fromkeys(played):
+        if found := rule_search.answer(game, question, sure=sure):
+            return paragraphs(f"The rules of {game.title} say:", *found)
+    return []
+
+
+def for_member(home: Home, words: str, played: Iterable[type[Game]]) -> list[Block]:
+    return _on_server(home, words, _FOR_MEMBERS) or on_rules(words, played)
+
+
+def for_newcomer(home: Home, words: str, game: type[Game]) -> list[Block]:
+    return _on_server(home, words, _FOR_NEWCOMERS) or on_rules(words, [game])
+
+
+def way_to_a_person(home: Home) -> str:
+    way = 'To ask a person, reply "message moderator", with your words on the lines below.'
+    return way * bool(moderators.everyone(home))
+
+
+def _on_server(home: Home, words: str, own: dict[str, str]) -> list[Block]:
+    if not is_request(words := words[:_MOST_READ]):
+        return []
+    url, titles = home.settings.web.url, listed(game.title for game in games().values())
+    answers = own | _FOR_ANYBODY
+    answers["the web"] = f"The games are also at {url}" if url else "This club plays by mail."
+    answers["games"] = f'The games here are {titles}. "help" and the name of one explains it.'
+    found = [text for topic, text in answers.items() if has(words, f"question of {topic}")]
+    return paragraphs(*found[:_MOST_ANSWERS])
