@@ -21,6 +21,7 @@ from pbm._mail.outbound import (
     probes,
     tournament_mail,
     unreachable_players,
+    vacation_mail,
     watcher_batches,
 )
 from pbm._matches import game_time, open_boards, ratings, timeouts
@@ -50,6 +51,7 @@ def chores(home: Home) -> dict[str, Chore]:
         "clearing parked mail": clear_settled,
         "leaving the games of closed accounts": closing.carry_on,
         "withdrawing players whose address is dead": unreachable_players.leave_out,
+        "beginning booked vacations": vacation_mail.begin_booked,
         "running the clocks": _run_clocks,
         "sending digests": daily_mail.send_due,
         "closing lapsed open boards": open_boards.lapse,

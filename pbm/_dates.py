@@ -50,6 +50,16 @@ _END = (
 )
 _UNTIL = r"(?:until|untill|till|til|through|to|back on|back)"
 _END_IN_PROSE = re.compile(rf"\b{_UNTIL} {_END}")
+_START_IN_PROSE = re.compile(
+    r"\b(?:(?:from|starting|leaving|as of|(?P<between>between))(?: on| from)? |(?=next \w+day))"
+    + _END
+)
+#: "12 to 20 January", "January 12-20" and "the 12th to the 20th".
+_RANGE = re.compile(
+    rf"(?:(?:from|between) )?(?:the )?(?:\b(?P<before>{_MONTH}) )?(?<![\w/.-])(?P<first>{_DAY})"
+    rf"(?: ?[-\u2013] ?| (?:to|until|till|and) )(?:the )?(?P<last>{_DAY})"
+    rf"(?: (?:of )?(?P<after>{_MONTH}))?"
+)
 _SAY_THE_DAY = 'Give the day and the name of its month, as in "until 12 January".'
 
 
@@ -57,6 +67,11 @@ def said_day(moment: float, zone: tzinfo, *, short: bool = False) -> str:
     """Such as "12 January 2027", or "12 Jan 2027" for a table."""
     local = datetime.fromtimestamp(moment, zone)
     return f"{local.day} {local:{'%b' if short else '%B'} %Y}"
+
+
+def said_days(start: float, days: int, zone: tzinfo) -> str:
+    """Whole days from a midnight, such as "from 12 January 2027 to 20 January 2027"."""
+    return f"from {said_day(start, zone)} to {said_day(start + (days - 0.5) * DAY, zone)}"
 
 
 def said(moment: float, zone: tzinfo) -> str:
@@ -147,6 +162,34 @@ def span_in(text: str, now: float, zone: tzinfo) -> int | None:
         return None
     spans = spans or {_length(found[0]) for found in _LENGTH_IN_PROSE.finditer(text)}
     return (spans.pop() or None) if len(spans) == 1 else None
+
+
+def period_in(text: str, now: float, zone: tzinfo) -> tuple[float, int] | None:
+    """The midnight at which a stretch of time begins, after today, and its days with the last."""
+    text = _RANGE.sub(_spelt_out, _tidied(text))
+    if not (start := _START_IN_PROSE.search(text)):
+        return None
+    try:
+        first = now + _days_until(start, now, zone) * DAY
+    except Refusal:
+        return None
+    after = text[start.end() :]
+    after = re.sub(r"^ ?and\b", " to", after) if start["between"] else after
+    rest = f"{text[: start.start()]} {after}"
+    if not (days := span_in(rest, first, zone)):
+        return None
+    return last_at_hour(0, first, zone), days + bool(_END_IN_PROSE.search(rest))
+
+
+def _spelt_out(days: re.Match[str]) -> str:
+    """With "from" and "to", and the month for each day."""
+    first, last = (int(days[end].rstrip("stndrh")) for end in ("first", "last"))
+    month = days["after"] or days["before"] or ""
+    if not month and days["last"].isdigit():  # as in "2-3 weeks"
+        return days[0]
+    begins = days["before"] or (month if first < last else "")
+    ends = days["after"] or (month if first < last else "")
+    return f"from {first}th {begins}".rstrip() + f" to {last}th {ends}".rstrip()
 
 
 def _tidied(text: str) -> str:

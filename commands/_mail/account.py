@@ -3,14 +3,16 @@
 from pbm._accounts import addresses, blocking, preferences, users
 from pbm._accounts.preferences import SWITCHES
 from pbm._accounts.users import Mailing
-from pbm._dates import said, span, zone_name
+from pbm._dates import period_in, said, span, zone_name
 from pbm._errors import Refusal
 from pbm._mail.outbound import reset_codes
 from pbm._matches import vacations
 from pbm._requests import account, credentials, leaving
+from pbm._requests.account_questions import booking_of
 from pbm._requests.address_claims import Claimant, Claimed
 from pbm._text import counted, listed, suggestion
 from pbm._views.blocks import Table
+from pbm._views.vacations import limits
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 GROUP = "Your account"
@@ -156,29 +158,41 @@ def _change_preference(call: Call, words: list[str]) -> None:
     "vacation alice s3cret 10",
     "vacation alice s3cret 2 weeks",
     "vacation alice s3cret until Friday",
+    "vacation alice s3cret from 12 to 20 January",
     "vacation alice s3cret off",
     changes=True,
 )
 def take_vacation(call: Call) -> None:
-    """Stop your clocks for some days from now, out of a yearly allowance.
+    """Stop your clocks for some days, out of a yearly allowance.
 
     Give the days, the weeks, or the end, as in "until 12 January". You can still move. Coming back
     early with "off" returns the whole days that you did not use, or all of them within the first
     hour. Opponents who wait for you are told.
+
+    With "from" and a day, it is booked ahead. You can have one booking, and "off" cancels it
+    unless you are away.
     """
     home, user = call.home, call.user
     typed = " ".join(call.words).lower()
-    if (days := 0 if typed == "off" else span(typed, home.now(), user.zone)) is None:
+    if period := period_in(typed, home.now(), user.zone):
+        account.book_vacation(call.caller, *period)
+    elif (days := 0 if typed == "off" else span(typed, home.now(), user.zone)) is not None:
+        account.vacation(call.caller, days)
+    else:
         raise WrongShape(
-            'Give a whole number of days or weeks, an end such as "until 12 January", or "off". '
-            "A vacation starts when you ask for it."
+            'Give a whole number of days or weeks, an end such as "until 12 January", days to '
+            'come such as "from 12 to 20 January", or "off".'
         )
-    account.vacation(call.caller, days)
     text = "Your clocks are running."
     if user.vacation_until:
         text = f"Your clocks are stopped until {said(user.vacation_until, user.zone)}."
     left = counted(vacations.days_left(home, user), "day")
-    call.answer("Vacation", f"{text} You have {left} of vacation left this year.")
+    call.answer(
+        "Vacation",
+        f"{text} You have {left} of vacation left this year.",
+        *limits(home, user, user.vacation_until),
+        booking_of(home, user),
+    )
 
 
 @verb(

@@ -156,10 +156,8 @@ def _question(request: Request, miss: NoCommand) -> Intents:
     ]
     draft = notice(
         "What would you like to do?",
-        *(
-            _answer_to(request.home, user, words)
-            or greetings.about_server(request.home) * is_question
-        ),
+        *answer,
+        *greetings.about_server(request.home) * is_question,
         "This server is a program, and found no move or command in your mail. Nobody has read it.",
         group("You can reply", Items([("-", way) for way in ways if way])),
         buttons(*[("Send to the moderators", "chat")] * bool(held), "waiting", "help"),

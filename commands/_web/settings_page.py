@@ -45,6 +45,8 @@ async def page(visit: Visit) -> web.Response:
             "preferences": preferences.preferences_of(home, user),
             "blocked": blocking.blocked_names(home, user),
             "away_until": user.vacation_until and _dates.said(user.vacation_until, user.zone),
+            "booked": user.booked_at
+            and _dates.said_days(user.booked_at, user.booked_days, user.zone),
             "zone": _dates.zone_name(user.zone),
             "vacation_days": vacations.days_left(home, user),
             "addresses": addresses.with_trust(home, user.id),

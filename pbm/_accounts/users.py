@@ -77,6 +77,9 @@ class User(Stored):
     vacation_year: int
     vacation_used: int
     vacation_charged: int
+    #: When a vacation that is booked ahead starts, and its length.
+    booked_at: float | None
+    booked_days: int
     reset_mark: bytes | None
     reset_until: float | None
 
@@ -273,6 +276,12 @@ def is_away(home: Home, user_id: int | None) -> bool:
 
 def mail_is_off(home: Home, user_id: int | None) -> bool:
     return bool(home.db.value("SELECT mail = ? FROM users WHERE id = ?", Mailing.OFF, user_id))
+
+
+def due_to_leave(home: Home) -> list[User]:
+    """Those whose booked vacation should have begun."""
+    rows = home.db.all("SELECT * FROM users WHERE booked_at <= ?", home.now())
+    return [User(row) for row in rows]
 
 
 def due_back(home: Home) -> list[User]:

@@ -51,6 +51,38 @@ def end(home: Home, user: User) -> None:
     _reset_clocks(home, user)
 
 
+def book(home: Home, user: User, start: float, days: int) -> None:
+    """In place of any earlier booking. The days are charged when it begins."""
+    is_this_year = time.gmtime(start).tm_year == _year(home)
+    left = days_left(home, user) if is_this_year else home.settings.clock.vacation_days
+    if days > left:
+        raise Refusal(f"{user.name} has only {counted(left, 'day')} of vacation left in that year.")
+    user.booked_at, user.booked_days = start, days
+    user.save(home.db)
+
+
+def cancel_booking(home: Home, user: User) -> None:
+    user.booked_at, user.booked_days = None, 0
+    user.save(home.db)
+
+
+def begin_booked(home: Home) -> list[User]:
+    """Returns those whose booking has been used, for as many days as they had left."""
+    leaving = []
+    for user in users.due_to_leave(home):
+        until = (user.booked_at or 0) + user.booked_days * DAY
+        days = math.ceil((until - home.now()) / DAY)
+        if days <= 0 and not game_time.is_settled(home):  # the system's clock may have jumped
+            continue
+        cancel_booking(home, user)
+        if days > 0 and user.is_active and (user.vacation_until or 0) < until:
+            end(home, user)
+            if days := min(days, days_left(home, user)):
+                begin(home, user, days)
+            leaving.append(user)
+    return leaving
+
+
 def end_those_due(home: Home) -> None:
     for user in users.due_back(home):
         end(home, user)

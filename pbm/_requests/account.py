@@ -43,13 +43,20 @@ def block(caller: Caller, other: User, *, on: bool) -> None:
 
 
 def vacation(caller: Caller, days: int) -> None:
-    """0 days ends it."""
+    """0 days ends it or, if none has begun, cancels the one that is booked."""
     caller.require(Proof.FRESH_TOKEN, topic="vacation")
     if days:
         vacations.begin(caller.home, caller.user, days)
         vacation_mail.tell_opponents(caller.home, caller.user)
-    else:
+    elif caller.user.vacation_until:
         vacations.end(caller.home, caller.user)
+    else:
+        vacations.cancel_booking(caller.home, caller.user)
+
+
+def book_vacation(caller: Caller, start: float, days: int) -> None:
+    caller.require(Proof.FRESH_TOKEN, topic="vacation")
+    vacations.book(caller.home, caller.user, start, days)
 
 
 def note(caller: Caller, match: Match, words: str) -> None:

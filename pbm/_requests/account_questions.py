@@ -7,7 +7,7 @@ from typing import ClassVar
 from pbm._accounts import users
 from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import Mailing, User
-from pbm._dates import said, said_day
+from pbm._dates import said, said_day, said_days
 from pbm._home import Home
 from pbm._mail.outbound import reset_codes
 from pbm._matches import vacations
@@ -18,6 +18,7 @@ from pbm._requests.questions import Done, Question
 from pbm._text import DAY, counted, listed
 from pbm._tournaments import entries, tournaments
 from pbm._views.blocks import Block, Quote, paragraphs
+from pbm._views.vacations import limits
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,56 @@ class TakeVacation(Question, kind="take vacation"):
             "stops your clocks, so you have that much more time. You can still move.",
             f"You have {counted(vacations.days_left(home, user), 'day')} of vacation left this "
             'year. For another length, reply "vacation" and the number of days.',
+            *limits(home, user, home.now() + self.length * DAY),
         )
 
     def agree(self, caller: Caller) -> Done:
         account.vacation(caller, self.length)
         user = users.by_id(caller.home, caller.user.id)
         text = f"You are on vacation until {said(user.vacation_until or 0, user.zone)}."
-        return Done("Vacation", f'{text} To end it sooner, reply "vacation off".')
+        more = limits(caller.home, user, user.vacation_until)
+        return Done("Vacation", " ".join([text, *more, 'To end it sooner, reply "vacation off".']))
 
     def is_moot(self, home: Home, user: User) -> bool:
         return (user.vacation_until or 0) >= self.asked + self.length * DAY
+
+
+@dataclass(frozen=True)
+class BookVacation(Question, kind="book vacation"):
+    topic, label = "Book a vacation?", "Yes, book it"
+
+    start: float
+    length: int
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        instead = " It would take the place of the one you have booked." * bool(user.booked_at)
+        return paragraphs(
+            f"Would you like to book a vacation of {counted(self.length, 'day')}, "
+            f"{said_days(self.start, self.length, user.zone)}?{instead} Your clocks would run "
+            "until it begins, and stand still during it. You can still move.",
+            'To stop them from now on instead, reply "vacation" and the number of days.',
+        )
+
+    def agree(self, caller: Caller) -> Done:
+        account.book_vacation(caller, self.start, self.length)
+        return Done("Vacation", booking_of(caller.home, caller.user))
+
+    def is_moot(self, home: Home, user: User) -> bool:
+        is_booked = (user.booked_at, user.booked_days) == (self.start, self.length)
+        return is_booked or home.now() > self.start + self.length * DAY
+
+
+def booking_of(home: Home, user: User) -> str:
+    if not user.booked_at:
+        return ""
+    days = said_days(user.booked_at, user.booked_days, user.zone)
+    text = f'You have booked a vacation {days}. To cancel it, reply "vacation off".'
+    if limits(home, user, user.booked_at + user.booked_days * DAY):
+        text += (
+            " A tournament's game waits only so long, so your clock may run there. The mail that "
+            "you get when the vacation begins says by when you must move."
+        )
+    return text
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,8 @@ class World:
         names = [verb.name for verb in VERBS.values() if not verb.name.startswith(LEFT_OUT)]
         boards = [name for name in names if "BOARD" in VERBS[name].usage]
         letter = self.mail("bob", "showas $ME 101").to("bob")
-        for words in [*names, *(f"{name} {other}" for name in boards), f"{other} I think", "undo"]:
+        others = [f"{other} I think", "undo", f"choose: {other}", f"choose: {other[0]}"]
+        for words in [*names, *(f"{name} {other}" for name in boards), *others]:
             self.club.reply(letter, words)
 
     def ask_moderator(self):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pbm._accounts import addresses, users
 from pbm._accounts.users import HOUSE, User
-from pbm._dates import span_in
+from pbm._dates import period_in, span_in
 from pbm._mail.outbound import tokens
 from pbm._matches import offers, queries, vacations
 from pbm._matches.match import Match, State
@@ -14,7 +14,7 @@ from pbm._prompts.kinds import (
     Conversation,
 )
 from pbm._records.setup import has_levels
-from pbm._requests import account_questions, board_questions, leaving, starting
+from pbm._requests import account_questions, board_questions, leaving, questions, starting
 from pbm._requests.questions import Question
 from pbm._tournaments import entries, tournaments
 from pbm._vocabulary import has
@@ -98,6 +98,12 @@ def _answers_offer(prose: Prose, match: Match, want: Want) -> bool:
 
 def _for_time(prose: Prose, want: Want) -> list[Question]:
     home = prose.request.home
+    if want is Want.VACATION and (period := period_in(prose.words, home.now(), prose.user.zone)):
+        booking = account_questions.BookVacation(*period)
+        if booking.is_moot(home, prose.user):
+            return []
+        if not questions.why_not(home, prose.user, booking):
+            return [booking]
     wanted = span_in(prose.words, home.now(), prose.user.zone) or _USUAL_LENGTH[want]
     if days := min(wanted, vacations.days_left(home, prose.user)):
         question = account_questions.TakeVacation(days, asked=home.now())

@@ -250,7 +250,8 @@ def _is_borne_out(reply: Reply, call: Call) -> bool:
     if name == "set":
         return bool(typed) and typed[0] in (*SWITCHES, "mail", "block", "unblock", "timezone")
     if name == "vacation":
-        is_time = typed[0][0].isdigit() or typed[0] in ("off", "until") or number_of(typed[0])
+        first = typed[0]
+        is_time = first[0].isdigit() or first in ("off", "until", "from") or number_of(first)
         return bool(is_time) and not is_sentence(" ".join(typed))
     if name in ("move", "submit", "queue"):
         return is_notation(typed[0]) or typed[0] == "if" or move.is_servers_word(" ".join(typed))

@@ -2,15 +2,30 @@
 
 from pbm._accounts import blocking, limits, users
 from pbm._accounts.users import Mailing, User
-from pbm._dates import said_day
+from pbm._dates import said, said_day
 from pbm._home import Home
 from pbm._mail.outbound import held_news, letters
 from pbm._mail.outbound.drafts import notice
-from pbm._matches import queries
+from pbm._matches import queries, vacations
 from pbm._matches.facts import Recalled
 from pbm._matches.match import Match
 from pbm._text import DAY
 from pbm._views.matches import Viewer
+from pbm._views.vacations import limits as vacation_limits
+
+
+def begin_booked(home: Home) -> None:
+    """Its owner is told too, since the allowance may have been spent since the booking."""
+    with home.db.transaction():
+        for user in vacations.begin_booked(home):
+            text = "You have no vacation left this year, so the one you booked could not begin."
+            if until := user.vacation_until:
+                text = (
+                    f"The vacation that you booked has begun. Your clocks are stopped until "
+                    f'{said(until, user.zone)}. To end it sooner, reply "vacation off".'
+                )
+            letters.tell(home, user, notice("Vacation", text, *vacation_limits(home, user, until)))
+            tell_opponents(home, user)
 
 
 def tell_opponents(home: Home, away: User) -> None:

@@ -181,3 +181,8 @@ CREATE TABLE page_notices (
     page TEXT NOT NULL
 );
 CREATE INDEX page_notices_by_reader ON page_notices (user_id);
+
+-- A vacation that is booked ahead: when it starts, and its days.
+ALTER TABLE users ADD COLUMN booked_at REAL;
+ALTER TABLE users ADD COLUMN booked_days INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX users_with_bookings ON users (booked_at) WHERE booked_at IS NOT NULL;

@@ -35,7 +35,7 @@ def test_a_question_gets_one_letter_and_reaches_the_opponent(club, board, words)
 
 def test_the_answer_serves_as_the_board_and_comes_once_a_position(club, board):
     answer = club.reply(board, "what are my options?").to("alice")
-    assert "You are O" not in club.reply(answer, "how do I win?").to("alice").text
+    assert "You are O" not in club.reply(answer, "whose turn is it?").to("alice").text
     for button, shown in [("rules", "bump"), ("moves", "c3o/"), ("show", "1. a1o/")]:
         post = club.reply(answer, button)
         assert shown in post.only.text and "Error" not in post.only.subject
@@ -79,11 +79,11 @@ def test_words_that_lay_no_card_say_so(club, hand):
 
 
 def test_a_comment_that_names_another_card_is_asked_about(club, hand):
-    post = club.reply(hand, "7s\nsaving my 8H for the last trick")
+    post = club.reply(hand, "7s\nI still have my 8H")
     (question,) = (letter for letter in post if letter.subject.endswith("question"))
     assert "they name 8H" in said(question)
     turned = club.mail("bob", "octrix move 101 $ME 2D")
-    assert "7S" in turned.to("bob").text and "saving" not in turned.to("bob").text
+    assert "7S" in turned.to("bob").text and "still have" not in turned.to("bob").text
 
 
 def test_an_invitation_can_be_accepted_with_no_name(club):

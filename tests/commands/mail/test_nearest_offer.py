@@ -17,7 +17,7 @@ def board(club):
     [
         ("please stop sending me his messages, I just want to play", "block bob"),
         ("can my sister join? her email is jo@example.org", "to invite jo@example.org"),
-        ("I'm away from the 10th for two weeks", "cannot be booked ahead"),
+        ("I'm away from the 10th for two weeks", "book a vacation of 14 days"),
         ("The picture isn't showing, can you send the board again", "Summary of Octex Board 101"),
         ("I think I will play c3o/", "No comment will go with it."),
     ],

@@ -44,8 +44,8 @@ def test_words_for_the_server_are_held_and_answered(club):
     board = start(club)
     for words, answer in {
         "x on g5, forward slash": "Did you mean g5x/",
-        "I'm changing jobs, please use bob.new@example.org": "change address bob PASSWORD",
-        "How do I change my email?": "change address bob PASSWORD",
+        "I'm changing jobs, please use bob.new@example.org": "sent to bob.new@example.org?",
+        "How do I change my email?": 'reply "reset"',
         "Thank you for your email. I am out of the office until 14 March.": "automatic answer",
         "Moderator: I think she has help. Don't tell her.": 'Reply "report"',
         "Can you remind me about this on Saturday?": "cannot remind you",
@@ -112,9 +112,9 @@ def test_prose_about_two_boards_gets_a_question_for_each(club):
     assert moves(club) == ["c3o/"] and club.match().state is State.PLAYING
 
 
-def test_a_vacation_for_later_is_said_to_start_now(club):
+def test_a_vacation_for_later_is_booked(club):
     offer = said(club.mail("bob", "Hello", "I'm away from 1 April to 10 April").only)
-    assert "It would end on 10 April" in offer and "cannot be booked ahead" in offer
+    assert "book a vacation of 10 days, from 1 April 2030 to 10 April" in offer
 
 
 def test_a_moderators_order_does_not_reach_the_reporter(club):

@@ -1,0 +1,189 @@
+"""Questions get their answers, and requests their offers, whatever letter they reply to."""
+
+import pytest
+
+from pbm._accounts import addresses, users
+from pbm._matches import notes
+from pbm._views import rule_search
+from pbm._views.blocks import Picture
+from pbm.boards._registry import find_game, games
+from tests.support.letters import taken_back
+
+
+def flat(letter):
+    return " ".join(letter.text.split())
+
+
+def alice(club):
+    return users.find(club.home, "alice")
+
+
+@pytest.fixture
+def board(make_club):
+    """A club with a moderator, and alice's letter for her turn against bob."""
+    club = make_club('[club]\nmoderators = ["carol"]\n')
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "octex move 101 $ME a1o/")
+    return club, club.mail("bob", "octex move 101 $ME i9x/").to("alice")
+
+
+@pytest.mark.parametrize(
+    ("game", "question", "answer", "has_picture"),
+    [
+        ("octex", "What's a bump?", "The bump in its middle", False),
+        ("octex", "how do you win", "You need both of these at once", True),
+        ("octex", "what is the slash for?", "If a backslash is hard to type", False),
+        ("octi", "how do I capture", "You may capture any pods", False),
+        ("octrix", "How does scoring work?", "each unbroken run of tricks", False),
+        ("octrix", "what does LOW mean?", "Each trick is either HIGH", True),
+    ],
+)
+def test_a_question_finds_its_passage(game, question, answer, has_picture):
+    passage, *pictures = rule_search.answer(find_game(game), question, sure=False)
+    assert answer in " ".join(passage.text.split())
+    assert [type(each) for each in pictures] == [Picture] * has_picture
+
+
+def test_small_talk_finds_no_passage():
+    for game in games().values():
+        for talk in ("How was the weather in the north?", "Any news?", "Are you coming on Friday?"):
+            assert not rule_search.answer(game, talk, sure=False), (game.name, talk)
+
+
+def test_a_question_is_answered_and_still_reaches_the_opponent(board):
+    club, letter = board
+    for words, answer in [
+        ("What's a bump?", "The bump in its middle"),
+        ("c3o/\nWhat's a bump?", "The bump in its middle"),
+        ("how do I invite a friend", 'reply "invite" and their address'),
+        ("Could you send the mails in German?", "only in English"),
+        ("How do I get my account sorted out?", '"message moderator"'),
+    ]:
+        with taken_back(club):
+            post = club.reply(letter, words)
+            (told,) = (x for x in post.all_to("alice") if x.subject.endswith("answer"))
+            assert answer in flat(told), words
+            assert words.rpartition("\n")[2] in flat(post.to("bob"))
+
+
+def test_a_second_question_on_one_position_is_answered_too(board):
+    club, letter = board
+    club.reply(letter, "What's a bump?")
+    assert "You need both" in flat(club.reply(letter, "How do you win?").to("alice"))
+
+
+def test_the_house_and_a_notice_answer_on_the_rules(club):
+    letter = club.mail("alice", "octex challenge alice house").to("alice")
+    for each in (letter, club.mail("alice", "set $ME").to("alice")):
+        told = club.reply(each, "What's a bump?").only
+        assert "The bump in its middle" in flat(told) and "Error" not in told.subject
+
+
+def test_a_newcomer_hears_that_any_name_will_do(club):
+    welcome = club.mail("dave", "hi", "I'd like to play").only
+    assert "need not be your real" in flat(club.reply(welcome, "must it be my real name?").only)
+
+
+def test_private_words_beside_a_move_do_not_reach_the_opponent(board):
+    club, letter = board
+    for comment in (
+        "then g5x/ should do it",
+        "my password is hunter22 in case you need it",
+        "change password alice 0ld-word n3w-word",
+        "I'm going to block his line on the left",
+        "my plan is to take the left\nAlice Moreau\nAccounts",
+        "Keep this to yourself: the c column",
+    ):
+        with taken_back(club):
+            post = club.reply(letter, f"c3o/\n{comment}")
+            assert "played c3o/" in flat(post.to("bob")) and "writes" not in post.to("bob").text
+            assert any("not been passed" in x or "not passed" in x for x in map(flat, post))
+
+
+def test_words_about_somebody_else_are_talk(board):
+    club, letter = board
+    words = "My son says he wants to play too"
+    assert words in flat(club.reply(letter, words).to("bob"))
+
+
+def test_a_move_among_private_words_is_offered_without_them(board):
+    club, letter = board
+    post = club.reply(letter, "c3o/ and we'll see what his next move is like").only
+    assert post.subject == "Octex Board 101 question"
+    played = club.reply(post, "yes").to("bob")
+    assert "played c3o/" in flat(played) and "writes" not in played.text
+
+
+def test_a_move_for_later_is_not_played_now(board):
+    club, letter = board
+    assert club.reply(letter, "c3o/\nPlay this on Friday").only.subject.endswith("question")
+
+
+def test_a_new_address_is_offered_and_still_takes_a_code(board):
+    club, letter = board
+    offer = club.reply(letter, "I'm changing jobs, please use ali@example.org from now on").only
+    code = club.reply(offer, "yes").only
+    assert "ali@example.org" not in addresses.with_trust(club.home, alice(club).id)
+    (line,) = (x.strip() for x in code.text.split("\n") if x.endswith(" ali@example.org"))
+    club.reply(code, line).assert_accepted()
+    assert "ali@example.org" in addresses.with_trust(club.home, alice(club).id)
+
+
+def test_a_nudge_is_in_the_servers_words(board):
+    club, letter = board
+    moved = club.reply(letter, "c3o/").to("alice")
+    offer = club.reply(moved, "give Bob a nudge, the slowcoach").only
+    said = flat(club.reply(offer, "yes").to("bob"))
+    assert "it is your turn" in said and "slowcoach" not in said
+
+
+def test_a_wish_for_another_name_goes_to_the_moderators(board):
+    club, letter = board
+    offer = club.reply(letter, "call me Ali").only
+    assert "call me Ali" in club.reply(offer, "yes").to("carol").text
+
+
+def test_other_requests_get_their_letters(board):
+    club, letter = board
+    for words, subject in [
+        ("Let's start over", "PBM Resign this game?"),
+        ("take me off the club list", "PBM Delete your account?"),
+        ("I forgot my password", "PBM Change your password or address?"),
+        ("I can't see the picture, can you send it again?", "Octex Board 101 answer"),
+    ]:
+        with taken_back(club):
+            assert subject in [x.subject for x in club.reply(letter, words).all_to("alice")], words
+
+
+def test_no_problem_is_no_refusal(board):
+    club, _ = board
+    asked = club.mail("bob", "octex move 101 $ME undo").to("alice")
+    assert "Did you mean accept?" in flat(club.reply(asked, "No problem, we all do it").only)
+
+
+def test_a_near_miss_is_named_in_a_subject_and_on_a_line_of_many(board):
+    club, _ = board
+    club.mail("alice", "octex move 101 $ME c30/").assert_refused("Did you mean c3o/?")
+    club.mail("alice", "octex challenge alice carol")
+    post = club.reply(club.mail("alice", "waiting alice").to("alice"), "octex 101 c30/")
+    question, receipt = post.all_to("alice")
+    assert receipt.subject == "PBM Waiting"
+    assert "played c3o/" in flat(club.reply(question, "yes").to("bob"))
+
+
+def test_lines_below_a_mistyped_card_are_no_comment(club):
+    letter = club.mail("alice", "octrix challenge alice bob").to("alice")
+    mine, theirs = (next(iter(club.match("octrix").position.game.legal_moves(side)))
+                    for side in club.match("octrix").position.to_move)  # fmt: skip
+    asked = club.reply(letter, f"{mine}{mine[-1]}\nthe big one comes last").only
+    club.reply(asked, "yes").assert_accepted()
+    club.reply(letter, "9X\nthe big one comes next")
+    assert "big one" not in club.mail("bob", f"octrix move 101 $ME {theirs}").to("bob").text
+
+
+def test_a_note_keeps_commands_but_no_password(board):
+    club, letter = board
+    club.reply(letter, "note\noctex move 101 c3o/\nqueue if g5x/ then c3o/")
+    assert "move 101 c3o/\nqueue if" in notes.note_of(club.match(), alice(club).id)
+    club.reply(letter, "note\nfirst this\noctex move 101 alice an0ther-one c3o/")
+    assert "an0ther-one" not in notes.note_of(club.match(), alice(club).id)
