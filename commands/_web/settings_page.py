@@ -22,6 +22,7 @@ from pbm._requests import account, credentials, leaving
 from pbm._requests.address_claims import Claimant
 from pbm._requests.caller import Caller, Proof
 from pbm._text import listed, plain
+from pbm._views.vacations import limits
 from pbm.commands._web import signin
 from pbm.commands._web.visit import Answer, NotSignedIn, TurnedAway, Visit
 
@@ -45,6 +46,7 @@ async def page(visit: Visit) -> web.Response:
             "preferences": preferences.preferences_of(home, user),
             "blocked": blocking.blocked_names(home, user),
             "away_until": user.vacation_until and _dates.said(user.vacation_until, user.zone),
+            "vacation_limits": limits(home, user, user.vacation_until),
             "booked": user.booked_at
             and _dates.said_days(user.booked_at, user.booked_days, user.zone),
             "zone": _dates.zone_name(user.zone),
@@ -76,7 +78,8 @@ async def set_preferences(visit: Visit) -> web.Response:
 async def set_vacation(visit: Visit) -> web.Response:
     def save() -> Answer:
         account.vacation(visit.caller, days := visit.number("days"))
-        return {"notice": f"Your clocks are {'stopped' if days else 'running'}."}
+        more = limits(visit.home, visit.player, visit.player.vacation_until)
+        return {"notice": " ".join([f"Your clocks are {'stopped' if days else 'running'}.", *more])}
 
     return await visit.change(save)
 

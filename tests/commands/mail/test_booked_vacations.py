@@ -66,4 +66,4 @@ def test_a_booking_keeps_to_the_allowance(club):
     club.mail("alice", "vacation $ME from 20 to 22 April").assert_accepted()
     club.mail("alice", "vacation $ME 30")
     club.now += 33 * 86400
-    assert "could not begin" in club.wait(1).to("alice").text
+    assert "no vacation left" in club.wait(1).to("alice").text

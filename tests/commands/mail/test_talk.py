@@ -128,7 +128,8 @@ def test_words_for_the_house_are_not_said_to_be_passed_on(club):
 
 def test_a_wish_that_is_told_to_the_house_learns_its_command(club):
     board = club.mail("alice", "octex challenge alice house").to("alice")
-    club.reply(board, "You might invite sue@home.test").assert_refused('reply with "invite"')
+    assert "invitation?" in club.reply(board, "You might invite sue@home.test").only.subject
+    club.reply(board, "sue@home.test").assert_refused('reply with "invite"')
     club.reply(board, "Something else entirely").assert_refused('"help commands"')
 
 
@@ -172,7 +173,7 @@ def test_without_one_legal_move_there_is_no_yes(club, board, typed, reason):
 
 def test_a_move_out_of_turn_or_for_an_old_board_is_not_given_away(club, board):
     bobs = club.reply(board, "e5x/")
-    asked(club.reply(bobs.to("alice"), "Next I play c3x/"), "not your turn")
+    asked(club.reply(bobs.to("alice"), "I play c3x/"), "not your turn")
     club.reply(bobs.to("bob"), "a1x/")
     question = asked(club.reply(board, "Play c3x/"), "replied to an old mail")
     club.reply(question, "yes").assert_refused("named no move")

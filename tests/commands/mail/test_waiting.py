@@ -160,7 +160,9 @@ def test_an_unmarked_auto_responder_is_not_answered_for_ever(make_club):
 
 
 def test_a_move_with_words_on_its_line_is_not_called_misspelt(club, mail):
-    club.reply(mail, "octex 101 e5x/ good luck").assert_refused("A move must fill its line")
+    question, _ = club.reply(mail, "octex 101 e5x/ good luck")
+    assert "Did you mean e5x/?" in question.text
+    club.reply(mail, "octex 101 e5x/ or c3o/").assert_refused("A move must fill its line")
     assert club.match().turn == 1
 
 
