@@ -49,7 +49,7 @@ def without_commands(home: Home, own: set[int], text: str) -> str:
 
 def _without_logins(home: Home, own: set[int], text: str) -> str:
     """A private note keeps its commands, unless they may be followed by a password."""
-    names = [users.by_id(home, each).name.lower() for each in own]
+    names = [name for each in own for name in users.by_id(home, each).names]
     logs_in = any(nearest(word, names, 0.8) for word in plain(text).lower().split())
     return without_commands(home, own, text) if logs_in else text
 
@@ -114,7 +114,7 @@ def _is_board_command(home: Home, own: set[int], verb: Verb, after: list[str], a
         return at == 0 and terse
     # The userid may have been mistyped or left out, or folded on to the next line.
     coded = not all(map(_WORD.fullmatch, rest[:2]))
-    names = [users.by_id(home, each).name.lower() for each in own]
+    names = [name for each in own for name in users.by_id(home, each).names]
     misspelt = bool(rest) and nearest(rest[0], names) is not None
     return misspelt or (terse or coded if board >= FIRST_BOARD else terse and coded)
 

@@ -119,7 +119,7 @@ def _tell_of_confirmation(request: Request) -> None:
 def _offer(request: Request, miss: NoCommand) -> Intents:
     """A Subject that is nearly a command gets its correction instead."""
     subject, user = request.mail.subject, request.owner()
-    if not user or user.name.lower() in subject.lower().split()[:-1]:  # a password may follow
+    if not user or user.is_among(subject.split()[:-1]):  # a password may follow
         return []
     is_slip = miss.game and not (is_our_subject(subject) or is_sentence(subject))
     return [] if is_slip else everyday_requests.in_mail(request, None, _words(request))
@@ -141,7 +141,7 @@ def _question(request: Request, miss: NoCommand) -> Intents:
     )
     if not (user and user.is_active and is_prose) or miss.game or mail.forwarded:
         return []
-    if user.name.lower() in mail.subject.lower().split()[:-1]:  # a password may follow the userid
+    if user.is_among(mail.subject.split()[:-1]):  # a password may follow the userid
         return []
     held = _for_moderators(request, user, words)
     answer = _answer_to(request.home, user, words)
@@ -177,4 +177,4 @@ def _for_moderators(request: Request, user: User, words: str) -> str:
     if not moderators.everyone(request.home) or len(words) > screening.MAX_COMMENT:
         return ""
     words = comments.comment_from(request, words)
-    return "" if screening.may_hold_password(user.name, words) else words
+    return "" if screening.may_hold_password(user, words) else words

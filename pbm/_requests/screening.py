@@ -109,11 +109,11 @@ def _reads_as_talk(word: str) -> bool:
     return is_ordinary(bare) or may_be_a_remark(bare) or bare in offered_actions.WORDS
 
 
-def may_hold_password(name: str, text: str) -> bool:
+def may_hold_password(writer: User, text: str) -> bool:
     """A reply brings no password to blot, so one is known by where it stands."""
-    lines = [plain(line) for line in text.split("\n")]
+    name, lines = "|".join(writer.names), [plain(line) for line in text.split("\n")]
     for number, line in enumerate(lines):
-        found = re.fullmatch(rf"(?:\S*[0-9:] )?{name},? (?!here\b)(.+)", line, re.IGNORECASE)
+        found = re.fullmatch(rf"(?:\S*[0-9:] )?(?:{name}),? (?!here\b)(.+)", line, re.IGNORECASE)
         is_signature = 0 < number == len(lines) - 1
         if found and (re.search("[0-9]", found[1]) or (line.count(" ") < 3 and not is_signature)):
             return True

@@ -60,7 +60,7 @@ class Wished(NamedTuple):
 def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
     """`words` have been screened. None if they ask for nothing that could be offered."""
     user = request.owner()
-    if not (user and user.is_active) or screening.may_hold_password(user.name, words):
+    if not (user and user.is_active) or screening.may_hold_password(user, words):
         return None
     prompt = reply and reply.prompt
     if isinstance(prompt, ModeratorMessage) or (
@@ -97,7 +97,7 @@ def in_comment(reply: Reply, words: str) -> Wished | None:
         )
         return Wished([Answer(draft)], passes_on=False)
     # A signature can look like a userid and its password, and must not hide a plan above it.
-    lines = (x for x in words.split("\n") if not screening.may_hold_password(reply.user.name, x))
+    lines = (x for x in words.split("\n") if not screening.may_hold_password(reply.user, x))
     return read(reply.request, reply, "\n".join(lines))
 
 

@@ -109,7 +109,7 @@ def _hold_words(reply: Reply) -> Key | None:
         words = reply.screened(reply.text) if reply.token.for_account else ""
     except Refusal:
         return None
-    if not words or screening.may_hold_password(reply.user.name, words):
+    if not words or screening.may_hold_password(reply.user, words):
         return None
     # The question shows no board, so it may serve for one only as its reader has just seen it.
     if reply.match and reply.match.has_started and reply.shows_position:

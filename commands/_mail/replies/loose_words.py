@@ -16,7 +16,7 @@ def are_talk(request: Request, boards: Sequence[Match], to: Match, words: str) -
     """False if they could be meant for some board, or hold what no opponent may read."""
     assert request.user
     lines, room = words.split("\n"), finding_moves.MOST_ATOMS
-    if may_hold_password(request.user.name, words) or any(map(_starts_like_board_line, lines)):
+    if may_hold_password(request.user, words) or any(map(_starts_like_board_line, lines)):
         return False
     for match in boards:
         for seat in (seat for seat in match.seats if seat.user_id == request.user.id):

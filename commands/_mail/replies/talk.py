@@ -78,7 +78,7 @@ def report(reply: Reply) -> Intents:
 def unmarked(reply: Reply) -> Intents:
     """Words that their writer did not mark as chat."""
     words = reply.screened(reply.text)
-    if screening.may_hold_password(reply.user.name, words):
+    if screening.may_hold_password(reply.user, words):
         raise Refusal(
             f"{NOT_SENT} They may hold a password. A move or a command stands alone on a "
             "reply's first line, and needs no userid or password. "

@@ -69,7 +69,7 @@ def _words(prompt: ModeratorMessage, reply: Reply) -> Intents:
     if (
         not (words and offered)
         or "approve" in offered  # an applicant's message, and no report
-        or may_hold_password(reply.user.name, words)
+        or may_hold_password(reply.user, words)
         or (prompt.words and yes_or_no(opening_line(words)) is not None)
         or moderator_actions.addresses(words, users.by_id(reply.home, prompt.other_id).name)
     ):
@@ -100,7 +100,7 @@ def _named_action(prompt: _Offering, reply: Reply) -> Intents:
 
 
 def _guessed_action(prompt: _Offering, reply: Reply) -> Intents:
-    if may_hold_password(reply.user.name, reply.screened(reply.text)):
+    if may_hold_password(reply.user, reply.screened(reply.text)):
         return []
     if prompt.meant.endswith(":"):
         requested = _requested_in(prompt, reply, f"{prompt.meant} {reply.text}")

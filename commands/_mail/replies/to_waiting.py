@@ -299,7 +299,7 @@ def _ask_about_line(reply: Reply, first: Part, rest: list[Part]) -> Intents:
     if any(part.kind not in (Kind.WORDS, Kind.MOVE) for part in rest):
         return []  # these have lines of their own in the receipt
     line = reply.saying(reply.screened(first.text))
-    if may_hold_password(reply.user.name, line.text):
+    if may_hold_password(reply.user, line.text):
         return []
     return asking_back.about_near_miss(line) if reading else asking_back.about_named_move(line)
 
