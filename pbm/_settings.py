@@ -167,6 +167,10 @@ class Settings:
         """Without it, no mail is taken and no letter is written: the club plays on the web."""
         return bool(self.address)
 
+    def require_mail(self) -> None:
+        if not self.has_mail:
+            raise Refusal('This club has no mail yet. "pbm init" attaches a mailbox.')
+
     @property
     def listens(self) -> bool:
         """Whether the daemon takes mail by SMTP or LMTP."""

@@ -42,6 +42,7 @@ def deliver() -> None:
         _exit(os.EX_DATAERR, "There is no mail on standard input.")
     try:
         home = chosen_home(on_loop=True)
+        home.settings.require_mail()
         receipt = asyncio.run(Receiver(home, answering).receive(raw))
     except (Refusal, TryLater, OSError, sqlite3.DatabaseError) as error:
         _exit(os.EX_TEMPFAIL, str(error))
@@ -72,6 +73,7 @@ def send(sender: str, subject: str, body: str) -> None:
             "give one address, such as alice@example.org.", param_hint="--from"
         )
     home = chosen_home()
+    home.settings.require_mail()
     raw = typed_mail(found[0], home.settings.address, subject, body)
     receipt = asyncio.run(Receiver(home, answering).receive(raw, with_letters=True))
     replies = list(receipt.letters)

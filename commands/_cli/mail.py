@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from pbm._accounts import addresses
 from pbm._errors import Refusal
 from pbm._moderation import impartiality, mail, status, tracing
 from pbm._moderation.reports import Report
@@ -117,6 +118,8 @@ def announce(subject: str, body: str | None, file: Path | None, yes: bool) -> No
     confirm(f"{draft.subject}\n\n{text.render(draft.blocks)}\n\nSend this to every player?", yes)
     written = mail.announce(home := chosen_home(), draft)
     say(f"Wrote {counted(written, 'mail')}. {status.backlog(home).outlook}".strip())
+    if addresses.anyone_has_none(home):
+        say('Members with no address find it on "My games".')
 
 
 def _read(file: Path) -> str:

@@ -27,6 +27,8 @@ def import_members(file: BinaryIO, invite: bool, dry_run: bool, encoding: str) -
     is changed.
     """
     data, home = file.read(spreadsheet.MAX_BYTES + 1), chosen_home()
+    if invite:
+        home.settings.require_mail()
     sheet = spreadsheet.read(data, str(getattr(file, "name", "")), encoding)
     say("\n".join(sheet.remarks))
     result = enrolling.run(home, sheet, dry_run=dry_run, invite=invite)

@@ -57,7 +57,8 @@ def require_own_page(settings: Settings, request: web.Request) -> None:
             403, f"That did not come from a page of this site, so nothing was done. {advice}"
         )
     if request.content_type != "application/json":
-        raise TurnedAway(415, "This needs JavaScript. Without it, play by replying to our mails.")
+        by_mail = " Without it, play by replying to our mails." * settings.has_mail
+        raise TurnedAway(415, f"This needs JavaScript.{by_mail}")
 
 
 async def read_fields(request: web.Request, most: int = MOST_BYTES) -> dict[str, Any]:

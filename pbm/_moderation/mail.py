@@ -153,7 +153,7 @@ def announce(home: Home, draft: Draft) -> int:
         readers = {
             address: user
             for user in users.everyone(home)
-            if user.announcements and not user.mail_is_off
+            if user.announcements and not user.mail_is_off and home.settings.has_mail
             for address in addresses.own(home, user.id)
         }
         for address, user in readers.items():

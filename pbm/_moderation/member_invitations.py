@@ -17,7 +17,7 @@ _AT_ONCE = 20
 
 def send_due(home: Home) -> bool:
     """Write the next few. False if none is due, or there is no room for one today."""
-    if not (imported.due(home, 1) and quota.bulk_to_write(home, 1)):
+    if not (home.settings.has_mail and imported.due(home, 1) and quota.bulk_to_write(home, 1)):
         return False
     with home.db.transaction():
         for user in imported.due(home, quota.bulk_to_write(home, _AT_ONCE)):

@@ -25,9 +25,8 @@ def set_up(
     given = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
     club = given.setdefault("club", {})
     club.update(name=club_name, moderators=list(dict.fromkeys([*club.get("moderators", ()), name])))
-    given["web"] = {key: value for key, value in vars(web).items() if value}
-    if not home.settings.has_mail:
-        given["address"] = ""
+    given.setdefault("web", {}).update({key: value for key, value in vars(web).items() if value})
+    if not (home.settings.has_mail or given.setdefault("address", "")):
         club.setdefault("signup", "closed")
         given.setdefault("clock", {}).setdefault("auto_vacation", True)
     saved = parse_settings(toml := as_toml(given))

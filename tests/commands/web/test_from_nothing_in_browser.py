@@ -4,18 +4,28 @@ import re
 import subprocess
 from contextlib import contextmanager
 
+import pytest
+from aiosmtpd.smtp import AuthResult
 from playwright.sync_api import expect
 
 from pbm._matches import match as matches
 from pbm._reactions import open_home
 from pbm._records.setup import game_named
+from pbm._text import plain
 from tests.support import dovecot as mailbox
 from tests.support import phone
 from tests.support.cli import PBM, pbm
 from tests.support.mails import mail
+from tests.support.relay import Relay
 from tests.support.waiting import eventually
 
 SERVER, BEN = "games@club.example", "ben@example.org"
+
+
+@pytest.fixture
+def relay():
+    with Relay(authenticator=lambda *_: AuthResult(success=True), auth_require_tls=False) as relay:
+        yield relay
 
 
 @contextmanager
@@ -53,7 +63,7 @@ def play(page, url, folder, move):
 
 
 def letter_with(relay, words):
-    return eventually(lambda: [each for each in relay.all_for(BEN) if words in each.text])[0]
+    return eventually(lambda: [each for each in relay.all_for(BEN) if words in plain(each.text)])[0]
 
 
 def test_two_friends_play_with_no_mail_and_go_on_by_reply(tmp_path, browser, dovecot, relay):
@@ -89,7 +99,7 @@ def test_two_friends_play_with_no_mail_and_go_on_by_reply(tmp_path, browser, dov
             ben.get_by_role("link", name="Add your address").tap()
             ben.fill("#ask [name=address]", BEN)
             ben.keyboard.press("Enter")
-            code = re.search("(?:[0-9a-f]{4} ?){3}", letter_with(relay, "type this code").text)[0]
+            code = re.search("(?:[0-9a-f]{4} ?){3}", letter_with(relay, "this code").text)[0]
             ben.fill("#code [name=code]", code)
             ben.fill("#code [name=password]", "ben-secret")
             ben.keyboard.press("Enter")

@@ -131,6 +131,16 @@ def test_an_empty_address_beside_a_mailbox_is_refused():
         parse_settings('address = ""\n[imap]\nhost = "127.0.0.1"\n')
 
 
+def test_commands_that_need_mail_say_that_there_is_none(club, mod, tmp_path):
+    (members := tmp_path / "members.csv").write_text("Name,Email\nZed,zed@example.org\n")
+    mod("user add yan yan@example.org --password s3cret")
+    for line in ("send --from a@example.org help", "user password yan --mail"):
+        mod.assert_refused(line, reason="no mail yet")
+    mod.assert_refused("user import --invite", members, reason="no mail yet")
+    mod.run("deliver", stdin=club.write("yan", "help"), status=75, reason="no mail yet")
+    assert "Wrote 0 mails" in mod("mail announce Party --body Friday --yes")
+
+
 def test_the_join_link_is_withdrawn_and_renewed(club, web, mod):
     old, dan = links.join_path(club.home), {"name": "dan", "password": "s3cret"}
     assert mod("join-link").strip().endswith(old)
