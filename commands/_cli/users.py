@@ -126,6 +126,7 @@ def reset_password(name: str, password: str | None, mail: bool, link: bool) -> N
         say(f"Give it to {name} alone. It works once, within {links.PASSWORD_DAYS} days.")
         return
     if mail:
+        home.settings.require_mail()
         accounts.mail_reset_code(home, name)
         say(f"Mailed a code to {name}. The old password works until it is used.")
         return
