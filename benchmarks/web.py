@@ -2,7 +2,7 @@
 
 Each browser is far busier than a person: it opens a late position of one of the four games, tries
 a line there with a tap every two seconds, and goes on after ten taps. Beside them, pages are open
-that only wait for news.
+that only wait for news, and with --lobbies, pages of "My games" too.
 """
 
 import argparse
@@ -21,6 +21,7 @@ import aiohttp
 from benchmarks import common, throughput
 from benchmarks.common import Report, memory, require
 from benchmarks.wire import open_sink
+from pbm._accounts import sessions, users
 from pbm._records.text import read_records
 from pbm.boards import CHANCE
 from tests.support.paths import ROOT
@@ -30,6 +31,8 @@ TAP_SECONDS = 2
 TAPS_A_PAGE = 10
 #: The pages open over this time, so that they also ask again at different moments.
 OPENING_SECONDS = 20
+#: As lobby.js has it, for a page that has been open for a while.
+LOBBY_SECONDS = 10
 
 
 def stage_late_games(home):
@@ -87,6 +90,22 @@ async def stay_open(session, board):
         version = news["version"]
 
 
+def sign_in_players(home):
+    with common.open_home(home) as server, server.db.transaction():
+        players = [users.named(server, f"north{n}") for n in range(throughput.TABLES)]
+        return [sessions.begin(server, player) for player in players]
+
+
+async def keep_lobby_open(session, secret, rng, waits):
+    await asyncio.sleep(rng.uniform(0, LOBBY_SECONDS))
+    while True:
+        began = perf_counter()
+        async with session.get("/my", headers={"Cookie": f"pbm={secret}"}) as got:
+            require("Waiting for you" in await got.text(), "a lobby did not open.")
+        waits.append(1000 * (perf_counter() - began))
+        await asyncio.sleep(LOBBY_SECONDS)
+
+
 def slow(waits):
     return quantiles(waits, n=20, method="inclusive")[-1]
 
@@ -94,6 +113,7 @@ def slow(waits):
 async def measure(options, home, sink):
     mails = throughput.prepare(home, "octex", throughput.WARM_UP + 2 * options.moves, False)
     boards, rng = list(stage_late_games(home)), Random(1)
+    secrets = sign_in_players(home)
     with (home / "pbm.toml").open("a") as settings:
         settings.write('[web]\nlisten = "127.0.0.1:0"\n')
     with common.daemon(home, sink.port) as running:
@@ -116,6 +136,10 @@ async def measure(options, home, sink):
                 crowd = islice(cycle(boards), options.browsers * is_crowded)
                 browsers = [Browser(session, rng, board, crowded) for board in crowd]
                 tasks += [asyncio.create_task(browser.keep_going()) for browser in browsers]
+                tasks += [
+                    asyncio.create_task(keep_lobby_open(session, secret, rng, crowded["lobby"]))
+                    for secret in islice(cycle(secrets), options.lobbies * is_crowded)
+                ]
                 for _ in range(options.moves // options.rounds):
                     await asyncio.sleep(rng.uniform(0.1, 0.3))
                     by_mail[is_crowded].append(1000 * await mail.send(1))
@@ -138,6 +162,9 @@ async def main(options):
         for name, waits in (("alone", alone[kind]), ("in the crowd", crowded[kind])):
             figure = f"ms (95th percentile {slow(waits):.0f})"
             report.add(f"{what}, {name}", median(waits), figure, under=goal)
+    if waits := crowded["lobby"]:
+        what = f"one of {options.lobbies} lobbies"
+        report.add(what, median(waits), f"ms (95th percentile {slow(waits):.0f})")
     report.add("a move by mail, alone", median(quiet), f"ms (95th percentile {slow(quiet):.0f})")
     report.add("beside the crowd", median(busy), f"ms (95th percentile {slow(busy):.0f})")
     report.add("  ratio of the means", sum(busy) / sum(quiet), "times", under=2)
@@ -149,6 +176,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--browsers", type=int, default=20)
     parser.add_argument("--pages", type=int, default=200, help="open, and waiting for news")
+    parser.add_argument("--lobbies", type=int, default=0, help="open, and fetched again and again")
     parser.add_argument("--moves", type=int, default=150, help="by mail, alone and in the crowd")
     parser.add_argument("--rounds", type=int, default=3)
     common.add_folder_option(parser)

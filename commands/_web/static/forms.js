@@ -112,7 +112,7 @@ async function answerTo(source, url, fields) {
 }
 
 /**
- * @param {HTMLElement & {once?: string | null}} source The form or button. It hears "done" or "refused".
+ * @param {HTMLElement & {once?: string | null}} source The form or button. It hears "done", "leaving" or "refused".
  * @param {string} url @param {Fields} fields
  */
 async function send(source, url, fields) {
@@ -134,6 +134,7 @@ async function send(source, url, fields) {
     source.once = null;
     if (answer.go) {
       sessionStorage.notice = answer.notice ?? "";
+      emit("leaving", answer);
       location.assign(ROOT + answer.go);
       return;
     }

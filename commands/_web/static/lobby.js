@@ -45,10 +45,6 @@
 
   // Every request of these pages may safely be sent again.
   document.body.dataset.retries = "";
-  // Whoever has signed in needs no code any more.
-  if (document.querySelector(".own-pages"))
-    for (const page of ["signin", "join", "address"])
-      localStorage.removeItem(`asked at ${new URL(page, location.href).pathname}`);
 
   // Before forms.js hears of it.
   document.addEventListener(

@@ -26,13 +26,19 @@
   };
   const askForCode = () => {
     const typed = [...ask.querySelectorAll("input")].map(({ name, value }) => [name, value]);
-    const once = crypto.getRandomValues(new Uint32Array(3)).join();
-    show({ typed: Object.fromEntries(typed), at: Date.now(), once });
+    show({ typed: Object.fromEntries(typed), at: Date.now(), once: newOnce() });
     field(code, "code").focus();
   };
 
   if (ask) {
     ask.addEventListener("done", askForCode);
+    // A code may safely be sent again. Asking again would mail another.
+    code.dataset.retries = "";
+    // Whoever has got in needs no code any more, in any tab.
+    addEventListener("leaving", () => localStorage.removeItem(key));
+    addEventListener("storage", (event) => {
+      if (event.key === key && !event.newValue) location.reload();
+    });
     byId("have-code").onclick = () => ask.reportValidity() && askForCode();
     byId("again").onclick = () => {
       show(null);

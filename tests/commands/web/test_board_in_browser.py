@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.commands.web.test_pages_in_browser import assert_accessible, go_as
 from tests.support import phone
-from tests.support.web import WebBoard
+from tests.support.web import SETTINGS, WebBoard
 
 #: Keeps hold of the timer that ends the latest action, which saves waiting for it.
 KEEP_TIME_OUT = """() => {
@@ -20,6 +20,11 @@ KEEP_TIME_OUT = """() => {
     };
 }"""
 SMALL = {"viewport": {"width": 360, "height": 640}}
+
+
+@pytest.fixture
+def club(make_club):
+    return make_club(SETTINGS + '[club]\nmoderators = ["carol"]\n')
 
 
 @pytest.fixture
@@ -37,7 +42,7 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).tap()
 
 
-def each_kind_of_action(club, page):
+def each_kind_of_action(club, page, turn_to):
     """Each step does something, and gives what every page of alice's must then show, and where."""
 
     def write(form, words, button):
@@ -47,6 +52,19 @@ def each_kind_of_action(club, page):
         page.fill(f"#{form} textarea", words)
         press(page, button)
 
+    club.mail("alice", "octex challenge alice house").assert_accepted()
+    turn_to(102)
+    press(page, "Hint")
+    yield "#next-steps", "thinking of a hint"
+    club.mail("bob", "octex challenge -swap bob alice").assert_accepted()
+    club.mail("bob", "octex move 103 $ME e5x/").assert_accepted()
+    turn_to(103)
+    press(page, "Swap seats")
+    yield "#banner", "Waiting for bob"
+    club.mail("bob", "octex move 103 $ME propose").assert_accepted()
+    press(page, "Accept")
+    yield "#banner", "draw"
+    turn_to(101)
     choose(page, club, "c3x/")
     write("confirm", "With the move", "Play c3x/")
     yield "#banner", "Waiting for bob"
@@ -56,6 +74,10 @@ def each_kind_of_action(club, page):
     expect(page.locator("#chat textarea")).to_have_value("")
     write("note", "My plan", "Keep the note")
     yield "#note textarea", "My plan"
+    write("report", "Rude words", "Send the report")
+    yield "#talk", "By itself"  # a report shows on no board
+    expect(page.locator("#report textarea")).to_have_value("")
+    assert "Rude words" in club.collect().to("carol").text
     page.tap("#try")
     game = club.match().position.game.copy()
     for move in ("g7o/", "i9x/"):
@@ -67,22 +89,29 @@ def each_kind_of_action(club, page):
     yield "#standing", "Proposed: a draw"
     press(page, "Withdraw it")
     yield "#standing", "alice withdrew"
+    press(page, "Ask for a take-back")
+    yield "#standing", "Proposed: "
     press(page, "Resign")
     yield "#standing", "alice resigned"
+    press(page, "Review this game")
+    yield "#reviewing", "being worked out"
 
 
 @pytest.mark.usefixtures("begun")
 @pytest.mark.parametrize("trouble", ["lost answer", "stalled request", "restart"])
 def test_each_action_is_done_once_and_shown_on_both_pages(club, page, trouble):
     with WebBoard(club) as web:
-        go_as(page, web, "alice", "octex/101.html")
-        (other := page.context.new_page()).goto(page.url)
-        page.evaluate("WAITS.retry = 20")
-        caught = []
+        go_as(page, web, "alice", "my")
+        other, caught = page.context.new_page(), []
+
+        def turn_to(board):
+            for each in (page, other):
+                each.goto(f"{web.url}/octex/{board}.html")
+            page.evaluate("WAITS.retry = 20; movePanel.doubleTapMs = 0")
+            page.evaluate(KEEP_TIME_OUT)
 
         def catch_next():
             page.route("**/act", lambda route: caught.append(route), times=1)
-            page.evaluate("movePanel.doubleTapMs = 0")
 
         def cause_trouble():
             expect(page.locator("#notice")).to_contain_text("Sending…")
@@ -97,9 +126,8 @@ def test_each_action_is_done_once_and_shown_on_both_pages(club, page, trouble):
                 web.restart()
             route.abort()
 
-        page.evaluate(KEEP_TIME_OUT)
         catch_next()
-        for where, words in each_kind_of_action(club, page):
+        for where, words in each_kind_of_action(club, page, turn_to):
             cause_trouble()
             for each in (page, other):
                 expect(each.locator(where)).to_contain_text(words)
@@ -107,7 +135,7 @@ def test_each_action_is_done_once_and_shown_on_both_pages(club, page, trouble):
             catch_next()
         press(page, "Rematch")
         cause_trouble()
-        expect(page.locator("h1")).to_contain_text("Board 102")
+        expect(page.locator("h1")).to_contain_text("Board 104")
         expect(other.locator("#standing")).to_contain_text("You have asked for a rematch")
         talk = other.locator("#talk blockquote span")
         expect(talk).to_have_text(["With the move", "By itself"])

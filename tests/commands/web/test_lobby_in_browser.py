@@ -6,8 +6,9 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from pbm._accounts import passwords, users
+from pbm._accounts import addresses, passwords, users
 from pbm._matches import queries
+from pbm._requests import joining
 from tests.commands.web.test_pages_in_browser import DESKTOP, assert_accessible, go_as, press
 from tests.commands.web.test_signin import code_in
 from tests.support import phone
@@ -49,6 +50,15 @@ def start_game(club, page, other):
     assert queries.count_against_house(club.home, user(club).id) == 1
 
 
+def challenge(club, page, other):
+    page.check("[name=against][value=players]")
+    page.check("[name='player carol']")
+    page.click("#start")
+    yield
+    expect(page).not_to_have_url(re.compile("/new"))
+    assert len(queries.active_of(club.home, users.named(club.home, "carol").id)) == 1
+
+
 def switch(club, page, other):
     page.click("#switch-forced")
     yield
@@ -68,13 +78,54 @@ def change_password(club, page, other):
     assert passwords.is_right("n3w-one", user(club).password_hash)
 
 
+def add_address(club, page, other):
+    page.get_by_text("Change my addresses").click()
+    page.fill("#addresses [name=add]", "new@example.net")
+    page.fill("#addresses [name=password]", password_of("alice"))
+    page.keyboard.press("Enter")
+    yield
+    for each in (page, other()):
+        expect(each.locator(".addresses")).to_contain_text("new@example.net")
+    assert [letter.to for letter in club.collect()].count("new@example.net") == 1
+
+
+def delete_account(club, page, other):
+    alice = user(club)
+    page.get_by_text("Delete my account").click()
+    page.fill("#delete [name=password]", password_of("alice"))
+    page.keyboard.press("Enter")
+    yield
+    for each in (page, other()):
+        expect(each.locator("h1")).to_have_text("Sign in")
+    assert not users.by_id(club.home, alice.id).is_active
+
+
+def join(club, page, other):
+    with club.home.db.transaction():
+        joining.mail_code(club.home, "dave@example.net")
+    page.fill("#ask [name=name]", "dave")
+    page.fill("#ask [name=address]", "dave@example.net")
+    page.click("#have-code")
+    page.fill("[name=code]", code_in(club.collect().only))
+    page.keyboard.press("Enter")
+    yield
+    for each in (page, other()):
+        expect(each.locator("a.account")).to_have_text("My games")
+    (dave,) = addresses.owners(club.home, "dave@example.net")
+    assert queries.count_against_house(club.home, dave) == 1
+
+
 ACTIONS = {
     accept: "my",
     answer_question: "my",
     take_seat: "octrix/101.html",
     start_game: "new",
+    challenge: "new",
     switch: "settings",
     change_password: "settings",
+    add_address: "settings",
+    delete_account: "settings",
+    join: "join",
 }
 
 
@@ -92,7 +143,10 @@ def test_an_action_outlives_a_stall_a_lost_answer_and_a_restart(club, page, acti
     held = []
     with ExitStack() as first:
         web = first.enter_context(WebBoard(club))
-        go_as(page, web, "alice", ACTIONS[action])
+        if action is join:
+            page.goto(f"{web.url}/join")
+        else:
+            go_as(page, web, "alice", ACTIONS[action])
         (second := page.context.new_page()).goto(page.url)
         page.evaluate("Object.assign(WAITS, {answer: 700, retry: 50})")
         page.route("**/*", lambda r: held.append(r) if r.request.method == "POST" else r.fallback())
@@ -100,7 +154,7 @@ def test_an_action_outlives_a_stall_a_lost_answer_and_a_restart(club, page, acti
         next(steps)
         expect(page.locator("#notice")).to_contain_text("No answer yet")  # it has stalled
         client, request = web.client(), held[0].request
-        client.cookie = "{name}={value}".format(**page.context.cookies()[0])
+        client.cookie = "".join(map("{name}={value}".format_map, page.context.cookies()))
         path = request.url.removeprefix(f"{web.url}/")
         client.request("POST", path, request.post_data).assert_ok()  # and its answer is lost
     (club.folder / "pbm.toml").write_text(SETTINGS.replace(":0", f":{web.port}"))

@@ -229,9 +229,10 @@ def test_a_code_whose_answer_was_lost_works_again_even_after_a_reload(club, web,
         expect(page.locator("[name=code]")).to_be_focused()
         code = re.search(r"\n  (\w{4} .*)", club.collect().only.text)[1]
         page.route("**/signin/code", lose, times=1)
+        page.evaluate("WAITS.retry = 60_000")
         page.fill("[name=code]", code)
         page.keyboard.press("Enter")
-        expect(page.locator("#notice")).to_contain_text("Try again")
+        expect(page.locator("#notice")).to_contain_text("No answer yet")
         page.reload()
         page.fill("[name=code]", code)
         page.keyboard.press("Enter")
