@@ -16,6 +16,7 @@ from pbm._tournaments import climbing, entries, tournaments
 from pbm._tournaments.formats.ladder import Ladder
 from pbm._tournaments.tournaments import Tournament
 from pbm._views import players
+from pbm.commands._web.board_actions import page_of
 from pbm.commands._web.visit import Answer, TurnedAway, Visit
 
 #: A template and its values.
@@ -96,10 +97,7 @@ def _climb(visit: Visit, ladder: Tournament) -> Answer:
         raise Refusal(f"You are not entered in {ladder.name}.")
     rival = users.active(visit.home, visit.text("rival").partition("+")[0], "That name")
     match = entering.climb(visit.caller, ladder, rival)
-    return {
-        "notice": f"You have challenged {rival.name}.",
-        "go": f"{match.game}/{match.board}.html",
-    }
+    return {"notice": f"You have challenged {rival.name}.", "go": page_of(match)}
 
 
 ROUTES = (("POST", "/tournaments/{name}/act", act),)

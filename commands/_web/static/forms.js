@@ -164,6 +164,9 @@ function fieldsOf(form) {
   return fields;
 }
 
+/** @param {HTMLElement} source The form or button. */
+const isMeant = ({ dataset }) => !dataset.askFirst || confirm(dataset.askFirst);
+
 /** What the server last sent for each part. @type {WeakMap<Element, string>} */
 const served = new WeakMap();
 
@@ -202,16 +205,13 @@ addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   event.preventDefault();
   const url = form.getAttribute("action");
-  if (url !== null) send(form, url, fieldsOf(form));
+  if (url !== null && isMeant(form)) send(form, url, fieldsOf(form));
 });
 addEventListener("click", ({ target }) => {
   const button = /** @type {Element} */ (target).closest("[data-do]");
-  if (
-    !(button instanceof HTMLElement) ||
-    (button.dataset.confirm && !confirm(button.dataset.confirm))
-  )
-    return;
-  send(button, button.dataset.url ?? "", { do: button.dataset.do });
+  if (!(button instanceof HTMLElement && isMeant(button))) return;
+  const { url = "", fields = "{}" } = button.dataset;
+  send(button, url, { do: button.dataset.do, ...JSON.parse(fields) });
 });
 addEventListener("keydown", ({ key }) => key === "Escape" && tell(""));
 // The Back button brings a page back as it was left.

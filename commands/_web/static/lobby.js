@@ -4,7 +4,8 @@
 "use strict";
 {
   const [SOONEST_MS, LATEST_MS] = [2000, 10_000];
-  let [wait, timer, latest] = [SOONEST_MS, 0, 0];
+  const OFFLINE = "Not connected, so this may be out of date. Trying again…";
+  let [wait, timer, latest, failures] = [SOONEST_MS, 0, 0, 0];
 
   const refresh = async () => {
     const number = ++latest;
@@ -12,7 +13,10 @@
       signal: AbortSignal.timeout(WAITS.answer),
     });
     const html = await response.text();
-    if (!response.ok || number !== latest) return;
+    if (!response.ok) throw new Error(response.statusText);
+    if (number !== latest) return;
+    failures = 0;
+    if (byId("notice").textContent === OFFLINE) tell("");
     const focused = document.activeElement;
     const part = /** @type {HTMLElement | null | undefined} */ (focused?.closest("[data-live]"));
     if (!putParts(html)) {
@@ -29,7 +33,10 @@
     clearTimeout(timer);
     wait = Math.min(wait * 1.25, LATEST_MS);
     timer = setTimeout(look, wait);
-    if (!document.hidden) refresh().catch(() => {});
+    if (document.hidden) return;
+    refresh().catch(() => {
+      if (++failures > 1 && !byId("notice").textContent) tell(OFFLINE, true);
+    });
   };
   const hurry = () => {
     wait = SOONEST_MS;
@@ -45,18 +52,6 @@
 
   // Every request of these pages may safely be sent again.
   document.body.dataset.retries = "";
-
-  // Before forms.js hears of it.
-  document.addEventListener(
-    "submit",
-    (event) => {
-      const question = /** @type {HTMLFormElement} */ (event.target).dataset.askFirst;
-      if (!question || confirm(question)) return;
-      event.preventDefault();
-      event.stopPropagation();
-    },
-    true,
-  );
 
   const zone = /** @type {HTMLInputElement | null} */ (
     document.querySelector("#device-zone input")

@@ -9,7 +9,13 @@ from playwright.sync_api import expect
 from pbm._accounts import addresses, passwords, users
 from pbm._matches import queries
 from pbm._requests import joining
-from tests.commands.web.test_pages_in_browser import DESKTOP, assert_accessible, go_as, press
+from tests.commands.web.test_pages_in_browser import (
+    DESKTOP,
+    assert_accessible,
+    assert_all_reached_by_tab,
+    go_as,
+    press,
+)
 from tests.commands.web.test_signin import code_in
 from tests.support import phone
 from tests.support.club import password_of
@@ -176,8 +182,20 @@ def test_each_page_passes_axe(club, web, page):
         page.goto(f"{web.url}/{path}")
         page.evaluate("for (const each of document.querySelectorAll('details')) each.open = true")
         assert_accessible(page)
+        assert_all_reached_by_tab(page)
     go_as(page, web, "carol", "next")
     assert_accessible(page)
+    assert_all_reached_by_tab(page)
+
+
+def test_the_lobby_says_when_it_may_be_out_of_date(web, page):
+    go_as(page, web, "alice", "my")
+    page.context.set_offline(True)
+    for _ in range(2):
+        phone.look_again(page)
+    expect(page.locator("#notice")).to_contain_text("Not connected")
+    page.context.set_offline(False)
+    expect(page.locator("#notice")).to_be_empty()
 
 
 def test_joining_in_another_tab_and_all_the_rest_by_keyboard(club, web, browser):

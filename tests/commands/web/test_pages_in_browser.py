@@ -4,6 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from pbm._accounts import users
+from pbm._mail.outbound import unsubscribing
 from tests.records.samples import SEEDS
 from tests.support import phone
 from tests.support.season import HOSTILE, play_a_season
@@ -19,6 +21,16 @@ FAULTS = """async (runOnly) => {
 }"""
 #: The other rules read only the markup, which is the same in every look.
 RULES_OF_LOOK = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+NARROWEST = {"viewport": {"width": 320, "height": 568}}
+#: Keeps in `unreached` each control that has not had the focus. Arrows lead to the other radios.
+WATCH_FOCUS = """() => {
+    document.activeElement.blur();
+    const all = document.querySelectorAll("a, button, input, select, textarea, summary");
+    const shown = [...all].filter((each) => each.checkVisibility({visibilityProperty: true}));
+    window.unreached = new Set(shown.filter((each) => !each.matches("[type=radio]:not(:checked)")));
+    addEventListener("focusin", ({target}) => unreached.delete(target));
+    return shown.length;
+}"""
 
 
 def go_as(page, web, name, path):
@@ -30,12 +42,18 @@ def go_as(page, web, name, path):
 def assert_accessible(page):
     """On a desktop in dark, and on a phone in light."""
     page.evaluate(Axe().axe_script)
-    for look, scheme, rules in ((DESKTOP, "dark", None), (phone.PHONE, "light", RULES_OF_LOOK)):
+    for look, scheme, rules in ((DESKTOP, "dark", None), (NARROWEST, "light", RULES_OF_LOOK)):
         page.set_viewport_size(look["viewport"])
         page.emulate_media(color_scheme=scheme)
         assert page.evaluate(FAULTS, rules) == [], (page.url, scheme)
         width = page.evaluate("document.documentElement.scrollWidth")
         assert width <= look["viewport"]["width"], page.url
+
+
+def assert_all_reached_by_tab(page):
+    for _ in range(page.evaluate(WATCH_FOCUS) + 10):
+        page.keyboard.press("Tab")
+    assert page.evaluate("[...unreached].map((each) => each.outerHTML)") == [], page.url
 
 
 def press(page, name, key="Tab"):
@@ -51,7 +69,7 @@ def press(page, name, key="Tab"):
     raise AssertionError(f"{name} cannot be reached")
 
 
-def test_every_page_passes_axe(club, web, mod, page):
+def test_every_page_passes_axe_and_works_by_tab(club, web, mod, page):
     play_a_season(club)
     mod("tournament create Cup octex")
     for name in ("alice", "bob", "carol"):
@@ -63,9 +81,12 @@ def test_every_page_passes_axe(club, web, mod, page):
     page.goto(f"{web.url}/signin")
     assert_accessible(page)
     phone.sign_in(page, "carol")
-    for path in PAGES.split():
+    carol = users.named(club.home, "carol")
+    code = unsubscribing.code(club.home, carol, unsubscribing.MailKind.ALL, "carol@example.org")
+    for path in (*PAGES.split(), f"unsubscribe/{code}"):
         page.goto(f"{web.url}/{path}")
         assert_accessible(page)
+        assert_all_reached_by_tab(page)
     page.goto(f"{web.url}/octex/102.html")
     phone.until(page, "movePanel.taps.step")
     page.evaluate("movePanel.taps.type('a1o/')")
