@@ -154,6 +154,7 @@ def test_an_action_outlives_a_stall_a_lost_answer_and_a_restart(club, page, acti
         else:
             go_as(page, web, "alice", ACTIONS[action])
         (second := page.context.new_page()).goto(page.url)
+        page.bring_to_front()
         page.evaluate("Object.assign(WAITS, {answer: 700, retry: 50})")
         page.route("**/*", lambda r: held.append(r) if r.request.method == "POST" else r.fallback())
         steps = action(club, page, lambda: phone.look_again(second) or second)
