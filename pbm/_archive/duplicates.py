@@ -2,11 +2,13 @@
 
 import sqlite3
 from collections import defaultdict
+from dataclasses import replace
 
+from pbm._accounts import users
 from pbm._home import Home
 from pbm._matches import catalogue
 from pbm._matches.match import Match, by_id, find_board
-from pbm._records.model import Record
+from pbm._records.model import Act, Event, Record
 
 
 class Duplicates:
@@ -50,10 +52,22 @@ def _covers(match: Match, record: Record, digest: bytes) -> bool:
         return False
     if match.digest == digest:
         return True
-    if record.started is None or match.setup != record.setup:
-        return False
+
+    def today(name: str) -> str:
+        return user.name if (user := users.find(match.home, name)) else name
+
+    def plain(event: Event) -> tuple[object, ...]:
+        words = event.text.split()
+        if event.act is Act.REPLACE:
+            words[-1] = today(words[-1])
+        return event.side, words, event.at
+
+    # A player may have been renamed since.
     ours, theirs = (
-        [(event.side, event.text, event.at) for event in events]
-        for events in (match.true_events(), record.events)
+        replace(setup, players=tuple(map(today, setup.players)))
+        for setup in (match.setup, record.setup)
     )
-    return ours[: len(theirs)] == theirs
+    if record.started is None or ours != theirs:
+        return False
+    stored = match.true_events()[: len(record.events)]
+    return [*map(plain, stored)] == [*map(plain, record.events)]

@@ -1,5 +1,7 @@
 """`pbm user rename`."""
 
+import re
+
 import pytest
 
 from pbm._accounts import users
@@ -8,6 +10,7 @@ from pbm._reviews import reviews
 from tests.support.club import password_of
 from tests.support.moderator import MODERATED
 from tests.support.web import SETTINGS, WebBoard
+from tests.upgrade.releases import Release
 
 OLD = f"alice {password_of('alice')}"
 
@@ -120,3 +123,40 @@ def test_erasing_covers_former_userids_and_a_restore_keeps_to_it(club, mod, tmp_
         assert not users.find(club.home, "AnnSmith")
         mod.assert_refused("user rename carol annsmith", reason="taken")
         mod("restore --yes", backup)
+
+
+def test_an_earlier_export_brings_no_second_copy(club, mod, begun, tmp_path):
+    (path := tmp_path / "games.pbm").write_text(mod("export"))
+    mod("user rename alice Alma")
+    mod("import", path)
+    assert mod("export").count("[Game ") == 1
+
+
+def test_queued_moves_and_a_face_down_card_stay(club, mod, begun):
+    club.mail("bob", "octex queue 101 $ME if c3x/ then g7o/").assert_accepted()
+    club.mail("alice", "octrix challenge alice bob")
+    game = club.match("octrix").true_position.game
+    first, second = (next(iter(game.legal_moves(side))) for side in game.sides)
+    club.mail("alice", f"octrix move 101 $ME {first}").assert_accepted()
+    mod("user rename alice Alma")
+    mod("user rename bob Rob")
+    club.mail("alice", "octex move 101 $ME c3x/").assert_accepted()
+    club.mail("bob", f"octrix move 101 $ME {second}").assert_accepted()
+    assert (club.match().event_count, club.match("octrix").turn) == (4, 2)
+
+
+def test_a_club_of_the_last_release(mod, tmp_path):
+    with (release := Release("1.1.0")).club("club.zip", tmp_path / "home") as club:
+        mod.club, before = club, release.folder / "club.pbm"
+        rows = {row["user"]: row for row in mod.json("user list")}
+        assert rows["alice"]["last_heard"] and not rows["alice"]["notes"]
+        tables = [mod(f"tournament show {each['name']}") for each in mod.json("tournament list")]
+        for name in rows:
+            mod(f"user rename {name} {name}_9")
+        mod("check")
+        assert mod("export").replace("_9", "") == before.read_text()
+        for each, table in zip(mod.json("tournament list"), tables, strict=True):
+            now = mod(f"tournament show {each['name']}").replace("_9", "")
+            assert re.findall(r"\w+", now) == re.findall(r"\w+", table)
+        club.collect()
+        assert club.reply(release.sent("applicant"), "approve").assert_accepted().to("fred")
