@@ -25,7 +25,7 @@ from pbm._mail.outbound import (
     watcher_batches,
 )
 from pbm._matches import game_time, open_boards, ratings, timeouts
-from pbm._moderation import alerts, closing, erasing, member_invitations, problems, weekly
+from pbm._moderation import alerts, closing, erasing, inbox, member_invitations, problems, weekly
 from pbm._moderation.mail import clear_settled
 from pbm._reactions import open_home
 from pbm._runtime.lock_retry import retry_if_locked
@@ -75,6 +75,7 @@ def _run_clocks(home: Home) -> bool:
 def _sweep(home: Home) -> None:
     if game_time.is_settled(home):
         expiry.sweep(home)
+        inbox.expire(home)
 
 
 async def do_chores(home: Home) -> None:

@@ -79,7 +79,7 @@ def _fill(home: Home, password: str) -> None:
 
 @asynccontextmanager
 async def _shown(home: Home, password: str) -> AsyncIterator[None]:
-    async with serving(home, without_commands):
+    async with serving(home, without_commands, answering.answer):
         click.secho(f"Open {_web_address.link(home.settings)}", bold=True)
         click.echo(
             f"\nSign in as guest, with the password {password}. The house waits for you.\n"

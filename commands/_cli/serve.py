@@ -60,8 +60,8 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None, web: str | None
         place = web or settings.web.listen or USUAL_PLACE
         settings = replace(settings, web=replace(settings.web, listen=place))
     wants_mail = bool(listen or lmtp or relay)
-    if wants_mail and not settings.has_mail:
-        raise Refusal('This club has no mail yet. "pbm init" attaches a mailbox.')
+    if wants_mail:
+        settings.require_mail()
     if not (settings.has_mail or settings.web.listen):
         raise Refusal("This club has no mail, so it needs the web board. Give --web.")
     with open_home(home_folder(), settings, on_loop=True) as home:
@@ -75,7 +75,7 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None, web: str | None
 async def _web_board(home: Home) -> AsyncIterator[None]:
     from pbm.commands._web.server import serving  # 17 MiB that mail alone does not need
 
-    async with serving(home, without_commands):
+    async with serving(home, without_commands, answering.answer):
         _say_what_to_do(home)
         yield
 

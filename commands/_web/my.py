@@ -14,6 +14,7 @@ from pbm._mail.outbound import page_notices
 from pbm._matches import offers, open_boards, queries
 from pbm._matches.match import Match, State
 from pbm._matches.waiting import Wait, waits_on
+from pbm._moderation import inbox, moderators
 from pbm._prompts.prompts import Key
 from pbm._requests import joining, questions
 from pbm._store.rows import Page
@@ -55,6 +56,8 @@ async def page(visit: Visit) -> web.Response:
             ],
             "notices": page_notices.newest(home, user),
             "lacks_address": home.settings.has_mail and addresses.is_web_only(home, user.id),
+            "moderates": (moderates := moderators.includes(home, user)),
+            "to_moderate": moderates and len(inbox.waiting_for(home, user)),
             "as_text": text.render,
             "challenges": [_card(visit, m, _challenger(m)) for m in challenges],
             "offers": [_card(visit, m, terms) for m in playing if (terms := _offer(visit, m))],

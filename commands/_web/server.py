@@ -16,6 +16,7 @@ from pbm._archive.pages import STATIC, Pages
 from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
 from pbm._matches.refusals import MatchChanged
+from pbm._moderation.mail import Answerer
 from pbm._requests.screening import CommandFilter
 from pbm._settings import host_and_port
 from pbm.boards import IllegalMove
@@ -26,6 +27,7 @@ from pbm.commands._web import (
     game_page,
     guards,
     join,
+    moderate,
     my,
     new_game,
     open_board,
@@ -37,7 +39,7 @@ from pbm.commands._web import (
     unsubscribe,
 )
 from pbm.commands._web.list_pages import ListPages
-from pbm.commands._web.visit import TEMPLATES, NotSignedIn, Site, TurnedAway, Visit
+from pbm.commands._web.visit import FOLDER, TEMPLATES, NotSignedIn, Site, TurnedAway, Visit
 
 log = logging.getLogger("pbm")
 
@@ -46,7 +48,8 @@ _QUESTION = "/my/questions/{match:[0-9]{1,9}}/{key:[0-9a-f]{8}}"
 _INVITATION = "/my/invitations/{guest:[0-9]{1,9}}"
 _Page = Callable[[Visit], Awaitable[web.StreamResponse]]
 #: A GET changes nothing. A POST needs JSON from a page of our own. A FORM is a POST from anywhere,
-#: which its handler reads, so it must never act on the strength of the cookie.
+#: which its handler reads, so it must not act on the strength of the cookie unless it calls
+#: `require_own_page` itself.
 _Route = tuple[str, str, _Page]
 #: All that a visitor can reach in a club that is not public, besides the program's own files.
 _OPEN_ROUTES: tuple[_Route, ...] = (
@@ -95,15 +98,18 @@ _ROUTES: tuple[_Route, ...] = (
     ("POST", f"{_BOARD}/position", trying.position),
     ("POST", f"{_BOARD}/act", board_actions.act),
     *people.ROUTES,
+    *moderate.ROUTES,
 )
 
 
 @asynccontextmanager
-async def serving(home: Home, command_filter: CommandFilter) -> AsyncIterator[int]:
+async def serving(
+    home: Home, command_filter: CommandFilter, answerer: Answerer
+) -> AsyncIterator[int]:
     """Yields the port. The filter keeps out of players' words any mail command that they paste."""
     async with AsyncExitStack() as stack:
         lists = await stack.enter_async_context(ListPages(home))
-        site = Site(home, Pages(home, more_templates=TEMPLATES), command_filter)
+        site = Site(home, Pages(home, more_templates=TEMPLATES), command_filter, answerer)
         runner = web.AppRunner(
             _application(site, lists),
             access_log=None,
@@ -157,7 +163,7 @@ class _Door:
 def _application(site: Site, lists: ListPages) -> web.Application:
     app = web.Application(client_max_size=guards.MOST_BYTES)
     app.on_response_prepare.append(guards.add_headers)
-    for file in (*STATIC.iterdir(), *TEMPLATES.with_name("static").iterdir()):
+    for file in (*STATIC.iterdir(), *(FOLDER / "static").iterdir()):
         app.router.add_get(f"/static/{file.name}", _file(file))
     rates = guards.Rates(site.home)
     for route in (*_OPEN_ROUTES, *_ROUTES, ("GET", "/{path:.*}", lists.page)):

@@ -29,14 +29,6 @@ from pbm.commands._web.visit import Answer, NotSignedIn, TurnedAway, Visit
 #: An export reads all of a member's games, so it is made off the loop, and one at a time.
 _exporter = ThreadPoolExecutor(1, "web export")
 _exporting: set[int] = set()
-_WRONG_PASSWORD = (
-    "That is not your password, so nothing was changed. After several wrong tries, none is taken "
-    "for up to an hour."
-)
-_WRONG_PASSWORD_OR_CODE = (
-    "That is not your password or a working code, so nothing was changed. After several wrong "
-    "tries only a code works, for up to an hour."
-)
 
 
 async def page(visit: Visit) -> web.Response:
@@ -189,8 +181,7 @@ async def with_password(
 
     try:
         if not await visit.writing(is_proved):
-            no_code = await visit.reading(lambda: addresses.is_web_only(home, visit.player.id))
-            raise TurnedAway(403, _WRONG_PASSWORD if no_code else _WRONG_PASSWORD_OR_CODE)
+            raise await visit.reading(lambda: signin.not_proved(home, visit.player))
         response = await visit.change(change)
     except NotSignedIn:
         if not await visit.reading(lambda: seen.is_seen(home, mark)):

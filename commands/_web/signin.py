@@ -31,6 +31,14 @@ MOST_WORKING_CODES = 3
 _LEAST_SECONDS = 0.1
 #: An address always costs this many hashes, so the time does not show how many accounts it has.
 _ACCOUNTS_TRIED = 3
+_WRONG_PASSWORD = (
+    "That is not your password, so nothing was changed. After several wrong tries, none is taken "
+    "for up to an hour."
+)
+_WRONG_PASSWORD_OR_CODE = (
+    "That is not your password or a working code, so nothing was changed. After several wrong "
+    "tries only a code works, for up to an hour."
+)
 TOO_MANY_CODES = "No new code was mailed, since your network has asked for too many this hour."
 
 
@@ -123,6 +131,11 @@ def is_own_secret(home: Home, user: User, typed: str) -> bool:
         return True
     limits.GUESSES.add(home, user.id, "away")
     return False
+
+
+def not_proved(home: Home, user: User) -> TurnedAway:
+    no_code = addresses.is_web_only(home, user.id)
+    return TurnedAway(403, _WRONG_PASSWORD if no_code else _WRONG_PASSWORD_OR_CODE)
 
 
 async def ask_for_code(visit: Visit) -> web.Response:

@@ -19,6 +19,7 @@ from pbm._errors import Refusal, TryLater
 from pbm._home import Home
 from pbm._mail.outbound import outbox, quota_share
 from pbm._matches.match import Match, find_board
+from pbm._moderation.mail import Answerer
 from pbm._requests import screening
 from pbm._requests.caller import Caller
 from pbm._requests.screening import CommandFilter
@@ -30,14 +31,14 @@ from pbm.commands._web.board_watch import BoardWatch
 T = TypeVar("T")
 Answer = Mapping[str, object]
 
-TEMPLATES = Path(str(files("pbm.commands._web") / "templates"))
+FOLDER = Path(str(files("pbm.commands._web")))
+TEMPLATES = (FOLDER / "templates", FOLDER / "moderate" / "templates")
 #: The longest pause after a request. A longer one would noticeably delay the next tap.
 _LONGEST_REST = 0.02
 _MOST_WAITING = 200
 _MOST_ANSWERS = 1000
 _SPENT = (
-    "The server has sent all the mail that it may for you just now, so nothing was changed. "
-    "Try again later."
+    "The server has done all that it may for you just now, so nothing was changed. Try again later."
 )
 
 
@@ -57,7 +58,11 @@ class NotSignedIn(TurnedAway):
 class Site:
     """What all requests share."""
 
-    def __init__(self, home: Home, pages: Pages, command_filter: CommandFilter) -> None:
+    def __init__(
+        self, home: Home, pages: Pages, command_filter: CommandFilter, answerer: Answerer
+    ) -> None:
+        #: Only for a moderator's retry of a parked mail.
+        self.answerer = answerer
         self.home, self.pages, self.command_filter = home, pages, command_filter
         self.hashing = ThreadPoolExecutor(1, "web hashing")
         self.board_watch = BoardWatch(home)

@@ -5,7 +5,7 @@ Only records and tables of results go in, so nothing private can.
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib.resources import files
 from itertools import islice
@@ -42,11 +42,11 @@ _COVER_STEPS = 12
 
 
 class Pages:
-    def __init__(self, home: Home, title: str = "", more_templates: Path | None = None) -> None:
+    def __init__(self, home: Home, title: str = "", more_templates: Sequence[Path] = ()) -> None:
         self._home, settings = home, home.settings
         self._covers: dict[str, tuple[float, str | None]] = {}
         self._jinja = Environment(
-            loader=FileSystemLoader(list(filter(None, [TEMPLATES, more_templates]))),
+            loader=FileSystemLoader([TEMPLATES, *more_templates]),
             autoescape=True,
             undefined=StrictUndefined,
             trim_blocks=True,

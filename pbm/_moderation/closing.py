@@ -25,6 +25,7 @@ from pbm._matches import lobby, notes, queries, remarks, turns, watchers
 from pbm._matches.actors import Player
 from pbm._matches.match import Match, State, by_id
 from pbm._matches.perform import perform
+from pbm._moderation import inbox
 from pbm._prompts import prompts
 from pbm._reviews import reviews
 from pbm._tournaments import entries
@@ -101,6 +102,7 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
         applications.forget,
         blocking.forget,
         imported.forget,
+        inbox.forget,
         prompts.forget,
         broadcasts.forget,
         held_news.forget,

@@ -75,12 +75,16 @@ PERSONAL = {
         "reference tells",
     ),
     # A login in the shell may be spelled like a player's userid, and be somebody else.
-    "moderation": Part("audit", "moderator = :name || ' (mail)' OR is_about_them(action, detail)"),
+    "moderation": Part(
+        "audit",
+        "moderator IN (:name || ' (mail)', :name || ' (web)') OR is_about_them(action, detail)",
+    ),
     "browsers_signed_in": Part("sessions"),
     "sign_in_attempts": Part("sign_in_codes"),
     # Their own copy has what they said too. The others' copies would show who blocks them.
     "talk_at_boards": Part("remarks"),
     "hints": Part("hints"),
+    "words_to_moderators": Part("moderator_inbox", withheld="accused quotes"),
     "reviews_asked_for": Part("review_readers"),
     "reviews_waited_for": Part("review_askers"),
 }

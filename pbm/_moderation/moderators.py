@@ -35,7 +35,7 @@ def tell(home: Home, draft: Draft, prompt: Prompt, readers: Sequence[User] = ())
 
 
 def pass_on(home: Home, draft: Draft, prompt: Prompt, readers: Sequence[User] = ()) -> None:
-    """Like `tell`, for a member's words. They are kept nowhere else, so somebody must get them."""
+    """Like `tell`, for a member's words. Nobody may be reading the pages, so one must get them."""
     if all(user.mail_is_off for user in readers or everyone(home)):
         why = Paragraph(
             "You get this although your mail is off, as no other moderator can take it."

@@ -8,7 +8,7 @@ from pbm._mail.format import tags
 from pbm._mail.outbound import chat_fingerprints
 from pbm._mail.outbound.drafts import notice
 from pbm._matches.match import Match
-from pbm._moderation import moderators, offered_actions
+from pbm._moderation import inbox, moderators, offered_actions
 from pbm._prompts.kinds import MODERATORS, ModeratorMessage
 from pbm._requests import to_moderators
 from pbm._requests.caller import Caller, Proof
@@ -78,8 +78,8 @@ def _send(
         f"To answer {reporter.name}, reply to this mail.",
         *offered_actions.explained(offered),
     )
-    # An accused moderator gets it only if there is no other.
-    impartial = [user for user in moderators.everyone(home) if user.id not in accused]
+    inbox.keep(home, reporter, why, list(accused), remarks, match)
+    impartial = inbox.readers(home, list(accused))
     moderators.pass_on(home, draft, ModeratorMessage(reporter.id, "", offered), impartial)
     quoted = f", with the words of {names}" * bool(remarks)
     return f"Your report is on its way to the moderators{quoted}."

@@ -10,7 +10,7 @@ from pbm._home import Home
 from pbm._mail.outbound import letters
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.outbound.tokens import ACCOUNT_DAYS
-from pbm._moderation import audit, moderators, offered_actions
+from pbm._moderation import audit, inbox, moderators, offered_actions
 from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage
 from pbm._requests.caller import Caller, Proof
 from pbm._text import DAY
@@ -47,6 +47,7 @@ def write(caller: Caller, words: str) -> None:
         f"To answer {sender.name}, reply to this mail.",
         *offered_actions.explained(offered),
     )
+    inbox.keep(home, sender, words)
     moderators.pass_on(home, draft, ModeratorMessage(sender.id, "", offered))
 
 
@@ -66,5 +67,6 @@ def answer(caller: Caller, reader: User, words: str) -> None:
         "To answer the moderators, reply to this mail.",
     )
     letters.tell(home, reader, replace(draft, prompt=Conversation(MODERATORS), asked=asked))
+    inbox.note_answered(home, reader)
     with audit.acting(moderator, "mail" if caller.via else "web"):
         audit.record(home, "message", reader.name)

@@ -37,6 +37,7 @@ OWNERS = {
     "prompts": "_prompts/prompts.py",
     "bouncing": "_mail/outbound/bounces.py",
     "mail_log": "_mail/mail_log.py",
+    "moderator_inbox": "_moderation/inbox.py",
     "audit": "_moderation/audit.py",
     "applications": "_accounts/applications.py",
     "sessions": "_accounts/sessions.py",

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from pbm._reactions import open_home
+from pbm.commands._mail import answering
 from pbm.commands._mail.comments import without_commands
 from pbm.commands._web.server import serving
 from tests.support.club import NO_CAPS, password_of
@@ -50,7 +51,7 @@ class WebBoard:
             if self._listen:
                 web = replace(home.settings.web, listen=self._listen)
                 home.settings = replace(home.settings, web=web)
-            async with serving(home, without_commands) as self.port:
+            async with serving(home, without_commands, answering.answer) as self.port:
                 await self._stop.wait()
 
     def client(self, name=None):

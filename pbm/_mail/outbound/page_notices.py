@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail.outbound.drafts import Draft
-from pbm._prompts.kinds import Conversation
+from pbm._prompts.kinds import Conversation, ModeratorMessage
 from pbm._text import DAY
 from pbm._views import blocks
 from pbm._views.blocks import Block, Quote
@@ -42,6 +42,8 @@ def _shown(draft: Draft) -> Sequence[Block]:
     """A letter with a prompt says what to reply, which a page must not."""
     if draft.on_page:
         return blocks.paragraphs(draft.on_page)
+    if isinstance(draft.prompt, ModeratorMessage):  # the moderators' own pages have it
+        return ()
     if isinstance(draft.prompt, Conversation):
         return [block for block in draft.blocks if isinstance(block, Quote)]
     return draft.blocks if draft.topic and not (draft.prompt or draft.secret) else ()

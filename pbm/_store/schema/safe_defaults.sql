@@ -186,3 +186,14 @@ CREATE INDEX page_notices_by_reader ON page_notices (user_id);
 ALTER TABLE users ADD COLUMN booked_at REAL;
 ALTER TABLE users ADD COLUMN booked_days INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX users_with_bookings ON users (booked_at) WHERE booked_at IS NOT NULL;
+
+-- Members' messages and reports, until a moderator has dealt with them.
+CREATE TABLE moderator_inbox (
+    id INTEGER PRIMARY KEY,
+    user_id INTEGER NOT NULL REFERENCES users,  -- who wrote
+    at REAL NOT NULL,
+    words TEXT NOT NULL,
+    accused TEXT NOT NULL,  -- JSON: the ids of the reported players, and none for a message
+    quotes TEXT NOT NULL,  -- JSON: each an author's id, and the words that they are known to have sent
+    match_id INTEGER REFERENCES matches
+);

@@ -1,0 +1,61 @@
+"""Adding members from a list: first what would happen, and then just that."""
+
+import asyncio
+from base64 import b64decode
+
+from aiohttp import web
+
+from pbm._errors import Refusal
+from pbm._moderation import enrolling, spreadsheet
+from pbm._moderation.enrolling import Import
+from pbm._requests.caller import Proof
+from pbm._text import counted
+from pbm.commands._web import guards
+from pbm.commands._web.moderate import deeds
+from pbm.commands._web.moderate.showing import Values, shared_values, shown_in
+from pbm.commands._web.visit import Answer, Visit
+
+#: The file comes as base64, within the form's JSON.
+_MOST_BYTES = spreadsheet.MAX_BYTES * 4 // 3 + guards.MOST_BYTES
+
+
+@shown_in("moderate_import.html")
+def page(visit: Visit) -> Values:
+    return {"most_bytes": spreadsheet.MAX_BYTES}
+
+
+async def upload(visit: Visit) -> web.Response:
+    """The list is sent again with the yes, so that the server keeps no addresses in between."""
+    guards.require_own_page(visit.home.settings, visit.request)
+    await visit.reading(lambda: deeds.require_moderator(visit))  # before so much is read
+    visit.fields = await guards.read_fields(visit.request, _MOST_BYTES)
+    try:
+        data = b64decode(visit.text("file"), validate=True) or visit.text("pasted").encode()
+    except ValueError:
+        raise Refusal("The file did not arrive whole. Choose it again.") from None
+    if not data.strip():
+        raise Refusal("Choose a file, or type some addresses.")
+    sheet = await asyncio.to_thread(spreadsheet.read, data, visit.text("file name"))
+
+    def dry_run() -> Answer:
+        plan = enrolling.run(visit.home, sheet, dry_run=True)
+        values = {**shared_values(visit), "plan": plan, "mark": _mark(visit, plan)}
+        return {"plan": visit.html("moderate/import", "moderate_plan.html", values)}
+
+    def enrol(visit: Visit) -> str:
+        invite = visit.flag("invite")
+        done = enrolling.run(visit.home, sheet, dry_run=False, invite=invite)
+        deeds.require_shown(visit, _mark(visit, done), "What this list would do")  # or it is undone
+        told = (
+            "The invitations go out as the day's quota allows." if invite else "Nobody is mailed."
+        )
+        return f"You have added {counted(len(done.new), 'member')}. {told}"
+
+    if not visit.text("shown"):
+        return web.json_response(await visit.writing(dry_run))
+    return await deeds.carry_out(visit, deeds.Deed(enrol, Proof.PASSWORD))
+
+
+def _mark(visit: Visit, plan: Import) -> str:
+    rows = [(m.userid, m.addresses, m.real_name, m.skipped, m.error) for m in plan.members]
+    return visit.home.sign("import", rows).hex()
