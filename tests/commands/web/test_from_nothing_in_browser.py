@@ -12,6 +12,7 @@ from pbm._matches import match as matches
 from pbm._reactions import open_home
 from pbm._records.setup import game_named
 from pbm._text import plain
+from tests.commands.web.test_pages_in_browser import assert_accessible
 from tests.support import dovecot as mailbox
 from tests.support import phone
 from tests.support.cli import PBM, pbm
@@ -47,6 +48,7 @@ def serving(folder, *place):
 
 def join(page, link, name):
     page.goto(link)
+    assert_accessible(page)
     page.fill("[name=name]", name)
     page.fill("[name=password]", f"{name}-secret")
     page.keyboard.press("Enter")
@@ -72,6 +74,7 @@ def test_two_friends_play_with_no_mail_and_go_on_by_reply(tmp_path, browser, dov
         with serving(folder, "127.0.0.1:0") as (printed, logged):
             link, url = eventually(lambda: re.search(r"(http\S+/)setup/\w+", printed())).group(0, 1)
             ann.goto(link)
+            assert_accessible(ann)
             ann.fill("[name=club]", "Tuesday Club")
             ann.fill("[name=name]", "ann")
             ann.fill("[name=password]", "ann-secret")
