@@ -66,8 +66,11 @@ def _cause(match: Match, seat: Seat) -> Cause | None:
 
 def _until(match: Match, seat: Seat) -> float | None:
     home, away_until = match.home, match.user_at(seat).vacation_until
+    now = game_time.now(home)
+    if seat.missed is None and clocks.silence(seat, now) > clocks.OUT_OF_REACH_AFTER + 2 * DAY:
+        return None  # there is no forfeit until somebody has been told, and nobody can be
     left = deadlines.time_left(match, seat, away_until)
-    usable = clocks.vacation_left(seat, game_time.now(home))
+    usable = clocks.vacation_left(seat, now)
     usable = max(0, usable - max(0, (away_until or 0) - home.now()))
     left += min(deadlines.spare_days(match, seat) * DAY, usable)
     return None if left == inf else home.now() + left

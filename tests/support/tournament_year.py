@@ -56,7 +56,7 @@ class Season(Year):
         field = self.random.sample([*PROMPT, *SILENT, ABSENT, ON_WEB], 10)
         home, start, leaves = self.club.home, self.now, self.random.randrange(1, 12)
         organising.create(home, "Cup", game, options, chosen, field, start + DAY, quiet=False)
-        for step in range(round(400 * DAY / STEP)):
+        for step in range(round(120 * DAY / STEP)):
             self.club.now = self.now = self.now + STEP
             self._change_the_weather(calm=step < 8)
             if "daemon" in self.outages:

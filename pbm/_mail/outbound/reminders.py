@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from pbm._accounts import addresses
+from pbm._accounts import addresses, users
 from pbm._home import Home
 from pbm._mail.outbound import board_mail, letters, outbox
 from pbm._mail.outbound.drafts import Draft, notice
-from pbm._matches import facts, queries, turn_notices
+from pbm._matches import clocks, facts, queries, turn_notices
 from pbm._matches.change import Change
 from pbm._matches.match import Match, Seat
+from pbm._text import DAY
 from pbm._views import wording
 from pbm._views.matches import Viewer
 from pbm.boards._registry import find_game
@@ -57,8 +58,14 @@ def _report_missing(match: Match, fact: facts.OutOfReach) -> None:
         return
     words = wording.out_of_reach(fact, missing.name, match.title)
     draft = notice(f"Delay on {match.title}", words)
-    for number in fact.others:
-        _tell(match, match.seats[number], replace(draft, match_id=match.id, tells=(tag,)))
+    readers = [match.user_at(match.seats[number]) for number in fact.others]
+    if missing.vacation_left is not None and fact.silence > clocks.OUT_OF_REACH_AFTER + DAY / 2:
+        # The others are out of reach too, and a tournament cannot wait for ever. A letter that
+        # reaches a moderator shows just as well that the fault is not the server's.
+        named = (users.find(match.home, name) for name in match.home.settings.club.moderators)
+        readers += filter(None, named)
+    for user in {reader.id: reader for reader in readers}.values():
+        letters.tell(match.home, user, replace(draft, match_id=match.id, tells=(tag,)))
 
 
 def _tell(match: Match, seat: Seat, draft: Draft) -> None:
