@@ -10,6 +10,8 @@ from pbm._views.blocks import Picture, walk
 from pbm._views.boards import board
 from pbm._views.matches import Viewer, match_view
 from pbm._views.positions import read_picture_name
+from pbm.boards.octex import Octex
+from tests.reviews.samples import coached, lose_at_octex
 from tests.support import phone
 from tests.support.browser import chromium
 from tests.support.pages import button, buttons_of, tap
@@ -129,3 +131,11 @@ def test_taps_mark_and_unmark_and_the_marks_show_before_play(make_club):
             crosses.append(page.evaluate("movePanel.taps.drawing.picture").count("<line") // 2)
             begun = move
     assert crosses == [1, 2, 1] and club.match("cull").turn == 4
+
+
+def test_a_review_has_the_games_numbers(club, monkeypatch):
+    monkeypatch.setattr(Octex, "move_number", lambda game: len(game._board.tiles) // 2 + 1)
+    lose_at_octex(club)
+    club.mail("bob", "octex review 101").assert_accepted()
+    review = coached(club).to("bob").text
+    assert "Move 3: a losing move by bob" in review and "-from=101#5" in review
