@@ -22,6 +22,7 @@ def begin(home: Home, user: User, secret: str = "") -> str:
     home.db.run("INSERT INTO sessions VALUES (?, ?, ?, ?)", *row)
     oldest = "SELECT mark FROM sessions WHERE user_id = ? ORDER BY began DESC LIMIT -1 OFFSET ?"
     home.db.run(f"DELETE FROM sessions WHERE mark IN ({oldest})", user.id, MOST_BROWSERS)
+    users.note_heard(home, user, "web")
     return secret
 
 

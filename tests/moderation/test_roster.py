@@ -53,6 +53,7 @@ def test_from_the_import_to_the_first_answer(club, mod):
 def test_reading_a_page_counts_as_being_heard_from(club, mod):
     with WebBoard(club) as web:
         browser = web.client("alice")
+        assert roster(mod)["alice"]["notes"] == [], "signing in is enough"
         club.now += 3 * 86400
         browser.get("my")
     row = roster(mod)["alice"]
