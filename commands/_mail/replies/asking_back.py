@@ -19,7 +19,7 @@ from pbm._views.blocks import Block, Buttons, Picture, Quote, buttons, group, pa
 from pbm._views.matches import Viewer, match_views, position_for
 from pbm._vocabulary import has, opening_line
 from pbm.commands._mail.replies import doubts, finding_moves, named_boards, near_misses
-from pbm.commands._mail.replies.finding_moves import NO_MOVES, Legal, Spot, Unplayable, is_notation
+from pbm.commands._mail.replies.finding_moves import NO_MOVES, Legal, Spot, Unplayable
 from pbm.commands._mail.replies.intents import Ask, Do, Intents
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
 
@@ -39,8 +39,7 @@ def about_a_move(reply: Reply, words: str, *, is_private: bool = False) -> Inten
     moves = list(dict.fromkeys(each.move for each in readings if isinstance(each, Legal)))
     attempt, question = _attempt(reply, found, words), ConfirmMove(tokens.board_mark(match), words)
     # Below a move with a slip in it, a legal one is no more than mentioned.
-    opening = opening_line(words)
-    is_slip = is_notation(opening) and " " not in opening and not _legal_in(reply, opening)
+    is_slip = finding_moves.opens_like_move(words) and not _legal_in(reply, opening_line(words))
     if is_private and not moves:
         return []
     if (is_slip or not moves) and not is_private and (near := about_near_miss(reply)):

@@ -40,15 +40,25 @@ def added_to(intents: Intents, reply: Reply, words: str) -> Intents:
     if not are_wanted(reply, words):
         return intents
     match intents:
-        case [Ask(Draft(prompt=ConfirmMove(move="")) as draft) as held]:
-            view = match_view(reply.board, Viewer.player(reply.seat))
-            facts = [*_answer(reply.board, words), *_facts(reply.board, reply.seat, view)]
-            blocks = [*draft.blocks[:-1], *facts, draft.blocks[-1]]
-            return [replace(held, draft=replace(draft, blocks=blocks))]
+        case [Ask() as held]:
+            return [with_facts(held, reply, words)]
     is_said = any(isinstance(intent, Say) for intent in intents)
     if not is_said or BOARD_FACTS.is_spent(reply.home, _topic(reply, words)):
         return intents
     return [Do(_spare_receipt), *intents, Do(_send, reply, words)]
+
+
+def with_facts(held: Ask, reply: Reply, words: str) -> Ask:
+    """For the letter that says that a question has not been passed on."""
+    draft = held.draft
+    if not isinstance(draft.prompt, ConfirmMove) or draft.prompt.move:
+        return held
+    if not are_wanted(reply, words):
+        return held
+    view = match_view(reply.board, Viewer.player(reply.seat))
+    facts = [*_answer(reply.board, words), *_facts(reply.board, reply.seat, view)]
+    blocks = [*draft.blocks[:-1], *facts, draft.blocks[-1]]
+    return replace(held, draft=replace(draft, blocks=blocks))
 
 
 def after_move(reply: Reply, words: str) -> Intents:

@@ -23,10 +23,11 @@ from pbm._prompts.kinds import (
 )
 from pbm._requests import account_questions, board_questions, questions, screening
 from pbm._requests.questions import Question
-from pbm._vocabulary import has
+from pbm._vocabulary import has, lines_with
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.replies import (
     asking_back,
+    board_facts,
     doubts,
     finding_moves,
     plans,
@@ -88,7 +89,8 @@ def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
 
 def in_comment(reply: Reply, words: str) -> Wished | None:
     """For a comment. The move is played even if the comment is kept back."""
-    if screening.LEFT_OUT in words or has(words, "telling a password"):
+    tells = lines_with(words, "telling a password", skipping="warning of a password")
+    if tells or screening.LEFT_OUT in words:
         draft = notice(
             "Comment not sent",
             "The words beside your move were not passed on, and no command in them was run: they "
@@ -201,7 +203,8 @@ def _hold(request: Request, prose: Prose, why: str) -> None:
     assert prose.reply
     reply = replace(prose.reply, match=prose.board)
     why = why or doubts.why_about_reader(reply, prose.words)  # whose turn it may be by now
-    _send(prose, asking_back.hold(reply, prose.words, why).draft)
+    held = asking_back.hold(reply, prose.words, why)
+    _send(prose, board_facts.with_facts(held, reply, prose.words).draft)
 
 
 def _offer_plan(request: Request, prose: Prose, match_id: int, line: list[str]) -> None:

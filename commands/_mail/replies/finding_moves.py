@@ -8,7 +8,7 @@ from functools import cache
 from pbm._matches import offers, words
 from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
-from pbm._vocabulary import has, is_only, number_of, starts_with, yes_or_no
+from pbm._vocabulary import has, is_only, number_of, opening_line, starts_with, yes_or_no
 from pbm.boards import IllegalMove, UnreadableMove
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 
@@ -66,6 +66,11 @@ def read(match: Match, seat: Seat, text: str) -> Legal | Unplayable | None:
 def is_notation(text: str) -> bool:
     """Not just a word or a number that happens to read as a move, such as "Ah" or "10"."""
     return any(map(str.isdigit, text)) and not text.isdigit()
+
+
+def opens_like_move(text: str) -> bool:
+    """Whether its first line is one word of notation, legal or not."""
+    return is_notation(line := opening_line(text)) and " " not in line
 
 
 def size(text: str) -> int:

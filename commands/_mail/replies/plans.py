@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from pbm._matches import turns
 from pbm._matches.match import Match, Seat
 from pbm._text import plain
 from pbm._vocabulary import has
@@ -47,7 +48,9 @@ def read(match: Match, seat: Seat, words: str, *, due: bool) -> Plan | MoveAndPl
     if ahead and not due and has(words, "move in advance"):
         return Plan([] if spots[1:] or has(words, "condition") else ["", *typed])
     is_hypothesis = ahead and not due and (tries or has(words, "condition") or has(words, "later"))
-    return Plan([]) if is_hypothesis or (has(words, "plan") and not (due and spots)) else None
+    # Below a mistyped face-down move, the slip matters more, and its question holds the words.
+    has_move = spots or (turns.words_wait(match, seat) and finding_moves.opens_like_move(words))
+    return Plan([]) if is_hypothesis or (has(words, "plan") and not (due and has_move)) else None
 
 
 def sent_again(match: Match, seat: Seat, words: str) -> str:

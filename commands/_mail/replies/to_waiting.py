@@ -23,6 +23,7 @@ from pbm.commands._mail.replies import (
     asking_back,
     commands,
     corrections,
+    everyday_requests,
     finding_moves,
     line_kinds,
     loose_words,
@@ -289,7 +290,7 @@ def _passage(
 
 
 def _ask_about_line(reply: Reply, first: Part, rest: list[Part]) -> Intents:
-    """For a board's line that is nearly a move, or has one among other words."""
+    """For a board's line that is nearly a move, has one among other words, or asks for more."""
     if first.kind not in (Kind.WORDS, Kind.MOVE) or not reply.is_current:
         return []
     typed = grammar.move_and_turn(first.text.removesuffix(".").split())[0]
@@ -301,7 +302,12 @@ def _ask_about_line(reply: Reply, first: Part, rest: list[Part]) -> Intents:
     line = reply.saying(reply.screened(first.text))
     if may_hold_password(reply.user, line.text):
         return []
-    return asking_back.about_near_miss(line) if reading else asking_back.about_named_move(line)
+    if reading:
+        return asking_back.about_near_miss(line)
+    if not (wished := everyday_requests.read(reply.request, line, line.text)):
+        return asking_back.about_named_move(line)
+    is_plan = not wished.passes_on and wished.beside_move is None
+    return ([] if is_plan else asking_back.about_named_move(line)) or wished.intents
 
 
 def _lines_for(reply: Reply, parts: list[Part], typed: list[Part]) -> list[Line]:

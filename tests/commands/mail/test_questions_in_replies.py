@@ -102,8 +102,23 @@ def test_private_words_beside_a_move_do_not_reach_the_opponent(board):
 
 def test_words_about_somebody_else_are_talk(board):
     club, letter = board
-    words = "My son says he wants to play too"
-    assert words in flat(club.reply(letter, words).to("bob"))
+    for words in ("My son says he wants to play too", "My laptop needed a restart"):
+        post = club.reply(letter, words)
+        assert words in flat(post.to("bob")) and not post.to("alice").subject.endswith("?")
+    footer = "We never ask for your password by email."
+    assert footer in flat(club.reply(letter, f"c3o/\n{footer}").to("bob"))
+
+
+def test_a_question_that_is_kept_back_is_answered(board):
+    club, letter = board
+    assert "You need both" in flat(club.reply(letter, "How can he win?").only)
+
+
+def test_a_wish_on_a_line_of_many_gets_its_offer(board):
+    club, _ = board
+    club.mail("alice", "octex challenge alice carol")
+    post = club.reply(club.mail("alice", "waiting alice").to("alice"), "octex 101 I give up")
+    assert [each.subject for each in post] == ["PBM Resign this game?", "PBM Waiting"]
 
 
 def test_a_move_among_private_words_is_offered_without_them(board):
@@ -177,7 +192,7 @@ def test_lines_below_a_mistyped_card_are_no_comment(club):
                     for side in club.match("octrix").position.to_move)  # fmt: skip
     asked = club.reply(letter, f"{mine}{mine[-1]}\nthe big one comes last").only
     club.reply(asked, "yes").assert_accepted()
-    club.reply(letter, "9X\nthe big one comes next")
+    assert club.reply(letter, "9X\nsaving the big one for last").only.subject.endswith("question")
     assert "big one" not in club.mail("bob", f"octrix move 101 $ME {theirs}").to("bob").text
 
 
