@@ -59,8 +59,9 @@ class _Left(Action):
                     clocks.reset_alarm(change.match, seat)
                 except Refusal:  # the game's plugin is missing, and a later tick must see to it
                     seat.alarm = seat.since
-            elif self.tag == missing_tag(seat) and seat.untold and seat.missed is None:
-                seat.missed = clocks.silence(seat, now)
+            elif self.tag == missing_tag(seat) and seat.missed is None:
+                # A letter to the player may have left just before this one, and will come back.
+                seat.missed = clocks.silence(seat, now) if seat.untold else seat.spared
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,202 @@
+"""A round waits only as long as its invitation said, and nobody forfeits unawares."""
+
+import pytest
+
+from pbm._accounts import users
+from pbm._dates import said as date_said
+from pbm._mail.outbound import bounces
+from pbm._matches import game_time
+from pbm._text import DAY, HOUR
+from pbm._tournaments import running, tournaments
+from pbm._tournaments.terms import Format
+from tests.support.cli import ANY
+from tests.support.club import NO_CAPS, address_of, tick
+from tests.support.returns import report
+from tests.support.tournament_year import Season
+from tests.tournaments.harness import Contest, said
+
+SETTINGS = f"""{NO_CAPS}[club]
+moderators = ["mod"]
+[clock]
+auto_vacation = true
+max_step_minutes = 400
+"""
+FOUR = "alice bob carol dave"
+
+
+@pytest.fixture
+def club(make_club):
+    club = make_club(SETTINGS, players=[*FOUR.split(), "mod"])
+    club.db.run("UPDATE users SET html = 0")
+    tick(club.home)
+    return club
+
+
+def wait(club, days):
+    """As `club.wait`, in longer steps."""
+    post = club.collect()
+    for _ in range(round(days * 4)):
+        club.now += 6 * HOUR
+        while tick(club.home):
+            pass
+        post += club.collect()
+    return post
+
+
+def swiss(club, mod, words=""):
+    """Alice is to move against Carol on board 101, and Bob has lost the round's other game."""
+    cup = Contest(club, mod, f"{FOUR} --format swiss -forfeittime=3 {words}")
+    cup.start()
+    assert cup.games()[0]["players"] == ["alice", "carol"]
+    cup.resign("bob")
+    return cup
+
+
+def kill(club, name):
+    with club.db.transaction():
+        for _ in range(bounces.PAUSE_AFTER):
+            bounces.count_hard(club.home, address_of(name))
+
+
+def days_to_the_end(club):
+    days = 0
+    while not club.match().ended and days < 40:
+        wait(club, 0.25)
+        days += 0.25
+    return days
+
+
+@pytest.mark.parametrize(("words", "days"), [("", 6), ("--vacation 0", 3), ("--vacation 5", 8)])
+def test_automatic_vacation_holds_a_round_only_as_long_as_was_said(club, mod, words, days):
+    cup = swiss(club, mod, words)
+    assert f"the round that waits for it, for {days + 1} days at most" in " ".join(
+        cup.created.split()
+    )
+    assert days_to_the_end(club) == days
+    assert len(cup.games(round=2)) == 2
+    assert mod.json("user show alice")["vacation_days_left"] == 30 - (days - 3)
+
+
+def test_a_tournament_without_the_term_waits_for_the_whole_vacation(club, mod):
+    cup = Contest(club, mod, "alice bob --format swiss -forfeittime=3")
+    with club.db.transaction():
+        club.db.run("UPDATE tournaments SET choices = json_remove(choices, '$.vacation')")
+    cup.start()
+    assert "move by" not in said(club.mail("alice", "vacation $ME 20").to("alice"))
+    wait(club, 9)
+    assert not club.match().ended
+
+
+def test_a_player_on_vacation_is_told_by_when_to_move_and_again_when_the_clock_runs(club, mod):
+    swiss(club, mod)
+    answer = said(club.mail("alice", "vacation $ME 20").to("alice"))
+    alice = users.named(club.home, "alice")
+    assert f"Octex Board 101: move by {date_said(club.now + 6 * DAY, alice.zone)}" in answer
+    assert 'reply "withdraw Cup"' in answer
+    assert "this clock runs again on" in said(club.mail("alice", "octex showas $ME 101").only)
+    assert not wait(club, 2.75).all_to("alice")
+    warning = said(wait(club, 0.25).to("alice"))
+    assert "You forfeit in 3 days, unless you move. A vacation cannot stop this clock." in warning
+    assert "running in spite of the vacation" in warning
+    assert days_to_the_end(club) == 3
+
+
+def test_the_limit_is_for_a_whole_game_and_an_outage_spends_none_of_it(club, mod):
+    swiss(club, mod)
+    club.mail("alice", "vacation $ME 20")
+    wait(club, 1)
+    club.now += 5 * DAY
+    tick(club.home)
+    club.mail("alice", "octex move 101 $ME e5x/").assert_accepted()
+    assert [seat.vacation_left / DAY for seat in club.match().seats] == pytest.approx(
+        [2, 3], abs=0.001
+    )
+
+
+def test_a_hold_up_shows_in_the_status_the_summary_and_one_alert(club, mod):
+    swiss(club, mod, "--vacation 10")
+    assert mod.json("status")["hold_ups"] == []
+    club.mail("alice", "vacation $ME 20")
+    post = wait(club, 8).all_to("mod")
+    (alert,) = [letter for letter in post if "a tournament needs you" in letter.subject]
+    summary = next(letter for letter in post if "Weekly" in letter.subject)
+    for words in (said(alert), said(summary)):
+        assert "Cup is held up by octex 101, since alice is on vacation" in words
+        assert "You can wait, or decide the game" in words and "Nothing needs you" not in words
+    (row,) = mod.json("status", status=ANY)["hold_ups"]
+    assert row.items() >= {"tournament": "Cup", "board": 101, "cause": "vacation"}.items()
+    assert row["until"][:10] == "2030-03-30"
+
+
+def test_a_dead_address_holds_up_no_round_and_is_not_paired_again(club, mod):
+    cup = Contest(club, mod, f"{FOUR} --format swiss -forfeittime=3")
+    kill(club, "alice")
+    cup.start()
+    cup.resign("bob")
+    post = wait(club, 0.25)
+    assert "alice forfeits" in said(next(e for e in post.all_to("carol") if "Delay" in e.subject))
+    assert "Cup is held up by octex 101, since no mail reaches alice" in said(post.to("mod"))
+    (game,) = cup.games(round=2)
+    assert "alice" not in game["players"] and not club.match().ended
+
+
+def test_a_dead_address_is_tried_again_and_its_player_taken_back(club, mod):
+    cup = Contest(club, mod, f"{FOUR} --format swiss -forfeittime=3")
+    kill(club, "alice")
+    cup.start()
+    board = wait(club, 1.5).all_to("alice")[0]
+    assert cup.report["withdrawn"] == ["alice"]
+    club.reply(board, "e5x/").assert_accepted()
+    assert "you are back in Cup" in said(wait(club, 0.25).to("alice"))
+    assert cup.report["withdrawn"] == [] and not club.match().seats[0].dead_address
+
+
+def test_a_dead_address_forfeits_on_time_though_each_try_leaves_before_it_bounces(club, mod):
+    cup = Contest(club, mod, "alice bob --format knockout -forfeittime=3")
+    cup.start()
+    kill(club, "bob")
+    club.deliver(report(club, next(e for e in club.everything if "Board 101 bob" in e.subject)))
+    club.now += DAY / 4
+    club.db.run("UPDATE bouncing SET latest = latest - ?", DAY)  # so the first try goes at once
+    for _ in range(16):
+        for letter in wait(club, 0.25).all_to("bob"):
+            club.deliver(report(club, letter))
+    assert cup.report["winners"] == ["alice"]
+
+
+def test_a_member_who_plays_on_the_web_stays_in(club, mod):
+    cup = Contest(club, mod, f"{FOUR} --format knockout -forfeittime=3")
+    for name in ("alice", "bob"):
+        kill(club, name)
+    users.note_heard(club.home, users.named(club.home, "alice"), "web")
+    wait(club, 0.25)
+    cup.start()
+    assert cup.report["withdrawn"] == ["bob"]
+    assert [sorted(game["players"]) for game in cup.games()] == [["alice", "dave"]]
+
+
+def test_the_rest_of_a_round_starts_straight_after_a_restart(club, mod, monkeypatch):
+    monkeypatch.setattr(running, "SEATS_AT_ONCE", 4)
+    cup = Contest(club, mod, f"{FOUR} --format roundrobin")
+    with club.db.transaction():
+        assert len(running.start(club.home, tournaments.named(club.home, "Cup")).matches) == 2
+    game_time.interrupt(club.home)
+    while tick(club.home):
+        pass
+    assert len(cup.games()) == 6 and not game_time.is_settled(club.home)
+
+
+def test_a_fault_in_pairing_shows_until_it_has_passed(club, mod, monkeypatch):
+    cup = swiss(club, mod)
+    with monkeypatch.context() as patch:
+        patch.setattr(running, "_begin", None)
+        cup.resign("alice")
+    assert "Cup is held up by a fault" in mod("status", status=ANY)
+    wait(club, 0.25)
+    assert len(cup.games(round=2)) == 2 and not running.stopped_by_a_fault(club.home)
+
+
+@pytest.mark.parametrize(("seed", "kind"), [(4, Format.SWISS), (1, Format.KNOCKOUT)])
+def test_a_season_ends_within_the_time_that_its_invitation_gave(tmp_path, seed, kind):
+    """In the knockout, two who cannot be reached meet each other."""
+    assert Season(tmp_path, seed, kind).run().broken_claims() == {}
