@@ -76,6 +76,8 @@ VACATION_END_TOLD = Counter("vacation end", period=MONTH)
 #: Messages and reports together.
 MODERATOR_MESSAGES = Limit("pleas", 10, period=DAY)
 ALL_APPLICANTS_MESSAGES = Limit("pleas", 20, period=DAY)
+#: What a moderator does on the web with no password, since most of it mails somebody.
+MODERATOR_TAPS = Limit("moderator taps", 200, period=HOUR)
 
 # Words in a reply that are not marked as chat. These end a loop with an auto-responder.
 #: Any words from the other side start this count again. The next two go on until a move.

@@ -16,6 +16,7 @@ from pbm._mail.outbound import outbox
 from pbm._pictures.letter_pictures import LetterPictures
 from pbm._store.rows import Page
 from pbm.commands._mail.table import VERBS
+from tests.support import moderating
 from tests.support.cli import ANY
 from tests.support.club import Post, address_of, password_of
 from tests.support.moderator import Moderator
@@ -138,6 +139,23 @@ class World:
                     ]
                 got += [(each.status, re.sub("[0-9a-f]{32}", "", each.text)) for each in answers]
 
+    def ask_the_moderators_pages(self):
+        """Carol moderates. She gets every page, and tries what the pages do not offer her."""
+        game, (_, other) = f"moderate/games/{self.game}/101", PROBES[self.game]
+        with WebBoard(self.club) as web:
+            carol = web.client("carol")
+            answers = [carol.get(path).assert_ok() for path in (*moderating.PAGES, game)]
+            shown = re.search('name="shown" value="(.*?)"', answers[-1].text)[1]
+            fields = {"game": self.game, "board": "101", "shown": shown, "words": "To learn it"}
+            fields |= {"seat": "bob", "move": other, "turns": "1", "new": "carol", "user": "alice"}
+            fields |= {"address": "carol@example.net", "password": password_of("carol")}
+            for deed in ("move", "undo", "replace", "address", "password-link"):
+                carol.post(f"moderate/do/{deed}", **fields).assert_refused(400, "secret")
+            for deed in ("resend", "pause"):
+                answers.append(carol.post(f"moderate/do/{deed}", **fields).assert_ok())
+            answers += map(carol.get, ("moderate", "moderate/server", "moderate/log"))
+        self.others += [re.sub("[0-9a-f]{32}", "", each.text) for each in answers]
+
     def draw_pictures(self):
         async def draw():
             pictures = LetterPictures(self.club.home)
@@ -218,6 +236,13 @@ def test_no_web_page_or_tap_tells_a_secret(worlds):
         world.ask_the_web()
         world.mail("bob", f"move 101 $ME {PROBES[world.game][0]}").assert_accepted()
         world.ask_the_web()
+    assert_alike(worlds)
+
+
+def test_no_page_of_a_moderator_tells_a_secret(worlds):
+    for world in worlds:
+        (world.club.folder / "pbm.toml").write_text(moderating.SETTINGS.replace("alice", "carol"))
+        world.ask_the_moderators_pages()
     assert_alike(worlds)
 
 

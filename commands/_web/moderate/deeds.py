@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from pbm._accounts import sessions
+from pbm._accounts import limits, sessions
 from pbm._moderation import audit, moderators
 from pbm._requests.caller import Proof
 from pbm.commands._web import signin
@@ -70,12 +70,14 @@ async def carry_out(visit: Visit, deed: Deed) -> web.Response:
             raise signin.not_proved(home, visit.player)
         if needs_password:
             sessions.take_code(home, visit.player, signin.tidy_code(typed))
+        elif not limits.MODERATOR_TAPS.take(home, visit.player):
+            raise TurnedAway(429, "That was too much for one hour, so nothing was changed.")
         with audit.acting(visit.player, "web"):
             answer = deed.work(visit)
         return {"notice": answer, "go": back} if isinstance(answer, str) else answer
 
     is_proved = await visit.writing(check)
-    # Not limited, since a moderator is needed most on a day when the quota runs low.
+    # A player's limits would stop a moderator on a day when the quota runs low, and their own moves.
     return await visit.change(
         work, again=lambda: {"notice": "That is done.", "go": back}, limited=False
     )

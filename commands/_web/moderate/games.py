@@ -14,6 +14,7 @@ from pbm._store.rows import Page
 from pbm._text import duration, listed, plain
 from pbm._tournaments import tournaments
 from pbm._tournaments.hold_ups import current as current_hold_ups
+from pbm.boards._registry import find_game
 from pbm.commands._web.moderate.deeds import deed, require_shown
 from pbm.commands._web.moderate.showing import ROWS, Values, page_of, shown_in
 from pbm.commands._web.visit import TurnedAway, Visit
@@ -27,11 +28,16 @@ class Held(NamedTuple):
     mark: str
 
 
+def installed(matches: list[Match]) -> list[Match]:
+    """A game whose plugin is missing cannot be shown. It is among the server's problems."""
+    return [match for match in matches if find_game(match.game)]
+
+
 def held_up(visit: Visit) -> list[Held]:
     """Those that keep a tournament waiting, and any other that is paused."""
     home = visit.home
     causes = [(each.match, hold_ups.facts(home, each)) for each in current_hold_ups(home)]
-    paused = queries.search(home, None, None, games.FILTERS["paused"], Page(ROWS))
+    paused = installed(queries.search(home, None, None, games.FILTERS["paused"], Page(ROWS)))
     found: dict[int, Held] = {}
     for match, why in (*causes, *((match, games.standing(match)) for match in paused)):
         found.setdefault(match.id, Held(match, why, _mark(match)))
@@ -59,11 +65,12 @@ def list_page(visit: Visit) -> Values:
     query = visit.request.query
     state = asked if (asked := query.get("state", "")) in _LISTS else "playing"
     name = plain(query.get("player", "")) or None
+    found = queries.search(visit.home, None, name, games.FILTERS[state], page_of(visit))
     return {
         "held": held_up(visit),
         "lists": _LISTS,
         "state": state,
-        "matches": queries.search(visit.home, None, name, games.FILTERS[state], page_of(visit)),
+        "matches": installed(found),
         "clock": _clock,
     }
 

@@ -11,6 +11,7 @@ from pbm._requests.caller import Proof
 from pbm._store.rows import Page
 from pbm._text import listed, plain
 from pbm._tournaments import tournaments
+from pbm.commands._web.moderate import games
 from pbm.commands._web.moderate.deeds import deed, require_shown
 from pbm.commands._web.moderate.showing import Values, page_of, shown_in
 from pbm.commands._web.visit import Answer, TurnedAway, Visit
@@ -39,7 +40,7 @@ def member_page(visit: Visit) -> Values:
         "row": roster.row(home, member),
         "details": accounts.details(home, member.name),
         "is_moderator": moderators.includes(home, member),
-        "matches": queries.active_of(home, member.id),
+        "matches": games.installed(queries.active_of(home, member.id)),
         "entered": [each for each in tournaments.entered_by(home, member) if not each.is_over],
         "sharing": accounts.sharing_a_mailbox(home, member),
         "mails": tracing.log(home, Page(_MAILS_SHOWN), member.name)[:_MAILS_SHOWN],
@@ -122,9 +123,17 @@ def _rename(visit: Visit) -> Answer:
 
 @deed("vacation", Proof.SESSION)
 def _vacation(visit: Visit) -> str:
-    if (days := visit.number("days")) > 999:
-        raise Refusal("A vacation lasts 999 days at most.")
-    return accounts.grant_vacation(visit.home, _member(visit).name, days)
+    if not 1 <= (days := visit.number("days")) <= 999:
+        raise Refusal("A vacation lasts from 1 to 999 days.")
+    if (member := _member(visit)).vacation_until:  # or this could cut it short
+        raise TurnedAway(409, f"{member.name} is on vacation already. Reload the page.")
+    return accounts.grant_vacation(visit.home, member.name, days)
+
+
+@deed("vacation-end", Proof.PASSWORD)
+def _end_vacation(visit: Visit) -> str:
+    """Somebody who is away could forfeit by it."""
+    return accounts.grant_vacation(visit.home, _member(visit).name, 0)
 
 
 @deed("ban", Proof.PASSWORD)

@@ -62,7 +62,5 @@ def _resume(visit: Visit) -> str:
 
 @deed("announce", Proof.PASSWORD)
 def _announce(visit: Visit) -> str:
-    written = mail.announce(visit.home, mail.announcement(visit.text("subject"), visit.words()))
-    return (
-        f"The server has written {counted(written, 'mail')}. {status.backlog(visit.home).outlook}"
-    )
+    mail.announce(visit.home, mail.announcement(visit.text("subject"), visit.words()))
+    return f"The announcement is on its way. {status.backlog(visit.home).outlook}".strip()

@@ -5,6 +5,7 @@ from base64 import b64encode
 
 import pytest
 
+from pbm._accounts import limits, users
 from pbm._errors import TryLater
 from pbm._moderation import inbox
 from pbm._requests.caller import Proof
@@ -53,11 +54,22 @@ def test_only_a_moderator_gets_a_page_or_does_a_deed(web, mod):
 
 def test_a_cookie_alone_gives_nothing_away_and_ends_nothing(alice, mod):
     grave = """address announce ban cancel join-renew mail-drop move password-link rename replace
-    rule tournament-cancel tournament-finish tournament-withdraw unban undo"""
+    rule tournament-cancel tournament-finish tournament-withdraw unban undo vacation-end"""
     assert sorted(name for name in DEEDS if DEEDS[name].proof is Proof.PASSWORD) == grave.split()
     for name in grave.split():
         alice.post(f"moderate/do/{name}", user="bob").assert_refused(403, "not your password")
     assert audited(mod) == []
+
+
+def test_a_cookie_alone_cannot_mail_members_without_end(make_club):
+    club = make_club(SETTINGS.replace("mails_per_hour = 0", "mails_per_hour = 1"))
+    with club.db.transaction():
+        moderator, limit = users.named(club.home, "alice"), limits.MODERATOR_TAPS
+        for _ in range(limit.most(club.home) - 2):
+            limit.take(club.home, moderator)
+    with WebBoard(club) as web:
+        write = form_of(web.client("alice"), BOB, "message")
+        assert [write(words="Are you there?").status for _ in range(3)] == [200, 200, 429]
 
 
 def test_a_ruling_is_audited_and_made_once_even_by_a_used_code(club, web, alice, mod):
@@ -100,6 +112,17 @@ def test_a_paused_game_needs_me_until_it_is_resumed(club, alice):
     assert (club.match().turn, club.match().seats[0].name) == (4, "alice")
     form_of(alice, GAME, "cancel")(words="Nobody wants it").assert_ok()
     assert "Octex Board 101" in words_on(alice, "moderate/games?state=over&player=carol")
+
+
+def test_an_open_board_and_a_missing_plugin_break_no_page(club, alice, mod):
+    club.mail("bob", "octrix open $ME").assert_accepted()
+    form_of(alice, "moderate/games/octrix/101", "cancel")(words="A stale one").assert_ok()
+    mod.rule("pause octex 101")
+    with club.db.transaction():
+        club.db.run("UPDATE matches SET game = 'gone' WHERE game = 'octex'")
+    for path in PAGES:
+        alice.get(path).assert_ok()
+    assert "without its plugin" in words_on(alice, "moderate")
 
 
 def test_reports_and_messages_wait_until_they_are_dealt_with(club, web, alice):
@@ -149,8 +172,9 @@ def test_a_member_is_looked_after(club, web, alice):
     form_of(alice, BOB, "real-name")(**{"real name": "Robert Ödön"}).assert_ok()
     found = words_on(alice, "moderate/members?find=robert")
     assert "Robert Ödön" in found and "carol" not in found
-    form_of(alice, BOB, "vacation")(days="5").assert_ok()
-    assert "back from vacation" in form_of(alice, BOB, "vacation")().json["notice"]
+    (vacation := form_of(alice, BOB, "vacation"))(days="5").assert_ok()
+    vacation(days="1").assert_refused(409, "on vacation already")
+    assert "back from vacation" in form_of(alice, BOB, "vacation-end")().json["notice"]
     assert "/password/" in form_of(alice, BOB, "password-link")().assert_ok().json["link"]
     form_of(alice, BOB, "address")(address="rob@example.net").assert_ok()
     assert club.collect().all_to("rob@example.net")
