@@ -81,9 +81,7 @@ def _clear_queue(visit: Visit, match: Match) -> Answer:
 
 
 def _chat(visit: Visit, match: Match) -> Answer:
-    if not (words := visit.words()):
-        raise Refusal("There is nothing to pass on. Write your words first.")
-    talking.chat(visit.caller, match, words)
+    talking.chat(visit.caller, match, visit.required_words())
     return {"notice": "Your words are on their way."}
 
 

@@ -16,7 +16,7 @@ from pbm._matches.match import Match, State
 from pbm._matches.waiting import Wait, waits_on
 from pbm._moderation import inbox, moderators
 from pbm._prompts.prompts import Key
-from pbm._requests import joining, questions
+from pbm._requests import joining, questions, to_moderators
 from pbm._store.rows import Page
 from pbm._text import DAY, duration, listed
 from pbm._views import text
@@ -56,6 +56,7 @@ async def page(visit: Visit) -> web.Response:
             ],
             "notices": page_notices.newest(home, user),
             "lacks_address": home.settings.has_mail and addresses.is_web_only(home, user.id),
+            "has_moderator": bool(moderators.everyone(home)),
             "moderates": (moderates := moderators.includes(home, user)),
             "to_moderate": moderates and len(inbox.waiting_for(home, user)),
             "as_text": text.render,
@@ -150,6 +151,14 @@ async def next_board(visit: Visit) -> web.Response:
         return visit.page("next.html", {"left": still_waits and left})
 
     return await visit.reading(find)
+
+
+async def write_to_moderators(visit: Visit) -> web.Response:
+    def send() -> Answer:
+        to_moderators.write(visit.caller, visit.required_words())
+        return {"notice": "Your words are on their way to the moderators."}
+
+    return await visit.change(send)
 
 
 def _is_yes(visit: Visit) -> bool:

@@ -77,6 +77,7 @@ _OPEN_ROUTES: tuple[_Route, ...] = (
 _ROUTES: tuple[_Route, ...] = (
     ("GET", "/my", my.page),
     ("POST", "/my/new", new_game.start),
+    ("POST", "/my/moderators", my.write_to_moderators),
     ("POST", _QUESTION, my.answer_question),
     ("POST", _INVITATION, my.answer_invitation),
     ("POST", "/my/notices/{notice:[0-9]{1,15}}", my.dismiss_notice),

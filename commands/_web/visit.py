@@ -226,6 +226,11 @@ class Visit:
         """What the player wrote for others, without any command, token or password in it."""
         return self._words
 
+    def required_words(self) -> str:
+        if not self._words:
+            raise Refusal("There is nothing to pass on. Write your words first.")
+        return self._words
+
     def _field(self, name: str, kind: type[T], default: T) -> T:
         if not isinstance(value := self.fields.get(name, default), kind):
             raise Refusal(f'"{name}" has the wrong kind of value.')

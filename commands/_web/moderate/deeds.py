@@ -77,7 +77,7 @@ async def carry_out(visit: Visit, deed: Deed) -> web.Response:
         return {"notice": answer, "go": back} if isinstance(answer, str) else answer
 
     is_proved = await visit.writing(check)
-    # A player's limits would stop a moderator on a day when the quota runs low, and their own moves.
+    # A player's limits would stop a moderator on a day when the quota runs low.
     return await visit.change(
         work, again=lambda: {"notice": "That is done.", "go": back}, limited=False
     )

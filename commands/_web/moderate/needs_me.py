@@ -1,7 +1,6 @@
 """The first page: what waits for a moderator, each with what can be done about it."""
 
 from pbm._accounts import addresses, applications
-from pbm._errors import Refusal
 from pbm._matches import queries
 from pbm._moderation import accounts, concerns, hold_ups, inbox, offered_actions, problems
 from pbm._moderation.concerns import Concern, Topic
@@ -60,11 +59,8 @@ def _reject(visit: Visit) -> str:
 
 @deed("message", Proof.SESSION)
 def _message(visit: Visit) -> str:
-    if not (words := visit.words()):
-        raise Refusal("There is nothing to pass on. Write your words first.")
-    to_moderators.answer(
-        visit.caller, user := accounts.person(visit.home, visit.text("user")), words
-    )
+    user = accounts.person(visit.home, visit.text("user"))
+    to_moderators.answer(visit.caller, user, visit.required_words())
     return f"Your words are on their way to {user.name}."
 
 

@@ -207,6 +207,19 @@ def test_a_new_club_leads_with_its_join_link(make_club):
         assert "no mailbox" in words_on(alice, "moderate/server")
 
 
+def test_a_member_and_the_moderator_write_to_each_other_with_no_mail(make_club):
+    with WebBoard(make_club('address = ""\n' + SETTINGS)) as web:
+        alice, bob = web.client("alice"), web.client("bob")
+        bob.post("my/moderators", words=" ").assert_refused(400, "Write your words first")
+        bob.post("my/moderators", words="When do we start?").assert_ok()
+        assert "Moderate (1)" in words_on(alice, "my")
+        form_of(alice, "moderate", "message")(words="We start on Friday.").assert_ok()
+        form_of(alice, "moderate/server", "announce")(
+            subject="Cake", words="Bring some."
+        ).assert_ok()
+        assert "We start on Friday." in (page := words_on(bob, "my")) and "Bring some." in page
+
+
 def test_a_tournament_is_made_and_run(club, alice, mod):
     create = form_of(alice, "moderate/new-tournament", "tournament-create")
     create(**NEW_CUP, starts="2001-01-01").assert_refused(400, "has passed")
