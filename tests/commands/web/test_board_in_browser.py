@@ -132,6 +132,8 @@ def test_each_action_is_done_once_and_shown_on_both_pages(club, page, trouble):
             cause_trouble()
             for each in (page, other):
                 expect(each.locator(where)).to_contain_text(words)
+            # The news may show the action before its second try has been answered.
+            expect(page.locator("#notice")).not_to_contain_text("Sending")
             expect(page.locator("[aria-busy], #notice.bad, #offline:visible")).to_have_count(0)
             catch_next()
         press(page, "Rematch")
