@@ -57,6 +57,10 @@ class Budget:
     def is_spent(self) -> bool:
         return self.work_left <= 0 or self._clock() >= self._ends
 
+    def seconds_left(self) -> float:
+        """For a search that cannot call `spend`, such as an outside program's. It may be `inf`."""
+        return max(0.0, self._ends - self._clock())
+
     def part(self, share: float) -> "Budget":
         """A share of what is left. What it spends is spent here too."""
         part = Budget(self.work_left * share)
