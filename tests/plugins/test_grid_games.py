@@ -6,12 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from pbm._pictures.worker import draw
+from pbm._reviews import analysis, wording
+from pbm._reviews.model import from_json, to_json
 from pbm._views.blocks import Picture, walk
 from pbm._views.boards import board
 from pbm._views.matches import Viewer, match_view
 from pbm._views.positions import read_picture_name
 from pbm.boards.octex import Octex
-from tests.reviews.samples import coached, lose_at_octex
+from tests.reviews.samples import seed
 from tests.support import phone
 from tests.support.browser import chromium
 from tests.support.pages import button, buttons_of, tap
@@ -133,9 +135,8 @@ def test_taps_mark_and_unmark_and_the_marks_show_before_play(make_club):
     assert crosses == [1, 2, 1] and club.match("cull").turn == 4
 
 
-def test_a_review_has_the_games_numbers(club, monkeypatch):
+def test_a_review_has_the_games_numbers(monkeypatch):
     monkeypatch.setattr(Octex, "move_number", lambda game: len(game._board.tiles) // 2 + 1)
-    lose_at_octex(club)
-    club.mail("bob", "octex review 101").assert_accepted()
-    review = coached(club).to("bob").text
-    assert "Move 3: a losing move by bob" in review and "-from=101#5" in review
+    review = analysis.review(*seed("octex", 5, "X c3o\\", "O d4o/"), 0, 2000)
+    point = from_json(to_json(review)).turning_points[-1]
+    assert (point.turn, wording.headline(point)) == (6, "Move 3: a losing move by bob")
