@@ -211,6 +211,10 @@ class Game(ABC):
         """
         return self.tap_choices(side, begun)
 
+    def partly_played(self, side: str, begun: str) -> Self | None:
+        """A position that shows the taps so far of a move that is not whole. It is only drawn."""
+        return None
+
     def roll(self, rng: Random) -> str:
         """The next chance event, which is then checked and played. Changes nothing."""
         raise NotImplementedError(f"{self.title} has no chance events")

@@ -54,8 +54,8 @@ def move(call: Call) -> None:
       pass     in a game that has a pass
 
     You can make one offer a turn, and a move cancels any offer. To offer a draw with your move,
-    reply with "propose" on the line below it. No take-back reaches across a draw from the bag, a
-    deal or a revealed trick. A swap needs a game that was started with -swap.
+    reply with "propose" on the line below it. No take-back reaches across a roll, a draw from the
+    bag, a deal or a revealed trick. A swap needs a game that was started with -swap.
 
     If a game has a move of the same name, the move comes first. "!" in front, as in "!draw", always
     means the word above, and so does "resign".

@@ -101,8 +101,8 @@ def preview(call: Call) -> None:
     """Try some moves, for each side in turn. Nothing is saved.
 
     With #N, the trial starts after turn N. With "new" and a number of players in place of the
-    board, it starts from the beginning, and takes options. Draws and deals in a preview are made
-    up, and tell nothing of the real ones.
+    board, it starts from the beginning, and takes options. Dice, draws and deals in a preview are
+    made up, and tell nothing of the real ones.
 
     A move may have spaces. If that leaves its end in doubt, put ";" after each move.
 
@@ -114,7 +114,7 @@ def preview(call: Call) -> None:
     since = len(position.steps)
     key = ("preview", position.digest, position.setup.rules, position.viewer, *typed)
     position, moves, made_up = computed(key, try_out(position, typed))
-    note = "This is only a preview." + " Its draws and deals are made up." * made_up
+    note = "This is only a preview." + " Its dice, draws and deals are made up." * made_up
     view = position_view(position, position.steps[since:])
     draft = notice(f"{call.game.title} preview", note, *boards.position(view))
     previews.answer(call, draft, moves, position)

@@ -63,6 +63,8 @@ def _to_move(visit: Visit, match: Match) -> Answer:
         after = _played(position, side, move)
         view = view_now(match, after) if after.turn == position.turn else after.view
         answer |= {"drawing": _drawing(after, view), "news": _news(position, after)}
+    elif not match.has_secrets:
+        answer |= _part_played(visit, position, side)
     return answer
 
 
@@ -81,6 +83,8 @@ def _to_try(visit: Visit, match: Match) -> Answer:
         before, position = position, _played(position, position.to_move[0], move)
     if move or not visit.texts("taps", MOST_TAPS):
         answer |= {"drawing": _drawing(position, position.view), "news": _news(before, position)}
+    elif choices:
+        answer |= _part_played(visit, position, position.to_move[0])
     return answer | {
         "choices": choices,
         "move": move,
@@ -110,6 +114,16 @@ def _follow_taps(
     if typed := _typed(visit.text("typed")):
         return [], position.game.check(side, typed)
     return tap_choices.after(position, side, visit.texts("taps", MOST_TAPS))
+
+
+def _part_played(visit: Visit, position: Position, side: str) -> Answer:
+    """For taps that have been followed, and make no whole move yet."""
+    taps = visit.texts("taps", MOST_TAPS)
+    if not (taps and (game := position.game.partly_played(side, taps[-1]))):
+        return {}
+    shown = position.copy()
+    shown.game = game
+    return {"drawing": _drawing(shown, shown.view)}
 
 
 def _typed(text: str) -> str:

@@ -92,8 +92,8 @@ def _turns_back(match: Match, seat: Seat) -> int:
             continue
         if not step.is_turn or len(step.events) > 1:
             raise Refusal(
-                "No take-back reaches across a draw, a deal, a revealed trick, a swap or a "
-                "player's leaving."
+                "No take-back reaches across a roll, a draw, a deal, a revealed trick, a swap or "
+                "a player's leaving."
             )
         count += 1
         if step.events[0].side == match.side_of(seat):

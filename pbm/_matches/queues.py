@@ -71,7 +71,7 @@ def _foresee(position: Position, side: str, index: int, move: str) -> str:
     if len(to_move) != 1 or to_move == (CHANCE,) or (to_move == (side,)) != index % 2:
         raise Refusal(
             f"{where}a line must go one move of theirs, then one of yours. It cannot wait across "
-            "a draw, a deal, a trick or the end of the game."
+            "a roll, a draw, a deal, a trick or the end of the game."
         )
     try:
         return position.apply(Event(to_move[0], move)).text

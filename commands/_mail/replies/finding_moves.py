@@ -17,8 +17,9 @@ _ATOM = re.compile(r"[^\W_]+(?:['\u2019][^\W\d_]+)?|[^\s\ufe0e\ufe0f]")
 _SENTENCE_END = re.compile(r"[.!?]+(?!\S)|\n")
 #: One word after "and", as in "7S and hope", is no clause.
 _CLAUSE_END = re.compile(r"[.!?,;]+(?!\S)|\n| [-\u2013\u2014](?= )|(?:^| )and(?= \w+ \w|$)")
-#: Any run of up to so many is tried as a move, and so is each whole word and line.
-_LONGEST_RUN = 9
+_WORD = re.compile(r"\S*[^\s.,;!?]")
+#: Any run of up to so many atoms, or whole words, is tried as a move, and so is each line.
+_LONGEST_RUN, _MOST_WORDS = 9, 4
 #: Longer text is not searched, as each run costs a call of the game.
 MOST_ATOMS = 600
 #: They are found like moves, but put nothing on the board.
@@ -142,8 +143,9 @@ def _in_digits(text: str) -> str:
 
 
 def _runs(text: str) -> Iterator[tuple[int, int]]:
-    atoms = [found.span() for found in _ATOM.finditer(text)]
-    for index, (start, _) in enumerate(atoms):
-        yield from ((start, end) for _, end in atoms[index : index + _LONGEST_RUN])
-    for whole in (r"\S+", r"\S*[^\s.,;!?]", r"\S.*\S"):
+    for unit, most in (_ATOM, _LONGEST_RUN), (_WORD, _MOST_WORDS):
+        spans = [found.span() for found in unit.finditer(text)]
+        for index, (start, _) in enumerate(spans):
+            yield from ((start, end) for _, end in spans[index : index + most])
+    for whole in (r"\S+", r"\S.*\S"):
         yield from (found.span() for found in re.finditer(whole, text))

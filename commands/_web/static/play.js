@@ -264,7 +264,7 @@ export class MovePanel {
       return facts().laid
         ? `Your face-down move is ${facts().laid}. You can still change it.`
         : pick;
-    const madeUp = step.madeUp ? " Draws and deals are made up." : "";
+    const madeUp = step.madeUp ? " Dice, draws and deals are made up." : "";
     const line = this.trial.line.length ? `: ${this.trial.line.join("  ")}` : "";
     return `Only a trial${line}. ${news} ${step.standing}${madeUp}`;
   }
