@@ -67,7 +67,7 @@ def _draw_player(svg: Svg, scene: Scene, player: int) -> None:
     side, tray = state.seen_by(player).own, area_of(OFF, is_viewer)
     svg.stamp((28, tray.y), _checker, player, False)
     svg.text(58, tray.y - 14, scene.names[player][:24], 24, text_anchor="start")
-    facts = f"{state.score[player]} of {state.length} points, {pips(side)} pips"
+    facts = f"score {state.score[player]}/{state.length}, {pips(side)} pips"
     facts += ", autoroll" * (player in state.autoroll)
     svg.text(58, tray.y + 15, facts, 20, text_anchor="start", fill=FAINT)
     svg.stamp((tray.x, tray.y), _tray, player, side[OFF])
@@ -85,6 +85,10 @@ def _draw_middle(svg: Svg, scene: Scene) -> None:
     def half(player: int) -> float:
         return _CENTRE + (1 if player == scene.viewer else -1) * (_BAR_WIDTH / 2 + 3 * _POINT)
 
+    if result := scene.result():
+        svg.stamp((0, _MIDDLE), _banner)
+        svg.text(_CENTRE, _MIDDLE, f"Game over: {result}", 24, fill=_WHITE)
+        return
     if state.phase is Phase.DOUBLED:
         svg.stamp((_CENTRE, _MIDDLE), _cube, 2 * state.cube, LAST_MOVE)
     elif state.owner is not None:
@@ -94,7 +98,7 @@ def _draw_middle(svg: Svg, scene: Scene) -> None:
         svg.stamp((_CENTRE, _MIDDLE), _cube, 1, _WHITE)
     if question := scene.question():
         svg.text(half(state.actor), _MIDDLE, question.rpartition(": ")[2], 24, fill=_BLACK)
-    elif state.dice and not scene.verdict:
+    else:
         for at, die in enumerate(state.dice):
             x = half(state.turn) + 64 * at - 32 * (len(state.dice) - 1)
             svg.stamp((x, _MIDDLE), _die, state.turn, die)
@@ -115,6 +119,10 @@ def _table(shapes: Shapes) -> None:
         foot, reach = way * _BASE, _POINT / 2 - 1
         corners = (x - reach, foot), (x + reach, foot), (x, foot - way * _LENGTH)
         shapes.polygon(corners, fill=_POINTS[point % 2])
+
+
+def _banner(shapes: Shapes) -> None:
+    shapes.add("rect", y=-26, width=_WIDTH, height=52, fill=_FRAME)
 
 
 def _checker(shapes: Shapes, player: int, is_new: bool) -> None:

@@ -43,12 +43,13 @@ class Scene(NamedTuple):
         own = self.board.own[point]
         return (self.viewer, own) if own else (1 - self.viewer, self.board.facing(point))
 
-    def match_words(self) -> str:
-        return f"Match to {self.state.length}" + ", Crawford game" * self.state.is_crawford
+    def result(self) -> str:
+        winners = (name for n, name in enumerate(self.names) if self.state.needs(n) <= 0)
+        return self.verdict or next((f"{name} won" for name in winners), "")
 
     def question(self) -> str:
         state = self.state
-        if self.verdict or state.phase is Phase.OVER:
+        if self.result():
             return ""
         if state.offered:
             return f"{WINS[state.offered]}: agree or refuse"
@@ -97,7 +98,7 @@ def _player(scene: Scene, player: int) -> str:
 
 def _legend(scene: Scene) -> str:
     state, names = scene.state, scene.names
-    said = [f"{scene.match_words()}."]
+    said = [f"Match to {state.length}{', Crawford game' * state.is_crawford}."]
     if state.owner is not None:
         said.append(f"{names[state.owner]} owns the cube, at {state.cube}.")
     said.append(f"{_LETTERS[scene.viewer]} moves from 24 down to 1.")
