@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 
 from pbm.boards._taps import Choice
 from pbm.boards.engine import Engine
+from pbm.boards.files import FileFormat
 
 CHANCE = "*"
 
@@ -199,6 +200,11 @@ class Game(ABC):
     def button_for(cls, move: str) -> tuple[str, str]:
         """The name of the group that a canonical move's button is in, or "", and its label."""
         return "", move
+
+    @classmethod
+    def file_format(cls) -> FileFormat | None:
+        """How other programs save this game, if it can read and write that. Import it here."""
+        return None
 
     def tap_choices(self, side: str, begun: str = "") -> Sequence[Choice]:
         """What a side to move can tap next. `begun` is "", or the text of a choice from here."""
