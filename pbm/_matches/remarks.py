@@ -54,14 +54,14 @@ def note_web_board(home: Home) -> None:
     home.db.remember(_WEB_BOARD, bool(home.settings.web.listen))
 
 
-def _has_web_board(home: Home) -> bool:
+def has_web_board(home: Home) -> bool:
     return bool(home.settings.web.listen or home.db.recall(_WEB_BOARD))
 
 
 def react(change: Change) -> None:
     """Each reader has a copy, so that whoever takes over a seat sees nothing from before."""
     home, match = change.home, change.match
-    if _has_web_board(home):
+    if has_web_board(home):
         _keep_news(change)
     for said in change.all(Said):
         for seat in match.seats:
@@ -101,7 +101,7 @@ def _keep(
 ) -> None:
     db, row = match.home.db, (reader, match.id, author, words, match.home.now(), fact)
     db.run("INSERT INTO remarks VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
-    most_talk = MOST_KEPT if _has_web_board(match.home) else MOST_IN_LETTER
+    most_talk = MOST_KEPT if has_web_board(match.home) else MOST_IN_LETTER
     rows, most = (_NEWS, MOST_NEWS) if fact else (_TALK, most_talk)
     old = f"SELECT id {rows} ORDER BY id DESC LIMIT -1 OFFSET {most}"
     db.run(f"DELETE FROM remarks WHERE id IN ({old})", reader, match.id)

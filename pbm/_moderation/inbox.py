@@ -9,6 +9,7 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.outbound.chat_fingerprints import Remark
+from pbm._matches import remarks
 from pbm._matches.match import Match, by_id
 from pbm._moderation import audit, moderators
 from pbm._text import DAY
@@ -38,6 +39,8 @@ def keep(
     quotes: Sequence[Remark] = (),
     match: Match | None = None,
 ) -> None:
+    if not remarks.has_web_board(home):  # nobody could read it
+        return
     row = {"user_id": sender.id, "at": home.now(), "words": words, "match_id": match and match.id}
     row |= {"accused": json.dumps(accused), "quotes": json.dumps(quotes, ensure_ascii=False)}
     home.db.table("moderator_inbox").insert(row)
