@@ -119,6 +119,8 @@ class Game(ABC):
     faces_viewer: ClassVar[bool] = False
     #: The server's switches that a new game has, such as "swap". -noswap then turns that off.
     switched_on: ClassVar[tuple[str, ...]] = ()
+    #: A sentence for a player who is asked whether to resign, such as how to give up less.
+    resign_note: ClassVar[str] = ""
 
     def __init_subclass__(cls, **arguments: Any) -> None:
         """A variant does not inherit another game's engine, which would play that game's rules."""
@@ -252,6 +254,13 @@ class Game(ABC):
         """For the house player: how an unfinished position stands, from -1 (lost) to 1 (won)."""
         engine = _engine_of(self, side)
         return engine.evaluate() if engine else None
+
+    def opening_lead(self, move: str) -> float | None:
+        """For the house player under the swap rule: how a first move leaves its side, from -1 to 1.
+
+        Asked at the start.
+        """
+        return None
 
     def promising_moves(self, side: str) -> Iterator[str]:
         """For the house player: the moves worth searching, best first; at least one."""
