@@ -26,6 +26,7 @@ COMMANDS = {
     "tick": ("deliver", "Run the clocks and the outbox once, from cron."),
     "doctor": ("doctor", "Check the settings, the relay and the mailbox."),
     "status": ("status", "Show how the server is doing."),
+    "inbox": ("status", "Show members' messages and reports that wait."),
     "audit": ("status", "Show what moderators have done."),
     "user": ("users", "Look after accounts."),
     "join-link": ("join_link", "Show, renew or withdraw the link for joining."),

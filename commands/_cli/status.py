@@ -1,13 +1,13 @@
-"""`pbm status` and `pbm audit`."""
+"""`pbm status`, `pbm inbox` and `pbm audit`."""
 
 import click
 
-from pbm._moderation import audit
+from pbm._moderation import audit, inbox
 from pbm._moderation.reports import Report
 from pbm._moderation.status import report
 from pbm._store.rows import Page
-from pbm.commands._cli.output import paged, show
-from pbm.commands._cli.shared import by_mail, chosen_home, json_option
+from pbm.commands._cli.output import paged, say, show
+from pbm.commands._cli.shared import TEXT, by_mail, chosen_home, json_option
 
 
 @click.command()
@@ -20,6 +20,19 @@ def status(as_json: bool) -> None:
     health, facts = report(chosen_home(), try_disk=not by_mail())  # a mail has just written
     show(facts, as_json)
     click.get_current_context().exit(health)
+
+
+@click.command("inbox")
+@click.option("--close", "key", type=TEXT, metavar="KEY", help="Delete one that is dealt with.")
+@json_option
+def show_inbox(key: str | None, as_json: bool) -> None:
+    """Show members' messages and reports that wait."""
+    home = chosen_home()
+    if key:
+        inbox.close(home, None, key)
+        say("That is off the list.")
+    else:
+        show({"waiting": [each.report() for each in inbox.waiting_for(home, None)]}, as_json)
 
 
 @click.command("audit")

@@ -12,6 +12,7 @@ from pbm._mail.outbound.chat_fingerprints import Remark
 from pbm._matches import remarks
 from pbm._matches.match import Match, by_id
 from pbm._moderation import audit, moderators
+from pbm._moderation.reports import Report, when
 from pbm._text import DAY
 
 DAYS = 90
@@ -29,6 +30,17 @@ class Message(NamedTuple):
     #: What the server confirms that they said.
     quotes: list[tuple[User, str]]
     match: Match | None
+
+    def report(self) -> Report:
+        return {
+            "key": self.key,
+            "at": when(self.at),
+            "from": self.sender.name,
+            "words": self.words,
+            "reported": [user.name for user in self.accused],
+            "quotes": [f"{user.name}: {words}" for user, words in self.quotes],
+            "game": self.match and f"{self.match.game} {self.match.board}",
+        }
 
 
 def keep(
@@ -52,11 +64,11 @@ def readers(home: Home, accused: Sequence[int]) -> list[User]:
     return [user for user in everyone if user.id not in accused] or everyone
 
 
-def waiting_for(home: Home, moderator: User) -> list[Message]:
-    """The oldest first."""
+def waiting_for(home: Home, moderator: User | None) -> list[Message]:
+    """The oldest first. With no moderator, as in the shell, it is all of them."""
     return [
         Message(
-            home.sign("inbox", row["id"], row["at"], row["user_id"], row["words"]).hex(),
+            home.sign("inbox", row["id"], row["at"], row["user_id"], row["words"]).hex()[:8],
             row["id"],
             row["at"],
             users.by_id(home, row["user_id"]),
@@ -66,11 +78,12 @@ def waiting_for(home: Home, moderator: User) -> list[Message]:
             by_id(home, row["match_id"]) if row["match_id"] else None,
         )
         for row in home.db.all("SELECT * FROM moderator_inbox ORDER BY id")
-        if any(each.id == moderator.id for each in readers(home, json.loads(row["accused"])))
+        if not moderator
+        or any(each.id == moderator.id for each in readers(home, json.loads(row["accused"])))
     ]
 
 
-def close(home: Home, moderator: User, key: str) -> None:
+def close(home: Home, moderator: User | None, key: str) -> None:
     with home.db.transaction():
         if not (message := next((m for m in waiting_for(home, moderator) if m.key == key), None)):
             raise Refusal("That has been dealt with already.")

@@ -144,6 +144,15 @@ def test_reports_and_messages_wait_until_they_are_dealt_with(club, web, alice):
     assert "And at what time?" not in words_on(alice, "moderate")
 
 
+def test_the_shell_has_the_same_reports(web, alice, mod):
+    web.client("bob").act("report", words="This is\nvery rude").assert_ok()
+    assert "very" in mod("inbox") and "turnip" in mod("inbox")
+    (report,) = mod.json("inbox")["waiting"]
+    assert (report["from"], report["reported"]) == ("bob", ["carol"])
+    mod(f"inbox --close {report['key']}")
+    assert "very rude" not in words_on(alice, "moderate")
+
+
 def test_a_report_is_kept_from_the_accused_moderator_and_erased_with_its_writer(make_club):
     club = make_club(SETTINGS.replace('["alice"]', '["alice", "carol"]'))
     club.mail("bob", "octex challenge bob carol")
