@@ -42,7 +42,11 @@ class _Pen:
     def __init__(self, shapes: Shapes, size: float, colour: chess.Color) -> None:
         self._shapes, self._scale = shapes, size / 100
         fill, outline, self._detail = _COLOURS[colour]
-        self._solid = {"fill": fill, "stroke": outline, "stroke_width": 3.2 * self._scale}
+        self._solid: dict[str, str | float] = {
+            "fill": fill,
+            "stroke": outline,
+            "stroke_width": 3.2 * self._scale,
+        }
 
     def _placed(self, points: _Points) -> _Points:
         return [((x - 50) * self._scale, (y - 50) * self._scale) for x, y in points]

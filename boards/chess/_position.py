@@ -69,18 +69,11 @@ class Position:
 
 
 _FAULTS = {
-    chess.STATUS_NO_WHITE_KING | chess.STATUS_NO_BLACK_KING | chess.STATUS_TOO_MANY_KINGS: (
-        "each side needs one king"
-    ),
+    chess.STATUS_MISSING_KING | chess.STATUS_TOO_MANY_KINGS: "each side needs one king",
     chess.STATUS_PAWNS_ON_BACKRANK: "a pawn stands on the first or the last row",
-    chess.STATUS_TOO_MANY_WHITE_PAWNS | chess.STATUS_TOO_MANY_BLACK_PAWNS: (
-        "a side has more than 8 pawns"
-    ),
-    chess.STATUS_TOO_MANY_WHITE_PIECES | chess.STATUS_TOO_MANY_BLACK_PIECES: (
-        "a side has more than 16 pieces"
-    ),
+    chess.STATUS_TOO_MUCH_MATERIAL: "a side has more pieces than a game can give it",
     chess.STATUS_OPPOSITE_CHECK: "the side that is not to move is in check",
-    chess.STATUS_BAD_CASTLING_RIGHTS: (
+    chess.STATUS_INVALID_CASTLING_RIGHTS: (
         "it allows castling with a king or a rook that is not on its usual square, as in Chess960"
     ),
     chess.STATUS_INVALID_EP_SQUARE: "no pawn has just passed its en passant square",
