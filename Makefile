@@ -43,7 +43,7 @@ $(BIN)/pip:
 		$(PYTHON) -m pip --python $(BIN)/python install --quiet pip; }
 
 .venv/pbm-installed: setup.cfg | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[chess]'
 	@touch $@
 
 .venv/%-installed: setup.cfg | $(BIN)/pip

@@ -52,11 +52,6 @@ class Chess(GridGame):
             "Checkmate: the queen attacks the king, and the bishop guards the queen.",
             ("e4", "e5", "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7#"),
         ),
-        Illustration(
-            "Special moves",
-            "White has castled: the king went from e1 to g1, and the rook from h1 to f1.",
-            ("e4", "e5", "Nf3", "Nc6", "Bc4", "Bc5", "O-O"),
-        ),
     )
 
     def __init__(

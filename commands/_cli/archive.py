@@ -13,30 +13,42 @@ from pbm._errors import Refusal
 from pbm._matches import catalogue, queries
 from pbm._matches.match import Match, by_id
 from pbm._moderation import audit, games
+from pbm._records.foreign import OURS, format_names, read_file, require_format, written
 from pbm._records.model import Record, RecordError
 from pbm._records.setup import game_named
-from pbm._records.text import read_records, write_record
 from pbm._reviews.jobs import review_all
-from pbm._text import counted, plain
+from pbm._text import counted, listed, plain
+from pbm.boards import Game
+from pbm.boards._registry import games as installed_games
 from pbm.commands._cli.shared import BOARD, chosen_home, progress, reveal_option
 
 
 @click.command()
 @click.argument("game", required=False)
 @click.argument("board", type=BOARD, required=False)
+@click.option(
+    "--format",
+    "form",
+    default=OURS,
+    metavar="FORMAT",
+    help="The format of other programs, such as pgn or sgf. Only games that have it are written.",
+)
 @reveal_option
-def export(game: str | None, board: int | None, reveal: bool) -> None:
+def export(game: str | None, board: int | None, form: str, reveal: bool) -> None:
     """Write every game, those of one kind, or one board to standard output.
 
     Records hold only what is public: no account's address, face-down card or private comment.
     An unfinished game with secrets is masked, and can be imported only if you --reveal them.
     """
-    kind = game_named(game) if game else None
+    form = form.lower().lstrip(".")
+    kind = game_named(game) if game else None if form == OURS else _game_with_format(form)
+    if kind:
+        require_format(kind, form)
     home, name = chosen_home(), kind.name if kind else None
     if reveal:
         audit.record(home, "reveal", f"export {name or 'all'} {board or ''}".rstrip())
     if kind and board:
-        click.echo(write_record(games.record_of(home, kind, board, reveal)).encode(), nl=False)
+        click.echo(written(games.record_of(home, kind, board, reveal), form).encode(), nl=False)
         return
     out = sys.stdout.buffer
     with home.db.snapshot():
@@ -45,8 +57,18 @@ def export(game: str | None, board: int | None, reveal: bool) -> None:
             matches = progress(matches, "Exporting", catalogue.count(home, name))
         for number, match in enumerate(matches):
             record = match.true_record() if reveal else match.record()
-            out.write(b"\n" * bool(number) + write_record(record).encode())
+            out.write(b"\n" * bool(number) + written(record, form).encode())
     out.flush()
+
+
+def _game_with_format(form: str) -> type[Game]:
+    having = [game for game in installed_games().values() if form in format_names(game)]
+    if len(having) > 1:
+        raise Refusal(f"Name one game too: {listed((game.name for game in having), 'or')}.")
+    if not having:
+        known = sorted({name for game in installed_games().values() for name in format_names(game)})
+        raise Refusal(f"No game here has that format. The formats are {listed(known)}.")
+    return having[0]
 
 
 @click.command("import")
@@ -60,6 +82,7 @@ def export(game: str | None, board: int | None, reveal: bool) -> None:
 def import_(files: tuple[str, ...], link: bool, rated: bool) -> None:
     """Check the records in FILE... (- is standard input), and store those that are new.
 
+    A file may be in a game's own format, such as PGN or SGF.
     One bad record stops it all. Games are unrated and tied to no account, unless you ask.
     """
     home = chosen_home()
@@ -81,7 +104,7 @@ def _records(files: tuple[str, ...]) -> Iterator[tuple[str, Record]]:
     for name in files:
         try:
             with click.open_file(name, "rb") as file:
-                yield from ((name, record) for record in read_records(file))  # type: ignore[arg-type]
+                yield from ((name, record) for record in read_file(file))  # type: ignore[arg-type]
         except Refusal as error:
             raise _refusal(name, error) from None
         except OSError as error:

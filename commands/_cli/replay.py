@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from pbm._errors import Refusal
+from pbm._records.foreign import read_file
 from pbm._records.model import Record
 from pbm._records.replaying import replay as positions
 from pbm._records.setup import game_named
 from pbm._records.summary import summary
-from pbm._records.text import read_records
 from pbm._text import counted
 from pbm._views.story import headline, moments
 from pbm.boards._registry import find_game
@@ -55,7 +55,7 @@ def _records(source: str, board: int | None) -> Iterator[Record]:
     if (named := find_game(source)) and not Path(source).is_file():
         raise Refusal(f'Give a board number too, as in "pbm replay {named.name} 101".')
     with click.open_file(source, "rb") as file:
-        yield from read_records(file)  # type: ignore[arg-type]
+        yield from read_file(file)  # type: ignore[arg-type]
 
 
 def _require_event(record: Record, at: int | None) -> None:

@@ -9,8 +9,8 @@ from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import history, queries, watchers
 from pbm._matches.match import Match, State
 from pbm._prompts.kinds import WatchedBoard
+from pbm._records.foreign import OURS, format_names, writing
 from pbm._records.position import Position
-from pbm._records.text import write_record
 from pbm._runtime.time_slicing import Steps, computed, listing
 from pbm._store.rows import Page
 from pbm._views import boards, lists, stopped
@@ -146,28 +146,34 @@ def _as_sender_knows(call: Call) -> Position:
     return match.position
 
 
-@verb(GROUP, "GAME export BOARD", "octex export 101")
+@verb(GROUP, "GAME export BOARD [FORMAT]", "octex export 101")
 def export(call: Call) -> None:
-    """Mail the record of a game as an attachment."""
+    """Mail the record of a game as an attachment.
+
+    A game that other programs play comes in their format, such as PGN or SGF. For this server's
+    own, add "pbm".
+    """
     match = call.match
     match.require_started()
+    if len(call.words) > 1:
+        raise WrongShape
+    form = call.words[0].lower().lstrip(".") if call.words else format_names(match.setup.game)[0]
     masked = "Its secrets are masked until the game is over."
     more = masked if match.has_secrets else '"pbm replay" steps through it.'
+    more = more if form == OURS else f"Any program that reads {form.upper()} can open it."
     text = f"The record of {match.title} is attached. {more}"
     call.request.answer(
         replace(
             notice(f"{match.title} record", text),
             match_id=match.id,
-            attachment_name=f"{match.game}-{match.board}.pbm",
-            attachment=computed(match.key("export"), _written(match)),
+            attachment_name=f"{match.game}-{match.board}.{form}",
+            attachment=computed(match.key(f"export {form}"), _written(match, form)),
         )
     )
 
 
-def _written(match: Match) -> Steps[str]:
-    record = match.record()
-    yield
-    return write_record(record)
+def _written(match: Match, form: str) -> Steps[str]:
+    return (yield from writing(match.record(), form))
 
 
 @verb(

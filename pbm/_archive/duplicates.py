@@ -69,5 +69,11 @@ def _covers(match: Match, record: Record, digest: bytes) -> bool:
     )
     if record.started is None or ours != theirs:
         return False
+    if record.board == match.board and not any(event.at for event in record.events):
+        # Another program's format has no times, and only the moves that stand.
+        moves = [(e.side, e.text) for e in record.events if not e.act]
+        stand = [(e.side, e.text) for s in match.position.steps if not s.act for e in s.events]
+        if moves == stand[: len(moves)] and record.result in ("", match.position.result):
+            return True
     stored = match.true_events()[: len(record.events)]
     return [*map(plain, stored)] == [*map(plain, record.events)]

@@ -16,6 +16,7 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import ratings
 from pbm._matches.match import Match
+from pbm._records.foreign import format_names, written
 from pbm._records.model import Record
 from pbm._records.text import write_record
 from pbm._runtime.worker import Worker, WorkFailed
@@ -97,10 +98,11 @@ class Site:
         )
 
     def _write(self, job: _Job, replay: Replay) -> None:
-        page, record = _files_of(job.match)
+        page, *records = _files_of(job.match)
         text = self._pages.render(page, "game.html", site_game.values(job.match, replay))
         self._folder.write(page, ["".join(text)], job.source)
-        self._folder.write(record, [write_record(job.record)], job.source)
+        for path in records:
+            self._folder.write(path, [written(job.record, path.rpartition(".")[2])], job.source)
 
     def add_lists(self) -> None:
         for file in sorted(STATIC.iterdir()):
@@ -109,8 +111,9 @@ class Site:
             self._folder.write(path, self._pages.list_page(path) or ())
 
 
-def _files_of(match: Match) -> tuple[str, str]:
-    return f"{match.game}/{match.board}.html", f"{match.game}/{match.board}.pbm"
+def _files_of(match: Match) -> tuple[str, ...]:
+    endings = ("html", *format_names(match.setup.game))
+    return tuple(f"{match.game}/{match.board}.{ending}" for ending in endings)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from pbm._archive import site_review
 from pbm._archive.site_frames import Replay
 from pbm._matches import ratings
 from pbm._matches.match import Match
+from pbm._records.foreign import format_names
 from pbm._records.model import Record
 from pbm._runtime.time_slicing import computed, listing
 from pbm._tournaments import tournaments
@@ -25,6 +26,7 @@ def values(match: Match, replay: Replay) -> dict[str, object]:
     return {
         "match": match,
         "kind": match.setup.game,
+        "formats": format_names(match.setup.game),
         "teams": [[(match.seats[seat], side) for seat, side in team] for team in replay.teams],
         "ratings": ratings.changes_in(match),
         "tournament": match.tournament_id and tournaments.by_id(match.home, match.tournament_id),

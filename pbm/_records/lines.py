@@ -13,11 +13,15 @@ MAX_LINE = 100_000
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 
 
-def numbered_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
+def file_bytes(file: BinaryIO) -> bytes:
     data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise Refusal(f"A file may have {MAX_BYTES:,} bytes at most. Split it between two records.")
-    for number, line in enumerate(_LINE.finditer(file_text(data)), 1):
+    return data
+
+
+def numbered_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(_LINE.finditer(file_text(file_bytes(file))), 1):
         if len(line[1]) > MAX_LINE:
             raise RecordError(number, f"A line may hold {MAX_LINE:,} characters at most.")
         yield number, line[1]
