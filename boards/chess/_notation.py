@@ -77,11 +77,12 @@ def read_move(board: chess.Board, text: str) -> chess.Move:
     fitting = [(wish, moves) for wish in wishes if (moves := wish.moves(board))]
     if not fitting:
         raise IllegalMove(_why_not(board, wishes[0]) + _or_the_pawn(board, found))
-    wish, moves = fitting[0]
-    # A pawn's "bxc3" is its proper spelling. Any other "b" must fit only one piece.
-    if not found[0].lstrip("0123456789. ").startswith("bx"):
-        moves = [move for _, each in fitting for move in each]
-    return _the_one(board, wish, list(dict.fromkeys(moves)))
+    moves = list(dict.fromkeys(move for _, each in fitting for move in each))
+    if len(fitting) > 1:
+        # Where a "b" fits a bishop and another piece, only a move's proper spelling decides.
+        bare = text[found.start("file") : found.end("target")]
+        moves = [move for move in moves if board.san(move).startswith(bare)] or moves
+    return _the_one(board, fitting[0][0], moves)
 
 
 def _wishes(found: re.Match[str]) -> list[_Wish]:

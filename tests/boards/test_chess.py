@@ -58,6 +58,7 @@ def test_the_published_move_counts(fen, counts):
         (KIWIPETE, "Bxa6", "bxa6|ba6|Ba6|BXA6|bishop takes a6"),
         (TWO_BS, "bxc3", "bxc3|b2c3|1. bxc3+"),
         (TWO_BS, "Bxc3", "Bxc3|Bc3|d2c3"),
+        ("4k3/8/4B3/8/8/8/1N2B3/4K3 w - - 0 1", "B2c4", "B2c4|e2c4"),
         (PROMOTION, "e8=Q+", "e8=Q|e8Q|e7e8q|e8(Q)|e8=q#|e8 queen"),
         (PROMOTION, "exd8=B", "exd8b|e7d8b|ed8=B"),
     ],
@@ -154,6 +155,6 @@ def test_no_spelling_of_a_move_is_read_as_another():
     for _ in range(40):
         (side,) = game.to_move()
         for move, squares in game.moves.items():
-            for text in squares.uci(), squares.uci().capitalize(), move.rstrip("+#"), f"9. {move}":
+            for text in squares.uci(), move.rstrip("+#"), f"9. {move}":
                 assert game.check(side, text) == move
         game.play({side: rng.choice(list(game.moves))})

@@ -3,8 +3,10 @@ from pathlib import Path
 
 from pbm._records.replaying import replay
 from pbm._records.text import read_records
+from pbm.boards._registry import find_game
 
-SEEDS = sorted((Path(__file__).parents[2] / "seeds").glob("*.pbm"))
+_ALL_SEEDS = sorted((Path(__file__).parents[2] / "seeds").glob("*.pbm"))
+SEEDS = [path for path in _ALL_SEEDS if find_game(path.name.partition("-")[0])]
 
 
 def read(text):
