@@ -8,7 +8,16 @@ from functools import cache
 from pbm._matches import offers, words
 from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
-from pbm._vocabulary import has, is_only, number_of, opening_line, starts_with, yes_or_no
+from pbm._vocabulary import (
+    has,
+    is_a,
+    is_only,
+    number_of,
+    opening_line,
+    starts_with,
+    words_in,
+    yes_or_no,
+)
 from pbm.boards import IllegalMove, UnreadableMove
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 
@@ -20,6 +29,8 @@ _CLAUSE_END = re.compile(r"[.!?,;]+(?!\S)|\n| [-\u2013\u2014](?= )|(?:^| )and(?=
 _WORD = re.compile(r"\S*[^\s.,;!?]")
 #: Any run of up to so many atoms, or whole words, is tried as a move, and so is each line.
 _LONGEST_RUN, _MOST_WORDS = 9, 4
+#: Fewer letters may be notation, such as "AS" for a card.
+_SHORTEST_WORD = 4
 #: Longer text is not searched, as each run costs a call of the game.
 MOST_ATOMS = 600
 #: They are found like moves, but put nothing on the board.
@@ -112,10 +123,33 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     for spot in sorted(found, key=lambda s: (isinstance(s.reading, Unplayable), s.start - s.end)):
         if all(spot.end <= other.start or other.end <= spot.start for other in kept):
             kept.append(spot)
+    if not (match.has_secrets or has(text, "correction") or has(text, "retraction")):
+        kept = _without_talk(kept, text)
     is_open = asked and not any(isinstance(spot.reading, Legal) for spot in kept)
     if is_open and has(text, "refusing an offer"):  # no one word of it is the answer
         kept.append(Spot(0, 0, Legal(words.MARK * ("reject" in taken) + "reject")))
     return sorted(kept, key=lambda spot: spot.start)
+
+
+def _without_talk(found: list[Spot], text: str) -> list[Spot]:
+    """A move that is a word of English, as in "take care", counts only in a clause about it."""
+
+    def is_word(spot: Spot) -> bool:
+        run = text[spot.start : spot.end].lower()
+        is_servers = isinstance(spot.reading, Legal) and spot.reading.move.lstrip("!") in NO_MOVES
+        return run.isalpha() and len(run) >= _SHORTEST_WORD and not is_servers
+
+    others = text
+    for spot in found:
+        others = others[: spot.start] + " " * (spot.end - spot.start) + others[spot.end :]
+    ends = [0, *(end.end() for end in _CLAUSE_END.finditer(text)), len(text)]
+
+    def is_meant(spot: Spot) -> bool:
+        start = max(end for end in ends if end <= spot.start)
+        clause = others[start : min(end for end in ends if end >= spot.end)]
+        return all(is_a(word, "beside a move", "yes", "please") for word in words_in(clause))
+
+    return [spot for spot in found if not is_word(spot) or is_meant(spot)]
 
 
 def without(spot: Spot, text: str) -> str:
