@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _LOOK_AHEAD = 6_000
 _MOST_LOOKED_AT = 10
 #: A level's blur of 1 misjudges a play by this share of what the game is worth.
-_BLUR = 0.3
+_BLUR = 0.5
 #: Smaller differences in the chance of winning the match are rounding.
 _NOTHING = 1e-6
 

@@ -24,6 +24,9 @@ class Backgammon(Game):
     all_sides = ("White", "Black")
     options = (Option("match", "the points that win the match", 3, low=1, high=25),)
     faces_viewer = True
+    resign_note = (
+        'It gives up the whole match. To offer only this game, play "concede single" in your turn.'
+    )
     illustrations = (
         Illustration("The board", "White's view of the start, with 3-1 to play.", ("roll 3 1",)),
         Illustration(

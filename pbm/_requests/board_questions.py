@@ -57,8 +57,8 @@ class Resign(_OnPosition, kind="resign"):
         cost = "end with no result" if turns.leaving_voids(match) else "count as a loss"
         return (
             f"Would you like to resign {_against(match, user)}? It would {cost}, and that cannot "
-            "be undone."
-        )
+            f"be undone. {match.setup.game.resign_note}"
+        ).rstrip()
 
     def action(self) -> Action:
         return turns.Resign()

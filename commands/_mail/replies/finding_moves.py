@@ -123,7 +123,8 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     for spot in sorted(found, key=lambda s: (isinstance(s.reading, Unplayable), s.start - s.end)):
         if all(spot.end <= other.start or other.end <= spot.start for other in kept):
             kept.append(spot)
-    if not (match.has_secrets or has(text, "correction") or has(text, "retraction")):
+    may_be_secret = match.has_secrets or len(match.position.to_move) > 1
+    if not (may_be_secret or has(text, "correction") or has(text, "retraction")):
         kept = _without_talk(kept, text)
     is_open = asked and not any(isinstance(spot.reading, Legal) for spot in kept)
     if is_open and has(text, "refusing an offer"):  # no one word of it is the answer
@@ -135,7 +136,7 @@ def _without_talk(found: list[Spot], text: str) -> list[Spot]:
     """A move that is a word of English, as in "take care", counts only in a clause about it."""
 
     def is_word(spot: Spot) -> bool:
-        run = text[spot.start : spot.end].lower()
+        run = "".join(words_in(text[spot.start : spot.end]))
         is_servers = isinstance(spot.reading, Legal) and spot.reading.move.lstrip("!") in NO_MOVES
         return run.isalpha() and len(run) >= _SHORTEST_WORD and not is_servers
 

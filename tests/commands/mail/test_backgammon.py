@@ -31,6 +31,7 @@ def events(club):
         ((), "bob", "Let me double check the rules first."),
         ((), "alice", "If you roll a six I am in trouble."),
         (("double",), "alice", "Take care!"),
+        (("double",), "alice", "I take it you are back from Spain."),
         (("double",), "alice", "Drop me a line when you are back."),
     ],
 )
