@@ -83,6 +83,7 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
         "offer": view.offer and offers.terms(view.offer.turns),
         "challenged": playing and offers.is_challenged(match, seat),
         "voids": turns.leaving_voids(match),
+        "resign_note": match.setup.game.resign_note,
         "may_offer_draw": people and "propose" in view.own.offers and not view.offer,
         "may_take_back": offers.may_take_back(match, seat) and not view.offer,
         "people": people,
