@@ -36,7 +36,7 @@ _STANDARD = ("", "standard", "chess", "normal", "classical", "from position", "f
 _EXTRA = "Pbm"
 #: Clock times, arrows and evaluations, which programs keep in comments.
 _COMMAND = re.compile(r"\[%[^\][]*\]")
-_MOST_MOVES = 20_000
+_MOST_MOVES = 3000
 
 
 @dataclass

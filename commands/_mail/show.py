@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
+from pbm._archive import uploads
 from pbm._errors import Refusal
 from pbm._mail.outbound import board_mail
 from pbm._mail.outbound.drafts import Draft, notice
@@ -13,6 +14,7 @@ from pbm._records.foreign import OURS, format_names, writing
 from pbm._records.position import Position
 from pbm._runtime.time_slicing import Steps, computed, listing
 from pbm._store.rows import Page
+from pbm._text import counted, listed
 from pbm._views import boards, lists, stopped
 from pbm._views.blocks import Picture, paragraphs
 from pbm._views.matches import Viewer, from_seat_of, position_for
@@ -174,6 +176,28 @@ def export(call: Call) -> None:
 
 def _written(match: Match, form: str) -> Steps[str]:
     return (yield from writing(match.record(), form))
+
+
+@verb(GROUP, "GAME import USER PASSWORD", "chess import alice s3cret", changes=True)
+def import_(call: Call) -> None:
+    """Add games from another program's file, such as PGN or SGF.
+
+    Attach the file, or paste its text as the body. Each game gets a board, which you can show,
+    have reviewed, or play on from with -from. It is unrated, and whoever can see the archive can
+    see it. Comments and variations are left out.
+    """
+    mail, name = call.request.mail, call.game.name
+    boards, known = uploads.take(call.home, call.user, call.game, [*mail.files, mail.text.encode()])
+    words = [f"Skipped, being here already: {counted(known, 'game')}."] * bool(known)
+    if boards:
+        numbers = listed(map(str, boards))
+        words = [
+            f"Imported {counted(len(boards), 'game')}: {call.game.title} {numbers}.",
+            *words,
+            f'"{name} show {boards[0]}" shows a board. To play on from it, add -from={boards[0]} '
+            "to a challenge.",
+        ]
+    call.answer(f"{call.game.title} import", *words)
 
 
 @verb(

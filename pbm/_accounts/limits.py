@@ -93,6 +93,9 @@ TALK_WARNINGS = Limit("told talk", 1, period=WEEK, liftable=False)
 #: The seconds for which vacations that were ended at once may stop a player's clocks for nothing.
 FREE_VACATION = Limit("free vacation", 3 * HOUR, period=YEAR, liftable=False)
 
+#: Games that a member adds to the archive from a file.
+IMPORTS = Limit("imports", 20, period=DAY)
+
 # The house's work.
 HINTS = Limit("hints", 100, period=DAY)
 REVIEWS = Limit("reviews", 10, period=DAY)

@@ -24,7 +24,7 @@ from pbm.boards.files import BadFile, End, FileFormat, SavedGame, SavedMove
 OURS = "pbm"
 #: So much of a file tells its format.
 _START_BYTES = 20_000
-_OUR_TAG = re.compile(r"^\W*players\b[ :=]*\W.*\]\s*$", re.IGNORECASE | re.MULTILINE)
+_OUR_TAG = re.compile(r"^[ \t]*\[ ?players\b", re.IGNORECASE | re.MULTILINE)
 #: `SavedGame.extra` is these numbers, as in "board:101", and then the options.
 _NUMBER = re.compile(r"(board|rules|started|ended):([0-9]{1,11})")
 _ENDS = {
@@ -50,12 +50,15 @@ def require_format(game: type[Game], name: str) -> None:
         raise Refusal(f"A record of {game.title} can be written as {' or '.join(names)} only.")
 
 
+def is_in_format(form: FileFormat, data: bytes) -> bool:
+    return form.recognises(to_text(data[:_START_BYTES]))
+
+
 def read_file(file: BinaryIO) -> Iterator[Record]:
     """Each record of a file in any format. Its contents tell which, since it may have no name."""
     data = file_bytes(file)
-    start = to_text(data[:_START_BYTES])
-    for game in () if _OUR_TAG.search(start) else games().values():
-        if (found := format_of(game)) and found.recognises(start):
+    for game in () if _OUR_TAG.search(to_text(data[:_START_BYTES])) else games().values():
+        if (found := format_of(game)) and is_in_format(found, data):
             return (record for record in reading(game, found, data) if record)
     return read_records(BytesIO(data))
 

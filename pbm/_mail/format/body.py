@@ -51,6 +51,15 @@ def read_body(mail: Part, *, prefer_html: bool = False) -> Body:
     return Body(without_armour("\n".join(texts)), "\n".join(signatures))
 
 
+def small_files(mail: Part) -> tuple[bytes, ...]:
+    found, room = [], limits.MAX_FILE_BYTES
+    for part in mail.walk():
+        if _is_file(part) and 0 < len(part.content) <= room:
+            found.append(part.content)
+            room -= len(part.content)
+    return tuple(found)
+
+
 def _text_parts(part: Part, prefer_html: bool) -> list[Part]:
     """The parts that a client would show. Some clients split the text around each picture."""
     if not part.children:

@@ -23,6 +23,9 @@ MAX_BODY_LINES = 100_000
 MAX_HTML_TAGS = 30_000
 MAX_HTML_DEPTH = 2000
 
+#: Attachments are kept for a command to read, if they come to no more than this.
+MAX_FILE_BYTES = 100_000
+
 #: What the sender newly wrote.
 MAX_TEXT_CHARS = 50_000
 MAX_TEXT_LINES = 5000

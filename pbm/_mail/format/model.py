@@ -72,6 +72,8 @@ class Mail:
     suspect: str = ""
     #: It has a picture or an attachment.
     has_files: bool = False
+    #: The contents of its small attachments, pictures apart.
+    files: tuple[bytes, ...] = field(default=(), repr=False)
     #: A hash of From, Message-ID, Date, Subject and text: the same on every delivery.
     identity: bytes = b""
     #: A sentence for the sender on why the mail cannot be read and what would work, or "".

@@ -95,8 +95,10 @@ class Part(Message):
         super().attach(payload)
 
     def set_payload(self, payload: Any, charset: Any = None) -> None:
-        """A picture or another such attachment is never read, so it need take no memory."""
-        is_read = self.kind.startswith(("text", "message/", "multipart/"))
+        """A picture or a large file is never read, so it need take no memory."""
+        is_read = self.kind.startswith(("text", "message/", "multipart/")) or (
+            self.kind.startswith("application/") and len(payload or "") < 2 * limits.MAX_FILE_BYTES
+        )
         super().set_payload(payload if is_read else "", charset)
 
     def set_raw(self, name: str, value: str) -> None:

@@ -8,6 +8,7 @@ from hashlib import sha256
 from pbm._mail.format import limits, spam, tags
 from pbm._mail.format.address import addresses_in, message_id_in
 from pbm._mail.format.automatic import BOUNCE, is_reaction, why_automatic
+from pbm._mail.format.body import small_files
 from pbm._mail.format.bounce import read_bounce
 from pbm._mail.format.encoded_words import decode_words
 from pbm._mail.format.encrypted import why_unopened
@@ -95,6 +96,7 @@ def read_mail(
         distrusted=bool(trusted_server) and is_distrusted(mail, trusted_server),
         suspect=spam.why_suspect(mail, sender, short_subject),
         has_files=spam.has_files(mail),
+        files=small_files(mail),
         identity=sha256("\n".join(map(str, identity)).encode()).digest(),
         fault=fault or unopened,
         unopened=bool(unopened),

@@ -37,7 +37,9 @@ def test_every_example_runs(make_club, example):
             club.mail("alice", f"moderate alice s3cret tournament {words}").assert_accepted()
     if " hint " in example:
         club.mail("alice", "moderate alice s3cret game replace octex 101 bob house --yes", "Gone")
-    post = club.mail("alice", example, "list")
+    if example.startswith("chess "):
+        pytest.importorskip("chess")
+    post = club.mail("alice", example, "1. e4 *" if " import " in example else "list")
     if not club.outcome.endswith("will follow"):  # the house works these out later
         post.assert_accepted()
 

@@ -1,0 +1,86 @@
+"""A game's own file format, by mail, on the site and in the program. Chess is the example."""
+
+from email import message_from_bytes, policy
+
+import pytest
+
+from tests.support.cli import pbm
+from tests.support.web import SETTINGS, WebBoard
+
+pytest.importorskip("chess")
+
+PGN = '[White "Réti, Richard"]\n[Black "bob"]\n\n1. e4 {Buy pills} e5 2. Nf3 Qh4 3. Nxh4 1-0\n'
+
+
+@pytest.fixture
+def club(make_club):
+    club = make_club(SETTINGS)
+    club.mail("alice", "chess challenge alice bob")
+    for name, move in ("alice", "e4"), ("bob", "c5"):
+        club.mail(name, f"chess move 101 $ME {move}").assert_accepted()
+    return club
+
+
+def attaching(club, data, kind="application/x-chess-pgn", subject="chess import $ME"):
+    mail = message_from_bytes(club.write("alice", subject, "Here it is."), policy=policy.default)
+    mail.add_attachment(data, *kind.split("/"), filename="game.pgn")
+    return club.deliver(mail.as_bytes())
+
+
+def test_every_way_out_gives_the_same_file(club, tmp_path):
+    text = pbm(club.folder, "export", "--format", "pgn").stdout
+    assert '[White "alice"]' in text and text.endswith("1. e4 c5 *\n")
+    (file,) = club.mail("carol", "chess export 101").only.message.iter_attachments()
+    assert (file.get_filename(), file.get_content()) == ("chess-101.pgn", text)
+    (file,) = club.mail("carol", "chess export 101 pbm").only.message.iter_attachments()
+    assert file.get_content().startswith('[Game "chess"]')
+    pbm(club.folder, "site", tmp_path / "site")
+    assert (tmp_path / "site/chess/101.pgn").read_text() == text
+    assert 'href="101.pgn"' in (tmp_path / "site/chess/101.html").read_text()
+    with WebBoard(club) as web:
+        assert web.client("carol").get("chess/101.pgn").text == text
+        assert web.client("carol").get("chess/101.sgf").status == 404
+
+
+def test_a_format_that_a_game_lacks_is_refused(club):
+    pbm(club.folder, "export", "octex", "--format", "pgn", status=1, reason="as pbm only")
+    pbm(club.folder, "export", "--format", "doc", status=1, reason="No game here has that")
+    club.mail("alice", "chess export 101 sgf").assert_refused("as pgn or pbm only")
+    attaching(club, PGN.encode(), subject="octex import $ME").assert_refused("no file format")
+
+
+def test_an_earlier_export_is_known_again(club, tmp_path):
+    (path := tmp_path / "saved").write_text(pbm(club.folder, "export", "--format", "pgn").stdout)
+    club.mail("alice", "chess move 101 $ME Nf3").assert_accepted()
+    assert "Imported 0 games" in pbm(club.folder, "import", "--link", path).stdout
+    assert "here already: 1 game" in attaching(club, path.read_bytes()).only.text
+    assert "1... bob c5" in pbm(club.folder, "replay", path).stdout
+
+
+@pytest.mark.parametrize("kind", ["application/octet-stream", "text/plain", "pasted"])
+def test_a_member_brings_a_game_and_plays_on_from_it(club, kind):
+    if kind == "pasted":
+        post = club.mail("alice", "chess import $ME", f"Hello,\n\n{PGN}\nAlice")
+    else:
+        post = attaching(club, PGN.encode("latin-1"), kind)
+    assert "Imported 1 game: Chess 102." in post.only.text
+    record = pbm(club.folder, "export", "chess", "102").stdout
+    assert '[Players "Réti_Richard bob.imported"]' in record and "pills" not in record
+    club.mail("alice", "chess review 102").assert_accepted()
+    club.mail("alice", "chess challenge alice bob -from=102#4").assert_accepted()
+    club.mail("alice", "chess move 103 $ME Nxh4").assert_accepted()
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("a shopping list", "No PGN was found"),
+        (PGN + PGN.replace("Nf3", "Nf4"), "line 8: Move 2 of White"),
+        (PGN * 21, "20 games a day"),
+        ('[Event "?"]\n' + "Nf3 Nf6 Ng1 Ng8 " * 300, "1,000 turns at most"),
+    ],
+    ids=["no game", "bad move", "many games", "many turns"],
+)
+def test_a_refused_file_adds_nothing(club, text, reason):
+    attaching(club, text.encode()).assert_refused(reason)
+    club.mail("alice", "chess show 102").assert_refused("no board")
