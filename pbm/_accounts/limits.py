@@ -94,7 +94,7 @@ TALK_WARNINGS = Limit("told talk", 1, period=WEEK, liftable=False)
 FREE_VACATION = Limit("free vacation", 3 * HOUR, period=YEAR, liftable=False)
 
 #: Games that a member adds to the archive from a file.
-IMPORTS = Limit("imports", 20, period=DAY)
+IMPORTS = Limit("imports", 20, period=DAY, liftable=False)
 
 # The house's work.
 HINTS = Limit("hints", 100, period=DAY)

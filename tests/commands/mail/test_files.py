@@ -66,7 +66,8 @@ def test_a_member_brings_a_game_and_plays_on_from_it(club, kind):
     assert "Imported 1 game: Chess 102." in post.only.text
     record = pbm(club.folder, "export", "chess", "102").stdout
     assert '[Players "Réti_Richard bob.imported"]' in record and "pills" not in record
-    club.mail("alice", "chess review 102").assert_accepted()
+    club.mail("alice", "chess review 102")
+    assert club.outcome.endswith("will follow")
     club.mail("alice", "chess challenge alice bob -from=102#4").assert_accepted()
     club.mail("alice", "chess move 103 $ME Nxh4").assert_accepted()
 
