@@ -21,7 +21,8 @@ def could_be_next_event(line: str, position: Position) -> bool:
         return False
     # The side may be missing, run into the move, or be some other word.
     rests = (line.split(" ", n)[-1] for n in range(_MOST_WORDS_BEFORE_MOVE + 1))
-    if any(_is_notation(text, position) for text in {*rests, line[1:], line[2:]}):
+    after_side = (line.split(side, 1)[-1] for side in position.sides)
+    if any(_is_notation(text, position) for text in {*rests, *after_side, line[1:], line[2:]}):
         return True
     # With a slip in the move as well, all that is left to go by is that it is not prose.
     if len(words) <= 2 and not _PLAIN_WORD.fullmatch(words[-1]):
