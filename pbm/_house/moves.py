@@ -17,7 +17,8 @@ from pbm._matches.actors import House
 from pbm._matches.match import Match, State, by_id
 from pbm._matches.perform import perform
 from pbm._matches.refusals import MatchChanged
-from pbm._matches.turns import Move
+from pbm._matches.turns import Move, Swap
+from pbm._records.model import Act
 from pbm._runtime.worker import Worker, WorkFailed
 from pbm.boards import IllegalMove
 
@@ -48,7 +49,7 @@ class MoveJob(Job):
         match = by_id(self.home, self.match_id)
         return partial(self._play, match, await self._search(worker, match))
 
-    async def _search(self, worker: Worker, match: Match) -> str:
+    async def _search(self, worker: Worker, match: Match) -> Move | Swap:
         side = match.side_of(match.seats[self.seat_number])
         game, events = match.position.seen_by(side).game, match.true_events()
         level, seconds = match.setup.house_level, self.home.settings.house.seconds
@@ -58,15 +59,15 @@ class MoveJob(Job):
             limit = LEVEL_SECONDS if isinstance(attempt, Level) else timed
             try:
                 move = await worker.call(limit, think, match.setup, events, side, attempt)
-                return game.check(side, move)
+                return Swap() if isinstance(move, Act) else Move(game.check(side, move))
             except (WorkFailed, IllegalMove) as fault:
                 log.error("the house's search in %s failed: %s", match.title, fault)
-        return next(iter(game.legal_moves(side)))
+        return Move(next(iter(game.legal_moves(side))))
 
-    def _play(self, seen: Match, move: str) -> None:
+    def _play(self, seen: Match, action: Move | Swap) -> None:
         """Unless the game moved on, or was paused, while the house was thinking."""
         match = by_id(self.home, self.match_id)
         seat = match.seats[self.seat_number]
         if match.state is State.PLAYING and not match.paused and seat.due and seat.user_id == HOUSE:
             with suppress(MatchChanged):
-                perform(seen, House(self.seat_number), Move(move))
+                perform(seen, House(self.seat_number), action)

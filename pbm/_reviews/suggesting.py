@@ -7,6 +7,7 @@ from statistics import median
 
 from pbm._house.advice import Rated, rate_moves
 from pbm._house.search_steps import LOST, WON, after, result, team_of
+from pbm._house.swap_rule import even_opening, is_worth_swapping
 from pbm._records.model import Event
 from pbm._records.position import position_after
 from pbm._records.setup import Setup
@@ -24,7 +25,11 @@ def suggest(setup: Setup, events: Sequence[Event], side: str, work: int) -> Hint
     """It is given the record, and so no move that waits face down."""
     position = position_after(setup, events)
     game, rng = position.game, Random(position.turn)
+    if opening := even_opening(position, side, rng):
+        return Hint(opening, "It is about even, so the house gains little by swapping.")
     best = rate_moves(game, side, work, rng)[0]
+    if is_worth_swapping(position, side):
+        return Hint(best.move, "It is the best move, but a swap would be better still.")
     return Hint(best.move, _why(game, side, best, work // 4, rng))
 
 
