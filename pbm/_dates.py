@@ -17,7 +17,7 @@ from pbm._text import DAY, listed, plain, suggestion, unaccented
 _ONES = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _NUMBERS = {word: number for number, word in enumerate(f"{_ONES} {_TEENS}".split(), 1)}
-_NUMBERS |= {"twenty": 20, "thirty": 30, "a couple of": 2, "a": 1}
+_NUMBERS |= {"twenty": 20, "thirty": 30, "a couple of": 2, "another": 1, "an extra": 1, "a": 1}
 _NUMBERS |= {f"twenty {word}": 20 + _NUMBERS[word] for word in _ONES.split()}
 _UNITS = {"day": 1, "week": 7, "fortnight": 14, "month": 30}
 _MONTHS = [name.lower() for name in calendar.month_name[1:]]

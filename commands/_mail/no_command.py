@@ -6,7 +6,7 @@ from dataclasses import replace
 from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail.inbound.request import Outcome, Request
-from pbm._mail.outbound import greetings
+from pbm._mail.outbound import greetings, waiting_mail
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import queries
 from pbm._moderation import moderators
@@ -19,7 +19,7 @@ from pbm._vocabulary import asks, has, is_only, is_sentence, opening_line, start
 from pbm.commands._mail import comments
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import first_mail
-from pbm.commands._mail.replies import common_questions, everyday_requests
+from pbm.commands._mail.replies import common_questions, everyday_requests, finding_moves
 from pbm.commands._mail.replies.intents import Ask, Do, Ignore, Intents, Refuse
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
 from pbm.commands._mail.running import explain
@@ -60,16 +60,29 @@ def read(request: Request, miss: NoCommand) -> Intents:
 
 
 def read_prose(reply: Reply) -> Intents:
-    """An offer, or the answer to a question, for a reply whose words have reached nobody."""
+    """For a reply to several boards that is about none: an offer, or any answer and the boards."""
     if offer := everyday_requests.in_mail(reply.request, reply, reply.text):
         return offer
-    is_request = common_questions.is_request(reply.text)
-    if not is_request or any(map(str.isdigit, reply.text)):  # it may be about a move
+    is_chat = reply.line.lower().startswith("chat")
+    if is_chat or any(map(finding_moves.is_notation, reply.text.split())):  # a line gone wrong
         return []
-    unsent = "Your words were not passed on. To move or to talk, reply to the earlier mail."
-    answer = _answer_to(reply.home, reply.user, reply.text)
-    draft = notice("About this server", *answer, *about(reply.home), unsent, _ALL_ELSE)
-    return [Ask(draft, "a question")]
+    home, words = reply.home, comments.comment_from(reply.request, reply.text)
+    if screening.may_hold_password(reply.user, words):
+        return []
+    report = _answer_to(home, reply.user, words)
+    report += greetings.about_server(home) * has(words, "what this is")
+    report += paragraphs(
+        "No move was found in your words, and they were not passed on. Any boards that wait for "
+        f"you are below. {_ALL_ELSE}",
+        *common_questions.to_a_person(home, words) * common_questions.is_request(words),
+    )
+    return [Do(_send_waiting, reply.user, report)]
+
+
+def _send_waiting(request: Request, user: User, report: list[Block]) -> None:
+    """It counts as a refusal, so that an auto-responder falls silent."""
+    request.outcome, request.reason = Outcome.REFUSED, "words, and no line for a board"
+    request.tell(user, waiting_mail.draft(request.home, user, report))
 
 
 def _answer_to(home: Home, user: User, words: str) -> list[Block]:

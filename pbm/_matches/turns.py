@@ -170,6 +170,10 @@ def act(change: Change, what: Act, *words: object, reason: str = "") -> None:
         clocks.stop(match, seat, moved=False)
 
 
+def cost_of_resigning(match: Match) -> str:
+    return "end with no result" if leaving_voids(match) else "count as a loss"
+
+
 def leaving_voids(match: Match) -> bool:
     """Until everyone has moved, to leave is to decline the game, except in a tournament."""
     begun = all(seat.moved for seat in match.seats if seat.is_person)

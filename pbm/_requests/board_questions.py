@@ -54,7 +54,7 @@ class Resign(_OnPosition, kind="resign"):
     topic, label, fresh_days = "Resign this game?", "Yes, resign", 7
 
     def ask(self, match: Match, user: User) -> str:
-        cost = "end with no result" if turns.leaving_voids(match) else "count as a loss"
+        cost = turns.cost_of_resigning(match)
         return (
             f"Would you like to resign {_against(match, user)}? It would {cost}, and that cannot "
             f"be undone. {match.setup.game.resign_note}"

@@ -12,6 +12,7 @@ from pbm._vocabulary import folded, is_a, words_in
 from pbm.boards import Game
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
+_EXAMPLE = re.compile(r"^ .*\b(?:challenge|PASSWORD)\b.*|\b(?:alice|bob)\b", re.MULTILINE)
 _DOUBLED = re.compile(r"(\w)\1$")
 #: A word of this length is also found as the end of another, as "slash" is in "backslash".
 _LONG = 5
@@ -79,7 +80,9 @@ def _passages(game: type[Game]) -> list[_Passage]:
             found[-1] = heading, f"{last}\n\n{chunk}"
         else:
             found.append((heading, chunk))
-    words = (frozenset(_words(f"{heading} {text}")) for heading, text in found)
+    # The players and words of an example are no rule.
+    prose = [(heading, _EXAMPLE.sub("", text)) for heading, text in found]
+    words = (frozenset(_words(f"{heading} {text}")) for heading, text in prose)
     return [
         _Passage(heading, text, each, frozenset(map(_stem, each)))
         for (heading, text), each in zip(found, words, strict=True)

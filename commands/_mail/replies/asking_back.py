@@ -69,7 +69,7 @@ def about_a_move(reply: Reply, words: str, *, is_private: bool = False) -> Inten
     elif corrected := _corrected(found, words):
         question, why = replace(question, move=corrected), ""
     elif moves:
-        why = f"They name {listed(moves[:4])}, so nothing was played."
+        why = f"They name {listed(moves[:4])}, so nothing was played. Which did you mean?"
         return [about_board(reply, question, why, [buttons(*moves[:4])])]
     else:
         why = f"They seem to hold a move. {(attempt and attempt.reason) or 'It is not your turn.'}"
@@ -174,7 +174,8 @@ def _corrected(found: list[Spot], words: str) -> str:
         case [first, Spot(start, _, Legal(move))]:
             between = words[first.end : start]
             is_choice = has(between, "first of two") or "or" in between.split()
-            return move if has(between, "correction") and not is_choice else ""
+            is_second = has(between, "correction") or "but" in between.split()
+            return move if is_second and not is_choice else ""
     return ""
 
 
@@ -227,6 +228,8 @@ def about_board(
         deed = "do that" if move.lstrip("!") in NO_MOVES else "play it"
         lead = f"{why} Did you mean {move}? Nothing has been played or passed on.".lstrip()
         ways = [f'Reply "yes" to {deed}{also}.']
+        if move == "resign":
+            lead += f" It would {turns.cost_of_resigning(match)}, and that cannot be undone."
         if question.comment and not also:
             lead_in = f'Reply "yes" to {deed}, with these words as a comment:'
             ways = [group(lead_in, Quote(reply.user.name, question.comment))]

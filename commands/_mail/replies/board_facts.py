@@ -30,7 +30,11 @@ _WAIT = "Your words are passed on once the face-down moves are turned."
 def are_wanted(reply: Reply, words: str) -> bool:
     if not reply.match or reply.match.state is State.OPEN:
         return False
-    if has(words, "being lost") or (asks(words) and has(words, "of the game")):
+    if has(words, "being lost") or has(words, "trouble with a move"):
+        return True
+    if common_questions.is_request(words) and has(words, "of the game"):
+        return asks(words) or not has(words, "pleasantry")
+    if reply.seat.due and has(words, "a move in words"):
         return True
     return bool(_answer(reply.board, words)) or _is_for_server(words)
 
@@ -51,13 +55,14 @@ def added_to(intents: Intents, reply: Reply, words: str) -> Intents:
 def with_facts(held: Ask, reply: Reply, words: str) -> Ask:
     """For the letter that says that a question has not been passed on."""
     draft = held.draft
-    if not isinstance(draft.prompt, ConfirmMove) or draft.prompt.move:
+    if not isinstance(draft.prompt, ConfirmMove) or not are_wanted(reply, words):
         return held
-    if not are_wanted(reply, words):
-        return held
-    view = match_view(reply.board, Viewer.player(reply.seat))
-    facts = [*_answer(reply.board, words), *_facts(reply.board, reply.seat, view)]
+    facts = _answer(reply.board, words)
     blocks = [*draft.blocks[:-1], *facts, draft.blocks[-1]]
+    if not draft.prompt.move:  # the answer matters more than what became of the words
+        view = match_view(reply.board, Viewer.player(reply.seat))
+        first, *more = _facts(reply.board, reply.seat, view)
+        blocks = [draft.blocks[0], *facts, first, *draft.blocks[1:-1], *more, draft.blocks[-1]]
     return replace(held, draft=replace(draft, blocks=blocks))
 
 
@@ -82,7 +87,7 @@ def letter(match: Match, seat: Seat, words: str, remark: str = "") -> Draft:
         f"This automatic answer may help with your question. {remark}".rstrip(),
         *_answer(match, words),
         *_facts(match, seat, view),
-        common_questions.way_to_a_person(match.home),
+        *common_questions.to_a_person(match.home, words),
         *boards.position(view.position, picture, how_to_reply.move_buttons(view)),
     )
     prompt = ShownBoard(tokens.board_mark(match))
@@ -120,26 +125,28 @@ def _send(request: Request, reply: Reply, words: str) -> None:
 def _facts(match: Match, seat: Seat, view: MatchView) -> list[Block]:
     side, in_play = match.side_of(seat), match.state is State.PLAYING
     others = [f"{name} is {s}" for s, name in view.position.standing.names.items() if s != side]
+    example = view.own and view.own.example
     lines = [
         f"{listed([f'You are {side}', *others])}.",
-        _whose_turn(seat, view),
         _last_move(match, seat),
+        *(view.position.last_move if seat.due or not in_play else ()),
+        _whose_turn(seat, view),
+        f"To move, reply with a move alone on the first line, such as {example}"
+        if example and in_play
+        else "",
         *map(boards.clock, view.clocks),
         "This move has no time limit." * _has_no_limit(seat, view),
         *boards.lasting_facts(view),
         boards.open_offer(view),
         boards.rating_changes(view) or _rating(match, seat),
     ]
-    example = view.own and view.own.example
     more = [("The rules", "rules"), ("The whole game", "show"), ("Everything else", "help")]
     more[1:1] = [("The legal moves", "moves")] * bool(example)
+    more[-1:-1] = [("A week off", "vacation 7"), ("An offer of a draw", "propose")] * in_play
     ways = [f'"{word}" for {label.lower()}' for label, word in more]
     return paragraphs(
         "\n".join(filter(None, lines)),
         Lesson(match.setup.start().first_lesson()),
-        f"To move, reply with a move alone on the first line, such as {example}"
-        if example and in_play
-        else None,
         group(f"Reply {listed(ways, 'or')}.", buttons(*more)),
     )
 
@@ -147,9 +154,9 @@ def _facts(match: Match, seat: Seat, view: MatchView) -> list[Block]:
 def _whose_turn(seat: Seat, view: MatchView) -> str:
     now = view.position.standing
     if now.verdict:
-        return " ".join([*view.position.last_move, boards.standing(now)])
+        return boards.standing(now)
     if seat.due:
-        return "It is your turn."
+        return "It is your turn. No move of yours for this turn has been played."
     return f"It is the turn of {listed(now.names.get(s, 'a random draw') for s in now.due)}."
 
 

@@ -10,13 +10,15 @@ from pbm._home import Home
 from pbm._moderation import moderators
 from pbm._text import listed
 from pbm._views import rule_search
-from pbm._views.blocks import Block, paragraphs
+from pbm._views.blocks import Block, Lesson, buttons, group, paragraphs
 from pbm._vocabulary import asks, has, words_in
 from pbm.boards import Game
 from pbm.boards._registry import find_game, games
 
 _MOST_READ = 2000
 _MOST_ANSWERS = 2
+#: A link must stay under 2,000 characters, and one letter can take nine there.
+_MOST_IN_A_BUTTON = 200
 #: The vocabulary has "question of" each.
 _FOR_MEMBERS = {
     "invitations": 'To ask a friend to a game, reply "invite" and their address.',
@@ -37,6 +39,8 @@ _FOR_MEMBERS = {
     'pictures on" if you get none, or "set html off" for boards that are drawn in letters.',
     "mail": 'Reply "set" for your preferences, "set mail daily" for one mail a day, or "help '
     'change address" to choose where your mail goes.',
+    "less mail": 'The least is one mail a day, which comes only while a board waits: reply "set '
+    'mail daily". For none at all, reply "stop", or "vacation 7" for a week of rest.',
     "faults": 'If something at a board seems wrong, reply to it with "report" and what you saw. '
     "Only the moderators read that.",
 }
@@ -62,8 +66,13 @@ def on_rules(words: str, played: Iterable[type[Game]]) -> list[Block]:
     if not (question := " ".join(filter(is_request, sentences))):
         return []
     named = list(filter(None, map(find_game, words_in(question))))
-    sure = has(question, "of the rules") or has(question, "of the game")
+    sure = has(question, "of the rules")
     for game in named[:1] or dict.fromkeys(played):
+        if has(question, "wish for the rules"):
+            return paragraphs(
+                f'The rules of {game.title} in short. Reply "{game.name} help" for all of them.',
+                Lesson(game(game.player_counts[0]).first_lesson()),
+            )
         if found := rule_search.answer(game, question, sure=sure):
             return paragraphs(f"The rules of {game.title} say:", *found)
     return []
@@ -80,6 +89,14 @@ def for_newcomer(home: Home, words: str, game: type[Game]) -> list[Block]:
 def way_to_a_person(home: Home) -> str:
     way = 'To ask a person, reply "message moderator", with your words on the lines below.'
     return way * bool(moderators.everyone(home))
+
+
+def to_a_person(home: Home, words: str) -> list[Block]:
+    """With a button that sends these very words, which must have been screened."""
+    if not (way := way_to_a_person(home)):
+        return []
+    send = f"message moderator\n{words[:_MOST_IN_A_BUTTON]}"
+    return [group(way, buttons(("Ask a moderator", send)))]
 
 
 def _on_server(home: Home, words: str, own: dict[str, str]) -> list[Block]:

@@ -60,9 +60,7 @@ def why_about_reader(reply: Reply, words: str) -> str:
     for user in (users.by_id(reply.home, each) for each in listeners(reply) if each != MODERATORS):
         text = re.sub(rf"\b{re.escape(user.name)}\b", "PLAYERNAME", words, flags=re.IGNORECASE)
         is_subject = has(text, "player as subject") and not has(text, "player who is asked")
-        is_object = has(text, "player as object") or (
-            has(text, "player in a sentence") and has(text, "third person")
-        )
+        is_object = has(text, "player as object") or has(text, "player in a sentence")
         if is_subject or is_object or (reply.match and _speaks_of_opponent(text)):
             return f"They speak of {user.name}, who would read them.{_next_reminder(reply, user)}"
     return ""

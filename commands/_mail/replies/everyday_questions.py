@@ -7,7 +7,7 @@ from pbm._accounts import addresses, users
 from pbm._accounts.users import HOUSE, User
 from pbm._dates import period_in, span_in
 from pbm._mail.outbound import tokens
-from pbm._matches import offers, queries, vacations
+from pbm._matches import offers, queries, turns, vacations
 from pbm._matches.match import Match, State
 from pbm._moderation import moderators
 from pbm._prompts.kinds import (
@@ -63,9 +63,20 @@ def questions_for(prose: Prose, want: Want) -> Sequence[Question]:
             return [leaving.ResignAll()] if queries.active_of(home, user.id) else []
         case Want.REMATCH | Want.GAME:
             return _to_play(prose, want)
-    kind, _ = AT_BOARD[want]
     boards = (m for m in prose.boards(State.PLAYING) if not _answers_offer(prose, m, want))
-    return [kind(match.id, tokens.board_mark(match)) for match in boards]
+    return [_at_board(prose, match, want) for match in boards]
+
+
+def _at_board(prose: Prose, match: Match, want: Want) -> Question:
+    """Whoever asks to start afresh does not mean to lose, so a draw is offered if it can be."""
+    mark = tokens.board_mark(match)
+    if has(prose.words, "starting afresh") and want is Want.RESIGNATION:
+        draw = board_questions.OfferDraw(match.id, mark)
+        has_partner = sum(seat.is_person for seat in match.seats) > 1
+        is_costly = has_partner and not turns.leaving_voids(match)
+        if is_costly and not questions.why_not(match.home, prose.user, draw):
+            return draw
+    return AT_BOARD[want][0](match.id, mark)
 
 
 def _waits_for_other(match: Match, user: User) -> bool:
@@ -137,7 +148,9 @@ def _to_play(prose: Prose, want: Want) -> list[Question]:
     if not (game := named or (last.setup.game if last else find_game("octex"))):
         return []
     if over and over[0].game == game.name and want is Want.REMATCH:
-        return [board_questions.Rematch(over[0].id)]
+        # A rematch turns the seats, and a new challenge has its challenger first.
+        if not (has(prose.words, "going first") and over[0].seats[0].user_id == user.id):
+            return [board_questions.Rematch(over[0].id)]
     others = [
         each.id
         for before, name in zip(prose.names, prose.names[1:], strict=False)

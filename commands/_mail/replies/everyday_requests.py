@@ -189,11 +189,9 @@ def _remark(prose: Prose, question: Question) -> str:
         return 'To send your words to the moderators instead, reply "report".'
     if isinstance(question, account_questions.TakeVacation) and has(prose.words, "later start"):
         return 'To start it later, reply with its dates, as in "vacation from 12 to 20 January".'
-    if isinstance(question, board_questions.Resign) and has(prose.words, "starting afresh"):
-        return (
-            'To end it by agreement instead, reply "propose", which offers a draw. Once it is '
-            'over, "rematch" starts a new one.'
-        )
+    ends_game = isinstance(question, board_questions.Resign | board_questions.OfferDraw)
+    if ends_game and has(prose.words, "starting afresh"):
+        return 'To start afresh, this game must end first. Then "rematch" starts a new one.'
     if isinstance(question, board_questions.Nudge) and prose.reply:
         return doubts.next_reminders(prose.reply).strip()
     return ""

@@ -215,10 +215,13 @@ class Reply:
     def _refuse_repeat(self, deed: str) -> None:
         """Whoever sends a move again has heard nothing of it, and wants to know that it came."""
         match, side = self.board, self.board.side_of(self.seat)
+        move = match.position.last_move_of(side) or ""
+        is_same = "".join(deed.lower().split()) == "".join(move.lower().split())
+        if is_same and self.is_current and side not in match.position.to_move:
+            raise Refusal(f"Your move {move} has been played already, and stands.")
         if self.is_current or self.seen != tokens.mark_before_move(match, side):
             return
-        move = match.position.last_move_of(side) or ""
-        if "".join(deed.lower().split()) == "".join(move.lower().split()):
+        if is_same:
             raise Refusal(
                 f"Your move {move} has been played already, and stands. You replied to an old "
                 "mail, so nothing more was done."

@@ -42,6 +42,7 @@ _LINE = re.compile(
     re.IGNORECASE,
 )
 _MOST_ASKED = 3
+_PLACES = ("first", "second", "third", "fourth")
 _ASKED = "nothing was played. Another mail asks what you meant"
 
 
@@ -134,19 +135,31 @@ def _ask_about_prose(prompt: Waiting, reply: Reply) -> Intents:
     boards = _boards(reply)
     if bare := _ask_about_bare_move(prompt, reply):
         return bare
+    clauses = re.split(r"[,;.]\s(?:and )?|\n| and ", reply.screened(reply.text))
+    with_moves = [each for each in clauses if any(_move_in(prompt, reply, m, each) for m in boards)]
     left: list[str] = []
-    for clause in re.split(r"[,;.]\s(?:and )?|\n| and ", reply.screened(reply.text)):
+    for clause in clauses:
         names = {word.lower().removesuffix("'s") for word in words_in(clause)}
         names.discard(reply.user.name.lower())
         named = [m for m in boards if str(m.board) in names] or [
             m for m in boards if any(seat.name.lower() in names for seat in m.seats)
         ]
+        if not named and clause in with_moves:
+            named = _by_place(boards, clause, with_moves)
         question = _ask_about_clause(prompt, reply, named, clause)
         if question and named[0].id not in asked:
             asked[named[0].id] = question
         elif clause.strip() and not reply.is_manners(clause):
             left.append(clause.strip())
     return [_with_words_left(reply, question, left) for question in asked.values()]
+
+
+def _by_place(boards: list[Match], clause: str, with_moves: list[str]) -> list[Match]:
+    """As in "game 2" and "the second", or by its turn where each board has got a move."""
+    for place, match in enumerate(boards[: len(_PLACES)], 1):
+        if re.search(rf"\b(?:(?:game|board) {place}|{_PLACES[place - 1]})\b", clause.lower()):
+            return [match]
+    return [boards[with_moves.index(clause)]] if len(with_moves) == len(boards) else []
 
 
 def _with_words_left(reply: Reply, question: Ask, left: list[str]) -> Ask:
@@ -160,13 +173,21 @@ def _with_words_left(reply: Reply, question: Ask, left: list[str]) -> Ask:
 
 
 def _ask_about_clause(prompt: Waiting, reply: Reply, named: list[Match], clause: str) -> Ask | None:
-    if len(named) != 1 or not (here := _about(prompt, reply, named[0])).is_current:
+    if len(named) != 1 or not (found := _move_in(prompt, reply, named[0], clause)):
         return None
-    spots = finding_moves.spots(here.board, here.seat, clause)
+    here = _about(prompt, reply, named[0])
+    return asking_back.about_board(here, ConfirmMove(here.seen, move=found))
+
+
+def _move_in(prompt: Waiting, reply: Reply, match: Match, clause: str) -> str:
+    """The one move for that board that the clause names, or ""."""
+    if not (here := _about(prompt, reply, match)).is_current:
+        return ""
+    spots = finding_moves.spots(match, here.seat, clause)
     match [spot.reading for spot in spots if isinstance(spot.reading, finding_moves.Legal)]:
         case [legal]:
-            return asking_back.about_board(here, ConfirmMove(here.seen, move=legal.move))
-    return None
+            return legal.move
+    return ""
 
 
 def _ask_about_each(prompt: Waiting, reply: Reply, number: int, line: str) -> list[Line]:

@@ -161,7 +161,7 @@ def test_a_wish_for_another_name_goes_to_the_moderators(board):
 def test_other_requests_get_their_letters(board):
     club, letter = board
     for words, subject in [
-        ("Let's start over", "PBM Resign this game?"),
+        ("Let's start over", "PBM A draw?"),
         ("take me off the club list", "PBM Delete your account?"),
         ("I forgot my password", "PBM Change your password or address?"),
         ("I can't see the picture, can you send it again?", "Octex Board 101 answer"),
@@ -202,3 +202,41 @@ def test_a_note_keeps_commands_but_no_password(board):
     assert "move 101 c3o/\nqueue if" in notes.note_of(club.match(), alice(club).id)
     club.reply(letter, "note\nfirst this\noctex move 101 alice an0ther-one c3o/")
     assert "an0ther-one" not in notes.note_of(club.match(), alice(club).id)
+
+
+@pytest.mark.parametrize(
+    ("words", "answer", "reaches_bob"),
+    [
+        ("what are my options here", "such as e5o/", True),
+        ("put one in the middle", "such as e5o/", True),
+        ("I already sent my move on Tuesday!", "No move of yours for this turn", True),
+        ("What did Bob just play?", "bob played i9x/", False),
+        ("Don't tell Bob but I am making this up", "speak of bob", False),
+        ("I never got the board, can you send it again", "a b c d e", False),
+        ("Can I turn off the chat?", "like to block bob?", False),
+        ("I was going to play c3o/ but e3o/ is better", "Did you mean e3o/?", False),
+        ("Need another week please", "vacation of 7 days", True),
+        ("can we start over?", "like to offer a draw", True),
+    ],
+)
+def test_words_for_the_server_get_what_they_are_after(board, words, answer, reaches_bob):
+    club, letter = board
+    post = club.reply(letter, words)
+    told = " ".join(map(flat, post.all_to("alice")))
+    assert answer in told
+    assert "The rules of" not in told
+    assert bool(post.all_to("bob")) == reaches_bob
+
+
+def test_prose_to_a_digest_gets_the_boards_again_or_an_offer_for_each(board):
+    club, _ = board
+    club.mail("alice", "octex challenge alice carol")
+    digest = club.mail("alice", "waiting").to("alice")
+    again = club.reply(digest, "yes yes I know, will do them at the weekend").only
+    assert again.subject == "PBM Waiting"
+    assert "FAILED" not in again.text
+    offers = club.reply(again, "game 2: e3o/\ngame 1: c3o/").all_to("alice")
+    assert {(x.subject[:15], "mean c3o/" in flat(x)) for x in offers} == {
+        ("Octex Board 101", True),
+        ("Octex Board 102", False),
+    }
