@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from pbm._matches import offers, words
+from pbm._matches import offers, turns, words
 from pbm._matches.match import Match, Seat, State
 from pbm._text import plain
 from pbm._vocabulary import (
@@ -19,6 +19,7 @@ from pbm._vocabulary import (
     yes_or_no,
 )
 from pbm.boards import IllegalMove, UnreadableMove
+from pbm.commands._mail.replies import short_moves
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 
 #: A word or a sign. With its apostrophe, "it's a" does not end in the ace of spades.
@@ -114,10 +115,12 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
         digits = _in_digits(run)
         return read(match, seat, run) or (read(match, seat, digits) if digits != run else None)
 
+    may_leak = match.has_secrets or turns.words_wait(match, seat)
     found = [
         Spot(start, end, each)
         for start, end in sorted(set(_runs(text)))
         if (each := reading(plain(text[start:end]), not start))
+        and (may_leak or not short_moves.is_prose(text, start, end))
     ]
     kept: list[Spot] = []
     for spot in sorted(found, key=lambda s: (isinstance(s.reading, Unplayable), s.start - s.end)):
