@@ -85,11 +85,13 @@ def test_forty_moves_each_are_a_draw_unless_a_man_moves(move, is_drawn):
         ("7-11", "a piece on 11 already"),
         ("11x18", "there is none on 15"),
         ("11-15-19", "one step, or else jumps"),
+        ("c3-d4", "numbers of the squares"),
         ("11-33", "from 1 to 32"),
         ("11-15 21-17 15-11", "Only a king"),
         ("11-15 22-18 9-13", r"must capture when you can\. You can play 15x22"),
     ],
 )
 def test_a_refusal_names_the_rule(moves, reason):
-    with pytest.raises(IllegalMove, match=reason):
+    with pytest.raises(IllegalMove, match=reason) as raised:
         after(Checkers(), moves)
+    assert raised.type is IllegalMove

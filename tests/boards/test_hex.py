@@ -37,3 +37,13 @@ def test_neighbours_are_those_that_are_drawn():
 def test_a_refusal_names_the_rule(move, reason):
     with pytest.raises(IllegalMove, match=reason):
         small(f"c3 {move}")
+
+
+def test_a_swap_among_words_is_asked_about(club):
+    club.mail("alice", "hex challenge alice bob")
+    board = club.mail("alice", "hex move 101 $ME f6").to("bob")
+    assert "a 5 minute job" in club.reply(board, "a 5 minute job").to("alice").text
+    question = club.reply(board, "I swap").only
+    assert "Did you mean swap?" in question.text and not club.match("hex").position.swapped
+    club.reply(question, "yes").assert_accepted()
+    assert club.match("hex").position.swapped

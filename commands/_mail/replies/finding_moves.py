@@ -112,6 +112,8 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
             return Legal(words.MARK * (word in taken) + word)
         if word == "resign":
             return Legal(word) if Want.RESIGNATION in wants_in(text) else None
+        if word == "swap" and match.position.may_swap(match.side_of(seat)):
+            return read(match, seat, run) or Legal(word)
         digits = _in_digits(run)
         return read(match, seat, run) or (read(match, seat, digits) if digits != run else None)
 
