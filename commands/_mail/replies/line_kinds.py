@@ -96,7 +96,7 @@ def parts_of(reply: Reply, lines: Iterable[tuple[int, str]]) -> list[Part]:
                 part = found if found and not goes_on else part
             in_signature |= reply.request.mail.below_quote or (not opens and reply.is_signed(line))
             opens = False
-        if last and line and part.kind is Kind.WORDS and _goes_on(last, above, line):
+        if last and line and part.kind is Kind.WORDS and _goes_on(reply, last, above, line):
             parts[-1] = replace(last, text=f"{last.text} {line}")
         else:
             parts.append(part)
@@ -138,8 +138,10 @@ def _takes_all_below(part: Part) -> bool:
     return part.kind in (Kind.CHAT, Kind.REPORT) or (part.kind is Kind.NOTE and not part.text)
 
 
-def _goes_on(last: Part, above: str, line: str) -> bool:
-    """Whether the line is the folded end of what is private."""
+def _goes_on(reply: Reply, last: Part, above: str, line: str) -> bool:
+    """Whether the line is the rest of a move of several words, or of what is private."""
+    if last.kind is Kind.MOVE and is_notation(line):
+        return isinstance(_reading(reply, f"{last.text} {line}"), Legal)
     if not above or last.kind not in (Kind.PLAN, Kind.NOTE, Kind.UNCLEAR):
         return False
     if last.kind is Kind.PLAN:
