@@ -39,3 +39,5 @@ class Choice:
     #: It marks or unmarks something, so such choices may go on for ever. It must be `whole`: the
     #: picture after that move is what shows the marks.
     toggles: bool = False
+    #: Other places where a tap picks it too, such as the other stones of a group.
+    more_areas: tuple[Area, ...] = ()

@@ -52,7 +52,8 @@ export function mark({ step, steps, areasFit }) {
     step.drawing && !step.isTogether
       ? undefined
       : steps.findLast((each) => each.choice?.area)?.choice;
-  const places = isWideOpen(step) ? [] : areasOf(step.choices);
+  // What a tap marks shows in the picture, and a ring on every group would look like a mark too.
+  const places = isWideOpen(step) ? [] : areasOf(step.choices.filter((each) => !each.toggles));
   const open = group(steps.length > 1 ? "open" : "first", places);
   byId("marks").replaceChildren(group("chosen", areasOf([place])), open);
 }

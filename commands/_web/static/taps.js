@@ -4,7 +4,7 @@
 /**
  * @typedef {[number, number, number, number]} Area Its centre, width and height.
  * @typedef {{text: string, label: string, area: Area | null, icon: string, decline: string,
- *   keeps_layout: boolean | null, whole: boolean, toggles: boolean}} Choice
+ *   keeps_layout: boolean | null, whole: boolean, toggles: boolean, more_areas: Area[]}} Choice
  * @typedef {{picture: string | null, diagram: string, isPreview?: boolean}} Drawing
  * @typedef {{choices: Choice[], move?: string, drawing?: Drawing, news?: string[], standing?: string,
  *   madeUp?: boolean, isTogether?: boolean}} Answer
@@ -105,15 +105,16 @@ export class Taps {
     if (!this.areasFit) return this.steps.length > 1 ? this.back() : undefined;
     for (const reach of [0, REACH / replay.board.scale]) {
       for (let from = this.steps.length - 1; from >= 0; from--) {
-        const near = this.steps[from].choices.flatMap((choice) => {
-          if (!choice.area) return [];
-          const [dx, dy] = [Math.abs(x - choice.area[0]), Math.abs(y - choice.area[1])];
-          const outside = Math.hypot(
-            Math.max(0, dx - choice.area[2] / 2),
-            Math.max(0, dy - choice.area[3] / 2),
-          );
-          return outside <= reach ? [{ choice, away: Math.hypot(dx, dy) }] : [];
-        });
+        const near = this.steps[from].choices.flatMap((choice) =>
+          (choice.area ? [choice.area, ...choice.more_areas] : []).flatMap((area) => {
+            const [dx, dy] = [Math.abs(x - area[0]), Math.abs(y - area[1])];
+            const outside = Math.hypot(
+              Math.max(0, dx - area[2] / 2),
+              Math.max(0, dy - area[3] / 2),
+            );
+            return outside <= reach ? [{ choice, away: Math.hypot(dx, dy) }] : [];
+          }),
+        );
         const [nearest] = near.sort((one, other) => one.away - other.away);
         if (nearest) return this.choose(nearest.choice, from);
       }
