@@ -78,7 +78,9 @@ def _search(
 ) -> str:
     engine, tactics = game.engine(side, rng), Tactics(game, side, rng)
     if level.notices:
-        if rng.random() < SEES_A_WIN and (win := tactics.winning_move(looking)):
+        win = tactics.winning_move(looking) if rng.random() < SEES_A_WIN else None
+        # An engine may hold back a win that is not honest, such as by a wrong count in Go.
+        if win and (not engine or win in engine.moves()):
             return win
         engine = engine or contract_search(game, side, rng)
         return _gentle_move(engine, level.notices, rng, thinking)

@@ -21,7 +21,10 @@ from tests.support.toys import Race, Tree, changed
     ],
 )
 def test_game_keeps_the_contract(kind, players, options):
-    check_game(kind, players, options, longest=120 if options else 300)
+    longest = 120 if options else 300
+    if kind.name == "go" and options.get("size") != 5:
+        longest = 8  # a turn on 361 points is slow to check, and the small board reaches the end
+    check_game(kind, players, options, longest=longest)
 
 
 def test_no_built_in_game_escapes_by_failing_to_load():
