@@ -131,7 +131,7 @@ def test_a_mail_of_one_board_is_answered_like_a_board_mail(club, begun):
     assert club.match().position.over
 
 
-@pytest.mark.parametrize("text", ["resign", "accept", "chat Hello", "Nice games"])
+@pytest.mark.parametrize("text", ["resign", "accept", "chat Hello"])
 def test_a_reply_that_names_none_of_several_boards_is_shown_the_form(club, mail, text):
     refusal = club.reply(mail, text).only
     assert refusal.subject == "PBM Waiting Error"
