@@ -13,7 +13,6 @@ from pbm._matches.facts import Accepted
 from pbm._matches.match import Match, Seat, State
 from pbm._moderation import moderators
 from pbm._records.position import Position
-from pbm._records.text import write_record
 from pbm._reviews import hints, reviews
 from pbm._views import boards, how_to_reply, wording
 from pbm._views.matches import MatchView, Viewer, face_down_sides, match_view, position_for
@@ -114,12 +113,6 @@ def _is_unanswered(remark: remarks.Remark, match: Match, seat: Seat) -> bool:
     side = match.side_of(seat)
     moved = (event.at or 0 for event in match.events() if event.side == side)
     return remark.name != seat.name and remark.at >= max(moved, default=0)
-
-
-async def record(visit: Visit) -> web.Response:
-    return web.Response(
-        text=await visit.reading(lambda: write_record(site_game.public_record(visit.match())))
-    )
 
 
 def note_mark(match: Match, user: User) -> str:
