@@ -1,6 +1,6 @@
 """Taps and moves through the real daemon over loopback, alone and beside a crowd of browsers.
 
-Each browser is far busier than a person: it opens a late position of one of the four games, tries
+Each browser is far busier than a person: it opens a late position of an octagon game, tries
 a line there with a tap every two seconds, and goes on after ten taps. Beside them, pages are open
 that only wait for news, and with --lobbies, pages of "My games" too.
 """

@@ -28,7 +28,7 @@ def commands_page():
             text = [block(part) if part.startswith(" ") else part for part in paragraphs(verb)]
             parts += [f"### `{verb.usage}`", *text, block("\n".join(verb.examples))]
     replies = ["## In a reply", block(page("replies").strip())]
-    return "\n\n".join([*parts, *replies, "## Options", block(options_text())]) + "\n"
+    return "\n\n".join([*parts, *replies, "## Options", block(options_text(games()))]) + "\n"
 
 
 def pages():

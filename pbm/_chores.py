@@ -31,7 +31,6 @@ from pbm._reactions import open_home
 from pbm._runtime.lock_retry import retry_if_locked
 from pbm._runtime.time_slicing import TimeSlicer
 from pbm._store.database import Locked
-from pbm.boards._registry import games
 
 log = logging.getLogger("pbm")
 
@@ -46,7 +45,7 @@ _MOST_ROUNDS = 5000
 def chores(home: Home) -> dict[str, Chore]:
     """The chores in the order they run, each under the name that its faults are reported by."""
     # Each remembers its progress between steps.
-    rebuilds = [ratings.Rebuild(home, game) for game in games()]
+    rebuilds = ratings.rebuilds(home)
     return {
         "clearing parked mail": clear_settled,
         "leaving the games of closed accounts": closing.carry_on,

@@ -12,6 +12,7 @@ from pbm._address_syntax import is_address, is_spelling_of, with_ascii_domain
 from pbm._errors import Refusal
 from pbm._providers import PROVIDERS, of_host
 from pbm._text import listed, plain, printable, suggestion
+from pbm.boards._registry import game_names, game_words, known_name
 
 SETTINGS = "pbm.toml"
 
@@ -115,6 +116,8 @@ class ClubSettings:
     public: bool | None = None
     #: Other addresses that reach the server.
     aliases: tuple[str, ...] = ()
+    #: Those on offer. With none, it is all that are installed.
+    games: tuple[str, ...] = ()
 
     @property
     def how_to_join(self) -> str:
@@ -210,7 +213,7 @@ def parse_settings(toml: str) -> Settings:
     if not settings.has_mail and (settings.relay.host or settings.imap.host):
         raise Refusal("an empty address turns mail off. Set it to the one that players write to.")
     aliases = tuple(checked_address(each, "Each of club.aliases") for each in club.aliases)
-    club = replace(club, aliases=aliases)
+    club = replace(club, aliases=aliases, games=tuple(map(_checked_game, club.games)))
     return replace(
         settings,
         address=settings.address and checked_address(settings.address),
@@ -256,6 +259,13 @@ def checked_address(text: str, name: str = "address") -> str:
     if not is_address(address := with_ascii_domain(text)):
         raise Refusal(f'{name} must be a plain mail address, such as "pbm@example.org".')
     return address
+
+
+def _checked_game(text: str) -> str:
+    if name := known_name(word := plain(text)):
+        return name
+    hint = suggestion(word, game_words()) or f" The games are {listed(game_names())}."
+    raise Refusal(f"club.games lists {word!r}, but no such game is installed.{hint}")
 
 
 def checked_name(text: str) -> str:

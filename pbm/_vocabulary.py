@@ -10,7 +10,7 @@ from functools import cache
 from importlib.resources import files
 
 from pbm._text import nearest, plain, unaccented
-from pbm.boards._registry import find_game
+from pbm.boards._registry import classic_name, game_name
 
 _MOST_READ = 10_000
 _WORD = re.compile(r"\w+(?:['.@+-]\w+)*|\N{THUMBS UP SIGN}")
@@ -101,9 +101,39 @@ def number_of(word: str) -> int | None:
     return _words("number").get(folded(word))
 
 
+def is_rare_game(word: str) -> bool:
+    """Whether it is the name of a game here, and nothing else. "Go" and "chess" are not."""
+    return bool(game_name(word)) and not classic_name(word)
+
+
+def games_in(text: str) -> dict[str, str]:
+    """The words that name a game here, each with that game's name, in the order written.
+
+    A well-known name counts only where the words around it speak of playing that game.
+    """
+    text = text[:_MOST_READ]
+    words = dict.fromkeys(word.lower().removesuffix("'s") for word in words_in(text))
+    named = {word: name for word in words if (name := game_name(word))}
+    return {w: name for w, name in named.items() if is_rare_game(w) or _is_meant_as_game(w, text)}
+
+
+def _is_meant_as_game(word: str, text: str) -> bool:
+    def marked(spelling: str) -> str:
+        """Only inside a clause, since a phrase would reach across a comma."""
+        return re.sub(rf"(?<=\w) +{spelling}\b", " gamename", text)
+
+    any_case = f"(?i:{word})"
+    if [each.lower() for each in words_in(opening_line(text))] == [word]:
+        return True
+    if is_a(word, "verb and game"):
+        return has(marked(any_case), "game for sure") or has(marked(word.title()), "likely game")
+    whole = re.sub(rf"\b{any_case}\b", "gamename", text)
+    return has(marked(any_case), "likely game") or has(whole, "game at the start")
+
+
 def is_courtesy(word: str) -> bool:
     """Whether the text is only good manners, and adds nothing to an answer."""
-    return is_a(word, "greeting", "thanks", "yes", "agreement", "courtesy") or bool(find_game(word))
+    return is_a(word, "greeting", "thanks", "yes", "agreement", "courtesy") or is_rare_game(word)
 
 
 def is_ordinary(word: str) -> bool:

@@ -31,6 +31,7 @@ from pbm._settings import SETTINGS, Login, Settings, load_settings
 from pbm._store.database import require_recent_sqlite
 from pbm._store.health import first_damage
 from pbm._text import listed, printable
+from pbm.boards._registry import games
 from pbm.commands._cli import home_folder
 from pbm.commands._cli.doctor_mail import Finding, round_trip
 
@@ -176,6 +177,7 @@ def _open_to_all(path: Path) -> bool:
 
 
 def _games(folder: Path, settings: Settings) -> Iterator[Finding]:
+    games()  # a built-in game shows a fault only when it is loaded
     for fault in problems.broken_plugins():
         yield "FIX", fault
 

@@ -38,7 +38,7 @@ def _ruling(*parameters: Callable[[Any], Any]) -> Callable[[_Decide], _Decide]:
             match = games.rule(match, reason, decide.__name__, decide(match, **arguments))
             say(f"{games.standing(match)} The players have been told.")
             if not shared.by_mail():  # or the daemon's chores see to it
-                ratings.Rebuild(match.home, match.game).finish()
+                ratings.Rebuild(match.home, match.game_key).finish()
             if match.paused and (empty := match.empty_seats()):
                 say(f"It cannot go on until you replace {listed(empty)}, and then resume it.")
 

@@ -23,7 +23,7 @@ from pbm._records.setup import game_named
 from pbm._text import plain
 from pbm._views.blocks import Block
 from pbm.boards import Game
-from pbm.boards._registry import games
+from pbm.boards._registry import game_names
 from pbm.commands._cli import home_folder
 
 Item = TypeVar("Item")
@@ -72,7 +72,7 @@ class GameName(click.ParamType[type[Game]]):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
-        return _completions(games(), incomplete)
+        return _completions(game_names(), incomplete)
 
 
 def _completions(words: Iterable[str], start: str) -> list[CompletionItem]:

@@ -8,6 +8,7 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
+from pbm._matches import on_offer
 from pbm._matches.match import Match, State
 from pbm._records.setup import has_levels
 from pbm._requests import joining, questions, starting
@@ -49,16 +50,16 @@ def signup(call: Call) -> None:
     if user.is_applicant:
         joining.tell_of_wait(call.request, user, awaiting(claimed.asked))
         return
-    club = greetings.of_club(call.home, " to {}")
+    club, game = greetings.of_club(call.home, " to {}"), on_offer.first_game(call.home).name
     call.answer(
         f"Welcome, {user.name}",
         f"Welcome{club}, {user.name}. Your account is ready.{awaiting(claimed.asked)}",
         *greetings.own_words(call.home),
         "To play now, against the server's own player, send a new mail with the Subject",
-        Command(f"octex challenge {user.name} {users.HOUSE_NAME}"),
+        Command(f"{game} challenge {user.name} {users.HOUSE_NAME}"),
         'or put a friend\'s userid in place of "house". The board comes by mail, and you move by '
         "replying to it.",
-        '"list" shows the games, "octex help" teaches one, and "help" has the rest.',
+        f'"list" shows the games, "{game} help" teaches one, and "help" has the rest.',
     )
 
 

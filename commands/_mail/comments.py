@@ -9,9 +9,9 @@ from pbm._mail.inbound.request import Request
 from pbm._matches.match import FIRST_BOARD
 from pbm._requests import screening
 from pbm._text import nearest, plain
-from pbm.boards._registry import find_game
+from pbm.boards._registry import game_name
 from pbm.commands._mail.grammar import board_and_turn
-from pbm.commands._mail.table import Verb, spelling_at, spellings
+from pbm.commands._mail.table import Verb, spelling_at, spellings, surely_names_game
 
 #: A word of prose, unlike a move or most passwords.
 _WORD = re.compile(r"\(?[^\W\d_]+(?:'[a-z]+)?[.,;!?)]*")
@@ -63,7 +63,7 @@ def _command_in(home: Home, own: set[int], words: list[str]) -> int | None:
     words = [word.strip("\"'`>") for word in words if not word.endswith(":")]
     words = [word for word in words if word and not word.startswith("-")]
     for index, word in enumerate(words):
-        after_game = index > 0 and bool(find_game(words[index - 1]))
+        after_game = index > 0 and surely_names_game(words[index - 1 : index + 2])
         name = spelling_at(words[index : index + 2])
         after = words[index + len((name or word).split()) :]
         on_board = bool(after and board_and_turn(after[0]))
@@ -71,7 +71,7 @@ def _command_in(home: Home, own: set[int], words: list[str]) -> int | None:
             name = nearest(word, verbs) or ""
         if name and _is_shaped(home, own, name, after, index - after_game, after_game):
             return max(0, len(verbs[name].slots) - len(after))
-        if find_game(word) and on_board and _logs_in(home, own, after[1:]):
+        if game_name(word) and on_board and _logs_in(home, own, after[1:]):
             return 0  # the verb was forgotten
     return None
 

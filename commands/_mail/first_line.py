@@ -5,7 +5,7 @@ from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._text import plain
 from pbm._vocabulary import is_ordinary
-from pbm.boards._registry import find_game
+from pbm.boards._registry import game_name
 from pbm.commands._mail import help, members_only
 from pbm.commands._mail.grammar import check_shape, parse
 from pbm.commands._mail.table import Call
@@ -18,7 +18,7 @@ def command_in(request: Request) -> Call | None:
     line = plain(request.mail.text.partition("\n")[0][:_LONGEST])
     try:
         call = parse(request, line)
-        if not call.game_named:
+        if not call.surely_names_game:
             check_shape(call)
     except Refusal:
         return None
@@ -39,13 +39,13 @@ def _is_meant(call: Call, line: str) -> bool:
     if call.verb.name == "help":
         return all(map(help.is_topic, call.words))
     typed = [*call.slots.values(), *call.words]
-    if "USER" in call.slots and not call.game_named:
+    if "USER" in call.slots and not call.surely_names_game:
         if members_only.may_look(call.request):
             return users.find(call.home, call.slots["USER"]) is not None
         # Reveals nothing of which userids exist.
         return not all(map(_is_filler, call.slots.values()))
-    return not typed or bool(call.game_named) or not any(map(_is_filler, typed))
+    return not typed or call.surely_names_game or not any(map(_is_filler, typed))
 
 
 def _is_filler(word: str) -> bool:
-    return is_ordinary(word) and not find_game(word) and word.lower() != "all"
+    return is_ordinary(word) and not game_name(word) and word.lower() != "all"

@@ -4,13 +4,21 @@ import re
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
+from pbm._matches import on_offer
 from pbm._records.options import QUOTED
 from pbm._store.rows import Page
 from pbm._text import listed, nearest, suggestion
+from pbm._vocabulary import is_ordinary, is_rare_game
 from pbm.boards import Game
-from pbm.boards._registry import find_game, games
-from pbm.boards._registry import spellings as game_spellings
-from pbm.commands._mail.table import Call, WrongShape, spelling_at, spellings
+from pbm.boards._registry import find_game, game_name, game_words, known_name
+from pbm.commands._mail.table import (
+    Call,
+    WrongShape,
+    has_board,
+    spelling_at,
+    spellings,
+    surely_names_game,
+)
 
 _OPTION = re.compile("--?[A-Za-z]")
 _WORD = re.compile(rf"(--?[A-Za-z][\w-]*) ?= ?({QUOTED}|\S*)|(\S+)")
@@ -35,15 +43,16 @@ def parse(request: Request, line: str) -> Call:
     typed = _typed_words(line.rstrip(". "))
     words = [word for word in typed if not _OPTION.match(word)]
     lowered = [word.lower() for word in words[:3]]
-    game = find_game(words[0]) if words else None
+    named = game_name(words[0]) if words else ""
     for_all = lowered[:1] in (["all"], ["games"])
-    start = 1 if game or lowered[:1] == ["all"] else 0
+    start = 1 if named or lowered[:1] == ["all"] else 0
     if not (name := spelling_at(lowered[start:])):
-        raise _nearest_command(lowered, start, game)
-    verb = spellings()[name]
+        raise _nearest_command(request, lowered, start)
+    verb, game = spellings()[name], find_game(named)
     if verb.needs_game and not (game or (for_all and verb.takes_all_games)):
+        offered = listed(on_offer.names(request.home), "or")
         raise NoCommand(
-            f"Start that command with the name of a game ({listed(games(), 'or')}):",
+            f"Start that command with the name of a game ({offered}):",
             near=True,
             usage=verb.usage,
         )
@@ -80,13 +89,22 @@ def check_shape(call: Call) -> None:
         raise WrongShape("The command has too many words.")
 
 
-def _nearest_command(words: list[str], start: int, game: type[Game] | None) -> NoCommand:
+def _nearest_command(request: Request, words: list[str], start: int) -> NoCommand:
     verbs = spellings()
+    is_sure = surely_names_game(words) or (start and _is_slip_for_verb(words[1:]))
+    game = find_game(words[0]) if is_sure else None
+    start = int(bool(game) or words[:1] == ["all"])
     first, second = [*words, "", "", ""][start:][:2]
-    if not start and second in verbs and (meant := nearest(first, game_spellings(), 0.6)):
+    if not start and second in verbs and has_board(words) and (absent := known_name(first)):
+        waits = f"The game {absent} is not installed here. Its boards wait, with clocks stopped."
+        return NoCommand(waits, near=True)
+    # Many words are near "go" or "hex", so those are suggested only in what is plainly a command.
+    is_plain = second == "challenge" or has_board(words)
+    names = [word for word in game_words() if is_plain or is_rare_game(word)]
+    if not start and second in verbs and (meant := nearest(first, names, 0.6)):
         return NoCommand(f'There is no such game. Did you mean "{meant}"?', near=True)
     if not start and second in verbs and verbs[second].needs_game and len(words) > 2:
-        known = f"There is no such game here. The games are {listed(games())}."
+        known = f"There is no such game here. The games are {listed(on_offer.names(request.home))}."
         return NoCommand(known, near=second in ("challenge", "resign") or words[2].isdigit())
     pairs = [name for name in verbs if " " in name]
     singles = [name for name in verbs if name not in pairs]
@@ -101,6 +119,10 @@ def _nearest_command(words: list[str], start: int, game: type[Game] | None) -> N
         near=bool(game) or first == "change",
         game=game,
     )
+
+
+def _is_slip_for_verb(words: list[str]) -> bool:
+    return bool(words and not is_ordinary(words[0]) and nearest(words[0], spellings(), 0.8))
 
 
 def board_and_turn(word: str) -> tuple[int, int | None] | None:

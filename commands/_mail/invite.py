@@ -1,11 +1,14 @@
 """Inviting friends by address."""
 
+from itertools import takewhile
+
 from pbm._accounts import addresses, users
 from pbm._accounts.users import HOUSE, User
+from pbm._matches import on_offer
 from pbm._records.setup import game_named
 from pbm._requests import starting
-from pbm.boards._registry import find_game
-from pbm.boards.octex import Octex
+from pbm._vocabulary import games_in
+from pbm.boards._registry import find_game, game_name
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 
@@ -31,10 +34,14 @@ def invite(call: Call) -> None:
     if len(set(found)) != 1:
         raise WrongShape('Give one address, such as friend@example.org. "challenge" takes more.')
     # Other words may be the friend's name, or "to play". After the address comes the game.
-    game = call.game_named or next(filter(None, map(find_game, others)), None)
-    if not game and "@" not in call.words[-1]:
-        game = game_named(call.words[-1])
-    game = game or Octex
+    after = list(takewhile(lambda word: "@" not in word, reversed(call.words)))
+    named = games_in(" ".join(["invite", *others])).values()
+    game = call.game_named or next(map(find_game, named), None)
+    if not game and after:
+        if after[1:] and game_name(after[0]):  # as in "to have a go"
+            raise WrongShape("Put the game's name straight after the address, or leave it out.")
+        game = game_named(after[0], on_offer.names(call.home))
+    game = game or on_offer.first_game(call.home)
     house = [users.by_id(call.home, HOUSE)] * (min(game.player_counts) - 2)
     players: list[User | str] = [found[0], call.user, *house]
     starting.challenge(call.caller, game, players, call.options, call.comment)

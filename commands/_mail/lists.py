@@ -5,7 +5,7 @@ from collections.abc import Sized
 from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
-from pbm._matches import queries, ratings
+from pbm._matches import on_offer, queries, ratings
 from pbm._matches.match import ACTIVE, ENDED, State
 from pbm._matches.queries import Filter
 from pbm._moderation import moderators
@@ -16,7 +16,6 @@ from pbm._views import lists
 from pbm._views.blocks import Group, Paragraph, Table, group
 from pbm._views.players import player_view, profile
 from pbm.boards import Game
-from pbm.boards._registry import games
 from pbm.commands._mail.grammar import page_of
 from pbm.commands._mail.table import Call, WrongShape, verb
 
@@ -64,20 +63,24 @@ def answer_table(
 @verb(GROUP, "list [GAME...] [-page=N]", "list", "list octex octago")
 def list_games(call: Call) -> None:
     """The games, who plays them, and the boards that wait for players."""
-    named = dict.fromkeys([call.game] if call.game_named else map(game_named, call.words))
+    offered = on_offer.games(call.home)
+    typed = (game_named(word, list(offered)) for word in call.words)
+    named = dict.fromkeys([call.game] if call.game_named else typed)
+    first = next(iter(named), None) or on_offer.first_game(call.home)
     page = page_of(call, 100 if named else 20)
     call.answer(
         "Games and players",
-        *(_about(call, game, page, alone=bool(named)) for game in named or games().values()),
-        'Reply "octex help" to learn Octex, and so on. A player takes a seat at an open board by '
-        'replying with its game, "join" and its number.',
+        *(_about(call, game, page, alone=bool(named)) for game in named or offered.values()),
+        f'Reply "{first.name} help" to learn {first.title}, and so on. A player takes a seat at an '
+        'open board by replying with its game, "join" and its number.',
     )
 
 
 def _about(call: Call, game: type[Game], page: Page, *, alone: bool) -> Group:
     players = ratings.standings(call.home, game.name, page, rated=False)
     waiting = queries.of_game(call.home, game.name, [State.OPEN], Page(_MOST_OPEN))
-    lines = [f"Players: {', '.join(row.name for row in players[: page.size]) or 'nobody yet'}"]
+    names = ", ".join(row.name for row in players[: page.size])
+    lines = [f"Players: {names or 'nobody yet'}"] * bool(names or alone)
     if len(players) > page.size:
         more = f"list {game.name} -page={page.number + 1}" if alone else f"list {game.name}"
         lines.append(f'"{more}" has more players.')

@@ -16,6 +16,7 @@ from pbm._requests import questions, screening
 from pbm._text import plain
 from pbm._views.blocks import Block, Command, Items, buttons, group, paragraphs
 from pbm._vocabulary import asks, has, is_only, is_sentence, opening_line, starts_with, yes_or_no
+from pbm.boards._registry import game_name
 from pbm.commands._mail import comments
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import first_mail
@@ -36,12 +37,13 @@ def read(request: Request, miss: NoCommand) -> Intents:
     if request.mail.fault:
         reason = paragraphs(request.mail.fault)
     elif board := _BOARD_SUBJECT.search(request.mail.subject):
-        game = first_mail.game_in(request.mail)
+        before = request.mail.subject[: board.start()].split()[-1:]
+        game = game_name("".join(before)) or first_mail.game_in(request.mail)
         reason = paragraphs(
             "This mail cannot act on a board: it does not answer a board mail that was sent to "
             "you as a player. If you did reply to one, keep the quoted mail below your reply, or "
             "tap one of its buttons. For a fresh one to reply to, send",
-            Command(f"{game.name if game else 'GAME'} show {board[1]}"),
+            Command(f"{game or 'GAME'} show {board[1]}"),
         )
     elif intents := (
         thanks(request)

@@ -138,7 +138,7 @@ def refuse(
     confirmed = "Your reply did confirm your address, though." if request.confirmed else ""
     blocks = paragraphs(REFUSAL_OPENING, *reason, "Nothing was changed.", confirmed)
     match = matches.by_id(request.home, request.match_id) if request.match_id else None
-    if match and match.has_started:
+    if match and match.has_started and match.has_its_game:
         board, user = board_mail.for_sender(request, match)
         blocks += board.blocks
         draft = replace(board, subject=f"{match.title} Error", blocks=blocks, secret=True)

@@ -19,6 +19,7 @@ from pbm._views import boards, lists, stopped
 from pbm._views.blocks import Picture, paragraphs
 from pbm._views.matches import Viewer, from_seat_of, position_for
 from pbm._views.positions import position_view
+from pbm.boards._registry import why_missing
 from pbm.commands._mail.grammar import board_and_turn, page_of
 from pbm.commands._mail.lists import how_to_go_on, players_and_filter
 from pbm.commands._mail.table import Call, WrongShape, verb
@@ -74,7 +75,7 @@ def showas(call: Call) -> None:
             raise WrongShape("Only boards or a filter may follow the password.")
         found = queries.of_players(call.home, _game_name(call), [call.user], which, page)
     for match in found[: page.size]:
-        if match.state is State.OPEN:
+        if match.state is State.OPEN or not match.has_its_game:
             _show(call, match, None)
         else:
             board_mail.show_own(call.request, match, call.user, whole=True)
@@ -97,7 +98,9 @@ def _boards_named(call: Call) -> list[tuple[Match, int | None]]:
 
 
 def _show(call: Call, match: Match, turn: int | None) -> None:
-    if match.state is State.OPEN:
+    if not match.has_its_game:
+        call.answer(match.title, f"{match.title} needs {why_missing(match.game_key)}.")
+    elif match.state is State.OPEN:
         call.answer(f"{match.title} is open", lists.boards([match]))
     elif turn is None:
         call.request.answer(*board_mail.for_sender(call.request, match, whole=True))

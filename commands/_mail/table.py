@@ -1,5 +1,6 @@
 """The table of commands. It drives the parser, the help and docs/commands.md alike."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,7 +18,9 @@ from pbm._matches.match import Match, Seat, on_board
 from pbm._prompts.kinds import Prompt
 from pbm._requests.caller import Caller
 from pbm._views.blocks import Block
+from pbm._vocabulary import is_rare_game
 from pbm.boards import Game
+from pbm.boards._registry import game_name
 
 GROUPS = (
     *("Getting started", "Playing", "Thinking ahead", "Looking", "Your account", "Talking"),
@@ -112,6 +115,12 @@ class Call:
         return self.prompt is not None
 
     @property
+    def surely_names_game(self) -> bool:
+        """False for what may be a sentence, such as "Go set up the board"."""
+        game = self.game_named
+        return bool(game and surely_names_game([game.name, *self.slots.values(), *self.words]))
+
+    @property
     def game(self) -> type[Game]:
         assert self.game_named, "only for a verb whose usage starts with GAME"
         return self.game_named
@@ -193,3 +202,13 @@ def spelling_at(words: Sequence[str]) -> str:
     """The verb's name or alias that these words start with, or "". It may take two of them."""
     verbs, starts = spellings(), (" ".join(words[:count]).lower() for count in (2, 1))
     return next((start for start in starts if start in verbs), "")
+
+
+def has_board(words: Sequence[str]) -> bool:
+    """Whether a board's number stands where a command would have it."""
+    return any(re.match("#?[0-9]{3}", word) for word in words[1:3])
+
+
+def surely_names_game(words: Sequence[str]) -> bool:
+    """Whether the first word is a game's name. A sentence may start with "Go" or "Chess" too."""
+    return bool(words and game_name(words[0])) and (is_rare_game(words[0]) or has_board(words))

@@ -8,7 +8,7 @@ from pbm._accounts.users import User
 from pbm._archive import site_game
 from pbm._archive.site_frames import Frames
 from pbm._mail.outbound import tokens
-from pbm._matches import notes, offers, remarks, rematches, turns
+from pbm._matches import notes, offers, on_offer, remarks, rematches, turns
 from pbm._matches.facts import Accepted
 from pbm._matches.match import Match, Seat, State
 from pbm._moderation import moderators
@@ -90,7 +90,9 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
         "heard": talk[-1] if talk and _is_unanswered(talk[-1], match, seat) else None,
         "may_report": people and bool(moderators.everyone(visit.home)),
         "rematch": _rematch(match, user),
-        "may_rematch": match.state is State.OVER and all(map(match.is_filled, match.seats)),
+        "may_rematch": match.state is State.OVER
+        and all(map(match.is_filled, match.seats))
+        and on_offer.includes(match.home, match.setup.game),
         "may_ask_hint": hints.may_ask(match, user),
         "hint_waits": hints.is_waiting(match, user),
         "hint": hints.of(match, user),

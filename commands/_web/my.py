@@ -21,7 +21,6 @@ from pbm._store.rows import Page
 from pbm._text import DAY, duration, listed
 from pbm._views import text
 from pbm._views.matches import position_for
-from pbm.boards._registry import games
 from pbm.commands._web import game_options
 from pbm.commands._web.board_actions import page_of
 from pbm.commands._web.game_page import action_mark
@@ -80,7 +79,7 @@ async def page(visit: Visit) -> web.Response:
 
 def _playing(visit: Visit) -> list[Match]:
     active = queries.active_of(visit.home, visit.player.id)
-    return [match for match in active if match.state is State.PLAYING and match.game in games()]
+    return [match for match in active if match.state is State.PLAYING and match.has_its_game]
 
 
 def _challenges(visit: Visit, playing: list[Match]) -> list[Match]:

@@ -5,7 +5,7 @@ from aiohttp import web
 from pbm._accounts import blocking, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
-from pbm._matches import queries
+from pbm._matches import on_offer, queries
 from pbm._matches.match import STARTED
 from pbm._records.setup import (
     CLOCK_OPTIONS,
@@ -18,9 +18,8 @@ from pbm._requests import starting
 from pbm._store.rows import Page
 from pbm._text import plain
 from pbm.boards import Game
-from pbm.boards._registry import find_game
+from pbm.boards._registry import game_name
 from pbm.boards._secrets import house_can_play
-from pbm.boards.octex import Octex
 from pbm.commands._web import game_options
 from pbm.commands._web.board_actions import page_of
 from pbm.commands._web.signin import typed_address
@@ -37,8 +36,11 @@ async def page(visit: Visit) -> web.Response:
         asked = users.find(visit.home, query.get("opponent", ""))
         asked = asked if asked and asked.is_active and asked.id != HOUSE else None
         names = _opponents(visit, asked)
+        wished = game_name(query.get("game", ""))
         values = {
-            "chosen": (find_game(query.get("game", "")) or Octex).name,
+            "chosen": wished
+            if wished in on_offer.names(visit.home)
+            else on_offer.first_game(visit.home).name,
             "asked": asked and asked.name,
             "listed": names[:_LISTED],
             "suggested": names[_LISTED:],

@@ -11,6 +11,7 @@ from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
 from pbm._home import Home
 from pbm._text import DAY
+from pbm.boards._registry import name_in
 
 OPEN_DAYS = 30
 
@@ -19,11 +20,15 @@ OPEN_DAYS = 30
 class Invitation:
     id: int
     inviter_id: int
-    game: str
+    game_key: str
     #: As they were typed.
     options: Sequence[str]
     #: For the first board mail. It is not sent to anyone who has yet to accept.
     comment: str
+
+    @property
+    def game(self) -> str:
+        return name_in(self.game_key)
 
 
 @dataclass(frozen=True)
@@ -42,14 +47,16 @@ def mark(home: Home, address: str) -> bytes:
 def add(
     home: Home,
     inviter: User,
-    game: str,
+    game_key: str,
     options: Sequence[str],
     comment: str,
     players: Sequence[User | str],
 ) -> dict[str, int]:
     """`players` are accounts and addresses, in seat order. Returns each address's guest id."""
     sql = "INSERT INTO invitations VALUES (NULL, ?, ?, ?, ?, ?)"
-    number = home.db.run(sql, inviter.id, game, json.dumps(options), comment, home.now()).lastrowid
+    number = home.db.run(
+        sql, inviter.id, game_key, json.dumps(options), comment, home.now()
+    ).lastrowid
     sql, guests = "INSERT INTO invitation_seats VALUES (NULL, ?, ?, ?)", {}
     for player in players:
         if isinstance(player, User):

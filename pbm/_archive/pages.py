@@ -20,7 +20,7 @@ from pbm._archive import site_lists, site_players, site_tournaments
 from pbm._archive.site_frames import picture
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches import catalogue, ratings
+from pbm._matches import catalogue, on_offer, ratings
 from pbm._records.position import Position
 from pbm._records.setup import Setup
 from pbm._store.rows import Page
@@ -65,7 +65,8 @@ class Pages:
         }
         #: None on a static site; on a live one, whether the visitor has signed in.
         self._jinja.filters["options"] = options_of
-        self._jinja.globals.update(self.site_values, kinds=games(), signed_in=None)
+        self._jinja.globals.update(self.site_values, signed_in=None)
+        self._jinja.globals.update(kinds=games(), offered=on_offer.games(home))
         self._jinja.filters.update(day=day, counted=counted, player_path=site_players.path_of)
 
     def render(self, path: str, template: str, values: Mapping[str, object]) -> Iterator[str]:
@@ -119,6 +120,7 @@ class Pages:
                 return "players.html", {"players": catalogue.careers(home)}
             case "standings":
                 leaders = {name: ratings.standings(home, name, Page(_TOP + 1)) for name in games()}
+                leaders = {n: top for n, top in leaders.items() if top or n in on_offer.names(home)}
                 return "standings.html", {"tables": leaders, "most": _TOP, "kind": None}
             case "tournaments":
                 return "tournaments.html", site_tournaments.listing(home)

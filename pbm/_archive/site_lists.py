@@ -10,6 +10,7 @@ from pbm._matches import catalogue, queries
 from pbm._matches.match import Match, State
 from pbm._store.rows import Page
 from pbm._text import day
+from pbm.boards._registry import key_named
 
 BOARDS_A_PAGE = 200
 
@@ -64,4 +65,5 @@ def versus(match: Match) -> str:
 def cover_match(home: Home, game: str) -> Match | None:
     """The board to put on a game's cover: of the last few to end, the longest."""
     latest = queries.finished(home, game, None, Page(5))[:5]
+    latest = [match for match in latest if match.game_key == key_named(game)]
     return max(latest, key=lambda match: match.turn, default=None)

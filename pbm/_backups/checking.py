@@ -15,6 +15,7 @@ from pbm._moderation.reports import Progress
 from pbm._records.position import Position
 from pbm._store import health
 from pbm.boards import IllegalMove
+from pbm.boards._registry import key_named
 
 
 def faults(home: Home, progress: Progress) -> Iterator[str]:
@@ -30,7 +31,8 @@ def faults(home: Home, progress: Progress) -> Iterator[str]:
 
 def rebuild_ratings(home: Home, game: str, progress: Progress) -> int:
     """Rate a game afresh from its records, and say how many finished games it has."""
-    finished, misstated = queries.finished_ids(home, game), []
+    key, misstated = key_named(game), []
+    finished = queries.finished_ids(home, game, classic=key != game)
     # Replaying is the slow part, so it is done before the write lock is taken.
     for match_id in progress(finished, f"Replaying {game}", len(finished)):
         with home.db.snapshot():
@@ -43,7 +45,7 @@ def rebuild_ratings(home: Home, game: str, progress: Progress) -> int:
     with home.db.transaction():
         for match in (by_id(home, match_id) for match_id in misstated):
             perform(match, Moderator(), CorrectSummary(Summary.of(_replay(match))))
-        rebuild = ratings.Rebuild(home, game).begin()
+        rebuild = ratings.Rebuild(home, key).begin()
         audit.record(home, "ratings rebuild", game)
     rebuild.finish()
     return len(finished)

@@ -23,7 +23,6 @@ from pbm._reactions import open_home
 from pbm._runtime import locks
 from pbm._settings import SETTINGS, Settings, load_settings
 from pbm._text import day
-from pbm.boards._registry import find_game
 
 T = TypeVar("T")
 
@@ -112,7 +111,7 @@ def _make_ready(home: Home, wanted: opt_outs.Wishes | None, progress: Progress) 
         playing = queries.ids_in_play(home)
         for match_id in progress(playing, "Writing to the players", len(playing)):
             match = by_id(home, match_id)
-            if find_game(match.game):  # or it waits until its plugin is installed again
+            if match.has_its_game:  # or it waits until its plugin is installed again
                 perform(match, Moderator(), RestartTurn())
     erasing.finish(home, at_once=closing.to_erase(home))
 

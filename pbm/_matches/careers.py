@@ -8,7 +8,7 @@ from pbm._home import Home
 from pbm._matches.match import State, by_id
 from pbm._records.model import SERVER, Act, Outcome
 from pbm.boards import CHANCE
-from pbm.boards._registry import find_game
+from pbm.boards._registry import stored_game
 
 _PACE_GAMES = 10
 _FEWEST_MOVES = 5
@@ -55,7 +55,7 @@ def usual_pace(home: Home, user_id: int) -> float | None:
 def _waits(home: Home, match_id: int, seat: int) -> list[int]:
     """From the stored times alone, as a replay of ten games would hold up the mail."""
     match = by_id(home, match_id)
-    if not (game := find_game(match.game)):
+    if not (game := stored_game(match.game_key)):
         return []
     events = [event for event in match.true_events() if event.act is not Act.CHAT]
     own = game.all_sides[seat]

@@ -15,6 +15,7 @@ from pbm._matches.actors import Actor, House, Moderator, Player
 from pbm._matches.facts import Fact, Played, WentOut
 from pbm._matches.match import Match, NewMatch, Seat, State, next_board
 from pbm._records.model import Event
+from pbm.boards._registry import is_classic
 
 F = TypeVar("F", bound=Fact)
 
@@ -120,11 +121,12 @@ def first_change(new: NewMatch, actor: Actor) -> Change:
     home, setup = new.home, new.setup
     full = replace(setup, players=("player",) * new.seat_count)
     (row,) = home.db.all(
-        "INSERT INTO matches (game, board, rules, players, options, seat_count, state, rated) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
+        "INSERT INTO matches "
+        "(game, board, rules, players, options, seat_count, state, rated, classic) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
         *(setup.game.name, new.board or next_board(home, setup.game.name), setup.rules),
         *(" ".join(setup.players), " ".join(setup.option_words)),
-        *(new.seat_count, State.OPEN, full.can_be_rated),
+        *(new.seat_count, State.OPEN, full.can_be_rated, is_classic(setup.game)),
     )
     change = Change(Match(home, row), actor)
     change.match.opening = json.dumps(new.opening) if new.opening else None

@@ -17,11 +17,11 @@ from pbm._records.model import Event, Outcome, Record
 from pbm._records.options import split_options
 from pbm._records.position import Position
 from pbm._records.sealing import PUBLIC
-from pbm._records.setup import Setup, read_options
+from pbm._records.setup import Setup, game_of, read_options
 from pbm._runtime.time_slicing import Steps, computed
 from pbm._store.rows import Stored
 from pbm.boards import Game
-from pbm.boards._registry import find_game
+from pbm.boards._registry import key_for, stored_game
 
 FIRST_BOARD = 101
 
@@ -95,6 +95,7 @@ class Opening(NamedTuple):
 class Match(Stored):
     table = "matches"
     game: str
+    classic: int
     board: int
     rules: int
     players: str
@@ -126,10 +127,18 @@ class Match(Stored):
         self.state = State(self.state)
         self._position: Position | None = None
 
+    @property
+    def game_key(self) -> str:
+        return key_for(self.game, bool(self.classic))
+
+    @property
+    def has_its_game(self) -> bool:
+        """Without it, the board waits."""
+        return stored_game(self.game_key) is not None
+
     @cached_property
     def setup(self) -> Setup:
-        if not (game := find_game(self.game)):
-            raise Refusal(f"Board {self.board} needs the game {self.game}, which is not installed.")
+        game = game_of(self.game_key, f"Board {self.board}")
         options = read_options(game, split_options(self.options))
         return Setup(game, tuple(self.players.split()), options, self.rules)
 
@@ -140,7 +149,8 @@ class Match(Stored):
 
     @property
     def title(self) -> str:
-        return f"{self.setup.game.title} Board {self.board}"
+        game = stored_game(self.game_key)
+        return f"{game.title if game else self.game.title()} Board {self.board}"
 
     @property
     def started_from(self) -> Opening | None:
@@ -186,7 +196,7 @@ class Match(Stored):
     def key(self, *what: Hashable) -> Hashable:
         """Names something that is computed from the record as it now stands."""
         # A new match has no digest yet, and after a rollback its id may go to another.
-        start = (self.game, self.rules, self.players, self.options, self.opening)
+        start = (self.game_key, self.rules, self.players, self.options, self.opening)
         return (self.id, *start, self.digest, self.event_count, *what)
 
     def events(self) -> list[Event]:

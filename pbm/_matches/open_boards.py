@@ -12,7 +12,6 @@ from pbm._matches.match import Match, State
 from pbm._matches.perform import perform
 from pbm._store.rows import Page
 from pbm._text import DAY
-from pbm.boards._registry import games
 
 LAPSE_DAYS = 30
 _AT_ONCE = 20
@@ -29,7 +28,7 @@ def shown_to(home: Home, user: User, most: int) -> list[Match]:
     own = [match for match in queries.active_of(home, user.id) if match.state is State.OPEN]
     newest = queries.search(home, None, None, queries.Filter([State.OPEN]), Page(most))
     boards = {match.id: match for match in (*own, *filter(can_be_joined, newest))}
-    return [match for match in boards.values() if match.game in games()]
+    return [match for match in boards.values() if match.has_its_game]
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ def lapse(home: Home) -> bool:
         return False
     since = home.now() - LAPSE_DAYS * DAY
     boards = queries.search(home, None, None, queries.Filter([State.OPEN]), _ALL)
-    due = [m for m in boards if (m.owner_seen or 0) <= since and m.game in games()]
+    due = [m for m in boards if (m.owner_seen or 0) <= since and m.has_its_game]
     for match in due[:_AT_ONCE]:
         perform(match, Server(), _LookForOwner())
     return len(due) > _AT_ONCE

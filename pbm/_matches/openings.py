@@ -38,6 +38,8 @@ def new_match(
     if others or not (found := _PLACE.fullmatch(place or "")):
         raise Refusal("-from takes one board and one turn, as in -from=101#7.")
     source = on_board(home, game, int(found[1]))
+    if source.setup.game is not game:
+        raise Refusal(f"{source.title} is of the built-in game, and not of this club's own.")
     opening = _opening(source, int(found[2]) if found[2] else source.turn - 1)
     if any(player.id == HOUSE for player in players) and (contest := contest_behind(source)):
         raise Refusal(

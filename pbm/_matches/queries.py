@@ -15,6 +15,7 @@ from pbm._matches.match import ACTIVE, Match, State, by_id
 from pbm._records.model import Act
 from pbm._records.setup import LEVEL_OPTION
 from pbm._store.rows import Page
+from pbm.boards._registry import key_for
 
 #: A player is late once they have needed a reminder, unless their clock has been stopped since.
 _LATE = "alarm NOT NULL AND since NOT NULL AND nagged NOT NULL"
@@ -112,10 +113,10 @@ def finished(home: Home, game: str, user: User | None, page: Page) -> list[Match
     return _select(home, f"WHERE game = ? {order}", game, page.limit, page.offset)
 
 
-def finished_ids(home: Home, game: str) -> list[int]:
+def finished_ids(home: Home, game: str, *, classic: bool) -> list[int]:
     """In the order in which they ended."""
-    sql = "SELECT id FROM matches WHERE game = ? AND finish_number NOT NULL ORDER BY finish_number"
-    return home.db.column(sql, game)
+    sql = "SELECT id FROM matches WHERE game = ? AND classic = ? AND finish_number NOT NULL"
+    return home.db.column(f"{sql} ORDER BY finish_number", game, classic)
 
 
 def finished_after(home: Home, game: str, finish_number: int, most: int) -> list[Match]:
@@ -140,7 +141,9 @@ def ids_in_play(home: Home) -> list[int]:
 
 
 def games_in_play(home: Home) -> list[str]:
-    return home.db.column(f"SELECT DISTINCT game FROM matches WHERE {_PLAYING}")
+    """Their keys."""
+    rows = home.db.run(f"SELECT DISTINCT game, classic FROM matches WHERE {_PLAYING}")
+    return [key_for(*row) for row in rows]
 
 
 def active_of(home: Home, user_id: int) -> list[Match]:

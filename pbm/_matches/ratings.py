@@ -1,4 +1,7 @@
-"""Each game's ratings: kept up as matches end, and worked out afresh after a ruling on one."""
+"""Each game's ratings: kept up as matches end, and worked out afresh after a ruling on one.
+
+They are stored by the game's key, so a classic and a plugin of its name never share them.
+"""
 
 import secrets
 import time
@@ -14,6 +17,7 @@ from pbm._matches.facts import Finished, Overruled, Seated
 from pbm._matches.match import Match
 from pbm._matches.skill import Skill, after_match
 from pbm._store.rows import Page
+from pbm.boards._registry import key_named, name_in
 
 #: So many finished matches are rated afresh in one transaction.
 AT_ONCE = 250
@@ -39,16 +43,16 @@ class Rating(NamedTuple):
 def react(change: Change) -> None:
     home, match = change.home, change.match
     for seated in change.all(Seated):
-        _enrol(home, match.game, seated.user_id)
+        _enrol(home, match.game_key, seated.user_id)
     if change.has(Overruled):
         _forget_changes(match)
-        rebuild = Rebuild(home, match.game).begin()
+        rebuild = Rebuild(home, match.game_key).begin()
         if queries.last_finish_number(home, match.game) < AT_ONCE:
             rebuild.step()  # one step does it all, so the ruling's letters show the new ratings
     elif change.has(Finished) and _counts(match):
-        skills = {user_id: _stored(home, match.game, user_id) for user_id in _players(match)}
+        skills = {user_id: _stored(home, match.game_key, user_id) for user_id in _players(match)}
         _rate(match, skills)
-        _store(home, match.game, skills)
+        _store(home, match.game_key, skills)
 
 
 class Rebuild:
@@ -58,8 +62,8 @@ class Rebuild:
     is due is stored, so after a crash it begins again, as it does after another ruling.
     """
 
-    def __init__(self, home: Home, game: str) -> None:
-        self._home, self._game, self._key = home, game, f"ratings of {game} are stale"
+    def __init__(self, home: Home, game_key: str) -> None:
+        self._home, self._game, self._key = home, game_key, f"ratings of {game_key} are stale"
         self._cause: str | None = None
         self._reached = 0
         self._skills: dict[int, Skill] = {}
@@ -83,8 +87,8 @@ class Rebuild:
                 return False
             reached, known = (self._reached, self._skills) if cause == self._cause else (0, {})
             skills = defaultdict(Skill, known)  # a copy, as the transaction may yet fail
-            matches = queries.finished_after(home, game, reached, AT_ONCE)
-            for match in matches:
+            matches = queries.finished_after(home, name_in(game), reached, AT_ONCE)
+            for match in (match for match in matches if match.game_key == game):
                 _forget_changes(match)
                 if _counts(match):
                     _rate(match, skills)
@@ -95,6 +99,11 @@ class Rebuild:
         if more:
             self._cause, self._reached, self._skills = cause, matches[-1].finish_number or 0, skills
         return more
+
+
+def rebuilds(home: Home) -> list[Rebuild]:
+    """One for each game that anybody has sat at. Its steps do nothing unless it is due."""
+    return [Rebuild(home, key) for key in home.db.column("SELECT DISTINCT game FROM ratings")]
 
 
 def changes_in(match: Match) -> dict[int, RatingChange]:
@@ -109,12 +118,20 @@ def standings(home: Home, game: str, page: Page, *, rated: bool = True) -> list[
         home,
         f"game = ? AND status = ? {'AND rating NOT NULL' if rated else ''} "
         "ORDER BY settled DESC, rating DESC, user_id LIMIT ? OFFSET ?",
-        *(game, Status.ACTIVE, page.limit, page.offset),
+        *(key_named(game), Status.ACTIVE, page.limit, page.offset),
     )
 
 
 def of_user(home: Home, user_id: int) -> list[Rating]:
-    return _ratings(home, "user_id = ? AND rating NOT NULL", user_id)
+    """Where two games have had one name, only the rating in the one that has it now."""
+    keys = home.db.column("SELECT game FROM ratings WHERE user_id = ?", user_id)
+    current = (key for key in keys if key == key_named(name_in(key)))
+    return [rating for key in current for rating in in_game(home, user_id, key)]
+
+
+def in_game(home: Home, user_id: int, game_key: str) -> list[Rating]:
+    """Empty before their first rated game."""
+    return _ratings(home, "user_id = ? AND game = ? AND rating NOT NULL", user_id, game_key)
 
 
 def history(home: Home, user_id: int, game: str) -> list[tuple[int | None, RatingChange]]:
@@ -123,8 +140,8 @@ def history(home: Home, user_id: int, game: str) -> list[tuple[int | None, Ratin
         "SELECT ended, before, after FROM seats "
         "CROSS JOIN rating_changes AS changes ON changes.match_id = seats.match_id "
         "AND seat = number CROSS JOIN matches ON matches.id = seats.match_id "
-        "WHERE user_id = ? AND game = ? ORDER BY finish_number",
-        *(user_id, game),
+        "WHERE user_id = ? AND game = ? AND classic = ? ORDER BY finish_number",
+        *(user_id, game, key_named(game) != game),
     )
     return [(ended, RatingChange(*pair)) for ended, *pair in rows]
 
@@ -135,7 +152,10 @@ def _ratings(home: Home, clauses: str, *values: object) -> list[Rating]:
         f"CROSS JOIN users ON id = user_id WHERE {clauses}",
         *values,
     )
-    return [Rating(*row)._replace(settled=bool(row["settled"])) for row in rows]
+    return [
+        Rating(*row)._replace(game=name_in(row["game"]), settled=bool(row["settled"]))
+        for row in rows
+    ]
 
 
 def _enrol(home: Home, game: str, user_id: int | None) -> None:

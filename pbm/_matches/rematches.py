@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pbm._errors import Refusal
-from pbm._matches import lobby, openings, queries
+from pbm._matches import lobby, on_offer, openings, queries
 from pbm._matches.actors import Player
 from pbm._matches.match import Match, State
 from pbm._matches.perform import perform
@@ -22,6 +22,7 @@ def start(match: Match, player: Player, comment: str = "") -> Match:
     for seat in match.seats:
         if not match.is_filled(seat):
             raise Refusal(f"{seat.name} no longer plays here.")
+    on_offer.require(match.home, match.setup.game)
     first, *others = (match.user_at(seat) for seat in match.seats)
     new = lobby.new_match(match.home, match.setup.game, [*others, first], match.setup.options)
     if opening := match.started_from:

@@ -7,7 +7,6 @@ from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._matches import clocks, game_time, offers, queries
 from pbm._matches.match import Match, Seat, State
-from pbm.boards._registry import find_game
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ def waits_on(home: Home, user: User) -> list[Wait]:
     """The nearest deadline first, and then the oldest board."""
     now, found = game_time.now(home), []
     for match in queries.active_of(home, user.id):
-        if match.state is not State.PLAYING or not find_game(match.game):
+        if match.state is not State.PLAYING or not match.has_its_game:
             continue
         seat = match.seat_of(user)
         if seat.due and not match.paused:

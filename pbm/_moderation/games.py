@@ -6,7 +6,7 @@ from math import inf
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.outbound import board_mail
-from pbm._matches import clocks, game_time, lobby, queries, queues, turns
+from pbm._matches import clocks, game_time, lobby, on_offer, queries, queues, turns
 from pbm._matches.actors import Moderator
 from pbm._matches.facts import Ruled
 from pbm._matches.match import ACTIVE, ENDED, Match, Seat, State, on_board
@@ -139,6 +139,7 @@ def start(home: Home, game: type[Game], words: Sequence[str]) -> Match:
     options = read_options(game, [word for word in words if word.startswith("-")])
     with home.db.transaction():
         players = [accounts.player(home, word) for word in words if not word.startswith("-")]
+        on_offer.require(home, game)
         new = lobby.new_match(home, game, players, options)
         match = perform(new, Moderator(), lobby.Start()).match
         audit.record(home, "game start", f"{match.title}: {match.players}")

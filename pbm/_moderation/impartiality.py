@@ -9,7 +9,6 @@ from pbm._home import Home
 from pbm._matches import queries, rulings
 from pbm._matches.match import Match
 from pbm._moderation import moderators
-from pbm.boards._registry import find_game
 
 _TOUCH_SECRETS: dict[type[rulings.Ruling], str] = {
     rulings.MoveFor: "whether a move is legal could tell one",
@@ -34,7 +33,7 @@ def why_not_redirect(home: Home, moderator: User, player: User) -> str:
     if player.id != moderator.id and moderators.includes(home, player):
         return f"{player.name} is a moderator"
     for match in queries.active_of(home, player.id):
-        if not find_game(match.game):
+        if not match.has_its_game:
             return f"a game of {player.name} lacks its plugin, and may have secrets"
         seat, seated = match.seat_of(player), [each.user_id for each in match.seats]
         if player.id != moderator.id and moderator.id in seated:

@@ -17,7 +17,13 @@ from pbm._moderation import backups, moderators
 from pbm._runtime.locks import is_running
 from pbm._text import DAY, HOUR, counted, duration, listed
 from pbm._tournaments import running
-from pbm.boards._registry import find_game, load_errors
+from pbm.boards._registry import (
+    game_name,
+    load_errors,
+    name_in,
+    stored_game,
+    why_missing,
+)
 
 _MEGABYTE = 2**20
 _SPARE_ROOM = 20 * _MEGABYTE
@@ -94,10 +100,13 @@ def server_by_kind(home: Home) -> Iterator[tuple[str, str]]:
     free = shutil.disk_usage(home.folder).free
     if free < _SPARE_ROOM + (home.folder / DATABASE).stat().st_size:
         yield "disk", f"The disk of {home.folder} is nearly full: {free // _MEGABYTE} MB are left."
-    for game in queries.games_in_play(home):
-        if not find_game(game):
-            text = f"Games of {game} are in play, but cannot go on without its plugin."
-            yield f"plugin {game}", text
+    for key in queries.games_in_play(home):
+        if not stored_game(key):
+            text = f"Games of {name_in(key)} are in play, but wait with their clocks stopped"
+            yield f"plugin {key}", f"{text}: they need {why_missing(key)}."
+    for name in home.settings.club.games:
+        if not game_name(name):
+            yield f"offer {name}", f"club.games lists {name}, which is not installed."
     if refusals := outbox.refusals(home):
         refused = counted(len(refusals), "mail")
         yield "refusals", f'The relay refuses {refused} ({refusals[0]}): see "pbm mail outbox".'

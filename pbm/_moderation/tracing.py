@@ -13,7 +13,6 @@ from pbm._moderation.reports import MASK, Report, masked, when
 from pbm._store.rows import Page
 from pbm._views import text
 from pbm._views.blocks import Block, Quote, Verbatim, changed
-from pbm.boards._registry import find_game
 
 
 def log(
@@ -75,7 +74,7 @@ def _plays_with_secrets(home: Home, address: str) -> bool:
     """If its player is in a game with secrets, any letter to that address may show one."""
     owners = addresses.owners(home, address)
     boards = (match for owner in owners for match in queries.active_of(home, owner))
-    return any(find_game(match.game) and match.has_secrets for match in boards)
+    return any(match.has_its_game and match.has_secrets for match in boards)
 
 
 def _without_words(block: Block) -> Block:

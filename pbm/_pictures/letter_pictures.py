@@ -51,7 +51,14 @@ class LetterPictures:
             count, viewer, laid = read_picture_name(picture.name)
             match = on_board(self._home, game_named(picture.game), picture.board)
             events = [(event.side, event.text) for event in match.true_events()[:count]]
-            shown = (match.game, match.rules, match.options, match.players, events, picture.name)
+            shown = (
+                match.game_key,
+                match.rules,
+                match.options,
+                match.players,
+                events,
+                picture.name,
+            )
             return await self._drawn(shown, draw, match.id, match.setup, events, viewer, laid)
         except Exception as error:
             fault = error if isinstance(error, WorkFailed) else describe(error)

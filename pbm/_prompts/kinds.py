@@ -191,7 +191,7 @@ class AskName(Prompt, kind="ask name"):
     days = 90
     heeds_subject = True
 
-    #: For the first board, if the newcomer has named one.
+    #: The key of the first board's game, if the newcomer has named one.
     game: str = ""
     #: The seat that an invitation offers.
     guest_id: int | None = None

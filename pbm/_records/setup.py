@@ -1,6 +1,6 @@
 """How a game was set up: its rules, its players and its options."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,13 @@ from pbm._errors import Refusal
 from pbm._records.options import Options, option_word, read_value
 from pbm._text import DAY, listed, suggestion
 from pbm.boards import Game, Option, SecretGame
-from pbm.boards._registry import find_game, games, spellings
+from pbm.boards._registry import (
+    find_game,
+    game_names,
+    game_words,
+    stored_game,
+    why_missing,
+)
 
 CLOCK_OPTIONS = (
     Option("nagtime", "days between reminders; 0 for a last warning only", 7, 0, 365),
@@ -85,11 +91,21 @@ class Setup:
         return [option_word(name, value) for name, value in self.options.items()]
 
 
-def game_named(word: str) -> type[Game]:
+def game_named(word: str, offered: Sequence[str] = ()) -> type[Game]:
+    """A refusal lists the `offered` games, or else all."""
     if game := find_game(word):
         return game
-    hint = suggestion(word, spellings())
-    raise Refusal(f"There is no such game here.{hint} The games are {listed(games())}.")
+    hint = suggestion(word, game_words())
+    raise Refusal(
+        f"There is no such game here.{hint} The games are {listed(offered or game_names())}."
+    )
+
+
+def game_of(key: str, what: str) -> type[Game]:
+    """The game of something that is stored. `what` names that in a refusal."""
+    if game := stored_game(key):
+        return game
+    raise Refusal(f"{what} needs {why_missing(key)}.")
 
 
 def require_player_count(game: type[Game], count: int) -> None:

@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 from pbm._errors import Refusal
 from pbm._records.model import Event, Record, RecordError
 from pbm._records.options import Options, split_options
-from pbm._records.setup import Setup, game_named, read_options
+from pbm._records.setup import Setup, game_named, game_of, read_options
 from pbm._text import nearest, timestamp
 from pbm.boards import Game
+from pbm.boards._registry import classic_name, is_classic, key_for, why_missing
 
 FORMAT = 1
 #: A quote or a bracket may stand in a value only as part of an option's text: start=\"a b\".
@@ -17,7 +18,9 @@ TAG = re.compile(r"""\[ ?([A-Za-z]++)[ :=]*+["']? ?((?:=\\?"[^"]*+"|[^"\]])*?) ?
 PLAYER = re.compile(r"\w[\w.-]{0,39}")
 
 _USUAL = ("game", "players", "options", "format", "rules", "board", "started", "ended", "result")
-_KNOWN = (*_USUAL, "scores", "secrets")
+_KNOWN = (*_USUAL, "scores", "secrets", "edition")
+#: The Edition of a classic, which tells it from a club's own plugin of the same name.
+_BUILT_IN = "pbm"
 _ANY = "|".join(_USUAL)
 #: One of our tags that has lost a bracket or gained a quote.
 BROKEN_TAG = re.compile(rf"""\[ ?({_ANY})\b|\W?({_ANY})[ :=]*("|.*\]$)|options\b""", re.IGNORECASE)
@@ -27,6 +30,7 @@ def tag_lines(record: Record) -> Iterator[str]:
     setup = record.setup
     tags = {
         "Game": setup.game.name,
+        "Edition": _BUILT_IN if is_classic(setup.game) else None,
         "Players": " ".join(setup.players),
         "Options": " ".join(setup.option_words).replace('"', r"\"") or None,
         "Format": FORMAT,
@@ -84,9 +88,18 @@ class Tags:
                 line, 'This record has no Game tag, such as [Game "octex"]. Tags come before moves.'
             )
         try:
-            return game_named(name)
+            if (classic := classic_name(name)) and self._get("edition")[1].lower() == _BUILT_IN:
+                return game_of(key_for(classic, classic=True), "This record")
+            game = game_named(name)
         except Refusal as refusal:
             raise RecordError(line, refusal) from None
+        if is_classic(game) and "format" in self:  # a server wrote it, and not a person
+            raise RecordError(
+                line,
+                f"This record needs {why_missing(game.name)}. If it is of the built-in game "
+                f'after all, add the tag [Edition "{_BUILT_IN}"].',
+            )
+        return game
 
     def _players(self) -> tuple[str, ...]:
         line, names = self._get("players")

@@ -11,7 +11,7 @@ from pbm._dates import said, said_day, said_days
 from pbm._home import Home
 from pbm._mail.outbound import reset_codes
 from pbm._matches import vacations
-from pbm._records.setup import game_named
+from pbm._records.setup import game_of
 from pbm._requests import account, entering, starting, to_moderators
 from pbm._requests.caller import Caller
 from pbm._requests.questions import Done, Question
@@ -221,21 +221,22 @@ class BlockPlayer(Question, kind="block player"):
 class StartGame(Question, kind="start game"):
     topic, label = "Start a new game?", "Yes, start it"
 
+    #: Its key.
     game: str
     opponent_ids: Sequence[int]
     options: Sequence[str] = ()
 
     def words(self, home: Home, user: User) -> list[Block]:
         names = listed(dict.fromkeys(each.name for each in self._opponents(home)))
-        title = game_named(self.game).title
+        game = game_of(self.game, "That")
         return paragraphs(
-            f"Would you like to start a game of {title} against {names}? For another opponent, "
-            f'reply "{self.game} challenge" and their userid.'
+            f"Would you like to start a game of {game.title} against {names}? For another "
+            f'opponent, reply "{game.name} challenge" and their userid.'
         )
 
     def agree(self, caller: Caller) -> Done:
         players = [caller.user, *self._opponents(caller.home)]
-        match = starting.challenge(caller, game_named(self.game), players, self.options).match
+        match = starting.challenge(caller, game_of(self.game, "That"), players, self.options).match
         assert match
         return Done.unless_answered(caller, "Game started", f"{match.title} has started.")
 

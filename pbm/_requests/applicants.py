@@ -10,6 +10,7 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.outbound import greetings, letters
 from pbm._mail.outbound.drafts import notice
+from pbm._matches import on_offer
 from pbm._moderation import accounts, audit, closing
 from pbm._requests import joining
 from pbm._views.blocks import Command, group
@@ -29,7 +30,7 @@ def approve(home: Home, name: str) -> User:
             f"Welcome{greetings.of_club(home, ' to {}')}! The moderator has let you in, and you "
             f"play here as {user.name}.",
             *greetings.own_words(home),
-            group(_HOW_TO_START, Command("octex challenge house"))
+            group(_HOW_TO_START, Command(f"{on_offer.first_game(home).name} challenge house"))
             if user.password_hash
             else "Your first board comes in a mail of its own.",
         )

@@ -27,6 +27,7 @@ from pbm._views.blocks import Picture, Quote, buttons
 from pbm._views.tournament_words import time_limits
 from pbm._vocabulary import has
 from pbm.boards import Game
+from pbm.boards._registry import key_of
 
 _LONGEST_GREETING, _MOST_DIGITS = 200, 4
 _PUNCTUATION = " \n.,;:!?'\"()-\u2013\u2014\u2018\u2019\u201c\u201d¡¿"
@@ -59,13 +60,13 @@ def invite(
     lobby.require_willing(home, members, [m for m in members if m.id != inviter.id])
     for address in guests:
         _charge(home, inviter, address)
-    seats = invitations.add(home, inviter, game.name, options, comment, players)
+    seats = invitations.add(home, inviter, key_of(game), options, comment, players)
     for address, guest_id in seats.items():
         owners = [users.by_id(home, owner) for owner in addresses.owners(home, address)]
         if _is_welcome(home, inviter, address, owners):
             reader = owners[0] if owners else None
             draft = _invitation(home, inviter, setup, comment, reader)
-            draft = replace(draft, prompt=AskName(game.name, guest_id))
+            draft = replace(draft, prompt=AskName(key_of(game), guest_id))
             letters.send(home, address, draft, reader, kind=MailKind.INVITATIONS)
 
 

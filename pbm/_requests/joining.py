@@ -24,23 +24,21 @@ from pbm._home import Home
 from pbm._mail.outbound import greetings, letters
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.drafts import notice
-from pbm._matches import lobby, openings
+from pbm._matches import lobby, on_offer, openings
 from pbm._matches.actors import Player
 from pbm._matches.change import Action
 from pbm._matches.match import NewMatch
 from pbm._matches.perform import perform
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AskName
-from pbm._records.setup import game_named, has_levels
+from pbm._records.setup import game_of, has_levels
 from pbm._requests import address_claims, inviting
 from pbm._requests.address_claims import Claimant, Claimed
 from pbm._requests.caller import Caller, Proof
 from pbm._text import listed as in_words
 from pbm._views.blocks import Command
 from pbm.boards import Game
-from pbm.boards._registry import find_game
-from pbm.boards._secrets import house_can_play
-from pbm.boards.octex import Octex
+from pbm.boards._registry import stored_game
 
 
 def open_account(
@@ -128,12 +126,6 @@ def tell_of_wait(request: Asker, user: User, remark: str = "") -> None:
     request.answer(draft, user if request.is_from(user.id) else None)
 
 
-def first_game(name: str) -> type[Game]:
-    """The game of that name, if the house can play it with a newcomer."""
-    game = find_game(name)
-    return game if game and house_can_play(game) else Octex
-
-
 def play_the_house(home: Home, user: User, game: type[Game], request: Asker | None = None) -> None:
     players = [user, *[users.by_id(home, HOUSE)] * (min(game.player_counts) - 1)]
     new = lobby.new_match(home, game, players, {"house": 1} if has_levels(game) else {})
@@ -142,7 +134,7 @@ def play_the_house(home: Home, user: User, game: type[Game], request: Asker | No
 
 def try_the_house(home: Home, user: User, game: str = "") -> None:
     with suppress(Refusal), home.db.transaction():  # the house may be turned off
-        play_the_house(home, user, first_game(game))
+        play_the_house(home, user, on_offer.first_game(home, game))
 
 
 def invitations_to(home: Home, user: User) -> dict[int, tuple[Guest, str]]:
@@ -153,7 +145,7 @@ def invitations_to(home: Home, user: User) -> dict[int, tuple[Guest, str]]:
         for address in own
         if not invitations.is_refused(home, address)
         for guest in invitations.guests_at(home, address)
-        if find_game(guest.invitation.game)
+        if stored_game(guest.invitation.game_key)
         and not blocking.blocks(home, user.id, guest.invitation.inviter_id)
     }
 
@@ -180,7 +172,7 @@ def take_seat(
     players = [users.by_id(home, user_id) for user_id in seats if user_id]
     if gone := [player.name for player in players if not player.is_active]:
         raise Refusal(f"{gone[0]} no longer plays here.")
-    game = game_named(invitation.game)
+    game = game_of(invitation.game_key, "This invitation")
     new = openings.new_match(home, game, players, invitation.options, len(seats))
     if None in seats:
         return False

@@ -9,15 +9,16 @@ from pbm._accounts import addresses, users
 from pbm._accounts.invitations import OPEN_DAYS
 from pbm._accounts.users import User
 from pbm._home import Home
-from pbm._matches import lobby, openings, rematches
+from pbm._matches import lobby, on_offer, openings, rematches
 from pbm._matches.match import Match
-from pbm._records.setup import game_named
+from pbm._records.setup import game_of
 from pbm._requests import inviting, talking
 from pbm._requests.caller import Caller, Proof
 from pbm._requests.questions import Done, Question
 from pbm._text import listed
 from pbm._views.blocks import Block, paragraphs
 from pbm.boards import Game
+from pbm.boards._registry import key_of
 
 
 class Challenged(NamedTuple):
@@ -48,6 +49,7 @@ def challenge(
     """Start a game at once, or invite the addresses among the players. They are in seat order."""
     home, proved = caller.home, caller.proof >= Proof.FRESH_TOKEN
     caller.require(Proof.FROM_LINE)
+    on_offer.require(home, game)
     members = [player for player in players if isinstance(player, User)]
     if len(members) == len(players):
         new = openings.new_match(home, game, members, options)
@@ -63,11 +65,12 @@ def challenge(
         inviting.invite(replace(caller, proof=Proof.FRESH_TOKEN), game, players, options)
         raise _OnlyTried
     names = [each if isinstance(each, str) else each.name for each in players]
-    return Challenged(None, SendInvitation(game.name, names, options, words))
+    return Challenged(None, SendInvitation(key_of(game), names, options, words))
 
 
 def open_board(caller: Caller, game: type[Game], seats: int, options: Sequence[str]) -> Match:
     caller.require(Proof.FRESH_TOKEN)
+    on_offer.require(caller.home, game)
     new = openings.new_match(caller.home, game, [caller.user], options, seats, also=("players",))
     return caller.perform(new, lobby.Open()).match
 
@@ -104,6 +107,7 @@ class SendInvitation(Question, kind="send invitation"):
 
     topic, label, declined = "Send your invitation?", "Yes, send", talking.SendWords.declined
 
+    #: Its key.
     game: str
     #: Userids and addresses, in seat order.
     players: Sequence[str]
@@ -113,13 +117,19 @@ class SendInvitation(Question, kind="send invitation"):
     guessed: bool = False
 
     def words(self, home: Home, user: User) -> list[Block]:
-        guests, title = listed(p for p in self.players if "@" in p), game_named(self.game).title
+        guests, title = (
+            listed(p for p in self.players if "@" in p),
+            game_of(self.game, "This invitation").title,
+        )
         if self.guessed:
             return paragraphs(f"Would you like to invite {guests} to a game of {title} with you?")
         lead = f"Your invitation of {guests} to {title} has not been sent yet."
         return talking.held_back(lead, user, self.comment)
 
     def agree(self, caller: Caller) -> Done:
-        game, players = game_named(self.game), [player_named(caller.home, p) for p in self.players]
+        game, players = (
+            game_of(self.game, "This invitation"),
+            [player_named(caller.home, p) for p in self.players],
+        )
         challenge(caller, game, players, self.options, self.comment)
         return invited(game, players)

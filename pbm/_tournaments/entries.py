@@ -148,8 +148,7 @@ def seed(home: Home, tournament: Tournament) -> None:
     rated = {
         each.user_id: rating.rating
         for each in entrants
-        for rating in ratings.of_user(home, each.user_id)
-        if rating.game == tournament.game
+        for rating in ratings.in_game(home, each.user_id, tournament.game_key)
     }
 
     def strength(entry: str | None) -> float:

@@ -10,7 +10,6 @@ from pbm._matches.match import Match, Seat
 from pbm._text import DAY
 from pbm._tournaments import fixtures, tournaments
 from pbm._tournaments.tournaments import Tournament
-from pbm.boards._registry import find_game
 
 
 class Cause(StrEnum):
@@ -39,7 +38,7 @@ def current(home: Home) -> list[HoldUp]:
     """The oldest first."""
     found = []
     for match in queries.slow_in_tournaments(home):
-        if not find_game(match.game):  # which is reported as a problem of the server
+        if not match.has_its_game:  # which is reported as a problem of the server
             continue
         for seat in match.seats:
             if seat.due and seat.is_person and (cause := _cause(match, seat)):

@@ -9,12 +9,14 @@ from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
+from pbm._matches import on_offer
 from pbm._records.options import Options, split_options
-from pbm._records.setup import Setup, game_named, read_options
+from pbm._records.setup import Setup, game_of, read_options
 from pbm._store.rows import Page, Stored
 from pbm._text import suggestion
 from pbm._tournaments.terms import Format, Terms
 from pbm.boards import Game
+from pbm.boards._registry import is_classic, key_for
 
 #: As a tournament's alarm: it goes on at the next tick, whatever the time and after any outage.
 AT_ONCE = 0
@@ -33,6 +35,7 @@ class Tournament(Stored):
     table = "tournaments"
     name: str
     game: str
+    classic: int
     options: str
     rounds: int
     choices: str
@@ -53,9 +56,13 @@ class Tournament(Stored):
         self.choices, self.rounds = json.dumps(asdict(terms)), terms.rounds
 
     @property
+    def game_key(self) -> str:
+        return key_for(self.game, bool(self.classic))
+
+    @property
     def setup(self) -> Setup:
         """The set-up of a full board."""
-        game, terms = game_named(self.game), self.terms
+        game, terms = game_of(self.game_key, self.name), self.terms
         players = ("player",) * terms.seats
         options = read_options(game, split_options(self.options))
         return Setup(game, players, options, game.rules_version)
@@ -103,8 +110,10 @@ def create(home: Home, name: str, game: type[Game], options: Options, rounds: in
         raise Refusal('A tournament\'s name is a letter, then 1 to 29 letters, digits, "-" or "_".')
     if (old := find(home, name)) and (old.started or not old.cancelled):
         raise Refusal("There is a tournament of that name already.")
+    on_offer.require(home, game)
     words = Setup(game, (), options, game.rules_version).option_words
     row = {"name": name, "game": game.name, "options": " ".join(words), "rounds": rounds}
+    row["classic"] = is_classic(game)
     if old:  # nothing was played, so a slip in setting it up need not cost the name
         home.db.run("DELETE FROM entrants WHERE tournament_id = ?", old.id)
         fresh = {"choices": "{}", "starts": None, "cancelled": 0}

@@ -12,7 +12,6 @@ from pbm._matches.match import State
 from pbm._matches.perform import perform
 from pbm._tournaments import entries, running, tournaments
 from pbm._tournaments.running import News
-from pbm.boards._registry import find_game
 
 
 def follow(home: Home, dead: Collection[int], tell: Callable[[Home, News], None]) -> None:
@@ -59,7 +58,7 @@ def _mark_seats(home: Home, user_id: int, *, dead: bool) -> None:
         for seat in match.seats:
             limited = match.state is State.PLAYING and seat.vacation_left is not None
             changes = seat.user_id == user_id and seat.dead_address != dead
-            if limited and changes and find_game(match.game):
+            if limited and changes and match.has_its_game:
                 perform(match, Server(), _MarkSeat(seat.number, dead))
 
 

@@ -113,7 +113,7 @@ def how_to_answer(view: MatchView) -> str | Block:
     game, own = view.game, view.own
     if view.state is not State.PLAYING:
         record = f'For the record of this game, send "{game} export {view.board}".'
-        if own and view.state is State.OVER:
+        if own and view.state is State.OVER and view.is_on_offer:
             review = '\nTo see where the game turned, reply "review".' * view.can_review
             taps = buttons("rematch", *["review"] * view.can_review)
             again = group(f'To play again, reply "rematch".{review}', taps)

@@ -8,7 +8,17 @@ from math import inf
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
 from pbm._dates import said_day
-from pbm._matches import clocks, coaching, game_time, notes, offers, queues, ratings, words
+from pbm._matches import (
+    clocks,
+    coaching,
+    game_time,
+    notes,
+    offers,
+    on_offer,
+    queues,
+    ratings,
+    words,
+)
 from pbm._matches.facts import Fact, Line, Played, Private, Ruled, Said
 from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
@@ -120,6 +130,8 @@ class MatchView:
     #: The board and the turn that it started from, under -from.
     origin: tuple[int, int] | None
     can_review: bool
+    #: A new game of its kind can be started here.
+    is_on_offer: bool
     #: What has just happened.
     facts: Sequence[Fact] = ()
     own: SeatView | None = None
@@ -232,6 +244,7 @@ def _public_view(match: Match, facts: Sequence[Fact], whole: bool) -> MatchView:
         [],
         (opening.board, opening.turn) if (opening := match.started_from) else None,
         not coaching.why_no_review(match),
+        on_offer.includes(match.home, match.setup.game),
     )
 
 

@@ -12,7 +12,6 @@ from pbm._text import counted, duration, listed
 from pbm._tournaments import entries, tournaments
 from pbm._views.blocks import Block, Items, Table, buttons, group, paragraphs
 from pbm._views.vacations import limits as vacation_limits
-from pbm.boards._registry import find_game
 
 _VACATION_OFFERED = 14
 _MOST_NAMED = 20
@@ -94,9 +93,7 @@ def games_of(home: Home, user: User) -> Table | None:
             _clock(match, user),
         )
         for match in queries.active_of(home, user.id)
-        if match.state is State.PLAYING
-        and find_game(match.game)
-        and match.is_in(match.seat_of(user))
+        if match.state is State.PLAYING and match.has_its_game and match.is_in(match.seat_of(user))
     ]
     return Table(["Board", "With", "Your clock"], rows) if rows else None
 

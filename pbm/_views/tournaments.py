@@ -16,7 +16,7 @@ from pbm._tournaments.standings import Standing
 from pbm._tournaments.terms import Format
 from pbm._tournaments.tournaments import Tournament
 from pbm._views import tournament_words
-from pbm.boards._registry import find_game
+from pbm.boards._registry import stored_game
 
 BYE = "bye"
 #: By title. A ladder has no points.
@@ -81,7 +81,7 @@ class TournamentView:
 
 def tournament_view(home: Home, tournament: Tournament) -> TournamentView:
     pairing, terms = entries.pairing_of(home, tournament), tournament.terms
-    title = game.title if (game := find_game(tournament.game)) else tournament.game
+    title = game.title if (game := stored_game(tournament.game_key)) else tournament.game
     view = TournamentView(
         tournament,
         pairing,

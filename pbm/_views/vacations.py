@@ -9,7 +9,6 @@ from pbm._matches import clocks, deadlines, game_time, queries
 from pbm._matches.match import Match, State
 from pbm._text import DAY, counted
 from pbm._tournaments import entries, tournaments
-from pbm.boards._registry import find_game
 
 
 def limits(home: Home, user: User, until: float | None) -> list[str]:
@@ -19,7 +18,7 @@ def limits(home: Home, user: User, until: float | None) -> list[str]:
     games = [
         line
         for match in queries.active_of(home, user.id)
-        if match.state is State.PLAYING and find_game(match.game)
+        if match.state is State.PLAYING and match.has_its_game
         if (line := _game(match, user, until))
     ]
     lead = "But a tournament waits only so long, and your clock can run in these games:"

@@ -106,9 +106,11 @@ def news(view: MatchView) -> list[Block]:
     if over and view.own:
         again = f"{view.game} {view.board} rematch"
         ending = paragraphs(
-            group(f'To play again, reply "{again}".', buttons(("Rematch", again))),
+            group(f'To play again, reply "{again}".', buttons(("Rematch", again)))
+            if view.is_on_offer
+            else None,
             how_to_reply.review_offer(view),
-            how_to_reply.next_level(view),
+            how_to_reply.next_level(view) if view.is_on_offer else None,
         )
     return _card(
         view,

@@ -10,7 +10,7 @@ from tests.support.games import begin
         ("DELETE FROM events WHERE number = 2", "history, turn"),
         ("UPDATE matches SET result = 'X'", "result"),
         ("UPDATE matches SET state = 'over'", "state"),
-        ("UPDATE matches SET game = 'chess'", "needs the game chess, which is not installed"),
+        ("UPDATE matches SET game = 'shogi'", "needs the game shogi, which is not installed"),
         ("UPDATE seats SET due = 0", "whether alice is to move"),
         ("DELETE FROM seats WHERE number = 1", "1 seats for 2"),
         ("DELETE FROM users WHERE name = 'carol'", "addresses refers to one of users"),

@@ -8,7 +8,7 @@ from pbm.boards._registry import find_game, games
 from tests.support.cli import pbm
 from tests.support.paths import ROOT
 
-_IMPORTS = "from pbm.boards._registry import find_game, games, load_errors, spellings"
+_IMPORTS = "from pbm.boards._registry import find_game, games, load_errors, game_words"
 
 
 def test_a_game_in_its_own_package_is_installed_and_played_by_mail(tmp_path):
@@ -58,7 +58,7 @@ def test_a_clubs_own_plugin_wins_over_a_classic(tmp_path, name, aliases, found):
     (about / "METADATA").write_text("Metadata-Version: 2.1\nName: own\nVersion: 1\n")
     (about / "entry_points.txt").write_text(f"[pbm.games]\n{name} = own:Own")
     script = """for word in "reversi", "othello":
-        assert find_game(word) is spellings().get(word)
+        assert bool(find_game(word)) == (word in game_words())
         print(getattr(find_game(word), "__name__", None))
     """.replace("\n    ", "\n")
     script += "print(any(game.__name__ == 'Reversi' for game in games().values()))"

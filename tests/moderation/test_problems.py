@@ -3,7 +3,6 @@
 import errno
 import os
 import shutil
-from importlib.metadata import EntryPoint
 
 import pytest
 
@@ -11,11 +10,11 @@ from pbm._mail import flow
 from pbm._mail.outbound import deliveries, outbox
 from pbm._runtime.locks import DAEMON, Lock
 from pbm._text import DAY, HOUR
-from pbm.boards import _registry
 from pbm.commands._cli import doctor, shared
 from tests.support.club import tick
 from tests.support.games import begin
 from tests.support.moderator import MODERATED
+from tests.support.plugins import plugins
 from tests.support.returns import not_sent
 
 
@@ -85,10 +84,9 @@ def test_ticks_that_are_too_far_apart(club, both_say):
     both_say("more often than clock.max_step_minutes")
 
 
-def test_a_plugin_that_fails_to_import(both_say, monkeypatch):
-    entries = _registry._entries() | {"lost": EntryPoint("lost", "pbm_lost:Lost", "pbm.games")}
-    monkeypatch.setattr(_registry, "_entries", lambda: entries)
-    both_say("The game lost cannot be loaded: ModuleNotFoundError")
+def test_a_plugin_that_fails_to_import(both_say, tmp_path):
+    with plugins(tmp_path, {"lost": "pbm_lost:Lost"}):
+        both_say("The game lost cannot be loaded: ModuleNotFoundError")
 
 
 def test_games_in_play_without_their_plugin(club, both_say):

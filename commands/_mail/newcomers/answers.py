@@ -8,6 +8,7 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound.drafts import notice
+from pbm._matches import on_offer
 from pbm._prompts.kinds import AskName
 from pbm._requests import inviting, joining
 from pbm._requests.address_claims import Claimant
@@ -54,7 +55,9 @@ def join(request: Request, question: AskName, guest: Guest | None, name: Name) -
             return
         request.answer(notice("Invitation lapsed", f"{why} You have another game to begin with."))
     try:
-        joining.play_the_house(home, user, joining.first_game(question.game), request)
+        joining.play_the_house(
+            home, user, on_offer.first_game(request.home, question.game), request
+        )
     except Refusal:  # the moderator may have turned the house off
         request.answer(notice(f"Welcome, {user.name}", wording.welcome(user.name)))
 
@@ -82,7 +85,7 @@ def accept(request: Request, user: User, guest: Guest) -> None:
 
 
 def play_first_game(request: Request, user: User, game: str) -> None:
-    joining.play_the_house(request.home, user, joining.first_game(game), request)
+    joining.play_the_house(request.home, user, on_offer.first_game(request.home, game), request)
     request.outcome = Outcome.DONE
 
 

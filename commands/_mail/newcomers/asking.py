@@ -7,12 +7,13 @@ from pbm._address_syntax import mailbox_of
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import Draft, notice
+from pbm._matches import on_offer
 from pbm._moderation import moderators
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AskName
-from pbm._requests import joining
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
 from pbm._vocabulary import asks
+from pbm.boards._registry import key_of
 from pbm.commands._mail.newcomers import proposals
 from pbm.commands._mail.replies import common_questions
 from pbm.commands._mail.table import Call
@@ -32,7 +33,7 @@ def send_welcome(request: Request, question: AskName, remark: str = "") -> None:
         request.ignore("a stranger who has had a welcome this month")
         return
     request.what, request.outcome, request.reason = "a first mail", Outcome.ANSWERED, ""
-    game, approval = joining.first_game(question.game), greetings.approval(home)
+    game, approval = on_offer.first_game(request.home, question.game), greetings.approval(home)
     title = f"Welcome{greetings.of_club(home, ' to {}')}"
     draft = notice(
         title,
@@ -53,7 +54,9 @@ def with_name_question(call: Call, draft: Draft) -> Draft:
     request, token = call.request, call.request.token
     asked = prompts.recall(call.home, token.key) if token and token.sealed else None
     question = (
-        asked if isinstance(asked, AskName) else AskName(call.game.name if call.game_named else "")
+        asked
+        if isinstance(asked, AskName)
+        else AskName(key_of(call.game) if call.game_named else "")
     )
     blocks = [*draft.blocks, Heading("To start playing"), *_name_question(request, question)]
     return replace(draft, blocks=blocks, prompt=question)
@@ -76,7 +79,7 @@ def about(request: Request, inviter: str = "") -> list[Block]:
 
 def answer_question(request: Request, question: AskName, inviter: str) -> None:
     way_in = "If you would like to play, reply with a name to play under: one word."
-    game = joining.first_game(question.game)
+    game = on_offer.first_game(request.home, question.game)
     answer(
         request,
         "About this server",

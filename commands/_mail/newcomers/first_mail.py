@@ -11,9 +11,7 @@ from pbm._accounts import addresses, users
 from pbm._address_syntax import mailbox_of
 from pbm._home import Home
 from pbm._mail.format.model import Mail
-from pbm._vocabulary import has, is_a, is_ordinary, words_in
-from pbm.boards import Game
-from pbm.boards._registry import find_game
+from pbm._vocabulary import games_in, has, is_a, is_ordinary, is_rare_game, words_in
 from pbm.commands._mail.newcomers.names import is_senders_own
 from pbm.commands._mail.table import Call, spellings
 
@@ -55,7 +53,7 @@ def _is_meant_for_a_club(home: Home, mail: Mail) -> bool:
         mailbox_of, (mail.sender, home.settings.address)
     )
     asks = has(f"{mail.subject}\n{mail.text}"[:_MOST_READ], "wish to play")
-    return game_in(mail) is not None or (asks and not is_person)
+    return any(map(is_rare_game, _words(mail))) or (bool(asks or game_in(mail)) and not is_person)
 
 
 def only_says_hello(home: Home, mail: Mail) -> bool:
@@ -70,9 +68,9 @@ def only_says_hello(home: Home, mail: Mail) -> bool:
     )
 
 
-def game_in(mail: Mail) -> type[Game] | None:
-    """The first of our games that the mail names."""
-    return next(filter(None, map(find_game, _words(mail))), None)
+def game_in(mail: Mail) -> str:
+    """The name of the first of our games that the mail names, or ""."""
+    return next(iter(games_in(_text(mail)).values()), "")
 
 
 def is_prose(home: Home, words: Sequence[str]) -> bool:
@@ -88,7 +86,7 @@ def is_a_slip(home: Home, mail: Mail) -> bool:
     words = mail.subject.split()
     if is_prose(home, words[1:]):
         return False
-    knows_us = any(find_game(word) or is_player(home, word) for word in words)
+    knows_us = any(is_rare_game(word) or is_player(home, word) for word in words)
     return knows_us or not (mail.suspect or len(mail.text.split()) > _SIGN_OFF_WORDS)
 
 
@@ -102,7 +100,7 @@ def _reads_like_a_newcomer(home: Home, mail: Mail) -> bool:
     whole, words = f"{mail.subject}\n{mail.text}", _words(mail)
     if mail.fault or len(words) > _MOST_WORDS:
         return False
-    if game_in(mail):  # no spammer knows what is played here
+    if any(map(is_rare_game, words)):  # no spammer knows what is played here
         return True
     if _SUM.search(whole) or any(is_a(word, "selling") for word in words):
         return False
@@ -118,6 +116,7 @@ def _reads_like_a_newcomer(home: Home, mail: Mail) -> bool:
         for word in words
         if not (is_ordinary(word) or is_senders_own(word, mail.sender_name, mail.sender))
     }
+    odd -= games_in(_text(mail)).keys()
     personal = speaks_of_self or asks
     if on_topic:
         return len(odd) <= (6 * on_topic if personal else on_topic + 1)
@@ -125,7 +124,11 @@ def _reads_like_a_newcomer(home: Home, mail: Mail) -> bool:
 
 
 def _words(mail: Mail) -> list[str]:
-    return words_in(_LINK.sub(" ", f"{mail.subject}\n{mail.text}"[:_MOST_READ]))
+    return words_in(_text(mail))
+
+
+def _text(mail: Mail) -> str:
+    return _LINK.sub(" ", f"{mail.subject}\n{mail.text}"[:_MOST_READ])
 
 
 def is_player(home: Home, word: str) -> bool:

@@ -5,9 +5,11 @@ from pbm._address_syntax import mailbox_of
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import greetings
 from pbm._mail.outbound.drafts import notice
+from pbm._matches import on_offer
 from pbm._prompts.kinds import AskName
 from pbm._views.blocks import Command, group
 from pbm._vocabulary import asks
+from pbm.boards._registry import key_named
 from pbm.commands._mail import no_command
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import asking, first_mail, proposals
@@ -36,11 +38,11 @@ def read_refused(call: Call) -> Intents:
         return []
     if call.verb.name == "signup":
         meant = len(typed) + len(call.options) > 1 and not first_mail.is_no_signup(call)
-    elif call.verb.name == "challenge":
+    elif call.verb.name == "challenge" or (call.game_named and not call.surely_names_game):
         meant = any(first_mail.is_player(call.home, word) for word in typed)
     else:
-        about_a_board = call.game_named and call.verb.name not in ("join", "help")
-        meant = bool(about_a_board) or not first_mail.is_prose(call.home, typed)
+        about_a_board = call.surely_names_game and call.verb.name not in ("join", "help")
+        meant = about_a_board or not first_mail.is_prose(call.home, typed)
     return [] if meant else _greet(request, only_if_due=True)
 
 
@@ -50,11 +52,12 @@ def _greet(request: Request, *, only_if_due: bool) -> Intents:
         return [Ignore(f"a stranger, and {why}")]
     if only_if_due and limits.WELCOMES.is_spent(home, mailbox_of(request.sender)):
         return []
-    game = first_mail.game_in(mail)
     # Such as "register tom". From alone proves nothing, so the name is only proposed.
     wish = chosen_name(f"{mail.subject}\n{mail.text}")
     proposed = proposals.free_name(home, wish.text) if wish and wish.sure else ""
-    return [Do(asking.send_welcome, AskName(game.name if game else "", proposed=proposed))]
+    return [
+        Do(asking.send_welcome, AskName(key_named(first_mail.game_in(mail)), proposed=proposed))
+    ]
 
 
 def _greet_member(request: Request) -> Intents:
@@ -73,7 +76,8 @@ def _greet_member(request: Request) -> Intents:
         f"{user.name}. Your mail held no command, so nothing was changed.",
         *greetings.own_words(home),
         group(
-            "For a game against the server's own player, reply", Command("octex challenge house")
+            "For a game against the server's own player, reply",
+            Command(f"{on_offer.first_game(home).name} challenge house"),
         ),
         'Replying "waiting" gets you the boards where it is your turn, and "help" says more.',
     )

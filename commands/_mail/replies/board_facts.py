@@ -173,7 +173,6 @@ def _has_no_limit(seat: Seat, view: MatchView) -> bool:
 
 def _rating(match: Match, seat: Seat) -> str:
     title = match.setup.game.title
-    for each in ratings.of_user(match.home, seat.user_id or 0):
-        if each.game == match.game:
-            return f"Your rating at {title} is {each.rating}."
+    for each in ratings.in_game(match.home, seat.user_id or 0, match.game_key):
+        return f"Your rating at {title} is {each.rating}."
     return f"You have no rating at {title} yet."

@@ -10,13 +10,12 @@ from pbm._prompts.kinds import BoardInfo, Preview
 from pbm._views.blocks import paragraphs
 from pbm._vocabulary import is_a, is_sentence, starts_with, words_in
 from pbm.boards import UnreadableMove
-from pbm.boards._registry import find_game
 from pbm.commands._mail import grammar, queue
 from pbm.commands._mail.replies import everyday_requests, finding_moves, house_talk, short_forms
 from pbm.commands._mail.replies.intents import Attempt, Intent, Intents, Play, Refuse, Run
 from pbm.commands._mail.replies.reply import Reply
 from pbm.commands._mail.running import explain
-from pbm.commands._mail.table import Call, WrongShape
+from pbm.commands._mail.table import Call, WrongShape, surely_names_game
 
 _WORDS_ONLY = re.compile(r"[^\d@ ]+ [^\d@]+")
 #: Players ask for these to choose a move, so a reply to their answer can be that move.
@@ -75,7 +74,9 @@ def _is_sentence(reply: Reply, call: Call, error: Exception) -> bool:
     verb, words = call.verb, reply.line.split()
     if not call.passwords and starts_with(reply.line, "verb as prose"):
         return True
-    if call.passwords or verb.password_only or verb.group == queue.GROUP or find_game(words[0]):
+    if call.passwords or verb.password_only or verb.group == queue.GROUP:
+        return False
+    if surely_names_game(words):
         return False
     if verb.name in ("move", "resign", "accept", "decline"):  # `talk` asks about these
         return isinstance(error, UnreadableMove | WrongShape) and len(words) > 1

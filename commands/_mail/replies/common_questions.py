@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterable
 
 from pbm._home import Home
+from pbm._matches import on_offer
 from pbm._moderation import moderators
 from pbm._text import listed
 from pbm._views import rule_search
 from pbm._views.blocks import Block, Lesson, buttons, group, paragraphs
-from pbm._vocabulary import asks, has, words_in
+from pbm._vocabulary import asks, games_in, has
 from pbm.boards import Game
-from pbm.boards._registry import find_game, games
+from pbm.boards._registry import find_game
 
 _MOST_READ = 2000
 _MOST_ANSWERS = 2
@@ -65,7 +66,7 @@ def on_rules(words: str, played: Iterable[type[Game]]) -> list[Block]:
     sentences = re.split(r"(?<=[.!?])\s|\n", words[:_MOST_READ])
     if not (question := " ".join(filter(is_request, sentences))):
         return []
-    named = list(filter(None, map(find_game, words_in(question))))
+    named = list(filter(None, map(find_game, games_in(question).values())))
     sure = has(question, "of the rules")
     for game in named[:1] or dict.fromkeys(played):
         if has(question, "wish for the rules"):
@@ -102,9 +103,10 @@ def to_a_person(home: Home, words: str) -> list[Block]:
 def _on_server(home: Home, words: str, own: dict[str, str]) -> list[Block]:
     if not is_request(words := words[:_MOST_READ]):
         return []
-    url, titles = home.settings.web.url, listed(game.title for game in games().values())
+    url = home.settings.web.url
     answers = own | _FOR_ANYBODY
     answers["the web"] = f"The games are also at {url}" if url else "This club plays by mail."
-    answers["games"] = f'The games here are {titles}. "help" and the name of one explains it.'
+    offered = listed(on_offer.names(home))
+    answers["games"] = f'The games here are {offered}. "help" and the name of one explains it.'
     found = [text for topic, text in answers.items() if has(words, f"question of {topic}")]
     return paragraphs(*found[:_MOST_ANSWERS])

@@ -12,7 +12,7 @@ from pbm._moderation import moderators
 from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage, ShownBoard
 from pbm._text import plain
 from pbm._vocabulary import has, starts_with
-from pbm.boards._registry import find_game
+from pbm.boards._registry import game_name
 from pbm.commands._mail.replies import finding_moves
 from pbm.commands._mail.replies.finding_moves import Legal
 from pbm.commands._mail.replies.reply import Reply, starts_as_our_subject
@@ -133,7 +133,7 @@ def may_be_complaint(reply: Reply, words: str) -> bool:
 
 def names_board(line: str) -> bool:
     found = re.match(r"\W*(\w+) (?:board |move )?#?[0-9]{3}", line, re.IGNORECASE)
-    return bool(found and find_game(found[1]))
+    return bool(found and game_name(found[1]))
 
 
 def _may_make_secret_move(reply: Reply) -> bool:

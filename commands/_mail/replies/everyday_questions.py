@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pbm._accounts import addresses, users
 from pbm._accounts.users import HOUSE, User
 from pbm._dates import period_in, span_in
+from pbm._home import Home
 from pbm._mail.outbound import tokens
-from pbm._matches import offers, queries, turns, vacations
+from pbm._matches import offers, on_offer, queries, turns, vacations
 from pbm._matches.match import Match, State
 from pbm._moderation import moderators
 from pbm._prompts.kinds import (
@@ -18,7 +19,8 @@ from pbm._requests import account_questions, board_questions, leaving, questions
 from pbm._requests.questions import Question
 from pbm._tournaments import entries, tournaments
 from pbm._vocabulary import has
-from pbm.boards._registry import find_game
+from pbm.boards import Game
+from pbm.boards._registry import key_of
 from pbm.commands._mail.replies.everyday_wishes import Want
 from pbm.commands._mail.replies.prose import Prose
 
@@ -94,9 +96,8 @@ def about_address(prose: Prose) -> Question | None:
     found = [each for line in lines for each in _ADDRESS.findall(line)]
     if len(found) != 1 or has(words, "complaint"):
         return None
-    game = next(filter(None, map(find_game, prose.names)), None)
-    name = game.name if game else board.game if board else "octex"
-    return starting.SendInvitation(name, [prose.user.name, *found], [], "", guessed=True)
+    key = key_of(prose.game or _usual_game(prose.request.home, board))
+    return starting.SendInvitation(key, [prose.user.name, *found], [], "", guessed=True)
 
 
 def _answers_offer(prose: Prose, match: Match, want: Want) -> bool:
@@ -139,22 +140,27 @@ def _to_withdraw(prose: Prose) -> list[Question]:
     return [account_questions.Withdraw(each.id) for each in named or at_hand or own]
 
 
+def _usual_game(home: Home, last: Match | None) -> type[Game]:
+    if last and last.has_its_game and on_offer.includes(home, last.setup.game):
+        return last.setup.game
+    return on_offer.first_game(home)
+
+
 def _to_play(prose: Prose, want: Want) -> list[Question]:
     """A rematch, or a new game: with those who are named or spoken to, or else with the house."""
     home, user = prose.request.home, prose.user
-    named = next(filter(None, map(find_game, prose.names)), None)
     over = prose.boards(State.OVER)[:1]
     last = prose.board or next(iter(over or prose.boards(State.PLAYING)), None)
-    if not (game := named or (last.setup.game if last else find_game("octex"))):
-        return []
-    if over and over[0].game == game.name and want is Want.REMATCH:
-        # A rematch turns the seats, and a new challenge has its challenger first.
-        if not (has(prose.words, "going first") and over[0].seats[0].user_id == user.id):
-            return [board_questions.Rematch(over[0].id)]
+    game = prose.game or _usual_game(home, last)
+    is_again = over and over[0].game_key == key_of(game) and want is Want.REMATCH
+    # A rematch turns the seats, and a new challenge has its challenger first.
+    if is_again and not (has(prose.words, "going first") and over[0].seats[0].user_id == user.id):
+        return [board_questions.Rematch(over[0].id)]
     others = [
         each.id
         for before, name in zip(prose.names, prose.names[1:], strict=False)
-        if before in ("with", "against", "challenge", "play") and (each := users.find(home, name))
+        if before in ("with", "against", "vs", "challenge", "play")
+        and (each := users.find(home, name))
         if each.is_active and each.id != user.id
     ]
     if not others and (want is Want.REMATCH or has(prose.words, "together")):
@@ -166,4 +172,4 @@ def _to_play(prose: Prose, want: Want) -> list[Question]:
     others = list(dict.fromkeys(others))[: max(game.player_counts) - 1]
     others += [HOUSE] * (min(game.player_counts) - 1 - len(others))
     easy = ["-house=1"] if HOUSE in others and has_levels(game) else []
-    return [account_questions.StartGame(game.name, others, easy)]
+    return [account_questions.StartGame(key_of(game), others, easy)]

@@ -9,8 +9,7 @@ import re
 from enum import StrEnum
 from itertools import pairwise
 
-from pbm._vocabulary import around, has, is_a, is_only
-from pbm.boards._registry import find_game
+from pbm._vocabulary import around, games_in, has, is_a, is_only
 
 _MOST_READ = 10_000
 _CLAUSE_END = re.compile(
@@ -43,7 +42,8 @@ class Want(StrEnum):
 
 
 def wants_in(text: str) -> list[Want]:
-    text = re.sub(r"\w{3,}", lambda w: "GAMENAME" if find_game(w[0]) else w[0], text[:_MOST_READ])
+    named = games_in(text := text[:_MOST_READ])
+    text = re.sub(r"\w+", lambda w: "GAMENAME" if w[0].lower() in named else w[0], text)
     clauses = [each for each in map(str.strip, _CLAUSE_END.split(text)) if each]
     meant = [
         clause

@@ -15,7 +15,7 @@ from pbm._matches import words as servers_words
 from pbm._text import plain
 from pbm._tournaments import tournaments
 from pbm._vocabulary import has, is_a, is_only, is_sentence, number_of, starts_with
-from pbm.boards._registry import find_game
+from pbm.boards._registry import game_name
 from pbm.commands._mail import grammar, help, move
 from pbm.commands._mail.replies import commands, finding_moves
 from pbm.commands._mail.replies.finding_moves import Legal, Unplayable, is_notation
@@ -227,7 +227,7 @@ def _reading(reply: Reply, text: str) -> Legal | Unplayable | None:
 
 def _names_verb(line: str) -> bool:
     typed = line.split()
-    return bool(spelling_at(typed[bool(typed and find_game(typed[0])) :]))
+    return bool(spelling_at(typed[bool(typed and game_name(typed[0])) :]))
 
 
 def _command(reply: Reply, line: str) -> Call | None:
@@ -261,7 +261,7 @@ def _is_borne_out(reply: Reply, call: Call) -> bool:
     return all(
         word in known
         or re.search("[0-9@]", word)
-        or find_game(word)
+        or game_name(word)
         or users.find(reply.home, word)
         or tournaments.find(reply.home, word)
         for word in (*call.listed, *filter(None, [call.slots.get("USER")]))

@@ -8,7 +8,8 @@ from pbm._matches import turns
 from pbm._matches.match import Match, Seat
 from pbm._requests.screening import may_hold_password
 from pbm._text import nearest
-from pbm.boards._registry import spellings
+from pbm._vocabulary import is_rare_game
+from pbm.boards._registry import game_words
 from pbm.commands._mail.replies import finding_moves
 
 
@@ -36,7 +37,7 @@ def are_talk(request: Request, boards: Sequence[Match], to: Match, words: str) -
 
 def _starts_like_board_line(line: str) -> bool:
     first = re.match(r"\W*([^\W\d]*)", line.lower())
-    names_game = first and nearest(first[1], spellings(), 0.8)
+    names_game = first and nearest(first[1], [*filter(is_rare_game, game_words())], 0.8)
     return bool(names_game or re.match(r"(?:\S+ ){0,2}#?\d{3}", line))
 
 

@@ -8,7 +8,7 @@ from pbm._matches import queries
 from pbm._matches.match import FIRST_BOARD, Match, State
 from pbm._store.rows import Page
 from pbm._vocabulary import is_a, words_in
-from pbm.boards._registry import find_game
+from pbm.boards._registry import game_name
 
 
 def named_in(home: Home, user: User, words: str) -> list[Match] | None:
@@ -21,16 +21,16 @@ def named_in(home: Home, user: User, words: str) -> list[Match] | None:
     games, players = set[str](), set[str]()
     for lead, before, word, after in zip(said, said[1:], said[2:], said[3:], strict=False):
         if re.fullmatch("[0-9]{3,9}", word) and int(word) >= FIRST_BOARD:
-            numbers[int(word)] = lead if find_game(lead) and before == "board" else before
-        elif is_a(after, "a board") and is_a(before, "a certain") and (game := find_game(word)):
-            games.add(game.name)
+            numbers[int(word)] = lead if game_name(lead) and before == "board" else before
+        elif is_a(after, "a board") and is_a(before, "a certain") and (game := game_name(word)):
+            games.add(game)
         elif is_a(lead, "a board") and is_a(before, "versus"):
             players.add(word)
     if not (numbers or games or players):
         return None
     own = queries.of_players(home, None, [user], queries.Filter(list(State)), Page(200))
     found = [m for m in own if m.board in numbers and _is_of(m, numbers[m.board])]
-    if found or any(find_game(word) or is_a(word, "before a board") for word in numbers.values()):
+    if found or any(game_name(word) or is_a(word, "before a board") for word in numbers.values()):
         return found
     players.discard(user.name.lower())
     against = [m for m in own if any(seat.name.lower() in players for seat in m.seats)]
@@ -38,5 +38,5 @@ def named_in(home: Home, user: User, words: str) -> list[Match] | None:
 
 
 def _is_of(match: Match, word: str) -> bool:
-    game = find_game(word)
-    return not game or game.name == match.game
+    game = game_name(word)
+    return not game or game == match.game

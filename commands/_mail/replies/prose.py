@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._mail.inbound.request import Request
 from pbm._matches import match as matches
@@ -14,7 +15,9 @@ from pbm._prompts.kinds import (
     TournamentLetter,
 )
 from pbm._store.rows import Page
-from pbm._vocabulary import has, words_in
+from pbm._vocabulary import games_in, has, is_rare_game, words_in
+from pbm.boards import Game
+from pbm.boards._registry import find_game
 from pbm.commands._mail.replies import (
     doubts,
     named_boards,
@@ -33,6 +36,16 @@ class Prose:
     @cached_property
     def names(self) -> list[str]:
         return [word.lower().removesuffix("'s") for word in words_in(self.words)]
+
+    @cached_property
+    def game(self) -> type[Game] | None:
+        """The first that the words name. In "play hex", a member called hex comes first."""
+        home = self.request.home
+        for word, name in games_in(self.words).items():
+            member = not is_rare_game(word) and users.find(home, word)
+            if not member or member.id == self.user.id:
+                return find_game(name)
+        return None
 
     @cached_property
     def wants(self) -> list[Want]:
@@ -82,8 +95,9 @@ class Prose:
         found = queries.of_players(self.request.home, None, [self.user], which, Page(100))
         prompt, names = self.reply and self.reply.prompt, set(self.names) - {self.user.name.lower()}
         other = prompt.other_id if isinstance(prompt, Conversation) else None
+        played = games_in(self.words).values()
         for fitting in (
-            [m for m in found if m.game in names],
+            [m for m in found if m.game in played],
             [m for m in found if any(s.name.lower() in names for s in m.seats)],
             [m for m in found if other and any(s.user_id == other for s in m.seats)],
             [m for m in found if m.tournament_id and m.tournament_id == self.letters_tournament],

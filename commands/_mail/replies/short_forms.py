@@ -10,9 +10,9 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._matches.match import FIRST_BOARD, Match
-from pbm.boards._registry import find_game
+from pbm.boards._registry import game_name
 from pbm.commands._mail import grammar
-from pbm.commands._mail.table import Call, Verb, spelling_at, spellings
+from pbm.commands._mail.table import Call, Verb, spelling_at, spellings, surely_names_game
 
 NO_USERID = "In a reply, leave out your userid: the mail that you answer stands for it."
 
@@ -22,14 +22,17 @@ def command_in(request: Request, line: str, user: User, match: Match | None) -> 
     if call := _in_full(request, line, user):
         return call
     words = line.split()
-    named = words.pop(0) if words and (find_game(words[0]) or words[0].lower() == "all") else ""
+    named = words.pop(0) if words and (game_name(words[0]) or words[0].lower() == "all") else ""
     verbs, name = spellings(), spelling_at(words)
     # Signup names a new user, so the token cannot fill it in.
     if not name or verbs[name].name == "signup":
         return None
     verb, words = verbs[name], words[len(name.split()) :]
     game = named or (_game_for(verb, match) if verb.needs_game else "")
-    here = match if match and find_game(game) is match.setup.game else None
+    here = match if match and game_name(game) == match.setup.game.name else None
+    is_unsure = game_name(named) and not (here or surely_names_game(line.split()))
+    if is_unsure and match and "BOARD" in verb.usage and "new" not in words[:1]:
+        return None  # such as "Go resign!" at a board of Octex
     board = _board_for(verb, words, here, game_named=bool(named))
     account = _account_for(verb, words, user, match)
     call = grammar.parse(request, " ".join([game, verb.name, *board, *account, *words]))

@@ -25,11 +25,11 @@ from pbm._vocabulary import (
     words_in,
     yes_or_no,
 )
-from pbm.boards._registry import find_game
+from pbm.boards._registry import game_name
 from pbm.commands._mail.replies import commands, everyday_requests
 from pbm.commands._mail.replies.intents import Do, Intents
 from pbm.commands._mail.replies.reply import Reply, reads
-from pbm.commands._mail.table import spelling_at, spellings
+from pbm.commands._mail.table import spelling_at, spellings, surely_names_game
 from pbm.commands._mail.tournaments import answer_unread
 
 _SUBJECT_OF_1_1 = re.compile(r"\bPBM Tournament (?!entry\b)([\w-]+)( invitation(?: from (\w+))?)?")
@@ -108,7 +108,8 @@ def _verb_of(line: str) -> str:
     words = line.lower().split()
     if name := spelling_at(words):
         return spellings()[name].name
-    return words[0] if words and (find_game(words[0]) or words[0] == "all") else ""
+    is_game = surely_names_game(words) or (spelling_at(words[1:]) and game_name(words[0]))
+    return words[0] if words and (is_game or words[0] == "all") else ""
 
 
 def _wish(prompt: TournamentLetter, reply: Reply, tournament: Tournament) -> str:

@@ -17,7 +17,7 @@ from pbm._requests.screening import may_hold_password
 from pbm._text import plain
 from pbm._views.blocks import Quote, group
 from pbm._vocabulary import is_only, words_in
-from pbm.boards._registry import find_game
+from pbm.boards._registry import game_name
 from pbm.commands._mail import first_line, grammar, move
 from pbm.commands._mail.replies import (
     asking_back,
@@ -240,8 +240,8 @@ def _read(request: Request, boards: list[Match], line: str) -> _Line:
     if not (found := _LINE.fullmatch(line)):
         return _Line(None, line, meant=False)
     number, rest, name = int(found["board"]), found["rest"] or "", found["game"] or "board"
-    if game := find_game(name):
-        return _Line(matches.find_board(request.home, game.name, number), rest)
+    if game := game_name(name):
+        return _Line(matches.find_board(request.home, game, number), rest)
     alike = [match for match in boards if match.board == number]
     if name.lower() == "board" and len(alike) == 1:
         return _Line(alike[0], rest)

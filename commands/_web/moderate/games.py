@@ -14,7 +14,6 @@ from pbm._store.rows import Page
 from pbm._text import duration, listed, plain
 from pbm._tournaments import tournaments
 from pbm._tournaments.hold_ups import current as current_hold_ups
-from pbm.boards._registry import find_game
 from pbm.commands._web.moderate.deeds import deed, require_shown
 from pbm.commands._web.moderate.showing import ROWS, Values, page_of, shown_in
 from pbm.commands._web.visit import TurnedAway, Visit
@@ -30,7 +29,7 @@ class Held(NamedTuple):
 
 def installed(matches: list[Match]) -> list[Match]:
     """A game whose plugin is missing cannot be shown. It is among the server's problems."""
-    return [match for match in matches if find_game(match.game)]
+    return [match for match in matches if match.has_its_game]
 
 
 def held_up(visit: Visit) -> list[Held]:

@@ -6,7 +6,6 @@ from pbm._mail.outbound import board_mail, letters, outbox
 from pbm._mail.outbound.tokens import Token
 from pbm._matches import queries
 from pbm._views.matches import Viewer
-from pbm.boards._registry import find_game
 
 
 def send_boards(home: Home, address: str, token: Token) -> None:
@@ -15,6 +14,6 @@ def send_boards(home: Home, address: str, token: Token) -> None:
     for user_id in [token.user_id] if token.user_id else addresses.owners(home, address):
         user = users.by_id(home, user_id)
         for match in queries.waiting_on(home, user_id) if user.is_active else []:
-            if match.id not in known and find_game(match.game):
+            if match.id not in known and match.has_its_game:
                 draft = board_mail.draft(match, Viewer.player(match.seat_of(user)))
                 letters.send(home, address, draft, user)

@@ -12,7 +12,6 @@ from pbm._matches.match import Match, Seat
 from pbm._text import DAY
 from pbm._views import wording
 from pbm._views.matches import Viewer
-from pbm.boards._registry import find_game
 
 _AGAIN = "An earlier mail about this turn may not have reached you."
 
@@ -35,7 +34,7 @@ def tell_missed_turns(home: Home, address: str) -> None:
     for owner in addresses.owners(home, address):
         for match in queries.waiting_on(home, owner):
             for seat in match.seats:
-                if seat.user_id == owner and seat.untold and find_game(match.game):
+                if seat.user_id == owner and seat.untold and match.has_its_game:
                     _remind(match, facts.StillUntold(seat.number))
 
 

@@ -197,3 +197,7 @@ CREATE TABLE moderator_inbox (
     quotes TEXT NOT NULL,  -- JSON: each an author's id, and the words that they are known to have sent
     match_id INTEGER REFERENCES matches
 );
+
+-- The game is a built-in classic, and not a plugin of the same name. No release before had one.
+ALTER TABLE matches ADD COLUMN classic INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tournaments ADD COLUMN classic INTEGER NOT NULL DEFAULT 0;

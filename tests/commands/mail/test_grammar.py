@@ -5,7 +5,7 @@ import pytest
     ("subject", "reason"),
     [
         ("octx challenge alice bob", 'mean "octex"'),
-        ("shogi challenge alice bob", "The games are "),
+        ("shogi challenge alice bob", "The games are octex"),
         ("octex chalenge alice bob", 'mean "challenge"'),
         ("challenge alice bob", "name of a game"),
         ("change pasword alice a b", 'mean "change password"'),

@@ -75,7 +75,7 @@ def test_live_pages_are_those_of_the_static_site_and_hold_nothing_private(club, 
 
 @pytest.mark.parametrize(
     "path",
-    ["nothing", "octex/999.html", "chess/101.html", "octex/from-7.html", "octex/from-201.html",
+    ["nothing", "octex/999.html", "shogi/101.html", "octex/from-7.html", "octex/from-201.html",
      "tournaments/none.html", "static/../pbm.key", "static/%2e%2e/pbm.key", "pbm.sqlite3", "%00"],
 )  # fmt: skip
 def test_what_is_not_there(web, path):

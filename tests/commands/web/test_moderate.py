@@ -122,7 +122,7 @@ def test_an_open_board_and_a_missing_plugin_break_no_page(club, alice, mod):
         club.db.run("UPDATE matches SET game = 'gone' WHERE game = 'octex'")
     for path in PAGES:
         alice.get(path).assert_ok()
-    assert "without its plugin" in words_on(alice, "moderate")
+    assert "wait with their clocks stopped" in words_on(alice, "moderate")
 
 
 def test_reports_and_messages_wait_until_they_are_dealt_with(club, web, alice):
