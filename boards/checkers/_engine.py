@@ -43,8 +43,9 @@ class CheckersRules(FastRules[State, Move]):
             return -WIN, Outlook.SETTLED
         if _rules.is_drawn(state):
             return 0.0, Outlook.SETTLED
-        # As with a threat, the search must not stop where a capture is due.
-        return _lead(state), Outlook.DANGER if must_capture else Outlook.CALM
+        if must_capture:  # often only a trade; as with a threat, the search must not stop here
+            return _lead(state) + 0.35, Outlook.DANGER
+        return _lead(state), Outlook.CALM
 
 
 def _lead(state: State) -> float:

@@ -95,3 +95,10 @@ def test_a_refusal_names_the_rule(moves, reason):
     with pytest.raises(IllegalMove, match=reason) as raised:
         after(Checkers(), moves)
     assert raised.type is IllegalMove
+
+
+def test_a_reply_that_overlooks_a_capture_is_told_the_rule(club):
+    club.mail("alice", "checkers challenge alice bob")
+    club.mail("alice", "checkers move 101 $ME 11-15")
+    board = club.mail("bob", "checkers move 101 $ME 22-18").to("alice")
+    assert "You must capture when you can." in club.reply(board, "15-19").only.text

@@ -203,3 +203,19 @@ def test_any_record_gives_a_whole_graph_and_legal_advice(game, players, options)
     for point in result.turning_points:
         game = position_after(setup, events[: point.before]).game
         assert game.check(point.side, point.better) == point.better != point.played
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "moves", "turn"),
+    [
+        ("connect4", {}, "d d d c e c g c a c", 9),
+        ("hex", {"size": 5}, "c3 c2 d2 d1 a1 e1 a5 b2 e5 a2", 5),
+        ("checkers", {}, "11-15 24-20 15-19 23x16 12x19 22-18 19-24 28x19", 7),
+    ],
+)
+def test_a_planted_blunder_is_found_in_a_classic(game, options, moves, turn):
+    kind = game_named(game)
+    events = [Event(kind.all_sides[n % 2], move) for n, move in enumerate(moves.split())]
+    events += [Event("!", f"resign {kind.all_sides[0]}")] * (game == "checkers")
+    result = review(Setup(kind, ("alice", "bob"), options, 1), events)
+    assert (turn, "alice") in [(point.turn, point.name) for point in result.turning_points]

@@ -114,7 +114,9 @@ def about_near_miss(reply: Reply) -> Intents:
     if _is_for_another_board(reply, line):
         return []
     question = ConfirmMove(tokens.board_mark(match), reply.screened(reply.text))
-    return _offer(reply, question, near, reading.reason if reading else "")
+    # A place alone is no attempt at a whole move, so it breaks no rule.
+    is_attempt = not (near.place and line.isalnum())
+    return _offer(reply, question, near, reading.reason if reading and is_attempt else "")
 
 
 def _about_longer_move(reply: Reply, question: ConfirmMove, move: str, others: str) -> Intents:
@@ -144,7 +146,7 @@ def _offer(reply: Reply, question: ConfirmMove, near: near_misses.NearMiss, reas
     sets = (block for block in walk(offered) if isinstance(block, Buttons))
     moves = [m for each in sets for _, m in each.choices if not m.startswith(choices.CHOOSE)]
     why = f"Did you mean {listed(moves, 'or')}?" if moves else "Which move did you mean?"
-    why = f"{reason} {why}" if reason and not near.place else why
+    why = f"{reason} {why}" if reason else why
     return [about_board(reply, question, why, offered)]
 
 
