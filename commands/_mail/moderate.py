@@ -44,6 +44,19 @@ def moderate(call: Call) -> None:
     carry_out(call.request, call.user, [by_mail.words_of(line)], call.comment)
 
 
+def question_of(request: Request, user: User, words: Sequence[str], body: str) -> str:
+    """What a command that asks first would ask now. Nothing is changed."""
+    from pbm.commands._cli import by_mail
+    from pbm.commands._cli.shared import Unconfirmed
+
+    try:
+        with request.home.db.transaction():
+            by_mail.run(request.home, user, words, body)
+            raise AssertionError("the command did not ask")
+    except Unconfirmed as question:
+        return str(question)
+
+
 def carry_out(
     request: Request,
     user: User,

@@ -1,12 +1,13 @@
 """Tournaments: looking at them, entering, withdrawing, and challenging on a ladder."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tournament_mail
-from pbm._moderation import moderators
 from pbm._prompts.kinds import TournamentLetter
 from pbm._requests import entering
 from pbm._text import listed
@@ -14,11 +15,13 @@ from pbm._tournaments import entries, tournaments
 from pbm._tournaments.terms import Format
 from pbm._tournaments.tournaments import Stage, Tournament
 from pbm._views import tournament_words
-from pbm._views.blocks import Table
+from pbm._views.blocks import Block, Table, buttons, paragraphs
 from pbm._views.tournaments import tournament_view
-from pbm._vocabulary import is_a
+from pbm._vocabulary import has, is_a, is_courtesy, words_in
 from pbm.commands._mail import lists
 from pbm.commands._mail.grammar import page_of
+from pbm.commands._mail.newcomers import asking, wishes
+from pbm.commands._mail.replies import common_questions
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 GROUP = "Getting started"
@@ -51,22 +54,67 @@ def list_tournaments(call: Call) -> None:
     lists.answer_table(call, "Tournaments", table, found, page, note)
 
 
-def answer_unread(request: Request, tournament: Tournament) -> None:
-    """For a reply to the tournament's letter that asks for nothing that the server knows."""
-    home, name = request.home, tournament.name
-    if request.user and entries.is_in(home, tournament, request.user):
+def answer_unread(request: Request, prompt: TournamentLetter, *, declines: bool) -> None:
+    """For a reply to the tournament's letter that is not surely understood: all that it may want."""
+    home, user = request.home, request.user
+    tournament = tournaments.by_id(home, prompt.tournament_id)
+    name, offers = tournament.name, False
+    lead: list[Block] = []
+    if user and entries.is_in(home, tournament, user):
         still_in = f': you are still entered. To leave, reply "withdraw {name}"'
         state = "" if tournament.is_over else still_in
+        if not tournament.is_over:
+            lead = [buttons(("Withdraw", f"withdraw {name}"))] * declines
     else:
         state = ": you are not entered"
-    person = ' To ask a person, reply "message moderator", with your words on the lines below.'
-    _answer(
-        request,
-        tournament,
-        f"Your reply has changed nothing{state}.\n\n"
-        f"A program reads this mail, and what it knows of {name} is below."
-        f"{person if moderators.everyone(home) else ''}",
-    )
+        offers = prompt.invites and not (declines or entries.why_closed(home, tournament, user))
+    if offers:
+        lead = paragraphs(
+            f'Would you like to enter {name}? Reply "yes". It is free, beginners are welcome, and '
+            "you can withdraw at any time. Its dates and terms are below.",
+            buttons(("Yes, enter", "yes")),
+        )
+    if prompt.invites and not prompt.partner_id and user and user.broadcasts:
+        lead += paragraphs(
+            "To stay out, you need do nothing. For no more invitations to tournaments, and no "
+            'broadcasts, reply "set broadcasts off".',
+            buttons(("No more invitations", "set broadcasts off")),
+        )
+    blocks = paragraphs(f"Your reply has changed nothing{state}.", *lead, *_for_others(request))
+    draft = tournament_mail.letter(home, tournament_view(home, tournament), user)
+    draft = replace(draft, blocks=[*blocks, *draft.blocks])
+    request.answer(replace(draft, prompt=prompt) if offers else draft)
+
+
+def _for_others(request: Request) -> list[Block]:
+    """For what the words ask that no entry does: of a friend, or of a person."""
+    text, blocks = request.mail.text.strip(), []
+    if (friend := wishes.friend_in(request)) or has(text, "somebody else") or " me and " in text:
+        blocks = paragraphs(
+            "Everybody enters for themselves. To bring in somebody who is no member yet, reply "
+            '"invite" and their address.',
+            buttons((f"Invite {friend}", f"invite {friend}")) if friend else None,
+        )
+    if way := common_questions.way_to_a_person(request.home):
+        taps = asking.sending_buttons(request, {"the moderators": "message moderator\n"})
+        unread = f"No person has read your words. {way}"
+        blocks += paragraphs(unread, buttons(*taps) if taps else None)
+    return blocks
+
+
+def _beside(call: Call) -> list[Block]:
+    """What a reply says beside its entry or withdrawal is not dropped in silence."""
+    if not isinstance(call.prompt, TournamentLetter):
+        return []
+    known = {word.lower() for word in (call.verb.name, call.user.name, *call.words)}
+    more = [
+        word
+        for word in words_in(call.request.mail.text.lower())
+        if not (word in known or is_courtesy(word) or is_a(word, "around a wish"))
+    ]
+    if len(more) < 2 and not has(call.request.mail.text, "somebody else"):
+        return []
+    return paragraphs("Nothing else in your reply was acted on.", *_for_others(call.request))
 
 
 @verb(
@@ -93,7 +141,7 @@ def enter(call: Call) -> None:
     partner = users.active(call.home, words[1], "Your partner's userid") if words else None
     entering.enter(call.caller, tournament, partner)
     when = "" if tournament.started else " Your boards come when it starts."
-    _answer(call.request, tournament, f"You are entered.{when}")
+    _answer(call.request, tournament, f"You are entered.{when}", _beside(call))
 
 
 @verb(GROUP, "withdraw USER PASSWORD [TOURNAMENT]", "withdraw alice s3cret spring", changes=True)
@@ -116,7 +164,7 @@ def _withdraw(call: Call, tournament: Tournament) -> None:
             " You get no new games. What you have in play goes on, unless you resign it by "
             f"replying to its own mail: board{'s' * (len(boards) > 1)} {listed(map(str, boards))}."
         )
-    _answer(call.request, tournament, words)
+    _answer(call.request, tournament, words, _beside(call))
 
 
 @verb(
@@ -154,9 +202,13 @@ def climb(call: Call) -> None:
     call.request.answer(tournament_mail.about(ladder, text))
 
 
-def _answer(request: Request, tournament: Tournament, words: str = "") -> None:
+def _answer(
+    request: Request, tournament: Tournament, words: str = "", more: Sequence[Block] = ()
+) -> None:
+    """`more` follows the words."""
     view, reader = tournament_view(request.home, tournament), request.user or request.owner()
-    request.answer(tournament_mail.letter(request.home, view, reader, words))
+    draft = tournament_mail.letter(request.home, view, reader, words)
+    request.answer(replace(draft, blocks=[*draft.blocks[:1], *more, *draft.blocks[1:]]))
 
 
 def _tournament_and_rest(call: Call) -> tuple[Tournament, list[str]]:

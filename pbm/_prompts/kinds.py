@@ -150,6 +150,8 @@ class Alert(Prompt, kind="alert"):
     actions: Sequence[str] = ()
     #: The action that "yes" stands for. If it ends in a colon, the reply is its reason.
     meant: str = ""
+    #: What that action's own command asks first. The letter has asked it already.
+    question: str = ""
 
     def after_refusal(self, fresh: bool) -> Prompt | None:
         return self if fresh else None
@@ -164,6 +166,7 @@ class ModeratorMessage(Conversation, kind="moderator message"):
     #: As in an Alert.
     actions: Sequence[str] = ()
     meant: str = ""
+    question: str = ""
 
     def after_refusal(self, fresh: bool) -> Prompt | None:
         """Words in reply to a refusal must reach nobody."""
@@ -197,6 +200,11 @@ class AskName(Prompt, kind="ask name"):
     guest_id: int | None = None
     #: The name that "yes" agrees to.
     proposed: str = ""
+    #: The letter asked whether its reader declines, so that is what "yes" does.
+    declines: bool = False
+    #: What is offered once there is an account: to invite this address, or to open a board.
+    friend: str = ""
+    wants_person: bool = False
 
 
 @dataclass(frozen=True)

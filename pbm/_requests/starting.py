@@ -133,3 +133,19 @@ class SendInvitation(Question, kind="send invitation"):
         )
         challenge(caller, game, players, self.options, self.comment)
         return invited(game, players)
+
+
+@dataclass(frozen=True)
+class OpenBoard(Question, kind="open board"):
+    topic, label = "Play a member?", "Yes, open a board"
+
+    game: str
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        title = game_named(self.game).title
+        return paragraphs(f"Would you like to open a board of {title} for any member to join?")
+
+    def agree(self, caller: Caller) -> Done:
+        game = game_named(self.game)
+        match = open_board(caller, game, max(2, min(game.player_counts)), [])
+        return Done(f"{match.title} is open", "You get the board as soon as its seats are taken.")

@@ -14,7 +14,7 @@ from pbm._requests import inviting, joining
 from pbm._requests.address_claims import Claimant
 from pbm._views import stopped, wording
 from pbm._views.blocks import paragraphs
-from pbm.commands._mail.newcomers import asking, proposals
+from pbm.commands._mail.newcomers import asking, proposals, wishes
 from pbm.commands._mail.newcomers.names import Name
 from pbm.commands._mail.running import refuse
 
@@ -50,6 +50,12 @@ def join(request: Request, question: AskName, guest: Guest | None, name: Name) -
     if user.is_applicant:
         joining.tell_of_wait(request, user)
         return
+    _start_playing(request, question, guest, user)
+    wishes.offer(request, question, user)
+
+
+def _start_playing(request: Request, question: AskName, guest: Guest | None, user: User) -> None:
+    home = request.home
     if question.guest_id:
         if not (why := _accept(request, user, guest, newcomer=True)):
             return

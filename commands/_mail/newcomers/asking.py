@@ -13,10 +13,14 @@ from pbm._prompts import prompts
 from pbm._prompts.kinds import AskName
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
 from pbm._vocabulary import asks
-from pbm.boards._registry import key_of
-from pbm.commands._mail.newcomers import proposals
-from pbm.commands._mail.replies import common_questions
+from pbm.boards._registry import find_game
+from pbm.commands._mail.comments import comment_from
+from pbm.commands._mail.newcomers import facts, proposals, wishes
 from pbm.commands._mail.table import Call
+
+
+#: A button holds the words that it sends, and mail programs cut a long one.
+_MOST_ON_A_BUTTON = 600
 
 
 def is_stranger(request: Request) -> bool:
@@ -64,7 +68,8 @@ def with_name_question(call: Call, draft: Draft) -> Draft:
 
 def ask_again(request: Request, question: AskName, reason: str) -> None:
     way_out = 'If you would rather not play, reply "stop".'
-    answer(request, "Your name", question, reason, *_name_question(request, question), way_out)
+    asked = paragraphs(reason, wishes.acknowledged(question), *_name_question(request, question))
+    answer(request, "Your name", question, *asked, way_out)
 
 
 def about(request: Request, inviter: str = "") -> list[Block]:
@@ -77,18 +82,63 @@ def about(request: Request, inviter: str = "") -> list[Block]:
     return paragraphs(*greetings.about_server(request.home, inviter), person * has_person)
 
 
-def answer_question(request: Request, question: AskName, inviter: str) -> None:
-    way_in = "If you would like to play, reply with a name to play under: one word."
-    game = on_offer.first_game(request.home, question.game)
+def offer_all(request: Request, question: AskName, inviter: str) -> None:
+    """For words that are not surely understood: all that a newcomer can want, likeliest first."""
+    home, text = request.home, request.mail.text
+    first = find_game(question.game) if inviter else None
+    first = first or joining.first_game(question.game)
+    game = wishes.game_in(text) or first
+    against = inviter or "the computer"
+    name = question.proposed or proposals.name_from_header(request)
+    told = f", and {inviter} is told" * bool(inviter)
+    play = f"To play {first.title} against {against}, reply"
+    taps = [(f"Play as {name}", "yes")] * bool(name) + [("Decline", "decline")]
+    if question.declines:
+        ways = [
+            f'It sounds as if you would rather not play. Reply "yes" to decline{told}.',
+            f"{play} with a name to play under: one word.",
+        ]
+        taps = [("Decline", "decline"), *[(f"Play as {name}", f"call me {name}")] * bool(name)]
+    else:
+        how = f'"yes" to play as {name}, or reply with another name' if name else ""
+        ways = [
+            f"{play} {how or 'with a name to play under: one word'}.",
+            f'If you would rather not, reply "decline"{told}.',
+        ]
+    to_people, sending = _ways_to_people(request, inviter)
     answer(
         request,
-        "About this server",
-        question,
-        *common_questions.for_newcomer(request.home, request.mail.text, game),
-        *about(request, inviter),
-        *(_name_question(request, question) if question.proposed else [way_in]),
+        "Decline?" if question.declines else "About this server" if asks(text) else "Your name",
+        replace(question, proposed="" if question.declines else name),
+        *([] if question.declines else facts.answers(home, text, game)),
+        wishes.acknowledged(question),
+        *ways,
+        to_people,
+        buttons(*taps, *sending),
+        *greetings.about_server(home, inviter),
+        *([] if question.declines else facts.others(home, text, game)),
         'To hear no more from us, reply "stop".',
     )
+
+
+def _ways_to_people(request: Request, inviter: str) -> tuple[str, list[tuple[str, str]]]:
+    readers = {inviter: f"tell {inviter}"} if inviter else {}
+    if moderators.everyone(request.home):
+        readers["the moderators"] = "moderator"
+    if not readers:
+        return "", []
+    ways = " ".join(
+        f'To send them to {who}, reply "{mark}" and then the words.' for who, mark in readers.items()
+    )
+    taps = sending_buttons(request, {who: f"{mark}: " for who, mark in readers.items()})
+    return f"No person has read your words. {ways} Whoever gets them sees your address.", taps
+
+
+def sending_buttons(request: Request, marks: dict[str, str]) -> list[tuple[str, str]]:
+    """For each reader, one that sends the mail's words after a mark. So they need not be stored."""
+    words = comment_from(request, request.mail.text).strip()
+    fits = 0 < len(words) <= _MOST_ON_A_BUTTON
+    return [(f"Send my words to {who}", mark + words) for who, mark in marks.items() if fits]
 
 
 def answer(request: Request, topic: str, question: AskName | None, *parts: str | Block) -> None:

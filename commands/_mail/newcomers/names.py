@@ -91,6 +91,12 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
     return name
 
 
+def sounds_like_no(text: str) -> bool:
+    """A loose guess, which only decides what is offered first. What follows a "but" counts."""
+    text = re.split(r"\bbut\b", text[:_MOST_READ])[-1]
+    return has(text, "turning down") and not (asks(text) or has(text, "no turning down"))
+
+
 def chosen_name(text: str) -> Name | None:
     """A name that is asked for in so many words, as in "call me tom"."""
     names = [_named_after(_CHOOSING, clause) for clause in _clauses(text)]

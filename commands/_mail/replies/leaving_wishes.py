@@ -100,7 +100,10 @@ def _wished(request: Request, reply: Reply | None, found: Found) -> Wished | Non
         return Wished([answer]) if _stranger_means_it(request, wish) else None
     if wish is Wish.START and not (accounts := [u for u in accounts if _may_start(reply, u)]):
         return None
-    only_this_kind = reply and found.exact and "stop all" not in found.exact.lower()
+    names_kind = (
+        reply and isinstance(reply.prompt, TournamentLetter) and has(reply.text, "of invitations")
+    )
+    only_this_kind = names_kind or (found.exact and "stop all" not in found.exact.lower())
     question = _question(wish, _kind_of(reply) if reply and only_this_kind else MailKind.ALL)
     caller = Caller.by_mail(request, accounts[0])
     is_sure = len(accounts) == 1 and caller.proof >= Proof.TOKEN and not question.fresh_days

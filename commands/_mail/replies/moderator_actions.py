@@ -4,23 +4,27 @@ A request is sure only if its first line has nothing else in it. Any other is a 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import UTC
 
 from pbm._accounts import users
+from pbm._dates import span_in
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import match as matches
 from pbm._moderation import offered_actions
-from pbm._text import listed, nearest, plain
+from pbm._text import counted, listed, nearest, plain
 from pbm._vocabulary import around, has, is_a, is_only, number_of, starts_with, words_in
 
 _REASON = re.compile(r"[,;.] | - | because (?:of )?| (?=for |while |since |as )", re.IGNORECASE)
 _DAYS = r"[0-9]{1,2}(?:\.[0-9]+)?"
 _TIME = re.compile(
-    rf"(?<![\w.#-])(?:({_DAYS}|[a-z]+(?<!more)(?= ))(?: more)? ?(day|week)s?\b|({_DAYS})(?=[ ,]|$))"
+    rf"(?<![\w.#-])(?:({_DAYS}|[a-z]+(?<!more)(?<!extra)(?= ))(?: more| extra)? ?(hour|day|week)s?\b"
+    rf"|({_DAYS})(?=[ ,]|$))"
 )
 _SEARCHED = 500
+_USUAL_DAYS = "7"
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,36 @@ class RequestedAction:
         """The request in the words that would make it sure."""
         line = " ".join([self.word, *self.subjects, *self.more])
         return f"{line}: {self.reason}" if self.reason else line
+
+    @property
+    def deed(self) -> str:
+        """In plain words, as an order."""
+        what = listed(self.subjects)
+        if self.word == "extend":
+            days, *players = self.more
+            whom = listed(players) or "whoever is to move"
+            return f"Give {whom} {counted(float(days), 'day')} more on {what}"
+        if self.word == "rule":
+            result = "a draw" if "draw" in self.more else f"a win for {listed(self.more)}"
+            return f"End {what} as {result}"
+        tails = {"ban": ", and resign all their games", "cancel": ", with no result"}
+        return f"{self.word.capitalize()} {what}{tails.get(self.word, '')}"
+
+
+def each_choice(home: Home, offered: dict[str, list[str]]) -> list[RequestedAction]:
+    """All that a letter offered, in full but for the reasons."""
+
+    def endings(word: str, subject: str) -> list[list[str]]:
+        if word == "rule":
+            return [[winner] for winner in (*_players(home, subject), "draw")]
+        return [[_USUAL_DAYS] * (word == "extend")]
+
+    return [
+        RequestedAction(word, [subject], more, "", sure=True)
+        for word, subjects in offered.items()
+        for subject in subjects
+        for more in endings(word, subject)
+    ]
 
 
 def opening(text: str) -> str:
@@ -57,8 +91,8 @@ def read(home: Home, text: str, offered: dict[str, list[str]]) -> RequestedActio
     hints = [
         (word, sentence)
         for sentence in sentences
-        for word in offered
-        if _hints_at(word, sentence.lower()) and not _is_doubtful(sentence)
+        for word in _hinted(home, sentence.lower(), offered)
+        if not _is_doubtful(sentence)
     ]
     for word, sentence in hints:
         head, _, reason = sentence.partition(":")
@@ -108,7 +142,24 @@ def _days(found: re.Match[str]) -> float:
     """0 if a word stands before "days" that is no number."""
     count = found[1] or found[3]
     number = float(count) if count[0].isdigit() else number_of(count) or is_a(count, "one")
-    return number * (7 if found[2] == "week" else 1)
+    return round(number * {"hour": 1 / 24, "week": 7}.get(found[2], 1), 2)
+
+
+def _length_in(home: Home, text: str) -> float:
+    """In days, or 0."""
+    said = (_days(each) for each in _TIME.finditer(text) if each[2])
+    return next(filter(None, said), 0) or span_in(text, home.now(), UTC) or 0
+
+
+def _hinted(home: Home, sentence: str, offered: Collection[str]) -> list[str]:
+    """A length of time before any reason asks for more time, and never for a result."""
+    words = [word for word in offered if word != "extend" and _hints_at(word, sentence)]
+    gives = "extend" in offered and _hints_at("extend", sentence)
+    if not _length_in(home, re.split("[,;:]| because | as | since ", sentence)[0]):
+        return words + ["extend"] * (gives and "rule" not in words)
+    is_talk = has(sentence, "to the reporter") or any(is_a(w, "self") for w in words_in(sentence))
+    extends = gives or ("extend" in offered and not is_talk)
+    return [word for word in words if word != "rule"] + ["extend"] * extends
 
 
 def _hints_at(word: str, sentence: str) -> bool:
@@ -134,6 +185,8 @@ def _requested(
     more = []
     if kind.then == "DAYS" and (time := next(filter(_days, _TIME.finditer(left)), None)):
         more, left = [f"{_days(time):g}"], left.replace(time[0], " ", 1)
+    elif kind.then == "DAYS" and (days := _length_in(home, left)):
+        more = [f"{days:g}"]
     words = re.findall(r"[^ ,]+", left)
     if more or kind.then == "WINNER":
         names = [*_players(home, subjects[0]), *["draw"] * (not more)]
@@ -145,7 +198,7 @@ def _requested(
         raise _incomplete(word, offered)
     sure = not guessed and all(map(_is_idle, words))
     if not (sure or reason) and (kind.reasoned or kind.takes_words):
-        reason = aside
+        reason = aside or head.partition(" to ")[2] * (word == "warn")
     return RequestedAction(word, subjects, more, reason, sure)
 
 

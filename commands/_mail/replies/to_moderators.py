@@ -3,6 +3,7 @@
 Words that may ask for an action are never acted on, and never reach a member, without a question.
 """
 
+import re
 from dataclasses import replace
 
 from pbm._accounts import users
@@ -13,19 +14,21 @@ from pbm._moderation import moderators, offered_actions
 from pbm._prompts.kinds import Alert, ConfirmCommand, ModeratorMessage
 from pbm._requests.screening import may_hold_password
 from pbm._text import listed
-from pbm._views.blocks import Block, Command, buttons, group
-from pbm._vocabulary import is_only, opening_line, opens_with_no, yes_or_no
+from pbm._views.blocks import Block, Command, Items, buttons, group
+from pbm._vocabulary import asks, has, is_only, opening_line, opens_with_no, yes_or_no
 from pbm.commands._mail import chat, moderate, no_command
 from pbm.commands._mail.replies import commands, moderator_actions, talk
 from pbm.commands._mail.replies.intents import Answer, Ask, Do, Drop, Intents
 from pbm.commands._mail.replies.moderator_actions import RequestedAction
-from pbm.commands._mail.replies.reply import Reply, reads
+from pbm.commands._mail.replies.reply import UNSURE_YES, Reply, reads
 
 _MODERATE = 'reply "moderate", your password and the command.'
 _BAN_LASTS = (
     'A ban lasts until a moderator lifts it. For less, "warn" sends a warning, and "pause" stops a '
     "game. "
 )
+_YES = re.compile(r"^yes\b[,.]?\s*", re.IGNORECASE)
+_YES_AND_REASON = re.compile(r"yes(?: ?:|,? because\b) *(\S.*)", re.IGNORECASE)
 _NO_REASON = "None was given."
 _DROPPED = Answer(notice("Moderating: dropped", "Nothing was changed."))
 _Offering = Alert | ModeratorMessage
@@ -74,8 +77,7 @@ def _words(prompt: ModeratorMessage, reply: Reply) -> Intents:
         or moderator_actions.addresses(words, users.by_id(reply.home, prompt.other_id).name)
     ):
         return talk.unmarked(reply)
-    text = f"A report that needs no action needs no reply. {_choices(prompt)}"
-    return _ask(replace(prompt, meant=""), reply, text)
+    return _offer_all(prompt, reply, "A report that needs no action needs no reply.")
 
 
 def _agrees(reply: Reply) -> bool | None:
@@ -88,22 +90,31 @@ def _agrees(reply: Reply) -> bool | None:
 
 def _named_action(prompt: _Offering, reply: Reply) -> Intents:
     """One that the reply starts with, or the one that the letter asked about."""
+    reason = ""
+    if prompt.question and (found := _YES_AND_REASON.match(reply.line)):
+        reason = found[1]
+        if asks(reason) or has(reason, "second thoughts"):
+            raise Refusal(f'{UNSURE_YES} To go ahead, reply "yes" and nothing else.')
+        reply = reply.saying(f"yes\n{reply.rest}")
     agrees = _agrees(reply) if prompt.meant else None
     if agrees is None and not moderator_actions.opening(reply.text):
         return []
     _require_moderator(reply)
     if agrees is False:
         return [Drop(), _DROPPED]
-    requested = _requested_in(prompt, reply, prompt.meant if agrees else reply.text)
-    intents = _follow(prompt, reply, requested) if requested else _ask_what(prompt, reply)
-    return [Drop(), *intents] if agrees else intents
+    if not (requested := _requested_in(prompt, reply, prompt.meant if agrees else reply.text)):
+        return _ask_what(prompt, reply)
+    if not agrees:
+        return _follow(prompt, reply, requested)
+    requested = replace(requested, reason=reply.screened(reason) or requested.reason)
+    return [Drop(), *_do(prompt, reply, requested, prompt.question)]
 
 
 def _guessed_action(prompt: _Offering, reply: Reply) -> Intents:
     if may_hold_password(reply.user, reply.screened(reply.text)):
         return []
     if prompt.meant.endswith(":"):
-        requested = _requested_in(prompt, reply, f"{prompt.meant} {reply.text}")
+        requested = _requested_in(prompt, reply, f"{prompt.meant} {_YES.sub('', reply.text)}")
     else:
         requested = _requested_in(prompt, reply, reply.text) or _verdict(prompt, reply)
     # "I will warn him" is talk.
@@ -112,10 +123,8 @@ def _guessed_action(prompt: _Offering, reply: Reply) -> Intents:
         if isinstance(prompt, Alert) or not moderator_actions.is_order(reply.text, accused):
             return []
         if requested:
-            text = f"Reply with the words of the warning for {requested.subjects[0]}."
-            return _ask(replace(prompt, meant=f"{requested}:"), reply, text)
-        text = f"That reads like an order, but not one that the server knows. {_choices(prompt)}"
-        return _ask(replace(prompt, meant=""), reply, text)
+            return _follow(prompt, reply, requested)
+        return _offer_all(prompt, reply, "That reads like an order, but it is not clear which.")
     _require_moderator(reply)
     return _follow(prompt, reply, requested)
 
@@ -134,26 +143,43 @@ def _verdict(prompt: _Offering, reply: Reply) -> RequestedAction | None:
 
 
 def _follow(prompt: _Offering, reply: Reply, requested: RequestedAction) -> Intents:
+    """Do it, or ask the one question that it needs."""
     kind = offered_actions.WORDS[requested.word]
     lasts = _BAN_LASTS * (requested.word == "ban")
     if lasts and is_only(requested.reason, "only a length"):
         requested = replace(requested, reason="")
+    if requested.word == "warn" and not requested.reason:
+        text = f"Reply with the words of the warning for {requested.subjects[0]}."
+        return _ask(replace(prompt, meant=f"{requested}:", question=""), reply, text)
+    if requested.sure and (requested.reason or not kind.asks):
+        return _do(prompt, reply, requested)
+    question, meant = "", str(requested)
+    if kind.asks:
+        question = moderate.question_of(reply.request, reply.user, _lines(requested)[0], _NO_REASON)
+    how: str | Block = group('If you meant this, reply "yes":', Command(meant))
     if kind.asks and not requested.reason:
-        deed = f'{lasts}"{requested}" needs a reason, which is passed on. Reply with the reason.'
-        return _ask(replace(prompt, meant=f"{requested}:"), reply, deed)
-    if not (requested.sure or (kind.asks and isinstance(prompt, Alert))):
-        meant = group(f'{lasts}If you meant this, reply "yes":', Command(str(requested)))
-        return _ask(replace(prompt, meant=str(requested)), reply, meant, "yes", "no")
+        meant += ":"
+        public = " It enters the public record of the game." * (kind.group == "game")
+        how = (
+            'To go ahead, reply "yes:" and your reason, or "yes" alone to give none. The reason is '
+            f"passed on.{public}"
+        )
+    asked = group(f"{question or f'{requested.deed}?'} {lasts}".strip(), how)
+    return _ask(replace(prompt, meant=meant, question=question), reply, asked, "yes", "no")
+
+
+def _lines(requested: RequestedAction) -> list[list[str]]:
+    command = offered_actions.command
+    return [[*command(requested.word, each), *requested.more] for each in requested.subjects]
+
+
+def _do(prompt: _Offering, reply: Reply, requested: RequestedAction, agreed: str = "") -> Intents:
     if requested.word == "warn":
         if not requested.reason:
             raise Refusal('Write the warning after "warn" and a colon.')
         return [Do(_warn, users.named(reply.home, requested.subjects[0]).id, requested.reason)]
-    lines = [
-        [*offered_actions.command(requested.word, each), *requested.more]
-        for each in requested.subjects
-    ]
-    reason = requested.reason or _NO_REASON * kind.reasoned
-    return [Do(moderate.carry_out, reply.user, lines, reason, offered=prompt.actions)]
+    reason = requested.reason or _NO_REASON * offered_actions.WORDS[requested.word].reasoned
+    return [Do(moderate.carry_out, reply.user, _lines(requested), reason, agreed, prompt.actions)]
 
 
 def _warn(request: Request, reader_id: int, words: str) -> None:
@@ -165,13 +191,25 @@ def _warn(request: Request, reader_id: int, words: str) -> None:
 
 def _ask_what(prompt: _Offering, reply: Reply) -> Intents:
     """The words start like an action, but are none that this letter offered."""
-    text = f"A reply acts only on what its mail was about. {_choices(prompt)}"
+    text = "A reply acts only on what its mail was about."
     if isinstance(prompt, Alert):
-        raise Refusal(text)
-    return _ask(replace(prompt, meant=""), reply, text)
+        raise Refusal(f"{text} {_choices(prompt)}")
+    return _offer_all(prompt, reply, text)
 
 
-def _ask(prompt: _Offering, reply: Reply, question: str | Block, *taps: str) -> Intents:
+def _offer_all(prompt: _Offering, reply: Reply, lead: str) -> Intents:
+    offered = offered_actions.subjects_by_word(prompt.actions)
+    taps = [(each.deed, str(each)) for each in moderator_actions.each_choice(reply.home, offered)]
+    for subject in offered.get("rule", []):
+        taps.append((f"Show {subject}", subject.replace(" ", " show ")))
+    ways = Items([("-", f'{deed}: reply "{words}".') for deed, words in taps])
+    text = group(lead, ways if taps else "", f"For anything else, {_MODERATE}")
+    return _ask(replace(prompt, meant="", question=""), reply, text, *taps)
+
+
+def _ask(
+    prompt: _Offering, reply: Reply, question: str | Block, *taps: str | tuple[str, str]
+) -> Intents:
     other_way = ""
     if isinstance(prompt, ModeratorMessage):
         held = prompt.words if yes_or_no(reply.text) and prompt.words else reply.text

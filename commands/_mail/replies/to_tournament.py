@@ -10,7 +10,7 @@ from collections.abc import Collection
 from pbm._accounts import users
 from pbm._mail.inbound.request import Request
 from pbm._prompts.kinds import TournamentLetter
-from pbm._tournaments import tournaments
+from pbm._tournaments import entries, tournaments
 from pbm._tournaments.terms import Format
 from pbm._tournaments.tournaments import Tournament
 from pbm._vocabulary import (
@@ -26,6 +26,7 @@ from pbm._vocabulary import (
     yes_or_no,
 )
 from pbm.boards._registry import game_name
+from pbm.commands._mail.newcomers.names import sounds_like_no
 from pbm.commands._mail.replies import commands, everyday_requests
 from pbm.commands._mail.replies.intents import Do, Intents
 from pbm.commands._mail.replies.reply import Reply, reads
@@ -48,8 +49,13 @@ def read(prompt: TournamentLetter, reply: Reply) -> Intents:
     may_be_wish = verb in ("", *_ALSO_PROSE) or yes_or_no(line)  # "confirm" is a verb too
 
     def unread() -> Intents:
+        declines = sounds_like_no(reply.text)
+        terms = Do(answer_unread, prompt, declines=declines)
+        is_invited = prompt.invites and not entries.is_in(reply.home, tournament, reply.user)
+        if is_invited and (declines or has(reply.text, "wish to withdraw")):
+            return [terms]  # "too busy" asks for no vacation, and there is nothing to leave
         offer = everyday_requests.in_mail(reply.request, reply, reply.text)
-        return offer or [Do(answer_unread, tournament)]
+        return [terms, *offer] if is_invited else offer or [terms]
 
     if words == ["rules"]:
         line = f"{tournament.game} rules"
@@ -59,7 +65,7 @@ def read(prompt: TournamentLetter, reply: Reply) -> Intents:
         line = " ".join(["climb", tournament.name, *words[1:]])
     elif is_only(line, "wish for the table"):
         line = f"tournament {tournament.name}"
-    elif is_prose or line.endswith("?"):
+    elif is_prose or words[1:3] == ["me", "and"] or line.endswith("?"):
         return unread()
     return commands.read(reply, unread, line)
 

@@ -13,10 +13,10 @@ from pbm._requests import joining, leaving
 from pbm._requests.caller import Caller
 from pbm._store.rows import Page
 from pbm._views.blocks import Block, Command, buttons
-from pbm._vocabulary import asks, has, is_courtesy, starts_with, words_in
+from pbm._vocabulary import asks, has, is_courtesy, is_only, opening_line, words_in, yes_or_no
 from pbm.commands._mail import no_command
-from pbm.commands._mail.newcomers import answers, asking, proposals, reaching_a_person
-from pbm.commands._mail.newcomers.names import Name, Said, read_answer
+from pbm.commands._mail.newcomers import answers, asking, proposals, reaching_a_person, wishes
+from pbm.commands._mail.newcomers.names import Name, Said, read_answer, sounds_like_no
 from pbm.commands._mail.replies import leaving_offers
 from pbm.commands._mail.replies.intents import Do, Ignore, Intent, Intents
 from pbm.commands._mail.replies.reply import Reply, reads
@@ -53,28 +53,53 @@ def _intent(prompt: AskName, reply: Reply) -> Intent:
     if is_for_unused_account(prompt, reply):
         return _of_imported_member(prompt, reply, said)
     is_theirs = not request.mail.forwarded and (invited_here or reply.token.sealed)
+    host = users.by_id(home, guest.invitation.inviter_id) if guest else None
+    offered_to_decline, prompt = prompt.declines, replace(prompt, declines=False)
     if is_theirs and (words := reaching_a_person.words_in(home, reply.text)):
         return Do(reaching_a_person.pass_on, prompt, words)
+    if is_theirs and host and (words := reaching_a_person.words_for(host, reply.text)):
+        return Do(reaching_a_person.tell_inviter, replace(prompt, proposed=""), host, words)
     if said is Said.STOP:
         return Do(answers.stop, guest)
     if not is_theirs:
         return Do(answers.answer_another_address, prompt)
-    if said is Said.NO and not prompt.proposed:
+    if _declines(reply, said, prompt.proposed, offered=offered_to_decline):
         return Do(answers.decline, guest)
-    inviter = users.by_id(home, guest.invitation.inviter_id).name if guest else ""
+    inviter = host.name if host else ""
     if member := request.owner():
         return _of_member(prompt, member, guest, said, _about(reply, inviter))
-    if said is Said.YES and prompt.proposed:
+    return _of_newcomer(wishes.noted(request, prompt), reply, guest, said, inviter)
+
+
+def _declines(reply: Reply, said: Name | Said, proposed: str, *, offered: bool) -> bool:
+    """A bare no to a proposed name, or to the offer to decline, turns down only that."""
+    words = words_in(opening_line(reply.text).lower())
+    if said is Said.NO:
+        return "decline" in words or not (proposed or (offered and len(words) == 1))
+    if not (offered and said is Said.YES):
+        return False
+    return bool(yes_or_no(reply.text)) and not {"accept", "play"} & {*words}
+
+
+def _of_newcomer(
+    prompt: AskName, reply: Reply, guest: Guest | None, said: Name | Said, inviter: str
+) -> Intent:
+    request, text = reply.request, reply.text
+    # "OK, thanks" may only say that an answer has come.
+    only_thanks = is_only(line := opening_line(text), "only thanks") and len(words_in(line)) > 1
+    if said is Said.YES and prompt.proposed and not only_thanks:
         return Do(answers.join, prompt, guest, Name(prompt.proposed, sure=True))
     if isinstance(said, Name) and (said.sure or not _asks_other(reply, said)):
         return Do(answers.join, prompt, guest, said)
-    is_willing = said is Said.YES or (not prompt.proposed and starts_with(reply.text, "yes"))
-    proposed = proposals.name_from_header(request) if is_willing else ""
-    if asks(reply.text) and not request.mail.fault:
-        return Do(asking.answer_question, replace(prompt, proposed=proposed), inviter)
-    reason = request.mail.fault or proposals.objection_to_word(home, request.mail.text)
-    reason = reason or "All that we need is a name for you."
-    return Do(asking.ask_again, replace(prompt, proposed=proposed), reason)
+    if said is Said.YES:
+        prompt = replace(prompt, proposed=prompt.proposed or proposals.name_from_header(request))
+        return Do(asking.ask_again, prompt, "All that we need is a name for you.")
+    if said is Said.NO and len(words_in(text)) == 1:
+        return Do(asking.ask_again, replace(prompt, proposed=""), "All that we need is a name.")
+    if reason := request.mail.fault or proposals.objection_to_word(reply.home, text):
+        return Do(asking.ask_again, replace(prompt, proposed=""), reason)
+    declines = said is Said.NO or (sounds_like_no(text) and not wishes.acknowledged(prompt))
+    return Do(asking.offer_all, replace(prompt, declines=declines), inviter)
 
 
 def _asks_other(reply: Reply, name: Name) -> bool:

@@ -1,0 +1,64 @@
+"""What a newcomer asks for before they have an account. It is kept until they give a name."""
+
+from dataclasses import replace
+
+from pbm._accounts.users import User
+from pbm._mail.inbound.request import Request
+from pbm._mail.outbound.drafts import notice
+from pbm._prompts.kinds import AskName
+from pbm._requests import joining, questions, starting
+from pbm._requests.questions import Question
+from pbm._vocabulary import has, words_in
+from pbm.boards import Game
+from pbm.boards._registry import find_game
+from pbm.commands._mail.replies.everyday_questions import _ADDRESS
+
+_MOST_READ = 2000
+
+
+def game_in(text: str) -> type[Game] | None:
+    named = set(filter(None, map(find_game, words_in(text[:_MOST_READ]))))
+    return named.pop() if len(named) == 1 else None
+
+
+def friend_in(request: Request) -> str:
+    """The one address in the mail that is not its writer's."""
+    text = request.mail.text[:_MOST_READ]
+    found = {each for each in _ADDRESS.findall(text) if each.lower() != request.sender.lower()}
+    is_own = has(text, "own address") or has(text, "automatic answer")
+    return found.pop() if len(found) == 1 and not is_own else ""
+
+
+def noted(request: Request, question: AskName) -> AskName:
+    text = request.mail.text[:_MOST_READ]
+    if (game := game_in(text)) and not (question.guest_id or has(text, "turning down")):
+        question = replace(question, game=game.name)
+    return replace(
+        question,
+        friend=friend_in(request) or question.friend,
+        wants_person=question.wants_person or has(text, "wish for a person"),
+    )
+
+
+def acknowledged(question: AskName) -> str:
+    if question.friend:
+        return f"Once you have a name here, you can invite {question.friend} to a game."
+    if question.wants_person and not question.guest_id:
+        return "Once you have a name here, you can open a board for any member to join."
+    return ""
+
+
+def offer(request: Request, question: AskName, user: User) -> None:
+    """To somebody who has just got their account."""
+    home, game = request.home, joining.first_game(question.game)
+    asked: Question
+    if question.friend:
+        players = [user.name, question.friend]
+        asked = starting.SendInvitation(game.name, players, [], "", guessed=True)
+    elif acknowledged(question):
+        asked = starting.OpenBoard(game.name)
+    else:
+        return
+    why = questions.why_not(home, user, asked)
+    draft = notice("Nothing more was started", why) if why else questions.letter(home, user, asked)
+    request.answer(draft, user)
