@@ -45,14 +45,14 @@ def moderate(call: Call) -> None:
 
 
 def question_of(request: Request, user: User, words: Sequence[str], body: str) -> str:
-    """What a command that asks first would ask now. Nothing is changed."""
+    """What the command would ask first, or "". It is tried and taken back, and may be refused."""
     from pbm.commands._cli import by_mail
     from pbm.commands._cli.shared import Unconfirmed
 
     try:
         with request.home.db.transaction():
             by_mail.run(request.home, user, words, body)
-            raise AssertionError("the command did not ask")
+            raise Unconfirmed("")
     except Unconfirmed as question:
         return str(question)
 

@@ -93,7 +93,7 @@ def test_only_words_that_address_the_reporter_go_unasked(club, report):
 
 def test_a_suspension_is_offered_as_a_ban_with_no_end(club, report):
     text = prose(asked(club.reply(report, "Please suspend Bob for a week")))
-    assert "until a moderator lifts it" in text and '"ban bob" needs a reason' in text
+    assert "until a moderator lifts it" in text and "resign all their games" in text
 
 
 def test_a_warning_goes_to_the_reported_player_and_a_pause_is_lifted_from_its_answer(club, report):

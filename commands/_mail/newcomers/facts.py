@@ -1,7 +1,7 @@
 """What newcomers ask. There is little of it, so they get it all, with what they asked for first."""
 
 from pbm._home import Home
-from pbm._matches import openings
+from pbm._records.setup import Setup
 from pbm._requests import joining
 from pbm._text import listed
 from pbm._views.blocks import Block, Items, paragraphs
@@ -27,7 +27,7 @@ def others(home: Home, words: str, game: type[Game]) -> list[Block]:
     """What the game is, and the facts that `answers` left out."""
     words = words[:_MOST_READ]
     left = (text for topic, text in _facts(home).items() if not has(words, f"question of {topic}"))
-    setup = openings.new_match(home, game, [], [], min(game.player_counts)).setup
+    setup = Setup(game, ("",) * min(game.player_counts), {}, game.rules_version)
     aim = "".join(first_lesson(setup)[:1])
     return paragraphs(
         f'{game.title}: {aim} Reply "help {game.name}" for its rules.',

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pbm._accounts.users import User
+from pbm._address_syntax import is_address
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound.drafts import notice
 from pbm._prompts.kinds import AskName
@@ -11,7 +12,6 @@ from pbm._requests.questions import Question
 from pbm._vocabulary import has, words_in
 from pbm.boards import Game
 from pbm.boards._registry import find_game
-from pbm.commands._mail.replies.everyday_questions import _ADDRESS
 
 _MOST_READ = 2000
 
@@ -24,7 +24,8 @@ def game_in(text: str) -> type[Game] | None:
 def friend_in(request: Request) -> str:
     """The one address in the mail that is not its writer's."""
     text = request.mail.text[:_MOST_READ]
-    found = {each for each in _ADDRESS.findall(text) if each.lower() != request.sender.lower()}
+    words = (word.strip(".,;:!?()<>\"'").lower() for word in text.split())
+    found = set(filter(is_address, words)) - {request.sender.lower()}
     is_own = has(text, "own address") or has(text, "automatic answer")
     return found.pop() if len(found) == 1 and not is_own else ""
 

@@ -155,7 +155,8 @@ def _hinted(home: Home, sentence: str, offered: Collection[str]) -> list[str]:
     """A length of time before any reason asks for more time, and never for a result."""
     words = [word for word in offered if word != "extend" and _hints_at(word, sentence)]
     gives = "extend" in offered and _hints_at("extend", sentence)
-    if not _length_in(home, re.split("[,;:]| because | as | since ", sentence)[0]):
+    order = re.split("[,;:]| because | as | since ", sentence)[0]
+    if not (has(order, "about time") or _length_in(home, order)):
         return words + ["extend"] * (gives and "rule" not in words)
     is_talk = has(sentence, "to the reporter") or any(is_a(w, "self") for w in words_in(sentence))
     extends = gives or ("extend" in offered and not is_talk)

@@ -154,7 +154,7 @@ def _follow(prompt: _Offering, reply: Reply, requested: RequestedAction) -> Inte
     if requested.sure and (requested.reason or not kind.asks):
         return _do(prompt, reply, requested)
     question, meant = "", str(requested)
-    if kind.asks:
+    if kind.asks or requested.word == "extend":  # there may be no deadline to extend
         question = moderate.question_of(reply.request, reply.user, _lines(requested)[0], _NO_REASON)
     how: str | Block = group('If you meant this, reply "yes":', Command(meant))
     if kind.asks and not requested.reason:
