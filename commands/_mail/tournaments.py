@@ -55,7 +55,7 @@ def list_tournaments(call: Call) -> None:
 
 
 def answer_unread(request: Request, prompt: TournamentLetter, *, declines: bool) -> None:
-    """For a reply to the tournament's letter that is not surely understood: all that it may want."""
+    """For a reply that is not surely understood: all that its writer may want."""
     home, user = request.home, request.user
     tournament = tournaments.by_id(home, prompt.tournament_id)
     name, offers = tournament.name, False

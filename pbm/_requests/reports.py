@@ -64,7 +64,9 @@ def _send(
         each for user in accused.values() for each in offered_actions.for_user(user, "warn", "ban")
     ]
     offered += (
-        offered_actions.for_match(match, "extend", "pause", "resume", "rule", "cancel") if match else []
+        offered_actions.for_match(match, "extend", "pause", "resume", "rule", "cancel")
+        if match
+        else []
     )
     what = f"words on {match.title}" if match else "a message"
     draft = notice(

@@ -15,9 +15,8 @@ from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraph
 from pbm._vocabulary import asks
 from pbm.boards._registry import find_game
 from pbm.commands._mail.comments import comment_from
-from pbm.commands._mail.newcomers import facts, proposals, wishes
+from pbm.commands._mail.newcomers import facts, names, proposals, wishes
 from pbm.commands._mail.table import Call
-
 
 #: A button holds the words that it sends, and mail programs cut a long one.
 _MOST_ON_A_BUTTON = 600
@@ -62,6 +61,7 @@ def with_name_question(call: Call, draft: Draft) -> Draft:
         if isinstance(asked, AskName)
         else AskName(key_of(call.game) if call.game_named else "")
     )
+    question = replace(question, declines=False)
     blocks = [*draft.blocks, Heading("To start playing"), *_name_question(request, question)]
     return replace(draft, blocks=blocks, prompt=question)
 
@@ -89,7 +89,8 @@ def offer_all(request: Request, question: AskName, inviter: str) -> None:
     first = first or joining.first_game(question.game)
     game = wishes.game_in(text) or first
     against = inviter or "the computer"
-    name = question.proposed or proposals.name_from_header(request)
+    name = proposals.free_name(home, names.introduced(text))
+    name = name or question.proposed or proposals.name_from_header(request)
     told = f", and {inviter} is told" * bool(inviter)
     play = f"To play {first.title} against {against}, reply"
     taps = [(f"Play as {name}", "yes")] * bool(name) + [("Decline", "decline")]
@@ -113,6 +114,7 @@ def offer_all(request: Request, question: AskName, inviter: str) -> None:
         *([] if question.declines else facts.answers(home, text, game)),
         wishes.acknowledged(question),
         *ways,
+        greetings.approval(home),
         to_people,
         buttons(*taps, *sending),
         *greetings.about_server(home, inviter),
@@ -128,7 +130,8 @@ def _ways_to_people(request: Request, inviter: str) -> tuple[str, list[tuple[str
     if not readers:
         return "", []
     ways = " ".join(
-        f'To send them to {who}, reply "{mark}" and then the words.' for who, mark in readers.items()
+        f'To send them to {who}, reply "{mark}" and then the words.'
+        for who, mark in readers.items()
     )
     taps = sending_buttons(request, {who: f"{mark}: " for who, mark in readers.items()})
     return f"No person has read your words. {ways} Whoever gets them sees your address.", taps

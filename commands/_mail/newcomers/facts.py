@@ -4,7 +4,7 @@ from pbm._home import Home
 from pbm._records.setup import Setup
 from pbm._requests import joining
 from pbm._text import listed
-from pbm._views.blocks import Block, Items, paragraphs
+from pbm._views.blocks import Block, Items, Verbatim, paragraphs
 from pbm._views.lessons import first_lesson
 from pbm._vocabulary import has
 from pbm.boards import Game
@@ -20,7 +20,9 @@ def answers(home: Home, words: str, game: type[Game]) -> list[Block]:
     found = [text for topic, text in _facts(home).items() if has(words, f"question of {topic}")]
     if found or not has(words, "of the rules"):
         return paragraphs(*found)
-    return common_questions.on_rules(words, [game])
+    passage = common_questions.on_rules(words, [game])
+    is_on_commands = any(isinstance(each, Verbatim) and "PASSWORD" in each.text for each in passage)
+    return [] if is_on_commands else passage  # a newcomer has no password
 
 
 def others(home: Home, words: str, game: type[Game]) -> list[Block]:

@@ -97,6 +97,14 @@ def sounds_like_no(text: str) -> bool:
     return has(text, "turning down") and not (asks(text) or has(text, "no turning down"))
 
 
+def introduced(text: str) -> str:
+    """The name in "I'm Tom and I'd love a game". It is only fit to be proposed."""
+    names = (_named_after(_INTRODUCING, each) for each in _clauses(text.replace(" and ", ", ")))
+    return next(
+        (n for n in names if n.istitle() and not (is_ordinary(n) or may_be_a_remark(n))), ""
+    )
+
+
 def chosen_name(text: str) -> Name | None:
     """A name that is asked for in so many words, as in "call me tom"."""
     names = [_named_after(_CHOOSING, clause) for clause in _clauses(text)]

@@ -1,5 +1,6 @@
 """What a newcomer asks for before they have an account. It is kept until they give a name."""
 
+import re
 from dataclasses import replace
 
 from pbm._accounts.users import User
@@ -14,10 +15,13 @@ from pbm.boards import Game
 from pbm.boards._registry import find_game
 
 _MOST_READ = 2000
+_COMPARISON = re.compile(r"\b(?:(?<!d )(?<!i )like|than|similar to) \w+", re.IGNORECASE)
 
 
 def game_in(text: str) -> type[Game] | None:
-    named = set(filter(None, map(find_game, words_in(text[:_MOST_READ]))))
+    """The one game that is named, other than for comparison."""
+    text = _COMPARISON.sub("", text[:_MOST_READ])
+    named = set(filter(None, map(find_game, words_in(text))))
     return named.pop() if len(named) == 1 else None
 
 

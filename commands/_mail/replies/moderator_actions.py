@@ -20,8 +20,8 @@ from pbm._vocabulary import around, has, is_a, is_only, number_of, starts_with, 
 _REASON = re.compile(r"[,;.] | - | because (?:of )?| (?=for |while |since |as )", re.IGNORECASE)
 _DAYS = r"[0-9]{1,2}(?:\.[0-9]+)?"
 _TIME = re.compile(
-    rf"(?<![\w.#-])(?:({_DAYS}|[a-z]+(?<!more)(?<!extra)(?= ))(?: more| extra)? ?(hour|day|week)s?\b"
-    rf"|({_DAYS})(?=[ ,]|$))"
+    rf"(?<![\w.#-])(?:({_DAYS}|[a-z]+(?<!more)(?<!extra)(?= ))(?: more| extra)?"
+    rf" ?(hour|day|week)s?\b|({_DAYS})(?=[ ,]|$))"
 )
 _SEARCHED = 500
 _USUAL_DAYS = "7"

@@ -35,7 +35,7 @@ def report(club):
 
 
 def test_a_newcomers_question_gets_the_facts_and_a_way_in(club, welcome):
-    for words in ("Do I need a password?", "What on earth is Octex?", "I don't understand"):
+    for words in ("Do I need a password?", "I don't understand", "Is it like Reversi?"):
         letter = club.reply(welcome, words).only
         for fact in ("three bumps", "practise against the computer", "no password", "English"):
             assert fact in prose(letter)
