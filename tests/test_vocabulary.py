@@ -32,6 +32,7 @@ FAMILIES = {
     *(f"wish to {each}" for each in (Wish.STOP, Wish.DELETE)),
     *(f"wish to {each}" for each in ("withdraw", "enter", "challenge", "accept")),
     *(f"to {word}" for word in offered_actions.WORDS),
+    *(kind for kind in LISTED if kind.startswith("question of ")),
 }
 _FINDERS = {"is_a", "has", "is_only", "starts_with", "around", "lines_with", "yes_or_no", "respelt"}
 

@@ -92,7 +92,8 @@ def test_only_words_that_address_the_reporter_go_unasked(club, report):
 
 
 def test_a_suspension_is_offered_as_a_ban_with_no_end(club, report):
-    text = prose(asked(club.reply(report, "Please suspend Bob for a week")))
+    text = prose(asked(club.reply(report, "Suspend Bob for a week please")))
+    assert "for a week" not in text
     assert "until a moderator lifts it" in text and "resign all their games" in text
 
 

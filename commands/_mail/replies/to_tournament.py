@@ -15,6 +15,7 @@ from pbm._tournaments.terms import Format
 from pbm._tournaments.tournaments import Tournament
 from pbm._vocabulary import (
     around,
+    asks,
     folded,
     has,
     is_a,
@@ -49,10 +50,11 @@ def read(prompt: TournamentLetter, reply: Reply) -> Intents:
     may_be_wish = verb in ("", *_ALSO_PROSE) or yes_or_no(line)  # "confirm" is a verb too
 
     def unread() -> Intents:
-        declines = sounds_like_no(reply.text)
+        leaves = has(reply.text, "wish to withdraw")
+        declines = sounds_like_no(reply.text) or (leaves and not asks(reply.text))
         terms = Do(answer_unread, prompt, declines=declines)
         is_invited = prompt.invites and not entries.is_in(reply.home, tournament, reply.user)
-        if is_invited and (declines or has(reply.text, "wish to withdraw")):
+        if is_invited and (declines or leaves):
             return [terms]  # "too busy" asks for no vacation, and there is nothing to leave
         offer = everyday_requests.in_mail(reply.request, reply, reply.text)
         return [terms, *offer] if is_invited else offer or [terms]
