@@ -49,7 +49,7 @@ def kinds_in_code():
         for node in ast.walk(ast.parse(source)):
             name = getattr(getattr(node, "func", None), "id", "")
             if name in _FINDERS or name == "_words":
-                given = node.args[name != "_words" :]
+                given = [*node.args[name != "_words" :], *(each.value for each in node.keywords)]
                 yield from ((each.value, True) for each in given if isinstance(each, ast.Constant))
             elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).isupper():
                 values = getattr(node.value, "elts", [node.value])

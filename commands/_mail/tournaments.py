@@ -19,8 +19,9 @@ from pbm._views.blocks import Block, Table, buttons, paragraphs
 from pbm._views.tournaments import tournament_view
 from pbm._vocabulary import has, is_a, is_courtesy, words_in
 from pbm.commands._mail import lists
+from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.grammar import page_of
-from pbm.commands._mail.newcomers import asking, wishes
+from pbm.commands._mail.newcomers import wishes
 from pbm.commands._mail.replies import common_questions
 from pbm.commands._mail.table import Call, WrongShape, verb
 
@@ -95,11 +96,7 @@ def _for_others(request: Request) -> list[Block]:
             '"invite" and their address.',
             buttons((f"Invite {friend}", f"invite {friend}")) if friend else None,
         )
-    if way := common_questions.way_to_a_person(request.home):
-        taps = asking.sending_buttons(request, {"the moderators": "message moderator\n"})
-        unread = f"No person has read your words. {way}"
-        blocks += paragraphs(unread, buttons(*taps) if taps else None)
-    return blocks
+    return blocks + common_questions.to_a_person(request.home, comment_from(request, text))
 
 
 def _beside(call: Call) -> list[Block]:

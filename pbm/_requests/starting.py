@@ -142,10 +142,10 @@ class OpenBoard(Question, kind="open board"):
     game: str
 
     def words(self, home: Home, user: User) -> list[Block]:
-        title = game_named(self.game).title
+        title = game_of(self.game, "This board").title
         return paragraphs(f"Would you like to open a board of {title} for any member to join?")
 
     def agree(self, caller: Caller) -> Done:
-        game = game_named(self.game)
+        game = game_of(self.game, "This board")
         match = open_board(caller, game, max(2, min(game.player_counts)), [])
         return Done(f"{match.title} is open", "You get the board as soon as its seats are taken.")

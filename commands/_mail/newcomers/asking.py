@@ -13,7 +13,7 @@ from pbm._prompts import prompts
 from pbm._prompts.kinds import AskName
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
 from pbm._vocabulary import asks
-from pbm.boards._registry import find_game
+from pbm.boards._registry import key_of, stored_game
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.newcomers import facts, names, proposals, wishes
 from pbm.commands._mail.table import Call
@@ -85,8 +85,8 @@ def about(request: Request, inviter: str = "") -> list[Block]:
 def offer_all(request: Request, question: AskName, inviter: str) -> None:
     """For words that are not surely understood: all that a newcomer can want, likeliest first."""
     home, text = request.home, request.mail.text
-    first = find_game(question.game) if inviter else None
-    first = first or joining.first_game(question.game)
+    first = stored_game(question.game) if inviter else None
+    first = first or on_offer.first_game(home, question.game)
     game = wishes.game_in(text) or first
     against = inviter or "the computer"
     name = proposals.free_name(home, names.introduced(text))
@@ -133,15 +133,11 @@ def _ways_to_people(request: Request, inviter: str) -> tuple[str, list[tuple[str
         f'To send them to {who}, reply "{mark}" and then the words.'
         for who, mark in readers.items()
     )
-    taps = sending_buttons(request, {who: f"{mark}: " for who, mark in readers.items()})
-    return f"No person has read your words. {ways} Whoever gets them sees your address.", taps
-
-
-def sending_buttons(request: Request, marks: dict[str, str]) -> list[tuple[str, str]]:
-    """For each reader, one that sends the mail's words after a mark. So they need not be stored."""
+    # The buttons hold the words, so that none of them need be stored.
     words = comment_from(request, request.mail.text).strip()
-    fits = 0 < len(words) <= _MOST_ON_A_BUTTON
-    return [(f"Send my words to {who}", mark + words) for who, mark in marks.items() if fits]
+    taps = [(f"Send my words to {who}", f"{mark}: {words}") for who, mark in readers.items()]
+    text = f"No person has read your words. {ways} Whoever gets them sees your address."
+    return text, taps if 0 < len(words) <= _MOST_ON_A_BUTTON else []
 
 
 def answer(request: Request, topic: str, question: AskName | None, *parts: str | Block) -> None:

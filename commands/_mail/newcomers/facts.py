@@ -1,14 +1,13 @@
 """What newcomers ask. There is little of it, so they get it all, with what they asked for first."""
 
 from pbm._home import Home
+from pbm._matches import on_offer
 from pbm._records.setup import Setup
-from pbm._requests import joining
 from pbm._text import listed
 from pbm._views.blocks import Block, Items, Verbatim, paragraphs
 from pbm._views.lessons import first_lesson
 from pbm._vocabulary import has
 from pbm.boards import Game
-from pbm.boards._registry import games
 from pbm.commands._mail.replies import common_questions
 
 _MOST_READ = 2000
@@ -39,12 +38,15 @@ def others(home: Home, words: str, game: type[Game]) -> list[Block]:
 
 def _facts(home: Home) -> dict[str, str]:
     """The vocabulary has "question of" each."""
-    titles, url = listed(game.title for game in games().values()), home.settings.web.url
+    titles, url = (
+        listed(game.title for game in on_offer.games(home).values()),
+        home.settings.web.url,
+    )
     return {
         "opponents": "You can practise against the computer, play any member, or invite a friend "
         "by their address, in several games at once.",
-        "games": f"The games are {titles}. {joining.first_game('').title} is a good one to begin "
-        "with, and your first board explains itself.",
+        "games": f"The games are {titles}. {on_offer.first_game(home).title} is a good one to "
+        "begin with, and your first board explains itself.",
         "pace": "You get a mail when it is your turn, and usually have weeks to move, with a "
         "reminder before time runs out. A game takes from some days to some months.",
         "the web": "You need no app and no password: you just reply to mails."

@@ -27,6 +27,7 @@ from pbm._vocabulary import (
     words_in,
     yes_or_no,
 )
+from pbm.boards._registry import game_name
 
 _MOST_READ = 2000
 _SHORT = 4
@@ -84,6 +85,8 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
     own = name is not None and is_senders_own(name.text, mail.sender_name, mail.sender)
     if not name or (name.text in agreeing and not own):  # "Go ahead" names nobody
         return said
+    if not own and game_name(name.text):  # "Chess, please" asks for the game
+        return Said.UNCLEAR
     if not own and (found := wish_in(name.text)) and found.wish is Wish.STOP:  # as "unsub" is
         return Said.STOP
     if may_be_a_remark(name.text):  # "Gotcha", or "I am delighted"
@@ -215,7 +218,7 @@ def _name_in(mail: Mail, clauses: list[_Clause]) -> Name | None:
     signed_only = all(len(c.words) <= 3 and any(map(is_own, c.words)) for c in others)
     if (name := _named_after(_INTRODUCING, first)) and may_be_name(name):
         looks_like_one = is_own(name) or name.istitle() or _is_handle(name)
-        return Name(name, looks_like_one and signed_only)
+        return Name(name, looks_like_one and signed_only and not first.asks)
     left = [word for word in first.words if may_be_name(word) or not is_courtesy(word)]
     if len(left) == 1 and may_be_name(name := left[0]):
         # In "that is splendid" and "Alice, thanks", the odd word out is not the writer's name.

@@ -7,12 +7,13 @@ from pbm._accounts.users import User
 from pbm._address_syntax import is_address
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound.drafts import notice
+from pbm._matches import on_offer
 from pbm._prompts.kinds import AskName
-from pbm._requests import joining, questions, starting
+from pbm._requests import questions, starting
 from pbm._requests.questions import Question
-from pbm._vocabulary import has, words_in
+from pbm._vocabulary import games_in, has
 from pbm.boards import Game
-from pbm.boards._registry import find_game
+from pbm.boards._registry import find_game, key_of
 
 _MOST_READ = 2000
 _COMPARISON = re.compile(r"\b(?:(?<!d )(?<!i )like|than|similar to) \w+", re.IGNORECASE)
@@ -21,7 +22,7 @@ _COMPARISON = re.compile(r"\b(?:(?<!d )(?<!i )like|than|similar to) \w+", re.IGN
 def game_in(text: str) -> type[Game] | None:
     """The one game that is named, other than for comparison."""
     text = _COMPARISON.sub("", text[:_MOST_READ])
-    named = set(filter(None, map(find_game, words_in(text))))
+    named = set(filter(None, map(find_game, games_in(text).values())))
     return named.pop() if len(named) == 1 else None
 
 
@@ -37,7 +38,7 @@ def friend_in(request: Request) -> str:
 def noted(request: Request, question: AskName) -> AskName:
     text = request.mail.text[:_MOST_READ]
     if (game := game_in(text)) and not (question.guest_id or has(text, "turning down")):
-        question = replace(question, game=game.name)
+        question = replace(question, game=key_of(game))
     return replace(
         question,
         friend=friend_in(request) or question.friend,
@@ -55,13 +56,13 @@ def acknowledged(question: AskName) -> str:
 
 def offer(request: Request, question: AskName, user: User) -> None:
     """To somebody who has just got their account."""
-    home, game = request.home, joining.first_game(question.game)
+    home, game = request.home, on_offer.first_game(request.home, question.game)
     asked: Question
     if question.friend:
         players = [user.name, question.friend]
-        asked = starting.SendInvitation(game.name, players, [], "", guessed=True)
+        asked = starting.SendInvitation(key_of(game), players, [], "", guessed=True)
     elif acknowledged(question):
-        asked = starting.OpenBoard(game.name)
+        asked = starting.OpenBoard(key_of(game))
     else:
         return
     why = questions.why_not(home, user, asked)

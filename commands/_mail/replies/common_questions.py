@@ -44,15 +44,8 @@ _FOR_MEMBERS = {
     'mail daily". For none at all, reply "stop", or "vacation 7" for a week of rest.',
     "faults": 'If something at a board seems wrong, reply to it with "report" and what you saw. '
     "Only the moderators read that.",
-}
-_FOR_ANYBODY = {
     "languages": "The server writes only in English. Players can talk in any language.",
     "privacy": "No player is shown another player's address.",
-}
-_FOR_NEWCOMERS = {
-    "names": "Any name will do, and it need not be your real one. Other players see it.",
-    "pace": "You move whenever it suits you, and usually have weeks for each move. A game takes "
-    "from some days to some months.",
 }
 
 
@@ -80,11 +73,7 @@ def on_rules(words: str, played: Iterable[type[Game]]) -> list[Block]:
 
 
 def for_member(home: Home, words: str, played: Iterable[type[Game]]) -> list[Block]:
-    return _on_server(home, words, _FOR_MEMBERS) or on_rules(words, played)
-
-
-def for_newcomer(home: Home, words: str, game: type[Game]) -> list[Block]:
-    return _on_server(home, words, _FOR_NEWCOMERS) or on_rules(words, [game])
+    return _on_server(home, words) or on_rules(words, played)
 
 
 def way_to_a_person(home: Home) -> str:
@@ -100,11 +89,11 @@ def to_a_person(home: Home, words: str) -> list[Block]:
     return [group(way, buttons(("Ask a moderator", send)))]
 
 
-def _on_server(home: Home, words: str, own: dict[str, str]) -> list[Block]:
+def _on_server(home: Home, words: str) -> list[Block]:
     if not is_request(words := words[:_MOST_READ]):
         return []
     url = home.settings.web.url
-    answers = own | _FOR_ANYBODY
+    answers = dict(_FOR_MEMBERS)
     answers["the web"] = f"The games are also at {url}" if url else "This club plays by mail."
     offered = listed(on_offer.names(home))
     answers["games"] = f'The games here are {offered}. "help" and the name of one explains it.'

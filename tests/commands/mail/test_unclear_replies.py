@@ -35,7 +35,7 @@ def report(club):
 
 
 def test_a_newcomers_question_gets_the_facts_and_a_way_in(club, welcome):
-    for words in ("Do I need a password?", "I don't understand", "Is it like Reversi?"):
+    for words in ("Do I need a password?", "Is it like Scrabble?", "Is it like Reversi?"):
         letter = club.reply(welcome, words).only
         for fact in ("three bumps", "practise against the computer", "no password", "English"):
             assert fact in prose(letter)
@@ -48,6 +48,7 @@ def test_a_newcomers_question_gets_the_facts_and_a_way_in(club, welcome):
     ("words", "board", "done"),
     [
         ("Can I play Octi with my sister? She's jo@example.org", "New Octi", "jo@example.org"),
+        ("I'd like Reversi, with a real person", "New Reversi", "Board 102 is open"),
         ("I'd rather play a real person, not a computer", "New Octex", "Board 102 is open"),
     ],
 )
