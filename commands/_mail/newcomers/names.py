@@ -102,7 +102,8 @@ def sounds_like_no(text: str) -> bool:
 
 def introduced(text: str) -> str:
     """The name in "I'm Tom and I'd love a game". It is only fit to be proposed."""
-    names = (_named_after(_INTRODUCING, each) for each in _clauses(text.replace(" and ", ", ")))
+    stated = (each for each in _clauses(text.replace(" and ", ", ")) if not each.asks)
+    names = (name for each in stated if not game_name(name := _named_after(_INTRODUCING, each)))
     return next(
         (n for n in names if n.istitle() and not (is_ordinary(n) or may_be_a_remark(n))), ""
     )
@@ -218,7 +219,8 @@ def _name_in(mail: Mail, clauses: list[_Clause]) -> Name | None:
     signed_only = all(len(c.words) <= 3 and any(map(is_own, c.words)) for c in others)
     if (name := _named_after(_INTRODUCING, first)) and may_be_name(name):
         looks_like_one = is_own(name) or name.istitle() or _is_handle(name)
-        return Name(name, looks_like_one and signed_only and not first.asks)
+        asks_other = first.asks and not has(" ".join(first.words), "asking for a name")
+        return Name(name, looks_like_one and signed_only and not asks_other)
     left = [word for word in first.words if may_be_name(word) or not is_courtesy(word)]
     if len(left) == 1 and may_be_name(name := left[0]):
         # In "that is splendid" and "Alice, thanks", the odd word out is not the writer's name.
