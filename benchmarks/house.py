@@ -10,19 +10,21 @@ from math import sqrt
 from pathlib import Path
 from statistics import fmean, pvariance
 
-from benchmarks.house_players import at_level, one_ahead, play, released, timed
+from benchmarks.house_players import at_level, go_beginner, one_ahead, play, released, timed
 from pbm._house.levels import LEVELS
 from pbm.boards._registry import find_game, games
 
 MATCHES = ("released", *map(str, LEVELS))
 
 
-def players_for(match, settings):
+def players_for(kind, match, settings):
     """The two players, and words for them that change whenever their settings do."""
     if match == "released":
         seconds = settings.seconds
         return (timed(seconds), released(seconds)), f"against the release at {seconds:g} s"
     upper = LEVELS[int(match)]
+    if match == "1" and kind.name == "go":
+        return (at_level(upper), go_beginner()), "level 1 against a beginner"
     if match == "1":
         return (at_level(upper), one_ahead()), "level 1 against one-ahead"
     scale = min(1, settings.most_work / upper.work)
@@ -56,7 +58,7 @@ def report(results):
 
 
 def run(kind, match, settings):
-    players, words = players_for(match, settings)
+    players, words = players_for(kind, match, settings)
     title, path = f"{kind.name}, {words}, seed {settings.seed}", settings.results
     kept = map(json.loads, path.read_text().splitlines() if path and path.exists() else ())
     results = {each["number"]: each for each in kept if each["match"] == title}

@@ -20,10 +20,14 @@ from pbm._house.search_steps import result, team_of
 from pbm._house.search_tactics import MOST_LEGAL, Tactics
 from pbm.boards import CHANCE
 from pbm.boards.engine import Budget
+from pbm.boards.go._instinct import urges
+from pbm.boards.go._position import Phase
 
 RELEASE = "e31d1df"
 #: A game that lasts longer, in turns, is called a draw.
 LONGEST = 2000
+#: Where a game with no options would take too long.
+OPTIONS = {"go": {"size": 9}}
 
 
 class Player(NamedTuple):
@@ -64,12 +68,30 @@ def one_ahead():
     return Player(move)
 
 
+def go_beginner():
+    """Captures, runs from atari, never fills an own eye, and otherwise plays at random.
+
+    One who filled their own eyes would lose to anybody. The counting is left to the house.
+    """
+
+    def move(game, side, rng):
+        position = game.position
+        if position.phase is not Phase.PLAYING:
+            return game.engine(side, rng).moves()[0]
+        board, moves = position.board, list(urges(position))
+        liberties = (board.around(group) & position.empty for group in position.groups.values())
+        urgent = [board.names[each] for each in liberties if board.names.get(each) in moves]
+        return rng.choice(urgent or moves or ["pass"])
+
+    return Player(move)
+
+
 def play(kind, players, seat, seed):
     """The first player's score from that seat, and each player's moves and processor seconds.
 
     The seed fixes the draws, and each seat's dice.
     """
-    games = [player.rules(kind)(2) for player in players]
+    games = [player.rules(kind)(2, OPTIONS.get(kind.name)) for player in players]
     game, draws = games[0], Random(f"{seed} draws")
     whose = {game.sides[seat]: 0, game.sides[1 - seat]: 1}
     dice = {side: Random(f"{seed} {side}") for side in game.sides}

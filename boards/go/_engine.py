@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from pbm.boards.engine import WORK_PER_SECOND, Budget, Engine, Rated
 from pbm.boards.go import _gnugo, _playouts
-from pbm.boards.go._instinct import rough_lead, urges
+from pbm.boards.go._instinct import cost_of_slip, rough_lead, urges, usual_gain
 from pbm.boards.go._position import AGREE, PASS, RESUME, Phase, Position
 from pbm.boards.go._survey import Fates, Survey
 from pbm.boards.programs import ProgramFailed
@@ -17,10 +17,8 @@ from pbm.boards.programs import ProgramFailed
 if TYPE_CHECKING:
     from pbm.boards.go._game import Go
 
-#: Of moves that the house would never play, so many are judged by the position after them.
-_MOST_FOLLOWED = 2
-#: Less work than this buys no such look, nor GNU Go's opinion of a list of moves.
-_LEAST_WORK = 150
+#: With less work than this, only a slip is told from other moves.
+_LEAST_WORK = 120
 #: With more empty points, GNU Go would take too long to say what is dead.
 _MOST_EMPTY = 260
 
@@ -45,12 +43,16 @@ class GoEngine(Engine):
             return [AGREE if _is_fair(position) else RESUME]
         if (ending := self._ending(PASS)) and ending.value == 1:
             return [PASS]
-        if _is_late(position):
-            gains = _survey(position, Budget(0), self.rng).gains
-            return sorted(gains, key=gains.__getitem__, reverse=True) or [PASS]
-        # Urgent moves get no head start here, or level 1 would never overlook one.
-        glance = {name: min(urge, 2) + self.rng.random() for name, urge in urges(position).items()}
-        return sorted(glance, key=glance.__getitem__, reverse=True) or [PASS]
+        useful = _survey(position, Budget(0), self.rng).gains if _is_late(position) else None
+        if useful is not None and (position.passes or position.resumed or not useful):
+            return sorted(useful, key=useful.__getitem__, reverse=True) or [PASS]
+        if not (sensible := urges(position)):
+            return list(useful or [PASS])
+        # Level 1 plays one of the first few, so these overlook what is urgent, and include slips.
+        stones = [move for move in self.game.legal_moves(self.side) if move != PASS]
+        return sorted(
+            stones, key=lambda move: -min(sensible.get(move, 1), 1) - 2 * self.rng.random()
+        )
 
     def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
         position = self._position
@@ -79,23 +81,17 @@ class GoEngine(Engine):
 
     def _leads(self, moves: list[str], budget: Budget) -> dict[str, float]:
         position = self._position
+        sensible = urges(position)
+        slips = {m: -cost_of_slip(position, m) for m in moves if m != PASS and m not in sensible}
         if budget.work_left < _LEAST_WORK:
-            glance, lead = urges(position), rough_lead(position)
-            return {move: lead + glance.get(move, 0) for move in moves}
-        work = budget.work_left
+            lead = rough_lead(position)
+            return {move: lead + slips.get(move, 0) for move in moves}
         lead, gains = _survey(position, budget, self.rng)
         best = max(gains.values(), default=0)
         # A stone that the survey does not list is seldom worthless.
-        usual = position.empty.bit_count() / position.board.size
-        unlisted = min(usual, median(gains.values())) / 2 if gains else -0.5
-        worth = {PASS: 0.0, **gains}
-        leads = {move: lead - best + worth.get(move, unlisted) for move in moves}
-        sensible = urges(position)
-        rash = [move for move in moves if move not in worth and move not in sensible]
-        for move in rash[:_MOST_FOLLOWED]:
-            answer = _survey(position.after(move), Budget(work / 4), self.rng)
-            leads[move] = min(leads[move], -answer.lead)
-        return leads
+        unlisted = min(usual_gain(position), 0.8 * median(gains.values())) if gains else -0.5
+        worth = {PASS: 0.0, **slips, **gains}
+        return {move: lead - best + worth.get(move, unlisted) for move in moves}
 
     def _leads_at_the_count(self, moves: list[str]) -> dict[str, float]:
         """A marking can give points away, but it gains none, since it can be turned down."""

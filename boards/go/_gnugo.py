@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from pbm.boards.go._instinct import usual_gain
 from pbm.boards.go._position import Position
 from pbm.boards.go._survey import Fates, Survey
 from pbm.boards.programs import Program
@@ -36,7 +37,8 @@ def survey(position: Position, level: int, seed: int = 1) -> Survey:
         # Its opening book gives its moves values that are not points.
         gains, best = {n: gain * board.size / best for n, gain in gains.items()}, board.size
     lead = float(score[2]) * (1 if score[1] == colour else -1)
-    return Survey(lead + best / 2, gains)  # the estimate does not ask whose turn it is
+    # The estimate shares out what is urgent, whoever is to move.
+    return Survey(lead + max(0, best - usual_gain(position)) / 2, gains)
 
 
 @lru_cache(maxsize=8)

@@ -43,6 +43,13 @@ def urges(position: Position, prey: int = 0) -> dict[str, float]:
     return found
 
 
+def cost_of_slip(position: Position, move: str) -> float:
+    """In points, for a stone that `urges` leaves out: those of a group that can then be taken."""
+    board, point = position.board, position.board.points[move]
+    own, _, liberties = board.place(point, position.own, position.other)
+    return 2 * board.joined(point, own).bit_count() if liberties.bit_count() == 1 else 1
+
+
 def rough_lead(position: Position) -> float:
     """For the side to move, if each empty point goes to the side with the nearest stone."""
     board, own, other = position.board, position.own, position.other
@@ -51,3 +58,8 @@ def rough_lead(position: Position) -> float:
         mine, theirs = board.around(own) & free, board.around(other) & free
         own, other = own | mine & ~theirs, other | theirs & ~mine
     return own.bit_count() - other.bit_count() + position.komi * (1 if position.mover else -1)
+
+
+def usual_gain(position: Position) -> float:
+    """About how many points a move gains, where nothing is urgent."""
+    return position.empty.bit_count() / position.board.size

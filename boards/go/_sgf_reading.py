@@ -76,7 +76,7 @@ def read_game(nodes: Sequence[Node]) -> SavedGame:
         )
         if (ending := _counting(Go(2, options), moves, marked, result)) is not None:
             moves += ending
-        elif winners:
+        elif winners or EXTRA not in facts:
             end = End.RULED
             if moves and EXTRA not in facts:
                 rules = f", under {_text(facts, 'RU')} rules" * bool(_text(facts, "RU"))

@@ -52,10 +52,10 @@ def news(position: Position, names: Sequence[str]) -> list[str]:
     mover, other = names[position.mover], names[1 - position.mover]
     if position.phase is Phase.MARKING:
         return [
-            f"Both players have passed, so {mover} now marks the dead groups: those of either "
-            "colour that could not escape capture.",
-            'Write "dead" and one stone of each such group, or "dead" alone if there are none.',
+            f"Now {mover} marks the dead groups: those of either colour that could not escape "
+            "capture.",
             f"With none marked, {_outcome(position, names)}",
+            'In a mail, write "dead" and one stone of each such group, or "dead" alone for none.',
         ]
     if position.phase is Phase.ANSWERING:
         return [

@@ -59,6 +59,7 @@ def test_another_program_can_read_it():
         ("(;HA[2];B[cc];B[dd];W[jj])", "c17,pass,d16,k10"),
         ("(;B[aa];W[];B[];W[bb])", "a19,b18"),
         ("(;RE[W+Resign];B[aa])", "a19,resign Black"),
+        ("(;RE[Jigo];B[aa])", "a19,rule draw"),
         ("(;RE[B+T];B[aa])", "a19,forfeit White"),
         ("(;RE[B+2.5]RU[Japanese];B[aa])", "a19,rule Black"),
     ],

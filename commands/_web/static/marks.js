@@ -66,7 +66,8 @@ export function follow({ step, steps, areasFit }) {
   const { board } = replay;
   if (!step || board.sheet.hidden) return;
   if (!areasFit) return board.zoomTo(1);
-  const next = step.choices.filter((choice) => !choice.icon);
+  // Whoever marks things must see them all, and can mend a slip with another tap.
+  const next = step.choices.filter((choice) => !(choice.icon || choice.toggles));
   // A finger easily misses one cell of a large board, and the next tap should be able to mend that.
   const mayHaveMissed = steps.length > 1 && isWideOpen(steps[0]) && areSmall(steps[0].choices);
   const areas = areasOf(mayHaveMissed && !next.length ? [step.choice] : next);

@@ -222,7 +222,8 @@ export class MovePanel {
     if (isMany && !step?.move) byId("more-ways").setAttribute("open", "");
     const canTap = areasFit && choices.some((choice) => choice.area && !choice.icon);
     const zooms = steps.length === 1 && areSmall(choices.filter((choice) => !choice.whole));
-    const where = step && isWideOpen(step) ? "Tap the board" : "Tap a marked place";
+    const isUnmarked = (step && isWideOpen(step)) || choices.some((choice) => choice.toggles);
+    const where = isUnmarked ? "Tap the board" : "Tap a marked place";
     const tap = zooms ? `${where} to zoom in.` : `${where}.`;
     const prompt = this.#prompt(canTap ? tap : "Choose one.");
     if (byId("prompt").textContent !== prompt) byId("prompt").textContent = prompt;
