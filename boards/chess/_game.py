@@ -114,7 +114,7 @@ class Chess(GridGame):
             _squares(self._last[0]) if self._last else (),
             {chess.square_name(square): IN_CHECK for square in in_check},
             {self._side(lead > 0): f"material +{abs(lead)}"} if lead else {},
-            "Capitals are White: K king, Q queen, R rook, B bishop, N knight, P pawn.",
+            "Capitals are White; N is a knight.",
         )
 
     def cells_of(self, move: str) -> Sequence[str]:

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
-from math import isfinite
+from math import isinf
 
 from pbm.boards.chess._fast_rules import LEAD
 from pbm.boards.chess._position import Position
-from pbm.boards.engine import WORK_PER_SECOND, Budget
+from pbm.boards.engine import Budget
 from pbm.boards.negamax import WIN
 from pbm.boards.programs import Program
 
@@ -16,8 +16,8 @@ STOCKFISH = Program("stockfish")
 _NODES_PER_WORK = 2
 #: For starting and for answering, on top of the search.
 SPARE_SECONDS = 3.0
-#: What any search may take, if the machine is busy.
-_BUSY_SECONDS = 6.0
+#: What a search by work may take, so that a busy machine delays it and does not weaken it.
+_BUSY_SECONDS = 40.0
 _SCORE = re.compile(r"info depth (\d+) .*? score (cp|mate) (-?\d+) (?!\w+bound).*? pv (\w+)")
 
 
@@ -28,22 +28,21 @@ def leads(
 
     A mate is WIN less the moves to it.
     """
-    work = max(budget.work_left, 1)
-    seconds = min(budget.seconds_left(), _BUSY_SECONDS + 2 * work / WORK_PER_SECOND)
-    limits = f"movetime {1000 * seconds + 1:.0f}" if isfinite(seconds) else "depth 12"
-    if isfinite(work):
-        limits += f" nodes {work * _NODES_PER_WORK:.0f}"
+    is_timed = isinf(budget.work_left)
+    work = 0 if is_timed else budget.work_left
+    seconds = min(budget.seconds_left(), _BUSY_SECONDS) if is_timed else _BUSY_SECONDS
+    nodes = "" if is_timed else f" nodes {work * _NODES_PER_WORK + 1:.0f}"
     # A search that is cut very short may not have come to each move.
-    for limit, wait in (limits, seconds if isfinite(seconds) else _BUSY_SECONDS), ("depth 2", 0):
+    for limit in f"movetime {1000 * seconds + 1:.0f}{nodes}", "depth 2":
         lines = STOCKFISH.ask(
             f"setoption name MultiPV value {most}\nucinewgame\n"
             f"position fen {position.anchor.fen()} moves {' '.join(map(str, position.since))}\n"
             f"go {limit} searchmoves {' '.join(moves)}",
             lambda line: line.startswith("bestmove"),
-            wait + SPARE_SECONDS,
+            seconds + SPARE_SECONDS,
         )
         if found := _deepest(lines, moves, most):
-            budget.charge(work if isfinite(work) else 0)
+            budget.charge(work)
             return found
     raise STOCKFISH.give_up("its answer did not rate the moves")
 
