@@ -12,6 +12,8 @@ from pbm._requests import account, leaving, questions
 
 @pytest.mark.parametrize(("path", "text"), pages().items(), ids=lambda x: getattr(x, "name", ""))
 def test_generated_pages_are_fresh(path, text):
+    if path.name == "commands.md":
+        pytest.importorskip("chess")  # the page lists every game's options
     assert path.read_text() == text, "run: make docs"
 
 

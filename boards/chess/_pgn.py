@@ -20,11 +20,11 @@ from pbm.boards.chess._position import Ending, Position, set_up
 from pbm.boards.files import BadFile, End, FileFormat, SavedGame, SavedMove
 
 _QUOTES = '"\u201c\u201d'
-_TAG = rf"\[[ \t]*(?P<tag>\w+)\s*[{_QUOTES}](?P<value>(?:\\.|[^\\\n]){{0,1000}}?)[{_QUOTES}]\s*\]"
+_TAG = rf"\[[ \t]*(?P<tag>\w+)\s*[{_QUOTES}](?P<value>(?:\\.|[^\\\n]){{0,500}}?)[{_QUOTES}]\s*\]"
 _TOKEN = re.compile(
-    rf"{_TAG}|\{{(?P<comment>[^}}]*)\}}|(?:;|^%)[^\n]*|(?P<bracket>[()])"
+    rf"{_TAG}|\{{(?P<comment>[^}}]*)\}}?|(?:;|^%)[^\n]*|(?P<bracket>[()])"
     r"|(?P<result>1 ?[-\u2013] ?0|0 ?[-\u2013] ?1(?![0-9])|1/2(?:[-\u2013]1/2)?|\u00bd-\u00bd|\*)"
-    r"|\$[0-9]+|[0-9]+(?:[.\u2026]+|(?!\S))|e\.p\.|(?P<word>[^\s(){$;\[]+|[\[{])",
+    r"|\$[0-9]+|[0-9]+(?:[.\u2026]+|(?!\S))|e\.p\.|(?P<word>[^\s(){$;\[]+|\[)",
     re.MULTILINE,
 )
 _START = re.compile(
@@ -95,11 +95,11 @@ def _texts(text: str) -> Iterator[_Text]:
                 game = None
             game = game or _Text(line)
             game.tags[token["tag"].lower()] = re.sub(r"\\(.)", r"\1", token["value"]).strip()
-        elif token["word"] == "{":
+        elif token["comment"] is not None and not token[0].endswith("}"):
             raise BadFile("A comment starts with { here, and no } ends it.", line)
         elif not game and (has_tags or not token["word"]):
             if token[0] == "1." and re.match(
-                r" ?(?:[a-h][34]|N[acfh]3)\b", text[token.end() :][:5]
+                r" ?(?:[a-h][34]|N[acfh]3)\b", text[token.end() : token.end() + 5]
             ):
                 game = _Text(line)
         elif token["bracket"]:
