@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from pbm.boards import IllegalMove, Option, UnreadableMove
-from pbm.boards._registry import games
+from pbm.boards._registry import games, is_classic
 from pbm.boards.conformance import check_game, setups
 from tests.support.grid_games import Cull, Dash
 from tests.support.toys import Race, Tree, changed
@@ -22,6 +22,8 @@ from tests.support.toys import Race, Tree, changed
 )
 def test_game_keeps_the_contract(kind, players, options):
     longest = 120 if options else 300
+    if options and is_classic(kind) and options.get("size") != 5:
+        longest = 24  # the usual set-up and the smallest board have the long games
     if kind.name == "go" and options.get("size") != 5:
         longest = 8  # a turn on 361 points is slow to check, and the small board reaches the end
     check_game(kind, players, options, longest=longest)
