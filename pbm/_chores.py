@@ -10,7 +10,7 @@ from functools import partial
 from threading import Event
 
 from pbm._accounts import addresses
-from pbm._backups import daily, scratch
+from pbm._backups import daily, kept_settings, scratch
 from pbm._errors import TryLater, describe
 from pbm._home import Home
 from pbm._mail import expiry, flow
@@ -47,6 +47,7 @@ def chores(home: Home) -> dict[str, Chore]:
     # Each remembers its progress between steps.
     rebuilds = ratings.rebuilds(home)
     return {
+        "keeping a copy of the settings": kept_settings.keep,
         "clearing parked mail": clear_settled,
         "leaving the games of closed accounts": closing.carry_on,
         "withdrawing players whose address is dead": unreachable_players.leave_out,

@@ -32,8 +32,8 @@ from pbm._store.database import require_recent_sqlite
 from pbm._store.health import first_damage
 from pbm._text import listed, printable
 from pbm.boards._registry import games
-from pbm.commands._cli import home_folder
 from pbm.commands._cli.doctor_mail import Finding, round_trip
+from pbm.commands._cli.shared import folder_with_settings
 
 T = TypeVar("T")
 Check = Callable[[Path, Settings], Iterator[Finding]]
@@ -59,7 +59,7 @@ def doctor(send: bool, wait: int) -> None:
     Without --send, no mail is sent and nothing in the mailbox is changed. Exits with 1 if something
     must be fixed.
     """
-    raise SystemExit(0 if examine(home_folder(), wait if send else None) else 1)
+    raise SystemExit(0 if examine(folder_with_settings(), wait if send else None) else 1)
 
 
 def examine(folder: Path, wait: int | None = None) -> bool:

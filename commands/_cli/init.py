@@ -13,7 +13,7 @@ from pbm._home import DATABASE
 from pbm._providers import PROVIDERS
 from pbm._runtime.locks import is_running
 from pbm._settings import SETTINGS, Settings, load_settings
-from pbm.commands._cli import home_folder, init_system
+from pbm.commands._cli import init_system
 from pbm.commands._cli.doctor import examine
 from pbm.commands._cli.init_asking import Asker
 from pbm.commands._cli.init_install import Installation
@@ -21,6 +21,7 @@ from pbm.commands._cli.init_machine import Machine
 from pbm.commands._cli.init_plan import NO_MAILBOX, SIGNUPS, Plan
 from pbm.commands._cli.init_writing import carry_out, say_how_to_begin
 from pbm.commands._cli.output import say
+from pbm.commands._cli.shared import folder_with_settings
 
 _ANSWERS = {
     "--address": ("ADDRESS", "The address that players write to."),
@@ -83,7 +84,7 @@ def init(
     A flag answers its question. In a script, give at least --address: nothing is then asked, and
     the mailbox's password is read from standard input. Exits with 1 if something must be fixed.
     """
-    folder = home_folder().absolute()
+    folder = folder_with_settings().absolute()
     if root is not None and not install:
         raise Refusal("--root needs --install too.")
     if part:

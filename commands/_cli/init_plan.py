@@ -138,7 +138,9 @@ class Plan:
         keep = keep and bool(self._old.imap.user)
         usual = self._old.imap.user if keep else self.address
         user = self._asker.ask("user", "", _words, usual)
-        source = self._ask_for_secret(name, keep=keep)
+        # Restored settings have a user, but no password to keep.
+        has_secret = any(getattr(self._old.imap, each) for each in credentials.SOURCES)
+        source = self._ask_for_secret(name, keep=keep and has_secret)
         for section in ("imap", "relay"):
             if user != usual or not keep:
                 self._set(section, user=user)

@@ -17,6 +17,7 @@ from pbm._settings import SETTINGS, load_settings
 from pbm._web_address import EVERY_NETWORK, USUAL_PLACE, link
 from pbm.commands._cli import home_folder
 from pbm.commands._cli.host_options import Place, read_place, web_option
+from pbm.commands._cli.shared import folder_with_settings
 from pbm.commands._mail import answering
 from pbm.commands._mail.comments import without_commands
 
@@ -41,7 +42,7 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None, web: str | None
 
     With --web on an empty home, it has no mail, and prints a link that sets the club up.
     """
-    settings = load_settings(home_folder())
+    settings = load_settings(folder_with_settings())
     door, way_out = settings.listen, settings.relay
     if listen:
         door = replace(door, enabled=True, host=listen[0], port=listen[1])

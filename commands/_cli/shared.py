@@ -10,11 +10,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
+from pbm._backups import kept_settings
 from pbm._errors import Refusal
 from pbm._home import DATABASE, Home
 from pbm._moderation.impartiality import shell_only
@@ -109,11 +111,19 @@ def require_shell(why: str) -> None:
         raise shell_only(why)
 
 
+def folder_with_settings() -> Path:
+    """The folder that --home names. If it has lost its pbm.toml, that is put back first."""
+    if said := kept_settings.put_back(folder := home_folder()):
+        click.echo(said, err=True)
+    return folder
+
+
 def chosen_home(*, on_loop: bool = False) -> Home:
     """The home that --home names. It is closed when the command ends."""
     if mail := by_mail():
         return mail.home
-    return click.get_current_context().with_resource(open_home(home_folder(), on_loop=on_loop))
+    home = open_home(folder_with_settings(), on_loop=on_loop)
+    return click.get_current_context().with_resource(home)
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:

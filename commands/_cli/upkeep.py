@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from pbm._backups import checking, daily, files, moving, restoring
+from pbm._backups import checking, daily, files, kept_settings, moving, restoring
 from pbm._errors import Refusal
 from pbm._home import DATABASE, MOVED
 from pbm._matches import queries
@@ -36,13 +36,13 @@ def check() -> None:
     "--moving",
     "as_a_move",
     is_flag=True,
-    help="Pack the settings too, and close this home. Stop the daemon first.",
+    help="Pack the passwords too, and close this home. Stop the daemon first.",
 )
 @yes_option
 def backup(file: Path | None, as_a_move: bool, yes: bool) -> None:
-    """Copy the database and the key to one file. The daemon may be running.
+    """Copy the database, the key and the settings to one file. The daemon may be running.
 
-    Without FILE, it makes today's daily backup afresh, and runs backup.command.
+    Without FILE, it adds one to the daily backups, and runs backup.command.
     """
     # Otherwise a wrong --home would replace a good backup with an empty one.
     if not (home_folder() / DATABASE).exists():
@@ -85,9 +85,10 @@ def restore(file: Path, as_a_move: bool, yes: bool) -> None:
     restoring.refuse_if_running(folder)
     with files.unpacked(file, folder) as unpacked:
         packed = files.is_for_a_move(unpacked)
-        if doubts := list(_doubts(folder, file, packed, as_a_move)):
+        differences = "" if packed else kept_settings.differences(folder, unpacked)
+        if doubts := list(filter(None, [*_doubts(folder, file, packed, as_a_move), differences])):
             confirm(" ".join([*doubts, "Go on?"]), yes)
-        kept, knows_wishes = restoring.restore(
+        kept, knows_wishes, about_settings = restoring.restore(
             folder, file, unpacked, progress, as_a_move=as_a_move
         )
     if as_a_move:
@@ -100,6 +101,8 @@ def restore(file: Path, as_a_move: bool, yes: bool) -> None:
                 "their mail since that backup, so they are back as they were. Put right those "
                 'that you know of with "pbm user".'
             )
+    if remark := about_settings or differences:
+        say(remark)
     if kept:
         say(f"What it replaced is kept in {listed(map(str, kept))}.")
     if as_a_move:

@@ -27,6 +27,8 @@ from pbm._text import HOUR, day, duration, plain
 log = logging.getLogger("pbm")
 
 COMMAND_SECONDS = HOUR
+#: Of one day's backups, the first and the latest are kept: so many in all.
+MOST_A_DAY = 5
 #: Under an hour, so that each hourly `pbm tick` tries again.
 _RETRY_SECONDS = 50 * 60
 _POLL_SECONDS = 0.05
@@ -52,16 +54,30 @@ def folder(home: Home) -> Path:
 
 def kept(home: Home) -> list[Path]:
     """This server's daily backups, the nearest to today first: the clock may have jumped ahead."""
-    today, ages = date.fromisoformat(day(home.now())), {}
-    for path in folder(home).glob(_name(home, "????-??-??")):
-        with suppress(ValueError):
-            ages[path] = abs(date.fromisoformat(path.name[4:14]) - today)
-    return sorted(ages, key=ages.__getitem__)
+    return [each[n] for each in _by_day(home).values() for n in sorted(each, reverse=True)]
 
 
-def _name(home: Home, when: str) -> str:
-    """The name includes a hash for this server, so servers that share a folder keep apart."""
-    return f"pbm-{when}-{home.sign('backup').hex()[:6]}.zip"
+def _by_day(home: Home) -> dict[date, dict[int, Path]]:
+    """The nearest day first, each with its backups by their number."""
+    days: dict[date, dict[int, Path]] = {}
+    for path in folder(home).glob("pbm-*.zip"):
+        if found := re.fullmatch(rf"pbm-(.{{10}})-{_mark(home)}(?:-(\d+))?\.zip", path.name):
+            with suppress(ValueError):
+                days.setdefault(date.fromisoformat(found[1]), {})[int(found[2] or 1)] = path
+    today = date.fromisoformat(day(home.now()))
+    return {each: days[each] for each in sorted(days, key=lambda each: abs(each - today))}
+
+
+def _mark(home: Home) -> str:
+    """In each name, so that servers that share a folder keep apart."""
+    return home.sign("backup").hex()[:6]
+
+
+def _target(home: Home, *, again: bool) -> Path:
+    """Today's latest, or with `again` a new one: it may be asked for just after a mistake."""
+    today = day(home.now())
+    number = max(_by_day(home).get(date.fromisoformat(today), {}), default=0) + again
+    return folder(home) / f"pbm-{today}-{_mark(home)}{f'-{number}' * (number > 1)}.zip"
 
 
 def run_if_due(home: Home, stopping: Event) -> None:
@@ -77,7 +93,7 @@ def run_if_due(home: Home, stopping: Event) -> None:
 
 
 def run_now(home: Home) -> Path:
-    """For a moderator who has mended something. It replaces today's backup."""
+    """For a moderator who has mended something. Today's first backup stays."""
     if not home.settings.backup.keep:
         raise Refusal("backup.keep is 0, which turns the daily backup off. Name a file.")
     with locks.Lock(home.folder / locks.BACKUP) as lock:
@@ -104,13 +120,13 @@ def _is_made(home: Home, status: Daily) -> bool:
 
 
 def _run(home: Home, stopping: Event, *, again: bool) -> Path:
-    status, target = backups.daily(home), folder(home) / _name(home, day(home.now()))
+    status, target = backups.daily(home), _target(home, again=again)
     if status.tried and not status.failure:
         status = replace(status, failure="The daily backup was cut short.")
     # Noted first, so that a backup that kills the server is not begun again at each restart.
     backups.note_daily(home, status := replace(status, tried=home.now(), asked=False))
     try:
-        _make(home, target, again=again)
+        _make(home, target)
         if again or not _is_made(home, status):
             backups.note_daily(home, status := replace(status, made=home.now()))
         if home.settings.backup.command and not _hand_over(home, target, stopping):
@@ -124,9 +140,9 @@ def _run(home: Home, stopping: Event, *, again: bool) -> Path:
     return target
 
 
-def _make(home: Home, target: Path, *, again: bool) -> None:
+def _make(home: Home, target: Path) -> None:
     try:
-        if target.exists() and not again:  # after a restore, it may hold more than the database
+        if target.exists():  # after a restore, it may hold more than the database
             return
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         _prune(home)  # frees room first, if backup.keep has been lowered
@@ -140,8 +156,10 @@ def _make(home: Home, target: Path, *, again: bool) -> None:
 
 
 def _prune(home: Home) -> None:
-    for path in kept(home)[home.settings.backup.keep :]:
-        path.unlink()
+    for age, backups_of_day in enumerate(_by_day(home).values()):
+        numbers = sorted(backups_of_day)
+        for number in numbers[1 : 1 - MOST_A_DAY] if age < home.settings.backup.keep else numbers:
+            backups_of_day[number].unlink()
 
 
 def _hand_over(home: Home, target: Path, stopping: Event) -> bool:

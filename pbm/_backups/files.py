@@ -1,6 +1,7 @@
 """Backups: one ZIP file with the database and the key. Its checksums show up any damage.
 
-One that is made for a move also carries the settings, their files and parked mail.
+The database has a copy of the settings (`kept_settings.py`). A backup that is made for a move also
+carries pbm.toml itself, the files that it names, and parked mail.
 """
 
 import errno
@@ -10,13 +11,13 @@ import shutil
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from pbm._backups import scratch
-from pbm._errors import Refusal
+from pbm._backups import kept_settings, scratch
+from pbm._errors import Refusal, TryLater
 from pbm._home import DATABASE, KEY, Home, sync_folder, write_privately
 from pbm._moderation import backups
 from pbm._runtime.locks import is_running
@@ -74,6 +75,8 @@ def write(home: Home, target: Path, carried: Mapping[str, bytes] | None = None) 
     """The whole file appears at once, or any earlier one stays as it was."""
     if not target.parent.is_dir():
         raise Refusal(f"There is no folder {target.parent} to put the backup in.")
+    with suppress(TryLater, sqlite3.DatabaseError):  # one that cannot be written needs saving most
+        kept_settings.keep(home)
     with scratch.folder_in(target.parent) as folder:
         copy, draft = folder / DATABASE, folder / "backup"
         with closing(sqlite3.connect(copy)) as connection:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from pbm._accounts import users
-from pbm._backups import files, moving, opt_outs
+from pbm._backups import files, kept_settings, moving, opt_outs
 from pbm._errors import Refusal
 from pbm._home import DATABASE, KEY, MOVED, Home, write_privately
 from pbm._mail import flow
@@ -21,7 +21,7 @@ from pbm._moderation import audit, closing, erasing
 from pbm._moderation.reports import Progress
 from pbm._reactions import open_home
 from pbm._runtime import locks
-from pbm._settings import SETTINGS, Settings, load_settings
+from pbm._settings import SETTINGS, Settings, load_settings, parse_settings
 from pbm._text import day
 
 T = TypeVar("T")
@@ -34,6 +34,8 @@ class Restored(NamedTuple):
     kept: list[Path]
     #: Whether the present database could say who has left, or stopped their mail, since the backup.
     knows_wishes: bool
+    #: What the moderator must know about pbm.toml, or "".
+    about_settings: str
 
 
 def refuse_if_running(folder: Path) -> None:
@@ -45,8 +47,12 @@ def restore(
     folder: Path, source: Path, unpacked: Path, progress: Progress, *, as_a_move: bool = False
 ) -> Restored:
     """Put an unpacked backup in place."""
-    wanted = None
+    wanted, is_new = None, not (folder / DATABASE).exists()
     settings = load_settings(unpacked if (unpacked / SETTINGS).exists() else folder)
+    has_file = any((each / SETTINGS).exists() for each in (folder, unpacked))
+    copy = None if has_file else kept_settings.copy_in(unpacked)
+    if copy:
+        settings = parse_settings(copy.toml)
     with open_home(unpacked, settings) as restored, locks.Lock(folder / locks.DAEMON) as lock:
         if not lock.take(shared=True):  # held to the end, so that no daemon starts halfway
             raise Refusal(_RUNNING)
@@ -58,6 +64,9 @@ def restore(
         else:
             wanted = _ask_present(folder, restored, opt_outs.read)
             _make_ready(restored, wanted, progress)
+        said = ""
+        if not (has_file or copy):  # before the database, so that no club is ever there without
+            said = kept_settings.close_unknown(folder) if is_new else kept_settings.put_back(folder)
         kept = [_keep(folder, settings, restored)] if (folder / DATABASE).exists() else []
         audit.record(restored, "move in" if as_a_move else "restore", str(source.absolute()))
         kept += moving.bring_in(folder, source, unpacked)
@@ -66,7 +75,9 @@ def restore(
             # Through SQLite and its locks, as `pbm deliver` may have the file open.
             restored.db.conn.backup(home.db.conn)
         (folder / MOVED).unlink(missing_ok=True)
-    return Restored(kept, wanted is not None)
+        if copy and (said := kept_settings.put_back(folder)):
+            said += " Start the server only if this club runs nowhere else, or both will send mail."
+    return Restored(kept, wanted is not None, said)
 
 
 def _opened(folder: Path, settings: Settings) -> Home:

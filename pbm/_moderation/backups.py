@@ -30,7 +30,7 @@ class Daily:
     failure: str = ""
     #: The last line of a failed command's errors. It may hold a secret, so no mail shows it.
     said: str = ""
-    #: A moderator wants today's made afresh.
+    #: A moderator wants one more today.
     asked: bool = False
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pbm._accounts import users
 from pbm._accounts.users import User
-from pbm._backups import files
+from pbm._backups import files, kept_settings
 from pbm._errors import Refusal
 from pbm._home import Home, write_privately
 from pbm._moderation import audit, links
@@ -35,4 +35,5 @@ def set_up(
     if path.exists():
         files.keep_copy(path)
     write_privately(path, toml.encode())
+    kept_settings.keep(home)
     return user, replace(home.settings, club=saved.club, web=saved.web, clock=saved.clock)

@@ -6,7 +6,7 @@ table's insert or update looks the schema up each time and costs some forty time
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -139,3 +139,17 @@ class Database(sqlite_utils.Database):
 
     def remember(self, key: str, value: object) -> None:
         self.run("INSERT OR REPLACE INTO state VALUES (?, ?)", key, value)
+
+
+def recall_from(path: Path, key: str) -> Any:
+    """`Database.recall` for a file that is not to be made or converted. None if it is unusable."""
+    if not path.exists():
+        return None
+    try:
+        with closing(sqlite3.connect(path, timeout=LOCK_WAIT)) as connection:
+            row = connection.execute("SELECT value FROM state WHERE key = ?", [key]).fetchone()
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise
+        return None  # opening it properly will say what is wrong
+    return row and row[0]

@@ -209,3 +209,17 @@ def test_a_failed_commands_own_words_are_shown_in_the_shell_only(club, mod, sett
     assert "FIX database" not in found
     (alert,) = [each for each in in_maildir(club.folder) if "Alert" in each.subject]
     assert "not found" in " ".join(alert.text.split()) and "rclonex" not in alert.text
+
+
+def test_one_that_is_asked_for_never_costs_a_days_first(club, mod, settle):
+    settle(keep=2)
+    mod("tick")
+    club.now += DAY
+    mod("tick")
+    firsts = {path: path.read_bytes() for path in daily.kept(club.home)}
+    begin(club)
+    for _ in range(daily.MOST_A_DAY + 6):
+        mod("backup")
+    assert {path: path.read_bytes() for path in firsts} == firsts and len(firsts) == 2
+    newest, *others = daily.kept(club.home)
+    assert newest.name.endswith("-12.zip") and len(others) == daily.MOST_A_DAY

@@ -31,7 +31,7 @@ def audit_page(visit: Visit) -> Values:
 @deed("backup", Proof.SESSION)
 def _back_up(visit: Visit) -> str:
     backups.ask_for_one(visit.home)
-    return "The backup begins within a minute or so."
+    return "The backup begins within a minute or so. Today's first one is kept too."
 
 
 @deed("mail-retry", Proof.SESSION)
