@@ -4,12 +4,16 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from inspect import getattr_static
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pbm.boards._taps import Choice
 from pbm.boards.engine import Engine
 from pbm.boards.files import FileFormat
+
+if TYPE_CHECKING:
+    from pbm.boards.lessons import Lesson
 
 CHANCE = "*"
 
@@ -123,12 +127,13 @@ class Game(ABC):
     resign_note: ClassVar[str] = ""
 
     def __init_subclass__(cls, **arguments: Any) -> None:
-        """A variant does not inherit another game's engine, which would play that game's rules."""
+        """A variant inherits neither another game's engine nor its lessons: its rules differ."""
         super().__init_subclass__(**arguments)
-        parents = (base for base in cls.__bases__ if issubclass(base, Game))
-        inherited = [parent.engine for parent in parents if hasattr(parent, "name")]
-        if "engine" not in vars(cls) and cls.engine in inherited:
-            cls.engine = Game.engine  # type: ignore[method-assign]
+        parents = [b for b in cls.__bases__ if issubclass(b, Game) and hasattr(b, "name")]
+        for part in ("engine", "lessons"):
+            inherited = [getattr_static(parent, part) for parent in parents]
+            if part not in vars(cls) and getattr_static(cls, part) in inherited:
+                setattr(cls, part, vars(Game)[part])
 
     def __init__(
         self, players: int = 2, options: Mapping[str, Any] | None = None, rules: int | None = None
@@ -181,6 +186,15 @@ class Game(ABC):
     def first_lesson(self) -> list[str]:
         """The aim, and how to write a move, in about three sentences. Asked at the start."""
         return [f"{self.summary.rstrip('.')}."]
+
+    @classmethod
+    def lessons(cls) -> Sequence["Lesson"]:
+        """What `learn` teaches, in order. Import them here."""
+        return ()
+
+    def lesson_for(self, loser: str) -> str:
+        """The key of the lesson that this game turned on, or "". It may have ended unfinished."""
+        return ""
 
     def usual_length(self) -> str:
         """How long a game with these options takes, and what shortens it. Asked at the start."""

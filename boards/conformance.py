@@ -2,6 +2,7 @@
 
     for players, options in setups(MyGame):
         check_game(MyGame, players, options)
+    check_lessons(MyGame)
 
 A breach raises AssertionError, with a note of the set-up and the turns that led to it.
 """
@@ -18,11 +19,12 @@ from typing import Any
 from pbm.boards._contract import CHANCE, Game, IllegalMove, Option, UnreadableMove, View
 from pbm.boards._engine_checks import check_engine, check_fast_rules
 from pbm.boards._leaks import Turn, check_secrets
+from pbm.boards._lesson_checks import check_lesson, check_lesson_for, check_lessons
 from pbm.boards._picture_checks import Aim, check_picture
 from pbm.boards._secrets import SecretGame
 from pbm.boards._tap_checks import check_taps
 
-__all__ = ["check_game", "setups"]
+__all__ = ["check_game", "check_lesson", "check_lessons", "setups"]
 
 _MOST_LISTED = 200
 _MOVES_TRIED = 4
@@ -164,6 +166,7 @@ def _play(game: Game, turns: list[Turn], rng: Random, longest: int, leaving: boo
             _advance_with_copies(game.copy(), moves, _visible(game))
         if closely:
             _check_views(game)
+            check_lesson_for(game)
             # As if the first side resigned here.
             _check_scores(game, dict.fromkeys(game.sides, 1) | {game.sides[0]: 2})
             for side, move in moves.items():
