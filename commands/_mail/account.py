@@ -158,7 +158,7 @@ def _change_preference(call: Call, words: list[str]) -> None:
     "vacation alice s3cret 10",
     "vacation alice s3cret 2 weeks",
     "vacation alice s3cret until Friday",
-    "vacation alice s3cret from 12 to 20 January",
+    "vacation alice s3cret from the 12th to the 20th",
     "vacation alice s3cret off",
     changes=True,
 )
@@ -181,7 +181,7 @@ def take_vacation(call: Call) -> None:
     else:
         raise WrongShape(
             'Give a whole number of days or weeks, an end such as "until 12 January", days to '
-            'come such as "from 12 to 20 January", or "off".'
+            'come such as "from the 12th to the 20th", or "off".'
         )
     text = "Your clocks are running."
     if user.vacation_until:

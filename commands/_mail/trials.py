@@ -65,7 +65,9 @@ def _play(trial: Trial, text: str) -> Trial:
     try:
         move = position.game.check(side, text)
     except IllegalMove as error:
-        raise IllegalMove(f"Move {number} of the preview: {error}") from error
+        # The game's refusal says "you" to whoever moves, who need not be its reader.
+        whose = f", for {side}" * (number > 1)
+        raise IllegalMove(f"Move {number} of the preview{whose}: {error}") from error
     position = position.copy()
     position.apply(Event(side, move))
     return Trial(position, (*trial.moves, move), make_up_chance(position) or trial.made_up)

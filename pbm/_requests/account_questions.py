@@ -159,25 +159,41 @@ class SendCode(Question, kind="send code"):
 class ChooseMail(Question, kind="choose mail"):
     topic, label = "Change how often you get mail?", "Yes, change it"
 
-    daily: bool
+    #: A `Mailing`.
+    mail: str
 
     def words(self, home: Home, user: User) -> list[Block]:
         return paragraphs(f'Would you like {self._what}? For no mail at all, the word is "stop".')
 
     def agree(self, caller: Caller) -> Done:
-        account.choose_mail(caller, self._mailing)
+        account.choose_mail(caller, Mailing(self.mail))
         return Done("Mail changed", f"From now on you get {self._what}.")
 
     def is_moot(self, home: Home, user: User) -> bool:
-        return user.mail is self._mailing
-
-    @property
-    def _mailing(self) -> Mailing:
-        return Mailing.DAILY if self.daily else Mailing.ALL
+        return user.mail == self.mail
 
     @property
     def _what(self) -> str:
-        return "one mail a day for all your boards" if self.daily else "a mail for each move"
+        return {
+            Mailing.ALL: "a mail for each move",
+            Mailing.TURNS: "a mail only when a game needs you",
+            Mailing.DAILY: "one mail a day for all your boards",
+        }[Mailing(self.mail)]
+
+
+@dataclass(frozen=True)
+class NoChallenges(Question, kind="no challenges"):
+    topic, label = "No new games?", "Yes, no challenges"
+
+    def words(self, home: Home, user: User) -> list[Block]:
+        return paragraphs("Would you like nobody to challenge you? Any games in play would go on.")
+
+    def agree(self, caller: Caller) -> Done:
+        account.switch(caller, "challenges", on=False)
+        return Done("No challenges", 'Nobody can challenge you until you "set challenges on".')
+
+    def is_moot(self, home: Home, user: User) -> bool:
+        return not preferences_of(home, user).challenges
 
 
 @dataclass(frozen=True)

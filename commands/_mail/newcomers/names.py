@@ -83,7 +83,8 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
         return said
     name = _name_in(mail, clauses)
     own = name is not None and is_senders_own(name.text, mail.sender_name, mail.sender)
-    if not name or (name.text in agreeing and not own):  # "Go ahead" names nobody
+    glad = [w for c in clauses if is_only(" ".join(c.words), "glad to join") for w in c.words]
+    if not name or (name.text in (*agreeing, *glad) and not own):  # "Go ahead" names nobody
         return said
     if not own and game_name(name.text):  # "Chess, please" asks for the game
         return Said.UNCLEAR
@@ -111,6 +112,7 @@ def introduced(text: str) -> str:
 
 def chosen_name(text: str) -> Name | None:
     """A name that is asked for in so many words, as in "call me tom"."""
+    text = re.sub(r" (?=rather\b|instead\b|not\b|if\b|and\b|from now\b)", ", ", text)
     names = [_named_after(_CHOOSING, clause) for clause in _clauses(text)]
     if not (found := list(filter(None, names))):
         return None

@@ -164,6 +164,8 @@ def _last_move(match: Match, seat: Seat) -> str:
     if seat.face_down:
         return f"Your move {seat.face_down} lies face down."
     move = match.position.last_move_of(match.side_of(seat))
+    if move and seat.due:
+        return f"Your move before this turn was {move}."
     return f"Your last move, {move}, has been played." if move else "You have made no move."
 
 

@@ -40,8 +40,8 @@ _FOR_MEMBERS = {
     'pictures on" if you get none, or "set html off" for boards that are drawn in letters.',
     "mail": 'Reply "set" for your preferences, "set mail daily" for one mail a day, or "help '
     'change address" to choose where your mail goes.',
-    "less mail": 'The least is one mail a day, which comes only while a board waits: reply "set '
-    'mail daily". For none at all, reply "stop", or "vacation 7" for a week of rest.',
+    "less mail": 'There is no weekly mail. The least is "set mail daily", which writes only on a '
+    'day when a board waits. For a week of rest, reply "vacation 7". For no mail, reply "stop".',
     "faults": 'If something at a board seems wrong, reply to it with "report" and what you saw. '
     "Only the moderators read that.",
     "languages": "The server writes only in English. Players can talk in any language.",
@@ -61,6 +61,8 @@ def on_rules(words: str, played: Iterable[type[Game]]) -> list[Block]:
         return []
     named = list(filter(None, map(find_game, games_in(question).values())))
     sure = has(question, "of the rules")
+    if has(question, "of one's own board") and not sure:
+        return []
     for game in named[:1] or dict.fromkeys(played):
         if has(question, "wish for the rules"):
             return paragraphs(

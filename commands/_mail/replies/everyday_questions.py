@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pbm._accounts import addresses, users
-from pbm._accounts.users import HOUSE, User
+from pbm._accounts.users import HOUSE, Mailing, User
 from pbm._dates import period_in, span_in
 from pbm._home import Home
 from pbm._mail.outbound import tokens
@@ -27,6 +27,11 @@ from pbm.commands._mail.replies.prose import Prose
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 #: In days, where the words name no length.
 _USUAL_LENGTH = {Want.VACATION: 7, Want.TIME: 3}
+_MAILING = {
+    Want.DAILY_MAIL: Mailing.DAILY,
+    Want.TURN_MAIL: Mailing.TURNS,
+    Want.EVERY_MAIL: Mailing.ALL,
+}
 AT_BOARD = {
     Want.RESIGNATION: (board_questions.Resign, "resign"),
     Want.DRAW: (board_questions.OfferDraw, "propose"),
@@ -40,12 +45,15 @@ def questions_for(prose: Prose, want: Want) -> Sequence[Question]:
     match want:
         case Want.VACATION | Want.TIME:
             return _for_time(prose, want)
-        case Want.DAILY_MAIL | Want.EVERY_MAIL:
-            change = account_questions.ChooseMail(want is Want.DAILY_MAIL)
+        case Want.DAILY_MAIL | Want.TURN_MAIL | Want.EVERY_MAIL:
+            change = account_questions.ChooseMail(_MAILING[want])
             return [] if change.is_moot(home, user) else [change]
         case Want.PLAIN_TEXT:
             plain = account_questions.PlainText()
             return [] if plain.is_moot(home, user) else [plain]
+        case Want.NO_CHALLENGES:
+            quiet = account_questions.NoChallenges()
+            return [] if quiet.is_moot(home, user) else [quiet]
         case Want.BLOCK:
             return [account_questions.BlockPlayer(each) for each in prose.listeners]
         case Want.PASSWORD:

@@ -45,7 +45,7 @@ _MOST_OFFERS = 3
 #: Words that ask for one of these are for the server alone.
 _PRIVATE = (
     *(Want.NO_GAMES, Want.BLOCK, Want.DAILY_MAIL, Want.EVERY_MAIL, Want.PLAIN_TEXT),
-    *(Want.PASSWORD, Want.NAME, Want.NUDGE),
+    *(Want.TURN_MAIL, Want.NO_CHALLENGES, Want.PASSWORD, Want.NAME, Want.NUDGE),
 )
 
 
@@ -81,7 +81,7 @@ def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
     about = doubts.why_about_reader(reply, words) if reply else ""
     for want in prose.wants:
         if questions_for(prose, want):
-            passes_on = want not in _PRIVATE and not about
+            passes_on = not (want in _PRIVATE or about or has(words, "private news"))
             offer = [Do(_offer_wanted, prose, want, passes_on)]
             return Wished(offer, passes_on, beside_move=offer)
     return Wished([Do(_hold, prose, "")], passes_on=False, beside_move=[]) if about else None
@@ -135,7 +135,7 @@ def _read_plan(prose: Prose) -> Intents:
             reply and here and here.id == match.id and reply.is_current
         ):
             meant = ConfirmMove(tokens.board_mark(match), prose.words, move=move, comment=plan)
-            also = f', and to queue "{plan}", which only you can see'
+            also = f', and to queue "{plan}", which only you can see' * bool(plan)
             return [asking_back.about_board(reply, meant, also=also)]
         case plans.MoveAndPlan():
             return [Do(_offer_plan, prose, match.id, [])]
@@ -188,7 +188,9 @@ def _remark(prose: Prose, question: Question) -> str:
     if isinstance(question, account_questions.BlockPlayer) and moderators.everyone(home):
         return 'To send your words to the moderators instead, reply "report".'
     if isinstance(question, account_questions.TakeVacation) and has(prose.words, "later start"):
-        return 'To start it later, reply with its dates, as in "vacation from 12 to 20 January".'
+        return (
+            'To start it later, reply with its dates, as in "vacation from the 12th to the 20th".'
+        )
     ends_game = isinstance(question, board_questions.Resign | board_questions.OfferDraw)
     if ends_game and has(prose.words, "starting afresh"):
         return 'To start afresh, this game must end first. Then "rematch" starts a new one.'

@@ -24,6 +24,8 @@ class Want(StrEnum):
 
     BLOCK = "a block"
     DAILY_MAIL = "a daily mail"
+    TURN_MAIL = "mail on my turn"
+    NO_CHALLENGES = "no challenges"
     EVERY_MAIL = "every mail"
     PLAIN_TEXT = "plain text"
     PASSWORD = "a new password"
@@ -61,7 +63,8 @@ def wants_in(text: str) -> list[Want]:
 def _states(clause: str, want: Want) -> bool:
     if not (found := around(clause, f"wish for {want}")) or has(clause, f"no wish for {want}"):
         return False
-    if want in (Want.BLOCK, Want.PASSWORD):  # mostly put as what the writer does not want or know
+    # These are mostly put as what the writer does not want or know.
+    if want in (Want.BLOCK, Want.TURN_MAIL, Want.NO_CHALLENGES, Want.PASSWORD):
         return True
     is_denied = any(is_a(word, "refusal") for word in found[0][-_REACH:])
     return not is_denied or has(clause, "denial that asks")

@@ -249,6 +249,8 @@ def _wants_less(request: Request, reply: Reply | None) -> bool:
         return False
     if Want.BLOCK in wants and reply and reply.talks_to:
         return True
+    if Want.TURN_MAIL in wants and user.mail is Mailing.ALL:
+        return True
     return Want.DAILY_MAIL in wants and user.mail is not Mailing.DAILY
 
 
@@ -264,6 +266,9 @@ def _acts(request: Request, reply: Reply | None, text: str) -> bool:
         return True  # a line for a board
     if (seat := _seat(reply)) and (move.is_servers_word(line) or finding_moves.read(*seat, line)):
         return True
+    spots = finding_moves.spots(*seat, line[: finding_moves.MOST_ATOMS]) if seat else []
+    if any(finding_moves.is_notation(line[spot.start : spot.end]) for spot in spots):
+        return True  # which is asked about
     rest = replace(request, mail=replace(request.mail, text=text))
     call = _command_on_first_line(rest, reply and replace(reply, request=rest))
     return call is not None and not is_sentence(line)

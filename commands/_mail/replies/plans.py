@@ -1,5 +1,6 @@
 """Prose about moves that are not to be played yet. It must never reach an opponent."""
 
+import re
 from typing import NamedTuple
 
 from pbm._matches import turns
@@ -8,6 +9,8 @@ from pbm._text import plain
 from pbm._vocabulary import has
 from pbm.commands._mail.replies import finding_moves
 from pbm.commands._mail.replies.finding_moves import NO_MOVES, Legal, Spot
+
+_SENTENCE_END = re.compile(r"[.!;,]\s")
 
 
 class Plan(NamedTuple):
@@ -19,7 +22,7 @@ class MoveAndPlan(NamedTuple):
     """As in "c3o/, and if d4x/ then g5x/"."""
 
     move: str
-    #: As a line of a reply would have it.
+    #: As a line of a reply would have it, or "" if nothing can be queued.
     plan: str
 
 
@@ -36,13 +39,17 @@ def read(match: Match, seat: Seat, words: str, *, due: bool) -> Plan | MoveAndPl
     ahead = bool(spots) and not has(words, "hindsight")
     tries = ahead and has(words, "wish for a preview")
     if tries and due and isinstance(spots[0].reading, Legal):
-        return Trial(typed)
+        is_choice = spots[1:] and "or" in words[spots[0].end : spots[1].start].lower().split()
+        return Trial(typed[:1] if is_choice else typed)
     if ahead and spots[1:] and has(words, "condition"):
         if has(words[spots[0].end : spots[1].start], "condition") and not has(
             words[: spots[0].start], "condition"
         ):
-            if due and len(spots) == 3 and isinstance(first := spots[0].reading, Legal):
-                return MoveAndPlan(first.move, f"if {typed[1]} then {typed[2]}")
+            if due and isinstance(first := spots[0].reading, Legal):
+                if len(spots) == 3:
+                    return MoveAndPlan(first.move, f"if {typed[1]} then {typed[2]}")
+                if _SENTENCE_END.match(words, spots[0].end):  # "c3o/. If you go e3o/, I am lost"
+                    return MoveAndPlan(first.move, "")
             typed[:2] = typed[1], typed[0]  # as in "g3o/ if he plays g5x/"
         return Plan([] if len(typed) % 2 else typed)
     if ahead and not due and has(words, "move in advance"):

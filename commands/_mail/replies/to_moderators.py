@@ -29,7 +29,7 @@ _BAN_LASTS = (
 )
 _YES = re.compile(r"^yes\b[,.]?\s*", re.IGNORECASE)
 _YES_AND_REASON = re.compile(r"yes(?: ?:|,? because\b) *(\S.*)", re.IGNORECASE)
-_NO_REASON = "None was given."
+_NO_REASON = "The moderator gave none."
 _DROPPED = Answer(notice("Moderating: dropped", "Nothing was changed."))
 _Offering = Alert | ModeratorMessage
 

@@ -8,7 +8,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from pbm._vocabulary import is_only, lines_with, opening_line, respelt
+from pbm._vocabulary import has, is_only, lines_with, opening_line, respelt
 
 
 class Wish(StrEnum):
@@ -48,8 +48,19 @@ def wish_in(text: str) -> Found | None:
     }
     if not (stating := to_delete | to_stop):
         return None
-    rest = (line for number, line in enumerate(text.split("\n")) if number not in stating)
-    return Found(Wish.DELETE if to_delete else Wish.STOP, "", "\n".join(rest).strip())
+    wish = Wish.DELETE if to_delete else Wish.STOP
+    lines = enumerate(text.split("\n"))
+    rest = (_lead(line, wish) if number in stating else line for number, line in lines)
+    return Found(wish, "", "\n".join(each for each in rest if each is not None).strip())
+
+
+def _lead(line: str, wish: Wish) -> str | None:
+    """The first sentence of a line, which may be a move, if the wish is in the others alone."""
+    first, rest = [*re.split(r"(?<=[.!,;]) ", line[:_MOST_READ], maxsplit=1), ""][:2]
+    if not any(map(str.isdigit, first)) or _lines_stating(first, wish):
+        return None
+    may_undo = has(rest, "correction") or has(rest, "retraction") or any(map(str.isdigit, rest))
+    return first.rstrip(",;") if _lines_stating(rest, wish) and not may_undo else None
 
 
 def asks_to_delete(text: str) -> bool:

@@ -217,6 +217,14 @@ def test_a_note_keeps_commands_but_no_password(board):
         ("I was going to play c3o/ but e3o/ is better", "Did you mean e3o/?", False),
         ("Need another week please", "vacation of 7 days", True),
         ("can we start over?", "like to offer a draw", True),
+        ("No need to confirm every move", "only when a game needs you?", False),
+        ("That's enough for me, no more games please", "nobody to challenge you?", False),
+        ("Mum's in hospital. Can you pause it for two weeks?", "vacation of 14 days", False),
+        ("c3o/. If you go e3o/ next I'm in trouble", "Did you mean c3o/?", False),
+        ("thinking about c3o/ or maybe c3x/, which is better?", "To play c3o/ for real", False),
+        ("Did my move go through?", "before this turn was a1o/", True),
+        ("c3o/ please. Also stop sending me these mails", "alice played c3o/", True),
+        ("c3o/, no wait, stop sending me these mails", "like to stop all your mail", False),
     ],
 )
 def test_words_for_the_server_get_what_they_are_after(board, words, answer, reaches_bob):
