@@ -65,8 +65,8 @@ def read_prose(reply: Reply) -> Intents:
     """For a reply to several boards that is about none: an offer, or any answer and the boards."""
     if offer := everyday_requests.in_mail(reply.request, reply, reply.text):
         return offer
-    is_chat = reply.line.lower().startswith("chat")
-    if is_chat or any(map(finding_moves.is_notation, reply.text.split())):  # a line gone wrong
+    lacks_board = reply.line.lower().startswith(("chat", "report"))
+    if lacks_board or any(map(finding_moves.is_notation, reply.text.split())):  # a line gone wrong
         return []
     home, words = reply.home, comments.comment_from(reply.request, reply.text)
     if screening.may_hold_password(reply.user, words):
