@@ -72,7 +72,7 @@ def answer_unread(request: Request, prompt: TournamentLetter, *, declines: bool)
     if offers:
         lead = paragraphs(
             f'Would you like to enter {name}? Reply "yes". It is free, beginners are welcome, and '
-            "you can withdraw at any time. Its dates and terms are below.",
+            "you can withdraw at any time. Its terms are below.",
             buttons(("Yes, enter", "yes")),
         )
     if prompt.invites and not prompt.partner_id and user and user.broadcasts:

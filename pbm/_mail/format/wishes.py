@@ -50,17 +50,18 @@ def wish_in(text: str) -> Found | None:
         return None
     wish = Wish.DELETE if to_delete else Wish.STOP
     lines = enumerate(text.split("\n"))
-    rest = (_lead(line, wish) if number in stating else line for number, line in lines)
+    rest = (_move_beside(line, wish) if number in stating else line for number, line in lines)
     return Found(wish, "", "\n".join(each for each in rest if each is not None).strip())
 
 
-def _lead(line: str, wish: Wish) -> str | None:
-    """The first sentence of a line, which may be a move, if the wish is in the others alone."""
-    first, rest = [*re.split(r"(?<=[.!,;]) ", line[:_MOST_READ], maxsplit=1), ""][:2]
-    if not any(map(str.isdigit, first)) or _lines_stating(first, wish):
+def _move_beside(line: str, wish: Wish) -> str | None:
+    """The one clause of a line that may be a move, if the others state the wish without it."""
+    clauses = re.split(r"(?<=[.!?,;]) (?:and |but )?| and | but ", line[:_MOST_READ])
+    moves = [each for each in clauses if any(map(str.isdigit, each))]
+    rest = " ".join(each for each in clauses if each not in moves)
+    if len(moves) != 1 or _lines_stating(moves[0], wish) or not _lines_stating(rest, wish):
         return None
-    may_undo = has(rest, "correction") or has(rest, "retraction") or any(map(str.isdigit, rest))
-    return first.rstrip(",;") if _lines_stating(rest, wish) and not may_undo else None
+    return None if has(rest, "correction") or has(rest, "retraction") else moves[0].rstrip(",;")
 
 
 def asks_to_delete(text: str) -> bool:

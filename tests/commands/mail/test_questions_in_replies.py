@@ -224,6 +224,8 @@ def test_a_note_keeps_commands_but_no_password(board):
         ("thinking about c3o/ or maybe c3x/, which is better?", "To play c3o/ for real", False),
         ("Did my move go through?", "before this turn was a1o/", True),
         ("c3o/ please. Also stop sending me these mails", "alice played c3o/", True),
+        ("c3o/ and can you stop sending me the reminders", "alice played c3o/", True),
+        ("Stop sending me these mails. I play c3o/", "Did you mean c3o/?", False),
         ("c3o/, no wait, stop sending me these mails", "like to stop all your mail", False),
     ],
 )
