@@ -23,8 +23,8 @@ def import_members(file: BinaryIO, invite: bool, dry_run: bool, encoding: str) -
     """Make accounts from a spreadsheet or an address book.
 
     FILE is a CSV, .xlsx, .xls or .ods file with a column of addresses. A column of names gives
-    real names and better userids, and one headed "Userid" sets them. If any row is bad, nothing
-    is changed.
+    real names and better userids, and one headed "Userid" sets them. If a userid cannot be had,
+    nothing is changed.
     """
     data, home = file.read(spreadsheet.MAX_BYTES + 1), chosen_home()
     if invite:
@@ -32,11 +32,18 @@ def import_members(file: BinaryIO, invite: bool, dry_run: bool, encoding: str) -
     sheet = spreadsheet.read(data, str(getattr(file, "name", "")), encoding)
     say("\n".join(sheet.remarks))
     result = enrolling.run(home, sheet, dry_run=dry_run, invite=invite)
+    say(
+        "\n".join(
+            _outcome(member)
+            for member in result.members
+            if dry_run or not result.bad
+            if not member.error
+        )
+    )
     for member in (bad := result.bad):
         click.echo(printable(f"Line {member.entry.line}: {member.error}"), err=True)
     if bad:
         raise Refusal(f"Nothing was changed. Mend {counted(len(bad), 'row')}, and run this again.")
-    say("\n".join(map(_outcome, result.members)))
     new = counted(len(result.new), "member")
     if dry_run:
         say(f'This would add {new}. Nothing was changed. A column "Userid" sets other userids.')
@@ -49,7 +56,8 @@ def import_members(file: BinaryIO, invite: bool, dry_run: bool, encoding: str) -
 def _outcome(member: Member) -> str:
     line, at = f"Line {member.entry.line}:", " ".join(member.addresses)
     if not member.is_new:
-        return f"{line} left out {at or member.real_name}".rstrip() + f": {member.skipped}"
+        advice = " Give the row a Userid: that one, or a new one." * bool(member.likely)
+        return f"{line} left out {at or member.real_name}".rstrip() + f": {member.skipped}{advice}"
     name = f" ({member.real_name})" if member.real_name else ""
     spare = f", and not at {' '.join(member.entry.spare)}" if member.entry.spare else ""
     return f"{line} {member.userid}{name}, at {at}{spare}"

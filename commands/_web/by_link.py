@@ -3,6 +3,8 @@
 Opening either one changes nothing, since a messenger's preview opens it too.
 """
 
+from contextlib import suppress
+
 from aiohttp import web
 
 from pbm._accounts import limits, sessions, users
@@ -31,9 +33,18 @@ async def join_page(visit: Visit) -> web.Response:
 async def join(visit: Visit) -> web.Response:
     home, name, password = visit.home, plain(visit.text("name")), visit.text("password")
 
+    def is_taken() -> bool:
+        _require_join_link(visit)
+        return users.find(home, name) is not None
+
+    # It may be theirs, if the answer to an earlier try was lost. That counts as a guess.
+    if await visit.reading(is_taken):
+        with suppress(TurnedAway):
+            return await signin.by_password(visit)
+
     def work() -> str:
         _require_join_link(visit)
-        if user := users.find(home, name):  # perhaps by this very request, whose answer was lost
+        if user := users.find(home, name):  # perhaps by this very request, sent twice at once
             secret = signin.secret_for_code(visit, user, password)
             if secret and sessions.user_of(home, secret, sessions.CODE_SECONDS):
                 return secret

@@ -44,11 +44,15 @@ def is_web_only(home: Home, user_id: int | None) -> bool:
 
 
 def anyone_has_none(home: Home) -> bool:
+    return bool(members_with_none(home, most=1))
+
+
+def members_with_none(home: Home, most: int = -1) -> list[int]:
     sql = (
-        "SELECT 1 FROM users WHERE status = ? AND id <> ? "
-        "AND NOT EXISTS (SELECT 1 FROM addresses WHERE user_id = users.id)"
+        "SELECT id FROM users WHERE status = ? AND id <> ? "
+        "AND NOT EXISTS (SELECT 1 FROM addresses WHERE user_id = users.id) LIMIT ?"
     )
-    return bool(home.db.value(sql, Status.ACTIVE, users.HOUSE))
+    return home.db.column(sql, Status.ACTIVE, users.HOUSE, most)
 
 
 def confirmed(home: Home, user_id: int) -> list[str]:
@@ -177,6 +181,12 @@ def forget(home: Home, user: User) -> list[str]:
     assign(home, user, {})
     sql = "DELETE FROM former_addresses WHERE user_id = ? RETURNING address"
     return home.db.column(sql, user.id)
+
+
+def release(home: Home, user: User) -> None:
+    """As `forget`, for an account whose owner stays under another: no mailbox counts as left."""
+    for table in ("addresses", "former_addresses"):
+        home.db.table(table).delete_where("user_id = ?", [user.id])
 
 
 def keep_as_stopgap(home: Home, user: User, kept: Mapping[str, Trust]) -> None:

@@ -201,7 +201,9 @@ def reachable(home: Home, name: str, which: str = "That userid") -> User:
 
 def require_free_name(home: Home, name: str) -> None:
     if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{1,19}", name):
-        raise Refusal('A userid is a letter, then 1 to 19 letters, digits or "_".')
+        raise Refusal(
+            'A userid is a letter, then 1 to 19 letters, digits or "_". It has no space or accent.'
+        )
     if _RESERVED.fullmatch(name.lower()) or is_house_name(name):
         raise Refusal("That userid is a word that commands use. Choose another.")
     if find(home, name) or _once_called(home, _erased(home, name)):

@@ -1,14 +1,13 @@
 """Making accounts for the members in a spreadsheet: for all of them, or for none."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
 from pbm._accounts import addresses, bans, former_mailboxes, imported, invitations, userids, users
 from pbm._accounts.addresses import Trust
 from pbm._accounts.imported import Invitation
-from pbm._accounts.userids import as_userid
 from pbm._accounts.users import Mailing, Status, User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
@@ -17,10 +16,11 @@ from pbm._moderation import audit
 from pbm._moderation.accounts import MAX_REAL_NAME
 from pbm._moderation.spreadsheet import Entry, Sheet
 from pbm._prompts import prompts
-from pbm._text import counted
+from pbm._text import counted, listed
 
-_TITLE = re.compile(r"(?:mr|mrs|ms|miss|mx|dr|prof|rev|sir|jr|sr)\.?", re.IGNORECASE)
 _WITH_NAME = re.compile(r"([^<>@]*)<([^<>]*)>")
+#: In place of a userid, as the answer for a row that may be a member already.
+SOMEBODY_NEW = "new"
 _FAMILY = "If this is another person, give both rows a Userid."
 
 
@@ -31,11 +31,13 @@ class Member:
     entry: Entry
     addresses: list[str] = field(default_factory=list)
     userid: str = ""
-    #: Why the row gets no new account, although nothing is wrong with it.
+    #: Why the row gets no new account, although the others can.
     skipped: str = ""
     error: str = ""
     #: The account that it has already.
     account: User | None = None
+    #: The members with no address whom it may be. The moderator must say.
+    likely: list[User] = field(default_factory=list)
 
     @property
     def is_new(self) -> bool:
@@ -63,10 +65,22 @@ class Import:
         return [member for member in self.members if member.is_new]
 
 
-def run(home: Home, sheet: Sheet, *, dry_run: bool, invite: bool = False) -> Import:
-    """`spreadsheet.read` gives the sheet. The chores send the invitations."""
+def run(
+    home: Home,
+    sheet: Sheet,
+    *,
+    dry_run: bool,
+    invite: bool = False,
+    answers: Mapping[int, str] | None = None,
+) -> Import:
+    """`spreadsheet.read` gives the sheet. The chores send the invitations.
+
+    `answers` says, by line, which of the likely members a row is, or SOMEBODY_NEW.
+    """
     with home.db.transaction():
         result = Import(sheet.remarks, plan(home, sheet.entries))
+        for member in (each for each in result.members if each.likely):
+            _settle(member, (answers or {}).get(member.entry.line, ""))
         if not (result.bad or dry_run):
             enrol(home, result.members, invite=invite)
     return result
@@ -79,6 +93,10 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
     owners = addresses.owners_by_mailbox(home)
     by_mailbox: dict[str, list[Member]] = {}
     by_userid: dict[str, int] = {}
+    without_address: dict[str, list[User]] = {}
+    for user in (users.by_id(home, each) for each in addresses.members_with_none(home)):
+        for stem in set(map(userids.stem, [*user.names, user.real_name])) - {""}:
+            without_address.setdefault(stem, []).append(user)
     for member in members:
         # A word such as "none" is no address, but "tom.example.org" is a mistyped one.
         if not re.search(r"@|\w\.[^\W\d]{2}", member.entry.address):
@@ -86,12 +104,18 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
             continue
         try:
             member.addresses = _addresses(home, member.entry.address)
+        except Refusal as refusal:
+            member.skipped = str(refusal)
+            continue
+        try:
             mailboxes = set(map(mailbox_of, member.addresses))
             earlier = [other for mailbox in mailboxes for other in by_mailbox.get(mailbox, [])]
             there = {owner for mailbox in mailboxes for owner in owners.get(mailbox, ())}
             member.skipped = _repeat(member, earlier) or _known(home, member, there, named)
             for mailbox in mailboxes:
                 by_mailbox.setdefault(mailbox, []).append(member)
+            if member.is_new:
+                _look_among(member, without_address)
             if member.is_new and member.entry.userid:
                 member.userid = _given_userid(home, member.entry, by_userid)
         except Refusal as refusal:
@@ -138,12 +162,42 @@ def _known(home: Home, member: Member, owners: set[int], named: set[str]) -> str
     if any(banned) or any(bans.is_kept(home, address) for address in member.addresses):
         return "the mailbox is banned."
     if same:
-        return f'an applicant. "pbm user approve {same[0].name}" lets them in.'
+        return f"an applicant, as {same[0].name}, who waits for you to approve them."
     if any(invitations.is_refused(home, address) for address in member.addresses):
         return "its owner has asked for no invitations."
     if any(former_mailboxes.includes(home, address) for address in member.addresses):
         return 'its owner has left, or has a new address. "pbm user add" makes an account there.'
     return ""
+
+
+def _look_among(member: Member, without_address: Mapping[str, list[User]]) -> None:
+    """Friends may have joined by link before the list came. A row's own userid settles it."""
+    entry, local = member.entry, re.sub("[._]", " ", member.addresses[0].partition("@")[0])
+    if entry.userid:
+        alike = without_address.get(userids.stem(entry.userid), [])
+        sure = [user for user in alike if user.is_among([entry.userid])]
+    else:
+        names = (member.real_name or local, entry.nickname)
+        stems = {userids.stem(member.real_name)}.union(*map(userids.likely_stems, names))
+        found = {user.id: user for stem in stems for user in without_address.get(stem, [])}
+        sure = [u for u in found.values() if u.real_name and u.real_name == member.real_name]
+        member.likely = [] if sure else [found[each] for each in sorted(found)]
+    if sure:
+        _is_member(member, sure[0])
+
+
+def _settle(member: Member, answer: str) -> None:
+    if same := [user for user in member.likely if user.name == answer]:
+        _is_member(member, same[0])
+    elif answer != SOMEBODY_NEW:
+        names = listed((user.name for user in member.likely), "or")
+        member.skipped = f"it may be {names}, who joined with no address."
+
+
+def _is_member(member: Member, user: User) -> None:
+    """The address is not given to the account: a wrong guess would hand that over."""
+    member.account = user
+    member.skipped = f"a member already, as {user.name}, who has yet to add an address."
 
 
 def _given_userid(home: Home, entry: Entry, lines: dict[str, int]) -> str:
@@ -164,7 +218,7 @@ def _proposal(home: Home, member: Member, taken: set[str], spare: Iterator[str])
     """Ann, AnnS, Ann_Smith, Ann2. Userids are public, so it tells no more than it must."""
     local = re.sub("[._]", " ", member.addresses[0].partition("@")[0].partition("+")[0])
     names = (member.entry.nickname, member.real_name, local, "player")
-    first, *others = next(filter(None, map(_name_parts, names)))
+    first, *others = next(filter(None, map(userids.name_parts, names)))
     fuller = [f"{first}{last[0].upper()}" for last in others[-1:]]
     fuller += [f"{first}_{last}" for last in others[-1:]]
     # No number makes "Admin" a name that can be had, so the last resort is "player".
@@ -172,13 +226,6 @@ def _proposal(home: Home, member: Member, taken: set[str], spare: Iterator[str])
     return next(
         name for name in choices if name.lower() not in taken and userids.is_open(home, name)
     )
-
-
-def _name_parts(name: str) -> list[str]:
-    """The given name first, also from "Smith, Dr. Ann". An initial is no name."""
-    words = " ".join(reversed(name.split(",", 1))).split()
-    parts = [as_userid(word).strip("_") for word in words if not _TITLE.fullmatch(word)]
-    return [part.title() if part.isupper() else part for part in parts if len(part) > 1]
 
 
 def enrol(home: Home, members: Sequence[Member], *, invite: bool) -> None:
@@ -201,4 +248,4 @@ def enrol(home: Home, members: Sequence[Member], *, invite: bool) -> None:
 def _is_alone(home: Home, member: Member) -> bool:
     """Where a family shares the mailbox, the row may name any of them."""
     there = {owner for each in member.addresses for owner in addresses.mailbox_owners(home, each)}
-    return len(there) == 1
+    return len(there) <= 1

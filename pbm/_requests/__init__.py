@@ -4,6 +4,20 @@ Each takes a `Caller`, makes its own checks and returns data. The front adds the
 """
 
 # A stored question is read back by its kind, so each module that defines one must be loaded.
-from pbm._requests import account_questions, board_questions, leaving, starting, talking
+from pbm._requests import (
+    account_questions,
+    board_questions,
+    imported_accounts,
+    leaving,
+    starting,
+    talking,
+)
 
-__all__ = ["account_questions", "board_questions", "leaving", "starting", "talking"]
+__all__ = [
+    "account_questions",
+    "board_questions",
+    "imported_accounts",
+    "leaving",
+    "starting",
+    "talking",
+]

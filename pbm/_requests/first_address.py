@@ -5,7 +5,7 @@ from pbm._accounts.addresses import Trust
 from pbm._errors import Refusal
 from pbm._mail.outbound import bounces, greetings
 from pbm._moderation.notices import notify, send_waiting_boards
-from pbm._requests import joining
+from pbm._requests import imported_accounts, joining
 from pbm._requests.caller import Caller, Proof
 
 
@@ -42,3 +42,4 @@ def add(caller: Caller, address: str, code: str) -> None:
     )
     notify(home, user, "Address added", text)
     send_waiting_boards(home, user)
+    imported_accounts.after_proof(home, user, "web")

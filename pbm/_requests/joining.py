@@ -111,7 +111,8 @@ def join_with_code(home: Home, name: str, address: str) -> User:
 
 def join_by_link(home: Home, name: str, password: str) -> User:
     """With no address. The link is the moderator's consent, whatever `club.signup` says."""
-    userids.require_open(home, name)
+    with userids.proposing(home, name):
+        userids.require_open(home, name)
     return users.create(home, name, password, Mailing.TURNS)
 
 

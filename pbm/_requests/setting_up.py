@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import replace
 
-from pbm._accounts import users
+from pbm._accounts import userids, users
 from pbm._accounts.users import User
 from pbm._backups import files, kept_settings
 from pbm._errors import Refusal
@@ -21,6 +21,8 @@ def set_up(
     """
     if not club_name:
         raise Refusal("Give the club a name.")
+    with userids.proposing(home, name):
+        users.require_free_name(home, name)
     user, path = users.create(home, name, password), home.folder / SETTINGS
     given = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
     club = given.setdefault("club", {})

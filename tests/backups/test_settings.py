@@ -44,7 +44,7 @@ def test_a_home_keeps_its_own_settings_but_is_asked_if_the_clubs_differ(club, mo
     (new / "pbm.toml").write_text(own := '[club]\nname = "Tuesday Club"\n')
     mod.assert_refused("restore", file, "--home", new, reason="Answer y")
     assert not (new / "pbm.sqlite3").exists()
-    assert "club.signup and club.moderators" in mod("restore", file, "--yes --home", new)
+    assert "club.signup and club.moderators" in mod("restore", file, "--yes", "--home", new)
     assert (new / "pbm.toml").read_text() == own
 
 

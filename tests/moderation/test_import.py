@@ -135,13 +135,15 @@ def test_each_bad_row_is_named_and_nothing_changes(club, mod, sheet):
         *["Ann,other@example.org", "bob,b@example.org", "admin,c@example.org"],
         *["maria,d@example.org", "a b,e@example.org", "pat,\x1b[2Jpbm@localhost"],
     )
-    mod.assert_refused("user import --invite", path, reason="Mend 8 rows")
+    mod.assert_refused("user import --invite", path, reason="Mend 5 rows")
     errors = mod.run("user import", path, status=1, reason="Nothing was changed").stderr
-    causes = ["tom.example.org", "s@", "on line 4 too", "taken", "speak for the server"]
-    causes += ["a moderator's userid", "is a letter, then", "cannot be used"]
-    for line, (cause, error) in enumerate(zip(causes, errors.splitlines()[:-1], strict=True), 5):
+    causes = ["on line 4 too", "taken", "speak for the server"]
+    causes += ["a moderator's userid", "is a letter, then"]
+    for line, (cause, error) in enumerate(zip(causes, errors.splitlines()[:-1], strict=True), 7):
         assert error.startswith(f"Line {line}: ") and cause in error
-    assert "\x1b" not in errors
+    plan = mod.run("user import --dry-run", path, status=1, reason="Nothing was changed").stdout
+    assert "Line 4: ann" in plan and plan.count("cannot be used") == 3
+    assert "\x1b" not in errors + plan
 
 
 def test_duplicates_members_and_the_banned_are_left_out(club, mod, sheet):

@@ -40,11 +40,13 @@ async def upload(visit: Visit) -> web.Response:
     def dry_run() -> Answer:
         plan = enrolling.run(visit.home, sheet, dry_run=True)
         values = {**shared_values(visit), "plan": plan, "mark": _mark(visit, plan)}
+        values["somebody_new"] = enrolling.SOMEBODY_NEW
         return {"plan": visit.html("moderate/import", "moderate_plan.html", values)}
 
     def enrol(visit: Visit) -> str:
         invite = visit.flag("invite")
-        done = enrolling.run(visit.home, sheet, dry_run=False, invite=invite)
+        answers = {entry.line: visit.text(f"line {entry.line}") for entry in sheet.entries}
+        done = enrolling.run(visit.home, sheet, dry_run=False, invite=invite, answers=answers)
         deeds.require_shown(visit, _mark(visit, done), "What this list would do")  # or it is undone
         told = (
             "The invitations go out as the day's quota allows." if invite else "Nobody is mailed."
@@ -57,5 +59,9 @@ async def upload(visit: Visit) -> web.Response:
 
 
 def _mark(visit: Visit, plan: Import) -> str:
-    rows = [(m.userid, m.addresses, m.real_name, m.skipped, m.error) for m in plan.members]
+    """Of a row that may be a member already, it has the question and not the answer."""
+    rows = [
+        (m.userid, m.addresses, m.real_name, [u.name for u in m.likely] or m.skipped, m.error)
+        for m in plan.members
+    ]
     return visit.home.sign("import", rows).hex()

@@ -272,8 +272,9 @@ def test_an_import_does_what_its_dry_run_showed_or_nothing(club, alice, mod):
         assert "added 1 member" in answer.assert_ok().json["notice"]
     assert audited(mod) == [("alice (web)", "user import")]
     assert "AnnL" in club.wait(0.05).to("ann@example.net").text
-    plan = alice.post("moderate/import", pasted="eve@example.net\neve@@x").json["plan"]
-    assert "Mend 1 row" in plan and "<form" not in plan
+    rows = "Email,Userid\neve@example.net,\nfay@example.net,bob"
+    plan = alice.post("moderate/import", pasted=rows).json["plan"]
+    assert "Mend 1 row" in plan and "eve@example.net" in plan and "<form" not in plan
 
 
 def test_parked_mail_is_run_again_and_no_letter_is_dropped(club, alice, mod, monkeypatch):
@@ -301,6 +302,6 @@ def test_an_announcement_and_a_backup(club, alice, mod):
     form_of(alice, "moderate/server", "backup")().assert_ok()
     assert "about to be made" in words_on(alice, "moderate/server")
     mod("tick")
-    assert backup.read_bytes() != before
+    assert backup.read_bytes() == before and len(list(club.folder.rglob("*.zip"))) == 2
     assert "about to be made" not in words_on(alice, "moderate/server")
     assert "Club night" in words_on(alice, "moderate/log")
