@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from pbm._accounts import users
 from pbm._mail.inbound.request import Request
+from pbm._requests import imported_accounts
 from pbm._views.blocks import paragraphs
 from pbm.commands._mail import (
     account,
@@ -53,6 +55,9 @@ def answer(request: Request) -> None:
         _answer_as_usual(request, reply)
     if wished:
         _act(request, None, lambda: wished.intents)
+    elif request.confirmed and request.token and request.token.user_id:
+        user = users.by_id(request.home, request.token.user_id)
+        imported_accounts.after_proof(request.home, user, "mail")
 
 
 def _answer_as_usual(request: Request, reply: Reply | None) -> None:

@@ -76,7 +76,7 @@ def test_whoever_proves_the_address_takes_the_place_of_the_unused_account(club, 
 @pytest.mark.parametrize(("word", "left"), [("yes", ["bob"]), ("no", ["Dora", "bob"])])
 def test_under_another_name_they_are_asked_since_a_family_may_share(club, web, word, left):
     imports(web)
-    post = club.reply(club.mail("bob", f"address $ME {HERS}").to(HERS), "ok")
+    post = club.reply(club.mail("bob", f"change address $ME {HERS}").to(HERS), "ok")
     assert at_her_address(club) == ["Dora", "bob"]
     club.reply(next(each for each in post if "Is that you" in each.subject), word)
     assert at_her_address(club) == left
