@@ -101,7 +101,7 @@ def test_a_fault_in_one_chore_stops_no_other(make_club, monkeypatch, caplog, mod
     assert any(subject.startswith("Nag") for subject in subjects)
     assert ("PBM Alert: the server needs you" in subjects) == (module is closing)
     assert "failed: KeyError" in caplog.text and "a secret" not in caplog.text
-    assert problems.every(club.home)[0].startswith(f"A fault keeps the server from {name}")
+    assert problems.every(club.home)[0].fact.startswith(f"A fault keeps the server from {name}")
     hours_of_chores(club, 1)
     assert not problems.every(club.home)
 

@@ -207,9 +207,9 @@ def _running(home: Home) -> Iterator[Finding]:
         words = f"It is sound, but the clocks stand still: {stoppage}."
         yield "FIX" if flow.relay_trouble(home) or is_running(home.folder) else "note", words
     for fault in problems.of_server(home):
-        yield "FIX", fault
+        yield "FIX", fault.text
     for fault in problems.of_mail(home):
-        yield "note", fault
+        yield "note", fault.text
 
 
 def _backups(folder: Path, settings: Settings) -> Iterator[Finding]:

@@ -161,8 +161,8 @@ def start(name: str) -> None:
         say(f"Started {counted(len(boards), 'game')}, from board {boards[0]}.{rest}")
     else:
         say(tournaments.named(home, name).told)
-    if warning := organising.quota_warning(home, tournaments.named(home, name)):
-        say_blocks(paragraphs(warning))
+    if warnings := organising.warnings(home, tournaments.named(home, name)):
+        say_blocks(paragraphs(*warnings))
 
 
 @group.command()
@@ -212,6 +212,6 @@ def _print(name: str, *, warn: bool = False) -> None:
             *crosstables.results(view),
             *crosstables.games_of(view, None),
             *(() if tournament.started else view.about),
-            organising.quota_warning(home, tournament) if warn else "",
+            *(organising.warnings(home, tournament) if warn else ()),
         )
     )

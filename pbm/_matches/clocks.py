@@ -17,12 +17,14 @@ tick costs the same however many games there are.
 from math import inf
 
 from pbm._accounts import addresses, users
+from pbm._home import Home
 from pbm._matches import game_time
 from pbm._matches.match import Match, Seat
 from pbm._text import DAY, HOUR
 
 #: After this much silence, a player is taken to be out of reach.
 OUT_OF_REACH_AFTER = 3 * DAY
+_TO_BE_REACHED_IN_A_TOURNAMENT = 3 * DAY
 
 
 def _stopwatch(seat: Seat, now: float) -> float:
@@ -86,11 +88,17 @@ def reminder_at(match: Match, seat: Seat) -> float:
     return min(regular, (seat.nagged or 0) + DAY if seat.warned is None else inf)
 
 
+def least_to_be_reached(home: Home, *, others_wait: bool) -> float:
+    """A tournament that limits its waiting gives less. Its moderator is told, and can add more."""
+    least = home.settings.clock.unreachable_days * DAY
+    return min(least, _TO_BE_REACHED_IN_A_TOURNAMENT) if others_wait else least
+
+
 def time_to_be_reached(match: Match, seat: Seat, silent: float) -> float:
     """From when the others hear that this player is out of reach, after so long, to the forfeit."""
     if seat.dead_address:
         return max(DAY, allowed(match, seat) - seat.owed - silent)
-    least = match.home.settings.clock.unreachable_days * DAY
+    least = least_to_be_reached(match.home, others_wait=seat.vacation_left is not None)
     return max(least, allowed(match, seat) - seat.owed)
 
 

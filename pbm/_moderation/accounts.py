@@ -178,5 +178,5 @@ def grant_vacation(home: Home, name: str, days: int) -> str:
             home, user, "Vacation", "\n\n".join([f"By the moderator's decision, {news}", *limits])
         )
         audit.record(home, "user vacation", news)
-    running = ' Their tournament clocks can still run: "pbm game extend" gives more time there.'
+    running = " Their tournament clocks can still run. To give more time, extend those games."
     return news + running * bool(limits)

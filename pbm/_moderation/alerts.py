@@ -67,7 +67,7 @@ def _take_limits(home: Home, topic: Topic) -> bool:
 
 
 def _write(home: Home, topic: Topic, found: Sequence[Concern]) -> None:
-    texts = dict.fromkeys(each.text for each in found)
+    texts = dict.fromkeys(each.problem.text for each in found)
     offered = [action for each in found for action in each.actions]
     grave = topic is Topic.SERVER
     for reader in moderators.everyone(home):

@@ -8,11 +8,12 @@ from pbm._accounts import addresses, applications, users
 from pbm._home import Home
 from pbm._mail import flow, mail_log
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import bounces, outbox, quota
+from pbm._mail.outbound import bounces, outbox, quota, unreachable_players
 from pbm._mail.outbound.outbox_order import Rank
 from pbm._matches import game_time, queries, turn_notices
 from pbm._moderation import backups, hold_ups, offered_actions, problems, status
-from pbm._moderation.tournaments import quota_warning
+from pbm._moderation.problems import Problem
+from pbm._moderation.tournaments import bounce_warning, quota_warning
 from pbm._store.rows import Page
 from pbm._text import DAY, HOUR, duration, listed
 from pbm._tournaments import tournaments
@@ -38,16 +39,19 @@ class Topic(StrEnum):
     REACH = "a player may be out of reach"
     APPLICANT = "somebody asks to join"
     TOURNAMENT = "a tournament needs you"
+    WAITING = "a tournament is waiting"
 
 
 class Concern(NamedTuple):
     topic: Topic
     #: The same for as long as the trouble is the same.
     key: str
-    text: str
+    problem: Problem
     actions: Sequence[str] = ()
     #: How long it must last before it is told.
     delay: float = 0
+    #: The userid of the member whose address may need changing.
+    member: str = ""
 
 
 def current(home: Home) -> Iterator[Concern]:
@@ -61,7 +65,10 @@ def current(home: Home) -> Iterator[Concern]:
             f"{parked.name} for another {left}.{held}"
         )
         yield Concern(
-            Topic.PARKED, f"parked {parked.name}", text, offered_actions.for_parked(parked.name)
+            Topic.PARKED,
+            f"parked {parked.name}",
+            Problem(text),
+            offered_actions.for_parked(parked.name),
         )
     yield from _dead_addresses(home)
     held_up = current_hold_ups(home)
@@ -76,39 +83,53 @@ def applicants(home: Home) -> Iterator[Concern]:
         doubt = "" if addresses.confirmed(home, user.id) else " That address is not confirmed."
         text = f"{user.name} asks to join, from {listed(addresses.own(home, user.id))}.{doubt}"
         yield Concern(
-            Topic.APPLICANT, f"applicant {user.id}", text, offered_actions.for_applicant(user)
+            Topic.APPLICANT,
+            f"applicant {user.id}",
+            Problem(text),
+            offered_actions.for_applicant(user),
         )
 
 
 def _hold_ups(home: Home, held: Sequence[HoldUp]) -> Iterator[Concern]:
     for each in held:
-        text, offered = hold_ups.text(home, each), hold_ups.actions(each)
+        problem, offered = hold_ups.problem(home, each), hold_ups.actions(each)
         if each.cause is Cause.UNREACHABLE:  # in the same letter as any news of their address
-            yield Concern(Topic.REACH, f"silent {each.player} {each.match.id}", text, offered)
-        else:
+            yield Concern(Topic.REACH, f"silent {each.player} {each.match.id}", problem, offered)
+        elif each.cause is not Cause.VACATION or not each.is_within_a_turn:
             # A moderator knows of their own pause, until they forget it.
             delay = _FORGOTTEN if each.cause is Cause.PAUSED else HOUR
             key = f"held {each.cause} {each.player} {each.match.id}"
-            yield Concern(Topic.TOURNAMENT, key, text, offered, delay)
+            topic = Topic.WAITING if each.until else Topic.TOURNAMENT
+            yield Concern(topic, key, problem, offered, delay)
 
 
 def _tournaments(home: Home) -> Iterator[Concern]:
     """A tournament that starts by its date has no moderator at hand to read its warnings."""
     for tournament in tournaments.newest_first(home, Page(_MOST_TOURNAMENTS)):
-        if tournament.started or tournament.cancelled or not tournament.starts:
+        if tournament.started or tournament.cancelled:
+            continue
+        for user in tournaments.players(home, tournament):
+            if unreachable_players.is_bouncing(home, user):
+                key, text = (
+                    f"bouncing {tournament.id} {user.id}",
+                    bounce_warning(tournament, [user]),
+                )
+                yield Concern(Topic.TOURNAMENT, key, Problem(text), member=user.name)
+        if not tournament.starts:
             continue
         # Until the clocks have settled, a start is put off on purpose.
         if tournament.starts < home.now() and game_time.is_settled(home):
             late = duration(home.now() - tournament.starts)
-            text = (
-                f"{tournament.name} was to start {late} ago, and has not: see "
-                f'"pbm tournament show {tournament.name}". You can enter players, or reschedule it.'
+            problem = Problem(
+                f"{tournament.name} was to start {late} ago, and has not.",
+                f"pbm tournament show {tournament.name}",
+                "You can enter players, or reschedule it.",
             )
             yield Concern(
-                Topic.TOURNAMENT, f"late {tournament.id} {tournament.starts}", text, delay=HOUR
+                Topic.TOURNAMENT, f"late {tournament.id} {tournament.starts}", problem, delay=HOUR
             )
         elif tournament.starts < home.now() + _NOTICE and (text := quota_warning(home, tournament)):
-            yield Concern(Topic.TOURNAMENT, f"strain {tournament.id}", text)
+            yield Concern(Topic.TOURNAMENT, f"strain {tournament.id}", Problem(text))
 
 
 def _of_server(home: Home) -> Iterator[Concern]:
@@ -119,33 +140,36 @@ def _of_server(home: Home) -> Iterator[Concern]:
             "and codes, and other mail waits for room. No clock runs for a turn whose mail has not "
             'left. If this happens often, ask busy players to reply "set mail daily".'
         )
-        yield Concern(Topic.SERVER, "quota", text)
+        yield Concern(Topic.SERVER, "quota", Problem(text))
     stoppage = status.stoppage(home)
     if stoppage and not quota.is_used_up(home):
         text = f'{stoppage} "pbm doctor" in the shell tries the logins, and says what to mend.'
         key = "no mail out" if flow.relay_trouble(home) else "no mail in"
         if flow.relay_trouble(home):
             text = f"This alert had to wait, and its coming shows that mail leaves again. {text}"
-        yield Concern(Topic.SERVER, key, text, delay=_PASSING)
-    found = dict(problems.server_by_kind(home)) | {each: each for each in problems.broken_plugins()}
-    found["backup"] = backups.trouble(home)
+        yield Concern(Topic.SERVER, key, Problem(text), delay=_PASSING)
+    found: dict[str, Problem | None] = dict(problems.server_by_kind(home))
+    found |= {each: Problem(each) for each in problems.broken_plugins()}
+    found["backup"] = Problem(backups.trouble(home))
     # Otherwise the same trouble would be reported twice.
     if not stoppage and not outbox.refusals(home):
         found["stuck"] = problems.stuck_letters(home)
         yield from _lost_letters(home)
-    for kind, text in found.items():
-        if text:
-            yield Concern(Topic.SERVER, kind, text, delay=_PASSING)
+    for kind, problem in found.items():
+        if problem and problem.fact:
+            yield Concern(Topic.SERVER, kind, problem, delay=_PASSING)
 
 
 def _lost_letters(home: Home) -> Iterator[Concern]:
     """What fails at only one address says nothing against the server."""
+    if not (lost := problems.lost_letters(home)):
+        return
     failing = list({each.address for each in mail_log.lost_lately(home)})
     if len(failing) > 1:
-        yield Concern(Topic.SERVER, "lost", problems.lost_letters(home), delay=_PASSING)
+        yield Concern(Topic.SERVER, "lost", lost, delay=_PASSING)
     elif failing and addresses.owners(home, failing[0]):
         key = f"lost {failing[0]}"
-        yield Concern(Topic.REACH, key, problems.lost_letters(home), delay=_PASSING)
+        yield Concern(Topic.REACH, key, lost, delay=_PASSING)
 
 
 def _dead_addresses(home: Home) -> Iterator[Concern]:
@@ -155,13 +179,15 @@ def _dead_addresses(home: Home) -> Iterator[Concern]:
                 waiting = queries.waiting_on(home, user.id)
                 boards = listed(f"{match.game} {match.board}" for match in waiting)
                 turn = f" It is their turn on {boards}." * bool(waiting)
-                text = (
+                problem = Problem(
                     f"The address {dead.address} of {user.name} bounces, and gets no mail until "
-                    f"it writes to the server.{turn} If you know another address, use "
-                    f'"pbm user address {user.name} ADDRESS".'
+                    f"it writes to the server.{turn}",
+                    advice="If you know another address, use "
+                    f'"pbm user address {user.name} ADDRESS".',
                 )
                 offered = [each for match in waiting for each in offered_actions.for_match(match)]
-                yield Concern(Topic.REACH, f"dead {user.id} {dead.address}", text, offered)
+                key = f"dead {user.id} {dead.address}"
+                yield Concern(Topic.REACH, key, problem, offered, member=user.name)
 
 
 def _untold_players(home: Home, held: Sequence[HoldUp]) -> Iterator[Concern]:
@@ -176,7 +202,9 @@ def _untold_players(home: Home, held: Sequence[HoldUp]) -> Iterator[Concern]:
                     f"{match.board} waits. They will forfeit if none gets through."
                 )
                 key = f"silent {name} {match.id}"
-                yield Concern(Topic.REACH, key, text, offered_actions.for_match(match))
+                yield Concern(
+                    Topic.REACH, key, Problem(text), offered_actions.for_match(match), member=name
+                )
     for letter, tag in bounces.in_doubt(home):
         if waiting := queries.with_due_seat(home, int(tag.split()[0])):
             for seat in waiting.seats:
@@ -187,4 +215,4 @@ def _untold_players(home: Home, held: Sequence[HoldUp]) -> Iterator[Concern]:
                         f"{waiting.board}. They have not moved since, and their clock runs."
                     )
                     key, offered = f"doubt {letter} {tag}", offered_actions.for_match(waiting)
-                    yield Concern(Topic.REACH, key, text, offered, _TO_ANSWER)
+                    yield Concern(Topic.REACH, key, Problem(text), offered, _TO_ANSWER)

@@ -5,18 +5,22 @@ from datetime import UTC
 from pbm._dates import said_day
 from pbm._home import Home
 from pbm._moderation import offered_actions
+from pbm._moderation.problems import Problem
 from pbm._moderation.reports import Report, when
-from pbm._text import duration
+from pbm._text import DAY, duration
 from pbm._tournaments.hold_ups import Cause, HoldUp
 
 _WHY = {
     Cause.VACATION: "{player} is on vacation",
+    Cause.OVERDUE: "{player} is out of time, and automatic vacation puts off the forfeit",
     Cause.UNREACHABLE: "no mail reaches {player}",
     Cause.PAUSED: "a moderator has paused it",
     Cause.SILENT: "{player} has not moved",
 }
+_WAIT = 'You can wait, or decide the game with "pbm game rule {board} WINNER".'
 _ADVICE = {
-    Cause.VACATION: 'You can wait, or decide the game with "pbm game rule {board} WINNER".',
+    Cause.VACATION: _WAIT,
+    Cause.OVERDUE: _WAIT,
     Cause.UNREACHABLE: (
         'If you know another address, use "pbm user address {player} ADDRESS". Or decide the game '
         'with "pbm game rule {board} WINNER".'
@@ -33,18 +37,14 @@ def facts(home: Home, hold_up: HoldUp) -> str:
     if hold_up.until:
         day = said_day(hold_up.until, UTC)
         end = f"Without a move, {hold_up.player} forfeits on about {day}."
-    return (
-        f"{hold_up.tournament.name} is held up by {_board(hold_up)}, since {why}. "
-        f"That game has waited {duration(home.now() - hold_up.since)}. {end}"
-    )
+    if (waited := home.now() - hold_up.since) >= DAY:
+        end = f"That game has waited {duration(waited)}. {end}"
+    return f"{hold_up.tournament.name} is held up by {_board(hold_up)}, since {why}. {end}"
 
 
-def advice(hold_up: HoldUp) -> str:
-    return _ADVICE[hold_up.cause].format(player=hold_up.player, board=_board(hold_up))
-
-
-def text(home: Home, hold_up: HoldUp) -> str:
-    return f"{facts(home, hold_up)} {advice(hold_up)}"
+def problem(home: Home, hold_up: HoldUp) -> Problem:
+    advice = _ADVICE[hold_up.cause].format(player=hold_up.player, board=_board(hold_up))
+    return Problem(facts(home, hold_up), advice=advice)
 
 
 def actions(hold_up: HoldUp) -> list[str]:

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from pbm._accounts import addresses, users
 from pbm._home import DATABASE, Home
@@ -31,6 +32,22 @@ _MOST_NAMED = 10
 _FAILING = "failing chores"
 #: Three, as two uncounted ticks can come from the system's clock jumping ahead and back.
 _UNCOUNTED_TICKS = 3
+
+
+class Problem(NamedTuple):
+    """A page shows only the fact, since it has forms in place of the commands."""
+
+    fact: str
+    #: A command that shows more.
+    see: str = ""
+    #: Sentences on the commands that mend it.
+    advice: str = ""
+
+    @property
+    def text(self) -> str:
+        """For the shell, and for mail."""
+        fact = f'{self.fact.removesuffix(".")}: see "{self.see}".' if self.see else self.fact
+        return f"{fact} {self.advice}".strip()
 
 
 def unwritable(folder: Path) -> str:
@@ -69,9 +86,14 @@ def broken_plugins() -> Iterator[str]:
         yield f"The game {name} cannot be loaded: {error}"
 
 
-def every(home: Home) -> list[str]:
+def every(home: Home) -> list[Problem]:
     single = filter(None, [backups.trouble(home), unread_alerts(home)])
-    return [*broken_plugins(), *of_server(home), *single, *of_mail(home)]
+    return [
+        *map(Problem, broken_plugins()),
+        *of_server(home),
+        *map(Problem, single),
+        *of_mail(home),
+    ]
 
 
 def unread_alerts(home: Home) -> str:
@@ -90,65 +112,68 @@ def unread_alerts(home: Home) -> str:
     return f"Nobody gets alerts, since {listed(reasons)}. {advice}" if reasons else ""
 
 
-def of_server(home: Home) -> Iterator[str]:
+def of_server(home: Home) -> Iterator[Problem]:
     """What is wrong with the installation, apart from its backups and what stops all mail."""
-    return (text for _, text in server_by_kind(home))
+    return (problem for _, problem in server_by_kind(home))
 
 
-def server_by_kind(home: Home) -> Iterator[tuple[str, str]]:
-    """Each problem as a kind and a sentence. The kind stays the same while the figures change."""
+def server_by_kind(home: Home) -> Iterator[tuple[str, Problem]]:
+    """Each problem with its kind, which stays the same while the figures change."""
     free = shutil.disk_usage(home.folder).free
     if free < _SPARE_ROOM + (home.folder / DATABASE).stat().st_size:
-        yield "disk", f"The disk of {home.folder} is nearly full: {free // _MEGABYTE} MB are left."
+        text = f"The disk of {home.folder} is nearly full: {free // _MEGABYTE} MB are left."
+        yield "disk", Problem(text)
     for key in queries.games_in_play(home):
         if not stored_game(key):
             text = f"Games of {name_in(key)} are in play, but wait with their clocks stopped"
-            yield f"plugin {key}", f"{text}: they need {why_missing(key)}."
+            yield f"plugin {key}", Problem(f"{text}: they need {why_missing(key)}.")
     for name in home.settings.club.games:
         if not game_name(name):
-            yield f"offer {name}", f"club.games lists {name}, which is not installed."
+            yield f"offer {name}", Problem(f"club.games lists {name}, which is not installed.")
     if refusals := outbox.refusals(home):
         refused = counted(len(refusals), "mail")
-        yield "refusals", f'The relay refuses {refused} ({refusals[0]}): see "pbm mail outbox".'
+        yield (
+            "refusals",
+            Problem(f"The relay refuses {refused} ({refusals[0]}).", "pbm mail outbox"),
+        )
     for text in _idle(home):
-        yield "idle", text
+        yield "idle", Problem(text)
     for name in (tournament.name for tournament in running.stopped_by_a_fault(home)):
         text = f"{name} is held up by a fault, and is tried again each hour: see the server's log."
-        yield f"tournament {name}", text
+        yield f"tournament {name}", Problem(text)
     for name in _failing_chores(home):
-        yield f"chore {name}", f"A fault keeps the server from {name}: see its log."
+        yield f"chore {name}", Problem(f"A fault keeps the server from {name}: see its log.")
 
 
-def of_mail(home: Home) -> Iterator[str]:
+def of_mail(home: Home) -> Iterator[Problem]:
     """What has gone wrong for single mails and players."""
     if parked := len(all_parked(home)):
-        yield f'{counted(parked, "mail")} could not be handled: see "pbm mail parked".'
+        yield Problem(f"{counted(parked, 'mail')} could not be handled.", "pbm mail parked")
     yield from filter(None, [stuck_letters(home), lost_letters(home)])
     for name, game, board, silence in out_of_reach(home)[:_MOST_NAMED]:
-        yield (
-            f"No mail has reached {name} for {duration(silence)}, and {game} {board} waits: "
-            f'see "pbm mail log --user {name}".'
+        yield Problem(
+            f"No mail has reached {name} for {duration(silence)}, and {game} {board} waits.",
+            f"pbm mail log --user {name}",
         )
 
 
-def stuck_letters(home: Home) -> str:
-    stuck = outbox.count_put_off(home, home.now() - HOUR)
-    return f'{counted(stuck, "mail")} put off for over an hour: see "pbm mail outbox".' * bool(
-        stuck
-    )
+def stuck_letters(home: Home) -> Problem | None:
+    if not (stuck := outbox.count_put_off(home, home.now() - HOUR)):
+        return None
+    return Problem(f"{counted(stuck, 'mail')} put off for over an hour.", "pbm mail outbox")
 
 
-def lost_letters(home: Home) -> str:
+def lost_letters(home: Home) -> Problem | None:
     if not (lost := mail_log.lost_lately(home)):
-        return ""
+        return None
     whose = dict.fromkeys(
         f"to {users.by_id(home, owner).name}" + f" about {game} {board}" * bool(game)
         for address, game, board in dict.fromkeys(lost)
         for owner in addresses.owners(home, address)
     )
     named = f" ({listed(list(whose)[:_MOST_NAMED])})" * bool(whose)
-    return (
-        f'{counted(len(lost), "mail")} did not arrive in the last day{named}: see "pbm mail log".'
+    return Problem(
+        f"{counted(len(lost), 'mail')} did not arrive in the last day{named}.", "pbm mail log"
     )
 
 

@@ -62,12 +62,12 @@ def stoppage(home: Home) -> str:
     return why and f"Mail is not flowing, so the clocks stand still: {why}."
 
 
-def report(home: Home, *, try_disk: bool = True) -> tuple[Health, Report]:
+def report(home: Home, *, try_disk: bool = True, on_page: bool = False) -> tuple[Health, Report]:
     with home.db.snapshot():
         grave = [problems.unwritable(home.folder) if try_disk else "", stoppage(home)]
-        found = [*filter(None, grave), *problems.every(home)]
         held = current_hold_ups(home)
-        found += [hold_ups.text(home, each) for each in held[:_MOST_SHOWN]]
+        lesser = [*problems.every(home), *(hold_ups.problem(home, h) for h in held[:_MOST_SHOWN])]
+        found = [*filter(None, grave), *(each.fact if on_page else each.text for each in lesser)]
         if (bulk := backlog(home)).days is None:
             found.append(bulk.outlook)
         health = Health.CRITICAL if any(grave) else Health.WARNING if found else Health.OK

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm._accounts.users import Mailing, User
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._mail.outbound import broadcasts, quota, tournament_mail
+from pbm._mail.outbound import broadcasts, quota, tournament_mail, unreachable_players
 from pbm._matches import turns
 from pbm._matches.actors import Player
 from pbm._matches.match import by_id
@@ -15,7 +15,7 @@ from pbm._moderation.notices import notify
 from pbm._moderation.reports import Report, when
 from pbm._records.options import Options, split_options
 from pbm._store.rows import Page
-from pbm._text import DAY, day
+from pbm._text import DAY, day, listed
 from pbm._tournaments import entries, running, tournaments
 from pbm._tournaments.terms import Terms
 from pbm._tournaments.tournaments import Tournament
@@ -157,6 +157,21 @@ def cancel(home: Home, name: str, reason: str, *, keep_games: bool) -> int:
         tournament_mail.tell_each(home, tournament, tournaments.players(home, tournament), words)
         audit.record(home, "tournament cancel", f"{name}: {reason}" if reason else name)
     return len(games)
+
+
+def warnings(home: Home, tournament: Tournament) -> list[str]:
+    """For whoever enters players or starts it."""
+    players = [] if tournament.is_over else tournaments.players(home, tournament)
+    bouncing = [user for user in players if unreachable_players.is_bouncing(home, user)]
+    found = [bounce_warning(tournament, bouncing)] if bouncing else []
+    return [*found, *filter(None, [quota_warning(home, tournament)])]
+
+
+def bounce_warning(tournament: Tournament, players: Sequence[User]) -> str:
+    return (
+        f"Mail to {listed(user.name for user in players)} bounces, so in {tournament.name} they "
+        "may lose without playing. Give them another address, or withdraw them."
+    )
 
 
 def quota_warning(home: Home, tournament: Tournament) -> str:

@@ -18,6 +18,7 @@ from pbm._moderation import (
 from pbm._prompts.kinds import Alert
 from pbm._text import DAY, HOUR, counted, duration, listed
 from pbm._tournaments.hold_ups import current as current_hold_ups
+from pbm._tournaments.hold_ups import in_play
 from pbm._views.blocks import Group, Items, group
 
 WEEK = 7 * DAY
@@ -48,13 +49,16 @@ def _send(home: Home) -> None:
         late.append(f"{name} on {game} {board}, for {duration(waited)}")
         if match := matches.find_board(home, game, board):
             offered += offered_actions.for_match(match, "resend", "extend")
-    troubles = [*filter(None, [status.stoppage(home)]), *problems.every(home)][:_MOST_NAMED]
+    troubles = [
+        *filter(None, [status.stoppage(home)]),
+        *(each.text for each in problems.every(home)),
+    ][:_MOST_NAMED]
     held = current_hold_ups(home)
     offered += [action for each in held[:_MOST_NAMED] for action in hold_ups.actions(each)]
-    needs = [*troubles, *(hold_ups.text(home, each) for each in held[:_MOST_NAMED])]
+    needs = [*troubles, *(hold_ups.problem(home, each).text for each in held[:_MOST_NAMED])]
     if held[_MOST_NAMED:]:
         needs.append(f'And {len(held) - _MOST_NAMED} more hold up a tournament: see "pbm status".')
-    needs += [each.text for each in applicants]
+    needs += [each.problem.text for each in applicants]
     if unnamed := len(waiting) - len(applicants):
         needs.append(f'And {unnamed} more: see "pbm user list --status applicant".')
     deeds = audit.counts_since(home, since)
@@ -64,6 +68,7 @@ def _send(home: Home) -> None:
         _list("These need you:", list(map(offered_actions.as_reply, needs)))
         or "Nothing needs you.",
         _list("The last seven days:", _figures(home, since)),
+        _list("Tournaments wait for these games:", _awaited(home)),
         _list("Late with a move:", late),
         _list("In the audit log:", [f"{what} by {who}: {count}" for who, what, count in deeds]),
         f"The last backup was made {duration(home.now() - backup)} ago."
@@ -72,6 +77,19 @@ def _send(home: Home) -> None:
         *offered_actions.explained(offered),
     )
     moderators.tell(home, draft, Alert(offered))
+
+
+def _awaited(home: Home) -> list[str]:
+    """Those that have stood still longest come first."""
+    games = [(queries.last_event_at(home, m.id) or m.started or 0, t, m) for t, m in in_play(home)]
+    lines = []
+    for since, tournament, match in sorted(games, key=lambda each: each[0])[:_MOST_NAMED]:
+        due = [seat.name for seat in match.seats if seat.due]
+        line = f"{tournament.name}: {match.game} {match.board}"
+        line += f", where {listed(due)} {'are' if due[1:] else 'is'} to move" * bool(due)
+        waited = home.now() - since
+        lines.append(line + f", after {duration(waited)}" * (waited >= DAY))
+    return lines + [f"and {len(games) - len(lines)} more"] * (len(games) > len(lines))
 
 
 def _figures(home: Home, since: float) -> list[str]:

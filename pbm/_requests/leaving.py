@@ -74,13 +74,18 @@ class StopMail(Question, kind="stop mail"):
 
     def words(self, home: Home, user: User) -> list[Block]:
         what = MailKind(self.mail_kind).words
-        in_play = self.mail_kind == MailKind.ALL and stopped.games_of(home, user)
-        clocks = (
-            "Your clocks would still run, with no reminder. To take a break instead, reply "
-            '"vacation 14", with the number of days that you need.'
-        )
+        clocks = "Your clocks would still run, with no reminder. A vacation would stop them."
         lead = f"Would you like to stop {what}, {user.name}? {_NOT_YET}"
-        return paragraphs(lead, clocks if in_play else "")
+        return paragraphs(lead, clocks * self._has_clocks(home, user))
+
+    def other_replies(self, home: Home, user: User) -> list[Block]:
+        text = (
+            'To take a break instead, reply "vacation 14", with the number of days that you need.'
+        )
+        return paragraphs(text * self._has_clocks(home, user))
+
+    def _has_clocks(self, home: Home, user: User) -> bool:
+        return self.mail_kind == MailKind.ALL and bool(stopped.games_of(home, user))
 
     def agree(self, caller: Caller) -> Done:
         stop_mail(caller, kind := MailKind(self.mail_kind))

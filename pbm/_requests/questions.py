@@ -64,6 +64,10 @@ class Question(Prompt):
         """What is asked. How to answer is for the letter or the page to say."""
         raise NotImplementedError
 
+    def other_replies(self, home: Home, user: User) -> list[Block]:
+        """What else a reply might say. A page leaves this out."""
+        return []
+
     def agree(self, caller: Caller) -> Done:
         raise NotImplementedError
 
@@ -87,6 +91,7 @@ def letter(
     draft = notice(
         question.topic,
         *question.words(home, user),
+        *question.other_replies(home, user),
         f'To go ahead, reply "yes"{within}.',
         buttons((question.label, "yes"), "no", *more_buttons),
         *remarks,

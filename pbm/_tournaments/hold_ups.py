@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from pbm._home import Home
 from pbm._matches import clocks, deadlines, game_time, queries
-from pbm._matches.match import Match, Seat
+from pbm._matches.match import Match, Seat, by_id
 from pbm._text import DAY
-from pbm._tournaments import fixtures, tournaments
+from pbm._tournaments import entries, fixtures, tournaments
 from pbm._tournaments.tournaments import Tournament
 
 
 class Cause(StrEnum):
     VACATION = "vacation"
+    #: The player is out of time, and automatic vacation puts off the forfeit.
+    OVERDUE = "overdue"
     #: No mail has told the player of their turn.
     UNREACHABLE = "unreachable"
     #: By a moderator.
@@ -33,6 +35,12 @@ class HoldUp(NamedTuple):
     #: About when the player forfeits if nothing changes. None if only a moderator can end the wait.
     until: float | None
 
+    @property
+    def is_within_a_turn(self) -> bool:
+        """It will end by itself, and so far a player who thinks long could have cost as much."""
+        turn = self.match.setup.seconds("forfeittime")
+        return self.until is not None and self.match.home.now() - self.since < turn
+
 
 def current(home: Home) -> list[HoldUp]:
     """The oldest first."""
@@ -50,14 +58,32 @@ def current(home: Home) -> list[HoldUp]:
     return sorted(found, key=lambda each: each.since)
 
 
+def in_play(home: Home) -> list[tuple[Tournament, Match]]:
+    """Every game that a tournament waits for, slow or not."""
+    return [
+        (tournament, by_id(home, game.match_id or 0))
+        for tournament in tournaments.newest_first(home)
+        if tournament.started and not tournament.is_over
+        for game in entries.pairing_of(home, tournament).in_play
+        if fixtures.is_awaited(home, game.match_id or 0)
+    ]
+
+
 def _cause(match: Match, seat: Seat) -> Cause | None:
     now = game_time.now(match.home)
     if match.paused:
         return Cause.PAUSED
     if clocks.is_out_of_reach(seat, now):
         return Cause.UNREACHABLE
+    if seat.excused:
+        return Cause.OVERDUE
     if seat.since is None:
-        return Cause.VACATION
+        # An automatic vacation stops their other clocks too.
+        theirs = (
+            s for each in queries.waiting_on(match.home, seat.user_id or 0) for s in each.seats
+        )
+        is_automatic = any(s.due and s.excused and s.user_id == seat.user_id for s in theirs)
+        return Cause.SILENT if is_automatic else Cause.VACATION
     limit = clocks.allowed(match, seat)
     extended = seat.extra and clocks.elapsed(seat, now) > limit - seat.extra
     return Cause.SILENT if seat.nagged is not None and (limit == inf or extended) else None

@@ -30,7 +30,7 @@ from pbm._tournaments.tournaments import Tournament
 
 log = logging.getLogger("pbm")
 
-#: After running out of time in so many games in a row without a move, a player is paired no more.
+#: After running out of time in so many games since their last move, a player is paired no more.
 MOST_MISSED = 2
 #: Each seat is a letter to write. More in one transaction would hold up other mail.
 SEATS_AT_ONCE = 32

@@ -7,7 +7,7 @@ from math import inf
 from pbm._dates import said, said_day
 from pbm._errors import Refusal
 from pbm._home import Home
-from pbm._matches.clocks import OUT_OF_REACH_AFTER
+from pbm._matches.clocks import OUT_OF_REACH_AFTER, least_to_be_reached
 from pbm._records.options import option_word
 from pbm._records.setup import CLOCK_OPTIONS, SERVER_OPTIONS, Setup
 from pbm._text import DAY, counted, listed
@@ -115,7 +115,7 @@ def _waiting(home: Home, terms: Terms, setup: Setup) -> str:
     words = f"{vacation} A player who is silent or away can hold up {held} for {longest}."
     if home.settings.has_mail:
         # The last day is for the daily look at a seat that no letter has reached.
-        more = OUT_OF_REACH_AFTER / DAY + home.settings.clock.unreachable_days + 1
+        more = (OUT_OF_REACH_AFTER + least_to_be_reached(home, others_wait=True)) / DAY + 1
         words += (
             f" If our mail stops reaching them, it can take {counted(more, 'day')} longer. "
             "A player whose address no longer exists is withdrawn, unless they play on the web."

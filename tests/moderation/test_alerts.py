@@ -11,6 +11,7 @@ from pbm._mail.inbound import parked
 from pbm._mail.outbound import outbox, quota
 from pbm._mail.transport.courier import send_waiting
 from pbm._moderation import concerns
+from pbm._moderation.problems import Problem
 from pbm._text import DAY, HOUR, day
 from tests.support.club import NO_CAPS, Post, address_of, password_of, tick
 from tests.support.daemon import QUICK, Daemon
@@ -242,7 +243,7 @@ def test_however_troubles_come_each_is_told_once_within_the_ration(club, monkeyp
         if minute < 24 * 60:
             for _ in range(dice.randrange(4)):
                 name = f"trouble{len(troubles)}."
-                troubles.append(concerns.Concern(concerns.Topic.PARKED, name, name))
+                troubles.append(concerns.Concern(concerns.Topic.PARKED, name, Problem(name)))
         club.now += 20 * 60
         tick(club.home)
         post += alerts_in(club.collect())

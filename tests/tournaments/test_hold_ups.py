@@ -118,7 +118,7 @@ def test_a_hold_up_shows_in_the_status_the_summary_and_one_alert(club, mod):
     assert mod.json("status")["hold_ups"] == []
     club.mail("alice", "vacation $ME 20")
     post = wait(club, 8).all_to("mod")
-    (alert,) = [letter for letter in post if "a tournament needs you" in letter.subject]
+    (alert,) = [letter for letter in post if "a tournament is waiting" in letter.subject]
     summary = next(letter for letter in post if "Weekly" in letter.subject)
     for words in (said(alert), said(summary)):
         assert "Cup is held up by octex 101, since alice is on vacation" in words
@@ -126,6 +126,47 @@ def test_a_hold_up_shows_in_the_status_the_summary_and_one_alert(club, mod):
     (row,) = mod.json("status", status=ANY)["hold_ups"]
     assert row.items() >= {"tournament": "Cup", "board": 101, "cause": "vacation"}.items()
     assert row["until"][:10] == "2030-03-30"
+
+
+def test_no_alert_comes_while_a_vacation_has_cost_no_more_than_a_turn(club, mod):
+    swiss(club, mod)
+    club.mail("alice", "vacation $ME 20")
+    assert "has waited" not in mod("status", status=ANY)
+    post = wait(club, 2.75).all_to("mod")
+    assert not [letter for letter in post if "Alert" in letter.subject]
+
+
+def test_a_silent_player_is_in_the_summary_and_is_not_said_to_be_on_vacation(club, mod):
+    swiss(club, mod)
+    summary = next(each for each in wait(club, 1).all_to("mod") if "Weekly" in each.subject)
+    assert "Cup: octex 101, where alice is to move" in said(summary)
+    alert = said(wait(club, 3).to("mod"))
+    assert "alice is out of time, and automatic vacation" in alert and "on vacation" not in alert
+
+
+def test_a_full_mailbox_holds_a_round_for_nine_days_and_the_moderator_hears_early(club, mod):
+    cup = Contest(club, mod, "alice bob --format knockout -forfeittime=3")
+    assert "it can take 7 days longer" in " ".join(cup.created.split())
+    club.everything.clear()
+    cup.start()
+    days, told, seen = 0, [], 0
+    while not club.match().ended and days < 25:
+        for letter in club.everything[seen:]:
+            if letter.to == address_of("bob"):
+                club.deliver(report(club, letter, status="5.2.2"))
+        seen, days = len(club.everything), days + 0.25
+        told += [days for e in wait(club, 0.25).all_to("mod") if "no mail reaches" in said(e)]
+    assert told[0] <= 3.5 and 9 <= days <= 10
+
+
+def test_a_member_whose_mail_bounces_is_entered_with_a_warning(club, mod):
+    with club.db.transaction():
+        bounces.count_hard(club.home, address_of("alice"))
+    warning = "Mail to alice bounces"
+    assert warning in Contest(club, mod, "alice bob --format swiss").created
+    assert any(warning in said(each) for each in wait(club, 0.25).all_to("mod"))
+    users.note_heard(club.home, users.named(club.home, "alice"), "web")
+    assert warning not in mod("tournament start Cup")
 
 
 def test_a_dead_address_holds_up_no_round_and_is_not_paired_again(club, mod):

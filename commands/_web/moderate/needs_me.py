@@ -25,17 +25,17 @@ _PLACES = {
 def page(visit: Visit) -> Values:
     home = visit.home
     # Applicants and held-up games have parts of their own.
-    held = {hold_ups.text(home, each) for each in current_hold_ups(home)}
-    troubles = [c for c in concerns.current(home) if c.topic in _PLACES and c.text not in held]
+    held = {hold_ups.problem(home, each) for each in current_hold_ups(home)}
+    troubles = [c for c in concerns.current(home) if c.topic in _PLACES and c.problem not in held]
     if unread := problems.unread_alerts(home):
-        troubles.append(Concern(Topic.SERVER, "unread", unread))
+        troubles.append(Concern(Topic.SERVER, "unread", problems.Problem(unread)))
     waiting = [each.user for each in applications.waiting(home)[:ROWS]]
     return {
         **members.join_link(visit),
         "is_new_club": not queries.count(home),
         "messages": inbox.waiting_for(home, visit.player)[:ROWS],
         "applicants": [(user, addresses.with_trust(home, user.id)) for user in waiting],
-        "troubles": [(each.text, _links(each)) for each in troubles[:ROWS]],
+        "troubles": [(each.problem.fact, _links(each)) for each in troubles[:ROWS]],
         "held": games.held_up(visit),
     }
 
@@ -43,7 +43,8 @@ def page(visit: Visit) -> Values:
 def _links(concern: Concern) -> list[tuple[str, str]]:
     boards = offered_actions.subjects_by_word(concern.actions).get("pause", [])
     rulings = [(f"games/{board.replace(' ', '/')}", f"Rule on {board}") for board in boards]
-    return [*rulings, _PLACES[concern.topic]]
+    member = [(f"members/{concern.member}", f"Give {concern.member} another address")]
+    return [*member * bool(concern.member), *rulings, _PLACES[concern.topic]]
 
 
 @deed("approve", Proof.SESSION)

@@ -4,6 +4,7 @@ from datetime import date, datetime, time
 
 from pbm._accounts import users
 from pbm._errors import Refusal
+from pbm._mail.outbound import unreachable_players
 from pbm._moderation import tournaments as organising
 from pbm._records.options import split_options
 from pbm._records.setup import game_named, read_options
@@ -73,7 +74,8 @@ def tournament_page(visit: Visit) -> Values:
         "others": [u for u in users.everyone(home, most=_MOST_LISTED) if u.id not in entered],
         "is_open": not entries.why_closed(home, tournament),
         "in_play": len(entries.pairing_of(home, tournament).in_play),
-        "warning": organising.quota_warning(home, tournament),
+        "warnings": organising.warnings(home, tournament),
+        "is_bouncing": lambda user: unreachable_players.is_bouncing(home, user),
         "held": [
             each for each in games.held_up(visit) if each.match.tournament_id == tournament.id
         ],
@@ -154,7 +156,10 @@ def _enter(visit: Visit) -> str:
         raise Refusal("Tick exactly two to enter them as partners.")
     players = ["+".join(names)] if visit.flag("partners") else names
     organising.enter(visit.home, visit.text("tournament"), players)
-    return f"You have entered {listed(names)}."
+    warnings = organising.warnings(
+        visit.home, tournaments.named(visit.home, visit.text("tournament"))
+    )
+    return " ".join([f"You have entered {listed(names)}.", *warnings])
 
 
 @deed("tournament-start", Proof.SESSION)

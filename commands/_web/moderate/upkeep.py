@@ -13,7 +13,7 @@ from pbm.commands._web.visit import Visit
 def server_page(visit: Visit) -> Values:
     home, page = visit.home, page_of(visit)
     return {
-        "report": status.report(home, try_disk=False)[1],
+        "report": status.report(home, try_disk=False, on_page=True)[1],
         "parked": tracing.parked(home, page),
         "outgoing": tracing.outgoing(home, page),
         "bouncing": tracing.bouncing(home, page),

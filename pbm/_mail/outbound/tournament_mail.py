@@ -41,8 +41,8 @@ def tell(home: Home, news: News, but: User | None = None) -> None:
     view = tournament_view(home, tournament)
     for user in news.absent:
         words = (
-            f"You ran out of time in {MOST_MISSED} games in a row without a move, so you have been "
-            f"withdrawn from {tournament.name}. You get no new games in it."
+            f"You ran out of time in {MOST_MISSED} games, with no move in them or between them, "
+            f"so you have been withdrawn from {tournament.name}. You get no new games in it."
         )
         letters.tell(home, user, letter(home, view, user, words))
     for user in news.unreachable:

@@ -1,6 +1,7 @@
 """Who cannot be reached at all, so that no tournament waits for them."""
 
 from pbm._accounts import addresses, users
+from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._mail.outbound import bounces, tournament_mail
 from pbm._text import DAY
@@ -16,6 +17,13 @@ def leave_out(home: Home) -> None:
         owners = {owner for address in gone for owner in addresses.owners(home, address)}
         dead = [owner for owner in sorted(owners) if _is_dead(home, owner, gone)]
         unreachable.follow(home, dead, tournament_mail.tell)
+
+
+def is_bouncing(home: Home, user: User) -> bool:
+    """Whether all their addresses have bounced lately, and they do not play on the web."""
+    own = addresses.own(home, user.id) if home.settings.has_mail else []
+    on_web = user.web_heard_at is not None and user.web_heard_at > home.now() - _WEB_PLAYER
+    return bool(own) and not on_web and all(bounces.has_bounced(home, each) for each in own)
 
 
 def _is_dead(home: Home, user_id: int, gone: dict[str, float]) -> bool:

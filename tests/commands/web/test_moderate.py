@@ -7,6 +7,7 @@ import pytest
 
 from pbm._accounts import limits, users
 from pbm._errors import TryLater
+from pbm._mail.outbound import bounces
 from pbm._moderation import inbox
 from pbm._requests.caller import Proof
 from pbm.commands._web.moderate.deeds import DEEDS
@@ -305,3 +306,22 @@ def test_an_announcement_and_a_backup(club, alice, mod):
     assert backup.read_bytes() == before and len(list(club.folder.rglob("*.zip"))) == 2
     assert "about to be made" not in words_on(alice, "moderate/server")
     assert "Club night" in words_on(alice, "moderate/log")
+
+
+def test_the_pages_warn_in_time_and_name_no_command_that_has_a_form(club, alice, mod):
+    mod("tournament create Spring-Cup octex --format swiss -forfeittime=3 carol")
+    with club.db.transaction():
+        for _ in range(bounces.PAUSE_AFTER):
+            bounces.count_hard(club.home, "bob@example.org")
+    assert "mail bounces" in words_on(alice, CUP)
+    entered = form_of(alice, CUP, "tournament-enter")(**{"player bob": True})
+    assert "Mail to bob bounces" in entered.json["notice"]
+    assert re.search('data-ask-first="Start [^"]*Mail to bob bounces', alice.get(CUP).text)
+    carol = "moderate/members/carol"
+    assert "In Spring-Cup it stops their clock for 3 days at most" in words_on(alice, carol)
+    mod("tournament start Spring-Cup")
+    assert "pbm " not in form_of(alice, carol, "vacation")(days="30").json["notice"]
+    mod("game pause octex 102 --reason Wait")
+    needs, server = words_on(alice, "moderate"), words_on(alice, "moderate/server")
+    assert "of bob bounces" in needs and "Give bob another address" in needs
+    assert "is held up" in server and not re.search("pbm (user|game)", needs + server)

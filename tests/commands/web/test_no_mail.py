@@ -10,8 +10,10 @@ from pbm import _web_address
 from pbm._accounts import addresses, users
 from pbm._errors import Refusal
 from pbm._mail import flow
+from pbm._mail.outbound import letters
 from pbm._matches import game_time
 from pbm._moderation import links, status
+from pbm._requests import leaving, questions
 from pbm._settings import load_settings, parse_settings
 from pbm._text import DAY, HOUR
 from tests.support.club import NO_CAPS, password_of, tick
@@ -269,3 +271,19 @@ def test_links_name_the_public_address_if_there_is_one(club):
     settings = club.home.settings
     web = replace(settings.web, url="https://example.org/games")
     assert _web_address.link(replace(settings, web=web), "my") == "https://example.org/games/my"
+
+
+@either_way
+def test_the_rules_say_how_to_move_where_there_is_no_mail(club, web):
+    rules = web.client("alice").get("octex/rules.html").assert_ok().text
+    assert ("This club has no mail" in rules) != club.home.settings.has_mail
+
+
+@with_mail
+def test_a_page_asks_for_no_reply(club, web):
+    club.mail("alice", "octex challenge alice bob")
+    alice, user = web.client("alice"), users.named(club.home, "alice")
+    letters.tell(club.home, user, questions.letter(club.home, user, leaving.StopMail()))
+    assert '"vacation 14"' in club.collect().to("alice").text
+    page = alice.get("my").text
+    assert "Your clocks would still run" in page and "vacation 14" not in page
