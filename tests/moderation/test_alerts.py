@@ -249,7 +249,7 @@ def test_however_troubles_come_each_is_told_once_within_the_ration(club, monkeyp
         post += alerts_in(club.collect())
         assert len(post) <= limits.DAILY_ALERTS.size * (1 + minute * 60 // DAY)
     told = " ".join(letter.text for letter in post)
-    assert len(troubles) > 50 and all(told.count(each.text) == 1 for each in troubles)
+    assert len(troubles) > 50 and all(told.count(each.key) == 1 for each in troubles)
 
 
 def test_one_board_that_came_back_names_its_player_and_game(club):

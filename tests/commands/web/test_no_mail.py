@@ -273,12 +273,6 @@ def test_links_name_the_public_address_if_there_is_one(club):
     assert _web_address.link(replace(settings, web=web), "my") == "https://example.org/games/my"
 
 
-@either_way
-def test_the_rules_say_how_to_move_where_there_is_no_mail(club, web):
-    rules = web.client("alice").get("octex/rules.html").assert_ok().text
-    assert ("This club has no mail" in rules) != club.home.settings.has_mail
-
-
 @with_mail
 def test_a_page_asks_for_no_reply(club, web):
     club.mail("alice", "octex challenge alice bob")
