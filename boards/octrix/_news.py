@@ -17,8 +17,12 @@ def news(before: Match, match: Match, view: View) -> list[str]:
     if not shown.is_over:
         return _trick(shown, len(shown.tricks), view)
     points = (f"{team_name(team, view)} scored {shown.points(team)}" for team in match.contenders)
+    chosen, last = shown.tricks[-2:]
+    # A phone shows only the first lines, so they sum up the rest.
     return [
         f"Round {match.round_number} is over: {', '.join(points)}.",
+        f"{view.name(chosen.taker)} took trick {HAND_SIZE - 1} with {NAMES[chosen.best]}, "
+        f"and {view.name(last.taker)} the last with {NAMES[last.best]}.",
         *_trick(shown, HAND_SIZE - 1, view),
         *_trick(shown, HAND_SIZE, view),
         *(_score(match, shown, team, view) for team in match.contenders),

@@ -69,6 +69,11 @@ def _word(action: type[turns.InPlaceOfMove], done: str, visit: Visit, match: Mat
     return {**_on_position(visit, match, action(), done), "changesBanner": True}
 
 
+def _accept(visit: Visit, match: Match) -> Answer:
+    what = "the proposal on" if offers.open_offer(match) else "the challenge to"
+    return _word(offers.Accept, f"You have accepted {what} {match.title}.", visit, match)
+
+
 def _queue(visit: Visit, match: Match) -> Answer:
     moves = [plain(move) for move in visit.texts("line", 2 * queues.MAX_PAIRS)]
     if not moves or len(moves) % 2 or not all(moves):
@@ -145,7 +150,7 @@ _DEEDS: dict[str, Callable[[Visit, Match], Answer]] = {
     "swap": partial(_word, turns.Swap, "You have swapped seats."),
     "propose": partial(_word, offers.OfferDraw, ""),
     "undo": partial(_word, offers.OfferTakeBack, ""),
-    "accept": partial(_word, offers.Accept, "You have accepted."),
+    "accept": _accept,
     "reject": partial(_word, offers.Reject, ""),
     "decline": partial(_word, offers.Decline, "You have declined the game."),
     "queue": _queue,

@@ -12,6 +12,7 @@ from pbm._matches import notes, offers, on_offer, remarks, rematches, turns
 from pbm._matches.facts import Accepted
 from pbm._matches.match import Match, Seat, State
 from pbm._moderation import moderators
+from pbm._records.model import Act
 from pbm._records.position import Position
 from pbm._reviews import hints, reviews
 from pbm._views import boards, how_to_reply, wording
@@ -38,7 +39,7 @@ def html(visit: Visit, match: Match) -> str:
     values = site_game.values(match, frames.replay(told)) | {
         "view": view,
         "banner": how_to_reply.banner(view),
-        "ending": position.steps[-1].news if position.over and position.steps[-1].act else (),
+        "gist": _gist(visit, match, view, position),
         "notices": _notices(view),
         "state": action_mark(match, viewer),
         "can_try": not match.has_secrets,
@@ -47,6 +48,29 @@ def html(visit: Visit, match: Match) -> str:
         "own": view.own and _own(visit, match, view, position),
     }
     return visit.html(f"{match.game}/{match.board}.html", "live_game.html", values)
+
+
+def _gist(
+    visit: Visit, match: Match, view: MatchView, position: Position
+) -> list[tuple[str, bool]]:
+    """What has just happened. Each sentence is marked True if the record does not tell it."""
+    news = remarks.news(match, visit.player) if view.own else []
+    told = [
+        (wording.notice(fact) or wording.secret(fact), isinstance(fact, Accepted))
+        for fact in news
+        if fact != Accepted(visit.player.name)
+    ]
+    last = position.steps[-1] if position.steps else None
+    if last and last.act and (position.over or last.act == Act.UNDO):
+        # It outdates the move before it. An acceptance led to it, and other news came of it or later.
+        return [
+            *((words, True) for words, is_acceptance in told if is_acceptance),
+            *((words, False) for words in last.news),
+            *((words, True) for words, is_acceptance in told if not is_acceptance),
+        ]
+    has_begun = match.turn > 1 or match.state is not State.PLAYING
+    moved = view.position.last_move if has_begun else []
+    return [*((words, True) for words, _ in told), *((words, False) for words in moved)]
 
 
 def _notices(view: MatchView) -> list[str]:
@@ -65,7 +89,6 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
     # Offers, talk and the others' face-down moves leave it alone, and so keep a move being chosen.
     faced = (position.turn, position.take_backs, side, position.game.diagram(position.view))
     talk = remarks.at_board(match, user)
-    news = [fact for fact in remarks.news(match, user) if fact != Accepted(seat.name)]
     assert view.own
     return {
         "seat": view.own,
@@ -77,7 +100,6 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
             "choices": choices.after(position, side, [])[0] if may_move else [],
             "isTogether": len(position.to_move) > 1,
         },
-        "happened": [wording.notice(f) or wording.secret(f) for f in news],
         "note_mark": note_mark(match, user),
         "offer": view.offer and offers.terms(view.offer.turns),
         "challenged": playing and offers.is_challenged(match, seat),

@@ -11,7 +11,7 @@ from pbm._archive import site_frames, site_lists
 from pbm._archive.pages import STATIC
 from pbm._errors import Refusal
 from pbm._mail.outbound import page_notices
-from pbm._matches import offers, open_boards, queries
+from pbm._matches import offers, open_boards, queries, remarks
 from pbm._matches.match import Match, State
 from pbm._matches.waiting import Wait, waits_on
 from pbm._moderation import inbox, moderators
@@ -59,7 +59,7 @@ async def page(visit: Visit) -> web.Response:
             "moderates": (moderates := moderators.includes(home, user)),
             "to_moderate": moderates and len(inbox.waiting_for(home, user)),
             "as_text": text.render,
-            "challenges": [_card(visit, m, _challenger(m)) for m in challenges],
+            "challenges": [_challenge(visit, match) for match in challenges],
             "offers": [_card(visit, m, terms) for m in playing if (terms := _offer(visit, m))],
             "invitations": [
                 (guest, users.by_id(home, guest.invitation.inviter_id))
@@ -87,8 +87,11 @@ def _challenges(visit: Visit, playing: list[Match]) -> list[Match]:
     return [m for m, seat in seats if offers.is_challenged(m, seat) and m.is_in(seat)]
 
 
-def _challenger(match: Match) -> str:
-    return users.by_id(match.home, match.unanswered_for or 0).name
+def _challenge(visit: Visit, match: Match) -> tuple[_Card, str]:
+    """Its card, and the first words that the challenger wrote."""
+    name = users.by_id(match.home, match.unanswered_for or 0).name
+    said = (each.words for each in remarks.at_board(match, visit.player) if each.name == name)
+    return _card(visit, match, name), next(said, "")
 
 
 def _offer(visit: Visit, match: Match) -> str:

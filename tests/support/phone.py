@@ -2,11 +2,13 @@
 
 from contextlib import contextmanager
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.support.club import password_of
 
 PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
+#: A test taps a control as soon as it is there, which a page would take for a stray tap.
+TAKE_EVERY_TAP = "globalThis.strayTapMs = 0"
 _ON_SCREEN = """([x, y]) => {
     const {board} = replay;
     board.centreOn(x, y);
@@ -30,6 +32,7 @@ _UNTIL = """async (value) => {
 def open_page(browser, **options):
     """It agrees to every question, and fails on any error of a script or of the content policy."""
     with browser.new_context(**PHONE | options) as context:
+        context.add_init_script(TAKE_EVERY_TAP)
         page, faults = context.new_page(), []
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: dialog.accept())
@@ -49,7 +52,11 @@ def sign_in(page, name):
 
 def look_again(page):
     """As on coming back to the tab, which makes the page ask for its state."""
-    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    try:
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    except Error as error:
+        if "context was destroyed" not in error.message:  # it has looked by itself, and is leaving
+            raise
 
 
 def taps_for(game, side, move):
@@ -83,9 +90,6 @@ def until(page, script, value=None):
 
 
 def play(page, game, side, move, words=""):
-    """The pause that guards against a double tap has a test of its own."""
-    page.wait_for_selector("body.stepping")
-    page.evaluate("movePanel.doubleTapMs = 0")
     tap(page, taps_for(game, side, move))
     until(page, "move => movePanel.taps.step.move === move", move)
     if page.is_visible("#decline"):

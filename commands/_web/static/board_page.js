@@ -1,6 +1,6 @@
 // @ts-check
 // A game's live page: it shows each state that the server sends, and asks for one after an action.
-import { keepDrafts, showNote } from "./drafts.js";
+import { keepDrafts, setOldCommentAside, showNote } from "./drafts.js";
 import { Feed } from "./live.js";
 import { MovePanel } from "./play.js";
 import { facts, fieldOf, formOf, isLatest } from "./state.js";
@@ -31,6 +31,7 @@ async function show(html) {
   if (wasLatest && !movePanel.trial) replay.at = replay.last;
   if (last !== replay.last) showAllNews(false);
   movePanel.dropStaleTaps();
+  setOldCommentAside();
   showNote();
   if (frames !== byId("frames").textContent) {
     await replay.readFrames();

@@ -44,8 +44,28 @@ export function showNote({ isKept = false } = {}) {
   if (kept.text) box.closest("details")?.setAttribute("open", "");
 }
 
+/** The position that the comment in the box was written in. @type {string | undefined} */
+let commentedOn;
+
+/** A comment must not go with a move in a later position. It waits in Talk's box, so it is not lost. */
+export function setOldCommentAside() {
+  const comment = fieldOf("confirm", "words");
+  if (isSending("confirm") || commentedOn === facts().position) return;
+  commentedOn = facts().position;
+  if (!comment.value.trim() || !forms().includes("chat")) return;
+  const chat = fieldOf("chat", "words");
+  chat.value = `${chat.value}\n${comment.value}`.trim();
+  comment.value = "";
+  for (const id of ["chat", "confirm"]) save(id);
+  tell("The game has changed, so your move was not played. Its comment is in Talk's box.", true);
+}
+
 /** @param {() => Promise<unknown>} refresh Brings the page up to date. */
 export function keepDrafts(refresh) {
+  commentedOn = facts().position;
+  formOf("confirm").addEventListener("refused", setOldCommentAside);
+  // The page may have shown the move's outcome before its answer came.
+  formOf("confirm").addEventListener("done", setOldCommentAside);
   for (const id of forms()) {
     restore(id);
     formOf(id).addEventListener("input", () => save(id));

@@ -51,6 +51,7 @@ async function post(url, fields, { extraWait = 0, stop = new AbortController() }
     throw new RequestFailed(NO_ANSWER, 0);
   } finally {
     clearTimeout(timer);
+    noteControls();
   }
   if (byId("notice").textContent === NO_ANSWER) tell(whenBack, false, { stays: true });
   whenBack = "";
@@ -112,6 +113,24 @@ async function answerTo(source, url, fields) {
 }
 
 /**
+ * Where the request of a form with `data-resends` is kept until it is answered. The attribute names
+ * the member, so that the next to sign in does not send their words.
+ * @param {HTMLElement} form
+ */
+const unansweredKey = (form) => `sending ${location.pathname} ${form.dataset.resends} ${form.id}`;
+
+/** A reload cuts off the wait for an answer, so the same request goes again. @param {HTMLFormElement} form */
+function sendAgain(form) {
+  const fields = JSON.parse(sessionStorage.getItem(unansweredKey(form)) ?? "null");
+  if (!fields) return;
+  const { once, ...typed } = fields;
+  form.once = once;
+  form.words.value ||= typed.words;
+  form.closest("details")?.setAttribute("open", "");
+  send(form, form.action, typed);
+}
+
+/**
  * @param {HTMLElement & {once?: string | null}} source The form or button. It hears "done", "leaving" or "refused".
  * @param {string} url @param {Fields} fields
  */
@@ -127,7 +146,9 @@ async function send(source, url, fields) {
   };
   const form = source instanceof HTMLFormElement && "clears" in source.dataset ? source : null;
   const typed = () => form && JSON.stringify(fieldsOf(form));
-  const sent = typed();
+  const sent = JSON.stringify(fields);
+  if (source.dataset.resends)
+    sessionStorage.setItem(unansweredKey(source), JSON.stringify({ once: source.once, ...fields }));
   try {
     const state = document.getElementById("banner")?.dataset.state;
     const answer = await answerTo(source, url, { state, once: source.once, ...fields });
@@ -149,6 +170,8 @@ async function send(source, url, fields) {
     tell(message, true, { source });
     source.removeAttribute("aria-busy");
     emit("refused", error);
+  } finally {
+    sessionStorage.removeItem(unansweredKey(source));
   }
 }
 
@@ -189,6 +212,7 @@ function putParts(html) {
     const { innerHTML, childNodes } = fresh[index];
     if (served.get(part) === innerHTML) return;
     served.set(part, innerHTML);
+    if (!hasChanged) noteControls();
     hasChanged = true;
     const hadFocus = part.contains(document.activeElement);
     part.replaceChildren(...childNodes);
@@ -215,8 +239,13 @@ addEventListener("click", ({ target }) => {
 });
 addEventListener("keydown", ({ key }) => key === "Escape" && tell(""));
 // The Back button brings a page back as it was left.
-addEventListener("pageshow", () => {
-  for (const busy of document.querySelectorAll("[aria-busy]")) busy.removeAttribute("aria-busy");
+addEventListener("pageshow", ({ persisted }) => persisted && arrive());
+addEventListener("DOMContentLoaded", arrive);
+
+function arrive() {
+  for (const busy of document.querySelectorAll("[aria-busy]:not([data-resends])"))
+    busy.removeAttribute("aria-busy");
   tell(sessionStorage.notice ?? "");
   delete sessionStorage.notice;
-});
+  for (const form of document.forms) sendAgain(form);
+}

@@ -13,7 +13,6 @@ const BUTTONS_SHOWN = 8;
 const MOST_QUEUED = 20;
 
 export class MovePanel {
-  doubleTapMs = 400;
   taps = new Taps(
     (fields) => this.#ask(fields),
     () => this.render(),
@@ -27,7 +26,6 @@ export class MovePanel {
   #position;
   /** @type {Step | undefined} */
   #followed;
-  #guard = 0;
 
   constructor() {
     replay.fetchDrawing = async (event) =>
@@ -36,10 +34,6 @@ export class MovePanel {
       this.taps.step ? this.isLocked || this.taps.tapAt(x, y) : this.#explainIdleTap();
     byId("try").onclick = () => this.#startTrial();
     byId("take-back-tap").onclick = () => this.isLocked || this.taps.back();
-    byId("play-move").onclick = (event) => {
-      if (event.detail && byId("play-move").getAttribute("aria-disabled") === "true")
-        event.preventDefault();
-    };
     formOf("typing").onsubmit = () => this.type(fieldOf("typing", "typed").value);
   }
 
@@ -198,11 +192,13 @@ export class MovePanel {
     const choices = (steps[from]?.choices ?? []).filter(
       (choice) => !(step?.isDeclined && choice.decline),
     );
+    const laid = this.trial ? undefined : facts().laid;
+    const taken = from < steps.length - 1 ? step?.choice?.text : laid;
     /** @param {Choice} choice @returns {Button} */
     const button = (choice) => ({
       label: choice.label,
       icon: choice.icon,
-      isPressed: from < steps.length - 1 ? choice === step?.choice : undefined,
+      isPressed: taken === undefined ? undefined : choice.text === taken,
       act: () => this.isLocked || taps.choose(choice, from),
     });
     const { areasFit } = taps;
@@ -233,12 +229,6 @@ export class MovePanel {
     const { step, steps, question } = this.taps;
     const move = this.trial || question.length || this.isPlayed ? "" : (step?.move ?? "");
     const play = byId("play-move");
-    if (move && move !== fieldOf("confirm", "move").value) {
-      // It may appear where the last choice's button was, so a double tap on that must not reach it.
-      dim(play, true);
-      clearTimeout(this.#guard);
-      this.#guard = setTimeout(dim, this.doubleTapMs, play, false);
-    }
     fieldOf("confirm", "move").value = move;
     byId("confirm").hidden = Boolean(this.trial) || steps.length < 2 || this.isPlayed;
     play.hidden = !move;

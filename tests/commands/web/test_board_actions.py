@@ -190,7 +190,7 @@ def test_how_a_game_ended_comes_first_and_a_rematch_needs_an_opponent(club, web)
     bob.act("resign").assert_ok()
     page = alice.get("octex/101.html").text
     gist = re.search('class="gist">(.*)</p>', page)[1]
-    assert gist.startswith("bob resigned. ") and gist.count("resigned") == 1
+    assert gist.startswith("bob resigned.") and gist.count("resigned") == 1
     assert 'data-do="rematch"' in page
     bob.post("settings/delete", password=password_of("bob")).assert_ok()
     assert 'data-do="rematch"' not in alice.get("octex/101.html").text

@@ -107,7 +107,7 @@ def test_each_action_is_done_once_and_shown_on_both_pages(club, page, trouble):
         def turn_to(board):
             for each in (page, other):
                 each.goto(f"{web.url}/octex/{board}.html")
-            page.evaluate("WAITS.retry = 20; movePanel.doubleTapMs = 0")
+            page.evaluate("WAITS.retry = 20")
             page.evaluate(KEEP_TIME_OUT)
             page.bring_to_front()  # a tab in the background is slow to draw, and so to tap
 

@@ -49,7 +49,7 @@ def test_each_kind_of_change_is_pushed_with_what_happened(club, hold, web):
         ("alice", "move 101 $ME c3x/", "", "Your queued move was played."),
         ("bob", "queue 101 $ME if c7x/ then g3o/", "", "if c7x/ then g3o/"),
         ("alice", "move 101 $ME i9x/", "", "as the game went another way: &#34;if c7x/"),
-        ("alice", "move 101 $ME resign", "", "alice resigned. alice played i9x/"),
+        ("alice", "move 101 $ME resign", "", ">alice resigned.</p>"),
         ("alice", "rematch 101 $ME", "", "alice asks for a rematch, on Board 102."),
     ):
         answer = hold(bob)
@@ -80,9 +80,27 @@ def test_a_lapsed_offer_is_news_until_the_next_move(club, web):
 def test_whoever_accepts_is_not_told_so_by_name(club, web):
     club.mail("alice", "octex challenge alice carol").assert_accepted()
     carol = web.client("carol")
-    assert carol.act("accept", "octex/102").json["notice"] == "You have accepted."
+    notice = carol.act("accept", "octex/102").json["notice"]
+    assert notice == "You have accepted the challenge to Octex Board 102."
     assert "carol accepted" not in carol.get("octex/102.html").text
     assert "carol accepted" in web.client("alice").get("octex/102.html").text
+
+
+def test_a_take_back_or_a_resignation_is_told_without_the_move_before_it(web):
+    alice, bob = web.client("alice"), web.client("bob")
+    alice.act("move", move="c3x/").assert_ok()
+    alice.act("undo").assert_ok()
+    bob.act("accept").assert_ok()
+    assert '"gist"><b>bob accepted.</b> 1 turn was taken back.<' in alice.get("octex/101.html").text
+    bob.act("resign").assert_ok()
+    assert '"gist">bob resigned.<' in alice.get("octex/101.html").text
+
+
+def test_a_challenges_card_has_its_words(web):
+    web.client("bob").post(
+        "my/new", game="octi", against="players", players="carol", pace="brisk", words="A <game>?"
+    ).assert_ok()
+    assert "A &lt;game&gt;?" in web.client("carol").get("my").text
 
 
 def test_what_a_viewer_may_not_see_does_not_end_their_wait(club, hold, held, web):

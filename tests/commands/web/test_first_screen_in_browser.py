@@ -12,12 +12,21 @@ from tests.support.club import password_of
 OCTI = "53+a 57+e 53+b 57-56 53-54 56-55 53 37+e 53+a 77+e 53-54"
 _OUT_OF_REACH = """() => {
     byId("notice").style.pointerEvents = "auto"; // or it would cover things unnoticed
-    const needed = "a.account, #banner b, #standing button, .choice-bar :is(button, textarea)";
+    const banner = document.querySelector(".choosing .offer") ? ".offer span" : "#banner b";
+    const needed = banner + ", a.account, #standing button, .choice-bar :is(button, textarea)";
     return [...document.querySelectorAll(needed)].filter((each) => {
         const {left, right, top, bottom} = each.getBoundingClientRect();
         const isAt = (y) => each.contains(document.elementFromPoint((left + right) / 2, y));
         return each.checkVisibility() && ![top + 2, bottom - 2].every(isAt);
     }).map((each) => each.ariaLabel ?? each.textContent);
+}"""
+
+_SHOWS = """(part, words) => {
+    const [text, range] = [part.lastChild, new Range()];
+    range.setStart(text, 0);
+    range.setEnd(text, text.data.indexOf(".", text.data.indexOf(words)));
+    const bottom = (each) => each.getBoundingClientRect().bottom;
+    return text.data.includes(words) && bottom(range) <= bottom(part) + 1;
 }"""
 
 
@@ -76,6 +85,7 @@ def test_the_end_of_a_round_of_cards(club, web, page):
     go_as(page, web, "alice", "octrix/101.html")
     expect(cards := page.locator("#choices button")).to_have_count(8)
     assert page.inner_text(".gist").startswith("Round 1 is over: alice scored")
+    assert page.locator(".gist").evaluate(_SHOWS, "the last with")
     assert_in_reach(page, "More")
     press(page, "More")
     assert page.locator(".gist").evaluate("(all) => all.scrollHeight === all.clientHeight")
@@ -84,9 +94,28 @@ def test_the_end_of_a_round_of_cards(club, web, page):
     page.tap("#play-move")
     expect(page.locator("#notice")).to_contain_text("is in")
     expect(page.locator("#prompt")).to_contain_text("Your face-down move")
+    expect(page.locator("#choices [aria-pressed=true]")).to_have_count(1)
+    expect(cards.first).to_have_attribute("aria-pressed", "true")
     cards.last.tap()
     expect(page.locator("#play-move")).to_be_visible()
     assert_in_reach(page, "Back")
+
+
+@pytest.mark.usefixtures("begun")
+def test_an_offer_that_comes_during_a_preview_can_be_answered(club, web, page):
+    go_as(page, web, "alice", "octex/101.html")
+    choose(page, club, "c3x/")
+    club.mail("bob", "octex move 101 $ME propose").assert_accepted()
+    expect(page.get_by_text("If you move, it lapses.")).to_be_in_viewport(ratio=1)
+    assert_in_reach(page, "Accept", "Reject", "Play c3x/")
+
+
+def test_no_games_name_is_broken(web, page):
+    go_as(page, web, "alice", "new")
+    heights = page.locator(".games b").evaluate_all(
+        "all => Object.fromEntries(all.map((name) => [name.textContent, name.offsetHeight]))"
+    )
+    assert heights["Backgammon"] == heights["Octi"]
 
 
 def test_a_forms_answer_stands_below_it(club, web, page):

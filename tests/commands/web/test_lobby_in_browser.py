@@ -165,8 +165,8 @@ def test_an_action_outlives_a_stall_a_lost_answer_and_a_restart(club, page, acti
         path = request.url.removeprefix(f"{web.url}/")
         client.request("POST", path, request.post_data).assert_ok()  # and its answer is lost
     (club.folder / "pbm.toml").write_text(SETTINGS.replace(":0", f":{web.port}"))
+    page.evaluate("WAITS.answer = 10000")  # with a server, the page may leave at any moment
     with WebBoard(club):
-        page.evaluate("WAITS.answer = 10000")
         page.unroute_all(behavior="ignoreErrors")
         expect(page.locator("#notice")).not_to_contain_text("Sending")
         next(steps, None)

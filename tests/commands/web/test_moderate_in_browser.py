@@ -66,6 +66,7 @@ def test_an_import_and_a_tournament_by_keyboard(club, web, browser):
 def test_a_grave_act_asks_first_and_a_lost_answer_does_it_once(club, web, mod, browser):
     club.mail("bob", "octex challenge bob carol")
     with browser.new_context(**phone.PHONE) as context:
+        context.add_init_script(phone.TAKE_EVERY_TAP)
         page, asked = context.new_page(), []
         page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
         go_as(page, web, "alice", "moderate/members/bob#ban")

@@ -44,6 +44,7 @@ def test_a_whole_game(club, web, kind, tmp_path):
                 last = f"alice played {move}"
                 continue
             browser.wait_for(_SAYS, last)
+            browser.evaluate(f"() => {phone.TAKE_EVERY_TAP}")
             play(browser, phone.taps_for(rules, side, move), move)
             eventually(lambda turn=match.turn: club.match("octex").turn > turn)
             tapped.append(move)

@@ -1,0 +1,61 @@
+// @ts-check
+// A tap on a control that has only just come under the finger does nothing: it was meant for what
+// was there before. Whatever is about to change the page calls `noteControls` first.
+"use strict";
+/** For this many milliseconds a control is new. Tests, which tap faster than people, set it to 0. */
+var strayTapMs = globalThis.strayTapMs ?? 400;
+const CONTROLS = "a, button, summary, label, input, #viewer";
+/** These only build a move, so one tap on them may follow another at any speed. */
+const BUILDS_MOVE = "#viewer, #choices, #listed";
+
+/** @typedef {{box: DOMRect, words: string | null}} Look */
+/** How the page was, just before each recent change. @type {{at: number, looks: Map<Element, Look>}[]} */
+let earlierPages = [];
+let wasBuilding = false;
+
+/** @param {Element} control @returns {Look} */
+const lookOf = (control) => ({ box: control.getBoundingClientRect(), words: control.textContent });
+
+/** @param {Iterable<Element>} controls */
+function noteControls(controls = document.querySelectorAll(CONTROLS)) {
+  const at = performance.now();
+  earlierPages = earlierPages.filter((page) => page.at > at - strayTapMs);
+  earlierPages.push({ at, looks: new Map([...controls].map((each) => [each, lookOf(each)])) });
+}
+
+/** @param {Element} control @param {MouseEvent} tap */
+function isNew(control, { clientX: x, clientY: y, timeStamp }) {
+  const now = lookOf(control);
+  return earlierPages.some(({ at, looks }) => {
+    if (!strayTapMs || at < timeStamp - strayTapMs) return false;
+    const then = looks.get(control);
+    if (then?.words !== now.words) return true;
+    const { left, right, top, bottom } = then.box;
+    // A browser also gives a control the taps that fall just beside it.
+    const hasMoved = left !== now.box.left || top !== now.box.top;
+    return hasMoved && !(left <= x && x <= right && top <= y && y <= bottom);
+  });
+}
+
+addEventListener(
+  "click",
+  (tap) => {
+    const target = /** @type {Element} */ (tap.target);
+    const control = target.closest("label") ?? target.closest(CONTROLS);
+    if (!tap.detail || !control) return; // a key's click has no count
+    const isBuilding = Boolean(control.closest(BUILDS_MOVE));
+    if (!(isBuilding && wasBuilding) && isNew(control, tap)) {
+      tap.preventDefault();
+      tap.stopImmediatePropagation();
+      return;
+    }
+    wasBuilding = isBuilding;
+    noteControls();
+  },
+  { capture: true },
+);
+
+// On a page that has just been opened, every control is new.
+noteControls([]);
+addEventListener("DOMContentLoaded", () => noteControls([]));
+addEventListener("pageshow", (event) => event.persisted && noteControls([]));
