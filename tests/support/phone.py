@@ -8,7 +8,9 @@ from tests.support.club import password_of
 
 PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
 #: A test taps a control as soon as it is there, which a page would take for a stray tap.
-TAKE_EVERY_TAP = "globalThis.strayTapMs = 0"
+TAKE_EVERY_TAP = "window.strayTapMs = 0"
+#: From now on a control stays new for a minute, so that a slow machine's taps are quick enough.
+STRETCH_TIME = "earlierPages = []; strayTapMs = 60_000"
 _ON_SCREEN = """([x, y]) => {
     const {board} = replay;
     board.centreOn(x, y);

@@ -162,21 +162,20 @@ def test_news_keeps_what_is_typed_and_a_stale_choice_is_not_played(club, web, pa
     page.unroute("**/news")
     phone.look_again(page)
     expect(page.locator("#now")).to_contain_text("bob i9o/")
-    expect(page.locator("#confirm textarea")).to_have_value("half a thought")
+    expect(page.locator("#chat textarea")).to_have_value("half a thought")
     assert club.match().turn == 5
 
 
 def test_a_double_tap_on_a_card_does_not_play_it(club, web, page):
     club.mail("alice", "octrix challenge alice bob")
-    page.clock.install()
     go_as(page, web, "alice", "octrix/101.html")
     expect(card := page.locator("#choices button").first).to_be_visible()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    page.evaluate(phone.STRETCH_TIME)
     card.tap()
-    page.locator("#play-move").tap(force=True)
+    page.tap("#play-move")
     assert page.get_attribute("#confirm", "aria-busy") is None
     assert not club.match("octrix").seats[0].face_down
-    page.clock.resume()
+    page.evaluate(phone.TAKE_EVERY_TAP)
     page.tap("#play-move")
     expect(page.locator("#prompt")).to_contain_text("Your face-down move is")
 

@@ -8,8 +8,6 @@ from tests.commands.web.test_pages_in_browser import go_as
 from tests.support import phone
 from tests.support.web import SETTINGS
 
-#: From now on a control stays new for a minute, so that a slow machine's taps are quick enough.
-STRETCH_TIME = "earlierPages = []; strayTapMs = 60_000"
 COUNT_TAPS = "window.taps = 0; document.addEventListener('click', () => taps++)"
 
 
@@ -40,7 +38,7 @@ def test_a_double_tap_accepts_one_challenge_and_a_key_is_not_held_up(club, web, 
     for game in ("octex", "octi"):
         club.mail("bob", f"{game} challenge bob alice").assert_accepted()
     go_as(page, web, "alice", "my")
-    page.evaluate(STRETCH_TIME)
+    page.evaluate(phone.STRETCH_TIME)
     accept = page.get_by_role("button", name="Accept")
     assert is_taken(page, accept.first)
     expect(accept).to_have_count(1)
@@ -51,7 +49,7 @@ def test_a_double_tap_accepts_one_challenge_and_a_key_is_not_held_up(club, web, 
 
 def test_a_double_tap_turns_a_switch_once(club, web, page):
     go_as(page, web, "alice", "settings")
-    page.evaluate(STRETCH_TIME)
+    page.evaluate(phone.STRETCH_TIME)
     assert is_taken(page, switch := page.locator("#switch-forced"))
     expect(switch).to_be_checked()
     assert not is_taken(page, switch)
@@ -61,7 +59,7 @@ def test_a_double_tap_turns_a_switch_once(club, web, page):
 
 def test_a_control_is_new_after_a_push_and_after_a_page_load(club, web, page):
     go_as(page, web, "carol", "my")
-    page.evaluate(STRETCH_TIME)
+    page.evaluate(phone.STRETCH_TIME)
     club.mail("bob", "octex challenge bob carol").assert_accepted()
     phone.look_again(page)
     assert not is_taken(page, page.get_by_role("button", name="Accept"))
@@ -74,7 +72,7 @@ def test_a_control_is_new_after_a_push_and_after_a_page_load(club, web, page):
 def test_a_move_is_built_at_any_speed_but_play_waits(club, web, page):
     go_as(page, web, "alice", "octex/101.html")
     phone.until(page, "movePanel.taps.step")
-    page.evaluate(STRETCH_TIME)
+    page.evaluate(phone.STRETCH_TIME)
     choose(page, club, "c3x/")
     expect(play := page.locator("#play-move")).to_have_text("Play c3x/")
     assert not is_taken(page, play)
