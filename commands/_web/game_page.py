@@ -62,7 +62,7 @@ def _gist(
     ]
     last = position.steps[-1] if position.steps else None
     if last and last.act and (position.over or last.act == Act.UNDO):
-        # It outdates the move before it. An acceptance led to it, and other news came of it or later.
+        # It outdates the move before it. An acceptance led to it, and other news came later.
         return [
             *((words, True) for words, is_acceptance in told if is_acceptance),
             *((words, False) for words in last.news),

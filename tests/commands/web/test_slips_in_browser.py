@@ -50,7 +50,8 @@ def test_a_double_tap_accepts_one_challenge_and_a_key_is_not_held_up(club, web, 
 def test_a_double_tap_turns_a_switch_once(club, web, page):
     go_as(page, web, "alice", "settings")
     page.evaluate(phone.STRETCH_TIME)
-    assert is_taken(page, switch := page.locator("#switch-forced"))
+    switch = page.locator("#switch-forced")
+    assert is_taken(page, switch)
     expect(switch).to_be_checked()
     assert not is_taken(page, switch)
     page.evaluate("strayTapMs = 1")
