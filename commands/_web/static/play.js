@@ -1,13 +1,7 @@
 // @ts-check
 // The panel below the board: the player's own move, or anyone's trial of a line.
 // It holds only what the viewer is in the middle of. `render` shows that, with the server's state.
-import { putButtons } from "./buttons.js";
-import { areSmall, follow, isWideOpen, mark } from "./marks.js";
 import { facts, fieldOf, formOf, isLatest, isSending } from "./state.js";
-import { Taps } from "./taps.js";
-
-/** @import {Button} from "./buttons.js" */
-/** @import {Answer, Choice, Step} from "./taps.js" */
 
 const BUTTONS_SHOWN = 8;
 const MOST_QUEUED = 20;

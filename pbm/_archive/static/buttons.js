@@ -1,5 +1,6 @@
 // @ts-check
 // Rows of buttons that are made from a list.
+"use strict";
 
 /** @typedef {{label: string, act: (event: Event) => unknown, icon?: string, id?: string, isMain?: boolean, isPressed?: boolean}} Button */
 
@@ -20,7 +21,7 @@ function elementOf({ label, icon, id, isMain, isPressed }) {
 }
 
 /** Buttons that look the same stay in place, and so keep the focus. @param {string} id @param {Button[]} buttons */
-export function putButtons(id, buttons) {
+function putButtons(id, buttons) {
   const [row, look] = [byId(id), JSON.stringify(buttons)];
   if (made.get(row) !== look) row.replaceChildren(...buttons.map(elementOf));
   made.set(row, look);

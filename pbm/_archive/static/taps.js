@@ -1,5 +1,6 @@
 // @ts-check
-// Builds one move from taps. It knows no game: the server says what can be chosen at each step.
+// Builds one move from taps. It knows no game: the server, or a lesson, says what can be chosen at each step.
+"use strict";
 
 /**
  * @typedef {[number, number, number, number]} Area Its centre, width and height.
@@ -14,7 +15,7 @@
 /** In pixels: how far a finger may miss. */
 const REACH = 14;
 
-export class Taps {
+class Taps {
   /** @type {Step[]} */
   steps = [];
   #asking = 0;

@@ -1,6 +1,6 @@
 // @ts-check
 // Marks the places that can be tapped, and keeps them in view.
-/** @import {Area, Choice, Step, Taps} from "./taps.js" */
+"use strict";
 
 /** In pixels: the least size of a place that is easy to hit. */
 const COMFORT = 26;
@@ -14,10 +14,10 @@ const sizeOf = (areas) =>
   Math.min(...areas.map(([, , width, height]) => Math.max(width, height))) * replay.board.scale;
 
 /** Whether any of their places is hard to hit. @param {Choice[]} choices */
-export const areSmall = (choices) => sizeOf(areasOf(choices)) < COMFORT / 1.5;
+const areSmall = (choices) => sizeOf(areasOf(choices)) < COMFORT / 1.5;
 
 /** Marks on nearly every cell, as in Go, would hide the board. @param {Step} step */
-export const isWideOpen = ({ choice, choices }) =>
+const isWideOpen = ({ choice, choices }) =>
   !choice &&
   choices.filter((each) => each.area && each.whole && !each.toggles).length > MOST_MARKED;
 
@@ -45,7 +45,7 @@ function group(name, areas) {
 }
 
 /** @param {Taps} taps */
-export function mark({ step, steps, areasFit }) {
+function mark({ step, steps, areasFit }) {
   if (!step || !areasFit) return byId("marks").replaceChildren();
   // A picture of the result shows the choice by itself, unless that lies face down.
   const place =
@@ -62,7 +62,7 @@ export function mark({ step, steps, areasFit }) {
  * For each new step. All its places come into view, and small ones are enlarged after a first tap.
  * @param {Taps} taps
  */
-export function follow({ step, steps, areasFit }) {
+function follow({ step, steps, areasFit }) {
   const { board } = replay;
   if (!step || board.sheet.hidden) return;
   if (!areasFit) return board.zoomTo(1);
