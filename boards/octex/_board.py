@@ -1,6 +1,8 @@
 """The pile of tiles: where the next may go, and the lines and paths that it shows."""
 
 from collections.abc import Iterator
+from itertools import product
+from math import dist
 from typing import NamedTuple
 
 from pbm.boards.bitboards import bits
@@ -104,13 +106,39 @@ class Board(NamedTuple):
 
     def path(self, colour: int, line: Line) -> list[int]:
         """The squares of a shortest path between the ends of a winning line, in order."""
+        return self._way(self.grid.around << line[0], self.ripples(colour, line[2]))
+
+    def broken_path(self, colour: int, line: Line) -> list[list[int]]:
+        """For each end of a line with no path: the squares from it to where the gap is narrowest.
+
+        There are none for an end that has no square of its colour beside it.
+        """
+        grid, ends = self.grid, (line[0], line[2])
+        ripples = [self.ripples(colour, end) for end in ends]
+        reached = [
+            [square for ripple in each for square in bits(ripple)] or list(bits(grid.around << end))
+            for each, end in zip(ripples, ends, strict=True)
+        ]
+        places = [{square: grid.place(square) for square in each} for each in reached]
+        stops = min(product(*places), key=lambda two: dist(places[0][two[0]], places[1][two[1]]))
+        return [
+            self._way(1 << stop, each)[::-1] if each[0] else []
+            for stop, each in zip(stops, ripples, strict=True)
+        ]
+
+    def _way(self, near: int, ripples: list[int]) -> list[int]:
+        """A shortest way from one of the squares `near` to where the ripples start."""
         squares: list[int] = []
-        near, goal = self.grid.around << line[0], self.grid.around << line[2]
-        ripples = self.ripples(colour, line[2])
-        while not squares or not goal >> squares[-1] & 1:
+        while not squares or not ripples[0] >> squares[-1] & 1:
             squares.append(next(square for ripple in ripples for square in bits(ripple & near)))
             near = self.grid.grow(1 << squares[-1])
         return squares
+
+    def newest_line(self, colour: int) -> Line | None:
+        laid = {tile.spot: number for number, tile in enumerate(self.tiles)}
+        return max(
+            self.lines(colour), key=lambda line: max(map(laid.__getitem__, line)), default=None
+        )
 
     def outcome(self) -> "Outcome | None":
         """How the game has ended, if it has."""

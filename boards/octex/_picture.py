@@ -133,11 +133,27 @@ def _last_mark(shapes: Shapes, unit: float) -> None:
     _outline(shapes, _OCTAGON, unit, fill="none", stroke=LAST_MOVE, stroke_width=4)
 
 
+def _pens(unit: float) -> list[dict[str, str | float]]:
+    """Red over white, which shows on either colour."""
+    return [
+        {"fill": "none", "stroke": ink, "stroke_width": unit * width, "stroke_linejoin": "round"}
+        for ink, width in (("#ffffff", 0.15), (_PATH, 0.09))
+    ]
+
+
+def _cross(shapes: Shapes, unit: float) -> None:
+    arm = 0.17 * unit
+    for pen in _pens(unit):
+        for rise in arm, -arm:
+            shapes.add("polyline", points=f"{-arm:.1f},{-rise:.1f} {arm:.1f},{rise:.1f}", **pen)
+
+
 class _Picture:
     def __init__(self, board: Board, outcome: Outcome | None, view: View) -> None:
         self._board, self._view = board, view
         self._outcome = None if view.verdict else outcome
         self._in_play = not outcome and not view.verdict
+        self._broken = [board.newest_line(colour) for colour in (0, 1) if self._in_play]
         self._grid = board.grid
         self._unit = _unit(board.grid)
         height = _WIDTH + _CAPTION + _LEGEND * self._in_play
@@ -153,6 +169,9 @@ class _Picture:
             self._svg.stamp((0, 0), _legend)
         for last in self._board.tiles[-1:]:
             self._svg.stamp(self._centre(last.spot), _last_mark, self._unit)
+        for colour, line in enumerate(self._broken):
+            if line:
+                self._no_path(colour, line)
         for colour, line in enumerate(self._outcome.lines if self._outcome else ()):
             if line:
                 self._win(colour, line)
@@ -189,17 +208,27 @@ class _Picture:
         route = [self._beside(line[0], squares[0])]
         route += [_gate(*step) for step in pairwise(squares)]
         route.append(self._beside(line[2], squares[-1]))
-        points = " ".join("{:.1f},{:.1f}".format(*self._at(*point)) for point in route)
-        for stroke, width in (("#ffffff", 0.15), (_PATH, 0.09)):
-            pen: dict[str, str | float] = {
-                "fill": "none",
-                "stroke": stroke,
-                "stroke_width": self._unit * width,
-                "stroke_linejoin": "round",
-            }
-            self._svg.add("polyline", points=points, **pen)
+        self._trail(route)
+        for pen in _pens(self._unit):
             for spot in line:
                 self._bump(spot, **pen)
+
+    def _no_path(self, colour: int, line: Line) -> None:
+        for spot in line:
+            self._bump(spot, **_pens(self._unit * 0.7)[0])
+            self._bump(spot, **_pens(self._unit * 0.7)[1], stroke_dasharray="7 5")
+        for end, way in zip(line[::2], self._board.broken_path(colour, line), strict=True):
+            stop: Point = self._grid.place(end)
+            if squares := [self._grid.place(square) for square in way]:
+                stop = _middle(squares[-1])
+                gates = (_gate(*step) for step in pairwise(squares))
+                self._trail([self._beside(end, squares[0]), *gates, stop], 0.7)
+            self._svg.stamp(self._at(*stop), _cross, self._unit)
+
+    def _trail(self, route: Iterable[Point], weight: float = 1) -> None:
+        points = " ".join("{:.1f},{:.1f}".format(*self._at(*point)) for point in route)
+        for pen in _pens(self._unit * weight):
+            self._svg.add("polyline", points=points, **pen)
 
     def _beside(self, spot: int, square: tuple[int, int]) -> Point:
         """Where the bump at a spot meets one of the four squares around it."""
@@ -232,7 +261,20 @@ class _Picture:
         elif self._board.open_above_board:
             notes.append("Dashed: open above level 0")
         note = "  |  ".join(notes) or "A move is a spot and a tile, such as c3x/ or c3-3"
-        svg.text(_WIDTH / 2, _WIDTH + 62, note, min(21, 1080 / len(note)), fill=FAINT)
+        svg.text(
+            _WIDTH / 2,
+            _WIDTH + 62 - 12 * any(self._broken),
+            note,
+            min(21, 1080 / len(note)),
+            fill=FAINT,
+        )
+        if any(self._broken):
+            note = "Red dashes: a line with no path. Crosses: where it stops"
+            svg.text(_WIDTH / 2, _WIDTH + 73, note, 19, fill=FAINT)
+
+
+def _middle(square: tuple[int, int]) -> Point:
+    return square[0] - 0.5, square[1] - 0.5
 
 
 def _gate(one: tuple[int, int], other: tuple[int, int]) -> Point:

@@ -90,7 +90,7 @@ def test_tiles_in_the_corners_of_the_largest_board_leave_the_coordinates_whole()
     [
         ("", 9, "alice to move", 0),
         ("a1x/ a3o/ c1o/ c3x/", 5, "Dashed: open above level 0", 0),
-        (STACKING, 5, "Last tile, outlined: b2o/", 0),
+        (STACKING, 5, "Last tile, outlined: b2o/", 4),  # two trails, and the arms of a cross
         (WON, 5, "Line: e3 e5 e7", 1),
         (DOUBLE_LINE, 5, "bob wins", 2),
         (FULL_PYRAMID, 3, "Drawn", 0),
@@ -106,3 +106,15 @@ def test_the_winning_path_is_the_one_that_the_help_describes():
     board = played(WON)._board
     path = board.path(1, board.winning_line(1))
     assert [board.grid.place(square) for square in path] == [(5, 3), (5, 4), (5, 5), (4, 5), (4, 6)]
+
+
+def test_the_picture_shows_where_the_path_of_a_line_stops():
+    game = Octex()
+    for move in "c5x/", "e5x/", "g5x/":
+        assert "where it stops" not in game.picture(View())
+        game.play({game.to_move()[0]: move})
+    assert "where it stops" in game.picture(View())
+    board = game._board
+    ways = board.broken_path(1, board.newest_line(1))
+    # The upper right quarter of c5, and the lower left of g5.
+    assert [[board.grid.place(square) for square in way] for way in ways] == [[(3, 5)], [(6, 4)]]
