@@ -14,9 +14,8 @@ from random import Random
 from time import monotonic
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markdown_it import MarkdownIt
 
-from pbm._archive import site_lists, site_players, site_tournaments
+from pbm._archive import site_lists, site_players, site_rules, site_tournaments
 from pbm._archive.site_frames import picture
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -135,12 +134,7 @@ class Pages:
             everyone = {kind.name: ratings.standings(home, kind.name, Page(_MOST_STANDINGS))}
             return "standings.html", {"tables": everyone, "most": _MOST_STANDINGS, "kind": kind}
         if name == "rules":
-            rules = MarkdownIt("commonmark", {"html": False}).disable("image").render(kind.help)
-            # A diagram that is wider than the screen must take the focus, to be scrolled by key.
-            return "rules.html", {
-                "kind": kind,
-                "rules": rules.replace("<pre>", '<pre tabindex="0">'),
-            }
+            return "rules.html", site_rules.values(kind, has_mail=home.settings.has_mail)
         if (found := re.fullmatch("from-([1-9][0-9]{0,9})", name)) and (
             entries := list(site_lists.page_from(home, kind.name, int(found[1])))
         ):

@@ -10,6 +10,7 @@ from pbm._matches import catalogue, queries
 from pbm._matches.match import Match, State
 from pbm._store.rows import Page
 from pbm._text import day
+from pbm._views import lists
 from pbm.boards._registry import key_named
 
 BOARDS_A_PAGE = 200
@@ -26,7 +27,8 @@ class Entry(NamedTuple):
     versus: str
     state: State
     outcome: str
-    turns: int
+    #: Such as "30 turns".
+    length: str
     date: str
     #: For the filter: everyone who has had a seat.
     players: list[str]
@@ -40,7 +42,7 @@ def entries(matches: Iterable[Match]) -> Iterator[Entry]:
         outcome, date = _UNFINISHED.get(match.state, match.verdict), day(at) if at else ""
         yield Entry(
             *(match.game, match.board, versus(match), match.state, outcome),
-            *(match.turn - 1, date, names),
+            *(lists.length(match), date, names),
         )
 
 

@@ -11,18 +11,26 @@ _PLAYERS = ("alice", "bob", "carol", "dave")
 _BEFORE_A_CHUNK = re.compile(r"(?<=\n\n)(?=\S)")
 
 
+def sections(game: type[Game]) -> list[tuple[str, str]]:
+    """Each heading, with the text from it to the next."""
+    found: list[tuple[str, str]] = []
+    for chunk in _BEFORE_A_CHUNK.split(game.help.strip("\n")):
+        heading = heading_of(chunk)
+        heading, text = (heading, "") if heading or not found else found.pop()
+        found.append((heading, text + chunk))
+    return found
+
+
 def illustrated_help(game: type[Game]) -> list[Block]:
     """Each picture goes at the end of its section."""
     blocks: list[Block] = []
-    text, due = "", list[Picture]()
-    for chunk in _BEFORE_A_CHUNK.split(game.help.strip("\n")):
-        if heading := heading_of(chunk):
-            if due:
-                blocks += [Verbatim(text.removesuffix("\n\n")), *due]
-                text = ""
-            due = pictures_under(game, heading)
-        text += chunk
-    return [*blocks, Verbatim(text), *due]
+    text = ""
+    for heading, section in sections(game):
+        text += section
+        if pictures := pictures_under(game, heading):
+            blocks += [Verbatim(text.removesuffix("\n\n")), *pictures]
+            text = ""
+    return [*blocks, Verbatim(text)] if text else blocks
 
 
 def pictures_under(game: type[Game], heading: str) -> list[Picture]:

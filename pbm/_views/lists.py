@@ -10,6 +10,9 @@ from pbm._matches.ratings import Rating
 from pbm._text import counted
 from pbm._views.blocks import Table
 from pbm._views.option_words import options_of
+from pbm._views.positions import turn_in_words
+from pbm.boards import Game
+from pbm.boards._registry import games
 
 
 def boards(matches: Sequence[Match]) -> Table:
@@ -26,8 +29,28 @@ def stage(match: Match) -> str:
         return ", ".join(filter(None, [f"open: {seats}", options_of(match)]))
     if match.state is State.PLAYING:
         due = ", ".join(seat.name for seat in match.seats if seat.due)
-        return f"turn {match.turn}: {'paused' if match.paused else due}"
+        now = turn_in_words(match.turn, _move_number(match, match.turn)).lower()
+        return f"{now}: {'paused' if match.paused else due}"
     return match.verdict or "unfinished"
+
+
+def length(match: Match) -> str:
+    """How long the game has been, as its players count."""
+    first, last = _move_number(match, 1), _move_number(match, match.turn - 1)
+    if first is None or last is None or match.turn == 1:
+        return counted(match.turn - 1, "turn" if first is None else "move")
+    return counted(last - first + 1, "move")
+
+
+def _move_number(match: Match, turn: int) -> int | None:
+    """In a game that numbers its own moves, each is a turn of every side. A list replays none."""
+    if games().get(match.game, Game).move_number is Game.move_number or not match.has_its_game:
+        return None
+    start = match.setup.start()
+    if (first := start.move_number()) is None:
+        return None
+    mover = next((n for n, side in enumerate(start.sides) if side in start.to_move()), 0)
+    return first + (mover + turn - 1) // len(start.sides)
 
 
 def standings(rows: Sequence[Rating], first_place: int) -> Table:

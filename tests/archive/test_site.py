@@ -44,7 +44,7 @@ def test_every_link_leads_to_a_file(club, www):
     assert "players/alice.html" in (www / "standings.html").read_text()
     for page in www.rglob("*.html"):
         for link in re.findall(
-            r'<[^<>]* (?:src="|href="(?!https?:|mailto:))([^"#]+)', page.read_text()
+            r'<[^<>]* (?:src="(?!data:)|href="(?!https?:|mailto:))([^"#]+)', page.read_text()
         ):
             assert (page.parent / urlsplit(link).path).is_file(), (page, link)
 

@@ -4,9 +4,9 @@
   const PAGE_SIZE = 50;
   const form = byId("filter");
   const titles = new Map([...form.elements.game.options].map((o) => [o.value, o.text]));
-  const games = GAMES.map(([game, board, versus, state, outcome, turns, date, players]) => {
+  const games = GAMES.map(([game, board, versus, state, outcome, length, date, players]) => {
     const keys = [...players, String(board)].map((key) => key.toLowerCase());
-    return { game, board, versus, state, outcome, turns, date, keys };
+    return { game, board, versus, state, outcome, length, date, keys };
   });
   const wholeKeys = new Set(games.flatMap((game) => game.keys));
   const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
@@ -27,7 +27,7 @@
       ["board", `${titles.get(game.game) ?? game.game} ${game.board}`],
       ["players", game.versus],
       [`outcome ${game.state}`, game.outcome],
-      ["turns", counted(game.turns, "turn")],
+      ["turns", game.length],
       ["date", game.date],
     ]) {
       link.append(Object.assign(document.createElement("span"), { className, textContent }));
