@@ -115,8 +115,9 @@ def how_to_answer(view: MatchView) -> str | Block:
         record = f'For the record of this game, send "{game} export {view.board}".'
         if own and view.state is State.OVER and view.is_on_offer:
             review = '\nTo see where the game turned, reply "review".' * view.can_review
-            taps = buttons("rematch", *["review"] * view.can_review)
-            again = group(f'To play again, reply "rematch".{review}', taps)
+            taps = buttons("rematch", *["review"] * view.can_review, ("Another game", "list"))
+            ways = 'To play again, reply "rematch". For another game, reply "list".'
+            again = group(ways + review, taps)
             return Group(paragraphs(next_level(view), again, record))
         return f"{review_offer(view)}\n{record}".lstrip()
     if not own:
@@ -132,7 +133,8 @@ def how_to_answer(view: MatchView) -> str | Block:
         return 'To talk, reply with "chat" on the first line and your words below it.'
     verb = "move" if own.due else "change your move"
     words = ["resign", *own.offers, "chat", *["swap"] * own.may_swap]
-    hint = group('For the house\'s advice, reply "hint".', buttons("hint"))
+    rules = [] if own.lesson or view.paused else [("How to play", f"{game} help")]
+    helps = buttons(*["hint"] * own.may_hint, *rules)
     others = ", ".join(map(view.word, words))
     gap = "\n" if own.may_swap else " "  # or the fold would fall inside the command
     numbered = f"{own.example}#{view.position.standing.turn}"
@@ -146,6 +148,7 @@ def how_to_answer(view: MatchView) -> str | Block:
         f"To {verb}, reply with a move alone on the first line, such as",
         Command(own.example),
         SmallPrint(paragraphs(*other_ways)),
-        *[hint] * own.may_hint,
+        *['For the house\'s advice, reply "hint".'] * own.may_hint,
+        *[helps] * bool(own.may_hint or rules),
         *[buttons(view.word("swap"))] * own.may_swap,
     )

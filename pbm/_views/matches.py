@@ -24,7 +24,7 @@ from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
 from pbm._records.position import Position
 from pbm._records.setup import LEVEL_OPTION
-from pbm._views import choices, lessons
+from pbm._views import choices, lessons, threats
 from pbm._views.positions import PositionView, position_view
 from pbm.boards import Game
 
@@ -194,8 +194,16 @@ def match_views(
         if (position := position_for(match, viewer)).view.viewer:
             view = replace(view, position=_position_view(match, position, facts, whole))
             view = replace(view, private=match.setup.has_secrets)
+        if viewer.seat is not None and (threat := threats.warning(match, match.seats[viewer.seat])):
+            view = replace(view, position=_with_threat(view.position, threat))
         views.append(view)
     return views
+
+
+def _with_threat(view: PositionView, threat: str) -> PositionView:
+    """It follows the move at once where only the start of the news may be shown."""
+    last_move = [*view.last_move[:1], threat, *view.last_move[1:]]
+    return replace(view, news=[*view.news, threat], last_move=last_move)
 
 
 def known_facts(match: Match, viewer: Viewer, facts: Sequence[Fact]) -> list[Fact]:

@@ -32,7 +32,7 @@ def test_a_whole_game_by_buttons_alone(club, challenge):
         seat = next(seat for seat in match.seats if seat.due)
         side = match.side_of(seat)
         offered = buttons_of(newest(club, seat.name))
-        moves = [each for each in offered if each.label not in ("Accept", "Decline")]
+        moves = [each for each in offered if each.label not in ("Accept", "Decline", "How to play")]
         assert sorted(each.body for each in moves) == sorted(match.position.game.legal_moves(side))
         chosen = rng.choice(moves)
         tap(club, seat.name, chosen).assert_accepted()
@@ -40,7 +40,7 @@ def test_a_whole_game_by_buttons_alone(club, challenge):
         played = [event.text for event in after.events() if event.side == side][-1:]
         assert chosen.body in (after.seats[seat.number].face_down, *played)
     assert match.position.turn > 7
-    assert labels(newest(club, "bob")) == ["Rematch", "Review"]
+    assert labels(newest(club, "bob")) == ["Rematch", "Review", "Another game"]
     tap(club, "bob", button(newest(club, "bob"), "Rematch")).assert_accepted()
     assert club.match(game, 102).seats[0].name == "bob"
 
