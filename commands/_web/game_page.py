@@ -14,8 +14,9 @@ from pbm._matches.match import Match, Seat, State
 from pbm._moderation import moderators
 from pbm._records.model import Act
 from pbm._records.position import Position
+from pbm._records.sealing import PUBLIC
 from pbm._reviews import hints, reviews
-from pbm._views import boards, how_to_reply, wording
+from pbm._views import boards, how_to_reply, lessons, threats, wording
 from pbm._views.matches import MatchView, Viewer, face_down_sides, match_view, position_for
 from pbm.boards import View
 from pbm.commands._web import board_state, choices
@@ -36,7 +37,7 @@ def html(visit: Visit, match: Match) -> str:
     told = site_game.story(match)
     frames.add(position, view_now(match, position))
     view = match_view(match, viewer)
-    values = site_game.values(match, frames.replay(told)) | {
+    values = site_game.values(match, frames.replay(told), position.view.viewer or PUBLIC) | {
         "view": view,
         "banner": how_to_reply.banner(view),
         "gist": _gist(visit, match, view, position),
@@ -62,10 +63,11 @@ def _gist(
     ]
     last = position.steps[-1] if position.steps else None
     if last and last.act and (position.over or last.act == Act.UNDO):
+        threat = view.own and threats.warning(match, match.seat_of(visit.player))
         # It outdates the move before it. An acceptance led to it, and other news came later.
         return [
             *((words, True) for words, is_acceptance in told if is_acceptance),
-            *((words, False) for words in last.news),
+            *((words, False) for words in (*last.news, threat) if words),
             *((words, True) for words, is_acceptance in told if not is_acceptance),
         ]
     has_begun = match.turn > 1 or match.state is not State.PLAYING
@@ -94,6 +96,7 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
         "seat": view.own,
         "queue": list(map(wording.queued, view.own.queue)),
         "playing": playing,
+        "how_to_play": lessons.first_lesson(match.setup) if playing else [],
         "may_move": may_move,
         "position": visit.home.sign("web position", faced, seat.face_down).hex(),
         "first_step": {

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import NamedTuple
 
-from pbm._archive import site_game, site_review
+from pbm._archive import site_game
 from pbm._archive.pages import STATIC, TEMPLATES, Pages
 from pbm._archive.site_folder import Folder
 from pbm._archive.site_frames import Replay, replay_of
@@ -19,6 +19,7 @@ from pbm._matches.match import Match
 from pbm._records.foreign import format_names, written
 from pbm._records.model import Record
 from pbm._records.text import write_record
+from pbm._reviews import reviews
 from pbm._runtime.worker import Worker, WorkFailed
 
 #: Fewer games than this are drawn sooner than workers can start.
@@ -94,7 +95,7 @@ class Site:
         return (
             *(self._look, moves, match.event_count, str(match.state), match.rated),
             *(match.started, match.ended, match.tournament_id, match.comments()),
-            *(ratings.changes_in(match), site_review.values(match)),
+            *(ratings.changes_in(match), reviews.of(match)),
         )
 
     def _write(self, job: _Job, replay: Replay) -> None:

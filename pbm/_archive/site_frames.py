@@ -28,6 +28,7 @@ class Replay(NamedTuple):
     teams: list[list[tuple[int, str]]]
     last_diagram: str
     frames: str
+    has_pictures: bool
 
 
 def replay_of(record: Record, pictures: bool) -> Replay:
@@ -51,27 +52,34 @@ class Frames:
         self._teams: list[list[tuple[int, str]]] = []
         self._pictures: list[list[int]] | None = [] if pictures else None
 
-    def add(self, position: Position, view: View | None = None) -> None:
+    def add(self, position: Position, view: View | None = None) -> int:
         sides = position.sides
         self._teams = [[(sides.index(s), s) for s in team] for team in position.game.teams()]
-        self._last_diagram = position.game.diagram(view or position.view)
-        self._diagrams.append(self._steps(self._last_diagram.split("\n")))
-        if self._pictures is None:
-            return
-        if svg := picture(position, view):
+        svg = None if self._pictures is None else picture(position, view)
+        return self.add_drawing(position.game.diagram(view or position.view), svg)
+
+    def add_drawing(self, diagram: str, svg: str | None) -> int:
+        """Returns its number. If one drawing has no picture, none has."""
+        self._last_diagram = diagram
+        self._diagrams.append(self._steps(diagram.split("\n")))
+        if svg and self._pictures is not None:
             self._pictures.append(self._steps(_parts_of(svg)))
         else:
             self._pictures = None
+        return len(self._diagrams) - 1
 
     def _steps(self, parts: list[str]) -> list[int]:
         places = [self._parts.setdefault(part, len(self._parts)) for part in parts]
         return [place - last for last, place in zip([0, *places], places, strict=False)]
 
-    def replay(self, told: list[Moment]) -> Replay:
+    def packed(self) -> str:
         data = {"parts": list(self._parts), "diagrams": self._diagrams, "pictures": self._pictures}
         text = json.dumps(data, separators=(",", ":"))
-        packed = base64.b64encode(zlib.compress(text.encode())).decode()
-        return Replay(told, self._teams, self._last_diagram, packed)
+        return base64.b64encode(zlib.compress(text.encode())).decode()
+
+    def replay(self, told: list[Moment]) -> Replay:
+        pictured = self._pictures is not None
+        return Replay(told, self._teams, self._last_diagram, self.packed(), pictured)
 
 
 def _parts_of(svg: str) -> list[str]:

@@ -9,6 +9,7 @@ from pbm._matches import ratings
 from pbm._matches.match import Match
 from pbm._records.foreign import format_names
 from pbm._records.model import Record
+from pbm._records.sealing import PUBLIC
 from pbm._runtime.time_slicing import computed, listing
 from pbm._tournaments import tournaments
 from pbm._views.story import Moment, moments
@@ -21,8 +22,8 @@ def story(match: Match) -> list[Moment]:
     return computed(match.key("story"), listing(told))
 
 
-def values(match: Match, replay: Replay) -> dict[str, object]:
-    """For game.html."""
+def values(match: Match, replay: Replay, viewer: str = PUBLIC) -> dict[str, object]:
+    """For game.html. `viewer` is the side that the drawings face."""
     return {
         "match": match,
         "kind": match.setup.game,
@@ -33,7 +34,7 @@ def values(match: Match, replay: Replay) -> dict[str, object]:
         "moments": replay.moments,
         "diagram": replay.last_diagram,
         "frames": replay.frames,
-        "review": site_review.values(match),
+        "review": site_review.values(match, viewer, pictures=replay.has_pictures),
     }
 
 

@@ -10,21 +10,22 @@ from math import inf
 from random import Random
 from statistics import fmean
 
-from pbm._house.advice import rate_moves
-from pbm._house.search_steps import LOST, after, result
+from pbm._house.advice import Rated, rate_moves
+from pbm._house.search_steps import LOST, WON, after, result
 from pbm._records.model import Act, Event
 from pbm._records.position import Position, position_after
 from pbm._records.setup import Setup
-from pbm._reviews.choices import LEAST_LOSS, Choice, is_sure, turns_of
-from pbm._reviews.model import Kind, Point, Review, TurningPoint
+from pbm._reviews.choices import LEAST_LOSS, STEEP, Choice, is_sure, turns_of
+from pbm._reviews.model import ALL_BUT_SURE, Kind, Point, Review, TurningPoint
 from pbm._views.positions import picture_name
-from pbm.boards import CHANCE
+from pbm.boards import CHANCE, Game
 
 MOST_TURNING_POINTS = 3
 #: All the quick looks together take the work of so many long ones.
 QUICK_LOOKS_COST = 8
 MOST_LONG_LOOKS = 12
 MOST_ESCAPES = 3
+LONGEST_LINE = 16
 HOPELESS = -0.8
 
 
@@ -52,12 +53,18 @@ def review(setup: Setup, events: Sequence[Event], given_turns: int, work: int) -
         _carry_proofs_back(choices)
         _try_escapes(suspect, work // 2)
         _carry_proofs_back(choices)
+    worst = _worst_faults(judged, work)
+    _join_up(choices, work)
+    worst = [choice for choice in worst if _is_clear_fault(choice)]
+    steep = (choice for choice in judged if choice.loss >= STEEP and choice not in worst)
+    others = [choice for choice in steep if choice.answer or choice.withstands_checks(work // 2)]
     return Review(
         end.game.sides,
         teams,
         [" and ".join(end.names[side] for side in team) for team in teams],
         list(_points(turns, end)),
-        [_turning_point(choice) for choice in _worst_faults(judged, work)],
+        [_turning_point(choice, work // 2) for choice in worst],
+        [_turning_point(choice, work // 8) for choice in others],
     )
 
 
@@ -77,7 +84,7 @@ def _carry_proofs_back(choices: Sequence[Choice]) -> None:
     """Pass each proven result back to the earlier moves that led to it by force."""
     for choice in reversed(choices):
         if choice.move and (answer := choice.answer) and answer.best.proven:
-            choice.prove(choice.move, answer.side, answer.best.value)
+            choice.revalue(choice.move, answer.side, answer.best)
 
 
 def _try_escapes(choice: Choice, work: int) -> None:
@@ -86,12 +93,46 @@ def _try_escapes(choice: Choice, work: int) -> None:
         if not (choice.answer and choice.kind is Kind.LOSING_MOVE):
             return
         then = after(choice.position.game, {choice.side: choice.best.move})
-        if len(movers := then.to_move()) != 1 or CHANCE in movers:
+        if not (side := _lone_mover(then)) or not (reply := _best_move(then, side, work)).proven:
             return
-        reply = rate_moves(then, movers[0], work, Random(choice.turn))[0]
-        if not reply.proven:
-            return
-        choice.prove(choice.best.move, movers[0], reply.value)
+        choice.revalue(choice.best.move, side, reply)
+
+
+def _lone_mover(game: Game) -> str | None:
+    movers = game.to_move()
+    return movers[0] if len(movers) == 1 and CHANCE not in movers else None
+
+
+def _best_move(game: Game, side: str, work: int) -> Rated:
+    return rate_moves(game, side, work, Random(0))[0]
+
+
+def _join_up(choices: Sequence[Choice], work: int) -> None:
+    """Give each move the value of the position that it led to.
+
+    Two searches never quite agree. Without this, the graph would show their difference as a rise
+    or a fall that no move brought about.
+    """
+    for choice in choices:
+        answer = choice.answer
+        if answer and choice.played.proven and not (answer.best.proven or answer.had_long_look):
+            answer.look(work)
+    for choice in reversed(choices):
+        if not (choice.move and (answer := choice.answer)):
+            continue
+        choice.revalue(choice.move, answer.side, answer.best)
+        # The move has now been searched further than the others, which may be just as bad.
+        tried = set[str]()
+        while choice.loss >= STEEP and len(tried) < MOST_ESCAPES:
+            then = after(choice.position.game, {choice.side: choice.best.move})
+            if choice.best.proven or choice.best.move in tried or not (side := _lone_mover(then)):
+                break
+            tried.add(choice.best.move)
+            choice.revalue(choice.best.move, side, _best_move(then, side, work // 4))
+
+
+def _is_clear_fault(choice: Choice) -> bool:
+    return bool(choice.kind) and (not choice.move or choice.loss > WON - ALL_BUT_SURE)
 
 
 def _next_suspect(judged: Sequence[Choice], choices: Sequence[Choice]) -> Choice | None:
@@ -142,8 +183,29 @@ def _worst_faults(judged: Sequence[Choice], work: int) -> list[Choice]:
     return sorted(worst, key=lambda choice: choice.turn)
 
 
-def _turning_point(choice: Choice) -> TurningPoint:
+def _forced_line(choice: Choice, opening: Sequence[str], work: int) -> list[str]:
+    """The best play after these moves, to the end or for as long as its result is proved."""
+    game, line = choice.position.game, list[str]()
+    # While the line follows the game, the proofs that were carried back along that still hold.
+    known: Choice | None = choice
+    while len(line) < len(opening) + LONGEST_LINE and (side := _lone_mover(game)):
+        if len(line) < len(opening):
+            move = opening[len(line)]
+        elif known and known.best.proven:
+            move = known.move if known.move and is_sure(known.best, LOST) else known.best.move
+        elif (best := _best_move(game, side, work)).proven:
+            move = best.move
+        else:
+            break
+        line.append(move)
+        game = after(game, {side: move})
+        known = known.answer if known and known.move == move else None
+    return line[len(opening) :]
+
+
+def _turning_point(choice: Choice, work: int) -> TurningPoint:
     position = choice.position.seen_by(choice.side)
+    wins, punished = is_sure(choice.best, WON), [choice.played.move, choice.punishment]
     return TurningPoint(
         kind=choice.kind or Kind.MISTAKE,
         turn=choice.turn,
@@ -160,6 +222,8 @@ def _turning_point(choice: Choice) -> TurningPoint:
         picture=picture_name(position, ()),
         can_start_here=len(position.sides) > 1 and not _has_been_left(position),
         number=position.game.move_number(),
+        after_better=_forced_line(choice, [choice.best.move], work) if wins else [],
+        after_punishment=_forced_line(choice, punished, work) if choice.punishment else [],
     )
 
 

@@ -13,6 +13,8 @@ from pbm.boards import CHANCE
 
 #: A move that gives up less than this, of the 2 between won and lost, is a matter of taste.
 LEAST_LOSS = 0.1
+#: A fall of the graph that catches the eye, and so needs a mark.
+STEEP = 0.4
 MOST_CHECKS = 3
 
 
@@ -54,11 +56,11 @@ class Choice:
                 break
         return True
 
-    def prove(self, move: str, next_side: str, value: float) -> None:
-        """After `move`, the game is sure to have this value for the side that moves next."""
+    def revalue(self, move: str, next_side: str, best_next: Rated) -> None:
+        """`move` is worth as much as the best that the next side can do after it."""
         allied = next_side in team_of(self.position.game, self.side)
-        proof = Rated(move, value if allied else -value, proven=True)
-        rated = [proof, *(each for each in self.rated if each.move != move)]
+        new = Rated(move, best_next.value if allied else -best_next.value, best_next.proven)
+        rated = [new, *(each for each in self.rated if each.move != move)]
         self.rated = sorted(rated, key=_merit, reverse=True)
 
     @property

@@ -60,6 +60,9 @@ class TurningPoint:
     can_start_here: bool
     #: Of the move, in a game that numbers its own.
     number: int | None = None
+    #: How a forced win goes on after the better move, and after the punishment.
+    after_better: Sequence[str] = ()
+    after_punishment: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,8 @@ class Review:
     points: Sequence[Point]
     #: In the order of play.
     turning_points: Sequence[TurningPoint]
+    #: The other moves at which the graph falls steeply. Only the site shows them.
+    other_faults: Sequence[TurningPoint] = ()
 
     def team_of(self, side: str) -> int:
         return next(number for number, team in enumerate(self.teams) if side in team)
@@ -81,11 +86,11 @@ def to_json(review: Review) -> str:
 
 
 def from_json(stored: str) -> Review:
-    sides, teams, names, points, turning_points = json.loads(stored)
+    sides, teams, names, points, *faults = json.loads(stored)
     return Review(
         sides,
         teams,
         names,
         [Point(*point) for point in points],
-        [TurningPoint(Kind(kind), *rest) for kind, *rest in turning_points],
+        *([TurningPoint(Kind(kind), *rest) for kind, *rest in each] for each in faults),
     )

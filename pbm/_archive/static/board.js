@@ -57,6 +57,28 @@ class Board {
     this.#fit();
   }
 
+  // The other half of site_frames.py.
+  static async unpack(packed) {
+    const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return new Response(stream).json();
+  }
+
+  static drawingIn({ parts, diagrams, pictures }, index) {
+    const joined = (steps, joint) => {
+      let place = 0;
+      const next = (step) => {
+        place += step;
+        return parts[place];
+      };
+      return steps.map(next).join(joint);
+    };
+    return {
+      diagram: joined(diagrams[index], "\n"),
+      picture: pictures && joined(pictures[index], ""),
+    };
+  }
+
   static boxOf(svg) {
     const tag = svg.match(/<svg[^>]*>/)[0];
     const value = (name) => tag.match(new RegExp(`\\s${name}=["']([^"']*)`))?.[1];

@@ -23,6 +23,9 @@ class Replay {
   fetchDrawing = async () => null;
   // Called whenever a position has been shown.
   onStep = () => {};
+  // Takes Back and Forward while one of the review's lines is shown, and says whether it did.
+  /** @type {(way: number) => boolean} */
+  stepInLine = () => false;
   // That of the position shown, or null while it is on its way.
   /** @type {Board["drawing"]} */
   drawing = null;
@@ -53,13 +56,8 @@ class Replay {
     else this.#followAddress();
   }
 
-  // The other half of site_frames.py.
   async readFrames() {
-    const bytes = Uint8Array.from(atob(byId("frames").textContent), (letter) =>
-      letter.charCodeAt(0),
-    );
-    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    this.#frames = await new Response(stream).json();
+    this.#frames = await Board.unpack(byId("frames").textContent);
     this.#fetched.clear();
   }
 
@@ -125,21 +123,8 @@ class Replay {
   }
 
   #fromFrames(at) {
-    const { parts, diagrams, pictures } = this.#frames;
-    const index = diagrams.length - 1 - (this.last - at);
-    const joined = (steps, joint) => {
-      let place = 0;
-      const next = (step) => {
-        place += step;
-        return parts[place];
-      };
-      return steps.map(next).join(joint);
-    };
-    if (index < 0) return null;
-    return {
-      diagram: joined(diagrams[index], "\n"),
-      picture: pictures && joined(pictures[index], ""),
-    };
+    const index = this.#frames.diagrams.length - 1 - (this.last - at);
+    return index < 0 ? null : Board.drawingIn(this.#frames, index);
   }
 
   // On a phone, this brings the board and its news into view together.
@@ -173,9 +158,9 @@ class Replay {
     const { board } = this;
     const actions = {
       first: () => this.go(0),
-      back: () => this.go(this.at - 1),
+      back: () => this.stepInLine(-1) || this.go(this.at - 1),
       play: () => this.#play(!this.#playing),
-      forward: () => this.go(this.at + 1),
+      forward: () => this.stepInLine(1) || this.go(this.at + 1),
       last: () => this.go(this.last),
       smaller: () => board.zoomTo(board.zoom / 1.6),
       larger: () => board.zoomTo(board.zoom * 1.6),
