@@ -10,7 +10,7 @@ from tests.support.season import HOSTILE, play_a_season
 from tests.support.web import WEB, WebBoard
 
 POSTS = [
-    re.sub(r"\{(name|code)[^/]*\}", "spring", re.sub(r"\{notice.*", "1", path))
+    re.sub(r"\{(name|code|deed)[^/]*\}", "spring", re.sub(r"\{notice.*", "1", path))
     .replace(server._INVITATION, "/my/invitations/1")
     .replace(server._BOARD, "/octex/101")
     .replace(server._QUESTION, "/my/questions/0/0123abcd")[1:]
