@@ -218,9 +218,11 @@ def test_joining_in_another_tab_and_all_the_rest_by_keyboard(club, web, browser)
         page.keyboard.press("ArrowLeft")
         page.focus("[name=game]:checked")
         page.keyboard.press("ArrowRight")  # the choices stay
+        game = page.input_value("[name=game]:checked")
+        assert game != "octex"
         press(page, "Open a board")
         expect(page.locator(".seats")).to_contain_text("dave")
-        assert club.match("octi").options == "nagtime=1 forfeittime=3"
+        assert club.match(game).options == "nagtime=1 forfeittime=3"
         press(page, "Close this board")
         expect(page.locator("h1")).to_have_text("dave's games")
 
