@@ -1,6 +1,6 @@
 """OctagO as the server sees it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
 from typing import Self
@@ -8,8 +8,10 @@ from typing import Self
 from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
 from pbm.boards._taps import Choice
 from pbm.boards.engine import Engine
+from pbm.boards.lessons import Lesson
 from pbm.boards.octago import _notation
 from pbm.boards.octago._diagram import diagram
+from pbm.boards.octago._lesson_for import lesson_for
 from pbm.boards.octago._news import news
 from pbm.boards.octago._picture import picture
 from pbm.boards.octago._position import Position
@@ -102,6 +104,15 @@ class Octago(Game):
             "You lay whatever tile is drawn for you, so feed the others' branches and spare yours.",
             "Write the number of a tile on the table, and the side to lay on: `1n`, `12sw`.",
         ]
+
+    @classmethod
+    def lessons(cls) -> Sequence[Lesson]:
+        from pbm.boards.octago._lessons import LESSONS
+
+        return LESSONS
+
+    def lesson_for(self, loser: str) -> str:
+        return lesson_for(self._position, loser)
 
     def usual_length(self) -> str:
         # Fitted to games between simple computer players, which the bag cuts short.

@@ -14,6 +14,7 @@ class Position:
     def __init__(self, sides: tuple[str, ...], buds: int, fatal_size: int) -> None:
         self.sides = sides
         self.table = Table(fatal_size)
+        self.buds_at_start = buds
         self.buds = dict.fromkeys(sides, buds)
         self.bag = dict.fromkeys(sides, TILES_OF_A_COLOUR - buds) | {BLANK: BLANKS_IN_THE_BAG}
         #: Who holds the drawn tile, or draws next once all buds are paid.
@@ -23,6 +24,8 @@ class Position:
         self.owing: tuple[str, ...] = ()
         #: In the order that they went.
         self.out: tuple[str, ...] = ()
+        #: The deaths for which a bud was owed, earliest first.
+        self.deaths: tuple[Branch, ...] = ()
         self.is_over = False
         self._forget_last_event()
 
@@ -84,9 +87,9 @@ class Position:
         if deaths:
             seats = self._seats_from(side)
             self.just_died = tuple(sorted(deaths, key=lambda dead: seats.index(dead.colour)))
-            self.owing += tuple(
-                dead.colour for dead in self.just_died if dead.colour not in self.out
-            )
+            costly = tuple(dead for dead in self.just_died if dead.colour not in self.out)
+            self.deaths += costly
+            self.owing += tuple(dead.colour for dead in costly)
         self._settle()
 
     def leave(self, side: str) -> None:

@@ -1,6 +1,6 @@
 """The three games, as the server sees them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from importlib.resources import files
 from random import Random
@@ -8,8 +8,10 @@ from typing import ClassVar, Self
 
 from pbm.boards import Choice, Game, Illustration, Option, View
 from pbm.boards.engine import Engine
+from pbm.boards.lessons import Lesson
 from pbm.boards.octi._board import BASIC, CLASSIC, FAST, Form, board_for
 from pbm.boards.octi._diagram import diagram
+from pbm.boards.octi._lesson_for import lesson_for
 from pbm.boards.octi._moves import is_stuck, legal_moves
 from pbm.boards.octi._news import draw_news, news
 from pbm.boards.octi._notation import Move, is_quiet, parse
@@ -107,6 +109,15 @@ class _OctiGame(Game):
             f"A square is its column, then its row: `{base}+a` adds a prong, "
             f"`{base}-{base + 1}` steps, and `{base}-{base + 2}x` jumps and captures.",
         ]
+
+    @classmethod
+    def lessons(cls) -> Sequence[Lesson]:
+        from pbm.boards.octi._lessons import LESSONS
+
+        return LESSONS[cls._form]
+
+    def lesson_for(self, loser: str) -> str:
+        return lesson_for(self._position, self._last, self._won, loser)
 
     def usual_length(self) -> str:
         if self._form.bases_to_win == 1:

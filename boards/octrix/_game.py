@@ -1,6 +1,6 @@
 """Octrix as the server sees it. The server keeps the face-down cards until all are in."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
 from typing import Self
@@ -8,9 +8,11 @@ from typing import Self
 from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
 from pbm.boards._taps import Choice
 from pbm.boards.engine import Engine
+from pbm.boards.lessons import Lesson
 from pbm.boards.octrix._cards import CARDS, HAND_SIZE, NAMES, RANKS, SUIT_SIGNS, SUITS, Hand
 from pbm.boards.octrix._diagram import diagram
 from pbm.boards.octrix._estimates import distinct_cards, evaluate
+from pbm.boards.octrix._lesson_for import lesson_for
 from pbm.boards.octrix._match import Match
 from pbm.boards.octrix._news import news
 from pbm.boards.octrix._notation import read_card, read_deal, spell_deal
@@ -127,6 +129,15 @@ class Octrix(Game):
             "trick, and the lowest a LOW one.",
             "Write a card as its rank and suit: `7D`, `AS`.",
         ]
+
+    @classmethod
+    def lessons(cls) -> Sequence[Lesson]:
+        from pbm.boards.octrix._lessons import LESSONS
+
+        return LESSONS
+
+    def lesson_for(self, loser: str) -> str:
+        return lesson_for(self._match, loser)
 
     def usual_length(self) -> str:
         target = self.chosen["target"]
