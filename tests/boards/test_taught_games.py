@@ -8,6 +8,7 @@ from pbm.boards._tap_tree import tap_tree, whole_moves
 from pbm.boards.octago import Octago
 from pbm.boards.octi import Octi, Octi3Base, OctiLite
 from pbm.boards.octrix import Octrix
+from tests.boards.test_octi import arranged
 
 OCTIS = OctiLite, Octi, Octi3Base
 
@@ -123,6 +124,18 @@ THREAT = "32+b 36+e 32-43 36-35 22+c 35-34 43+g 34-33"
 )
 def test_the_lesson_of_a_lost_octi(kind, moves, loser, key):
     assert after(kind(), *moves.split()).lesson_for(loser) == key
+
+
+@pytest.mark.parametrize(
+    ("kind", "o", "x", "move", "key"),
+    [
+        (OctiLite, "33a", "34", "33-35x", "winning"),
+        (Octi3Base, "33a", "34 34 99", "33-35x", "capture"),
+        (Octi3Base, "37 55a 55b", "56 66", "55a-57,55b-77", "stacks"),
+    ],
+)
+def test_the_lesson_of_a_rarer_loss_at_octi(kind, o, x, move, key):
+    assert after(arranged(kind, o, x), move).lesson_for("X") == key
 
 
 @pytest.mark.parametrize(
