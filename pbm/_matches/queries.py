@@ -15,7 +15,8 @@ from pbm._matches.match import ACTIVE, Match, State, by_id
 from pbm._records.model import Act
 from pbm._records.setup import LEVEL_OPTION
 from pbm._store.rows import Page
-from pbm.boards._registry import key_for
+from pbm.boards import Game
+from pbm.boards._registry import is_classic, key_for
 
 #: A player is late once they have needed a reminder, unless their clock has been stopped since.
 _LATE = "alarm NOT NULL AND since NOT NULL AND nagged NOT NULL"
@@ -138,6 +139,11 @@ def all_ids(home: Home) -> Iterator[int]:
 
 def ids_in_play(home: Home) -> list[int]:
     return home.db.column(f"SELECT id FROM matches WHERE {_PLAYING}")
+
+
+def in_play_of(home: Home, game: type[Game]) -> list[Match]:
+    clauses = f"WHERE game = ? AND {_PLAYING} AND classic = ?"
+    return _select(home, clauses, game.name, is_classic(game))
 
 
 def games_in_play(home: Home) -> list[str]:

@@ -101,6 +101,7 @@ LEFT_OUT = {
     "alerts": "keyed marks of what the moderators were told",
     "said": "keyed marks of words, which cannot be read, and would show who blocks whom",
     "reviews": "public remarks on a finished game's moves",
+    "puzzles": "positions from finished games, with no names",
 }
 
 _TIMES = re.compile(r"at|began|joined|made|written|dated|latest|next_try|expires|\w+_(?:at|until)")

@@ -16,6 +16,7 @@ from pbm._matches.coaching import given_turns, why_no_review
 from pbm._matches.match import Match, by_id
 from pbm._reviews import analysis, hints, mailing, reviews, suggesting
 from pbm._reviews.model import Hint, Review
+from pbm._reviews.puzzle_job import PuzzleJob
 from pbm._runtime.worker import Worker, WorkFailed
 
 T = TypeVar("T")
@@ -98,7 +99,7 @@ class ReviewJob(Job):
 
 
 #: Every kind. A process that takes a lane must do them all, since it keeps the others out.
-HOUSE_JOBS = (MoveJob, HintJob, ReviewJob)
+HOUSE_JOBS = (MoveJob, HintJob, ReviewJob, PuzzleJob)
 
 
 def review_all(home: Home, matches: Iterable[Match]) -> Iterator[Match]:

@@ -50,6 +50,7 @@ OWNERS = {
     "reviews": "_reviews/reviews.py",
     "review_readers": "_reviews/reviews.py",
     "review_askers": "_reviews/reviews.py",
+    "puzzles": "_puzzles/puzzles.py",
     "hints": "_reviews/hints.py",
 }
 #: Paged lists that filter on another package's table, and so must join it.

@@ -201,3 +201,17 @@ CREATE TABLE moderator_inbox (
 -- The game is a built-in classic, and not a plugin of the same name. No release before had one.
 ALTER TABLE matches ADD COLUMN classic INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tournaments ADD COLUMN classic INTEGER NOT NULL DEFAULT 0;
+
+-- The puzzles that the house has found in this server's games.
+CREATE TABLE puzzles (
+    game TEXT NOT NULL,  -- its key
+    number INTEGER NOT NULL,
+    match_id INTEGER NOT NULL UNIQUE REFERENCES matches,
+    puzzle TEXT NOT NULL,  -- as JSON
+    PRIMARY KEY (game, number)
+);
+-- A puzzle a day comes at the hour of the digests.
+ALTER TABLE users ADD COLUMN puzzles INTEGER NOT NULL DEFAULT 0;
+DROP INDEX users_with_digests;
+CREATE INDEX users_with_digests ON users (timezone, utc_offset, digest_at)
+    WHERE mail = 'daily' OR puzzles;

@@ -1,0 +1,1 @@
+"""Puzzles: positions with a proved win, which are played as lessons are."""
