@@ -7,7 +7,7 @@ import pytest
 from pbm._accounts import addresses, join_codes, users
 from pbm._moderation import closing, links
 from tests.support.club import password_of
-from tests.support.moderating import SETTINGS
+from tests.support.moderating import SETTINGS, words_on
 
 HERS = "wood@example.net"
 LIST = f"Name,Email\nDora Wood,{HERS}\nEve Lee,eve@example.net\n"
@@ -105,6 +105,7 @@ def test_joining_again_signs_in_but_only_with_the_same_password(web):
 
 @pytest.mark.parametrize(("typed", "proposed"), [("Pat Jones", "Pat_Jones"), ("Zoë", "Zoe")])
 def test_a_name_that_is_no_userid_gets_the_rule_and_one_that_works(club, web, typed, proposed):
+    assert "one word with no accent" in words_on(web.client(), links.join_path(club.home))
     error = join(web, typed, "some-secret")[1].json["error"]
     assert "no space or accent" in error and f"You could be {proposed}." in error
     join(web, proposed)[1].assert_ok()
