@@ -130,7 +130,7 @@ class Game(ABC):
         """A variant inherits neither another game's engine nor its lessons: its rules differ."""
         super().__init_subclass__(**arguments)
         parents = [b for b in cls.__bases__ if issubclass(b, Game) and hasattr(b, "name")]
-        for part in ("engine", "lessons"):
+        for part in ("engine", "lessons", "lesson_for"):
             inherited = [getattr_static(parent, part) for parent in parents]
             if part not in vars(cls) and getattr_static(cls, part) in inherited:
                 setattr(cls, part, vars(Game)[part])

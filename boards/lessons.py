@@ -88,12 +88,10 @@ class Lesson:
 
     def attempt(self, played: Sequence[str] = ()) -> "Attempt":
         """At the first task, or at the one that the learner's right moves have led to."""
-        game = self.game(self.players, self.options)
-        for _ in _play(game, self.moves):
-            pass
+        game = position_after(self.game(self.players, self.options), self.moves)
         if game.to_move() in ((), (CHANCE,)):
             raise ValueError("A lesson must start with a side to move.")
-        attempt = Attempt(self.task, game, self.side or game.to_move()[0])
+        attempt = Attempt(self.task, game, self.side or game.to_move()[0], tuple(self.moves))
         for move in played:
             if not (following := attempt.judge(move).following):
                 raise ValueError("Those moves lead to no task of this lesson.")
@@ -108,6 +106,8 @@ class Attempt:
     task: Task
     game: Game
     side: str
+    #: All that has been played, as in `Lesson.moves`.
+    history: tuple[str, ...]
     #: The learner's moves so far, which `Lesson.attempt` takes to come back here.
     played: tuple[str, ...] = ()
 
@@ -132,8 +132,9 @@ class Attempt:
             view = _view(game, side)
             news += [*_told(game, played, view), *game.news(view)]
         then = right.then if right else None
-        following = Attempt(then, game, side, (*self.played, move)) if then else None
-        return Verdict(move, bool(right), answer, tuple(news), game, view, following)
+        history = (*self.history, *turn, *answer.replies)
+        following = Attempt(then, game, side, history, (*self.played, move)) if then else None
+        return Verdict(move, bool(right), answer, tuple(news), game, view, history, following)
 
     def solution(self) -> "Verdict":
         """The right answer that is shown to a learner who asks: the first that is listed."""
@@ -158,8 +159,16 @@ class Verdict:
     #: The position after the replies, and how to draw it.
     game: Game
     view: View
+    history: tuple[str, ...]
     #: The next task. After a right answer with none, the lesson is done.
     following: Attempt | None
+
+
+def position_after(game: Game, moves: Sequence[str]) -> Game:
+    """Plays them on that game. They are as in `Lesson.moves`."""
+    for _ in _play(game, moves):
+        pass
+    return game
 
 
 def _view(game: Game, side: str, laid: frozenset[str] = frozenset()) -> View:

@@ -1,6 +1,6 @@
 """Octex as the server sees it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
 from typing import Self
@@ -8,6 +8,7 @@ from typing import Self
 from pbm.boards._contract import Game, Illustration, Option, View
 from pbm.boards._taps import Choice
 from pbm.boards.engine import Engine
+from pbm.boards.lessons import Lesson
 from pbm.boards.octex._board import Board, Outcome
 from pbm.boards.octex._diagram import diagram
 from pbm.boards.octex._news import news
@@ -95,6 +96,20 @@ class Octex(Game):
             "Write the spot, the bump's colour and its diagonal: `c3x/`. The tile's number "
             "works too: `c3-3`.",
         ]
+
+    @classmethod
+    def lessons(cls) -> Sequence[Lesson]:
+        from pbm.boards.octex._lessons import LESSONS
+
+        return LESSONS
+
+    def lesson_for(self, loser: str) -> str:
+        side, tiles = self.sides.index(loser), self._board.tiles
+        if not (self._outcome and (line := self._outcome.lines[1 - side])):
+            return ""
+        if len(tiles) % 2 != side:  # the loser laid the last tile
+            return "both-colours"
+        return "stop-a-threat" if tiles[-1].spot in line else "mend-the-path"
 
     def usual_length(self) -> str:
         if self.chosen["size"] == _SIZE.low:

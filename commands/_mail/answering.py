@@ -15,6 +15,7 @@ from pbm.commands._mail import (
     first_line,
     help,
     invite,
+    learn,
     lists,
     members_only,
     moderate,
@@ -39,7 +40,7 @@ from pbm.commands._mail.table import Call, put_in_order
 
 # Importing a module of verbs enters them in the table. The help lists them in this order.
 put_in_order(
-    *(help, challenge, invite, move, waiting, rematch, multiple, queue, notes),
+    *(help, learn, challenge, invite, move, waiting, rematch, multiple, queue, notes),
     *(show, lists, coaching, tournaments, account, chat, moderate),
 )
 

@@ -15,7 +15,7 @@ from pbm.commands._mail.running import REFUSALS
 from pbm.commands._mail.table import Call
 
 #: They show nothing of the club's members or games.
-_OPEN_VERBS = ("help", "rules", "signup")
+_OPEN_VERBS = ("help", "rules", "learn", "signup")
 
 
 class KeptOut(Refusal):

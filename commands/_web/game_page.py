@@ -16,7 +16,7 @@ from pbm._records.model import Act
 from pbm._records.position import Position
 from pbm._records.sealing import PUBLIC
 from pbm._reviews import hints, reviews
-from pbm._views import boards, how_to_reply, lessons, threats, wording
+from pbm._views import boards, how_to_play, how_to_reply, threats, wording
 from pbm._views.matches import MatchView, Viewer, face_down_sides, match_view, position_for
 from pbm.boards import View
 from pbm.commands._web import board_state, choices
@@ -96,7 +96,7 @@ def _own(visit: Visit, match: Match, view: MatchView, position: Position) -> dic
         "seat": view.own,
         "queue": list(map(wording.queued, view.own.queue)),
         "playing": playing,
-        "how_to_play": lessons.first_lesson(match.setup) if playing else [],
+        "how_to_play": how_to_play.lines(match.setup, by_mail=False) if playing else [],
         "may_move": may_move,
         "position": visit.home.sign("web position", faced, seat.face_down).hex(),
         "first_step": {

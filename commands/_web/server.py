@@ -47,12 +47,14 @@ log = logging.getLogger("pbm")
 _BOARD = r"/{game:[^/]+}/{board:[0-9]{1,9}}"
 _QUESTION = "/my/questions/{match:[0-9]{1,9}}/{key:[0-9a-f]{8}}"
 _INVITATION = "/my/invitations/{guest:[0-9]{1,9}}"
+#: They are no secret. A player or a tournament may be called "learn" too.
+_LESSONS = r"/{path:(?!players/|tournaments/)[^/]+/learn\.html}"
 _Page = Callable[[Visit], Awaitable[web.StreamResponse]]
 #: A GET changes nothing. A POST needs JSON from a page of our own. A FORM is a POST from anywhere,
 #: which its handler reads, so it must not act on the strength of the cookie unless it calls
 #: `require_own_page` itself.
 _Route = tuple[str, str, _Page]
-#: All that a visitor can reach in a club that is not public, besides the program's own files.
+#: All that a visitor can reach in a club that is not public, besides _LESSONS and static files.
 _OPEN_ROUTES: tuple[_Route, ...] = (
     ("GET", "/signin", signin.page),
     ("POST", "/signin/password", signin.by_password),
@@ -168,9 +170,10 @@ def _application(site: Site, lists: ListPages) -> web.Application:
     for file in (*STATIC.iterdir(), *(FOLDER / "static").iterdir()):
         app.router.add_get(f"/static/{file.name}", _file(file))
     rates = guards.Rates(site.home)
-    for route in (*_OPEN_ROUTES, *_ROUTES, ("GET", "/{path:.*}", lists.page)):
+    open_routes = (*_OPEN_ROUTES, ("GET", _LESSONS, lists.page))
+    for route in (*open_routes, *_ROUTES, ("GET", "/{path:.*}", lists.page)):
         method, path, page = route
-        if route not in _OPEN_ROUTES:
+        if route not in open_routes:
             page = _for_members(page)
         add = app.router.add_get if method == "GET" else app.router.add_post
         add(path, _guarded(site, rates, method, page))

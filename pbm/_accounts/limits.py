@@ -50,6 +50,8 @@ WELCOMES = Limit("welcome", 1, period=MONTH)
 MEMBERS_ONLY_NOTICES = Limit("members only", 1, period=MONTH)
 #: Answers to replies that made no account. They end any mail loop.
 NAME_QUESTIONS = Limit("questions", 5, period=MONTH)
+#: Lessons and puzzles for a stranger whose mail answers no letter of ours, and so may be forged.
+FIRST_TASKS = Limit("first tasks", 5, period=WEEK)
 INVITATIONS = Limit("invitations", lambda s: s.limits.invitations_per_week, period=WEEK)
 INVITATIONS_TO_ONE_GUEST = Limit("invitation from", 1, period=OPEN_DAYS * DAY)
 INVITATIONS_RECEIVED = Limit("invitations to", 3, period=OPEN_DAYS * DAY)

@@ -15,7 +15,7 @@ from time import monotonic
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from pbm._archive import site_lists, site_players, site_rules, site_tournaments
+from pbm._archive import site_lessons, site_lists, site_players, site_rules, site_tournaments
 from pbm._archive.site_frames import picture
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -82,6 +82,7 @@ class Pages:
         for name, kind in games().items():
             yield from (f"{name}/{page}.html" for page in ("index", "standings", "rules"))
             yield from (f"{name}/from-{boards.start}.html" for boards in self._ranges(kind))
+            yield from [f"{name}/learn.html"] * bool(site_lessons.page(kind))
             yield from [f"{name}/cover.svg"] * bool(self._cover(kind))
 
     def list_page(self, path: str, signed_in: bool | None = None) -> Iterator[str] | None:
@@ -133,6 +134,8 @@ class Pages:
         if name == "standings":
             everyone = {kind.name: ratings.standings(home, kind.name, Page(_MOST_STANDINGS))}
             return "standings.html", {"tables": everyone, "most": _MOST_STANDINGS, "kind": kind}
+        if name == "learn" and (lessons := site_lessons.page(kind)):
+            return "learn.html", lessons
         if name == "rules":
             return "rules.html", site_rules.values(kind, has_mail=home.settings.has_mail)
         if (found := re.fullmatch("from-([1-9][0-9]{0,9})", name)) and (

@@ -72,9 +72,9 @@ class Frames:
         places = [self._parts.setdefault(part, len(self._parts)) for part in parts]
         return [place - last for last, place in zip([0, *places], places, strict=False)]
 
-    def packed(self) -> str:
+    def packed(self, **more: object) -> str:
         data = {"parts": list(self._parts), "diagrams": self._diagrams, "pictures": self._pictures}
-        text = json.dumps(data, separators=(",", ":"))
+        text = json.dumps(data | more, separators=(",", ":"))
         return base64.b64encode(zlib.compress(text.encode())).decode()
 
     def replay(self, told: list[Moment]) -> Replay:

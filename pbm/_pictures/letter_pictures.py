@@ -47,7 +47,7 @@ class LetterPictures:
     async def _png(self, picture: Picture) -> bytes | None:
         try:
             if not picture.board:
-                return await self._drawn(picture, illustrate, picture.game, int(picture.name))
+                return await self._drawn(picture, illustrate, picture.game, picture.name)
             count, viewer, laid = read_picture_name(picture.name)
             match = on_board(self._home, game_named(picture.game), picture.board)
             events = [(event.side, event.text) for event in match.true_events()[:count]]

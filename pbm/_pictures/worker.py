@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pbm._records.model import Event
 from pbm._records.position import Position
 from pbm._records.setup import Setup, game_named
-from pbm._views import illustrations
+from pbm._views import illustrations, tasks
 
 _POSITIONS_KEPT = 64
 
@@ -28,8 +28,11 @@ def draw(
     return _as_png(position.game.picture(replace(position.view, laid=laid, small=True)))
 
 
-def illustrate(game: str, number: int) -> bytes | None:
-    return _as_png(illustrations.svg_of(game_named(game), number))
+def illustrate(game: str, name: str) -> bytes | None:
+    """A picture of no board: one in the help by its number, or that of a task."""
+    kind = game_named(game)
+    svg = illustrations.svg_of(kind, int(name)) if name.isdigit() else tasks.svg_of(kind, name)
+    return _as_png(svg)
 
 
 def _position_after(match_id: int, setup: Setup, events: list[tuple[str, str]]) -> Position:

@@ -216,3 +216,27 @@ class TournamentLetter(Prompt, kind="tournament"):
     invites: bool = False
     #: The player who asks for them as a partner.
     partner_id: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class AtTask(Prompt):
+    """A lesson or a puzzle. Its reader needs no account."""
+
+    days = 366
+
+    #: The reader's right moves so far.
+    played: Sequence[str] = ()
+    #: What "yes" plays, after a reply that was nearly a move.
+    meant: str = ""
+
+
+@dataclass(frozen=True)
+class AtLesson(AtTask, kind="lesson"):
+    """A member's latest one is also where they go on."""
+
+    #: The game's key.
+    game: str
+    #: The lesson's, or "" after the last.
+    key: str
+    #: The seat of the invitation that led to the lessons.
+    guest_id: int | None = None

@@ -23,6 +23,7 @@ from pbm._prompts.kinds import AskName
 from pbm._records.setup import Setup
 from pbm._requests.caller import Caller, Proof
 from pbm._text import counted
+from pbm._views import lessons
 from pbm._views.blocks import Picture, Quote, buttons
 from pbm._views.tournament_words import time_limits
 from pbm._vocabulary import has
@@ -140,4 +141,5 @@ def _invitation(home: Home, inviter: User, setup: Setup, words: str, reader: Use
         f'Reply "decline" if you would rather not, or "stop" to get no invitation ever again. '
         f"If you do nothing, this one lapses in {OPEN_DAYS} days.",
         buttons("accept", "decline"),
+        lessons.in_letter(lessons.for_beginner(game)),
     )

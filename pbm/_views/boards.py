@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbm._matches.facts import Said, WordsWait
 from pbm._matches.offers import terms
 from pbm._text import counted, duration, listed
-from pbm._views import how_to_reply, wording
+from pbm._views import how_to_reply, lessons, wording
 from pbm._views.blocks import (
     Block,
     Diagram,
@@ -44,9 +44,10 @@ def board(view: MatchView, remark: str = "") -> list[Block]:
             *((Place.WORDS, words) for words in comments(view)),
             (Place.TO_DO, secrets(view)),
             (Place.CLOCKS, _small("\n".join(filter(None, map(clock, view.clocks))))),
-            (Place.WORDS, how_to_reply.lesson(view)),
+            (Place.WORDS, how_to_reply.how_to_play(view)),
             (Place.TO_DO, how_to_reply.move_buttons(view)),
             (Place.TO_DO, how_to_reply.how_to_answer(view)),
+            (Place.TO_DO, lessons.in_letter(view.own.lesson if view.own else None)),
         )
     ]
 

@@ -1,4 +1,4 @@
-"""Buttons that build a move in steps, from a game's `tap_choices`, where it has too many to list.
+"""Buttons for moves. Where there are too many to list, they build one from `tap_choices`.
 
 A button for a whole move sends that move. Any other sends the choices that lead to it, as in
 "choose: 22? > 22+", and `replies/to_choices.py` answers with the buttons from there.
@@ -6,8 +6,9 @@ A button for a whole move sends that move. Any other sends the choices that lead
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import islice
 
-from pbm._views.blocks import Block, Buttons
+from pbm._views.blocks import Block, Buttons, Keypad
 from pbm.boards import Choice, Game
 
 #: The colon keeps it apart from talk, such as "choose wisely".
@@ -20,6 +21,40 @@ _THEN = " > "
 
 #: The choices that have been made, in order.
 Path = Sequence[Choice]
+
+
+#: Each legal move after its group and its label.
+Moves = Sequence[tuple[str, str, str]]
+#: The label and the reply of each button that begins a move.
+FirstStep = Sequence[tuple[str, str]]
+
+
+def on_offer(game: Game, side: str) -> tuple[Moves, FirstStep]:
+    """One of the two is empty."""
+    moves = list(islice(game.legal_moves(side), game.most_buttons + 1))
+    if len(moves) > game.most_buttons:
+        return [], first_step(game, side)
+    order = {label: place for place, label in enumerate(game.button_order)}
+    found = [(*game.button_for(move), move) for move in moves]
+    return sorted(found, key=lambda button: order.get(button[1], len(order))), []
+
+
+def buttons_for(
+    moves: Moves, first: FirstStep, prefix: str = "", caption: str = "Tap your move, then Send"
+) -> Block | None:
+    if first:
+        steps = [(label, prefix + reply) for label, reply in first]
+        if any(reply.startswith(CHOOSE) for _, reply in first):
+            return Buttons(steps, "Tap, then Send. A button with … brings you its moves")
+        return Buttons(steps, "Type your move, or tap one and Send")
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for name, label, move in moves:
+        groups.setdefault(name, []).append((label, prefix + move))
+    if list(groups) == [""]:
+        return Buttons(groups[""], caption)
+    # Shorter names first, so that tile 9 comes before tile 10.
+    in_order = sorted(groups.items(), key=lambda each: (len(each[0]), each[0]))
+    return Keypad(in_order, caption) if groups else None
 
 
 def first_step(game: Game, side: str) -> list[tuple[str, str]]:

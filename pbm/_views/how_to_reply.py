@@ -1,17 +1,17 @@
-"""What a board mail asks of its reader: the banner, the first lesson, buttons and how to reply."""
+"""What a board mail asks of its reader: the banner, how to play, buttons and how to reply."""
 
 from pbm._matches.facts import Reminded, Started
 from pbm._matches.match import State
 from pbm._matches.offers import terms
 from pbm._records.setup import LEVEL_OPTION
 from pbm._text import duration, listed
+from pbm._views import choices
 from pbm._views.blocks import (
     Banner,
     Block,
     Buttons,
     Command,
     Group,
-    Keypad,
     Lesson,
     Paragraph,
     SmallPrint,
@@ -19,7 +19,6 @@ from pbm._views.blocks import (
     group,
     paragraphs,
 )
-from pbm._views.choices import CHOOSE
 from pbm._views.matches import MatchView
 from pbm._views.positions import turn_in_words
 
@@ -61,30 +60,17 @@ def offer_buttons(view: MatchView) -> Buttons | None:
     return None
 
 
-def lesson(view: MatchView) -> Lesson | None:
-    if not (view.own and view.own.lesson):
+def how_to_play(view: MatchView) -> Lesson | None:
+    if not (view.own and view.own.how_to_play):
         return None
-    return Lesson(view.own.lesson)
+    return Lesson(view.own.how_to_play)
 
 
 def move_buttons(view: MatchView, prefix: str = "") -> Block | None:
     if not (own := view.own) or view.paused:
         return None
-    if own.first_step:
-        steps = [(label, prefix + reply) for label, reply in own.first_step]
-        if any(reply.startswith(CHOOSE) for _, reply in own.first_step):
-            return Buttons(steps, "Tap, then Send. A button with … brings you its moves")
-        return Buttons(steps, "Type your move, or tap one and Send")
-    if not own.choices:
-        return None
-    groups: dict[str, list[tuple[str, str]]] = {}
-    for name, label, move in own.choices:
-        groups.setdefault(name, []).append((label, prefix + move))
     caption = "Tap your move, then Send" if own.due else "To change it, tap and Send"
-    if list(groups) == [""]:
-        return Buttons(groups[""], caption)
-    # Shorter names first, so that tile 9 comes before tile 10.
-    return Keypad(sorted(groups.items(), key=lambda each: (len(each[0]), each[0])), caption)
+    return choices.buttons_for(own.choices, own.first_step, prefix, caption)
 
 
 def review_offer(view: MatchView) -> str:
@@ -133,7 +119,7 @@ def how_to_answer(view: MatchView) -> str | Block:
         return 'To talk, reply with "chat" on the first line and your words below it.'
     verb = "move" if own.due else "change your move"
     words = ["resign", *own.offers, "chat", *["swap"] * own.may_swap]
-    rules = [] if own.lesson or view.paused else [("How to play", f"{game} help")]
+    rules = [] if own.how_to_play or view.paused else [("How to play", f"{game} help")]
     helps = buttons(*["hint"] * own.may_hint, *rules)
     others = ", ".join(map(view.word, words))
     gap = "\n" if own.may_swap else " "  # or the fold would fall inside the command

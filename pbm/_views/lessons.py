@@ -1,8 +1,48 @@
-"""What a game tells a new player about itself, from its start, which has no secret yet."""
+"""The one line that offers a game's lessons, or the lesson that a lost game turned on."""
 
-from pbm._records.setup import Setup
+from dataclasses import dataclass
+
+from pbm._records.position import Position
+from pbm._text import counted
+from pbm._views.blocks import Block, buttons, group
+from pbm.boards import Game
+from pbm.boards._registry import game_name
 
 
-def first_lesson(setup: Setup) -> list[str]:
-    start = setup.start()
-    return list(filter(None, [*start.first_lesson(), start.usual_length()]))
+@dataclass(frozen=True)
+class Offer:
+    label: str
+    #: For a letter: a sentence that names the reply, and the reply.
+    words: str
+    command: str
+    #: From the game's folder of the site.
+    page: str = "learn.html"
+
+
+def for_beginner(game: type[Game]) -> Offer | None:
+    if not (lessons := game.lessons()):
+        return None
+    command = _command(game)
+    words = f'New to {game.title}? For {counted(len(lessons), "short lesson")}, reply "{command}".'
+    return Offer(f"Learn {game.title}", words, command)
+
+
+def for_loser(position: Position, side: str) -> Offer | None:
+    if not (position.over and position.winners and side not in position.winners):
+        return None
+    game, key = position.setup.game, position.game.lesson_for(side)
+    for number, lesson in enumerate(game.lessons(), 1):
+        if lesson.key == key:
+            command = f"{_command(game)} {number}"
+            words = f'This game turned on the lesson "{lesson.title}". For it, reply "{command}".'
+            return Offer(f"Lesson: {lesson.title}", words, command, f"learn.html#{key}")
+    return None
+
+
+def in_letter(offer: Offer | None) -> Block | None:
+    return group(offer.words, buttons((offer.label, offer.command))) if offer else None
+
+
+def _command(game: type[Game]) -> str:
+    """A plugin that is called "learn" keeps the commands that start with its name."""
+    return f"{game.name} learn" if game_name("learn") else f"learn {game.name}"

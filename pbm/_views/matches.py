@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from math import inf
 
 from pbm._accounts import blocking, users
@@ -24,9 +23,9 @@ from pbm._matches.match import Match, Seat, State
 from pbm._matches.ratings import RatingChange
 from pbm._records.position import Position
 from pbm._records.setup import LEVEL_OPTION
-from pbm._views import choices, lessons, threats
+from pbm._views import choices, how_to_play, lessons, threats
+from pbm._views.choices import FirstStep, Moves
 from pbm._views.positions import PositionView, position_view
-from pbm.boards import Game
 
 
 @dataclass(frozen=True)
@@ -96,12 +95,13 @@ class SeatView:
     face_down: str | None
     queue: Sequence[Line]
     note: str
-    #: For buttons: each legal move after its group and its label. Empty if there are too many.
-    choices: Sequence[tuple[str, str, str]]
-    #: If there are: the label and the reply of each button that begins a move.
-    first_step: Sequence[tuple[str, str]]
+    #: For buttons: all the legal moves, or if there are too many, those that begin one.
+    choices: Moves
+    first_step: FirstStep
     #: How the game goes, until the player has moved.
-    lesson: Sequence[str]
+    how_to_play: Sequence[str]
+    #: The lessons until then, and after a loss the one that the game turned on.
+    lesson: lessons.Offer | None
     #: Words of the server's that would be read as moves of the game.
     taken: Collection[str]
     #: Without one, the player acts by reply alone.
@@ -288,35 +288,27 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
     position, seat, proven = position_for(match, viewer), match.seats[number], viewer.proven
     side = match.side_of(seat)
     may_move = match.state is State.PLAYING and side in position.to_move
-    game, moves = match.setup.game, []
-    if may_move and position.view.knows(side):
-        moves = list(islice(position.game.legal_moves(side), game.most_buttons + 1))
-    too_many = len(moves) > game.most_buttons
+    may_move &= position.view.knows(side)
+    is_new = match.state is State.PLAYING and not position.has_moved(side)
+    moves, first_step = choices.on_offer(position.game, side) if may_move else ([], [])
     return SeatView(
         seat.name,
         bool(seat.due),
-        position.game.example_move(side) if moves else None,
+        position.game.example_move(side) if may_move else None,
         position.may_swap(side),
         ["propose"] * (not match.setup.is_solo) + ["undo"] * (not match.setup.has_secrets),
         seat.face_down if proven else None,
         queues.lines_of(seat) if proven else [],
         notes.note_of(match, seat.user_id) if proven else "",
-        [] if too_many else _move_buttons(game, moves),
-        choices.first_step(position.game, side) if too_many else [],
-        lessons.first_lesson(match.setup)
-        if match.state is State.PLAYING and not position.has_moved(side)
-        else [],
+        moves,
+        first_step,
+        how_to_play.lines(match.setup) if is_new else [],
+        lessons.for_beginner(match.setup.game) if is_new else lessons.for_loser(position, side),
         _taken_words(position, side),
         bool(seat.user_id and users.by_id(match.home, seat.user_id).password_hash),
-        bool(moves) and _may_hint(match, seat, position),
+        may_move and _may_hint(match, seat, position),
         _won_against(match, seat),
     )
-
-
-def _move_buttons(game: type[Game], moves: Sequence[str]) -> list[tuple[str, str, str]]:
-    found = [(*game.button_for(move), move) for move in moves]
-    order = {label: place for place, label in enumerate(game.button_order)}
-    return sorted(found, key=lambda button: order.get(button[1], len(order)))
 
 
 def _may_hint(match: Match, seat: Seat, position: Position) -> bool:

@@ -63,7 +63,7 @@ def _deadline(wait: Wait) -> str:
 def board(view: MatchView, *, brief: bool, keys: int) -> list[Block]:
     """A card for a board that the reader can act on.
 
-    A `brief` one has no lesson. It has buttons for moves only if there are at most so many `keys`.
+    A `brief` one omits how to play. It has buttons for moves only if there are `keys` at most.
     """
     own, position = view.own, view.position
     example = own.example if own and own.due else None
@@ -73,7 +73,7 @@ def board(view: MatchView, *, brief: bool, keys: int) -> list[Block]:
         view,
         (Place.NEWS, _notices(view)),
         *((Place.WORDS, words) for words in _words_and_secrets(view)),
-        (Place.WORDS, None if brief else how_to_reply.lesson(view)),
+        (Place.WORDS, None if brief else how_to_reply.how_to_play(view)),
         *boards.position_parts(position, Picture(view.game, view.board, position.picture)),
         (Place.TO_DO, _way_to_move(view, 0 if brief else keys)),
         (Place.TO_DO, SmallPrint(paragraphs(shape)) if shape else None),

@@ -13,8 +13,12 @@ def newest(club, name):
     return next(letter for letter in reversed(club.everything) if letter.to == address_of(name))
 
 
+def for_playing(letter):
+    return [each for each in buttons_of(letter) if not each.body.startswith("learn ")]
+
+
 def labels(letter):
-    return [each.label for each in buttons_of(letter)]
+    return [each.label for each in for_playing(letter)]
 
 
 @pytest.mark.parametrize(
@@ -31,7 +35,7 @@ def test_a_whole_game_by_buttons_alone(club, challenge):
     while not (match := club.match(game)).position.over:
         seat = next(seat for seat in match.seats if seat.due)
         side = match.side_of(seat)
-        offered = buttons_of(newest(club, seat.name))
+        offered = for_playing(newest(club, seat.name))
         moves = [each for each in offered if each.label not in ("Accept", "Decline", "How to play")]
         assert sorted(each.body for each in moves) == sorted(match.position.game.legal_moves(side))
         chosen = rng.choice(moves)
@@ -51,7 +55,7 @@ def test_a_button_works_for_its_position_and_its_player_only(club):
     assert club.match().events() == []
     board = tap(club, "alice", first).to("bob")
     tap(club, "bob", buttons_of(board)[0])
-    tap(club, "alice", buttons_of(club.everything[0])[-1]).assert_refused("an old mail")
+    tap(club, "alice", for_playing(club.everything[0])[-1]).assert_refused("an old mail")
     assert len(club.match().events()) == 2
     assert second.to == club.home.settings.address
 

@@ -11,6 +11,7 @@ from pbm._matches import on_offer
 from pbm._moderation import moderators
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AskName
+from pbm._views import lessons
 from pbm._views.blocks import Block, Command, Heading, buttons, group, paragraphs
 from pbm._vocabulary import asks
 from pbm.boards._registry import key_of, stored_game
@@ -48,6 +49,7 @@ def send_welcome(request: Request, question: AskName, remark: str = "") -> None:
         f"{f'{approval} It is' if approval else 'Your first board comes straight back:'} "
         f"{game.title}, against the server's own player. You need no password, and other players "
         "never see your address.",
+        lessons.in_letter(lessons.for_beginner(game)),
     )
     request.answer(replace(draft, prompt=question))
 
@@ -61,7 +63,10 @@ def with_name_question(call: Call, draft: Draft) -> Draft:
         if isinstance(asked, AskName)
         else AskName(key_of(call.game) if call.game_named else "")
     )
-    question = replace(question, declines=False)
+    return with_way_in(request, draft, replace(question, declines=False))
+
+
+def with_way_in(request: Request, draft: Draft, question: AskName) -> Draft:
     blocks = [*draft.blocks, Heading("To start playing"), *_name_question(request, question)]
     return replace(draft, blocks=blocks, prompt=question)
 

@@ -4,8 +4,8 @@ from pbm._home import Home
 from pbm._matches import on_offer
 from pbm._records.setup import Setup
 from pbm._text import listed
+from pbm._views import how_to_play
 from pbm._views.blocks import Block, Items, Verbatim, paragraphs
-from pbm._views.lessons import first_lesson
 from pbm._vocabulary import has
 from pbm.boards import Game
 from pbm.commands._mail.replies import common_questions
@@ -29,7 +29,7 @@ def others(home: Home, words: str, game: type[Game]) -> list[Block]:
     words = words[:_MOST_READ]
     left = (text for topic, text in _facts(home).items() if not has(words, f"question of {topic}"))
     setup = Setup(game, ("",) * min(game.player_counts), {}, game.rules_version)
-    aim = "".join(first_lesson(setup)[:1])
+    aim = "".join(how_to_play.lines(setup)[:1])
     return paragraphs(
         f'{game.title}: {aim} Reply "help {game.name}" for its rules.',
         Items([("-", text) for text in left]),

@@ -8,7 +8,7 @@ from pbm._mail.outbound.drafts import notice
 from pbm._matches import on_offer
 from pbm._prompts.kinds import AskName
 from pbm._views.blocks import Command, group
-from pbm._vocabulary import asks
+from pbm._vocabulary import asks, is_rare_game
 from pbm.boards._registry import key_named
 from pbm.commands._mail import no_command
 from pbm.commands._mail.grammar import NoCommand
@@ -38,6 +38,8 @@ def read_refused(call: Call) -> Intents:
         return []
     if call.verb.name == "signup":
         meant = len(typed) + len(call.options) > 1 and not first_mail.is_no_signup(call)
+    elif call.verb.name == "learn":  # spam starts with that word too
+        meant = any(map(is_rare_game, typed))
     elif call.verb.name == "challenge" or (call.game_named and not call.surely_names_game):
         meant = any(first_mail.is_player(call.home, word) for word in typed)
     else:

@@ -14,8 +14,8 @@ from pbm._matches.match import State
 from pbm._prompts.kinds import MODERATORS, ConfirmMove, Conversation, Preview
 from pbm._records.position import Position
 from pbm._text import listed
-from pbm._views import boards, choices
-from pbm._views.blocks import Block, Buttons, Picture, Quote, buttons, group, paragraphs, walk
+from pbm._views import boards
+from pbm._views.blocks import Block, Picture, Quote, buttons, group, paragraphs
 from pbm._views.matches import Viewer, match_views, position_for
 from pbm._vocabulary import has, opening_line
 from pbm.commands._mail.replies import doubts, finding_moves, named_boards, near_misses
@@ -140,12 +140,7 @@ def _offer(reply: Reply, question: ConfirmMove, near: near_misses.NearMiss, reas
         comment = "" if is_face_down else reply.screened(reply.below_answer)
         question = replace(question, move=near.moves[0], comment=comment)
         return [about_board(reply, question, reason)]
-    offered: list[Block] = [Buttons([(move, move) for move in near.moves])]
-    if near.place:
-        offered = choices.buttons_after(position.game, side, [near.place])
-    sets = (block for block in walk(offered) if isinstance(block, Buttons))
-    moves = [m for each in sets for _, m in each.choices if not m.startswith(choices.CHOOSE)]
-    why = f"Did you mean {listed(moves, 'or')}?" if moves else "Which move did you mean?"
+    why, offered = near_misses.question(position.game, side, near)
     why = f"{reason} {why}" if reason else why
     return [about_board(reply, question, why, offered)]
 

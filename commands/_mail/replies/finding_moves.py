@@ -1,7 +1,7 @@
 """Finding moves among other words. The game's own `check` says what reads as one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -18,7 +18,7 @@ from pbm._vocabulary import (
     words_in,
     yes_or_no,
 )
-from pbm.boards import IllegalMove, UnreadableMove
+from pbm.boards import Game, IllegalMove, UnreadableMove
 from pbm.commands._mail.replies import short_moves
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 
@@ -67,13 +67,32 @@ def read(match: Match, seat: Seat, text: str) -> Legal | Unplayable | None:
     if match.state is not State.PLAYING or (match.has_secrets and not own_turn):
         # The game cannot be asked. Notation is known by its digits, and prose by its spaces.
         return Unplayable() if re.fullmatch(r"\S*[0-9]\S*", text) else None
+    reading = _read_in(match.position.seen_by(side).game, side if own_turn else movers[0], text)
+    return reading if own_turn or not reading else Unplayable(too_early=isinstance(reading, Legal))
+
+
+def _read_in(game: Game, side: str, text: str) -> Legal | Unplayable | None:
     try:
-        move = match.position.seen_by(side).game.check(side if own_turn else movers[0], text)
+        return Legal(game.check(side, text))
     except UnreadableMove:
         return None
     except IllegalMove as error:
-        return Unplayable(str(error) * own_turn)
-    return Legal(move) if own_turn else Unplayable(too_early=True)
+        return Unplayable(str(error))
+
+
+def legal_in(game: Game, side: str, text: str) -> dict[str, str]:
+    """For a position that is at no board: each move that the text names, with its other words."""
+    if size(text) > MOST_ATOMS:
+        return {}
+
+    def reading(run: str, _: bool) -> Legal | Unplayable | None:
+        return _read_in(game, side, run) or _read_in(game, side, _in_digits(run))
+
+    return {
+        spot.reading.move: text[: spot.start] + text[spot.end :]
+        for spot in _without_talk(_spots(text, cache(reading), even_in_prose=False), text)
+        if isinstance(spot.reading, Legal)
+    }
 
 
 def is_notation(text: str) -> bool:
@@ -118,16 +137,7 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
         return read(match, seat, run) or (read(match, seat, digits) if digits != run else None)
 
     may_leak = match.has_secrets or turns.words_wait(match, seat)
-    found = [
-        Spot(start, end, each)
-        for start, end in sorted(set(_runs(text)))
-        if (each := reading(plain(text[start:end]), not start))
-        and (may_leak or not short_moves.is_prose(text, start, end))
-    ]
-    kept: list[Spot] = []
-    for spot in sorted(found, key=lambda s: (isinstance(s.reading, Unplayable), s.start - s.end)):
-        if all(spot.end <= other.start or other.end <= spot.start for other in kept):
-            kept.append(spot)
+    kept = _spots(text, reading, even_in_prose=may_leak)
     may_be_secret = match.has_secrets or len(match.position.to_move) > 1
     if not (may_be_secret or has(text, "correction") or has(text, "retraction")):
         kept = _without_talk(kept, text)
@@ -135,6 +145,23 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     if is_open and has(text, "refusing an offer"):  # no one word of it is the answer
         kept.append(Spot(0, 0, Legal(words.MARK * ("reject" in taken) + "reject")))
     return sorted(kept, key=lambda spot: spot.start)
+
+
+def _spots(
+    text: str, reading: Callable[[str, bool], Legal | Unplayable | None], *, even_in_prose: bool
+) -> list[Spot]:
+    """`reading` is told whether the run opens the text."""
+    found = [
+        Spot(start, end, each)
+        for start, end in sorted(set(_runs(text)))
+        if (each := reading(plain(text[start:end]), not start))
+        and (even_in_prose or not short_moves.is_prose(text, start, end))
+    ]
+    kept: list[Spot] = []
+    for spot in sorted(found, key=lambda s: (isinstance(s.reading, Unplayable), s.start - s.end)):
+        if all(spot.end <= other.start or other.end <= spot.start for other in kept):
+            kept.append(spot)
+    return kept
 
 
 def _without_talk(found: list[Spot], text: str) -> list[Spot]:

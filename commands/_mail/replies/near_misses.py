@@ -10,6 +10,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from pbm._text import listed
+from pbm._views import choices
+from pbm._views.blocks import Block, Buttons, walk
 from pbm._vocabulary import is_a, is_courtesy
 from pbm.boards import Choice, Game, IllegalMove
 
@@ -38,8 +41,8 @@ def find(game: Game, side: str, line: str, *, readable: bool) -> NearMiss | None
     if not typed or len(line) > _LONGEST_LINE:
         return _at_place(game, side, line) if len(line) <= _LONGEST_IN_WORDS else None
     # A short word is near to some move by chance.
-    listed = () if typed.isalpha() and len(typed) < 4 else game.legal_moves(side)
-    legal = {move: _squeezed(move) for move in islice(listed, _MOST_MOVES)}
+    every = () if typed.isalpha() and len(typed) < 4 else game.legal_moves(side)
+    legal = {move: _squeezed(move) for move in islice(every, _MOST_MOVES)}
     shape = _shape(typed)
     if moves := [move for move, text in legal.items() if _shape(text) == shape]:
         return _if_few(moves)
@@ -84,6 +87,16 @@ def beyond(game: Game, side: str, move: str, others: str) -> NearMiss | None:
     return NearMiss([move, *later][:_MOST_OFFERED]) if _telling(words, later) else None
 
 
+def question(game: Game, side: str, near: NearMiss) -> tuple[str, list[Block]]:
+    """What its writer is asked, and the buttons that answer it."""
+    offered: list[Block] = [Buttons([(move, move) for move in near.moves])]
+    if near.place:
+        offered = choices.buttons_after(game, side, [near.place])
+    sets = (block for block in walk(offered) if isinstance(block, Buttons))
+    moves = [m for each in sets for _, m in each.choices if not m.startswith(choices.CHOOSE)]
+    return f"Did you mean {listed(moves, 'or')}?" if moves else "Which move did you mean?", offered
+
+
 def _if_few(moves: list[str]) -> NearMiss | None:
     return NearMiss(moves) if 0 < len(moves) <= _MOST_OFFERED else None
 
@@ -117,8 +130,8 @@ def _is_slip(typed: str, move: str) -> bool:
 
 def _places(game: Game, side: str) -> dict[str, Choice]:
     """The first choices that only begin a move, by their letters and digits."""
-    choices = (choice for choice in game.tap_choices(side) if not choice.whole)
-    return {"".join(_WORD.findall(choice.text.lower())): choice for choice in choices}
+    first = (choice for choice in game.tap_choices(side) if not choice.whole)
+    return {"".join(_WORD.findall(choice.text.lower())): choice for choice in first}
 
 
 def _at_other_places(game: Game, side: str, line: str) -> NearMiss | None:

@@ -42,7 +42,10 @@ _LATE_YES = (
 ANY_MAIL = "any mail"
 #: In place of the mark of a board that "PBM Waiting" named and did not show.
 NOT_SHOWN = "-"
-_OUR_SUBJECT = re.compile(r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ Error$", re.IGNORECASE)
+_OUR_SUBJECT = re.compile(
+    r"(?:\bNew )?\b\w* ?\bboard [0-9]+\b|^PBM |^\w+ (?:Error$|(?:Lesson|Puzzle) [0-9])",
+    re.IGNORECASE,
+)
 _POSTSCRIPT = re.compile(r"^p\.?s\b[.:]*(.{0,200})", re.IGNORECASE | re.MULTILINE)
 _Reader = TypeVar("_Reader", bound=Callable[[Any, "Reply"], Intents])
 #: A kind of prompt that has no reader of its own has that of its base class.

@@ -12,6 +12,7 @@ from pbm._matches import match as matches
 from pbm._prompts import prompts
 from pbm._prompts.kinds import (
     AskName,
+    AtTask,
     Notice,
     Prompt,
     ShownBoard,
@@ -77,13 +78,15 @@ def reply_in(request: Request) -> Reply | None:
 
 
 def read_answer(reply: Reply, has_command: bool) -> Intents:
-    """For what need not come from a member's address: a name, or a yes or no to a question.
+    """For what need not come from a member's address: a name, a yes or no, or a task's move.
 
     The seal of the token, or the proof that the question asks for, checks who sends those.
     """
     if isinstance(reply.prompt, AskName):
         is_plain = read_name(reply.request.mail) in (Said.YES, Said.NO, Said.STOP)
         is_answer = not has_command and (is_plain or not to_notice.has_command(reply))
+    elif isinstance(reply.prompt, AtTask):
+        is_answer = not has_command
     else:
         is_answer = to_question.answer_in(reply) is not None
     return _reader(reply.prompt)(reply.prompt, reply) if is_answer else []
@@ -96,8 +99,8 @@ def stops_invitations(reply: Reply) -> bool:
 def read(reply: Reply, miss: NoCommand) -> Intents:
     """It changes nothing, and may raise a refusal. No intents: it is read as any other mail."""
     reply.request.echo = Echo.IF_WANTED
-    # An invitation to a player's address takes commands like any other of their letters.
-    prompt = Notice() if isinstance(reply.prompt, AskName) else reply.prompt
+    # An invitation or a task for a player takes commands like any other of their letters.
+    prompt = Notice() if isinstance(reply.prompt, AskName | AtTask) else reply.prompt
     if isinstance(prompt, Waiting) and to_waiting.has_lines(reply):
         _check_sender(reply)
         return to_choices.read(reply) or to_waiting.read_lines(prompt, reply)

@@ -33,6 +33,11 @@ class Board {
     this.#followPointer();
   }
 
+  // For a drawing that has nothing to do with those before.
+  reset() {
+    [this.zoom, this.box, this.#room] = [1, [0, 0, 0, 0], [0, 0]];
+  }
+
   // A preview never changes the scale of a picture of the same width.
   show(drawing, words) {
     [this.drawing, this.#words] = [drawing, words];

@@ -29,6 +29,8 @@ class Draft:
     alert: bool = False
     #: It answers what its reader asked for, by mail or on the web. A code is one.
     asked: bool = False
+    #: It answers a reply from the address that it goes to, so that need not have been confirmed.
+    reaches: bool = False
     #: It is one of many alike, such as a broadcast, and can wait.
     bulk: bool = False
     #: It reports a change to a game, and keeps its place among such letters even if `asked`.

@@ -70,7 +70,7 @@ def send(
     if bounces.withholds(home, address, draft):
         _withhold(home, address, draft, "the address bounces")
         return False
-    if not addresses.is_confirmed(home, address):
+    if not (draft.reaches or addresses.is_confirmed(home, address)):
         if (allowed := _first_moment_allowed(home, address, draft.urgent)) is None:
             _withhold(home, address, draft, "the unconfirmed address has had enough today")
             return False
