@@ -146,6 +146,8 @@ def _lines(
     fault: TurningPoint, start: Position, end: Position, viewer: str, frames: Frames
 ) -> Steps[list[Line]]:
     """Play the better move and any forced win, and add their drawings to the frames."""
+    if fault.side not in start.to_move:  # an imported game ended with its card face down
+        return []
     title = "The win" if fault.kind is Kind.MISSED_WIN else "Better"
     wanted = [(title, [fault.better, *fault.after_better])]
     if fault.punishment:

@@ -116,3 +116,10 @@ def test_a_game_with_its_own_numbers_has_them_on_the_graph_and_in_the_lines():
     page = page_of(analysis.review(setup, events, 0, 1000), setup, events)
     assert [column.after for column in page.columns] == ["", *["move 1"] * 2, *["move 2"] * 2]
     assert [move.text for move in page.marks[-1].lines[1].moves] == ["2. g4", "2... Qh4#"]
+
+
+@pytest.mark.parametrize(("laid", "lines"), [((), 1), (("P2 6S",), 0)])
+def test_a_win_that_was_given_up_is_drawn_unless_a_card_already_lay_there(laid, lines):
+    game = seed("octrix", 99, *laid, "! resign P2")
+    (mark,) = page_of(analysis.review(*game, 46, 2000), *game).marks
+    assert (mark.point.played, mark.point.better, len(mark.lines)) == ("", "3S", lines)

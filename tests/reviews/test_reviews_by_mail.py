@@ -84,7 +84,7 @@ def test_who_lost_to_the_house_asks_in_their_own_words_and_plays_again(club, tho
         club.mail("alice", f"octex move 101 $ME {mine}")
         house_plays(club, reply)
     last = club.mail("alice", "octex resign 101 $ME").only
-    club.reply(last, "Where did I go wrong?").assert_refused('"review" shows where it turned')
+    assert '"review" shows where it turned' in prose(club.reply(last, "Where did I go wrong?").only)
     assert not club.reply(last, "Can you review the game please?")
     first, again = coached(club).only, club.reply(last, "review this game").only
     for letter in (first, again):
