@@ -60,9 +60,7 @@ LESSONS = (
             ),
             wrong=(
                 Answer(("c3o/",), "The two o quarters meet only at a corner, which makes no path."),
-                Answer(
-                    ("c1o/", "a3o/"), "Each o quarter of a1 meets an x. Try the other diagonal."
-                ),
+                Answer(("c1o/", "a3o/"), "The o quarter of a1 meets an x. Try the other diagonal."),
                 Answer(_has_x_bump, "That bump is x, and an o path joins only o bumps."),
             ),
             otherwise="That tile shares no edge with a1. Its neighbours are a3 and c1.",
@@ -101,9 +99,7 @@ LESSONS = (
                 ),
             ),
             wrong=(
-                Answer(
-                    ("b2o/",), "The path stops on a3, at your tile's x. Try the other diagonal."
-                ),
+                Answer(("b2o/",), "That makes the line, but no path. Try the other diagonal."),
                 Answer(_at("b2"), "That is the spot, but a line needs three bumps of your colour."),
                 Answer(
                     ("e3o/", "e3o\\", "e5o/", "e5o\\", "a5o/", "a5o\\"),

@@ -7,7 +7,7 @@ import pytest
 from pbm.boards import IllegalMove
 from pbm.boards._registry import games
 from pbm.boards.conformance import check_lesson, check_lessons
-from pbm.boards.lessons import Answer, Lesson, Task, loses, wins
+from pbm.boards.lessons import Answer, Lesson, Task, loses, position_after, wins
 from pbm.boards.octago import Octago
 from pbm.boards.octex import Octex
 from pbm.boards.octi import OctiLite
@@ -100,3 +100,18 @@ def test_a_variant_inherits_no_lessons():
         name = "variant"
 
     assert Taught.lessons() and not Variant.lessons()
+
+
+@pytest.mark.parametrize(
+    ("key", "moves", "loser"),
+    [
+        ("stop-a-threat", ("a1o/", "d2x/"), "O"),
+        ("mend-the-path", ("d2x/",), "X"),
+        ("both-colours", ("d4x/",), "O"),
+    ],
+)
+def test_a_lost_octex_game_names_its_lesson(key, moves, loser):
+    (lesson,) = [each for each in Octex.lessons() if each.key == key]
+    game = lesson.attempt().game
+    assert game.lesson_for(loser) == ""
+    assert position_after(game, moves).lesson_for(loser) == key

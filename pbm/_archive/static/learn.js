@@ -149,7 +149,8 @@ class Lessons {
     byId("prompt").textContent = this.#prompt(offBoard.length < choices.length);
     if (hadFocus && !byId("answering").contains(document.activeElement))
       byId("said").focus({ preventScroll: true });
-    if (verdict || taps.steps.length > 1) byId("ways").scrollIntoView({ block: "nearest" });
+    if (byId("verdict").hasChildNodes() || taps.steps.length > 1)
+      byId("ways").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {boolean} canTap */

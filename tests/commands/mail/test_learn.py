@@ -7,6 +7,7 @@ from pbm.boards._registry import games
 from pbm.boards.octex import Octex
 from tests.support.club import NO_CAPS
 from tests.support.pages import PaintingClub, button, buttons_of, tap
+from tests.support.plugins import plugins
 
 TAUGHT = [name for name, kind in games().items() if kind.lessons()]
 ZOE, CAPS = "zoe@example.net", "[mail]\npictures = false\n"
@@ -160,3 +161,16 @@ def test_a_game_with_no_lessons_says_so_and_the_userid_learn_still_works(club):
 def test_a_private_club_teaches_a_stranger(make_club):
     club = make_club('[club]\nsignup = "approve"\n')
     assert club.reply(club.mail(ZOE, "learn octex").only, "c3o/").only.subject == subject(2)
+
+
+class Learn(Octex):
+    name, title = "learn", "Learn"
+
+
+def test_a_plugin_called_learn_keeps_its_commands(club, tmp_path):
+    with plugins(tmp_path, {"learn": f"{__name__}:Learn"}):
+        board = club.mail("alice", "learn challenge alice bob").to("alice")
+        assert "Learn Board 101" in board.subject and "lesson" not in board.text
+        club.mail("alice", "learn move 101 $ME e5x/").assert_accepted()
+        board = club.mail("alice", "octex challenge alice bob").to("alice")
+        assert tap(club, "alice", button(board, "Learn Octex")).only.subject == subject(1)
