@@ -125,9 +125,9 @@ def test_pages_say_what_they_are_and_how_to_start(page, site):
 
 def test_a_table_or_a_diagram_that_is_too_wide_says_so(page, site):
     page.goto(f"{site}/players.html")
-    for width in (900, 240):
+    for width in (900, 180):
         page.set_viewport_size({"width": width, "height": 600})
-        expect(page.locator(".sign")).to_be_visible(visible=width == 240)
+        expect(page.locator(".sign")).to_be_visible(visible=width == 180)
     page.goto(f"{site}/octi/rules.html")
     expect(page.locator(".sign").first).to_be_visible()
 
