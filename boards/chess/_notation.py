@@ -8,8 +8,8 @@ import chess
 from pbm.boards import IllegalMove, UnreadableMove
 
 _SIGNS = str.maketrans(
-    "\u2654\u2655\u2656\u2657\u2658\u2659\u265a\u265b\u265c\u265d\u265e\u265f\u00d7\u2013\u2014\u2026",
-    "KQRBNPKQRBNPx--.",
+    "\u2654\u2655\u2656\u2657\u2658\u2659\u265a\u265b\u265c\u265d\u265e\u265f\u00d7\u2013\u2014",
+    "KQRBNPKQRBNPx--",
     "\ufe0e\ufe0f",
 )
 _NAMES = "king|queen|rook|bishop|knight|pawn"
@@ -66,7 +66,27 @@ class _Wish:
 
 def read_move(board: chess.Board, text: str) -> chess.Move:
     """A legal move, or IllegalMove."""
-    text = " ".join(text.translate(_SIGNS).split())
+    text = " ".join(text.replace("\u2026", "...").translate(_SIGNS).split())
+    move = _read(board, text)
+    _check_number(board, text, move)
+    return move
+
+
+def _check_number(board: chess.Board, text: str, move: chess.Move) -> None:
+    """With another number or the other side's dots, it may be meant for another board."""
+    if not (found := re.match(r"([0-9]*) ?(\.[. ]*)", text)):
+        return
+    number, now = found[1], board.fullmove_number
+    is_black = found[2].count(".") > 1 or not number
+    if int(number or now) != now or is_black != (board.turn == chess.BLACK):
+        side = chess.COLOR_NAMES[board.turn].title()
+        raise IllegalMove(
+            f"That is marked as another move than this one, which is {side}'s move {now}. "
+            f"If you mean it for this board, write {board.san(move)}."
+        )
+
+
+def _read(board: chess.Board, text: str) -> chess.Move:
     if found := _CASTLING.fullmatch(text):
         return _castle(board, found)
     if not (found := _MOVE.fullmatch(text)) or not (wishes := _wishes(found)):

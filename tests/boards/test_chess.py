@@ -51,7 +51,7 @@ def test_the_published_move_counts(fen, counts):
     [
         ("", "e4", "E4|e2e4|E2-E4|e2 e4|e2 to e4|1. e4|1.e4|e4+|e4!|Pe4|pawn to e4"),
         ("", "b4", "B4|B2b4|B2-B4|b2b4"),
-        ("", "Nf3", "nf3|NF3|N f3|Ng1-f3|g1f3|Ngf3|Knight to f3|\u2658f3|12... Nf3!?"),
+        ("", "Nf3", "nf3|NF3|N f3|Ng1-f3|g1f3|Ngf3|Knight to f3|\u2658f3|1. Nf3!?"),
         (KIWIPETE, "O-O", "0-0|o-o|0 - 0|e1g1|castle kingside|Castles short|O\u2013O"),
         (KIWIPETE, "O-O-O", "0-0-0|e1c1|castle long"),
         (KIWIPETE, "dxe6", "de6|Dxe6|d5e6|d5xe6|d x e6|pawn takes e6"),
@@ -154,7 +154,8 @@ def test_no_spelling_of_a_move_is_read_as_another():
     rng, game = Random(1), after(fen=KIWIPETE)
     for _ in range(40):
         (side,) = game.to_move()
+        dots = "." if side == "White" else "..."
         for move, squares in game.moves.items():
-            for text in squares.uci(), move.rstrip("+#"), f"9. {move}":
+            for text in squares.uci(), move.rstrip("+#"), f"{game.move_number()}{dots} {move}":
                 assert game.check(side, text) == move
         game.play({side: rng.choice(list(game.moves))})

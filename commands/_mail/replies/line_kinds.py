@@ -141,7 +141,7 @@ def _takes_all_below(part: Part) -> bool:
 def _goes_on(reply: Reply, last: Part, above: str, line: str) -> bool:
     """Whether the line is the rest of a move of several words, or of what is private."""
     if last.kind is Kind.MOVE and is_notation(line):
-        return isinstance(_reading(reply, f"{last.text} {line}"), Legal)
+        return isinstance(reading_of(reply, f"{last.text} {line}"), Legal)
     if not above or last.kind not in (Kind.PLAN, Kind.NOTE, Kind.UNCLEAR):
         return False
     if last.kind is Kind.PLAN:
@@ -162,7 +162,7 @@ def _private(reply: Reply, part: Part, line: str, in_signature: bool) -> Part | 
         or _starts_with_move(reply, rest)
     ):
         return Part(part.number, Kind.PLAN, rest)
-    if not (found := _MARKER.fullmatch(line)) or isinstance(_reading(reply, line), Legal):
+    if not (found := _MARKER.fullmatch(line)) or isinstance(reading_of(reply, line), Legal):
         return None
     marker, is_set_off, text = found[1].lower(), bool(found[2]) or not found[3], found[3]
     if not is_set_off and starts_with(line, "verb as prose"):
@@ -183,7 +183,7 @@ def _starts_with_move(reply: Reply, text: str) -> bool:
     clause = re.split(r",| then\b", text, maxsplit=1, flags=re.IGNORECASE)[0].strip()
     first = clause.partition(" ")[0]
     is_code = is_notation(first) and not re.fullmatch("[0-9]+(?:st|nd|rd|th|am|pm|%)", first)
-    reading = _reading(reply, clause) if clause else None
+    reading = reading_of(reply, clause) if clause else None
     return is_code or isinstance(reading, Legal) or bool(reading and not is_sentence(clause))
 
 
@@ -194,13 +194,13 @@ def _deed(reply: Reply, number: int, line: str, *, first: bool, opens: bool) -> 
     line, bare = line.removesuffix(".").rstrip(), without_manners(line)
     asked = " ".join(word for word in line.split() if not is_a(word.strip(",!"), "please"))
     for typed in dict.fromkeys([line, asked.rstrip(",")]):
-        if isinstance(_reading(reply, typed), Legal):
+        if isinstance(reading_of(reply, typed), Legal):
             return Part(number, Kind.MOVE, typed) if opens or is_notation(typed) else None
     call = _command(reply, bare)
     if call and (said := _for_this_board(reply, call)):
         if call.verb.name == "queue":
             return Part(number, Kind.PLAN, said)
-        if isinstance(_reading(reply, said), Legal):
+        if isinstance(reading_of(reply, said), Legal):
             return Part(number, Kind.MOVE, said)
         call, first, bare = None, first and bare == line, (line := said)
     word = call.verb.name if call else servers_words.unmarked(bare)
@@ -215,12 +215,12 @@ def _deed(reply: Reply, number: int, line: str, *, first: bool, opens: bool) -> 
             return Part(number, Kind.MOVE, bare) if opens else None
         return Part(number, Kind.ACT, bare)
     is_attempt = first or (opens and is_notation(line))
-    if is_attempt and _reading(reply, line) and not _names_verb(line):
+    if is_attempt and reading_of(reply, line) and not _names_verb(line):
         return Part(number, Kind.MOVE, line)
     return None
 
 
-def _reading(reply: Reply, text: str) -> Legal | Unplayable | None:
+def reading_of(reply: Reply, text: str) -> Legal | Unplayable | None:
     typed = grammar.move_and_turn(text.split())[0] if len(text) <= _LONGEST_COMMAND else ""
     return finding_moves.read(reply.board, reply.seat, typed) if typed and reply.match else None
 

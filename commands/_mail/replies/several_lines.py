@@ -36,8 +36,11 @@ _WITH_COMMENT = ("challenge", "invite", "open", "join", "rematch", "submit", "co
 _DRAW = ("propose", "draw")
 
 
-def read(reply: Reply, as_one: Callable[[Reply], Intents]) -> Intents:
-    """`as_one` reads a reply that is one thing, which stands on its first line."""
+def read(reply: Reply, as_one: Callable[[Reply], Intents], confirmed: str = "") -> Intents:
+    """`as_one` reads a reply that is one thing, which stands on its first line.
+
+    The `confirmed` words are a comment that their writer has said yes to.
+    """
     if len(reply.text) > MAX_COMMENT or _first_line_takes_all(reply):
         return as_one(reply)
     parts = line_kinds.parts_of(reply, line_kinds.numbered(reply.text))
@@ -52,7 +55,7 @@ def read(reply: Reply, as_one: Callable[[Reply], Intents]) -> Intents:
         return as_one(reply)  # which asks about a "resign" among words
     if only and (text := _as_one_command(reply, only, words)):
         return as_one(reply.saying(text))
-    if question := corrections.question(reply, parts):
+    if question := corrections.question(reply, parts, confirmed):
         return [question]
     tried = reply.saying(f"{only.text}\n{words}") if only and only.kind is Kind.MOVE else None
     if tried and (near := asking_back.about_near_miss(tried)):

@@ -95,7 +95,7 @@ def _answer(reply: Reply) -> Intents:
         # A hint or a preview asks nothing, so "OK, thanks" may only say that it has come.
         return [asking_back.about_board(reply, ConfirmMove(prompt.seen, move=prompt.move))]
     comment = "\n\n".join(filter(None, [held, reply.below_answer.strip("\n")]))
-    return several_lines.read(reply.saying(f"{prompt.move}\n{comment}"), play)
+    return several_lines.read(reply.saying(f"{prompt.move}\n{comment}"), play, held)
 
 
 def _drop_question(request: Request, match: Match) -> None:

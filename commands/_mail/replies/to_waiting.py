@@ -72,12 +72,17 @@ def read_lines(prompt: Waiting, reply: Reply) -> Intents:
     parts: dict[int, list[Part]] = {}
     as_typed: dict[int, list[Part]] = {}
     on_board: dict[int, Reply] = {}
-    for head, below in _passages(typed):
+    corrected, corrections_at = _corrected_later(prompt, reply, typed)
+    for head, below in _passages(typed, corrections_at):
         if not (head and head[1].match):
             lines += [_no_board(head[0])] if head else []
             lines += _without_board(reply, below)
             continue
         number, match = head[0], head[1].match
+        if match.id in corrected:
+            if not any(line.match and line.match.id == match.id for line in lines):
+                lines.append(Line(number, match, [corrected[match.id]], _ASKED))
+            continue
         if several := _ask_about_each(prompt, reply, number, head[1].whole):
             lines += [*several, *_without_board(reply, below)]
             continue
@@ -248,12 +253,53 @@ def _read(request: Request, boards: list[Match], line: str) -> _Line:
     return _Line(None, line, meant=bool(alike) and name.lower() not in spellings())
 
 
+def _corrected_later(
+    prompt: Waiting, reply: Reply, typed: list[_Line]
+) -> tuple[dict[int, Ask], set[int]]:
+    """Questions for the boards whose move a later line names and takes back, and those lines."""
+    asked: dict[int, Ask] = {}
+    numbers: set[int] = set()
+    shown = {match.id for match in _boards(reply)}
+    moves: list[tuple[Reply, Part]] = []
+    for number, line in enumerate(typed, 1):
+        kind = Kind.WORDS
+        if line.match and line.match.id in shown:
+            here = _about(prompt, reply, line.match)
+            (part,) = line_kinds.parts_of(here, [(number, line.text)])
+            if (kind := part.kind) is Kind.MOVE:
+                moves.append((here, part))
+        for place, (here, played) in enumerate(moves if kind is Kind.WORDS else []):
+            words = _as_about(here, place, line)
+            parts = [played, Part(number, Kind.WORDS, words)]
+            if corrections.is_marked(words) and (question := corrections.question(here, parts)):
+                asked[here.board.id] = question
+                numbers.add(number)
+    return asked, numbers
+
+
+def _as_about(here: Reply, place: int, line: _Line) -> str:
+    """The line with "that" where it names the board, or "" if it does not."""
+    match = here.board
+    if line.match:
+        return line.text if line.match.id == match.id else ""
+    game = re.escape(match.setup.game.name)
+    names = [rf"(?:(?:{game}|board|game) )?#?{match.board}"]
+    if not re.search(r"\b[0-9]{3}", line.text):
+        rivals = (re.escape(seat.name) for seat in match.seats if seat is not here.seat)
+        names += [rf"(?:the )?{game}(?: game| move)?", rf"against (?:{'|'.join(rivals)})"]
+        names += [rf"the {each}(?: one| game| move| line)?" for each in _PLACES[place : place + 1]]
+    words, count = re.subn(rf"\b(?:{'|'.join(names)})\b", "that", line.text, flags=re.IGNORECASE)
+    return words if count else ""
+
+
 def _passages(
-    lines: list[_Line],
+    lines: list[_Line], left_out: set[int]
 ) -> list[tuple[tuple[int, _Line] | None, list[tuple[int, str]]]]:
     """Each line for a board with those below it. The first passage has those above them all."""
     found: list[tuple[tuple[int, _Line] | None, list[tuple[int, str]]]] = [(None, [])]
     for number, line in enumerate(lines, 1):
+        if number in left_out:
+            continue
         if line.meant:
             found.append(((number, line), []))
         else:
@@ -286,7 +332,7 @@ def _passage(
         first = replace(first, kind=Kind.MOVE, text=_as_move(here, text))
     # A move with no board of its own may be for another one.
     rest = [replace(each, kind=Kind.WORDS) if each.kind is Kind.MOVE else each for each in rest]
-    typed = [first, *(p for p in rest if p.kind is not Kind.WORDS or corrections.is_marked(p.text))]
+    typed = [first, *(each for each in rest if _bears_on(here, first, each))]
     if corrections.question(here, typed):
         return [], typed, []
     stray: list[Line] = []
@@ -308,6 +354,12 @@ def _passage(
         others = [each for each in parts[1:] if each.kind is not Kind.WORDS]
         return others, [], [Line(number, here.match, [again]), *stray]
     return parts, typed, stray
+
+
+def _bears_on(reply: Reply, first: Part, part: Part) -> bool:
+    if part.kind is not Kind.WORDS or corrections.is_marked(part.text):
+        return True
+    return part.number == first.number + 1 and corrections.carries_on(reply, first.text, part.text)
 
 
 def _ask_about_line(reply: Reply, first: Part, rest: list[Part]) -> Intents:
