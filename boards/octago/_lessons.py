@@ -33,11 +33,11 @@ def _kills_red(tried: Tried) -> bool:
 _LAYING = Lesson(
     "laying",
     "Lay what you draw",
-    "OctagO is for two to four players, each with a colour. Yours is red (R). It starts with "
-    "one blank tile (W) on the table. A bag holds 23 more blanks, and 45 tiles of each "
+    "OctagO is for two to four players, each with a colour. Yours is red (R), which starts. "
+    "One blank tile (W) lies on the table. A bag holds 23 more blanks, and 45 tiles of each "
     "player's colour.\n\n"
     "On your turn a tile is drawn for you. Lay it side to side with a tile on the table, "
-    "without overlapping any. The purple arrows show where it may go.\n\n"
+    "without overlapping any. The board shows the legal places.\n\n"
     "A move is a tile's number and one of its eight sides: n, ne, e, se, s, sw, w or nw. "
     "`1n` is north of tile 1, just above it.",
     Task(

@@ -183,7 +183,7 @@ _LIBERATION = Lesson(
     "While you have a pod on an enemy base, you hold it. You may then bring reserves on there, "
     "as on your own bases.\n\n"
     "While you hold one, a turn may also liberate one of your captured pods. It comes back with "
-    "no prongs, on any base where you have a pod. Write the square and a star: `73*`.",
+    "no prongs, on any base where you have a pod. Write the square and a star, as in `73*`.",
     Task(
         "X has captured one of your pods. Liberate it on the enemy base that you hold.",
         right=(Answer(("37*",), "It is back in play, and close to X's other bases."),),

@@ -20,6 +20,8 @@ _DIRECTIONS = {
     for direction, name in enumerate(names)
 }
 _ROUTE = re.compile(rf"{_POD}((?:{_HOP})+)")
+#: 33x55 for 33-55x. A guess at the nearest move would leave out the capture.
+_AS_IN_CHECKERS = re.compile(rf"{_POD}(?:x[0-9]{{2}})+")
 #: Mail programs turn a hyphen between spaces into a dash.
 _LOOKALIKES = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212\u00d7", "------x")
 #: Well past the longest move that fourteen pods allow.
@@ -136,6 +138,8 @@ def parse(text: str) -> Move:
 
 
 def _route(text: str) -> Route:
+    if _AS_IN_CHECKERS.fullmatch(text):
+        text = re.sub("x(..)", r"-\1x", text)
     match = _ROUTE.fullmatch(text)
     if not match:
         raise UnreadableMove(_NOTATION)

@@ -11,9 +11,9 @@ def _round(*hands: str, tricks: str = "") -> tuple[str, ...]:
 _HIGH = Lesson(
     "high",
     "Everyone lays at once",
-    "Octrix is a card game for two to four. The pack has 32 cards: the ace, which is lowest, up "
-    "to the 8, in four suits. Each round deals eight cards each, and everyone can see every "
-    "hand.\n\n"
+    "Octrix is a card game for two to four, who take tricks to race to 88 points. The pack has "
+    "32 cards: the ace, which is lowest, up to the 8, in four suits. Each round deals eight "
+    "cards each, and everyone can see every hand.\n\n"
     "All lay one card face down, in any suit, and then turn them over. That is a trick. The "
     "first trick of a round is HIGH: the highest card takes it.\n\n"
     "A card is its rank and its suit's letter: `5D` is the 5 of diamonds.",

@@ -108,6 +108,8 @@ def test_move_counts_from_the_start(kind, counts):
         ("33", "99", "33+e", "33+e"),
         ("33e 33ae", "99", "33e east", "33e+c"),
         ("33 33a", "99", "33+north", "33+a"),
+        ("33a", "34 99", "33x35", "33-35x"),
+        ("33a", "34 36 99", "33 X 35 x 37", "33-35x-37x"),
     ],
 )
 def test_canonical_spelling(o, x, typed, canonical):
