@@ -93,6 +93,7 @@ def set_preference(call: Call) -> None:
       broadcasts  other players' broadcasts
       challenges  challenges from other players
       forced      play a move for me when it is the only one
+      puzzles     a puzzle each day, in my digest or else by itself
 
     "mail" says how much you are mailed about your games:
 

@@ -23,6 +23,7 @@ from pbm.commands._mail import (
     multiple,
     no_command,
     notes,
+    puzzle,
     queue,
     rematch,
     show,
@@ -40,7 +41,7 @@ from pbm.commands._mail.table import Call, put_in_order
 
 # Importing a module of verbs enters them in the table. The help lists them in this order.
 put_in_order(
-    *(help, learn, challenge, invite, move, waiting, rematch, multiple, queue, notes),
+    *(help, learn, puzzle, challenge, invite, move, waiting, rematch, multiple, queue, notes),
     *(show, lists, coaching, tournaments, account, chat, moderate),
 )
 

@@ -49,6 +49,8 @@ def parse(request: Request, line: str) -> Call:
     if not (name := spelling_at(lowered[start:])):
         raise _nearest_command(request, lowered, start)
     verb, game = spellings()[name], find_game(named)
+    if game and name == "puzzle" and len(words) > 2:  # the Subject of a puzzle's own letter
+        raise NoCommand("Name the game after the command:", near=True, usage=verb.usage)
     if verb.needs_game and not (game or (for_all and verb.takes_all_games)):
         offered = listed(on_offer.names(request.home), "or")
         raise NoCommand(

@@ -18,6 +18,8 @@ class Preferences:
     challenges: bool = True
     #: Play a move that is the only one.
     forced: bool = False
+    #: A puzzle each day.
+    puzzles: bool = False
     mail: Mailing = Mailing.ALL
 
 

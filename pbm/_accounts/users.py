@@ -67,6 +67,7 @@ class User(Stored):
     #: What `mail` was before it was turned off.
     mail_before: Mailing
     forced: int
+    puzzles: int
     digest_at: float | None
     #: A name in the tz database, or "" to go by `utc_offset`.
     timezone: str
@@ -293,8 +294,8 @@ def due_back(home: Home) -> list[User]:
 
 
 def without_daily_mail(home: Home, hour: int, most: int) -> list[User]:
-    """Players with `mail daily` who have had none since this hour last struck in their zone."""
-    daily, found = f"FROM users WHERE mail = '{Mailing.DAILY}'", list[User]()
+    """Those due a digest or a puzzle, with none since this hour last struck in their zone."""
+    daily, found = f"FROM users WHERE (mail = '{Mailing.DAILY}' OR puzzles)", list[User]()
     for name, offset in home.db.all(f"SELECT DISTINCT timezone, utc_offset {daily}"):
         since = last_at_hour(hour, home.now(), _zone(name, offset))
         # After a jump of the system's clock, a last daily mail dated in the future is ignored.

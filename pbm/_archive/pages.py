@@ -15,7 +15,14 @@ from time import monotonic
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from pbm._archive import site_lessons, site_lists, site_players, site_rules, site_tournaments
+from pbm._archive import (
+    site_lessons,
+    site_lists,
+    site_players,
+    site_puzzles,
+    site_rules,
+    site_tournaments,
+)
 from pbm._archive.site_frames import picture
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -63,7 +70,7 @@ class Pages:
             "web_url": settings.web.url,
         }
         #: None on a static site; on a live one, whether the visitor has signed in.
-        self._jinja.filters["options"] = options_of
+        self._jinja.filters.update(options=options_of, puzzle_path=site_puzzles.path_of)
         self._jinja.globals.update(self.site_values, signed_in=None)
         self._jinja.globals.update(kinds=games(), offered=on_offer.games(home))
         self._jinja.filters.update(day=day, counted=counted, player_path=site_players.path_of)
@@ -75,7 +82,9 @@ class Pages:
     def list_paths(self) -> Iterator[str]:
         """The path of every page that `list_page` can make."""
         yield from ("index.html", "games.html", "players.html", "standings.html", ALL_GAMES)
-        yield "tournaments.html"
+        yield from ("tournaments.html", "puzzles.html")
+        for listed in site_puzzles.listing(self._home, is_live=False).values():
+            yield from map(site_puzzles.path_of, listed)
         for tournament in tournaments.newest_first(self._home):
             yield f"tournaments/{tournament.name.lower()}.html"
         yield from site_players.paths(self._home)
@@ -97,7 +106,12 @@ class Pages:
             return None
         name = name.removesuffix(".html")
         found = self._of_kind(kind, name) if kind else None
-        if not folder:
+        is_live = signed_in is not None
+        if path == "puzzles.html":
+            found = path, {"listing": site_puzzles.listing(self._home, is_live=is_live)}
+        elif kind and (shown := site_puzzles.page(self._home, kind, name, is_live=is_live)):
+            found = "puzzle.html", shown
+        elif not folder:
             found = self._at_top(name)
         elif folder == "tournaments" and (tournament := tournaments.find(self._home, name)):
             found = "tournament.html", site_tournaments.page(self._home, tournament)

@@ -14,7 +14,10 @@ from pbm._home import Home
 from pbm._moderation import closing, erasing, renaming
 from pbm._reviews import reviews
 
-_CHOICES = ("mail", "mail_before", "broadcasts", "announcements", "challenges", "password_hash")
+_CHOICES = (
+    *("mail", "mail_before", "broadcasts", "announcements", "challenges", "puzzles"),
+    "password_hash",
+)
 _ROSTER = ("real_name", "mail_heard_at", "web_heard_at")
 _ADDRESSES = ("addresses", "former_addresses")
 #: Keyed marks of the mailboxes that no invitation or import may write to.

@@ -240,3 +240,10 @@ class AtLesson(AtTask, kind="lesson"):
     key: str
     #: The seat of the invitation that led to the lessons.
     guest_id: int | None = None
+
+
+@dataclass(frozen=True)
+class AtPuzzle(AtTask, kind="puzzle"):
+    #: The game's key.
+    game: str
+    number: int

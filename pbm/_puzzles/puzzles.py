@@ -5,11 +5,13 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._matches import on_offer, queries
 from pbm._matches.coaching import why_no_review
-from pbm._matches.match import Match, by_id
+from pbm._matches.match import Match, State, by_id
 from pbm._puzzles.model import Puzzle, moves_in
+from pbm._store.rows import Page
 from pbm._text import DAY
 from pbm.boards import Game
 from pbm.boards._registry import find_game, key_named, key_of
@@ -17,6 +19,7 @@ from pbm.boards.lessons import Lesson
 
 #: A server's own are numbered from here, so a release can ship more without moving them.
 FIRST_FOUND = 101
+_LATEST = 20
 
 
 class Numbered(NamedTuple):
@@ -27,6 +30,10 @@ class Numbered(NamedTuple):
     @property
     def title(self) -> str:
         return f"{self.game.title} Puzzle {self.number}"
+
+    @property
+    def command(self) -> str:
+        return f"puzzle {self.game.name} {self.number}"
 
     @property
     def lesson(self) -> Lesson:
@@ -49,11 +56,19 @@ def numbers(home: Home, key: str) -> list[int]:
     return [*range(1, len(shipped(key)) + 1), *found]
 
 
-def games(home: Home) -> Iterator[type[Game]]:
-    """Those on offer that have puzzles. Each is loaded only when it is reached."""
-    for name in on_offer.names(home):
-        if numbers(home, key_named(name)) and (game := find_game(name)):
+def games(home: Home, first: Sequence[str] = ()) -> Iterator[type[Game]]:
+    """Those on offer that have puzzles, starting with any of these keys."""
+    offered = {key_named(name): name for name in on_offer.names(home)}
+    for key in dict.fromkeys([*first, *offered]):
+        if key in offered and numbers(home, key) and (game := find_game(offered[key])):
             yield game
+
+
+def game_for(home: Home, user: User | None, at_hand: str = "") -> type[Game] | None:
+    """For somebody who names no game: the one at hand, or the one that they started last."""
+    which = queries.Filter([State.PLAYING, State.OVER])
+    played = queries.of_players(home, None, [user], which, Page(_LATEST)) if user else []
+    return next(games(home, [at_hand, *(match.game_key for match in played)]), None)
 
 
 def available(home: Home, game: type[Game], wanted: Iterable[int]) -> Iterator[Numbered]:

@@ -1,16 +1,16 @@
 """A second search, which shares nothing with the server's and knows only the public contract."""
 
-from pbm.boards.octi import Octi, Octi3Base, OctiLite
+from pbm.boards.octi import Octi
 
 
 def every_move(game):
     (side,) = game.to_move()
     yield from (listed := list(game.legal_moves(side)))
-    # The Octi games do not list the moves of a stack.
-    waiting, seen = [""] * isinstance(game, Octi | Octi3Base | OctiLite), set()
+    # Octi does not list the moves of a stack. Those with a prong, a +, are all listed.
+    waiting, seen = [""] * isinstance(game, Octi), set()
     while waiting:
         for choice in game.tap_choices(side, waiting.pop()):
-            if choice.text not in seen:
+            if choice.text not in seen and "+" not in choice.text:
                 seen.add(choice.text)
                 waiting.append(choice.text)
                 if choice.whole and choice.text not in listed:

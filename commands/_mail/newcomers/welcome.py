@@ -38,7 +38,7 @@ def read_refused(call: Call) -> Intents:
         return []
     if call.verb.name == "signup":
         meant = len(typed) + len(call.options) > 1 and not first_mail.is_no_signup(call)
-    elif call.verb.name == "learn":  # spam starts with that word too
+    elif call.verb.name in ("learn", "puzzle"):  # spam starts with those words too
         meant = any(map(is_rare_game, typed))
     elif call.verb.name == "challenge" or (call.game_named and not call.surely_names_game):
         meant = any(first_mail.is_player(call.home, word) for word in typed)

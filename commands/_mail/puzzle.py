@@ -1,0 +1,98 @@
+"""Puzzles by mail. They are read and answered as lessons are."""
+
+from functools import partial
+
+from pbm._errors import Refusal
+from pbm._home import Home
+from pbm._mail.outbound import puzzle_mail
+from pbm._mail.outbound.drafts import Draft, notice
+from pbm._matches import match as matches
+from pbm._prompts import prompts
+from pbm._prompts.kinds import AtPuzzle
+from pbm._puzzles import puzzles
+from pbm._puzzles.puzzles import Numbered
+from pbm._text import listed
+from pbm._views.blocks import Block, buttons, paragraphs
+from pbm._vocabulary import is_courtesy, words_in
+from pbm.boards import Game
+from pbm.boards._registry import find_game, key_of, stored_game
+from pbm.commands._mail import members_only
+from pbm.commands._mail.replies import to_task
+from pbm.commands._mail.replies.intents import Ask, Ignore, Intents
+from pbm.commands._mail.replies.reply import Reply, reads
+from pbm.commands._mail.table import Call, WrongShape, verb
+
+#: It does not say which, since that a game has reached a puzzle would itself be advice.
+_NOT_ON_OFFER = "That puzzle does not exist, or is not on offer now."
+
+
+@verb("Getting started", "puzzle [GAME] [NUMBER]", "puzzle", "puzzle octi", "puzzle octex 12")
+def puzzle(call: Call) -> None:
+    """Find a forced win: in today's puzzle, or in the one with that number.
+
+    Reply with your move, or with "show me" or "skip". Every move that wins in time is right, and
+    the defence answers it. "set puzzles on" brings you one each day.
+    """
+    home, request = call.home, call.request
+    game, number = call.game_named, None
+    for word in words_in(" ".join(call.words).lower()):
+        if word.isascii() and word.isdigit() and len(word) < 10:
+            number = int(word)
+        elif named := find_game(word):
+            game = named
+        elif not is_courtesy(word):
+            raise WrongShape('After "puzzle" comes the name of a game, and a number if you like.')
+    if why := to_task.why_no_answer(request):
+        request.ignore(why)
+        return
+    game = game or puzzles.game_for(home, request.owner(), _game_at_hand(call))
+    if not (game and puzzles.numbers(home, key_of(game))):
+        others = listed(each.name for each in puzzles.games(home))
+        none = f"{game.title if game else 'This server'} has no puzzles."
+        raise Refusal(f"{none} There are some for {others}." if others else none)
+    found = puzzles.of_today(home, game) if number is None else puzzles.numbered(home, game, number)
+    if not found:
+        raise Refusal(f'{_NOT_ON_OFFER} "puzzle {game.name}" brings today\'s.')
+    to_task.send(request, puzzle_mail.draft(found))
+
+
+def _game_at_hand(call: Call) -> str:
+    """The key of the game of the letter that is answered, or ""."""
+    if not (token := call.request.token):
+        return ""
+    if match := matches.find(call.home, token.match_id):
+        return match.game_key
+    asked = prompts.recall(call.home, token.key)
+    return asked.game if isinstance(asked, AtPuzzle) else ""
+
+
+@reads(AtPuzzle)
+def read(prompt: AtPuzzle, reply: Reply) -> Intents:
+    request, game = reply.request, stored_game(prompt.game)
+    if not (game and members_only.may_look(request)):
+        return []
+    if why := to_task.why_no_answer(request):
+        return [Ignore(why)]
+    if not (found := puzzles.numbered(request.home, game, prompt.number)):
+        closing = _closing(request.home, game, prompt.number, "No such puzzle", _NOT_ON_OFFER)
+        return [Ask(closing, "the puzzle is not on offer")]
+    afterwards = partial(_afterwards, request.home, found)
+    return to_task.read(to_task.Exercise(found.lesson, found.title, prompt, afterwards), reply)
+
+
+def _afterwards(home: Home, done: Numbered, verdict: list[Block]) -> Draft:
+    """Skipping stops at the last puzzle, so that no mail loop can go round for ever."""
+    following = None if verdict else puzzles.following(home, done.game, done.number)
+    if following and following.number > done.number:
+        return puzzle_mail.draft(following)
+    said = verdict or paragraphs("That was the last puzzle.")
+    return _closing(home, done.game, done.number, "End of the puzzle", *said)
+
+
+def _closing(home: Home, game: type[Game], number: int, topic: str, *said: str | Block) -> Draft:
+    if not (following := puzzles.following(home, game, number)):
+        return notice(topic, *said)
+    command = following.command
+    return notice(
+        topic, *said, f'For another, reply "{command}".', buttons(("Another puzzle", command))
+    )
