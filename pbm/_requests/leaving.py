@@ -74,7 +74,10 @@ class StopMail(Question, kind="stop mail"):
 
     def words(self, home: Home, user: User) -> list[Block]:
         what = MailKind(self.mail_kind).words
-        clocks = "Your clocks would still run, with no reminder. A vacation would stop them."
+        clocks = (
+            "Your clocks would still run, with no reminder. A vacation would stop them. Reminders "
+            "cannot be stopped by themselves, but a move ends them."
+        )
         lead = f"Would you like to stop {what}, {user.name}? {_NOT_YET}"
         return paragraphs(lead, clocks * self._has_clocks(home, user))
 

@@ -1,4 +1,5 @@
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,7 +15,7 @@ def test_no_subject_of_ours_reads_as_a_command(club):
         club.mail("alice", example.replace("alice s3cret", "$ME").replace("signoff", "set"), "hi")
     for subject in {letter.subject for letter in club.everything}:
         with pytest.raises(answering.NoCommand):
-            answering.parse(None, subject)
+            answering.parse(SimpleNamespace(home=club.home), subject)
 
 
 def test_any_text_is_run_or_refused(club, monkeypatch):

@@ -29,7 +29,13 @@ def test_a_question_gets_one_letter_and_reaches_the_opponent(club, board, words)
     post = club.reply(board, words)
     assert words in post.to("bob").text
     (answer,) = post.all_to("alice")
-    for fact in ("You are O", "It is your turn", "last move, a1o/", "left for this", "three bumps"):
+    for fact in (
+        "You are O",
+        "It is your turn",
+        "before this turn was a1o/",
+        "left for this",
+        "three bumps",
+    ):
         assert fact in said(answer)
 
 

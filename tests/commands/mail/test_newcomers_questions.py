@@ -41,7 +41,7 @@ def test_a_first_mail_that_asks_is_answered(club):
 def test_a_newcomer_reaches_the_moderators(make_club):
     club = make_club('[club]\nmoderators = ["alice"]')
     answer = club.reply(invitation(club), "Is this free?").only
-    assert 'reply with "moderator"' in said(answer)
+    assert 'reply "moderator"' in said(answer)
     post = club.reply(answer, "Moderator: may my son of nine play here?")
     assert "may my son of nine" in post.to("alice").text
     assert "tom@example.org" in post.to("alice").text and not users.find(club.home, "son")
@@ -95,4 +95,4 @@ def test_words_that_could_be_spam_wait_for_the_first_board(club, words):
 def test_a_moderator_who_awards_a_game_is_asked(make_club, words):
     club = make_club(letters.SETTINGS)
     answer = club.reply(letters.report(club, None), words).only
-    assert answer.to == "alice@example.org" and "rule octex 101 bob" in answer.text
+    assert answer.to == "alice@example.org" and "a win for bob?" in said(answer)

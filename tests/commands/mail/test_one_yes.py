@@ -25,7 +25,7 @@ NOT_YES = [
 ]
 #: These ask nothing, so "ok" may only say that they have come. It brings the question.
 ACKNOWLEDGED = {"a hint": ("ok", "Okay, thanks"), "a preview": ("ok", "Okay, thanks")}
-ACKNOWLEDGED |= dict.fromkeys(["resigning all", "deleting"], ("Okay, thanks",))
+ACKNOWLEDGED |= dict.fromkeys(["resigning all", "deleting", "a proposed name"], ("Okay, thanks",))
 
 
 def announcement(club, _):
