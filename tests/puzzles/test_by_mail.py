@@ -126,3 +126,13 @@ def test_daily_puzzles_take_only_the_room_for_bulk_mail(make_club):
     with club.db.transaction():
         club.db.run("UPDATE users SET puzzles = 1 WHERE name LIKE 'member%'")
     assert 0 < sum("Puzzle" in letter.subject for letter in club.wait(1)) <= 5
+
+
+def test_the_word_is_still_talk_and_a_userid(club):
+    board = club.mail("alice", "octex challenge alice bob").to("alice")
+    assert "Puzzle this one out!" in club.reply(board, "Puzzle this one out!").to("bob").text
+    assert club.reply(board, "puzzle").only.subject == "Octex Puzzle 1"
+    club.mail("puzzle", "signup puzzle correct-horse").assert_accepted()
+    club.mail("alice", "octex challenge puzzle alice").assert_accepted()
+    club.mail("puzzle", "octex move 102 puzzle correct-horse e5x/").assert_accepted()
+    assert club.match(board=102).turn == 2
