@@ -101,7 +101,7 @@ class Banner:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class HowToPlay:
     """How to play, in a few sentences."""
 
     lines: Sequence[str]
@@ -159,7 +159,7 @@ class Card(Board):
 
 Block = (
     Heading | Paragraph | Command | Diagram | Table | Items | Quote | Verbatim
-    | Buttons | Keypad | Banner | Picture | Group | SmallPrint | Lesson | Board | Card | Link
+    | Buttons | Keypad | Banner | Picture | Group | SmallPrint | HowToPlay | Board | Card | Link
 )  # fmt: skip
 
 #: Unsent letters are stored under these names, with their fields in order.

@@ -12,7 +12,7 @@ from pbm._views.blocks import (
     Buttons,
     Command,
     Group,
-    Lesson,
+    HowToPlay,
     Paragraph,
     SmallPrint,
     buttons,
@@ -60,10 +60,10 @@ def offer_buttons(view: MatchView) -> Buttons | None:
     return None
 
 
-def how_to_play(view: MatchView) -> Lesson | None:
+def how_to_play(view: MatchView) -> HowToPlay | None:
     if not (view.own and view.own.how_to_play):
         return None
-    return Lesson(view.own.how_to_play)
+    return HowToPlay(view.own.how_to_play)
 
 
 def move_buttons(view: MatchView, prefix: str = "") -> Block | None:

@@ -17,9 +17,9 @@ from pbm._views.blocks import (
     Diagram,
     Group,
     Heading,
+    HowToPlay,
     Items,
     Keypad,
-    Lesson,
     Link,
     Paragraph,
     Picture,
@@ -145,9 +145,9 @@ class _Writer:
                 return self._board(block)
             case SmallPrint(blocks):
                 return _tag("div", style.SMALL, self.all(blocks))
-            case Lesson(lines):
-                told = [_tag("div", style.LESSON_LINE, _prose(line)) for line in lines]
-                return _tag("div", style.LESSON, "\n".join(["<b>How to play</b>", *told]))
+            case HowToPlay(lines):
+                told = [_tag("div", style.HOW_TO_PLAY_LINE, _prose(line)) for line in lines]
+                return _tag("div", style.HOW_TO_PLAY, "\n".join(["<b>How to play</b>", *told]))
             case Group(blocks):
                 return self.all(blocks)
 

@@ -41,11 +41,11 @@ BANNER_DETAIL = "margin-top:4px"
 
 QUOTE = f"{_GAP};padding:10px 14px;border-radius:4px 14px 14px;{_TINT}"
 QUOTE_NAME = "font-size:13px;font-weight:700;opacity:.8"
-LESSON = (
+HOW_TO_PLAY = (
     f"{_GAP};padding:10px 14px;border-radius:12px;border:1px solid {_AMBER};"
     "background:rgba(230,159,0,.12);font-size:14px"
 )
-LESSON_LINE = "margin-top:6px"
+HOW_TO_PLAY_LINE = "margin-top:6px"
 
 BOARD_CARD = f"{_GAP};padding:10px 10px 0;border-radius:12px;border:{_LINE};font-size:15px"
 BOARD_CARD_TITLE = "margin:0 0 6px;font-size:18px;line-height:1.25"

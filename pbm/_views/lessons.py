@@ -23,7 +23,7 @@ def for_beginner(game: type[Game]) -> Offer | None:
     if not (lessons := game.lessons()):
         return None
     command = _command(game)
-    words = f'New to {game.title}? For {counted(len(lessons), "short lesson")}, reply "{command}".'
+    words = f'For {counted(len(lessons), "short lesson")} of {game.title}, reply "{command}".'
     return Offer(f"Learn {game.title}", words, command)
 
 

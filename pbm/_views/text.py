@@ -12,9 +12,9 @@ from pbm._views.blocks import (
     Diagram,
     Group,
     Heading,
+    HowToPlay,
     Items,
     Keypad,
-    Lesson,
     Link,
     Paragraph,
     Picture,
@@ -45,7 +45,7 @@ def _text(block: Block) -> str:
             return f"{name} writes:\n{wrap(lines, '  ')}"
         case Items(items):
             return "\n".join(wrap(f"{mark} {words}", "  ") for mark, words in items)
-        case Lesson(lines):
+        case HowToPlay(lines):
             return "\n".join(["How to play:", *(wrap(f"- {line}", "  ") for line in lines)])
         case Banner() | Picture() | Buttons() | Keypad():
             return ""

@@ -180,7 +180,7 @@ def test_text_stays_text_in_every_block(seed):
         (0, blocks.Quote(text, text)),
         (0, blocks.Table([text], [[text]])),
         (0, blocks.Items([(text, text)], terms=seed % 2)),
-        (0, blocks.Lesson([text])),
+        (0, blocks.HowToPlay([text])),
         (0, blocks.Buttons([(text, text)], text)),
         (0, blocks.Keypad([(text, [(text, text)])], text)),
         (0, picture),

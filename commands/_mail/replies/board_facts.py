@@ -17,7 +17,7 @@ from pbm._matches.match import Match, Seat, State
 from pbm._prompts.kinds import ConfirmMove, ShownBoard
 from pbm._text import listed
 from pbm._views import boards, how_to_reply
-from pbm._views.blocks import Block, Lesson, Picture, buttons, group, paragraphs
+from pbm._views.blocks import Block, HowToPlay, Picture, buttons, group, paragraphs
 from pbm._views.matches import MatchView, Viewer, match_view
 from pbm._vocabulary import asks, has
 from pbm.commands._mail.replies import common_questions
@@ -146,7 +146,7 @@ def _facts(match: Match, seat: Seat, view: MatchView) -> list[Block]:
     ways = [f'"{word}" for {label.lower()}' for label, word in more]
     return paragraphs(
         "\n".join(filter(None, lines)),
-        Lesson(match.setup.start().first_lesson()),
+        HowToPlay(match.setup.start().first_lesson()),
         group(f"Reply {listed(ways, 'or')}.", buttons(*more)),
     )
 

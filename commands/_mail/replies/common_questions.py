@@ -11,7 +11,7 @@ from pbm._matches import on_offer
 from pbm._moderation import moderators
 from pbm._text import listed
 from pbm._views import rule_search
-from pbm._views.blocks import Block, Lesson, buttons, group, paragraphs
+from pbm._views.blocks import Block, HowToPlay, buttons, group, paragraphs
 from pbm._vocabulary import asks, games_in, has
 from pbm.boards import Game
 from pbm.boards._registry import find_game
@@ -67,7 +67,7 @@ def on_rules(words: str, played: Iterable[type[Game]]) -> list[Block]:
         if has(question, "wish for the rules"):
             return paragraphs(
                 f'The rules of {game.title} in short. Reply "{game.name} help" for all of them.',
-                Lesson(game(game.player_counts[0]).first_lesson()),
+                HowToPlay(game(game.player_counts[0]).first_lesson()),
             )
         if found := rule_search.answer(game, question, sure=sure):
             return paragraphs(f"The rules of {game.title} say:", *found)

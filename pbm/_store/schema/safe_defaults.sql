@@ -215,3 +215,6 @@ ALTER TABLE users ADD COLUMN puzzles INTEGER NOT NULL DEFAULT 0;
 DROP INDEX users_with_digests;
 CREATE INDEX users_with_digests ON users (timezone, utc_offset, digest_at)
     WHERE mail = 'daily' OR puzzles;
+
+-- Unsent letters hold their blocks by name. A quote within a text is escaped, so no text matches.
+UPDATE outbox SET blocks = replace(blocks, '["Lesson", [', '["HowToPlay", [');
