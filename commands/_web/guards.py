@@ -1,4 +1,4 @@
-"""What is asked of every web request, and what every answer carries. docs/web.md has the limits."""
+"""What is asked of every web request, and what every answer carries. The limits: docs/limits.md."""
 
 import asyncio
 import ipaddress

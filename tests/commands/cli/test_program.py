@@ -22,7 +22,7 @@ def command_lines():
 
 
 def test_the_manual_has_every_command():
-    pages = ("moderating", "members", "events")
+    pages = ("moderating", "members", "events", "backups")
     manual = " ".join((ROOT / f"docs/{page}.md").read_text() for page in pages)
     lines = list(command_lines())
     assert "pbm game undo" in lines
