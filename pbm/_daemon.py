@@ -1,4 +1,4 @@
-"""The daemon: the entrances, the courier, the house and the clocks, on one event loop."""
+"""The daemon: the entrances, the house and the clocks on one event loop, and a process to send."""
 
 import asyncio
 import gc
@@ -16,9 +16,10 @@ from pbm._house.driver import Lane, keep_working
 from pbm._mail import flow
 from pbm._mail.inbound.receiver import Commands, Receiver
 from pbm._mail.transport import maildir
-from pbm._mail.transport.courier import keep_sending, note_relay
+from pbm._mail.transport.courier import note_relay
 from pbm._mail.transport.credentials import is_loopback
 from pbm._mail.transport.listener import listening
+from pbm._mail.transport.sending_process import keep_sending
 from pbm._matches import game_time, remarks
 from pbm._reviews.jobs import HOUSE_JOBS
 from pbm._runtime import locks

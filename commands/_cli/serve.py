@@ -9,10 +9,11 @@ from dataclasses import replace
 import click
 
 from pbm._daemon import run_daemon
-from pbm._errors import Refusal, without_message
+from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._moderation import links
 from pbm._reactions import open_home
+from pbm._runtime import server_log
 from pbm._settings import SETTINGS, load_settings
 from pbm._web_address import EVERY_NETWORK, USUAL_PLACE, link
 from pbm.commands._cli import home_folder
@@ -50,12 +51,7 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None, web: str | None
         door = replace(door, enabled=True, lmtp=True)
     if relay:
         way_out = replace(way_out, host=relay[0], port=relay[1])
-    handler = logging.StreamHandler()
-    handler.addFilter(without_message)
-    logging.basicConfig(
-        format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S", handlers=[handler]
-    )
-    logging.getLogger("pbm").setLevel(logging.INFO)
+    server_log.start(logging.INFO)
     settings = replace(settings, listen=door, relay=way_out)
     if web is not None:
         place = web or settings.web.listen or USUAL_PLACE

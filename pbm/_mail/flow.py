@@ -12,6 +12,8 @@ from pbm._text import HOUR, duration
 #: An entrance that has not reported for this long is taken to be down.
 QUIET = 15 * 60
 NO_WEB_BOARD = "the web board is not running, and members with no address can play only there"
+#: Reported in place of the relay's trouble.
+SENDING_FAILS = "the process that sends mail has crashed or hung, and the server's log says more"
 
 
 class Entrance(StrEnum):
@@ -82,7 +84,7 @@ def stoppage(home: Home) -> str:
     if not home.settings.has_mail:
         return ""
     if trouble := relay_trouble(home):
-        return f"the relay takes no mail: {trouble}"
+        return trouble if trouble == SENDING_FAILS else f"the relay takes no mail: {trouble}"
     quiet = now - _worked(home, entrance) if entrance else 0
     if entrance is Entrance.MAILBOX and quiet > QUIET + home.settings.imap.poll_seconds:
         return "the mailbox has not been read lately"

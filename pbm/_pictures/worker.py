@@ -1,4 +1,4 @@
-"""What the picture worker's process runs. It imports little, to keep that process small."""
+"""Drawing a picture from plain data. It imports little, since it may run in a worker's process."""
 
 from dataclasses import replace
 from typing import NamedTuple

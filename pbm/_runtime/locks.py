@@ -22,6 +22,10 @@ class Lock:
     def __exit__(self, *_: object) -> None:
         os.close(self._file)
 
+    def fileno(self) -> int:
+        """A child process that inherits this holds the lock too."""
+        return self._file
+
     def take(self, *, shared: bool = False) -> bool:
         """Hold the lock until the `with` block ends, if it is free. Never waits."""
         try:

@@ -11,7 +11,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from pbm._errors import where_raised
 
@@ -63,23 +63,36 @@ class Worker:
     def _end(self) -> None:
         process, self._process = self._process, None
         if process:
-            with suppress(OSError), process:  # which closes the pipes, and waits
-                if process.returncode is None:
-                    os.killpg(process.pid, signal.SIGKILL)  # with any child that holds a pipe
+            end_process(process)
 
     def _running(self) -> "subprocess.Popen[bytes]":
         if self._process and self._process.poll() is None:
             return self._process
         self._end()
-        self._process = subprocess.Popen(
-            # Without -P, a `signal.py` in the current folder would be taken for the standard one.
-            [sys.executable, "-P", "-m", "pbm._runtime.worker_main", str(self._niceness)],
+        self._process = start_module(
+            "pbm._runtime.worker_main",
+            str(self._niceness),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            process_group=0,  # Ctrl-C is for this process to deal with
         )
         return self._process
+
+
+def start_module(module: str, *arguments: str, **files: Any) -> "subprocess.Popen[bytes]":
+    """Run one of our modules as a child process. `files` are options of Popen."""
+    return subprocess.Popen(
+        # Without -P, a `signal.py` in the current folder would be taken for the standard one.
+        [sys.executable, "-P", "-m", module, *arguments],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        process_group=0,  # Ctrl-C is for this process to deal with
+        **files,
+    )
+
+
+def end_process(process: "subprocess.Popen[bytes]") -> None:
+    with suppress(OSError), process:  # which closes the pipes, and waits
+        if process.returncode is None:
+            os.killpg(process.pid, signal.SIGKILL)  # with any child that holds a pipe
 
 
 def _ask(process: "subprocess.Popen[bytes]", request: bytes) -> tuple[object, str]:

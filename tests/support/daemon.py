@@ -10,7 +10,7 @@ import smtplib
 import sqlite3
 import subprocess
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from tests.support.cli import PBM
@@ -19,6 +19,15 @@ from tests.support.waiting import eventually
 
 #: No pictures, no rate caps, and a house that does not ponder.
 QUICK = "[mail]\npictures = false\n[limits]\nmails_per_hour = 0\n[house]\nseconds = 0.01\n"
+
+
+def sender_of(pid):
+    """The id of a daemon's sending process, or None."""
+    for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+        with suppress(OSError):
+            if "sending_main" in Path(f"/proc/{child}/cmdline").read_text():
+                return int(child)
+    return None
 
 
 class Daemon:

@@ -1,11 +1,14 @@
 """Games by mail and on the web board, against a real `pbm serve` that is killed again and again.
 
+In turn, a kill takes the daemon, its sending process, or both at once.
+
 For a long run: python -m tests.support.kills KILLS [SEED]
 """
 
 import os
 import re
 import shutil
+import signal
 import sys
 import tempfile
 import threading
@@ -21,7 +24,7 @@ from random import Random
 
 from tests.support.cli import pbm
 from tests.support.club import Club, address_of
-from tests.support.daemon import Daemon
+from tests.support.daemon import Daemon, sender_of
 from tests.support.mails import mail
 from tests.support.players import ALICE, BOB, CHALLENGE, MOVES, move, mover, played, reply
 from tests.support.relay import Relay
@@ -31,6 +34,7 @@ from tests.support.web import SETTINGS, Client
 GAMES_AT_ONCE = 4
 MOST_MOVES_BETWEEN_KILLS = 12
 WAYS = ("by Subject", "by reply", "on the web")
+VICTIMS = ("the daemon", "the sender", "both")
 NAMES = ("alice", "bob")
 
 
@@ -92,8 +96,9 @@ class Kills:
         with ThreadPoolExecutor(GAMES_AT_ONCE) as threads:
             self._games = [threads.submit(self._keep_playing) for _ in range(GAMES_AT_ONCE)]
             try:
-                for _ in range(kills):
-                    self._kill_after(random.randint(1, MOST_MOVES_BETWEEN_KILLS), random.random())
+                for number in range(kills):
+                    self._wait_for(random.randint(1, MOST_MOVES_BETWEEN_KILLS), random.random())
+                    self._kill(VICTIMS[number % len(VICTIMS)])
                     after_each(self.counts)
             finally:
                 self._ending.set()
@@ -101,14 +106,28 @@ class Kills:
         for game in self._games:
             game.result()
 
-    def _kill_after(self, moves, phase):
+    def _wait_for(self, moves, phase):
+        # A new sending process is slower to start than a few moves are to play.
+        letters = self.counts["letters"]
+        self._wait_until(lambda: self.counts["letters"] > letters)
         goal = self.counts["moves"] + moves
         self._wait_until(lambda: self.counts["moves"] >= goal)
         time.sleep(phase / 100)
         self._wait_until(lambda: self._in_flight)
+
+    def _kill(self, victim):
+        sender = eventually(lambda: sender_of(self.daemon.process.pid))
+        self._count(f"kills of {victim}")
+        if victim == "the sender":  # which excuses no request from being answered
+            os.kill(sender, signal.SIGKILL)
+            self._wait_until(lambda: sender_of(self.daemon.process.pid) not in (None, sender))
+            self._count("kills")
+            return
         self._up.clear()
-        self._count("kills")
-        self.daemon.kill()  # which fails if a worker process lives on
+        self._count("kills", "restarts")
+        if victim == "both":
+            os.kill(sender, signal.SIGKILL)
+        self.daemon.kill()  # which fails if another of its processes lives on
         self.daemon.start()
         self._point_browsers()
         # Only now, or this process would recover the database in the daemon's place.
@@ -205,14 +224,14 @@ class Kills:
             self._in_flight.remove(board)
 
     def _insist(self, request):
-        """Until it is answered. Only a kill excuses a failure."""
+        """Until it is answered. Only a restart of the daemon excuses a failure."""
         while True:
-            kills = self.counts["kills"]
+            restarts = self.counts["restarts"]
             self._up.wait()
             try:
                 return request()
             except (OSError, HTTPException):
-                if kills == self.counts["kills"] and self._up.is_set():
+                if restarts == self.counts["restarts"] and self._up.is_set():
                     raise
 
     def _count(self, *names):
@@ -236,6 +255,9 @@ class Kills:
             assert browser.is_signed_in, f"{name} was signed out"
         assert daemon.stop() == 0
         assert not (fault := re.search(".*(Traceback|failed).*", daemon.log)), fault[0]
+        assert not (
+            fault := re.search(".*sending process (?!ended with status -9).*", daemon.log)
+        ), fault[0]
         assert daemon.query("PRAGMA integrity_check") == [("ok",)]
         pbm(self._folder, "check")
 

@@ -1,14 +1,17 @@
 """Emptying the outbox. Each address has one letter on its way at a time, which keeps their order.
 
 A row is deleted only after its letter has left, so a crash in between sends it again, with the
-same Message-ID.
+same Message-ID. Under a daemon the courier has a process of its own: see `sending_process.py`.
 """
 
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from pbm._errors import describe
 from pbm._home import Home
@@ -41,12 +44,35 @@ _NO_RELAY = "Only `pbm serve --relay` has named the relay. Start that again, or 
 _QUOTA_USED = "Today's relay.daily_quota is used up."
 
 
-async def keep_sending(home: Home) -> None:
-    """For the daemon: send each letter as soon as it is written, until cancelled."""
-    with locks.Lock(home.folder / locks.SENDING) as lock:
-        while not lock.take():
-            await asyncio.sleep(0.05)
-        await _Courier(home).run(until_empty=False)
+class Report(NamedTuple):
+    """What the courier wants recorded. It writes nothing itself."""
+
+    attempts: list[Attempt]
+    trouble: str | None
+
+
+class Recorded(NamedTuple):
+    is_done: bool
+    #: As `deliveries.doubt` gives it afterwards.
+    doubt: str | None = None
+
+
+async def record(home: Home, report: Report) -> Recorded:
+    def commit() -> str | None:
+        before = flow.relay_trouble(home)
+        with home.db.transaction():
+            deliveries.record_all(home, report.attempts)
+            doubt = deliveries.doubt(home)
+            flow.report_relay(home, trouble := report.trouble or doubt)
+        if trouble != before:
+            log.warning("the outbox is %s", f"held: {trouble}" if trouble else "no longer held")
+        return doubt
+
+    try:
+        return Recorded(True, await retry_if_locked(commit))
+    except Exception as error:
+        log.error("the outbox cannot be brought up to date: %s", describe(error))
+        return Recorded(False)
 
 
 def note_relay(home: Home) -> None:
@@ -64,7 +90,8 @@ async def send_waiting(home: Home) -> str | None:
                 # In the Maildir they would count as sent, and reach nobody.
                 return _NO_RELAY if outbox.count(home) else None
             if lock.take():
-                return await _Courier(home).run(until_empty=True)
+                courier = Courier(home, partial(record, home), LetterPictures(home))
+                return await courier.run(until_empty=True)
             # The lock's holder may have read the outbox just before our commit.
             await asyncio.sleep(0.02)
     return None
@@ -78,30 +105,46 @@ def _way_out(home: Home) -> Transport:
     return Relay(home.settings)
 
 
-class _Courier:
-    def __init__(self, home: Home) -> None:
+class Courier:
+    def __init__(
+        self,
+        home: Home,
+        have_recorded: Callable[[Report], Awaitable[Recorded]],
+        pictures: LetterPictures,
+    ) -> None:
         self._home = home
+        self._have_recorded = have_recorded
         self._transport = _way_out(home)
-        self._pictures = LetterPictures(home)
+        self._pictures = pictures
         self._alarm = Alarm(home.db)
         self._hold = Hold(flow.relay_trouble(home), deliveries.doubt(home))
         self._on_the_way: dict[str, asyncio.Task[None]] = {}
         self._unrecorded: list[Attempt] = []
         self._recorder: asyncio.Task[None] | None = None
+        self._is_recording = self._is_finishing = False
 
-    async def run(self, *, until_empty: bool) -> str | None:
+    def wake(self) -> None:
+        self._alarm.ring()
+
+    def finish(self) -> None:
+        self._is_finishing = True
+        self.wake()
+
+    async def run(self, *, until_empty: bool = False) -> str | None:
+        """Returns why no mail can leave, if so."""
         try:
             with self._alarm:
-                while True:
+                while not self._is_finishing:
                     self._dispatch()
                     if until_empty and not self._on_the_way:
                         # What is recorded may make other letters due, or hold them.
                         if self._unrecorded and await self._record():
                             continue
-                        return self._hold.reason
-                    if self._has_something_to_record() and not self._recorder:
+                        break
+                    if not self._recorder and self._has_something_to_record():
                         self._recorder = asyncio.create_task(self._keep_recording())
                     await self._alarm.wait()
+            return self._hold.reason
         finally:
             await self._stop()
 
@@ -128,7 +171,8 @@ class _Courier:
             lowest = max(lowest, Rank.NEWS)
         found = outbox.next_due(home, busy, done, lowest, probing=bool(hold.doubt))
         if found and quota.is_used_up(home, unrecorded):
-            hold.trouble = _QUOTA_USED
+            if not self._is_recording:  # or a letter may count both as recorded and as not
+                hold.trouble = _QUOTA_USED
             return None
         if not (found or self._on_the_way or self._unrecorded):
             # What was held may have been dropped, and the clocks must not wait for ever.
@@ -139,7 +183,11 @@ class _Courier:
         address = delivery.letter.to
         try:
             if attempt := await self._try(delivery):
-                self._unrecorded.append(attempt)
+                # Recording needs only the envelope, and the rest is slow to pickle.
+                envelope = replace(delivery.letter, text="", blocks=(), attachment="")
+                self._unrecorded.append(
+                    replace(attempt, delivery=replace(delivery, letter=envelope))
+                )
                 reader = "nobody" if delivery.anonymous else address
                 log.info("to %s: %s: %s", reader, delivery.letter.subject, attempt.summary)
         finally:
@@ -176,34 +224,30 @@ class _Courier:
         self._alarm.ring()
 
     async def _record(self) -> bool:
-        try:
-            await retry_if_locked(self._commit)
-        except Exception as error:
-            log.error("the outbox cannot be brought up to date: %s", describe(error))
-            return False
-        return True
+        attempts = self._unrecorded.copy()  # more may come meanwhile
+        self._is_recording = True
+        answer = await self._have_recorded(Report(attempts, self._hold.trouble))
+        self._is_recording = False
+        if answer.is_done:
+            self._hold.doubt = answer.doubt
+            del self._unrecorded[: len(attempts)]
+        return answer.is_done
 
-    def _commit(self) -> None:
-        home, before = self._home, flow.relay_trouble(self._home)
-        with home.db.transaction():
-            deliveries.record_all(home, self._unrecorded)
-            doubt = deliveries.doubt(home)
-            flow.report_relay(home, trouble := self._hold.trouble or doubt)
-        self._hold.doubt = doubt
-        self._unrecorded.clear()
-        if trouble != before:
-            log.warning("the outbox is %s", f"held: {trouble}" if trouble else "no longer held")
+    async def _record_the_rest(self) -> None:
+        if self._recorder:  # if it were cancelled, its report might be recorded twice
+            await self._recorder
+        if self._has_something_to_record():
+            await self._record()
 
     async def _stop(self) -> None:
         """Let letters finish their way if they are quick, so that none is sent twice."""
         if self._on_the_way:
             await asyncio.wait(self._on_the_way.values(), timeout=STOP_SECONDS)
-        tasks = [*self._on_the_way.values(), *filter(None, [self._recorder])]
+        tasks = [*self._on_the_way.values()]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        if self._has_something_to_record():
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._record(), STOP_SECONDS)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._record_the_rest(), STOP_SECONDS)
         await self._pictures.stop()
         await self._transport.close()
