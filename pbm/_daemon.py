@@ -4,7 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from functools import partial
 from typing import cast
@@ -35,9 +35,9 @@ _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 async def run_daemon(
-    home: Home, commands: Commands, web: AbstractAsyncContextManager[object] | None = None
+    home: Home, commands: Commands, fronts: Sequence[AbstractAsyncContextManager[object]] = ()
 ) -> None:
-    """Run until SIGTERM or SIGINT. `web` serves the site for as long as it is entered."""
+    """Run until SIGTERM or SIGINT. Each front, such as the site, serves while it is entered."""
     settings, stopping = home.settings, asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
@@ -59,8 +59,8 @@ async def run_daemon(
         with suppress(TryLater):  # a full disk must not keep the daemon from starting
             await retry_if_locked(partial(_note_flags, home))
         stack.push_async_callback(_cancel, tasks)
-        if web:
-            await stack.enter_async_context(web)
+        for front in fronts:
+            await stack.enter_async_context(front)
         if settings.listens:
             _say_where(settings, await stack.enter_async_context(listening(receiver)))
         if settings.relay.host:

@@ -51,7 +51,7 @@ def run(listen: str) -> None:
         with open_home(Path(folder), settings) as home:
             _fill(home, password)
         with open_home(Path(folder), settings, on_loop=True) as home:
-            asyncio.run(run_daemon(home, answering, _shown(home, password)))
+            asyncio.run(run_daemon(home, answering, [_shown(home, password)]))
 
 
 def _fill(home: Home, password: str) -> None:

@@ -69,13 +69,16 @@ def paged(fetch: Callable[..., Sequence[Report]]) -> Callable[..., None]:
 
 
 def show(report: Report, as_json: bool) -> None:
-    """A line for each fact; then the tables and the long texts."""
-    if as_json:
-        click.echo(json.dumps(report, indent=2))
-        return
     if by_mail():
         say_blocks(_as_letter(report))
-        return
+    else:
+        click.echo(as_text(report, as_json))
+
+
+def as_text(report: Report, as_json: bool) -> str:
+    """A line for each fact; then the tables and the long texts."""
+    if as_json:
+        return json.dumps(report, indent=2)
     lines, blocks = [], []
     width = max(map(len, report)) + 2
     for name, value in report.items():
@@ -85,7 +88,7 @@ def show(report: Report, as_json: bool) -> None:
             blocks.append(value.rstrip())
         elif value != []:
             lines.append(f"{_title(name) + ':':{width}}{_cell(value)}")
-    say("\n\n".join(["\n".join(lines), *blocks]))
+    return printable("\n\n".join(["\n".join(lines), *blocks]))
 
 
 def _as_letter(report: Report) -> list[Block]:

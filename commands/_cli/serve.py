@@ -17,6 +17,7 @@ from pbm._runtime import server_log
 from pbm._settings import SETTINGS, load_settings
 from pbm._web_address import EVERY_NETWORK, USUAL_PLACE, link
 from pbm.commands._cli import home_folder
+from pbm.commands._cli.daemon_answers import answering_commands
 from pbm.commands._cli.host_options import Place, read_place, web_option
 from pbm.commands._cli.shared import folder_with_settings
 from pbm.commands._mail import answering
@@ -65,7 +66,8 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None, web: str | None
         is_empty = links.setup_path(home) and not (home.folder / SETTINGS).exists()
         if is_empty and settings.web.listen and not wants_mail:
             home.settings = replace(settings, address="")
-        asyncio.run(run_daemon(home, answering, _web_board(home) if settings.web.listen else None))
+        site = [_web_board(home)] if settings.web.listen else []
+        asyncio.run(run_daemon(home, answering, [answering_commands(home), *site]))
 
 
 @asynccontextmanager

@@ -54,7 +54,7 @@ def copy_home(folder: Path, target: Path) -> None:
     draft = target.with_name(f".{target.name}-unfinished")
     if draft.exists():
         shutil.rmtree(draft)
-    shutil.copytree(folder, draft, symlinks=True)
+    shutil.copytree(folder, draft, symlinks=True, ignore=shutil.ignore_patterns(locks.SOCKET))
     (draft / MOVED).unlink(missing_ok=True)
     if (draft / SETTINGS).exists():
         named = _named_files(load_settings(folder)).items()

@@ -10,6 +10,8 @@ DAEMON = "daemon.lock"
 SENDING = "sending.lock"
 #: Held while the daily backup or its command runs.
 BACKUP = "backup.lock"
+#: Whoever holds `DAEMON` listens here for other commands.
+SOCKET = "daemon.socket"
 
 
 class Lock:

@@ -176,7 +176,7 @@ def test_an_engine_is_loaded_only_when_the_house_thinks():
     script = """if True:
         import sys
         from random import Random
-        import pbm._daemon, pbm.commands._cli.deliver
+        import pbm._daemon, pbm.commands._cli.send
         from pbm.boards._registry import games
         def loaded():
             return [name for name in sys.modules if name.endswith(("._engine", ".negamax"))]
