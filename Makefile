@@ -1,6 +1,9 @@
 # Each target sets up what it needs in .venv, and leaves the system's Python alone.
 PYTHON ?= python3
 BIN = .venv/bin
+PYTEST = $(BIN)/pytest --numprocesses auto --dist worksteal
+# Or each process that a test starts would compile pbm again.
+unexport PYTHONDONTWRITEBYTECODE
 # Only the linters of the browser's scripts need Node. Both versions are exact, so no lock file is kept.
 NODE_TOOLS = @biomejs/biome@2.6.12 typescript@7.1.2
 NODE_BIN = .node/node_modules/.bin
@@ -8,7 +11,7 @@ SCRIPTS = $(wildcard commands/_web/static/*.js pbm/_archive/static/*.js)
 # A script is checked if it has the line "// @ts-check". Only these older ones may lack it.
 UNCHECKED = games.js
 
-.PHONY: demo run test lint lint-scripts docs
+.PHONY: demo run test test-all lint lint-scripts docs
 
 demo: .venv/pbm-installed
 	$(BIN)/pbm demo
@@ -17,7 +20,10 @@ run: .venv/pbm-installed
 	$(BIN)/pbm serve --web
 
 test: .venv/test-installed
-	$(BIN)/pytest -n auto
+	$(PYTEST) -m "not slow"
+
+test-all: .venv/test-installed
+	$(PYTEST)
 
 lint: .venv/lint-installed lint-scripts
 	$(BIN)/ruff check .

@@ -1,12 +1,16 @@
+import gc
 import logging
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from argon2 import PasswordHasher
 
+from pbm._accounts import passwords
 from pbm._reactions import open_home
 from pbm.commands._cli import shared
+from tests.support.browser import chromium
 from tests.support.club import NO_CAPS, Club
 from tests.support.daemon import QUICK, Daemon
 from tests.support.dovecot import Dovecot
@@ -14,6 +18,33 @@ from tests.support.moderator import Moderator
 from tests.support.postfix import Postfix
 from tests.support.relay import Relay
 from tests.support.waiting import eventually
+
+#: A test that uses one of these is marked `slow`.
+SLOW_FIXTURES = {"browser", "dovecot", "postfix"}
+
+
+def pytest_configure():
+    gc.set_threshold(50_000)  # at the usual 700, a tenth of the time goes on looking for garbage
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cheap_hashes():
+    """In this process, argon2 runs at its lowest cost."""
+    hasher = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(passwords, "_hasher", lambda: hasher)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -80,6 +111,13 @@ def daemon(folder, relay):
     with Daemon(folder, relay) as daemon:
         yield daemon
     assert "Traceback" not in daemon.log
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """It cannot last the session: while it is open, no other test can run an event loop."""
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

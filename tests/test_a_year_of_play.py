@@ -1,6 +1,9 @@
+import pytest
+
 from tests.support.year import OUTAGES, SILENT, Year
 
 
+@pytest.mark.slow
 def test_a_year_of_outages_is_fair_to_everyone(tmp_path):
     year = Year(tmp_path, seed=2).run()
     assert year.broken_claims() == {}

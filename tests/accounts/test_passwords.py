@@ -2,11 +2,17 @@ import logging
 import re
 from itertools import permutations
 
-from pbm._accounts import passwords
 from pbm.commands._mail.table import VERBS
+from tests.support.cli import pbm
 from tests.support.club import password_of
 
 PASSWORD = password_of("alice")
+
+
+def test_a_hash_has_its_full_cost_outside_the_tests_own_process(club):
+    pbm(club.folder, "send", "--from", "dave@example.org", "signup dave s3cret", own_process=True)
+    stored = club.db.value("SELECT password_hash FROM users WHERE name = 'dave'")
+    assert stored.startswith("$argon2id$v=19$m=19456,t=2,p=1$")
 
 
 def test_a_reset_code_goes_to_the_owner_and_works_once(club):
@@ -47,7 +53,7 @@ def test_a_reset_code_expires(club):
     )
 
 
-def test_a_password_in_any_place_of_any_command_is_kept_nowhere(club, caplog, monkeypatch):
+def test_a_password_in_any_place_of_any_command_is_kept_nowhere(club, caplog):
     caplog.set_level(logging.DEBUG)
     club.mail("alice", "octex challenge bob alice -publiccomments")
     subjects = [" ".join(w) for w in permutations(["move", "101", "alice", PASSWORD])]
@@ -59,10 +65,6 @@ def test_a_password_in_any_place_of_any_command_is_kept_nowhere(club, caplog, mo
                 for typed in (PASSWORD, f"-{PASSWORD}", f"-size={PASSWORD}"):
                     subjects.append(" ".join([*words[:index], typed, *words[index:]]))
                     subjects.append(" ".join([*words[:index], typed, *words[index + 1 :]]))
-    club.db.run("PRAGMA synchronous = OFF")
-    monkeypatch.setattr(
-        passwords, "is_right", lambda typed, _: typed == PASSWORD
-    )  # spare 500 hashes
     for subject in subjects:
         club.mail("alice", subject)
         club.db.run("DELETE FROM counters")

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from pbm._records.replaying import replay
 from tests.records.samples import SEEDS, read
-from tests.support.browser import chromium
 from tests.support.cli import pbm
 from tests.support.club import Club
 from tests.support.moderator import Moderator
@@ -19,10 +18,9 @@ WIDE = next(path for path in SEEDS if path.name == "octago-whole-game.pbm")
 
 
 @pytest.fixture(scope="module")
-def context():
+def context(browser):
     """The static site keeps nothing in the browser, so the tests can share one."""
-    with chromium() as browser:
-        yield browser.new_context(viewport={"width": 360, "height": 740}, offline=True)
+    return browser.new_context(viewport={"width": 360, "height": 740}, offline=True)
 
 
 @pytest.fixture(scope="module")

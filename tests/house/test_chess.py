@@ -19,7 +19,7 @@ from tests.support.engines import require
 MATE_IN_TWO = "r2qkb1r/pp2nppp/3p4/2pNN1B1/2BnP3/3P4/PPP2PPP/R2bK2R w KQkq - 1 10"
 
 
-@pytest.fixture(params=["stockfish", "built in"])
+@pytest.fixture(params=[pytest.param("stockfish", marks=pytest.mark.slow), "built in"])
 def _either_engine(request, monkeypatch):
     if request.param == "stockfish":
         require(_stockfish.STOCKFISH)
@@ -45,6 +45,7 @@ def test_it_gives_mate_in_one_and_stops_one(level):
     assert choose_at(after("f3 e5 g4"), "Black", LEVELS[level], Random(1)) == "Qh4#"
 
 
+@pytest.mark.slow
 def test_stockfish_proves_a_mate_and_rates_every_move_alike_each_time():
     require(_stockfish.STOCKFISH)
     game = after(fen=MATE_IN_TWO)
@@ -55,6 +56,7 @@ def test_stockfish_proves_a_mate_and_rates_every_move_alike_each_time():
     assert _stockfish.STOCKFISH.is_available()
 
 
+@pytest.mark.slow
 def test_stockfish_knows_of_earlier_positions():
     require(_stockfish.STOCKFISH)
     game = after("Kg8 Qa2+ Kh8 Qa3 Kg8 Qa2+ Kh8", fen="7k/8/8/8/8/Q7/8/4K3 b - - 0 1")

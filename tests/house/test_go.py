@@ -14,7 +14,7 @@ from tests.support.engines import require
 from tests.support.go import MARKING, WALLS, after
 
 
-@pytest.fixture(params=["gnugo", "built in"], autouse=True)
+@pytest.fixture(params=[pytest.param("gnugo", marks=pytest.mark.slow), "built in"], autouse=True)
 def engine(request, monkeypatch):
     _gnugo.survey.cache_clear()
     _gnugo.fates.cache_clear()

@@ -7,7 +7,6 @@ from tests.support.club import NO_CAPS, tick
 
 
 def begin(club, options=""):
-    club.db.run("PRAGMA synchronous = OFF")  # thousands of ticks
     club.mail("alice", f"octex challenge alice bob {options}")
     club.mail("alice", "octex move 101 $ME e5x/")
     club.mail("bob", "octex move 101 $ME a1x/")

@@ -205,7 +205,6 @@ class Crowd:
 @pytest.mark.parametrize("seed", range(4))
 def test_invariants_hold(make_club, seed):
     club = make_club(players=NAMES, seed=seed)
-    club.db.run("PRAGMA synchronous = OFF")
     crowd = Crowd(club, seed)
     ways = {"yes", "id", "References", "quote", "link"}
     ended = "SELECT count(*) FROM seats WHERE place NOT NULL"

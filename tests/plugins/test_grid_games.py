@@ -15,7 +15,6 @@ from pbm._views.positions import read_picture_name
 from pbm.boards.octex import Octex
 from tests.reviews.samples import seed
 from tests.support import phone
-from tests.support.browser import chromium
 from tests.support.pages import button, buttons_of, tap
 from tests.support.web import SETTINGS, WebBoard
 
@@ -118,12 +117,12 @@ def test_marks_by_mail_play_nothing_until_the_last_button(club, monkeypatch):
     assert club.match("cull").position.game.dead == ["b2"]
 
 
-def test_taps_mark_and_unmark_and_the_marks_show_before_play(make_club):
+def test_taps_mark_and_unmark_and_the_marks_show_before_play(make_club, browser):
     club = make_club(SETTINGS)
     club.mail("alice", "cull challenge alice bob")
     play(club, "cull", "c3", "h8", "pass")
     game, crosses = club.match("cull").position.game, []
-    with WebBoard(club) as web, chromium() as browser, phone.open_page(browser) as page:
+    with WebBoard(club) as web, phone.open_page(browser) as page:
         page.goto(f"{web.url}/signin?next=cull/101.html")
         phone.sign_in(page, "bob")
         begun = ""

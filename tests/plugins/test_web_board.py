@@ -3,16 +3,15 @@
 from playwright.sync_api import expect
 
 from tests.support import phone
-from tests.support.browser import chromium
 from tests.support.web import SETTINGS, WebBoard
 
 
-def test_it_gets_a_list_and_a_text_box(make_club):
+def test_it_gets_a_list_and_a_text_box(make_club, browser):
     club = make_club(SETTINGS)
     club.mail("alice", "corridor challenge alice bob").assert_accepted()
     match = club.match("corridor")
     first, second, *_ = match.position.game.legal_moves(match.side_of(match.seats[0]))
-    with WebBoard(club) as web, chromium() as browser, phone.open_page(browser) as page:
+    with WebBoard(club) as web, phone.open_page(browser) as page:
         page.goto(f"{web.url}/signin?next=corridor/101.html")
         phone.sign_in(page, "alice")
         page.get_by_role("button", name=first, exact=True).tap()

@@ -8,7 +8,6 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.reviews.samples import coached, lose_at_octex
-from tests.support.browser import chromium
 from tests.support.cli import pbm
 from tests.support.club import Club
 from tests.support.daemon import QUICK
@@ -65,23 +64,22 @@ def step_through_the_lines(page):
     shows("alice to move")
 
 
-def test_the_graph_on_a_phone(site):
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 390, "height": 740})
-        for name, scheme in (("octrix", "light"), ("octex", "dark")):
-            page.emulate_media(color_scheme=scheme)
-            page.goto((site / name / "101.html").as_uri())
-            found = Axe().run(page, context="#review")
-            assert not found.violations_count, found.generate_report()
-            assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        expect(page.locator("#now")).to_contain_text("alice won")
-        page.locator(".review-mark").last.click()
-        expect(page.locator("#now")).to_contain_text("Turn 6: a losing move by bob")
-        expect(page.locator("#stage")).to_be_in_viewport()
-        expect(page.locator("#moves [aria-current] .fault")).to_have_text("losing move")
-        step_through_the_lines(page)
-        page.get_by_role("link", name="Before the move").last.click()
-        expect(page.locator("#now")).to_contain_text("Turn 6: bob (X) to move")
-        expect(page.locator("#now")).to_contain_text("loses by force to d4o/")
-        page.get_by_role("link", name="After c3o\\").press("Enter")
-        expect(page.locator("#now")).to_contain_text("Turn 7: alice (O) to move")
+def test_the_graph_on_a_phone(site, browser):
+    page = browser.new_page(viewport={"width": 390, "height": 740})
+    for name, scheme in (("octrix", "light"), ("octex", "dark")):
+        page.emulate_media(color_scheme=scheme)
+        page.goto((site / name / "101.html").as_uri())
+        found = Axe().run(page, context="#review")
+        assert not found.violations_count, found.generate_report()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    expect(page.locator("#now")).to_contain_text("alice won")
+    page.locator(".review-mark").last.click()
+    expect(page.locator("#now")).to_contain_text("Turn 6: a losing move by bob")
+    expect(page.locator("#stage")).to_be_in_viewport()
+    expect(page.locator("#moves [aria-current] .fault")).to_have_text("losing move")
+    step_through_the_lines(page)
+    page.get_by_role("link", name="Before the move").last.click()
+    expect(page.locator("#now")).to_contain_text("Turn 6: bob (X) to move")
+    expect(page.locator("#now")).to_contain_text("loses by force to d4o/")
+    page.get_by_role("link", name="After c3o\\").press("Enter")
+    expect(page.locator("#now")).to_contain_text("Turn 7: alice (O) to move")

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 
 import pytest
 
@@ -57,19 +58,19 @@ OWNERS = {
 JOINS = {("users", "_matches/ratings.py"), ("matches", "_mail/mail_log.py")}
 
 
+@cache
 def sources():
     """Without the two that carry rows from one database to another."""
-    for top in ("pbm", "commands"):
-        for path in (ROOT / top).rglob("*.py"):
-            if not path.match("_store/migrations.py") and not path.match("_backups/opt_outs.py"):
-                yield str(path.relative_to(ROOT / top)), ast.unparse(ast.parse(path.read_text()))
+    return {
+        str(path.relative_to(ROOT / top)): ast.unparse(ast.parse(path.read_text()))
+        for top in ("pbm", "commands")
+        for path in (ROOT / top).rglob("*.py")
+        if not path.match("_store/migrations.py") and not path.match("_backups/opt_outs.py")
+    }
 
 
-SOURCES = list(sources())
-
-
-def using(pattern):
-    return {name for name, source in SOURCES if re.search(pattern, source)}
+def using(table, pattern):
+    return {name for name, text in sources().items() if table in text and re.search(pattern, text)}
 
 
 def test_every_table_has_an_owner(club):
@@ -81,8 +82,8 @@ def test_every_table_has_an_owner(club):
 def test_only_the_owner_writes_and_only_its_package_reads(table):
     by_table = rf"\.table\('{table}'\)"
     writing = rf"(INTO|UPDATE|DELETE FROM) {table}\b|{by_table}\.(insert|upsert|update|delete)"
-    assert using(writing) == {OWNERS[table]}
+    assert using(table, writing) == {OWNERS[table]}
     package = OWNERS[table].partition("/")[0]
-    readers = using(rf"(FROM|JOIN) {table}\b|{by_table}")
+    readers = using(table, rf"(FROM|JOIN) {table}\b|{by_table}")
     readers.discard("_moderation/exporting.py")  # all that is held about a person
     assert {(table, name) for name in readers if not name.startswith(package)} <= JOINS

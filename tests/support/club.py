@@ -3,6 +3,7 @@
 import email
 import email.policy
 import mailbox
+import secrets
 from dataclasses import dataclass
 from email.utils import formatdate
 from functools import cache
@@ -13,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from pbm._accounts import addresses, passwords, users
 from pbm._chores import chores
-from pbm._home import DATABASE
+from pbm._home import DATABASE, KEY
 from pbm._mail.format.compose import compose
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
@@ -29,11 +30,14 @@ NO_CAPS = "[limits]\nmails_per_hour = 0\n"
 _numbers = count()
 #: A hash is slow on purpose, and most tests have the same few players.
 _hashed = cache(passwords.hashed)
+#: These take half of a tick's time, and do the same whether they run each hour or once.
+HOUSEKEEPING = ("keeping a copy of the settings", "deleting what has expired")
 
 
-def tick(home):
+def tick(home, but=()):
     """One round of the chores, in which a fault is raised. True if there is more to do."""
-    return any([chore(home) for chore in chores(home).values()])  # noqa: C419
+    due = [chore for name, chore in chores(home).items() if name not in but]
+    return any([chore(home) for chore in due])  # noqa: C419
 
 
 @cache
@@ -108,8 +112,9 @@ class Club:
         folder.mkdir(mode=0o700, exist_ok=True)
         (folder / "pbm.toml").write_text(settings)
         if not (folder / DATABASE).exists():
-            (folder / DATABASE).touch(0o600)
-            (folder / DATABASE).write_bytes(_empty_database())
+            for name, content in ((DATABASE, _empty_database()), (KEY, secrets.token_bytes(32))):
+                (folder / name).touch(0o600)
+                (folder / name).write_bytes(content)
         self.folder, self.now, self.seed = folder, 1_900_000_000.0, seed
         self.everything = []
         self.home = None
@@ -124,6 +129,7 @@ class Club:
         self.home.now = lambda: self.now
         self.home.dice = Random(self.seed)
         self.db = self.home.db
+        self.db.run("PRAGMA synchronous = OFF")  # no test cuts the power
 
     def add(self, name, password=None):
         with self.db.transaction():
@@ -179,9 +185,9 @@ class Club:
         """Let time pass, with a tick each hour."""
         post = Post()
         tick(self.home)
-        for _ in range(round(days * 24)):
+        for hours_left in reversed(range(round(days * 24))):
             self.now += HOUR
-            tick(self.home)
+            tick(self.home, but=HOUSEKEEPING if hours_left else ())
             if relay:
                 post += self.collect()
         return post

@@ -63,7 +63,6 @@ class Year:
     def __init__(self, folder, seed):
         self.random = Random(seed)
         self.club = _Server(folder, SETTINGS, (*PROMPT, *SILENT), seed)
-        self.club.db.run("PRAGMA synchronous = OFF")
         self.club.db.run("UPDATE users SET html = 0")  # which is slow to write
         #: The true time, which the server's clock sometimes leaves.
         self.now = self.club.now
@@ -130,7 +129,6 @@ class Year:
     def _restart(self):
         self.happened["restart"] += 1
         self.club.restart()
-        self.club.db.run("PRAGMA synchronous = OFF")
         game_time.interrupt(self.club.home)
 
     def _retry_later(self):

@@ -5,7 +5,6 @@ import re
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.support.browser import chromium
 from tests.tournaments.harness import Contest, members
 
 TOURNAMENTS = {
@@ -36,7 +35,7 @@ def www(club, mod, tmp_path):
     return tmp_path / "www"
 
 
-def test_each_format_has_a_page_that_links_its_games_and_suits_a_phone(www):
+def test_each_format_has_a_page_that_links_its_games_and_suits_a_phone(www, browser):
     for name, (game, _) in TOURNAMENTS.items():
         boards = re.findall(
             r'href="\.\./(\w+/\d+\.html)"', (www / f"tournaments/{name}.html").read_text()
@@ -49,13 +48,12 @@ def test_each_format_has_a_page_that_links_its_games_and_suits_a_phone(www):
     ]
     assert keyed == ["pairs", "seasons"]
     assert "enter soon" in (www / "tournaments/soon.html").read_text()
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 390, "height": 800})
-        for path in [www / "tournaments.html", *sorted(www.glob("tournaments/*.html"))]:
-            page.goto(path.as_uri())
-            page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
-            assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
-            for scheme in ("light", "dark") if path.stem in ("cup", "pairs") else ("light",):
-                page.emulate_media(color_scheme=scheme)
-                found = Axe().run(page)
-                assert not found.violations_count, found.generate_report()
+    page = browser.new_page(viewport={"width": 390, "height": 800})
+    for path in [www / "tournaments.html", *sorted(www.glob("tournaments/*.html"))]:
+        page.goto(path.as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
+        for scheme in ("light", "dark") if path.stem in ("cup", "pairs") else ("light",):
+            page.emulate_media(color_scheme=scheme)
+            found = Axe().run(page)
+            assert not found.violations_count, found.generate_report()

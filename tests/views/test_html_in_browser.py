@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.support.browser import chromium
 from tests.support.gallery import every_kind
 from tests.support.pages import page_of
 
@@ -62,9 +61,8 @@ def pages(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def tab(pages):  # after them, as their pictures need an event loop that Playwright would hold
-    with chromium() as browser:
-        yield browser.new_context(offline=True).new_page()
+def tab(pages, browser):  # in this order: pictures need an event loop, which Playwright then holds
+    return browser.new_context(offline=True).new_page()
 
 
 def show(tab, page, width, scheme="light"):

@@ -40,7 +40,6 @@ def test_any_text_is_run_or_refused(club, monkeypatch):
         "@",
     ]
     club.mail("alice", "octex challenge alice bob")
-    club.db.run("PRAGMA synchronous = OFF")
     monkeypatch.setattr(
         passwords, "is_right", lambda typed, _: typed != "hunter2"
     )  # spare 1000 hashes

@@ -1,7 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import chromium
 from tests.support.phone import open_page
 from tests.support.web import SETTINGS, WebBoard
 
@@ -17,12 +16,6 @@ def club(make_club):
 def web(club):
     with WebBoard(club) as web:
         yield web
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

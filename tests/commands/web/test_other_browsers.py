@@ -24,6 +24,7 @@ _ON_SCREEN = """([x, y]) => {
 }"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [WebKit, Firefox])
 def test_a_whole_game(club, web, kind, tmp_path):
     rng, tapped = Random(3), []
