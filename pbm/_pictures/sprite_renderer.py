@@ -5,9 +5,10 @@ copies are alike to the byte, which with a short palette makes the PNG small.
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from io import BytesIO
-from itertools import combinations
+from itertools import combinations, product
 from math import ceil, dist, floor
 
 from PIL import Image
@@ -18,10 +19,17 @@ from pbm.boards.drawing import PAPER
 
 _COLOUR = re.compile("#[0-9a-f]{6}")
 _MOST_COLOURS = 32
-#: A blend is left out of the palette if a colour that is in it lies this near.
-_NEAR = 20
+#: A blend is left out of the palette if a colour that is in it lies this near. An edge is a pixel
+#: wide, so the eye misses more there.
+_NEAR_IN_AREA, _NEAR_AT_EDGE = 20, 45
+#: The next level saves 4% of the bytes, and takes twice as long.
+_COMPRESSION = 7
 _PLAIN_TEXT = {"x", "y", "font-size", "text-anchor", "fill", "font-weight"}
 _BOX = ("x", "y", "width", "height")
+
+#: A colour as the drawing has it, and its opacity.
+_Paint = tuple[str, float]
+_Rgb = tuple[int, ...]
 
 _sprites = Sprites()
 
@@ -31,18 +39,19 @@ def from_sprites(drawing: Drawing) -> bytes | None:
     groups = {part.group.markup: part.group for part in drawing.parts if isinstance(part, Stamp)}
     shapes = [part for part in drawing.parts if isinstance(part, Shape)]
     shapes += (shape for group in groups.values() for shape in group.shapes)
-    paints = {shape.attributes.get(name, "none") for shape in shapes for name in ("fill", "stroke")}
-    colours = frozenset(paints - {"none"})
-    if not groups or len(colours) > _MOST_COLOURS or not all(map(_COLOUR.fullmatch, colours)):
-        return None
-    canvas = Image.new("RGB", (ceil(drawing.width), ceil(drawing.height)), PAPER)
     try:
+        paints = frozenset(paint for shape in shapes for paint in _paints_of(shape))
+        colours = {colour for colour, _ in paints}
+        if not groups or len(colours) > _MOST_COLOURS or not all(map(_COLOUR.fullmatch, colours)):
+            return None
+        canvas = Image.new("RGB", (ceil(drawing.width), ceil(drawing.height)), PAPER)
         for part in drawing.parts:
             _paste(canvas, part)
     except ValueError:
         return None
     file = BytesIO()
-    canvas.quantize(palette=_palette(colours), dither=Image.Dither.NONE).save(file, "PNG")
+    picture = canvas.quantize(palette=_palette(paints), dither=Image.Dither.NONE)
+    picture.save(file, "PNG", compress_level=_COMPRESSION)
     return file.getvalue()
 
 
@@ -91,16 +100,33 @@ def _pixel(number: float) -> int:
     return floor(number + 0.5)
 
 
-@lru_cache(maxsize=4)
-def _palette(colours: frozenset[str]) -> Image.Image:
-    """The picture's own colours exactly, then blends of each two for the edges between them."""
-    own = [tuple(bytes.fromhex(colour[1:])) for colour in sorted(colours)]
+@lru_cache(maxsize=16)
+def _palette(paints: frozenset[_Paint]) -> Image.Image:
+    """The picture's own colours exactly, what its see-through paints make of them, and blends."""
+    own = [_rgb(colour) for colour in sorted({colour for colour, _ in paints})]
+    tints = [(_rgb(colour), opacity) for colour, opacity in sorted(paints) if opacity < 1]
     chosen = own.copy()
-    for share in (0.5, 0.25, 0.75):
-        for one, other in combinations(own, 2):
-            blend = tuple(round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
-            if all(dist(blend, each) > _NEAR for each in chosen):
-                chosen.append(blend)
+
+    def add(under: _Rgb, over: _Rgb, share: float, near: float) -> None:
+        blend = tuple(round(a + (b - a) * share) for a, b in zip(under, over, strict=True))
+        if all(dist(blend, each) > near for each in chosen):
+            chosen.append(blend)
+
+    for under, (over, opacity) in product(own, tints):
+        add(under, over, opacity, _NEAR_IN_AREA)
+    for share, (one, other) in product((0.5, 0.25, 0.75), combinations(own, 2)):
+        add(one, other, share, _NEAR_AT_EDGE)
     palette = Image.new("P", (1, 1))
     palette.putpalette(bytes(channel for colour in chosen[:256] for channel in colour))
     return palette
+
+
+def _paints_of(shape: Shape) -> Iterator[_Paint]:
+    given = shape.attributes
+    for name in ("fill", "stroke"):
+        if (colour := given.get(name, "none")) != "none":
+            yield colour, float(given.get(f"{name}-opacity", 1)) * float(given.get("opacity", 1))
+
+
+def _rgb(colour: str) -> _Rgb:
+    return tuple(bytes.fromhex(colour[1:]))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from html import escape
+from itertools import chain, repeat
 from urllib.parse import quote
 
 from pbm._views import html_style as style
@@ -65,7 +66,7 @@ def render(
     blocks: Sequence[Block], address: str, link_subject: str, sources: Mapping[Picture, str]
 ) -> str:
     """Buttons write to `address`. `sources` has the pictures that were drawn."""
-    mailto = f"mailto:{quote(address, '@')}?subject={_quoted(link_subject)}&amp;body="
+    mailto = f"mailto:{quote(address, '@')}?subject={_quoted(link_subject)}&body="
     writer = _Writer(mailto, sources)
     # What is not prose goes, the largest first, until the page is small enough.
     while _bytes_sent(page := _PAGE.format(_preview(blocks), writer.all(blocks))) > MOST_BYTES:
@@ -143,6 +144,8 @@ class _Writer:
                 return self._keypad(block)
             case Board():
                 return self._board(block)
+            case SmallPrint([Paragraph(text)]):
+                return _tag("p", f"{style.PARAGRAPH};{style.SMALL}", _prose(text))
             case SmallPrint(blocks):
                 return _tag("div", style.SMALL, self.all(blocks))
             case HowToPlay(lines):
@@ -199,9 +202,11 @@ class _Writer:
         """Keys are cells, since classic Outlook gives nothing else a size."""
         tables = []
         for name, choices in block.groups:
+            # The first row gives the columns their width.
+            cells = chain([f"<td {style.KEYS_COLUMN}>"] * _KEYS_IN_ROW, repeat("<td>"))
             keys = [
-                f"<td {style.KEY_CELL}>{self._reply(label, reply, style.KEY)}</td>"
-                for label, reply in choices
+                f"{cell}{self._reply(label, reply, style.KEY)}</td>"
+                for cell, (label, reply) in zip(cells, choices, strict=False)
             ]
             rows = [
                 "".join(keys[at : at + _KEYS_IN_ROW]) for at in range(0, len(keys), _KEYS_IN_ROW)
@@ -228,7 +233,7 @@ def _tag(name: str, look: str, inside: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _quoted(text: str) -> str:
-    return quote(text.replace("\n", "\r\n"), safe="")  # as RFC 6068 has line breaks
+    return quote(text.replace("\n", "\r\n"), safe=":")  # as RFC 6068 has line breaks and colons
 
 
 def _lines(text: str) -> str:

@@ -68,7 +68,7 @@ RECORD = f"margin:0;padding:6px 0;border-top:{_LINE};font-size:14px"
 BUTTONS_CAPTION = "margin:0 0 6px;font-weight:600"
 # A link fills its cell, so that all of it can be tapped. Classic Outlook pads only the cell.
 _LINK = "display:block;text-decoration:none"
-#: This, KEY_CELL and those that start with KEYS are attributes, not styles.
+#: This and those that start with KEYS are attributes, not styles.
 BUTTON_TABLE = (
     'role=presentation cellpadding=0 cellspacing=0 style="display:inline-table;margin:0 6px 8px 0"'
 )
@@ -80,12 +80,14 @@ CARD_LINK = (
     f"{_LINK};width:60px;padding:14px 0;text-align:center;font-size:24px;font-weight:700;color:"
 )
 CARD_COLOURS = {"♣": "#22252a", "♠": "#22252a", "♦": "#c1121f", "♥": "#c1121f"}
+#: Its dark ground shows between the cells, as the lines between the keys.
 KEYS = (
-    'role=presentation cellpadding=0 cellspacing=0 style="display:inline-table;'
-    'margin:0 4px 6px 0;border-radius:10px;overflow:hidden;vertical-align:top;color:#fff"'
+    'role=presentation cellpadding=0 cellspacing=1 bgcolor=#114433 style="display:inline-table;'
+    "margin:0 4px 6px 0;border-radius:10px;overflow:hidden;vertical-align:top;line-height:44px;"
+    'color:#fff"'
 )
-KEYS_ROW = f"align=center bgcolor={_GREEN}"
-KEYS_NAME = "width=32 height=44 bgcolor=#114433"
-#: These two are short, as a letter may have hundreds of keys.
-KEY_CELL = "width=36"
-KEY = f"{_LINK};line-height:44px;color:#fff;border-left:1px solid #143"
+KEYS_ROW = f"align=center height=44 bgcolor={_GREEN}"
+KEYS_NAME = "width=32 bgcolor=#114433"
+KEYS_COLUMN = "width=36"
+#: It is short, as a letter may have hundreds of keys.
+KEY = f"{_LINK};color:#fff"
