@@ -190,7 +190,8 @@ def import_(call: Call) -> None:
     see it. Comments and variations are left out.
     """
     mail, name = call.request.mail, call.game.name
-    boards, known = uploads.take(call.home, call.user, call.game, [*mail.files, mail.text.encode()])
+    files = [*mail.files, mail.text.encode()]
+    boards, known = uploads.take(call.home, call.user, call.game, files, "mail")
     words = [f"Skipped, being here already: {counted(known, 'game')}."] * bool(known)
     if boards:
         numbers = listed(map(str, boards))

@@ -27,6 +27,7 @@ from pbm.commands._web import (
     downloads,
     game_page,
     guards,
+    import_page,
     join,
     moderate,
     my,
@@ -103,6 +104,7 @@ _ROUTES: tuple[_Route, ...] = (
     ("POST", f"{_BOARD}/act", board_actions.act),
     *people.ROUTES,
     *moderate.ROUTES,
+    *import_page.ROUTES,
 )
 
 

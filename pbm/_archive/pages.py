@@ -27,6 +27,7 @@ from pbm._archive.site_frames import picture
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import catalogue, on_offer, ratings
+from pbm._records.foreign import format_of
 from pbm._records.position import Position
 from pbm._records.setup import Setup
 from pbm._store.rows import Page
@@ -144,7 +145,8 @@ class Pages:
         home = self._home
         if name == "index":
             latest = list(site_lists.entries(catalogue.newest(home, kind.name, _LATEST)))
-            return "kind.html", {"kind": kind, "latest": latest, "ranges": self._ranges(kind)}
+            values = {"kind": kind, "latest": latest, "ranges": self._ranges(kind)}
+            return "kind.html", {**values, "file_format": format_of(kind)}
         if name == "standings":
             everyone = {kind.name: ratings.standings(home, kind.name, Page(_MOST_STANDINGS))}
             return "standings.html", {"tables": everyone, "most": _MOST_STANDINGS, "kind": kind}

@@ -5,6 +5,7 @@ Nobody vouches for such a game, so it is unrated, belongs to no account and keep
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from pbm._accounts import limits, users
 from pbm._accounts.users import User
@@ -19,11 +20,13 @@ from pbm._runtime.time_slicing import Steps, computed
 from pbm.boards import Game
 from pbm.boards.files import FileFormat
 
-#: In one mail. They are stored in one go, while other mail waits.
+#: At one time. They are stored in one go, while other mail waits.
 MOST_EVENTS = 1000
 
 
-def take(home: Home, user: User, game: type[Game], files: Sequence[bytes]) -> tuple[range, int]:
+def take(
+    home: Home, user: User, game: type[Game], files: Sequence[bytes], way: Literal["mail", "web"]
+) -> tuple[range, int]:
     """The new boards, and how many games were here already. Other kinds of file are passed over."""
     if not (form := format_of(game)):
         raise Refusal(f"{game.title} has no file format that other programs write.")
@@ -31,6 +34,8 @@ def take(home: Home, user: User, game: type[Game], files: Sequence[bytes]) -> tu
         raise Refusal(
             f"No {form.name.upper()} was found in this mail. "
             "Attach a file of up to 100 kB, or paste its text as the body."
+            if way == "mail"
+            else f"That is not {form.name.upper()}. Choose such a file, or paste its text."
         )
     records = computed(("upload", game.name, *files), _records(game, form, files))
     if limits.IMPORTS.is_spent(home, user, extra=1 - len(records)):
@@ -48,7 +53,7 @@ def take(home: Home, user: User, game: type[Game], files: Sequence[bytes]) -> tu
     boards = range(first, first + batch.tally.imported)
     if boards:
         limits.IMPORTS.add(home, user, amount=len(boards))
-        with audit.acting(user, "mail"):
+        with audit.acting(user, way):
             audit.record(home, "import", f"{game.name} {' '.join(map(str, boards))}")
     return boards, len(records) - len(boards)
 
@@ -60,7 +65,7 @@ def _records(game: type[Game], form: FileFormat, files: Sequence[bytes]) -> Step
         for count, record in enumerate(steps):
             if count > MOST_EVENTS:
                 raise Refusal(
-                    f"One mail may bring {MOST_EVENTS:,} turns at most. Send fewer games."
+                    f"One import may have {MOST_EVENTS:,} turns at most. Send fewer games."
                 )
             records += [record] if record else []
             yield

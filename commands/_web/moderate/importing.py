@@ -1,7 +1,6 @@
 """Adding members from a list: first what would happen, and then just that."""
 
 import asyncio
-from base64 import b64decode
 
 from aiohttp import web
 
@@ -10,13 +9,10 @@ from pbm._moderation import enrolling, spreadsheet
 from pbm._moderation.enrolling import Import
 from pbm._requests.caller import Proof
 from pbm._text import counted
-from pbm.commands._web import guards
+from pbm.commands._web import file_forms
 from pbm.commands._web.moderate import deeds
 from pbm.commands._web.moderate.showing import Values, shared_values, shown_in
 from pbm.commands._web.visit import Answer, Visit
-
-#: The file comes as base64, within the form's JSON.
-_MOST_BYTES = spreadsheet.MAX_BYTES * 4 // 3 + guards.MOST_BYTES
 
 
 @shown_in("moderate_import.html")
@@ -26,13 +22,7 @@ def page(visit: Visit) -> Values:
 
 async def upload(visit: Visit) -> web.Response:
     """The list is sent again with the yes, so that the server keeps no addresses in between."""
-    guards.require_own_page(visit.home.settings, visit.request)
-    await visit.reading(lambda: deeds.require_moderator(visit))  # before so much is read
-    visit.fields = await guards.read_fields(visit.request, _MOST_BYTES)
-    try:
-        data = b64decode(visit.text("file"), validate=True) or visit.text("pasted").encode()
-    except ValueError:
-        raise Refusal("The file did not arrive whole. Choose it again.") from None
+    data = await file_forms.read(visit, spreadsheet.MAX_BYTES, deeds.require_moderator)
     if not data.strip():
         raise Refusal("Choose a file, or type some addresses.")
     sheet = await asyncio.to_thread(spreadsheet.read, data, visit.text("file name"))

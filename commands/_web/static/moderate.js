@@ -1,4 +1,4 @@
-// What the moderator's pages need besides their forms: links to copy, and the import's file.
+// What the moderator's pages need besides their forms: links to copy, and the import's plan.
 // @ts-check
 "use strict";
 {
@@ -30,28 +30,9 @@
   const list = document.getElementById("list");
   if (list instanceof HTMLFormElement) {
     const plan = byId("plan");
-    const chooser = /** @type {HTMLInputElement} */ (byId("chooser"));
     const [file, name, pasted] = [list.file, list["file name"], list.pasted];
     // A plan is for one list, and goes when that changes.
     list.addEventListener("input", () => plan.replaceChildren());
-    pasted.addEventListener("input", () => {
-      chooser.value = file.value = name.value = "";
-    });
-    chooser.addEventListener("change", () => {
-      const [chosen] = chooser.files ?? [];
-      file.value = pasted.value = "";
-      if (!chosen) return;
-      if (chosen.size > Number(chooser.dataset.most))
-        return tell(chooser.dataset.tooLong ?? "", true, { source: list });
-      const reader = new FileReader();
-      reader.onerror = () => tell("That file cannot be read.", true, { source: list });
-      reader.onload = () => {
-        file.value = String(reader.result).split(",")[1] ?? "";
-        name.value = chosen.name;
-        list.requestSubmit();
-      };
-      reader.readAsDataURL(chosen);
-    });
     list.addEventListener("done", (event) => {
       plan.innerHTML = answerIn(event).plan;
       const form = plan.querySelector("form");
