@@ -208,6 +208,10 @@ class Game(ABC):
         """The number that players give the next move, if they do not count each turn."""
         return None
 
+    def yes_and_no(self, side: str) -> tuple[str, str] | None:
+        """The canonical moves that say yes and no, if a side to move is asked such a question."""
+        return None
+
     def example_move(self, side: str) -> str:
         """The canonical move that shows a side to move how to write one."""
         return next(iter(self.legal_moves(side)))

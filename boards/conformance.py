@@ -243,6 +243,12 @@ def _check_position(game: Game) -> None:
     )
     number = game.move_number() if movers else None
     _require(number is None or (type(number) is int and number > 0), "move_number() counts from 1")
+    for side in still_in.intersection(movers):
+        answers = game.yes_and_no(side)
+        _require(
+            answers is None or len(set(answers).intersection(game.legal_moves(side))) == 2,
+            "yes_and_no() must give two legal moves, or None",
+        )
     members = [side for team in game.teams() for side in team]
     _require(sorted(members) == sorted(game.sides), "teams() must hold each side once")
     if movers:

@@ -78,6 +78,10 @@ class Backgammon(Game):
         state = self.state
         return iter(_referee.words_for(state) or spelled_plays(state.board, state.dice))
 
+    def yes_and_no(self, side: str) -> tuple[str, str] | None:
+        words = _referee.words_for(self.state)
+        return (words[0], words[1]) if self.state.actor != self.state.turn and words else None
+
     def example_move(self, side: str) -> str:
         """One that moves two checkers, if there is any."""
         return max(self.legal_moves(side), key=lambda move: move.count(" ") == 1)

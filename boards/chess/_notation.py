@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import chess
 
@@ -17,20 +18,31 @@ _NUMBER = r"(?:[0-9]{1,4} ?\.[. ]{0,6}|\.{1,3} ?)?"
 # A lone question mark is left out, since "Nf3?" may well be a question.
 _REMARK = r"(?: ?e\.? ?p\.?)?(?: ?(?:\+\+?|#|ch|check|mate|checkmate))?(?: ?(?:!!?|!\?|\?!))?"
 _MOVE = re.compile(
-    rf"{_NUMBER}(?:(?P<piece>{_NAMES}|[kqrbnp]) ?(?:on |from )?)??(?P<file>[a-h])?(?P<rank>[1-8])?"
+    rf"{_NUMBER}(?:(?P<piece>{_NAMES}|kt|[kqrbnp]) ?(?:on |from )?)??"
+    r"(?P<file>[a-h])?(?P<rank>[1-8])?"
     r" ?(?:(?P<takes>[x:]|takes(?: on)?)|-|to)? ?(?P<target>[a-h][1-8])"
     rf"(?: ?[=/(]? ?(?P<becomes>{_NAMES}|[kqrbn])\)?)?{_REMARK}",
     re.IGNORECASE | re.ASCII,
 )
+_WING = "short|king[ -]?side|long|queen[ -]?side"
 # With no dashes, "Ooo" is talk.
 _CASTLING = re.compile(
     rf"{_NUMBER}(?:(?P<short>[o0] ?- ?[o0])(?P<long> ?- ?[o0])?"
-    rf"|castles?(?: (?:(?P<king>short|king[ -]?side)|(?P<queen>long|queen[ -]?side)))?){_REMARK}",
+    rf"|castles?(?: (?:{_WING}))?|(?:{_WING}) castl(?:es?|ing)){_REMARK}",
+    re.IGNORECASE | re.ASCII,
+)
+_NEIGHBOURS = "|".join(f"{one}x{other}|{other}x{one}" for one, other in pairwise(chess.FILE_NAMES))
+#: A capture that names what is taken, or only its column: "pawn takes knight", "PxN" or "cxd".
+_CAPTURE = re.compile(
+    rf"{_NUMBER}(?:(?:(?P<piece>{_NAMES}|(?-i:[KQRBNP])) ?(?:x|takes|captures) ?(?:the |your )?"
+    rf"(?P<taken>{_NAMES}|(?-i:[QRBNP]))(?: (?:on |at )?(?P<target>[a-h][1-8]))?"
+    rf"|(?=(?:{_NEIGHBOURS}))(?P<file>.)x(?-i:(?P<onto>[a-h])))(?P<passing> en passant)?"
+    rf"|(?P<only_passing>en passant)){_REMARK}",
     re.IGNORECASE | re.ASCII,
 )
 _HOW_IT_MOVES = {
     chess.PAWN: "A pawn moves one square ahead to an empty square, or two from its start. "
-    "It captures one square diagonally ahead, as in exd5.",
+    "It captures one square diagonally ahead.",
     chess.KNIGHT: "A knight jumps two squares one way and one square to the side.",
     chess.BISHOP: "A bishop moves along a diagonal, and cannot jump.",
     chess.ROOK: "A rook moves along a row or a column, and cannot jump.",
@@ -89,6 +101,8 @@ def _check_number(board: chess.Board, text: str, move: chess.Move) -> None:
 def _read(board: chess.Board, text: str) -> chess.Move:
     if found := _CASTLING.fullmatch(text):
         return _castle(board, found)
+    if found := _CAPTURE.fullmatch(text):
+        return _capture(board, found)
     if not (found := _MOVE.fullmatch(text)) or not (wishes := _wishes(found)):
         raise UnreadableMove(
             "Write a move as the piece's letter and its new square, such as Nf3, or e4 for a pawn. "
@@ -132,6 +146,8 @@ def _wishes(found: re.Match[str]) -> list[_Wish]:
 
 
 def _piece(word: str | None) -> chess.PieceType | None:
+    if word and word.lower() == "kt":
+        return chess.KNIGHT
     names = chess.PIECE_NAMES if word and len(word) > 1 else chess.PIECE_SYMBOLS
     return names.index(word.lower()) if word else None
 
@@ -190,10 +206,30 @@ def _or_the_pawn(board: chess.Board, found: re.Match[str]) -> str:
     return ""
 
 
+def _capture(board: chess.Board, found: re.Match[str]) -> chess.Move:
+    def fits(move: chess.Move) -> bool:
+        start, end = chess.square_name(move.from_square), chess.square_name(move.to_square)
+        taken = board.piece_type_at(move.to_square) or chess.PAWN
+        return (
+            board.piece_type_at(move.from_square) == (_piece(found["piece"]) or chess.PAWN)
+            and _piece(found["taken"]) in (None, taken)
+            and start.startswith((found["file"] or "").lower())
+            and end.startswith((found["target"] or found["onto"] or "").lower())
+            and (board.is_en_passant(move) or not (found["passing"] or found["only_passing"]))
+        )
+
+    if not (moves := list(filter(fits, board.generate_legal_captures()))):
+        raise IllegalMove("No such capture is possible now.")
+    if moves[1:]:
+        options = " or ".join(sorted(map(board.san, moves)))
+        raise IllegalMove(f"More than one move fits that. Write {options}.")
+    return moves[0]
+
+
 def _castle(board: chess.Board, found: re.Match[str]) -> chess.Move:
     moves = {board.is_kingside_castling(move): move for move in board.generate_castling_moves()}
-    if found["short"] or found["king"] or found["queen"]:
-        is_short = not (found["long"] or found["queen"])
+    if found["short"] or re.search(_WING, found[0].lower()):
+        is_short = not (found["long"] or re.search("long|queen", found[0].lower()))
     elif len(moves) == 2:
         raise IllegalMove("You can castle on either side. Write O-O or O-O-O.")
     else:

@@ -132,6 +132,9 @@ class Go(GridGame):
     def can_be_rated(self) -> bool:
         return not self.chosen["handicap"]
 
+    def yes_and_no(self, side: str) -> tuple[str, str] | None:
+        return (AGREE, RESUME) if self.position.phase is Phase.ANSWERING else None
+
     def example_move(self, side: str) -> str:
         position = self.position
         if position.phase is Phase.PLAYING:

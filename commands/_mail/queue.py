@@ -15,6 +15,7 @@ from pbm._runtime.time_slicing import computed
 from pbm._views import boards
 from pbm._views.matches import from_seat_of
 from pbm._views.positions import position_view
+from pbm.boards import IllegalMove, UnreadableMove
 from pbm.commands._mail import previews
 from pbm.commands._mail.grammar import board_and_turn, move_and_turn
 from pbm.commands._mail.table import Call, WrongShape, verb
@@ -37,6 +38,7 @@ def queue(call: Call) -> None:
 
     A plain move is played whatever the others do, if it is legal then. A line of the form
     "if THEIRS then MINE" is played only if they make that move, and may have up to ten such pairs.
+    After a single "if", the moves may simply follow each other: "if 2...Nc6 3.Bb5 a6 4.Ba4".
     Ten lines may wait at once, and a line that fits comes before a plain move. "off" drops them
     all, and so does "!off" in a game that has a move of that name.
 
@@ -57,17 +59,36 @@ def keep(caller: Caller, match: Match, text: str, comment: str = "") -> None:
     if words.unmarked(text) == "off" and not words.taken_at(match, seat, [text]):
         caller.perform(match, queues.ClearQueue())
     else:
-        caller.perform(match, queues.Queue(Line(_line(text), comment)))
+        caller.perform(match, queues.Queue(Line(_line(match, text), comment)))
 
 
-def _line(text: str) -> list[str]:
+def _line(match: Match, text: str) -> list[str]:
     parts = re.split(r"\b(if|then)\b", text, flags=re.IGNORECASE)
     if len(parts) == 1:
         return ["", text]
     joints, moves = [part.lower() for part in parts[1::2]], [p.strip(" ,;") for p in parts[2::2]]
+    is_one_if = not parts[0] and all(moves) and joints in (["if"], ["if", "then"])
+    if is_one_if and not match.has_secrets and (row := _row(match, moves)):
+        return row
     if parts[0] or not all(moves) or joints != ["if", "then"] * (len(joints) // 2):
         raise WrongShape('A conditional line reads "if THEIRS then MINE", once or several times.')
     return moves
+
+
+def _row(match: Match, clauses: list[str]) -> list[str]:
+    """The moves of "if 2...Nc6 3.Bb5 a6 4.Ba4", or none if it must be read by its "then"."""
+    typed = re.sub("[,:] ", "; ", "; ".join(clauses)).split()
+    if len(typed) > MAX_PREVIEW:
+        return []
+    try:
+        moves = computed(match.key("row", *typed), try_out(match.position.copy(), typed, "line"))[1]
+    except (Refusal, IllegalMove) as error:
+        if clauses[1:] or isinstance(error.__cause__, UnreadableMove):
+            return []
+        raise
+    if len(moves) % 2 and moves[1:] and not clauses[1:]:
+        raise Refusal("A conditional line must end with a move of yours.")
+    return [] if len(moves) % 2 else list(moves)
 
 
 @verb(

@@ -23,7 +23,7 @@ class Trial(NamedTuple):
     made_up: bool
 
 
-def try_out(position: Position, words: Sequence[str]) -> Steps[Trial]:
+def try_out(position: Position, words: Sequence[str], noun: str = "preview") -> Steps[Trial]:
     """Play all the words, or raise the refusal that came furthest into them."""
     words = " ".join(words).replace(" ;", ";").split()
     start = Trial(position, (), make_up_chance(position))
@@ -37,7 +37,7 @@ def try_out(position: Position, words: Sequence[str]) -> Steps[Trial]:
             ways.pop()
             continue
         try:
-            further = _play(trial, " ".join(words[done:end]).removesuffix(";"))
+            further = _play(trial, " ".join(words[done:end]).removesuffix(";"), noun)
         except (IllegalMove, Refusal) as error:
             refusals.append((done, not isinstance(error.__cause__, UnreadableMove), error))
         else:
@@ -57,17 +57,17 @@ def _ends(words: Sequence[str], start: int) -> Iterator[int]:
     return iter(range(last, start, -1))
 
 
-def _play(trial: Trial, text: str) -> Trial:
+def _play(trial: Trial, text: str, noun: str) -> Trial:
     position, number = trial.position, len(trial.moves) + 1
     if position.over:
-        raise Refusal(f"The game is over before move {number} of the preview.")
+        raise Refusal(f"The game is over before move {number} of the {noun}.")
     side = position.to_move[0]
     try:
-        move = position.game.check(side, text)
+        move = position.check(side, text)
     except IllegalMove as error:
         # The game's refusal says "you" to whoever moves, who need not be its reader.
         whose = f", for {side}" * (number > 1)
-        raise IllegalMove(f"Move {number} of the preview{whose}: {error}") from error
+        raise IllegalMove(f"Move {number} of the {noun}{whose}: {error}") from error
     position = position.copy()
     position.apply(Event(side, move))
     return Trial(position, (*trial.moves, move), make_up_chance(position) or trial.made_up)

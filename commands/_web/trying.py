@@ -112,7 +112,7 @@ def _follow_taps(
 ) -> tuple[list[dict[str, object]], str]:
     """What can be tapped next, and the move if it is whole."""
     if typed := _typed(visit.text("typed")):
-        return [], position.game.check(side, typed)
+        return [], position.check(side, typed)
     return tap_choices.after(position, side, visit.texts("taps", MOST_TAPS))
 
 

@@ -9,7 +9,7 @@ from pbm._errors import Refusal
 from pbm._matches import turns
 from pbm._matches.change import Action, Change
 from pbm._matches.facts import Accepted, HouseDeclinedDraw, Offered, Rejected
-from pbm._matches.match import Match, Seat
+from pbm._matches.match import Match, Seat, State
 from pbm._matches.refusals import AlreadyAgreed, OfferIsOpen
 from pbm._matches.turns import InPlaceOfMove
 from pbm._records.model import Act
@@ -109,6 +109,7 @@ class Accept(InPlaceOfMove):
         if is_challenged(change.match, change.seat):
             _accept_challenge(change)
             return
+        _require_no_move_meant(change)
         offer = _answerable(change.match, self.written)
         if change.seat.number in offer.seats:
             raise AlreadyAgreed("You have agreed already.")
@@ -120,6 +121,7 @@ class Accept(InPlaceOfMove):
 class Reject(InPlaceOfMove):
     def apply(self, change: Change) -> None:
         super().apply(change)
+        _require_no_move_meant(change)
         offer, seat = _answerable(change.match, self.written), change.seat
         own = seat.number == offer.seats[0]
         change.note(Rejected(seat.name, offer.turns, own, quiet=own and offer.quiet))
@@ -131,7 +133,7 @@ class Decline(Reject):
 
     def apply(self, change: Change) -> None:
         match, seat = change.match, change.seat
-        if match.offer:
+        if match.offer or asked_by_game(match, seat):
             super().apply(change)
         elif seat.moved or not turns.leaving_voids(match):
             match.require_in_play(seat)
@@ -144,6 +146,20 @@ def is_challenged(match: Match, seat: Seat) -> bool:
     """Whether a challenge is the one thing that waits for this player's answer."""
     is_asked = match.unanswered_for not in (None, seat.user_id)
     return is_asked and not (seat.moved or seat.accepted or match.offer)
+
+
+def asked_by_game(match: Match, seat: Seat) -> tuple[str, str] | None:
+    """The moves for yes and no, if nothing but the game asks this player, as with a double."""
+    if match.state is not State.PLAYING or match.offer or is_challenged(match, seat):
+        return None
+    side, position = match.side_of(seat), match.position
+    return position.seen_by(side).game.yes_and_no(side) if side in position.to_move else None
+
+
+def _require_no_move_meant(change: Change) -> None:
+    """A command may have been written for an offer that has lapsed, so it plays no move."""
+    if moves := asked_by_game(change.match, change.seat):
+        raise Refusal('To answer the last move, play "{}" or "{}".'.format(*moves))
 
 
 def _accept_challenge(change: Change) -> None:

@@ -252,12 +252,15 @@ def _check(match: Match, seat: Seat, text: str, turn: int | None) -> str:
     if seat.face_down and turn is None:
         raise AlreadyMoved(position.turn)
     side = match.side_of(seat)
-    return position.seen_by(side).game.check(side, text)
+    return position.seen_by(side).check(side, text)
 
 
 def _require_turn(match: Match, turn: int | None) -> None:
-    if turn is not None and turn != match.position.turn:
-        raise Refusal(f"That move is marked for another turn. This is turn {match.position.turn}.")
+    if turn is not None and turn != (now := match.position.turn):
+        which = f"This is turn {now}."
+        if match.position.game.move_number() is not None:
+            which = f'"#" counts the turns of both players, so this one is #{now}.'
+        raise Refusal(f"That move is marked for another turn. {which}")
 
 
 def is_before(home: Home, written: float, moment: float) -> bool:

@@ -14,11 +14,13 @@ from pbm._records.setup import Setup
 from pbm._records.standing import Ending, Standing
 from pbm._records.steps import Step, turn_as_seen
 from pbm._text import counted, listed
-from pbm.boards import CHANCE, Game, View
+from pbm.boards import CHANCE, Game, IllegalMove, UnreadableMove, View
 
 _LEAVING = {Act.RESIGN: "resigned", Act.FORFEIT: "ran out of time"}
 _ENDINGS = {*_LEAVING, Act.DECLINE, Act.DRAW, Act.RULE, Act.CANCEL}
 _CHECKPOINT_STEPS = 32
+#: As in "12. d4" and "12) d4". "1.5" is a number.
+_NUMBERED = re.compile(r"([0-9]{1,4})(?:\) ?|\. |\.(?=[^\W\d]))(.+)")
 
 
 class _Checkpoint(NamedTuple):
@@ -109,6 +111,21 @@ class Position(Standing):
         if (number := self.game.move_number()) is None:
             return f"{self.turn}."
         return f"{number}." if side == self.game.sides[0] else f"{number}..."
+
+    def check(self, side: str, text: str) -> str:
+        """`Game.check` for what a player typed, who may number a move as its list does."""
+        try:
+            return self.game.check(side, text)
+        except UnreadableMove:
+            if not (found := _NUMBERED.fullmatch(text)):
+                raise
+        move, number = self.game.check(side, found[2]), self.game.move_number() or self.turn
+        if int(found[1]) != number:
+            raise IllegalMove(
+                f"That is marked as number {found[1]}, and the next move is number {number}. "
+                f"If you mean it for this board, write {move}."
+            )
+        return move
 
     @property
     def latest(self) -> list[Step]:

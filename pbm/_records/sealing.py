@@ -16,7 +16,7 @@ _OPEN = {
     *Game.__annotations__,
 }
 #: These take a side, and tell only what that side knows.
-_FOR_OWN_SIDE = {"check", "legal_moves", "example_move", "tap_choices"}
+_FOR_OWN_SIDE = {"check", "legal_moves", "example_move", "tap_choices", "yes_and_no"}
 
 
 class KeptSecret(Refusal):

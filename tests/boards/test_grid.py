@@ -77,6 +77,7 @@ def test_moves_with_the_same_cells_end_in_buttons():
         ({"_status": lambda *_: "♞"}, "an empty box"),
         ({"example_move": lambda *_: "e2-e4"}, "must return 'e2-e4'"),
         ({"move_number": lambda _: 0}, "counts from 1"),
+        ({"yes_and_no": lambda *_: ("yes", "no")}, "two legal moves"),
         ({"switched_on": ("komi",)}, "switches of the server's"),
     ],
 )

@@ -7,6 +7,7 @@ from functools import cache
 
 from pbm._matches import offers, turns, words
 from pbm._matches.match import Match, Seat, State
+from pbm._records.position import Position
 from pbm._text import plain
 from pbm._vocabulary import (
     has,
@@ -67,11 +68,11 @@ def read(match: Match, seat: Seat, text: str) -> Legal | Unplayable | None:
     if match.state is not State.PLAYING or (match.has_secrets and not own_turn):
         # The game cannot be asked. Notation is known by its digits, and prose by its spaces.
         return Unplayable() if re.fullmatch(r"\S*[0-9]\S*", text) else None
-    reading = _read_in(match.position.seen_by(side).game, side if own_turn else movers[0], text)
+    reading = _read_in(match.position.seen_by(side), side if own_turn else movers[0], text)
     return reading if own_turn or not reading else Unplayable(too_early=isinstance(reading, Legal))
 
 
-def _read_in(game: Game, side: str, text: str) -> Legal | Unplayable | None:
+def _read_in(game: Game | Position, side: str, text: str) -> Legal | Unplayable | None:
     try:
         return Legal(game.check(side, text))
     except UnreadableMove:
@@ -114,8 +115,12 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     if match.state is not State.PLAYING or not match.is_in(seat):
         return []
     offer = offers.open_offer(match)
-    asked = bool(offer and seat in offers.waiting_for(match, offer))
-    taken = words.taken_at(match, seat, ("accept", "reject") if asked else ())
+    answers = offers.asked_by_game(match, seat)
+    if offer and seat in offers.waiting_for(match, offer):
+        taken = words.taken_at(match, seat, ("accept", "reject"))
+        yes, no = (words.MARK * (word in taken) + word for word in ("accept", "reject"))
+        answers = yes, no
+    asked = answers is not None
 
     @cache
     def reading(run: str, opens: bool) -> Legal | Unplayable | None:
@@ -127,8 +132,8 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
             if not agrees and starts_with(text, "no refusal"):
                 return None
             word = "accept" if agrees else "reject"
-        if asked and word in ("accept", "reject"):
-            return Legal(words.MARK * (word in taken) + word)
+        if answers and word in ("accept", "reject"):
+            return Legal(answers[word == "reject"])
         if word == "resign":
             return Legal(word) if Want.RESIGNATION in wants_in(text) else None
         if word == "swap" and match.position.may_swap(match.side_of(seat)):
@@ -142,8 +147,8 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     if not (may_be_secret or has(text, "correction") or has(text, "retraction")):
         kept = _without_talk(kept, text)
     is_open = asked and not any(isinstance(spot.reading, Legal) for spot in kept)
-    if is_open and has(text, "refusing an offer"):  # no one word of it is the answer
-        kept.append(Spot(0, 0, Legal(words.MARK * ("reject" in taken) + "reject")))
+    if answers and is_open and has(text, "refusing an offer"):  # no one word of it is the answer
+        kept.append(Spot(0, 0, Legal(answers[1])))
     return sorted(kept, key=lambda spot: spot.start)
 
 
@@ -194,6 +199,8 @@ def without(spot: Spot, text: str) -> str:
         before, after = before[:-1].rstrip(" "), after[1:].lstrip(" ")
     start = max((found.end() for found in _SENTENCE_END.finditer(before)), default=0)
     goes_on = after[:1].isalpha() and starts_with(after, "goes on a sentence")
+    rest = words_in(_CLAUSE_END.split(after)[0])
+    goes_on |= bool(rest) and all(is_a(word, "beside a move") for word in rest)
     if before[start:].strip() or goes_on:
         start = max((found.end() for found in _CLAUSE_END.finditer(before)), default=0)
         end = _CLAUSE_END.search(after)

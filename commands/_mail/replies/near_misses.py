@@ -40,10 +40,14 @@ def find(game: Game, side: str, line: str, *, readable: bool) -> NearMiss | None
     typed = _squeezed(line)
     if not typed or len(line) > _LONGEST_LINE:
         return _at_place(game, side, line) if len(line) <= _LONGEST_IN_WORDS else None
-    # A short word is near to some move by chance.
-    every = () if typed.isalpha() and len(typed) < 4 else game.legal_moves(side)
-    legal = {move: _squeezed(move) for move in islice(every, _MOST_MOVES)}
+    legal = {move: _squeezed(move) for move in islice(game.legal_moves(side), _MOST_MOVES)}
     shape = _shape(typed)
+    # As "OO" is, and "2319" in checkers.
+    undashed = [m for m, text in legal.items() if "-" in m and _undashed(text) == shape]
+    if len(undashed) == 1 and not readable:
+        return NearMiss(undashed)
+    if typed.isalpha() and len(typed) < 4:  # a short word is near to some move by chance
+        legal = {}
     if moves := [move for move, text in legal.items() if _shape(text) == shape]:
         return _if_few(moves)
     if at_place := _at_place(game, side, line):
@@ -111,6 +115,10 @@ def _letters(text: str) -> str:
 
 def _shape(text: str) -> str:
     return text.translate(_LOOKALIKES)
+
+
+def _undashed(move: str) -> str:
+    return _shape(move.replace("-", "").rstrip("+#"))
 
 
 def _is_swap(typed: str, move: str) -> bool:

@@ -84,7 +84,7 @@ def test_a_plan_is_played_when_it_fits(club, answer, plan):
 
 @pytest.mark.parametrize(
     "line",
-    ["if g5x/ then g3", "if g5 then g3o/", "if g5x/ g3o/", "queue 3g3g", "Note the gap at g3"],
+    ["if g5x/ then g3", "if g5 then g3o/", "if g5x/ then", "queue 3g3g", "Note the gap at g3"],
 )
 def test_a_failing_line_loses_no_move_and_leaks_nothing(club, answer, line):
     post = answer(f"$c3o/\n{line}\nvacation 2")
