@@ -157,7 +157,7 @@ class Visit:
             seen.mark_seen(self.home, mark)
             with self._limited() if limited else nullcontext():
                 answers[mark] = answer = work()
-            if len(answers) > _MOST_ANSWERS:
+            while len(answers) > _MOST_ANSWERS:
                 del answers[next(iter(answers))]
             return answer
 
