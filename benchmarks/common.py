@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -178,9 +179,15 @@ def family(pid):
 
 
 def cpu_seconds(pid):
-    """Of every thread, workers included."""
-    threads = (thread for folder in family(pid) for thread in folder.glob("task/*/schedstat"))
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+    """Of every thread, by the kind of its process."""
+    seconds = Counter()
+    for number, folder in enumerate(family(pid)):
+        kind = "other processes" if number else "main process"
+        if "sending_main" in (folder / "cmdline").read_text():
+            kind = "sending process"
+        for thread in folder.glob("task/*/schedstat"):
+            seconds[kind] += int(thread.read_text().split()[0]) / 1e9
+    return seconds
 
 
 def memory(pid, field="VmRSS", *, workers=True):

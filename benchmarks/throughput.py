@@ -1,8 +1,9 @@
-"""Moves through the real daemon over loopback, from SMTP in to both players' replies at a relay.
+"""Moves through the real daemon over loopback, from SMTP in to the players' letters at a relay.
 
-Every commit is durable, and every move is a Subject with a password. Each player has moved once
-before the timing starts, so the daemon knows their password and need not hash it again.
-Memory is read from /proc, so this runs on Linux only.
+Every commit is durable. Under `set mail turns`, a move is a reply to the letter that asked for it,
+and brings one letter with a picture. In the other measures it is a Subject with a password, which
+the daemon has verified before, and brings two. On a busy machine, go by the processor time.
+That and memory are read from /proc, so this runs on Linux only.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-from collections import deque
+from collections import defaultdict, deque
 from contextlib import ExitStack, closing
 from itertools import cycle, islice
 from pathlib import Path
@@ -21,8 +22,9 @@ from random import Random
 from statistics import median, quantiles
 from urllib.request import urlopen
 
-from benchmarks import ceiling, common, mailman
+from benchmarks import ceiling, common, mailman, replies
 from benchmarks.common import Report, memory, require
+from benchmarks.replies import Reply
 from benchmarks.wire import exchange, open_sink
 from pbm._home import DATABASE
 from pbm._matches.match import FIRST_BOARD
@@ -31,13 +33,19 @@ CONNECTIONS = 8
 #: Pairs of players.
 TABLES = 32
 WARM_UP = 8 * TABLES
+PAIRS = [(f"north{n}", f"south{n}") for n in range(TABLES)]
+BY_REPLY, DEFAULTS, NO_PICTURES = "by reply under turns", "default settings", "pictures off"
+MANY_GAMES, CEILING = "pictures off, many games", "the ceiling"
 #: Two rates to compare, and the least that their ratio should be.
 RATIOS = (
-    ("pictures off", "the ceiling", 0.4),
-    ("many games", "pictures off", 0.8),
-    ("pictures off", "release, pictures off", 1),
-    ("pictures on", "release, pictures on", 4),
-    ("pictures on", "Mailman", None),
+    (BY_REPLY, f"1.1, {BY_REPLY}", None),
+    (DEFAULTS, f"1.1, {DEFAULTS}", 2),
+    (DEFAULTS, f"1.0, {DEFAULTS}", None),
+    (DEFAULTS, "Mailman", 1.5),
+    (NO_PICTURES, CEILING, 0.4),
+    (NO_PICTURES, f"1.1, {NO_PICTURES}", None),
+    (NO_PICTURES, f"1.0, {NO_PICTURES}", 1),
+    (MANY_GAMES, NO_PICTURES, 0.8),
 )
 
 
@@ -45,10 +53,9 @@ def prepare(home, game, count, pictures, games=TABLES):
     """Mails for `count` moves, and the boards for them. So many games at a time take turns."""
     rng = Random(1)
     records = cycle([common.random_game(game, rng, 80) for _ in range(50)])
-    pairs = [(f"north{n}", f"south{n}") for n in range(TABLES)]
-    mails, tables = deque(), [(pair, deque()) for pair in islice(cycle(pairs), games)]
+    mails, tables = deque(), [(pair, deque()) for pair in islice(cycle(PAIRS), games)]
     with common.open_home(home, pictures) as server, server.db.transaction():
-        common.add_players(server, [name for pair in pairs for name in pair])
+        common.add_players(server, [name for pair in PAIRS for name in pair])
         for number, (pair, ahead) in zip(range(count), cycle(tables)):
             if not ahead:
                 events = next(records).events
@@ -66,19 +73,27 @@ class Contender:
     def __init__(self, running, sink, mails, hello=b"EHLO"):
         self.pid, self._port = running
         self._sink, self._mails, self._hello = sink, mails, hello
-        self.sent, self.size, self.rates, self.costs, self.waits = 0, 0, [], [], []
+        self._latest, self._costs = {}, defaultdict(list)
+        self._by_reply = any(isinstance(mail, Reply) for mail in mails)
+        self.moves, self.size, self.rates, self.waits = 0, 0, [], []
 
     async def send(self, count, connections=CONNECTIONS):
         """The seconds it took. The games are a multiple of CONNECTIONS: each keeps to one lane."""
         batch = [self._mails.popleft() for _ in range(count)]
         lanes = [batch[n::connections] for n in range(min(connections, count))]
-        self.sent += count
-        return await exchange(self._port, self._sink, lanes, self._hello)
+        # Among replies, the challenges take their time but are no moves.
+        self.moves += sum(isinstance(mail, Reply) == self._by_reply for mail in batch)
+        return await exchange(self._port, self._sink, lanes, self._hello, self._latest)
 
     async def round(self, count, alone):
-        before = common.cpu_seconds(self.pid)
-        self.rates.append(count / await self.send(count))
-        self.costs.append(1000 * (common.cpu_seconds(self.pid) - before) / count)
+        moves, before = self.moves, common.cpu_seconds(self.pid)
+        seconds = await self.send(count)
+        await asyncio.sleep(0.1)  # until it has recorded the last letters
+        moves = self.moves - moves
+        self.rates.append(moves / seconds)
+        spent = common.cpu_seconds(self.pid) - before
+        for kind, used in {"processor time": spent.total(), **spent}.items():
+            self._costs[kind].append(1000 * used / moves)
         for _ in range(alone):
             await asyncio.sleep(0.02)
             self.waits.append(1000 * await self.send(1))
@@ -91,12 +106,15 @@ class Contender:
     def add_to(self, report, name):
         spread = f"({min(self.rates):.0f} to {max(self.rates):.0f})"
         slow = quantiles(self.waits, n=20, method="inclusive")[-1]
-        report.add(name, self.rate, f"mails/s {spread}")
-        report.add("  processor time", median(self.costs), "ms a mail")
+        report.add(name, self.rate, f"moves/s {spread}")
+        (total, costs), *parts = self._costs.items()
+        report.add(f"  {total}", median(costs), "ms a move")
+        for kind, costs in parts if len(parts) > 1 else ():
+            report.add(f"    {kind}", median(costs), "ms a move")
         report.add("  one alone, median", median(self.waits), f"ms (95th percentile {slow:.0f})")
         report.add("  peak memory", memory(self.pid, "VmHWM"), "MiB")
         if self.size:
-            report.add("  a reply", self.size / 1000, "kB")
+            report.add("  a letter", self.size / 1000, "kB")
 
 
 def count_rows(path, table):
@@ -110,14 +128,19 @@ def stored_moves(home):
 
 def require_played(home, staged, contender):
     played = stored_moves(home) - staged
-    require(played == contender.sent, f"{contender.sent} moves were sent, and {played} played.")
+    require(played == contender.moves, f"{contender.moves} moves were sent, and {played} played.")
+
+
+def version_of(checkout):
+    return re.search(r"version = (\d+\.\d+)", (checkout / "setup.cfg").read_text())[1]
 
 
 def prepare_release(checkout, home, *arguments):
     """The release fills its own home, by its own copy of `prepare`."""
+    package = "tests.benchmarks" if version_of(checkout) == "1.0" else "benchmarks"
     script = (
         "import pickle, sys; from pathlib import Path; "
-        "from tests.benchmarks.throughput import prepare; "
+        f"from {package}.throughput import prepare; "
         f"mails = prepare(Path({str(home)!r}), *{arguments!r}); "
         "pickle.dump([tuple(mail) for mail in mails], sys.stdout.buffer)"
     )
@@ -129,45 +152,53 @@ async def compare(options, folder, sink, stack):
     def total(each_round):
         return WARM_UP + options.rounds * (each_round + options.alone)
 
-    async def start(name, each_round, *, pictures=False, release=None, games=TABLES):
+    async def start(way, each_round, release=None, games=TABLES):
+        name = f"{version_of(release)}, {way}" if release else way
         home, count = folder / name, total(each_round) + games
-        if release:
-            mails = prepare_release(release, home, options.game, count, pictures)
-        else:
-            mails = prepare(home, options.game, count, pictures, games)
+        pictures = way in (BY_REPLY, DEFAULTS)
+        wanted = home, options.game, 0 if way == BY_REPLY else count, pictures
+        mails = prepare_release(release, *wanted) if release else prepare(*wanted, games)
         homes[name] = home, stored_moves(home)
         running = stack.enter_context(common.daemon(home, sink.port, release))
+        if way == BY_REPLY:
+            await exchange(running.port, sink, [replies.settings(PAIRS)])
+            mails = replies.games(options.game, PAIRS, count)
         contender = Contender(running, sink, mails.copy())
         await contender.send(max(games, 2 * TABLES))
         await contender.send(TABLES)
-        require(sink.pictures == 2 * TABLES * pictures, f"{name}: {sink.pictures} pictures came.")
-        contender.size = sink.size // (2 * TABLES)
+        require(sink.pictures == sink.letters * pictures, f"{name}: {sink.pictures} pictures came.")
+        contender.size = sink.size // sink.letters
         entered[name] = contender, each_round
         return contender, mails
 
+    async def start_ceiling(moves, size):
+        copies = deque(move._replace(answered=(move.sender, ceiling.OPPONENT)) for move in moves)
+        program = [sys.executable, "-m", ceiling.__name__, folder / "ceiling.db", sink.port, size]
+        running = stack.enter_context(common.listener([*map(str, program)], folder / "ceiling.log"))
+        entered[CEILING] = (bare := Contender(running, sink, copies)), options.moves
+        await bare.send(WARM_UP)
+
     entered, homes = {}, {}
-    ours, moves = await start("pictures off", options.moves)
-    copies = deque(move._replace(answered=(move.sender, ceiling.OPPONENT)) for move in moves)
-    program = [sys.executable, "-m", ceiling.__name__, folder / "ceiling.db", sink.port, ours.size]
-    running = stack.enter_context(common.listener([*map(str, program)], folder / "ceiling.log"))
-    entered["the ceiling"] = (bare := Contender(running, sink, copies)), options.moves
-    await bare.send(WARM_UP)
-    if options.games:
-        await start("many games", options.moves, games=options.games)
-    if options.pictures:
-        await start("pictures on", options.pictures, pictures=True)
-    if options.release:
-        await start("release, pictures off", options.moves, release=options.release)
-    if options.release and options.pictures:
-        await start(
-            "release, pictures on", options.pictures, pictures=True, release=options.release
-        )
+    sizes = {BY_REPLY: options.replies, DEFAULTS: options.pictures, NO_PICTURES: options.moves}
+    for way, size in sizes.items():
+        if not size:
+            continue
+        ours, moves = await start(way, size)
+        for release in options.release:
+            if (way, version_of(release)) != (BY_REPLY, "1.0"):  # which has no `set mail turns`
+                await start(way, size, release)
+        if way == NO_PICTURES:
+            await start_ceiling(moves, ours.size)
+    if options.games and options.moves:
+        await start(MANY_GAMES, options.moves, games=options.games)
     for _ in range(options.rounds):  # in turns, so that a drift in speed falls on all alike
         for contender, each_round in entered.values():
             await contender.round(each_round, options.alone)
     for name, (home, staged) in homes.items():
         require_played(home, staged, entered[name][0])
-    require(count_rows(folder / "ceiling.db", "mails") == bare.sent, "the ceiling lost mail.")
+    if CEILING in entered:
+        stored = count_rows(folder / "ceiling.db", "mails")
+        require(stored == entered[CEILING][0].moves, "the ceiling lost mail.")
 
     if options.mailman:  # last, as its runners poll even when idle
         echoes = deque(
@@ -208,10 +239,10 @@ async def soak(options, folder, sink, stack):
         for page in ("", f"{options.game}/{FIRST_BOARD + number}.html"):
             await asyncio.to_thread(lambda page=page: urlopen(f"{url}/{page}").read())
         sizes.append(memory(ours.pid))
-        report.add(f"after {ours.sent:,} moves", sizes[-1], f"MiB, at {rate:.0f} moves/s")
+        report.add(f"after {ours.moves:,} moves", sizes[-1], f"MiB, at {rate:.0f} moves/s")
     require_played(home, staged, ours)
-    report.add("peak of the daemon", memory(ours.pid, "VmHWM", workers=False), "MiB", under=120)
-    report.add("peak with its workers", memory(ours.pid, "VmHWM"), "MiB")
+    report.add("peak of the daemon", memory(ours.pid, "VmHWM", workers=False), "MiB")
+    report.add("peak of all its processes", memory(ours.pid, "VmHWM"), "MiB", under=200)
     report.add("the end against the middle", sizes[-1] / sizes[4], "times", under=1.05)
     report.show()
 
@@ -227,21 +258,22 @@ def main():
     add = parser.add_argument
     add("--game", choices=["octex", "octilite", "octi", "octi3base"], default="octex")
     add("--rounds", type=int, default=5)
-    add("--moves", type=int, default=1000, help="in a round")
+    add("--replies", type=int, default=320, help="moves in a round by reply; 0 for none")
+    add("--pictures", type=int, default=320, help="moves in a round with pictures on; 0 for none")
+    add("--moves", type=int, default=1000, help="in a round with pictures off; 0 for none")
     add("--alone", type=int, default=20, help="moves sent one at a time, in a round")
-    add("--pictures", type=int, default=160, help="moves in a round with pictures on; 0 for none")
     add("--games", type=int, default=1000, help="in play at once, beside the usual 32; 0 for none")
-    add("--release", type=Path, metavar="CHECKOUT", help="of version 1.0.0, with its own .venv")
+    add("--release", type=Path, nargs="+", default=[], metavar="CHECKOUT", help="each with a .venv")
     add("--mailman", type=Path, metavar="PATH", help="Mailman 3's `mailman` script")
     add("--echoes", type=int, default=200, help="commands in a round for Mailman")
     add("--soak", type=int, metavar="MOVES", help="only watch the memory, over this many moves")
     common.add_folder_option(parser)
     options = parser.parse_args()
-    if min(options.rounds, options.moves, options.echoes, options.alone - 1) < 1:
-        parser.error("a run takes a round or more, with some moves, and two or more alone")
+    if min(options.rounds, options.echoes, options.alone - 1) < 1:
+        parser.error("a run takes a round or more, with some echoes, and two or more alone")
     if options.games % CONNECTIONS or options.games < 0:
         parser.error(f"--games takes a multiple of {CONNECTIONS}")
-    options.release = options.release and options.release.absolute()
+    options.release = [checkout.absolute() for checkout in options.release]
     if options.soak is not None and options.soak < 10:
         parser.error("--soak takes 10 moves or more")
     asyncio.run(run(options))

@@ -4,9 +4,11 @@ import asyncio
 import re
 from collections import Counter
 from contextlib import asynccontextmanager
+from functools import partial
 from time import perf_counter
 
 from benchmarks.common import require
+from benchmarks.replies import Reply
 
 #: A run is given up after this long without a reply.
 SILENT_SECONDS = 60
@@ -20,15 +22,20 @@ class Sink:
         self.port = 0
         self.expect([])
 
-    def expect(self, mails):
+    def expect(self, mails, latest=None):
+        self._latest = {} if latest is None else latest
+        self._arrived = asyncio.Event()
         self._wanted = Counter(address for mail in mails for address in mail.answered)
         self._missing = self._wanted.total()
         self._got, self._refusals = Counter(), []
         self._complete = asyncio.Event()
-        self.size = self.pictures = self.last_at = 0
+        self.letters = self.size = self.pictures = self.last_at = 0
 
     def take(self, address, raw):
         self._got[address] += 1
+        self._latest[address] = raw
+        self._arrived.set()
+        self.letters += 1
         self.size += len(raw)
         self.pictures += b"image/png" in raw
         if (subject := _SUBJECT.search(raw)[1]).endswith(b"Error"):
@@ -37,6 +44,13 @@ class Sink:
         self.last_at = perf_counter()
         if not self._missing or self._refusals:
             self._complete.set()
+
+    async def letter_for(self, address, count):
+        """The latest, once so many have come."""
+        while self._got[address] < count:
+            self._arrived.clear()
+            await self._arrived.wait()
+        return self._latest[address]
 
     async def everything(self):
         """Wait for the expected replies, and make sure that they are all that came."""
@@ -125,33 +139,34 @@ class _Sending(asyncio.Protocol):
             self.done.set_result(fault)
 
 
-def _script(mails):
-    script = []
-    for mail in mails:
-        script += [f"MAIL FROM:<{mail.sender}>\r\n".encode(), f"RCPT TO:<{mail.to}>\r\n".encode()]
-        script += [b"DATA\r\n", mail.raw + b".\r\n"]
-    return script
+async def _say_all(sender, lane, sink):
+    due = Counter()
+    for each in lane:
+        mail = each
+        if isinstance(each, Reply):
+            mail = each.written(await sink.letter_for(each.sender, due[each.sender]))
+        due.update(mail.answered)
+        envelope = f"MAIL FROM:<{mail.sender}>\r\n", f"RCPT TO:<{mail.to}>\r\n"
+        sender.start([*map(str.encode, envelope), b"DATA\r\n", mail.raw + b".\r\n"])
+        fault = await sender.done
+        require(not fault, f"a mail was not taken: {fault}")
 
 
-async def _all_said(senders, seconds):
-    faults = await asyncio.wait_for(asyncio.gather(*(each.done for each in senders)), seconds)
-    require(not any(faults), f"a mail was not taken: {faults}")
+async def exchange(port, sink, lanes, hello=b"EHLO", latest=None):
+    """Seconds from the first MAIL to the last reply. Each lane of mails has a connection.
 
-
-async def exchange(port, sink, lanes, hello=b"EHLO"):
-    """Seconds from the first MAIL to the last reply. Each lane of mails has a connection."""
-    scripts, senders = [_script(lane) for lane in lanes], []
+    `latest` keeps each address's latest letter, for a `Reply` in a later exchange.
+    """
+    senders = []
     try:
         for _ in lanes:
             connect = asyncio.get_running_loop().create_connection
             senders.append((await connect(lambda: _Sending(hello), "127.0.0.1", port))[1])
-        await _all_said(senders, SILENT_SECONDS)
-        sink.expect(mail for lane in lanes for mail in lane)
+        greeted = asyncio.gather(*(each.done for each in senders))
+        require(not any(await asyncio.wait_for(greeted, SILENT_SECONDS)), "no greeting came.")
+        sink.expect((mail for lane in lanes for mail in lane), latest)
         start = perf_counter()
-        for sender, script in zip(senders, scripts, strict=True):
-            sender.start(script)
-        await _all_said(senders, SILENT_SECONDS + sum(map(len, lanes)))
-        await sink.everything()
+        await asyncio.gather(sink.everything(), *map(partial(_say_all, sink=sink), senders, lanes))
         return sink.last_at - start
     finally:
         for sender in senders:
