@@ -1,7 +1,7 @@
 """What `Game.engine` returns: a game's own search, which the house uses in place of its own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from math import inf
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -15,6 +15,8 @@ __all__ = ["WORK_PER_SECOND", "Budget", "Engine", "Rated", "Spent"]
 WORK_PER_SECOND = 100_000
 #: The work of trying one move through the plugin contract.
 STEP = 8
+#: How many of the best moves need a true value, so that one is left if another is refuted.
+BEST_FEW = 3
 
 
 class Spent(Exception):
@@ -84,6 +86,9 @@ class Engine(ABC):
     The same `rng` and amount of work must give the same answer.
     """
 
+    #: The value that level 1 steers for: a little behind.
+    gentle_aim = -0.2
+
     def __init__(self, game: "Game", side: str, rng: Random) -> None:
         self.game, self.side, self.rng = game, side, rng
 
@@ -94,6 +99,19 @@ class Engine(ABC):
     @abstractmethod
     def rate(self, moves: list[str], budget: Budget) -> list[Rated]:
         """Any canonical moves, best first: near wins before far, and far losses before near."""
+
+    def rate_best(self, moves: list[str], asked: Collection[str], budget: Budget) -> list[Rated]:
+        """As `rate`, but a move that is not `asked` or among the `BEST_FEW` may be left out.
+
+        Hints and reviews use this. The same work goes much deeper if it is spent on those few.
+        """
+        return self.rate(moves, budget)
+
+    def rate_twice(self, moves: list[str], asked: Collection[str], budget: Budget) -> list[Rated]:
+        """One way to write `rate_best`: a short look at all moves, and a long one at a few."""
+        rated = self.rate(moves, budget.part(1 / 3))
+        best = [each.move for each in rated[: 2 * BEST_FEW]]
+        return self.rate(list(dict.fromkeys([*best, *asked])), budget)
 
     def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
         """The best of the moves, after each is misjudged by a random amount of about `blur`."""
