@@ -86,6 +86,10 @@ class Checkers(GridGame):
     def move_number(self) -> int:
         return self._turns // 2 + 1
 
+    def example_move(self, side: str) -> str:
+        moves = list(self.legal_moves(side))
+        return "11-15" if "11-15" in moves else moves[0]
+
     def cells_of(self, move: str) -> Sequence[str]:
         return squares_of(move)
 

@@ -8,10 +8,10 @@ from pbm.boards.go._position import AGREE, DEAD, PASS, RESUME, Phase, Position
 _POINT = r"[a-z] ?[0-9]{1,2}"
 _POINTS = rf"{_POINT}(?:(?:, ?| |,? and ){_POINT})*"
 _MARKING = re.compile(
-    rf"dead(?: stones?| groups?)?:? ?(?:none|{_POINTS})?|(?:none|{_POINTS}) (?:is |are )?dead"
+    rf"dead(?: stones?| groups?)?:? ?(?:none|{_POINTS})?|(?:none|nothing|{_POINTS}) (?:is |are )?dead"
 )
 _ANSWERS = {AGREE: AGREE} | dict.fromkeys(
-    [RESUME, "disagree", "don't agree", "do not agree"], RESUME
+    [RESUME, "play on", "disagree", "don't agree", "do not agree"], RESUME
 )
 _NOW = {
     Phase.PLAYING: "Dead groups are marked and agreed only after two passes in a row, and only "

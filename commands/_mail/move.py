@@ -121,9 +121,8 @@ def _take_turn(
     call.caller.require_in_order(f"board {match.id}", harmless=harmless)
     # A record reads "A resign" as a resignation, so that word is never a game's.
     is_move = word not in _WORDS or (word != "resign" and words.taken_at(match, seat, [text]))
-    answers = None if is_move or replied_to is None else offers.asked_by_game(match, seat)
-    if answers and text.lower() in ("accept", "reject", "decline"):
-        text, is_move = answers[word != "accept"], True
+    if replied_to is not None and (meant := offers.move_for_word(match, seat, text)):
+        text, is_move = meant, True
     try:
         action: turns.Move | turns.InPlaceOfMove
         if is_move:

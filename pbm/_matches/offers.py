@@ -156,6 +156,13 @@ def asked_by_game(match: Match, seat: Seat) -> tuple[str, str] | None:
     return position.seen_by(side).game.yes_and_no(side) if side in position.to_move else None
 
 
+def move_for_word(match: Match, seat: Seat, word: str) -> str:
+    """The move that "accept", "reject" or "decline" means in a reply to that question, or ""."""
+    word = word.lower()
+    moves = asked_by_game(match, seat) if word in ("accept", "reject", "decline") else None
+    return moves[word != "accept"] if moves else ""
+
+
 def _require_no_move_meant(change: Change) -> None:
     """A command may have been written for an offer that has lapsed, so it plays no move."""
     if moves := asked_by_game(change.match, change.seat):

@@ -28,6 +28,7 @@ _ATOM = re.compile(r"[^\W_]+(?:['\u2019][^\W\d_]+)?|[^\s\ufe0e\ufe0f]")
 _SENTENCE_END = re.compile(r"[.!?]+(?!\S)|\n")
 #: One word after "and", as in "7S and hope", is no clause.
 _CLAUSE_END = re.compile(r"[.!?,;]+(?!\S)|\n| [-\u2013\u2014](?= )|(?:^| )and(?= \w+ \w|$)")
+_FACE = re.compile(r"[:;]-?[()DP](?!\w)")
 _WORD = re.compile(r"\S*[^\s.,;!?]")
 #: Any run of up to so many atoms, or whole words, is tried as a move, and so is each line.
 _LONGEST_RUN, _MOST_WORDS = 9, 4
@@ -68,6 +69,7 @@ def read(match: Match, seat: Seat, text: str) -> Legal | Unplayable | None:
     if match.state is not State.PLAYING or (match.has_secrets and not own_turn):
         # The game cannot be asked. Notation is known by its digits, and prose by its spaces.
         return Unplayable() if re.fullmatch(r"\S*[0-9]\S*", text) else None
+    text = offers.move_for_word(match, seat, text) or text
     reading = _read_in(match.position.seen_by(side), side if own_turn else movers[0], text)
     return reading if own_turn or not reading else Unplayable(too_early=isinstance(reading, Legal))
 
@@ -206,7 +208,8 @@ def without(spot: Spot, text: str) -> str:
         end = _CLAUSE_END.search(after)
         before = before[:start].removesuffix(" and").rstrip(" ,;-\u2013\u2014")
         after = after[end.start() :].lstrip(" ").removeprefix("and ") if end else ""
-    after = after.lstrip(" ,;:.!?-\u2013\u2014")
+    if not _FACE.match(after):
+        after = after.lstrip(" ,;:.!?-\u2013\u2014")
     if not before or before.endswith("\n"):
         return (before + after.removeprefix("\n")).strip()
     return (before + " " * (not after.startswith("\n")) + after).strip()

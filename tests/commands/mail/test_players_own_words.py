@@ -128,6 +128,8 @@ def test_yes_and_no_answer_what_the_game_asks(club, game, moves, yes, no):
         "yes": f"Did you mean {yes}?",
         "I accept": f"Did you mean {yes}?",
         "no": f"Did you mean {no}?",
+        f"accept\nno wait, {no}": f"Did you mean {no}?",
+        f"decline\nactually {yes}": f"Did you mean {yes}?",
     }.items():
         assert answer in outcome(club, letter, words), words
     with taken_back(club):
@@ -145,6 +147,16 @@ def test_accept_means_the_draw_while_one_is_on_offer(club):
 
 def test_a_second_pass_in_words_is_asked_about(club):
     assert "Did you mean pass?" in outcome(club, board_after(club, "go", "pass"), "I pass too")
+
+
+def test_go_is_counted_in_plain_words(club):
+    letter = board_after(club, "go", "c3 pass pass")
+    letter = club.reply(letter, "Nothing is dead").assert_accepted().to("alice")
+    assert "played resume." in outcome(club, letter, "play on")
+
+
+def test_a_face_beside_a_move_stays_whole(club):
+    assert "alice writes: :)" in outcome(club, board_after(club, "chess"), "e4 :)")
 
 
 def test_starting_this_game_over_is_no_question_about_the_rules(club):
