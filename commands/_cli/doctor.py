@@ -200,14 +200,16 @@ def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
 
 
 def _running(home: Home) -> Iterator[Finding]:
-    if not (game_time.last_tick(home) or flow.relay_trouble(home) or is_running(home.folder)):
+    is_new = not (game_time.last_tick(home) or flow.relay_trouble(home) or is_running(home.folder))
+    if is_new:
         yield "ok", "It is sound. The server has yet to run."
     elif stoppage := flow.stoppage(home):
         # A daemon that is yet to be started is no fault, unless mail waits for it.
         words = f"It is sound, but the clocks stand still: {stoppage}."
         yield "FIX" if flow.relay_trouble(home) or is_running(home.folder) else "note", words
-    for fault in problems.of_server(home):
-        yield "FIX", fault.text
+    for kind, fault in problems.server_by_kind(home):
+        # After a restore, the boards wait for the first start.
+        yield "note" if is_new and kind == "idle" else "FIX", fault.text
     for fault in problems.of_mail(home):
         yield "note", fault.text
 

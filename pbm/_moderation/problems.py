@@ -90,7 +90,7 @@ def every(home: Home) -> list[Problem]:
     single = filter(None, [backups.trouble(home), unread_alerts(home)])
     return [
         *map(Problem, broken_plugins()),
-        *of_server(home),
+        *(problem for _, problem in server_by_kind(home)),
         *map(Problem, single),
         *of_mail(home),
     ]
@@ -112,13 +112,11 @@ def unread_alerts(home: Home) -> str:
     return f"Nobody gets alerts, since {listed(reasons)}. {advice}" if reasons else ""
 
 
-def of_server(home: Home) -> Iterator[Problem]:
-    """What is wrong with the installation, apart from its backups and what stops all mail."""
-    return (problem for _, problem in server_by_kind(home))
-
-
 def server_by_kind(home: Home) -> Iterator[tuple[str, Problem]]:
-    """Each problem with its kind, which stays the same while the figures change."""
+    """What is wrong with the installation, apart from its backups and what stops all mail.
+
+    Each problem has its kind, which stays the same while the figures change.
+    """
     free = shutil.disk_usage(home.folder).free
     if free < _SPARE_ROOM + (home.folder / DATABASE).stat().st_size:
         text = f"The disk of {home.folder} is nearly full: {free // _MEGABYTE} MB are left."
@@ -131,11 +129,11 @@ def server_by_kind(home: Home) -> Iterator[tuple[str, Problem]]:
         if not game_name(name):
             yield f"offer {name}", Problem(f"club.games lists {name}, which is not installed.")
     if refusals := outbox.refusals(home):
-        refused = counted(len(refusals), "mail")
-        yield (
-            "refusals",
-            Problem(f"The relay refuses {refused} ({refusals[0]}).", "pbm mail outbox"),
-        )
+        owners = {owner for to in dict(refusals) for owner in addresses.owners(home, to)}
+        names = [users.by_id(home, owner).name for owner in sorted(owners)]
+        whose = f" to {listed(names)}" * (0 < len(names) <= _MOST_NAMED)
+        text = f"The relay refuses {counted(len(refusals), 'mail')}{whose} ({refusals[0][1]})."
+        yield "refusals", Problem(text, "pbm mail outbox")
     for text in _idle(home):
         yield "idle", Problem(text)
     for name in (tournament.name for tournament in running.stopped_by_a_fault(home)):

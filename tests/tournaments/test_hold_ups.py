@@ -4,7 +4,7 @@ import pytest
 
 from pbm._accounts import users
 from pbm._dates import said as date_said
-from pbm._mail.outbound import bounces
+from pbm._mail.outbound import bounces, deliveries, outbox
 from pbm._matches import game_time
 from pbm._text import DAY, HOUR
 from pbm._tournaments import running, tournaments
@@ -241,3 +241,23 @@ def test_a_fault_in_pairing_shows_until_it_has_passed(club, mod, monkeypatch):
 def test_a_season_ends_within_the_time_that_its_invitation_gave(tmp_path, seed, kind):
     """In the knockout, two who cannot be reached meet each other."""
     assert Season(tmp_path, seed, kind).run().broken_claims() == {}
+
+
+def test_a_dead_address_forfeits_although_mail_to_the_opponent_is_put_off(club, mod, monkeypatch):
+    record = deliveries.record
+    refusals = {
+        address_of("alice"): (deliveries.Fate.NO_SUCH_USER, "550 no such user"),
+        address_of("carol"): (deliveries.Fate.DEFERRED, "452 over quota"),
+    }
+
+    def refusing(home, attempt):
+        refusal = refusals.get(attempt.delivery.letter.to)
+        record(home, deliveries.Attempt(attempt.delivery, *refusal) if refusal else attempt)
+        if not refusal:
+            outbox.begin_retest(home, deliveries.STRIKES)
+
+    monkeypatch.setattr(deliveries, "record", refusing)
+    kill(club, "alice")
+    swiss(club, mod)
+    assert days_to_the_end(club) <= 6
+    assert [seat.place for seat in club.match().seats] == [2, 1]

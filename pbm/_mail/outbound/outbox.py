@@ -130,9 +130,10 @@ def holds(home: Home, reference: str) -> bool:
     return bool(home.db.value("SELECT 1 FROM outbox WHERE reference = ?", reference))
 
 
-def holds_tag(home: Home, tag: str) -> bool:
-    sql = f"SELECT 1 FROM outbox WHERE instr(',' || tells || ',', ?) AND NOT {SET_ASIDE}"
-    return bool(home.db.value(sql, f",{tag},"))
+def awaiting_tag(home: Home, tag: str) -> set[str]:
+    """The addresses to which a letter with this tag has yet to leave."""
+    sql = f"SELECT address FROM outbox WHERE instr(',' || tells || ',', ?) AND NOT {SET_ASIDE}"
+    return set(home.db.column(sql, f",{tag},"))
 
 
 def holds_alert(home: Home) -> bool:
@@ -160,9 +161,10 @@ def count_put_off(home: Home, written_before: float) -> int:
     return home.db.table("outbox").count_where(where, [written_before, Rank.BULK])
 
 
-def refusals(home: Home) -> list[str]:
-    """The relay's words on each letter that it has refused for good, and that still waits."""
-    return home.db.column("SELECT error FROM outbox WHERE attempts > 0 AND error LIKE '5%'")
+def refusals(home: Home) -> list[tuple[str, str]]:
+    """The address and the relay's words, for each letter that is refused for good but waits."""
+    rows = home.db.all("SELECT address, error FROM outbox WHERE attempts > 0 AND error LIKE '5%'")
+    return [(address, error) for address, error in rows]
 
 
 def unexplained_errors(home: Home, most: int) -> list[str]:

@@ -40,7 +40,7 @@ def tell_missed_turns(home: Home, address: str) -> None:
 
 def _remind(match: Match, fact: facts.Reminded | facts.StillUntold) -> None:
     seat = match.seats[fact.seat]
-    if outbox.holds_tag(match.home, turn_notices.turn_tag(seat)):  # the last one has yet to leave
+    if outbox.awaiting_tag(match.home, turn_notices.turn_tag(seat)):
         return
     if isinstance(fact, facts.StillUntold):
         board_mail.send_again(match, [seat], _AGAIN)
@@ -53,8 +53,6 @@ def _report_missing(match: Match, fact: facts.OutOfReach) -> None:
     """Tell those who wait. The moderators learn of it through `_moderation/concerns.py`."""
     missing = match.seats[fact.seat]
     tag = turn_notices.missing_tag(missing)
-    if outbox.holds_tag(match.home, tag):
-        return
     words = wording.out_of_reach(fact, missing.name, match.title)
     draft = notice(f"Delay on {match.title}", words)
     readers = [match.user_at(match.seats[number]) for number in fact.others]
@@ -63,8 +61,11 @@ def _report_missing(match: Match, fact: facts.OutOfReach) -> None:
         # reaches a moderator shows just as well that the fault is not the server's.
         named = (users.find(match.home, name) for name in match.home.settings.club.moderators)
         readers += filter(None, named)
+    # A letter that is stuck on its way to one reader must not keep the news from the others.
+    stuck = outbox.awaiting_tag(match.home, tag)
     for user in {reader.id: reader for reader in readers}.values():
-        letters.tell(match.home, user, replace(draft, match_id=match.id, tells=(tag,)))
+        if stuck.isdisjoint(addresses.own(match.home, user.id)):
+            letters.tell(match.home, user, replace(draft, match_id=match.id, tells=(tag,)))
 
 
 def _tell(match: Match, seat: Seat, draft: Draft) -> None:
