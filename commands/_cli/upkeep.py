@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from pbm._accounts import users
 from pbm._backups import checking, daily, files, kept_settings, moving, restoring
 from pbm._errors import Refusal
 from pbm._home import DATABASE, MOVED
@@ -94,7 +95,12 @@ def restore(file: Path, as_a_move: bool, yes: bool) -> None:
     if as_a_move:
         say(f"Moved in from {file}. Nobody is told, and earlier mails can still be answered.")
     else:
-        say(f"Restored {file}. The players of running games will get their boards.")
+        home = chosen_home()
+        members, games = users.count_active(home), queries.count(home)
+        say(
+            f"Restored {file}, with {counted(members, 'member')} and {counted(games, 'game')}. "
+            "The players of running games will get their boards."
+        )
         if not knows_wishes:
             say(
                 "Nothing here says who has left, been banned, changed their address or stopped "

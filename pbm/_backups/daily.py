@@ -15,9 +15,12 @@ from pathlib import Path
 from threading import Event
 from typing import IO
 
+from pbm._accounts import users
+from pbm._accounts.users import HOUSE
 from pbm._backups import files
 from pbm._errors import Refusal
 from pbm._home import Home
+from pbm._matches import queries
 from pbm._moderation import backups, problems
 from pbm._moderation.backups import Daily
 from pbm._runtime import locks
@@ -112,7 +115,8 @@ def _is_due(home: Home) -> bool:
     if status.tried is not None:
         # With no failure noted, it was killed. Its retry notes one first, and so cannot loop.
         return not status.failure or abs(home.now() - status.tried) >= _RETRY_SECONDS
-    return not _is_made(home, status)
+    # A backup from before the set-up would be the day's only one, and would hold nothing.
+    return not _is_made(home, status) and (users.last_id(home) != HOUSE or queries.count(home) > 0)
 
 
 def _is_made(home: Home, status: Daily) -> bool:

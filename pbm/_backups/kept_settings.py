@@ -65,6 +65,8 @@ def put_back(folder: Path) -> str:
     said = f"{path} was missing, so it is written from the copy in the database."
     if copy.left_out:
         said += f" That copy leaves out {listed(copy.left_out)}, which you must set again."
+    if "imap.password" in copy.left_out or "imap.password_file" in copy.left_out:
+        said += ' "pbm init" asks for the mailbox\'s password.'
     return said
 
 

@@ -15,7 +15,7 @@ from tests.support.cli import ANY
 from tests.support.club import NO_CAPS, in_maildir
 from tests.support.daemon import QUICK, Daemon
 from tests.support.games import begin
-from tests.support.moderator import MODERATED
+from tests.support.moderator import MODERATED, Moderator
 from tests.support.waiting import eventually
 
 
@@ -223,3 +223,14 @@ def test_one_that_is_asked_for_never_costs_a_days_first(club, mod, settle):
     assert {path: path.read_bytes() for path in firsts} == firsts and len(firsts) == 2
     newest, *others = daily.kept(club.home)
     assert newest.name.endswith("-12.zip") and len(others) == daily.MOST_A_DAY
+
+
+def test_the_first_backup_waits_until_the_club_has_something_to_keep(make_club):
+    club = make_club(players=[])
+    mod = Moderator(club)
+    mod("tick")
+    assert not daily.kept(club.home)
+    club.add("alice")
+    mod("tick")
+    (file,) = daily.kept(club.home)
+    assert "with 1 member and 0 games" in mod("restore", file, "--home", club.folder / "new")

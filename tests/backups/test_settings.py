@@ -36,6 +36,7 @@ def test_a_backup_brings_the_settings_but_no_way_into_the_mailbox(club, mod, tmp
     assert settings.club == club.home.settings.club and not settings.club.is_public
     assert (settings.imap.user, settings.imap.password) == ("club", "")
     assert "imap.password and backup.command" in said and "runs nowhere else" in said
+    assert '"pbm init" asks for' in said
 
 
 def test_a_home_keeps_its_own_settings_but_is_asked_if_the_clubs_differ(club, mod, tmp_path):
@@ -71,3 +72,11 @@ def test_an_older_backup_says_what_it_lacks_and_leaves_the_club_closed(mod, tmp_
         mod("backup", file := tmp_path / "backup")
     assert "holds no settings" in mod("restore", file, "--home", tmp_path / "new")
     assert not load_settings(tmp_path / "new").club.is_public
+
+
+def test_boards_that_wait_for_the_first_start_after_a_restore_are_no_fault(club, mod, tmp_path):
+    club.mail("alice", "octex challenge alice bob").assert_accepted()
+    mod("backup", file := tmp_path / "backup")
+    mod("restore", file, "--home", tmp_path / "new")
+    said = " ".join(mod("doctor", "--home", tmp_path / "new", status=ANY).split())
+    assert "note database No daemon is running" in said
