@@ -3,11 +3,11 @@
 import secrets
 from pathlib import Path
 
-from pbm._accounts import users
+from pbm._accounts import addresses, users
 from pbm._backups import files
-from pbm._home import write_privately
+from pbm._home import DATABASE, write_privately
 from pbm._mail.transport.credentials import is_loopback
-from pbm._moderation import accounts, links
+from pbm._moderation import accounts, links, moderators
 from pbm._reactions import open_home
 from pbm._settings import SETTINGS, Settings, host_and_port, load_settings, parse_settings
 from pbm._web_address import link
@@ -58,7 +58,10 @@ def say_how_to_begin(folder: Path, settings: Settings) -> None:
     if settings.has_mail:
         if settings.club.signup == "open":
             say('Anyone may join. To choose who does, run "pbm init --signup approve".')
-        say(f'Once it runs, write "hi" to {settings.address}.')
+        if _moderator_lacks_address(folder, settings):  # their mail would be a stranger's
+            say(f"Once it runs, add your own address at {link(settings, 'address')}")
+        else:
+            say(f'Once it runs, write "hi" to {settings.address}.')
         return
     with open_home(folder, settings) as home:
         path = links.setup_path(home)
@@ -67,3 +70,10 @@ def say_how_to_begin(folder: Path, settings: Settings) -> None:
     else:
         say("Once it runs, the club is at:")
     say(link(settings, path or ""))
+
+
+def _moderator_lacks_address(folder: Path, settings: Settings) -> bool:
+    if not (folder / DATABASE).exists():
+        return False
+    with open_home(folder, settings) as home:
+        return any(addresses.is_web_only(home, each.id) for each in moderators.everyone(home))

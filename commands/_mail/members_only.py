@@ -80,5 +80,7 @@ def explanation(request: Request) -> list[str]:
     return [
         f"{opening} {club.how_to_join if club.signup == 'closed' else by_mail}",
         "If you are a member, write from your account's address. From any other, a command works "
-        "only with your userid and the right password.",
+        "only with your userid and the right password."
+        + ' If you joined on the web, first tap "Add your address" on "My games" there.'
+        * bool(home.settings.web.listen),
     ]

@@ -73,7 +73,9 @@ async def finish(visit: Visit) -> web.Response:
 
     def set_up() -> tuple[str, Settings]:
         if not links.leads_to(links.setup_path(home), code):
-            raise TurnedAway(403, "This is not the set-up link, or the club is set up already.")
+            if links.setup_path(home):
+                raise TurnedAway(403, "This is not the set-up link.")
+            raise TurnedAway(403, 'The club is set up already. If you did that, tap "Sign in".')
         club, name = plain(visit.text("club")), plain(visit.text("name"))
         place = _chosen_place(visit)
         user, settings = setting_up.set_up(home, club, name, visit.text("password"), place)

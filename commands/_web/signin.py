@@ -13,7 +13,7 @@ from typing import TypeVar
 from aiohttp import web
 
 from pbm._accounts import addresses, limits, passwords, sessions, users
-from pbm._accounts.users import HOUSE, User
+from pbm._accounts.users import HOUSE, Status, User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.outbound import letters, reset_codes
@@ -80,6 +80,14 @@ def members(home: Home, name: str) -> list[User]:
     return [user for user in found if user.is_active and user.id != HOUSE]
 
 
+def _banned_with_no_letter(home: Home, name: str) -> list[User]:
+    """They can learn of the ban only by giving their password."""
+    user = users.find(home, name)
+    if user and user.status is Status.BANNED and addresses.is_web_only(home, user.id):
+        return [user]
+    return []
+
+
 async def in_even_time(visit: Visit, work: Callable[[], T]) -> T:
     done, _ = await asyncio.gather(visit.writing(work), asyncio.sleep(_LEAST_SECONDS))
     return done
@@ -93,7 +101,8 @@ async def by_password(visit: Visit) -> web.Response:
         if limits.CLIENT_GUESSES.is_spent(home, network):
             advice = "Ask for a code." if home.settings.has_mail else "Try again in an hour."
             raise TurnedAway(429, f"Too many wrong passwords have come from your network. {advice}")
-        return [user for user in members(home, name) if _takes_guesses(home, user)][:tries]
+        found = members(home, name) or _banned_with_no_letter(home, name)
+        return [user for user in found if _takes_guesses(home, user)][:tries]
 
     def verify(hashes: list[str]) -> list[str]:
         padded = [*hashes, *[""] * tries][:tries]
@@ -101,6 +110,8 @@ async def by_password(visit: Visit) -> web.Response:
 
     def check() -> str | None:
         if user := next((u for u in accounts() if u.password_hash in right), None):
+            if not user.is_active:
+                raise TurnedAway(403, "The moderator has closed this account.")
             return sessions.begin(home, user)
         for user in accounts():
             limits.GUESSES.add(home, user.id, "away")

@@ -77,6 +77,7 @@ def _write(home: Home, topic: Topic, found: Sequence[Concern]) -> None:
             *map(offered_actions.as_reply, texts),
             # If no mail can leave, this is read only once the trouble is over.
             f"That was so on {when}. You are told of it only once." if grave else None,
+            moderators.where_to_act(home),
             *offered_actions.explained(offered),
         )
         moderators.tell(home, replace(draft, alert=grave), Alert(offered), [reader])

@@ -21,6 +21,8 @@ from pbm._text import counted, listed
 _WITH_NAME = re.compile(r"([^<>@]*)<([^<>]*)>")
 #: In place of a userid, as the answer for a row that may be a member already.
 SOMEBODY_NEW = "new"
+#: Fewer letters of a name would fit too many people.
+_SHORTEST_PART = 3
 _FAMILY = "If this is another person, give both rows a Userid."
 
 
@@ -81,6 +83,7 @@ def run(
         result = Import(sheet.remarks, plan(home, sheet.entries))
         for member in (each for each in result.members if each.likely):
             _settle(member, (answers or {}).get(member.entry.line, ""))
+        _refuse_two_as_one([each for each in result.members if each.likely and each.account])
         if not (result.bad or dry_run):
             enrol(home, result.members, invite=invite)
     return result
@@ -95,7 +98,8 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
     by_userid: dict[str, int] = {}
     without_address: dict[str, list[User]] = {}
     for user in (users.by_id(home, each) for each in addresses.members_with_none(home)):
-        for stem in set(map(userids.stem, [*user.names, user.real_name])) - {""}:
+        parts = [part for part in user.name.split("_") if len(part) >= _SHORTEST_PART]
+        for stem in set(map(userids.stem, [*user.names, user.real_name, *parts])) - {""}:
             without_address.setdefault(stem, []).append(user)
     for member in members:
         # A word such as "none" is no address, but "tom.example.org" is a mistyped one.
@@ -177,8 +181,10 @@ def _look_among(member: Member, without_address: Mapping[str, list[User]]) -> No
         alike = without_address.get(userids.stem(entry.userid), [])
         sure = [user for user in alike if user.is_among([entry.userid])]
     else:
-        names = (member.real_name or local, entry.nickname)
+        names = (member.real_name, local, entry.nickname)
         stems = {userids.stem(member.real_name)}.union(*map(userids.likely_stems, names))
+        for given in map(userids.stem, userids.name_parts(member.real_name)[:1]):
+            stems |= {given[:end] for end in range(_SHORTEST_PART, len(given))}  # Sam, Samantha
         found = {user.id: user for stem in stems for user in without_address.get(stem, [])}
         sure = [u for u in found.values() if u.real_name and u.real_name == member.real_name]
         member.likely = [] if sure else [found[each] for each in sorted(found)]
@@ -192,6 +198,16 @@ def _settle(member: Member, answer: str) -> None:
     elif answer != SOMEBODY_NEW:
         names = listed((user.name for user in member.likely), "or")
         member.skipped = f"it may be {names}, who joined with no address."
+
+
+def _refuse_two_as_one(answered: Sequence[Member]) -> None:
+    """The second person would be left out unnoticed."""
+    first: dict[int, Member] = {}
+    for member in answered:
+        assert member.account
+        if (other := first.setdefault(member.account.id, member)).real_name != member.real_name:
+            lines = f"Lines {other.entry.line} and {member.entry.line}"
+            raise Refusal(f"{lines} cannot both be {member.account.name}. Change one answer.")
 
 
 def _is_member(member: Member, user: User) -> None:

@@ -28,6 +28,12 @@ def require(home: Home, user: User) -> None:
         raise Refusal(f"{user.name} is not a moderator here.")
 
 
+def where_to_act(home: Home) -> str | None:
+    """For a letter that is read on a phone, where no shell command can be run."""
+    url = home.settings.web.url
+    return f"To see to this on the web, open {url}/moderate" if url else None
+
+
 def tell(home: Home, draft: Draft, prompt: Prompt, readers: Sequence[User] = ()) -> None:
     """Write to these moderators, or to all. The prompt says what a reply may do."""
     for user in readers or everyone(home):

@@ -67,6 +67,7 @@ def _send(home: Home) -> None:
         "Weekly summary",
         _list("These need you:", list(map(offered_actions.as_reply, needs)))
         or "Nothing needs you.",
+        moderators.where_to_act(home) if needs else None,
         _list("The last seven days:", _figures(home, since)),
         _list("Tournaments wait for these games:", _awaited(home)),
         _list("Late with a move:", late),

@@ -11,7 +11,7 @@ from pbm._matches.rulings import Ruling
 from pbm._moderation import accounts, games, hold_ups, impartiality
 from pbm._requests.caller import Proof
 from pbm._store.rows import Page
-from pbm._text import duration, listed, plain
+from pbm._text import counted, duration, listed, plain
 from pbm._tournaments import tournaments
 from pbm._tournaments.hold_ups import current as current_hold_ups
 from pbm.commands._web.moderate.deeds import deed, require_shown
@@ -109,7 +109,9 @@ def _seat(visit: Visit, match: Match) -> int:
 
 @deed("extend", Proof.SESSION)
 def _extend(visit: Visit) -> str:
-    return _rule(visit, _shown_match(visit), "extend", rulings.Extend(visit.number("days")))
+    days = visit.number("days")
+    done = _rule(visit, _shown_match(visit), "extend", rulings.Extend(days))
+    return f"You have given {counted(days, 'day')} more. {done}"
 
 
 @deed("pause", Proof.SESSION)
@@ -135,6 +137,9 @@ def _decide(visit: Visit) -> str:
     winners = [seat.number for seat in match.seats if visit.flag(f"winner {seat.number}")]
     if bool(winners) == visit.flag("draw"):
         raise Refusal("Tick either who wins or the draw.")
+    sides = {match.side_of(match.seats[number]) for number in winners}
+    if all(sides.intersection(team) for team in match.position.game.teams()):  # it would be a draw
+        raise Refusal("They cannot all win. Tick only who wins, or only the draw.")
     return _rule(visit, match, "rule", rulings.Decide(winners))
 
 

@@ -41,7 +41,11 @@ def member_page(visit: Visit) -> Values:
         "details": accounts.details(home, member.name),
         "is_moderator": moderators.includes(home, member),
         "matches": games.installed(queries.active_of(home, member.id)),
-        "entered": [each for each in tournaments.entered_by(home, member) if not each.is_over],
+        "entered": [
+            each
+            for each in tournaments.entered_by(home, member)
+            if not each.is_over and member.id in {u.id for u in tournaments.players(home, each)}
+        ],
         "sharing": accounts.sharing_a_mailbox(home, member),
         "mails": tracing.log(home, Page(_MAILS_SHOWN), member.name)[:_MAILS_SHOWN],
         "why_no_link": impartiality.why_not_redirect(home, visit.player, member),

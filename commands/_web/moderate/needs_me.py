@@ -33,6 +33,7 @@ def page(visit: Visit) -> Values:
     return {
         **members.join_link(visit),
         "is_new_club": not queries.count(home),
+        "lacks_address": home.settings.has_mail and addresses.is_web_only(home, visit.player.id),
         "messages": inbox.waiting_for(home, visit.player)[:ROWS],
         "applicants": [(user, addresses.with_trust(home, user.id)) for user in waiting],
         "troubles": [(each.problem.fact, _links(each)) for each in troubles[:ROWS]],

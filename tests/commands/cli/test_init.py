@@ -279,3 +279,13 @@ def test_an_account_is_made_a_moderator_only_by_its_own_address(home, init):
     init(again, "--moderator-address", "Stranger@example.org")
     init(again)
     assert list(load_settings(home).club.moderators) == ["ann"]
+
+
+def test_a_moderator_with_no_address_is_told_to_add_one_and_not_to_write(init, home):
+    init("--provider none")
+    with open_home(home) as club, club.db.transaction():
+        users.create(club, "Ann", "Pw-of-ann-9")
+    toml = 'address = ""\n[club]\nmoderators = ["Ann"]\n[web]\nlisten = "127.0.0.1:8080"\n'
+    (home / "pbm.toml").write_text(toml)
+    said = init(f"{LOCAL} --provider other --yes").stdout
+    assert "http://127.0.0.1:8080/address" in said and 'write "hi"' not in said

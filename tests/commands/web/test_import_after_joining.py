@@ -26,12 +26,13 @@ def join(web, name, password=None):
     return client, client.post(path, name=name, password=password or password_of(name))
 
 
-def imports(web, rows=LIST, **answers):
+def imports(web, rows=LIST, refusal="", **answers):
     alice = web.client("alice")
     plan = alice.post("moderate/import", pasted=rows).assert_ok().json["plan"]
     shown = re.search('name="shown" value="(.*?)"', plan)[1]
     fields = {"pasted": rows, "shown": shown, "password": password_of("alice"), **answers}
-    alice.post("moderate/import", **fields).assert_ok()
+    answer = alice.post("moderate/import", **fields)
+    answer.assert_refused(400, refusal) if refusal else answer.assert_ok()
     return plan
 
 
@@ -109,3 +110,38 @@ def test_a_name_that_is_no_userid_gets_the_rule_and_one_that_works(club, web, ty
     error = join(web, typed, "some-secret")[1].json["error"]
     assert "no space or accent" in error and f"You could be {proposed}." in error
     join(web, proposed)[1].assert_ok()
+
+
+@pytest.mark.parametrize(
+    ("userid", "row", "is_asked"),
+    [
+        ("Maggie", "Margaret Hill,maggie@example.net", True),
+        ("Bill", "William Fox,bill.fox@example.net", True),
+        ("xX_Tom_Xx", "Tom Lee,lees@example.net", True),
+        ("Sam", "Samantha Fox,fox@example.net", True),
+        ("Al", "Alma Fox,fox@example.net", False),
+        ("Maggie", "Tom Lee,lees@example.net", False),
+    ],
+)
+def test_a_userid_is_recognised_in_an_address_or_as_a_part_of_a_name(web, userid, row, is_asked):
+    join(web, userid)
+    assert (f"Yes, that is {userid}" in imports(web, f"Name,Email\n{row}\n")) == is_asked
+
+
+def test_two_people_are_not_both_one_member(club, web):
+    join(web, "dora")
+    answers = {"line 2": "dora", "line 4": "dora"}
+    imports(web, f"{LIST}Dora Hill,hill@example.net\n", "Lines 2 and 4 cannot both", **answers)
+    assert not users.find(club.home, "Eve")
+
+
+def test_a_banned_member_who_knows_the_password_is_told_of_the_ban(web, mod):
+    join(web, "dora")
+    mod("tournament create Cup octex dora bob carol")
+    mod("tournament start Cup")
+    assert "Reason, for them" not in words_on(web.client("alice"), "moderate/members/dora")
+    mod("user ban dora --reason Abuse --yes")
+    web.client().sign_in("dora").assert_refused(403, "has closed this account")
+    wrong = web.client().post("signin/password", name="dora", password="a-guess")
+    wrong.assert_refused(403, "did not sign you in")
+    assert "Entered" not in words_on(web.client("alice"), "moderate/members/dora")

@@ -5,9 +5,10 @@ from base64 import b64encode
 
 import pytest
 
-from pbm._accounts import limits, users
+from pbm._accounts import addresses, limits, users
 from pbm._errors import TryLater
-from pbm._mail.outbound import bounces
+from pbm._mail.outbound import bounces, letters, outbox
+from pbm._mail.outbound.drafts import notice
 from pbm._moderation import inbox
 from pbm._requests.caller import Proof
 from pbm.commands._web.moderate.deeds import DEEDS
@@ -91,7 +92,7 @@ def test_a_ruling_is_audited_and_made_once_even_by_a_used_code(club, web, alice,
 
 def test_a_stale_page_rules_on_nothing(club, alice):
     rule, extend = form_of(alice, GAME, "rule"), form_of(alice, GAME, "extend")
-    extend(days="3", words="He is ill").assert_ok()
+    assert "3 days more" in extend(days="3", words="He is ill").assert_ok().json["notice"]
     extend(days="3", words="He is ill").assert_refused(409, "has changed")
     rule = form_of(alice, GAME, "rule")
     club.mail("bob", "octex move 101 $ME c3x/").assert_accepted()
@@ -99,6 +100,7 @@ def test_a_stale_page_rules_on_nothing(club, alice):
     rule(**verdict).assert_refused(409, "has changed")
     rule = form_of(alice, GAME, "rule")
     rule(words="No box is ticked").assert_refused(400, "Tick either")
+    rule(**verdict, **{"winner 0": True}).assert_refused(400, "cannot all win")
     assert "carol" in rule(**verdict).assert_ok().json["notice"]
     assert [seat.place for seat in club.match().seats] == [2, 1]
 
@@ -325,3 +327,31 @@ def test_the_pages_warn_in_time_and_name_no_command_that_has_a_form(club, alice,
     needs, server = words_on(alice, "moderate"), words_on(alice, "moderate/server")
     assert "of bob bounces" in needs and "Give bob another address" in needs
     assert "is held up" in server and not re.search("pbm (user|game)", needs + server)
+
+
+def test_a_moderator_with_no_address_is_asked_for_one(club, web, alice):
+    assert "Add your address" not in words_on(alice, "moderate")
+    with club.db.transaction():
+        addresses.assign(club.home, users.named(club.home, "alice"), {})
+    words = words_on(web.client("alice"), "moderate")
+    assert "Add your address" in words and "Nothing needs you" not in words
+
+
+def test_a_refusal_by_the_relay_names_the_member(club, alice):
+    club.collect()
+    with club.db.transaction():
+        letters.tell(club.home, users.named(club.home, "bob"), notice("Hello", "Hello."))
+        refused = outbox.next_due(club.home, [], [])
+        outbox.put_off(club.home, refused, club.now + 60, "552 mailbox full")
+    assert "The relay refuses 1 mail to bob (552" in words_on(alice, "moderate/server")
+
+
+def test_alerts_and_the_summary_link_to_the_pages(make_club):
+    club = make_club(f'{SETTINGS}url = "https://club.example"\n')
+    with club.db.transaction():
+        for _ in range(bounces.PAUSE_AFTER):
+            bounces.count_hard(club.home, "bob@example.org")
+    club.mail("carol", "octex challenge bob carol")
+    post = club.wait(9).all_to("alice")
+    for kind in ("Alert", "Weekly summary"):
+        assert any(kind in e.subject and "https://club.example/moderate" in e.text for e in post)
