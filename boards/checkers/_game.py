@@ -146,7 +146,9 @@ class Checkers(GridGame):
         from pbm.boards.checkers._engine import CheckersRules
         from pbm.boards.negamax import Negamax
 
-        return Negamax(CheckersRules(), self, side, rng)
+        engine = Negamax(CheckersRules(), self, side, rng)
+        engine.gentle_aim = -0.9  # with level pieces, a beginner would only ever draw
+        return engine
 
 
 def _squares(mask: int) -> list[str]:

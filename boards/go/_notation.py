@@ -8,7 +8,8 @@ from pbm.boards.go._position import AGREE, DEAD, PASS, RESUME, Phase, Position
 _POINT = r"[a-z] ?[0-9]{1,2}"
 _POINTS = rf"{_POINT}(?:(?:, ?| |,? and ){_POINT})*"
 _MARKING = re.compile(
-    rf"dead(?: stones?| groups?)?:? ?(?:none|{_POINTS})?|(?:none|nothing|{_POINTS}) (?:is |are )?dead"
+    rf"dead(?: stones?| groups?)?:? ?(?:none|{_POINTS})?"
+    rf"|(?:none|nothing|{_POINTS}) (?:is |are )?dead"
 )
 _ANSWERS = {AGREE: AGREE} | dict.fromkeys(
     [RESUME, "play on", "disagree", "don't agree", "do not agree"], RESUME

@@ -23,8 +23,6 @@ GUESSES = 16
 MOST_GUESSES = 200
 #: How often a level that notices few moves sees a win in one all the same.
 SEES_A_WIN = 0.5
-#: The evaluation that such a level aims for: a little behind.
-GENTLE_AIM = -0.2
 #: How far down the list of moves it looks, on average.
 ATTENTION = 5
 
@@ -111,4 +109,4 @@ def _gentle_move(engine: Engine, notices: int, rng: Random, budget: Budget) -> s
     moves = engine.moves()
     noticed = [moves[int(rng.expovariate(1 / ATTENTION)) % len(moves)] for _ in range(notices)]
     rated = engine.rate(list(dict.fromkeys(noticed)), budget)
-    return min(rated, key=lambda each: abs(each.value - GENTLE_AIM)).move
+    return min(rated, key=lambda each: abs(each.value - engine.gentle_aim)).move

@@ -80,6 +80,12 @@ def test_the_first_level_goes_easy():
     assert scores.count(0) >= 5 and 1 in scores
 
 
+def test_the_first_level_loses_at_checkers_to_a_beginner():
+    players = at_level(LEVELS[1]), one_ahead()
+    scores = [play(games()["checkers"], players, n % 2, n)["score"] for n in range(40)]
+    assert sum(scores) <= 14
+
+
 def test_no_level_knows_a_secret():
     left, right = (
         [choose_at(hunted(at, "c2", "d2"), "N", quick(n), Random(n)) for n in LEVELS]
