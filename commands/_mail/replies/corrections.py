@@ -20,6 +20,8 @@ _CORRECTED = "Your reply seems to take its move back, so none of its lines for t
 _CARRIED_ON = "The line below your move seems to belong to it, so no line for this board was run."
 #: In words. A longer line that names no legal move is talk about the game.
 _LONGEST_SLIP = 6
+#: As in "actually no". "No way out of that" is a comment on a resignation.
+_LONGEST_DOUBT = 3
 #: So many lines are tried as a part of the move.
 _MOST_JOINED = 5
 
@@ -103,8 +105,10 @@ def question(reply: Reply, parts: Sequence[Part], confirmed: str = "") -> Ask | 
     Its writer has said yes to the move with the `confirmed` words beside it.
     """
     moves = [part for part in parts if part.kind is Kind.MOVE]
-    if not (moves and reply.is_current and reply.board.is_in(reply.seat)):
+    if not (reply.is_current and reply.board.is_in(reply.seat)):
         return None
+    if not moves:
+        return _about_ending(reply, parts, confirmed)
     first, *others = (_legal(reply, part.text) for part in moves)
     said = [p for p in parts if p.kind is Kind.WORDS and p.text not in confirmed.split("\n")]
     above = [part.text for part in said if part.number < moves[0].number]
@@ -131,6 +135,24 @@ def question(reply: Reply, parts: Sequence[Part], confirmed: str = "") -> Ask | 
         return None
     meant = ConfirmMove(tokens.board_mark(reply.board), move=others[-1] if others else first)
     return asking_back.about_board(reply, meant, _CARRIED_ON if is_carried_on else _CORRECTED)
+
+
+def _about_ending(reply: Reply, parts: Sequence[Part], confirmed: str) -> Ask | None:
+    """A resignation or an agreed draw cannot be undone. Its comment often starts with "sorry"."""
+    acts = (part for part in parts if part.kind is Kind.ACT)
+    if not (act := next((p for p in acts if unmarked(p.text) in ("resign", "accept")), None)):
+        return None
+    said = [p for p in parts if p.kind is Kind.WORDS and p.text not in confirmed.split("\n")]
+    below = [plain(part.text) for part in said if part.number > act.number]
+    short = [line for line in below if is_marked(line) and len(words_in(line)) <= _LONGEST_SLIP]
+    found = _moves_in(reply, "\n".join(short[:_MOST_JOINED]))
+    others = [each for each in found if each and each.lstrip("!") not in finding_moves.NO_MOVES]
+    curt = (line for line in below if len(words_in(line)) <= _LONGEST_DOUBT)
+    is_doubted = any(has(line, "second thoughts") for line in curt)
+    if not (others or is_doubted or any(has(line, "retraction") for line in below)):
+        return None
+    meant = ConfirmMove(tokens.board_mark(reply.board), move=others[-1] if others else act.text)
+    return asking_back.about_board(reply, meant, _CORRECTED)
 
 
 def _moves_in(reply: Reply, text: str) -> list[str]:

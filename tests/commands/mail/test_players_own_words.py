@@ -162,3 +162,17 @@ def test_a_face_beside_a_move_stays_whole(club):
 def test_starting_this_game_over_is_no_question_about_the_rules(club):
     said = outcome(club, board_after(club, "chess", "e4 e5"), "can we start this game over")
     assert "Would you like to offer a draw" in said
+
+
+@pytest.mark.parametrize("deed", ["resign", "accept"])
+def test_an_ending_that_the_reply_takes_back_is_asked_about(club, deed):
+    letter = board_after(club, "chess", "e4;e5;d4\npropose")
+    for below, answer in {
+        "no wait, exd4": "Did you mean exd4?",
+        "actually no": f"Did you mean {deed}?",
+        "Hang on, let me sleep on it": f"Did you mean {deed}?",
+        "just kidding": f"Did you mean {deed}?",
+        "Sorry, I have no time this month": "The game is over",
+        "No way out. Well played!": "The game is over",
+    }.items():
+        assert answer in outcome(club, letter, f"{deed}\n{below}"), below
