@@ -73,7 +73,8 @@ _COLOURS = Lesson(
     "Two tiles meet when whole sides lie together. Living tiles of one colour that meet are a "
     "branch, and so is a tile by itself.\n\n"
     "A coloured tile may meet only living tiles of its own colour, and blanks that do not yet "
-    "meet that colour. So each blank can start one branch of each colour.\n\n"
+    "meet that colour. So each blank can start one branch of each colour, and no second one "
+    "when that has died.\n\n"
     "If a drawn tile fits nowhere, it is set aside and you draw again.",
     Task(
         "You drew red. Small branches are safer, so start a new red branch.",
@@ -150,7 +151,8 @@ _BUDS = Lesson(
     "buds",
     "Lay a bud",
     "When a branch of yours dies, you must lay one of your buds at once, even out of turn. Then "
-    "play goes on from where it was. If several die together, each costs a bud.\n\n"
+    "play goes on from where it was. If several die together, each costs a bud, in seat "
+    "order from whoever laid the tile.\n\n"
     "A bud is a tile of your colour that may meet any tiles at all. It joins the living "
     "branches of yours that it meets, or else starts a new one. Give it room: a branch that "
     "cannot grow dies too.",

@@ -16,20 +16,27 @@ def choices(position: Position, begun: str) -> list[Choice]:
     def area(point: Point, size: float) -> Area:
         return Area(*window.pixel(point), size * window.size, size * window.size)
 
+    def side_of(tile: Point, place: Point) -> Area:
+        """Drawn in towards the tile, since the picture has no room for a whole one at its edge."""
+        (x, y), (far_x, far_y) = tile, place
+        return area((x + (far_x - x) * 4 // 5, y + (far_y - y) * 4 // 5), 0.6)
+
+    def pick(number: int) -> Choice:
+        """A tap on one of a tile's arrowheads picks the tile too."""
+        tile = table.tiles[number].point
+        arrows = tuple(side_of(tile, at) for at, each in places.items() if each.meets[0] == number)
+        label = f"Beside tile {table.label(number)}"
+        return Choice(str(number), label, area(tile, 0.9), more_areas=arrows)
+
     if not begun:
-        met = sorted({number for place in places.values() for number in place.meets})
-        return [
-            Choice(str(n), f"Beside tile {table.label(n)}", area(table.tiles[n].point, 0.9))
-            for n in met
-        ]
+        return list(map(pick, sorted({n for place in places.values() for n in place.meets})))
     if not begun.isdigit():
         return []
-    x, y = centre = table.tiles[int(begun)].point
+    centre = table.tiles[int(begun)].point
     points, found = [tile.point for tile in table.tiles.values()], []
-    for side, (dx, dy) in STEPS.items():
+    for side in STEPS:
         if place := places.get(point := beside(centre, side)):
-            # Drawn in towards the tile, since the picture has no room for a whole one at its edge.
-            box = area((x + dx * 4 // 5, y + dy * 4 // 5), 0.6)
+            box = side_of(centre, point)
             fits = frame_of([*points, point]) == window.frame
             found.append(Choice(place.name, f"{begun}{side}", box, True, keeps_layout=fits))
     return found

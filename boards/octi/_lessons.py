@@ -56,8 +56,8 @@ _CAPTURE = Lesson(
     "Jump and capture",
     "A pod can jump along a prong, over a pod on the next square, to an empty square just "
     "beyond. You never have to jump.\n\n"
-    "You choose whether to capture the pod that you jumped. If you do, it leaves the board and "
-    "its prongs join your spare ones. That is the only way to get more.\n\n"
+    "You choose whether to capture the pod that you jumped. If you do, it leaves the board when "
+    "your turn ends, and its prongs join your spare ones. That is the only way to get more.\n\n"
     "`11-13` is a jump, and `11-13x` is a jump that captures.",
     Task(
         "Capture X's pod on 44.",
@@ -76,7 +76,8 @@ _CHAINS = Lesson(
     "chains",
     "Jump again",
     "After a jump, the same pod may jump on in the same turn, along any of its prongs. It may "
-    "stop after any jump, and may not jump the same square twice.\n\n"
+    "stop after any jump, and may not jump the same square twice. It may land where it "
+    "started.\n\n"
     "You can jump your own pods too, and even capture them for their prongs. Write x only "
     "after the jumps that capture: `11-13-35x` captures with its second jump.",
     Task(
@@ -148,10 +149,11 @@ _RESERVES = Lesson(
 _STACKS = Lesson(
     "stacks",
     "Stacks move together",
-    "Any or all of a stack's pods may move in one turn, each along its own prongs. Put a comma "
-    "between their moves: `11a-12,11c-21`.\n\n"
+    "Any or all of a stack's pods may move in one turn, each along its own prongs. They are "
+    "lifted together, so they neither block nor jump each other, and may end on one square. Put "
+    "a comma between their moves: `11a-12,11c-21`.\n\n"
     "A stack is also a risk. It is jumped like one pod, and the jumper may capture any or all "
-    "of it. A jump can never land on a pod, even one of your own.",
+    "of it. A jump cannot land on any other pod, even one of your own.",
     Task(
         "Move both pods of your stack on 53 in one turn.",
         right=(
@@ -210,7 +212,8 @@ def _winning(game: type[Game], aim: str, start: int, moves: str) -> Lesson:
         "does not count.\n\n"
         "You cannot step or land on an enemy pod, so they must leave the base or be captured "
         "first.\n\n"
-        "There are no points. You may never pass, and a player with no legal move loses.",
+        "There are no points. You may never pass, and a player with no legal move loses. A "
+        "draw needs both players to agree.",
         Task(
             "Win in one move.",
             right=(Answer(wins, f"X had left the base on {base} empty, and you stopped on it."),),

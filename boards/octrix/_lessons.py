@@ -13,9 +13,10 @@ _HIGH = Lesson(
     "Everyone lays at once",
     "Octrix is a card game for two to four, who take tricks to race to 88 points. The pack has "
     "32 cards: the ace, which is lowest, up to the 8, in four suits. Each round deals eight "
-    "cards each, and everyone can see every hand.\n\n"
-    "All lay one card face down, in any suit, and then turn them over. That is a trick. The "
-    "first trick of a round is HIGH: the highest card takes it.\n\n"
+    "cards each, and any others are not used. Everyone can see every hand.\n\n"
+    "All lay one card face down, in any suit, and may change it until the last is in. Then all "
+    "are turned over. That is a trick. The first trick of a round is HIGH: the highest "
+    "card takes it.\n\n"
     "A card is its rank and its suit's letter: `5D` is the 5 of diamonds.",
     Task(
         "Look at P2's hand. Lay a card that takes the trick whatever P2 has laid.",
@@ -185,7 +186,8 @@ _THE_END = Lesson(
     "After each round, its points join your total and new hands are dealt. The game ends when "
     "a round leaves someone with 88 or more. The highest total wins. If it is tied, you play "
     "another round.\n\n"
-    "Four may also play as two teams, and then partners' tricks form runs together.\n\n"
+    "Four may also play as two teams, the first and third against the others. Partners' tricks "
+    "then form runs together.\n\n"
     "Here you both have 64 from earlier rounds. You took tricks 4, 5 and 6, and this one is LOW.",
     Task(
         "Win the game in this round.",

@@ -12,7 +12,7 @@ from pbm._prompts.kinds import AskName, AtLesson
 from pbm._records.setup import LEVEL_OPTION, has_levels
 from pbm._text import listed
 from pbm._views.blocks import Block, Heading, buttons, group
-from pbm._vocabulary import is_a, is_courtesy, is_only, opening_line, words_in
+from pbm._vocabulary import is_a, is_courtesy, is_only, opening_line, words_in, yes_or_no
 from pbm.boards import Game
 from pbm.boards._registry import find_game, key_of, stored_game
 from pbm.commands._mail.newcomers import asking
@@ -56,7 +56,8 @@ def read(prompt: AtLesson, reply: Reply) -> Intents:
     if not game:
         return []
     if prompt.key not in [lesson.key for lesson in game.lessons()]:
-        wants_game = not prompt.key and is_only(opening_line(reply.text), "play")
+        agrees = yes_or_no(reply.text) or is_only(opening_line(reply.text), "wish to play now")
+        wants_game = not prompt.key and agrees
         if not (wants_game and request.is_from(reply.token.user_id)) or request.mail.forwarded:
             return []
         request.act_as(reply.user)

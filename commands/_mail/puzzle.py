@@ -1,9 +1,11 @@
 """Puzzles by mail. They are read and answered as lessons are."""
 
+from dataclasses import replace
 from functools import partial
 
 from pbm._errors import Refusal
 from pbm._home import Home
+from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import puzzle_mail
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._matches import match as matches
@@ -13,12 +15,12 @@ from pbm._puzzles import puzzles
 from pbm._puzzles.puzzles import Numbered
 from pbm._text import listed
 from pbm._views.blocks import Block, buttons, paragraphs
-from pbm._vocabulary import is_courtesy, words_in
+from pbm._vocabulary import is_courtesy, is_only, opening_line, words_in, yes_or_no
 from pbm.boards import Game
 from pbm.boards._registry import find_game, key_of, stored_game
 from pbm.commands._mail import members_only
 from pbm.commands._mail.replies import to_task
-from pbm.commands._mail.replies.intents import Ask, Ignore, Intents
+from pbm.commands._mail.replies.intents import Answer, Ask, Ignore, Intents
 from pbm.commands._mail.replies.reply import Reply, reads
 from pbm.commands._mail.table import Call, WrongShape, verb
 
@@ -71,22 +73,32 @@ def read(prompt: AtPuzzle, reply: Reply) -> Intents:
     request, game = reply.request, stored_game(prompt.game)
     if not (game and members_only.may_look(request)):
         return []
+    wants_it = yes_or_no(reply.text) or is_only(opening_line(reply.text), "wish for another")
+    if prompt.is_offer and not wants_it:
+        return []
     if why := to_task.why_no_answer(request):
         return [Ignore(why)]
     if not (found := puzzles.numbered(request.home, game, prompt.number)):
         closing = _closing(request.home, game, prompt.number, "No such puzzle", _NOT_ON_OFFER)
         return [Ask(closing, "the puzzle is not on offer")]
-    afterwards = partial(_afterwards, request.home, found)
+    if prompt.is_offer:
+        return [Answer(replace(puzzle_mail.draft(found), reaches=to_task.gets_our_mail(request)))]
+    afterwards = partial(_afterwards, request, found)
     return to_task.read(to_task.Exercise(found.lesson, found.title, prompt, afterwards), reply)
 
 
-def _afterwards(home: Home, done: Numbered, verdict: list[Block]) -> Draft:
+def _afterwards(request: Request, done: Numbered, verdict: list[Block]) -> Draft:
     """Skipping stops at the last puzzle, so that no mail loop can go round for ever."""
-    following = None if verdict else puzzles.following(home, done.game, done.number)
-    if following and following.number > done.number:
+    following = puzzles.following(request.home, done.game, done.number)
+    if not verdict and following and following.number > done.number:
         return puzzle_mail.draft(following)
     said = verdict or paragraphs("That was the last puzzle.")
-    return _closing(home, done.game, done.number, "End of the puzzle", *said)
+    draft = _closing(request.home, done.game, done.number, "End of the puzzle", *said)
+    if verdict and following:
+        draft = replace(draft, prompt=AtPuzzle(key_of(done.game), following.number, is_offer=True))
+    user = request.owner()
+    daily = 'For one each day, reply "set puzzles on".' * bool(user and not user.puzzles)
+    return replace(draft, blocks=paragraphs(*draft.blocks, daily))
 
 
 def _closing(home: Home, game: type[Game], number: int, topic: str, *said: str | Block) -> Draft:

@@ -65,6 +65,8 @@ def learn_offset(home: Home, user: User, offset: int | None) -> None:
 
 
 def switch(home: Home, user: User, name: str, on: bool) -> None:
+    if name == "puzzles" and not (user.puzzles or user.mail is Mailing.DAILY):
+        user.digest_at = home.now()  # or today's would come now, and again at its hour
     setattr(user, name, on)
     if user.broadcasts:  # announcements end only together with broadcasts
         user.announcements = True

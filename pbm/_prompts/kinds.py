@@ -247,3 +247,5 @@ class AtPuzzle(AtTask, kind="puzzle"):
     #: The game's key.
     game: str
     number: int
+    #: The letter only offers this puzzle, after the end of another.
+    is_offer: bool = False

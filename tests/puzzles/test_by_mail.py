@@ -38,6 +38,16 @@ def test_a_wrong_move_is_refuted_and_a_right_one_is_defended(club, sender, key):
     assert tap(club, sender, button(letter, "Another puzzle")).only.subject == f"{title} Puzzle 3"
 
 
+@pytest.mark.parametrize("sender", ["alice", ZOE])
+def test_another_is_asked_for_in_plain_words(club, sender):
+    letter = club.mail(sender, "puzzle octex 1").only
+    while letter.subject == "Octex Puzzle 1":
+        letter = club.reply(letter, "show me").only
+    assert ("set puzzles on" in words(letter)) == (sender == "alice")
+    for reply in "another", "Yes, one more please", "next", "puzzle octex 2":
+        assert club.reply(letter, reply).only.subject == "Octex Puzzle 2"
+
+
 def test_every_winning_move_is_right(club):
     number, puzzle = next(
         (number, each)
@@ -95,13 +105,19 @@ def test_a_member_with_no_digest_gets_a_puzzle_each_day_until_they_end_it(club):
     club.mail("alice", "octex challenge alice bob")
     post = club.wait(2)
     subjects = [letter.subject for letter in post]
-    assert subjects in ([f"Octex Puzzle {n}" for n in range(1, last)] for last in (3, 4))
+    assert subjects == ["Octex Puzzle 1", "Octex Puzzle 2"]
     assert post[0].message["List-Unsubscribe"]
     move = first_attempt("octex", 1).solution().move
     assert "Right" in club.reply(post[0], move).only.text
     assert club.match().turn == 1
     club.reply(post[1], "set puzzles off").assert_accepted()
     assert not club.wait(1)
+
+
+def test_the_first_daily_puzzle_waits_for_its_hour_and_so_comes_once(club):
+    club.wait(1.3)  # soon after midnight
+    club.mail("alice", "set $ME puzzles on")
+    assert club.wait(0.5).only.subject == "Octex Puzzle 1"
 
 
 def test_stop_ends_the_daily_puzzle(club):

@@ -25,6 +25,10 @@ from pbm.commands._mail.replies.near_misses import NearMiss
 from pbm.commands._mail.replies.reply import Reply
 
 _LONGEST_LINE = 1000
+_LAST_BY_SUBJECT = (
+    "For more lessons or puzzles this week, reply to this one, with words such as "
+    '"learn" and a game. Without an account, another new mail that asks for one gets no answer.'
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,12 @@ def why_no_answer(request: Request) -> str:
 
 
 def send(request: Request, draft: Draft) -> None:
-    request.answer(replace(draft, reaches=gets_our_mail(request)))
+    """Call `why_no_answer` first."""
+    is_proved = gets_our_mail(request)
+    is_counted = not (is_proved or addresses.owners(request.home, request.sender))
+    if is_counted and limits.FIRST_TASKS.is_spent(request.home, mailbox_of(request.sender)):
+        draft = replace(draft, blocks=paragraphs(*draft.blocks, _LAST_BY_SUBJECT))
+    request.answer(replace(draft, reaches=is_proved))
 
 
 def read(exercise: Exercise, reply: Reply) -> Intents:

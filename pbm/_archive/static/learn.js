@@ -98,7 +98,8 @@ class Lessons {
 
   #afterTap() {
     const { step } = this.taps;
-    if (step?.move && !step.choices.length) this.#answer(step.move);
+    const isFinal = step?.choices.every((choice) => step.isDeclined && choice.decline);
+    if (step?.move && isFinal) this.#answer(step.move);
     else this.#render();
   }
 
@@ -135,13 +136,20 @@ class Lessons {
     this.board.show(shown, verdict ? "The position after the answer" : "The position to move in");
     mark(taps);
     follow(taps);
-    const choices = taps.step?.choices ?? [];
-    const offBoard = choices.filter((choice) => choice.icon || !choice.area || !taps.areasFit);
+    const { step, question } = taps;
+    const choices = (step?.choices ?? []).filter((choice) => !(step?.isDeclined && choice.decline));
+    // A learner cannot guess the ways in which a whole move goes on, so each gets its words.
+    const offBoard = question.length
+      ? question
+      : choices.filter((choice) => step?.move || choice.icon || !choice.area || !taps.areasFit);
     const isFew = offBoard.length <= Lessons.BUTTONS_SHOWN;
     /** @param {Choice} choice @returns {Button} */
     const button = (choice) => ({ ...choice, act: () => taps.choose(choice) });
     const listed = choices.filter((choice) => !(isFew && offBoard.includes(choice)));
-    putButtons("choices", isFew ? offBoard.map(button) : []);
+    const decline = question
+      .slice(0, 1)
+      .map(({ decline }) => ({ label: decline, act: () => taps.decline() }));
+    putButtons("choices", [...(isFew ? offBoard.map(button) : []), ...decline]);
     putButtons("listed", listed.map(button));
     putButtons("ways", this.#ways());
     byId("more-ways").hidden = !listed.length;
@@ -155,8 +163,9 @@ class Lessons {
 
   /** @param {boolean} canTap */
   #prompt(canTap) {
-    const { step } = this.taps;
+    const { step, question } = this.taps;
     if (!step) return "";
+    if (question.length) return `${step.move} is not played yet. Choose first:`;
     const pick = canTap ? "Tap the board." : "Choose one.";
     if (step.move) return `${step.move} is not played yet. It can also go on.`;
     if (step.choice) return `${step.choice.label}. ${pick}`;
@@ -175,7 +184,7 @@ class Lessons {
       return [{ id: "next", label: following ? "Next" : "Finish", isMain: true, act: goOn }];
     /** @type {Button[]} */
     const ways = [];
-    const move = taps.step?.move;
+    const move = !taps.question.length && taps.step?.move;
     if (move)
       ways.push({ id: "play", label: `Play ${move}`, isMain: true, act: () => this.#answer(move) });
     if (taps.steps.length > 1) return [...ways, { label: "Back", act: () => taps.back() }];

@@ -103,10 +103,32 @@ def test_a_member_goes_on_where_they_stopped_and_then_plays(club):
     assert club.mail("alice", "learn octex").only.subject == subject(1)
 
 
+@pytest.mark.parametrize("reply", ["yes", "Play it, please", "ok lets play", "I'd like to play!"])
+def test_the_game_after_the_last_lesson_is_taken_up_in_any_words(club, reply):
+    last = skip_to_the_end(club, club.mail("alice", "learn octex 8").only)
+    assert "Octex Board 101" in club.reply(last, reply).to("alice").subject
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("can I put a tile on top of another one?", "on top of them and one level up"),
+        ("is it a draw if the board fills up", "A full pyramid with no winner is a draw"),
+        ("Can a game end in a draw?", "A full pyramid with no winner is a draw"),
+        ("can i pass?", "Nobody may pass"),
+        ("is it ok if we call it a draw?", "Would you like to offer a draw"),
+    ],
+)
+def test_a_question_about_the_rules_is_no_request(club, question, answer):
+    board = club.mail("alice", "octex challenge alice house").only
+    assert answer in words(club.reply(board, question).only)
+
+
 def test_a_forged_sender_gets_few_lessons_and_spam_gets_none(make_club):
     club = make_club(CAPS)
     sent = [letter for _ in range(20) for letter in club.mail(ZOE, "learn octex")]
     assert len(sent) == limits.FIRST_TASKS.size
+    assert ["reply to this one" in words(letter) for letter in sent[-2:]] == [False, True]
     assert not club.reply(sent[0], "skip", sender=ZOE.replace("zoe", "zoe+x"))
     assert club.reply(sent[0], "learn octex 2").only.subject == subject(2)
     assert not club.mail("a@example.net", "learn octex", To="undisclosed-recipients:;")

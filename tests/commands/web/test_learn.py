@@ -30,7 +30,10 @@ def answer(page, attempt, move):
         else:
             page.evaluate("byId('more-ways').open = true")
             press(page, choice.label)
-    if attempt.game.tap_choices(attempt.side, move):
+    more = attempt.game.tap_choices(attempt.side, move)
+    for label in {choice.decline for choice in more} - {""}:
+        press(page, label)
+    if not all(choice.decline for choice in more):
         press(page, f"Play {move}")
 
 
@@ -50,6 +53,29 @@ def test_every_lesson_is_played_by_taps_with_no_account(web, page, name):
         page.dispatch_event("#next", "click")
     link = page.get_by_role("link", name=f"Join to play {kind.title}")
     expect(link).to_have_attribute("href", f"../join?next=new%3Fgame%3D{name}")
+
+
+def test_a_jump_asks_whether_to_capture_as_at_a_board(web, page):
+    lesson = games()["octi"].lessons()[1]
+    page.goto(f"{web.url}/octi/learn.html#{lesson.key}")
+    expect(page.locator("#title")).to_contain_text(lesson.title)
+    for choice in taps_for(lesson.attempt().game, "O", "33-55"):
+        page.touchscreen.tap(*page.evaluate(_ON_SCREEN, choice.area[:2]))
+    expect(page.locator("#choices button")).to_have_text(
+        ["Capture the pod on 44", "Do not capture"]
+    )
+    expect(page.get_by_role("button", name="Play 33-55")).to_have_count(0)
+    press(page, "Capture the pod on 44")
+    expect(page.locator("#verdict b")).to_have_text("Right: you played 33-55x.")
+
+
+def test_a_tap_on_the_arrow_of_a_legal_place_picks_its_tile(web, page):
+    page.goto(f"{web.url}/octago/learn.html")
+    expect(page.locator("#prompt")).to_have_text("Tap the board.")
+    east = taps_for(games()["octago"].lessons()[0].attempt().game, "R", "1e")[-1]
+    for shown in "Beside tile W1.", "Right: you played 1e.":
+        page.touchscreen.tap(*page.evaluate(_ON_SCREEN, east.area[:2]))
+        expect(page.locator("#answering")).to_contain_text(shown)
 
 
 def test_from_a_folder_in_the_dark_by_keyboard(mod, browser, tmp_path):
