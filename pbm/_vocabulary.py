@@ -6,7 +6,7 @@ That file explains how a phrase is written. Case, accents, hyphens and apostroph
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from pbm._text import nearest, plain, unaccented
@@ -232,6 +232,7 @@ def _source(kind: str) -> str:
     return f"(?:{'|'.join(''.join(map(part, tokens)) for tokens in phrases)})"
 
 
+@lru_cache(maxsize=16)  # one text is searched for many kinds in a row
 def _searchable(text: str) -> str:
     def clause(words: str) -> str:
         return " ".join(folded(word).strip("_").replace(".", "") for word in words_in(words))

@@ -20,6 +20,8 @@ _WORD = re.compile(r"\(?[^\W\d_]+(?:'[a-z]+)?[.,;!?)]*")
 def comment_from(
     request: Request, text: str, passwords: Sequence[str] = (), *, is_note: bool = False
 ) -> str:
+    if not text:
+        return ""
     home, user = request.home, request.user
     own = {*addresses.owners(home, request.sender), *([user.id] if user else [])}
     commands = _without_logins if is_note else without_commands

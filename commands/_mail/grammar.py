@@ -1,6 +1,8 @@
 """From a line as typed to a Call. No refusal here repeats a word that it did not recognise."""
 
 import re
+from collections.abc import Callable
+from functools import cache, partial
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
@@ -38,6 +40,19 @@ class NoCommand(Refusal):
         self.near, self.game, self.usage = near, game, usage
 
 
+class _NoVerb(NoCommand):
+    """Most such lines are moves or talk, so the nearest command is looked for only on demand."""
+
+    def __init__(self, nearest: Callable[[], NoCommand]) -> None:
+        self._nearest = cache(nearest)
+
+    def __str__(self) -> str:
+        return str(self._nearest())
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._nearest(), name)
+
+
 def parse(request: Request, line: str) -> Call:
     """Find the verb, and deal the other words to its slots. `check_shape` says if they fit."""
     typed = _typed_words(line.rstrip(". "))
@@ -47,7 +62,7 @@ def parse(request: Request, line: str) -> Call:
     for_all = lowered[:1] in (["all"], ["games"])
     start = 1 if named or lowered[:1] == ["all"] else 0
     if not (name := spelling_at(lowered[start:])):
-        raise _nearest_command(request, lowered, start)
+        raise _NoVerb(partial(_nearest_command, request, lowered, start))
     verb, game = spellings()[name], find_game(named)
     if game and name == "puzzle" and len(words) > 2:  # the Subject of a puzzle's own letter
         raise NoCommand("Name the game after the command:", near=True, usage=verb.usage)

@@ -1,9 +1,9 @@
 """The table of commands. It drives the parser, the help and docs/commands.md alike."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from inspect import cleandoc
 from itertools import takewhile
 from types import ModuleType
@@ -182,6 +182,7 @@ def verb(
     def enter(run: _Run) -> _Run:
         entry = Verb(group, usage, examples, aliases, changes, run, password_only)
         VERBS[entry.name] = entry
+        spellings.cache_clear()
         return run
 
     return enter
@@ -194,7 +195,8 @@ def put_in_order(*modules: ModuleType) -> None:
         VERBS[entry.name] = VERBS.pop(entry.name)
 
 
-def spellings() -> dict[str, Verb]:
+@cache
+def spellings() -> Mapping[str, Verb]:
     return {alias: verb for verb in VERBS.values() for alias in verb.aliases} | VERBS
 
 

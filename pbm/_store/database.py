@@ -88,7 +88,7 @@ class Database(sqlite_utils.Database):
     def transaction(self) -> Iterator[None]:
         """All or nothing. Nested, it is a savepoint. A passing fault becomes TryLater."""
         if self.conn.in_transaction:
-            with self.atomic():
+            with self._savepoint():
                 yield
             return
         try:
@@ -108,6 +108,19 @@ class Database(sqlite_utils.Database):
             raise
         for listener in self.on_commit:
             listener()
+
+    @contextmanager
+    def _savepoint(self) -> Iterator[None]:
+        """`atomic()` gives each a new name, so SQLite must compile its statements every time."""
+        self.execute("SAVEPOINT nested")  # of several with one name, the latest is meant
+        try:
+            yield
+        except BaseException:
+            if self.conn.in_transaction:  # a full disk may have ended it
+                self.execute("ROLLBACK TO nested")
+                self.execute("RELEASE nested")
+            raise
+        self.execute("RELEASE nested")
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -1,7 +1,8 @@
 """What one viewer may see of a match. Nothing else decides that."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 
 from pbm._accounts import blocking, users
@@ -102,8 +103,8 @@ class SeatView:
     how_to_play: Sequence[str]
     #: The lessons until then, and after a loss the one that the game turned on.
     lesson: lessons.Offer | None
-    #: Words of the server's that would be read as moves of the game.
-    taken: Collection[str]
+    #: Whether a word of the server's would be read as a move of the game.
+    is_taken: Callable[[str], bool]
     #: Without one, the player acts by reply alone.
     has_password: bool
     may_hint: bool
@@ -140,7 +141,7 @@ class MatchView:
 
     def word(self, word: str) -> str:
         """A word of the server's, such as "accept", as this viewer must write it."""
-        return words.MARK + word if self.own and word in self.own.taken else word
+        return words.MARK + word if self.own and self.own.is_taken(word) else word
 
 
 def position_for(match: Match, viewer: Viewer) -> Position:
@@ -168,7 +169,7 @@ def word_for(match: Match, viewer: Viewer, word: str) -> str:
     if viewer.seat is None:
         return word
     side = match.side_of(match.seats[viewer.seat])
-    return words.MARK * (word in _taken_words(position_for(match, viewer), side)) + word
+    return words.MARK * _is_taken(position_for(match, viewer), side, word) + word
 
 
 def match_view(
@@ -304,7 +305,7 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         first_step,
         how_to_play.lines(match.setup) if is_new else [],
         lessons.for_beginner(match.setup.game) if is_new else lessons.for_loser(position, side),
-        _taken_words(position, side),
+        partial(_is_taken, position, side),
         bool(seat.user_id and users.by_id(match.home, seat.user_id).password_hash),
         may_move and _may_hint(match, seat, position),
         _won_against(match, seat),
@@ -328,8 +329,9 @@ def _won_against(match: Match, seat: Seat) -> HouseGame | None:
     return HouseGame(level, players, options)
 
 
-def _taken_words(position: Position, side: str) -> Collection[str]:
-    """Which of the server's words that a letter may suggest would be read as moves."""
-    offered = ("propose", "undo", "swap", "accept", "reject", "decline")
+def _is_taken(position: Position, side: str, word: str) -> bool:
+    """Whether this word of the server's, which a letter suggests, would be read as a move."""
+    if word not in ("propose", "undo", "swap", "accept", "reject", "decline"):
+        return False
     # Without the side's secrets the game cannot be asked, and a marked word is never wrong.
-    return words.taken_by_game(position, side, offered) if position.view.knows(side) else offered
+    return not position.view.knows(side) or bool(words.taken_by_game(position, side, [word]))

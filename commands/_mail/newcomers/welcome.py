@@ -24,7 +24,7 @@ def read(request: Request, miss: NoCommand) -> Intents:
     if request.token and request.token.lost:  # its sender is told what the restore has lost
         return []
     if not asking.is_stranger(request):
-        return [] if miss.near else _greet_member(request)
+        return [] if request.token or miss.near else _greet_member(request)
     if miss.near and first_mail.is_a_slip(request.home, request.mail):
         return []
     # Somebody who has had their welcome may still be told what went wrong.
@@ -65,7 +65,7 @@ def _greet(request: Request, *, only_if_due: bool) -> Intents:
 def _greet_member(request: Request) -> Intents:
     """One whose account the moderator made may well write "hi"."""
     home, user = request.home, request.owner()
-    if request.token or not (user and user.is_active):
+    if not (user and user.is_active):
         return []
     if not first_mail.only_says_hello(home, request.mail) or no_command.is_thanks(request):
         return []

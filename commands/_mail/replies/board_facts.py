@@ -68,7 +68,7 @@ def with_facts(held: Ask, reply: Reply, words: str) -> Ask:
 
 def after_move(reply: Reply, words: str) -> Intents:
     """For a comment. The board comes anyway, so only a question that it leaves open counts."""
-    is_open = _answer(reply.board, words) or _is_for_server(words)
+    is_open = words and (_answer(reply.board, words) or _is_for_server(words))
     return [Do(_send, reply, words)] if is_open else []
 
 

@@ -126,7 +126,7 @@ def _reader(prompt: Prompt) -> Callable[[Any, Reply], Intents]:
 def _has_mistyped_command(reply: Reply, miss: NoCommand) -> bool:
     """Whether the Subject is one. The body is then no more than its comment."""
     subject = reply.request.mail.subject.lower()
-    if not miss.near or is_our_subject(subject) or subject == "resign":
+    if is_our_subject(subject) or subject == "resign" or not miss.near:
         return False
     words = subject.split()
     if reply.token.user_id and reply.user.is_among(words):  # a password may follow

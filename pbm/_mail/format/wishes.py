@@ -35,6 +35,8 @@ _SMILE = re.compile(r"[:;]-?[)DP]|[\U0001f600-\U0001f60a\U0001f61b-\U0001f61d\U0
 
 
 def wish_in(text: str) -> Found | None:
+    if not text:
+        return None
     opening = opening_line(read := text[:_MOST_READ])
     for wish in Wish:
         if _PLAIN_WORDS.fullmatch(opening) and is_only(opening, f"exactly {wish}"):
