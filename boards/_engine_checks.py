@@ -28,6 +28,10 @@ def check_engine(game: Game, side: str, move: str, check_canonical: Callable[[st
     if (offered, rated) != (twin.moves(), twin.rate(moves.copy(), Budget(_WORK))):
         raise AssertionError("an engine must give the same answer for the same rng and work")
     _check_rated(game, side, moves, rated)
+    best = engine.rate_best(moves.copy(), [move], Budget(_WORK))
+    if not {move} <= {each.move for each in best} <= set(moves):
+        raise AssertionError("rate_best() must give the moves that were asked for")
+    _check_rated(game, side, [each.move for each in best], best)
     for work, blur in (0, 0.5), (_WORK, 0):
         check_canonical(engine.choose(moves.copy(), Budget(work), blur))
 

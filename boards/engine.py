@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 if TYPE_CHECKING:
     from pbm.boards._contract import Game
 
-__all__ = ["WORK_PER_SECOND", "Budget", "Engine", "Rated", "Spent"]
+__all__ = ["BEST_FEW", "WORK_PER_SECOND", "Budget", "Engine", "Rated", "Spent"]
 
 #: Each search counts its steps so that this much work takes a small server about a second.
 WORK_PER_SECOND = 100_000
@@ -106,12 +106,6 @@ class Engine(ABC):
         Hints and reviews use this. The same work goes much deeper if it is spent on those few.
         """
         return self.rate(moves, budget)
-
-    def rate_twice(self, moves: list[str], asked: Collection[str], budget: Budget) -> list[Rated]:
-        """One way to write `rate_best`: a short look at all moves, and a long one at a few."""
-        rated = self.rate(moves, budget.part(1 / 3))
-        best = [each.move for each in rated[: 2 * BEST_FEW]]
-        return self.rate(list(dict.fromkeys([*best, *asked])), budget)
 
     def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
         """The best of the moves, after each is misjudged by a random amount of about `blur`."""

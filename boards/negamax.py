@@ -6,7 +6,7 @@ less deeply, and follows captures and threats past the horizon.
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from math import inf, tanh
@@ -14,7 +14,7 @@ from random import Random
 from typing import Any, Generic, TypeVar
 
 from pbm.boards._contract import Game
-from pbm.boards.engine import Budget, Engine, Rated, Spent
+from pbm.boards.engine import BEST_FEW, Budget, Engine, Rated, Spent
 
 __all__ = ["WIN", "FastRules", "Negamax", "Outlook"]
 
@@ -117,19 +117,35 @@ class Negamax(Engine, Generic[State, Move]):
         return move
 
     def rate(self, moves: list[str], budget: Budget) -> list[Rated]:
-        values = self._first_pass(moves, budget)
+        return self._rate(moves, set(moves), budget)
+
+    def rate_best(self, moves: list[str], asked: Collection[str], budget: Budget) -> list[Rated]:
+        return self._rate(moves, asked, budget)
+
+    def _rate(self, moves: list[str], asked: Collection[str], budget: Budget) -> list[Rated]:
+        """A move that is not asked for need only be shown to be worse than the best few."""
+        values, unsure = self._first_pass(moves, budget), set[str]()
         with suppress(Spent):
             for depth in range(1, _DEEPEST):
-                deeper = {}
-                for move in sorted(moves, key=values.__getitem__, reverse=True):
-                    if abs(values[move]) < _PROVEN:
-                        deeper[move] = -self._value(self._child(move), depth, -inf, inf, 1)
-                        if abs(deeper[move]) >= _DECIDED:
-                            values[move] = deeper[move]
+                deeper, worse, few = {}, set[str](), [-inf] * BEST_FEW
+                for number, move in enumerate(sorted(moves, key=values.__getitem__, reverse=True)):
+                    value, bar = values[move], -inf if move in asked else few[0]
+                    if abs(value) < _PROVEN:
+                        value = self._try(self._child(move), depth, number, bar, inf, 1)
+                        if -_PROVEN < value <= bar:
+                            worse.add(move)
+                        elif abs(value) >= _DECIDED:
+                            values[move] = value
+                            unsure.discard(move)
+                    deeper[move], few = value, sorted([*few, value])[1:]
                 # Leads are comparable only at one depth, so an unfinished one is dropped.
-                values |= deeper
+                values, unsure = deeper, worse
+                if max(values.values()) >= _PROVEN and all(
+                    abs(values[m]) >= _PROVEN for m in asked
+                ):
+                    break
         ranked = sorted(moves, key=values.__getitem__, reverse=True)
-        return [_rated(move, values[move]) for move in ranked]
+        return [_rated(move, values[move]) for move in ranked if move not in unsure]
 
     def _spelled(self, moves: Iterable[Move]) -> list[str]:
         rules = self.rules

@@ -1,5 +1,6 @@
 """The house at chess: Stockfish where it is installed and answers, and else the built-in search."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from math import tanh
 from random import Random
@@ -10,7 +11,7 @@ import chess
 from pbm.boards.chess import _stockfish
 from pbm.boards.chess._fast_rules import LEAD, ChessRules, gain
 from pbm.boards.chess._position import Ending, Position
-from pbm.boards.engine import Budget, Rated
+from pbm.boards.engine import BEST_FEW, Budget, Rated
 from pbm.boards.negamax import WIN, Negamax
 from pbm.boards.programs import ProgramFailed
 
@@ -23,6 +24,15 @@ _LEAST_FOR_STOCKFISH = 1000
 _WINNING = 2.5
 
 
+def _rated(leads: dict[str, float]) -> list[Rated]:
+    return [
+        Rated(move, 1.0 if lead > 0 else -1.0, proven=True)
+        if abs(lead) > WIN / 2
+        else Rated(move, 0.99 * tanh(lead))
+        for move, lead in sorted(leads.items(), key=lambda each: -each[1])
+    ]
+
+
 class ChessEngine(Negamax[Position, chess.Move]):
     game: "Chess"
 
@@ -30,14 +40,15 @@ class ChessEngine(Negamax[Position, chess.Move]):
         super().__init__(ChessRules(), game, side, rng)
 
     def rate(self, moves: list[str], budget: Budget) -> list[Rated]:
-        if not (leads := self._by_stockfish(moves, len(moves), budget)):
-            return super().rate(moves, budget)
-        return [
-            Rated(move, 1.0 if lead > 0 else -1.0, proven=True)
-            if abs(lead) > WIN / 2
-            else Rated(move, 0.99 * tanh(lead))
-            for move, lead in sorted(leads.items(), key=lambda each: -each[1])
-        ]
+        return _rated(self._by_stockfish(moves, len(moves), budget)) or super().rate(moves, budget)
+
+    def rate_best(self, moves: list[str], asked: Collection[str], budget: Budget) -> list[Rated]:
+        work = budget.work_left
+        leads = self._by_stockfish(moves, min(BEST_FEW, len(moves)), budget)
+        if leads and not leads.keys() >= set(asked):  # leads are comparable only within a search
+            few = list(dict.fromkeys([*leads, *asked]))
+            leads = self._by_stockfish(few, len(few), Budget(work))
+        return _rated(leads) or super().rate_best(moves, asked, budget)
 
     def choose(self, moves: list[str], budget: Budget, blur: float) -> str:
         if len(moves) == 1:

@@ -1,11 +1,12 @@
 """OctagO: the few best places are followed through every draw, at the bag's true odds."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import count
 from math import atanh
 from random import Random
 
-from pbm.boards.engine import Budget, Engine, Rated, Spent
+from pbm.boards.engine import BEST_FEW, Budget, Engine, Rated, Spent
 from pbm.boards.octago._game import Octago
 from pbm.boards.octago._geometry import WIDTH, Point
 from pbm.boards.octago._notation import point_named
@@ -71,6 +72,10 @@ class OctagoEngine(Engine):
                     for move, value in values.items()
                 ]
         return sorted(rated, key=lambda each: each.value, reverse=True)
+
+    def rate_best(self, moves: list[str], asked: Collection[str], budget: Budget) -> list[Rated]:
+        best = [each.move for each in self.rate(moves, budget.part(1 / 3))[: 2 * BEST_FEW]]
+        return self.rate(list(dict.fromkeys([*best, *asked])), budget)
 
     def _first_pass(self, moves: list[str], budget: Budget) -> dict[str, _Node]:
         self._budget = budget

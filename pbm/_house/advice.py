@@ -16,7 +16,7 @@ __all__ = ["WORK_PER_SECOND", "Rated", "rate_moves"]
 def rate_moves(
     game: Game, side: str, work: float, rng: Random, include: Iterable[str] = ()
 ) -> list[Rated]:
-    """The moves worth a look and the canonical ones in `include`, best first for `side`.
+    """The best moves and the canonical ones in `include`, best first for `side`.
 
     A win in one is always among them, and a near win comes before a far one. The same `rng`
     gives the same answer on any machine. With secrets, only what `side` knows is used.
@@ -37,4 +37,4 @@ def _rate(game: Game, side: str, work: float, rng: Random, include: list[str]) -
         search, looking = contract_search(game, side, rng), TACTICS_SECONDS * WORK_PER_SECOND
         if win := Tactics(game, side, rng).winning_move(Budget(looking)):
             include = [win, *include]
-    return search.rate(list(dict.fromkeys([*search.moves(), *include])), Budget(work))
+    return search.rate_best(list(dict.fromkeys([*search.moves(), *include])), include, Budget(work))

@@ -20,6 +20,8 @@ from pbm._reviews.model import ALL_BUT_SURE, Kind, Point, Review, TurningPoint
 from pbm._views.positions import picture_name
 from pbm.boards import CHANCE, Game
 
+#: A long look takes this share of the time that the house has for a move.
+LONG_LOOK = 0.3
 MOST_TURNING_POINTS = 3
 #: All the quick looks together take the work of so many long ones.
 QUICK_LOOKS_COST = 8

@@ -24,7 +24,7 @@ T = TypeVar("T")
 #: The work is counted, so these only end a search that hangs.
 HINT_SECONDS = 120
 REVIEW_SECONDS = 1200
-#: The bounds on `[house] seconds`, as the measure of one look at a position.
+#: The bounds on `[house] seconds`, as the measure of the work.
 _LEAST_SECONDS, _MOST_SECONDS = 0.05, 3
 
 _NO_HINT = Hint("", "The house could not work out a hint here. The fault is in the server's log.")
@@ -46,7 +46,7 @@ class HintJob(Job):
         if not (match := self._still_wanted()):
             return partial(hints.drop, self.home, self.request)
         side = match.side_of(match.seat_of(users.by_id(self.home, self.request.user_id)))
-        question = (match.setup, match.true_events(), side, 2 * _one_look(self.home))
+        question = (match.setup, match.true_events(), side, _work(self.home, 2))
         hint = await _try_twice(worker, HINT_SECONDS, suggesting.suggest, *question)
         return partial(self._deliver, hint)
 
@@ -79,7 +79,8 @@ class ReviewJob(Job):
     async def work_out(self, worker: Worker) -> Write:
         if (match := by_id(self.home, self.match_id)).digest != self.digest:
             return partial(self._deliver, _CHANGED)
-        question = (match.setup, match.true_events(), given_turns(match), _one_look(self.home))
+        work = _work(self.home, analysis.LONG_LOOK)
+        question = (match.setup, match.true_events(), given_turns(match), work)
         review = await _try_twice(worker, REVIEW_SECONDS, analysis.review, *question)
         return partial(self._deliver, review)
 
@@ -115,9 +116,10 @@ def review_all(home: Home, matches: Iterable[Match]) -> Iterator[Match]:
             runner.run(driver.aclose())
 
 
-def _one_look(home: Home) -> int:
+def _work(home: Home, moves: float) -> int:
+    """As much as the house does for so many moves."""
     seconds = min(max(home.settings.house.seconds, _LEAST_SECONDS), _MOST_SECONDS)
-    return round(seconds * WORK_PER_SECOND)
+    return round(moves * seconds * WORK_PER_SECOND)
 
 
 async def _try_twice(

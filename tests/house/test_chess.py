@@ -49,7 +49,7 @@ def test_it_gives_mate_in_one_and_stops_one(level):
 def test_stockfish_proves_a_mate_and_rates_every_move_alike_each_time():
     require(_stockfish.STOCKFISH)
     game = after(fen=MATE_IN_TWO)
-    first, second = (rate_moves(game, "White", 20_000, Random(1)) for _ in range(2))
+    first, second = (rate_moves(game, "White", 20_000, Random(1), game.moves) for _ in range(2))
     assert first == second
     assert (first[0], len(first)) == (("Nf6+", 1, True), len(game.moves))
     assert choose(game, "White", 0.1, Random(1)) == "Nf6+"
@@ -60,7 +60,7 @@ def test_stockfish_proves_a_mate_and_rates_every_move_alike_each_time():
 def test_stockfish_knows_of_earlier_positions():
     require(_stockfish.STOCKFISH)
     game = after("Kg8 Qa2+ Kh8 Qa3 Kg8 Qa2+ Kh8", fen="7k/8/8/8/8/Q7/8/4K3 b - - 0 1")
-    values = {move: value for move, value, _ in rate_moves(game, "White", 5000, Random(1))}
+    values = {move: value for move, value, _ in rate_moves(game, "White", 5000, Random(1), ["Qa3"])}
     assert abs(values["Qa3"]) < 0.05 < 0.9 < max(values.values())
 
 

@@ -159,7 +159,9 @@ def test_proofs_agree_with_trying_every_move_to_the_end():
         played = random_game(Octex(2, {"size": 3}), seed)
         if len(played) > 11:
             game = played[10]
-            for move, value, proven in rate_moves(game, "O", 30_000, Random(0)):
+            for move, value, proven in rate_moves(
+                game, "O", 30_000, Random(0), game.legal_moves("O")
+            ):
                 truth = forced_result(after(game, {"O": move}), "O", 4)
                 assert (value, proven) == (truth, truth != 0)
                 seen.add(truth)
@@ -168,5 +170,5 @@ def test_proofs_agree_with_trying_every_move_to_the_end():
 
 def test_a_race_is_proven_won_and_the_nearest_win_comes_first():
     game = arranged(OctiLite, "23a 54a", "11")
-    best, *others = rate_moves(game, "O", 20_000, Random(0))
+    best, *others = rate_moves(game, "O", 20_000, Random(0), game.legal_moves("O"))
     assert best == ("54-55", 1, True) and others[0].proven

@@ -79,7 +79,7 @@ def test_a_level_blurs_an_engine_that_only_rates_but_never_into_a_proven_loss():
 def test_the_shared_negamax_solves_a_plugin():
     game = race_by_negamax()(2, {"pile": 14})
     assert choose_at(game, "A", LEVELS[3], Random(0)) == "2"
-    rated = rate_moves(game, "A", 10_000, Random(0))
+    rated = rate_moves(game, "A", 10_000, Random(0), "123")
     assert [each[1:] for each in rated] == [(1, True), (-1, True), (-1, True)]
 
 

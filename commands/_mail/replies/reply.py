@@ -220,7 +220,9 @@ class Reply:
         match, side = self.board, self.board.side_of(self.seat)
         move = match.position.last_move_of(side) or ""
         is_same = "".join(deed.lower().split()) == "".join(move.lower().split())
-        if is_same and self.is_current and side not in match.position.to_move:
+        is_waiting = self.is_current and side not in match.position.to_move
+        # A game may have a move such as "draw", and then the player may mean the server's word.
+        if is_same and is_waiting and is_notation(deed):
             raise Refusal(f"Your move {move} has been played already, and stands.")
         if self.is_current or self.seen != tokens.mark_before_move(match, side):
             return
