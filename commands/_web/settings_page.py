@@ -160,11 +160,19 @@ async def with_password(
     """For what a stolen cookie must not be enough for. A mailed code stands for the password.
 
     The work may end every session, so this browser gets a new one. If the answer is lost, the same
-    request from the old session is given that cookie again.
+    request is answered again: from the old session, or from the new one if only the headers came.
     """
     home, typed = visit.home, visit.text("password")
     mark = home.sign("with password", visit.secret, visit.request.path, visit.fields)
     renewed = home.sign("renewed session", mark).hex()
+
+    def began(secret: str) -> bytes:
+        """The mark which says that this very request began that session."""
+        return home.sign("began session", secret, visit.request.path, visit.fields)
+
+    def said_before(secret: str) -> web.Response:
+        answer = visit.site.answers.get(began(secret), {"notice": "That is done.", "go": then})
+        return web.json_response(answer)
 
     def is_proved() -> bool:
         """Apart from the work, or a refusal would take back the count of guesses."""
@@ -172,13 +180,17 @@ async def with_password(
 
     def change() -> Answer:
         seen.mark_seen(home, mark)
+        seen.mark_seen(home, began(renewed))
         sessions.take_code(home, visit.player, signin.tidy_code(typed))
         said = work(replace(visit.caller, proof=Proof.PASSWORD))
         sessions.end(home, visit.secret)
         if visit.player.is_active:
             sessions.begin(home, visit.player, renewed)
-        return {"notice": said, "go": then}
+        visit.site.answers[began(renewed)] = answer = {"notice": said, "go": then}
+        return answer
 
+    if await visit.reading(lambda: seen.is_seen(home, began(visit.secret))):
+        return said_before(visit.secret)
     try:
         if not await visit.writing(is_proved):
             raise await visit.reading(lambda: signin.not_proved(home, visit.player))
@@ -186,7 +198,7 @@ async def with_password(
     except NotSignedIn:
         if not await visit.reading(lambda: seen.is_seen(home, mark)):
             raise
-        response = web.json_response({"notice": "That is done.", "go": then})
+        response = said_before(renewed)
     return signin.with_cookie(visit, response, renewed)
 
 

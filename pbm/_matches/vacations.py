@@ -27,9 +27,7 @@ def begin(home: Home, user: User, days: int, *, granted: bool = False) -> None:
     end(home, user)
     if not granted:
         if days > (left := days_left(home, user)):
-            raise Refusal(
-                f"{user.name} has only {counted(left, 'day')} of vacation left this year."
-            )
+            raise Refusal(f"You have only {counted(left, 'day')} of vacation left this year.")
         user.vacation_used = home.settings.clock.vacation_days - left + days
         user.vacation_year, user.vacation_charged = _year(home), days
     user.vacation_until = game_time.steady_now(home) + days * DAY
@@ -56,7 +54,7 @@ def book(home: Home, user: User, start: float, days: int) -> None:
     is_this_year = time.gmtime(start).tm_year == _year(home)
     left = days_left(home, user) if is_this_year else home.settings.clock.vacation_days
     if days > left:
-        raise Refusal(f"{user.name} has only {counted(left, 'day')} of vacation left in that year.")
+        raise Refusal(f"You have only {counted(left, 'day')} of vacation left in that year.")
     user.booked_at, user.booked_days = start, days
     user.save(home.db)
 

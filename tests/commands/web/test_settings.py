@@ -98,3 +98,22 @@ def test_ones_data_and_leaving(club, web, mod):
         alice.post("settings/delete", password=PASSWORD, once="1").assert_ok()
     assert not alice.is_signed_in and alice_in(club).status == "gone"
     assert club.match().state == "over" and "Goodbye" in club.collect().to("alice").subject
+
+
+@pytest.mark.parametrize(("path", "fields"), GRAVE)
+@pytest.mark.parametrize("cookie_came", [True, False])
+def test_a_repeat_gets_the_first_answer_whichever_cookie_it_has(
+    club, web, path, fields, cookie_came
+):
+    """An answer can be cut off after its headers, which have the new cookie."""
+    old = (alice := web.client("alice")).cookie
+    first = alice.post(path, password=PASSWORD, once="1", **fields).assert_ok().json
+    club.collect()
+    for _ in range(2):
+        alice.cookie = alice.cookie if cookie_came else old
+        assert alice.post(path, password=PASSWORD, once="1", **fields).assert_ok().json == first
+    assert alice.is_signed_in == alice_in(club).is_active and not club.collect()
+
+
+def test_too_long_a_vacation_is_refused_to_ones_face(web):
+    web.client("alice").post("my/vacation", days="40").assert_refused(400, "You have only 30 days")
