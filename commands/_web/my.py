@@ -7,6 +7,7 @@ from typing import NamedTuple
 from aiohttp import web
 
 from pbm._accounts import addresses, invitations, users
+from pbm._accounts.users import User
 from pbm._archive import site_frames, site_lists
 from pbm._archive.pages import STATIC
 from pbm._errors import Refusal
@@ -19,6 +20,8 @@ from pbm._prompts.prompts import Key
 from pbm._requests import joining, questions, to_moderators
 from pbm._store.rows import Page
 from pbm._text import DAY, duration, listed
+from pbm._tournaments import entries, tournaments
+from pbm._tournaments.tournaments import Tournament
 from pbm._views import text
 from pbm._views.matches import position_for
 from pbm.commands._web import game_options
@@ -65,6 +68,7 @@ async def page(visit: Visit) -> web.Response:
                 (guest, users.by_id(home, guest.invitation.inviter_id))
                 for guest, _ in joining.invitations_to(home, user).values()
             ],
+            "partners": _asking_to_be_partners(visit),
             "invited": invitations.games_offered_by(home, user),
             "waits": [_card(visit, w.match, _urgency(w), w.left < 2 * DAY) for w in waits],
             "playing": [_card(visit, m, _whose_move(m)) for m in playing if m.id not in waiting],
@@ -92,6 +96,16 @@ def _challenge(visit: Visit, match: Match) -> tuple[_Card, str]:
     name = users.by_id(match.home, match.unanswered_for or 0).name
     said = (each.words for each in remarks.at_board(match, visit.player) if each.name == name)
     return _card(visit, match, name), next(said, "")
+
+
+def _asking_to_be_partners(visit: Visit) -> list[tuple[Tournament, User]]:
+    home, user, asking = visit.home, visit.player, []
+    for tournament in tournaments.with_requests_to(home, user):
+        own = tournaments.entrant(home, tournament, user)
+        is_shut_out = tournament.is_over or (not own and entries.why_closed(home, tournament, user))
+        if not is_shut_out and not (own and own.entry):
+            asking += [(tournament, each) for each in entries.asking_for(home, tournament, user)]
+    return asking
 
 
 def _offer(visit: Visit, match: Match) -> str:

@@ -161,6 +161,16 @@ def entered_by(home: Home, user: User) -> list[Tournament]:
     return [Tournament(row) for row in rows]
 
 
+def with_requests_to(home: Home, user: User) -> list[Tournament]:
+    """Those in which somebody without a partner has named this player."""
+    rows = home.db.all(
+        "SELECT * FROM tournaments WHERE id IN "
+        "(SELECT tournament_id FROM entrants WHERE asked_id = ? AND entry IS NULL) ORDER BY id",
+        user.id,
+    )
+    return [Tournament(row) for row in rows]
+
+
 def entrants(home: Home, tournament: Tournament) -> list[Entrant]:
     """By seed, or else in the order of their entries."""
     sql = "SELECT rowid AS id, * FROM entrants WHERE tournament_id = ? ORDER BY seed NULLS LAST, id"

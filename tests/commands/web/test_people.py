@@ -121,3 +121,20 @@ def test_a_league_marks_who_goes_up_and_down(club, web, mod):
     for board in league.in_play():
         mod.rule(f"rule octex {board} dave")
     assert marked() == [("down", "alice"), ("up", "dave")], "none for the last season"
+
+
+def test_a_request_for_a_partner_waits_in_the_lobby(club, web, mod):
+    Contest(club, mod, "-teams", "octrix")
+    bob, act = web.client("bob"), "tournaments/cup/act"
+    for name in ("alice", "carol"):
+        web.client(name).post(act, do="enter", partner="bob").assert_ok()
+    assert "alice would like you as a partner Cup" in words(bob.get("my"))
+    assert "as a partner" not in words(web.client("alice").get("my"))
+    bob.post(act, do="enter", partner="carol").assert_ok()
+    assert "as a partner" not in words(bob.get("my"))
+
+
+def test_ones_games_in_a_tournament_go_by_the_opponent(club, web, mod):
+    Contest(club, mod, "alice bob carol --format roundrobin").start()
+    page = words(web.client("alice").get("tournaments/cup.html"))
+    assert sorted(re.findall(r"board \d+ against (\w+)", page)) == ["bob", "carol"]
