@@ -1,6 +1,7 @@
 """A game's live page: the archive's, with what a player can do there."""
 
 from dataclasses import replace
+from itertools import dropwhile, takewhile
 
 from aiohttp import web
 
@@ -72,7 +73,17 @@ def _gist(
         ]
     has_begun = match.turn > 1 or match.state is not State.PLAYING
     moved = view.position.last_move if has_begun else []
+    left = _since_a_leaving(position)
+    if left and len(moved) > len(left) and list(moved[-len(left) :]) == left:
+        moved = [*left, "Before that:", *moved[: -len(left)]]
     return [*((words, True) for words, _ in told), *((words, False) for words in moved)]
+
+
+def _since_a_leaving(position: Position) -> list[str]:
+    """If a player has left since the last turn, the news from there on. A phone shows few lines."""
+    latest = list(takewhile(lambda step: not step.is_turn, reversed(position.steps)))
+    since = dropwhile(lambda step: step.act not in (Act.RESIGN, Act.FORFEIT), reversed(latest))
+    return [words for step in since for words in step.seen_by(position.viewer).news]
 
 
 def _notices(view: MatchView) -> list[str]:

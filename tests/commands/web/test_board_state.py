@@ -145,3 +145,16 @@ def test_a_note_is_kept_as_typed_but_for_a_password_and_never_over_a_newer_one(c
     words = f"octex move 101 alice {password_of('alice')} c3x/"
     assert "password" in alice.act("note", words=words, was=alice.note_mark()).json["notice"]
     assert "octex move 101 alice ***** c3x/" in alice.get("octex/101.html").text
+
+
+def test_a_players_leaving_comes_before_the_trick_that_it_outdates(club, web):
+    club.mail("alice", "octrix challenge alice bob carol").assert_accepted()
+    match = club.match("octrix")
+    for seat in match.seats:
+        card = next(match.position.game.legal_moves(match.side_of(seat)))
+        club.mail(seat.name, f"octrix move 101 $ME {card}").assert_accepted()
+    web.client("carol").act("resign", "octrix/101").assert_ok()
+    page = web.client("alice").get("octrix/101.html").text
+    gist = page.partition('<p class="gist">')[2].partition("</p>")[0]
+    assert gist.startswith("carol resigned.") and gist.count("resigned") == 1
+    assert gist.index("alice holds") < gist.index("Before that: Trick 1:")
