@@ -3,7 +3,7 @@
 // @ts-check
 "use strict";
 {
-  /** @typedef {{typed: Record<string, string>, at: number, once: string}} Asked */
+  /** @typedef {{typed: Record<string, string>, at: number, once: string, next?: string}} Asked */
   const DAY_MS = 86_400_000;
   const key = `asked at ${location.pathname}`;
   const ask = /** @type {HTMLFormElement} */ (byId("ask"));
@@ -22,11 +22,14 @@
     }
     // With the same one, the server knows a code again whose answer was lost.
     code.once = asked.once;
+    if (asked.next && !new URLSearchParams(location.search).has("next"))
+      field(code, "next").value = asked.next;
     byId("asked").textContent = asked.typed.address ?? asked.typed.name;
   };
   const askForCode = () => {
     const typed = [...ask.querySelectorAll("input")].map(({ name, value }) => [name, value]);
-    show({ typed: Object.fromEntries(typed), at: Date.now(), once: newOnce() });
+    const next = field(code, "next")?.value;
+    show({ typed: Object.fromEntries(typed), at: Date.now(), once: newOnce(), next });
     field(code, "code").focus();
   };
 

@@ -245,3 +245,16 @@ def test_a_sign_in_code_works_in_a_new_tab(club, web, page):
     page.fill("[name=code]", code_in(club.collect().only))
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("alice's games")
+
+
+@pytest.mark.usefixtures("busy")
+def test_joining_in_a_new_tab_leads_to_the_board_that_one_came_for(club, web, page):
+    page.goto(f"{web.url}/join?next=octrix/101.html")
+    page.fill("#ask [name=name]", "dave")
+    page.fill("#ask [name=address]", "dave@example.net")
+    page.keyboard.press("Enter")
+    expect(page.locator("#code")).to_be_visible()
+    page.goto(f"{web.url}/join")
+    page.fill("[name=code]", code_in(club.collect().to("dave@example.net")))
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Take a seat")).to_be_visible()
