@@ -40,9 +40,14 @@
     if (counts.at(-1) === "2" && changed?.name.startsWith("player ")) {
       for (const other of inputs("[name^='player ']")) other.checked &&= other === changed;
     }
-    byId("start").textContent = VERBS[chosen("against").value];
+    const ticked = players.checked ? inputs("[name^='player ']:checked") : [];
+    const typed = inputs("[name=players]")[0].value.trim();
+    const alone = ticked.length === 1 && !typed ? ticked[0].name.replace("player ", "") : "";
+    byId("which-game").textContent = alone ? `Game against ${alone}` : "Game";
+    byId("start").textContent = `${VERBS[chosen("against").value]} ${alone}`.trim();
   };
-  form.addEventListener("change", fit);
+  // Not at "change", which comes as a field is left, and would alter the button that is tapped.
+  form.addEventListener("input", fit);
   // Only the second try of a request is answered without a page to go to.
   form.addEventListener("done", () => location.assign("my"));
   addEventListener("pageshow", () => {

@@ -129,3 +129,26 @@ def test_a_forms_answer_stands_below_it(club, web, page):
         expect(notice).to_be_in_viewport(ratio=0.9)
         form = page.locator("#addresses").bounding_box()
         assert 0 <= notice.bounding_box()["y"] - form["y"] - form["height"] < 30
+
+
+def test_eight_cards_and_play_fit_the_narrowest_phone(club, web, page):
+    club.mail("alice", "octrix challenge alice bob carol").assert_accepted()
+    page.set_viewport_size({"width": 320, "height": 568})
+    go_as(page, web, "alice", "octrix/101.html")
+    height = page.locator(".top").bounding_box()["height"]
+    page.locator(".brand").evaluate("(name) => name.lastChild.after(' of Elm Street and beyond')")
+    assert page.locator(".top").bounding_box()["height"] == height
+    expect(cards := page.locator("#choices button")).to_have_count(8)
+    cards.last.tap()
+    expect(page.locator("#play-move")).to_be_in_viewport(ratio=1)
+    assert cards.first.bounding_box()["y"] == cards.last.bounding_box()["y"]
+    assert_in_reach(page, "Back")
+
+
+def test_a_challenge_names_its_opponent_at_the_top_and_on_its_button(web, page):
+    go_as(page, web, "alice", "new?opponent=bob")
+    expect(page.get_by_text("Game against bob")).to_be_in_viewport()
+    expect(page.locator("#start")).to_have_text("Challenge bob")
+    page.tap("[name=against][value=house]")
+    expect(page.locator("legend").first).to_have_text("Game")
+    expect(page.locator("#start")).to_have_text("Start")
