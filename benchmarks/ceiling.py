@@ -1,15 +1,17 @@
 """The least that a durable server on our libraries can do for a move. `throughput` starts it.
 
 A mail is taken by aiosmtpd and committed to SQLite, and two canned replies leave through
-aiosmtplib on connections that stay open. Nothing is parsed, composed, recorded as sent or logged.
+aiosmtplib, in pbm's own way, on connections that stay open. Nothing is parsed, composed, recorded
+as sent or logged.
 """
 
 import asyncio
 import sqlite3
 import sys
 
-import aiosmtplib
 from aiosmtpd.smtp import SMTP
+
+from pbm._mail.transport.relay import Connection
 
 CONNECTIONS = 8
 OPPONENT = "opponent@example.org"
@@ -31,12 +33,12 @@ class Handler:
 
 
 async def keep_sending(outbox, port, reply):
-    relay = aiosmtplib.SMTP(hostname="127.0.0.1", port=port, local_hostname="c", start_tls=False)
+    relay = Connection(hostname="127.0.0.1", port=port, local_hostname="c", start_tls=False)
     await relay.connect()
     while address := await outbox.get():
         await relay.mail("ceiling@localhost")
         await relay.rcpt(address)
-        await relay.data(reply)
+        await relay.hand_over(reply, 600)
 
 
 async def serve(path, relay_port, reply_size):

@@ -1,7 +1,6 @@
 """The daemon: the entrances, the house and the clocks on one event loop, and a process to send."""
 
 import asyncio
-import gc
 import logging
 import signal
 from collections.abc import Awaitable, Callable, Sequence
@@ -22,7 +21,7 @@ from pbm._mail.transport.listener import listening
 from pbm._mail.transport.sending_process import keep_sending
 from pbm._matches import game_time, remarks
 from pbm._reviews.jobs import HOUSE_JOBS
-from pbm._runtime import locks
+from pbm._runtime import garbage, locks
 from pbm._runtime.lock_retry import retry_if_locked
 from pbm._settings import Settings
 
@@ -31,7 +30,6 @@ log = logging.getLogger("pbm")
 TICK_SECONDS = 60
 _MISSED_TICKS = 5
 _RESTART_SECONDS = 2
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 async def run_daemon(
@@ -68,10 +66,7 @@ async def run_daemon(
         elif settings.has_mail:
             log.info("there is no relay, so replies go to %s", home.folder / maildir.FOLDER)
         tasks += (asyncio.create_task(_keep_alive(name, job)) for name, job in jobs.items())
-        # A move makes thousands of short-lived objects and hardly a cycle, so the collector
-        # need neither run so often nor look again at all that was imported.
-        gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        garbage.collect_seldom()
         await stopping.wait()
     log.info("stopped")
 

@@ -3,11 +3,9 @@
 import asyncio
 import hashlib
 import logging
-import time
 from collections.abc import Callable, Sequence
-from math import inf
 
-from pbm._errors import describe, where_raised
+from pbm._errors import describe
 from pbm._home import Home
 from pbm._matches.match import on_board
 from pbm._pictures.cache import PictureCache
@@ -26,14 +24,9 @@ MOST_BYTES = 1_000_000
 
 
 class LetterPictures:
-    def __init__(self, home: Home, wary_seconds: float = inf) -> None:
-        """For `wary_seconds`, pictures are drawn in a worker, where a crash or a hang is harmless.
-
-        After that they are drawn in this process, which must be one that is watched and replaced.
-        """
+    def __init__(self, home: Home, worker: Worker | None = None) -> None:
         self._home = home
-        self._wary_until = time.monotonic() + wary_seconds
-        self._worker = Worker(niceness=5)
+        self._worker = worker or Worker(niceness=5)
         self._cache = PictureCache()
         self._drawing = asyncio.Lock()
 
@@ -83,18 +76,7 @@ class LetterPictures:
             if (png := self._cache.find(name)) is not None:  # drawn meanwhile, for another letter
                 return png
             try:
-                png = await self._draw(function, *arguments)
+                png = await self._worker.call(DRAWING_SECONDS, function, *arguments)
             finally:  # a failure is kept too, or each reader's letter would wait for it again
                 self._cache.keep(name, png or b"")
             return png
-
-    async def _draw(
-        self, function: Callable[..., bytes | None], *arguments: object
-    ) -> bytes | None:
-        if time.monotonic() < self._wary_until:
-            return await self._worker.call(DRAWING_SECONDS, function, *arguments)
-        await asyncio.sleep(0)  # between two pictures, other letters get on
-        try:
-            return function(*arguments)
-        except BaseException as error:  # a panic in a native library is no Exception
-            raise WorkFailed(where_raised(error)) from None

@@ -5,7 +5,7 @@ copies are alike to the byte, which with a short palette makes the PNG small.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from io import BytesIO
 from itertools import combinations, product
@@ -13,7 +13,7 @@ from math import ceil, dist, floor
 
 from PIL import Image
 
-from pbm._pictures.sprites import Sprites, lettering, of_shapes
+from pbm._pictures.sprites import Sprite, Sprites, lettering, of_shapes
 from pbm.boards._shapes import Drawing, Shape, Stamp
 from pbm.boards.drawing import PAPER
 
@@ -44,8 +44,12 @@ def from_sprites(drawing: Drawing) -> bytes | None:
         colours = {colour for colour, _ in paints}
         if not groups or len(colours) > _MOST_COLOURS or not all(map(_COLOUR.fullmatch, colours)):
             return None
-        canvas = Image.new("RGB", (ceil(drawing.width), ceil(drawing.height)), PAPER)
-        for part in drawing.parts:
+        # The first stamp is usually the empty board, which is quicker to copy than to paste.
+        count = 1 + [isinstance(part, Stamp) for part in drawing.parts].index(True)
+        size, first = (ceil(drawing.width), ceil(drawing.height)), drawing.parts[:count]
+        key = size, next(iter(groups)), *(part.markup for part in first)
+        canvas = _sprites.of(key, _backdrop, size, first).image.copy()
+        for part in drawing.parts[count:]:
             _paste(canvas, part)
     except ValueError:
         return None
@@ -53,6 +57,13 @@ def from_sprites(drawing: Drawing) -> bytes | None:
     picture = canvas.quantize(palette=_palette(paints), dither=Image.Dither.NONE)
     picture.save(file, "PNG", compress_level=_COMPRESSION)
     return file.getvalue()
+
+
+def _backdrop(size: tuple[int, int], parts: Sequence[Shape | Stamp]) -> Sprite:
+    canvas = Image.new("RGB", size, PAPER)
+    for part in parts:
+        _paste(canvas, part)
+    return Sprite(canvas, 0, 0)
 
 
 def _paste(canvas: Image.Image, part: Shape | Stamp) -> None:

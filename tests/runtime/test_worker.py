@@ -155,3 +155,13 @@ def test_it_ends_quietly_when_nobody_is_left_to_take_its_answer(size):
         pickle.dump(pickle.dumps((bytes, (size,))), worker.stdin)
         worker.stdin.flush()
         assert (worker.wait(timeout=30), worker.stderr.read()) == (0, b"")
+
+
+def test_a_call_that_overruns_in_a_thread_ends_the_whole_process():
+    script = """if True:
+        import asyncio, time
+        from pbm._runtime.thread_worker import ThreadWorker
+        asyncio.run(ThreadWorker(0).call(0.05, time.sleep, 600))
+    """
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (ran.returncode, ran.stderr) == (1, b"time.sleep took over 0.05 seconds\n")

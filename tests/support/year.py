@@ -237,7 +237,7 @@ class _Connection:
         if address == address_of("shunned"):
             raise SMTPRecipientRefused(550, year.wording(), address)
 
-    async def data(self, raw, timeout):
+    async def hand_over(self, raw, timeout):
         year, letter = self._year, received(raw)
         if "refuses late" in self._outages:
             raise SMTPDataError(554, self._outages["refuses late"][1])

@@ -6,7 +6,14 @@ import ssl
 from contextlib import suppress
 
 import aiosmtplib
-from aiosmtplib import SMTP, SMTPException, SMTPResponseException
+from aiosmtplib import (
+    SMTP,
+    SMTPDataError,
+    SMTPException,
+    SMTPResponseException,
+    SMTPServerDisconnected,
+    SMTPStatus,
+)
 
 from pbm._errors import Refusal
 from pbm._mail.format.bounce import says_no_such_user
@@ -33,11 +40,28 @@ _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]*\w")
 _FULL_MAILBOX = re.compile(r"\b[45]\.2\.2\b|mailbox (is )?full|over ?quota", re.IGNORECASE)
 
 
+class Connection(SMTP):
+    async def hand_over(self, raw: bytes, timeout: float) -> None:
+        """As `data`, for a mail whose lines all end in CRLF, as those of `compose` do.
+
+        `data` mends the line endings with regular expressions, which takes longer than composing.
+        """
+        answer = await self.execute_command(b"DATA")
+        if answer.code != SMTPStatus.start_input:
+            raise SMTPDataError(answer.code, answer.message)
+        if not self.protocol:
+            raise SMTPServerDisconnected("Connection lost")
+        self.protocol.write(raw.replace(b"\n.", b"\n..") + b".\r\n")
+        answer = await self.protocol.read_response(timeout)
+        if answer.code != SMTPStatus.completed:
+            raise SMTPDataError(answer.code, answer.message)
+
+
 class Relay:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.lanes = HOSTED_CONNECTIONS if settings.relay.user else CONNECTIONS
-        self._idle: dict[SMTP, asyncio.TimerHandle] = {}
+        self._idle: dict[Connection, asyncio.TimerHandle] = {}
         self._leaving: set[asyncio.Task[None]] = set()
 
     async def send(self, letter: Letter, raw: bytes) -> None:
@@ -45,7 +69,7 @@ class Relay:
         taken = False
         try:
             await smtp.rcpt(letter.to)
-            await smtp.data(raw, timeout=AFTER_DATA_SECONDS)
+            await smtp.hand_over(raw, timeout=AFTER_DATA_SECONDS)
             taken = True
         except SMTPResponseException as refusal:
             raise _blame(refusal, letter.to, self._settings.address) from None
@@ -65,13 +89,13 @@ class Relay:
             self._retire(smtp)
         await asyncio.gather(*self._leaving)
 
-    def _retire(self, smtp: SMTP) -> None:
+    def _retire(self, smtp: Connection) -> None:
         self._idle.pop(smtp).cancel()
         leaving = asyncio.create_task(_quit(smtp))
         self._leaving.add(leaving)
         leaving.add_done_callback(self._leaving.discard)
 
-    async def _begin(self) -> SMTP:
+    async def _begin(self) -> Connection:
         """A connection on which the relay has accepted our address as the sender."""
         if self._idle:
             smtp, timer = self._idle.popitem()
@@ -80,7 +104,7 @@ class Relay:
                 return await self._name_sender(smtp)
         return await self._name_sender(await _connect(self._settings))
 
-    async def _name_sender(self, smtp: SMTP) -> SMTP:
+    async def _name_sender(self, smtp: Connection) -> Connection:
         sender = self._settings.address
         try:
             await smtp.mail(sender, timeout=CONNECT_SECONDS)
@@ -100,7 +124,7 @@ async def check_relay(settings: Settings) -> None:
         raise Refusal(str(trouble)) from None
 
 
-async def _connect(settings: Settings) -> SMTP:
+async def _connect(settings: Settings) -> Connection:
     relay = settings.relay
     security = credentials.security(relay, "starttls")
     port = relay.port or _PORTS[security]
@@ -111,7 +135,7 @@ async def _connect(settings: Settings) -> SMTP:
         )
     except Refusal as refusal:
         raise Trouble(str(refusal)) from None
-    smtp = SMTP(
+    smtp = Connection(
         hostname=relay.host,
         port=port,
         local_hostname=settings.domain,
@@ -146,7 +170,7 @@ def _diagnose(error: BaseException, connected: bool) -> tuple[str, str]:
     return "cannot be reached", "Check relay.host, relay.port and relay.security."
 
 
-async def _quit(smtp: SMTP) -> None:
+async def _quit(smtp: Connection) -> None:
     try:
         with suppress(SMTPException, OSError):
             await smtp.quit(timeout=1)

@@ -5,7 +5,6 @@ process sends None to show that it is alive, and each `Report`, which is answere
 """
 
 import asyncio
-import gc
 import logging
 import os
 import signal
@@ -17,8 +16,9 @@ from pbm._home import Home
 from pbm._mail.transport.courier import Courier, Recorded, Report
 from pbm._mail.transport.sending_process import Start
 from pbm._pictures.letter_pictures import LetterPictures
-from pbm._runtime import server_log
+from pbm._runtime import garbage, server_log
 from pbm._runtime.channel import Channel
+from pbm._runtime.thread_worker import ThreadWorker
 from pbm._settings import Settings
 
 log = logging.getLogger("pbm")
@@ -59,9 +59,10 @@ async def _send(channel: Channel) -> None:
                     home.settings = settings
             courier.wake()
 
-    courier = Courier(home, record, LetterPictures(home, start.wary_seconds))
+    # Most of drawing lets go of the interpreter's lock, so in a thread it can use another core.
+    courier = Courier(home, record, LetterPictures(home, ThreadWorker(start.wary_seconds)))
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, courier.finish)
-    gc.freeze()
+    garbage.collect_seldom()
     jobs = courier.run(), listen(), _show_life(channel, start.hang_seconds)
     await next(asyncio.as_completed(jobs))
 
@@ -69,7 +70,7 @@ async def _send(channel: Channel) -> None:
 async def _show_life(channel: Channel, hang_seconds: float) -> None:
     while True:
         channel.send(None)
-        # If the daemon dies while a picture hangs, only the system can end this process.
+        # If the daemon dies while native code hangs here, only the system can end this process.
         signal.alarm(ceil(1.5 * hang_seconds))
         await asyncio.sleep(hang_seconds / 10)
 

@@ -5,9 +5,11 @@ import asyncio
 import pytest
 
 from pbm._mail import flow
-from pbm._mail.outbound import bounces
+from pbm._mail.outbound import bounces, letters
+from pbm._mail.outbound.drafts import Draft
 from pbm._mail.transport import relay as smtp_relay
 from pbm._text import DAY, HOUR
+from pbm._views.blocks import Paragraph
 from tests.support.club import NO_CAPS
 from tests.support.office import Office
 from tests.support.players import ALICE, BOB
@@ -257,3 +259,11 @@ def test_a_reminder_counts_as_a_warning_only_once_the_relay_has_it(office, relay
     office.send()
     assert relay.received[-1].subject.startswith("Nag:")
     assert office.db.value(warned) == 1
+
+
+def test_a_line_that_starts_with_a_dot_arrives_as_it_is(office, relay):
+    lines = ".\n..\n. . X\n."
+    with office.db.transaction():
+        letters.send(office.home, ALICE, Draft("Dots", [Paragraph(lines)]))
+    office.send()
+    assert relay.next_for(ALICE).text.startswith(f"{lines}\n")
