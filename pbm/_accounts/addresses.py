@@ -67,7 +67,7 @@ def credentials(home: Home, user_id: int) -> tuple[object, ...]:
     A password's hash never repeats, as its salt is new each time. An address can be changed back,
     so the changes are counted. A restore may undo either, so the restore id is included.
     """
-    parts = (users.by_id(home, user_id).password_hash, chosen(home, user_id), home.restore_id)
+    parts = (users.password_hash_of(home, user_id), chosen(home, user_id), home.restore_id)
     changes = _changes(home, user_id)
     return (*parts, changes) if changes else parts  # as release 1.1 signed it
 

@@ -273,6 +273,10 @@ def count_active(home: Home) -> int:
     return home.db.table("users").count_where("status = ? AND id <> ?", (Status.ACTIVE, HOUSE))
 
 
+def password_hash_of(home: Home, user_id: int | None) -> str:
+    return home.db.value("SELECT password_hash FROM users WHERE id = ?", user_id) or ""
+
+
 def is_away(home: Home, user_id: int | None) -> bool:
     return bool(home.db.value("SELECT vacation_until FROM users WHERE id = ?", user_id))
 

@@ -274,7 +274,8 @@ def _clock_views(match: Match, viewer: Viewer) -> list[ClockView]:
             for_move = limit - spent if seat.due and limit != inf else None
             in_all = None if seat.bank is None else seat.bank + seat.extra - spent
             away = runs_from = ""
-            until = match.user_at(seat).vacation_until if seat.due else None
+            is_away = seat.due and users.is_away(match.home, seat.user_id)
+            until = match.user_at(seat).vacation_until if is_away else None
             if until and seat.since is None:
                 reader = users.by_id(match.home, viewer.user_id) if viewer.user_id else None
                 away = said_day(until, users.zone_of(reader))
@@ -306,7 +307,7 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         how_to_play.lines(match.setup) if is_new else [],
         lessons.for_beginner(match.setup.game) if is_new else lessons.for_loser(position, side),
         partial(_is_taken, position, side),
-        bool(seat.user_id and users.by_id(match.home, seat.user_id).password_hash),
+        bool(users.password_hash_of(match.home, seat.user_id)),
         may_move and _may_hint(match, seat, position),
         _won_against(match, seat),
     )

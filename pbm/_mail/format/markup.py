@@ -72,13 +72,14 @@ def html_to_text(html: str) -> tuple[str, str]:
             setting.page.end_line()
         elif isinstance(node, str):
             setting.page.write(node, setting.quoted, setting.preformatted)
-        elif node.tag == "br":
+        elif (tag := node.tag or "-comment") == "br":
             setting.page.end_line(even_if_empty=True)
-        elif node.tag == "-text":
-            waiting.append((node.text_content or "", setting))
-        elif not _UNSEEN.fullmatch(node.tag or "-comment") and "display:none" not in _style(node):
-            inner = _setting_of(node, setting, page, signature)
-            if _BLOCK.fullmatch(node.tag or ""):
+        elif tag == "-text":
+            setting.page.write(node.text_content or "", setting.quoted, setting.preformatted)
+        elif not _UNSEEN.fullmatch(tag) and "display:none" not in (style := _style(node)):
+            preformatted = setting.preformatted or tag == "pre" or "white-space:pre" in style
+            inner = _setting_of(node, setting, preformatted, page, signature)
+            if _BLOCK.fullmatch(tag):
                 setting.page.end_line()
                 waiting.append((None, inner))
             waiting += [(each, inner) for each in reversed(_contents(node, setting, inner))]
@@ -87,9 +88,12 @@ def html_to_text(html: str) -> tuple[str, str]:
     return "\n".join(page.lines), "\n".join(signature.lines)
 
 
-def _setting_of(node: "LexborNode", outer: _Setting, page: _Page, signature: _Page) -> _Setting:
-    preformatted = outer.preformatted or node.tag == "pre" or "white-space:pre" in _style(node)
-    quoted = outer.quoted or _is_quote(node)
+def _setting_of(
+    node: "LexborNode", outer: _Setting, preformatted: bool, page: _Page, signature: _Page
+) -> _Setting:
+    if outer.quoted:  # most of a reply, in which signatures and links do not matter
+        return outer if preformatted == outer.preformatted else _Setting(page, True, preformatted)
+    quoted = _is_quote(node)
     if not (quoted or _is_outlooks_quote(node)):
         page = signature if _SIGNATURE.search(_names(node)) else outer.page
     return _Setting(page, quoted, preformatted, outer.in_link or "href" in node.attrs)
