@@ -134,4 +134,5 @@ def test_options_are_shown_in_words(club):
 def test_a_tournament_gives_its_options_in_words(club):
     with club.db.transaction():
         made = tournaments.create(club.home, "spring", find_game("octex"), {"size": 3}, 1)
-    assert "Options: size 3 (holes along each side of the board)." in tournament_words.about(made)
+    about = tournament_words.about(club.home, made)
+    assert "Options: size 3 (holes along each side of the board)." in about
