@@ -79,3 +79,23 @@ def test_an_old_sqlite_is_refused_and_the_database_is_not_blamed(mod, tmp_path, 
         assert "restore" not in mod.run("doctor --home", home, status=1, reason=reason).words
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 35, 5))
     mod("status")
+
+
+def test_each_nested_transaction_is_undone_by_itself(tmp_path):
+    db = open_home(tmp_path).db
+
+    def fail(key):
+        with db.transaction():
+            db.remember(key, 1)
+            with db.transaction():
+                db.remember(f"within {key}", 1)
+            raise KeyError
+
+    with db.transaction(), db.transaction():
+        db.remember("kept", 1)
+        with pytest.raises(KeyError):
+            fail("lost")
+        db.remember("later", 1)
+    keys = ("kept", "lost", "within lost", "later")
+    assert [db.recall(key) for key in keys] == [1, None, None, 1]
+    db.close()

@@ -10,6 +10,7 @@ from pbm._mail.format.parts import Part
 from pbm._mail.format.quotes import Passage, Place, unquoted
 from pbm._mail.format.signatures import Sender, is_postscript, signature_span
 from pbm._text import plain
+from pbm._views.quote_markers import CLOSING
 
 _EMPHASISED = re.compile(r"\A\s*(\*{1,3}|_{1,2}|`)([^\W_]\S*?)\1(?=[ \t]*$)", re.MULTILINE)
 _NO_LETTER = re.compile(r"https?://\S+|mailto:\S+|[\W_]")
@@ -33,7 +34,7 @@ def read_new_text(mail: Part, sender: Sender, club: str) -> NewText:
     Only the HTML has the client's marks for the signature and the quote, and the true lines.
     """
     written = _read(read_body(mail), sender, club)
-    if not has_two_forms(mail):
+    if _is_bare_move(written) or not has_two_forms(mail):
         return written
     try:
         page = read_body(mail, prefer_html=True)
@@ -43,6 +44,15 @@ def read_new_text(mail: Part, sender: Sender, club: str) -> NewText:
     if not _forms_agree(written, marked, page.signature):
         return written
     return marked._replace(forwarded=written.forwarded or marked.forwarded, whole=written.whole)
+
+
+def _is_bare_move(written: NewText) -> bool:
+    """The HTML, which quotes every button and is slow to read, could then take nothing away.
+
+    A client that marks each line of its quote does not run the writer's lines together.
+    """
+    is_move = len(written.passages) == 1 and phrases.could_be_move(written.passages[0])
+    return is_move and f"\n> {CLOSING}" in written.whole
 
 
 def _forms_agree(written: NewText, marked: NewText, signature: str) -> bool:

@@ -4,7 +4,7 @@ from html import escape
 
 import pytest
 
-from pbm._mail.format import limits
+from pbm._mail.format import body, limits
 from tests.mail.format.samples import BOARD, marked, multipart, read
 
 QUOTE = f"<blockquote><pre>{escape(BOARD)}</pre></blockquote>"
@@ -24,8 +24,8 @@ def html(page):
 
 
 def both(text, page):
-    body = multipart(f"\n{text}", f"Content-Type: text/html; charset=utf-8\n\n{page}")
-    return read(body, content_type="multipart/alternative; boundary=b")
+    parts = multipart(f"\n{text}", f"Content-Type: text/html; charset=utf-8\n\n{page}")
+    return read(parts, content_type="multipart/alternative; boundary=b")
 
 
 @pytest.mark.parametrize("mark", MARKS)
@@ -122,3 +122,11 @@ def test_a_bold_word_is_read_from_the_html():
     assert both("*resign*\n/so/ close", "<b>resign</b><br><i>so</i> close").text == (
         "resign\nso close"
     )
+
+
+def test_a_bare_move_needs_the_html_only_where_lines_may_have_run_together(monkeypatch):
+    pages, to_text = [], body.html_to_text
+    monkeypatch.setattr(body, "html_to_text", lambda page: pages.append(page) or to_text(page))
+    assert both(f"e5-1\n\n{marked(BOARD)}", f"e5-1{QUOTE}").text == "e5-1"
+    assert not pages
+    assert both(f"e5-1gg\n\n{BOARD}", f"e5-1<br>gg{QUOTE}").text == "e5-1\ngg"
