@@ -46,6 +46,8 @@ class Token:
     lost: bool = False
     #: The letter went to an address that the account has given up since, and can play nothing.
     revoked: bool = False
+    #: A backup has been restored since the letter was written.
+    restored: bool = False
 
     @property
     def key(self) -> Key:
@@ -153,7 +155,7 @@ def _if_ours(home: Home, token: Token, signature: bytes, *signed: object) -> Tok
             return Token(0, 0, "", sealed=False, lost=True)
         if ended_by and not ended_by.kept_match(token.match_id):
             return Token(token.user_id, 0, "", token.sealed, lost=True)
-        return token
+        return replace(token, restored=ended_by is not None)
     return None
 
 
