@@ -20,7 +20,7 @@ from tests.support.relay import Relay
 from tests.support.waiting import eventually
 
 #: A test that uses one of these is marked `slow`.
-SLOW_FIXTURES = {"browser", "dovecot", "postfix"}
+SLOW_FIXTURES = {"browser", "daemon", "dovecot", "postfix"}
 
 
 def pytest_configure():

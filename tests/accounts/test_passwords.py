@@ -2,6 +2,8 @@ import logging
 import re
 from itertools import permutations
 
+import pytest
+
 from pbm.commands._mail.table import VERBS
 from tests.support.cli import pbm
 from tests.support.club import password_of
@@ -53,6 +55,7 @@ def test_a_reset_code_expires(club):
     )
 
 
+@pytest.mark.slow
 def test_a_password_in_any_place_of_any_command_is_kept_nowhere(club, caplog):
     caplog.set_level(logging.DEBUG)
     club.mail("alice", "octex challenge bob alice -publiccomments")

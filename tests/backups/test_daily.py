@@ -174,6 +174,7 @@ def test_only_one_runs_at_a_time(club, mod):
     assert not daily.kept(club.home)
 
 
+@pytest.mark.slow
 def test_the_daemon_serves_mail_while_the_command_runs_and_ends_it_on_stopping(folder, relay):
     settings = f'{QUICK}[backup]\ncommand = "cp {{}} copy; echo $$ >p; mv p pid; exec sleep 60"\n'
     with Daemon(folder, relay, settings) as daemon:

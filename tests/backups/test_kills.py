@@ -47,6 +47,7 @@ def words(request, folder, tmp_path):
     }[request.param]
 
 
+@pytest.mark.slow
 def test_after_sigkill_nothing_more_need_run(folder, tmp_path, words):
     with stalled(folder, *words):
         assert copies(tmp_path)
@@ -54,6 +55,7 @@ def test_after_sigkill_nothing_more_need_run(folder, tmp_path, words):
     pbm(folder, "check")
 
 
+@pytest.mark.slow
 def test_after_a_power_cut_the_next_run_clears_up(folder, tmp_path, words):
     with stalled(folder, *words) as process:
         before = copies(tmp_path)
@@ -79,6 +81,7 @@ def test_what_earlier_releases_left_goes_too_but_nobodys_own_folder(folder, tmp_
     assert copies(tmp_path) == [own]
 
 
+@pytest.mark.slow
 def test_a_killed_daily_backup_is_made_again_at_once_but_not_in_a_loop(folder):
     def kill():
         with stalled(folder, "backup"):

@@ -15,7 +15,13 @@ from tests.support.toys import Race, Tree, changed
 @pytest.mark.parametrize(
     ("kind", "players", "options"),
     [
-        pytest.param(kind, players, options, id=f"{kind.name}-{players}-{options}")
+        pytest.param(
+            kind,
+            players,
+            options,
+            id=f"{kind.name}-{players}-{options}",
+            marks=[pytest.mark.slow] if options or players > kind.player_counts[0] else [],
+        )
         for kind in (*games().values(), Cull, Dash, Race, Tree)
         for players, options in setups(kind)
     ],

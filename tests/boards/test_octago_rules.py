@@ -110,6 +110,7 @@ def test_overlap_is_exact_where_tiles_only_touch():
         assert overlap(a * WIDTH + b * SLANT, c * WIDTH + d * SLANT) == truly_overlap(a, b, c, d)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_places_and_deaths_agree_with_the_slow_referee(seed):
     rng = Random(seed)

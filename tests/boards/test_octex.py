@@ -78,6 +78,7 @@ class Referee:
         return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "games"), [(3, 40), (4, 20), (5, 12), (6, 3), (7, 2), (8, 1), (9, 1)]
 )

@@ -71,6 +71,7 @@ def count(game, depth):
     return total
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "counts"),
     [

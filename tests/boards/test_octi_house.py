@@ -44,6 +44,7 @@ def test_reachability_agrees_with_trying_every_chain(wrap):
         assert set(found.values()) <= chains
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_advice_is_legal_and_misses_no_win(kind):
     for seed in range(2):

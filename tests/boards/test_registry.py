@@ -11,6 +11,7 @@ from tests.support.paths import ROOT
 _IMPORTS = "from pbm.boards._registry import find_game, games, load_errors, game_words"
 
 
+@pytest.mark.slow
 def test_a_game_in_its_own_package_is_installed_and_played_by_mail(tmp_path):
     folder = tmp_path / "home"
     source = shutil.copytree(ROOT / "docs/example-game", tmp_path / "source")

@@ -124,6 +124,7 @@ def test_an_octi_pod_comes_home_only_if_its_whole_stack_leaves():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_octi_taps_give_exactly_the_travels_that_the_referee_allows(seed):
     rng = Random(seed)

@@ -1,5 +1,7 @@
 import time
 
+import pytest
+
 from pbm._mail import flow
 from pbm._matches import game_time
 from pbm._reactions import open_home
@@ -7,6 +9,7 @@ from tests.support.daemon import Daemon
 from tests.support.waiting import eventually
 
 
+@pytest.mark.slow
 def test_even_a_short_stop_of_the_daemon_is_not_charged(folder, relay):
     stopped = time.time() - 600
     with open_home(folder) as home:

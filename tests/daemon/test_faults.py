@@ -17,6 +17,7 @@ from tests.support.players import ALICE, BOB, MOVES, move
 from tests.support.waiting import eventually
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_under_load(tmp_path):
     counts = Kills(tmp_path).run(4)
     assert all(counts[f"moves {way}"] for way in WAYS), counts

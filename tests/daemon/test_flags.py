@@ -1,5 +1,7 @@
 """What `pbm serve` was given as a flag holds for the commands that run beside and after it."""
 
+import pytest
+
 from pbm._matches.remarks import MOST_IN_LETTER
 from tests.support.cli import pbm
 from tests.support.club import in_maildir, password_of
@@ -8,6 +10,7 @@ from tests.support.mails import mail
 from tests.support.players import ALICE, BOB, CHALLENGE, letter_for, move
 
 
+@pytest.mark.slow
 def test_talk_by_an_alias_is_kept_for_a_web_board_that_a_flag_turned_on(folder):
     def chat(words):
         subject = f"octex chat 101 alice {password_of('alice')}"

@@ -42,6 +42,7 @@ def test_a_whole_game_from_signup_through_a_kill(tmp_path, relay):
     assert password_of("alice").encode() not in everything
 
 
+@pytest.mark.slow
 def test_with_no_settings_replies_land_in_a_maildir(tmp_path):
     with Daemon(tmp_path, settings=None) as daemon:
         daemon.send(ALICE, "help")
@@ -91,6 +92,7 @@ def test_a_bad_place_is_explained(tmp_path, place):
     pbm(tmp_path, "serve", "--listen", place, status=2, reason="HOST:PORT")
 
 
+@pytest.mark.slow
 def test_pictures_show_the_position_that_the_mail_reports(folder, relay):
     def picture(received):
         parts = received.message.walk()

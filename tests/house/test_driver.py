@@ -43,6 +43,7 @@ def club(tmp_path):
         yield club
 
 
+@pytest.mark.slow
 def test_an_owed_turn_survives_a_kill_and_slows_no_mail(folder, relay):
     with Daemon(folder, relay, QUICK.replace("0.01", "600")) as daemon:
         daemon.send(ALICE, "octex challenge house alice")

@@ -70,6 +70,7 @@ def test_a_level_one_move_goes_before_long_searches_with_no_daemon(club, served)
     assert served() == [111, *range(101, 111)]
 
 
+@pytest.mark.slow
 def test_a_level_one_move_is_played_during_a_long_search(folder, relay):
     with Daemon(folder, relay, QUICK.replace("0.01", "600")) as daemon:
         daemon.send(ALICE, "octex challenge house alice")
@@ -100,6 +101,7 @@ def test_hints_take_turns(club, served):
     assert served() == [101, 104, 102, 103]
 
 
+@pytest.mark.slow
 def test_five_accounts_neither_fill_the_review_queue_nor_hold_it(club, served):
     finish_games(club, 51)
     for number, fan in enumerate(accounts(club, lambda name: f"{name}@example.org") * 10):

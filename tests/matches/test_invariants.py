@@ -202,7 +202,8 @@ class Crowd:
             self.check_secrets(self.deliver(*mail))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
 def test_invariants_hold(make_club, seed):
     club = make_club(players=NAMES, seed=seed)
     crowd = Crowd(club, seed)

@@ -73,6 +73,7 @@ def test_a_draw_moves_unequal_players_together(club):
     assert strong > skills()[0] > skills()[1] > weak
 
 
+@pytest.mark.slow
 def test_a_win_never_lowers_a_rating_and_a_rebuild_changes_nothing(make_club):
     club, rng = make_club(players=NAMES), Random(5)
     for _ in range(300):
@@ -88,6 +89,7 @@ def test_a_win_never_lowers_a_rating_and_a_rebuild_changes_nothing(make_club):
     assert table(club) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_a_rebuild_in_steps_ends_as_one_at_once_whatever_comes_between(
     make_club, monkeypatch, seed

@@ -156,6 +156,7 @@ def test_a_tournament_with_a_date_is_told_of_if_it_is_too_large_or_cannot_start(
     assert "empty was to start 2 hours ago" in prose(late) and "spring" not in late.text
 
 
+@pytest.mark.slow
 def test_a_real_daemon_alerts_and_obeys(folder, relay):
     alice = address_of("alice")
     settings = f'{QUICK}[club]\nmoderators = ["alice"]\nsignup = "approve"\n'

@@ -183,6 +183,7 @@ def test_a_reader_only_puts_the_wiping_off(club, mod, monkeypatch):
     reader.close()
 
 
+@pytest.mark.slow
 def test_a_daemon_finishes_a_signoff(club, relay):
     begin(club, "bob", "carol", "-publiccomments")
     play(club, "bob", comment=WORDS)

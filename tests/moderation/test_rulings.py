@@ -184,6 +184,7 @@ def test_only_a_running_deadline_is_extended(club, mod):
     mod.assert_refused("game extend octex 101 nan", *RULING, reason="366")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_any_run_of_rulings_leaves_rows_records_and_ratings_in_step(club, mod, seed):
     rng = Random(seed)

@@ -18,6 +18,7 @@ def test_no_file_is_left_unproved():
     assert names == set(LEAST)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LEAST)
 def test_a_plain_search_agrees_on_every_move(name):
     game = find_game(name)

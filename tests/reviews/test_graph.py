@@ -64,6 +64,7 @@ def at_random(game, options, number, turns):
     return setup, events
 
 
+@pytest.mark.slow
 def test_a_whole_game_of_octex_at_a_tenth_of_a_second():
     game = seed("octex", 30)
     review = analysis.review(*game, 0, 10_000)

@@ -205,6 +205,7 @@ def test_it_needs_no_daemon(club, mod, thoughts):
     assert subjects == [f"Octex Board {board} review" for board in (101, 102, 103)]
 
 
+@pytest.mark.slow
 def test_the_daemon_takes_up_what_was_asked_before_and_while_it_runs(club, relay):
     lose_at_octex(club)
     club.mail("alice", "octex challenge alice house")

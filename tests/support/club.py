@@ -3,6 +3,7 @@
 import email
 import email.policy
 import mailbox
+import re
 import secrets
 from dataclasses import dataclass
 from email.utils import formatdate
@@ -207,8 +208,10 @@ def in_maildir(folder):
 
 
 def received(raw):
-    message = email.message_from_bytes(raw, policy=email.policy.compat32)
-    part = next(part for part in message.walk() if part.get_content_type() == "text/plain")
+    """Only the head and the text are parsed here, as few tests look at the rest."""
+    message = email.message_from_bytes(raw.partition(b"\r\n\r\n")[0])
+    from_text = raw[raw.index(b"\nContent-Type: text/plain") + 1 :]
+    part = email.message_from_bytes(re.split(rb"\r?\n--=_pbm_", from_text, maxsplit=1)[0])
     text = part.get_payload(decode=True).decode().replace("\r\n", "\n")
     subject = " ".join(message["Subject"].split())
     return Received(message["To"], subject, text, message["Message-ID"].strip(), raw)

@@ -22,6 +22,8 @@ from tests.tournaments.harness import Contest, said
 NAMES = [f"member{n:02}" for n in range(24)]
 CLOCK = "-forfeittime=2 -nagtime=1"
 
+pytestmark = pytest.mark.slow
+
 
 class Season(Contest):
     def __init__(self, club, mod, words, game="octex"):

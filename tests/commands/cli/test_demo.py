@@ -5,6 +5,8 @@ import re
 import subprocess
 import tempfile
 
+import pytest
+
 from tests.support.cli import PBM, pbm
 from tests.support.waiting import eventually
 from tests.support.web import Client
@@ -20,6 +22,7 @@ def test_the_demo_plays_to_a_win_and_leaves_nothing_behind(tmp_path, monkeypatch
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_the_web_demo_has_games_to_read_and_a_house_that_answers(tmp_path):
     command, where = [*PBM, "demo", "--web"], os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=where) as demo:

@@ -67,6 +67,7 @@ def test_what_stops_replies_must_be_fixed(hosted, relay, dovecot):
     doctor(hosted, "was not sent: 554 Access denied")
 
 
+@pytest.mark.slow
 def test_with_no_mailbox_the_daemon_hands_it_over(tmp_path, relay):
     (folder := tmp_path / "new").mkdir()
     (folder / "pbm.toml").write_text(f'address = "pbm@pbm.test"\n{settings(relay)}')

@@ -69,6 +69,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_with_no_mailbox_the_service_serves_the_link_that_was_printed(root, install):
     run = install(f"--web 127.0.0.1:{free_port()}", stdin="\ny\n")
     home, unit = root / HOME, root / UNIT

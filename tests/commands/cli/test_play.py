@@ -5,6 +5,8 @@ import pty
 import re
 import subprocess
 
+import pytest
+
 from tests.support.cli import PBM, pbm
 
 QUICK_GAME = ["play", "octex", "-size=3", "--seconds", "0.01"]
@@ -54,6 +56,7 @@ def test_a_mistyped_game_is_one_clear_line(tmp_path):
     assert re.fullmatch(r"Error: .*\n", run.stderr)
 
 
+@pytest.mark.slow
 def test_a_review_a_rematch_and_another_level_follow_the_game(tmp_path):
     typed = (
         "c3x/\nresign\nreview\nrematch\nshow\nresign\n"

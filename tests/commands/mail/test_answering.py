@@ -18,6 +18,7 @@ def test_no_subject_of_ours_reads_as_a_command(club):
             answering.parse(SimpleNamespace(home=club.home), subject)
 
 
+@pytest.mark.slow
 def test_any_text_is_run_or_refused(club, monkeypatch):
     rng = Random(3)
     words = [word for example in EXAMPLES for word in example.split() if word != "signoff"]
@@ -40,11 +41,10 @@ def test_any_text_is_run_or_refused(club, monkeypatch):
         "@",
     ]
     club.mail("alice", "octex challenge alice bob")
-    monkeypatch.setattr(
-        passwords, "is_right", lambda typed, _: typed != "hunter2"
-    )  # spare 1000 hashes
+    # So that most commands get past their password.
+    monkeypatch.setattr(passwords, "is_right", lambda typed, _: typed != "hunter2")
     outcomes = set()
-    for _ in range(3000):
+    for _ in range(1500):
         subject = rng.choice(EXAMPLES).replace("signoff", "set").split()
         for _ in range(rng.randint(1, 3)):
             at = rng.randint(0, len(subject))

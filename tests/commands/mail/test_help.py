@@ -2,11 +2,10 @@
 
 import re
 
-import pytest
-
 from pbm._tournaments import tournaments
 from pbm.boards._registry import find_game, games
 from pbm.commands._mail.table import VERBS
+from tests.support.letters import taken_back
 from tests.support.moderator import MODERATED
 from tests.support.newcomers import join
 
@@ -14,8 +13,7 @@ EXAMPLES = [example for verb in VERBS.values() for example in verb.examples]
 PASSWORDS = {"alice": "s3cret", "bob": "hunter2", "carol": "opensesame"}
 
 
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_every_example_runs(make_club, example):
+def test_every_example_runs(make_club):
     club = make_club(MODERATED, players=())
     for name, password in PASSWORDS.items():
         club.add(name, password)
@@ -29,16 +27,22 @@ def test_every_example_runs(make_club, example):
         "octago open alice s3cret",
     ):
         club.mail("alice", subject).assert_accepted()
+    club.mail("bob", "octrix challenge alice").assert_accepted()
+    for example in EXAMPLES:
+        if "chess" in games() or not example.startswith("chess "):
+            with taken_back(club):
+                try_example(club, example)
+
+
+def try_example(club, example):
+    print(example)  # so that a failure names it
     if " rematch " in example or " review " in example:
         club.mail("bob", "octex resign 101 bob hunter2").assert_accepted()
-    club.mail("bob", "octrix challenge alice").assert_accepted()
     if example.startswith("climb"):
         for words in ("create steps octex bob alice --format ladder", "start steps"):
             club.mail("alice", f"moderate alice s3cret tournament {words}").assert_accepted()
     if " hint " in example:
         club.mail("alice", "moderate alice s3cret game replace octex 101 bob house --yes", "Gone")
-    if example.startswith("chess "):
-        pytest.importorskip("chess")
     post = club.mail("alice", example, "1. e4 *" if " import " in example else "list")
     if not club.outcome.endswith("will follow"):  # the house works these out later
         post.assert_accepted()

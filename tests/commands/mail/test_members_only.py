@@ -38,6 +38,7 @@ def gist(post):
     return [(letter.to, letter.subject, letter.text.partition(tags.LABEL)[0]) for letter in post]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lines", ['signup = "approve"', "public = false"])
 def test_a_stranger_cannot_tell_who_or_what_is_there(clubs, lines):
     both = clubs(lines)
@@ -47,6 +48,7 @@ def test_a_stranger_cannot_tell_who_or_what_is_there(clubs, lines):
             assert one == other, (subject, body)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_password", [True, False])
 def test_nor_can_an_applicant(clubs, has_password):
     both = clubs('signup = "approve"')

@@ -10,6 +10,7 @@ from tests.support.paths import ROOT
 SEEDS = ROOT / "seeds"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [*(f"{name}-whole-game" for name in games()), "octrix-teams"])
 def test_every_game_is_played_to_its_end_by_reply(make_club, monkeypatch, seed):
     with (SEEDS / f"{seed}.pbm").open("rb") as file:

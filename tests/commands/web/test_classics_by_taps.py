@@ -10,6 +10,7 @@ from tests.support.phone import taps_for
 from tests.support.web import SETTINGS, WebBoard
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in _CLASSICS if find_game(name)])
 def test_it_is_played_to_its_end(make_club, monkeypatch, name):
     (record,) = read((ROOT / f"seeds/{name}-whole-game.pbm").read_bytes())

@@ -21,6 +21,7 @@ def test_naming_an_address_that_cannot_be_written_to_is_refused(club):
     club.mail("dave", "signup dave secret jörg@example.org").assert_refused("an accent or the like")
 
 
+@pytest.mark.slow
 def test_the_server_may_have_such_a_domain_itself(folder, relay):
     settings = f'address = "pbm@bücher.example"\n{QUICK}'
     with Daemon(folder, relay, settings) as daemon, closing(daemon.connect()) as smtp:

@@ -111,6 +111,7 @@ class Season:
                 assert clocks.elapsed(seat, game_time.now(club.home)) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_nothing_is_missed(make_club, seed):
     club = make_club(SETTINGS, players=NAMES, seed=seed)

@@ -205,6 +205,7 @@ def test_past_the_size_limits_mail_is_refused_in_bounded_memory(daemon, relay):
     assert relay.next_for(ALICE).subject.startswith("New Octex")
 
 
+@pytest.mark.slow
 def test_connections_are_capped(folder):
     def greeting(stack):
         return stack.enter_context(socket.create_connection(("127.0.0.1", daemon.port))).recv(3)
@@ -215,6 +216,7 @@ def test_connections_are_capped(folder):
         eventually(lambda: greeting(later) == b"220")
 
 
+@pytest.mark.slow
 def test_lmtp_answers_for_each_recipient_and_acts_once(folder, relay):
     with Daemon(folder, relay, QUICK, ["--lmtp"]) as daemon:
         with closing(daemon.connect(smtplib.LMTP)) as lmtp:

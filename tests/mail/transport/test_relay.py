@@ -76,6 +76,7 @@ def test_there_is_no_falling_back_to_plain_text():
             check(relay)
 
 
+@pytest.mark.slow
 def test_an_expired_token_holds_the_outbox_until_it_is_renewed(folder, tls):
     context, ca_file = tls
     token = folder / "token"
