@@ -19,6 +19,7 @@ from pbm.boards.drawing import PAPER
 
 _COLOUR = re.compile("#[0-9a-f]{6}")
 _MOST_COLOURS = 32
+_SHAPES_IN_A_BOARD = 20
 #: A blend is left out of the palette if a colour that is in it lies this near. An edge is a pixel
 #: wide, so the eye misses more there.
 _NEAR_IN_AREA, _NEAR_AT_EDGE = 20, 45
@@ -44,11 +45,16 @@ def from_sprites(drawing: Drawing) -> bytes | None:
         colours = {colour for colour, _ in paints}
         if not groups or len(colours) > _MOST_COLOURS or not all(map(_COLOUR.fullmatch, colours)):
             return None
-        # The first stamp is usually the empty board, which is quicker to copy than to paste.
-        count = 1 + [isinstance(part, Stamp) for part in drawing.parts].index(True)
-        size, first = (ceil(drawing.width), ceil(drawing.height)), drawing.parts[:count]
-        key = size, next(iter(groups)), *(part.markup for part in first)
-        canvas = _sprites.of(key, _backdrop, size, first).image.copy()
+        size = ceil(drawing.width), ceil(drawing.height)
+        at, stamp = next((n, x) for n, x in enumerate(drawing.parts) if isinstance(x, Stamp))
+        # An empty board is quicker to copy than to paste. Below a mere piece, which moves, the
+        # copy would seldom serve again, and would push the sprites out.
+        if len(stamp.group.shapes) >= _SHAPES_IN_A_BOARD:
+            count, first = at + 1, drawing.parts[: at + 1]
+            key = size, *(part.markup for part in first)
+            canvas = _sprites.of(key, _backdrop, size, first).image.copy()
+        else:
+            count, canvas = 0, Image.new("RGB", size, PAPER)
         for part in drawing.parts[count:]:
             _paste(canvas, part)
     except ValueError:

@@ -146,3 +146,10 @@ def test_a_picture_does_not_depend_on_those_before_it():
         assert worker.draw(1, whole.setup, events, "-", frozenset()) == to_png(
             for_mail(whole, count)
         )
+
+
+def test_a_tall_picture_leaves_its_sprites_for_the_next(monkeypatch):
+    svg = for_mail(record("octago-whole-bag"), 240)
+    first = to_png(svg)
+    monkeypatch.setattr(sprites, "render", lambda *_: pytest.fail("a sprite was drawn again"))
+    assert to_png(svg) == first
