@@ -51,8 +51,8 @@ _END = (
 _UNTIL = r"(?:until|untill|till|til|through|to|back on|back)"
 _END_IN_PROSE = re.compile(rf"\b{_UNTIL} {_END}")
 _START_IN_PROSE = re.compile(
-    r"\b(?:(?:from|starting|leaving|as of|(?P<between>between))(?: on| from)? |(?=next \w+day))"
-    + _END
+    r"\b(?:(?:from|starting|leaving|as of|(?P<between>between))(?: on| from)? "
+    rf"|(?=next (?:{'|'.join(_WEEKDAYS)})\b)){_END}"
 )
 #: "12 to 20 January", "January 12-20" and "the 12th to the 20th".
 _RANGE = re.compile(
@@ -60,7 +60,6 @@ _RANGE = re.compile(
     rf"(?: ?[-\u2013] ?| (?:to|until|till|and) )(?:the )?(?P<last>{_DAY})"
     rf"(?: (?:of )?(?P<after>{_MONTH}))?"
 )
-_SAY_THE_DAY = 'Give the day and the name of its month, as in "until 12 January".'
 
 
 def said_day(moment: float, zone: tzinfo, *, short: bool = False) -> str:
@@ -165,12 +164,14 @@ def span_in(text: str, now: float, zone: tzinfo) -> int | None:
 
 
 def period_in(text: str, now: float, zone: tzinfo) -> tuple[float, int] | None:
-    """The midnight at which a stretch of time begins, after today, and its days with the last."""
+    """The midnight at which a period begins, today or later, and its days with the last."""
     text = _RANGE.sub(_spelt_out, _tidied(text))
     if not (start := _START_IN_PROSE.search(text)):
         return None
     try:
-        first = now + _days_until(start, now, zone) * DAY
+        today = datetime.fromtimestamp(now, zone).date()
+        is_today = _day_meant(start, today) == today
+        first = now if is_today else now + _days_until(start, now, zone) * DAY
     except Refusal:
         return None
     after = text[start.end() :]
@@ -231,14 +232,16 @@ def _day_meant(end: re.Match[str], today: date) -> date:
         # "Next Friday", said on a Monday, is this week's to some people and next week's to others.
         unclear = end["next"] and weekday > today.weekday()
         days = {first, first + timedelta(days=7)} if unclear else {first}
+    soon = today + timedelta(days=7)
+    how = f'Give the day and the name of its month, as in "until {soon.day} {soon:%B}".'
     if not days:
-        raise Refusal(f"The calendar has no such day. {_SAY_THE_DAY}")
+        raise Refusal(f"The calendar has no such day. {how}")
     if not (fitting := sorted(day for day in days if weekday in (None, day.weekday()))):
         day = min(days)
-        raise Refusal(f"{day.day} {day:%B %Y} is a {day:%A}. {_SAY_THE_DAY}")
+        raise Refusal(f"{day.day} {day:%B %Y} is a {day:%A}. {how}")
     if fitting[1:]:
         either = listed((f"{day.day} {day:%B}" for day in fitting), "or")
-        raise Refusal(f"That could be {either}. {_SAY_THE_DAY}")
+        raise Refusal(f"That could be {either}. {how}")
     return fitting[0]
 
 

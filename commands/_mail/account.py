@@ -166,22 +166,24 @@ def _change_preference(call: Call, words: list[str]) -> None:
 def take_vacation(call: Call) -> None:
     """Stop your clocks for some days, out of a yearly allowance.
 
-    Give the days, the weeks, or the end, as in "until 12 January". You can still move. Coming back
-    early with "off" returns the whole days that you did not use, or all of them within the first
-    hour. Opponents who wait for you are told.
+    Give the days, the weeks, or the end: a date, or a day as in "until Friday". You can still move.
+    Coming back early with "off" returns the whole days that you did not use, or all of them within
+    the first hour. Opponents who wait for you are told.
 
     With "from" and a day, it is booked ahead. You can have one booking, and "off" cancels it
     unless you are away.
     """
     home, user = call.home, call.user
     typed = " ".join(call.words).lower()
-    if period := period_in(typed, home.now(), user.zone):
+    if (period := period_in(typed, home.now(), user.zone)) and period[0] > home.now():
         account.book_vacation(call.caller, *period)
+    elif period:
+        account.vacation(call.caller, period[1])
     elif (days := 0 if typed == "off" else span(typed, home.now(), user.zone)) is not None:
         account.vacation(call.caller, days)
     else:
         raise WrongShape(
-            'Give a whole number of days or weeks, an end such as "until 12 January", days to '
+            'Give a whole number of days or weeks, an end such as "until Friday", days to '
             'come such as "from the 12th to the 20th", or "off".'
         )
     text = "Your clocks are running."

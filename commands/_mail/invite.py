@@ -20,7 +20,7 @@ from pbm.commands._mail.table import Call, WrongShape, verb
     changes=True,
 )
 def invite(call: Call) -> None:
-    """Ask a friend to a game, of Octex unless you name another.
+    """Ask a friend to a game: the one that newcomers start with, unless you name another.
 
     They get one mail, which names you and the game. When they reply with a name for themselves,
     the game starts and they move first. The body of your mail is a comment on their first board.

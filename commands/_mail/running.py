@@ -42,6 +42,7 @@ def run(call: Call, body: str, *, beside_changes: bool = False) -> None:
             rate_limits.require_room(request, changes=verb.changes or beside_changes)
         if verb.changes:
             _refuse_repeat(call)
+        if verb.changes and verb.name != "import":  # whose body is a file
             is_note = verb.name == "note"
             call.comment = comments.comment_from(request, body, call.passwords, is_note=is_note)
         verb.run(call)

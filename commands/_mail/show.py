@@ -161,7 +161,7 @@ def export(call: Call) -> None:
     match = call.match
     match.require_started()
     if len(call.words) > 1:
-        raise WrongShape
+        raise WrongShape("Name one format at most.")
     form = call.words[0].lower().lstrip(".") if call.words else format_names(match.setup.game)[0]
     masked = "Its secrets are masked until the game is over."
     more = masked if match.has_secrets else '"pbm replay" steps through it.'

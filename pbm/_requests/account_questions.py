@@ -8,6 +8,7 @@ from pbm._accounts import users
 from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import Mailing, User
 from pbm._dates import said, said_day, said_days
+from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.outbound import reset_codes
 from pbm._matches import vacations
@@ -95,6 +96,8 @@ class EndVacation(Question, kind="end vacation"):
         return paragraphs("Would you like to end your vacation? Your clocks would run again.")
 
     def agree(self, caller: Caller) -> Done:
+        if self.is_moot(caller.home, caller.user):  # or it would cancel a booked one
+            raise Refusal("That vacation has ended already, and your clocks run.")
         account.vacation(caller, 0)
         return Done("Vacation", "Your vacation has ended, and your clocks run again.")
 

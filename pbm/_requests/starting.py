@@ -1,18 +1,18 @@
 """Starting a game: by a challenge, an invitation, an open board or a rematch."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbm._accounts import addresses, users
 from pbm._accounts.invitations import OPEN_DAYS
 from pbm._accounts.users import User
+from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import lobby, on_offer, openings, rematches
 from pbm._matches.match import Match
 from pbm._records.setup import game_of
-from pbm._requests import inviting, talking
+from pbm._requests import inviting, questions, talking
 from pbm._requests.caller import Caller, Proof
 from pbm._requests.questions import Done, Question
 from pbm._text import listed
@@ -26,10 +26,6 @@ class Challenged(NamedTuple):
     match: Match | None
     #: It holds what a From line is not enough for, and is for the caller to be asked.
     question: Question | None = None
-
-
-class _OnlyTried(Exception):
-    pass
 
 
 def player_named(home: Home, name: str, which: str = "That userid") -> User | str:
@@ -60,12 +56,11 @@ def challenge(
     if proved:
         inviting.invite(caller, game, players, options, words)
         return Challenged(None)
-    # A dry run that is rolled back, so that a refusal comes now and not after the "yes".
-    with suppress(_OnlyTried), home.db.transaction():
-        inviting.invite(replace(caller, proof=Proof.FRESH_TOKEN), game, players, options)
-        raise _OnlyTried
     names = [each if isinstance(each, str) else each.name for each in players]
-    return Challenged(None, SendInvitation(key_of(game), names, options, words))
+    question = SendInvitation(key_of(game), names, options, words)
+    if why := questions.why_not(home, caller.user, question):
+        raise Refusal(why)
+    return Challenged(None, question)
 
 
 def open_board(caller: Caller, game: type[Game], seats: int, options: Sequence[str]) -> Match:

@@ -95,8 +95,7 @@ class SendWords(Question, kind="send words"):
 
     def agree(self, caller: Caller) -> Done:
         chat(caller, by_id(caller.home, self.for_match), self.comment)
-        echoed = bool(caller.via and caller.via.answers)
-        return Done("Words sent", "Your words are on their way.", mailed=echoed)
+        return Done.unless_answered(caller, "Words sent", "Your words are on their way.")
 
 
 def held_back(lead: str, writer: User, words: str) -> list[Block]:

@@ -118,7 +118,8 @@ def _answers_offer(prose: Prose, match: Match, want: Want) -> bool:
 
 def _for_time(prose: Prose, want: Want) -> list[Question]:
     home = prose.request.home
-    if want is Want.VACATION and (period := period_in(prose.words, home.now(), prose.user.zone)):
+    period = period_in(prose.words, home.now(), prose.user.zone) if want is Want.VACATION else None
+    if period and period[0] > home.now():
         booking = account_questions.BookVacation(*period)
         if booking.is_moot(home, prose.user):
             return []

@@ -201,6 +201,9 @@ def _remark(prose: Prose, question: Question) -> str:
 
 def _hold(request: Request, prose: Prose, why: str) -> None:
     assert prose.reply
+    if not prose.reply.talks_to:
+        _send(prose, notice("Nothing changed", why))
+        return
     reply = replace(prose.reply, match=prose.board)
     why = why or doubts.why_about_reader(reply, prose.words)  # whose turn it may be by now
     held = asking_back.hold(reply, prose.words, why)

@@ -23,7 +23,7 @@ from pbm.commands._mail.replies.reply import Reply
 from pbm.commands._mail.table import Call, spelling_at
 
 #: The lines below one of these are its text.
-WITH_BODY = ("message", "report", "broadcast", "multiple", "moderate")
+WITH_BODY = ("message", "report", "broadcast", "multiple", "moderate", "import")
 #: These cannot be undone, and each is also a word of talk or of a footer.
 _FINAL = ("resign", "accept", "decline", "withdraw", "confirm", "broadcast")
 #: A mail program folds a sentence only after a line of about this length.

@@ -1,5 +1,6 @@
 """A vacation can be booked ahead, and begins by itself."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from pbm._accounts import users
 from pbm._dates import period_in, said_days
 from pbm._matches import vacations
+from tests.support.letters import taken_back, told
 
 #: A Sunday.
 NOW = datetime(2030, 3, 17, 15, tzinfo=UTC).timestamp()
@@ -25,7 +27,8 @@ NOW = datetime(2030, 3, 17, 15, tzinfo=UTC).timestamp()
         ("from Friday to Tuesday", "22 March to 26 March"),
         ("off next Monday for a week", "18 March to 24 March"),
         ("away for 2-3 weeks", None),
-        ("from today for a week", None),
+        ("from today for a week", "17 March to 23 March"),
+        ("away (next holiday is in May)", None),
         ("away until the 20th", None),
         ("from 30 to 31 February", None),
         ("back from Spain on the 20th", None),
@@ -67,3 +70,34 @@ def test_a_booking_keeps_to_the_allowance(club):
     club.mail("alice", "vacation $ME 30")
     club.now += 33 * 86400
     assert "no vacation left" in club.wait(1).to("alice").text
+
+
+@pytest.mark.parametrize(
+    ("words", "last"),
+    [("from today for a week", 24), ("from the 17th to the 20th", 21), ("17-20 March", 21)],
+)
+def test_days_that_start_today_start_now(club, words, last):
+    assert f" {last} March 2030 at " in told(club.mail("alice", f"vacation $ME {words}"), "alice")
+
+
+def test_a_late_yes_to_ending_a_vacation_leaves_the_next_one_booked(club):
+    club.mail("alice", "vacation $ME from 20 to 22 April")
+    club.mail("alice", "vacation $ME 1")
+    question = club.mail("alice", "I am back now").only
+    club.wait(2)
+    club.reply(question, "yes").assert_refused("ended already")
+    assert alice(club).booked_at
+
+
+@pytest.mark.parametrize("days_later", [0, 26, 150, 310])
+def test_the_examples_in_the_help_and_in_refusals_work(club, days_later):
+    club.now += days_later * 86400  # after 26 days it is the 12th
+    asked = ("help vacation", "vacation $ME soon", "vacation $ME until 30 February")
+    for subject in asked:
+        examples = re.findall(
+            r'"((?:until|from) [^"]+)"', told(club.mail("alice", subject), "alice")
+        )
+        assert examples
+        for words in examples:
+            with taken_back(club):
+                club.mail("alice", f"vacation $ME {words}").assert_accepted()

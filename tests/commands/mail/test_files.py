@@ -85,3 +85,17 @@ def test_a_member_brings_a_game_and_plays_on_from_it(club, kind):
 def test_a_refused_file_adds_nothing(club, text, reason):
     attaching(club, text.encode()).assert_refused(reason)
     club.mail("alice", "chess show 102").assert_refused("no board")
+
+
+def test_a_pasted_game_may_be_longer_than_a_comment(club):
+    annotated = PGN.replace("Buy pills", "A long note.\n" * 900)
+    assert "Imported 1 game" in club.mail("alice", "chess import $ME", annotated).only.text
+
+
+def test_two_formats_are_refused_with_a_reason(club):
+    club.mail("alice", "chess export 101 pgn pbm").assert_refused("one format")
+
+
+def test_a_game_pasted_in_a_reply_is_no_talk_and_no_move(club):
+    board = club.mail("alice", "chess show 101").only
+    assert "Imported 1 game" in club.reply(board, f"chess import\n{PGN}").only.text

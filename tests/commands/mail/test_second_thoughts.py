@@ -78,3 +78,9 @@ def test_a_second_yes_hears_that_the_question_is_closed(club):
         answer = club.reply(question, words).assert_accepted().only
         assert "has been answered already, or has lapsed" in said(answer)
     assert not is_off(club)
+
+
+@pytest.mark.usefixtures("begun")
+def test_a_move_sent_again_in_reply_to_a_letter_with_no_board_is_said_to_stand(club):
+    question = club.mail("bob", "I am away for a week").only
+    assert "Your move a1o/ has been played already" in club.reply(question, "a1o/ later").only.text
