@@ -14,11 +14,8 @@ from pbm._home import Home
 from pbm._moderation import closing, erasing, renaming
 from pbm._reviews import reviews
 
-_CHOICES = (
-    *("mail", "mail_before", "broadcasts", "announcements", "challenges", "puzzles"),
-    "password_hash",
-)
-_ROSTER = ("real_name", "mail_heard_at", "web_heard_at")
+#: Every other column of an account keeps its present value: its settings, and any vacation.
+_NOT_COPIED = {"name", "former_names", "status", "reset_mark", "reset_until"}
 _ADDRESSES = ("addresses", "former_addresses")
 #: Keyed marks of the mailboxes that no invitation or import may write to.
 _MARKS = ("uninvitable", "former_mailboxes")
@@ -73,9 +70,10 @@ def carry_over(wishes: Wishes, restored: Home) -> None:
     for row in db.all("SELECT game, board, user_id FROM watchers"):
         if row["user_id"] in accounts and tuple(row) not in wishes.watching:
             db.run("DELETE FROM watchers WHERE game = ? AND board = ? AND user_id = ?", *row)
+    copied = db.table("users").columns_dict.keys() - _NOT_COPIED
     for now in accounts.values():
         user = users.by_id(restored, now.id)
-        vars(user).update({name: getattr(now, name) for name in (*_CHOICES, *_ROSTER)})
+        vars(user).update({name: getattr(now, name) for name in copied})
         if Status.BANNED in (user.status, now.status) and user.status is not Status.GONE:
             user.status = Status.BANNED if now.status is Status.BANNED else Status.ACTIVE
             applications.forget(restored, user)

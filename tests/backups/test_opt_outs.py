@@ -1,8 +1,12 @@
 """A restore takes the games back, but not somebody's leaving, nor their wish for less mail."""
 
+import json
+
 import pytest
 
 from pbm._accounts import addresses, blocking, invitations, users
+from pbm._matches import vacations
+from pbm._text import DAY
 from tests.support.games import begin, play
 
 
@@ -101,3 +105,21 @@ def test_an_address_or_a_password_that_was_given_up_stays_so(club, mod, backup):
     club.mail("bob", "set bob n3w-secret html off").assert_accepted()
     mod("user erase alice --yes")
     assert b"alice@" not in club.on_disk()
+
+
+def test_whoever_has_gone_on_vacation_since_forfeits_nothing(club, mod, backup):
+    club.mail("alice", "vacation $ME 28").assert_accepted()
+    restore(club, mod, backup)
+    club.wait(days=25)
+    assert not club.match().verdict
+    assert users.named(club.home, "alice").vacation_used == 28
+
+
+def test_every_setting_stays_as_it_is_now(club, mod, backup):
+    for setting in ("timezone Tokyo", "html off", "forced on"):
+        club.mail("bob", f"set $ME {setting}").assert_accepted()
+    with club.db.transaction():
+        vacations.book(club.home, users.named(club.home, "bob"), club.now + 5 * DAY, 7)
+    before = json.loads(mod("user export bob"))["account"]
+    restore(club, mod, backup)
+    assert json.loads(mod("user export bob"))["account"] == before
