@@ -93,7 +93,9 @@ def sign_off(home: Home, user: User, most_games: int | None = None) -> None:
         bans.keep(home, user, addresses.own(home, user.id))
     user.status, user.password_hash = Status.GONE, ""
     user.reset_mark = user.vacation_until = user.mail_heard_at = user.web_heard_at = None
-    user.real_name = ""
+    user.real_name = user.timezone = ""
+    user.utc_offset_at = user.booked_at = None
+    user.utc_offset = user.booked_days = 0
     user.save(home.db)
     leave_all_games(home, user, most_games)
     theirs = addresses.with_trust(home, user.id)

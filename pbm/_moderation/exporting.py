@@ -67,7 +67,9 @@ PERSONAL = {
     "newest_commands": Part("newest"),
     # An address can be shared, so a letter is known by the account in its token.
     "unsent_mail": Part(
-        "outbox", "message_id LIKE '<' || :id || '-%'", "message_id reply_to reference tells"
+        "outbox",
+        "message_id LIKE '<' || :id || '-%'",
+        "message_id reply_to reference tells unsubscribe",
     ),
     "mail_log": Part(
         "mail_log",

@@ -5,6 +5,7 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail import mail_log
+from pbm._mail.outbound import page_notices
 from pbm._matches import queries
 from pbm._matches.actors import Moderator
 from pbm._matches.match import by_id
@@ -62,4 +63,5 @@ def erase_former_names(home: Home, user: User) -> None:
     for name in user.formerly:
         audit.replace_name(home, name, user.name)
         mail_log.replace_name(home, name, user.name)
+        page_notices.forget_name(home, name)
     users.erase_former_names(home, user)

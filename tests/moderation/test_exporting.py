@@ -3,8 +3,11 @@
 import json
 import re
 
+from pbm._accounts import users
 from pbm._mail.format.tags import tags_in
+from pbm._matches import vacations
 from pbm._moderation.exporting import LEFT_OUT, PERSONAL
+from pbm._text import DAY
 from tests.support.club import NO_CAPS, password_of
 
 
@@ -76,6 +79,8 @@ def test_nobody_elses_secrets_and_nothing_that_acts_for_the_account(club, mod, b
         mod(f"user password {name} --mail")
         mod(f"user vacation {name} 3")
     text = mod("user export alice")
+    headers = club.db.column("SELECT unsubscribe FROM outbox WHERE unsubscribe <> ''")
+    assert headers and not any(header in text for header in headers)
     codes = re.findall(r"signoff \w+ (\w+)", "".join(letter.text for letter in club.collect()))
 
     assert len(codes) == 2 and not any(code in text for code in codes)
@@ -107,6 +112,13 @@ def test_a_card_that_lies_face_down_is_only_in_its_players_export(club, mod):
 
 
 def test_an_erased_account_leaves_little_to_export(club, mod, begun):
+    club.mail("alice", "set $ME timezone Tokyo").assert_accepted()
+    with club.db.transaction():
+        alice = users.named(club.home, "alice")
+        alice.utc_offset, alice.utc_offset_at = 9 * 3600, club.now
+        vacations.book(club.home, alice, club.now + 5 * DAY, 7)
     mod("user erase alice --yes")
     text = mod("user export alice")
+    (account,) = json.loads(text)["account"]
+    assert not any(account[each] for each in ("timezone", "utc_offset", "booked_at"))
     assert "alice@" not in text and json.loads(text)["games"][0]["state"] == "over"

@@ -3,6 +3,7 @@
 Boards, hints and reviews are not kept here, since their own pages show them.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -65,8 +66,15 @@ def forget(home: Home, user: User) -> None:
     """Their own, and those that quote them."""
     for row in home.db.all("SELECT id, user_id, blocks FROM page_notices"):
         quoted = [each.name for each in blocks.from_json(row["blocks"]) if isinstance(each, Quote)]
-        if row["user_id"] == user.id or user.name in quoted:
+        if row["user_id"] == user.id or user.is_among(quoted):
             home.db.table("page_notices").delete(row["id"])
+
+
+def forget_name(home: Home, name: str) -> None:
+    """Those about somebody under a former userid, such as the news of the change."""
+    for number, topic in home.db.all("SELECT id, topic FROM page_notices"):
+        if re.search(rf"\b{name}\b", topic):
+            home.db.table("page_notices").delete(number)
 
 
 def expire(home: Home) -> None:
