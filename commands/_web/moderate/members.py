@@ -58,7 +58,7 @@ def _member(visit: Visit) -> User:
 
 
 def _other_member(visit: Visit) -> User:
-    """These acts would sign the moderator out, or lock them out for good."""
+    """These acts would sign the moderator out, lock them out, or give a cookie more guesses."""
     if (member := _member(visit)).id == visit.player.id:
         raise Refusal("That is your own account. Use your settings.")
     return member
@@ -99,7 +99,7 @@ def _password_link(visit: Visit) -> Answer:
 
 @deed("password-code", Proof.SESSION)
 def _password_code(visit: Visit) -> str:
-    accounts.mail_reset_code(visit.home, name := _member(visit).name)
+    accounts.mail_reset_code(visit.home, name := _other_member(visit).name)
     return f"A code is on its way to {name}. The old password works until it is used."
 
 
