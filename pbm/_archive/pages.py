@@ -70,10 +70,10 @@ class Pages:
             "takes_mail": settings.has_mail and not settings.address.endswith(".invalid"),
             "web_url": settings.web.url,
         }
-        #: None on a static site; on a live one, whether the visitor has signed in.
-        self._jinja.filters.update(options=options_of, puzzle_path=site_puzzles.path_of)
+        # `signed_in` is None on a static site. A live one says whether the visitor has signed in.
         self._jinja.globals.update(self.site_values, signed_in=None)
         self._jinja.globals.update(kinds=games(), offered=on_offer.games(home))
+        self._jinja.filters.update(options=options_of, puzzle_path=site_puzzles.path_of)
         self._jinja.filters.update(day=day, counted=counted, player_path=site_players.path_of)
 
     def render(self, path: str, template: str, values: Mapping[str, object]) -> Iterator[str]:
