@@ -10,13 +10,12 @@ from pbm._mail.inbound.request import Request
 from pbm._matches import match as matches
 from pbm._matches.match import Match
 from pbm._matches.words import unmarked
-from pbm._prompts.kinds import ConfirmMove, ShownBoard, Waiting
+from pbm._prompts.kinds import Waiting
 from pbm._requests import reports, starting
 from pbm._requests.caller import Caller
 from pbm._requests.screening import may_hold_password
 from pbm._text import plain
-from pbm._views.blocks import Quote, group
-from pbm._vocabulary import is_only, words_in
+from pbm._vocabulary import is_only
 from pbm.boards._registry import game_name
 from pbm.commands._mail import first_line, grammar, move
 from pbm.commands._mail.replies import (
@@ -31,8 +30,16 @@ from pbm.commands._mail.replies import (
 )
 from pbm.commands._mail.replies.intents import Ask, Do, Intents, Line, Lines
 from pbm.commands._mail.replies.line_kinds import Kind, Part
-from pbm.commands._mail.replies.reply import NOT_SHOWN, Reply, reads
+from pbm.commands._mail.replies.reply import Reply, reads
 from pbm.commands._mail.replies.several_lines import MAX_LINES
+from pbm.commands._mail.replies.waiting_prose import (
+    ASKED,
+    PLACES,
+    ask_about_clauses,
+    ask_about_prose,
+    at_board,
+    shown_boards,
+)
 from pbm.commands._mail.table import spellings
 
 #: "octex 101 e5x/", "Octex Board 101: e5x/" or "octex move #101 e5x/". A list's bullet may lead.
@@ -41,9 +48,6 @@ _LINE = re.compile(
     r"#?(?P<board>[0-9]{3,9})[:,]?(?:(?: |(?=[a-z]))(?P<rest>.*))?",
     re.IGNORECASE,
 )
-_MOST_ASKED = 3
-_PLACES = ("first", "second", "third", "fourth")
-_ASKED = "nothing was played. Another mail asks what you meant"
 
 
 class _Line(NamedTuple):
@@ -66,7 +70,7 @@ def read_lines(prompt: Waiting, reply: Reply) -> Intents:
     typed = _typed(reply)
     if len(typed) > MAX_LINES:
         raise Refusal(f"Send {MAX_LINES} lines at most in one reply.")
-    if not any(line.meant for line in typed) and (asked := _ask_about_prose(prompt, reply)):
+    if not any(line.meant for line in typed) and (asked := ask_about_prose(prompt, reply)):
         return asked
     lines: list[Line] = []
     parts: dict[int, list[Part]] = {}
@@ -81,13 +85,13 @@ def read_lines(prompt: Waiting, reply: Reply) -> Intents:
         number, match = head[0], head[1].match
         if match.id in corrected:
             if not any(line.match and line.match.id == match.id for line in lines):
-                lines.append(Line(number, match, [corrected[match.id]], _ASKED))
+                lines.append(Line(number, match, [corrected[match.id]], ASKED))
             continue
         if several := _ask_about_each(prompt, reply, number, head[1].whole):
             lines += [*several, *_without_board(reply, below)]
             continue
         try:
-            here = on_board.setdefault(match.id, _about(prompt, reply, match))
+            here = on_board.setdefault(match.id, at_board(prompt, reply, match))
             found, typed_parts, stray = _passage(reply, here, number, head[1].text, below)
         except Refusal as refusal:
             lines.append(Line(number, match, refusal, has_comment=bool(below)))
@@ -99,7 +103,7 @@ def read_lines(prompt: Waiting, reply: Reply) -> Intents:
         lines += _lines_for(on_board[match_id], found, as_typed[match_id])
     for at, line in enumerate(lines):  # such as "I resign 102"
         if not line.match and isinstance(line.intents, Refusal):
-            offers = _offers(prompt, reply, line.number, [typed[line.number - 1].whole])
+            offers = ask_about_clauses(prompt, reply, line.number, [typed[line.number - 1].whole])
             if offers and offers[0].match and offers[0].match.id not in on_board:
                 lines[at] = offers[0]
     is_quiet = prompt.quiet and reply.user.mail is Mailing.DAILY
@@ -120,7 +124,7 @@ def has_lines(reply: Reply) -> bool:
     """Whether the reply names a board, or had to name one and is no other command."""
     if any(line.meant for line in _typed(reply)):
         return True
-    if len(_boards(reply)) < 2 or is_only(reply.text, "only thanks"):
+    if len(shown_boards(reply)) < 2 or is_only(reply.text, "only thanks"):
         return False
     try:
         if commands.command_of(reply) or first_line.command_in(reply.request):
@@ -128,71 +132,6 @@ def has_lines(reply: Reply) -> bool:
         return not several_lines.read_commands(reply)
     except Refusal:  # a command such as "resign", which lacks its board
         return True
-
-
-def _ask_about_prose(prompt: Waiting, reply: Reply) -> Intents:
-    """A question for each clause that names one board, by its number or a player, and a move."""
-    asked: dict[int, Ask] = {}
-    if finding_moves.size(reply.text) > finding_moves.MOST_ATOMS:
-        return []
-    if any(part.call for part in line_kinds.parts_of(reply, line_kinds.numbered(reply.text))):
-        return []
-    boards = _boards(reply)
-    if bare := _ask_about_bare_move(prompt, reply):
-        return bare
-    clauses = re.split(r"[,;.]\s(?:and )?|\n| and ", reply.screened(reply.text))
-    with_moves = [each for each in clauses if any(_move_in(prompt, reply, m, each) for m in boards)]
-    left: list[str] = []
-    for clause in clauses:
-        names = {word.lower().removesuffix("'s") for word in words_in(clause)}
-        names.discard(reply.user.name.lower())
-        named = [m for m in boards if str(m.board) in names] or [
-            m for m in boards if any(seat.name.lower() in names for seat in m.seats)
-        ]
-        if not named and clause in with_moves:
-            named = _by_place(boards, clause, with_moves)
-        question = _ask_about_clause(prompt, reply, named, clause)
-        if question and named[0].id not in asked:
-            asked[named[0].id] = question
-        elif clause.strip() and not reply.is_manners(clause):
-            left.append(clause.strip())
-    return [_with_words_left(reply, question, left) for question in asked.values()]
-
-
-def _by_place(boards: list[Match], clause: str, with_moves: list[str]) -> list[Match]:
-    """As in "game 2" and "the second", or by its turn where each board has got a move."""
-    for place, match in enumerate(boards[: len(_PLACES)], 1):
-        if re.search(rf"\b(?:(?:game|board) {place}|{_PLACES[place - 1]})\b", clause.lower()):
-            return [match]
-    return [boards[with_moves.index(clause)]] if len(with_moves) == len(boards) else []
-
-
-def _with_words_left(reply: Reply, question: Ask, left: list[str]) -> Ask:
-    """Clauses that brought no question may hold a move, which their writer would think made."""
-    if not left:
-        return question
-    lead_in = 'Nothing was played for these words, and "yes" does not cover them:'
-    heading, lead, *rest = question.draft.blocks
-    blocks = [heading, lead, group(lead_in, Quote(reply.user.name, "\n".join(left))), *rest]
-    return replace(question, draft=replace(question.draft, blocks=blocks))
-
-
-def _ask_about_clause(prompt: Waiting, reply: Reply, named: list[Match], clause: str) -> Ask | None:
-    if len(named) != 1 or not (found := _move_in(prompt, reply, named[0], clause)):
-        return None
-    here = _about(prompt, reply, named[0])
-    return asking_back.about_board(here, ConfirmMove(here.seen, move=found))
-
-
-def _move_in(prompt: Waiting, reply: Reply, match: Match, clause: str) -> str:
-    """The one move for that board that the clause names, or ""."""
-    if not (here := _about(prompt, reply, match)).is_current:
-        return ""
-    spots = finding_moves.spots(match, here.seat, clause)
-    match [spot.reading for spot in spots if isinstance(spot.reading, finding_moves.Legal)]:
-        case [legal]:
-            return legal.move
-    return ""
 
 
 def _ask_about_each(prompt: Waiting, reply: Reply, number: int, line: str) -> list[Line]:
@@ -203,38 +142,11 @@ def _ask_about_each(prompt: Waiting, reply: Reply, number: int, line: str) -> li
         each and len((each["rest"] or "").split()) == 1 for each in found
     ):
         return []
-    return _offers(prompt, reply, number, clauses)
-
-
-def _offers(prompt: Waiting, reply: Reply, number: int, clauses: list[str]) -> list[Line]:
-    """A question for each clause, if each has a move and the number of a board of its own."""
-    if finding_moves.size(reply.text) > finding_moves.MOST_ATOMS:
-        return []
-    lines: dict[int, Line] = {}
-    for clause in clauses:
-        named = [m for m in _boards(reply) if str(m.board) in words_in(clause)]
-        if question := _ask_about_clause(prompt, reply, named, clause):
-            lines[named[0].id] = Line(number, named[0], [question], _ASKED)
-    return list(lines.values()) if len(lines) == len(clauses) else []
-
-
-def _ask_about_bare_move(prompt: Waiting, reply: Reply) -> Intents:
-    """A question for each board where it is legal, if those are few."""
-    asked: Intents = []
-    for here in (_about(prompt, reply, match) for match in _boards(reply) if not reply.rest):
-        reading = here.is_current and finding_moves.read(here.board, here.seat, reply.line)
-        if isinstance(reading, finding_moves.Legal) and finding_moves.is_notation(reply.line):
-            asked.append(asking_back.about_board(here, ConfirmMove(here.seen, move=reading.move)))
-    return asked if len(asked) <= _MOST_ASKED else []
-
-
-def _boards(reply: Reply) -> list[Match]:
-    assert isinstance(reply.prompt, Waiting)
-    return [matches.by_id(reply.home, match_id) for match_id, _ in reply.prompt.states]
+    return ask_about_clauses(prompt, reply, number, clauses)
 
 
 def _typed(reply: Reply) -> list[_Line]:
-    boards, lines = _boards(reply), list(filter(None, map(plain, reply.text.split("\n"))))
+    boards, lines = shown_boards(reply), list(filter(None, map(plain, reply.text.split("\n"))))
     return [
         _read(reply.request, boards, line)._replace(whole=line) for line in lines[: MAX_LINES + 1]
     ]
@@ -259,12 +171,12 @@ def _corrected_later(
     """Questions for the boards whose move a later line names and takes back, and those lines."""
     asked: dict[int, Ask] = {}
     numbers: set[int] = set()
-    shown = {match.id for match in _boards(reply)}
+    shown = {match.id for match in shown_boards(reply)}
     moves: list[tuple[Reply, Part]] = []
     for number, line in enumerate(typed, 1):
         kind = Kind.WORDS
         if line.match and line.match.id in shown:
-            here = _about(prompt, reply, line.match)
+            here = at_board(prompt, reply, line.match)
             (part,) = line_kinds.parts_of(here, [(number, line.text)])
             if (kind := part.kind) is Kind.MOVE:
                 moves.append((here, part))
@@ -287,7 +199,7 @@ def _as_about(here: Reply, place: int, line: _Line) -> str:
     if not re.search(r"\b[0-9]{3}", line.text):
         rivals = (re.escape(seat.name) for seat in match.seats if seat is not here.seat)
         names += [rf"(?:the )?{game}(?: game| move)?", rf"against (?:{'|'.join(rivals)})"]
-        names += [rf"the {each}(?: one| game| move| line)?" for each in _PLACES[place : place + 1]]
+        names += [rf"the {each}(?: one| game| move| line)?" for each in PLACES[place : place + 1]]
     words, count = re.subn(rf"\b(?:{'|'.join(names)})\b", "that", line.text, flags=re.IGNORECASE)
     return words if count else ""
 
@@ -307,15 +219,6 @@ def _passages(
     return found
 
 
-def _about(prompt: Waiting, reply: Reply, match: Match) -> Reply:
-    """The reply as if it answered that board's own mail."""
-    shown = dict(prompt.states)
-    if match.id not in shown:
-        raise Refusal("The mail that you answered did not show that board.")
-    match.seat_of(reply.user)  # or it refuses
-    return replace(reply, prompt=ShownBoard(shown[match.id] or NOT_SHOWN), match=match)
-
-
 def _passage(
     reply: Reply, here: Reply, number: int, text: str, below: list[tuple[int, str]]
 ) -> tuple[list[Part], list[Part], list[Line]]:
@@ -327,7 +230,7 @@ def _passage(
         return [], [], [Line(number, here.match, [Do(_report, here.board, reply.screened(why))])]
     first, *rest = line_kinds.parts_of(here, [(number, text), *below])
     if asked := _ask_about_line(here, first, rest):
-        return [], [], [Line(number, here.match, asked, _ASKED), *_without_board(reply, below)]
+        return [], [], [Line(number, here.match, asked, ASKED), *_without_board(reply, below)]
     if first.kind is Kind.WORDS:  # whatever follows a board is meant to be played
         first = replace(first, kind=Kind.MOVE, text=_as_move(here, text))
     # A move with no board of its own may be for another one.
@@ -388,12 +291,12 @@ def _lines_for(reply: Reply, parts: list[Part], typed: list[Part]) -> list[Line]
     kinds = [part.kind for part in typed]
     may_correct = Kind.WORDS in kinds or kinds.count(Kind.MOVE) == 1
     if may_correct and (question := corrections.question(reply, typed)):
-        return [Line(typed[0].number, reply.match, [question], _ASKED)]
+        return [Line(typed[0].number, reply.match, [question], ASKED)]
     return several_lines.lines_of(reply, parts)
 
 
 def _are_talk(reply: Reply, to: Match, words: str) -> bool:
-    return loose_words.are_talk(reply.request, _boards(reply), to, reply.screened(words))
+    return loose_words.are_talk(reply.request, shown_boards(reply), to, reply.screened(words))
 
 
 def _as_move(reply: Reply, text: str) -> str:
