@@ -29,6 +29,8 @@ class Replay {
   // That of the position shown, or null while it is on its way.
   /** @type {Board["drawing"]} */
   drawing = null;
+  // Settles once it has come, and the position has been shown afresh.
+  drawn = Promise.resolve();
   started = Promise.resolve();
   /** @type {{parts: string[], diagrams: number[][], pictures: number[][] | null}} */
   #frames = { parts: [], diagrams: [], pictures: null };
@@ -84,7 +86,7 @@ class Replay {
     const name = () =>
       history.replaceState({ isLatest: this.at === this.last }, "", `#${this.event}`);
     if (named) this.#naming = setTimeout(name, 100);
-    this.#draw();
+    this.drawn = this.#draw();
     this.onStep();
   }
 
@@ -97,7 +99,7 @@ class Replay {
     if (isHeld) this.#play(false);
   }
 
-  #draw() {
+  async #draw() {
     const { at } = this;
     this.drawing = this.#drawingAt(at);
     byId("viewer").classList.toggle("loading", !this.drawing);

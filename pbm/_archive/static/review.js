@@ -34,7 +34,8 @@
   addEventListener("click", ({ target }) => {
     const frame = /** @type {HTMLElement} */ (target).dataset?.better;
     // After game.js has followed the link, which brings that move's advice.
-    const show = () => {
+    const show = async () => {
+      await replay.drawn;
       const button = byId("now").querySelector(`[data-frame="${frame}"]`);
       if (button) showMove(button);
     };

@@ -30,6 +30,21 @@ def test_a_review_that_arrives_can_be_stepped_through(club, web, page):
     assert "alice to move" in unquote(page.get_attribute("#picture", "src"))
 
 
+def test_the_better_move_is_shown_though_its_position_has_to_be_fetched(club, web, page):
+    lose_at_octex(club)
+    match = club.match()
+    with club.db.transaction():
+        reviews.keep(match, analysis.review(match.setup, match.true_events(), 0, 2000))
+    go_as(page, web, "bob", "octex/101.html")
+    until(page, "true")
+    link = page.locator("ol.review-points [data-better]").last
+    link.tap()
+    until(page, "replay.drawing")
+    better = link.inner_text().removeprefix("Show ")
+    shown = f"The review's position after 6. {better}"
+    expect(page.locator("#picture")).to_have_attribute("alt", shown)
+
+
 def test_the_threat_and_how_to_play_are_by_the_board(club, web, page):
     club.mail("alice", "connect4 challenge alice house -house=1")
     for column in "aag":
