@@ -18,11 +18,12 @@ def news(before: Match, match: Match, view: View) -> list[str]:
         return _trick(shown, len(shown.tricks), view)
     points = (f"{team_name(team, view)} scored {shown.points(team)}" for team in match.contenders)
     chosen, last = shown.tricks[-2:]
+    other = f"{view.name(last.taker)} " * (last.taker != chosen.taker)
     # A phone shows only the first lines, so they sum up the rest.
     return [
         f"Round {match.round_number} is over: {', '.join(points)}.",
         f"{view.name(chosen.taker)} took trick {HAND_SIZE - 1} with {NAMES[chosen.best]}, "
-        f"and {view.name(last.taker)} the last with {NAMES[last.best]}.",
+        f"and {other}the last with {NAMES[last.best]}.",
         *_trick(shown, HAND_SIZE - 1, view),
         *_trick(shown, HAND_SIZE, view),
         *(_score(match, shown, team, view) for team in match.contenders),
@@ -42,11 +43,12 @@ def _trick(shown: Round, number: int, view: View) -> list[str]:
     played = zip(shown.sides, trick.cards, strict=True)
     cards = ", ".join(f"{view.name(side)} {NAMES[card]}" for side, card in played)
     forced = " plays itself, with one card each" if number == HAND_SIZE else ""
-    sentences = [
-        f"Trick {number}{forced}: {cards}.",
-        f"{view.name(trick.taker)} takes it with {NAMES[trick.best]}, "
-        f"the {'highest' if trick.high else 'lowest'} card.",
-    ]
+    sentences = [f"Trick {number}{forced}: {cards}."]
+    if not shown.is_over:  # or the summary has named the taker
+        sentences.append(
+            f"{view.name(trick.taker)} takes it with {NAMES[trick.best]}, "
+            f"the {'highest' if trick.high else 'lowest'} card."
+        )
     if number < HAND_SIZE:
         top, bottom = max(trick.cards), min(trick.cards)
         if leads_to_high(trick.cards):

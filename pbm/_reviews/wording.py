@@ -40,6 +40,8 @@ def explanation(point: TurningPoint) -> str:
         return f"{name} played {played}, but {better} would have won by force."
     was, could_be = standing(point.played_value), standing(point.better_value)
     instead = f"Better was {better}, which would have left {name} {could_be}."
+    if point.better_value < -_LEVEL:
+        instead = f"Better was {better}, though it would still have left {name} {could_be}."
     if point.kind is Kind.LOSING_MOVE:
         if point.better_value < -_LEVEL:
             instead = f"A better try was {better}."

@@ -68,9 +68,8 @@ def test_the_eighth_trick_plays_itself_and_runs_are_squared():
     assert game.to_move() == (CHANCE,)
     assert game.news(VIEW)[0] == "Round 1 is over: alice scored 10, bob scored 6."
     assert game.news(VIEW)[1].endswith("and bob the last with 8S.")
-    assert game.news(VIEW)[5:] == [
+    assert game.news(VIEW)[4:] == [
         "Trick 8 plays itself, with one card each: alice 8C, bob 8S.",
-        "bob takes it with 8S, the highest card.",
         "Round 1: alice scored 10 (3x3 + 1x1), for a total of 10.",
         "Round 1: bob scored 6 (1x1 + 2x2 + 1x1), for a total of 6.",
     ]
