@@ -73,7 +73,8 @@ LESSONS = (
         "Four tiles that meet on one level leave a hole between them. A tile may go there too, "
         "one level up, and it covers one quarter of each.\n\n"
         "Only what you see from above counts. Paths step up and down between levels, so a tile on "
-        "top can cut a path or make one.",
+        "top can cut a path or make one. Its quarters take the place of those beneath, even "
+        "beside a bump.",
         Task(
             "An x path runs from a3, by a quarter of c3, to c1. Cut it.",
             right=(Answer(_at("b2"), "Your tile covers the three quarters that made the path."),),

@@ -153,7 +153,8 @@ _STACKS = Lesson(
     "lifted together, so they neither block nor jump each other, and may end on one square. Put "
     "a comma between their moves: `11a-12,11c-21`.\n\n"
     "A stack is also a risk. It is jumped like one pod, and the jumper may capture any or all "
-    "of it. A jump cannot land on any other pod, even one of your own.",
+    "of it: `11-13x(a)` takes only its pod with prong a. A jump cannot land on any other pod, "
+    "even one of your own.",
     Task(
         "Move both pods of your stack on 53 in one turn.",
         right=(

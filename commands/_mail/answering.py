@@ -88,7 +88,7 @@ def _read(request: Request, reply: Reply | None) -> Intents:
     try:
         call = parse(request, mail.subject)
     except NoCommand as miss:
-        in_body = first_line.command_in(request)
+        in_body = first_line.command_in(request) or learn.wished_for(request)
         return (
             (router.read_answer(reply, bool(in_body)) if reply else [])
             or ([] if in_body else welcome.read(request, miss))

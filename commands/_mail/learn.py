@@ -15,9 +15,10 @@ from pbm._views.blocks import Block, Heading, buttons, group
 from pbm._vocabulary import is_a, is_courtesy, is_only, opening_line, words_in, yes_or_no
 from pbm.boards import Game
 from pbm.boards._registry import find_game, key_of, stored_game
+from pbm.commands._mail.grammar import parse
 from pbm.commands._mail.newcomers import asking
 from pbm.commands._mail.replies import commands, to_task
-from pbm.commands._mail.replies.intents import Ignore, Intents
+from pbm.commands._mail.replies.intents import Ask, Ignore, Intents
 from pbm.commands._mail.replies.reply import Reply, reads
 from pbm.commands._mail.table import Call, WrongShape, verb
 
@@ -50,6 +51,15 @@ def learn(call: Call) -> None:
         to_task.send(request, _exercise(request, game, place).first_letter([]))
 
 
+def wished_for(request: Request) -> Call | None:
+    """The command that a Subject such as "Teach me Octex" stands for."""
+    subject = request.mail.subject
+    if request.token or not is_only(subject, "wish to learn"):
+        return None
+    taught = (game for game in map(find_game, words_in(subject)) if game and game.lessons())
+    return next((parse(request, f"{game.name} learn") for game in taught), None)
+
+
 @reads(AtLesson)
 def read(prompt: AtLesson, reply: Reply) -> Intents:
     request, game = reply.request, stored_game(prompt.game)
@@ -57,9 +67,11 @@ def read(prompt: AtLesson, reply: Reply) -> Intents:
         return []
     if prompt.key not in [lesson.key for lesson in game.lessons()]:
         agrees = yes_or_no(reply.text) or is_only(opening_line(reply.text), "wish to play now")
-        wants_game = not prompt.key and agrees
-        if not (wants_game and request.is_from(reply.token.user_id)) or request.mail.forwarded:
+        if prompt.key or not request.is_from(reply.token.user_id) or request.mail.forwarded:
             return []
+        if not agrees:
+            rules = to_task.rules_asked_for(reply, game)
+            return [Ask(_next(request, game, prompt, rules), "a question")] if rules else []
         request.act_as(reply.user)
         return commands.read(reply.saying(_challenge(request, game)), list)
     if why := to_task.why_no_answer(request):
@@ -91,7 +103,10 @@ def _exercise(request: Request, game: type[Game], place: AtLesson) -> to_task.Ex
     key = lessons[at + 1].key if lessons[at + 1 :] else ""
     following = AtLesson(place.game, key, place.guest_id)
     label = f"{game.title} Lesson {at + 1} of {len(lessons)}"
-    return to_task.Exercise(lessons[at], label, place, partial(_next, request, game, following))
+    previous = AtLesson(place.game, lessons[max(at - 1, 0)].key, place.guest_id)
+    afterwards = partial(_next, request, game, following)
+    earlier = partial(_exercise, request, game, previous)
+    return to_task.Exercise(lessons[at], label, place, afterwards, earlier)
 
 
 def _next(request: Request, game: type[Game], place: AtLesson, above: list[Block]) -> Draft:
@@ -101,7 +116,8 @@ def _next(request: Request, game: type[Game], place: AtLesson, above: list[Block
     done = f'That was the last lesson. "{game.name} help" has the rules in full.'
     draft = notice(topic, *above, Heading(topic), done)
     if not (user := request.owner()):
-        return asking.with_way_in(request, draft, AskName(place.game, place.guest_id))
+        question = AskName(place.game, place.guest_id, learned=place.game)
+        return asking.with_way_in(request, draft, question)
     first = on_offer.first_game(request.home, place.game)
     ways = [f'Reply "play" for a game of {first.title} against the server\'s own player.']
     taps = [(f"Play {first.title}", "play")]

@@ -26,6 +26,9 @@ from pbm.commands._mail.replies.reply import Reply, is_our_subject
 from pbm.commands._mail.running import explain
 
 _ALL_ELSE = 'Reply "help" for all that you can ask for.'
+_NOT_UNDERSTOOD = (
+    "This server is a program, and found no move or command in your mail. Nobody has read it."
+)
 _SIGNATURE = re.compile(r"[^\W\d]*(?:[ ,.-]+[^\W\d]+){0,3}")
 _BOARD_SUBJECT = re.compile(r"\bboard ([0-9]{1,9})\b", re.IGNORECASE)
 
@@ -173,7 +176,7 @@ def _question(request: Request, miss: NoCommand) -> Intents:
         "What would you like to do?",
         *answer,
         *greetings.about_server(request.home) * is_question,
-        "This server is a program, and found no move or command in your mail. Nobody has read it.",
+        "This answer is automatic, and nobody has read your mail." if answer else _NOT_UNDERSTOOD,
         group("You can reply", Items([("-", way) for way in ways if way])),
         buttons(*[("Send to the moderators", "chat")] * bool(held), "waiting", "help"),
     )

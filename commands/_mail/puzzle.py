@@ -15,7 +15,7 @@ from pbm._puzzles import puzzles
 from pbm._puzzles.puzzles import Numbered
 from pbm._text import listed
 from pbm._views.blocks import Block, buttons, paragraphs
-from pbm._vocabulary import is_courtesy, is_only, opening_line, words_in, yes_or_no
+from pbm._vocabulary import has, is_courtesy, is_only, opening_line, words_in, yes_or_no
 from pbm.boards import Game
 from pbm.boards._registry import find_game, key_of, stored_game
 from pbm.commands._mail import members_only
@@ -26,6 +26,7 @@ from pbm.commands._mail.table import Call, WrongShape, verb
 
 #: It does not say which, since that a game has reached a puzzle would itself be advice.
 _NOT_ON_OFFER = "That puzzle does not exist, or is not on offer now."
+_OVER = "That puzzle is over, and has no move left to show."
 
 
 @verb("Getting started", "puzzle [GAME] [NUMBER]", "puzzle", "puzzle octi", "puzzle octex 12")
@@ -73,14 +74,19 @@ def read(prompt: AtPuzzle, reply: Reply) -> Intents:
     request, game = reply.request, stored_game(prompt.game)
     if not (game and members_only.may_look(request)):
         return []
-    wants_it = yes_or_no(reply.text) or is_only(opening_line(reply.text), "wish for another")
-    if prompt.is_offer and not wants_it:
-        return []
+    line, said = opening_line(reply.text), []
+    if prompt.is_offer and not (yes_or_no(reply.text) or is_only(line, "wish for another")):
+        is_late = has(line, "wish for the answer") or is_only(line, "wish for a hint")
+        if not (said := to_task.rules_asked_for(reply, game) or paragraphs(_OVER * is_late)):
+            return []
     if why := to_task.why_no_answer(request):
         return [Ignore(why)]
     if not (found := puzzles.numbered(request.home, game, prompt.number)):
         closing = _closing(request.home, game, prompt.number, "No such puzzle", _NOT_ON_OFFER)
         return [Ask(closing, "the puzzle is not on offer")]
+    if said:
+        draft = notice("End of the puzzle", *said, *_offer(found))
+        return [Ask(replace(draft, prompt=prompt, reaches=to_task.gets_our_mail(request)), "words")]
     if prompt.is_offer:
         return [Answer(replace(puzzle_mail.draft(found), reaches=to_task.gets_our_mail(request)))]
     afterwards = partial(_afterwards, request, found)
@@ -102,9 +108,10 @@ def _afterwards(request: Request, done: Numbered, verdict: list[Block]) -> Draft
 
 
 def _closing(home: Home, game: type[Game], number: int, topic: str, *said: str | Block) -> Draft:
-    if not (following := puzzles.following(home, game, number)):
-        return notice(topic, *said)
-    command = following.command
-    return notice(
-        topic, *said, f'For another, reply "{command}".', buttons(("Another puzzle", command))
-    )
+    following = puzzles.following(home, game, number)
+    return notice(topic, *said, *(_offer(following) if following else ()))
+
+
+def _offer(another: Numbered) -> list[Block]:
+    command = another.command
+    return paragraphs(f'For another, reply "{command}".', buttons(("Another puzzle", command)))

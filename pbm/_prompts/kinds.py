@@ -205,6 +205,8 @@ class AskName(Prompt, kind="ask name"):
     #: What is offered once there is an account: to invite this address, or to open a board.
     friend: str = ""
     wants_person: bool = False
+    #: The key of the game whose last lesson the letter followed.
+    learned: str = ""
 
 
 @dataclass(frozen=True)

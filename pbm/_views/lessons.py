@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from pbm._accounts import users
+from pbm._matches.match import Match, Seat
+from pbm._prompts import prompts
+from pbm._prompts.kinds import AtLesson
 from pbm._records.position import Position
 from pbm._text import counted
 from pbm._views.blocks import Block, buttons, group
@@ -25,6 +29,14 @@ def for_beginner(game: type[Game]) -> Offer | None:
     command = _command(game)
     words = f'For {counted(len(lessons), "short lesson")} of {game.title}, reply "{command}".'
     return Offer(f"Learn {game.title}", words, command)
+
+
+def for_first_board(match: Match, seat: Seat) -> Offer | None:
+    """Not for a member who has come to the end of them by mail."""
+    kept = prompts.of(match.home, users.by_id(match.home, seat.user_id)) if seat.user_id else {}
+    last = (each for each in kept.values() if isinstance(each, AtLesson) and not each.key)
+    is_done = any(each.game == match.game_key for each in last)
+    return None if is_done else for_beginner(match.setup.game)
 
 
 def for_loser(position: Position, side: str) -> Offer | None:

@@ -305,7 +305,7 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         moves,
         first_step,
         how_to_play.lines(match.setup) if is_new else [],
-        lessons.for_beginner(match.setup.game) if is_new else lessons.for_loser(position, side),
+        lessons.for_first_board(match, seat) if is_new else lessons.for_loser(position, side),
         partial(_is_taken, position, side),
         bool(users.password_hash_of(match.home, seat.user_id)),
         may_move and _may_hint(match, seat, position),

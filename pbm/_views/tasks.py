@@ -41,11 +41,9 @@ def outcome(verdict: Verdict, *, is_shown: bool = False) -> str:
 def task(lesson: Lesson, attempt: Attempt, offered: Block | None = None) -> Block:
     """`offered` stands in place of the buttons for all moves."""
     game, side = attempt.game, attempt.side
-    # The example must not give the answer away.
-    wrong = (m for m in islice(game.legal_moves(side), 50) if not attempt.judge(m).is_right)
     how = "Reply with your move."
-    if example := next(wrong, ""):
-        how = "Reply with your move, written like this one:"
+    if example := _wrong_move(attempt):
+        how = "Reply with your move. This one is not the answer, but shows how to write one:"
     return placed(
         (Place.WORDS, asking(attempt)),
         (Place.PICTURE, _picture(lesson, attempt.history, attempt.view)),
@@ -55,6 +53,22 @@ def task(lesson: Lesson, attempt: Attempt, offered: Block | None = None) -> Bloc
         (Place.TO_DO, f'Or reply "{SHOW_ME}" for the answer, or "{SKIP}" to go on without it.'),
         (Place.TO_DO, buttons(SHOW_ME, SKIP)),
     )
+
+
+def hint(attempt: Attempt) -> str:
+    """Where the answer starts. If it is a single tap, two moves to choose between."""
+    move = attempt.solution().move
+    first = attempt.game.tap_choices(attempt.side)
+    if places := [each for each in first if not each.whole and move.startswith(each.text)]:
+        label = max(places, key=lambda each: len(each.text)).label
+        return f"A hint: the move starts with {label[:1].lower()}{label[1:]}."
+    moves = sorted(filter(None, [move, _wrong_move(attempt)]))
+    return f"A hint: it is {' or '.join(moves)}."
+
+
+def _wrong_move(attempt: Attempt) -> str:
+    moves = islice(attempt.game.legal_moves(attempt.side), 50)
+    return next((move for move in moves if not attempt.judge(move).is_right), "")
 
 
 def verdict_on(lesson: Lesson, verdict: Verdict, *, is_shown: bool = False) -> list[Block]:

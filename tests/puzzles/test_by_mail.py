@@ -48,6 +48,31 @@ def test_another_is_asked_for_in_plain_words(club, sender):
         assert club.reply(letter, reply).only.subject == "Octex Puzzle 2"
 
 
+@pytest.mark.parametrize("sender", ["alice", ZOE])
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [("show me", "That puzzle is over"), ("What is a bump?", "The rules of Octex say")],
+)
+def test_words_after_the_end_are_answered_and_the_next_stays_on_offer(club, sender, reply, said):
+    letter = club.mail(sender, "puzzle octex 1").only
+    while letter.subject == "Octex Puzzle 1":
+        letter = club.reply(letter, "show me").only
+    letter = club.reply(letter, reply).only
+    assert said in words(letter)
+    assert club.reply(letter, "another").only.subject == "Octex Puzzle 2"
+
+
+def test_a_hint_names_the_place_and_plays_nothing(club):
+    move = first_attempt("octex", 1).solution().move
+    hint = club.reply(club.mail("alice", "puzzle octex 1").only, "hint").only
+    assert f"starts with spot {move[:2]}." in words(hint) and move not in hint.text
+    assert f"Right: you played {move}." in words(club.reply(hint, move).only)
+
+
+def test_a_wish_for_daily_puzzles_is_told_the_way(club):
+    assert '"set puzzles on"' in words(club.mail("alice", "send me a puzzle every day").only)
+
+
 def test_every_winning_move_is_right(club):
     number, puzzle = next(
         (number, each)

@@ -9,7 +9,8 @@ from pbm._errors import Refusal
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound.drafts import notice
 from pbm._matches import on_offer
-from pbm._prompts.kinds import AskName
+from pbm._prompts import prompts
+from pbm._prompts.kinds import AskName, AtLesson
 from pbm._requests import inviting, joining
 from pbm._requests.address_claims import Claimant
 from pbm._views import stopped, wording
@@ -47,6 +48,8 @@ def join(request: Request, question: AskName, guest: Guest | None, name: Name) -
         return
     request.what, request.outcome = f"{request.what}: signup of {user.name}", Outcome.DONE
     request.user = user
+    if question.learned:
+        prompts.keep(home, user.id, 0, AtLesson(question.learned, ""))
     if user.is_applicant:
         joining.tell_of_wait(request, user)
         return

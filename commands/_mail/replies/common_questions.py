@@ -30,6 +30,7 @@ _FOR_MEMBERS = {
     "opponents": 'Reply to a board with "challenge" and a userid to play that member, or with '
     '"open" to let any member join you. "challenge house -house=1" starts the easiest game.',
     "hints": 'In a game against the house, "hint" suggests a move. "moves" lists the legal ones.',
+    "puzzles": 'Reply "puzzle" for the puzzle of the day, or "set puzzles on" for one each day.',
     "reviews": 'Reply to a board with "show" for all its moves. Once the game is over, "review" '
     "shows where it turned.",
     "forfeits": "A player who runs out of time is warned, and then forfeits. Nobody has to claim "

@@ -85,17 +85,27 @@ def _read_in(game: Game | Position, side: str, text: str) -> Legal | Unplayable 
 
 def legal_in(game: Game, side: str, text: str) -> dict[str, str]:
     """For a position that is at no board: each move that the text names, with its other words."""
+    return {
+        spot.reading.move: text[: spot.start] + text[spot.end :]
+        for spot in _spots_in(game, side, text)
+        if isinstance(spot.reading, Legal)
+    }
+
+
+def rule_broken_in(game: Game, side: str, text: str) -> str:
+    """For such a position: why the first illegal move that the text names is so, or ""."""
+    readings = (spot.reading for spot in sorted(_spots_in(game, side, text), key=lambda s: s.start))
+    return next((each.reason for each in readings if isinstance(each, Unplayable)), "")
+
+
+def _spots_in(game: Game, side: str, text: str) -> list[Spot]:
     if size(text) > MOST_ATOMS:
-        return {}
+        return []
 
     def reading(run: str, _: bool) -> Legal | Unplayable | None:
         return _read_in(game, side, run) or _read_in(game, side, _in_digits(run))
 
-    return {
-        spot.reading.move: text[: spot.start] + text[spot.end :]
-        for spot in _without_talk(_spots(text, cache(reading), even_in_prose=False), text)
-        if isinstance(spot.reading, Legal)
-    }
+    return _without_talk(_spots(text, cache(reading), even_in_prose=False), text)
 
 
 def is_notation(text: str) -> bool:

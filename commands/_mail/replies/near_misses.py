@@ -7,7 +7,7 @@ Nothing here knows a game. A line is compared with the legal moves, and with the
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from pbm._text import listed
@@ -61,6 +61,18 @@ def find(game: Game, side: str, line: str, *, readable: bool) -> NearMiss | None
         or [move for move, text in legal.items() if _is_swap(typed, text)]
         or [move for move, text in legal.items() if not readable and _is_slip(typed, text)]
     )
+
+
+def in_other_order(game: Game, side: str, line: str) -> NearMiss | None:
+    """As in "the east side of tile 1". Talk can read so too, so this is not for a board."""
+    words = _WORD.findall(line[:_LONGEST_IN_WORDS].lower())
+    names = [name for name in _places(game, side) if name in words]
+    long = [word for word in words if len(word) > 3]
+    for runs in map(" ".join, pairwise(long)), long:
+        moves = {_checked(game, side, f"{name} {run}") for run in runs for name in names}
+        if near := _if_few(sorted(moves - {""})):
+            return near
+    return None
 
 
 def instead_of(game: Game, side: str, move: str, line: str) -> NearMiss | None:

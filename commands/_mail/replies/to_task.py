@@ -16,7 +16,7 @@ from pbm._views import choices, tasks
 from pbm._views.blocks import Block, Group, buttons, paragraphs
 from pbm._views.choices import CHOOSE
 from pbm._vocabulary import has, is_only, opening_line, yes_or_no
-from pbm.boards import IllegalMove, UnreadableMove
+from pbm.boards import Game, IllegalMove, UnreadableMove
 from pbm.boards.lessons import Attempt, Lesson, Verdict
 from pbm.commands._mail.newcomers import first_mail
 from pbm.commands._mail.replies import common_questions, finding_moves, near_misses, to_notice
@@ -25,6 +25,7 @@ from pbm.commands._mail.replies.near_misses import NearMiss
 from pbm.commands._mail.replies.reply import Reply
 
 _LONGEST_LINE = 1000
+_NO_MOVE = "The server is a program, and found no move in your reply."
 _LAST_BY_SUBJECT = (
     "For more lessons or puzzles this week, reply to this one, with words such as "
     '"learn" and a game. Without an account, another new mail that asks for one gets no answer.'
@@ -41,6 +42,7 @@ class Exercise:
     prompt: AtTask
     #: The letter that follows once it is solved or skipped, given the blocks that open it.
     afterwards: Callable[[list[Block]], Draft]
+    earlier: "Callable[[], Exercise] | None" = None
 
     def first_letter(self, above: list[Block]) -> Draft:
         return self.letter(self.lesson.attempt(), *above, *tasks.opening(self.lesson, self.label))
@@ -93,6 +95,12 @@ def read(exercise: Exercise, reply: Reply) -> Intents:
     return [replace(intent, draft=replace(intent.draft, reaches=gets_our_mail(reply.request)))]
 
 
+def rules_asked_for(reply: Reply, game: type[Game]) -> list[Block]:
+    """For a reply to the letter that ends a lesson or a puzzle, unless it is a command."""
+    is_command = reply.token.user_id and to_notice.has_command(reply)
+    return [] if is_command else common_questions.on_rules(reply.text, [game])
+
+
 def _intent(exercise: Exercise, reply: Reply) -> Answer | Ask | None:
     try:
         attempt = exercise.lesson.attempt(exercise.prompt.played)
@@ -111,15 +119,21 @@ def _intent(exercise: Exercise, reply: Reply) -> Answer | Ask | None:
             return Answer(exercise.letter(attempt, "Nothing is played yet.", offered=Group(steps)))
     if intent := _from_words(exercise, attempt, reply.text, line, rule):
         return intent
-    if has(line, "wish for the answer") or has(line, "wish for a hint"):
+    if has(line, "wish for a hint"):
+        return Ask(exercise.letter(attempt, tasks.hint(attempt)), "a wish for a hint")
+    if has(line, "wish for the answer"):
         return _judged(exercise, attempt, attempt.solution(), is_shown=True)
     if is_only(line, "wish to skip"):
         return Answer(exercise.afterwards([]))
+    if is_only(line, "wish to go back"):
+        earlier = exercise.earlier() if exercise.earlier and not attempt.played else exercise
+        return Ask(earlier.first_letter([]), "a wish to go back")
     if not rule and reply.token.user_id and to_notice.has_command(reply):
         return None
     rules = [] if rule else common_questions.on_rules(reply.text, [exercise.lesson.game])
-    said = rule or ("" if rules else "The server is a program, and found no move in your reply.")
-    return Ask(exercise.letter(attempt, said, *rules), "no move for the task")
+    if not (rule or rules):
+        rule = finding_moves.rule_broken_in(attempt.game, attempt.side, reply.text) or _NO_MOVE
+    return Ask(exercise.letter(attempt, rule, *rules), "no move for the task")
 
 
 def _from_words(
@@ -136,6 +150,7 @@ def _from_words(
             return _judged(exercise, attempt, attempt.judge(move))
     elif not found:
         near = near_misses.find(game, side, line, readable=bool(rule))
+        near = near or (None if rule else near_misses.in_other_order(game, side, line))
     if not near:
         return None
     question, offered = near_misses.question(game, side, near)

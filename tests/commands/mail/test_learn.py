@@ -64,7 +64,9 @@ def test_a_stranger_plays_every_lesson_and_then_a_game(make_club, name):
         ("Lovely weather", 1, "found no move in your reply"),
         ("Show me, please", 2, "The answer is c3o/."),
         ("I give up", 2, "The answer is c3o/."),
-        ("hint", 2, "The answer is c3o/."),
+        ("hint", 1, "A hint: the move starts with spot c3."),
+        ("go back", 1, "Lesson 1 of 8: The tiles"),
+        ("I think b2o/ would do it", 1, "There is no hole at b2 yet"),
         ("Skip this one", 2, "Lesson 2 of 8: Paths"),
         ("learn octex 4", 4, "How to win"),
     ],
@@ -72,6 +74,44 @@ def test_a_stranger_plays_every_lesson_and_then_a_game(make_club, name):
 def test_replies_as_people_write_them(club, sender, reply, lesson, said):
     letter = club.reply(club.mail(sender, "Learn Octex").only, reply).only
     assert (letter.subject, said in words(letter)) == (subject(lesson), True), letter.text
+
+
+@pytest.mark.parametrize(
+    ("lesson", "reply", "said"),
+    [
+        ("octrix 1", "the seven of clubs", "You do not hold 7C."),
+        ("octrix 2", "a hint, please", "A hint: it is 2D or 7S."),
+        ("octago 1", "put it on the east side of 1 please", "Did you mean 1e?"),
+        ("octago 1", "north east of tile 1", "Did you mean 1ne?"),
+        ("octi 3", "Can we go back?", "Octi Lesson 2 of 8: Jump and capture"),
+        ("octi 1", "hello", "This one is not the answer, but shows how to write one: 33+a"),
+    ],
+)
+def test_replies_in_the_other_games(club, lesson, reply, said):
+    assert said in words(club.reply(club.mail(ZOE, f"learn {lesson}").only, reply).only)
+
+
+@pytest.mark.parametrize("sender", [ZOE, "alice"])
+@pytest.mark.parametrize(
+    "wish", ["Teach me octago please", "Can you teach me to play OctagO?", "I want to learn octago"]
+)
+def test_a_subject_asks_for_lessons_in_its_own_words(club, sender, wish):
+    assert club.mail(sender, wish).only.subject == "OctagO Lesson 1 of 8"
+
+
+def test_a_question_after_the_last_lesson_is_answered_and_the_game_stays_on_offer(club):
+    last = skip_to_the_end(club, club.mail("alice", "learn octex 8").only)
+    told = club.reply(last, "What is a bump?").only
+    assert "The rules of Octex say" in words(told) and "found no" not in words(told)
+    assert "Octex Board 101" in club.reply(told, "play").to("alice").subject
+
+
+@pytest.mark.parametrize(("sender", "reply"), [("alice", "play"), (ZOE, "zoe")])
+def test_a_first_board_offers_no_lessons_that_are_done(club, sender, reply):
+    last = skip_to_the_end(club, club.mail(sender, "learn octex 8").only)
+    board = club.reply(last, reply).to(sender)
+    assert "How to play" in board.text and "learn octex" not in words(board)
+    assert "learn octi" in words(club.reply(board, "octi challenge house").to(sender))
 
 
 def test_yes_takes_up_a_near_miss_and_buttons_work(club):
@@ -135,7 +175,9 @@ def test_a_forged_sender_gets_few_lessons_and_spam_gets_none(make_club):
     assert not club.mail("b@example.net", "Learn Forex trading", "Earn $500 at http://x.example/y")
 
 
-@pytest.mark.parametrize("text", ["I am away until Monday.", "a1x/", "skip", "show me", "c3"])
+@pytest.mark.parametrize(
+    "text", ["I am away until Monday.", "a1x/", "skip", "show me", "c3", "hint", "back"]
+)
 def test_an_auto_responder_falls_silent(make_club, text):
     club = make_club(CAPS)
     post, count = club.mail(ZOE, "learn octex"), 0

@@ -77,6 +77,7 @@ def test_the_house_and_a_notice_answer_on_the_rules(club):
     for each in (letter, club.mail("alice", "set $ME").to("alice")):
         told = club.reply(each, "What's a bump?").only
         assert "The bump in its middle" in flat(told) and "Error" not in told.subject
+        assert "found no move" not in flat(told)
 
 
 def test_a_newcomer_hears_that_any_name_will_do(club):
