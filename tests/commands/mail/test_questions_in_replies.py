@@ -33,6 +33,7 @@ def board(make_club):
         ("octex", "What's a bump?", "The bump in its middle", False),
         ("octex", "how do you win", "You need both of these at once", True),
         ("octex", "what is the slash for?", "If a backslash is hard to type", False),
+        ("octex", "I don't understand paths", "A path is a chain of quarters", False),
         ("octi", "how do I capture", "You may capture any pods", False),
         ("octrix", "How does scoring work?", "each unbroken run of tricks", False),
         ("octrix", "what does LOW mean?", "Each trick is either HIGH", True),
