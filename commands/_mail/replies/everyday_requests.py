@@ -3,10 +3,12 @@
 Nothing is changed on a guess. Only a preview is made at once, as it changes nothing.
 """
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
 from pbm._accounts import limits
+from pbm._dates import span_in
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import tokens
 from pbm._mail.outbound.drafts import Draft, notice
@@ -23,18 +25,19 @@ from pbm._prompts.kinds import (
 )
 from pbm._requests import account_questions, board_questions, questions, screening
 from pbm._requests.questions import Question
-from pbm._vocabulary import has, lines_with
+from pbm._vocabulary import has, is_a, lines_with
 from pbm.commands._mail.comments import comment_from
 from pbm.commands._mail.replies import (
     asking_back,
     board_facts,
+    common_questions,
     doubts,
     finding_moves,
     plans,
     short_forms,
 )
 from pbm.commands._mail.replies.everyday_questions import AT_BOARD, about_address, questions_for
-from pbm.commands._mail.replies.everyday_wishes import Want
+from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 from pbm.commands._mail.replies.intents import Answer, Attempt, Do, Ignore, Intents, Refuse, Run
 from pbm.commands._mail.replies.prose import Prose
 from pbm.commands._mail.replies.reply import Reply
@@ -58,7 +61,9 @@ class Wished(NamedTuple):
     beside_move: Intents | None = None
 
 
-def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
+def read(
+    request: Request, reply: Reply | None, words: str, *, is_comment: bool = False
+) -> Wished | None:
     """`words` have been screened. None if they ask for nothing that could be offered."""
     user = request.owner()
     if not (user and user.is_active) or screening.may_hold_password(user, words):
@@ -81,10 +86,19 @@ def read(request: Request, reply: Reply | None, words: str) -> Wished | None:
     about = doubts.why_about_reader(reply, words) if reply else ""
     for want in prose.wants:
         if questions_for(prose, want):
-            passes_on = not (want in _PRIVATE or about or has(words, "private news"))
+            is_news = has(words, "private news") and (not is_comment or _is_request(prose, want))
+            passes_on = not (want in _PRIVATE or about or is_news)
             offer = [Do(_offer_wanted, prose, want, passes_on)]
             return Wished(offer, passes_on, beside_move=offer)
     return Wished([Do(_hold, prose, "")], passes_on=False, beside_move=[]) if about else None
+
+
+def _is_request(prose: Prose, want: Want) -> bool:
+    """False if only the news itself, such as the word "hospital", suggests the wish."""
+    words = prose.words
+    days = span_in(words, prose.request.home.now(), prose.user.zone)
+    rest = re.sub(r"\w+", lambda word: "news" if is_a(word[0], "private news") else word[0], words)
+    return bool(days) or want in wants_in(rest) or common_questions.is_request(words)
 
 
 def in_comment(reply: Reply, words: str) -> Wished | None:
@@ -100,7 +114,7 @@ def in_comment(reply: Reply, words: str) -> Wished | None:
         return Wished([Answer(draft)], passes_on=False)
     # A signature can look like a userid and its password, and must not hide a plan above it.
     lines = (x for x in words.split("\n") if not screening.may_hold_password(reply.user, x))
-    return read(reply.request, reply, "\n".join(lines))
+    return read(reply.request, reply, "\n".join(lines), is_comment=True)
 
 
 def in_mail(request: Request, reply: Reply | None, text: str) -> Intents:

@@ -149,3 +149,21 @@ def test_an_auto_responder_whose_words_are_held_falls_silent(make_club, text):
         count += 1
         waiting += club.reply(waiting.pop(0), text)
         assert count <= 12 and all(each.to == "bob@example.org" for each in waiting)
+
+
+@pytest.mark.usefixtures("begun")
+@pytest.mark.parametrize(
+    ("comment", "is_passed_on"),
+    [
+        ("Greetings from the hospital, where the tea is dreadful", True),
+        ("On the hospital ward with my phone", True),
+        ("Mum's in hospital. Can you pause it?", False),
+        ("In hospital for two weeks", False),
+        ("Having surgery, so I'll be offline", False),
+    ],
+)
+def test_private_news_beside_a_move_is_held_only_as_a_requests_reason(club, comment, is_passed_on):
+    letter = club.mail("alice", "octex show 101").only
+    post = club.reply(letter, f"c3o/\n{comment}")
+    assert club.match().turn == 4
+    assert (comment in post.to("bob").text) == is_passed_on
