@@ -3,7 +3,7 @@
 import os
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -30,6 +30,7 @@ class Home:
         settings: Settings | None = None,
         *,
         reactions: Sequence[Callable[[Any], None]],
+        dead_players: Callable[["Home"], Collection[int]] = lambda _: (),
         lock_wait: float = LOCK_WAIT,
         even_if_moved: bool = False,
     ) -> None:
@@ -48,6 +49,8 @@ class Home:
         self._key = _read_key(folder / KEY)
         #: Each is given every Change of a match, in that change's transaction.
         self.reactions = reactions
+        #: Finds the ids of the members whose address is dead. Pairing asks, and knows no mail.
+        self.dead_players: Callable[[], Collection[int]] = lambda: dead_players(self)
         self.positions = PositionCache()
         self.now: Callable[[], float] = time.time
         self.dice: Random = SystemRandom()

@@ -9,6 +9,7 @@ from pbm._mail.outbound import (
     reminders,
     stopping,
     tournament_mail,
+    unreachable_players,
 )
 from pbm._matches import ratings, remarks
 from pbm._settings import Settings
@@ -32,4 +33,5 @@ _LOOP_LOCK_WAIT = 0.002
 def open_home(folder: Path, settings: Settings | None = None, *, on_loop: bool = False) -> Home:
     """`on_loop` is for a home that an event loop will write to."""
     lock_wait = _LOOP_LOCK_WAIT if on_loop else LOCK_WAIT
-    return Home(folder, settings, reactions=REACTIONS, lock_wait=lock_wait)
+    dead = unreachable_players.dead
+    return Home(folder, settings, reactions=REACTIONS, dead_players=dead, lock_wait=lock_wait)

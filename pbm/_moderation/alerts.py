@@ -11,7 +11,7 @@ from pbm._accounts import addresses, limits
 from pbm._dates import said
 from pbm._home import Home
 from pbm._mail.outbound.drafts import notice
-from pbm._moderation import concerns, moderators, offered_actions
+from pbm._moderation import concerns, hold_ups, moderators, offered_actions
 from pbm._moderation.concerns import Concern, Topic
 from pbm._prompts.kinds import Alert
 from pbm._text import DAY
@@ -67,7 +67,9 @@ def _take_limits(home: Home, topic: Topic) -> bool:
 
 
 def _write(home: Home, topic: Topic, found: Sequence[Concern]) -> None:
-    texts = dict.fromkeys(each.problem.text for each in found)
+    held = hold_ups.by_player(home, (each.hold_up for each in found if each.hold_up))
+    others = (each.problem for each in found if not each.hold_up)
+    texts = dict.fromkeys(each.text for each in (*others, *held))
     offered = [action for each in found for action in each.actions]
     grave = topic is Topic.SERVER
     for reader in moderators.everyone(home):

@@ -52,6 +52,8 @@ class Concern(NamedTuple):
     delay: float = 0
     #: The userid of the member whose address may need changing.
     member: str = ""
+    #: A letter tells of those of one player together.
+    hold_up: HoldUp | None = None
 
 
 def current(home: Home) -> Iterator[Concern]:
@@ -94,13 +96,14 @@ def _hold_ups(home: Home, held: Sequence[HoldUp]) -> Iterator[Concern]:
     for each in held:
         problem, offered = hold_ups.problem(home, each), hold_ups.actions(each)
         if each.cause is Cause.UNREACHABLE:  # in the same letter as any news of their address
-            yield Concern(Topic.REACH, f"silent {each.player} {each.match.id}", problem, offered)
+            key = f"silent {each.player} {each.match.id}"
+            yield Concern(Topic.REACH, key, problem, offered, hold_up=each)
         elif each.cause is not Cause.VACATION or not each.is_within_a_turn:
             # A moderator knows of their own pause, until they forget it.
             delay = _FORGOTTEN if each.cause is Cause.PAUSED else HOUR
             key = f"held {each.cause} {each.player} {each.match.id}"
             topic = Topic.WAITING if each.until else Topic.TOURNAMENT
-            yield Concern(topic, key, problem, offered, delay)
+            yield Concern(topic, key, problem, offered, delay, hold_up=each)
 
 
 def _tournaments(home: Home) -> Iterator[Concern]:

@@ -55,6 +55,8 @@ WORDS = {
     "drop": Word("mail", "deletes the mail {}, and tells its sender"),
 }
 _BY_MAIL = re.compile('"pbm (?=user|tournament|mail (?:log|outbox|parked))')
+#: A letter that advises one of these offers it too.
+_OFFERED = re.compile('"pbm game ((?:rule|resume) [^"]*)"')
 _PLACEHOLDERS = {"user": "USER", "game": "GAME BOARD", "mail": "ID"}
 _IS_PUBLIC = 'The reason for "rule" or "cancel" enters the public record of the game.'
 FOR_A_GAME = ("resend", "extend", "pause", "resume", "rule", "cancel")
@@ -84,6 +86,7 @@ def command(word: str, subject: str) -> list[str]:
 
 def as_reply(text: str) -> str:
     """Advice that names a shell command, for a reader who has only mail."""
+    text = _OFFERED.sub(r'the reply "\1: REASON"', text)
     return _BY_MAIL.sub('the reply "moderate PASSWORD ', text)
 
 

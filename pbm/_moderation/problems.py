@@ -164,12 +164,16 @@ def stuck_letters(home: Home) -> Problem | None:
 def lost_letters(home: Home) -> Problem | None:
     if not (lost := mail_log.lost_lately(home)):
         return None
-    whose = dict.fromkeys(
-        f"to {users.by_id(home, owner).name}" + f" about {game} {board}" * bool(game)
-        for address, game, board in dict.fromkeys(lost)
-        for owner in addresses.owners(home, address)
-    )
-    named = f" ({listed(list(whose)[:_MOST_NAMED])})" * bool(whose)
+    boards: dict[str, list[str]] = {}
+    for address, game, board in dict.fromkeys(lost):
+        for owner in addresses.owners(home, address):
+            name = users.by_id(home, owner).name
+            boards.setdefault(name, []).extend([f"{game} {board}"] * bool(game))
+    whose = [
+        f"to {name}" + f" about {listed(own[:_MOST_NAMED])}" * bool(own)
+        for name, own in boards.items()
+    ]
+    named = f" ({listed(whose[:_MOST_NAMED])})" * bool(whose)
     return Problem(
         f"{counted(len(lost), 'mail')} did not arrive in the last day{named}.", "pbm mail log"
     )

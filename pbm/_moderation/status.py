@@ -66,7 +66,7 @@ def report(home: Home, *, try_disk: bool = True, on_page: bool = False) -> tuple
     with home.db.snapshot():
         grave = [problems.unwritable(home.folder) if try_disk else "", stoppage(home)]
         held = current_hold_ups(home)
-        lesser = [*problems.every(home), *(hold_ups.problem(home, h) for h in held[:_MOST_SHOWN])]
+        lesser = [*problems.every(home), *hold_ups.by_player(home, held[:_MOST_SHOWN])]
         found = [*filter(None, grave), *(each.fact if on_page else each.text for each in lesser)]
         if (bulk := backlog(home)).days is None:
             found.append(bulk.outlook)

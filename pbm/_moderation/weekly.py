@@ -55,7 +55,7 @@ def _send(home: Home) -> None:
     ][:_MOST_NAMED]
     held = current_hold_ups(home)
     offered += [action for each in held[:_MOST_NAMED] for action in hold_ups.actions(each)]
-    needs = [*troubles, *(hold_ups.problem(home, each).text for each in held[:_MOST_NAMED])]
+    needs = [*troubles, *(each.text for each in hold_ups.by_player(home, held[:_MOST_NAMED]))]
     if held[_MOST_NAMED:]:
         needs.append(f'And {len(held) - _MOST_NAMED} more hold up a tournament: see "pbm status".')
     needs += [each.problem.text for each in applicants]

@@ -5,7 +5,7 @@ Each function returns the `News` that the players are owed.
 
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -26,7 +26,7 @@ from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats.ladder import Ladder
 from pbm._tournaments.formats.pairing import Pairing, Plan
 from pbm._tournaments.terms import Format, seat_order
-from pbm._tournaments.tournaments import Tournament
+from pbm._tournaments.tournaments import Entrant, Tournament
 
 log = logging.getLogger("pbm")
 
@@ -95,6 +95,16 @@ def go_on(home: Home, tournament: Tournament) -> News:
     entries.pair_the_rest(home, tournament)
     pairing = entries.pairing_of(home, tournament)
     while (plan := pairing.plan()).drop or plan.start:
+        if not plan.drop and (dead := _dead_among(home, tournament, plan.start)):
+            if _could_not_take_back(home, tournament):
+                plan.alarm = home.now()  # which rings once the clocks have settled
+                break
+            for entrant in dead:
+                entrant.withdrawn = entrant.dead_address = True
+                entrant.save_to(home)
+                news.unreachable.append(users.by_id(home, entrant.user_id))
+            pairing = entries.pairing_of(home, tournament)
+            continue
         for fixture in plan.drop:
             _drop(home, fixture)
         for fixture in () if plan.drop else plan.start:
@@ -140,6 +150,25 @@ def _leave_out_closed_accounts(home: Home, tournament: Tournament) -> None:
             entrant.save_to(home)
 
 
+def _dead_among(home: Home, tournament: Tournament, due: Sequence[Fixture]) -> list[Entrant]:
+    """`unreachable.py` withdraws them too, but a game can end before it has had its turn."""
+    if not (tournament.terms.limits_waiting and (dead := home.dead_players())):
+        return []
+    paired = {entry for fixture in due for entry in fixture.entries}
+    return [
+        each
+        for each in tournaments.entrants(home, tournament)
+        if each.user_id in dead and each.entry in paired and not each.withdrawn
+    ]
+
+
+def _could_not_take_back(home: Home, tournament: Tournament) -> bool:
+    """A sign of life may still be on its way after an outage, and a knockout is for good."""
+    is_knockout = tournament.terms.format is Format.KNOCKOUT
+    under_way = is_knockout and bool(fixtures.of_tournament(home, tournament.id))
+    return under_way and not game_time.is_settled(home)
+
+
 def _begin(home: Home, tournament: Tournament, pairing: Pairing, fixture: Fixture) -> Match | None:
     match = None
     if fixture.kind is Kind.GAME:
@@ -180,7 +209,8 @@ def react(change: Change, tell: Callable[[Home, News], None]) -> None:
     def follow(tournament: Tournament) -> None:
         unreachable = _leave_out_unreached(tournament, change) if change.has(Finished) else []
         absent = _note_absences(tournament, change) if change.has(Finished) else []
-        news = replace(go_on(home, tournament), absent=absent, unreachable=unreachable)
+        news = replace(go_on(home, tournament), absent=absent)
+        news.unreachable += unreachable
         if change.has(Overruled):
             news.cause = f"The moderator has ruled on {match.title}."
         if tournament.terms.format in (Format.LADDER, Format.KNOCKOUT) and not tournament.cancelled:
@@ -292,6 +322,9 @@ def challenge(home: Home, tournament: Tournament, user: User, rival: User) -> Ma
         raise Refusal(f'You are not on the ladder. "enter {tournament.name}" puts you at its foot.')
     skipped = climbing.stepped_over(home, tournament, ladder, own.entry)
     fixture = ladder.challenge(own.entry, (other and other.entry) or "", skipped)
+    if dead := _dead_among(home, tournament, [fixture]):
+        name = users.by_id(home, dead[0].user_id).name
+        raise Refusal(f"No mail reaches {name}, so this game cannot start.")
     match = _begin(home, tournament, ladder, fixture)
     assert match
     return match

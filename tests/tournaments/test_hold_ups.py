@@ -6,7 +6,7 @@ from pbm._accounts import users
 from pbm._dates import said as date_said
 from pbm._mail.outbound import bounces, deliveries, outbox
 from pbm._matches import game_time
-from pbm._text import DAY, HOUR
+from pbm._text import DAY, HOUR, listed
 from pbm._tournaments import running, tournaments
 from pbm._tournaments.terms import Format
 from tests.support.cli import ANY
@@ -56,6 +56,12 @@ def kill(club, name):
     with club.db.transaction():
         for _ in range(bounces.PAUSE_AFTER):
             bounces.count_hard(club.home, address_of(name))
+
+
+def kill_with_a_board_unread(club, name):
+    board = next(each for each in club.everything if f"Board 101 {name}" in each.subject)
+    club.deliver(report(club, board))
+    kill(club, name)
 
 
 def days_to_the_end(club):
@@ -171,8 +177,8 @@ def test_a_member_whose_mail_bounces_is_entered_with_a_warning(club, mod):
 
 def test_a_dead_address_holds_up_no_round_and_is_not_paired_again(club, mod):
     cup = Contest(club, mod, f"{FOUR} --format swiss -forfeittime=3")
-    kill(club, "alice")
     cup.start()
+    kill_with_a_board_unread(club, "alice")
     cup.resign("bob")
     post = wait(club, 0.25)
     assert "alice forfeits" in said(next(e for e in post.all_to("carol") if "Delay" in e.subject))
@@ -181,10 +187,79 @@ def test_a_dead_address_holds_up_no_round_and_is_not_paired_again(club, mod):
     assert "alice" not in game["players"] and not club.match().ended
 
 
-def test_a_dead_address_is_tried_again_and_its_player_taken_back(club, mod):
-    cup = Contest(club, mod, f"{FOUR} --format swiss -forfeittime=3")
+@pytest.mark.parametrize("kind", ["swiss", "knockout", "roundrobin --boards 1", "league"])
+def test_a_dead_address_gets_no_first_game(club, mod, kind):
+    cup = Contest(club, mod, f"{FOUR} --format {kind}")
     kill(club, "alice")
     cup.start()
+    assert cup.report["withdrawn"] == ["alice"]
+    assert cup.games() and not [game for game in cup.games() if "alice" in game["players"]]
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+@pytest.mark.parametrize("kind", ["swiss", "knockout", "roundrobin --boards 1"])
+def test_a_game_that_ends_before_the_next_tick_pairs_no_dead_address(club, mod, kind, restarted):
+    cup = Contest(club, mod, f"{FOUR} --format {kind}")
+    cup.start()
+    first = cup.in_play()
+    kill(club, "alice")
+    if restarted:
+        game_time.interrupt(club.home)
+    for players in first.values():
+        cup.resign(max(players))
+    assert not [players for players in cup.in_play().values() if "alice" in players]
+    # Her mail may be among what waits, and a knockout could not take her back.
+    assert cup.report["withdrawn"] == ([] if restarted and kind == "knockout" else ["alice"])
+    wait(club, 1)
+    assert cup.report["withdrawn"] == ["alice"] and (cup.in_play() or cup.report["winners"])
+    assert len([game for game in cup.games() if "alice" in game["players"]]) == 1
+
+
+def test_a_knockout_pairs_a_dead_address_that_wrote_during_the_restart(club, mod):
+    cup = Contest(club, mod, f"{FOUR} --format knockout")
+    cup.start()
+    kill(club, "alice")
+    game_time.interrupt(club.home)
+    for players in cup.in_play().values():
+        cup.resign(max(players))
+    club.mail("alice", "tournaments")
+    wait(club, 1)
+    assert list(cup.in_play().values()) == [{"alice", "bob"}]
+
+
+def test_a_dead_address_cannot_be_challenged_on_a_ladder(club, mod):
+    Contest(club, mod, f"{FOUR} --format ladder").start()
+    kill(club, "alice")
+    club.mail("bob", "climb $ME Cup alice").assert_refused("No mail reaches alice")
+
+
+def test_the_games_that_wait_for_one_player_share_a_paragraph(club, mod):
+    cup = Contest(club, mod, f"{FOUR} --format roundrobin -forfeittime=3 --vacation 10")
+    cup.start()
+    for board, players in cup.in_play().items():
+        if "alice" not in players:
+            cup.resign(max(players), board)
+        elif (first := club.match(board=board).seats[0].name) != "alice":
+            club.mail(first, f"octex move {board} $ME e5x/").assert_accepted()
+    boards = listed(f"octex {board}" for board in sorted(cup.in_play()))
+    club.mail("alice", "vacation $ME 20")
+    post = wait(club, 8).all_to("mod")
+    (alert,) = [letter for letter in post if "a tournament is waiting" in letter.subject]
+    summary = next(letter for letter in post if "Weekly" in letter.subject)
+    for words in (said(alert), said(summary), " ".join(mod("status", status=ANY).split())):
+        assert words.count("is held up") == 1
+        assert f"Cup is held up by {boards}, since alice is on vacation" in words
+    assert 'decide a game with the reply "rule octex BOARD WINNER: REASON"' in said(summary)
+    board = min(cup.in_play())
+    question = club.reply(alert, f"rule octex {board} draw: Away").to("mod")
+    club.reply(question, "yes").assert_accepted()
+    assert board not in cup.in_play()
+
+
+def test_a_dead_address_is_tried_again_and_its_player_taken_back(club, mod):
+    cup = Contest(club, mod, f"{FOUR} --format swiss -forfeittime=3")
+    cup.start()
+    kill_with_a_board_unread(club, "alice")
     board = wait(club, 1.5).all_to("alice")[0]
     assert cup.report["withdrawn"] == ["alice"]
     club.reply(board, "e5x/").assert_accepted()
@@ -257,7 +332,9 @@ def test_a_dead_address_forfeits_although_mail_to_the_opponent_is_put_off(club, 
             outbox.begin_retest(home, deliveries.STRIKES)
 
     monkeypatch.setattr(deliveries, "record", refusing)
+    cup = Contest(club, mod, f"{FOUR} --format swiss -forfeittime=3")
+    mod("tournament start Cup")
     kill(club, "alice")
-    swiss(club, mod)
+    cup.resign("bob")
     assert days_to_the_end(club) <= 6
     assert [seat.place for seat in club.match().seats] == [2, 1]

@@ -2,11 +2,10 @@
 
 from pbm._accounts import addresses, applications
 from pbm._matches import queries
-from pbm._moderation import accounts, concerns, hold_ups, inbox, offered_actions, problems
+from pbm._moderation import accounts, concerns, inbox, offered_actions, problems
 from pbm._moderation.concerns import Concern, Topic
 from pbm._requests import applicants, to_moderators
 from pbm._requests.caller import Proof
-from pbm._tournaments.hold_ups import current as current_hold_ups
 from pbm.commands._web.moderate import games, members
 from pbm.commands._web.moderate.deeds import deed
 from pbm.commands._web.moderate.showing import ROWS, Values, shown_in
@@ -25,8 +24,7 @@ _PLACES = {
 def page(visit: Visit) -> Values:
     home = visit.home
     # Applicants and held-up games have parts of their own.
-    held = {hold_ups.problem(home, each) for each in current_hold_ups(home)}
-    troubles = [c for c in concerns.current(home) if c.topic in _PLACES and c.problem not in held]
+    troubles = [c for c in concerns.current(home) if c.topic in _PLACES and not c.hold_up]
     if unread := problems.unread_alerts(home):
         troubles.append(Concern(Topic.SERVER, "unread", problems.Problem(unread)))
     waiting = [each.user for each in applications.waiting(home)[:ROWS]]

@@ -13,10 +13,14 @@ _WEB_PLAYER = 30 * DAY
 
 def leave_out(home: Home) -> None:
     with home.db.transaction():
-        gone = bounces.nonexistent(home)
-        owners = {owner for address in gone for owner in addresses.owners(home, address)}
-        dead = [owner for owner in sorted(owners) if _is_dead(home, owner, gone)]
-        unreachable.follow(home, dead, tournament_mail.tell)
+        unreachable.follow(home, dead(home), tournament_mail.tell)
+
+
+def dead(home: Home) -> list[int]:
+    """The ids of the members who cannot be reached in any way."""
+    gone = bounces.nonexistent(home)
+    owners = {owner for address in gone for owner in addresses.owners(home, address)}
+    return [owner for owner in sorted(owners) if _is_dead(home, owner, gone)]
 
 
 def is_bouncing(home: Home, user: User) -> bool:
