@@ -49,7 +49,9 @@ def say_how_to_begin(folder: Path, settings: Settings) -> None:
     web = settings.web
     host, port = host_and_port(web.listen) or ("", 0)
     if web.url and web.listen:
-        say(f"Have a proxy with TLS pass {web.url} on to {web.listen}.")
+        if web.url != f"http://{web.listen}":
+            with_tls = " with TLS" * web.url.startswith("https:")
+            say(f"Have a proxy{with_tls} pass {web.url} on to {web.listen}.")
     elif is_loopback(host):
         say(
             "So far only this machine can reach the web board. To open it from yours, log in with "

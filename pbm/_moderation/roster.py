@@ -94,7 +94,7 @@ def _notes(home: Home, user: User) -> list[Note]:
     silence = _UNASKED.get(invitation or Invitation.SENT, Note.NEVER_ANSWERED)
     holds = {
         silence: not (user.mail_heard_at or user.web_heard_at),
-        Note.BOUNCING: any(bounces.has_bounced(home, address) for address in own),
+        Note.BOUNCING: any(bounces.is_failing(home, address) for address in own),
         Note.MAIL_OFF: user.mail_is_off,
         Note.NO_ADDRESS: not own,
     }

@@ -19,7 +19,6 @@ from pbm._text import DAY, day, listed
 from pbm._tournaments import entries, running, tournaments
 from pbm._tournaments.terms import Terms
 from pbm._tournaments.tournaments import Tournament
-from pbm._views import tournament_words
 from pbm.boards import Game
 
 #: More of the day's quota than this leaves too little for everything else.
@@ -91,14 +90,7 @@ def enter(home: Home, name: str, players: Sequence[str]) -> None:
 
 def _enter(home: Home, tournament: Tournament, user: User, partners: Sequence[str]) -> None:
     if not entries.is_in(home, tournament, user):
-        name, about = tournament.name, "\n\n".join(tournament_words.about(home, tournament))
-        text = (
-            f"The moderator has entered {' and '.join([user.name, *partners])} in the tournament "
-            f'"{name}". '
-            f"{tournament_words.dates(tournament, user.zone)}\n\n{about}\n\n"
-            f'Reply "tournament {name}" to see how it stands, or "withdraw {name}" to withdraw.'
-        )
-        notify(home, user, "Tournament entry", text)
+        tournament_mail.tell_entered(home, tournament, user, partners)
     entries.enter(home, tournament, user)
 
 

@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from pbm._mail.outbound import bounces
+from pbm._mail.outbound import bounces, deliveries, outbox
 from pbm._text import day
 from tests.moderation.test_import import FOLDER, configure
 from tests.support.newcomers import said
+from tests.support.returns import report
 from tests.support.web import SETTINGS, WEB, WebBoard
 
 
@@ -92,3 +93,33 @@ def test_a_stranger_to_a_closed_club_is_told_whom_to_ask(club, setting, told):
     with WebBoard(club) as web:
         pages = [web.client().get(path).text for path in ("signin", "join")]
     assert all(told.replace("&", "&amp;") in page and "alice" not in page for page in pages)
+
+
+def notes_on_bob(mod):
+    return set(roster(mod)["bob"]["notes"]) - {"never-answered"}
+
+
+@pytest.mark.parametrize(
+    ("reply", "notes"),
+    [
+        ("452 4.2.2 Mailbox full", {"bouncing"}),
+        ("552 5.2.2 Over quota", {"bouncing"}),
+        ("451 4.3.0 Try again later", set()),
+    ],
+)
+def test_a_mailbox_that_the_relay_finds_full_is_marked_until_it_takes_mail(club, mod, reply, notes):
+    mod("user password bob --mail")
+    with club.db.transaction():
+        letter = outbox.next_due(club.home, [], [])
+        deliveries.record(club.home, deliveries.Attempt(letter, deliveries.Fate.DEFERRED, reply))
+    assert notes_on_bob(mod) == notes
+    club.wait(0.1).to("bob")
+    assert not notes_on_bob(mod)
+
+
+def test_a_full_mailbox_that_returns_mail_is_marked_until_its_owner_writes(club, mod):
+    mod("user password bob --mail")
+    club.deliver(report(club, club.collect().to("bob"), status="5.2.2"))
+    assert list(roster(mod, "--only", "bouncing")) == ["bob"]
+    club.mail("bob", "help")
+    assert not notes_on_bob(mod)

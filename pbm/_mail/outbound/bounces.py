@@ -104,6 +104,15 @@ def has_bounced(home: Home, address: str) -> bool:
     return bool(home.db.value(sql, address, home.now() - _FORGOTTEN_AFTER))
 
 
+def is_failing(home: Home, address: str) -> bool:
+    """It has bounced, or its latest mail has not arrived, as when it is full."""
+    return (
+        has_bounced(home, address)
+        or outbox.is_refused(home, address)
+        or bool(mail_log.failures_since_life(home, address, 1))
+    )
+
+
 def withholds(home: Home, address: str, draft: Draft) -> bool:
     """An address paused without a hard bounce may only be full, so some turn mails still try it."""
     row = home.db.one("SELECT latest, inferred FROM bouncing WHERE address = ? AND paused", address)

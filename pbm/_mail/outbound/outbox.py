@@ -167,6 +167,12 @@ def refusals(home: Home) -> list[tuple[str, str]]:
     return [(address, error) for address, error in rows]
 
 
+def is_refused(home: Home, address: str) -> bool:
+    """Whether a letter waits because its mailbox is full, or is refused while others get mail."""
+    sql = "SELECT 1 FROM outbox WHERE address = ? AND (strikes OR error LIKE '___ _.2.2 %')"
+    return bool(home.db.value(sql, address))
+
+
 def unexplained_errors(home: Home, most: int) -> list[str]:
     """One for each address that was refused, and that is not known to be at fault itself.
 

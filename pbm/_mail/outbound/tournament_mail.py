@@ -77,6 +77,18 @@ def announce(home: Home, tournament: Tournament, readers: Iterable[User]) -> Non
             letters.tell(home, user, replace(draft, bulk=True), kind=MailKind.BROADCASTS)
 
 
+def tell_entered(home: Home, tournament: Tournament, user: User, partners: Sequence[str]) -> None:
+    """By the moderator."""
+    name, about = tournament.name, "\n\n".join(tournament_words.about(home, tournament))
+    news = (
+        f"The moderator has entered {' and '.join([user.name, *partners])} in the tournament "
+        f'"{name}". {tournament_words.dates(tournament, user.zone)}'
+    )
+    replies = f'Reply "tournament {name}" to see how it stands, or "withdraw {name}" to withdraw.'
+    draft = notice("Tournament entry", f"{news}\n\n{about}\n\n{replies}")
+    letters.tell(home, user, replace(draft, on_page=news, page=_page_of(tournament)))
+
+
 def ask_partner(home: Home, tournament: Tournament, user: User, partner: User) -> None:
     reply = f"enter {tournament.name} with {user.name}"
     view = tournament_view(home, tournament)

@@ -165,6 +165,21 @@ def test_a_club_with_no_mail_is_given_a_mailbox_and_keeps_the_rest(home, init):
     init("--yes --provider none", status=1, reason="plays by mail")
 
 
+@pytest.mark.parametrize(
+    ("url", "advice"),
+    [
+        (
+            "https://club.test",
+            ["Have a proxy with TLS pass https://club.test on to 127.0.0.1:8080."],
+        ),
+        ("http://127.0.0.1:8080", []),
+    ],
+)
+def test_a_proxy_is_asked_for_only_if_the_address_needs_one(init, url, advice):
+    lines = init(f"{LOCAL} {ANN} --url {url}").stdout.splitlines()
+    assert [line for line in lines if "a proxy" in line] == advice
+
+
 def test_a_second_run_asks_first_and_keeps_what_it_does_not_change(home, init):
     init(f"{LOCAL} {ANN} --name Octagon --signup closed --url https://club.test/ --quota 1,000")
     with (home / "pbm.toml").open("a") as file:

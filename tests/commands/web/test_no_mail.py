@@ -207,6 +207,9 @@ def test_what_is_not_a_board_is_shown_on_my_games(club, web, mod):
         assert path in dan.get("my").text
         dan.post(path).assert_ok()
     assert "my/notices" not in dan.get("my").text
+    mod("tournament enter Spring dan")
+    page = dan.get("my").text
+    assert "has entered dan in the tournament" in page and "reply" not in page.lower()
 
 
 @with_mail
