@@ -42,7 +42,7 @@ def test_restore_goes_back_and_can_itself_be_undone(club, mod, tmp_path):
     assert [letter.subject for letter in post] == ["Octex Board 101 alice #3"] * 2
     assert "restored from a backup" in post.to("bob").text
     assert mod.actions() == ["restore", "reveal", "backup", "mail announce"]
-    club.reply(old, legal(club, "alice")).assert_refused("replied to an old mail")
+    club.reply(old, legal(club, "alice")).assert_refused("since then the server has been restored")
     club.reply(post.to("alice"), "resign").assert_accepted()
     mod("restore --yes", *club.folder.glob("replaced-*"))
     assert (club.match().turn, club.match().state) == (4, "playing")

@@ -248,9 +248,14 @@ class Reply:
         if not (self.is_current or self.token.match_id):  # a line of a reply to "PBM Waiting"
             raise Refusal("That board is not as the mail that you answered showed it.")
         if not self.is_current:
+            since = (
+                "the server has been restored from a backup"
+                if self.token.restored
+                else "there has been a move, an offer or a ruling"
+            )
             raise Refusal(
-                "You replied to an old mail: since then there has been a move, an offer or a "
-                "ruling. The board as it is now is below. To play, reply to this mail."
+                f"You replied to an old mail: since then {since}. The board as it is now is "
+                "below. To play, reply to this mail."
             )
 
     def require_account(self) -> None:
