@@ -49,7 +49,7 @@ def test_a_refused_letter(club, mod, both_say):
     mod("status")
     letter = outbox.next_due(club.home, [], [])
     deliveries.record(club.home, deliveries.Attempt(letter, deliveries.Fate.REFUSED, "554 Nein"))
-    both_say("refuses 1 mail (554 Nein)")
+    both_say("refuses 1 mail to alice (554 Nein)")
 
 
 def test_a_letter_that_came_back(club, mod):

@@ -313,7 +313,7 @@ def test_an_announcement_and_a_backup(club, alice, mod):
 def test_the_pages_warn_in_time_and_name_no_command_that_has_a_form(club, alice, mod):
     mod("tournament create Spring-Cup octex --format swiss -forfeittime=3 carol")
     with club.db.transaction():
-        for _ in range(bounces.PAUSE_AFTER):
+        for _ in range(bounces.PAUSE_AFTER - 1):
             bounces.count_hard(club.home, "bob@example.org")
     assert "mail bounces" in words_on(alice, CUP)
     entered = form_of(alice, CUP, "tournament-enter")(**{"player bob": True})
@@ -322,6 +322,8 @@ def test_the_pages_warn_in_time_and_name_no_command_that_has_a_form(club, alice,
     carol = "moderate/members/carol"
     assert "In Spring-Cup it stops their clock for 3 days at most" in words_on(alice, carol)
     mod("tournament start Spring-Cup")
+    with club.db.transaction():
+        bounces.count_hard(club.home, "bob@example.org")
     assert "pbm " not in form_of(alice, carol, "vacation")(days="30").json["notice"]
     mod("game pause octex 102 --reason Wait")
     needs, server = words_on(alice, "moderate"), words_on(alice, "moderate/server")
