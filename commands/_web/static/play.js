@@ -28,6 +28,12 @@ export class MovePanel {
       this.taps.step ? this.isLocked || this.taps.tapAt(x, y) : this.#explainIdleTap();
     byId("try").onclick = () => this.#startTrial();
     byId("take-back-tap").onclick = () => this.isLocked || this.taps.back();
+    // Until the latest choice is answered, the button still has the move before it.
+    byId("play-move").onclick = (event) => {
+      if (!this.taps.isAsking) return;
+      event.preventDefault();
+      tell("Nothing is played yet: your last choice is still on its way.");
+    };
     formOf("typing").onsubmit = () => this.type(fieldOf("typing", "typed").value);
   }
 

@@ -7,11 +7,14 @@ var strayTapMs = globalThis.strayTapMs ?? 400;
 const CONTROLS = "a, button, summary, label, input, #viewer";
 /** These only build a move, so one tap on them may follow another at any speed. */
 const BUILDS_MOVE = "#viewer, #choices, #listed";
+/** In pixels: the two taps of a double tap are closer than this. */
+const FINGER = 40;
 
 /** @typedef {{box: DOMRect, words: string | null}} Look */
 /** How the page was, just before each recent change. @type {{at: number, looks: Map<Element, Look>}[]} */
 let earlierPages = [];
-let wasBuilding = false;
+/** The last tap that was taken. */
+let lastTap = { x: 0, y: 0, at: 0, isBuilding: false };
 
 /** @param {Element} control @returns {Look} */
 const lookOf = (control) => ({ box: control.getBoundingClientRect(), words: control.textContent });
@@ -37,6 +40,20 @@ function isNew(control, { clientX: x, clientY: y, timeStamp }) {
   });
 }
 
+/** Whether the finger went straight from choosing a move to Play. @param {Element} control @param {MouseEvent} tap */
+const goesOnToPlay = (control, { clientX: x, clientY: y, timeStamp }) =>
+  control.id === "play-move" &&
+  Math.hypot(x - lastTap.x, y - lastTap.y) > FINGER &&
+  // After a longer wait, it may have given up and been on its way to something else.
+  timeStamp - lastTap.at < 2.5 * strayTapMs;
+
+/** The tap may have been meant. Any other notice is worth more, and stays. @param {Element} control */
+function showIgnored(control) {
+  control.animate({ opacity: [1, 0.3, 1] }, 300);
+  if (document.getElementById("notice")?.textContent === "" && typeof tell === "function")
+    tell("The page had just changed, so that tap did nothing.");
+}
+
 addEventListener(
   "click",
   (tap) => {
@@ -44,12 +61,14 @@ addEventListener(
     const control = target.closest("label") ?? target.closest(CONTROLS);
     if (!tap.detail || !control) return; // a key's click has no count
     const isBuilding = Boolean(control.closest(BUILDS_MOVE));
-    if (!(isBuilding && wasBuilding) && isNew(control, tap)) {
+    const goesOn = lastTap.isBuilding && (isBuilding || goesOnToPlay(control, tap));
+    if (!goesOn && isNew(control, tap)) {
       tap.preventDefault();
       tap.stopImmediatePropagation();
+      showIgnored(control);
       return;
     }
-    wasBuilding = isBuilding;
+    lastTap = { x: tap.clientX, y: tap.clientY, at: tap.timeStamp, isBuilding };
     noteControls();
   },
   { capture: true },

@@ -19,6 +19,7 @@ class Taps {
   /** @type {Step[]} */
   steps = [];
   #asking = 0;
+  #unanswered = -1;
   #ask;
   #onChange;
 
@@ -29,6 +30,11 @@ class Taps {
 
   get step() {
     return this.steps.at(-1);
+  }
+
+  /** A choice has been made, and its step has yet to come. */
+  get isAsking() {
+    return this.#unanswered === this.#asking;
   }
 
   /** The latest drawing on the way here, if any is not the replay's. */
@@ -113,13 +119,26 @@ class Taps {
               Math.max(0, dx - area[2] / 2),
               Math.max(0, dy - area[3] / 2),
             );
-            return outside <= reach ? [{ choice, away: Math.hypot(dx, dy) }] : [];
+            return outside <= reach ? [{ choice, area, away: Math.hypot(dx, dy) }] : [];
           }),
         );
         const [nearest] = near.sort((one, other) => one.away - other.away);
-        if (nearest) return this.choose(nearest.choice, from);
+        if (nearest) return this.#chooseAt(nearest.choice, nearest.area, from);
       }
     }
+  }
+
+  /**
+   * One of its `more_areas` may be the place of a next choice, which the tap then picks too,
+   * if that was large enough to be aimed at.
+   * @param {Choice} choice @param {Area} area @param {number} from
+   */
+  async #chooseAt(choice, area, from) {
+    const isAimed = area !== choice.area && !choice.toggles && !areSmall([{ ...choice, area }]);
+    await this.choose(choice, from);
+    if (!isAimed || this.isAsking || this.step?.choice !== choice) return;
+    const next = this.step.choices.find((each) => String(each.area) === String(area));
+    if (next) await this.choose(next);
   }
 
   /**
@@ -128,8 +147,11 @@ class Taps {
    */
   async #add(before, fields, choice) {
     const asking = ++this.#asking;
+    this.#unanswered = asking;
     const answer = await this.#ask(fields);
-    if (!answer || asking !== this.#asking) return;
+    if (asking !== this.#asking) return;
+    this.#unanswered = -1;
+    if (!answer) return;
     if (answer.drawing) answer.drawing.isPreview = before.length > 0;
     this.steps = [...before, { ...answer, taps: fields.taps, choice }];
     this.#onChange();

@@ -69,13 +69,12 @@ def test_a_jump_asks_whether_to_capture_as_at_a_board(web, page):
     expect(page.locator("#verdict b")).to_have_text("Right: you played 33-55x.")
 
 
-def test_a_tap_on_the_arrow_of_a_legal_place_picks_its_tile(web, page):
+def test_a_tap_on_the_arrow_of_a_legal_place_picks_that_place(web, page):
     page.goto(f"{web.url}/octago/learn.html")
     expect(page.locator("#prompt")).to_have_text("Tap the board.")
     east = taps_for(games()["octago"].lessons()[0].attempt().game, "R", "1e")[-1]
-    for shown in "Beside tile W1.", "Right: you played 1e.":
-        page.touchscreen.tap(*page.evaluate(_ON_SCREEN, east.area[:2]))
-        expect(page.locator("#answering")).to_contain_text(shown)
+    page.touchscreen.tap(*page.evaluate(_ON_SCREEN, east.area[:2]))
+    expect(page.locator("#answering")).to_contain_text("Right: you played 1e.")
 
 
 def test_from_a_folder_in_the_dark_by_keyboard(mod, browser, tmp_path):

@@ -1,5 +1,7 @@
 """A double tap, a reload or a refusal must not do or send what was not meant."""
 
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
@@ -64,19 +66,49 @@ def test_a_control_is_new_after_a_push_and_after_a_page_load(club, web, page):
     club.mail("bob", "octex challenge bob carol").assert_accepted()
     phone.look_again(page)
     assert not is_taken(page, page.get_by_role("button", name="Accept"))
+    expect(page.locator("#notice")).to_contain_text("that tap did nothing")
     page.goto(f"{web.url}/moderate")
     page.evaluate("strayTapMs = 60_000")
     assert not is_taken(page, page.locator("main a").first)
 
 
 @pytest.mark.usefixtures("begun")
-def test_a_move_is_built_at_any_speed_but_play_waits(club, web, page):
+@pytest.mark.parametrize("has_travelled", [True, False])
+def test_a_move_is_played_at_any_speed_but_not_by_a_double_tap(club, web, page, has_travelled):
     go_as(page, web, "alice", "octex/101.html")
     phone.until(page, "movePanel.taps.step")
     page.evaluate(phone.STRETCH_TIME)
     choose(page, club, "c3x/")
     expect(play := page.locator("#play-move")).to_have_text("Play c3x/")
-    assert not is_taken(page, play)
+    if not has_travelled:
+        page.evaluate("([x, y]) => Object.assign(lastTap, {x, y})", list(centre(play)))
+    assert is_taken(page, play) == has_travelled
+
+
+@pytest.mark.usefixtures("begun")
+def test_play_does_not_send_a_move_that_a_later_tap_replaces(club, web, page):
+    go_as(page, web, "alice", "octex/101.html")
+    choose(page, club, "c3x/")
+    expect(play := page.locator("#play-move")).to_have_text("Play c3x/")
+    held = []
+    page.route("**/position", lambda route: held.append(route), times=1)
+    with page.expect_request("**/position"):
+        page.locator("#choices [aria-pressed=false]").first.tap()
+    play.tap()
+    expect(page.locator("#notice")).to_contain_text("Nothing is played yet")
+    held[0].continue_()
+    expect(play).not_to_have_text("Play c3x/")
+    play.tap()
+    expect(page.locator("#banner")).to_contain_text("Waiting for bob")
+    assert "alice c3o" in page.text_content("main")
+
+
+def test_a_tap_on_an_arrowhead_in_octago_picks_its_place(club, web, page):
+    club.mail("alice", "octago challenge alice bob").assert_accepted()
+    go_as(page, web, "alice", "octago/101.html")
+    tile, place = phone.taps_for(club.match("octago").position.game, "R", "1e")
+    phone.tap(page, [replace(tile, area=place.area)])
+    expect(page.locator("#play-move")).to_have_text("Play 1e")
 
 
 @pytest.mark.usefixtures("begun")
