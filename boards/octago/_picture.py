@@ -23,6 +23,8 @@ _TALLEST = 1000
 _MAP_HEIGHT = 240
 _LARGEST_TILE = 88
 _READABLE_TILE = _WIDTH / MOST_ACROSS
+#: In tiles: how far the box that is tapped for a place juts out of a frame.
+_TAP_RIM = 0.2
 _MARGIN = 20
 _ROW = 42
 _RULE = "#c4c3c0"
@@ -43,11 +45,13 @@ def picture(position: Position, view: View) -> str:
 
 def whole_table(position: Position, small: bool = False) -> Window:
     frame = frame_of([tile.point for tile in position.table.tiles.values()])
-    size = min(_LARGEST_TILE, _WIDTH / frame.across, _TALLEST / frame.down)
+    spare = 0 if small else 2 * _TAP_RIM
+    across, down = frame.across + spare, frame.down + spare
+    size = min(_LARGEST_TILE, _WIDTH / across, _TALLEST / down)
     if small and size > _READABLE_TILE:
         # With few sizes, a mail's stamps serve for many moves and many games.
         size = max(_READABLE_TILE, size // 4 * 4)
-    return Window(frame, _WIDTH, 0, max(300, round(frame.down * size)) + _MARGIN, size)
+    return Window(frame, _WIDTH, 0, max(300, round(down * size)) + _MARGIN, size)
 
 
 def _stacked(frames: list[Frame]) -> list[Window]:

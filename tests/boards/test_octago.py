@@ -215,6 +215,16 @@ def test_the_picture_numbers_every_tile_within_its_frame(events):
         assert 0 < float(text.get("y")) < float(svg.get("height"))
 
 
+@pytest.mark.parametrize("events", [1, 21, 59, 117, 222])
+def test_every_place_to_tap_lies_whole_within_the_picture(events):
+    game = played(",".join(seed_events("whole-bag").split(",")[:events]), 4, buds=20)
+    (side,), width = game.to_move(), float(ElementTree.fromstring(game.picture(VIEW)).get("width"))
+    places = [p.area for tile in game.tap_choices(side) for p in game.tap_choices(side, tile.text)]
+    assert places
+    for x, y, across, down in places:
+        assert min(x - across / 2, width - x - across / 2, y - down / 2) > -0.01
+
+
 def test_the_house_kills_a_rivals_branch_rather_than_start_another():
     game = played(f"{RED_AT_TWO}, draw W, 1w, draw R", branch=3)
     go_on(game, choose_at(game, "B", Level(3000), Random(0)))
