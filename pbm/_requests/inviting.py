@@ -118,6 +118,14 @@ def _is_plain_greeting(words: str) -> bool:
     )
 
 
+def _on_the_web(home: Home, reader: User | None) -> str:
+    if not (url := home.settings.web.url):
+        return ""
+    if reader:
+        return f"You can also accept on the web: {url}/my"
+    return f"You can also accept on the web, if you join with this address: {url}/join"
+
+
 def _invitation(home: Home, inviter: User, setup: Setup, words: str, reader: User | None) -> Draft:
     game = setup.game
     how = (
@@ -137,6 +145,7 @@ def _invitation(home: Home, inviter: User, setup: Setup, words: str, reader: Use
         Picture(game.name, 0, "0", game.illustrations[0].caption) if game.illustrations else None,
         time_limits(setup),
         how,
+        _on_the_web(home, reader),
         "" if reader else greetings.approval(home),
         f'Reply "decline" if you would rather not, or "stop" to get no invitation ever again. '
         f"If you do nothing, this one lapses in {OPEN_DAYS} days.",

@@ -181,3 +181,10 @@ def test_decline_never_resigns_a_game_that_has_begun(club, begun):
     offer = club.mail("alice", "octex move 101 $ME propose").to("bob")
     assert "bob rejected" in club.reply(offer, "decline").to("alice").text
     assert club.match().state is State.PLAYING
+
+
+@pytest.mark.parametrize(("guest", "page"), [("tom", "join"), ("bob", "my")])
+def test_an_invitation_says_where_to_accept_it_on_the_web(make_club, guest, page):
+    club = make_club('[web]\nlisten = "127.0.0.1:0"\nurl = "http://games.example.org"\n')
+    letter = club.mail("alice", f"invite $ME {guest}@example.org").to(guest)
+    assert f"http://games.example.org/{page}" in letter.text.split()
