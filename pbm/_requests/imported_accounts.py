@@ -51,10 +51,14 @@ def _unused_beside(home: Home, user: User) -> list[User]:
 
 
 def _is_unused(home: Home, user: User) -> bool:
+    is_invited = user.is_active and imported.invitation_of(home, user)
+    return bool(is_invited) and not (user.mail_heard_at or has_something_to_lose(home, user))
+
+
+def has_something_to_lose(home: Home, user: User) -> bool:
     """One that has been paired or seated has a record, which must stay its own."""
-    return bool(user.is_active and imported.invitation_of(home, user)) and not (
-        user.mail_heard_at
-        or user.web_heard_at
+    return bool(
+        user.web_heard_at
         or user.password_hash
         or userids.is_moderators(home, user.name)
         or queries.search(home, None, user.name, queries.Filter(tuple(State)), Page(1))

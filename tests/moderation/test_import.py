@@ -196,6 +196,14 @@ def test_stop_erases_an_unused_account_for_good(club, mod):
     assert "asked for no invitations" in mod("user import --invite", FOLDER / "members.csv")
 
 
+def test_stop_keeps_an_account_that_was_used_on_the_web(club, mod):
+    mod("user import --invite", FOLDER / "members.csv")
+    invitation = club.collect().to("ann")
+    club.db.run("UPDATE users SET web_heard_at = ? WHERE name = 'Ann'", club.now)
+    assert club.reply(invitation, "stop").only.subject == "PBM Mail stopped"
+    assert users.named(club.home, "Ann").is_active
+
+
 def test_invitations_beyond_the_quota_go_out_on_later_days(club, mod, sheet):
     configure(club, '[relay]\nhost = "127.0.0.1"\ndaily_quota = 20\n[clock]\nprobe = false')
     everyone = [f"member{number}@example.org" for number in range(25)]

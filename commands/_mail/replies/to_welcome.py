@@ -5,13 +5,9 @@ from dataclasses import replace
 from pbm._accounts import invitations, users
 from pbm._accounts.invitations import Guest
 from pbm._accounts.users import User
-from pbm._matches import queries
-from pbm._matches.match import State
-from pbm._matches.queries import Filter
 from pbm._prompts.kinds import AskName
-from pbm._requests import joining, leaving
+from pbm._requests import imported_accounts, joining, leaving
 from pbm._requests.caller import Caller
-from pbm._store.rows import Page
 from pbm._views.blocks import Block, Command, buttons
 from pbm._vocabulary import asks, has, is_courtesy, is_only, opening_line, words_in, yes_or_no
 from pbm.commands._mail import no_command
@@ -37,8 +33,8 @@ def is_for_unused_account(prompt: AskName, reply: Reply) -> bool:
     if prompt.guest_id or reply.request.mail.forwarded or not reply.token.for_account:
         return False
     user = reply.user
-    games = queries.of_players(reply.home, None, [user], Filter(tuple(State)), Page(1))
-    return bool(reply.request.sender and user.is_active and not (user.password_hash or games))
+    is_used = imported_accounts.has_something_to_lose(reply.home, user)
+    return bool(reply.request.sender and user.is_active and not is_used)
 
 
 def _intent(prompt: AskName, reply: Reply) -> Intent:
