@@ -123,6 +123,8 @@ class Game(ABC):
     faces_viewer: ClassVar[bool] = False
     #: The server's switches that a new game has, such as "swap". -noswap then turns that off.
     switched_on: ClassVar[tuple[str, ...]] = ()
+    #: The value, from -1 to 1, that the house's level 1 steers for: a little behind.
+    gentle_aim: ClassVar[float] = -0.2
     #: A sentence for a player who is asked whether to resign, such as how to give up less.
     resign_note: ClassVar[str] = ""
 

@@ -86,9 +86,6 @@ class Engine(ABC):
     The same `rng` and amount of work must give the same answer.
     """
 
-    #: The value that level 1 steers for: a little behind.
-    gentle_aim = -0.2
-
     def __init__(self, game: "Game", side: str, rng: Random) -> None:
         self.game, self.side, self.rng = game, side, rng
 

@@ -10,6 +10,11 @@ def to_text(data: bytes, label: str = "") -> str:
     return str(webencodings.decode(data, webencodings.lookup(label) or webencodings.UTF8)[0])
 
 
+def as_file(pasted: str) -> bytes:
+    """With a byte order mark, which outranks both a guess and a charset that the text names."""
+    return pasted.encode("utf-8-sig") if pasted else b""
+
+
 def is_label(label: str) -> bool:
     return webencodings.lookup(label) is not None
 

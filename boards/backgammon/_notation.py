@@ -97,7 +97,8 @@ def read(text: str) -> str | Typed:
     if word := _WORDS.get(re.sub("^i ", "", text).replace("auto roll", AUTOROLL).rstrip("!")):
         return word
     roll = _DICE.match(text)
-    rest = re.sub(r" ?(?:/|->?| to ) ?", "/", text[roll.end() if roll else 0 :])
+    rest = re.sub(r"\benter (?:on |at )?", "bar/", text[roll.end() if roll else 0 :])
+    rest = re.sub(r" ?(?:/|->?| to ) ?", "/", rest)
     legs: list[tuple[int, int]] = []
     hits = 0
     while len(text) <= _LONGEST and (path := _PATH.match(rest)):

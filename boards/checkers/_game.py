@@ -43,6 +43,7 @@ class Checkers(GridGame):
     side_pieces = _MEN
     turned_for = "Black"
     most_buttons = 48
+    gentle_aim = -0.9  # with level pieces, a beginner would only ever draw
     illustrations = (
         Illustration("The start", "The start, as White sees it."),
         Illustration(
@@ -146,9 +147,7 @@ class Checkers(GridGame):
         from pbm.boards.checkers._engine import CheckersRules
         from pbm.boards.negamax import Negamax
 
-        engine = Negamax(CheckersRules(), self, side, rng)
-        engine.gentle_aim = -0.9  # with level pieces, a beginner would only ever draw
-        return engine
+        return Negamax(CheckersRules(), self, side, rng)
 
 
 def _squares(mask: int) -> list[str]:

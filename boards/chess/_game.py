@@ -10,7 +10,7 @@ from typing import Any, Self
 import chess
 
 from pbm.boards import Choice, Illustration, Option, View
-from pbm.boards.chess._notation import read_move
+from pbm.boards.chess._notation import read_move, without_last_move
 from pbm.boards.chess._pieces import IN_CHECK, PIECES
 from pbm.boards.chess._position import Ending, Position, set_up
 from pbm.boards.engine import Engine
@@ -87,6 +87,7 @@ class Chess(GridGame):
         if text in self._spelled:
             return text
         board = self.position.board.copy()
+        text = without_last_move(text, *self._last) if self._last else text
         return board.san(read_move(board, text))
 
     def play(self, moves: Mapping[str, str]) -> None:

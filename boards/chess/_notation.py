@@ -1,6 +1,7 @@
 """Moves as players write them, and why one is refused."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -67,13 +68,9 @@ class _Wish:
         return self.origins & (board.pieces_mask(self.piece, board.turn) if self.piece else own)
 
     def moves(self, board: chess.Board) -> list[chess.Move]:
-        """Castling is among them only if the king's square is given, as in e1g1."""
-        return [
-            move
-            for move in board.generate_legal_moves(self.movers(board))
-            if move.to_square == self.target
-            and (self.origins.bit_count() == 1 or not board.is_castling(move))
-        ]
+        """Castling is among them as the king's move, as in e1g1 or Kg1."""
+        moves = board.generate_legal_moves(self.movers(board))
+        return [move for move in moves if move.to_square == self.target]
 
 
 def read_move(board: chess.Board, text: str) -> chess.Move:
@@ -82,6 +79,15 @@ def read_move(board: chess.Board, text: str) -> chess.Move:
     move = _read(board, text)
     _check_number(board, text, move)
     return move
+
+
+def without_last_move(text: str, move: chess.Move, before: chess.Board) -> str:
+    """Postal players repeat the move that they answer, with its number: "1. e4 e5"."""
+    if found := re.fullmatch(r"([0-9]{1,4} ?\.[. ]*\w\S*),? +([\w.].*)", text.strip()):
+        with suppress(IllegalMove):
+            if read_move(before.copy(), found[1]) == move:
+                return found[2]
+    return text
 
 
 def _check_number(board: chess.Board, text: str, move: chess.Move) -> None:
@@ -179,7 +185,7 @@ def _why_not(board: chess.Board, wish: _Wish) -> str:
             f" {_HOW_IT_MOVES[chess.PAWN]}" if wish.piece == chess.PAWN else ""
         )
     piece = board.piece_type_at(chess.lsb(movers)) or chess.PAWN
-    if piece == chess.KING and wish.origins in (chess.BB_E1, chess.BB_E8):
+    if piece == chess.KING and movers == (chess.BB_E1 if board.turn else chess.BB_E8):
         across = wish.target - chess.lsb(movers)
         if across in (2, -2) and (reason := _why_no_castling(board, across > 0)):
             return reason

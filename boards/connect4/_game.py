@@ -19,7 +19,11 @@ _CELLS = {column * COLUMN_BITS + row: name for (column, row), name in GRID.cells
 _DISCS = disc("X", "Red", "#d92b2b", "#7d1212"), disc("O", "Yellow", "#ffd633", "#8f7200")
 #: The kit's own ring is red, and would not show on a red disc.
 _IN_LINE = replace(RING, arguments=("#17191c",))
-_NAMED = re.compile(r"col(?:umn ?|\. ?| )([a-z]|[0-9]+)")
+_BY_PLACE = {"far left": "a", "middle": "d", "centre": "d", "center": "d", "far right": "g"}
+_NAMED = re.compile(
+    r"col(?:umn ?|\. ?| )([a-z]|[0-9]+)|(?:the )?([0-9])(?:st|nd|rd|th) col(?:umn)?"
+    rf"|(?:the )?({'|'.join(_BY_PLACE)})(?: col(?:umn)?| one)?"
+)
 
 
 class Connect4(GridGame):
@@ -53,7 +57,7 @@ class Connect4(GridGame):
     def check(self, side: str, text: str) -> str:
         text, holes = " ".join(text.lower().split()), self._holes()
         if named := _NAMED.fullmatch(text):
-            text = named[1]
+            text = named[1] or named[2] or _BY_PLACE[named[3]]
         column = text[0] if text in GRID.places else GRID.read(text)
         if column not in holes:
             raise IllegalMove(f"Column {column} is full. You can play {', '.join(holes)}.")

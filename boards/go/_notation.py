@@ -27,7 +27,7 @@ _NOW = {
 def read(position: Position, text: str) -> str:
     """The canonical move. It raises as `Game.check` does."""
     text, phase = " ".join(text.lower().split()), position.phase
-    if _MARKING.fullmatch(text):
+    if _MARKING.fullmatch(text) or (text == "none" and phase is Phase.MARKING):
         typed = re.findall(_POINT, text)
         if phase is Phase.MARKING:
             return _marking(position, typed)

@@ -32,6 +32,7 @@ class Reversi(GridGame):
     all_sides = ("Black", "White")
     grid = GRID
     most_buttons = 40
+    gentle_aim = -1.0  # a beginner gives any smaller lead back in the last few moves
     illustrations = (
         Illustration("The start", "Black can play on any of the four dark spots."),
         Illustration(

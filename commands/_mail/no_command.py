@@ -8,10 +8,11 @@ from pbm._home import Home
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import greetings, waiting_mail
 from pbm._mail.outbound.drafts import notice
-from pbm._matches import queries
+from pbm._matches import on_offer, queries
 from pbm._moderation import moderators
 from pbm._prompts import prompts
 from pbm._prompts.kinds import MODERATORS, Conversation, Waiting
+from pbm._records.foreign import format_of, is_in_format
 from pbm._requests import questions, screening
 from pbm._text import plain
 from pbm._views.blocks import Block, Command, Items, buttons, group, paragraphs
@@ -39,6 +40,8 @@ def read(request: Request, miss: NoCommand) -> Intents:
     reason = explain(request, miss, None)
     if request.mail.fault:
         reason = paragraphs(request.mail.fault)
+    elif pointer := _about_file(request):
+        reason = pointer
     elif board := _BOARD_SUBJECT.search(request.mail.subject):
         before = request.mail.subject[: board.start()].split()[-1:]
         game = game_name("".join(before)) or first_mail.game_in(request.mail)
@@ -62,6 +65,20 @@ def read(request: Request, miss: NoCommand) -> Intents:
             'your turn, and "help replies" says more.'
         )
     return [Refuse(reason, miss.game)]
+
+
+def _about_file(request: Request) -> list[Block]:
+    """How to import an attached game."""
+    if not ((files := request.mail.files) and (user := request.owner())):
+        return []
+    for game in on_offer.games(request.home).values():
+        if (form := format_of(game)) and any(is_in_format(form, x) for x in files):
+            return paragraphs(
+                f"Your mail holds a file in {form.name.upper()}, but no command. To add its games "
+                "to the archive, attach it to a new mail with this Subject:",
+                Command(f"{game.name} import {user.name} PASSWORD"),
+            )
+    return []
 
 
 def read_prose(reply: Reply) -> Intents:

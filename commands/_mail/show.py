@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import islice
 
 from pbm._archive import uploads
+from pbm._charsets import as_file
 from pbm._errors import Refusal
 from pbm._mail.outbound import board_mail
 from pbm._mail.outbound.drafts import Draft, notice
@@ -190,7 +191,7 @@ def import_(call: Call) -> None:
     see it. Comments and variations are left out.
     """
     mail, name = call.request.mail, call.game.name
-    files = [*mail.files, mail.text.encode()]
+    files = [*mail.files, as_file(mail.text)]
     boards, known = uploads.take(call.home, call.user, call.game, files, "mail")
     words = [f"Skipped, being here already: {counted(known, 'game')}."] * bool(known)
     if boards:

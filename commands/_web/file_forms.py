@@ -3,6 +3,7 @@
 from base64 import b64decode
 from collections.abc import Callable
 
+from pbm._charsets import as_file
 from pbm._errors import Refusal
 from pbm.commands._web import guards
 from pbm.commands._web.visit import Visit
@@ -15,6 +16,6 @@ async def read(visit: Visit, most_bytes: int, require: Callable[[Visit], object]
     # The file comes as base64, within the form's JSON.
     visit.fields = await guards.read_fields(visit.request, most_bytes * 4 // 3 + guards.MOST_BYTES)
     try:
-        return b64decode(visit.text("file"), validate=True) or visit.text("pasted").encode()
+        return b64decode(visit.text("file"), validate=True) or as_file(visit.text("pasted"))
     except ValueError:
         raise Refusal("The file did not arrive whole. Choose it again.") from None

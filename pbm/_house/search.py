@@ -109,4 +109,4 @@ def _gentle_move(engine: Engine, notices: int, rng: Random, budget: Budget) -> s
     moves = engine.moves()
     noticed = [moves[int(rng.expovariate(1 / ATTENTION)) % len(moves)] for _ in range(notices)]
     rated = engine.rate(list(dict.fromkeys(noticed)), budget)
-    return min(rated, key=lambda each: abs(each.value - engine.gentle_aim)).move
+    return min(rated, key=lambda each: abs(each.value - engine.game.gentle_aim)).move

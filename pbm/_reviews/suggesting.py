@@ -30,10 +30,11 @@ def suggest(setup: Setup, events: Sequence[Event], side: str, work: int) -> Hint
     best = rate_moves(game, side, work, rng)[0]
     if is_worth_swapping(position, side):
         return Hint(best.move, "It is the best move, but a swap would be better still.")
-    return Hint(best.move, _why(game, side, best, work // 4, rng))
+    is_first = all(event.side != side for event in events)
+    return Hint(best.move, _why(game, side, best, work // 4, rng, is_first))
 
 
-def _why(game: Game, side: str, best: Rated, work: int, rng: Random) -> str:
+def _why(game: Game, side: str, best: Rated, work: int, rng: Random, is_first: bool) -> str:
     if len(list(islice(game.legal_moves(side), 2))) == 1:
         return "It is your only move."
     if isinstance(game, SecretGame):  # trying a move on the true position would tell a secret
@@ -53,6 +54,8 @@ def _why(game: Game, side: str, best: Rated, work: int, rng: Random) -> str:
         replies = _typical_moves(then, rival, work, rng)
         if _mostly_lose(replies):
             return "It threatens to win: most of the house's answers would lose."
+    if is_first:  # so early, the house's estimate of who leads means nothing
+        return "It is a sound way to start."
     outlook = f"leaves you {standing(best.value)}"
     usual = median(each.value for each in others)
     if best.value - usual >= _MUCH_WORSE and standing(usual) != standing(best.value):

@@ -97,7 +97,7 @@ def test_talk_is_no_move(text):
         ("4r1k1/8/8/8/8/8/8/4K2R w K - 0 1", "Rh2", "Your king is in check"),
         ("4r1k1/8/8/8/8/8/8/4K2R w K - 0 1", "O-O", "while your king is in check"),
         ("5rk1/8/8/8/8/8/8/4K2R w K - 0 1", "e1g1", "across or onto a square"),
-        (KIWIPETE, "Kg1", "To castle, write O-O"),
+        (KIWIPETE, "Kg3", "To castle, write O-O"),
         (KIWIPETE, "castle", "either side"),
     ],
 )

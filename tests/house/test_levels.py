@@ -80,9 +80,10 @@ def test_the_first_level_goes_easy():
     assert scores.count(0) >= 5 and 1 in scores
 
 
-def test_the_first_level_loses_at_checkers_to_a_beginner():
+@pytest.mark.parametrize("name", ["checkers", "reversi"])
+def test_the_first_level_loses_to_a_beginner(name):
     players = at_level(LEVELS[1]), one_ahead()
-    scores = [play(games()["checkers"], players, n % 2, n)["score"] for n in range(40)]
+    scores = [play(games()[name], players, n % 2, n)["score"] for n in range(40)]
     assert sum(scores) <= 14
 
 

@@ -192,6 +192,15 @@ def test_a_hint_stops_a_threat_in_octex_and_names_it():
     assert hint.move.startswith("d6")
 
 
+@pytest.mark.parametrize("lead", [-0.3, 0.3])
+def test_a_first_move_leaves_nobody_ahead_or_behind(lead):
+    kind = changed(Race, evaluate=lambda game, side: lead if side == "A" else -lead)
+    setup = Setup(kind, ("alice", "house"), {"pile": 30}, 1)
+    assert suggesting.suggest(setup, [], "A", 20).why == "It is a sound way to start."
+    later = suggesting.suggest(setup, [Event("A", "1"), Event("B", "1")], "A", 20)
+    assert ("ahead" if lead > 0 else "behind") in later.why
+
+
 def test_a_threat_is_pointed_out():
     behind = ("B", {"press": ("*", {"heads": "B", "tails": "AB"})})
     kind = changed(Tree, node=("A", {"wait": behind, "go": FORK}), evaluate=lambda *_: 0.0)

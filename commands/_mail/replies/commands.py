@@ -6,9 +6,10 @@ from collections.abc import Callable
 from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._matches.match import ACTIVE, Match
-from pbm._prompts.kinds import BoardInfo, Preview
+from pbm._prompts.kinds import AboutBoard, BoardInfo, Preview
+from pbm._records.foreign import OURS, format_names
 from pbm._views.blocks import paragraphs
-from pbm._vocabulary import is_a, is_sentence, starts_with, words_in
+from pbm._vocabulary import is_a, is_only, is_sentence, starts_with, words_in
 from pbm.boards import UnreadableMove
 from pbm.commands._mail import grammar, queue
 from pbm.commands._mail.replies import everyday_requests, finding_moves, house_talk, short_forms
@@ -42,7 +43,7 @@ def read(reply: Reply, otherwise: Callable[[], Intents], line: str = "") -> Inte
     request, match, about = reply.request, reply.match, reply.request.what
 
     def refused(error: Exception) -> Intents:
-        if reply.talks_to and _is_sentence(reply, call, error):
+        if _is_entering(reply, call) or (reply.talks_to and _is_sentence(reply, call, error)):
             request.what, request.match_id = about, match.id if match else None
             return otherwise()
         is_prose = not (call.passwords or call.verb.password_only) and _reads_as_prose(reply)
@@ -59,6 +60,14 @@ def read(reply: Reply, otherwise: Callable[[], Intents], line: str = "") -> Inte
         return refused(error)
 
 
+def _is_entering(reply: Reply, call: Call) -> bool:
+    """Where the game reads "enter 21" as a move, its reason is wanted, and not a tournament's."""
+    if call.verb.name != "enter" or not isinstance(reply.prompt, AboutBoard):
+        return False
+    reading = finding_moves.read(reply.board, reply.seat, reply.line)
+    return bool(reading) and any(map(str.isdigit, reply.line))
+
+
 def _reads_as_prose(reply: Reply) -> bool:
     return is_sentence(reply.line) and not reply.user.is_among(reply.line.split())
 
@@ -66,6 +75,9 @@ def _reads_as_prose(reply: Reply) -> bool:
 def _command_line(reply: Reply) -> str:
     """To ask "Help?" or "Moves, please" is as good as the bare word."""
     bare = " ".join(word for word in words_in(reply.line.lower()) if not is_a(word, "please"))
+    for form in format_names(reply.match.setup.game) if reply.match else ():
+        if form != OURS and is_only(re.sub(rf"\b{form}\b", "format", bare), "asking for a file"):
+            return f"export {form}"
     return bare if bare in (*_BOARD_INFO, "hint", "review") else reply.line
 
 

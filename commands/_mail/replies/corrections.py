@@ -31,9 +31,14 @@ def without_doubtful_move(reply: Reply, parts: list[Part]) -> list[Part]:
     at = next((index for index, part in enumerate(parts) if part.kind is Kind.MOVE), 0)
     above, words = words_of(parts[:at]), words_of(parts)
     if reply.is_manners(above) or only_greets(above):
-        return parts
+        # "Yes" may answer an offer, which the move would end.
+        is_short = finding_moves.size(above) <= MOST_ATOMS
+        if not (is_short and "accept" in map(unmarked, _moves_in(reply, above))):
+            return parts
     runs_in = _runs_into(plain(above.rpartition("\n")[2]), parts[at].text)
-    if runs_in or finding_moves.size(words) > MOST_ATOMS or any(_moves_in(reply, words)):
+    # A move declines any offer, so "No thanks" above it agrees with it.
+    is_long = finding_moves.size(words) > MOST_ATOMS
+    if runs_in or is_long or {*map(unmarked, _moves_in(reply, words))} - {"", "reject"}:
         return [
             replace(each, kind=Kind.WORDS) if each.kind is Kind.MOVE else each for each in parts
         ]

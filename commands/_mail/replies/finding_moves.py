@@ -158,6 +158,9 @@ def spots(match: Match, seat: Seat, text: str) -> list[Spot]:
     may_be_secret = match.has_secrets or len(match.position.to_move) > 1
     if not (may_be_secret or has(text, "correction") or has(text, "retraction")):
         kept = _without_talk(kept, text)
+    legal = {spot.reading.move.lstrip("!") for spot in kept if isinstance(spot.reading, Legal)}
+    if offer and answers and "reject" in legal and legal - {*NO_MOVES}:  # a move declines it too
+        kept = [spot for spot in kept if spot.reading != Legal(answers[1])]
     is_open = asked and not any(isinstance(spot.reading, Legal) for spot in kept)
     if answers and is_open and has(text, "refusing an offer"):  # no one word of it is the answer
         kept.append(Spot(0, 0, Legal(answers[1])))

@@ -99,3 +99,26 @@ def test_two_formats_are_refused_with_a_reason(club):
 def test_a_game_pasted_in_a_reply_is_no_talk_and_no_move(club):
     board = club.mail("alice", "chess show 101").only
     assert "Imported 1 game" in club.reply(board, f"chess import\n{PGN}").only.text
+
+
+@pytest.mark.parametrize("words", ["pgn", "PGN please", "Can you send me the PGN?"])
+def test_a_reply_that_names_the_format_brings_the_file(club, words):
+    letter = club.mail("alice", "chess move 101 $ME Nf3").to("bob")
+    (file,) = club.reply(letter, words).only.message.iter_attachments()
+    assert file.get_filename() == "chess-101.pgn"
+    assert "my PGN is lost" in club.reply(letter, "my PGN is lost").to("alice").text
+
+
+@pytest.mark.parametrize("subject", ["", "my game from last night"])
+def test_a_file_with_no_command_is_told_how_to_come_in(club, subject):
+    refusal = attaching(club, PGN.encode(), subject=subject).assert_refused("holds a file in PGN")
+    assert "chess import alice PASSWORD" in refusal.text
+    assert "PGN" not in attaching(club, b"a shopping list", subject=subject).only.text
+
+
+def test_pasted_text_keeps_its_letters_whatever_charset_it_names(club):
+    text = "(;GM[1]CA[ISO-8859-1]SZ[9]PB[René]PW[Zoë];B[ee];W[cc])"
+    club.mail("alice", "go import $ME", text).assert_accepted()
+    with WebBoard(club) as web:
+        web.client("alice").post("go/import", pasted=text.replace("cc", "dd")).assert_ok()
+    assert pbm(club.folder, "export", "go").stdout.count('[Players "René Zoë"]') == 2

@@ -176,3 +176,45 @@ def test_an_ending_that_the_reply_takes_back_is_asked_about(club, deed):
         "No way out. Well played!": "The game is over",
     }.items():
         assert answer in outcome(club, letter, f"{deed}\n{below}"), below
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "words", "answer"),
+    [
+        ("chess", "e4 e5 Nf3 Nc6 Bc4 Bc5", "Kg1", "played O-O."),
+        ("chess", "e4 e5 Nf3 Nc6 Bc4 Bc5", "Kc1", "the squares between your king and that rook"),
+        ("chess", "e4", "1. e4 e5", "played e5."),
+        ("chess", "e4 e5 Nf3", "2.Nf3 Nc6", "played Nc6."),
+        ("chess", "e4 e5", "1... e5 2. Nf3", "played Nf3."),
+        ("chess", "e4 e5 Nf3", "2. Nc3 Nc6", "Did you mean Nc6?"),
+        ("connect4", "", "middle", "played d."),
+        ("connect4", "", "The centre column", "played d."),
+        ("connect4", "", "far right", "played g."),
+        ("connect4", "", "3rd column", "played c."),
+        ("connect4", "", "Sorry, I was in the middle of dinner", "Your words were passed on"),
+        ("go", "c3 pass pass", "None", "played dead."),
+        ("go", "c3", "None", "Your words were passed on"),
+    ],
+)
+def test_a_move_as_its_players_say_it(club, game, moves, words, answer):
+    assert answer in outcome(club, board_after(club, game, moves), words)
+
+
+def test_entering_from_the_bar_is_no_entry_to_a_tournament(club):
+    letter = board_after(club, "backgammon", "24/14;roll")
+    said = outcome(club, letter, "enter 21")
+    assert "no checker on the bar" in said and "tournament" not in said
+
+
+def test_a_refusal_of_the_draw_may_stand_above_the_move(club):
+    letter = board_after(club, "chess", "e4;e5;Nf3\npropose")
+    for words in "No thanks\nNc6", "No thanks.\n\nNc6":
+        assert "played Nc6." in outcome(club, letter, words)
+    for words in "No thanks. Nc6", "no draw\nNc6":
+        assert "Did you mean Nc6?" in outcome(club, letter, words)
+    assert "Which did you mean?" in outcome(club, letter, "Yes please\nNc6")
+
+
+@pytest.mark.parametrize(("options", "is_told"), [("", True), ("-noswap", False)])
+def test_how_to_play_has_the_swap_where_it_applies(club, options, is_told):
+    assert ("may `swap`" in board_after(club, "hex", options=options).text) == is_told
