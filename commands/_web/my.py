@@ -74,6 +74,11 @@ async def page(visit: Visit) -> web.Response:
             "playing": [_card(visit, m, _whose_move(m)) for m in playing if m.id not in waiting],
             "finished": list(site_lists.entries(over[:_FINISHED_SHOWN])),
             "open_boards": open_boards.shown_to(home, user, _OPEN_SHOWN),
+            "tournaments": [
+                each
+                for each in tournaments.yet_to_start_without(home, user)
+                if not entries.why_closed(home, each, user)
+            ],
             "terms_of": game_options.terms_of,
         }
         return visit.page("my.html", values)

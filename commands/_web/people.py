@@ -70,11 +70,13 @@ async def act(visit: Visit) -> web.Response:
         match visit.text("do"):
             case "enter":
                 return _enter(visit, tournament)
+            case "decline":
+                return _decline(visit, tournament)
             case "withdraw":
                 return _withdraw(visit, tournament)
             case "climb":
                 return _climb(visit, tournament)
-        raise Refusal('In a tournament you can "enter", "withdraw" or "climb".')
+        raise Refusal('In a tournament you can "enter", "decline", "withdraw" or "climb".')
 
     return await visit.change(change)
 
@@ -84,6 +86,12 @@ def _enter(visit: Visit, tournament: Tournament) -> Answer:
     partner = users.active(visit.home, named, "Your partner's name") if named else None
     entering.enter(visit.caller, tournament, partner)
     return {"notice": f"You are entered in {tournament.name}."}
+
+
+def _decline(visit: Visit, tournament: Tournament) -> Answer:
+    asker = users.active(visit.home, visit.text("partner"), "That name")
+    entering.decline_partner(visit.caller, tournament, asker)
+    return {"notice": f"You have declined to be {asker.name}'s partner."}
 
 
 def _withdraw(visit: Visit, tournament: Tournament) -> Answer:

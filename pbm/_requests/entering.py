@@ -24,6 +24,15 @@ def enter(caller: Caller, tournament: Tournament, named: User | None = None) -> 
     tournament_mail.tell(home, running.go_on(home, tournament), but=user)
 
 
+def decline_partner(caller: Caller, tournament: Tournament, asker: User) -> None:
+    home, user = caller.home, caller.user
+    caller.require(Proof.FRESH_TOKEN, topic=f"tournament {tournament.id}")
+    entries.decline(home, tournament, user, asker)
+    words = f"{user.name} has declined to be your partner."
+    tournament_mail.tell_each(home, tournament, [asker], words)
+    tournament_mail.tell(home, running.go_on(home, tournament))
+
+
 def withdraw(caller: Caller, tournament: Tournament) -> list[int] | None:
     """Returns the caller's boards that go on, or None if they had not entered."""
     home, user = caller.home, caller.user

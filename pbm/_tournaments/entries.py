@@ -87,6 +87,16 @@ def ask(home: Home, tournament: Tournament, user: User, partner: User) -> bool:
     return bool(own.entry)
 
 
+def decline(home: Home, tournament: Tournament, user: User, asker: User) -> None:
+    """The asker stays entered, as one who has named no partner."""
+    tournament.require_unfinished()
+    theirs = tournaments.entrant(home, tournament, asker)
+    if not theirs or theirs.entry or theirs.asked_id != user.id:
+        raise Refusal(f"{asker.name} is not asking to be your partner now.")
+    theirs.asked_id = None
+    theirs.save_to(home)
+
+
 def may_ask(home: Home, tournament: Tournament, user: User, partner: User) -> bool:
     """Whether the partner is mailed the question: once a week, and never by one whom they block."""
     blocked = blocking.blocks(home, partner.id, user.id)

@@ -161,6 +161,15 @@ def entered_by(home: Home, user: User) -> list[Tournament]:
     return [Tournament(row) for row in rows]
 
 
+def yet_to_start_without(home: Home, user: User) -> list[Tournament]:
+    rows = home.db.all(
+        "SELECT * FROM tournaments WHERE started IS NULL AND NOT cancelled AND id NOT IN "
+        "(SELECT tournament_id FROM entrants WHERE user_id = ?) ORDER BY id",
+        user.id,
+    )
+    return [Tournament(row) for row in rows]
+
+
 def with_requests_to(home: Home, user: User) -> list[Tournament]:
     """Those in which somebody without a partner has named this player."""
     rows = home.db.all(

@@ -134,6 +134,29 @@ def test_a_request_for_a_partner_waits_in_the_lobby(club, web, mod):
     assert "as a partner" not in words(bob.get("my"))
 
 
+def test_a_request_for_a_partner_can_be_declined(club, web, mod):
+    Contest(club, mod, "-teams", "octrix")
+    alice, bob, act = web.client("alice"), web.client("bob"), "tournaments/cup/act"
+    alice.post(act, do="enter", partner="bob").assert_ok()
+    club.collect()
+    assert all('data-do="decline"' in bob.get(p).text for p in ("my", "tournaments/cup.html"))
+    web.client("carol").post(act, do="decline", partner="alice").assert_refused(400, "not asking")
+    bob.post(act, do="decline", partner="alice").assert_ok()
+    assert "bob has declined to be your partner." in club.collect().only.text
+    assert "as a partner" not in words(bob.get("my"))
+    assert "You are not entered." in words(bob.get("tournaments/cup.html"))
+    assert "have no partner yet" in words(alice.get("tournaments/cup.html"))
+
+
+def test_the_lobby_lists_the_tournaments_that_one_can_enter(club, web, mod):
+    cup = Contest(club, mod, "alice bob --format roundrobin")
+    carol = web.client("carol")
+    assert "Tournaments taking entries Cup" in words(carol.get("my"))
+    assert "taking entries" not in words(web.client("alice").get("my"))
+    cup.start()
+    assert "taking entries" not in words(carol.get("my"))
+
+
 def test_ones_games_in_a_tournament_go_by_the_opponent(club, web, mod):
     Contest(club, mod, "alice bob carol --format roundrobin").start()
     page = words(web.client("alice").get("tournaments/cup.html"))
