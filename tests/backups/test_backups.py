@@ -93,6 +93,7 @@ def test_a_damaged_backup_changes_nothing(club, mod, backup):
     assert set(club.folder.iterdir()) == files
 
 
+@pytest.mark.slow
 def test_beside_a_real_daemon(tmp_path):
     folder, backup = tmp_path / "home", str(tmp_path / "backup")
 

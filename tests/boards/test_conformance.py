@@ -12,6 +12,10 @@ from tests.support.grid_games import Cull, Dash
 from tests.support.toys import Race, Tree, changed
 
 
+def is_plain(kind, players, options):
+    return not (options or is_classic(kind)) and players == kind.player_counts[0]
+
+
 @pytest.mark.parametrize(
     ("kind", "players", "options"),
     [
@@ -20,7 +24,7 @@ from tests.support.toys import Race, Tree, changed
             players,
             options,
             id=f"{kind.name}-{players}-{options}",
-            marks=[pytest.mark.slow] if options or players > kind.player_counts[0] else [],
+            marks=[] if is_plain(kind, players, options) else [pytest.mark.slow],
         )
         for kind in (*games().values(), Cull, Dash, Race, Tree)
         for players, options in setups(kind)
