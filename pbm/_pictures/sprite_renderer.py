@@ -23,8 +23,8 @@ _SHAPES_IN_A_BOARD = 20
 #: A blend is left out of the palette if a colour that is in it lies this near. An edge is a pixel
 #: wide, so the eye misses more there.
 _NEAR_IN_AREA, _NEAR_AT_EDGE = 20, 45
-#: The next level saves 4% of the bytes, and takes twice as long.
-_COMPRESSION = 7
+#: The next level saves 2% of the bytes, and takes a quarter longer.
+_COMPRESSION = 6
 _PLAIN_TEXT = {"x", "y", "font-size", "text-anchor", "fill", "font-weight"}
 _BOX = ("x", "y", "width", "height")
 
