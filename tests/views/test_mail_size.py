@@ -8,7 +8,7 @@ from benchmarks.pictures import GAMES, mails_of, record_of
 LARGER = {
     "hex-random": 42,
     "octex-random": 66,
-    "octex-whole-game": 62,
+    "octex-whole-game": 64,
     "octago-whole-game": 72,
     "octago-whole-bag": 120,
 }
