@@ -101,7 +101,7 @@ def withdraw(home: Home, name: str, player: str, *, resign: bool = False) -> Non
         own = tournaments.entrant(home, tournament, user)
         if not own:
             raise Refusal(f"{user.name} has not entered {tournament.name}.")
-        if own.withdrawn and not resign:
+        if own.withdrawn and not (resign or own.dead_address):
             raise Refusal(f"{user.name} has withdrawn. To end their games, add --resign.")
         text = f'The moderator has withdrawn {user.name} from the tournament "{tournament.name}".'
         for reader in (user, *entries.withdraw(home, tournament, user)):

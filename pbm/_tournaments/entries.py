@@ -176,6 +176,8 @@ def withdraw(home: Home, tournament: Tournament, user: User) -> list[User]:
     """No new game is started for the player. Those in play go on. Returns any partner."""
     tournament.require_unfinished()
     own = tournaments.entrant(home, tournament, user)
+    if own and own.dead_address:  # or they would be entered again once they can be reached
+        own.withdrawn = own.dead_address = False
     if not own or own.withdrawn:
         return []
     partners = [

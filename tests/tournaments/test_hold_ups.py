@@ -267,6 +267,21 @@ def test_a_dead_address_is_tried_again_and_its_player_taken_back(club, mod):
     assert cup.report["withdrawn"] == [] and not club.match().seats[0].dead_address
 
 
+@pytest.mark.parametrize("by_herself", [False, True])
+def test_whoever_withdraws_while_their_address_is_dead_is_not_taken_back(club, mod, by_herself):
+    cup = Contest(club, mod, f"{FOUR} --format swiss -forfeittime=3")
+    kill(club, "alice")
+    cup.start()
+    wait(club, 1.5)
+    if by_herself:
+        club.mail("alice", "withdraw $ME Cup").assert_accepted()
+    else:
+        mod("tournament withdraw Cup alice")
+        club.mail("alice", "waiting")
+    wait(club, 0.25)
+    assert cup.report["withdrawn"] == ["alice"]
+
+
 def test_a_dead_address_forfeits_on_time_though_each_try_leaves_before_it_bounces(club, mod):
     cup = Contest(club, mod, "alice bob --format knockout -forfeittime=3")
     cup.start()
