@@ -63,6 +63,13 @@ def test_a_cookie_alone_gives_nothing_away_and_ends_nothing(alice, mod):
     assert audited(mod) == []
 
 
+def test_a_cookie_alone_gets_no_more_guesses_at_its_own_password(club, alice):
+    for _ in range(limits.GUESSES.size):
+        alice.post("moderate/do/join-renew", password="wrong").assert_refused(403, "not your")
+    alice.post("moderate/do/password-code", user="alice").assert_refused(400, "own account")
+    assert limits.GUESSES.is_spent(club.home, users.named(club.home, "alice").id, "away")
+
+
 def test_a_cookie_alone_cannot_mail_members_without_end(make_club):
     club = make_club(SETTINGS.replace("mails_per_hour = 0", "mails_per_hour = 1"))
     with club.db.transaction():

@@ -221,6 +221,17 @@ def test_a_message_reaches_a_member_with_no_address_and_goes_with_its_writer(clu
     assert "Shall we play?" not in dan.get("my").text
 
 
+@with_mail
+def test_erasing_a_renamed_member_leaves_neither_words_nor_old_name_on_a_page(club, web, mod):
+    dan = join(web, "dan")
+    challenge(dan, "bob")
+    club.mail("bob", "message $ME dan", "I live at Larch Lane").assert_accepted()
+    mod("user rename bob Wren")
+    assert "Larch" in (page := dan.get("my").text) and "bob is now Wren" in page
+    mod("user erase Wren --yes")
+    assert not re.search(r"Larch|\bbob\b", dan.get("my").text)
+
+
 def test_a_password_link_works_once_and_opening_it_only_shows(club, web, mod):
     old = join(web, "dan")
     path = mod("user password dan --link").split()[0].split("/", 3)[3]
