@@ -8,6 +8,7 @@ from tests.support.season import OCTRIX, play_a_season, send_all
 OCTEX = '[Game "octex"]\n[Players "alice bob"]\n{}\nO a1o/\nX c1x/\n'
 
 
+@pytest.mark.slow
 def test_a_round_trip_is_exact(club, tmp_path):
     play_a_season(club)
     send_all(club, ("bob", "octex open $ME"))

@@ -5,6 +5,7 @@ from pbm.boards.connect4 import Connect4
 from tests.support.lines import after, count_lines
 
 
+@pytest.mark.slow
 def test_the_published_counts_of_positions():
     games, counts = [Connect4()], []
     for _ in range(6):

@@ -16,6 +16,7 @@ runpy.run_module("pbm", run_name="__main__")
 _GAME = r"chess|pbm\.boards\.(oct\w+|chess|go|backgammon|checkers|reversi|hex|connect4)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["subject", "reply", "status", "tick"])
 def test_no_other_game_is_loaded(club, way):
     letter, move = begin(club).to("alice"), legal(club, "alice")

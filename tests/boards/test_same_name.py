@@ -88,6 +88,7 @@ def test_a_player_is_told_of_a_broken_plugin(club, own, tmp_path):
         club.mail("alice", "reversi resign 101 $ME").assert_refused("Its boards wait")
 
 
+@pytest.mark.slow
 def test_the_house_waits_too(club, own):
     with own():
         club.mail("alice", "reversi challenge house alice -house=1").assert_accepted()

@@ -77,6 +77,7 @@ def test_a_machine_too_busy_for_a_timed_search_gets_no_blind_move(club, monkeypa
     assert caplog.text.count("it took over") == 2 and len(club.match().events()) == 1
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_is_tried_again(club, monkeypatch, tmp_path, caplog):
     monkeypatch.setattr(moves, "SPARE_SECONDS", 60)
     monkeypatch.setattr(moves, "think", dies_once)

@@ -62,6 +62,7 @@ def test_the_minutes_before_a_mailbox_is_known_to_be_down_are_not_charged(make_c
     assert hours_charged(club) == 0
 
 
+@pytest.mark.slow
 def test_hourly_cron_runs_the_clocks_with_no_daemon(club, mod):
     begin(club, "-forfeittime=1")
     flow.report_entrance(club.home, flow.Entrance.PIPE)
@@ -140,6 +141,7 @@ def test_a_dead_address_is_reported_and_forfeits_after_the_stated_time(club, mod
     assert "alice ran out of time" in club.wait(0.2).to("bob").text
 
 
+@pytest.mark.slow
 def test_nobody_is_given_up_while_the_notice_to_the_others_comes_back_too(club):
     begin(club, "-forfeittime=2")
     for _ in range(25):

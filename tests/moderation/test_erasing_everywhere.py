@@ -98,6 +98,7 @@ def plant(club, mod, monkeypatch):
         club.db.run("INSERT INTO later VALUES (?, ?, ?)", key, WORDS.encode(), nested)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by_herself", [False, True])
 def test_the_address_is_nowhere_afterwards(club, mod, monkeypatch, by_herself):
     plant(club, mod, monkeypatch)

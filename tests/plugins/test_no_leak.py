@@ -207,6 +207,7 @@ def assert_alike(worlds):
     assert one.own != other.own, "alice must see her own secret"
 
 
+@pytest.mark.slow
 def test_no_command_tells_a_secret(worlds):
     """Once with the game paused on bob's turn, lest a probe be played, and once on alice's."""
     for world in worlds:
@@ -220,6 +221,7 @@ def test_no_command_tells_a_secret(worlds):
     assert_alike(worlds)
 
 
+@pytest.mark.slow
 def test_no_reply_tells_a_secret(worlds):
     for world in worlds:
         world.mod.rule(f"pause {world.game} 101")
@@ -230,6 +232,7 @@ def test_no_reply_tells_a_secret(worlds):
     assert_alike(worlds)
 
 
+@pytest.mark.slow
 def test_no_web_page_or_tap_tells_a_secret(worlds):
     for world in worlds:
         (world.club.folder / "pbm.toml").write_text(SETTINGS)
@@ -262,6 +265,7 @@ def test_no_digest_tells_a_secret(worlds):
     assert_alike(worlds)
 
 
+@pytest.mark.slow
 def test_neither_the_moderator_nor_the_site_nor_a_picture_tells_a_secret(worlds):
     for world in worlds:
         world.mail("bob", f"move 101 $ME {PROBES[world.game][0]}").assert_accepted()

@@ -51,6 +51,7 @@ def test_what_needs_two_players_is_refused(club, mod):
     mod.assert_refused("tournament create cup spell", reason="Spell is for 1 player, not 2.")
 
 
+@pytest.mark.slow
 def test_a_lone_player_who_stops_does_not_keep_the_board_open(club):
     play(club, "a")
     club.wait(23)

@@ -1,5 +1,7 @@
 """Puzzles from the server's own games, and when they are held back."""
 
+import pytest
+
 from pbm._house.driver import Lane
 from pbm._puzzles import finding, puzzles
 from pbm._records.setup import Setup
@@ -16,6 +18,7 @@ def owed(club):
     return [lane for lane in Lane for _ in PuzzleJob.owed(club.home, lane)]
 
 
+@pytest.mark.slow
 def test_a_finished_game_gives_a_proved_puzzle_once_and_names_nobody(club):
     finish_a_game(club)
     finish_a_game(club, 102)

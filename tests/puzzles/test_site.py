@@ -1,5 +1,7 @@
 """Who may see a puzzle's page."""
 
+import pytest
+
 from pbm._puzzles import puzzles
 from tests.puzzles.samples import finish_a_game, play, search
 from tests.support.web import SETTINGS, WebBoard
@@ -14,6 +16,7 @@ def test_a_puzzle_that_a_game_in_play_has_reached_has_no_page(make_club):
         assert web.client().get("octex/puzzle-1.html").status == 404
 
 
+@pytest.mark.slow
 def test_a_closed_club_shows_its_puzzles_to_members_only(make_club):
     club = make_club(f'{SETTINGS}[club]\nsignup = "closed"\n')
     finish_a_game(club)

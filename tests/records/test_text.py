@@ -60,6 +60,7 @@ def test_a_mistyped_move_is_never_dropped(slip, after):
         played(f"{CLEAN}{slip}\n{after}")
 
 
+@pytest.mark.slow
 def test_no_game_loses_a_move_whose_side_is_mistyped():
     for seed in SHORT_SEEDS:
         lines = seed.splitlines()
@@ -141,6 +142,7 @@ def test_what_is_written_is_read_back():
         assert read("".join(map(write_record, records))) == records
 
 
+@pytest.mark.slow
 def test_any_bytes_give_records_or_a_refusal():
     rng, outcomes = Random(2), set()
     pieces = [*'\n\n []"@;#!*=,0', "! undo ", "! rule ", "! swap", "\uff1b", "²", "9" * 30, TAGS]

@@ -31,6 +31,7 @@ def test_a_new_home_is_private_and_durable(tmp_path):
         assert not any(path.stat().st_mode & 0o077 for path in tmp_path.rglob("*"))
 
 
+@pytest.mark.slow
 def test_several_first_uses_at_once_make_one_home(tmp_path):
     def sign(folder):
         with open_home(folder) as home:

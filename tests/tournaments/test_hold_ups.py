@@ -327,6 +327,7 @@ def test_a_fault_in_pairing_shows_until_it_has_passed(club, mod, monkeypatch):
     assert len(cup.games(round=2)) == 2 and not running.stopped_by_a_fault(club.home)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "kind"), [(4, Format.SWISS), (1, Format.KNOCKOUT)])
 def test_a_season_ends_within_the_time_that_its_invitation_gave(tmp_path, seed, kind):
     """In the knockout, two who cannot be reached meet each other."""

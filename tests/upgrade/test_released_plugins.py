@@ -17,6 +17,7 @@ def run_with_plugin(release, folder, *words):
     return pbm(folder, *words, env=env, own_process=True).stdout
 
 
+@pytest.mark.slow
 def test_a_game_of_1_0_is_finished_and_the_house_plays_another(tmp_path):
     run = partial(run_with_plugin, release := Release("1.0.0"), tmp_path)
     send = partial(run, "send", "--from", address_of("bob"))

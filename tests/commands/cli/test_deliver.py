@@ -64,6 +64,7 @@ def test_deliver_succeeds_with_the_relay_down_and_tick_catches_up(folder, relay)
         assert home.db.recall("ticked") and home.db.recall("pipe worked")
 
 
+@pytest.mark.slow
 def test_pipes_at_the_same_moment_send_each_reply_once(folder, relay):
     use(folder, relay)
     mails = [mail(ALICE, "octex challenge alice bob") for _ in range(4)]

@@ -236,6 +236,7 @@ def test_answers_that_run_out_make_nothing(home, init):
     assert not home.exists()
 
 
+@pytest.mark.slow
 def test_any_words_come_back_from_the_settings_as_they_were_typed(home, init):
     rng = Random(1)
     for _ in range(10):

@@ -80,10 +80,12 @@ def played_through(reader, writer, typed):
         return subprocess.check_output(command, stdin=stdin, text=True, timeout=60)
 
 
+@pytest.mark.slow
 def test_a_script_that_keeps_its_pipe_open_is_not_waited_for():
     assert "Board 101" in played_through(*os.pipe(), b"resign\n")
 
 
+@pytest.mark.slow
 def test_a_person_stays_until_they_quit():
     keys, terminal = pty.openpty()
     assert "Board 102" in played_through(

@@ -128,6 +128,7 @@ def commands():
         yield from (f"{top} {name}".strip() for name in getattr(command, "commands", [""]))
 
 
+@pytest.mark.slow
 def test_no_command_prompts_prints_or_fails_whatever_its_words(club, capfd):
     """A prompt would raise, as there is no input, and the mail would be put off."""
     dice = Random(4)

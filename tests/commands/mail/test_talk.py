@@ -236,6 +236,7 @@ def table(club):
     return letter, list(match.position.game.legal_moves(match.side_of(match.seats[0])))
 
 
+@pytest.mark.slow
 def test_no_card_in_hand_is_passed_on_unasked(club, table):
     (letter, hand), rng = table, Random(1)
     frames = [

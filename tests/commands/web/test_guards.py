@@ -82,6 +82,7 @@ def test_what_is_not_there(web, path):
     web.client().get(path).assert_refused(404, "Not found")
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("begun")
 def test_no_request_is_a_fault(web):
     rng, alice = Random(1), web.client("alice")

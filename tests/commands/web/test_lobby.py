@@ -91,6 +91,7 @@ def test_an_open_board_has_a_page_that_becomes_the_games(club, web):
     web.client().get("octex/102.html").assert_refused(404, "No game")
 
 
+@pytest.mark.slow
 def test_an_open_board_lapses_only_when_its_owner_has_gone(club, web):
     assert "example.org/octex/101.html" in club.mail("alice", "octex open $ME").only.text
     club.mail("bob", "octex open $ME")

@@ -65,6 +65,7 @@ def test_a_code_runs_out(club, web):
     use(client, code).assert_refused(403, WRONG_CODE)
 
 
+@pytest.mark.slow
 def test_every_name_gets_the_same_answers_after_the_same_work(club, mod, monkeypatch):
     (club.folder / "pbm.toml").write_text(f'{SETTINGS}[club]\nsignup = "approve"')
     club.restart()
@@ -88,6 +89,7 @@ def test_every_name_gets_the_same_answers_after_the_same_work(club, mod, monkeyp
     assert len(seen) == 1 and seen.pop()[0] == 3
 
 
+@pytest.mark.slow
 def test_strangers_neither_keep_a_member_out_nor_fill_the_mailbox(make_club):
     with WebBoard(club := make_club(WEB)) as web:
         for day in range(2):

@@ -81,6 +81,7 @@ def read_with_peak(raw):
         tracemalloc.stop()
 
 
+@pytest.mark.slow
 def test_a_photo_beside_a_move_is_read_in_bounded_memory():
     photo = "Content-Type: image/jpeg\nContent-Transfer-Encoding: base64\n\n" + LINE * 190_000
     raw = mail(multipart("\ne5-1", photo), content_type=MIXED)

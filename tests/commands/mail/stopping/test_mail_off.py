@@ -76,6 +76,7 @@ def test_a_moderator_can_answer_them_but_not_write_first(make_club):
     club.reply(words, "chat\nOne more thing").assert_refused("bob has stopped all mail")
 
 
+@pytest.mark.slow
 def test_their_clock_runs_and_nobody_takes_them_for_out_of_reach(make_club):
     club = make_club(MODERATED)
     board(club)
