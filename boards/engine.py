@@ -101,6 +101,7 @@ class Engine(ABC):
         """As `rate`, but a move that is not `asked` or among the `BEST_FEW` may be left out.
 
         Hints and reviews use this. The same work goes much deeper if it is spent on those few.
+        If the first is a proven loss, so must be each that is left out.
         """
         return self.rate(moves, budget)
 

@@ -145,7 +145,9 @@ class Negamax(Engine, Generic[State, Move]):
                 ):
                     break
         ranked = sorted(moves, key=values.__getitem__, reverse=True)
-        return [_rated(move, values[move]) for move in ranked if move not in unsure]
+        sure = [move for move in ranked if move not in unsure]
+        # If the unfinished depth refuted all of those, the position is not yet known to be lost.
+        return [rated_by(m, values[m]) for m in (ranked if values[sure[0]] <= -_DECIDED else sure)]
 
     def _spelled(self, moves: Iterable[Move]) -> list[str]:
         rules = self.rules
@@ -282,7 +284,7 @@ def _at_ply(value: float, ply: int) -> float:
     return value - ply if value >= _PROVEN else value + ply if value <= -_PROVEN else value
 
 
-def _rated(move: str, value: float) -> Rated:
+def rated_by(move: str, value: float) -> Rated:
     if abs(value) >= _PROVEN:
         return Rated(move, 1.0 if value > 0 else -1.0, proven=True)
     return Rated(move, 0.99 * tanh(value))

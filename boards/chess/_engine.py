@@ -12,7 +12,7 @@ from pbm.boards.chess import _stockfish
 from pbm.boards.chess._fast_rules import LEAD, ChessRules, gain
 from pbm.boards.chess._position import Ending, Position
 from pbm.boards.engine import BEST_FEW, Budget, Rated
-from pbm.boards.negamax import WIN, Negamax
+from pbm.boards.negamax import Negamax, rated_by
 from pbm.boards.programs import ProgramFailed
 
 if TYPE_CHECKING:
@@ -25,12 +25,7 @@ _WINNING = 2.5
 
 
 def _rated(leads: dict[str, float]) -> list[Rated]:
-    return [
-        Rated(move, 1.0 if lead > 0 else -1.0, proven=True)
-        if abs(lead) > WIN / 2
-        else Rated(move, 0.99 * tanh(lead))
-        for move, lead in sorted(leads.items(), key=lambda each: -each[1])
-    ]
+    return [rated_by(*each) for each in sorted(leads.items(), key=lambda each: -each[1])]
 
 
 class ChessEngine(Negamax[Position, chess.Move]):

@@ -14,7 +14,7 @@ from pbm._house.search import choose_at
 from pbm._house.search_steps import after
 from pbm.boards._registry import games
 from pbm.boards.conformance import check_game
-from pbm.boards.engine import Engine, Rated
+from pbm.boards.engine import Budget, Engine, Rated
 from pbm.boards.negamax import WIN, FastRules, Negamax, Outlook
 from pbm.boards.octex import Octex
 from tests.house.positions import BUILT_IN, has_won, puzzles, random_game, wins
@@ -196,3 +196,32 @@ def test_the_engine_in_the_manual_solves_nim(monkeypatch):
     kind = changed(import_module("pbm_nim").Nim, engine=lambda *at: names["NimEngine"](*at))
     check_game(kind, games=3)
     assert rate_moves(kind(), "O", 20_000, Random(0))[0] == ("a2", 1, True)
+
+
+class Traps(FastRules):
+    """A state is the moves so far. The three first moves that look best lose to a long line."""
+
+    def state_of(self, game):
+        return ""
+
+    def spell(self, game, move):
+        return move
+
+    def after(self, state, move):
+        return state + move
+
+    def glance(self, state):
+        if state[0] > "c":
+            return 0.0, Outlook.CALM
+        return (-WIN, Outlook.SETTLED) if len(state) == 6 else ((-1) ** len(state), Outlook.CALM)
+
+    def moves(self, state):
+        return list("x" if state else "abcde")
+
+
+def test_a_search_that_is_cut_short_never_leaves_out_the_only_moves_that_hold():
+    for work in range(200):
+        engine = Negamax(Traps(), Race(), "A", Random(0))
+        rated = engine.rate_best(engine.moves(), [], Budget(work))
+        assert not rated[0].proven, work
+    assert [each.move for each in rated if each.proven] == list("abc")
