@@ -10,7 +10,7 @@ from pbm.boards.grid import DarkSquares
 GRID = DarkSquares(8, 8)
 #: No colon, slash or dot joins squares, since 10:15, 11/15 and 9.14 are times and dates.
 _JOIN = r"(?: ?(?:[-x\u00d7\u2010-\u2015]|->|to|takes) ?| )"
-_MOVE = re.compile(rf"(?:[0-9]{{1,3}}(?:\. | ?\.{{3}} ?))?([0-9]{{1,2}}(?:{_JOIN}[0-9]{{1,2}})+)!*")
+_MOVE = re.compile(rf"[0-9]{{1,2}}(?:{_JOIN}[0-9]{{1,2}})+!*")
 _AS_IN_CHESS = re.compile(rf"[a-h][1-8](?:(?:{_JOIN}|:)?[a-h][1-8])+")
 
 
@@ -25,12 +25,12 @@ def squares_of(text: str) -> list[str]:
 
 def read(state: State, text: str) -> str:
     """The canonical move. A capture may be given by its two ends, if only one fits them."""
-    if not (found := _MOVE.fullmatch(text := " ".join(text.lower().split()))):
+    if not _MOVE.fullmatch(text := " ".join(text.lower().split())):
         raise (IllegalMove if _AS_IN_CHESS.fullmatch(text) else UnreadableMove)(
             "Write the numbers of the squares that the piece moves from and to, such as 11-15, "
             "or 22x15 for a capture."
         )
-    typed = [GRID.read(square) for square in squares_of(found[1])]
+    typed = [GRID.read(square) for square in squares_of(text)]
     legal = {each: squares_of(each) for each in map(spell, moves(state))}
     begun = [move for move, path in legal.items() if path[: len(typed)] == typed]
     if begun and legal[begun[0]] == typed:

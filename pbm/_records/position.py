@@ -19,8 +19,8 @@ from pbm.boards import CHANCE, Game, IllegalMove, UnreadableMove, View
 _LEAVING = {Act.RESIGN: "resigned", Act.FORFEIT: "ran out of time"}
 _ENDINGS = {*_LEAVING, Act.DECLINE, Act.DRAW, Act.RULE, Act.CANCEL}
 _CHECKPOINT_STEPS = 32
-#: As in "12. d4" and "12) d4". "1.5" is a number.
-_NUMBERED = re.compile(r"([0-9]{1,4})(?:\) ?|\. |\.(?=[^\W\d]))(.+)")
+#: As in "12. d4", "12) d4" and "12... d4". "1.5" is a number.
+_NUMBERED = re.compile(r"([0-9]{1,4})(?:\) ?| ?\.{3} ?|\. |\.(?=[^\W\d]))(.+)")
 
 
 class _Checkpoint(NamedTuple):

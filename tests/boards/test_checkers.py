@@ -18,7 +18,7 @@ def test_the_published_counts_of_lines():
 
 
 @pytest.mark.parametrize(
-    "text", ["11 15", "11 - 15", "11 to 15", "11x15", "1. 11-15", "11\u201315", "11->15", "11-15!"]
+    "text", ["11 15", "11 - 15", "11 to 15", "11x15", "11\u201315", "11->15", "11-15!"]
 )
 def test_a_step_as_people_write_it(text):
     assert Checkers().check("Black", text) == "11-15"

@@ -37,15 +37,20 @@ def outcome(club, letter, words):
         ("reversi", "", "1. f5", "f5"),
         ("octex", "", "1. e5x/", "e5x/"),
         ("chess", "e4 e5", "2) Nf3", "Nf3"),
+        ("checkers", "", "1. 11-15", "11-15"),
+        ("checkers", "11-15", "1... 22-18", "22-18"),
+        ("checkers", "11-15", "1 ...22-18", "22-18"),
     ],
 )
 def test_a_move_may_have_the_number_that_the_list_would_give_it(club, game, moves, words, played):
     assert f"played {played}." in outcome(club, board_after(club, game, moves), words)
 
 
-def test_another_number_plays_nothing(club):
-    post = club.reply(board_after(club, "connect4"), "5. d")
-    post.assert_refused("marked as number 5, and the next move is number 1. If you mean it")
+@pytest.mark.parametrize(("game", "words"), [("connect4", "5. d"), ("checkers", "5. 11-15")])
+def test_another_number_plays_nothing(club, game, words):
+    said = outcome(club, board_after(club, game), words)
+    assert "marked as number 5, and the next move is number 1. If you mean it" in said
+    assert "alice played" not in said
 
 
 def test_a_turns_mark_is_explained_where_moves_are_numbered_otherwise(club):
