@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pbm.boards._words import counted
 from pbm.boards.backgammon._board import BAR, Dice, written
 from pbm.boards.backgammon._state import (
     AGREE,
@@ -13,10 +14,6 @@ from pbm.boards.backgammon._state import (
     Phase,
     State,
 )
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 def of_roll(before: State, dice: Dice, now: State, names: Sequence[str]) -> list[str]:
@@ -36,7 +33,7 @@ def of_move(before: State, move: str, now: State, names: Sequence[str]) -> list[
     if move == AUTOROLL_OFF:
         return [f"{mover} will be asked before each roll again, and is still to move."]
     if now.offered:
-        points = _counted(now.offered * now.cube, "point")
+        points = counted(now.offered * now.cube, "point")
         return [f'{mover} offers to lose this game for {points}. {other} may "agree" or "refuse".']
     if move == TAKE:
         return [f"The game is now for {now.cube} points, and {mover} owns the cube."]
@@ -46,7 +43,7 @@ def of_move(before: State, move: str, now: State, names: Sequence[str]) -> list[
             f'or "drop" and lose {now.cube}.'
         ]
     if hits := now.seen_by(before.turn).other[BAR] - before.board.other[BAR]:
-        return [f"That sent {_counted(hits, 'checker')} to the bar."]
+        return [f"That sent {counted(hits, 'checker')} to the bar."]
     return []
 
 
@@ -57,7 +54,7 @@ def _of_game_won(before: State, move: str, now: State, names: Sequence[str]) -> 
     what = f"a {WINS[size]}" if size > 1 else "the game"
     how = "" if move in (DROP, AGREE) else "bore off the last checker, and "
     news = [
-        f"{names[winner]} {how}wins {what}, for {_counted(points, 'point')}.",
+        f"{names[winner]} {how}wins {what}, for {counted(points, 'point')}.",
         f"The score is {names[0]} {now.score[0]}, {names[1]} {now.score[1]}, "
         f"in a match to {now.length}.",
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pbm.boards._words import counted
 from pbm.boards.drawing import Shapes
 from pbm.boards.go._position import AGREE, PASS, RESUME, Phase, Position
 from pbm.boards.grid import BLACK, CROSS, WHITE, Piece, Scene
@@ -37,7 +38,7 @@ def scene(position: Position) -> Scene:
     return Scene(
         pieces,
         marks=_placed(position, territory, _TERRITORY) | _placed(position, dead, _DEAD),
-        notes={side: _counted(score, "point") for side, score in scores},
+        notes={side: counted(score, "point") for side, score in scores},
         legend="b and w are empty points that count for Black and for White."
         + " x and o are stones marked dead." * bool(position.dead),
     )
@@ -108,7 +109,7 @@ def _marked(position: Position) -> str:
 def _stones(position: Position, stones: int, colour: str = "") -> str:
     names = position.board.named(stones)
     where = f" ({', '.join(names)})" if len(names) <= _MOST_NAMED else ""
-    return _counted(len(names), f"{colour} stone".strip()) + where
+    return counted(len(names), f"{colour} stone".strip()) + where
 
 
 def _outcome(position: Position, names: Sequence[str]) -> str:
@@ -120,8 +121,4 @@ def _outcome(position: Position, names: Sequence[str]) -> str:
 def _score(position: Position, names: Sequence[str]) -> str:
     black, white = position.scores(position.dead)
     komi = f", with the komi of {position.komi:g}" if position.komi else ""
-    return f"{names[0]} has {_counted(black, 'point')} and {names[1]} has {white:g}{komi}"
-
-
-def _counted(count: float, noun: str) -> str:
-    return f"{count:g} {noun}{'s' * (count != 1)}"
+    return f"{names[0]} has {counted(black, 'point')} and {names[1]} has {white:g}{komi}"

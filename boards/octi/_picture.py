@@ -3,11 +3,12 @@
 from math import atan2, cos, hypot, pi, sin
 
 from pbm.boards import Area, View
+from pbm.boards._words import counted
 from pbm.boards.drawing import FAINT, INK, LAST_MOVE, PAPER, Shapes, Svg
 from pbm.boards.octi._board import LETTERS, NAMES, OFFSETS, PRONGS, Direction, Pod, Square
 from pbm.boards.octi._notation import Move, Prong, Travel
 from pbm.boards.octi._position import Army, Position
-from pbm.boards.octi._words import counted, goal, stack_letters
+from pbm.boards.octi._words import goal, stack_letters
 
 Point = tuple[float, float]
 

@@ -11,10 +11,6 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
 def pod_names(square: Square, pods: Iterable[Pod]) -> list[str]:
     return [f"{square}{NAMES[pod]}" for pod in pods]
 

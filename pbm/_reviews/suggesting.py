@@ -7,6 +7,7 @@ from statistics import median
 
 from pbm._house.advice import Rated, rate_moves
 from pbm._house.search_steps import LOST, WON, after, result, team_of
+from pbm._house.search_tactics import MOST_LEGAL
 from pbm._house.swap_rule import even_opening, is_worth_swapping
 from pbm._records.model import Event
 from pbm._records.position import position_after
@@ -15,9 +16,8 @@ from pbm._reviews.model import ALL_BUT_SURE, Hint
 from pbm._reviews.wording import standing
 from pbm.boards import CHANCE, Game, SecretGame
 
-#: What "most other moves" do is judged by so many, drawn from the first so many legal ones.
+#: What "most other moves" do is judged by so many.
 _SAMPLE = 16
-_MOST_LEGAL = 3000
 _MUCH_WORSE = 0.3
 
 
@@ -67,7 +67,7 @@ def _why(game: Game, side: str, best: Rated, work: int, rng: Random, is_first: b
 
 def _typical_moves(game: Game, side: str, work: int, rng: Random, but: str = "") -> list[Rated]:
     """Rate a sample of all legal moves, since the promising ones may all happen to be safe."""
-    legal = [move for move in islice(game.legal_moves(side), _MOST_LEGAL) if move != but]
+    legal = [move for move in islice(game.legal_moves(side), MOST_LEGAL) if move != but]
     sample = rng.sample(legal, min(_SAMPLE, len(legal)))
     return [each for each in rate_moves(game, side, work, rng, sample) if each.move in sample]
 
@@ -86,7 +86,7 @@ def _threat(game: Game, side: str, others: Sequence[Rated]) -> str:
     team = team_of(game, side)
     then = after(game, {side: others[-1].move}) if game.to_move() == (side,) else None
     if then and (rival := _lone_rival(then, team)):
-        for reply in islice(then.legal_moves(rival), _MOST_LEGAL):
+        for reply in islice(then.legal_moves(rival), MOST_LEGAL):
             if result(after(then, {rival: reply}), team) == LOST:
                 return (
                     f"It stops a threat: after {others[-1].move}, say, {reply} wins for the house."
