@@ -5,7 +5,7 @@ from random import Random
 
 from pbm._accounts.users import HOUSE_NAME
 from pbm._house.advice import Rated, rate_moves
-from pbm._house.search_steps import LOST, WON, team_of
+from pbm._house.search_steps import LOST, WON, promising, team_of
 from pbm._records.position import Position
 from pbm._records.steps import Step
 from pbm._reviews.model import ALL_BUT_SURE, Kind
@@ -61,6 +61,11 @@ class Choice:
         allied = next_side in team_of(self.position.game, self.side)
         new = Rated(move, best_next.value if allied else -best_next.value, best_next.proven)
         rated = [new, *(each for each in self.rated if each.move != move)]
+        if all(is_sure(each, LOST) for each in rated) and not is_sure(self.best, LOST):
+            # The search gave only its best few, and a move that it left out may yet hold.
+            listed = {each.move for each in rated}
+            left_out = (m for m in promising(self.position.game, self.side) if m not in listed)
+            rated += (Rated(each, -ALL_BUT_SURE) for each in left_out)
         self.rated = sorted(rated, key=_merit, reverse=True)
 
     @property

@@ -10,6 +10,7 @@ from pbm._records.setup import Setup, game_named
 from pbm._reviews import analysis, wording
 from pbm._reviews.model import Kind, from_json, to_json
 from pbm.boards import CHANCE
+from pbm.boards.engine import BEST_FEW, Engine, Rated
 from tests.reviews.samples import seed
 from tests.support.secret_games import Subhunt
 from tests.support.toys import Race, Tree, changed
@@ -219,3 +220,22 @@ def test_a_planted_blunder_is_found_in_a_classic(game, options, moves, turn):
     events += [Event("!", f"resign {kind.all_sides[0]}")] * (game == "checkers")
     result = review(Setup(kind, ("alice", "bob"), options, 1), events)
     assert (turn, "alice") in [(point.turn, point.name) for point in result.turning_points]
+
+
+def test_refuting_the_best_few_moves_does_not_prove_that_a_position_is_lost():
+    class BestFew(Engine):
+        """Sees only a win in one, and gives only the moves that it must."""
+
+        def rate(self, moves, budget):
+            won = [move for move in moves if wins(after(self.game, self.side, move), self.side)]
+            return [Rated(m, 1, True) for m in won] + [Rated(m, 0) for m in moves if m not in won]
+
+        def rate_best(self, moves, asked, budget):
+            return self.rate(list(dict.fromkeys([*moves[:BEST_FEW], *asked])), budget)
+
+    options = dict.fromkeys("abc", ("B", {"win": "B"})) | {"holds": "AB"}
+    node = ("A", {"sound": ("B", {"on": ("A", options)}), "other": "AB"})
+    kind = changed(Tree, node=node, engine=lambda *at: BestFew(*at))
+    result = review(*toy(kind, "A sound, B on, A a, B win"))
+    assert [abs(point.values[0]) == 1 for point in result.points] == [False] * 3 + [True] * 2
+    assert all(point.kind is Kind.MISTAKE for point in result.turning_points if point.turn < 3)
