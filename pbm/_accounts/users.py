@@ -200,8 +200,12 @@ def reachable(home: Home, name: str, which: str = "That userid") -> User:
     return user if user.is_applicant else active(home, name, which)
 
 
+def has_form_of_userid(name: str) -> bool:
+    return bool(re.fullmatch("[A-Za-z][A-Za-z0-9_]{1,19}", name))
+
+
 def require_free_name(home: Home, name: str) -> None:
-    if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{1,19}", name):
+    if not has_form_of_userid(name):
         raise Refusal(
             'A userid is a letter, then 1 to 19 letters, digits or "_". It has no space or accent.'
         )

@@ -76,9 +76,12 @@ def _records(game: type[Game], form: FileFormat, files: Sequence[bytes]) -> Step
 
 def _unvouched(home: Home, user: User, record: Record) -> Record:
     def shown(name: str) -> str:
-        """Nobody can put a game into the archive under another member's name."""
-        member = users.find(home, name)
-        return f"{name}.imported" if member and member.id != user.id else name
+        """Nobody can put a game into the archive under another's userid, even a future one."""
+        if member := users.find(home, name):
+            return name if member.id == user.id else f"{name}.imported"
+        if not users.has_form_of_userid(name):
+            return name
+        return name.replace("_", ".") if "_" in name else f"{name}.imported"
 
     return replace(
         record,

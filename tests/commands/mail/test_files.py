@@ -122,3 +122,12 @@ def test_pasted_text_keeps_its_letters_whatever_charset_it_names(club):
     with WebBoard(club) as web:
         web.client("alice").post("go/import", pasted=text.replace("cc", "dd")).assert_ok()
     assert pbm(club.folder, "export", "go").stdout.count('[Players "René Zoë"]') == 2
+
+
+def test_a_later_member_inherits_no_imported_game(club):
+    pgn = PGN.replace("Réti, Richard", "Ding, Liren").replace("bob", "dave")
+    club.mail("alice", "chess import $ME", pgn).assert_accepted()
+    assert club.match("chess", 102).setup.players == ("Ding.Liren", "dave.imported")
+    club.add("dave")
+    with WebBoard(club) as web:
+        assert "chess/102" not in web.client("dave").get("players/dave.html").assert_ok().text
