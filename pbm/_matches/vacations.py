@@ -39,14 +39,20 @@ def end(home: Home, user: User) -> None:
     """Come back, and get back the whole days that were not used: all, if it is at once."""
     if user.vacation_until is None:
         return
-    unused = max(0, math.floor((user.vacation_until - home.now()) / DAY))
+    unused = _refund(home, user)
     used = math.ceil(user.vacation_charged * DAY - (user.vacation_until - home.now()))
     if 0 < used <= _AT_ONCE and limits.FREE_VACATION.take(home, user.id, amount=used):
         unused = user.vacation_charged
-    user.vacation_used -= min(unused, user.vacation_charged)
+    user.vacation_used -= unused
     user.vacation_until, user.vacation_charged = None, 0
     user.save(home.db)
     _reset_clocks(home, user)
+
+
+def _refund(home: Home, user: User) -> int:
+    """The whole days of the present vacation that were charged, and are still to come."""
+    to_come = math.floor(((user.vacation_until or 0) - home.now()) / DAY)
+    return max(0, min(to_come, user.vacation_charged))
 
 
 def book(home: Home, user: User, start: float, days: int) -> None:
@@ -74,9 +80,12 @@ def begin_booked(home: Home) -> list[User]:
             continue
         cancel_booking(home, user)
         if days > 0 and user.is_active and (user.vacation_until or 0) < until:
-            end(home, user)
-            if days := min(days, days_left(home, user)):
-                begin(home, user, days)
+            # A present vacation stands if it reaches as far as the allowance could.
+            reach = home.now() + (days_left(home, user) + _refund(home, user)) * DAY
+            if (user.vacation_until or 0) < reach:
+                end(home, user)
+                if days := min(days, days_left(home, user)):
+                    begin(home, user, days)
             leaving.append(user)
     return leaving
 

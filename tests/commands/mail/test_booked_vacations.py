@@ -72,6 +72,16 @@ def test_a_booking_keeps_to_the_allowance(club):
     assert "no vacation left" in club.wait(1).to("alice").text
 
 
+@pytest.mark.parametrize(("granted", "spare"), [(True, 0), (True, 2), (False, 0)])
+def test_a_booking_that_cannot_be_paid_for_shortens_no_vacation(club, granted, spare):
+    club.mail("alice", "vacation $ME from 20 to 31 March").assert_accepted()
+    user = alice(club)
+    user.vacation_year, user.vacation_used = 2030, 30 - spare - (0 if granted else 10)
+    vacations.begin(club.home, user, 10, granted=granted)
+    club.wait(3.5)
+    assert not alice(club).booked_at and alice(club).vacation_until == user.vacation_until
+
+
 @pytest.mark.parametrize(
     ("words", "last"),
     [("from today for a week", 24), ("from the 17th to the 20th", 21), ("17-20 March", 21)],
