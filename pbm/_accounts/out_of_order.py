@@ -24,10 +24,5 @@ def _newest(home: Home, user: User, topic: str) -> float:
     return float(home.db.value(sql, user.id, topic) or 0)
 
 
-def latest(home: Home, user: User) -> float:
-    """When the player last moved or changed a setting, or 0."""
-    return float(home.db.value("SELECT max(dated) FROM newest WHERE user_id = ?", user.id) or 0)
-
-
 def forget(home: Home, user: User) -> None:
     home.db.table("newest").delete_where("user_id = ?", [user.id])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pbm._accounts import out_of_order, users
+from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._home import Home
 from pbm._matches import game_time, lobby, queries
@@ -38,7 +38,7 @@ class _LookForOwner(Action):
         owner = match.user_at(match.seats[0])
         # A board of an earlier release has no time yet. An owner on vacation will be back.
         is_about = match.owner_seen is None or owner.vacation_until
-        seen = home.now() if is_about else out_of_order.latest(home, owner)
+        seen = home.now() if is_about else max(owner.mail_heard_at or 0, owner.web_heard_at or 0)
         if seen > home.now() - LAPSE_DAYS * DAY:
             match.owner_seen = seen
         else:

@@ -98,7 +98,7 @@ def test_an_open_board_lapses_only_when_its_owner_has_gone(club, web):
     club.mail("carol", "octex open $ME")
     club.wait(LAPSE_DAYS - 1)
     club.reply(club.mail("carol", "octi challenge carol bob").to("carol"), "33+a")
-    web.client("bob").post("my/preferences", forced=True).assert_ok()
+    web.client("bob").get("octex/102.html").assert_ok()
     assert "lapsed" in club.wait(2).to("alice").text
     assert [club.match(board=n).state for n in (101, 102, 103)] == ["withdrawn", "open", "open"]
     assert "was closed" in web.client().get("octex/101.html").text
