@@ -12,7 +12,7 @@ from pbm._views.blocks import Table
 from pbm._views.option_words import options_of
 from pbm._views.positions import turn_in_words
 from pbm.boards import Game
-from pbm.boards._registry import games
+from pbm.boards._registry import stored_game
 
 
 def boards(matches: Sequence[Match]) -> Table:
@@ -44,7 +44,7 @@ def length(match: Match) -> str:
 
 def _move_number(match: Match, turn: int) -> int | None:
     """In a game that numbers its own moves, each is a turn of every side. A list replays none."""
-    if games().get(match.game, Game).move_number is Game.move_number or not match.has_its_game:
+    if (stored_game(match.game_key) or Game).move_number is Game.move_number:
         return None
     start = match.setup.start()
     if (first := start.move_number()) is None:

@@ -85,8 +85,7 @@ def _size(home: Home, section: Sequence[Block]) -> int:
 
 def _view(match: Match, user: User) -> MatchView | None:
     """None if the game's plugin fails, which must not cost the player their other boards."""
-    seat = next((seat for seat in match.seats if seat.user_id == user.id), None)
-    viewer = Viewer.player(seat) if seat else Viewer(user.id)
+    viewer = Viewer.known(match, user)
     try:
         with match.home.db.transaction():
             return match_view(match, viewer, held_news.take(match, viewer))
