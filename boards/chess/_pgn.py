@@ -133,7 +133,7 @@ def _add(game: _Text, token: re.Match[str], line: int) -> None:
     elif word == "--" or (word != "N" and any(map(str.isalnum, word))):
         if len(game.moves) == _MOST_MOVES:
             raise BadFile(f"A game may have {_MOST_MOVES:,} turns at most.", line)
-        game.moves.append((word.rstrip("!?,.") if word != "--" else word, line, []))
+        game.moves.append((re.sub(r"(?<=\w)\W+$", "", word), line, []))
 
 
 def _game(text: _Text) -> SavedGame:
@@ -203,7 +203,7 @@ def _outcome(text: _Text, last: Position) -> tuple[End, tuple[str, ...]]:
 
 def _date(tags: dict[str, str]) -> date | None:
     """None if a part of it is unknown, as in "1999.??.??"."""
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         year, month, day = map(int, re.split("[./-]", tags.get("date") or tags.get("utcdate", "")))
         return date(year, month, day)
     return None

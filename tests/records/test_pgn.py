@@ -116,3 +116,13 @@ def test_only_the_moves_that_stand_are_written_and_words_stay_comments():
     (record,) = read(f'[Game "chess"]\n[Players "alice bob"]\n[Options "swap"]\n{events}')
     (again,) = games(written(record, "pgn"))
     assert (texts(again), again.setup.players) == (["e4", "e5"], ("bob", "alice"))
+
+
+def test_a_judgement_may_stand_right_after_its_move():
+    (record,) = games(TAGS + "1. e4= e5+/= 2. Nf3+- Nc6?!\u00b1 3. Bb5-+ Nf6\u221e 4. O-O+- 1-0")
+    assert texts(record) == EVENTS
+
+
+def test_a_date_that_is_none_is_passed_over():
+    (record,) = games(f'[Date "20240101120000.1.1"]\n{TAGS}{MOVES}')
+    assert (texts(record), record.started) == (EVENTS, None)
