@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from pbm.boards._contract import IllegalMove, UnreadableMove
+from pbm.boards._words import listed
 from pbm.boards.octago._geometry import Point, beside, overlap
 from pbm.boards.octago._position import Position
 from pbm.boards.octago._table import BLANK, COLOUR_NAMES, COLOURS, Place, Table
@@ -102,5 +103,4 @@ def _alternatives(position: Position, number: int) -> str:
 
 
 def _either(places: list[Place]) -> str:
-    *others, last = (place.name for place in places)
-    return f"{', '.join(others)} or {last}" if others else last
+    return listed((place.name for place in places), "or")

@@ -6,9 +6,10 @@ from itertools import zip_longest
 from textwrap import wrap
 
 from pbm.boards import View
+from pbm.boards._words import listed
 from pbm.boards.octi._board import OFFSETS, PRONGS, Board, Pod, Square
 from pbm.boards.octi._position import Army, Position, Stack
-from pbm.boards.octi._words import goal, listed, pod_names, stack_letters
+from pbm.boards.octi._words import goal, pod_names, stack_letters
 
 _WIDTH = 72
 _PANEL_WIDTH = 28

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from pbm.boards import View
-from pbm.boards._words import counted
+from pbm.boards._words import counted, listed
 from pbm.boards.octi._board import COMPASS, LETTERS
 from pbm.boards.octi._notation import Entry, Move, Prong, Travel
 from pbm.boards.octi._position import Position
-from pbm.boards.octi._words import listed
 
 #: With -drawafter, the last turns are counted down.
 _TURNS_OF_WARNING = 6

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pbm.boards import IllegalMove
-from pbm.boards._words import counted
+from pbm.boards._words import counted, listed
 from pbm.boards.octi._board import COMPASS, LETTERS, NAMES, PRONGS, Pod, Square
 from pbm.boards.octi._notation import Entry, Leg, Move, Prong, Route, Travel
 from pbm.boards.octi._position import Position, Stack
-from pbm.boards.octi._words import listed, pod_names
+from pbm.boards.octi._words import pod_names
 
 
 def canonical(position: Position, move: Move) -> Move:

@@ -2,13 +2,9 @@
 
 from collections.abc import Iterable
 
+from pbm.boards._words import listed
 from pbm.boards.octi._board import NAMES, Board, Pod, Square
 from pbm.boards.octi._position import Position
-
-
-def listed(items: Iterable[object], last: str = "and") -> str:
-    *others, final = map(str, items)
-    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def pod_names(square: Square, pods: Iterable[Pod]) -> list[str]:
