@@ -1,7 +1,7 @@
-"""The house's strength in games for two: against the release, and each level against the next down.
+"""The house's strength in games for two: each level against the next down.
 
 Games come in pairs, with the same draws and the seats exchanged. Level 1 meets a player who only
-takes a win in one and avoids a loss in one.
+takes a win in one and avoids a loss in one. Go and backgammon have beginners of their own.
 """
 
 import argparse
@@ -10,21 +10,19 @@ from math import sqrt
 from pathlib import Path
 from statistics import fmean, pvariance
 
-from benchmarks.house_players import at_level, go_beginner, one_ahead, play, released, timed
+from benchmarks.house_players import at_level, backgammon_beginner, go_beginner, one_ahead, play
 from pbm._house.levels import LEVELS
 from pbm.boards._registry import find_game, games
 
-MATCHES = ("released", *map(str, LEVELS))
+MATCHES = list(map(str, LEVELS))
+BEGINNERS = {"go": go_beginner, "backgammon": backgammon_beginner}
 
 
 def players_for(kind, match, settings):
     """The two players, and words for them that change whenever their settings do."""
-    if match == "released":
-        seconds = settings.seconds
-        return (timed(seconds), released(seconds)), f"against the release at {seconds:g} s"
     upper = LEVELS[int(match)]
-    if match == "1" and kind.name == "go":
-        return (at_level(upper), go_beginner()), "level 1 against a beginner"
+    if match == "1" and kind.name in BEGINNERS:
+        return (at_level(upper), BEGINNERS[kind.name]()), "level 1 against a beginner"
     if match == "1":
         return (at_level(upper), one_ahead()), "level 1 against one-ahead"
     scale = min(1, settings.most_work / upper.work)
@@ -81,9 +79,8 @@ def main():
     )
     add = parser.add_argument
     add("names", nargs="*", metavar="GAME", help="all games if none is named")
-    add("--matches", nargs="+", choices=MATCHES, default=MATCHES, help="the release, or levels")
+    add("--matches", nargs="+", choices=MATCHES, default=MATCHES, help="the higher levels")
     add("--pairs", type=int, default=100, help="pairs of games in each match")
-    add("--seconds", type=float, default=0.02, help="processor time for a move against the release")
     add("--most-work", type=float, default=2000, help="two levels' work is cut alike to fit this")
     add("--seed", type=int, default=1, help="for the draws and the players' dice")
     add("--results", type=Path, help="keeps finished games, so that a stopped run can go on")
@@ -96,8 +93,7 @@ def main():
     ]
     for kind in kinds:
         for match in settings.matches:
-            if match != "released" or kind.__module__.startswith("pbm.boards."):
-                run(kind, match, settings)
+            run(kind, match, settings)
 
 
 if __name__ == "__main__":
