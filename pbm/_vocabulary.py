@@ -48,6 +48,11 @@ def is_a(word: str, *kinds: str) -> bool:
     return any(word in _words(kind) for kind in kinds)
 
 
+def groups(kind: str) -> list[str]:
+    """For a kind that lists single words, a group to a line."""
+    return str(_listed()[kind]).splitlines()
+
+
 def has(text: str, kind: str) -> bool:
     return bool(_pattern(kind).search(_searchable(text)))
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import chess
 
@@ -35,6 +35,12 @@ class Chess(GridGame):
     title = "Chess"
     summary = "Checkmate the other king"
     help = files(__package__).joinpath("help.md").read_text("ascii")
+    everyday_words: ClassVar = {
+        "knight": "horse",
+        "rook": "tower",
+        "promotion": "promote upgrade end",
+        "checkmate": "mate",
+    }
     all_sides = ("White", "Black")
     options = (
         Option("fen", "start from this position, unrated", ""),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
-from typing import Self
+from typing import ClassVar, Self
 
 from pbm.boards._contract import Game, Illustration, Option, View
 from pbm.boards._taps import Choice
@@ -28,6 +28,14 @@ class Octex(Game):
     title = "Octex"
     summary = "Stack tiles to line up three bumps joined by a path"
     help = files(__package__).joinpath("help.md").read_text("ascii")
+    everyday_words: ClassVar = {
+        "tile": "piece",
+        "bump": "diamond dot",
+        "level pyramid top": "stack high height layer climb",
+        "hole spot": "square space cell",
+        "path": "route chain",
+        "quarter": "quadrant segment",
+    }
     all_sides = ("O", "X")
     options = (_SIZE,)
     most_buttons = 100

@@ -33,6 +33,16 @@ _parse_canonical = lru_cache(maxsize=4096)(parse)
 
 class _OctiGame(Game):
     help = files("pbm.boards.octi").joinpath("help.md").read_text(encoding="ascii")
+    everyday_words: ClassVar = {
+        "pod": "piece man men",
+        "prong": "peg pin arrow stick",
+        "base": "home",
+        "jump": "hop leap",
+        "hop": "double multiple",
+        "supply": "spare stock",
+        "reserve": "extra reinforcement",
+        "stack": "pile",
+    }
     all_sides = ("O", "X")
     _form: ClassVar[Form]
     illustrations: ClassVar[tuple[Illustration, ...]] = (

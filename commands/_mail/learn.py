@@ -69,6 +69,9 @@ def read(prompt: AtLesson, reply: Reply) -> Intents:
         agrees = yes_or_no(reply.text) or is_only(opening_line(reply.text), "wish to play now")
         if prompt.key or not request.is_from(reply.token.user_id) or request.mail.forwarded:
             return []
+        if game.lessons() and is_only(opening_line(reply.text), "wish to go back"):
+            last = AtLesson(prompt.game, game.lessons()[-1].key, prompt.guest_id)
+            return [Ask(_next(request, game, last, []), "a wish to go back")]
         if not agrees:
             rules = to_task.rules_asked_for(reply, game)
             return [Ask(_next(request, game, prompt, rules), "a question")] if rules else []

@@ -76,7 +76,8 @@ def read(prompt: AtPuzzle, reply: Reply) -> Intents:
         return []
     line, said = opening_line(reply.text), []
     if prompt.is_offer and not (yes_or_no(reply.text) or is_only(line, "wish for another")):
-        is_late = has(line, "wish for the answer") or is_only(line, "wish for a hint")
+        late = ("wish for a hint", "wish to skip", "wish to go back")
+        is_late = has(line, "wish for the answer") or any(is_only(line, kind) for kind in late)
         if not (said := to_task.rules_asked_for(reply, game) or paragraphs(_OVER * is_late)):
             return []
     if why := to_task.why_no_answer(request):
@@ -89,8 +90,18 @@ def read(prompt: AtPuzzle, reply: Reply) -> Intents:
         return [Ask(replace(draft, prompt=prompt, reaches=to_task.gets_our_mail(request)), "words")]
     if prompt.is_offer:
         return [Answer(replace(puzzle_mail.draft(found), reaches=to_task.gets_our_mail(request)))]
-    afterwards = partial(_afterwards, request, found)
-    return to_task.read(to_task.Exercise(found.lesson, found.title, prompt, afterwards), reply)
+    return to_task.read(replace(_exercise(request, found), prompt=prompt), reply)
+
+
+def _exercise(request: Request, puzzle: Numbered) -> to_task.Exercise:
+    def earlier() -> to_task.Exercise:
+        before = (n for n in puzzles.numbers(request.home, key) if n < puzzle.number)
+        found = puzzles.available(request.home, puzzle.game, sorted(before, reverse=True))
+        return _exercise(request, next(found, puzzle))
+
+    key, afterwards = key_of(puzzle.game), partial(_afterwards, request, puzzle)
+    prompt = AtPuzzle(key, puzzle.number)
+    return to_task.Exercise(puzzle.lesson, puzzle.title, prompt, afterwards, earlier)
 
 
 def _afterwards(request: Request, done: Numbered, verdict: list[Block]) -> Draft:
@@ -100,7 +111,7 @@ def _afterwards(request: Request, done: Numbered, verdict: list[Block]) -> Draft
         return puzzle_mail.draft(following)
     said = verdict or paragraphs("That was the last puzzle.")
     draft = _closing(request.home, done.game, done.number, "End of the puzzle", *said)
-    if verdict and following:
+    if following:
         draft = replace(draft, prompt=AtPuzzle(key_of(done.game), following.number, is_offer=True))
     user = request.owner()
     daily = 'For one each day, reply "set puzzles on".' * bool(user and not user.puzzles)

@@ -102,6 +102,13 @@ def test_skipping_ends_at_the_last_puzzle(club):
     letter = club.mail(ZOE, f"puzzle octex {len(puzzles.shipped('octex')) - 1}").only
     letter = club.reply(club.reply(letter, "skip").only, "skip").only
     assert "That was the last puzzle." in words(letter)
+    for late in ("hint", "show me", "go back"):
+        assert "That puzzle is over" in words(club.reply(letter, late).only)
+
+
+def test_going_back_brings_the_puzzle_before(club):
+    letter = club.mail("alice", "puzzle octex 2").only
+    assert club.reply(letter, "go back").only.subject == "Octex Puzzle 1"
 
 
 def test_a_letter_gives_no_answer_once_a_game_in_play_has_reached_it(club):

@@ -96,7 +96,12 @@ def letter(match: Match, seat: Seat, words: str, remark: str = "") -> Draft:
 
 def _answer(match: Match, words: str) -> list[Block]:
     about = greetings.about_server(match.home) * (asks(words) and has(words, "what this is"))
-    return about + common_questions.for_member(match.home, words, [match.setup.game])
+    game, is_talk = match.setup.game, _is_read(match)
+    return about + common_questions.for_member(match.home, words, [game], is_talk=is_talk)
+
+
+def _is_read(match: Match) -> bool:
+    return sum(each.is_person for each in match.seats) > 1
 
 
 def _is_for_server(words: str) -> bool:
@@ -118,8 +123,7 @@ def _send(request: Request, reply: Reply, words: str) -> None:
     match = matches.by_id(request.home, reply.board.id)
     seat = match.seat_of(reply.user)
     remark = _WAIT if turns.words_wait(match, seat) else "Your words were passed on too."
-    is_read = sum(each.is_person for each in match.seats) > 1
-    request.answer(letter(match, seat, words, remark * is_read), reply.user)
+    request.answer(letter(match, seat, words, remark * _is_read(match)), reply.user)
 
 
 def _facts(match: Match, seat: Seat, view: MatchView) -> list[Block]:

@@ -55,8 +55,11 @@ def is_request(words: str) -> bool:
     return asks(words) or has(words, "request") or has(words, "being lost")
 
 
-def on_rules(words: str, played: Iterable[type[Game]]) -> list[Block]:
-    """From the help of a game that the words name, or else of the first that has an answer."""
+def on_rules(words: str, played: Iterable[type[Game]], *, is_talk: bool = True) -> list[Block]:
+    """From the help of a game that the words name, or else of the first that has an answer.
+
+    Words that cannot be talk, since no person reads them, need fewer signs of being about a rule.
+    """
     sentences = re.split(r"(?<=[.!?])\s|\n", words[:_MOST_READ])
     if not (question := " ".join(filter(is_request, sentences))):
         return []
@@ -64,6 +67,7 @@ def on_rules(words: str, played: Iterable[type[Game]]) -> list[Block]:
     sure = has(question, "of the rules")
     if has(question, "of one's own board") and not sure:
         return []
+    sure = sure or not (is_talk or has(question, "what this is"))
     for game in named[:1] or dict.fromkeys(played):
         if has(question, "wish for the rules"):
             return paragraphs(
@@ -75,8 +79,10 @@ def on_rules(words: str, played: Iterable[type[Game]]) -> list[Block]:
     return []
 
 
-def for_member(home: Home, words: str, played: Iterable[type[Game]]) -> list[Block]:
-    return _on_server(home, words) or on_rules(words, played)
+def for_member(
+    home: Home, words: str, played: Iterable[type[Game]], *, is_talk: bool = True
+) -> list[Block]:
+    return _on_server(home, words) or on_rules(words, played, is_talk=is_talk)
 
 
 def way_to_a_person(home: Home) -> str:

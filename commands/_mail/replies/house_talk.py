@@ -8,7 +8,7 @@ from pbm._matches.coaching import why_no_hint, why_no_review
 from pbm._matches.match import State
 from pbm._prompts.kinds import BoardInfo, ShownBoard, ShownHint
 from pbm._reviews import hints, mailing
-from pbm._views.blocks import paragraphs
+from pbm._views.blocks import HowToPlay, paragraphs
 from pbm._vocabulary import asks, has
 from pbm.commands._mail import no_command
 from pbm.commands._mail.replies import board_facts, common_questions, short_forms
@@ -51,7 +51,9 @@ def answer_question(reply: Reply, words: str) -> Intents:
     if not asks(words) or reply.board.state is State.OVER:
         return []
     board, _ = board_mail.for_sender(reply.request, reply.board)
-    blocks = paragraphs(*no_command.about(reply.home), house, *board.blocks)
+    short = HowToPlay(reply.board.setup.start().first_lesson())
+    rules = [] if any(isinstance(each, HowToPlay) for each in board.blocks) else [short]
+    blocks = paragraphs(*no_command.about(reply.home), house, *rules, *board.blocks)
     draft = replace(board, subject=f"{reply.board.title} question", blocks=blocks, secret=True)
     return [Ask(draft, "a question")]
 

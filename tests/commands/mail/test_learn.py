@@ -238,3 +238,9 @@ def test_a_plugin_called_learn_keeps_its_commands(club, tmp_path):
         club.mail("alice", "learn move 101 $ME e5x/").assert_accepted()
         board = club.mail("alice", "octex challenge alice bob").to("alice")
         assert tap(club, "alice", button(board, "Learn Octex")).only.subject == subject(1)
+
+
+def test_going_back_from_the_end_brings_the_last_lesson(club):
+    last = len(Octex.lessons())
+    end = skip_to_the_end(club, club.mail("alice", f"learn octex {last}").only)
+    assert club.reply(end, "go back").only.subject == subject(last)

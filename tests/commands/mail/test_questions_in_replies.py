@@ -40,9 +40,25 @@ def board(make_club):
     ],
 )
 def test_a_question_finds_its_passage(game, question, answer, has_picture):
-    passage, *pictures = rule_search.answer(find_game(game), question, sure=False)
+    passage, *rest = rule_search.answer(find_game(game), question, sure=False)
     assert answer in " ".join(passage.text.split())
-    assert [type(each) for each in pictures] == [Picture] * has_picture
+    assert sum(isinstance(each, Picture) for each in rest) == has_picture
+
+
+@pytest.mark.parametrize(
+    ("game", "question", "answer"),
+    [
+        ("octi", "Can pods move backwards?", "any direction in which it has a prong"),
+        ("octrix", "is ace high or low?", "with the ace lowest"),
+        ("octago", "When am I eliminated?", "have none, you are out"),
+        ("connect4", "do diagonals count?", "upright or on a diagonal"),
+        ("reversi", "what if I can't move?", "the server skips your turn"),
+        ("hex", "Is a zebra any use?", "How to play"),
+    ],
+)
+def test_the_house_answers_a_question_in_everyday_words(club, game, question, answer):
+    letter = club.mail("alice", f"{game} challenge alice house").to("alice")
+    assert answer in flat(club.reply(letter, question).only)
 
 
 def test_small_talk_finds_no_passage():
