@@ -116,9 +116,9 @@ def _passages(game: type[Game]) -> list[_Passage]:
         if not chunk:
             continue
         last = found[-1][1] if found and found[-1][0] == heading else ""
-        if chunk.startswith("- ") and not last.endswith(":"):  # each item is a rule by itself
+        if chunk.startswith("- ") and last[-1:] in ("", "."):  # each item is a rule by itself
             found += [(heading, item) for item in re.split(r"\n(?=- )", chunk)]
-        elif last and (last.endswith(":") or chunk.startswith(" ") or is_drawing(chunk)):
+        elif last and (last.endswith(":") or chunk.startswith((" ", "- ")) or is_drawing(chunk)):
             found[-1] = heading, f"{last}\n\n{chunk}"
         else:
             found.append((heading, chunk))

@@ -53,6 +53,7 @@ def test_a_question_finds_its_passage(game, question, answer, has_picture):
         ("octago", "When am I eliminated?", "have none, you are out"),
         ("connect4", "do diagonals count?", "upright or on a diagonal"),
         ("reversi", "what if I can't move?", "the server skips your turn"),
+        ("octago", "Why did my branch die?", "dies when - it has 7 tiles"),
         ("hex", "Is a zebra any use?", "How to play"),
     ],
 )
