@@ -131,10 +131,10 @@ class Game(ABC):
     resign_note: ClassVar[str] = ""
 
     def __init_subclass__(cls, **arguments: Any) -> None:
-        """A variant inherits neither another game's engine nor its lessons: its rules differ."""
+        """A variant inherits no engine, lessons or file format, since its rules differ."""
         super().__init_subclass__(**arguments)
         parents = [b for b in cls.__bases__ if issubclass(b, Game) and hasattr(b, "name")]
-        for part in ("engine", "lessons", "lesson_for"):
+        for part in ("engine", "lessons", "lesson_for", "file_format"):
             inherited = [getattr_static(parent, part) for parent in parents]
             if part not in vars(cls) and getattr_static(cls, part) in inherited:
                 setattr(cls, part, vars(Game)[part])

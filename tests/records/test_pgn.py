@@ -5,8 +5,9 @@ from io import BytesIO, StringIO
 import pytest
 
 from pbm._errors import Refusal
-from pbm._records.foreign import read_file, written
+from pbm._records.foreign import format_names, read_file, written
 from pbm._records.position import position_after
+from pbm._records.setup import game_named
 from tests.records.samples import read
 
 pgn = pytest.importorskip("chess.pgn")
@@ -126,3 +127,9 @@ def test_a_judgement_may_stand_right_after_its_move():
 def test_a_date_that_is_none_is_passed_over():
     (record,) = games(f'[Date "20240101120000.1.1"]\n{TAGS}{MOVES}')
     assert (texts(record), record.started) == (EVENTS, None)
+
+
+def test_a_variant_takes_no_files_for_its_own():
+    chess = game_named("chess")
+    assert format_names(chess) == ["pgn", "pbm"]
+    assert format_names(type("Variant", (chess,), {"name": "variant"})) == ["pbm"]
