@@ -105,8 +105,9 @@ class Game(ABC):
     summary: ClassVar[str]
     #: How to play: ASCII Markdown within 72 columns that also reads well as plain text.
     help: ClassVar[str]
-    #: For a term of the help, what a newcomer may call it: `{"knight": "horse pony"}`.
-    everyday_words: ClassVar[Mapping[str, str]] = {}
+    #: Words from a paragraph of the help, and questions that it answers, as newcomers put them:
+    #: `{"A knight jumps": "how does the horse move? can it jump?"}`.
+    help_questions: ClassVar[Mapping[str, str]] = {}
     #: The sides in seat order; a game for fewer players uses the first few.
     all_sides: ClassVar[tuple[str, ...]]
     aliases: ClassVar[tuple[str, ...]] = ()

@@ -114,6 +114,10 @@ def _check_description(kind: type[Game]) -> None:
     _require(_is_line(summary) and len(summary) <= 56, "the summary must be a line of 56 at most")
     _require(kind.help.strip() and _is_plain(kind.help), "the help must be ASCII text")
     _require(max(map(len, kind.help.splitlines())) <= 72, "the help must fit in 72 columns")
+    for owner in kind.__mro__:  # a variant may have its own help, and inherit the questions
+        text = " ".join(getattr(owner, "help", kind.help).split())
+        for words in vars(owner).get("help_questions", ()):
+            _require(words in text, f"help_questions names {words!r}, which is not in the help")
     sides = kind.all_sides
     _require(
         len(set(sides)) == len(sides) and all(re.fullmatch(r"\w+", side) for side in sides),

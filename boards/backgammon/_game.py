@@ -1,10 +1,11 @@
 """Backgammon as the server sees it."""
 
 import copy
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from pbm.boards import CHANCE, Choice, Game, Illustration, Option, View
 from pbm.boards.backgammon import _news, _referee, _taps
@@ -21,12 +22,7 @@ class Backgammon(Game):
     title = "Backgammon"
     summary = "Race your checkers home, with dice and a doubling cube"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    everyday_words: ClassVar = {
-        "checker": "piece man men counter stone",
-        "equal": "doubles pair",
-        "bear": "remove",
-        "lone": "blot single",
-    }
+    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
     all_sides = ("White", "Black")
     options = (Option("match", "the points that win the match", 3, low=1, high=25),)
     faces_viewer = True

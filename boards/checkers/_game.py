@@ -1,11 +1,12 @@
 """Checkers as the server sees it."""
 
 import copy
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from pbm.boards import IllegalMove, Illustration, View
 from pbm.boards.checkers import _rules
@@ -38,11 +39,7 @@ class Checkers(GridGame):
     title = "Checkers"
     summary = "Jump and capture all the other side's pieces"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    everyday_words: ClassVar = {
-        "man": "piece checker counter",
-        "crowned": "kinged promote queen",
-        "again": "double multiple",
-    }
+    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
     all_sides = ("Black", "White")
     grid = GRID
     side_pieces = _MEN

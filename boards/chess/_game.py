@@ -2,10 +2,11 @@
 
 import copy
 import re
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import chess
 
@@ -35,12 +36,7 @@ class Chess(GridGame):
     title = "Chess"
     summary = "Checkmate the other king"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    everyday_words: ClassVar = {
-        "knight": "horse",
-        "rook": "tower",
-        "promotion": "promote upgrade end",
-        "checkmate": "mate",
-    }
+    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
     all_sides = ("White", "Black")
     options = (
         Option("fen", "start from this position, unrated", ""),

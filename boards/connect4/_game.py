@@ -2,11 +2,12 @@
 
 import copy
 import re
+import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from importlib.resources import files
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from pbm.boards import Choice, IllegalMove, Illustration, View
 from pbm.boards.bitboards import bits
@@ -31,7 +32,7 @@ class Connect4(GridGame):
     title = "Connect4"
     summary = "Drop discs, and be first with four in a line"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    everyday_words: ClassVar = {"disc": "piece counter chip token", "frame": "board grid"}
+    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
     all_sides = ("Red", "Yellow")
     grid = GRID
     side_pieces = _DISCS

@@ -1,11 +1,12 @@
 """Go as the server sees it."""
 
 import copy
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from itertools import combinations
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from pbm.boards import Choice, Illustration, Option, View
 from pbm.boards.engine import Engine
@@ -25,12 +26,7 @@ class Go(GridGame):
     title = "Go"
     summary = "Surround more of the board with your stones"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    everyday_words: ClassVar = {
-        "stone": "piece",
-        "ko": "recapture retake repeat",
-        "surround": "territory",
-        "liberty": "breath",
-    }
+    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
     all_sides = _showing.SIDES
     options = (
         Option("size", "lines each way; 9 is best for a first game", 19, 5, 19),

@@ -1,10 +1,11 @@
 """Hex as the server sees it."""
 
 import copy
+import tomllib
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from pbm.boards import IllegalMove, Illustration, Option, View
 from pbm.boards.engine import Engine
@@ -19,11 +20,7 @@ class Hex(GridGame):
     title = "Hex"
     summary = "Join your two edges with a chain of stones"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    everyday_words: ClassVar = {
-        "edge": "side border wall",
-        "stone": "piece counter",
-        "swap": "pie steal",
-    }
+    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
     all_sides = ("Black", "White")
     options = (Option("size", "cells along each edge", 11, low=5, high=19),)
     switched_on = ("swap",)

@@ -1,9 +1,10 @@
 """OctagO as the server sees it."""
 
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
-from typing import ClassVar, Self
+from typing import Self
 
 from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
 from pbm.boards._taps import Choice
@@ -24,16 +25,7 @@ class Octago(Game):
     title = "OctagO"
     summary = "Grow branches of octagons, and let the others' die"
     help = files(__package__).joinpath("help.md").read_text(encoding="ascii")
-    everyday_words: ClassVar = {
-        "blank": "white neutral grey",
-        "bud": "life lives",
-        "out": "eliminated knocked",
-        "branch": "group chain cluster",
-        "hatched": "shaded striped",
-        "tile": "piece",
-        "legal": "fit",
-        "grow": "blocked trapped surrounded",
-    }
+    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
     all_sides = tuple(COLOURS)
     player_counts = (2, 3, 4)
     options = (

@@ -1,9 +1,10 @@
 """Octex as the server sees it."""
 
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
-from typing import ClassVar, Self
+from typing import Self
 
 from pbm.boards._contract import Game, Illustration, Option, View
 from pbm.boards._taps import Choice
@@ -28,14 +29,7 @@ class Octex(Game):
     title = "Octex"
     summary = "Stack tiles to line up three bumps joined by a path"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    everyday_words: ClassVar = {
-        "tile": "piece",
-        "bump": "diamond dot",
-        "level pyramid top": "stack high height layer climb",
-        "hole spot": "square space cell",
-        "path": "route chain",
-        "quarter": "quadrant segment",
-    }
+    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
     all_sides = ("O", "X")
     options = (_SIZE,)
     most_buttons = 100

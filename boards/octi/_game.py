@@ -1,5 +1,6 @@
 """The three games, as the server sees them."""
 
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from importlib.resources import files
@@ -33,16 +34,7 @@ _parse_canonical = lru_cache(maxsize=4096)(parse)
 
 class _OctiGame(Game):
     help = files("pbm.boards.octi").joinpath("help.md").read_text(encoding="ascii")
-    everyday_words: ClassVar = {
-        "pod": "piece man men",
-        "prong": "peg pin arrow stick",
-        "base": "home",
-        "jump": "hop leap",
-        "hop": "double multiple",
-        "supply": "spare stock",
-        "reserve": "extra reinforcement",
-        "stack": "pile",
-    }
+    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
     all_sides = ("O", "X")
     _form: ClassVar[Form]
     illustrations: ClassVar[tuple[Illustration, ...]] = (

@@ -1,9 +1,10 @@
 """Reversi as the server sees it."""
 
 import copy
+import tomllib
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from pbm.boards import IllegalMove, Illustration, View
 from pbm.boards.bitboards import bits
@@ -29,10 +30,7 @@ class Reversi(GridGame):
     title = "Reversi"
     summary = "Trap and turn discs, to end with the most"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    everyday_words: ClassVar = {
-        "disc": "piece counter stone",
-        "trap": "flip flipped capture outflank sandwich",
-    }
+    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
     all_sides = ("Black", "White")
     grid = GRID
     most_buttons = 40

@@ -96,6 +96,7 @@ BREACHES = [
     ({"summary": "x" * 57}, "summary"),
     ({"help": "café"}, "help must be ASCII"),
     ({"help": "x" * 73}, "72 columns"),
+    ({"help_questions": {"A zebra moves": "how?"}}, "not in the help"),
     ({"all_sides": ("A", "B", "C", "*")}, "different words"),
     ({"player_counts": (2, 5)}, "player count"),
     ({"rules_version": 0}, "rules_version"),

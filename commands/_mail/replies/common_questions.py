@@ -65,8 +65,8 @@ def on_rules(words: str, played: Iterable[type[Game]], *, is_talk: bool = True) 
         return []
     named = list(filter(None, map(find_game, games_in(question).values())))
     sure = has(question, "of the rules")
-    if has(question, "of one's own board") and not sure:
-        return []
+    is_own = has(question, "of one's own board") and not has(question, "of any board")
+    is_aside = not sure and (is_own or (is_talk and has(question, "of people")))
     sure = sure or not (is_talk or has(question, "what this is"))
     for game in named[:1] or dict.fromkeys(played):
         if has(question, "wish for the rules"):
@@ -74,8 +74,11 @@ def on_rules(words: str, played: Iterable[type[Game]], *, is_talk: bool = True) 
                 f'The rules of {game.title} in short. Reply "{game.name} help" for all of them.',
                 HowToPlay(game(game.player_counts[0]).first_lesson()),
             )
+        if is_aside and not rule_search.is_a_sample(game, question):
+            continue
         if found := rule_search.answer(game, question, sure=sure):
-            return paragraphs(f"The rules of {game.title} say:", *found)
+            whole = f'If that is not the answer, reply "{game.name} help" for all the rules.'
+            return paragraphs(f"The rules of {game.title} say:", *found, whole)
     return []
 
 
