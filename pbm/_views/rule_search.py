@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pbm._views.blocks import Block, Verbatim
 from pbm._views.illustrations import pictures_under
 from pbm._views.layout import chunks_of, heading_of, is_drawing
-from pbm._vocabulary import folded, groups, has, is_a, words_in
+from pbm._vocabulary import folded, games_in, groups, has, is_a, words_in
 from pbm.boards import Game
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s|(?<=al)ly)$")
@@ -41,7 +41,8 @@ def answer(game: type[Game], question: str, *, sure: bool) -> list[Block]:
     """Unless it is `sure` to be about the game, the help must know most of its telling words."""
     passages, words = _passages(game), _words(question)[:_MOST_WORDS]
     asked = {w for w in words if _is_telling(w) and w != game.name}
-    if not asked and game.name in words and not is_a_sample(game, question):
+    is_named = game.name in (words if sure else games_in(question).values())
+    if not asked and is_named and not is_a_sample(game, question):
         return [Verbatim(passages[0].text)]
     faint = {w for w in words if is_a(w, "in many rules") or _is_notation(w)}
     having = {w: sum(bool(_fit(_stem(w), p.stems)) for p in passages) for w in asked | faint}
@@ -113,7 +114,8 @@ def _weights(game: type[Game]) -> dict[str, float]:
 
 @cache
 def _alike() -> dict[str, frozenset[str]]:
-    return {stem: group for group in map(_stems, groups("alike in rules")) for stem in group}
+    alike = [_stems(line) for line in groups("alike in rules")]
+    return {stem: group for group in alike for stem in group}
 
 
 def _fit(stem: str, stems: frozenset[str]) -> float:

@@ -60,6 +60,7 @@ def is_quoted(block):
         "Can I have your number?",
         "How is the new house?",
         "Who is coming?",
+        "Can I go now?",
         "Is that fair?",
         "What if we meet for lunch?",
         "When do you get back?",
