@@ -35,6 +35,7 @@ FAMILIES = {
     *(kind for kind in LISTED if kind.startswith("question of ")),
 }
 _FINDERS = {"is_a", "has", "is_only", "starts_with", "around", "lines_with", "yes_or_no", "respelt"}
+_READERS = {"_words", "groups"}
 
 
 def kinds_in_code():
@@ -48,8 +49,8 @@ def kinds_in_code():
             continue
         for node in ast.walk(ast.parse(source)):
             name = getattr(getattr(node, "func", None), "id", "")
-            if name in _FINDERS or name == "_words":
-                given = [*node.args[name != "_words" :], *(each.value for each in node.keywords)]
+            if name in _FINDERS or name in _READERS:
+                given = [*node.args[name in _FINDERS :], *(each.value for each in node.keywords)]
                 yield from ((each.value, True) for each in given if isinstance(each, ast.Constant))
             elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).isupper():
                 values = getattr(node.value, "elts", [node.value])
