@@ -28,6 +28,7 @@ hex | am I going top to bottom or left to right? | top edge to the bottom
 hex | who has the first move? | moves first
 octago | why did I lose a bud? | A branch dies when
 octago | what happens if my tile doesn't fit anywhere? | is set aside
+octago | when am I knocked out? | have none, you are out
 octex | what if my move wins for both of us? | the player who laid it loses
 octex | I have three in a row, why haven't I won? | You need both
 octi | What happens if I run out of prongs? | you can add no more
