@@ -4,10 +4,11 @@ import json
 from contextlib import closing, contextmanager
 from zipfile import ZipFile
 
-from tests.support.club import Club, Received
+from pbm._text import DAY
+from tests.support.club import Club, Received, tick
 from tests.support.paths import ROOT
 
-RELEASES = ("1.0.0", "1.1.0")
+RELEASES = ("1.0.0", "1.1.0", "1.2.0")
 
 
 class Release:
@@ -30,4 +31,18 @@ class Release:
         club = Club(folder, (folder / "pbm.toml").read_text())
         club.now = self.seen["time"] + 3600
         with closing(club.db):
+            yield club
+
+    @contextmanager
+    def club_with_letters(self, name, folder):
+        """A home of record_letters.py, with its letters in `club.sent`.
+
+        It is a day later, so that the chores have had their chance to throw a prompt away.
+        """
+        with self.club(name, folder) as club:
+            recorded = json.loads((folder / "letters.json").read_text())
+            club.sent = {kind: Received(**each, raw=b"") for kind, each in recorded["sent"].items()}
+            club.now = recorded["time"] + DAY
+            tick(club.home)
+            club.collect()
             yield club

@@ -8,7 +8,7 @@ import pytest
 from pbm.boards.conformance import check_game, setups
 from tests.support.cli import pbm
 from tests.support.club import address_of, password_of
-from tests.upgrade.releases import Release
+from tests.upgrade.releases import RELEASES, Release
 
 
 def run_with_plugin(release, folder, *words):
@@ -32,8 +32,9 @@ def test_a_game_of_1_0_is_finished_and_the_house_plays_another(tmp_path):
     assert "2 games checked" in run("check")
 
 
-def test_a_game_with_secrets_of_1_1_keeps_them_and_moves_to_another_home(tmp_path):
-    release, home, other = Release("1.1.0"), tmp_path / "home", tmp_path / "other"
+@pytest.mark.parametrize("version", RELEASES[1:])
+def test_a_game_with_secrets_keeps_them_and_moves_to_another_home(tmp_path, version):
+    release, home, other = Release(version), tmp_path / "home", tmp_path / "other"
     release.unpack("plugin-home.zip", home)
     revealed = release.folder / "revealed.pbm"
     assert "a1 a2 a3" in revealed.read_text()
@@ -44,7 +45,9 @@ def test_a_game_with_secrets_of_1_1_keeps_them_and_moves_to_another_home(tmp_pat
         assert masked == (release.folder / "masked.pbm").read_text() and "a2" not in masked
 
 
-@pytest.mark.parametrize(("version", "name"), [("1.0.0", "Nim"), ("1.1.0", "Subhunt")])
+@pytest.mark.parametrize(
+    ("version", "name"), [("1.0.0", "Nim"), *((each, "Subhunt") for each in RELEASES[1:])]
+)
 def test_it_still_keeps_the_contract(version, name):
     game = runpy.run_path(str(Release(version).folder / f"plugin/pbm_{name.lower()}.py"))[name]
     for players, options in setups(game):

@@ -1,24 +1,14 @@
-"""A letter of each kind that version 1.1 sent, as tests/fixtures/record_letters.py has them."""
-
-import json
-from zipfile import ZipFile
+"""A letter of each kind that releases since 1.1 sent, as record_letters.py has them."""
 
 import pytest
 
 from pbm._accounts import users
-from pbm._text import DAY
-from tests.support.club import Received, tick
 from tests.support.letters import taken_back, told
-from tests.upgrade.releases import Release
-
-RELEASE = Release("1.1.0")
-with ZipFile(RELEASE.folder / "letters.zip") as archive:
-    RECORDED = json.loads(archive.read("letters.json"))
-SENT = {kind: Received(**letter, raw=b"") for kind, letter in RECORDED["sent"].items()}
+from tests.upgrade.releases import RELEASES, Release
 
 #: The letter, a reply, somebody who is then mailed, and words of that mail.
 ANSWERS = [
-    ("question about a move", "yes", "carol", "bob played e7o/", "I think is best"),
+    ("question about a move", "yes", "carol", "bob played e7o/"),
     ("question about a move", "chat", "carol", "I think e7o/ is best"),
     ("question about a move", "no", "bob", "Nothing was played"),
     ("held words", "chat", "carol", "Octex Board 102", "A moderator would like this game"),
@@ -69,13 +59,10 @@ ACCOUNTS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def upgraded(tmp_path_factory):
-    """A day later, so that the chores have had their chance to throw a prompt away."""
-    with RELEASE.club("letters.zip", tmp_path_factory.mktemp("letters")) as club:
-        club.now = RECORDED["time"] + DAY
-        tick(club.home)
-        club.collect()
+@pytest.fixture(scope="module", params=RELEASES[1:])
+def upgraded(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("letters")
+    with Release(request.param).club_with_letters("letters.zip", folder) as club:
         yield club
 
 
@@ -85,25 +72,25 @@ def club(upgraded):
         yield upgraded
 
 
-def test_every_letter_is_answered_here():
-    assert {row[0] for row in (*ANSWERS, *ACCOUNTS)} == set(SENT)
+def test_every_letter_is_answered_here(club):
+    assert {row[0] for row in (*ANSWERS, *ACCOUNTS)} == set(club.sent)
 
 
 @pytest.mark.parametrize("row", ANSWERS, ids=lambda row: f"{row[0]}: {row[1]}")
 def test_a_reply_does_what_the_letter_offered(club, row):
     kind, words, reader, *expected = row
-    said = told(club.reply(SENT[kind], words), reader)
+    said = told(club.reply(club.sent[kind], words), reader)
     assert all(each in said for each in expected), said
 
 
 @pytest.mark.parametrize(("kind", "words", "name", "status"), ACCOUNTS)
 def test_a_reply_decides_on_an_account(club, kind, words, name, status):
-    club.reply(SENT[kind], words).assert_accepted()
+    club.reply(club.sent[kind], words).assert_accepted()
     assert users.find(club.home, name).status == status
 
 
 def test_a_digest_answered_without_a_fault_brings_no_receipt(club):
-    post = club.reply(SENT["digest"], "octex 105 c3o/\noctex 106 e7o/")
+    post = club.reply(club.sent["digest"], "octex 105 c3o/\noctex 106 e7o/")
     assert len(post.all_to("carol")) == 2 and not post.all_to("gina")
 
 
@@ -118,9 +105,14 @@ def test_a_digest_answered_without_a_fault_brings_no_receipt(club):
 def test_a_letter_plays_only_on_the_position_that_it_knew(club, kind, board, words):
     club.mail("bob", f"octex move {board} $ME a1o/").assert_accepted()
     club.mail("carol", f"octex move {board} $ME a9o/").assert_accepted()
-    club.reply(SENT[kind], words).assert_refused("replied to an old mail")
+    club.reply(club.sent[kind], words).assert_refused("replied to an old mail")
 
 
 def test_an_announcement_goes_once(club):
-    assert club.reply(SENT["moderator's confirmation"], "yes").all_to("bob")
-    assert not club.reply(SENT["moderator's confirmation"], "yes").all_to("bob")
+    assert club.reply(club.sent["moderator's confirmation"], "yes").all_to("bob")
+    assert not club.reply(club.sent["moderator's confirmation"], "yes").all_to("bob")
+
+
+@pytest.mark.parametrize("upgraded", ["1.1.0"], indirect=True)
+def test_a_question_of_1_1_passes_on_the_words_around_its_move(club):
+    assert "I think is best" in told(club.reply(club.sent["question about a move"], "yes"), "carol")
