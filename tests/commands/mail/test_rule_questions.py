@@ -30,6 +30,9 @@ octago | why did I lose a bud? | A branch dies when
 octago | what happens if my tile doesn't fit anywhere? | is set aside
 octago | when am I knocked out? | have none, you are out
 octex | what if my move wins for both of us? | the player who laid it loses
+octex | what happens if the board fills up | A full pyramid
+octrix | When is the game over? | 88 or more
+reversi | What if I have nowhere to go? | skips your turn
 octex | I have three in a row, why haven't I won? | You need both
 octi | What happens if I run out of prongs? | you can add no more
 octi | can two pieces be on the same square? | as a stack
