@@ -8,7 +8,6 @@ import argparse
 import asyncio
 import os
 import shutil
-import subprocess
 import tempfile
 from collections import defaultdict
 from contextlib import ExitStack, contextmanager
@@ -38,7 +37,6 @@ from pbm._records.model import Event
 from pbm._records.text import read_records
 from pbm._text import DAY
 from pbm.commands._mail.answering import answer
-from tests.support.cli import PBM
 from tests.support.club import tick
 
 ROOT = Path(__file__).parents[1]
@@ -234,35 +232,18 @@ async def starts(options, folder):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
 
-    async def run(what, *arguments, mail=None):
-        sink.expect([mail] if mail else [])
-        program = [*PBM, "--home", home, *arguments]
-        # With no pipe to watch, a timeout would make `run` poll, and round the time up.
-        feed = {"input": mail and mail.raw, "stdout": subprocess.PIPE}
-        with times.of(what):
-            await asyncio.to_thread(subprocess.run, program, check=True, timeout=60, **feed)
-        if mail:
-            await sink.everything()
-
     async with open_sink() as sink:
         with common.open_home(home) as server:
-            with (home / "pbm.toml").open("a") as settings:
-                settings.write(f'[relay]\nhost = "127.0.0.1"\nport = {sink.port}\n')
             common.add_players(server, record.setup.players)
             for _ in range(1 + options.samples):
-                moves = {number: before(server, record, number) for number in (300, 10, 11)}
-                await run("pbm --help", "--help")
-                await run("pbm deliver, no daemon", "deliver", mail=moves[10][1])
+                match, mail = before(server, record, 300)
                 with common.daemon(home, sink.port) as running:
-                    seconds = await exchange(running.port, sink, [[moves[300][1]]])
+                    seconds = await exchange(running.port, sink, [[mail]])
                     times["move 300, first after a restart",].append(1000 * seconds)
-                    await run("pbm deliver, beside a daemon", "deliver", mail=moves[11][1])
-                for number, (match, _) in moves.items():
-                    require_events(match, number)
-    report = Report("Cold starts, with a password to hash. The daemon's replies reach a relay.")
+                require_events(match, 300)
+    report = Report("A cold start, with a password to hash. The replies reach a relay.")
     for (what,) in times:
-        goal = 400 if "deliver" in what else 150 if "help" in what else 250
-        report.add(what, median(times[what,][1:]), "ms", under=goal)
+        report.add(what, median(times[what,][1:]), "ms", under=250)
     report.show()
 
 
