@@ -109,13 +109,15 @@ def test_a_process_that_is_silent_is_replaced_and_new_settings_reach_the_next(
         assert flow.stoppage(office.home) == flow.SENDING_FAILS
         yield lambda: not office.attempts()
         office.home.settings = replace(office.home.settings, club=ClubSettings("Kings"))
-        office.post(ALICE, "second")
-        yield lambda: not office.attempts()
+        for subject in "second", "third":  # the second may leave just before the settings arrive
+            office.post(ALICE, subject)
+            yield lambda: not office.attempts()
 
     usual = sending_process.HANG_SECONDS
     monkeypatch.setattr(sending_process, "HANG_SECONDS", 0.5)
     as_daemon(office, steps())
-    assert [each.message["From"].split()[0] for each in relay.received] == ["pbm", "Kings"]
+    first, _, third = (each.message["From"].split()[0] for each in relay.received)
+    assert (first, third) == ("pbm", "Kings")
 
 
 def test_a_crash_loop_stops_the_clocks_and_shows_in_the_status(office, relay, monkeypatch, caplog):

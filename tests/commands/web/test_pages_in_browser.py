@@ -172,7 +172,12 @@ def test_a_double_tap_on_a_card_does_not_play_it(club, web, page):
     expect(card := page.locator("#choices button").first).to_be_visible()
     page.evaluate(phone.STRETCH_TIME)
     card.tap()
-    page.tap("#play-move")
+    # As on a phone where Play comes up under the finger.
+    expect(play := page.locator("#play-move")).to_be_visible()
+    box = play.bounding_box()
+    middle = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    page.evaluate("middle => Object.assign(lastTap, middle)", middle)
+    play.tap()
     assert page.get_attribute("#confirm", "aria-busy") is None
     assert not club.match("octrix").seats[0].face_down
     page.evaluate(phone.TAKE_EVERY_TAP)
