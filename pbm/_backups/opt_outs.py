@@ -1,4 +1,4 @@
-"""What a restore must not undo: that somebody has left, moved, been renamed or banned, and so on.
+"""What a restore must not undo: that somebody has left, moved, withdrawn or been banned, and so on.
 
 This compares two databases of one server, and so goes to their tables directly.
 """
@@ -13,6 +13,7 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._moderation import closing, erasing, renaming
 from pbm._reviews import reviews
+from pbm._tournaments import entries, running, tournaments
 
 #: Every other column of an account keeps its present value: its settings, and any vacation.
 _NOT_COPIED = {"name", "former_names", "status", "reset_mark", "reset_until"}
@@ -33,6 +34,8 @@ class Wishes(NamedTuple):
     blocks: list[sqlite3.Row]
     watching: set[tuple[object, ...]]
     marks: dict[str, list[bytes]]
+    #: For each of the backup's unfinished tournaments, the accounts that have withdrawn from it.
+    leavers: dict[int, set[int]]
 
 
 def read(present: Home, restored: Home) -> Wishes:
@@ -57,6 +60,11 @@ def read(present: Home, restored: Home) -> Wishes:
         db.all("SELECT user_id, blocked_id FROM blocks"),
         set(map(tuple, db.all("SELECT game, board, user_id FROM watchers"))),
         {table: db.column(f"SELECT mailbox FROM {table}") for table in _MARKS},
+        {
+            each.id: entries.leavers(present, each) & accounts.keys()
+            for each in tournaments.newest_first(restored)
+            if not each.is_over
+        },
     )
 
 
@@ -81,6 +89,7 @@ def carry_over(wishes: Wishes, restored: Home) -> None:
         _rename(restored, user, now)
     db.conn.executemany("INSERT OR IGNORE INTO banned_mailboxes VALUES (?, ?)", wishes.bans)
     _move_addresses(wishes, restored)
+    _withdraw(wishes, restored)
     _close_accounts(wishes, restored)  # last, as resigning their games writes to other players
 
 
@@ -108,6 +117,14 @@ def _move_addresses(wishes: Wishes, restored: Home) -> None:
         db.table(table).insert_all(kept, ignore=True)
     for address in before.difference(db.column("SELECT address FROM addresses")):
         reviews.forget_reader(restored, address)
+
+
+def _withdraw(wishes: Wishes, restored: Home) -> None:
+    for tournament_id, user_ids in wishes.leavers.items():
+        tournament = tournaments.by_id(restored, tournament_id)
+        for user_id in user_ids:
+            entries.withdraw(restored, tournament, users.by_id(restored, user_id))
+            running.go_on_soon(restored, tournament)
 
 
 def _close_accounts(wishes: Wishes, restored: Home) -> None:

@@ -1,5 +1,6 @@
 """Entering and withdrawing, before the start and after it, alone or with a partner."""
 
+import json
 from collections.abc import Sequence
 from statistics import mean
 
@@ -63,6 +64,7 @@ def enter(home: Home, tournament: Tournament, user: User) -> None:
     )
     entrant.withdrawn = entrant.missed = entrant.dead_address = 0
     entrant.save_to(home)
+    _note_leavers(home, tournament, leavers(home, tournament) - {user.id})
     if entrant.entry:
         _joined(home, tournament, entrant.entry)
 
@@ -175,6 +177,20 @@ def seed(home: Home, tournament: Tournament) -> None:
 def withdraw(home: Home, tournament: Tournament, user: User) -> list[User]:
     """No new game is started for the player. Those in play go on. Returns any partner."""
     tournament.require_unfinished()
+    _note_leavers(home, tournament, leavers(home, tournament) | {user.id})
+    return _take_out(home, tournament, user)
+
+
+def leavers(home: Home, tournament: Tournament) -> set[int]:
+    """The users who were withdrawn by choice and have not come back. A restore keeps them out."""
+    return set(json.loads(home.db.recall(f"left {tournament.name.lower()}", "[]")))
+
+
+def _note_leavers(home: Home, tournament: Tournament, user_ids: set[int]) -> None:
+    home.db.remember(f"left {tournament.name.lower()}", json.dumps(sorted(user_ids)))
+
+
+def _take_out(home: Home, tournament: Tournament, user: User) -> list[User]:
     own = tournaments.entrant(home, tournament, user)
     if own and own.dead_address:  # or they would be entered again once they can be reached
         own.withdrawn = own.dead_address = False
@@ -200,7 +216,7 @@ def withdraw_from_all(home: Home, user: User) -> None:
     """For an account that is being closed. What follows from it is left to the next tick."""
     for tournament in tournaments.entered_by(home, user):
         if not tournament.is_over:
-            withdraw(home, tournament, user)
+            _take_out(home, tournament, user)
             if tournament.started:
                 tournament.alarm = tournaments.AT_ONCE
                 tournament.save(home.db)

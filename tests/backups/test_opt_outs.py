@@ -8,6 +8,7 @@ from pbm._accounts import addresses, blocking, invitations, users
 from pbm._matches import vacations
 from pbm._text import DAY
 from tests.support.games import begin, play
+from tests.tournaments.harness import Contest
 
 
 @pytest.fixture
@@ -123,3 +124,33 @@ def test_every_setting_stays_as_it_is_now(club, mod, backup):
     before = json.loads(mod("user export bob"))["account"]
     restore(club, mod, backup)
     assert json.loads(mod("user export bob"))["account"] == before
+
+
+@pytest.mark.parametrize("started", [False, True])
+def test_whoever_has_withdrawn_from_a_tournament_is_not_paired_again(club, mod, tmp_path, started):
+    club.add("dave")
+    cup = Contest(club, mod, "alice bob carol dave --format swiss")
+    if started:
+        cup.start()
+    mod("backup", backup := tmp_path / "monday")
+    club.mail("alice", "withdraw $ME Cup").assert_accepted()
+    for _ in range(2):
+        restore(club, mod, backup)
+    if not started:
+        cup.start()
+    for board, players in cup.in_play().items():
+        cup.resign(max(players), board)
+    assert cup.in_play() and "alice" not in set().union(*cup.in_play().values())
+
+
+def test_a_restore_keeps_whoever_came_back_or_entered_only_in_the_backup(club, mod, tmp_path):
+    cup = Contest(club, mod, "alice bob --format swiss")
+    mod("backup", before := tmp_path / "before")
+    club.mail("carol", "enter $ME Cup").assert_accepted()
+    mod("backup", with_carol := tmp_path / "with carol")
+    club.mail("alice", "withdraw $ME Cup").assert_accepted()
+    club.mail("alice", "enter $ME Cup").assert_accepted()
+    restore(club, mod, before)
+    restore(club, mod, with_carol)
+    cup.start()
+    assert sorted(cup.order) == ["alice", "bob", "carol"] and not cup.report["withdrawn"]
