@@ -29,18 +29,18 @@ def send_due(home: Home) -> None:
 
 
 def _alert(home: Home) -> None:
-    found = {home.sign("alert", each.key).hex(): each for each in concerns.current(home)}
-    untold = _track(home, list(found))
-    due = [key for key in found if key in untold and untold[key] >= found[key].delay]
+    found = [(home.sign("alert", each.key).hex(), each) for each in concerns.current(home)]
+    untold = _track(home, {key for key, _ in found})
+    due = [(key, each) for key, each in found if key in untold and untold[key] >= each.delay]
     for topic in Topic:
-        keys = [key for key in due if found[key].topic is topic][:MOST_IN_A_LETTER]
-        if keys and _take_limits(home, topic):
-            _write(home, topic, [found[key] for key in keys])
-            for key in keys:
+        told = [(key, each) for key, each in due if each.topic is topic][:MOST_IN_A_LETTER]
+        if told and _take_limits(home, topic):
+            _write(home, topic, [each for _, each in told])
+            for key, _ in told:
                 home.db.table("alerts").update(key, {"told": True})
 
 
-def _track(home: Home, keys: Sequence[str]) -> dict[str, float]:
+def _track(home: Home, keys: set[str]) -> dict[str, float]:
     """Note what has begun and ended. Returns how long each thing that is untold has lasted."""
     table, now = home.db.table("alerts"), home.now()
     known = {row["key"]: row for row in home.db.all("SELECT * FROM alerts")}

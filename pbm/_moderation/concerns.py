@@ -39,12 +39,11 @@ class Topic(StrEnum):
     REACH = "a player may be out of reach"
     APPLICANT = "somebody asks to join"
     TOURNAMENT = "a tournament needs you"
-    WAITING = "a tournament is waiting"
 
 
 class Concern(NamedTuple):
     topic: Topic
-    #: The same for as long as the trouble is the same.
+    #: The same for as long as the trouble is the same. Those that share one are told once in all.
     key: str
     problem: Problem
     actions: Sequence[str] = ()
@@ -96,14 +95,13 @@ def _hold_ups(home: Home, held: Sequence[HoldUp]) -> Iterator[Concern]:
     for each in held:
         problem, offered = hold_ups.problem(home, each), hold_ups.actions(each)
         if each.cause is Cause.UNREACHABLE:  # in the same letter as any news of their address
-            key = f"silent {each.player} {each.match.id}"
+            key = f"silent {each.player}" if each.until else f"stuck {each.player} {each.match.id}"
             yield Concern(Topic.REACH, key, problem, offered, hold_up=each)
-        elif each.cause is not Cause.VACATION or not each.is_within_a_turn:
+        elif each.cause is Cause.PAUSED or not each.until:  # the others end by themselves
             # A moderator knows of their own pause, until they forget it.
             delay = _FORGOTTEN if each.cause is Cause.PAUSED else HOUR
             key = f"held {each.cause} {each.player} {each.match.id}"
-            topic = Topic.WAITING if each.until else Topic.TOURNAMENT
-            yield Concern(topic, key, problem, offered, delay, hold_up=each)
+            yield Concern(Topic.TOURNAMENT, key, problem, offered, delay, hold_up=each)
 
 
 def _tournaments(home: Home) -> Iterator[Concern]:
@@ -170,9 +168,9 @@ def _lost_letters(home: Home) -> Iterator[Concern]:
     failing = list({each.address for each in mail_log.lost_lately(home)})
     if len(failing) > 1:
         yield Concern(Topic.SERVER, "lost", lost, delay=_PASSING)
-    elif failing and addresses.owners(home, failing[0]):
-        key = f"lost {failing[0]}"
-        yield Concern(Topic.REACH, key, lost, delay=_PASSING)
+    # An address that is paused has a concern of its own.
+    elif failing and addresses.owners(home, failing[0]) and not bounces.is_paused(home, failing[0]):
+        yield Concern(Topic.REACH, f"lost {failing[0]}", lost, delay=_PASSING)
 
 
 def _dead_addresses(home: Home) -> Iterator[Concern]:
@@ -204,7 +202,7 @@ def _untold_players(home: Home, held: Sequence[HoldUp]) -> Iterator[Concern]:
                     f"No mail has reached {name} for {duration(each.waited)}, and {match.game} "
                     f"{match.board} waits. They will forfeit if none gets through."
                 )
-                key = f"silent {name} {match.id}"
+                key = f"silent {name}"
                 yield Concern(
                     Topic.REACH, key, Problem(text), offered_actions.for_match(match), member=name
                 )

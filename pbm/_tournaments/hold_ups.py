@@ -35,12 +35,6 @@ class HoldUp(NamedTuple):
     #: About when the player forfeits if nothing changes. None if only a moderator can end the wait.
     until: float | None
 
-    @property
-    def is_within_a_turn(self) -> bool:
-        """It will end by itself, and so far a player who thinks long could have cost as much."""
-        turn = self.match.setup.seconds("forfeittime")
-        return self.until is not None and self.match.home.now() - self.since < turn
-
 
 def current(home: Home) -> list[HoldUp]:
     """The oldest first."""

@@ -119,35 +119,40 @@ def test_the_limit_is_for_a_whole_game_and_an_outage_spends_none_of_it(club, mod
     )
 
 
-def test_a_hold_up_shows_in_the_status_the_summary_and_one_alert(club, mod):
+def test_a_hold_up_that_ends_by_itself_is_in_the_status_and_the_summary_but_no_alert(club, mod):
     swiss(club, mod, "--vacation 10")
     assert mod.json("status")["hold_ups"] == []
     club.mail("alice", "vacation $ME 20")
+    assert "has waited" not in mod("status", status=ANY)
     post = wait(club, 8).all_to("mod")
-    (alert,) = [letter for letter in post if "a tournament is waiting" in letter.subject]
-    summary = next(letter for letter in post if "Weekly" in letter.subject)
-    for words in (said(alert), said(summary)):
-        assert "Cup is held up by octex 101, since alice is on vacation" in words
-        assert "You can wait, or decide the game" in words and "Nothing needs you" not in words
+    assert {letter.subject for letter in post} == {"PBM Weekly summary"}
+    words = said(post[-1])
+    assert "Cup is held up by octex 101, since alice is on vacation" in words
+    assert "You can wait, or decide the game" in words and "Nothing needs you" not in words
     (row,) = mod.json("status", status=ANY)["hold_ups"]
     assert row.items() >= {"tournament": "Cup", "board": 101, "cause": "vacation"}.items()
     assert row["until"][:10] == "2030-03-30"
 
 
-def test_no_alert_comes_while_a_vacation_has_cost_no_more_than_a_turn(club, mod):
-    swiss(club, mod)
-    club.mail("alice", "vacation $ME 20")
-    assert "has waited" not in mod("status", status=ANY)
-    post = wait(club, 2.75).all_to("mod")
-    assert not [letter for letter in post if "Alert" in letter.subject]
+def test_a_player_out_of_reach_brings_one_alert_however_many_games_come_to_wait(club, mod):
+    cup = Contest(club, mod, f"{FOUR} --format roundrobin -forfeittime=3")
+    cup.start()
+    kill_with_a_board_unread(club, "alice")
+    assert "no mail reaches alice" in said(wait(club, 0.25).to("mod"))
+    for board, players in cup.in_play().items():
+        if "alice" in players and (first := club.match(board=board).seats[0].name) != "alice":
+            club.mail(first, f"octex move {board} $ME e5x/").assert_accepted()
+    assert not [each for each in wait(club, 0.25).all_to("mod") if "Alert" in each.subject]
+    assert len(mod.json("status", status=ANY)["hold_ups"]) > 1
 
 
 def test_a_silent_player_is_in_the_summary_and_is_not_said_to_be_on_vacation(club, mod):
     swiss(club, mod)
     summary = next(each for each in wait(club, 1).all_to("mod") if "Weekly" in each.subject)
     assert "Cup: octex 101, where alice is to move" in said(summary)
-    alert = said(wait(club, 3).to("mod"))
-    assert "alice is out of time, and automatic vacation" in alert and "on vacation" not in alert
+    assert not wait(club, 3).all_to("mod")
+    words = " ".join(mod("status", status=ANY).split())
+    assert "alice is out of time, and automatic vacation" in words and "on vacation" not in words
 
 
 def test_a_full_mailbox_holds_a_round_for_nine_days_and_the_moderator_hears_early(club, mod):
@@ -243,15 +248,13 @@ def test_the_games_that_wait_for_one_player_share_a_paragraph(club, mod):
             club.mail(first, f"octex move {board} $ME e5x/").assert_accepted()
     boards = listed(f"octex {board}" for board in sorted(cup.in_play()))
     club.mail("alice", "vacation $ME 20")
-    post = wait(club, 8).all_to("mod")
-    (alert,) = [letter for letter in post if "a tournament is waiting" in letter.subject]
-    summary = next(letter for letter in post if "Weekly" in letter.subject)
-    for words in (said(alert), said(summary), " ".join(mod("status", status=ANY).split())):
+    summary = wait(club, 8).all_to("mod")[-1]
+    for words in (said(summary), " ".join(mod("status", status=ANY).split())):
         assert words.count("is held up") == 1
         assert f"Cup is held up by {boards}, since alice is on vacation" in words
     assert 'decide a game with the reply "rule octex BOARD WINNER: REASON"' in said(summary)
     board = min(cup.in_play())
-    question = club.reply(alert, f"rule octex {board} draw: Away").to("mod")
+    question = club.reply(summary, f"rule octex {board} draw: Away").to("mod")
     club.reply(question, "yes").assert_accepted()
     assert board not in cup.in_play()
 
