@@ -90,7 +90,8 @@ def answer_unread(request: Request, prompt: TournamentLetter, *, declines: bool)
 def _for_others(request: Request) -> list[Block]:
     """For what the words ask that no entry does: of a friend, or of a person."""
     text, blocks = request.mail.text.strip(), []
-    if (friend := wishes.friend_in(request)) or has(text, "somebody else") or " me and " in text:
+    friend = wishes.friend_in(request, request.mail.text)
+    if friend or has(text, "somebody else") or " me and " in text:
         blocks = paragraphs(
             "Everybody enters for themselves. To bring in somebody who is no member yet, reply "
             '"invite" and their address.',

@@ -49,6 +49,8 @@ def send_welcome(request: Request, question: AskName, remark: str = "") -> None:
         f"{f'{approval} It is' if approval else 'Your first board comes straight back:'} "
         f"{game.title}, against the server's own player. You need no password, and other players "
         "never see your address.",
+        # The From line may be forged, so a welcome repeats nothing that the mail said.
+        "" if question.friend else wishes.acknowledged(question),
         lessons.in_letter(lessons.for_beginner(game)),
     )
     request.answer(replace(draft, prompt=question))

@@ -12,7 +12,7 @@ from pbm._vocabulary import asks, is_rare_game
 from pbm.boards._registry import key_named
 from pbm.commands._mail import no_command
 from pbm.commands._mail.grammar import NoCommand
-from pbm.commands._mail.newcomers import asking, first_mail, proposals
+from pbm.commands._mail.newcomers import asking, first_mail, proposals, wishes
 from pbm.commands._mail.newcomers.names import chosen_name
 from pbm.commands._mail.replies.everyday_wishes import wants_in
 from pbm.commands._mail.replies.intents import Answer, Do, Ignore, Intents
@@ -55,11 +55,10 @@ def _greet(request: Request, *, only_if_due: bool) -> Intents:
     if only_if_due and limits.WELCOMES.is_spent(home, mailbox_of(request.sender)):
         return []
     # Such as "register tom". From alone proves nothing, so the name is only proposed.
-    wish = chosen_name(f"{mail.subject}\n{mail.text}")
+    wish = chosen_name(text := f"{mail.subject}\n{mail.text}")
     proposed = proposals.free_name(home, wish.text) if wish and wish.sure else ""
-    return [
-        Do(asking.send_welcome, AskName(key_named(first_mail.game_in(mail)), proposed=proposed))
-    ]
+    question = AskName(key_named(first_mail.game_in(mail)), proposed=proposed)
+    return [Do(asking.send_welcome, wishes.noted(request, question, text))]
 
 
 def _greet_member(request: Request) -> Intents:

@@ -26,22 +26,23 @@ def game_in(text: str) -> type[Game] | None:
     return named.pop() if len(named) == 1 else None
 
 
-def friend_in(request: Request) -> str:
-    """The one address in the mail that is not its writer's."""
-    text = request.mail.text[:_MOST_READ]
+def friend_in(request: Request, text: str) -> str:
+    """The one address in the text that is neither its writer's nor the server's."""
+    text = text[:_MOST_READ]
     words = (word.strip(".,;:!?()<>\"'").lower() for word in text.split())
-    found = set(filter(is_address, words)) - {request.sender.lower()}
+    found = {w for w in words if is_address(w) and not request.home.settings.reaches_us(w)}
+    found.discard(request.sender.lower())
     is_own = has(text, "own address") or has(text, "automatic answer")
     return found.pop() if len(found) == 1 and not is_own else ""
 
 
-def noted(request: Request, question: AskName) -> AskName:
-    text = request.mail.text[:_MOST_READ]
+def noted(request: Request, question: AskName, text: str) -> AskName:
+    text = text[:_MOST_READ]
     if (game := game_in(text)) and not (question.guest_id or has(text, "turning down")):
         question = replace(question, game=key_of(game))
     return replace(
         question,
-        friend=friend_in(request) or question.friend,
+        friend=friend_in(request, text) or question.friend,
         wants_person=question.wants_person or has(text, "wish for a person"),
     )
 

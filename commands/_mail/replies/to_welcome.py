@@ -64,7 +64,7 @@ def _intent(prompt: AskName, reply: Reply) -> Intent:
     inviter = host.name if host else ""
     if member := request.owner():
         return _of_member(prompt, member, guest, said, _about(reply, inviter))
-    return _of_newcomer(wishes.noted(request, prompt), reply, guest, said, inviter)
+    return _of_newcomer(wishes.noted(request, prompt, reply.text), reply, guest, said, inviter)
 
 
 def _declines(reply: Reply, said: Name | Said, proposed: str, *, offered: bool) -> bool:

@@ -60,6 +60,21 @@ def test_a_wish_waits_for_the_account(club, welcome, words, board, done):
     assert any(done in each.to + each.subject for each in club.reply(offer, "yes"))
 
 
+@pytest.mark.parametrize(
+    ("subject", "body", "done"),
+    [
+        ("Hello", "I would like to play a real person", "Board 102 is open"),
+        ("I would like to play a real person", "", "Board 102 is open"),
+        ("Hello", "Can I play Octi with my sister? She's jo@example.org", "jo@example.org"),
+    ],
+)
+def test_a_wish_in_a_first_mail_waits_too(club, subject, body, done):
+    letter = club.mail("erin", subject, body).only
+    assert ("open a board" in prose(letter)) == ("open" in done) and "jo@" not in letter.text
+    _, offer = club.reply(letter, "Erin").all_to("erin")
+    assert any(done in each.to + each.subject for each in club.reply(offer, "yes"))
+
+
 @pytest.mark.parametrize("words", ["Thanks but I'll sit this one out", "Non merci, pas le temps"])
 def test_a_refusal_in_any_words_is_offered_as_declining(club, invitation, words):
     offer = club.reply(invitation, words).only
