@@ -22,7 +22,7 @@ from pbm._mail.inbound.receiver import Receiver
 from pbm._matches.match import Match, State, by_id
 from pbm._reactions import open_home
 from pbm._records.setup import Setup, game_named, has_levels, read_options
-from pbm._reviews.jobs import HOUSE_JOBS
+from pbm._reviews.jobs import AWAITED_JOBS
 from pbm._settings import HouseSettings, Limits, Settings
 from pbm._views.quote_markers import CLOSING
 from pbm.commands._cli.shared import WITH_GAME_OPTIONS
@@ -46,7 +46,7 @@ class _Table:
         """Send a mail, let the house answer, and print what the player would read."""
         raw = typed_mail(_ADDRESS, self._home.settings.address, subject, body, in_reply_to)
         receipt = asyncio.run(self._receiver.receive(raw, with_letters=True))
-        for letter in [*receipt.letters, *do_owed(self._home, HOUSE_JOBS)]:
+        for letter in [*receipt.letters, *do_owed(self._home, AWAITED_JOBS)]:
             click.secho(f"\nSubject: {letter.subject}\n", fg="cyan", bold=True)
             click.echo(tags.remove(letter.text).removesuffix(f"{CLOSING}\n").rstrip())
             only_looks = letter.subject.startswith("PBM") or letter.subject.endswith(" review")

@@ -18,7 +18,8 @@ from pbm._mail.format.typed import typed_mail
 from pbm._mail.inbound.intake import Receipt
 from pbm._mail.inbound.receiver import Receiver
 from pbm._mail.transport.courier import send_waiting
-from pbm._reviews.jobs import HOUSE_JOBS
+from pbm._reviews.jobs import AWAITED_JOBS
+from pbm._reviews.puzzle_job import search_a_little
 from pbm._runtime.lock_retry import retry_if_locked
 from pbm._runtime.locks import is_running
 from pbm.commands._cli.daemon_socket import Outcome
@@ -72,7 +73,7 @@ def send(sender: str, subject: str, body: str) -> None:
     receipt = asyncio.run(Receiver(home, answering).receive(raw, with_letters=True))
     replies = list(receipt.letters)
     if not is_running(home.folder):
-        replies += do_owed(home, HOUSE_JOBS)
+        replies += do_owed(home, AWAITED_JOBS)
     try:
         click.echo(f"\n\n{'-' * 72}\n".join(map(preview, replies)) or _no_reply(receipt))
     finally:
@@ -92,6 +93,8 @@ def tick() -> None:
     _finish(home)
     for name in SLOW_CHORES:
         asyncio.run(do_slow_chore(home, name))
+    if not is_running(home.folder):
+        asyncio.run(search_a_little(home))
 
 
 def _no_reply(receipt: Receipt) -> str:
@@ -102,10 +105,10 @@ def _no_reply(receipt: Receipt) -> str:
 def _finish(home: Home) -> None:
     """Do what a daemon would do next, unless one is running."""
     if not is_running(home.folder):
-        do_owed(home, HOUSE_JOBS, [Lane.QUICK])
+        do_owed(home, AWAITED_JOBS, [Lane.QUICK])
         _send_outbox(home)  # first, as the rest takes a while
         for lane in Lane.LONG, Lane.REVIEWS:
-            if do_owed(home, HOUSE_JOBS, [lane]):
+            if do_owed(home, AWAITED_JOBS, [lane]):
                 _send_outbox(home)
 
 

@@ -99,8 +99,9 @@ class ReviewJob(Job):
             reviews.drop(self.home, self.match_id)
 
 
-#: Every kind. A process that takes a lane must do them all, since it keeps the others out.
-HOUSE_JOBS = (MoveJob, HintJob, ReviewJob, PuzzleJob)
+#: Somebody waits for these. A process that takes a lane must do them all, as it keeps others out.
+AWAITED_JOBS = (MoveJob, HintJob, ReviewJob)
+HOUSE_JOBS = (*AWAITED_JOBS, PuzzleJob)
 
 
 def review_all(home: Home, matches: Iterable[Match]) -> Iterator[Match]:

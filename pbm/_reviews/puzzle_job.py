@@ -1,11 +1,12 @@
 """Looking through finished games for puzzles, when the house has no review to do."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
 
 from pbm._home import Home
-from pbm._house.driver import Job, Lane, Write
+from pbm._house.driver import Driver, Job, Lane, Write
 from pbm._matches import queries
 from pbm._matches.match import by_id
 from pbm._puzzles import finding, puzzles
@@ -56,6 +57,13 @@ class PuzzleJob(Job):
         self.home.db.remember(_searched(self.game), self.finish_number)
         if found:
             puzzles.keep(by_id(self.home, self.match_id), found)
+
+
+async def search_a_little(home: Home) -> None:
+    """For `pbm tick`: one game of each kind. It takes no lane, so that no review waits for it."""
+    async with aclosing(Driver(home, Lane.REVIEWS)) as driver:
+        for job in list(PuzzleJob.owed(home, Lane.REVIEWS)):
+            await driver.do(job)
 
 
 def _searched(game: str) -> str:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbm._backups import daily
 from pbm._house.driver import Lane
 from pbm._puzzles import finding, puzzles
 from pbm._records.setup import Setup
@@ -39,6 +40,25 @@ def test_the_search_waits_for_the_end_and_for_reviews(club):
     assert owed(club) == [Lane.REVIEWS]
     club.mail("bob", "octex review 101")
     assert not owed(club)
+
+
+def test_with_no_daemon_only_a_tick_searches_one_game_and_after_its_backup(club, mod, monkeypatch):
+    searched = []
+
+    async def note(job, worker):
+        searched.append((job.finish_number, bool([*daily.folder(job.home).glob("*.zip")])))
+        return job.ways_to_give_up()[0]
+
+    monkeypatch.setattr(PuzzleJob, "work_out", note)
+    finish_a_game(club)
+    finish_a_game(club, 102)
+    club.now += HOUR
+    mod("send --from alice@example.org help")
+    assert searched == []
+    mod("tick")
+    assert searched == [(1, True)]
+    mod("tick")
+    assert searched == [(1, True), (2, True)]
 
 
 def test_a_puzzle_is_held_back_while_a_ruling_has_its_game_in_play(club, mod):
