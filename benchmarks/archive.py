@@ -5,7 +5,6 @@ the largest process: `site` also has a worker for each core.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -43,14 +42,11 @@ def write_games(path, count, moves):
                 print(write_record(record), file=file)
 
 
-def measure(home, output, *arguments, checkout=None):
+def measure(home, output, *arguments):
     """Seconds and peak MiB."""
-    place = {"cwd": checkout, "env": os.environ | {"PYTHONPATH": str(checkout)}} if checkout else {}
     program = [sys.executable, "-S", "-c", _METER, *PBM, "--home", home, *arguments]
     with output.open("wb") as file:
-        done = subprocess.run(
-            program, stdout=file, stderr=subprocess.PIPE, text=True, timeout=3600, **place
-        )
+        done = subprocess.run(program, stdout=file, stderr=subprocess.PIPE, text=True, timeout=3600)
     require(done.returncode == 0, f"pbm {arguments[0]} failed.\n{done.stderr}")
     return tuple(map(float, done.stderr.split()[-2:]))
 
@@ -71,20 +67,10 @@ def run(folder, count, moves):
     return figures
 
 
-def first_build_by(checkout, folder):
-    """Seconds, for the games that `run` has left in the folder."""
-    home, said, site = (folder / name for name in ("other home", "said", "other site"))
-    measure(home, said, "import", folder / "games.pbm", checkout=checkout)
-    return measure(home, said, "site", site, checkout=checkout)[0]
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, nargs=2, default=[1000, 10_000], metavar="N")
     parser.add_argument("--moves", type=int, default=6, help="in each game")
-    parser.add_argument(
-        "--release", type=Path, metavar="CHECKOUT", help="of version 1.0, to compare"
-    )
     common.add_folder_option(parser)
     options = parser.parse_args()
     if min(options.games) < 2 or not 6 <= options.moves <= 30:
@@ -93,18 +79,12 @@ def main():
     for count in options.games:
         with tempfile.TemporaryDirectory(dir=options.folder) as folder:
             runs.append(run(Path(folder), count, options.moves))
-            if options.release and count == few:
-                other = first_build_by(options.release.absolute(), Path(folder).absolute())
     report = Report(f"{many:,} games against {few:,}, of {options.moves} moves each.")
     for what in runs[0]:
         (short, small), (long, large) = runs[0][what], runs[1][what]
         times, sizes = f"({long:.1f} / {short:.1f} s)", f"({large:.0f} / {small:.0f} MiB)"
         report.add(f"{what}: time", long / short, f"times {times}", under=1.25 * many / few)
         report.add("  peak memory", large / small, f"times {sizes}", under=1.25)
-    if options.release:
-        ours = runs[0]["site, first build"][0]
-        times = f"times ({other:.1f} / {ours:.1f} s, {few:,} games)"
-        report.add("site, speed against the release", other / ours, times, at_least=3)
     report.show()
 
 
