@@ -274,7 +274,7 @@ def last_id(home: Home) -> int:
 
 
 def count_active(home: Home) -> int:
-    return home.db.table("users").count_where("status = ? AND id <> ?", (Status.ACTIVE, HOUSE))
+    return home.db.count("FROM users WHERE status = ? AND id <> ?", Status.ACTIVE, HOUSE)
 
 
 def password_hash_of(home: Home, user_id: int | None) -> str:

@@ -88,7 +88,7 @@ def _wait_until_alone(home: Home) -> None:
         raise Refusal("Another program has the database open. Let it end, and try again.") from None
     finally:
         home.db.execute("PRAGMA locking_mode = NORMAL")
-        home.db.rollback()
+        home.db.conn.rollback()
 
 
 def _belongings(home: Home) -> Iterator[tuple[str, bytes]]:

@@ -263,32 +263,32 @@ def latest_players(home: Home, game_time: float, most: int) -> list[LatePlayer]:
 
 
 def count(home: Home) -> int:
-    return home.db.table("matches").count
+    return home.db.count("FROM matches")
 
 
 def count_started_since(home: Home, moment: float) -> int:
-    return home.db.table("matches").count_where("started >= ?", [moment])
+    return home.db.count("FROM matches WHERE started >= ?", moment)
 
 
 def count_ended_since(home: Home, moment: float) -> int:
-    return home.db.table("matches").count_where("started NOT NULL AND ended >= ?", [moment])
+    return home.db.count("FROM matches WHERE started NOT NULL AND ended >= ?", moment)
 
 
 def count_late(home: Home) -> int:
-    return home.db.table("seats").count_where(_LATE)
+    return home.db.count(f"FROM seats WHERE {_LATE}")
 
 
 def count_in_play(home: Home, user_id: int | None = None) -> int:
     if user_id is None:
-        return home.db.table("matches").count_where(_PLAYING)
-    return home.db.table("matches").count_where(f"{_OF_USER} AND +{_PLAYING}", [user_id])
+        return home.db.count(f"FROM matches WHERE {_PLAYING}")
+    return home.db.count(f"FROM matches WHERE {_OF_USER} AND +{_PLAYING}", user_id)
 
 
 def count_unanswered(home: Home, user_id: int | None) -> int:
-    return home.db.table("matches").count_where("unanswered_for = ?", [user_id])
+    return home.db.count("FROM matches WHERE unanswered_for = ?", user_id)
 
 
 def count_against_house(home: Home, user_id: int | None) -> int:
     with_house = "EXISTS (SELECT 1 FROM seats WHERE match_id = matches.id AND user_id = ?)"
     sql = f"{_OF_USER} AND +{_PLAYING} AND {with_house}"
-    return home.db.table("matches").count_where(sql, (user_id, HOUSE))
+    return home.db.count(f"FROM matches WHERE {sql}", user_id, HOUSE)

@@ -15,14 +15,15 @@ from email.encoders import encode_base64
 from email.header import Header
 from email.message import Message
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from sqlite_utils.db import Table
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pbm._address_syntax import mailbox_of, pattern_for
 from pbm._home import Home, write_privately
 from pbm._mail.inbound.parked import all_parked
 from pbm._mail.transport import maildir
+
+if TYPE_CHECKING:
+    from sqlite_utils.db import Table
 
 #: A statement and its values.
 Edit = tuple[str, list[object]]
@@ -74,14 +75,14 @@ def search_tables(home: Home, target: Target) -> list[Edit]:
     with home.db.snapshot():
         return [
             edit
-            for table in home.db.tables
+            for table in home.db.utils.tables
             for column, kind in table.columns_dict.items()
             if kind not in (int, float) and (table.name, column) != _SPARED
             for edit in _search_column(home, table, column, target)
         ]
 
 
-def _search_column(home: Home, table: Table, column: str, target: Target) -> Iterator[Edit]:
+def _search_column(home: Home, table: "Table", column: str, target: Target) -> Iterator[Edit]:
     if column == "address":
         for address in home.db.column(f"SELECT DISTINCT address FROM [{table.name}]"):
             if target.includes(address or ""):

@@ -1,20 +1,25 @@
-"""sqlite-utils' Database, with transactions that wait for other writers.
+"""A connection to SQLite, with transactions that wait for other writers.
 
-Tables are written through `db.table(...)`. What runs for every move is plain SQL instead, as a
-table's insert or update looks the schema up each time and costs some forty times as much.
+Tables are written through sqlite-utils, by `db.table(...)`. What runs for every move or for
+`pbm status` is plain SQL instead. That library takes a tenth of a second to import, and its insert
+or update looks the schema up each time, which costs some forty times as much.
 """
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import sqlite_utils
+from typing import TYPE_CHECKING, Any
 
 from pbm._errors import Refusal, TryLater
-from pbm._store import migrations
 
+if TYPE_CHECKING:
+    import sqlite_utils
+
+#: The number of steps in `migrations.py`. It is kept in the file's `user_version`, by which an
+#: older pbm knows to refuse it.
+VERSION = 16
 LOCK_WAIT = 30.0
 #: RETURNING and DROP COLUMN came with 3.35.0, and the latter could damage a file until 3.35.5.
 OLDEST_SQLITE = (3, 35, 5)
@@ -49,17 +54,16 @@ def require_recent_sqlite() -> None:
         )
 
 
-class Database(sqlite_utils.Database):
+class Database:
     def __init__(self, path: Path, lock_wait: float = LOCK_WAIT) -> None:
         """Once it is open, a write waits `lock_wait` seconds for another process's to end."""
         require_recent_sqlite()
         if not path.exists():
             path.touch(0o600)
-        connection = sqlite3.connect(
+        self.conn = sqlite3.connect(
             path, timeout=LOCK_WAIT, isolation_level=None, cached_statements=512
         )
-        connection.row_factory = sqlite3.Row
-        super().__init__(connection, execute_plugins=False, recursive_triggers=False)
+        self.conn.row_factory = sqlite3.Row
         #: Called after each commit, so that the daemon's workers need not poll.
         self.on_commit: list[Callable[[], None]] = []
         try:
@@ -71,18 +75,33 @@ class Database(sqlite_utils.Database):
 
     def _upgrade(self, path: Path) -> None:
         version = self.value("PRAGMA user_version")
-        if version > migrations.VERSION:
+        if version > VERSION:
             raise Refusal(
                 f"{path} was written by a newer pbm (database version {version}; this one reads "
-                f"up to {migrations.VERSION}). Upgrade pbm. The file has not been changed."
+                f"up to {VERSION}). Upgrade pbm. The file has not been changed."
             )
-        self.enable_wal()
+        self.execute("PRAGMA journal_mode = WAL")
         for pragma in _PRAGMAS:
             self.execute(f"PRAGMA {pragma}")
-        if version < migrations.VERSION:
+        if version < VERSION:
+            from pbm._store import migrations  # which imports sqlite-utils
+
             with self.transaction():
-                migrations.steps.apply(self)
-                self.execute(f"PRAGMA user_version = {migrations.VERSION}")
+                migrations.steps.apply(self.utils)
+                self.execute(f"PRAGMA user_version = {VERSION}")
+
+    def close(self) -> None:
+        self.conn.close()
+
+    @cached_property
+    def utils(self) -> "sqlite_utils.Database":
+        """The same connection, as sqlite-utils has it."""
+        import sqlite_utils
+
+        return sqlite_utils.Database(self.conn, execute_plugins=False, recursive_triggers=False)
+
+    def table(self, name: str) -> "sqlite_utils.db.Table":
+        return self.utils.table(name)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -92,13 +111,9 @@ class Database(sqlite_utils.Database):
                 yield
             return
         try:
-            # `atomic()` begins deferred, which fails at once beside a second writer.
-            self.execute("BEGIN IMMEDIATE")
-            try:
+            # A deferred one would fail at once beside a second writer.
+            with self._begun("IMMEDIATE"):
                 yield
-                self.commit()
-            finally:
-                self.rollback()
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in _LOCKED:
@@ -110,8 +125,17 @@ class Database(sqlite_utils.Database):
             listener()
 
     @contextmanager
+    def _begun(self, mode: str) -> Iterator[None]:
+        self.execute(f"BEGIN {mode}")
+        try:
+            yield
+            self.conn.commit()
+        finally:
+            self.conn.rollback()
+
+    @contextmanager
     def _savepoint(self) -> Iterator[None]:
-        """`atomic()` gives each a new name, so SQLite must compile its statements every time."""
+        """All have one name, so that SQLite compiles these statements only once."""
         self.execute("SAVEPOINT nested")  # of several with one name, the latest is meant
         try:
             yield
@@ -125,8 +149,13 @@ class Database(sqlite_utils.Database):
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Read one consistent state without holding up writers."""
-        with self.atomic():
+        with self._savepoint() if self.conn.in_transaction else self._begun("DEFERRED"):
             yield
+
+    def execute(
+        self, sql: str, values: Sequence[object] | Mapping[str, object] = ()
+    ) -> sqlite3.Cursor:
+        return self.conn.execute(sql, values)
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
         return self.execute(sql, values)
@@ -141,6 +170,10 @@ class Database(sqlite_utils.Database):
     def value(self, sql: str, *values: object) -> Any:
         row = self.one(sql, *values)
         return row[0] if row else None
+
+    def count(self, rows: str, *values: object) -> int:
+        """`rows` is the query from its FROM on."""
+        return int(self.value(f"SELECT count(*) {rows}", *values))
 
     def column(self, sql: str, *values: object) -> list[Any]:
         return [row[0] for row in self.execute(sql, values)]

@@ -4,8 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pbm._store import migrations
-from pbm._store.database import Database
+from pbm._store.database import VERSION, Database
 
 #: In milliseconds. While SQLite waits for a reader, nobody can write.
 _READER_WAIT = 2000
@@ -28,7 +27,7 @@ def faults(db: Database) -> Iterator[str]:
 def why_unusable(connection: sqlite3.Connection) -> str:
     """For a file from elsewhere: the end of a sentence on why it cannot be opened, or ""."""
     version = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > migrations.VERSION:
+    if version > VERSION:
         return "was written by a newer pbm; upgrade pbm first"
     tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
     if version < 1 or not {"users", "matches", "events"} <= tables:

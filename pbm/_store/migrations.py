@@ -1,4 +1,7 @@
-"""The schema, as the steps that lead to it. Never edit a step that has been released."""
+"""The schema, as the steps that lead to it. Never edit a step that has been released.
+
+Each new step raises `database.VERSION` by one.
+"""
 
 import json
 import re
@@ -221,8 +224,3 @@ def outbox_queues(db: Database) -> None:
 @steps()
 def safe_defaults(db: Database) -> None:
     _run_script(db, "safe_defaults")
-
-
-#: Kept in the file's `user_version`, by which an older pbm knows to refuse it. Each new step
-#: raises it by one.
-VERSION = 16

@@ -35,7 +35,7 @@ def club(make_club):
 def columns_with(db, text):
     return {
         f"{table}.{column}"
-        for table in db.table_names()
+        for table in db.utils.table_names()
         for row in db.table(table).rows
         for column, value in row.items()
         if text in str(value).lower()

@@ -13,7 +13,7 @@ from tests.support.club import NO_CAPS, password_of
 
 def test_every_table_is_exported_or_left_out_for_a_reason(club):
     """If this fails, enter the new table in pbm/_moderation/exporting.py."""
-    tables = [name for name in club.db.table_names() if "sqlite" not in name]
+    tables = [name for name in club.db.utils.table_names() if "sqlite" not in name]
     assert sorted([*{part.table for part in PERSONAL.values()}, *LEFT_OUT]) == sorted(tables)
 
 

@@ -48,7 +48,7 @@ def test_a_request_checks_the_proof_itself(club, needed, ask):
     alice, bob = (users.named(club.home, name) for name in ("alice", "bob"))
     with pytest.raises(NotProved), club.home.db.transaction():
         ask(Caller(club.home, alice, Proof(needed - 1), None), bob)
-    before = list(club.db.iterdump())
+    before = list(club.db.conn.iterdump())
     with club.home.db.transaction():
         ask(Caller(club.home, alice, needed, None), bob)
-    assert list(club.db.iterdump()) != before
+    assert list(club.db.conn.iterdump()) != before

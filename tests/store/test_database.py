@@ -11,6 +11,7 @@ from pbm._errors import Refusal
 from pbm._home import DATABASE
 from pbm._reactions import open_home
 from pbm._store import migrations
+from pbm._store.database import VERSION
 from tests.support.cli import pbm
 from tests.support.paths import ROOT
 
@@ -44,7 +45,7 @@ def test_several_first_uses_at_once_make_one_home(tmp_path):
 
 def test_the_version_counts_the_steps(tmp_path):
     with open_home(tmp_path) as home:
-        assert home.db.value("PRAGMA user_version") == len(migrations.steps.applied(home.db))
+        assert home.db.value("PRAGMA user_version") == len(migrations.steps.applied(home.db.utils))
 
 
 def test_a_failed_migration_changes_nothing(folder, monkeypatch):
@@ -63,7 +64,7 @@ def test_a_failed_migration_changes_nothing(folder, monkeypatch):
 
 def test_a_newer_database_is_refused_untouched(folder):
     with closing(sqlite3.connect(folder / DATABASE)) as connection:
-        connection.execute(f"PRAGMA user_version = {migrations.VERSION + 1}")
+        connection.execute(f"PRAGMA user_version = {VERSION + 1}")
     before = (folder / DATABASE).read_bytes()
     with pytest.raises(Refusal, match="written by a newer pbm"):
         open_home(folder)

@@ -74,7 +74,7 @@ def using(table, pattern):
 
 
 def test_every_table_has_an_owner(club):
-    tables = {name for name in club.db.table_names() if "sqlite" not in name}
+    tables = {name for name in club.db.utils.table_names() if "sqlite" not in name}
     assert tables == {*OWNERS, "outbox_queues"}  # which triggers keep
 
 

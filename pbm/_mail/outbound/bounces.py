@@ -138,14 +138,13 @@ def forgive(home: Home, address: str) -> bool:
 
 
 def count(home: Home) -> int:
-    return home.db.table("bouncing").count
+    return home.db.count("FROM bouncing")
 
 
 def worst_first(home: Home, page: Page) -> list[Bouncing]:
-    rows = home.db.table("bouncing").rows_where(
-        select=", ".join(Bouncing._fields),
-        order_by="paused DESC, latest DESC",
-        limit=page.limit,
-        offset=page.offset,
+    rows = home.db.all(
+        f"SELECT {', '.join(Bouncing._fields)} FROM bouncing"
+        " ORDER BY paused DESC, latest DESC LIMIT ? OFFSET ?",
+        *(page.limit, page.offset),
     )
-    return [Bouncing(**row) for row in rows]
+    return [Bouncing(*row) for row in rows]

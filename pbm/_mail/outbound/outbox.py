@@ -152,13 +152,13 @@ def recipients(home: Home) -> list[str]:
 
 
 def count(home: Home, lowest: Rank = Rank.BULK) -> int:
-    return home.db.table("outbox").count_where("urgent >= ?", [lowest])
+    return home.db.count("FROM outbox WHERE urgent >= ?", lowest)
 
 
 def count_put_off(home: Home, written_before: float) -> int:
     """Without bulk letters, which may have waited for days on purpose."""
-    where = "attempts > 0 AND written < ? AND urgent > ?"
-    return home.db.table("outbox").count_where(where, [written_before, Rank.BULK])
+    rows = "FROM outbox WHERE attempts > 0 AND written < ? AND urgent > ?"
+    return home.db.count(rows, written_before, Rank.BULK)
 
 
 def refusals(home: Home) -> list[tuple[str, str]]:

@@ -73,13 +73,13 @@ def test_an_answer_is_for_the_offer_that_was_shown(club, web):
 
 def test_a_trial_saves_nothing_and_a_line_can_be_queued(club, web):
     anyone, bob = web.client(), web.client("bob")
-    before = list(club.db.iterdump())
+    before = list(club.db.conn.iterdump())
     tried = anyone.position("trial", event="1", line=["c3o/"], taps=["g7", "g7x/"]).assert_ok().json
     assert tried["move"] == "g7x/" and tried["drawing"]["picture"].startswith("<svg")
     anyone.position("trial", event="2", line=["e5x/"]).assert_refused(400, "e5")
     anyone.position("trial", event="3").assert_refused(400, "no such position")
     anyone.position("trial", event="2", taps=["g7x/"]).assert_refused(400, "cannot be chosen")
-    assert list(club.db.iterdump()) == before
+    assert list(club.db.conn.iterdump()) == before
     bob.act("queue", line=["c3x/", "g7o/"]).assert_ok()
     club.mail("alice", "octex move 101 $ME c3x/")
     assert moves(club)[2:] == ["c3x/", "g7o/"]

@@ -20,7 +20,7 @@ POSTS = [
 
 
 def dump(club):
-    return list(club.db.iterdump())
+    return list(club.db.conn.iterdump())
 
 
 @pytest.mark.usefixtures("begun")
