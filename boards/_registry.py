@@ -72,6 +72,10 @@ def _plugins() -> dict[str, type[Game]]:
     return {alias: game for game in found for alias in game.aliases} | {g.name: g for g in found}
 
 
+def has_plugins() -> bool:
+    return bool(_plugins())
+
+
 @cache
 def _can_import(classic: str) -> bool:
     modules = (_CLASSICS[classic].partition(":")[0], _NEEDS.get(classic))

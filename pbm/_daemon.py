@@ -13,7 +13,7 @@ from pbm._errors import Refusal, TryLater, describe
 from pbm._home import Home
 from pbm._house.driver import Lane, keep_working
 from pbm._mail import flow
-from pbm._mail.inbound.receiver import Commands, Receiver
+from pbm._mail.inbound.receiver import Receiver
 from pbm._mail.transport import maildir
 from pbm._mail.transport.courier import note_relay
 from pbm._mail.transport.credentials import is_loopback
@@ -33,13 +33,13 @@ _RESTART_SECONDS = 2
 
 
 async def run_daemon(
-    home: Home, commands: Commands, fronts: Sequence[AbstractAsyncContextManager[object]] = ()
+    receiver: Receiver, fronts: Sequence[AbstractAsyncContextManager[object]] = ()
 ) -> None:
     """Run until SIGTERM or SIGINT. Each front, such as the site, serves while it is entered."""
+    home = receiver.home
     settings, stopping = home.settings, asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    receiver = Receiver(home, commands)
     jobs: dict[str, Callable[[], Awaitable[object]]] = {}
     if settings.has_mail:
         jobs["the outbox"] = partial(keep_sending, home)

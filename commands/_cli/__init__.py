@@ -1,19 +1,17 @@
 """The `pbm` program. A command's module is loaded only when it is used, so start-up is quick."""
 
-import gc
 import os
 import sqlite3
 import sys
-from functools import cache
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import click
 from platformdirs import user_data_path
 
 from pbm._errors import Refusal, TryLater
+from pbm._runtime import garbage
 
 #: Each command's module, and its line in `pbm --help`.
 COMMANDS = {
@@ -51,7 +49,8 @@ class Program(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = _load(COMMANDS[cmd_name][0])
+        with garbage.importing():
+            module = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")
         found = (item for item in vars(module).values() if isinstance(item, click.Command))
         command = next(item for item in found if item.name == cmd_name)
         _accept_home(command)
@@ -68,17 +67,6 @@ class Program(click.Group):
             raise  # click ends quietly when `head` has seen enough
         except (Refusal, TryLater, OSError, sqlite3.DatabaseError) as error:
             raise click.ClickException(str(error).replace("\n", " ")) from error
-
-
-@cache
-def _load(name: str) -> ModuleType:
-    """Import with the garbage collector off: what an import makes is never garbage."""
-    gc.disable()
-    try:
-        return import_module(f"{__name__}.{name}")
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def home_folder() -> Path:
@@ -115,7 +103,10 @@ def _accept_home(command: click.Command) -> None:
 @click.group("pbm", cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="pbm")
 def main() -> None:
-    """A play-by-email server for Octex, OctagO, Octi and Octrix."""
+    """A server for slow games by email or on the web.
+
+    It has Octex, OctagO, Octi, Octrix, chess, Go and other classics.
+    """
 
 
 _accept_home(main)

@@ -22,8 +22,8 @@ from pbm._text import listed, suggestion
 from pbm._views.blocks import Block, Items, group, paragraphs
 from pbm.boards._registry import games
 from pbm.commands._cli import main
+from pbm.commands._cli.audience import ByMail
 from pbm.commands._cli.mail_variants import VARIANTS
-from pbm.commands._cli.shared import ByMail
 
 #: The commands that a mail may run, each with its allowed subcommands, or None for all of them.
 GROUPS = {
@@ -69,7 +69,7 @@ def run(
         return "help", _commands(path, command)
     if asks_for_help:
         return "help", paragraphs(_usage(name, command), command.get_short_help_str(200))
-    mail = ByMail(home, agreed)
+    mail = ByMail(home, agreed, [])
     try:
         arguments = _click_arguments(command, rest, body)
         with (

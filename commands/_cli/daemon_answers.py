@@ -3,29 +3,25 @@
 import asyncio
 import json
 import logging
-import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from functools import partial
 from pathlib import Path
 
-from pbm._errors import TryLater
-from pbm._home import Home
 from pbm._mail.inbound.receiver import Receiver
 from pbm._moderation.status import report
 from pbm._reactions import open_home
 from pbm._runtime.locks import SOCKET
 from pbm.commands._cli.daemon_socket import MOST_BYTES, SECONDS, Outcome
 from pbm.commands._cli.output import as_text
-from pbm.commands._cli.send import take_piped
-from pbm.commands._mail import answering
+from pbm.commands._cli.piped import take_piped
 
 log = logging.getLogger("pbm")
 
 
 @asynccontextmanager
-async def answering_commands(home: Home) -> AsyncIterator[None]:
-    path, answer = home.folder / SOCKET, partial(_answer, Receiver(home, answering))
+async def answering_commands(receiver: Receiver) -> AsyncIterator[None]:
+    path, answer = receiver.home.folder / SOCKET, partial(_answer, receiver)
     async with AsyncExitStack() as stack:
         try:
             server = await asyncio.start_unix_server(answer, path, start_serving=False)
@@ -51,10 +47,7 @@ async def _answer(
             given = await reader.readexactly(int(size))
         match name:
             case b"deliver":
-                try:
-                    outcome = await take_piped(receiver, given)
-                except TryLater as error:  # a second try at once would count towards parking it
-                    outcome = Outcome(os.EX_TEMPFAIL, error=str(error))
+                outcome = await take_piped(receiver, given)
             case b"status":
                 outcome = await asyncio.to_thread(_status, receiver.home.folder, given == b"json")
             case _:

@@ -6,6 +6,7 @@ import sys
 import click
 
 from pbm._mail.format.limits import MAX_MAIL_BYTES
+from pbm._runtime import garbage
 from pbm.commands._cli import daemon_socket, home_folder
 from pbm.commands._cli.daemon_socket import Outcome
 
@@ -28,6 +29,7 @@ def _taken(raw: bytes) -> Outcome:
         return Outcome(os.EX_DATAERR, error="There is no mail on standard input.")
     if outcome := daemon_socket.ask(home_folder(), "deliver", raw):
         return outcome
-    from pbm.commands._cli.send import deliver_here
+    with garbage.importing():
+        from pbm.commands._cli.piped import deliver_here
 
     return deliver_here(raw)

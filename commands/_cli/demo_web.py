@@ -17,6 +17,7 @@ from pbm._accounts.users import HOUSE, Mailing
 from pbm._archive.importing import importing
 from pbm._daemon import run_daemon
 from pbm._home import Home
+from pbm._mail.inbound.receiver import Receiver
 from pbm._mail.transport import maildir
 from pbm._matches import lobby
 from pbm._matches.actors import Player
@@ -51,7 +52,7 @@ def run(listen: str) -> None:
         with open_home(Path(folder), settings) as home:
             _fill(home, password)
         with open_home(Path(folder), settings, on_loop=True) as home:
-            asyncio.run(run_daemon(home, answering, [_shown(home, password)]))
+            asyncio.run(run_daemon(Receiver(home, answering), [_shown(home, password)]))
 
 
 def _fill(home: Home, password: str) -> None:

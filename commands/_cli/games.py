@@ -11,6 +11,7 @@ from pbm._text import counted, listed
 from pbm.boards import Game
 from pbm.boards._registry import games as installed
 from pbm.commands._cli import rulings, shared
+from pbm.commands._cli.audience import json_option
 from pbm.commands._cli.output import paged, say, show
 from pbm.commands._cli.shared import GAME, board_argument, chosen_home, game_argument
 from pbm.commands._cli.users import USER
@@ -40,7 +41,7 @@ def list_games(page: Page, game: type[Game] | None, user: str | None, state: str
 @game_argument
 @board_argument
 @shared.reveal_option
-@shared.json_option
+@json_option
 def show_game(game: type[Game], board: int, reveal: bool, as_json: bool) -> None:
     """Show a game's clocks, moves and board."""
     show(games.details(chosen_home(), game, board, reveal), as_json)

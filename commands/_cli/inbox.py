@@ -5,8 +5,9 @@ import click
 from pbm._moderation import audit, inbox
 from pbm._moderation.reports import Report
 from pbm._store.rows import Page
+from pbm.commands._cli.audience import json_option
 from pbm.commands._cli.output import paged, say, show
-from pbm.commands._cli.shared import TEXT, chosen_home, json_option
+from pbm.commands._cli.shared import TEXT, chosen_home
 
 
 @click.command("inbox")

@@ -13,6 +13,7 @@ from pbm._text import counted
 from pbm._views import text
 from pbm.boards import Game
 from pbm.commands._cli import shared
+from pbm.commands._cli.audience import by_mail, json_option
 from pbm.commands._cli.output import paged, say, show
 from pbm.commands._cli.shared import BOARD, GAME, TEXT, chosen_home, confirm, yes_option
 from pbm.commands._cli.users import USER
@@ -60,7 +61,7 @@ def bouncing(page: Page) -> list[Report]:
 @group.command("show")
 @click.argument("name", metavar="ID", type=TEXT)
 @shared.reveal_option
-@shared.json_option
+@json_option
 def show_mail(name: str, reveal: bool, as_json: bool) -> None:
     """Show a parked or an outgoing mail."""
     show(tracing.details(chosen_home(), name, reveal), as_json)
@@ -87,7 +88,7 @@ def retry(names: tuple[str, ...], whole: bool) -> None:
 @yes_option
 def drop(names: tuple[str, ...], yes: bool) -> None:
     """Delete parked or outgoing mail."""
-    if shared.by_mail() and (why := mail.why_not_drop(chosen_home(), names)):
+    if by_mail() and (why := mail.why_not_drop(chosen_home(), names)):
         raise impartiality.shell_only(why)
     confirm(f"Delete {counted(len(names), 'mail')} for good?", yes)
     mail.drop(chosen_home(), list(names))

@@ -13,7 +13,7 @@ from pbm._store.rows import Page
 from pbm._text import printable
 from pbm._views import text as plain_text
 from pbm._views.blocks import Block, Diagram, Items, Table, group, paragraphs
-from pbm.commands._cli.shared import by_mail, json_option
+from pbm.commands._cli.audience import by_mail, json_option
 
 MOST_ROWS = 10_000
 MOST_ROWS_BY_MAIL = 200
@@ -23,7 +23,7 @@ _MOST_COLUMNS_BY_MAIL = 9
 
 def say(text: str) -> None:
     if mail := by_mail():
-        mail.printed += paragraphs(printable(text))
+        mail.printed.extend(paragraphs(printable(text)))
     else:
         click.echo(printable(text))
 
@@ -31,7 +31,7 @@ def say(text: str) -> None:
 def say_blocks(blocks: Sequence[Block]) -> None:
     """A letter keeps them as they are, so that a table fits a phone."""
     if mail := by_mail():
-        mail.printed += blocks
+        mail.printed.extend(blocks)
     else:
         say(plain_text.render(blocks))
 

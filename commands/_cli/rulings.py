@@ -12,6 +12,7 @@ from pbm._moderation import accounts, audit, games, impartiality
 from pbm._text import counted, listed
 from pbm.boards import Game
 from pbm.commands._cli import shared
+from pbm.commands._cli.audience import by_mail
 from pbm.commands._cli.output import say
 from pbm.commands._cli.shared import TEXT, chosen_home, confirm, yes_option
 from pbm.commands._cli.users import USER, reason_option
@@ -37,7 +38,7 @@ def _ruling(*parameters: Callable[[Any], Any]) -> Callable[[_Decide], _Decide]:
             match, reason = games.find(chosen_home(), game, board), audit.tidy_reason(reason)
             match = games.rule(match, reason, decide.__name__, decide(match, **arguments))
             say(f"{games.standing(match)} The players have been told.")
-            if not shared.by_mail():  # or the daemon's chores see to it
+            if not by_mail():  # or the daemon's chores see to it
                 ratings.Rebuild(match.home, match.game_key).finish()
             if match.paused and (empty := match.empty_seats()):
                 say(f"It cannot go on until you replace {listed(empty)}, and then resume it.")

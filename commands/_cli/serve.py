@@ -11,6 +11,7 @@ import click
 from pbm._daemon import run_daemon
 from pbm._errors import Refusal
 from pbm._home import Home
+from pbm._mail.inbound.receiver import Receiver
 from pbm._moderation import links
 from pbm._reactions import open_home
 from pbm._runtime import server_log
@@ -67,7 +68,8 @@ def serve(listen: Place | None, lmtp: bool, relay: Place | None, web: str | None
         if is_empty and settings.web.listen and not wants_mail:
             home.settings = replace(settings, address="")
         site = [_web_board(home)] if settings.web.listen else []
-        asyncio.run(run_daemon(home, answering, [answering_commands(home), *site]))
+        receiver = Receiver(home, answering)
+        asyncio.run(run_daemon(receiver, [answering_commands(receiver), *site]))
 
 
 @asynccontextmanager

@@ -9,7 +9,6 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,17 +22,16 @@ from pbm._moderation.impartiality import shell_only
 from pbm._reactions import open_home
 from pbm._records.setup import game_named
 from pbm._text import plain
-from pbm._views.blocks import Block
 from pbm.boards import Game
 from pbm.boards._registry import game_names
 from pbm.commands._cli import home_folder
+from pbm.commands._cli.audience import by_mail
 
 Item = TypeVar("Item")
 
 #: For commands that take a game's options, such as -branch=4, in which click must not see -h.
 WITH_GAME_OPTIONS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes_option = click.option("--yes", is_flag=True, help="Do not ask first.")
 reveal_option = click.option("--reveal", is_flag=True, help="Show secrets too. This is audited.")
 
@@ -88,22 +86,8 @@ game_argument = click.argument("game", type=GAME)
 board_argument = click.argument("board", type=BOARD)
 
 
-@dataclass
-class ByMail:
-    """What a command has in place of a terminal when a mail runs it."""
-
-    home: Home
-    #: The question that the moderator has answered with "yes". It names how the game stood.
-    agreed: str
-    printed: list[Block] = field(default_factory=list)
-
-
 class Unconfirmed(Refusal):
     """By mail, the question in the message has to be asked in a letter."""
-
-
-def by_mail() -> ByMail | None:
-    return click.get_current_context().find_object(ByMail)
 
 
 def require_shell(why: str) -> None:

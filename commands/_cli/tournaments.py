@@ -19,6 +19,7 @@ from pbm._views.tournaments import tournament_view
 from pbm.boards import Game
 from pbm.boards._registry import find_game
 from pbm.commands._cli import shared
+from pbm.commands._cli.audience import by_mail, json_option
 from pbm.commands._cli.output import paged, say, say_blocks, show
 from pbm.commands._cli.shared import GAME, TEXT, Words, chosen_home
 from pbm.commands._cli.users import USER
@@ -155,7 +156,7 @@ def start(name: str) -> None:
     """Start the first games. The later ones start by themselves."""
     home = chosen_home()
     # By mail it runs in the daemon, which has other mail to see to.
-    boards, more = organising.start(home, name, whole=not shared.by_mail())
+    boards, more = organising.start(home, name, whole=not by_mail())
     if boards:
         rest = " Any others follow at the next tick." * more
         say(f"Started {counted(len(boards), 'game')}, from board {boards[0]}.{rest}")
@@ -193,7 +194,7 @@ def list_tournaments(page: Page) -> list[Report]:
 
 @group.command("show")
 @_name_argument
-@shared.json_option
+@json_option
 def show_tournament(name: str, as_json: bool) -> None:
     """Show the table or the bracket."""
     if as_json:

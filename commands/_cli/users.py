@@ -13,13 +13,13 @@ from pbm._moderation.reports import Report
 from pbm._requests import applicants
 from pbm._store.rows import Page
 from pbm._text import counted, listed
+from pbm.commands._cli.audience import json_option
 from pbm.commands._cli.output import paged, say, show
 from pbm.commands._cli.shared import (
     TEXT,
     Words,
     chosen_home,
     confirm,
-    json_option,
     require_shell,
     yes_option,
 )

@@ -1,4 +1,4 @@
-"""A Worker that needs no process of its own, for a process that is replaced if it ends."""
+"""A Worker that needs no process of its own, for a process that is run again if it ends."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ class ThreadWorker(Worker):
     So its successor is made wary: for `wary_seconds` it has a process after all.
     """
 
-    def __init__(self, wary_seconds: float) -> None:
+    def __init__(self, wary_seconds: float = 0) -> None:
         super().__init__()
         self._wary_until = time.monotonic() + wary_seconds
         self._thread = ThreadPoolExecutor(1, "working")
@@ -49,4 +49,4 @@ def _run(function: Callable[..., T], *arguments: object) -> T:
 def _give_up(function: Callable[..., object], seconds: float) -> None:
     """A thread cannot be stopped."""
     log.error("%s.%s took over %g seconds", function.__module__, function.__name__, seconds)
-    os._exit(1)
+    os._exit(os.EX_TEMPFAIL)  # on which a mail server runs `pbm deliver` again

@@ -164,4 +164,4 @@ def test_a_call_that_overruns_in_a_thread_ends_the_whole_process():
         asyncio.run(ThreadWorker(0).call(0.05, time.sleep, 600))
     """
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
-    assert (ran.returncode, ran.stderr) == (1, b"time.sleep took over 0.05 seconds\n")
+    assert (ran.returncode, ran.stderr) == (75, b"time.sleep took over 0.05 seconds\n")

@@ -28,6 +28,7 @@ from pbm._pictures.letter_pictures import LetterPictures
 from pbm._runtime import locks
 from pbm._runtime.alarm import Alarm
 from pbm._runtime.lock_retry import retry_if_locked
+from pbm._runtime.worker import Worker
 from pbm._settings import load_settings
 
 log = logging.getLogger("pbm")
@@ -81,7 +82,7 @@ def note_relay(home: Home) -> None:
     home.db.remember(_RELAY_BY_FLAG, bool(by_flag))
 
 
-async def send_waiting(home: Home) -> str | None:
+async def send_waiting(home: Home, worker: Worker | None = None) -> str | None:
     """Send what can go now, unless a daemon will. Returns why no mail can leave, if so."""
     give_up = time.monotonic() + _LOCK_SECONDS
     with locks.Lock(home.folder / locks.SENDING) as lock:
@@ -90,7 +91,7 @@ async def send_waiting(home: Home) -> str | None:
                 # In the Maildir they would count as sent, and reach nobody.
                 return _NO_RELAY if outbox.count(home) else None
             if lock.take():
-                courier = Courier(home, partial(record, home), LetterPictures(home))
+                courier = Courier(home, partial(record, home), LetterPictures(home, worker))
                 return await courier.run(until_empty=True)
             # The lock's holder may have read the outbox just before our commit.
             await asyncio.sleep(0.02)

@@ -1,18 +1,38 @@
 """`pbm deliver`, `pbm send` and `pbm tick`, with no daemon."""
 
 import os
+import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from pbm._mail import flow
 from pbm._mail.format.limits import MAX_MAIL_BYTES
 from pbm._reactions import open_home
 from pbm._runtime import lock_retry
+from pbm.boards.octex import Octex
 from tests.support.cli import pbm
 from tests.support.club import in_maildir
 from tests.support.daemon import QUICK
 from tests.support.mails import ADDRESS, mail
 from tests.support.players import ALICE, BOB
+from tests.support.plugins import plugins
+
+#: `pbm`, which dies if it draws a picture itself. A worker is a new process, and can draw.
+DIES_OF_DRAWING = """
+import os, signal
+from pbm._pictures import png
+from pbm.commands._cli import main
+
+png.to_png = lambda _: os.kill(os.getpid(), signal.SIGKILL)
+main()
+"""
+
+
+class Foreign(Octex):
+    name, aliases = "foreign", ()
 
 
 def delivered(folder):
@@ -52,6 +72,12 @@ def test_deliver_asks_for_another_try_when_the_database_is_locked(folder, monkey
         pbm(folder, "deliver", stdin=mail(ALICE, "help"), status=os.EX_TEMPFAIL, reason="locked")
 
 
+def test_a_fault_after_the_mail_was_taken_asks_for_no_other_try(folder, monkeypatch):
+    monkeypatch.setattr(flow, "report_entrance", lambda *_: 1 / 0)
+    pbm(folder, "deliver", stdin=mail(ALICE, "help"))
+    assert len(delivered(folder)) == 1
+
+
 def test_deliver_succeeds_with_the_relay_down_and_tick_catches_up(folder, relay):
     use(folder, relay)
     relay.stop()
@@ -71,6 +97,27 @@ def test_pipes_at_the_same_moment_send_each_reply_once(folder, relay):
     with ThreadPoolExecutor(4) as pipes:
         list(pipes.map(lambda raw: pbm(folder, "deliver", stdin=raw, own_process=True), mails))
     assert len(relay.received) == len({each.message_id for each in relay.received}) == 8
+
+
+def deliver_fragile(folder, raw):
+    (folder / "pbm.toml").write_text("")  # pictures are on
+    command = [sys.executable, "-c", DIES_OF_DRAWING, "--home", folder, "deliver"]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    return subprocess.run(command, input=raw, env=env, timeout=60).returncode
+
+
+@pytest.mark.slow
+def test_a_picture_that_ends_deliver_holds_its_letter_only_until_the_next_mail(folder):
+    raw = mail(ALICE, "octex challenge alice bob")
+    assert [deliver_fragile(folder, raw) for _ in range(2)] == [-signal.SIGKILL, 0]
+    assert [bool(letter.part("image/png")) for letter in in_maildir(folder)] == [True, True]
+
+
+@pytest.mark.slow
+def test_a_plugins_picture_cannot_end_deliver(folder, tmp_path):
+    with plugins(tmp_path, {"foreign": f"{__name__}:Foreign"}):
+        assert deliver_fragile(folder, mail(ALICE, "foreign challenge alice bob")) == 0
+    assert [bool(letter.part("image/png")) for letter in in_maildir(folder)] == [True, True]
 
 
 def test_send_prints_and_delivers_every_reply(folder):
