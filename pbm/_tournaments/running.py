@@ -16,12 +16,11 @@ from pbm._home import Home
 from pbm._matches import game_time, lobby, rulings
 from pbm._matches.actors import Moderator, Server
 from pbm._matches.change import Change
-from pbm._matches.facts import Finished, Overruled, VoidOnTime
-from pbm._matches.match import Match, Seat, by_id
+from pbm._matches.facts import Finished, Overruled
+from pbm._matches.match import Match, by_id
 from pbm._matches.perform import perform
-from pbm._records.model import Act
 from pbm._text import DAY, HOUR, counted, listed
-from pbm._tournaments import climbing, entries, fixtures, tournaments
+from pbm._tournaments import absences, climbing, entries, fixtures, tournaments
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats.ladder import Ladder
 from pbm._tournaments.formats.pairing import Pairing, Plan
@@ -30,8 +29,6 @@ from pbm._tournaments.tournaments import Entrant, Tournament
 
 log = logging.getLogger("pbm")
 
-#: After running out of time in so many games since their last move, a player is paired no more.
-MOST_MISSED = 2
 #: Each seat is a letter to write. More in one transaction would hold up other mail.
 SEATS_AT_ONCE = 32
 _FAILING = "failing tournaments"
@@ -207,8 +204,9 @@ def react(change: Change, tell: Callable[[Home, News], None]) -> None:
         return
 
     def follow(tournament: Tournament) -> None:
-        unreachable = _leave_out_unreached(tournament, change) if change.has(Finished) else []
-        absent = _note_absences(tournament, change) if change.has(Finished) else []
+        has_ended = change.has(Finished)
+        unreachable = absences.leave_out_unreached(tournament, change) if has_ended else []
+        absent = absences.leave_out_absent(tournament, change) if has_ended else []
         news = replace(go_on(home, tournament), absent=absent)
         news.unreachable += unreachable
         if change.has(Overruled):
@@ -220,42 +218,6 @@ def react(change: Change, tell: Callable[[Home, News], None]) -> None:
 
     if fixtures.counts(home, match.id):
         _safely(home, match.tournament_id, follow)
-
-
-def _forfeited(match: Match, seat: Seat) -> bool:
-    acts = {step.events[0].text for step in match.position.steps if step.act is Act.FORFEIT}
-    return f"{Act.FORFEIT} {match.side_of(seat)}" in acts
-
-
-def _leave_out_unreached(tournament: Tournament, change: Change) -> list[User]:
-    """Those who forfeited because no warning could reach them. The next game would wait as long."""
-    home, match, left_out = change.home, change.match, []
-    if tournament.cancelled or not tournament.terms.limits_waiting:
-        return []
-    for seat in match.seats:
-        if seat.missed is not None and seat.warned is None and _forfeited(match, seat):
-            user = match.user_at(seat)
-            if (entrant := tournaments.entrant(home, tournament, user)) and not entrant.withdrawn:
-                entrant.withdrawn = True
-                entrant.save_to(home)
-                left_out.append(user)
-    return left_out
-
-
-def _note_absences(tournament: Tournament, change: Change) -> list[User]:
-    home, match, absent = change.home, change.match, []
-    if tournament.terms.all_at_once or tournament.cancelled:
-        return []
-    for seat in match.seats:
-        user = match.user_at(seat)
-        if (entrant := tournaments.entrant(home, tournament, user)) and not entrant.withdrawn:
-            # Where all move at once and every side is late, nobody forfeits.
-            late = change.has(VoidOnTime) or _forfeited(match, seat)
-            entrant.missed = 0 if seat.moved else entrant.missed + late
-            entrant.withdrawn = entrant.missed >= MOST_MISSED
-            entrant.save_to(home)
-            absent += [user] * entrant.withdrawn
-    return absent
 
 
 def tick(home: Home, tell: Callable[[Home, News], None]) -> bool:

@@ -13,11 +13,12 @@ from pbm._matches.change import Change
 from pbm._prompts.kinds import TournamentLetter
 from pbm._text import listed
 from pbm._tournaments import climbing, entries, running, tournaments
+from pbm._tournaments.absences import MOST_MISSED
 from pbm._tournaments.fixtures import Kind
 from pbm._tournaments.formats.knockout import Knockout
 from pbm._tournaments.formats.ladder import Ladder
 from pbm._tournaments.formats.league import League
-from pbm._tournaments.running import MOST_MISSED, News
+from pbm._tournaments.running import News
 from pbm._tournaments.tournaments import Tournament
 from pbm._views import crosstables, tournament_words
 from pbm._views.blocks import Block, buttons, paragraphs
