@@ -72,9 +72,7 @@ async def by_code(visit: Visit) -> web.Response:
         return secret, {"notice": f"Welcome, {user.name}!", **_first_page(visit, user)}
 
     if not (joined := await signin.in_even_time(visit, join)):
-        raise TurnedAway(
-            403, 'That code does not work for that address. For a new one, choose "Start again".'
-        )
+        raise TurnedAway(403, join_codes.WRONG)
     secret, answer = joined
     return signin.signed_in(visit, secret, answer) if secret else web.json_response(answer)
 

@@ -102,9 +102,7 @@ def _start(visit: Visit, game: type[Game]) -> Answer:
 
 def _named(visit: Visit, game: type[Game]) -> list[User | str]:
     """Those who are ticked in the list, and then those who are typed."""
-    boxes = (field for field in visit.fields if field.startswith("player ") and visit.flag(field))
-    names = [field.removeprefix("player ") for field in boxes]
-    names += plain(visit.text("players")).lower().replace(",", " ").split()
+    names = visit.ticked_players() + plain(visit.text("players")).lower().replace(",", " ").split()
     names = [n for n in dict.fromkeys(map(str.lower, names)) if n != visit.player.name.lower()]
     if not names:
         raise Refusal("Choose whom you want to play, or type a userid or a friend's address.")

@@ -222,6 +222,10 @@ class Visit:
     def flag(self, name: str) -> bool:
         return self._field(name, bool, False)
 
+    def ticked_players(self) -> list[str]:
+        boxes = (field for field in self.fields if field.startswith("player "))
+        return [field.removeprefix("player ") for field in boxes if self.flag(field)]
+
     def words(self) -> str:
         """What the player wrote for others, without any command, token or password in it."""
         return self._words

@@ -11,6 +11,8 @@ from pbm._address_syntax import mailbox_of
 from pbm._home import Home
 from pbm._text import DAY
 
+WRONG = 'That code does not work for that address. For a new one, choose "Start again".'
+
 
 def code_for(home: Home, address: str, user_id: int = 0, days_ago: int = 0) -> str:
     """It signs the count of the mailbox's sign-ups, so joining uses it up."""

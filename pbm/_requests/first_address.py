@@ -29,9 +29,7 @@ def add(caller: Caller, address: str, code: str) -> None:
     _require_none(caller)
     home, user = caller.home, caller.user
     if not join_codes.is_right(home, address, code, user.id):
-        raise Refusal(
-            'That code does not work for that address. For a new one, choose "Start again".'
-        )
+        raise Refusal(join_codes.WRONG)
     if addresses.is_banned(home, address, user.id) or not addresses.has_room_for(home, address):
         raise Refusal("That mailbox can have no more accounts. Use another, or ask the moderator.")
     addresses.assign(home, user, {address: Trust.CONFIRMED})

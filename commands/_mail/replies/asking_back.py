@@ -29,7 +29,7 @@ NOT_SENT = "Your words have not been passed on."
 def about_a_move(reply: Reply, words: str, *, is_private: bool = False) -> Intents:
     """Hold the words if they may be meant as a move, or would give one away."""
     match, subject = reply.board, reply.request.mail.subject
-    if finding_moves.size(words) > finding_moves.MOST_ATOMS:
+    if finding_moves.is_too_long(words):
         return []  # `doubts.why_held` keeps these words back
     found = finding_moves.spots(match, reply.seat, words)
     as_subject = (
@@ -78,7 +78,7 @@ def about_a_move(reply: Reply, words: str, *, is_private: bool = False) -> Inten
 
 def about_named_move(reply: Reply) -> Intents:
     """Ask only if the words name one move, or are near to some."""
-    if finding_moves.size(reply.text) > finding_moves.MOST_ATOMS:
+    if finding_moves.is_too_long(reply.text):
         return []
     is_named = len(_legal_in(reply, reply.text)) == 1
     return about_a_move(reply, reply.text) if is_named else about_near_miss(reply)
@@ -148,7 +148,7 @@ def _offer(reply: Reply, question: ConfirmMove, near: near_misses.NearMiss, reas
 def about_secret_comment(reply: Reply, move: str, words: str) -> Intents:
     """Ask, after a face-down move, about a comment that names a move which its writer keeps."""
     match, seat = reply.board, reply.seat
-    if not turns.words_wait(match, seat) or finding_moves.size(words) > finding_moves.MOST_ATOMS:
+    if not turns.words_wait(match, seat) or finding_moves.is_too_long(words):
         return []
     laid = finding_moves.read(match, seat, move)
     for spot in finding_moves.spots(match, seat, words):

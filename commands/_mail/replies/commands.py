@@ -104,7 +104,7 @@ def _is_sentence(reply: Reply, call: Call, error: Exception) -> bool:
 
 def _describes_move(reply: Reply) -> bool:
     """As "enter a reserve pod on 33" does, whose first word is also a command."""
-    if not is_sentence(reply.line) or finding_moves.size(reply.line) > finding_moves.MOST_ATOMS:
+    if not is_sentence(reply.line) or finding_moves.is_too_long(reply.line):
         return False
     found = finding_moves.spots(reply.board, reply.seat, reply.line)
     return any(isinstance(spot.reading, finding_moves.Legal) for spot in found)

@@ -11,7 +11,7 @@ from pbm._prompts.kinds import ConfirmMove
 from pbm._text import plain
 from pbm._vocabulary import has, is_a, starts_with, words_in
 from pbm.commands._mail.replies import asking_back, finding_moves
-from pbm.commands._mail.replies.finding_moves import MOST_ATOMS, Legal, is_notation
+from pbm.commands._mail.replies.finding_moves import Legal, is_notation
 from pbm.commands._mail.replies.intents import Ask
 from pbm.commands._mail.replies.line_kinds import Kind, Part, only_greets, reading_of, words_of
 from pbm.commands._mail.replies.reply import Reply
@@ -32,12 +32,12 @@ def without_doubtful_move(reply: Reply, parts: list[Part]) -> list[Part]:
     above, words = words_of(parts[:at]), words_of(parts)
     if reply.is_manners(above) or only_greets(above):
         # "Yes" may answer an offer, which the move would end.
-        is_short = finding_moves.size(above) <= MOST_ATOMS
+        is_short = not finding_moves.is_too_long(above)
         if not (is_short and "accept" in map(unmarked, _moves_in(reply, above))):
             return parts
     runs_in = _runs_into(plain(above.rpartition("\n")[2]), parts[at].text)
     # A move declines any offer, so "No thanks" above it agrees with it.
-    is_long = finding_moves.size(words) > MOST_ATOMS
+    is_long = finding_moves.is_too_long(words)
     if runs_in or is_long or {*map(unmarked, _moves_in(reply, words))} - {"", "reject"}:
         return [
             replace(each, kind=Kind.WORDS) if each.kind is Kind.MOVE else each for each in parts
@@ -120,7 +120,7 @@ def question(reply: Reply, parts: Sequence[Part], confirmed: str = "") -> Ask | 
     below = [plain(part.text) for part in said if part.number > moves[0].number]
     talk = list(takewhile(lambda line: not reply.is_signed(line), filter(None, below)))
     marked = "\n".join(filter(is_marked, below))
-    is_too_long = finding_moves.size(marked) > MOST_ATOMS
+    is_too_long = finding_moves.is_too_long(marked)
     others += [] if is_too_long else _moves_in(reply, marked)
     # A move with a star or the like, as people correct a slip in a chat.
     starred = (_legal(reply, line.strip(" *!^")) for line in talk if is_notation(line))

@@ -117,15 +117,19 @@ def why_held(reply: Reply, words: str) -> str:
         return "They could be a mistyped move, and this game has secrets."
     if not isinstance(reply.prompt, ShownBoard):
         return "The mail that you answered came from the server, and not from another player."
-    return _TOO_LONG * (finding_moves.size(words) > finding_moves.MOST_ATOMS)
+    return _TOO_LONG * finding_moves.is_too_long(words)
+
+
+def is_with_moderators(reply: Reply) -> bool:
+    """Whether it continues a conversation with the moderators, on either side."""
+    return isinstance(prompt := reply.prompt, ModeratorMessage) or (
+        isinstance(prompt, Conversation) and prompt.other_id == MODERATORS
+    )
 
 
 def may_be_complaint(reply: Reply, words: str) -> bool:
     """Such words must not reach the very player whom they are about."""
-    prompt = reply.prompt
-    if isinstance(prompt, ModeratorMessage) or (
-        isinstance(prompt, Conversation) and prompt.other_id == MODERATORS
-    ):
+    if is_with_moderators(reply):
         return False
     is_one = has(words, "complaint") or why_about_reader(reply, words)
     return bool(is_one and moderators.everyone(reply.home))

@@ -16,13 +16,7 @@ from pbm._matches import match as matches
 from pbm._matches.match import State
 from pbm._moderation import moderators
 from pbm._prompts import prompts
-from pbm._prompts.kinds import (
-    MODERATORS,
-    AboutBoard,
-    ConfirmMove,
-    Conversation,
-    ModeratorMessage,
-)
+from pbm._prompts.kinds import AboutBoard, ConfirmMove
 from pbm._requests import account_questions, board_questions, questions, screening
 from pbm._requests.questions import Question
 from pbm._vocabulary import has, is_a, lines_with
@@ -68,10 +62,7 @@ def read(
     user = request.owner()
     if not (user and user.is_active) or screening.may_hold_password(user, words):
         return None
-    prompt = reply and reply.prompt
-    if isinstance(prompt, ModeratorMessage) or (
-        isinstance(prompt, Conversation) and prompt.other_id == MODERATORS
-    ):
+    if reply and doubts.is_with_moderators(reply):
         return None  # a person reads these, and can do more than an offer
     prose = Prose(request, reply, user, words)
     why = doubts.why_private(reply, words) if reply and prose.is_read else ""

@@ -99,7 +99,7 @@ def rule_broken_in(game: Game, side: str, text: str) -> str:
 
 
 def _spots_in(game: Game, side: str, text: str) -> list[Spot]:
-    if size(text) > MOST_ATOMS:
+    if is_too_long(text):
         return []
 
     def reading(run: str, _: bool) -> Legal | Unplayable | None:
@@ -120,6 +120,11 @@ def opens_like_move(text: str) -> bool:
 
 def size(text: str) -> int:
     return len(_ATOM.findall(text))
+
+
+def is_too_long(text: str) -> bool:
+    """To be searched for a move."""
+    return size(text) > MOST_ATOMS
 
 
 def spots(match: Match, seat: Seat, text: str) -> list[Spot]:

@@ -74,6 +74,6 @@ def _moves(match: Match, seat: Seat, words: str) -> list[Spot]:
         run = words[spot.start : spot.end]
         return spot.reading.too_early or finding_moves.is_notation(run)
 
-    if finding_moves.size(words) > finding_moves.MOST_ATOMS:
+    if finding_moves.is_too_long(words):
         return []
     return list(filter(is_move, finding_moves.spots(match, seat, words)))

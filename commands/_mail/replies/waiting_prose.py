@@ -39,7 +39,7 @@ def at_board(prompt: Waiting, reply: Reply, match: Match) -> Reply:
 def ask_about_prose(prompt: Waiting, reply: Reply) -> Intents:
     """A question for each clause that names one board, by its number or a player, and a move."""
     asked: dict[int, Ask] = {}
-    if finding_moves.size(reply.text) > finding_moves.MOST_ATOMS:
+    if finding_moves.is_too_long(reply.text):
         return []
     if any(part.call for part in line_kinds.parts_of(reply, line_kinds.numbered(reply.text))):
         return []
@@ -103,7 +103,7 @@ def _move_in(prompt: Waiting, reply: Reply, match: Match, clause: str) -> str:
 
 def ask_about_clauses(prompt: Waiting, reply: Reply, number: int, clauses: list[str]) -> list[Line]:
     """A question for each clause, if each has a move and the number of a board of its own."""
-    if finding_moves.size(reply.text) > finding_moves.MOST_ATOMS:
+    if finding_moves.is_too_long(reply.text):
         return []
     lines: dict[int, Line] = {}
     for clause in clauses:

@@ -149,8 +149,7 @@ def _reschedule(visit: Visit) -> str:
 
 @deed("tournament-enter", Proof.SESSION)
 def _enter(visit: Visit) -> str:
-    ticked = (field for field in visit.fields if field.startswith("player ") and visit.flag(field))
-    if not (names := [field.removeprefix("player ") for field in ticked]):
+    if not (names := visit.ticked_players()):
         raise Refusal("Tick whom you want to enter.")
     if visit.flag("partners") and len(names) != 2:
         raise Refusal("Tick exactly two to enter them as partners.")
