@@ -18,6 +18,9 @@ class Group(NamedTuple):
     markup: str
     shapes: Sequence[Shape]
 
+    def __hash__(self) -> int:
+        return hash(self.markup)
+
 
 class Stamp(NamedTuple):
     markup: str

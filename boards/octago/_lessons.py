@@ -116,7 +116,7 @@ _BLANKS = Lesson(
 _SEVEN = Lesson(
     "seven",
     "Seven tiles die",
-    "A branch dies when it has 7 tiles or more. It stays on the table, hatched, and never grows "
+    "A branch dies when it has 7 tiles or more. It stays on the table, pale, and never grows "
     "again.\n\n"
     "Each player starts with 3 buds, which are their lives. Each branch of your colour that "
     "dies costs you one, whoever laid the tile.\n\n"

@@ -18,15 +18,15 @@ from pbm.boards.octago._news import status
 from pbm.boards.octago._position import Position
 from pbm.boards.octago._table import BLANK, COLOUR_NAMES
 
-_WIDTH = 720
-_TALLEST = 1000
-_MAP_HEIGHT = 240
-_LARGEST_TILE = 88
+_WIDTH = 600
+_TALLEST = 840
+_MAP_HEIGHT = 200
+_LARGEST_TILE = 72
 _READABLE_TILE = _WIDTH / MOST_ACROSS
 #: In tiles: how far the box that is tapped for a place juts out of a frame.
 _TAP_RIM = 0.2
-_MARGIN = 20
-_ROW = 42
+_MARGIN = 16
+_ROW = 35
 _RULE = "#c4c3c0"
 _LEGAL = "#8a1fb0"
 _LIVING = {"R": "#c23b33", "B": "#2166ac", "G": "#1f7f52", "Y": "#f3cf3f", BLANK: "#ffffff"}
@@ -50,8 +50,8 @@ def whole_table(position: Position, small: bool = False) -> Window:
     size = min(_LARGEST_TILE, _WIDTH / across, _TALLEST / down)
     if small and size > _READABLE_TILE:
         # With few sizes, a mail's stamps serve for many moves and many games.
-        size = max(_READABLE_TILE, size // 4 * 4)
-    return Window(frame, _WIDTH, 0, max(300, round(down * size)) + _MARGIN, size)
+        size = max(_READABLE_TILE, size // 2 * 2)
+    return Window(frame, _WIDTH, 0, max(250, round(down * size)) + _MARGIN, size)
 
 
 def _stacked(frames: list[Frame]) -> list[Window]:
@@ -108,10 +108,10 @@ class _Picture:
             right, bottom = plan.pixel((frame.east + rim, frame.south - rim))
             box = {"x": left, "y": top, "width": right - left, "height": bottom - top}
             self.svg.add("rect", **box, fill="none", stroke=INK, stroke_width=1.5)
-            self.svg.add("rect", x=left, y=top, width=24, height=26, fill=INK)
-            self.svg.text(left + 12, top + 13, letter, 20, fill=PAPER, font_weight="bold")
+            self.svg.add("rect", x=left, y=top, width=20, height=22, fill=INK)
+            self.svg.text(left + 10, top + 11, letter, 17, fill=PAPER, font_weight="bold")
             self.svg.add("rect", y=window.top - _ROW, width=_WIDTH, height=_ROW, fill="#ece5d5")
-            self._caption(_MARGIN, window.top - _ROW / 2, f"Part {letter} of the map above", 22)
+            self._caption(_MARGIN, window.top - _ROW / 2, f"Part {letter} of the map above", 18)
 
     def _tiles(self, window: Window) -> None:
         svg, table, size = self.svg, self.table, window.size
@@ -125,9 +125,9 @@ class _Picture:
             if number in self.faded:
                 svg.stamp(at, _octagon, size * 0.96, fills[number])
             elif table.is_dead(number):
-                svg.stamp(at, _dead_tile, size, table.tiles[number].colour)
+                svg.stamp(at, _dead_tile, size, table.tiles[number].colour, not self.view.small)
             else:
-                svg.stamp(at, _octagon, size * 0.96, fills[number], INK, size / 50)
+                svg.stamp(at, _octagon, size * 0.96, fills[number], INK, max(1, size / 50))
         # A bridge over each meeting shows a living branch as one body.
         for branch in table.branches:
             for number in branch.tiles:
@@ -163,21 +163,21 @@ class _Picture:
         if in_hand:
             self._swatch(y, in_hand)
             if not position.drawn:
-                self.svg.stamp((_MARGIN + 16, y), _ring, 36, _ink_on(in_hand))
-        self._caption(_MARGIN + (46 if in_hand else 0), y, self.status, 26)
+                self.svg.stamp((_MARGIN + 14, y), _ring, 30, _ink_on(in_hand))
+        self._caption(_MARGIN + (38 if in_hand else 0), y, self.status, 22)
         for side in position.sides:
             y += _ROW
             self._swatch(y, side)
             buds = "out" if side in position.out else f"buds: {position.buds[side]}"
             name = self.view.names.get(side, COLOUR_NAMES[side])
             line = f"{name} - {buds}, in the bag: {position.bag[side]}"
-            self._caption(_MARGIN + 46, y, line, 23, spare=170)
-        self.svg.stamp((_WIDTH - 92, top + _ROW * 2.9), _compass)
+            self._caption(_MARGIN + 38, y, line, 19, spare=142)
+        self.svg.stamp((_WIDTH - 76, top + _ROW * 2.9), _compass)
         self._key(top + _ROW * (max(3, len(position.sides)) + 2.1))
 
     def _swatch(self, y: float, colour: str) -> None:
-        self.svg.stamp((_MARGIN + 16, y), _octagon, 36, _LIVING[colour], INK)
-        self.svg.text(_MARGIN + 16, y, colour, 19, fill=_ink_on(colour), font_weight="bold")
+        self.svg.stamp((_MARGIN + 14, y), _octagon, 30, _LIVING[colour], INK)
+        self.svg.text(_MARGIN + 14, y, colour, 16, fill=_ink_on(colour), font_weight="bold")
 
     def _caption(self, x: float, y: float, text: str, size: float, spare: float = _MARGIN) -> None:
         # Long names shrink the line; an average letter is about 0.56 of the type size wide.
@@ -185,22 +185,23 @@ class _Picture:
         self.svg.text(x, y, text, size, text_anchor="start")
 
     def _key(self, y: float) -> None:
-        size = 28
-        dead, bud, newest, place = ((_MARGIN + 14 + shift, y) for shift in (0, 104, 200, 330))
+        size = 24
+        dead, bud, newest, place = ((_MARGIN + 12 + shift, y) for shift in (0, 86, 166, 276))
         for at in (bud, newest):
             self.svg.stamp(at, _octagon, size, PAPER, FAINT)
-        if self.faded:
-            self.svg.stamp(dead, _octagon, size, _DEAD["B"])
+        if self.view.small:
+            self.svg.stamp(dead, _octagon, size, _DEAD["B"], FAINT)
+            self.svg.text(*dead, "b", 14)
         else:
             self.svg.stamp(dead, _octagon, size, PAPER, FAINT)
             self.svg.stamp(dead, _hatch, size, INK)
         self.svg.stamp(bud, _ring, size, INK)
         self.svg.stamp(newest, _newest_mark, size)
-        self.svg.stamp((place[0] - 44, y), _arrowhead, 66, (WIDTH, 0))
+        self.svg.stamp((place[0] - 37, y), _arrowhead, 55, (WIDTH, 0))
         for at, word in ((dead, "dead"), (bud, "bud"), (newest, "newest"), (place, "legal place")):
-            self._caption(at[0] + 22, y, word, 20)
+            self._caption(at[0] + 18, y, word, 17)
         blanks = f"blanks in bag: {self.position.bag[BLANK]}"
-        self.svg.text(_WIDTH - _MARGIN, y, blanks, 20, text_anchor="end")
+        self.svg.text(_WIDTH - _MARGIN, y, blanks, 17, text_anchor="end")
 
 
 def _step(start: Point, end: Point) -> Point:
@@ -212,9 +213,11 @@ def _octagon(shapes: Shapes, size: float, fill: str, edge: str = "none", pen: fl
     shapes.polygon(corners, fill=fill, stroke=edge, stroke_width=pen)
 
 
-def _dead_tile(shapes: Shapes, size: float, colour: str) -> None:
-    _octagon(shapes, size * 0.96, _DEAD[colour], FAINT, size / 50)
-    _hatch(shapes, size, _LIVING[colour])
+def _dead_tile(shapes: Shapes, size: float, colour: str, hatched: bool) -> None:
+    """In a mail, hatching would take an eighth of the bytes. Its letter is small there too."""
+    _octagon(shapes, size * 0.96, _DEAD[colour], FAINT, max(1, size / 50))
+    if hatched:
+        _hatch(shapes, size, _LIVING[colour])
 
 
 def _hatch(shapes: Shapes, size: float, colour: str) -> None:
@@ -234,7 +237,7 @@ def _ring(shapes: Shapes, size: float, ink: str) -> None:
 
 
 def _newest_mark(shapes: Shapes, size: float) -> None:
-    _octagon(shapes, size * 1.08, "none", INK, size * 0.2)
+    _octagon(shapes, size * 1.08, "none", INK, size * 0.13 + 3)
     _octagon(shapes, size * 1.08, "none", LAST_MOVE, size * 0.13)
 
 
@@ -246,9 +249,9 @@ def _arrowhead(shapes: Shapes, size: float, step: Point) -> None:
 
 
 def _compass(shapes: Shapes) -> None:
-    _octagon(shapes, 54, PAPER, FAINT)
+    _octagon(shapes, 45, PAPER, FAINT)
     for side, (dx, dy) in STEPS.items():
-        shapes.text(dx / WIDTH * 54, -dy / WIDTH * 46, side, 21)
+        shapes.text(dx / WIDTH * 45, -dy / WIDTH * 38, side, 18)
 
 
 def _ink_on(colour: str) -> str:

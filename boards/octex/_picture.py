@@ -7,24 +7,25 @@ from itertools import groupby, pairwise
 from pbm.boards._contract import View
 from pbm.boards._taps import Area
 from pbm.boards.bitboards import bits
-from pbm.boards.drawing import FAINT, INK, LAST_MOVE, Shapes, Svg
+from pbm.boards.drawing import FAINT, INK, LAST_MOVE, PAPER, Shapes, Svg
 from pbm.boards.octex._board import COLOURS, Board, Line, Outcome, Tile
 from pbm.boards.octex._grid import Grid
 from pbm.boards.octex._notation import TILES, spell, spot_names
 
 Point = tuple[float, float]
 
-_BOARD = 560
-_MARGIN = 44
+#: At this width, a PNG's compression reaches back a whole row of tiles, and so finds their copies.
+_BOARD = 480
+_MARGIN = 40
 _WIDTH = _BOARD + 2 * _MARGIN
-_CAPTION = 88
-_LEGEND = 150
+_CAPTION = 80
+_LEGEND, _SMALL_LEGEND = 124, 64
 _WOOD = "#b99b6b"
 _HOLE = "#d3bd94"
 _PATH = "#d7263d"
 #: For o and x, the shade on each level: tiles grow brighter as they rise.
 _SHADES = (
-    ("#e3dccb", "#f1ecdf", "#fbf8f0", "#ffffff"),
+    ("#e3dccb", "#f1ecdf", PAPER, "#ffffff"),
     ("#22405f", "#2c5681", "#366ba1", "#3f7fbf"),
 )
 _LETTERING = (INK, "#ffffff")
@@ -50,7 +51,7 @@ def spot_area(grid: Grid, spot: int) -> Area:
 def legend_area(number: int) -> Area:
     """Of one of the four tiles below the board, from 0."""
     pitch = _BOARD / len(TILES)
-    return Area(_MARGIN + pitch * (number + 0.5), _WIDTH + _CAPTION + 58, 104, 104)
+    return Area(_MARGIN + pitch * (number + 0.5), _WIDTH + _CAPTION + 48, 90, 90)
 
 
 @cache
@@ -84,17 +85,17 @@ def _empty_board(shapes: Shapes, grid: Grid) -> None:
     shapes.add("rect", x=edge, y=edge, width=side, height=side, rx=14, fill=_WOOD)
     for n, letter in enumerate(grid.columns):
         x, y = _at(grid, n, n)
-        for outside in (18, _WIDTH - 18):
-            shapes.text(x, outside, letter, 22, fill=FAINT)
-            shapes.text(outside, y, str(n + 1), 22, fill=FAINT)
+        for outside in (16, _WIDTH - 16):
+            shapes.text(x, outside, letter, 20, fill=FAINT)
+            shapes.text(outside, y, str(n + 1), 20, fill=FAINT)
     for spot in bits(grid.holes):
         x, y = _at(grid, *grid.place(spot))
         _outline(shapes, _BUMP, unit, (x, y), fill=_HOLE)
         shapes.text(x, y, grid.names[spot], unit * 0.4)
 
 
-def _shadow(shapes: Shapes, unit: float, raised: bool) -> None:
-    for drop in (0.06, 0.13) if raised else (0.05,):
+def _shadow(shapes: Shapes, unit: float) -> None:
+    for drop in 0.06, 0.13:
         shadow = [(x * 1.03 + drop, y * 1.03 - drop) for x, y in _OCTAGON]
         _outline(shapes, shadow, unit, fill="#000000", fill_opacity=0.24)
 
@@ -109,7 +110,7 @@ def _tile(
         _outline(
             shapes, quarter, unit, at, fill=shades[tile.colour_on("/" if east == north else "\\")]
         )
-    _outline(shapes, _OCTAGON, unit, at, fill="none", stroke=INK, stroke_width=1.2)
+    _outline(shapes, _OCTAGON, unit, at, fill="none", stroke=INK, stroke_width=1)
     _outline(shapes, _BUMP, unit, at, fill=shades[colour], stroke="#8a8f98", stroke_width=2)
     (x, y), lettering, size = at, _LETTERING[colour], unit * 0.5
     shapes.text(x, y - size * 0.1, COLOURS[colour], size, fill=lettering)
@@ -117,15 +118,18 @@ def _tile(
         shapes.text(x, y + size * 0.6, str(level), size * 0.42, fill=lettering)
 
 
-def _legend(shapes: Shapes) -> None:
-    """The four tiles, each over its name and its number."""
+def _legend(shapes: Shapes, small: bool) -> None:
+    """The four tiles, each with its name and its number. Only on the web are they tapped."""
     top = _WIDTH + _CAPTION
     shapes.add("rect", x=_MARGIN, y=top, width=_BOARD, height=1, fill=_HOLE)
     for n, name in enumerate(TILES):
         x, y, *_ = legend_area(n)
-        _tile(shapes, 44, 0, COLOURS.index(name[0]), name[1], (x, y))
-        shapes.text(x - 6, top + 124, name, 28, text_anchor="end", font_weight="bold")
-        shapes.text(x + 2, top + 125, f"or -{n + 1}", 20, text_anchor="start", fill=FAINT)
+        unit, at = (26, (x - 32, top + 33.0)) if small else (38, (x, y))
+        named = (x, top + 20.0) if small else (x - 36, y + 56)
+        numbered = (x, top + 46.0) if small else (x + 2, y + 57)
+        _tile(shapes, unit, 0, COLOURS.index(name[0]), name[1], at)
+        shapes.text(*named, name, 25, text_anchor="start", font_weight="bold")
+        shapes.text(*numbered, f"or -{n + 1}", 18, text_anchor="start", fill=FAINT)
 
 
 def _last_mark(shapes: Shapes, unit: float) -> None:
@@ -139,6 +143,10 @@ def _pens(unit: float) -> list[dict[str, str | float]]:
         {"fill": "none", "stroke": ink, "stroke_width": unit * width, "stroke_linejoin": "round"}
         for ink, width in (("#ffffff", 0.15), (_PATH, 0.09))
     ]
+
+
+def _step(shapes: Shapes, /, right: int, down: int, **pen: str | float) -> None:
+    shapes.add("line", x2=right, y2=down, stroke_linecap="round", **pen)
 
 
 def _cross(shapes: Shapes, unit: float) -> None:
@@ -156,7 +164,7 @@ class _Picture:
         self._broken = [board.newest_line(colour) for colour in (0, 1) if self._in_play]
         self._grid = board.grid
         self._unit = _unit(board.grid)
-        height = _WIDTH + _CAPTION + _LEGEND * self._in_play
+        height = _WIDTH + _CAPTION + (_SMALL_LEGEND if view.small else _LEGEND) * self._in_play
         self._svg = Svg(_WIDTH, height, f"Octex after {len(board.tiles)} tiles")
 
     def draw(self) -> str:
@@ -166,7 +174,7 @@ class _Picture:
             self._layer(list(tiles))
         if self._in_play:
             self._open_spots()
-            self._svg.stamp((0, 0), _legend)
+            self._svg.stamp((0, 0), _legend, self._view.small)
         for last in self._board.tiles[-1:]:
             self._svg.stamp(self._centre(last.spot), _last_mark, self._unit)
         for colour, line in enumerate(self._broken):
@@ -191,7 +199,8 @@ class _Picture:
         svg, unit = self._svg, self._unit
         # All the shadows go first, so that none falls on a tile of the same level.
         for tile in tiles:
-            svg.stamp(self._centre(tile.spot), _shadow, unit, tile.level > 0)
+            if tile.level:
+                svg.stamp(self._centre(tile.spot), _shadow, unit)
         for tile in tiles:
             svg.stamp(self._centre(tile.spot), _tile, unit, tile.level, tile.colour, tile.diagonal)
 
@@ -226,9 +235,10 @@ class _Picture:
             self._svg.stamp(self._at(*stop), _cross, self._unit)
 
     def _trail(self, route: Iterable[Point], weight: float = 1) -> None:
-        points = " ".join("{:.1f},{:.1f}".format(*self._at(*point)) for point in route)
+        steps = list(pairwise(self._at(*point) for point in route))
         for pen in _pens(self._unit * weight):
-            self._svg.add("polyline", points=points, **pen)
+            for (x, y), end in steps:  # few steps differ, so their stamps serve again
+                self._svg.stamp((x, y), _step, round(end[0] - x), round(end[1] - y), **pen)
 
     def _beside(self, spot: int, square: tuple[int, int]) -> Point:
         """Where the bump at a spot meets one of the four squares around it."""
@@ -239,16 +249,16 @@ class _Picture:
     def _caption(self) -> None:
         svg, tiles, outcome = self._svg, self._board.tiles, self._outcome
         for colour, name in enumerate(self._view.name(each.upper()) for each in COLOURS):
-            x, y = _MARGIN + 12 + colour * _BOARD / 2, _WIDTH + 18
-            svg.stamp((x, y), _outline, _BUMP, 34, fill=_SHADES[colour][1], stroke=INK)
-            svg.text(x, y - 2, COLOURS[colour], 19, fill=_LETTERING[colour])
+            x, y = _MARGIN + 12 + colour * _BOARD / 2, _WIDTH + 16
+            svg.stamp((x, y), _outline, _BUMP, 30, fill=_SHADES[colour][1], stroke=INK)
+            svg.text(x, y - 2, COLOURS[colour], 17, fill=_LETTERING[colour])
             if outcome:
                 role = " wins" if outcome.winner == colour else ""
             else:
                 role = " to move" if self._in_play and len(tiles) % 2 == colour else ""
             weight = "bold" if role else "normal"
-            size = min(23, 350 / len(name + role))
-            svg.text(x + 28, y, name + role, size, text_anchor="start", font_weight=weight)
+            size = min(21, 300 / len(name + role))
+            svg.text(x + 24, y, name + role, size, text_anchor="start", font_weight=weight)
         notes = [
             f"Last tile, outlined: {spell(self._grid, last.spot, last.colour, last.diagonal)}"
             for last in tiles[-1:]
@@ -263,14 +273,14 @@ class _Picture:
         note = "  |  ".join(notes) or "A move is a spot and a tile, such as c3x/ or c3-3"
         svg.text(
             _WIDTH / 2,
-            _WIDTH + 62 - 12 * any(self._broken),
+            _WIDTH + 56 - 11 * any(self._broken),
             note,
-            min(21, 1080 / len(note)),
+            min(19, 940 / len(note)),
             fill=FAINT,
         )
         if any(self._broken):
             note = "Red dashes: a line with no path. Crosses: where it stops"
-            svg.text(_WIDTH / 2, _WIDTH + 73, note, 19, fill=FAINT)
+            svg.text(_WIDTH / 2, _WIDTH + 66, note, 17, fill=FAINT)
 
 
 def _middle(square: tuple[int, int]) -> Point:

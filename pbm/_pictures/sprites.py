@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from io import BytesIO
+from itertools import pairwise
 from math import ceil, floor
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,7 @@ _FONTS = Path(__file__).with_name("fonts")
 #: Of all the sprites that are kept, at up to four bytes each.
 _MOST_PIXELS = 1_500_000
 #: Smooth enough for an edge, and it makes the PNG smaller.
-_FIVE_SHADES = [round(shade / 255 * 4) * 255 // 4 for shade in range(256)]
+_FOUR_SHADES = [round(shade / 85) * 85 for shade in range(256)]
 #: With any other attribute, such as a transform, `_corners` could be wrong.
 _PLAIN = re.compile(
     r"[cr]?[xy]|[xy][12]|r|width|height|points|(fill-|stroke-)?opacity|fill|stroke"
@@ -31,6 +32,7 @@ class Sprite(NamedTuple):
     #: From the point that it is drawn around to its corner.
     left: int
     top: int
+    mask: Image.Image | None = None
 
 
 def render(svg: str, width: int | None = None, background: str | None = None) -> bytes:
@@ -40,7 +42,9 @@ def render(svg: str, width: int | None = None, background: str | None = None) ->
         width=width,
         background=background,
         skip_system_fonts=True,
-        font_dirs=[str(_FONTS)],
+        font_dirs=[str(_FONTS)]
+        if "text" in svg
+        else [],  # slower to load than most sprites to draw
         font_family=_FAMILY,
         serif_family=_FAMILY,
         sans_serif_family=_FAMILY,
@@ -76,11 +80,32 @@ def of_shapes(shapes: Sequence[Shape]) -> Sprite:
     if width * height > _MOST_PIXELS:
         raise ValueError("too large for a sprite")
     size = f'width="{width}" height="{height}" viewBox="{left} {top} {width} {height}"'
-    markup = "".join(shape.markup for shape in shapes)
+    markup = "".join(
+        f'<g shape-rendering="crispEdges">{shape.markup}</g>' if _is_crisp(shape) else shape.markup
+        for shape in shapes
+    )
     png = render(f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{markup}</svg>')
-    image = Image.open(BytesIO(png), formats=["PNG"])
-    box = image.getbbox() or (0, 0, 1, 1)
-    return Sprite(image.crop(box), left + box[0], top + box[1])
+    whole = Image.open(BytesIO(png), formats=["PNG"])
+    box = whole.getbbox() or (0, 0, 1, 1)
+    image = whole.crop(box)
+    alpha = image.getchannel("A")
+    # Copying pixels is several times as fast as blending them.
+    mask = image if any(alpha.histogram()[1:-1]) else alpha.convert("1")
+    return Sprite(image, left + box[0], top + box[1], mask)
+
+
+def _is_crisp(shape: Shape) -> bool:
+    """Edges along rows, columns and diagonals need no smoothing, which would cost bytes."""
+    if shape.tag != "polygon" or float(shape.attributes.get("stroke-width", 1)) < 1:
+        return False
+    points = _points(shape)
+    edges = ((abs(x - u), abs(y - v)) for (x, y), (u, v) in pairwise(points + points[:1]))
+    return all(min(right, down, abs(right - down)) < 0.25 for right, down in edges)
+
+
+def _points(shape: Shape) -> list[tuple[float, float]]:
+    flat = list(map(float, shape.attributes.get("points", "").replace(",", " ").split()))
+    return list(zip(flat[::2], flat[1::2], strict=True))
 
 
 def _corners(shape: Shape) -> Iterator[tuple[float, float]]:
@@ -103,8 +128,7 @@ def _corners(shape: Shape) -> Iterator[tuple[float, float]]:
             x1, y1, x2, y2 = numbers("x1", "y1", "x2", "y2")
             points = [(x1, y1), (x2, y2)]
         case "polygon" | "polyline":
-            flat = list(map(float, given.get("points", "").replace(",", " ").split()))
-            points = list(zip(flat[::2], flat[1::2], strict=True))
+            points = _points(shape)
         case "text":
             (x, y), size = numbers("x", "y"), float(given.get("font-size", 16))
             length = size * 1.2 * len(shape.text)
@@ -122,7 +146,7 @@ def lettering(text: str, size: float, bold: bool, anchor: str) -> Sprite:
     left, top, right, bottom = map(int, font.getbbox(text, anchor=anchor))
     mask = Image.new("L", (right - left, bottom - top))
     ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor)
-    return Sprite(mask.point(_FIVE_SHADES), left, top)
+    return Sprite(mask.point(_FOUR_SHADES), left, top)
 
 
 @lru_cache(maxsize=16)

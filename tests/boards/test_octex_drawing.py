@@ -1,5 +1,7 @@
 """Octex: the diagram and the picture."""
 
+import re
+from math import dist
 from textwrap import dedent, indent
 from xml.etree import ElementTree
 
@@ -85,12 +87,23 @@ def test_tiles_in_the_corners_of_the_largest_board_leave_the_coordinates_whole()
     assert all(len(line) <= 72 and line == line.rstrip() for line in lines)
 
 
+def red_paths(svg):
+    """A path is steps, each of which starts where the last one ended."""
+    count, end = 0, (0, 0)
+    for stamp in svg.iter(SVG + "g"):
+        if (step := stamp[0]).tag == SVG + "line" and step.get("stroke") != "#ffffff":
+            x, y = map(float, re.findall(r"[\d.]+", stamp.get("transform")))
+            count += dist((x, y), end) > 1
+            end = x + float(step.get("x2")), y + float(step.get("y2"))
+    return count
+
+
 @pytest.mark.parametrize(
     ("moves", "size", "words", "paths"),
     [
         ("", 9, "alice to move", 0),
         ("a1x/ a3o/ c1o/ c3x/", 5, "Dashed: open above level 0", 0),
-        (STACKING, 5, "Last tile, outlined: b2o/", 4),  # two trails, and the arms of a cross
+        (STACKING, 5, "Last tile, outlined: b2o/", 2),
         (WON, 5, "Line: e3 e5 e7", 1),
         (DOUBLE_LINE, 5, "bob wins", 2),
         (FULL_PYRAMID, 3, "Drawn", 0),
@@ -99,7 +112,7 @@ def test_tiles_in_the_corners_of_the_largest_board_leave_the_coordinates_whole()
 def test_the_picture_tells_how_the_game_stands(moves, size, words, paths):
     svg = ElementTree.fromstring(played(moves, size).picture(VIEW))
     assert words in " ".join(svg.itertext())
-    assert len({line.get("points") for line in svg.iter(SVG + "polyline")}) == paths
+    assert red_paths(svg) == paths
 
 
 def test_the_winning_path_is_the_one_that_the_help_describes():

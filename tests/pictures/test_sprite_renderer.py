@@ -26,7 +26,7 @@ def pixels(png):
 
 
 def worst_difference(one, other):
-    """Out of 255, and blurred, as a sprite may lie half a pixel from its true place."""
+    """Out of 255, and blurred, as a sprite and a crisp edge may each be half a pixel out."""
     blurred = (pixels(png).filter(ImageFilter.BoxBlur(4)) for png in (one, other))
     return max(most for _, most in ImageChops.difference(*blurred).getextrema())
 
@@ -43,7 +43,7 @@ def with_a_dot():
 
 @pytest.mark.parametrize(
     ("name", "most_bytes"),
-    [*((f"{game}-whole-game", 35_000) for game in games()), ("octago-whole-bag", 70_000)],
+    [*((f"{game}-whole-game", 21_000) for game in games()), ("octago-whole-bag", 50_000)],
 )
 @pytest.mark.parametrize("moves_left", [3, 0])
 def test_a_late_picture_is_small_and_true(name, most_bytes, moves_left, monkeypatch):
@@ -53,15 +53,25 @@ def test_a_late_picture_is_small_and_true(name, most_bytes, moves_left, monkeypa
     # Words outside stamps are drawn in another way, and have their own test.
     monkeypatch.setattr(Svg, "text", lambda *_, **__: None)
     wordless = for_mail(whole, len(whole.events) - moves_left)
-    assert worst_difference(from_sprites(wordless), render(wordless)) < 40
+    assert worst_difference(from_sprites(wordless), render(wordless)) < 45
 
 
-def test_the_colours_of_a_picture_stay_exact():
-    svg = with_a_dot()
-    svg.stamp((150, 50), dot, "#ffffff")
-    drawn = pixels(from_sprites(str(svg)))
-    seen = ["#" + bytes(drawn.getpixel((x, 50))).hex() for x in (50, 100, 150)]
-    assert seen == [INK, PAPER, "#ffffff"]
+@pytest.mark.parametrize(("count", "bits"), [(2, 4), (14, 4), (15, 8), (30, 8)])
+@pytest.mark.parametrize("odd", [0, 1])
+def test_the_colours_of_a_picture_stay_exact(count, bits, odd):
+    colours = [
+        "#ffffff",
+        *(f"#{8 * n:02x}{n % 2 * 200:02x}{n % 3 * 99:02x}" for n in range(count - 1)),
+    ]
+    svg = Svg(50 * count + odd, 50, "Dots")
+    for n, colour in enumerate(colours):
+        svg.stamp((25 + 50 * n, 25), dot, colour)
+    png = from_sprites(str(svg))
+    Image.open(BytesIO(png)).verify()
+    drawn = pixels(png)
+    seen = ["#" + bytes(drawn.getpixel((x, 25))).hex() for x in range(0, 50 * count, 25)]
+    assert (seen[::2], seen[1::2]) == ([PAPER] * count, colours)
+    assert (drawn.width, png[24]) == (50 * count + odd, bits)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,64 @@
+"""The few colours that a pasted picture is saved in."""
+
+from functools import lru_cache
+from itertools import combinations, product
+from math import dist
+
+from PIL import Image
+
+#: With no more than these, a PNG has two pixels in a byte. It is then a quarter smaller, and is
+#: compressed in half the time.
+_FEW = 16
+#: A blend is left out of the palette if a colour that is in it lies this near. An edge is a pixel
+#: wide, so the eye misses more there.
+_NEAR_IN_AREA, _NEAR_AT_EDGE = 20, 45
+#: Blends are counted in one pixel of so many, across and down.
+_SAMPLE = 5
+
+#: A colour as the drawing has it, and its opacity.
+Paint = tuple[str, float]
+_Rgb = tuple[int, ...]
+
+
+def in_palette(canvas: Image.Image, paints: frozenset[Paint]) -> Image.Image:
+    """Its solid colours stay exact. Blends of them serve for edges and for see-through paints."""
+    own, blends = _colours(paints)
+    colours = (*own, *blends)[:256]
+    if len(own) < _FEW < len(colours):
+        size = canvas.width // _SAMPLE + 1, canvas.height // _SAMPLE + 1
+        counts = _quantized(canvas.resize(size, Image.Resampling.NEAREST), colours).histogram()
+        missed = {
+            blend: count * blends[blend] ** 2
+            for blend, count in zip(blends, counts[len(own) :], strict=False)
+        }
+        colours = (*own, *sorted(missed, key=missed.__getitem__, reverse=True))[:_FEW]
+    return _quantized(canvas, colours)
+
+
+def _quantized(image: Image.Image, colours: tuple[_Rgb, ...]) -> Image.Image:
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(bytes(channel for colour in colours for channel in colour))
+    return image.quantize(palette=palette, dither=Image.Dither.NONE)
+
+
+@lru_cache(maxsize=64)
+def _colours(paints: frozenset[Paint]) -> tuple[list[_Rgb], dict[_Rgb, float]]:
+    """The solid colours, and the blends, each with its distance from the nearest solid one."""
+    own = [_rgb(colour) for colour, opacity in sorted(paints) if opacity == 1]
+    tints = [(_rgb(colour), opacity) for colour, opacity in sorted(paints) if opacity < 1]
+    blends: dict[_Rgb, float] = {}
+
+    def add(under: _Rgb, over: _Rgb, share: float, near: float) -> None:
+        blend = tuple(round(a + (b - a) * share) for a, b in zip(under, over, strict=True))
+        if all(dist(blend, each) > near for each in (*own, *blends)):
+            blends[blend] = min(dist(blend, each) for each in own)
+
+    for under, (over, opacity) in product(own, tints):
+        add(under, over, opacity, _NEAR_IN_AREA)
+    for share, (one, other) in product((0.5, 0.25, 0.75), combinations(own, 2)):
+        add(one, other, share, _NEAR_AT_EDGE)
+    return own, blends
+
+
+def _rgb(colour: str) -> _Rgb:
+    return tuple(bytes.fromhex(colour[1:]))
