@@ -47,7 +47,7 @@ class Home:
                 f"off, and the server has run nowhere else, delete {folder / MOVED}."
             )
         self._key = _read_key(folder / KEY)
-        #: Each is given every Change of a match, in that change's transaction.
+        #: Each is given every Change of a match that has facts, in that change's transaction.
         self.reactions = reactions
         #: Finds the ids of the members whose address is dead. Pairing asks, and knows no mail.
         self.dead_players: Callable[[], Collection[int]] = lambda: dead_players(self)

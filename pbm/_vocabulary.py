@@ -14,6 +14,7 @@ from pbm.boards._registry import classic_name, game_name
 
 _MOST_READ = 10_000
 _WORD = re.compile(r"\w+(?:['.@+-]\w+)*|\N{THUMBS UP SIGN}")
+_LONG_WORD = re.compile("[A-Za-z]{5,}")
 _INFLECTED = re.compile(
     "[a-z]{3,}(?:ed|ing|ful|less|ous|ish|ese|ive|[ai]ble|[ts]ion|ment|ness|[ltes]ly|[ai]stic|stood)"
 )
@@ -59,7 +60,7 @@ def has(text: str, kind: str) -> bool:
 
 def is_only(text: str, kind: str) -> bool:
     """Whether the whole text is of that kind, whatever its punctuation."""
-    return bool(_pattern(kind).fullmatch(_searchable(" ".join(words_in(text))), 1))
+    return bool(_pattern(kind).fullmatch(_as_one_clause(text), 1))
 
 
 def starts_with(text: str, kind: str) -> bool:
@@ -90,7 +91,6 @@ def lines_with(text: str, kind: str, skipping: str = "") -> set[int]:
 def respelt(text: str, kind: str) -> str:
     """With each slip for a word of that kind put right. "Deleted" is no slip for "delete"."""
 
-    @cache
     def meant(word: str) -> str:
         typed = word.lower()
         alike = [each for each in _words(kind) if each[0] == typed[0]]
@@ -98,7 +98,8 @@ def respelt(text: str, kind: str) -> str:
         is_word = near and (typed in (f"{near}d", f"{near}s", f"{near}ing") or near == f"{typed}s")
         return near if near and not (is_word or is_ordinary(typed)) else word
 
-    return re.sub("[A-Za-z]{5,}", lambda found: meant(found[0]), text)
+    spellings = {word: meant(word) for word in set(_LONG_WORD.findall(text))}
+    return _LONG_WORD.sub(lambda found: spellings[found[0]], text)
 
 
 def number_of(word: str) -> int | None:
@@ -235,6 +236,11 @@ def _source(kind: str) -> str:
         return f"(?:(?:{'|'.join(_words(kind))})[ ,\n])"
     phrases = (re.findall(r"\{.+?\}|\.\.\.|[\w'-]+|\S", phrase) for phrase in listed)
     return f"(?:{'|'.join(''.join(map(part, tokens)) for tokens in phrases)})"
+
+
+@lru_cache(maxsize=16)
+def _as_one_clause(text: str) -> str:
+    return _searchable(" ".join(words_in(text)))
 
 
 @lru_cache(maxsize=16)  # one text is searched for many kinds in a row

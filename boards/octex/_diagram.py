@@ -1,11 +1,12 @@
 """The board in ASCII, seen from above, drawn as the game's designer draws it."""
 
-from functools import cache
+from functools import cache, lru_cache
+from operator import attrgetter
 
 from pbm.boards._contract import View
 from pbm.boards.bitboards import bits
 from pbm.boards.drawing import fold
-from pbm.boards.octex._board import COLOURS, Board
+from pbm.boards.octex._board import COLOURS, Board, Tile
 from pbm.boards.octex._grid import Grid
 from pbm.boards.octex._notation import spot_names
 
@@ -34,40 +35,49 @@ def diagram(board: Board, view: View) -> str:
     return "\n".join(lines)
 
 
-def _centre(grid: Grid, spot: int) -> tuple[int, int]:
+def _width(grid: Grid) -> int:
+    """Of a row of the drawing, with its line break."""
+    return _ACROSS * (grid.span + 1) + 2
+
+
+def _centre(grid: Grid, spot: int) -> int:
+    """Where in the drawing it is."""
     column, row = grid.place(spot)
-    return _ACROSS * (column + 1), _DOWN * (grid.span - row)
+    return _ACROSS * (column + 1) + _DOWN * (grid.span - row) * _width(grid)
 
 
 @cache
-def _empty_rows(grid: Grid) -> tuple[str, ...]:
-    rows = [[" "] * (_ACROSS * (grid.span + 1) + 1) for _ in range(_DOWN * (grid.span + 1) + 1)]
+def _empty(grid: Grid) -> bytes:
+    drawing = bytearray(b"\n".rjust(_width(grid)) * (_DOWN * (grid.span + 1) + 1))
     for spot in bits(grid.holes):
-        x, y = _centre(grid, spot)
-        rows[y][x] = "+"
-    return tuple(map("".join, rows))
+        drawing[_centre(grid, spot)] = ord("+")
+    return bytes(drawing)
 
 
 def _drawing(board: Board) -> str:
     grid = board.grid
-    rows = list(_empty_rows(grid))
-    for tile in sorted(board.tiles, key=lambda tile: tile.level):
-        x, y = _centre(grid, tile.spot)
-        for row, strip in enumerate(_outline(tile.colour, tile.colour_on("\\")), y - _DOWN):
-            reach = len(strip) // 2
-            rows[row] = rows[row][: x - reach] + strip + rows[row][x + reach + 1 :]
+    drawing = bytearray(_empty(grid))
+    for tile in sorted(board.tiles, key=attrgetter("level")):
+        for place, strip in _strips(grid, tile):
+            drawing[place] = strip
 
     margin = len(str(grid.span))
     labels = {_DOWN * (grid.span - row): str(row + 1) for row in range(grid.span)}
     lines = []
-    for y, row_text in enumerate(rows):
+    for y, row_text in enumerate(drawing.decode().splitlines()):
         label = labels.get(y, "")
         lines.append(f"{label:>{margin}}{row_text}{label}".rstrip())
     letters = " " * (margin + _ACROSS) + "  ".join(grid.columns)
     return "\n\n".join([letters, "\n".join(lines).strip("\n"), letters])
 
 
-@cache
-def _outline(bump: int, north_west: int) -> tuple[str, ...]:
-    one, other = COLOURS[north_west], COLOURS[1 - north_west]
-    return "---", f"/{one} {other}\\", f"|  {COLOURS[bump]}  |", f"\\{other} {one}/", "---"
+@lru_cache(maxsize=256)  # the usual board has 220 tiles that can be laid
+def _strips(grid: Grid, tile: Tile) -> list[tuple[slice, bytes]]:
+    """Each row of a tile's outline, and its place in the drawing."""
+    bump, one, other = (COLOURS[c] for c in (tile.colour, *map(tile.colour_on, "\\/")))
+    outline = "---", f"/{one} {other}\\", f"|  {bump}  |", f"\\{other} {one}/", "---"
+    strips = []
+    for down, strip in enumerate(outline, -_DOWN):
+        start = _centre(grid, tile.spot) + down * _width(grid) - len(strip) // 2
+        strips.append((slice(start, start + len(strip)), strip.encode()))
+    return strips

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cached_property, partial
 
 from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
@@ -44,13 +44,17 @@ class _NoVerb(NoCommand):
     """Most such lines are moves or talk, so the nearest command is looked for only on demand."""
 
     def __init__(self, nearest: Callable[[], NoCommand]) -> None:
-        self._nearest = cache(nearest)
+        self._find_nearest = nearest
+
+    @cached_property
+    def _nearest(self) -> NoCommand:
+        return self._find_nearest()
 
     def __str__(self) -> str:
-        return str(self._nearest())
+        return str(self._nearest)
 
     def __getattr__(self, name: str) -> object:
-        return getattr(self._nearest(), name)
+        return getattr(self._nearest, name)
 
 
 def parse(request: Request, line: str) -> Call:

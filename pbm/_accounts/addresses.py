@@ -33,14 +33,14 @@ def with_trust(home: Home, user_id: int) -> dict[str, Trust]:
 
 
 def own(home: Home, user_id: int) -> list[str]:
-    return [
-        address for address, trust in with_trust(home, user_id).items() if trust is not Trust.ASKED
-    ]
+    sql = f"SELECT address FROM addresses WHERE user_id = ? AND state <> '{Trust.ASKED}'"
+    return home.db.column(sql, user_id)
 
 
 def is_web_only(home: Home, user_id: int | None) -> bool:
     """Whether the member has no address, or the server no mail. Their clocks wait for no letter."""
-    return not (home.settings.has_mail and with_trust(home, user_id or 0))
+    sql = "SELECT 1 FROM addresses WHERE user_id = ?"
+    return not (home.settings.has_mail and home.db.value(sql, user_id))
 
 
 def anyone_has_none(home: Home) -> bool:
@@ -67,19 +67,21 @@ def credentials(home: Home, user_id: int) -> tuple[object, ...]:
     A password's hash never repeats, as its salt is new each time. An address can be changed back,
     so the changes are counted. A restore may undo either, so the restore id is included.
     """
-    parts = (users.password_hash_of(home, user_id), chosen(home, user_id), home.restore_id)
-    changes = _changes(home, user_id)
+    picked, changes = _chosen_and_changes(home, user_id)
+    parts = (users.password_hash_of(home, user_id), picked, home.restore_id)
     return (*parts, changes) if changes else parts  # as release 1.1 signed it
 
 
-def _changes(home: Home, user_id: int) -> int:
-    return home.db.value("SELECT max(changes) FROM addresses WHERE user_id = ?", user_id) or 0
+def _chosen_and_changes(home: Home, user_id: int) -> tuple[list[str], int]:
+    sql = "SELECT address, stopgap, changes FROM addresses WHERE user_id = ? ORDER BY address"
+    rows = home.db.all(sql, user_id)
+    picked = [address for address, stopgap, _ in rows if not stopgap]
+    return picked, max((row["changes"] for row in rows), default=0)
 
 
 def chosen(home: Home, user_id: int) -> list[str]:
     """The addresses that the account was last given, whether confirmed or not."""
-    sql = "SELECT address FROM addresses WHERE user_id = ? AND NOT stopgap ORDER BY address"
-    return home.db.column(sql, user_id)
+    return _chosen_and_changes(home, user_id)[0]
 
 
 def given_up(home: Home, user_id: int) -> list[str]:
@@ -167,8 +169,8 @@ def assign(home: Home, user: User, wanted: Mapping[str, Trust]) -> None:
     former_mailboxes.keep(home, dropped)
     for address in dropped:
         home.db.run("INSERT OR IGNORE INTO former_addresses VALUES (?, ?)", user.id, address)
-    changes = _changes(home, user.id)
-    if sorted(wanted) != chosen(home, user.id):
+    before, changes = _chosen_and_changes(home, user.id)
+    if sorted(wanted) != before:
         changes += 1
         user.reset_mark = user.reset_until = None  # the code went to an earlier address
         user.save(home.db)
@@ -208,7 +210,9 @@ def confirm(home: Home, address: str, user_id: int) -> bool:
     """
     if not user_id and len(owners(home, address)) > 1:
         return False
-    if with_trust(home, user_id).get(address) is Trust.ASKED and (
+    if (trust := with_trust(home, user_id).get(address)) is Trust.CONFIRMED:
+        return False
+    if trust is Trust.ASKED and (
         is_banned(home, address, user_id) or not has_room_for(home, address, user_id)
     ):
         return False

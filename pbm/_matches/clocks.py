@@ -135,7 +135,8 @@ def gets_letters(match: Match, seat: Seat) -> bool:
 
 def wait_for_letter(match: Match, seat: Seat) -> None:
     """Charge nothing more until a letter that is written from now on has left."""
-    _set_stopwatch(match, seat, elapsed(seat, game_time.now(match.home)))
+    now = game_time.now(match.home)
+    _set_stopwatch(seat, elapsed(seat, now), now)
     seat.owed, seat.untold, seat.missed = seat.used, seat.is_person, None
     seat.spell += 1
     if seat.is_person and not gets_letters(match, seat):
@@ -147,7 +148,7 @@ def mark_told(match: Match, seat: Seat) -> None:
     now = game_time.now(match.home)
     if seat.untold:
         seat.untold, seat.spared = False, silence(seat, now)
-        _set_stopwatch(match, seat, seat.owed)
+        _set_stopwatch(seat, seat.owed, now)
     if seat.nagged is not None and seat.warned is None:
         # Game time stands at the last tick, which under cron may be an hour ago.
         seat.warned = elapsed(seat, now) + game_time.pending(match.home)
@@ -156,20 +157,22 @@ def mark_told(match: Match, seat: Seat) -> None:
 def mark_untold(match: Match, seat: Seat) -> None:
     """Undo `mark_told`: the time since the letter left is not charged after all."""
     if not seat.untold and gets_letters(match, seat):
-        _set_stopwatch(match, seat, _stopwatch(seat, game_time.now(match.home)) + seat.spared)
+        now = game_time.now(match.home)
+        _set_stopwatch(seat, _stopwatch(seat, now) + seat.spared, now)
         seat.untold, seat.warned = True, None
 
 
-def _set_stopwatch(match: Match, seat: Seat, reading: float) -> None:
-    seat.used, seat.since = reading, None if seat.since is None else game_time.now(match.home)
+def _set_stopwatch(seat: Seat, reading: float, now: float) -> None:
+    seat.used, seat.since = reading, None if seat.since is None else now
 
 
 def stop(match: Match, seat: Seat, *, moved: bool) -> None:
     """End a turn's count, and charge it to the total time."""
+    now = game_time.now(match.home)
     if seat.bank is not None:
-        spent = max(0, elapsed(seat, game_time.now(match.home)) - seat.extra)
+        spent = max(0, elapsed(seat, now) - seat.extra)
         seat.bank = max(0, seat.bank - spent) + moved * match.setup.seconds("increment")
-    _charge_vacation(seat, game_time.now(match.home))
+    _charge_vacation(seat, now)
     seat.due, seat.since, seat.alarm, seat.used, seat.extra = False, None, None, 0, 0
     seat.untold = False
 

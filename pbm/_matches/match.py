@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from pbm._accounts import users
@@ -14,7 +14,7 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._records.masking import masking
 from pbm._records.model import Event, Outcome, Record
-from pbm._records.options import split_options
+from pbm._records.options import Options, split_options
 from pbm._records.position import Position
 from pbm._records.sealing import PUBLIC
 from pbm._records.setup import Setup, game_of, read_options
@@ -126,6 +126,7 @@ class Match(Stored):
         self.home = home
         self.state = State(self.state)
         self._position: Position | None = None
+        self._public_position: Position | None = None
 
     @property
     def game_key(self) -> str:
@@ -139,8 +140,7 @@ class Match(Stored):
     @cached_property
     def setup(self) -> Setup:
         game = game_of(self.game_key, f"Board {self.board}")
-        options = read_options(game, split_options(self.options))
-        return Setup(game, tuple(self.players.split()), options, self.rules)
+        return Setup(game, tuple(self.players.split()), _options(game, self.options), self.rules)
 
     @cached_property
     def seats(self) -> list[Seat]:
@@ -163,7 +163,9 @@ class Match(Stored):
     @property
     def position(self) -> Position:
         """The position now, as anyone may know it. It is shared: copy it before trying a move."""
-        return self.true_position.seen_by(PUBLIC)
+        if self._public_position is None:
+            self._public_position = self.true_position.seen_by(PUBLIC)
+        return self._public_position
 
     @property
     def has_secrets(self) -> bool:
@@ -185,7 +187,7 @@ class Match(Stored):
 
     @true_position.setter
     def true_position(self, position: Position) -> None:
-        self._position = position
+        self._position, self._public_position = position, None
         self.home.positions.keep(self.id, position)
 
     def as_signed(self, digest: bytes) -> bytes:
@@ -288,6 +290,11 @@ class NewMatch:
     board: int | None = None
     opening: Opening | None = None
     rematch_of: int | None = None
+
+
+@lru_cache(maxsize=64)
+def _options(game: type[Game], stored: str) -> Options:
+    return read_options(game, split_options(stored))
 
 
 def replayed(match: Match, count: int | None = None) -> Steps[Position]:

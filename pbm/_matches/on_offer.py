@@ -19,7 +19,8 @@ def games(home: Home) -> dict[str, type[Game]]:
 
 
 def includes(home: Home, game: type[Game]) -> bool:
-    return game.name in names(home) and find_game(game.name) is game
+    chosen = home.settings.club.games
+    return (game.name in chosen or not chosen) and find_game(game.name) is game
 
 
 def require(home: Home, game: type[Game]) -> None:

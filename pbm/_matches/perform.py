@@ -31,6 +31,6 @@ def perform(match: Match | NewMatch, actor: Actor, action: Action) -> Change:
             change.note(Overruled())
         contact_limit.check(change)
         change.save()
-        for react in home.reactions:
+        for react in home.reactions if change.facts else ():
             react(change)
     return change

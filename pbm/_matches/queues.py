@@ -58,7 +58,7 @@ class ClearQueue(Action):
 
 
 def lines_of(seat: Seat) -> list[Line]:
-    return [Line(**line) for line in json.loads(seat.queue or "[]")]
+    return [Line(**line) for line in json.loads(seat.queue)] if seat.queue else []
 
 
 def _keep(seat: Seat, lines: list[Line]) -> None:

@@ -51,7 +51,6 @@ class _Left(Action):
     tag: str
 
     def apply(self, change: Change) -> None:
-        now = game_time.now(change.home)
         for seat in change.match.seats:
             if self.tag == turn_tag(seat):
                 clocks.mark_told(change.match, seat)
@@ -60,6 +59,7 @@ class _Left(Action):
                 except Refusal:  # the game's plugin is missing, and a later tick must see to it
                     seat.alarm = seat.since
             elif self.tag == missing_tag(seat) and seat.missed is None:
+                now = game_time.now(change.home)
                 # A letter to the player may have left just before this one, and will come back.
                 seat.missed = clocks.silence(seat, now) if seat.untold else seat.spared
 

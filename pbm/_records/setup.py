@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from pbm._errors import Refusal
@@ -59,7 +60,7 @@ class Setup:
         except ValueError as error:
             raise Refusal(str(error)) from None
 
-    @property
+    @cached_property
     def has_secrets(self) -> bool:
         return issubclass(self.game, SecretGame)
 

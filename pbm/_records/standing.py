@@ -46,7 +46,8 @@ class Standing:
     def to_move(self) -> tuple[str, ...]:
         if self._ending:
             return ()
-        return tuple(side for side in self.game.to_move() if side not in self._laid)
+        due = tuple(self.game.to_move())
+        return tuple(side for side in due if side not in self._laid) if self._laid else due
 
     @property
     def over(self) -> bool:

@@ -2,6 +2,7 @@
 
 import sqlite3
 from dataclasses import dataclass
+from sys import intern
 
 from pbm._store.database import Database
 
@@ -13,7 +14,8 @@ class Stored:
     id: int
 
     def __init__(self, row: sqlite3.Row) -> None:
-        self._saved = dict(zip(row.keys(), row, strict=True))
+        # Python finds an attribute quickly only under an interned name.
+        self._saved = dict(zip(map(intern, row.keys()), row, strict=True))
         vars(self).update(self._saved)
 
     def save(self, db: Database) -> None:

@@ -186,7 +186,7 @@ class Reply:
         submitted = self.seat.submitted
         return bool(submitted) and self.seen == tokens.board_mark(self.board, submitted)
 
-    @property
+    @cached_property
     def shows_position(self) -> bool:
         return self.seen == tokens.board_mark(self.board)
 

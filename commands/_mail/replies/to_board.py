@@ -29,9 +29,18 @@ _AS_ASKED = ("yes", "no", "play")
 
 @reads(AboutBoard)
 def read(prompt: AboutBoard, reply: Reply) -> Intents:
-    if yes_or_no(opening_line(reply.text), "play") and not isinstance(prompt, ShownBoard):
+    if isinstance(prompt, ShownBoard):
+        if _is_bare_move(reply):
+            return play(reply)
+    elif yes_or_no(opening_line(reply.text), "play"):
         return _read_as_one(reply)
     return several_lines.read(reply, _read_as_one)
+
+
+def _is_bare_move(reply: Reply) -> bool:
+    """As most replies are: one word of notation, which is a legal move and can be nothing else."""
+    is_one_word = reply.text.split() == [reply.line] and finding_moves.is_notation(reply.line)
+    return is_one_word and isinstance(line_kinds.reading_of(reply, reply.line), Legal)
 
 
 def _read_as_one(reply: Reply) -> Intents:

@@ -44,23 +44,23 @@ def why_automatic(mail: Part, sender: str, subject: str, envelope_from: str | No
         is_bounce = "delivery-status" in mail.parameters.get("report-type", "delivery-status")
         return BOUNCE if is_bounce else "a report"
     if (
-        "x-failed-recipients" in mail
+        mail.has("x-failed-recipients")
         or _DAEMON.search(sender or mail.header("from"))
         or ((null_sender or robot) and _BOUNCE_SUBJECT.search(subject))
     ):
         return BOUNCE
-    if "x-pbm-mail" in mail:
+    if mail.has("x-pbm-mail"):
         return "our own mail"
     submitted, precedence = mail.word("auto-submitted"), mail.word("precedence")
     if (
         submitted == "auto-replied"
         or precedence == "auto_reply"
-        or any(name in mail for name in _AWAY_HEADERS)
+        or any(map(mail.has, _AWAY_HEADERS))
         or mail.word("x-apple-action") == "vacation"
         or _AWAY_SUBJECT.match(subject)
     ):
         return "an auto-reply"
-    if precedence in ("bulk", "list", "junk") or any(name in mail for name in _LIST_HEADERS):
+    if precedence in ("bulk", "list", "junk") or any(map(mail.has, _LIST_HEADERS)):
         return "list mail"
     if (
         null_sender

@@ -44,9 +44,17 @@ class Part(Message):
         self.children: list[Part] = []
         self._depth = 0
         self._tally = tally or _Tally()
+        #: By name in lower case. The standard `get` goes through all the headers for each name.
+        self._by_name: dict[str, list[str]] = {}
+
+    def has(self, name: str) -> bool:
+        return name in self._by_name
 
     def header(self, name: str) -> str:
-        return self.get(name, "")
+        return _one_line(self._by_name[name][0]) if name in self._by_name else ""
+
+    def headers(self, name: str) -> list[str]:
+        return list(map(_one_line, self._by_name.get(name, ())))
 
     def word(self, name: str) -> str:
         """A header's value in lower case, without parameters or a comment."""
@@ -107,12 +115,17 @@ class Part(Message):
             _check_header_bytes(self._tally.header_bytes)
         if len(self) < limits.MAX_HEADERS:
             super().set_raw(name, value)
+            self._by_name.setdefault(name.lower(), []).append(value)
+
+
+def _one_line(value: str) -> str:
+    """As text, even where the header has raw bytes."""
+    return to_text(_FOLD.sub(" ", value).encode(errors="surrogateescape")).strip()
 
 
 class _Policy(Compat32):
     def header_fetch_parse(self, name: str, value: str) -> str:
-        """One line of text, even where the header has raw bytes."""
-        return to_text(_FOLD.sub(" ", value).encode(errors="surrogateescape")).strip()
+        return _one_line(value)
 
 
 _POLICY = _Policy(message_factory=Part)

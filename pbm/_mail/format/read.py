@@ -42,8 +42,9 @@ def read_mail(
         mail, fault = parse(raw), ""
     except limits.PastLimit as refusal:
         mail, fault = parse_start(raw), str(refusal)
-    senders = set(addresses_in(",".join(mail.get_all("from", ()))))
+    senders = set(addresses_in(",".join(mail.headers("from"))))
     sender = senders.pop() if len(senders) == 1 else ""
+    from_header = mail.header("from")
     whole_subject = decode_words(mail.header("subject"))
     short_subject = whole_subject[: limits.MAX_SUBJECT_CHARS]
     subject = read_subject(tags.remove(short_subject))
@@ -56,7 +57,7 @@ def read_mail(
         if not fault:
             most = limits.MAX_SUBJECT_CHARS
             limits.check(len(whole_subject), most, "characters in its Subject", "with fewer")
-            written = read_new_text(mail, Sender(sender, _display_name(mail)), club)
+            written = read_new_text(mail, Sender(sender, _display_name(from_header)), club)
     except limits.PastLimit as refusal:
         fault = str(refusal)
     # Some clients attach the original to a reply too, so a prefix has the last word.
@@ -72,8 +73,8 @@ def read_mail(
     identity = (sender, message_id, date, subject.prefixed, subject.text, text)
     return Mail(
         sender=sender,
-        sender_name=decode_words(mail.header("from")[:500].rpartition("<")[0]).strip(' "'),
-        unanswerable=not (sender or automatic) and "@" in mail.header("from"),
+        sender_name=decode_words(from_header[:500].rpartition("<")[0]).strip(' "'),
+        unanswerable=not (sender or automatic) and "@" in from_header,
         subject=subject.text,
         prefixed=subject.prefixed,
         forwarded=subject.forwarded or written.forwarded or encloses,
@@ -103,21 +104,21 @@ def read_mail(
     )
 
 
-def _display_name(mail: Part) -> str:
-    return decode_words(mail.header("from")[: limits.MAX_SUBJECT_CHARS].rpartition("<")[0])
+def _display_name(from_header: str) -> str:
+    return decode_words(from_header[: limits.MAX_SUBJECT_CHARS].rpartition("<")[0])
 
 
 def _recipients(mail: Part, envelope_to: Sequence[str]) -> tuple[str, ...]:
     found = [address.strip("<> ").lower() for address in envelope_to]
     for name in _RECIPIENT_HEADERS:
-        for header in mail.get_all(name, ()):
+        for header in mail.headers(name):
             found += addresses_in(header)
     return tuple(dict.fromkeys(found))
 
 
 def _delivered_to(mail: Part) -> tuple[str, ...]:
-    traces = " ".join(header for name in _DELIVERY_HEADERS for header in mail.get_all(name, ()))
-    received = _RECEIVED_FOR.findall(" ".join(mail.get_all("received", ())))
+    traces = " ".join(header for name in _DELIVERY_HEADERS for header in mail.headers(name))
+    received = _RECEIVED_FOR.findall(" ".join(mail.headers("received")))
     return tuple(addresses_in(",".join([*traces.split(), *received])))
 
 

@@ -25,12 +25,12 @@ def why_suspect(mail: Part, sender: str, subject: str) -> str:
         or _SUBJECT_TAG.search(subject)
     ):
         return "a filter marked it as spam"
-    results = " ".join(mail.get_all("authentication-results", ())).lower()
+    results = " ".join(mail.headers("authentication-results")).lower()
     if "dmarc=fail" in results or (_FAILED.search(results) and not _PASSED.search(results)):
         return "it failed authentication"
     if sender not in (addresses_in(mail.header("reply-to")) or [sender]):
         return "it wants its answer at another address"
-    if "list-unsubscribe" in mail:
+    if mail.has("list-unsubscribe"):
         return "it may be a newsletter"
     return ""
 

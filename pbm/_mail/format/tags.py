@@ -10,11 +10,12 @@ LABEL = "Ref:"
 UNSUBSCRIBE = "unsubscribe"
 
 _RELEASE_1_0 = "[0-9a-f]{0,8}-[0-9a-f]{16}-[0-9a-f]{10}"
+#: No digit stands before it. Its first digit comes before that test, since a search is several
+#: times quicker for a pattern that starts with a plain set of characters.
 _TAG = re.compile(
-    rf"(?<![0-9])[0-9]{{1,9}}-[0-9]{{1,9}}-(?:[{ALPHABET}]{{32}}|{_RELEASE_1_0})",
-    re.IGNORECASE | re.ASCII,
+    "[0-9](?<![0-9]{2})[0-9]{0,8}-[0-9]{1,9}-" + f"(?i:[{ALPHABET}]{{32}}|{_RELEASE_1_0})", re.ASCII
 )
-_LABELLED = re.compile(rf"(?:{LABEL} ?)?\[?{_TAG.pattern}\]?", _TAG.flags)
+_LABELLED = re.compile(rf"(?i:{LABEL} ?)?\[?{_TAG.pattern}\]?", _TAG.flags)
 #: The most tags that are read, as each needs its signature checked.
 _MOST = 20
 

@@ -39,4 +39,5 @@ def note(home: Home) -> None:
 
 def so_far(home: Home) -> list[Restore]:
     """The oldest first."""
-    return [Restore(*fields) for fields in json.loads(home.db.recall("restores", "[]"))]
+    stored = home.db.recall("restores")
+    return [Restore(*fields) for fields in json.loads(stored)] if stored else []
