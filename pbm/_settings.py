@@ -3,13 +3,14 @@
 import json
 import re
 import tomllib
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import field, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 from urllib.parse import urlsplit
 
 from pbm._address_syntax import is_address, is_spelling_of, with_ascii_domain
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._providers import PROVIDERS, of_host
 from pbm._text import listed, plain, printable, suggestion
 from pbm.boards._registry import game_names, game_words, known_name
@@ -23,7 +24,7 @@ _LONGEST_URL = 200
 _USUAL_PORT = {"http": 80, "https": 443}
 
 
-@dataclass(frozen=True)
+@frozen
 class ListenSettings:
     enabled: bool = True
     host: str = "127.0.0.1"
@@ -31,7 +32,7 @@ class ListenSettings:
     lmtp: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Login:
     """How to reach a mail server. With a user, give one of the password or token settings."""
 
@@ -49,13 +50,13 @@ class Login:
     token_command: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class RelaySettings(Login):
     #: Unless it is given, that of the provider whose host this is.
     daily_quota: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class ImapSettings(Login):
     folder: str = "INBOX"
     done_folder: str = "pbm-done"
@@ -66,7 +67,7 @@ class ImapSettings(Login):
     poll_seconds: float = 60
 
 
-@dataclass(frozen=True)
+@frozen
 class MailSettings:
     pictures: bool = True
     plus_addressing: bool = False
@@ -77,7 +78,7 @@ class MailSettings:
     digest_hour: int = 7
 
 
-@dataclass(frozen=True)
+@frozen
 class Limits:
     mails_per_hour: int = 300
     strangers_per_hour: int = 100
@@ -88,7 +89,7 @@ class Limits:
     accounts_per_address: int = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class ClockSettings:
     max_step_minutes: float = 90
     vacation_days: int = 30
@@ -98,13 +99,13 @@ class ClockSettings:
     probe: bool | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class HouseSettings:
     seconds: float = 1
     games_per_player: int = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class ClubSettings:
     name: str = ""
     welcome: str = ""
@@ -132,7 +133,7 @@ class ClubSettings:
         return self.signup == "open" if self.public is None else self.public
 
 
-@dataclass(frozen=True)
+@frozen
 class BackupSettings:
     #: In the home, unless the path is absolute.
     folder: str = "backups"
@@ -142,7 +143,7 @@ class BackupSettings:
     command: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class WebSettings:
     #: HOST:PORT. The web board is off while this is empty.
     listen: str = ""
@@ -150,7 +151,7 @@ class WebSettings:
     url: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     #: Empty for a server that has no mail.
     address: str = "pbm@localhost"

@@ -10,6 +10,7 @@ from types import ModuleType
 
 from pbm._accounts.users import User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound.drafts import notice
@@ -35,7 +36,7 @@ class WrongShape(Refusal):
     """The words do not fit the command's usage, which the answer will show."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Verb:
     group: str
     #: Such as "GAME move BOARD USER PASSWORD MOVE[#N]". Lower-case words are typed as they stand.

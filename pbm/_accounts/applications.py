@@ -1,13 +1,12 @@
 """Accounts that wait for a moderator's approval, and the first game that each has asked for."""
 
-from dataclasses import dataclass
-
 from pbm._accounts import users
 from pbm._accounts.users import Status, User
+from pbm._frozen import frozen
 from pbm._home import Home
 
 
-@dataclass(frozen=True)
+@frozen
 class Application:
     user: User
     game: str = ""

@@ -5,10 +5,10 @@ No address is stored here, only a keyed mark of its mailbox: its owner has agree
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._text import DAY
 from pbm.boards._registry import name_in
@@ -16,7 +16,7 @@ from pbm.boards._registry import name_in
 OPEN_DAYS = 30
 
 
-@dataclass(frozen=True)
+@frozen
 class Invitation:
     id: int
     inviter_id: int
@@ -31,7 +31,7 @@ class Invitation:
         return name_in(self.game_key)
 
 
-@dataclass(frozen=True)
+@frozen
 class Guest:
     """A seat that waits for whoever answers from a mailbox."""
 

@@ -1,10 +1,10 @@
 """A game's review, laid out for its page. Places on the graph are in per cent."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from pbm._archive.site_frames import Frames
+from pbm._frozen import frozen
 from pbm._matches.match import Match
 from pbm._records.model import Event, Record
 from pbm._records.position import Position
@@ -14,14 +14,14 @@ from pbm._reviews.model import Kind, Review, TurningPoint
 from pbm._runtime.time_slicing import Steps, computed
 
 
-@dataclass(frozen=True)
+@frozen
 class Curve:
     name: str
     #: As an SVG polyline has them.
     points: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Column:
     """The strip of the graph that leads to one position."""
 
@@ -32,7 +32,7 @@ class Column:
     after: str
 
 
-@dataclass(frozen=True)
+@frozen
 class LineMove:
     text: str
     #: Which of the review's own drawings shows the position after it.
@@ -41,13 +41,13 @@ class LineMove:
     verdict: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     title: str
     moves: Sequence[LineMove]
 
 
-@dataclass(frozen=True)
+@frozen
 class Mark:
     x: float
     y: float
@@ -59,7 +59,7 @@ class Mark:
     lines: Sequence[Line]
 
 
-@dataclass(frozen=True)
+@frozen
 class ReviewPage:
     #: With two teams there is one curve, and these are the names at the top and at the bottom.
     rivals: Sequence[str]

@@ -1,29 +1,28 @@
 """Who can act on a match."""
 
-from dataclasses import dataclass
-
 from pbm._accounts.users import User
+from pbm._frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Player:
     user: User
     #: Whatever brought the action, such as a mail, for the reaction that answers it.
     via: object = None
 
 
-@dataclass(frozen=True)
+@frozen
 class House:
     seat: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Moderator:
     #: For a ruling. The players are told it, and it goes into the record.
     reason: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Server:
     """The clocks, a tournament, or upkeep."""
 

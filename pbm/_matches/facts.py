@@ -1,17 +1,17 @@
 """What can happen to a match. Facts are plain data; `_views/wording.py` has their words."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
+from pbm._frozen import frozen
 from pbm._records.steps import Step
 
 
-@dataclass(frozen=True)
+@frozen
 class Fact:
     """Anyone may know it, unless it is `Private` or `Said`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Private(Fact):
     """For the player in this seat alone."""
 
@@ -21,17 +21,17 @@ class Private(Fact):
 # Starting and ending.
 
 
-@dataclass(frozen=True)
+@frozen
 class Seated(Fact):
     user_id: int
 
 
-@dataclass(frozen=True)
+@frozen
 class BoardClosed(Fact):
     """An open board will never start."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Started(Fact):
     """With nothing set, an open board has filled, or the only opponent is the house."""
 
@@ -44,31 +44,31 @@ class Started(Fact):
     occasion: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Welcomed(Private):
     """The player has only just joined, and this is their first board."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Imported(Fact):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Finished(Fact):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Unplayed(Fact):
     """A tournament's game has ended before these players moved, and so is not rated."""
 
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Overruled(Fact):
     """A finished game has a new result, or has reopened."""
 
@@ -76,24 +76,24 @@ class Overruled(Fact):
 # Play.
 
 
-@dataclass(frozen=True)
+@frozen
 class Played(Fact):
     """The position has changed, by a turn, by chance or by an act."""
 
     step: Step
 
 
-@dataclass(frozen=True)
+@frozen
 class LaidFaceDown(Fact):
     seat: int
 
 
-@dataclass(frozen=True)
+@frozen
 class WentOut(Fact):
     seat: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Said(Fact):
     """For the players, and for everyone under -publiccomments."""
 
@@ -102,12 +102,12 @@ class Said(Fact):
     words: str
 
 
-@dataclass(frozen=True)
+@frozen
 class WordsWait(Private):
     """They will be passed on when the face-down moves are turned."""
 
 
-@dataclass(frozen=True)
+@frozen
 class WordsReturned(Private):
     """They waited on a seat that their writer has lost. Its `seat` is -1, so no view shows them."""
 
@@ -117,7 +117,7 @@ class WordsReturned(Private):
 # Offers. `turns` is how many to take back, or 0 for a draw.
 
 
-@dataclass(frozen=True)
+@frozen
 class Offered(Fact):
     name: str
     turns: int
@@ -125,17 +125,17 @@ class Offered(Fact):
     quiet: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class HouseDeclinedDraw(Fact):
     offered_by: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Accepted(Fact):
     name: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Rejected(Fact):
     name: str
     turns: int
@@ -144,7 +144,7 @@ class Rejected(Fact):
     quiet: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class OfferLapsed(Fact):
     mover: str
 
@@ -152,7 +152,7 @@ class OfferLapsed(Fact):
 # Moves that wait.
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     #: Their move and mine, in turn. An empty first move stands for whatever they play.
     moves: list[str]
@@ -168,39 +168,39 @@ class DropReason(Enum):
     GAME_OVER = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class QueueEdited(Private):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class QueueDropped(Private):
     lines: tuple[Line, ...]
     reason: DropReason
 
 
-@dataclass(frozen=True)
+@frozen
 class QueuedMovePlayed(Private):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class ForcedMovePlayed(Private):
     move: str
 
 
-@dataclass(frozen=True)
+@frozen
 class QueuedMoveRefused(Private):
     move: str
     why: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Submitted(Private):
     move: str
 
 
-@dataclass(frozen=True)
+@frozen
 class HandedBack(Private):
     """A face-down move, unseen."""
 
@@ -208,12 +208,12 @@ class HandedBack(Private):
 # News that was held back, in the words that its reader would have had then.
 
 
-@dataclass(frozen=True)
+@frozen
 class Recalled(Fact):
     sentence: str
 
 
-@dataclass(frozen=True)
+@frozen
 class RecalledSecret(Private):
     sentence: str
 
@@ -221,7 +221,7 @@ class RecalledSecret(Private):
 # Time.
 
 
-@dataclass(frozen=True)
+@frozen
 class Reminded(Private):
     name: str
     waited: float
@@ -231,12 +231,12 @@ class Reminded(Private):
     no_vacation: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class StillUntold(Private):
     """No letter has told this player of their turn yet."""
 
 
-@dataclass(frozen=True)
+@frozen
 class OutOfReach(Fact):
     seat: int
     silence: float
@@ -246,7 +246,7 @@ class OutOfReach(Fact):
     others: tuple[int, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Excused(Fact):
     """A day of vacation is spent in place of a forfeit."""
 
@@ -257,14 +257,14 @@ class Excused(Fact):
     first: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class VoidOnTime(Fact):
     """A game ends with no result, as this player (or, with no name, every side) was late."""
 
     name: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Restored(Fact):
     """The server has gone back to a backup."""
 
@@ -272,7 +272,7 @@ class Restored(Fact):
 # Rulings.
 
 
-@dataclass(frozen=True)
+@frozen
 class Ruled(Fact):
     """None holds a move, which might be face down."""
 
@@ -284,50 +284,50 @@ class Ruled(Fact):
         return isinstance(self, TookBack | Decided | Cancelled | Replaced)
 
 
-@dataclass(frozen=True)
+@frozen
 class MovedFor(Ruled):
     name: str
 
 
-@dataclass(frozen=True)
+@frozen
 class TookBack(Ruled):
     #: 0 if only an ending was lifted.
     turns: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Decided(Ruled):
     verdict: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Cancelled(Ruled):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Replaced(Ruled):
     old_name: str
     old_user_id: int | None
     new_name: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Paused(Ruled):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Resumed(Ruled):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Extended(Ruled):
     names: tuple[str, ...]
     days: float
 
 
-@dataclass(frozen=True)
+@frozen
 class NeedsReplacement(Fact):
     names: tuple[str, ...]

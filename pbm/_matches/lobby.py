@@ -1,11 +1,11 @@
 """Starting games: challenges, and open boards that wait for players."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from pbm._accounts import blocking, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches import queries, settling, turns
 from pbm._matches.actors import Moderator, Player
@@ -50,7 +50,7 @@ def require_house_can_play(game: type[Game]) -> None:
         raise Refusal(f"The house does not play {game.title}: it would have to see your secrets.")
 
 
-@dataclass(frozen=True)
+@frozen
 class Start(Action):
     """Start a new match with no questions asked, as the moderator or a tournament may."""
 
@@ -69,7 +69,7 @@ class Start(Action):
         _begin(change, Started("", self.tournament_name, by_moderator, occasion=self.occasion))
 
 
-@dataclass(frozen=True)
+@frozen
 class Challenge(Action):
     """Start a new match for one of its players, if the others take challenges."""
 
@@ -98,7 +98,7 @@ def require_willing(home: Home, players: Sequence[User], asked: Sequence[User]) 
             raise Refusal(f"{user.name} is not taking this challenge.")
 
 
-@dataclass(frozen=True)
+@frozen
 class StartInvited(Action):
     """Start the match that an invitation was for, now that its last guest has accepted."""
 
@@ -115,7 +115,7 @@ class StartInvited(Action):
         turns.say(change, self.comment, inviter)
 
 
-@dataclass(frozen=True)
+@frozen
 class AsNewcomer(Action):
     """Start a player's very first match."""
 
@@ -138,7 +138,7 @@ class Open(Action):
         change.note(Seated(change.seat.user_id or 0))
 
 
-@dataclass(frozen=True)
+@frozen
 class Join(Action):
     """Take a seat at an open board. The last player to do so starts the game."""
 

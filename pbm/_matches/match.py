@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pbm._accounts import users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._records.masking import masking
 from pbm._records.model import Event, Outcome, Record
@@ -276,7 +277,7 @@ class Match(Stored):
             raise Refusal("The moderator has paused this game.")
 
 
-@dataclass(frozen=True)
+@frozen
 class NewMatch:
     """A match that is not stored yet. `perform` stores it along with its first action."""
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 
 from pbm._accounts import blocking, limits
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._matches import turns
 from pbm._matches.change import Action, Change
 from pbm._matches.facts import Accepted, HouseDeclinedDraw, Offered, Rejected
@@ -51,7 +52,7 @@ class OfferDraw(InPlaceOfMove):
             _open(change, 0)
 
 
-@dataclass(frozen=True)
+@frozen
 class WithDrawOffer(Action):
     """A move and then an offer of a draw, so that the others get both in one letter.
 

@@ -1,9 +1,8 @@
 """Boards that wait for players: which to show, and closing those whose owner has gone."""
 
-from dataclasses import dataclass
-
 from pbm._accounts import users
 from pbm._accounts.users import User
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches import game_time, lobby, queries
 from pbm._matches.actors import Server
@@ -31,7 +30,7 @@ def shown_to(home: Home, user: User, most: int) -> list[Match]:
     return [match for match in boards.values() if match.has_its_game]
 
 
-@dataclass(frozen=True)
+@frozen
 class _LookForOwner(Action):
     def apply(self, change: Change) -> None:
         home, match = change.home, change.match

@@ -6,10 +6,10 @@ A unary plus keeps SQLite from choosing the index on that column.
 import json
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbm._accounts.users import HOUSE, User
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches.match import ACTIVE, Match, State, by_id
 from pbm._records.model import Act
@@ -25,7 +25,7 @@ _PLAYING = f"state = '{State.PLAYING}'"
 _BATCH = 500
 
 
-@dataclass(frozen=True)
+@frozen
 class Filter:
     states: Sequence[State]
     #: Only where the named player is to move.

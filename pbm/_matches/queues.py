@@ -1,9 +1,10 @@
 """Moves that wait for their turn. They are secret until played."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._matches.change import Action, Change
 from pbm._matches.facts import DropReason, Line, QueueDropped, QueueEdited
 from pbm._matches.match import Seat
@@ -17,7 +18,7 @@ MAX_LINES = 10
 MAX_PAIRS = 10
 
 
-@dataclass(frozen=True)
+@frozen
 class Queue(Action):
     """Queue a line, in place of any that would answer the same moves differently."""
 

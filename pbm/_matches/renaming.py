@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pbm._accounts.users import User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches.change import Action, Change
 from pbm._matches.match import Match
@@ -24,7 +25,7 @@ def ids_naming(home: Home, user: User) -> list[int]:
     return sorted({each for name in user.names for each in home.db.column(sql, name, SERVER)})
 
 
-@dataclass(frozen=True)
+@frozen
 class Rename(Action):
     """Nothing happens in the game, so there is no fact to react to."""
 

@@ -2,12 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from math import inf
 
 from pbm._accounts import users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._matches import clocks, facts, game_time, lobby, turns
 from pbm._matches.change import Action, Change
 from pbm._matches.match import Match, Seat, State
@@ -34,7 +34,7 @@ class Ruling(Action):
     def rule(self, change: Change, reason: str) -> facts.Ruled: ...
 
 
-@dataclass(frozen=True)
+@frozen
 class MoveFor(Ruling):
     seat: int
     text: str
@@ -55,7 +55,7 @@ class MoveFor(Ruling):
         return facts.MovedFor(reason, seat.name)
 
 
-@dataclass(frozen=True)
+@frozen
 class TakeBack(Ruling):
     """With 0 turns, lift a resignation, forfeit, draw or ruling. A finished game reopens."""
 
@@ -73,7 +73,7 @@ class TakeBack(Ruling):
         return facts.TookBack(reason, self.turns)
 
 
-@dataclass(frozen=True)
+@frozen
 class Decide(Ruling):
     """With no winners, a draw. A finished game keeps its date and its place in the ratings."""
 
@@ -98,7 +98,7 @@ class Cancel(Ruling):
         return facts.Cancelled(reason)
 
 
-@dataclass(frozen=True)
+@frozen
 class Replace(Ruling):
     seat: int
     newcomer: User
@@ -137,7 +137,7 @@ class Resume(Ruling):
         return facts.Resumed(reason)
 
 
-@dataclass(frozen=True)
+@frozen
 class Extend(Ruling):
     """More time for this turn, for these seats or else for all that are to move."""
 

@@ -1,12 +1,11 @@
 """What a match's rows repeat of its position, so that lists need no replay."""
 
-from dataclasses import dataclass
-
+from pbm._frozen import frozen
 from pbm._matches.match import Match
 from pbm._records.position import Position
 
 
-@dataclass(frozen=True)
+@frozen
 class Summary:
     #: The number of events, and their digest.
     history: tuple[int, bytes | None]

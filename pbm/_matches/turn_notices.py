@@ -4,9 +4,8 @@ A letter carries a *tag* for each turn that it tells of. Whoever sends it report
 and as `came_back` if no letter with that tag has arrived after all.
 """
 
-from dataclasses import dataclass
-
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches import clocks, game_time, queries
 from pbm._matches.actors import Server
@@ -45,7 +44,7 @@ def _report(home: Home, tag: str, action: Action) -> None:
         perform(match, Server(), action)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Left(Action):
     touches_play = False
     tag: str
@@ -64,7 +63,7 @@ class _Left(Action):
                 seat.missed = clocks.silence(seat, now) if seat.untold else seat.spared
 
 
-@dataclass(frozen=True)
+@frozen
 class _CameBack(Action):
     touches_play = False
     tag: str

@@ -1,10 +1,10 @@
 """A player's actions on their own: moving, resigning, swapping and talking."""
 
 import json
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches import clocks, queues
 from pbm._matches.change import Action, Change
@@ -28,7 +28,7 @@ CLOCK_SLACK = 15 * 60
 MOST_WAITING = 30_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Move(Action):
     text: str
     comment: str = ""
@@ -42,7 +42,7 @@ class Move(Action):
         move(change, change.seat, self.text, self.comment, self.turn)
 
 
-@dataclass(frozen=True)
+@frozen
 class InPlaceOfMove(Action):
     """An action of a player who is still in the game. Its fields are as for a Move."""
 
@@ -75,7 +75,7 @@ class Swap(InPlaceOfMove):
         change.seat.moved = True
 
 
-@dataclass(frozen=True)
+@frozen
 class Say(Action):
     words: str
     #: False for words that were not marked as chat, and so may be a move that nobody could read.
@@ -97,7 +97,7 @@ def submission_of(seat: Seat) -> Submission | None:
     return Submission(*json.loads(seat.submitted)) if seat.submitted else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Submit(Action):
     """Keep a move, to be looked at and then confirmed."""
 
@@ -112,7 +112,7 @@ class Submit(Action):
         change.note(Submitted(seat.number, checked))
 
 
-@dataclass(frozen=True)
+@frozen
 class Confirm(Action):
     comment: str = ""
 

@@ -1,8 +1,8 @@
 """Actions that look after stored games: importing, restoring, correcting and erasing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from pbm._frozen import frozen
 from pbm._matches import clocks, lobby, settling
 from pbm._matches.change import Action, Change
 from pbm._matches.facts import Imported, Restored, Seated
@@ -11,7 +11,7 @@ from pbm._matches.summary import Summary
 from pbm._records.model import Event
 
 
-@dataclass(frozen=True)
+@frozen
 class Adopt(Action):
     """Fill a new match from a record. It was replayed beforehand, outside the write lock."""
 
@@ -58,7 +58,7 @@ class RestartTurn(Action):
         change.note(Restored())
 
 
-@dataclass(frozen=True)
+@frozen
 class CorrectSummary(Action):
     touches_play = False
     summary: Summary
@@ -67,7 +67,7 @@ class CorrectSummary(Action):
         self.summary.copy_to(change.match)
 
 
-@dataclass(frozen=True)
+@frozen
 class EraseComments(Action):
     """Those in the record, and those that wait with a face-down, queued or submitted move."""
 

@@ -1,15 +1,15 @@
 """What waits on a player: their turns, and the offers that they have not answered."""
 
-from dataclasses import dataclass
 from math import inf
 
 from pbm._accounts.users import User
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches import clocks, game_time, offers, queries
 from pbm._matches.match import Match, Seat, State
 
 
-@dataclass(frozen=True)
+@frozen
 class Wait:
     match: Match
     seat: Seat

@@ -2,13 +2,14 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_high
 
 from pbm._accounts import users
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._matches import game_time
@@ -22,7 +23,7 @@ _DAILY = "daily backup"
 _RECENT = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Daily:
     made: float | None = None
     #: When the last attempt began, unless it succeeded.

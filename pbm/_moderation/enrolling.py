@@ -11,6 +11,7 @@ from pbm._accounts.imported import Invitation
 from pbm._accounts.users import Mailing, Status, User
 from pbm._address_syntax import mailbox_of
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._moderation import audit
 from pbm._moderation.accounts import MAX_REAL_NAME
@@ -51,7 +52,7 @@ class Member:
         return (self.entry.name or (in_cell[1].strip(" \"'") if in_cell else ""))[:MAX_REAL_NAME]
 
 
-@dataclass(frozen=True)
+@frozen
 class Import:
     #: What was assumed, for the moderator to check.
     remarks: list[str]

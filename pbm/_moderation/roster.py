@@ -1,12 +1,12 @@
 """The club's members as a moderator sees them: who they are, and whether we reach them."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
 from pbm._accounts import addresses, imported, users
 from pbm._accounts.imported import Invitation
 from pbm._accounts.users import Status, User
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail.outbound import bounces
 from pbm._matches import queries
@@ -36,7 +36,7 @@ class Note(StrEnum):
 _UNASKED = {Invitation.NONE: Note.NOT_INVITED, Invitation.DUE: Note.INVITATION_WAITS}
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     #: It has the userid, the real name, the status and the day of joining.
     user: User

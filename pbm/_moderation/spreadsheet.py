@@ -4,13 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from email.utils import getaddresses
 from enum import Enum
 from typing import NamedTuple
 
 from pbm._charsets import file_text, is_label, to_text
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._moderation import workbooks
 from pbm._text import listed, plain, unaccented
 
@@ -46,7 +46,7 @@ class Row(NamedTuple):
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     line: int
     #: The cell as it stands, which may hold several addresses or none.
@@ -58,7 +58,7 @@ class Entry:
     spare: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Sheet:
     entries: list[Entry]
     #: What was assumed, for the moderator to check.

@@ -1,8 +1,10 @@
 """The kinds of prompt. Those that a plain yes answers stand beside their requests instead."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, replace
 from typing import ClassVar
+
+from pbm._frozen import frozen
 
 #: In place of a player's id in a Conversation.
 MODERATORS = 0
@@ -10,7 +12,7 @@ MODERATORS = 0
 KINDS: dict[str, type["Prompt"]] = {}
 
 
-@dataclass(frozen=True)
+@frozen
 class Prompt:
     kind: ClassVar[str]
     #: How long it is kept: by default a day longer than a token stands for the password.
@@ -40,7 +42,7 @@ class Prompt:
         return None
 
 
-@dataclass(frozen=True)
+@frozen
 class Notice(Prompt):
     """The letter showed no board and asked nothing."""
 
@@ -48,22 +50,22 @@ class Notice(Prompt):
     heeds_subject = asks_nothing = True
 
 
-@dataclass(frozen=True)
+@frozen
 class Broadcast(Notice):
     in_token = "00000001"
 
 
-@dataclass(frozen=True)
+@frozen
 class WatchedBoard(Notice):
     in_token = "00000002"
 
 
-@dataclass(frozen=True)
+@frozen
 class Announcement(Notice):
     in_token = "00000003"
 
 
-@dataclass(frozen=True)
+@frozen
 class AboutBoard(Prompt):
     heeds_subject = True
 
@@ -71,19 +73,19 @@ class AboutBoard(Prompt):
     seen: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ShownBoard(AboutBoard):
     @property
     def in_token(self) -> str:
         return self.seen
 
 
-@dataclass(frozen=True)
+@frozen
 class BoardInfo(AboutBoard, kind="board info"):
     """A letter about a board that shows none, such as its list of moves."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ConfirmMove(AboutBoard, kind="confirm move"):
     """Words for a board, held until their writer says what they meant."""
 
@@ -99,7 +101,7 @@ class ConfirmMove(AboutBoard, kind="confirm move"):
         return BoardInfo(self.seen)
 
 
-@dataclass(frozen=True)
+@frozen
 class ShownHint(AboutBoard, kind="hint"):
     move: str
 
@@ -107,7 +109,7 @@ class ShownHint(AboutBoard, kind="hint"):
         return BoardInfo(self.seen)
 
 
-@dataclass(frozen=True)
+@frozen
 class Preview(AboutBoard, kind="preview"):
     #: The command that makes this preview again.
     command: str
@@ -115,7 +117,7 @@ class Preview(AboutBoard, kind="preview"):
     move: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Waiting(Prompt, kind="waiting"):
     days = 90
     heeds_subject = asks_nothing = True
@@ -126,7 +128,7 @@ class Waiting(Prompt, kind="waiting"):
     quiet: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Conversation(Prompt, kind="conversation"):
     """Words in a reply are a message to this player."""
 
@@ -140,7 +142,7 @@ class Conversation(Prompt, kind="conversation"):
         return replace(self, words="")
 
 
-@dataclass(frozen=True)
+@frozen
 class Alert(Prompt, kind="alert"):
     """A letter to the moderators."""
 
@@ -157,7 +159,7 @@ class Alert(Prompt, kind="alert"):
         return self if fresh else None
 
 
-@dataclass(frozen=True)
+@frozen
 class ModeratorMessage(Conversation, kind="moderator message"):
     """A message or a report to the moderators. Words in a reply are their answer."""
 
@@ -173,7 +175,7 @@ class ModeratorMessage(Conversation, kind="moderator message"):
         return Alert(self.actions) if fresh else None
 
 
-@dataclass(frozen=True)
+@frozen
 class ConfirmCommand(Prompt, kind="confirm command"):
     """A moderator's command, held until they answer its question."""
 
@@ -187,7 +189,7 @@ class ConfirmCommand(Prompt, kind="confirm command"):
         return self if fresh else None
 
 
-@dataclass(frozen=True)
+@frozen
 class AskName(Prompt, kind="ask name"):
     """A welcome or an invitation. The token's seal stands for the address, so none is kept."""
 
@@ -209,7 +211,7 @@ class AskName(Prompt, kind="ask name"):
     learned: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class TournamentLetter(Prompt, kind="tournament"):
     days = 366
 
@@ -220,19 +222,20 @@ class TournamentLetter(Prompt, kind="tournament"):
     partner_id: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class AtTask(Prompt):
     """A lesson or a puzzle. Its reader needs no account."""
 
     days = 366
 
+    _: KW_ONLY
     #: The reader's right moves so far.
     played: Sequence[str] = ()
     #: What "yes" plays, after a reply that was nearly a move.
     meant: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class AtLesson(AtTask, kind="lesson"):
     """A member's latest one is also where they go on."""
 
@@ -244,7 +247,7 @@ class AtLesson(AtTask, kind="lesson"):
     guest_id: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class AtPuzzle(AtTask, kind="puzzle"):
     #: The game's key.
     game: str

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
+from pbm._frozen import frozen
 from pbm._records.model import SERVER
 from pbm._records.position import Position
 from pbm._text import counted
@@ -18,7 +19,7 @@ from pbm.boards.lessons import Answer, Lesson, Task, wins
 Proof = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
+@frozen
 class Puzzle:
     #: The game's own, where they were chosen.
     options: Mapping[str, Any]

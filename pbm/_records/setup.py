@@ -1,11 +1,11 @@
 """How a game was set up: its rules, its players and its options."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._records.options import Options, option_word, read_value
 from pbm._text import DAY, listed, suggestion
 from pbm.boards import Game, Option, SecretGame
@@ -34,7 +34,7 @@ SERVER_OPTIONS = (
 _CLOCK_DEFAULTS = {option.name: option.default for option in CLOCK_OPTIONS}
 
 
-@dataclass(frozen=True)
+@frozen
 class Setup:
     game: type[Game]
     players: tuple[str, ...]

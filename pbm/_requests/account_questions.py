@@ -1,7 +1,6 @@
 """Offers of what a member's own words seemed to ask for, where no board is needed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
 from pbm._accounts import users
@@ -9,6 +8,7 @@ from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import Mailing, User
 from pbm._dates import said, said_day, said_days
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail.outbound import reset_codes
 from pbm._matches import vacations
@@ -22,7 +22,7 @@ from pbm._views.blocks import Block, Quote, paragraphs
 from pbm._views.vacations import limits
 
 
-@dataclass(frozen=True)
+@frozen
 class TakeVacation(Question, kind="take vacation"):
     topic, label = "Take a vacation?", "Yes, stop my clocks"
 
@@ -50,7 +50,7 @@ class TakeVacation(Question, kind="take vacation"):
         return (user.vacation_until or 0) >= self.asked + self.length * DAY
 
 
-@dataclass(frozen=True)
+@frozen
 class BookVacation(Question, kind="book vacation"):
     topic, label = "Book a vacation?", "Yes, book it"
 
@@ -88,7 +88,7 @@ def booking_of(home: Home, user: User) -> str:
     return text
 
 
-@dataclass(frozen=True)
+@frozen
 class EndVacation(Question, kind="end vacation"):
     topic, label = "End your vacation?", "Yes, I am back"
 
@@ -105,7 +105,7 @@ class EndVacation(Question, kind="end vacation"):
         return user.vacation_until is None
 
 
-@dataclass(frozen=True)
+@frozen
 class _AskModerators(Question):
     """For what a member cannot do alone."""
 
@@ -126,19 +126,19 @@ class _AskModerators(Question):
         return Done("Message sent", "Your words are on their way to the moderators.")
 
 
-@dataclass(frozen=True)
+@frozen
 class AskForTime(_AskModerators, kind="ask for time"):
     topic = "Ask the moderators for time?"
     lead = "A vacation cannot give you that time, but a moderator can. Your clocks still run."
 
 
-@dataclass(frozen=True)
+@frozen
 class AskForName(_AskModerators, kind="ask for name"):
     topic = "Ask the moderators for a new name?"
     lead = "Only a moderator can change the name that you play under."
 
 
-@dataclass(frozen=True)
+@frozen
 class SendCode(Question, kind="send code"):
     """A reply is not enough to change a password or an address, so it leads to a code that is."""
 
@@ -158,7 +158,7 @@ class SendCode(Question, kind="send code"):
         return Done("Code sent", "A code is on its way to your address.", mailed=True)
 
 
-@dataclass(frozen=True)
+@frozen
 class ChooseMail(Question, kind="choose mail"):
     topic, label = "Change how often you get mail?", "Yes, change it"
 
@@ -184,7 +184,7 @@ class ChooseMail(Question, kind="choose mail"):
         }[Mailing(self.mail)]
 
 
-@dataclass(frozen=True)
+@frozen
 class NoChallenges(Question, kind="no challenges"):
     topic, label = "No new games?", "Yes, no challenges"
 
@@ -199,7 +199,7 @@ class NoChallenges(Question, kind="no challenges"):
         return not preferences_of(home, user).challenges
 
 
-@dataclass(frozen=True)
+@frozen
 class PlainText(Question, kind="plain text"):
     topic, label = "Plain text?", "Yes, plain text"
 
@@ -218,7 +218,7 @@ class PlainText(Question, kind="plain text"):
         return not preferences_of(home, user).html
 
 
-@dataclass(frozen=True)
+@frozen
 class BlockPlayer(Question, kind="block player"):
     topic, label = "Block this player?", "Yes, block"
 
@@ -236,7 +236,7 @@ class BlockPlayer(Question, kind="block player"):
         return Done("Player blocked", f"You have blocked {other.name}. {undo}")
 
 
-@dataclass(frozen=True)
+@frozen
 class StartGame(Question, kind="start game"):
     topic, label = "Start a new game?", "Yes, start it"
 
@@ -263,7 +263,7 @@ class StartGame(Question, kind="start game"):
         return [users.by_id(home, each) for each in self.opponent_ids]
 
 
-@dataclass(frozen=True)
+@frozen
 class Withdraw(Question, kind="withdraw"):
     topic, label, fresh_days = "Leave the tournament?", "Yes, withdraw", 7
 

@@ -1,10 +1,10 @@
 """Offers to do at a board what a player's own words seemed to ask for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from pbm._accounts.users import User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail.outbound import tokens
 from pbm._matches import notes, offers, queues, turns
@@ -18,7 +18,7 @@ from pbm._text import listed
 from pbm._views.blocks import Block, Quote, paragraphs
 
 
-@dataclass(frozen=True)
+@frozen
 class _OnPosition(Question):
     """It lapses when the position changes."""
 
@@ -49,7 +49,7 @@ class _OnPosition(Question):
         return Done.unless_answered(caller, "Done", f"That is done, on {match.title}.")
 
 
-@dataclass(frozen=True)
+@frozen
 class Resign(_OnPosition, kind="resign"):
     topic, label, fresh_days = "Resign this game?", "Yes, resign", 7
 
@@ -64,7 +64,7 @@ class Resign(_OnPosition, kind="resign"):
         return turns.Resign()
 
 
-@dataclass(frozen=True)
+@frozen
 class OfferDraw(_OnPosition, kind="offer draw"):
     topic, label = "A draw?", "Yes, a draw"
 
@@ -77,7 +77,7 @@ class OfferDraw(_OnPosition, kind="offer draw"):
         return offers.OfferDraw()
 
 
-@dataclass(frozen=True)
+@frozen
 class TakeBack(_OnPosition, kind="take back"):
     topic, label = "Take back your move?", "Yes, take it back"
 
@@ -91,7 +91,7 @@ class TakeBack(_OnPosition, kind="take back"):
         return offers.OfferTakeBack()
 
 
-@dataclass(frozen=True)
+@frozen
 class Nudge(_OnPosition, kind="nudge"):
     topic, label = "Send a reminder?", "Yes, send it"
     text = "A friendly reminder: it is your turn."
@@ -103,7 +103,7 @@ class Nudge(_OnPosition, kind="nudge"):
         return turns.Say(self.text)
 
 
-@dataclass(frozen=True)
+@frozen
 class QueueMove(_OnPosition, kind="queue move"):
     topic, label = "Queue your move?", "Yes, queue it"
 
@@ -125,7 +125,7 @@ class QueueMove(_OnPosition, kind="queue move"):
         return queues.Queue(Line(list(self.moves)))
 
 
-@dataclass(frozen=True)
+@frozen
 class AddNote(Question, kind="add note"):
     topic, label = "Keep a private note?", "Yes, keep it"
 
@@ -143,7 +143,7 @@ class AddNote(Question, kind="add note"):
         return Done("Note kept", f"Your note on {match.title} is kept.")
 
 
-@dataclass(frozen=True)
+@frozen
 class Rematch(Question, kind="rematch"):
     topic, label = "A rematch?", "Yes, a rematch"
 

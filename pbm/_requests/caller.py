@@ -1,11 +1,11 @@
 """Who asks, how well that is proved, and when they wrote it."""
 
-from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from pbm._accounts import addresses, out_of_order
 from pbm._accounts.users import User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail.outbound.asker import Asker
 from pbm._mail.outbound.tokens import ACCOUNT_DAYS
@@ -36,7 +36,7 @@ class NotProved(Refusal):
     """The caller has not shown well enough who they are."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Caller:
     home: Home
     user: User

@@ -3,12 +3,12 @@
 A family may share the mailbox, so the member is asked unless the names agree.
 """
 
-from dataclasses import dataclass
 from typing import Literal
 
 from pbm._accounts import addresses, imported, userids, users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail.outbound import letters
 from pbm._matches import queries
@@ -86,7 +86,7 @@ def _take_place(home: Home, user: User, other: User, way: _Way) -> str:
     return f"{said} You play on as {user.name}."
 
 
-@dataclass(frozen=True)
+@frozen
 class IsThatYou(Question, kind="imported account"):
     topic, label = "Is that you too?", "Yes, that is me"
 

@@ -1,9 +1,8 @@
 """Stopping the mail and starting it again, giving up all games, and closing the account."""
 
-from dataclasses import dataclass
-
 from pbm._accounts import addresses, imported, invitations, limits
 from pbm._accounts.users import User
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail.outbound import stopping
 from pbm._mail.outbound.unsubscribing import MailKind
@@ -65,7 +64,7 @@ def _keep_out_of_logs(caller: Caller) -> None:
         caller.via.anonymous = True
 
 
-@dataclass(frozen=True)
+@frozen
 class StopMail(Question, kind="stop mail"):
     topic, label, proof = "Stop your mail?", "Yes, stop", Proof.LETTER
 
@@ -98,7 +97,7 @@ class StopMail(Question, kind="stop mail"):
         return stopping.is_stopped(home, user, MailKind(self.mail_kind))
 
 
-@dataclass(frozen=True)
+@frozen
 class StartMail(Question, kind="start mail"):
     topic, label, proof = "Start your mail again?", "Yes, start", Proof.LETTER
 
@@ -113,7 +112,7 @@ class StartMail(Question, kind="start mail"):
         return not user.mail_is_off
 
 
-@dataclass(frozen=True)
+@frozen
 class ResignAll(Question, kind="resign all"):
     topic, label, fresh_days = "Resign all your games?", "Yes, resign all", 2
 
@@ -127,7 +126,7 @@ class ResignAll(Question, kind="resign all"):
         return Done("Games resigned", text)
 
 
-@dataclass(frozen=True)
+@frozen
 class DeleteAccount(Question, kind="delete account"):
     topic, label, fresh_days = "Delete your account?", "Yes, delete my account", 2
 

@@ -1,12 +1,13 @@
 """Questions that a plain yes or no answers, in a reply or on the web."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, replace
 from typing import ClassVar, NamedTuple
 
 from pbm._accounts import users
 from pbm._accounts.users import User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail.outbound.drafts import Draft, notice
 from pbm._prompts import prompts
@@ -39,7 +40,7 @@ class Done(NamedTuple):
         return cls(topic, text, mailed=bool(caller.via and caller.via.answers))
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class Question(Prompt):
     topic: ClassVar[str]
     #: Of the button that agrees.
@@ -50,6 +51,7 @@ class Question(Prompt):
     fresh_days: ClassVar[int | None] = None
     declined: ClassVar[Done] = Done("Nothing changed", "That is fine. Nothing was changed.")
 
+    _: KW_ONLY
     #: When it was asked. `letter` fills it in.
     asked: float = 0
     #: The key of the previous letter. A reply that is no yes or no is read as an answer to that.

@@ -1,13 +1,13 @@
 """Starting a game: by a challenge, an invitation, an open board or a rematch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from pbm._accounts import addresses, users
 from pbm._accounts.invitations import OPEN_DAYS
 from pbm._accounts.users import User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches import lobby, on_offer, openings, rematches
 from pbm._matches.match import Match
@@ -96,7 +96,7 @@ def invited(game: type[Game], players: Sequence[User | str]) -> Done:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class SendInvitation(Question, kind="send invitation"):
     """A challenge to an address, which came with a From line alone."""
 
@@ -130,7 +130,7 @@ class SendInvitation(Question, kind="send invitation"):
         return invited(game, players)
 
 
-@dataclass(frozen=True)
+@frozen
 class OpenBoard(Question, kind="open board"):
     topic, label = "Play a member?", "Yes, open a board"
 

@@ -1,11 +1,12 @@
 """Words for other people: at a board, in a message, or to everyone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pbm._accounts import addresses, blocking, limits, users
 from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail.outbound import broadcasts, chat_fingerprints, letters, quota_share
 from pbm._mail.outbound.drafts import notice
@@ -78,7 +79,7 @@ def broadcast(caller: Caller, words: str) -> None:
     broadcasts.begin(home, user, words)
 
 
-@dataclass(frozen=True)
+@frozen
 class SendWords(Question, kind="send words"):
     """The comment of a challenge that came with a From line alone."""
 

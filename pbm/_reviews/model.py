@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from enum import StrEnum
 from typing import NamedTuple
+
+from pbm._frozen import frozen
 
 #: A search gives this much or more to a win of which it has not tried every last defence.
 ALL_BUT_SURE = 0.985
@@ -25,7 +27,7 @@ class Kind(StrEnum):
     MISTAKE = "mistake"
 
 
-@dataclass(frozen=True)
+@frozen
 class Point:
     """How the game stood after so many events."""
 
@@ -35,7 +37,7 @@ class Point:
     values: Sequence[float]
 
 
-@dataclass(frozen=True)
+@frozen
 class TurningPoint:
     kind: Kind
     turn: int
@@ -65,7 +67,7 @@ class TurningPoint:
     after_punishment: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Review:
     sides: Sequence[str]
     #: The sides of each team, and the names of those who played them at the end.

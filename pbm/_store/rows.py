@@ -1,9 +1,9 @@
 """Rows as objects, and pages of them."""
 
 import sqlite3
-from dataclasses import dataclass
 from sys import intern
 
+from pbm._frozen import frozen
 from pbm._store.database import Database
 
 
@@ -27,7 +27,7 @@ class Stored:
             self._saved.update(changed)
 
 
-@dataclass(frozen=True)
+@frozen
 class Page:
     size: int
     number: int = 1

@@ -1,11 +1,12 @@
 """A tournament's format and numbers: what the moderator may choose, and what is assumed."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._records.options import Options
 from pbm._records.setup import Setup, with_default_switches
 from pbm._text import DAY, listed
@@ -38,7 +39,7 @@ _APPLIES = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Terms:
     """They are stored by these names. The defaults stand for what is not stored."""
 

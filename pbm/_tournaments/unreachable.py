@@ -1,9 +1,9 @@
 """Leaving out the players whose address is dead, and taking them back when they can be reached."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 
 from pbm._accounts import users
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches import clocks, game_time, queries
 from pbm._matches.actors import Server
@@ -62,7 +62,7 @@ def _mark_seats(home: Home, user_id: int, *, dead: bool) -> None:
                 perform(match, Server(), _MarkSeat(seat.number, dead))
 
 
-@dataclass(frozen=True)
+@frozen
 class _MarkSeat(Action):
     touches_play = False
     number: int

@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
 from typing import Any, Literal, get_args
 
+from pbm._frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Heading:
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Paragraph:
     """Prose, which may be folded. Its line breaks stay."""
 
@@ -21,14 +23,14 @@ class Paragraph:
     indent: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     """Something for the reader to send, exactly as it stands."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Link:
     """To a page of our own site. It must hold no secret: mail is forwarded and scanned."""
 
@@ -36,12 +38,12 @@ class Link:
     url: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Diagram:
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Table:
     head: Sequence[str]
     rows: Sequence[Sequence[str | int]]
@@ -49,7 +51,7 @@ class Table:
     right: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Items:
     """A list, as pairs of a marker and its words, or else of a term and its meaning."""
 
@@ -57,7 +59,7 @@ class Items:
     terms: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Quote:
     """Somebody's words, which must not pass for the server's."""
 
@@ -65,14 +67,14 @@ class Quote:
     words: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Verbatim:
     """Text that is laid out already, such as a page of help."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Buttons:
     """Replies to send with a tap. Plain text has no buttons, so prose must name the replies too."""
 
@@ -81,7 +83,7 @@ class Buttons:
     caption: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Keypad:
     """Many small buttons, in named groups."""
 
@@ -89,7 +91,7 @@ class Keypad:
     caption: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Banner:
     """How a game stands for the reader, at a glance. Plain text has none."""
 
@@ -100,14 +102,14 @@ class Banner:
     gist: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class HowToPlay:
     """How to play, in a few sentences."""
 
     lines: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Picture:
     """It is drawn as the letter leaves, and left out if that fails."""
 
@@ -119,7 +121,7 @@ class Picture:
     caption: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Group:
     """Blocks that belong together, such as a sentence and the command that it leads to."""
 
@@ -145,7 +147,7 @@ class Place(IntEnum):
     DIAGRAM = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Board(Group):
     """All that a letter says of one position, in the order of plain text."""
 

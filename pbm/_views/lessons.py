@@ -1,8 +1,7 @@
 """The one line that offers a game's lessons, or the lesson that a lost game turned on."""
 
-from dataclasses import dataclass
-
 from pbm._accounts import users
+from pbm._frozen import frozen
 from pbm._matches.match import Match, Seat
 from pbm._prompts import prompts
 from pbm._prompts.kinds import AtLesson
@@ -13,7 +12,7 @@ from pbm.boards import Game
 from pbm.boards._registry import game_name
 
 
-@dataclass(frozen=True)
+@frozen
 class Offer:
     label: str
     #: For a letter: a sentence that names the reply, and the reply.

@@ -1,13 +1,14 @@
 """What one viewer may see of a match. Nothing else decides that."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from math import inf
 
 from pbm._accounts import blocking, users
 from pbm._accounts.users import User
 from pbm._dates import said_day
+from pbm._frozen import frozen
 from pbm._matches import (
     clocks,
     coaching,
@@ -29,7 +30,7 @@ from pbm._views.choices import FirstStep, Moves
 from pbm._views.positions import PositionView, position_view
 
 
-@dataclass(frozen=True)
+@frozen
 class Viewer:
     """Who is looking. With no field set, it is the public."""
 
@@ -52,7 +53,7 @@ class Viewer:
         return Viewer.player(seat) if seat else Viewer(user.id)
 
 
-@dataclass(frozen=True)
+@frozen
 class OfferView:
     by: str
     #: To take back, or 0 for a draw.
@@ -60,7 +61,7 @@ class OfferView:
     waits_for: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class ClockView:
     name: str
     #: Seconds left for this move, and in all; None where there is no such limit now.
@@ -74,7 +75,7 @@ class ClockView:
     runs_anyway: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class HouseGame:
     """A game against one of the house's levels, in the words of a challenge."""
 
@@ -84,7 +85,7 @@ class HouseGame:
     options: Sequence[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class SeatView:
     name: str
     due: bool
@@ -111,7 +112,7 @@ class SeatView:
     won_against: HouseGame | None
 
 
-@dataclass(frozen=True)
+@frozen
 class MatchView:
     game: str
     board: int

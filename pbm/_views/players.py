@@ -1,11 +1,11 @@
 """What others may know of a player."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import tzinfo
 
 from pbm._accounts.users import HOUSE, User
 from pbm._dates import said_day
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches import careers, queries, ratings
 from pbm._matches.careers import Score
@@ -15,7 +15,7 @@ from pbm._views.blocks import Block, Heading, Table, paragraphs
 from pbm._views.lists import rating_cell
 
 
-@dataclass(frozen=True)
+@frozen
 class PlayerView:
     name: str
     #: None for the house.

@@ -1,8 +1,9 @@
 """A position as data: where the game stands, its moves and its diagram."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from pbm._frozen import frozen
 from pbm._records.position import Position
 from pbm._records.sealing import PUBLIC, REFEREE
 from pbm._records.steps import Step
@@ -13,7 +14,7 @@ _MOST_ROWS = 500
 _MOST_NEWS = 40
 
 
-@dataclass(frozen=True)
+@frozen
 class Standing:
     turn: int
     #: By side, in the game's order of sides.
@@ -26,13 +27,13 @@ class Standing:
     number: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class NumberedMove:
     number: str
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class PositionView:
     standing: Standing
     news: Sequence[str]

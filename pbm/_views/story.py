@@ -1,8 +1,8 @@
 """A record told as a series of moments, for people to step through."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from pbm._frozen import frozen
 from pbm._records.model import SERVER, Act, Event, Record
 from pbm._records.position import Position
 from pbm._records.replaying import replay
@@ -13,7 +13,7 @@ from pbm._views.positions import standing_of
 from pbm.boards import CHANCE
 
 
-@dataclass(frozen=True)
+@frozen
 class Moment:
     #: How many events have been played, as `pbm replay --json` counts them.
     number: int

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pbm._accounts import users
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._tournaments import entries, tournaments
 from pbm._tournaments.fixtures import Fixture, Kind
@@ -30,7 +31,7 @@ _COLUMNS: dict[str, Callable[[Standing], float]] = {
 _SHOWN = {Format.SWISS: "Points Opp SB Wins", Format.LADDER: "Games Wins"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Ranking:
     title: str
     rows: Sequence[Standing]

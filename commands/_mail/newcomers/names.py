@@ -6,9 +6,10 @@ a guess, which the server asks about.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 
+from pbm._frozen import frozen
 from pbm._mail.format.model import Mail
 from pbm._mail.format.wishes import Wish, wish_in
 from pbm._text import plain
@@ -45,13 +46,13 @@ class Said(Enum):
     UNCLEAR = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Name:
     text: str
     sure: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class _Clause:
     words: list[str]
     #: The words before it on its line.

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cache
 
+from pbm._frozen import frozen
 from pbm._matches import offers, turns, words
 from pbm._matches.match import Match, Seat, State
 from pbm._records.position import Position
@@ -40,12 +40,12 @@ MOST_ATOMS = 600
 NO_MOVES = ("resign", "accept", "reject")
 
 
-@dataclass(frozen=True)
+@frozen
 class Legal:
     move: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Unplayable:
     """It reads as a move, but this player cannot make it now."""
 
@@ -55,7 +55,7 @@ class Unplayable:
     too_early: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Spot:
     start: int
     end: int

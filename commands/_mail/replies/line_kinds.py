@@ -5,12 +5,13 @@ Prose and signatures start like commands too, so the rest of a line must bear it
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 
 from pbm._accounts import users
 from pbm._accounts.preferences import SWITCHES
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._matches import words as servers_words
 from pbm._text import plain
 from pbm._tournaments import tournaments
@@ -53,7 +54,7 @@ class Kind(Enum):
     UNCLEAR = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     #: Of its first line. Empty lines are not counted.
     number: int

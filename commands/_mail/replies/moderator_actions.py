@@ -5,12 +5,12 @@ A request is sure only if its first line has nothing else in it. Any other is a 
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import UTC
 
 from pbm._accounts import users
 from pbm._dates import span_in
 from pbm._errors import Refusal
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._matches import match as matches
 from pbm._moderation import offered_actions
@@ -27,7 +27,7 @@ _SEARCHED = 500
 _USUAL_DAYS = "7"
 
 
-@dataclass(frozen=True)
+@frozen
 class RequestedAction:
     word: str
     subjects: Sequence[str]

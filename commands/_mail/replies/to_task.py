@@ -4,10 +4,11 @@ A reply either gets further, or counts as a refusal. So an auto-responder soon f
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pbm._accounts import addresses, limits
 from pbm._address_syntax import mailbox_of
+from pbm._frozen import frozen
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound.drafts import Draft
 from pbm._prompts.kinds import AtTask
@@ -32,7 +33,7 @@ _LAST_BY_SUBJECT = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Exercise:
     """A lesson or a puzzle, as one reader has it."""
 

@@ -1,15 +1,16 @@
 """A mail that came in and a letter that goes out, as the rest of the server sees them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from pbm._frozen import frozen
 from pbm._views.blocks import Block
 
 #: Ends the reference that every letter carries in its Message-ID and in X-PBM-Mail.
 REFERENCE_SUFFIX = ".pbm"
 
 
-@dataclass(frozen=True)
+@frozen
 class Bounce:
     #: It plainly says that there is no such address.
     hard: bool
@@ -21,7 +22,7 @@ class Bounce:
     named: tuple[str, ...] = field(default=(), compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Mail:
     #: The From address in lower case, or "" if there is not exactly one that could be answered.
     sender: str = ""
@@ -82,7 +83,7 @@ class Mail:
     unopened: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Letter:
     to: str
     subject: str

@@ -2,10 +2,10 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from pbm._accounts import addresses, limits, seen, stray_passwords, users
 from pbm._errors import TryLater, where_raised
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail import doctor_letter, mail_log
 from pbm._mail.format.model import Letter, Mail
@@ -32,7 +32,7 @@ class NotVouchedFor(Exception):
     """Mail from a junk folder with no right password or token. It was left as it is."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Receipt:
     outcome: Outcome
     #: As the log has it, such as "refused: an illegal move".

@@ -1,13 +1,13 @@
 """Mail that keeps raising. It stays whole, password and all, and so outside the database."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 
+from pbm._frozen import frozen
 from pbm._home import Home, write_privately
 
 
-@dataclass(frozen=True)
+@frozen
 class Parked:
     path: Path
     at: float

@@ -8,9 +8,9 @@ with enough strikes is ever dropped.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.mail_log import Direction
@@ -34,7 +34,7 @@ class Fate(StrEnum):
     NO_SUCH_USER = "no such user"
 
 
-@dataclass(frozen=True)
+@frozen
 class Attempt:
     delivery: Delivery
     fate: Fate

@@ -1,13 +1,13 @@
 """A letter before it has a recipient."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from pbm._frozen import frozen
 from pbm._prompts.kinds import Prompt
 from pbm._views.blocks import Block, paragraphs
 
 
-@dataclass(frozen=True)
+@frozen
 class Draft:
     #: It must not read as a command, or an auto-responder that quotes it would run it.
     subject: str

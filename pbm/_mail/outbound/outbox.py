@@ -3,10 +3,11 @@
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from pbm._accounts import addresses
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail import mail_log
 from pbm._mail.format.model import Letter
@@ -38,7 +39,7 @@ class Envelope(NamedTuple):
     unsubscribe: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Delivery:
     """A letter in the outbox."""
 

@@ -5,16 +5,16 @@ A tie is one game. If that separates nobody, it is played once more, and then th
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
+from pbm._frozen import frozen
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats import seats
 from pbm._tournaments.formats.pairing import Pairing, Plan
 from pbm._tournaments.standings import Standing, ranked, tally
 
 
-@dataclass(frozen=True)
+@frozen
 class Tie:
     round: int
     section: int

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from pbm._frozen import frozen
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.standings import Standing, tally
 from pbm._tournaments.terms import Terms
@@ -26,7 +27,7 @@ class Plan:
     alarm: float | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Pairing(ABC):
     """A tournament at one moment. Results can change, so nothing is kept from one to the next."""
 

@@ -1,11 +1,11 @@
 """A question that was asked by mail is the same question on the web."""
 
 import re
-from dataclasses import dataclass
 
 from playwright.sync_api import expect
 
 from pbm._accounts import users
+from pbm._frozen import frozen
 from pbm._mail.outbound import letters
 from pbm._requests import account, questions
 from pbm._requests.questions import Done, Question
@@ -63,7 +63,7 @@ def test_a_question_that_is_moot_or_too_old_is_not_shown(club, web):
     assert alice.is_signed_in
 
 
-@dataclass(frozen=True)
+@frozen
 class TakeABreak(Question, kind="take a break"):
     topic, label = "Take a break?", "Yes, take it"
 
