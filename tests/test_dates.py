@@ -6,9 +6,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from pbm._dates import last_at_hour, said, said_day, span, span_in, zone_named
+from pbm._dates import last_at_hour, said, said_day, zone_named
 from pbm._errors import Refusal
 from pbm._text import DAY, HOUR
+from pbm.commands._mail.periods import span, span_in
 
 BERLIN = ZoneInfo("Europe/Berlin")
 #: A Tuesday in Berlin, and still Monday in UTC.

@@ -3,7 +3,7 @@
 from pbm._accounts import addresses, blocking, preferences, users
 from pbm._accounts.preferences import SWITCHES
 from pbm._accounts.users import Mailing
-from pbm._dates import period_in, said, span, zone_name
+from pbm._dates import said, zone_name
 from pbm._errors import Refusal
 from pbm._mail.outbound import reset_codes
 from pbm._matches import vacations
@@ -13,6 +13,7 @@ from pbm._requests.address_claims import Claimant, Claimed
 from pbm._text import counted, listed, suggestion
 from pbm._views.blocks import Table
 from pbm._views.vacations import limits
+from pbm.commands._mail.periods import period_in, span
 from pbm.commands._mail.table import Call, WrongShape, verb
 
 GROUP = "Your account"

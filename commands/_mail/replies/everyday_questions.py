@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from pbm._accounts import addresses, users
 from pbm._accounts.users import HOUSE, Mailing, User
-from pbm._dates import period_in, span_in
 from pbm._home import Home
 from pbm._mail.outbound import tokens
 from pbm._matches import offers, on_offer, queries, turns, vacations
@@ -21,6 +20,7 @@ from pbm._tournaments import entries, tournaments
 from pbm._vocabulary import has
 from pbm.boards import Game
 from pbm.boards._registry import key_of
+from pbm.commands._mail.periods import period_in, span_in
 from pbm.commands._mail.replies.everyday_wishes import Want
 from pbm.commands._mail.replies.prose import Prose
 

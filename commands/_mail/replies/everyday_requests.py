@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pbm._accounts import limits
-from pbm._dates import span_in
 from pbm._mail.inbound.request import Outcome, Request
 from pbm._mail.outbound import tokens
 from pbm._mail.outbound.drafts import Draft, notice
@@ -21,6 +20,7 @@ from pbm._requests import account_questions, board_questions, questions, screeni
 from pbm._requests.questions import Question
 from pbm._vocabulary import has, is_a, lines_with
 from pbm.commands._mail.comments import comment_from
+from pbm.commands._mail.periods import span_in
 from pbm.commands._mail.replies import (
     asking_back,
     board_facts,

@@ -8,7 +8,6 @@ from collections.abc import Collection, Sequence
 from datetime import UTC
 
 from pbm._accounts import users
-from pbm._dates import span_in
 from pbm._errors import Refusal
 from pbm._frozen import frozen
 from pbm._home import Home
@@ -16,6 +15,7 @@ from pbm._matches import match as matches
 from pbm._moderation import offered_actions
 from pbm._text import counted, listed, nearest, plain
 from pbm._vocabulary import around, has, is_a, is_only, number_of, starts_with, words_in
+from pbm.commands._mail.periods import span_in
 
 _REASON = re.compile(r"[,;.] | - | because (?:of )?| (?=for |while |since |as )", re.IGNORECASE)
 _DAYS = r"[0-9]{1,2}(?:\.[0-9]+)?"

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 import pytest
 
 from pbm._accounts import users
-from pbm._dates import period_in, said_days
+from pbm._dates import said_days
 from pbm._matches import vacations
+from pbm.commands._mail.periods import period_in
 from tests.support.letters import taken_back, told
 
 #: A Sunday.
