@@ -29,7 +29,7 @@ from pbm._moderation import alerts, closing, erasing, inbox, member_invitations,
 from pbm._moderation.mail import clear_settled
 from pbm._reactions import open_home
 from pbm._runtime.lock_retry import retry_if_locked
-from pbm._runtime.time_slicing import TimeSlicer
+from pbm._runtime.time_slicer import TimeSlicer
 from pbm._store.database import Locked
 
 log = logging.getLogger("pbm")

@@ -23,7 +23,7 @@ from pbm._moderation.mail import Answerer
 from pbm._requests import screening
 from pbm._requests.caller import Caller
 from pbm._requests.screening import CommandFilter
-from pbm._runtime.time_slicing import TimeSlicer
+from pbm._runtime.time_slicer import TimeSlicer
 from pbm._text import printable
 from pbm._views.matches import Viewer
 from pbm.commands._web.board_watch import BoardWatch

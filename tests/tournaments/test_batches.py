@@ -7,6 +7,7 @@ import pytest
 
 from pbm._mail.outbound import tournament_mail
 from pbm._runtime import time_slicing
+from pbm._runtime.time_slicer import TimeSlicer
 from pbm._text import day
 from pbm._tournaments import running
 from tests.support.moderator import MODERATED
@@ -40,7 +41,7 @@ def test_the_tick_starts_in_batches_what_the_shell_starts_at_once(
     monkeypatch.setattr(time_slicing, "INSIDE_SECONDS", 0)
     cup = Contest(club, mod, f"{NAMES} {words} --starts {day(club.now)}", game)
     tick, started, post = partial(tournament_mail.tick, club.home), [], []
-    while asyncio.run(time_slicing.TimeSlicer().run(tick)):
+    while asyncio.run(TimeSlicer().run(tick)):
         assert not [letter for letter in post if "Tournament" in letter.subject]
         started.append(len(cup.games() if words else mod.json("game list")) - sum(started))
         post = club.collect()

@@ -20,7 +20,8 @@ from pbm._mail.format.model import Mail
 from pbm._mail.format.read import read_mail
 from pbm._mail.inbound import intake
 from pbm._mail.inbound.request import Request
-from pbm._runtime.time_slicing import TimeSlicer, if_quick
+from pbm._runtime.time_slicer import TimeSlicer
+from pbm._runtime.time_slicing import if_quick
 
 log = logging.getLogger("pbm")
 

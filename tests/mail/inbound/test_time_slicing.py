@@ -9,6 +9,7 @@ from benchmarks.common import random_game, stage
 from pbm._accounts import passwords
 from pbm._mail.inbound.receiver import Receiver
 from pbm._runtime import time_slicing
+from pbm._runtime.time_slicer import TimeSlicer
 from pbm.boards.octi import OctiLite
 from pbm.commands._mail import answering, multiple
 from tests.support.club import password_of
@@ -108,7 +109,7 @@ def test_a_transaction_that_always_needs_something_new_still_ends(monkeypatch):
     def transaction():
         return time_slicing.computed(object(), time_slicing.listing("abc"))
 
-    assert asyncio.run(time_slicing.TimeSlicer().run(transaction)) == ["a", "b", "c"]
+    assert asyncio.run(TimeSlicer().run(transaction)) == ["a", "b", "c"]
 
 
 def test_one_computation_may_start_with_another(monkeypatch):
@@ -119,10 +120,7 @@ def test_one_computation_may_start_with_another(monkeypatch):
         yield
         return "".join(letters)
 
-    assert (
-        asyncio.run(time_slicing.TimeSlicer().run(lambda: time_slicing.computed("outer", outer())))
-        == "abc"
-    )
+    assert asyncio.run(TimeSlicer().run(lambda: time_slicing.computed("outer", outer()))) == "abc"
 
 
 def test_a_new_board_keeps_its_own_game_when_another_mail_takes_its_number(club, monkeypatch):
