@@ -1,13 +1,13 @@
 """Backgammon as the server sees it."""
 
 import copy
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
 from typing import Any, Self
 
 from pbm.boards import CHANCE, Choice, Game, Illustration, Option, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards.backgammon import _news, _referee, _taps
 from pbm.boards.backgammon._board import Dice, plays
 from pbm.boards.backgammon._notation import spelled_plays
@@ -22,7 +22,7 @@ class Backgammon(Game):
     title = "Backgammon"
     summary = "Race your checkers home, with dice and a doubling cube"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = ("White", "Black")
     options = (Option("match", "the points that win the match", 3, low=1, high=25),)
     faces_viewer = True

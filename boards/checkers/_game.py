@@ -1,7 +1,6 @@
 """Checkers as the server sees it."""
 
 import copy
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
@@ -9,6 +8,7 @@ from random import Random
 from typing import Any, Self
 
 from pbm.boards import IllegalMove, Illustration, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards.checkers import _rules
 from pbm.boards.checkers._notation import GRID, read, spell, squares_of
 from pbm.boards.checkers._rules import BITS, MOST_QUIET, Move, State
@@ -39,7 +39,7 @@ class Checkers(GridGame):
     title = "Checkers"
     summary = "Jump and capture all the other side's pieces"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = ("Black", "White")
     grid = GRID
     side_pieces = _MEN

@@ -2,7 +2,6 @@
 
 import copy
 import re
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
@@ -11,6 +10,7 @@ from typing import Any, Self
 import chess
 
 from pbm.boards import Choice, Illustration, Option, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards.chess._notation import read_move, without_last_move
 from pbm.boards.chess._pieces import IN_CHECK, PIECES
 from pbm.boards.chess._position import Ending, Position, set_up
@@ -36,7 +36,7 @@ class Chess(GridGame):
     title = "Chess"
     summary = "Checkmate the other king"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = ("White", "Black")
     options = (
         Option("fen", "start from this position, unrated", ""),

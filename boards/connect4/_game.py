@@ -2,7 +2,6 @@
 
 import copy
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from importlib.resources import files
@@ -10,6 +9,7 @@ from random import Random
 from typing import Any, Self
 
 from pbm.boards import Choice, IllegalMove, Illustration, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards.bitboards import bits
 from pbm.boards.connect4._rules import ALL, COLUMN_BITS, State, fours, landings
 from pbm.boards.engine import Engine
@@ -32,7 +32,7 @@ class Connect4(GridGame):
     title = "Connect4"
     summary = "Drop discs, and be first with four in a line"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = ("Red", "Yellow")
     grid = GRID
     side_pieces = _DISCS

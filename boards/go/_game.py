@@ -1,7 +1,6 @@
 """Go as the server sees it."""
 
 import copy
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from itertools import combinations
@@ -9,6 +8,7 @@ from random import Random
 from typing import Any, Self
 
 from pbm.boards import Choice, Illustration, Option, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards.engine import Engine
 from pbm.boards.files import FileFormat
 from pbm.boards.go import _notation, _showing
@@ -26,7 +26,7 @@ class Go(GridGame):
     title = "Go"
     summary = "Surround more of the board with your stones"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = _showing.SIDES
     options = (
         Option("size", "lines each way; 9 is best for a first game", 19, 5, 19),

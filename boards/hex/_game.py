@@ -1,13 +1,13 @@
 """Hex as the server sees it."""
 
 import copy
-import tomllib
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from random import Random
 from typing import Any, Self
 
 from pbm.boards import IllegalMove, Illustration, Option, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards.engine import Engine
 from pbm.boards.grid import BLACK, DOT, WHITE, GridGame, Scene
 from pbm.boards.hex._rules import Board, State, after, board_of, mover
@@ -20,7 +20,7 @@ class Hex(GridGame):
     title = "Hex"
     summary = "Join your two edges with a chain of stones"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = ("Black", "White")
     options = (Option("size", "cells along each edge", 11, low=5, high=19),)
     switched_on = ("swap",)

@@ -1,12 +1,12 @@
 """Octex as the server sees it."""
 
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
 from typing import Self
 
 from pbm.boards._contract import Game, Illustration, Option, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards._taps import Choice
 from pbm.boards.engine import Engine
 from pbm.boards.lessons import Lesson
@@ -29,7 +29,7 @@ class Octex(Game):
     title = "Octex"
     summary = "Stack tiles to line up three bumps joined by a path"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = ("O", "X")
     options = (_SIZE,)
     most_buttons = 100

@@ -1,6 +1,5 @@
 """The three games, as the server sees them."""
 
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from importlib.resources import files
@@ -8,6 +7,7 @@ from random import Random
 from typing import ClassVar, Self
 
 from pbm.boards import Choice, Game, Illustration, Option, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards.engine import Engine
 from pbm.boards.lessons import Lesson
 from pbm.boards.octi._board import BASIC, CLASSIC, FAST, Form, board_for
@@ -34,7 +34,7 @@ _parse_canonical = lru_cache(maxsize=4096)(parse)
 
 class _OctiGame(Game):
     help = files("pbm.boards.octi").joinpath("help.md").read_text(encoding="ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = ("O", "X")
     _form: ClassVar[Form]
     illustrations: ClassVar[tuple[Illustration, ...]] = (

@@ -1,12 +1,12 @@
 """Octrix as the server sees it. The server keeps the face-down cards until all are in."""
 
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
 from typing import Self
 
 from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards._taps import Choice
 from pbm.boards.engine import Engine
 from pbm.boards.lessons import Lesson
@@ -43,7 +43,7 @@ class Octrix(Game):
     title = "Octrix"
     summary = "Take runs of tricks, high or low, with open hands"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = ("P1", "P2", "P3", "P4")
     player_counts = (2, 3, 4)
     options = (_TEAMS, _TARGET)

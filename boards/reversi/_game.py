@@ -1,12 +1,12 @@
 """Reversi as the server sees it."""
 
 import copy
-import tomllib
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from typing import Any, Self
 
 from pbm.boards import IllegalMove, Illustration, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards.bitboards import bits
 from pbm.boards.drawing import Shapes
 from pbm.boards.grid import BLACK, DOT, WHITE, GridGame, Piece, Scene, Squares
@@ -30,7 +30,7 @@ class Reversi(GridGame):
     title = "Reversi"
     summary = "Trap and turn discs, to end with the most"
     help = files(__package__).joinpath("help.md").read_text("ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = ("Black", "White")
     grid = GRID
     most_buttons = 40
