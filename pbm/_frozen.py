@@ -14,7 +14,8 @@ T = TypeVar("T")
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def frozen(cls: type[T]) -> type[T]:
     """It compares, hashes and prints by its fields. It is mypy that refuses to change one."""
-    its_fields = fields(dataclass(cls, eq=False, repr=False))  # type: ignore[call-overload]
+    made: Any = dataclass(eq=False, repr=False)(cls)
+    its_fields = fields(made)
     shown = [each.name for each in its_fields if each.repr]
     compared = [each.name for each in its_fields if each.compare]
     values = attrgetter(*compared) if compared else lambda _: ()
