@@ -35,43 +35,47 @@ def diagram(board: Board, view: View) -> str:
     return "\n".join(lines)
 
 
-def _width(grid: Grid) -> int:
-    """Of a row of the drawing, with its line break."""
-    return _ACROSS * (grid.span + 1) + 2
-
-
-def _centre(grid: Grid, spot: int) -> int:
-    """Where in the drawing it is."""
-    column, row = grid.place(spot)
-    return _ACROSS * (column + 1) + _DOWN * (grid.span - row) * _width(grid)
-
-
-@cache
-def _empty(grid: Grid) -> bytes:
-    drawing = bytearray(b"\n".rjust(_width(grid)) * (_DOWN * (grid.span + 1) + 1))
-    for spot in bits(grid.holes):
-        drawing[_centre(grid, spot)] = ord("+")
-    return bytes(drawing)
-
-
 def _drawing(board: Board) -> str:
     grid = board.grid
     drawing = bytearray(_empty(grid))
     for tile in sorted(board.tiles, key=attrgetter("level")):
         for place, strip in _strips(grid, tile):
             drawing[place] = strip
-
-    margin = len(str(grid.span))
-    labels = {_DOWN * (grid.span - row): str(row + 1) for row in range(grid.span)}
-    lines = []
-    for y, row_text in enumerate(drawing.decode().splitlines()):
-        label = labels.get(y, "")
-        lines.append(f"{label:>{margin}}{row_text}{label}".rstrip())
-    letters = " " * (margin + _ACROSS) + "  ".join(grid.columns)
-    return "\n\n".join([letters, "\n".join(lines).strip("\n"), letters])
+    rows = "\n".join(map(str.rstrip, drawing.decode().split("\n"))).strip("\n")
+    letters = " " * (_margin(grid) + _ACROSS) + "  ".join(grid.columns)
+    return "\n\n".join([letters, rows, letters])
 
 
-@lru_cache(maxsize=256)  # the usual board has 220 tiles that can be laid
+def _margin(grid: Grid) -> int:
+    """The room for a row's number, on each side."""
+    return len(str(grid.span))
+
+
+def _width(grid: Grid) -> int:
+    """Of every line, with its margins and its line break."""
+    return _ACROSS * (grid.span + 1) + 2 * _margin(grid) + 2
+
+
+def _centre(grid: Grid, spot: int) -> int:
+    """Its index in the drawing."""
+    column, row = grid.place(spot)
+    return _margin(grid) + _ACROSS * (column + 1) + _DOWN * (grid.span - row) * _width(grid)
+
+
+@cache
+def _empty(grid: Grid) -> bytes:
+    labels = [""] * (_DOWN * (grid.span + 1) + 1)
+    labels[_DOWN:-1:_DOWN] = map(str, range(grid.span, 0, -1))
+    margin = _margin(grid)
+    between = " " * (_width(grid) - 2 * margin - 1)
+    lines = (f"{label:>{margin}}{between}{label:<{margin}}\n" for label in labels)
+    drawing = bytearray("".join(lines).encode())
+    for spot in bits(grid.holes):
+        drawing[_centre(grid, spot)] = ord("+")
+    return bytes(drawing)
+
+
+@lru_cache(maxsize=256)  # the usual board has 55 places for its four tiles
 def _strips(grid: Grid, tile: Tile) -> list[tuple[slice, bytes]]:
     """Each row of a tile's outline, and its place in the drawing."""
     bump, one, other = (COLOURS[c] for c in (tile.colour, *map(tile.colour_on, "\\/")))

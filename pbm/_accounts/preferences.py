@@ -1,8 +1,9 @@
 """A player's switches, with the server's defaults for those that they have not set."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 
 from pbm._accounts.users import Mailing, User
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._text import DAY, HOUR
 
@@ -10,7 +11,7 @@ from pbm._text import DAY, HOUR
 _OFFSET_STANDS = 30 * DAY
 
 
-@dataclass(frozen=True)
+@frozen
 class Preferences:
     pictures: bool
     html: bool = True

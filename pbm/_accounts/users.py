@@ -289,6 +289,10 @@ def mail_is_off(home: Home, user_id: int | None) -> bool:
     return bool(home.db.value("SELECT mail = ? FROM users WHERE id = ?", Mailing.OFF, user_id))
 
 
+def wants_forced_moves(home: Home, user_id: int | None) -> bool:
+    return bool(home.db.value("SELECT forced FROM users WHERE id = ?", user_id))
+
+
 def due_to_leave(home: Home) -> list[User]:
     """Those whose booked vacation should have begun."""
     rows = home.db.all("SELECT * FROM users WHERE booked_at <= ?", home.now())

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from pbm._accounts import users
 from pbm._matches.change import Change
 from pbm._matches.facts import ForcedMovePlayed
 from pbm._matches.match import Seat
@@ -15,7 +16,7 @@ def only_move(change: Change, seat: Seat) -> str | None:
     match, side = change.match, change.match.side_of(seat)
     if seat.due or seat.face_down or match.paused or not seat.is_person:
         return None
-    if not match.user_at(seat).forced:
+    if not users.wants_forced_moves(match.home, seat.user_id):
         return None
     if match.has_secrets:  # an instant move would reveal that the player had no other
         return None

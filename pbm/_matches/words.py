@@ -29,9 +29,9 @@ def taken_by_game(position: Position, side: str, words: Collection[str]) -> set[
     So a "draw" that comes out of turn is refused as a move, and neither makes nor accepts
     an offer.
     """
-    turns = (step for step in position.steps[-_STEPS_REMEMBERED:] if step.is_turn)
-    played = {event.text.lower() for step in turns for event in step.events}
-    movers = [side] if side in position.to_move else position.to_move
+    steps, due = position.steps[-_STEPS_REMEMBERED:], position.to_move
+    played = {event.text.lower() for step in steps if step.is_turn for event in step.events}
+    movers = [side] if side in due else due
     askable = [mover for mover in movers if mover != CHANCE and position.view.knows(mover)][:1]
     return {
         word

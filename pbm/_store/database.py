@@ -7,7 +7,7 @@ or update looks the schema up each time, which costs some forty times as much.
 
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -103,13 +103,12 @@ class Database:
     def table(self, name: str) -> "sqlite_utils.db.Table":
         return self.utils.table(name)
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self) -> AbstractContextManager[None]:
         """All or nothing. Nested, it is a savepoint. A passing fault becomes TryLater."""
-        if self.conn.in_transaction:
-            with self._savepoint():
-                yield
-            return
+        return self._savepoint() if self.conn.in_transaction else self._outermost()
+
+    @contextmanager
+    def _outermost(self) -> Iterator[None]:
         try:
             # A deferred one would fail at once beside a second writer.
             with self._begun("IMMEDIATE"):
@@ -158,17 +157,17 @@ class Database:
         return self.conn.execute(sql, values)
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self.execute(sql, values)
+        return self.conn.execute(sql, values)
 
     def all(self, sql: str, *values: object) -> list[sqlite3.Row]:
-        return self.execute(sql, values).fetchall()
+        return self.conn.execute(sql, values).fetchall()
 
     def one(self, sql: str, *values: object) -> sqlite3.Row | None:
-        row: sqlite3.Row | None = self.execute(sql, values).fetchone()
+        row: sqlite3.Row | None = self.conn.execute(sql, values).fetchone()
         return row
 
     def value(self, sql: str, *values: object) -> Any:
-        row = self.one(sql, *values)
+        row = self.conn.execute(sql, values).fetchone()
         return row[0] if row else None
 
     def count(self, rows: str, *values: object) -> int:
@@ -176,7 +175,7 @@ class Database:
         return int(self.value(f"SELECT count(*) {rows}", *values))
 
     def column(self, sql: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.execute(sql, values)]
+        return [row[0] for row in self.conn.execute(sql, values)]
 
     def recall(self, key: str, default: Any = None) -> Any:
         """One of the server's own few values, from the table `state`."""

@@ -15,8 +15,9 @@ class Stored:
 
     def __init__(self, row: sqlite3.Row) -> None:
         # Python finds an attribute quickly only under an interned name.
-        self._saved = dict(zip(map(intern, row.keys()), row, strict=True))
-        vars(self).update(self._saved)
+        stored = dict(zip(map(intern, row.keys()), row, strict=True))
+        self.__dict__ = stored.copy()
+        self._saved = stored
 
     def save(self, db: Database) -> None:
         """Write only what changed, which spares the indexes on the rest."""

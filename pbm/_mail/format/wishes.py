@@ -28,6 +28,8 @@ class Found(NamedTuple):
 
 #: No longer text is passed on to anybody.
 _MOST_READ = 10_000
+#: No wish is shorter, and most moves are.
+_THREE_LETTERS = re.compile(r"(?:[\W\d_]*+[^\W\d_]){3}")
 #: With any other sign, as in "Stop?", the exact words are only a guess.
 _PLAIN_WORDS = re.compile(r"[\w .,;:!\"'*-]{1,80}")
 #: "Stop :)" is banter.
@@ -35,7 +37,7 @@ _SMILE = re.compile(r"[:;]-?[)DP]|[\U0001f600-\U0001f60a\U0001f61b-\U0001f61d\U0
 
 
 def wish_in(text: str) -> Found | None:
-    if not text:
+    if not _THREE_LETTERS.match(text):
         return None
     opening = opening_line(read := text[:_MOST_READ])
     for wish in Wish:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pbm._accounts import addresses, limits, users
+from pbm._accounts.addresses import Trust
 from pbm._accounts.preferences import preferences_of
 from pbm._accounts.users import User
 from pbm._address_syntax import mailbox_of
@@ -39,12 +40,14 @@ def tell(
 ) -> list[str]:
     """Write to each of a player's own addresses. `threads` has, by address, a mail to answer."""
     own = addresses.own(home, user.id) if user.gets_mail else []
-    if user.is_active and user.id != users.HOUSE and addresses.is_web_only(home, user.id):
+    is_web_only = not (own and home.settings.has_mail) and addresses.is_web_only(home, user.id)
+    if is_web_only and user.is_active and user.id != users.HOUSE:
         page_notices.keep(home, user, draft)
         return []
     for address in own:
         if threads and address in threads:
-            send(home, address, replace(draft, asked=True), user, threads[address], kind)
+            answer = draft if draft.asked else replace(draft, asked=True)
+            send(home, address, answer, user, threads[address], kind)
         else:
             send(home, address, draft, user, kind=kind)
     return own
@@ -62,7 +65,8 @@ def send(
     if not home.settings.has_mail:
         return False
     moment, confirm_note = home.now(), ""
-    reader = user if user and address in addresses.own(home, user.id) else None
+    trust = addresses.with_trust(home, user.id).get(address) if user else None
+    reader = user if trust in (Trust.UNCONFIRMED, Trust.CONFIRMED) else None
     is_off = bool(reader and reader.mail_is_off)
     if is_off and not draft.asked:
         _withhold(home, address, draft, STOPPED)
@@ -70,7 +74,7 @@ def send(
     if bounces.withholds(home, address, draft):
         _withhold(home, address, draft, "the address bounces")
         return False
-    if not (draft.reaches or addresses.is_confirmed(home, address)):
+    if not (draft.reaches or trust is Trust.CONFIRMED or addresses.is_confirmed(home, address)):
         if (allowed := _first_moment_allowed(home, address, draft.urgent)) is None:
             _withhold(home, address, draft, "the unconfirmed address has had enough today")
             return False

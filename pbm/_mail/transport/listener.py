@@ -12,6 +12,7 @@ from typing import cast
 from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 
+from pbm._address_syntax import is_address
 from pbm._errors import Refusal, TryLater, describe
 from pbm._mail.format.limits import MAX_LINE_BYTES, MAX_MAIL_BYTES
 from pbm._mail.inbound.receiver import Receiver
@@ -30,6 +31,8 @@ _SMALL_MAIL = 256 * 1024
 _END = b"\r\n.\r\n"
 #: Delivery notices are not offered, but some clients ask anyway, and aiosmtpd would refuse them.
 _IGNORED_PARAMETERS = re.compile(r" (NOTIFY|ORCPT|RET|ENVID|AUTH)=[^\s>]*(?= |$)", re.IGNORECASE)
+
+_PATH = re.compile("<([^>]*)>(?: ([A-Za-z].*))?")
 
 
 class Listener:
@@ -136,6 +139,12 @@ class _Connection(SMTP):
     @syntax("RCPT TO: <address>")
     async def smtp_RCPT(self, arg: str | None) -> None:
         await super().smtp_RCPT(arg and _IGNORED_PARAMETERS.sub("", arg))
+
+    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
+        """A plain address is spared aiosmtpd's parser, which takes a fifth of a millisecond."""
+        if (path := _PATH.fullmatch(arg)) and is_address(path[1]):
+            return path[1], path[2] or ""
+        return super()._getaddr(arg)
 
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:

@@ -11,6 +11,7 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
+from aiosmtpd.smtp import SMTP
 
 from pbm._mail.format.limits import MAX_LINE_BYTES, MAX_MAIL_BYTES
 from pbm._mail.transport import listener
@@ -65,6 +66,22 @@ def test_only_the_servers_own_address_is_taken():
             assert codes[-2:] == [250, 452]
 
     assert with_listener(client) == []
+
+
+def test_an_envelopes_address_is_read_as_aiosmtpd_reads_it():
+    rng = Random(1)
+    odd = ["", " ", "<", ">", '"', "(c)", "@", ".", "\\", ",", ":", "é", "+x", "=?", " SIZE=9"]
+
+    async def compare():
+        server = SimpleNamespace(settings=Settings())
+        connection = listener._Connection(server, "test")
+        for _ in range(500):
+            pieces = ["<", "Al.ice", "@", "example.org", ">", rng.choice(["", " BODY=7BIT SIZE=1"])]
+            pieces.insert(rng.randrange(7), rng.choice(odd))
+            path = "".join(pieces)
+            assert connection._getaddr(path) == SMTP._getaddr(connection, path), path
+
+    asyncio.run(compare())
 
 
 def test_any_mail_is_handed_in_byte_for_byte():
