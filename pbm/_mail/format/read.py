@@ -45,6 +45,7 @@ def read_mail(
     senders = set(addresses_in(",".join(mail.headers("from"))))
     sender = senders.pop() if len(senders) == 1 else ""
     from_header = mail.header("from")
+    sender_name = decode_words(from_header[:500].rpartition("<")[0]).strip(' "')
     whole_subject = decode_words(mail.header("subject"))
     short_subject = whole_subject[: limits.MAX_SUBJECT_CHARS]
     subject = read_subject(tags.remove(short_subject))
@@ -57,7 +58,7 @@ def read_mail(
         if not fault:
             most = limits.MAX_SUBJECT_CHARS
             limits.check(len(whole_subject), most, "characters in its Subject", "with fewer")
-            written = read_new_text(mail, Sender(sender, _display_name(from_header)), club)
+            written = read_new_text(mail, Sender(sender, sender_name), club)
     except limits.PastLimit as refusal:
         fault = str(refusal)
     # Some clients attach the original to a reply too, so a prefix has the last word.
@@ -73,7 +74,7 @@ def read_mail(
     identity = (sender, message_id, date, subject.prefixed, subject.text, text)
     return Mail(
         sender=sender,
-        sender_name=decode_words(from_header[:500].rpartition("<")[0]).strip(' "'),
+        sender_name=sender_name,
         unanswerable=not (sender or automatic) and "@" in from_header,
         subject=subject.text,
         prefixed=subject.prefixed,
@@ -102,10 +103,6 @@ def read_mail(
         fault=fault or unopened,
         unopened=bool(unopened),
     )
-
-
-def _display_name(from_header: str) -> str:
-    return decode_words(from_header[: limits.MAX_SUBJECT_CHARS].rpartition("<")[0])
 
 
 def _recipients(mail: Part, envelope_to: Sequence[str]) -> tuple[str, ...]:
