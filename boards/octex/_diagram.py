@@ -76,12 +76,12 @@ def _empty(grid: Grid) -> bytes:
 
 
 @lru_cache(maxsize=256)  # the usual board has 55 places for its four tiles
-def _strips(grid: Grid, tile: Tile) -> list[tuple[slice, bytes]]:
-    """Each row of a tile's outline, and its place in the drawing."""
+def _strips(grid: Grid, tile: Tile) -> list[tuple[slice, bytearray]]:
+    """Each row of a tile's outline, and its place. Bytes would be copied at every use."""
     bump, one, other = (COLOURS[c] for c in (tile.colour, *map(tile.colour_on, "\\/")))
     outline = "---", f"/{one} {other}\\", f"|  {bump}  |", f"\\{other} {one}/", "---"
     strips = []
     for down, strip in enumerate(outline, -_DOWN):
         start = _centre(grid, tile.spot) + down * _width(grid) - len(strip) // 2
-        strips.append((slice(start, start + len(strip)), strip.encode()))
+        strips.append((slice(start, start + len(strip)), bytearray(strip, "ascii")))
     return strips
