@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from difflib import get_close_matches
+from functools import lru_cache
+from itertools import zip_longest
 
 WIDTH = 72
 HOUR = 3600
@@ -46,11 +48,14 @@ def unaccented(word: str) -> str:
 
 def wrap(text: str, indent: str = "") -> str:
     """Fold prose to the width of a mail, never inside a word or a move."""
+    if len(text) <= WIDTH:
+        return text
     return "\n".join(
         line if len(line) <= WIDTH else _folded(line, indent) for line in text.split("\n")
     )
 
 
+@lru_cache(maxsize=64)  # textwrap is slow, and most letters have the same footer
 def _folded(line: str, indent: str) -> str:
     # textwrap drops the spaces before a first word that is too long, unless they are its indent.
     words = line.lstrip(" ")
@@ -102,19 +107,24 @@ def suggestion(word: str, choices: Iterable[str], form: str = "{}") -> str:
 def table(head: Sequence[str], rows: Iterable[Sequence[object]], right: str = "") -> str:
     """Columns that fit a mail: the widest are folded. `right` names those set flush right."""
     cells = [list(head), *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    unfolded = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = unfolded.copy()
     while sum(widths) + 2 * (len(widths) - 1) > WIDTH and max(widths) > 8:
         widths[widths.index(max(widths))] -= 1
     cells.insert(1, ["-" * width for width in widths])
-    pads = [str.rjust if title in right.split() else str.ljust for title in head]
-    lines = []
-    for row in cells:
-        folded = [
-            [cell] if len(cell) <= width else textwrap.wrap(cell, width, break_on_hyphens=False)
-            for cell, width in zip(row, widths, strict=True)
-        ]
-        for depth in range(max(map(len, folded))):
-            parts = ("".join(cell[depth : depth + 1]) for cell in folded)
-            padded = (pad(part, n) for pad, part, n in zip(pads, parts, widths, strict=True))
-            lines.append("  ".join(padded).rstrip())
-    return "\n".join(lines)
+    flush_right = right.split()
+    form = "  ".join(
+        f"{{:{'>' if title in flush_right else '<'}{width}}}"
+        for title, width in zip(head, widths, strict=True)
+    )
+    if widths != unfolded:
+        cells = [line for row in cells for line in _folded_row(row, widths)]
+    return "\n".join([form.format(*row).rstrip() for row in cells])
+
+
+def _folded_row(row: Sequence[str], widths: Sequence[int]) -> list[list[str]]:
+    folded = [
+        [cell] if len(cell) <= width else textwrap.wrap(cell, width, break_on_hyphens=False)
+        for cell, width in zip(row, widths, strict=True)
+    ]
+    return list(map(list, zip_longest(*folded, fillvalue="")))

@@ -32,7 +32,7 @@ class Octago(Game):
         Option("buds", "the buds that each player starts with", default=3, low=1, high=20),
         Option("branch", "the size at which a branch dies", default=7, low=3, high=48),
     )
-    most_buttons = 300
+    most_buttons = 40
     illustrations = (
         Illustration(
             "Laying a tile",

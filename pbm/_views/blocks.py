@@ -166,6 +166,9 @@ Block = (
 
 #: Unsent letters are stored under these names, with their fields in order.
 _KINDS: dict[str, type[Any]] = {kind.__name__: kind for kind in get_args(Block)}
+_ENCODER = json.JSONEncoder(
+    default=lambda block: [type(block).__name__, *vars(block).values()], check_circular=False
+)
 
 
 def buttons(*choices: str | tuple[str, str]) -> Buttons:
@@ -185,7 +188,7 @@ def paragraphs(*parts: str | Block | None) -> list[Block]:
 def placed(*parts: tuple[Place, str | Block | None]) -> Board:
     """As `paragraphs`, with each part's place in HTML."""
     places = [place for place, part in parts if part]
-    return Board(paragraphs(*(part for _, part in parts)), places)
+    return Board(paragraphs(*[part for _, part in parts]), places)
 
 
 def walk(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -207,7 +210,7 @@ def changed(blocks: Iterable[Block], change: Callable[[Block], Block]) -> list[B
 
 
 def to_json(blocks: Sequence[Block]) -> str:
-    return json.dumps(blocks, default=lambda block: [type(block).__name__, *vars(block).values()])
+    return _ENCODER.encode(blocks)
 
 
 def from_json(stored: str) -> list[Block]:

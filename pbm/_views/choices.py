@@ -4,6 +4,7 @@ A button for a whole move sends that move. Any other sends the choices that lead
 "choose: 22? > 22+", and `replies/to_choices.py` answers with the buttons from there.
 """
 
+import re
 from collections import deque
 from collections.abc import Sequence
 from itertools import islice
@@ -17,6 +18,9 @@ CHOOSE = "choose:"
 MOST_CHOICES = 100
 #: Later steps are shown in the same letter while it has no more buttons than this.
 _ROOM = 32
+#: More first steps than this are keys, if each is a place whose name fits one.
+_MOST_LARGE = 12
+_PLACE = re.compile(rf"{CHOOSE} (\w{{1,3}})")
 _THEN = " > "
 
 #: The choices that have been made, in order.
@@ -34,14 +38,19 @@ def on_offer(game: Game, side: str) -> tuple[Moves, FirstStep]:
     moves = list(islice(game.legal_moves(side), game.most_buttons + 1))
     if len(moves) > game.most_buttons:
         return [], first_step(game, side)
-    order = {label: place for place, label in enumerate(game.button_order)}
     found = [(*game.button_for(move), move) for move in moves]
-    return sorted(found, key=lambda button: order.get(button[1], len(order))), []
+    if order := {label: place for place, label in enumerate(game.button_order)}:
+        found.sort(key=lambda button: order.get(button[1], len(order)))
+    return found, []
 
 
 def buttons_for(
     moves: Moves, first: FirstStep, prefix: str = "", caption: str = "Tap your move, then Send"
 ) -> Block | None:
+    places = [found for _, reply in first if (found := _PLACE.fullmatch(reply))]
+    if len(places) == len(first) > _MOST_LARGE:
+        keys = [(place[1], prefix + place[0]) for place in places]
+        return Keypad([("", keys)], "Type your move, or tap a place and Send to get its moves")
     if first:
         steps = [(label, prefix + reply) for label, reply in first]
         if any(reply.startswith(CHOOSE) for _, reply in first):

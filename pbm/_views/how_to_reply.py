@@ -118,17 +118,16 @@ def how_to_answer(view: MatchView) -> str | Block:
     if own.example is None:
         return 'To talk, reply with "chat" on the first line and your words below it.'
     verb = "move" if own.due else "change your move"
-    words = ["resign", *own.offers, "chat", *["swap"] * own.may_swap]
+    words = view.words("resign", *own.offers, "chat", *["swap"] * own.may_swap)
     rules = [] if own.how_to_play or view.paused else [("How to play", f"{game} help")]
     helps = buttons(*["hint"] * own.may_hint, *rules)
-    others = ", ".join(map(view.word, words))
     gap = "\n" if own.may_swap else " "  # or the fold would fall inside the command
     numbered = f"{own.example}#{view.position.standing.turn}"
     in_subject = f"{game} move {view.board} {own.name} PASSWORD {numbered}"
     other_ways = (
         "Lines below it are a comment." + " Or send a new mail with the Subject" * own.has_password,
         Command(in_subject) if own.has_password else None,
-        f"In place of a move: {others}.{gap}Rules: {game} help",
+        f"In place of a move: {', '.join(words)}.{gap}Rules: {game} help",
     )
     return group(
         f"To {verb}, reply with a move alone on the first line, such as",
@@ -136,5 +135,5 @@ def how_to_answer(view: MatchView) -> str | Block:
         SmallPrint(paragraphs(*other_ways)),
         *['For the house\'s advice, reply "hint".'] * own.may_hint,
         *[helps] * bool(own.may_hint or rules),
-        *[buttons(view.word("swap"))] * own.may_swap,
+        *[buttons(view.word("swap"))] if own.may_swap else [],
     )

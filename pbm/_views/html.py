@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from html import escape
-from itertools import chain, repeat
 from urllib.parse import quote
 
+from pbm._text import printable
 from pbm._views import html_style as style
 from pbm._views.blocks import (
     Banner,
@@ -38,10 +38,14 @@ from pbm._views.quote_markers import BOARD_OPENING, CHAT_OPENING, PREVIEW_OPENIN
 #: Gmail clips a part at 102 KB, and the transfer encoding may add a few per cent.
 MOST_BYTES = 88_000
 _PREVIEW_WORDS = 20
-#: Blank characters, so that an inbox does not fill the preview up with what comes next.
-_PREVIEW_PADDING = "&#847;&nbsp;" * 40
-#: So many keys fit beside their name on the narrowest phone.
-_KEYS_IN_ROW = 6
+#: A preview is made up to this length with blanks, or an inbox would add what comes next.
+_PREVIEW_LENGTH = 90
+_TWO_BLANKS = "&#847;&nbsp;"
+#: So many keys and names of their groups fit across the narrowest phone.
+_CELLS_IN_ROW = 8
+_LETTERS_IN_ROW = 32
+#: More than this are shown as keys, which take a third of the bytes.
+_MOST_LARGE_BUTTONS = 8
 _REFUSALS = ("reject", "decline", "chat")
 _BACKTICKS = re.compile(r"`([^`\n]+)`")
 _HYPHENATED = re.compile(
@@ -49,27 +53,25 @@ _HYPHENATED = re.compile(
 )
 _LEFT_OUT = SmallPrint([Paragraph("(A long piece is left out here. The plain-text part has it.)")])
 
-_PAGE = f"""\
+_HEAD = f"""\
 <!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
+<html lang="en"><head>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <meta name="format-detection" content="telephone=no, date=no, address=no">
+<style>{style.SHEET}</style>
 </head><body style="{style.BODY}">
-{{}}<div style="{style.PAGE}">
-{{}}
-</div></body></html>
 """
 
 
 def render(
     blocks: Sequence[Block], address: str, link_subject: str, sources: Mapping[Picture, str]
 ) -> str:
-    """Buttons write to `address`. `sources` has the pictures that were drawn."""
+    """The page, in ASCII. Buttons write to `address`. `sources` has the drawn pictures."""
     mailto = f"mailto:{quote(address, '@')}?subject={_quoted(link_subject)}&body="
     writer = _Writer(mailto, sources)
     # What is not prose goes, the largest first, until the page is small enough.
-    while _bytes_sent(page := _PAGE.format(_preview(blocks), writer.all(blocks))) > MOST_BYTES:
+    while len(page := _page(_preview(blocks), writer.all(blocks))) > MOST_BYTES:
         bulky = [
             block
             for block in walk(blocks)
@@ -82,9 +84,10 @@ def render(
     return page
 
 
-def _bytes_sent(page: str) -> int:
-    """Quoted-printable takes three bytes for each that is not ASCII."""
-    return 3 * len(page.encode(errors="replace")) - 2 * len(page.encode("ascii", "ignore"))
+def _page(preview: str, content: str) -> str:
+    """In ASCII it is sent as it is. Quoted-printable would lengthen every "=" of its markup."""
+    page = f'{_HEAD}{preview}<div style="{style.PAGE}">\n{content}\n</div></body></html>\n'
+    return printable(page).encode("ascii", "xmlcharrefreplace").decode()
 
 
 def _preview(blocks: Sequence[Block]) -> str:
@@ -96,8 +99,9 @@ def _preview(blocks: Sequence[Block]) -> str:
     for block in inside:
         if isinstance(block, Quote):
             said.append(f"{block.name}: {' '.join(block.words.split()[:_PREVIEW_WORDS])}"[:160])
-    line = escape(" ".join(" ".join(said).split()))
-    return _tag("div", style.HIDDEN, f"&#{ord(PREVIEW_OPENING)};{line}\n{_PREVIEW_PADDING}")
+    line = " ".join(" ".join(said).split())
+    blanks = _TWO_BLANKS * ((_PREVIEW_LENGTH - len(line)) // 2)
+    return _tag("div", style.HIDDEN, f"&#{ord(PREVIEW_OPENING)};{escape(line)}\n{blanks}")
 
 
 class _Writer:
@@ -113,7 +117,7 @@ class _Writer:
             block = _LEFT_OUT
         match block:
             case Paragraph(text):
-                return _tag("p", style.PARAGRAPH, _prose(text))
+                return f"<p>{_prose(text)}</p>"
             case Heading(text):
                 opens = text.startswith((BOARD_OPENING, CHAT_OPENING))
                 look = style.TITLE if opens else style.HEADING
@@ -121,8 +125,8 @@ class _Writer:
             case Command(text):
                 return _tag("div", style.COMMAND, escape(text))
             case Link(label, url):
-                link = _link(label, escape(url), style.BUTTON_LINK)
-                return _captioned("", _button(link, style.BUTTON + style.BUTTON_COLOURS["yes"]))
+                look = style.BUTTON + style.BUTTON_COLOURS["yes"]
+                return _captioned("", _button(label, escape(url), look, style.BUTTON_LINK))
             case Diagram(text):
                 return _diagram(text)
             case Table():
@@ -145,7 +149,7 @@ class _Writer:
             case Board():
                 return self._board(block)
             case SmallPrint([Paragraph(text)]):
-                return _tag("p", f"{style.PARAGRAPH};{style.SMALL}", _prose(text))
+                return _tag("p", style.SMALL, _prose(text))
             case SmallPrint(blocks):
                 return _tag("div", style.SMALL, self.all(blocks))
             case HowToPlay(lines):
@@ -184,51 +188,56 @@ class _Writer:
         caption = _tag("div", style.CAPTION, words) if picture.caption else ""
         return _tag("div", style.PARAGRAPH, image + caption)
 
-    def _reply(self, label: str, reply: str, look: str) -> str:
-        return _link(label, self._mailto + _quoted(reply), look)
-
     def _buttons(self, block: Buttons) -> str:
+        if len(block.choices) > _MOST_LARGE_BUTTONS:
+            longest = max(len(label) for label, _ in block.choices)
+            columns = max(1, min(_CELLS_IN_ROW, _LETTERS_IN_ROW // (longest + 1)))
+            return self._keypad(Keypad([("", block.choices)], block.caption), columns)
         found = []
         for label, reply in block.choices:
+            target = self._mailto + _quoted(reply)
             if ink := style.CARD_COLOURS.get(label[-1:]) if len(label) <= 3 else None:
-                found.append(_button(self._reply(label, reply, style.CARD_LINK + ink), style.CARD))
+                found.append(_button(label, target, style.CARD, style.CARD_LINK + ink))
             else:
                 colour = style.BUTTON_COLOURS["no" if reply.endswith(_REFUSALS) else "yes"]
-                link = self._reply(label, reply, style.BUTTON_LINK)
-                found.append(_button(link, style.BUTTON + colour))
+                found.append(_button(label, target, style.BUTTON + colour, style.BUTTON_LINK))
         return _captioned(block.caption, "".join(found))
 
-    def _keypad(self, block: Keypad) -> str:
-        """Keys are cells, since classic Outlook gives nothing else a size."""
-        tables = []
+    def _keypad(self, block: Keypad, columns: int = _CELLS_IN_ROW) -> str:
+        """As cells, since classic Outlook gives nothing else a size. Cells need no end tag."""
+        rows: list[list[str]] = [[]]
         for name, choices in block.groups:
-            # The first row gives the columns their width.
-            cells = chain([f"<td {style.KEYS_COLUMN}>"] * _KEYS_IN_ROW, repeat("<td>"))
+            head = [f"<th>{_escaped(name)}:"] if name else []
             keys = [
-                f"{cell}{self._reply(label, reply, style.KEY)}</td>"
-                for cell, (label, reply) in zip(cells, choices, strict=False)
+                f'<td><a\nhref="{self._mailto}{_quoted(reply)}">{_escaped(label)}</a>'
+                for label, reply in choices
             ]
-            rows = [
-                "".join(keys[at : at + _KEYS_IN_ROW]) for at in range(0, len(keys), _KEYS_IN_ROW)
-            ]
-            head = f"<th rowspan={len(rows)} {style.KEYS_NAME}>{escape(name)}</th>"
-            inside = f"</tr><tr {style.KEYS_ROW}>".join(rows)
-            tables.append(f"<table {style.KEYS}><tr {style.KEYS_ROW}>{head}{inside}</tr></table>")
-        return _captioned(block.caption, "".join(tables))
+            # Groups share a row if they fit. A long one is folded, and each row has its name.
+            room = columns - len(head)
+            for at in range(0, len(keys), room):
+                cells = head + keys[at : at + room]
+                if not name or len(rows[-1]) + len(cells) > columns:
+                    rows.append([])
+                rows[-1] += cells
+        # An empty row gives the columns their width.
+        widths = f"<td width={style.KEYPAD_WIDTH // columns}>" * max(map(len, rows))
+        lines = "".join([f"<tr {style.KEYS_ROW}>{''.join(row)}" for row in rows if row])
+        return _captioned(block.caption, f"<table {style.KEYS}><tr>{widths}{lines}</table>")
 
 
-def _link(label: str, target: str, look: str) -> str:
-    # The line break is inside the tag, where it cannot become a gap between two buttons.
-    return f'<a href="{target}"\nstyle="{look}">{escape(label)}</a>'
-
-
-def _button(link: str, look: str) -> str:
+def _button(label: str, target: str, cell_look: str, link_look: str) -> str:
     """A table of one cell, or classic Outlook would run the labels together."""
-    return f'<table {style.BUTTON_TABLE}><tr><td style="{look}">{link}</td></tr></table>'
+    # The line break is inside the tag, where it cannot become a gap between two buttons.
+    link = f'<a href="{target}"\nstyle="{link_look}">{escape(label)}</a>'
+    return f'<table {style.BUTTON_TABLE}><tr><td style="{cell_look}">{link}</td></tr></table>'
 
 
 def _tag(name: str, look: str, inside: str) -> str:
     return f'<{name} style="{look}">{inside}</{name}>'
+
+
+#: For the labels of keys, which are the same in letter after letter.
+_escaped = lru_cache(maxsize=1024)(escape)
 
 
 @lru_cache(maxsize=4096)
@@ -241,7 +250,9 @@ def _lines(text: str) -> str:
 
 
 def _prose(text: str) -> str:
-    text = _HYPHENATED.sub(lambda word: _tag("span", style.UNBROKEN, word[0]), _lines(text))
+    text = _lines(text)
+    if "-" in text:  # the search is slow
+        text = _HYPHENATED.sub(lambda word: _tag("span", style.UNBROKEN, word[0]), text)
     return _BACKTICKS.sub(lambda code: _tag("code", style.CODE, code[1]), text)
 
 
@@ -278,6 +289,7 @@ def _items(block: Items) -> str:
     return _tag("div", style.PARAGRAPH, "\n".join(lines))
 
 
+@lru_cache(maxsize=16)  # the letters about one move leave together
 def _diagram(text: str) -> str:
     """The type shrinks to fit the screen while it can be read. Past that, the diagram scrolls."""
     pieces, columns = [], 1

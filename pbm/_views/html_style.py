@@ -1,11 +1,12 @@
 """The look of a letter's HTML.
 
-Mail clients keep only inline styles. Text and page have no colour of their own and panels are
-see-through, so a letter is light or dark as its reader's client is, with no style sheet.
+Text and page have no colour of their own and panels are see-through, so a letter is light or dark
+as its reader's client is. Some clients drop a style sheet, as Gmail's app does for an account that
+is not Google's. So styles are inline, and SHEET only refines what a letter repeats many times.
 """
 
-SANS = "font-family:-apple-system,'Segoe UI',Roboto,Helvetica,Arial,sans-serif"
-MONO = "font-family:Menlo,Consolas,'DejaVu Sans Mono',monospace"
+SANS = "font-family:-apple-system,'Segoe UI',Roboto,Arial,sans-serif"
+MONO = "font-family:Menlo,Consolas,monospace"
 
 #: Pixels for the content on the narrowest phone.
 NARROWEST = 296
@@ -17,6 +18,16 @@ _SLATE = "#525c6b"
 _AMBER = "#e69f00"
 _GAP = "margin:0 0 14px"
 
+#: Without it, keys are plain links, set well apart. Classic Outlook skips a media rule, and so
+#: cannot apply half of their look.
+SHEET = (
+    f"p{{{_GAP}}}"
+    f".ruled td{{border-bottom:{_LINE}}}"
+    ".keys th{text-align:right;font-size:14px}"
+    "@media screen{.keys a{display:block;min-width:34px;padding:10px 0;text-align:center;"
+    f"border:1px solid #143;border-radius:8px;background:{_GREEN};color:#fff!important;"
+    "text-decoration:none}}"
+)
 BODY = "margin:0;padding:12px;-webkit-text-size-adjust:100%"
 PAGE = f"max-width:560px;margin:0 auto;{SANS};font-size:16px;line-height:1.45;word-wrap:break-word"
 HIDDEN = "display:none;max-height:0;overflow:hidden;mso-hide:all"
@@ -36,7 +47,7 @@ MARKER = "display:inline-block;width:22px;margin-left:-22px"
 
 BANNER = f"{_GAP};padding:12px 16px;border-radius:12px;color:#fff;background:"
 BANNER_COLOURS = {"act": _GREEN, "wait": _SLATE, "over": "#2c5681"}
-BANNER_TEXT = "margin:0;font-size:24px;line-height:1.2;font-weight:700"
+BANNER_TEXT = "margin:0;font-size:24px;line-height:1.2"
 BANNER_DETAIL = "margin-top:4px"
 
 QUOTE = f"{_GAP};padding:10px 14px;border-radius:4px 14px 14px;{_TINT}"
@@ -61,7 +72,6 @@ DIAGRAM_PROSE = "white-space:pre-wrap"
 
 TABLE = f"{_GAP};width:100%;border-collapse:collapse;{SANS};line-height:1.3"
 HEAD_ROW = _TINT
-ROW = f"border-bottom:{_LINE}"
 BREAKABLE = "word-break:break-word"
 RECORD = f"margin:0;padding:6px 0;border-top:{_LINE};font-size:14px"
 
@@ -80,14 +90,7 @@ CARD_LINK = (
     f"{_LINK};width:60px;padding:14px 0;text-align:center;font-size:24px;font-weight:700;color:"
 )
 CARD_COLOURS = {"♣": "#22252a", "♠": "#22252a", "♦": "#c1121f", "♥": "#c1121f"}
-#: Its dark ground shows between the cells, as the lines between the keys.
-KEYS = (
-    'role=presentation cellpadding=0 cellspacing=1 bgcolor=#114433 style="display:inline-table;'
-    "margin:0 4px 6px 0;border-radius:10px;overflow:hidden;vertical-align:top;line-height:44px;"
-    'color:#fff"'
-)
-KEYS_ROW = f"align=center height=44 bgcolor={_GREEN}"
-KEYS_NAME = "width=32 bgcolor=#114433"
-KEYS_COLUMN = "width=36"
-#: It is short, as a letter may have hundreds of keys.
-KEY = f"{_LINK};color:#fff"
+KEYS = "class=keys role=presentation cellpadding=0 cellspacing=0"
+KEYS_ROW = "height=46"
+#: In pixels, for a full row. A narrower screen shrinks it.
+KEYPAD_WIDTH = 352

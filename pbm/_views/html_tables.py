@@ -14,8 +14,6 @@ _SHORT_CELL = 15
 #: In ems. A longer word may be broken, if there is no room.
 _WHOLE_WORD = 6.5
 _WIDE_LETTER = re.compile("[A-Zmw]")
-#: With more rows than this, they go without rules, which would add half to their bytes.
-_RULED_ROWS = 60
 
 
 def table(block: Table) -> str:
@@ -30,16 +28,16 @@ def table(block: Table) -> str:
     ]
 
     def cells(tag: str, row: Sequence[str], looks: Sequence[str]) -> str:
+        """Cells and rows need no end tags."""
         pairs = zip(looks, row, strict=True)
-        return "".join([f"<{tag}{look}>{escape(cell)}</{tag}>" for look, cell in pairs])
+        return "".join([f"<{tag}{look}>{escape(cell)}" for look, cell in pairs])
 
-    rule = f' style="{style.ROW}"' * (len(rows) <= _RULED_ROWS)
     titles = [look if "align" in look else f" align=left{look}" for look in looks]
     return "\n".join(
         [
-            f'<table cellpadding={padding} style="{style.TABLE};font-size:{size}px">',
-            f'<tr style="{style.HEAD_ROW}">{cells("th", block.head, titles)}</tr>',
-            *(f"<tr{rule}>{cells('td', row, looks)}</tr>" for row in rows),
+            f'<table class=ruled cellpadding={padding} style="{style.TABLE};font-size:{size}px">',
+            f'<tr style="{style.HEAD_ROW}">{cells("th", block.head, titles)}',
+            *(f"<tr>{cells('td', row, looks)}" for row in rows),
             "</table>",
         ]
     )

@@ -104,8 +104,8 @@ class SeatView:
     how_to_play: Sequence[str]
     #: The lessons until then, and after a loss the one that the game turned on.
     lesson: lessons.Offer | None
-    #: Whether a word of the server's would be read as a move of the game.
-    is_taken: Callable[[str], bool]
+    #: Gives words of the server's their mark, if they would be read as moves of the game.
+    marked: Callable[[Sequence[str]], list[str]]
     #: Without one, the player acts by reply alone.
     has_password: bool
     may_hint: bool
@@ -142,7 +142,10 @@ class MatchView:
 
     def word(self, word: str) -> str:
         """A word of the server's, such as "accept", as this viewer must write it."""
-        return words.MARK + word if self.own and self.own.is_taken(word) else word
+        return self.words(word)[0]
+
+    def words(self, *plain: str) -> list[str]:
+        return self.own.marked(plain) if self.own else list(plain)
 
 
 def position_for(match: Match, viewer: Viewer) -> Position:
@@ -170,7 +173,7 @@ def word_for(match: Match, viewer: Viewer, word: str) -> str:
     if viewer.seat is None:
         return word
     side = match.side_of(match.seats[viewer.seat])
-    return words.MARK * _is_taken(position_for(match, viewer), side, word) + word
+    return _marked(position_for(match, viewer), side, [word])[0]
 
 
 def match_view(
@@ -307,7 +310,7 @@ def _seat_view(match: Match, viewer: Viewer, number: int) -> SeatView:
         first_step,
         how_to_play.lines(match.setup) if is_new else [],
         lessons.for_first_board(match, seat) if is_new else lessons.for_loser(position, side),
-        partial(_is_taken, position, side),
+        partial(_marked, position, side),
         bool(users.password_hash_of(match.home, seat.user_id)),
         may_move and _may_hint(match, seat, position),
         _won_against(match, seat),
@@ -323,7 +326,8 @@ def _may_hint(match: Match, seat: Seat, position: Position) -> bool:
 
 def _won_against(match: Match, seat: Seat) -> HouseGame | None:
     """The level that the player has beaten. A game from a given position does not count."""
-    level, won = match.setup.house_level, match.side_of(seat) in (match.position.winners or ())
+    level = match.setup.house_level
+    won = level and match.side_of(seat) in (match.position.winners or ())
     if not (level and won and coaching.is_against_house(match, seat)) or match.opening:
         return None
     players = [users.HOUSE_NAME if s.user_id == users.HOUSE else s.name for s in match.seats]
@@ -331,9 +335,9 @@ def _won_against(match: Match, seat: Seat) -> HouseGame | None:
     return HouseGame(level, players, options)
 
 
-def _is_taken(position: Position, side: str, word: str) -> bool:
-    """Whether this word of the server's, which a letter suggests, would be read as a move."""
-    if word not in ("propose", "undo", "swap", "accept", "reject", "decline"):
-        return False
+def _marked(position: Position, side: str, plain: Sequence[str]) -> list[str]:
+    taken = {"propose", "undo", "swap", "accept", "reject", "decline"}.intersection(plain)
     # Without the side's secrets the game cannot be asked, and a marked word is never wrong.
-    return not position.view.knows(side) or bool(words.taken_by_game(position, side, [word]))
+    if taken and position.view.knows(side):
+        taken = words.taken_by_game(position, side, taken)
+    return [words.MARK * (word in taken) + word for word in plain]

@@ -1,6 +1,7 @@
 """A home and a backup that each release wrote, against what that release made of them."""
 
 import time
+from html import unescape
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_unsent_mail_goes_out_once_and_as_it_was_written(release, mod):
     assert [{name: getattr(each, name) for name in kept} for each in letters] == release.seen[
         "unsent"
     ]
-    assert "Grüße from Larch Lane" in letters[0].part("text/html").decode()
+    assert "Grüße from Larch Lane" in unescape(letters[0].part("text/html").decode())
     assert "&lt;b&gt;for all" in letters[0].part("text/html").decode()
     assert delivered_by(mod, "tick") == []
 

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from pbm._mail.format.tags import tags_in
 from tests.support.club import address_of
 from tests.support.games import begin
 from tests.support.pages import button, buttons_of, html_of, tap
@@ -37,7 +38,12 @@ def test_a_whole_game_by_buttons_alone(club, challenge):
         side = match.side_of(seat)
         offered = for_playing(newest(club, seat.name))
         moves = [each for each in offered if each.label not in ("Accept", "Decline", "How to play")]
-        assert sorted(each.body for each in moves) == sorted(match.position.game.legal_moves(side))
+        legal = sorted(match.position.game.legal_moves(side))
+        if len(legal) > match.setup.game.most_buttons:
+            moves = buttons_of(tap(club, seat.name, rng.choice(moves)).only)
+            assert {each.body for each in moves} < set(legal)
+        else:
+            assert sorted(each.body for each in moves) == legal
         chosen = rng.choice(moves)
         tap(club, seat.name, chosen).assert_accepted()
         after = club.match(game)
@@ -60,6 +66,13 @@ def test_a_button_works_for_its_position_and_its_player_only(club):
     assert second.to == club.home.settings.address
 
 
+def test_a_buttons_subject_names_its_board_and_no_more(club, begun):
+    board = club.mail("alice", "octex move 101 $ME c1x/", "Your go").to("bob")
+    assert board.subject == "Octex Board 101 bob #4 **"
+    (tag,) = tags_in(board.message_id)
+    assert {each.subject for each in buttons_of(board)} == {f"Re: Octex Board 101:{tag}"}
+
+
 def test_only_whoever_can_act_has_buttons(club):
     club.mail("carol", "octex subscribe all $ME")
     post = begin(club)
@@ -70,7 +83,7 @@ def test_only_whoever_can_act_has_buttons(club):
 
 def test_too_many_moves_get_a_button_for_each_first_step(club):
     found = labels(club.mail("alice", "octex challenge alice bob -size=6").to("alice"))
-    assert len(found) == 36 and found[0] == "Spot a1…"
+    assert len(found) == 36 and found[0] == "a1"
 
 
 def test_a_paused_game_offers_no_move(club, mod, begun):

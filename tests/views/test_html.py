@@ -133,7 +133,9 @@ def test_a_crowded_table_keeps_its_buttons_under_the_clip(club, mod):
     name = club.match("octago").position.names[side]
     club.collect()
     board = club.mail(name, "octago show 101").only
-    assert len(buttons_of(board)) > 150 and sent_size(board) < GMAIL_CLIP
+    places = {each.body for each in buttons_of(board)} - {"octago help"}
+    assert places == {f"choose: {choice.text}" for choice in game.tap_choices(side)}
+    assert sent_size(board) < GMAIL_CLIP
 
 
 def test_past_the_clip_a_table_goes_and_the_words_stay():
@@ -142,7 +144,31 @@ def test_past_the_clip_a_table_goes_and_the_words_stay():
     sent = received(compose(letter(blocks=[long, short, blocks.Quote("bob", words)]), SERVER))
     page = html_of(sent)
     assert sent_size(sent) < GMAIL_CLIP
-    assert words in page and page.count("<table") == 1 and "left out here" in page
+    assert words in unescape(page) and page.count("<table") == 1 and "left out here" in page
+
+
+def test_html_with_accents_is_sent_as_it_is():
+    sent = received(compose(letter(blocks=[blocks.Quote("bob", "Grüße \u202e🙂")]), SERVER))
+    assert b"=3D" not in sent.raw and "Grüße 🙂" in words_in(html_of(sent))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_each_key_follows_the_name_of_its_group_in_its_own_row(seed):
+    rng = Random(seed)
+    groups = [
+        (name, [(str(n), f"{name}{n}") for n in range(rng.randint(1, 16))]) for name in "abcd"
+    ]
+    found = []
+    for row in LexborHTMLParser(rendered(blocks.Keypad(groups))).css("tr"):
+        name, cells = "", list(row.iter())
+        assert len(cells) <= 8
+        for cell in cells:
+            if cell.tag == "th":
+                name = cell.text().rstrip(":")
+            elif key := cell.css_first("a"):
+                assert key.attributes["href"].endswith(f"body={name}{key.text()}")
+                found.append(name + key.text())
+    assert found == [reply for _, keys in groups for _, reply in keys]
 
 
 def test_a_table_too_wide_for_a_phone_keeps_every_cell():

@@ -1,9 +1,13 @@
 """Every kind of letter in a real Chromium, at the size of a phone."""
 
+import re
+
 import pytest
 
+from pbm._views import blocks
 from tests.support.gallery import every_kind
 from tests.support.pages import page_of
+from tests.views.test_html import rendered
 
 #: What juts out of the screen or is clipped by a box. Only a diagram's drawing may.
 CUT_OFF = """() => {
@@ -71,6 +75,12 @@ def show(tab, page, width, scheme="light"):
     tab.set_content(page)
 
 
+def without_sheet(page):
+    bare, count = re.subn("<style>.*</style>", "", page)
+    assert count == 1
+    return bare
+
+
 def test_every_kind_of_letter_can_be_read_whole(tab, pages):
     for name, page in pages.items():
         show(tab, page, 320)
@@ -108,3 +118,43 @@ def test_buttons_are_large_enough_for_a_thumb(tab, pages, name):
     show(tab, pages[name], 320)
     boxes = tab.eval_on_selector_all("a", "all => all.map(a => a.getBoundingClientRect().toJSON())")
     assert min(box["width"] for box in boxes) >= 36 and min(box["height"] for box in boxes) >= 42
+
+
+SIDES = ["n", "ne", "e", "se", "s", "sw", "w"]
+KEYPAD = blocks.Keypad(
+    [
+        (tile, [(side, tile + side) for side in SIDES[: len(tile) + 4]])
+        for tile in ("1", "12", "120")
+    ]
+)
+LABELS = ["d3", "11-15", "24/20* 6/4(2)", "bar/22* 24/21 13/10 8/5 6/3"]
+
+
+@pytest.mark.parametrize("keys", [KEYPAD, *(blocks.Buttons([(x, x)] * 20) for x in LABELS)])
+def test_keys_fit_a_phone_and_a_thumb_and_can_be_read_with_no_style_sheet(tab, keys):
+    show(tab, rendered(keys), 320)
+    boxes = [key.bounding_box() for key in tab.locator("a").all()]
+    assert min(box["width"] for box in boxes) >= 36 and min(box["height"] for box in boxes) >= 42
+    for page in rendered(keys), without_sheet(rendered(keys)):
+        for scheme, ground in ("light", 255), ("dark", 18):
+            show(tab, page, 320, scheme)
+            assert tab.evaluate(CUT_OFF) == []
+            assert tab.evaluate(FAINTEST, [ground] * 3)[0] >= 4.5
+
+
+def test_with_no_style_sheet_a_finger_on_a_keys_cell_hits_that_key(pages, browser):
+    """The link is then only its label, but a phone moves a tap to the link under the finger."""
+    with browser.new_context(offline=True, has_touch=True, is_mobile=True) as phone:
+        tab = phone.new_page()
+        show(tab, without_sheet(rendered(KEYPAD)), 375)
+        tab.evaluate("void (onclick = (tap) => { tap.preventDefault(); hit = tap.target.href })")
+        touch = phone.new_cdp_session(tab)
+        for number, (right, down) in enumerate([(14, 16), (-6, 16), (14, -16), (-6, -16)]):
+            key = tab.locator(".keys a").nth(4 + number)
+            key.evaluate("key => key.scrollIntoView({block: 'center'})")
+            box = key.bounding_box()
+            x, y = box["x"] + box["width"] / 2 + right, box["y"] + box["height"] / 2 + down
+            finger = {"x": x, "y": y, "radiusX": 12, "radiusY": 12}
+            for kind, points in ("touchStart", [finger]), ("touchEnd", []):
+                touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            tab.wait_for_function("href => window.hit === href", arg=key.get_attribute("href"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.pictures import GAMES, mails_of, record_of
+from benchmarks.pictures import GAMES, mails_of, parts_of, record_of
 
 #: In kB. These have many keys, or a picture that is dense with edges.
 LARGER = {
@@ -12,6 +12,8 @@ LARGER = {
     "octago-whole-game": 72,
     "octago-whole-bag": 120,
 }
+#: The same for the HTML alone.
+LARGER_HTML = {"hex-random": 13.5, "octago-whole-bag": 17.5}
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -19,3 +21,4 @@ def test_a_late_board_mail_is_small(name, tmp_path):
     mails = list(mails_of(record_of(name), tmp_path, slice(-4, None, 3)))
     assert all(b"image/png" in mail.raw for mail in mails)
     assert max(len(mail.raw) for mail in mails) < 1000 * LARGER.get(name, 40)
+    assert max(parts_of(mail.raw)[1] for mail in mails) < 1000 * LARGER_HTML.get(name, 12)

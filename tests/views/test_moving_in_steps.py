@@ -35,7 +35,7 @@ def test_octi_is_played_by_buttons_from_its_first_turn(club):
 
 
 def test_a_large_octex_board_is_played_in_two_steps(club):
-    step = tap(club, "alice", button(start(club, "octex", "-size=7"), "Spot c3…")).only
+    step = tap(club, "alice", button(start(club, "octex", "-size=7"), "c3")).only
     tap(club, "alice", button(step, "Tile x/ on c3"))
     assert moves(club, "octex") == ["c3x/"]
 
@@ -72,7 +72,7 @@ def test_the_buttons_reach_every_octi_move_and_no_other():
 
 def test_octex_keys_are_cells_in_the_order_of_the_pictures_tiles(club):
     page = LexborHTMLParser(html_of(start(club, "octex")))
-    row = next(cell.parent for cell in page.css("th") if cell.text() == "c3")
+    row = next(cell.parent for cell in page.css("th") if cell.text() == "c3:")
     keys = [key.text() for key in row.css("td > a")]
     picture = LexborHTMLParser(club.match().position.game.picture(View()))
     names = [text for text in picture.css("text") if text.text() in keys]

@@ -6,10 +6,11 @@ The standard generator is slow, folds long ids, and obeys encoded words in a Sub
 import binascii
 import re
 import zlib
-from base64 import b64encode, encodebytes
+from base64 import encodebytes
 from collections.abc import Mapping
 from email.header import Header
 from email.utils import formataddr, formatdate
+from functools import lru_cache
 
 from pbm._address_syntax import is_address
 from pbm._mail.format.address import message_id_in
@@ -21,8 +22,6 @@ from pbm._views.blocks import Picture
 _LONGEST_LINE = 998  # RFC 5322
 #: Starts every boundary. Neither quoted-printable nor base64 can produce it.
 _BOUNDARY = "=_pbm_"
-#: Of up to four bytes each, so that an encoded word fits the 76 columns of its line.
-_WORD_CHARS = 9
 _UNSAFE_IN_NAME = re.compile(r"[^A-Za-z0-9._-]")
 
 
@@ -45,7 +44,7 @@ def compose(
     body = _text_part("plain", text)
     if letter.html:
         page = html.render(letter.blocks, sender, _one_line(letter.link_subject), sources)
-        page = _text_part("html", printable(page))
+        page = _text_part("html", page)
         if pictures:
             page = _multipart("related", page, *pictures, root="text/html")
         body = _multipart("alternative", body, page)
@@ -112,8 +111,7 @@ def _subject(subject: str) -> str:
     line = _one_line(subject)
     if line.isascii() and "=?" not in line and len(f"Subject: {line}") <= _LONGEST_LINE:
         return line
-    pieces = (line[at : at + _WORD_CHARS].encode() for at in range(0, len(line), _WORD_CHARS))
-    return "\n ".join(f"=?utf-8?b?{b64encode(piece).decode()}?=" for piece in pieces)
+    return Header(line, "utf-8", header_name="Subject").encode(maxlinelen=76)
 
 
 def _thread(letter: Letter, sender: str) -> str:
@@ -137,7 +135,7 @@ def _text_part(subtype: str, text: str) -> str:
 def _picture_part(png: bytes, name: str, picture_id: str) -> str:
     return (
         f"Content-Type: image/png\nContent-ID: <{picture_id}>\n"
-        f'Content-Disposition: inline; filename="{name}.png"\n{_base64(png)}'
+        f'Content-Disposition: inline; filename="{name}.png"\n{_picture_base64(png)}'
     )
 
 
@@ -155,6 +153,10 @@ def _file_name(letter: Letter) -> str:
 
 def _base64(data: bytes) -> str:
     return f"Content-Transfer-Encoding: base64\n\n{encodebytes(data).decode()}"
+
+
+#: The letters about one move leave together, and most often have the same picture.
+_picture_base64 = lru_cache(maxsize=8)(_base64)
 
 
 def _multipart(subtype: str, *parts: str, root: str = "") -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pbm._mail.format import tags
 from pbm._mail.format.model import REFERENCE_SUFFIX
 from pbm._settings import Settings
-from pbm._views.blocks import Block, Board, Heading, Paragraph, Place, SmallPrint, paragraphs
+from pbm._views.blocks import Block, Board, Heading, Paragraph, Place, SmallPrint
 from pbm._views.quote_markers import CLOSING, REFUSAL_OPENING
 
 _LONGEST_LOCAL_PART = 64  # RFC 5321
@@ -43,5 +43,5 @@ def footer(settings: Settings, tag: str, *remarks: str) -> list[Block]:
     """The closing stays last: in a reply, whatever stands below it counts as the player's words."""
     name = settings.club.name
     club = "\n".join(filter(None, [name, name and settings.address, settings.web.url]))
-    lines = paragraphs(*remarks, club, f"{tags.LABEL} {tag}", CLOSING)
-    return [SmallPrint([line]) for line in lines]
+    parts = filter(None, [*remarks, club, f"{tags.LABEL} {tag}", CLOSING])
+    return [SmallPrint([Paragraph("\n\n".join(parts))])]

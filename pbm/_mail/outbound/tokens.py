@@ -6,6 +6,7 @@ to. Providers replace Message-IDs and clients drop headers, so a letter has it i
 """
 
 import hmac
+import re
 import struct
 from base64 import b32hexdecode, b32hexencode
 from collections.abc import Iterable, Iterator
@@ -87,9 +88,12 @@ def tag(home: Home, address: str, user_id: int, match_id: int, mark: str) -> str
 def link_subject(subject: str, message_id: str) -> str:
     """The Subject for the `mailto:` buttons of the letter that has this Subject and Message-ID.
 
-    A mail with it is a reply to that letter, and its body is the reply's new text.
+    A mail with it is a reply to that letter, and its body is the reply's new text. A
+    board has dozens of buttons, so theirs is as short as it can be and still name the board.
     """
-    return f"Re: {subject} [{''.join(tags_in(message_id))}]"
+    own_tag = "".join(tags_in(message_id))
+    board = re.match(r".*? Board [0-9]+", subject)
+    return f"Re: {board[0]}:{own_tag}" if board else f"Re: {subject} [{own_tag}]"
 
 
 def token_in(home: Home, mail: Mail) -> Token | None:
