@@ -201,12 +201,15 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def changed(blocks: Iterable[Block], change: Callable[[Block], Block]) -> list[Block]:
     """With `change` applied to every block but the groups, however deep it lies."""
-    return [
-        replace(block, blocks=changed(block.blocks, change))
-        if isinstance(block, Group)
-        else change(block)
-        for block in blocks
-    ]
+    found = []
+    for block in blocks:
+        if not isinstance(block, Group):
+            found.append(change(block))
+        elif (inside := changed(block.blocks, change)) == block.blocks:
+            found.append(block)
+        else:
+            found.append(replace(block, blocks=inside))
+    return found
 
 
 def to_json(blocks: Sequence[Block]) -> str:

@@ -23,7 +23,7 @@ _GAP = "margin:0 0 14px"
 SHEET = (
     f"p{{{_GAP}}}"
     f".ruled td{{border-bottom:{_LINE}}}"
-    ".keys th{text-align:right;font-size:14px}"
+    ".keys th{text-align:right;font-size:14px;padding:2px}"
     "@media screen{.keys a{display:block;min-width:34px;padding:10px 0;text-align:center;"
     f"border:1px solid #143;border-radius:8px;background:{_GREEN};color:#fff!important;"
     "text-decoration:none}}"

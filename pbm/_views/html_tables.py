@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 
 from pbm._views import html_style as style
@@ -17,14 +18,18 @@ _WIDE_LETTER = re.compile("[A-Zmw]")
 
 
 def table(block: Table) -> str:
-    rows = [[str(cell) for cell in row] for row in block.rows]
-    if not (fit := _fit(list(zip(block.head, *rows, strict=True)))):
-        return _records(block.head, rows)
+    rows = tuple(tuple(map(str, row)) for row in block.rows)
+    return _table(tuple(block.head), rows, block.right)
+
+
+@lru_cache(maxsize=16)  # the letters about one move leave together
+def _table(head: Sequence[str], rows: Sequence[Sequence[str]], flush_right: str) -> str:
+    if not (fit := _fit(list(zip(head, *rows, strict=True)))):
+        return _records(head, rows)
     size, padding, folds = fit
-    right = block.right.split()
+    right = flush_right.split()
     looks = [
-        " align=right" * (title in right) + fold
-        for title, fold in zip(block.head, folds, strict=True)
+        " align=right" * (title in right) + fold for title, fold in zip(head, folds, strict=True)
     ]
 
     def cells(tag: str, row: Sequence[str], looks: Sequence[str]) -> str:
@@ -36,7 +41,7 @@ def table(block: Table) -> str:
     return "\n".join(
         [
             f'<table class=ruled cellpadding={padding} style="{style.TABLE};font-size:{size}px">',
-            f'<tr style="{style.HEAD_ROW}">{cells("th", block.head, titles)}',
+            f'<tr style="{style.HEAD_ROW}">{cells("th", head, titles)}',
             *(f"<tr>{cells('td', row, looks)}" for row in rows),
             "</table>",
         ]
@@ -65,7 +70,7 @@ def _ems(text: str) -> float:
     return 0.62 * len(text) + 0.35 * len(_WIDE_LETTER.findall(text))
 
 
-def _records(head: Sequence[str], rows: list[list[str]]) -> str:
+def _records(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """For too many columns: each row as a line that wraps."""
     lines = []
     for row in rows:

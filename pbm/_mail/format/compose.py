@@ -100,6 +100,7 @@ def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
+@lru_cache(maxsize=8)
 def _from(name: str, address: str) -> str:
     if name.isascii() and "=?" not in name:
         return formataddr((name, address))
