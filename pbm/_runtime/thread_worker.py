@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from math import inf
 from typing import TypeVar
 
 from pbm._errors import where_raised
@@ -14,6 +15,8 @@ from pbm._runtime.worker import Worker, WorkFailed
 log = logging.getLogger("pbm")
 
 T = TypeVar("T")
+
+_LOOKS = 10
 
 
 class ThreadWorker(Worker):
@@ -26,24 +29,29 @@ class ThreadWorker(Worker):
         super().__init__()
         self._wary_until = time.monotonic() + wary_seconds
         self._thread = ThreadPoolExecutor(1, "working")
+        self._deadline = inf
 
     async def call(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
         if time.monotonic() < self._wary_until:
             return await super().call(seconds, function, *arguments)
-        async with self._turn:
-            loop = asyncio.get_running_loop()
-            overrun = loop.call_later(seconds, _give_up, function, seconds)
-            try:
-                return await loop.run_in_executor(self._thread, _run, function, *arguments)
-            finally:
-                overrun.cancel()
+        # Calls wait in the thread's own queue, so it need not wait for the loop between two.
+        done = asyncio.wrap_future(self._thread.submit(self._run, seconds, function, *arguments))
+        try:
+            while not (await asyncio.wait([done], timeout=seconds / _LOOKS))[0]:
+                if self._deadline < time.monotonic():
+                    _give_up(function, seconds)
+            return done.result()
+        finally:
+            done.cancel()
 
-
-def _run(function: Callable[..., T], *arguments: object) -> T:
-    try:
-        return function(*arguments)
-    except BaseException as error:  # a panic in a native library is no Exception
-        raise WorkFailed(where_raised(error)) from None
+    def _run(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
+        self._deadline = time.monotonic() + seconds
+        try:
+            return function(*arguments)
+        except BaseException as error:  # a panic in a native library is no Exception
+            raise WorkFailed(where_raised(error)) from None
+        finally:
+            self._deadline = inf
 
 
 def _give_up(function: Callable[..., object], seconds: float) -> None:
