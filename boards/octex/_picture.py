@@ -14,12 +14,13 @@ from pbm.boards.octex._notation import TILES, spell, spot_names
 
 Point = tuple[float, float]
 
-#: At this width, a PNG's compression reaches back a whole row of tiles, and so finds their copies.
-_BOARD = 480
-_MARGIN = 40
-_WIDTH = _BOARD + 2 * _MARGIN
-_CAPTION = 80
-_LEGEND, _SMALL_LEGEND = 124, 64
+#: Any larger, and a late board's mail would be over 40 kB.
+_BOARD = 440
+#: Beside the board: where the coordinates are, to the left and below, and on the other two sides.
+_MARGIN, _RIM = 38, 14
+_WIDTH = _MARGIN + _BOARD + _RIM
+_CAPTION = 76
+_LEGEND, _SMALL_LEGEND = 116, 58
 _WOOD = "#b99b6b"
 _HOLE = "#d3bd94"
 _PATH = "#d7263d"
@@ -50,8 +51,7 @@ def spot_area(grid: Grid, spot: int) -> Area:
 
 def legend_area(number: int) -> Area:
     """Of one of the four tiles below the board, from 0."""
-    pitch = _BOARD / len(TILES)
-    return Area(_MARGIN + pitch * (number + 0.5), _WIDTH + _CAPTION + 48, 90, 90)
+    return Area(_WIDTH / 2 + 116 * (number - 1.5), _WIDTH + _CAPTION + 44, 84, 84)
 
 
 @cache
@@ -65,8 +65,12 @@ def _unit(grid: Grid) -> float:
     return _BOARD / (grid.span + 1)
 
 
+def _name_size(unit: float) -> float:
+    return max(12, unit * 0.4)
+
+
 def _at(grid: Grid, column: float, row: float) -> Point:
-    return _MARGIN + (column + 1) * _unit(grid), _MARGIN + _BOARD - (row + 1) * _unit(grid)
+    return _MARGIN + (column + 1) * _unit(grid), _RIM + _BOARD - (row + 1) * _unit(grid)
 
 
 def _outline(
@@ -81,23 +85,21 @@ def _outline(
 
 
 def _empty_board(shapes: Shapes, grid: Grid) -> None:
-    edge, side, unit = _MARGIN - 8, _BOARD + 16, _unit(grid)
-    shapes.add("rect", x=edge, y=edge, width=side, height=side, rx=14, fill=_WOOD)
+    side, unit = _BOARD + 16, _unit(grid)
+    shapes.add("rect", x=_MARGIN - 8, y=_RIM - 8, width=side, height=side, rx=14, fill=_WOOD)
     for n, letter in enumerate(grid.columns):
         x, y = _at(grid, n, n)
-        for outside in (16, _WIDTH - 16):
-            shapes.text(x, outside, letter, 20, fill=FAINT)
-            shapes.text(outside, y, str(n + 1), 20, fill=FAINT)
+        shapes.text(x, _WIDTH - 16, letter, 19, fill=FAINT)
+        shapes.text(15, y, str(n + 1), 19, fill=FAINT)
     for spot in bits(grid.holes):
         x, y = _at(grid, *grid.place(spot))
         _outline(shapes, _BUMP, unit, (x, y), fill=_HOLE)
-        shapes.text(x, y, grid.names[spot], unit * 0.4)
+        shapes.text(x, y, grid.names[spot], _name_size(unit))
 
 
 def _shadow(shapes: Shapes, unit: float) -> None:
-    for drop in 0.06, 0.13:
-        shadow = [(x * 1.03 + drop, y * 1.03 - drop) for x, y in _OCTAGON]
-        _outline(shapes, shadow, unit, fill="#000000", fill_opacity=0.24)
+    shadow = [(x * 1.03 + 0.1, y * 1.03 - 0.1) for x, y in _OCTAGON]
+    _outline(shapes, shadow, unit, fill="#000000", fill_opacity=0.42)
 
 
 def _tile(
@@ -113,23 +115,23 @@ def _tile(
     _outline(shapes, _OCTAGON, unit, at, fill="none", stroke=INK, stroke_width=1)
     _outline(shapes, _BUMP, unit, at, fill=shades[colour], stroke="#8a8f98", stroke_width=2)
     (x, y), lettering, size = at, _LETTERING[colour], unit * 0.5
-    shapes.text(x, y - size * 0.1, COLOURS[colour], size, fill=lettering)
+    shapes.text(x, y - size * (0.2 if level else 0.1), COLOURS[colour], size, fill=lettering)
     if level:
-        shapes.text(x, y + size * 0.6, str(level), size * 0.42, fill=lettering)
+        shapes.text(x, y + size * 0.58, str(level), max(9, size * 0.5), fill=lettering)
 
 
 def _legend(shapes: Shapes, small: bool) -> None:
     """The four tiles, each with its name and its number. Only on the web are they tapped."""
     top = _WIDTH + _CAPTION
-    shapes.add("rect", x=_MARGIN, y=top, width=_BOARD, height=1, fill=_HOLE)
+    shapes.add("rect", x=_RIM, y=top, width=_WIDTH - 2 * _RIM, height=1, fill=_HOLE)
     for n, name in enumerate(TILES):
         x, y, *_ = legend_area(n)
-        unit, at = (26, (x - 32, top + 33.0)) if small else (38, (x, y))
-        named = (x, top + 20.0) if small else (x - 36, y + 56)
-        numbered = (x, top + 46.0) if small else (x + 2, y + 57)
+        unit, at = (23, (x - 28, top + 30.0)) if small else (35, (x, y))
+        named = (x, top + 18.0) if small else (x - 34, y + 52)
+        numbered = (x, top + 42.0) if small else (x + 2, y + 53)
         _tile(shapes, unit, 0, COLOURS.index(name[0]), name[1], at)
-        shapes.text(*named, name, 25, text_anchor="start", font_weight="bold")
-        shapes.text(*numbered, f"or -{n + 1}", 18, text_anchor="start", fill=FAINT)
+        shapes.text(*named, name, 23, text_anchor="start", font_weight="bold")
+        shapes.text(*numbered, f"or -{n + 1}", 16, text_anchor="start", fill=FAINT)
 
 
 def _last_mark(shapes: Shapes, unit: float) -> None:
@@ -208,9 +210,9 @@ class _Picture:
         """Name the raised holes. The empty board shows its own."""
         for spot in bits(self._board.open_above_board):
             dashes = {"stroke": "#00693e", "stroke_dasharray": "6 4"}
-            self._bump(spot, fill="none", stroke_width=3.5, **dashes)
+            self._bump(spot, fill="none", stroke_width=self._unit * 0.07, **dashes)
             if self._board.next_level(spot) == 1:
-                self._svg.text(*self._centre(spot), self._grid.names[spot], self._unit * 0.4)
+                self._svg.text(*self._centre(spot), self._grid.names[spot], _name_size(self._unit))
 
     def _win(self, colour: int, line: Line) -> None:
         squares = [self._grid.place(square) for square in self._board.path(colour, line)]
@@ -249,19 +251,20 @@ class _Picture:
     def _caption(self) -> None:
         svg, tiles, outcome = self._svg, self._board.tiles, self._outcome
         for colour, name in enumerate(self._view.name(each.upper()) for each in COLOURS):
-            x, y = _MARGIN + 12 + colour * _BOARD / 2, _WIDTH + 16
-            svg.stamp((x, y), _outline, _BUMP, 30, fill=_SHADES[colour][1], stroke=INK)
+            x, y = _MARGIN + 8 + colour * _BOARD / 2, _WIDTH + 16
+            svg.stamp((x, y), _outline, _BUMP, 28, fill=_SHADES[colour][1], stroke=INK)
             svg.text(x, y - 2, COLOURS[colour], 17, fill=_LETTERING[colour])
             if outcome:
                 role = " wins" if outcome.winner == colour else ""
             else:
                 role = " to move" if self._in_play and len(tiles) % 2 == colour else ""
             weight = "bold" if role else "normal"
-            size = min(21, 300 / len(name + role))
+            size = min(19, 270 / len(name + role))
             svg.text(x + 24, y, name + role, size, text_anchor="start", font_weight=weight)
         notes = [
             f"Last tile, outlined: {spell(self._grid, last.spot, last.colour, last.diagonal)}"
             for last in tiles[-1:]
+            if not self._view.small  # a mail says it in words
         ]
         if self._view.verdict:
             notes = [f"Game over: {self._view.verdict}"]
@@ -270,17 +273,14 @@ class _Picture:
             notes.append(f"Line: {spot_names(self._grid, line)}" if line else "Drawn")
         elif self._board.open_above_board:
             notes.append("Dashed: open above level 0")
-        note = "  |  ".join(notes) or "A move is a spot and a tile, such as c3x/ or c3-3"
-        svg.text(
-            _WIDTH / 2,
-            _WIDTH + 56 - 11 * any(self._broken),
-            note,
-            min(19, 940 / len(note)),
-            fill=FAINT,
-        )
+        if not (notes or tiles):
+            notes = ["A move is a spot and a tile, such as c3x/ or c3-3"]
+        lines = ["  |  ".join(notes)] if notes else []
         if any(self._broken):
-            note = "Red dashes: a line with no path. Crosses: where it stops"
-            svg.text(_WIDTH / 2, _WIDTH + 66, note, 17, fill=FAINT)
+            lines.append("Red: a line with no path. Crosses: where it stops")
+        for row, line in enumerate(lines):
+            y = _WIDTH + 62 - 10 * len(lines) + 20 * row
+            svg.text(_WIDTH / 2, y, line, min(17, 840 / len(line)), fill=FAINT)
 
 
 def _middle(square: tuple[int, int]) -> Point:
