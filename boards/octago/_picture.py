@@ -110,7 +110,7 @@ class _Picture:
             self.svg.add("rect", **box, fill="none", stroke=INK, stroke_width=1.5)
             self.svg.add("rect", x=left, y=top, width=20, height=22, fill=INK)
             self.svg.text(left + 10, top + 11, letter, 17, fill=PAPER, font_weight="bold")
-            self.svg.add("rect", y=window.top - _ROW, width=_WIDTH, height=_ROW, fill="#ece5d5")
+            self.svg.add("rect", y=window.top - _ROW, width=_WIDTH, height=_ROW, fill=_RULE)
             self._caption(_MARGIN, window.top - _ROW / 2, f"Part {letter} of the map above", 18)
 
     def _tiles(self, window: Window) -> None:

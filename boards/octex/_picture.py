@@ -278,9 +278,9 @@ class _Picture:
         lines = ["  |  ".join(notes)] if notes else []
         if any(self._broken):
             lines.append("Red: a line with no path. Crosses: where it stops")
-        for row, line in enumerate(lines):
+        for row, note in enumerate(lines):
             y = _WIDTH + 62 - 10 * len(lines) + 20 * row
-            svg.text(_WIDTH / 2, y, line, min(17, 840 / len(line)), fill=FAINT)
+            svg.text(_WIDTH / 2, y, note, min(17, 840 / len(note)), fill=FAINT)
 
 
 def _middle(square: tuple[int, int]) -> Point:

@@ -9,7 +9,7 @@ import struct
 from PIL import Image
 from zlib_ng import zlib_ng  # as small as zlib in half the time
 
-#: Level 9 saves a twentieth of the bytes, and takes several times as long.
+#: The level below is a third quicker and a twentieth larger. Those above save next to nothing.
 _COMPRESSION = 6
 _INDEXED = 3
 

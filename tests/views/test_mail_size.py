@@ -4,14 +4,8 @@ import pytest
 
 from benchmarks.pictures import GAMES, mails_of, parts_of, record_of
 
-#: In kB. These have many keys, or a picture that is dense with edges.
-LARGER = {
-    "hex-random": 42,
-    "octex-random": 66,
-    "octex-whole-game": 64,
-    "octago-whole-game": 72,
-    "octago-whole-bag": 120,
-}
+#: In kB. A table for four with the whole bag on it takes a map and two close-ups.
+LARGER = {"octago-whole-bag": 85}
 #: The same for the HTML alone.
 LARGER_HTML = {"hex-random": 13.5, "octago-whole-bag": 17.5}
 
