@@ -21,7 +21,7 @@ from pbm._mail.transport.listener import listening
 from pbm._mail.transport.sending_process import keep_sending
 from pbm._matches import game_time, remarks
 from pbm._reviews.jobs import HOUSE_JOBS
-from pbm._runtime import garbage, locks
+from pbm._runtime import allocator, garbage, locks
 from pbm._runtime.lock_retry import retry_if_locked
 from pbm._settings import Settings
 
@@ -67,6 +67,7 @@ async def run_daemon(
             log.info("there is no relay, so replies go to %s", home.folder / maildir.FOLDER)
         tasks += (asyncio.create_task(_keep_alive(name, job)) for name, job in jobs.items())
         garbage.collect_seldom()
+        allocator.give_back_large_blocks()
         await stopping.wait()
     log.info("stopped")
 
