@@ -20,7 +20,8 @@ Move = int
 #: The two ends of a row of three, and the spots between that must be empty.
 Row = tuple[int, int, int]
 
-_REMEMBERED = 1 << 14
+#: Eight times as many would save under a tenth of the time, and take 27 MiB more.
+_REMEMBERED = 1 << 11
 #: With so few open, every move may be a bad one.
 _FEW_SPOTS = 6
 

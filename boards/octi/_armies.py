@@ -14,7 +14,8 @@ Piece = int
 #: Pieces in order, their squares as bits, spare prongs, reserves, captured pods, and 0 for O.
 Army = tuple[tuple[Piece, ...], int, int, int, int, int]
 
-REMEMBERED = 1 << 14
+#: More would save little time, and each thousand takes over a MiB.
+REMEMBERED = 1 << 11
 _MOST_CHAINS = 40
 #: The distance of a base that a pod cannot reach alone: more than crossing the board takes.
 _FAR = 11
