@@ -197,6 +197,17 @@ def memory(pid, field="VmRSS", *, workers=True):
     return sum(int(size[1]) for size in found if size) / 1024
 
 
+def memory_of_workers(pid):
+    workers = (f for f in family(pid) if "worker_main" in (f / "cmdline").read_text())
+    return sum(memory(folder.name) for folder in workers)
+
+
+def proportional_memory(pid):
+    """MiB. `memory` counts Python's own libraries in full for each process, and this does not."""
+    found = (re.search(r"Pss:\s*(\d+)", (f / "smaps_rollup").read_text()) for f in family(pid))
+    return sum(int(size[1]) for size in found if size) / 1024
+
+
 class Report:
     """A table of figures, each beside its goal."""
 

@@ -85,6 +85,9 @@ class Contender:
         self.moves += sum(isinstance(mail, Reply) == self._by_reply for mail in batch)
         return await exchange(self._port, self._sink, lanes, self._hello, self._latest)
 
+    async def send_other(self, mail):
+        await exchange(self._port, self._sink, [[mail]])
+
     async def round(self, count, alone):
         moves, before = self.moves, common.cpu_seconds(self.pid)
         seconds = await self.send(count)
@@ -233,17 +236,27 @@ async def soak(options, folder, sink, stack):
         settings.write('[web]\nlisten = "127.0.0.1:0"\n')
     ours = Contender(stack.enter_context(common.daemon(home, sink.port)), sink, mails)
     url = re.search(r"is at (\S+)/", (home / "daemon.log").read_text())[1]
-    report, sizes = Report(f"{options.game}: memory under load, with the web board on."), []
+    report = Report(
+        f"{options.game}: memory under load, with the web board on and the house playing."
+    )
+    sizes, shares = [], []
     for number in range(10):
         rate = step / await ours.send(step)
         for page in ("", f"{options.game}/{FIRST_BOARD + number}.html"):
             await asyncio.to_thread(lambda page=page: urlopen(f"{url}/{page}").read())
-        sizes.append(memory(ours.pid))
-        report.add(f"after {ours.moves:,} moves", sizes[-1], f"MiB, at {rate:.0f} moves/s")
+        name = PAIRS[number][0]
+        challenge = common.command(name, f"{options.game} challenge house {name}", [name, name])
+        await ours.send_other(challenge)
+        staged += 1  # the house moves first
+        sizes.append(memory(ours.pid) - common.memory_of_workers(ours.pid))
+        shares.append(common.proportional_memory(ours.pid))
+        report.add(f"after {ours.moves:,} moves", memory(ours.pid), f"MiB, at {rate:.0f} moves/s")
     require_played(home, staged, ours)
     report.add("peak of the daemon", memory(ours.pid, "VmHWM", workers=False), "MiB")
     report.add("peak of all its processes", memory(ours.pid, "VmHWM"), "MiB", under=200)
-    report.add("the end against the middle", sizes[-1] / sizes[4], "times", under=1.05)
+    report.add("the most with shared pages split (PSS)", max(shares), "MiB")
+    # A worker for reviews comes and goes.
+    report.add("the end against the middle, no workers", sizes[-1] / sizes[4], "times", under=1.05)
     report.show()
 
 
