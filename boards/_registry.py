@@ -5,10 +5,14 @@ A built-in game is loaded only when it is asked for, since `deliver` starts anew
 
 import logging
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from pbm.boards._contract import Game
+
+# A worker is handed its game and looks none up, so it is spared this import.
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 log = logging.getLogger("pbm")
 
@@ -41,12 +45,16 @@ _errors: dict[str, str] = {}
 
 
 @cache
-def _entries() -> dict[str, EntryPoint]:
+def _entries() -> dict[str, "EntryPoint"]:
+    from importlib.metadata import entry_points
+
     return {entry.name: entry for entry in entry_points(group=_GROUP)}
 
 
 @cache
 def _load(name: str, target: str) -> type[Game] | None:
+    from importlib.metadata import EntryPoint
+
     try:
         game: type[Game] = EntryPoint(name, target, _GROUP).load()
         if not issubclass(game, Game) or not game.name:

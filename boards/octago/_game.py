@@ -1,12 +1,12 @@
 """OctagO as the server sees it."""
 
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from random import Random
 from typing import Self
 
 from pbm.boards._contract import CHANCE, Game, Illustration, Option, View
+from pbm.boards._help_questions import HelpQuestions
 from pbm.boards._taps import Choice
 from pbm.boards.engine import Engine
 from pbm.boards.lessons import Lesson
@@ -25,7 +25,7 @@ class Octago(Game):
     title = "OctagO"
     summary = "Grow branches of octagons, and let the others' die"
     help = files(__package__).joinpath("help.md").read_text(encoding="ascii")
-    help_questions = tomllib.loads(files(__package__).joinpath("help_questions.toml").read_text())
+    help_questions = HelpQuestions(__package__)
     all_sides = tuple(COLOURS)
     player_counts = (2, 3, 4)
     options = (

@@ -1,4 +1,7 @@
-"""Reading a length of time as people write it, such as "two weeks" or "until Friday"."""
+"""Reading a length of time as people write it, such as "two weeks" or "until Friday".
+
+The patterns are slow to compile and few mails need them, so they stay strings, which `re` caches.
+"""
 
 import calendar
 import re
@@ -28,7 +31,7 @@ def _short_or_whole(names: list[str]) -> str:
 _PIECE = rf"([0-9]{{1,4}}|{'|'.join(_NUMBERS)}) ?(?:more )?({'|'.join(_UNITS)})s?\b"
 _LENGTH = rf"{_PIECE}(?:,? (?:and )?{_PIECE})?"
 #: Not a part of "2-3 weeks", "half a day", "in two weeks" or "a week ago".
-_LENGTH_IN_PROSE = re.compile(
+_LENGTH_IN_PROSE = (
     rf"(?<![\w/-])(?<![0-9][.,])(?<!\bor )(?<!\bhalf )(?<!(?<!back)\sin )(?<!^in )"
     rf"(?<!ty )(?>{_LENGTH})(?! ago| and a half)"
 )
@@ -44,13 +47,13 @@ _END = (
     rf"(?:(?:the )?(?:{_DATE}))?(?(weekday)|(?<=\S))"
 )
 _UNTIL = r"(?:until|untill|till|til|through|to|back on|back)"
-_END_IN_PROSE = re.compile(rf"\b{_UNTIL} {_END}")
-_START_IN_PROSE = re.compile(
+_END_IN_PROSE = rf"\b{_UNTIL} {_END}"
+_START_IN_PROSE = (
     r"\b(?:(?:from|starting|leaving|as of|(?P<between>between))(?: on| from)? "
     rf"|(?=next (?:{'|'.join(_WEEKDAYS)})\b)){_END}"
 )
 #: "12 to 20 January", "January 12-20" and "the 12th to the 20th".
-_RANGE = re.compile(
+_RANGE = (
     rf"(?:(?:from|between) )?(?:the )?(?:\b(?P<before>{_MONTH}) )?(?<![\w/.-])(?P<first>{_DAY})"
     rf"(?: ?[-\u2013] ?| (?:to|until|till|and) )(?:the )?(?P<last>{_DAY})"
     rf"(?: (?:of )?(?P<after>{_MONTH}))?"
@@ -79,17 +82,17 @@ def span_in(text: str, now: float, zone: tzinfo) -> int | None:
     ):  # the day named is not the next such
         return None
     try:
-        spans = {_days_until(end, now, zone) for end in _END_IN_PROSE.finditer(text)}
+        spans = {_days_until(end, now, zone) for end in re.finditer(_END_IN_PROSE, text)}
     except Refusal:
         return None
-    spans = spans or {_length(found[0]) for found in _LENGTH_IN_PROSE.finditer(text)}
+    spans = spans or {_length(found[0]) for found in re.finditer(_LENGTH_IN_PROSE, text)}
     return (spans.pop() or None) if len(spans) == 1 else None
 
 
 def period_in(text: str, now: float, zone: tzinfo) -> tuple[float, int] | None:
     """The midnight at which a period begins, today or later, and its days with the last."""
-    text = _RANGE.sub(_spelt_out, _tidied(text))
-    if not (start := _START_IN_PROSE.search(text)):
+    text = re.sub(_RANGE, _spelt_out, _tidied(text))
+    if not (start := re.search(_START_IN_PROSE, text)):
         return None
     try:
         today = datetime.fromtimestamp(now, zone).date()
@@ -102,7 +105,7 @@ def period_in(text: str, now: float, zone: tzinfo) -> tuple[float, int] | None:
     rest = f"{text[: start.start()]} {after}"
     if not (days := span_in(rest, first, zone)):
         return None
-    return last_at_hour(0, first, zone), days + bool(_END_IN_PROSE.search(rest))
+    return last_at_hour(0, first, zone), days + bool(re.search(_END_IN_PROSE, rest))
 
 
 def _spelt_out(days: re.Match[str]) -> str:

@@ -10,9 +10,10 @@ import re
 import struct
 from base64 import b32hexdecode, b32hexencode
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pbm._accounts import addresses
+from pbm._frozen import frozen
 from pbm._home import Home
 from pbm._mail.format.model import Mail
 from pbm._mail.format.tags import ALPHABET, tags_in
@@ -30,7 +31,7 @@ _BASE_32_HEX = "0123456789ABCDEFGHIJKLMNOPQRSTUV"
 _WRITING, _READING = str.maketrans(_BASE_32_HEX, ALPHABET), str.maketrans(ALPHABET, _BASE_32_HEX)
 
 
-@dataclass(frozen=True)
+@frozen
 class Token:
     #: 0 if the letter was for no account.
     user_id: int
