@@ -22,7 +22,10 @@ _HEAVY = {
     *("aiohttp", "aiosmtpd", "aiosmtplib", "imapclient", "jinja2", "markdown_it", "networkx"),
     *("openskill", "sqlite_utils", "pbm._chores", "pbm._daemon", "pbm.boards.negamax"),
 }
-_NOT_FOR_STATUS = {"asyncio", "PIL", "pbm._house", "pbm._requests", "pbm.commands._mail"}
+_NOT_FOR_STATUS = {
+    *("asyncio", "PIL", "pbm._house", "pbm._requests", "pbm.commands._mail", "pbm._views.html"),
+    *("pbm._mail.outbound.notifications", "pbm._tournaments.entries"),
+}
 _NOT_FOR_WORKERS = {"asyncio", "email", "importlib.metadata", "pbm._mail", "pbm._matches"}
 
 

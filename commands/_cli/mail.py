@@ -6,7 +6,8 @@ import click
 
 from pbm._accounts import addresses
 from pbm._errors import Refusal
-from pbm._moderation import impartiality, mail, status, tracing
+from pbm._mail.outbound.backlog import backlog
+from pbm._moderation import impartiality, mail, tracing
 from pbm._moderation.reports import Report
 from pbm._store.rows import Page
 from pbm._text import counted
@@ -118,7 +119,7 @@ def announce(subject: str, body: str | None, file: Path | None, yes: bool) -> No
     draft = mail.announcement(subject, _read(file) if file else body or "")
     confirm(f"{draft.subject}\n\n{text.render(draft.blocks)}\n\nSend this to every player?", yes)
     written = mail.announce(home := chosen_home(), draft)
-    say(f"Wrote {counted(written, 'mail')}. {status.backlog(home).outlook}".strip())
+    say(f"Wrote {counted(written, 'mail')}. {backlog(home).outlook}".strip())
     if addresses.anyone_has_none(home):
         say('Members with no address find it on "My games".')
 

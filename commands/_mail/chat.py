@@ -7,9 +7,10 @@ from pbm._accounts.users import User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound.request import Outcome, Request
+from pbm._mail.outbound.backlog import backlog
 from pbm._mail.outbound.drafts import notice
 from pbm._matches.match import Match
-from pbm._moderation import moderators, status
+from pbm._moderation import moderators
 from pbm._prompts.kinds import MODERATORS, Conversation, ModeratorMessage
 from pbm._requests import reports, talking, to_moderators
 from pbm._requests.caller import Caller
@@ -128,6 +129,4 @@ def send_report(request: Request, user: User, about: Match | int, why: str) -> N
 def broadcast(call: Call) -> None:
     """Send the body to every player who takes broadcasts. There is a limit for each week."""
     talking.broadcast(call.caller, _words(call))
-    call.answer(
-        "Broadcast sent", "Your broadcast is on its way.", status.backlog(call.home).outlook
-    )
+    call.answer("Broadcast sent", "Your broadcast is on its way.", backlog(call.home).outlook)

@@ -17,7 +17,7 @@ from pbm._matches import clocks, game_time, queries
 from pbm._moderation import backups, moderators
 from pbm._runtime.locks import is_running
 from pbm._text import DAY, HOUR, counted, duration, listed
-from pbm._tournaments import running
+from pbm._tournaments import faults
 from pbm.boards._registry import (
     game_name,
     load_errors,
@@ -136,7 +136,7 @@ def server_by_kind(home: Home) -> Iterator[tuple[str, Problem]]:
         yield "refusals", Problem(text, "pbm mail outbox")
     for text in _idle(home):
         yield "idle", Problem(text)
-    for name in (tournament.name for tournament in running.stopped_by_a_fault(home)):
+    for name in (tournament.name for tournament in faults.stopped(home)):
         text = f"{name} is held up by a fault, and is tried again each hour: see the server's log."
         yield f"tournament {name}", Problem(text)
     for name in _failing_chores(home):

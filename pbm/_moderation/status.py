@@ -1,21 +1,19 @@
 """How the server is doing."""
 
 from enum import IntEnum
-from math import ceil
-from typing import NamedTuple
 
-from pbm._accounts import imported, users
+from pbm._accounts import users
 from pbm._home import Home
 from pbm._mail import flow, mail_log
 from pbm._mail.inbound.parked import all_parked
-from pbm._mail.outbound import bounces, broadcasts, held_news, outbox, quota
-from pbm._mail.outbound.outbox_order import Rank
+from pbm._mail.outbound import bounces, outbox
+from pbm._mail.outbound.backlog import backlog
 from pbm._matches import game_time, queries
 from pbm._moderation import backups, hold_ups, problems
 from pbm._moderation.reports import Report, when
 from pbm._runtime.locks import is_running
 from pbm._store.rows import Page
-from pbm._text import DAY, counted
+from pbm._text import DAY
 from pbm._tournaments.hold_ups import current as current_hold_ups
 
 _MOST_SHOWN = 10
@@ -27,32 +25,6 @@ class Health(IntEnum):
     OK = 0
     WARNING = 1
     CRITICAL = 2
-
-
-class Backlog(NamedTuple):
-    """The bulk mail that has yet to leave, written or not."""
-
-    mails: int
-    #: About how long the quota will keep the last one waiting. None if it has no room for any.
-    days: int | None
-
-    @property
-    def outlook(self) -> str:
-        """A sentence, or "" if the quota holds nothing back."""
-        waiting = f"Bulk mail has a backlog of {counted(self.mails, 'mail')}"
-        if self.days is None:
-            return f"{waiting}, and the games leave no room for it in the daily quota."
-        if self.days:
-            return f"{waiting}. At the daily quota, that takes about {counted(self.days, 'day')}."
-        return ""
-
-
-def backlog(home: Home) -> Backlog:
-    mails = outbox.count(home) - outbox.count(home, Rank.NEWS) + broadcasts.count_unwritten(home)
-    mails += len(held_news.owed(home)) + len(imported.due(home))
-    per_day = quota.bulk_per_day(home)
-    later = mails - max(0, per_day - quota.relayed_bulk(home))
-    return Backlog(mails, 0 if later <= 0 else ceil(later / per_day) if per_day else None)
 
 
 def stoppage(home: Home) -> str:

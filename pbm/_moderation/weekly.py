@@ -17,8 +17,8 @@ from pbm._moderation import (
 )
 from pbm._prompts.kinds import Alert
 from pbm._text import DAY, HOUR, counted, duration, listed
+from pbm._tournaments.entries import in_play
 from pbm._tournaments.hold_ups import current as current_hold_ups
-from pbm._tournaments.hold_ups import in_play
 from pbm._views.blocks import Group, Items, group
 
 WEEK = 7 * DAY

@@ -9,6 +9,7 @@ from pbm._accounts.users import HOUSE, User
 from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._matches import ratings, skill
+from pbm._matches.match import Match, by_id
 from pbm._tournaments import fixtures, tournaments
 from pbm._tournaments.formats import FORMATS
 from pbm._tournaments.formats.pairing import Pairing
@@ -29,6 +30,17 @@ def rounds(home: Home, tournament: Tournament) -> int:
     if tournament.terms.all_at_once:
         return tournament.rounds
     return pairing_of(home, tournament).rounds
+
+
+def in_play(home: Home) -> list[tuple[Tournament, Match]]:
+    """Every game that a tournament waits for, slow or not."""
+    return [
+        (tournament, by_id(home, game.match_id or 0))
+        for tournament in tournaments.newest_first(home)
+        if tournament.started and not tournament.is_over
+        for game in pairing_of(home, tournament).in_play
+        if fixtures.is_awaited(home, game.match_id or 0)
+    ]
 
 
 def is_in(home: Home, tournament: Tournament, user: User) -> bool:

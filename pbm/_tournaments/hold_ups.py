@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pbm._home import Home
 from pbm._matches import clocks, deadlines, game_time, queries
-from pbm._matches.match import Match, Seat, by_id
+from pbm._matches.match import Match, Seat
 from pbm._text import DAY
-from pbm._tournaments import entries, fixtures, tournaments
+from pbm._tournaments import fixtures, tournaments
 from pbm._tournaments.tournaments import Tournament
 
 
@@ -50,17 +50,6 @@ def current(home: Home) -> list[HoldUp]:
                     until = _until(match, seat)
                     found.append(HoldUp(tournament, match, seat.name, cause, since, until))
     return sorted(found, key=lambda each: each.since)
-
-
-def in_play(home: Home) -> list[tuple[Tournament, Match]]:
-    """Every game that a tournament waits for, slow or not."""
-    return [
-        (tournament, by_id(home, game.match_id or 0))
-        for tournament in tournaments.newest_first(home)
-        if tournament.started and not tournament.is_over
-        for game in entries.pairing_of(home, tournament).in_play
-        if fixtures.is_awaited(home, game.match_id or 0)
-    ]
 
 
 def _cause(match: Match, seat: Seat) -> Cause | None:

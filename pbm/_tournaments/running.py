@@ -3,7 +3,6 @@
 Each function returns the `News` that the players are owed.
 """
 
-import json
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -20,7 +19,7 @@ from pbm._matches.facts import Finished, Overruled
 from pbm._matches.match import Match, by_id
 from pbm._matches.perform import perform
 from pbm._text import DAY, HOUR, counted, listed
-from pbm._tournaments import absences, climbing, entries, fixtures, tournaments
+from pbm._tournaments import absences, climbing, entries, faults, fixtures, tournaments
 from pbm._tournaments.fixtures import Fixture, Kind
 from pbm._tournaments.formats.ladder import Ladder
 from pbm._tournaments.formats.pairing import Pairing, Plan
@@ -31,7 +30,6 @@ log = logging.getLogger("pbm")
 
 #: Each seat is a letter to write. More in one transaction would hold up other mail.
 SEATS_AT_ONCE = 32
-_FAILING = "failing tournaments"
 _CHANGED = "A ruling has changed the result that led to this game, so it no longer counts."
 _REOPENED = "A game that led to this one has been reopened. This one waits for its result."
 _CONFIRMED = "The game that led to this one has ended, and this pairing stands."
@@ -250,8 +248,7 @@ def _safely(home: Home, tournament_id: int, work: Callable[[Tournament], None]) 
     try:
         with home.db.transaction():
             work(tournaments.by_id(home, tournament_id))
-            if tournament_id in (others := _failing(home)):
-                home.db.remember(_FAILING, json.dumps([*others - {tournament_id}]))
+            faults.clear(home, tournament_id)
     except TryLater:
         raise
     except Exception as error:
@@ -259,16 +256,7 @@ def _safely(home: Home, tournament_id: int, work: Callable[[Tournament], None]) 
         tournament = tournaments.by_id(home, tournament_id)
         tournament.alarm = home.now() + HOUR
         tournament.save(home.db)
-        home.db.remember(_FAILING, json.dumps([*_failing(home), tournament_id]))
-
-
-def _failing(home: Home) -> set[int]:
-    return set(json.loads(home.db.recall(_FAILING, "[]")))
-
-
-def stopped_by_a_fault(home: Home) -> list[Tournament]:
-    found = (tournaments.by_id(home, each) for each in sorted(_failing(home)))
-    return [tournament for tournament in found if not tournament.is_over]
+        faults.note(home, tournament_id)
 
 
 def challenge(home: Home, tournament: Tournament, user: User, rival: User) -> Match:

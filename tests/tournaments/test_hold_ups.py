@@ -7,7 +7,7 @@ from pbm._dates import said as date_said
 from pbm._mail.outbound import bounces, deliveries, outbox
 from pbm._matches import game_time
 from pbm._text import DAY, HOUR, listed
-from pbm._tournaments import running, tournaments
+from pbm._tournaments import faults, running, tournaments
 from pbm._tournaments.terms import Format
 from tests.support.cli import ANY
 from tests.support.club import NO_CAPS, address_of, tick
@@ -327,7 +327,7 @@ def test_a_fault_in_pairing_shows_until_it_has_passed(club, mod, monkeypatch):
         cup.resign("alice")
     assert "Cup is held up by a fault" in mod("status", status=ANY)
     wait(club, 0.25)
-    assert len(cup.games(round=2)) == 2 and not running.stopped_by_a_fault(club.home)
+    assert len(cup.games(round=2)) == 2 and not faults.stopped(club.home)
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """How the server is doing, with its mail and backups, and the audit log."""
 
 from pbm._errors import Refusal
+from pbm._mail.outbound.backlog import backlog
 from pbm._moderation import audit, backups, impartiality, mail, status, tracing
 from pbm._requests.caller import Proof
 from pbm._text import counted
@@ -63,4 +64,4 @@ def _resume(visit: Visit) -> str:
 @deed("announce", Proof.PASSWORD)
 def _announce(visit: Visit) -> str:
     mail.announce(visit.home, mail.announcement(visit.text("subject"), visit.words()))
-    return f"The announcement is on its way. {status.backlog(visit.home).outlook}".strip()
+    return f"The announcement is on its way. {backlog(visit.home).outlook}".strip()

@@ -55,13 +55,6 @@ def carry_on(home: Home) -> bool:
     return most == BATCH
 
 
-def count_unwritten(home: Home) -> int:
-    """About how many letters are still to be written."""
-    places = home.db.column("SELECT last_reader FROM broadcasts")
-    readers = users.everyone(home, min(places)) if places else []
-    return sum(user.broadcasts and user.id > place for user in readers for place in places)
-
-
 def _write(home: Home, sender: User, words: str, readers: list[User]) -> None:
     draft = notice(f"Broadcast from {sender.name}", Quote(sender.name, words))
     for user in readers:
