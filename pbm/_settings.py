@@ -50,6 +50,10 @@ class Login:
     token_command: str = ""
 
 
+#: The settings of a Login that can give its secret.
+SECRET_SOURCES = ("password", "password_file", "password_command", "token_file", "token_command")
+
+
 @frozen
 class RelaySettings(Login):
     #: Unless it is given, that of the provider whose host this is.

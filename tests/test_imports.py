@@ -24,7 +24,7 @@ _HEAVY = {
 }
 _NOT_FOR_STATUS = {
     *("asyncio", "PIL", "pbm._house", "pbm._requests", "pbm.commands._mail", "pbm._views.html"),
-    *("pbm._mail.outbound.notifications", "pbm._tournaments.entries"),
+    *("pbm._mail.outbound.notifications", "pbm._tournaments.entries", "ssl"),
 }
 _NOT_FOR_WORKERS = {"asyncio", "email", "importlib.metadata", "pbm._mail", "pbm._matches"}
 

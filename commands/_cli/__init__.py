@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from platformdirs import user_data_path
 
 from pbm._errors import Refusal, TryLater
 from pbm._runtime import garbage
@@ -78,6 +77,8 @@ def home_folder() -> Path:
         made = Path.home() / "Library/Application Support/pbm"
         if made.is_dir():
             return made
+    from platformdirs import user_data_path  # an alias or a monitor mostly names the home
+
     return user_data_path("pbm")
 
 

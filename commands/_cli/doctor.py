@@ -27,7 +27,7 @@ from pbm._moderation import backups, problems
 from pbm._providers import PROVIDERS, of_address, of_host
 from pbm._reactions import open_home
 from pbm._runtime.locks import BACKUP, DAEMON, SENDING, is_running
-from pbm._settings import SETTINGS, Login, Settings, load_settings
+from pbm._settings import SECRET_SOURCES, SETTINGS, Login, Settings, load_settings
 from pbm._store.database import require_recent_sqlite
 from pbm._store.health import first_damage
 from pbm._text import listed, printable
@@ -135,7 +135,7 @@ def _settings(folder: Path, settings: Settings) -> Iterator[Finding]:
 
 def _login(given: Login) -> Iterator[Finding]:
     section = credentials.section(given)
-    sources = [source for source in credentials.SOURCES if getattr(given, source)]
+    sources = [source for source in SECRET_SOURCES if getattr(given, source)]
     if not given.host and (given.user or given.port or sources):
         yield "FIX", f"[{section}] is not used until you set {section}.host."
     elif sources and not given.user:

@@ -18,7 +18,7 @@ from pbm._home import DATABASE, Home
 from pbm._mail.transport import credentials
 from pbm._providers import OTHER, POSTFIX, PROVIDERS
 from pbm._reactions import open_home
-from pbm._settings import SETTINGS, Login, Settings, host_and_port
+from pbm._settings import SECRET_SOURCES, SETTINGS, Login, Settings, host_and_port
 from pbm._text import listed, plain
 from pbm._web_address import USUAL_PLACE
 from pbm.commands._cli.init_asking import Asker
@@ -139,13 +139,13 @@ class Plan:
         usual = self._old.imap.user if keep else self.address
         user = self._asker.ask("user", "", _words, usual)
         # Restored settings have a user, but no password to keep.
-        has_secret = any(getattr(self._old.imap, each) for each in credentials.SOURCES)
+        has_secret = any(getattr(self._old.imap, each) for each in SECRET_SOURCES)
         source = self._ask_for_secret(name, keep=keep and has_secret)
         for section in ("imap", "relay"):
             if user != usual or not keep:
                 self._set(section, user=user)
             if source and self._sections[section].get("user"):
-                self._set(section, **dict.fromkeys(credentials.SOURCES) | source)
+                self._set(section, **dict.fromkeys(SECRET_SOURCES) | source)
 
     def _ask_for_secret(self, name: str, *, keep: bool) -> dict[str, str]:
         """The setting that gives the password or token. Empty if the present one stays."""

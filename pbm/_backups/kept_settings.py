@@ -12,13 +12,19 @@ from typing import NamedTuple
 
 from pbm._errors import Refusal
 from pbm._home import DATABASE, Home, write_privately
-from pbm._mail.transport.credentials import SOURCES
-from pbm._settings import SETTINGS, ClubSettings, as_toml, load_settings, parse_settings
+from pbm._settings import (
+    SECRET_SOURCES,
+    SETTINGS,
+    ClubSettings,
+    as_toml,
+    load_settings,
+    parse_settings,
+)
 from pbm._store.database import recall_from
 from pbm._text import listed
 
 _KEY = "settings"
-_LEFT_OUT = {"relay": SOURCES, "imap": SOURCES, "backup": ("folder", "command")}
+_LEFT_OUT = {"relay": SECRET_SOURCES, "imap": SECRET_SOURCES, "backup": ("folder", "command")}
 _CLOSED = '[club]\nsignup = "closed"\n'
 
 

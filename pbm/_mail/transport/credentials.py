@@ -11,12 +11,11 @@ from typing import Literal
 
 from pbm._errors import Refusal
 from pbm._providers import PROVIDERS, of_host
-from pbm._settings import ImapSettings, Login
+from pbm._settings import SECRET_SOURCES, ImapSettings, Login
 from pbm._text import listed
 
 Security = Literal["tls", "starttls", "none"]
 
-SOURCES = ("password", "password_file", "password_command", "token_file", "token_command")
 COMMAND_SECONDS = 30
 _MAX_SECRET_BYTES = 64 * 1024
 
@@ -38,9 +37,9 @@ def secret(login: Login) -> str:
 
 
 def _fetch(login: Login) -> str:
-    given = [source for source in SOURCES if getattr(login, source)]
+    given = [source for source in SECRET_SOURCES if getattr(login, source)]
     if not given:
-        raise Refusal(f"[{section(login)}] has a user, so it needs {listed(SOURCES, 'or')}.")
+        raise Refusal(f"[{section(login)}] has a user, so it needs {listed(SECRET_SOURCES, 'or')}.")
     if len(given) > 1:
         raise Refusal(f"[{section(login)}] has {listed(given)}. Keep only one.")
     if login.password:
