@@ -10,8 +10,8 @@ from typing import ClassVar
 
 from pbm.boards._contract import IllegalMove, UnreadableMove
 from pbm.boards._taps import Area
-from pbm.boards.drawing import FAINT, LAST_MOVE, Svg
-from pbm.boards.grid._pieces import Scene, ring
+from pbm.boards.drawing import FAINT, Svg
+from pbm.boards.grid._pieces import Scene, last_mark
 
 #: Of every picture, and of the room on each side of a board for its labels.
 WIDTH, MARGIN = 600, 36
@@ -133,7 +133,7 @@ class Grid(ABC):
     def draw_last(self, svg: Svg, last: Collection[str], turned: bool) -> None:
         """The last move's marks that lie on the pieces."""
         for cell in last:
-            svg.stamp(self.piece_centre(cell, turned), ring, self.piece_size, LAST_MOVE)
+            svg.stamp(self.piece_centre(cell, turned), last_mark, self.piece_size)
 
     def draw_labels(self, svg: Svg, turned: bool) -> None:
         left, top, width, height = self.box

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 
-from pbm.boards.drawing import Shapes, Svg
+from pbm.boards.drawing import INK, LAST_MOVE, Shapes, Svg
 
 #: It stands out on black, on white, on wood and on green.
 _MARK = "#e5484d"
@@ -56,8 +56,14 @@ def _dot(shapes: Shapes, size: float) -> None:
     shapes.add("circle", r=max(3.5, size * 0.1), fill=_MARK)
 
 
-def ring(shapes: Shapes, size: float, colour: str) -> None:
-    shapes.add("circle", r=size * 0.22, fill="none", stroke=colour, stroke_width=size * 0.12)
+def _ring(shapes: Shapes, size: float, colour: str, pen: float = 0.12) -> None:
+    shapes.add("circle", r=size * 0.22, fill="none", stroke=colour, stroke_width=size * pen)
+
+
+def last_mark(shapes: Shapes, size: float) -> None:
+    """Its dark edge shows on a yellow or a white piece."""
+    _ring(shapes, size, INK, 0.19)
+    _ring(shapes, size, LAST_MOVE)
 
 
 def _cross(shapes: Shapes, size: float) -> None:
@@ -70,5 +76,5 @@ def _cross(shapes: Shapes, size: float) -> None:
 BLACK = disc("X", "Black", "#17191c", "#000000")
 WHITE = disc("O", "White", "#ffffff", "#3a3d42")
 DOT = Piece("", "dot", _dot)
-RING = Piece("", "ring", ring, (_MARK,))
+RING = Piece("", "ring", _ring, (_MARK,))
 CROSS = Piece("", "cross", _cross)
