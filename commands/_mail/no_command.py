@@ -47,8 +47,9 @@ def read(request: Request, miss: NoCommand) -> Intents:
         game = game_name("".join(before)) or first_mail.game_in(request.mail)
         reason = paragraphs(
             "This mail cannot act on a board: it does not answer a board mail that was sent to "
-            "you as a player. If you did reply to one, keep the quoted mail below your reply, or "
-            "tap one of its buttons. For a fresh one to reply to, send",
+            "you as a player. If you did reply to one, keep the quoted mail below your reply. If "
+            "you tapped a button, its Subject was changed or cut short: use Reply on the board "
+            "mail, and type your move. For a fresh one to reply to, send",
             Command(f"{game or 'GAME'} show {board[1]}"),
         )
     elif intents := (

@@ -6,6 +6,7 @@ from pbm._mail.format.read import read_mail
 from pbm._mail.outbound import tokens
 from pbm._text import DAY
 from tests.support.club import NO_CAPS, password_of
+from tests.support.pages import buttons_of, tap
 
 REPLACED = "<0100019a@relay.example>"
 
@@ -56,8 +57,16 @@ def test_a_token_works_only_from_the_players_addresses_and_not_forwarded(club, b
     forged = re.sub(r"<\d+", board.message_id.split("-")[0], bobs.message_id)
     post = club.mail("alice", f"Re: {board.subject}", "e5x/", In_Reply_To=forged)
     post.assert_refused("cannot act on a board")
-    post.assert_refused("keep the quoted mail below your reply, or tap one of its buttons")
+    post.assert_refused("keep the quoted mail below your reply")
     assert moves(club) == []
+
+
+def test_whoever_sends_a_button_with_its_subject_cut_short_is_told_to_reply(club, board):
+    key = buttons_of(board)[0]
+    post = tap(club, "alice", key._replace(subject=key.subject[:-5]))
+    post.assert_refused("If you tapped a button, its Subject was changed or cut short: use Reply")
+    club.reply(board, "e5x/")
+    assert moves(club) == ["e5x/"]
 
 
 def test_another_sender_gets_no_token(club, board):
