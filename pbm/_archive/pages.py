@@ -81,19 +81,25 @@ class Pages:
         return self._jinja.get_template(template).generate(values, root=root, path=path)
 
     def list_paths(self) -> Iterator[str]:
-        """The path of every page that `list_page` can make."""
+        """The path of every page that `list_page` can make, but for `task_paths`."""
         yield from ("index.html", "games.html", "players.html", "standings.html", ALL_GAMES)
         yield from ("tournaments.html", "puzzles.html")
-        for listed in site_puzzles.listing(self._home, is_live=False).values():
-            yield from map(site_puzzles.path_of, listed)
         for tournament in tournaments.newest_first(self._home):
             yield f"tournaments/{tournament.name.lower()}.html"
         yield from site_players.paths(self._home)
         for name, kind in games().items():
             yield from (f"{name}/{page}.html" for page in ("index", "standings", "rules"))
             yield from (f"{name}/from-{boards.start}.html" for boards in self._ranges(kind))
-            yield from [f"{name}/learn.html"] * bool(site_lessons.page(kind))
             yield from [f"{name}/cover.svg"] * bool(self._cover(kind))
+
+    def task_paths(self) -> Iterator[tuple[str, type[Game], object]]:
+        """Where lessons and puzzles may be, each with its game and the data that it depends on."""
+        offered = on_offer.names(self._home)
+        for name, kind in games().items():
+            yield f"{name}/learn.html", kind, name in offered
+        for kind, listed in site_puzzles.listing(self._home, is_live=False).items():
+            stored = [(each.number, each.puzzle.to_json()) for each in listed]
+            yield from ((site_puzzles.path_of(each), kind, stored) for each in listed)
 
     def list_page(self, path: str, signed_in: bool | None = None) -> Iterator[str] | None:
         """Any page but a game's own, or None if there is none at that path."""

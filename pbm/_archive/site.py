@@ -110,6 +110,12 @@ class Site:
             self._folder.write(f"static/{file.name}", [file.read_text("utf-8")])
         for path in list(self._pages.list_paths()):
             self._folder.write(path, self._pages.list_page(path) or ())
+        for path, kind, data in self._pages.task_paths():
+            # These take seconds to draw. A plugin's may change while pbm's version stays the same.
+            source = (self._look, data) if kind.__module__.startswith("pbm.boards.") else None
+            is_kept = source and self._folder.keep([path], source)
+            if not is_kept and (page := self._pages.list_page(path)):
+                self._folder.write(path, page, source)
 
 
 def _files_of(match: Match) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -25,6 +26,7 @@ class Section(NamedTuple):
     pictures: list[tuple[str, str]]
 
 
+@cache
 def values(kind: type[Game], *, has_mail: bool) -> dict[str, object]:
     """For rules.html."""
     parts = [

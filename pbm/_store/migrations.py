@@ -5,6 +5,7 @@ Each new step raises `database.VERSION` by one.
 
 import json
 import re
+import sqlite3
 from importlib.resources import files
 
 from sqlite_utils import Database, Migrations
@@ -12,19 +13,31 @@ from sqlite_utils import Database, Migrations
 steps = Migrations("pbm")
 
 
+def _run(db: Database, script: str) -> None:
+    """In a transaction, `db.executescript` looks for a statement's end after each character."""
+    statement = ""
+    for piece in script.split(";"):
+        if sqlite3.complete_statement(statement := f"{statement}{piece};"):
+            db.execute(statement)
+            statement = ""
+    db.execute(statement)  # a last comment, or a mistake
+
+
 def _run_script(db: Database, name: str) -> None:
-    db.executescript((files("pbm._store") / "schema" / f"{name}.sql").read_text("utf-8"))
+    _run(db, (files("pbm._store") / "schema" / f"{name}.sql").read_text("utf-8"))
 
 
 @steps()
 def first_schema(db: Database) -> None:
     if not db.table("matches").exists():  # version 1 has the tables, but no list of steps
-        db.executescript((files("pbm._store") / "first_schema.sql").read_text("utf-8"))
+        _run(db, (files("pbm._store") / "first_schema.sql").read_text("utf-8"))
 
 
 @steps()
 def ratings_apart_from_seats(db: Database) -> None:
-    db.executescript("""
+    _run(
+        db,
+        """
         CREATE TABLE rating_changes (
             match_id INTEGER NOT NULL REFERENCES matches,
             seat INTEGER NOT NULL,
@@ -37,7 +50,8 @@ def ratings_apart_from_seats(db: Database) -> None:
             WHERE rating_after NOT NULL;
         ALTER TABLE seats DROP COLUMN rating_before;
         ALTER TABLE seats DROP COLUMN rating_after;
-    """)
+    """,
+    )
 
 
 @steps()
@@ -65,7 +79,9 @@ def mail_preferences(db: Database) -> None:
 
 @steps()
 def notes_and_rematches(db: Database) -> None:
-    db.executescript("""
+    _run(
+        db,
+        """
         CREATE TABLE notes (
             user_id INTEGER NOT NULL REFERENCES users,
             match_id INTEGER NOT NULL REFERENCES matches,
@@ -75,12 +91,15 @@ def notes_and_rematches(db: Database) -> None:
         ALTER TABLE matches ADD COLUMN opening TEXT;
         ALTER TABLE matches ADD COLUMN rematch_of INTEGER REFERENCES matches;
         CREATE INDEX matches_by_rematch ON matches (rematch_of) WHERE rematch_of IS NOT NULL;
-    """)
+    """,
+    )
 
 
 @steps()
 def clocks_wait_for_letters(db: Database) -> None:
-    db.executescript("""
+    _run(
+        db,
+        """
         -- No letter has left that tells of this turn, or of its latest reminder.
         ALTER TABLE seats ADD COLUMN untold INTEGER NOT NULL DEFAULT 0;
         -- How far into the turn that letter became due.
@@ -99,12 +118,15 @@ def clocks_wait_for_letters(db: Database) -> None:
         ALTER TABLE outbox ADD COLUMN on_trial INTEGER NOT NULL DEFAULT 0;
         CREATE INDEX outbox_put_off ON outbox (address) WHERE attempts > 0;
         ALTER TABLE mail_log ADD COLUMN tells TEXT;
-    """)
+    """,
+    )
 
 
 @steps()
 def held_news_and_digests(db: Database) -> None:
-    db.executescript("""
+    _run(
+        db,
+        """
         CREATE TABLE held_news (
             id INTEGER PRIMARY KEY,
             user_id INTEGER NOT NULL REFERENCES users,
@@ -126,12 +148,15 @@ def held_news_and_digests(db: Database) -> None:
         CREATE INDEX shown_boards_by_age ON shown_boards (at);
         ALTER TABLE users ADD COLUMN digest_at REAL;  -- when the last was due, or daily was chosen
         CREATE INDEX users_with_digests ON users (digest_at) WHERE mail = 'daily';
-    """)
+    """,
+    )
 
 
 @steps()
 def invitations(db: Database) -> None:
-    db.executescript("""
+    _run(
+        db,
+        """
         CREATE TABLE invitations (
             id INTEGER PRIMARY KEY,
             inviter_id INTEGER NOT NULL REFERENCES users,
@@ -155,7 +180,8 @@ def invitations(db: Database) -> None:
             guest_id INTEGER,
             proposed TEXT NOT NULL
         ) WITHOUT ROWID;
-    """)
+    """,
+    )
 
 
 @steps()
@@ -192,7 +218,9 @@ def broadcasts_in_batches(db: Database) -> None:
 
 @steps()
 def memos(db: Database) -> None:
-    db.executescript("""
+    _run(
+        db,
+        """
         CREATE TABLE memos (
             user_id INTEGER NOT NULL REFERENCES users,
             match_id INTEGER NOT NULL,  -- 0 for a letter about no board
@@ -202,7 +230,8 @@ def memos(db: Database) -> None:
             PRIMARY KEY (user_id, match_id, state)
         ) WITHOUT ROWID;
         CREATE INDEX memos_by_age ON memos (written);
-    """)
+    """,
+    )
 
 
 @steps()

@@ -67,6 +67,16 @@ def test_only_what_changed_is_written(club, www):
     assert rebuilt(club, www) == {"octex/101.html"}
 
 
+def test_lessons_and_puzzles_are_drawn_again_only_after_a_change(club, www, monkeypatch):
+    with monkeypatch.context() as patch:
+        for module in ("site_lessons", "site_puzzles"):
+            patch.setattr(f"pbm._archive.{module}.page", lambda *_, **__: None)
+        pbm(club.folder, "site", www)
+    assert (www / "octex/learn.html").exists() and list(www.glob("octex/puzzle-*.html"))
+    (club.folder / "pbm.toml").write_text('[club]\ngames = ["octi"]\n')
+    assert "octex/learn.html" in rebuilt(club, www)
+
+
 def test_an_erased_comment_goes(club, www):
     assert "Still there?" in everything(www)
     erasing.erase(club.home, "bob")
@@ -109,14 +119,13 @@ def test_a_damaged_game_does_not_stop_the_rest(club, tmp_path, workers, request)
     assert (tmp_path / "www/octex/102.html").exists()
 
 
-def test_a_picture_that_fails_is_logged_without_its_message(club, tmp_path, monkeypatch, caplog):
+def test_a_picture_that_fails_is_logged_without_its_message(club, www, monkeypatch, caplog):
     def picture(game, view):
         raise KeyError("the hidden card")
 
-    play_a_season(club)
     monkeypatch.setattr(game_named("octex"), "picture", picture)
-    pbm(club.folder, "site", tmp_path / "www")
-    assert (tmp_path / "www/octex/101.html").exists()
+    pbm(club.folder, "site", www / "again")
+    assert (www / "again/octex/101.html").exists()
     assert "hidden card" not in caplog.text
     assert "a picture of Octex cannot be drawn: KeyError at" in caplog.text
 
