@@ -1,7 +1,7 @@
 # Each target sets up what it needs in .venv, and leaves the system's Python alone.
 PYTHON ?= python3
 BIN = .venv/bin
-PYTEST = $(BIN)/pytest --numprocesses auto --dist worksteal
+PYTEST = $(BIN)/pytest --dist worksteal
 # Or each process that a test starts would compile pbm again.
 unexport PYTHONDONTWRITEBYTECODE
 # Only the linters of the browser's scripts need Node. Both versions are exact, so no lock file is kept.
@@ -20,10 +20,11 @@ run: .venv/pbm-installed
 	$(BIN)/pbm serve --web
 
 test: .venv/test-installed
-	$(PYTEST) -m "not slow"
+	$(PYTEST) --numprocesses auto -m "not slow"
 
+# The slow tests often wait for a browser or a server, so one more process keeps the cores busy.
 test-all: .venv/test-installed
-	$(PYTEST)
+	$(PYTEST) --numprocesses $$(($$(getconf _NPROCESSORS_ONLN) + 1))
 
 lint: .venv/lint-installed lint-scripts
 	$(BIN)/ruff check .
