@@ -1,30 +1,56 @@
+import asyncio
 import gc
 import logging
+import os
+import pickle
+import shutil
 import tempfile
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import pytest
 from argon2 import PasswordHasher
+from jinja2 import Environment, FileSystemBytecodeCache
 
 from pbm._accounts import passwords
+from pbm._archive import pages
 from pbm._reactions import open_home
+from pbm._runtime import worker_main
+from pbm._runtime.worker import Worker, WorkFailed
+from pbm._store.database import Database
 from pbm.commands._cli import shared
 from tests.support.browser import chromium
-from tests.support.club import NO_CAPS, Club
+from tests.support.club import NO_CAPS, Club, empty_database
 from tests.support.daemon import QUICK, Daemon
 from tests.support.dovecot import Dovecot
 from tests.support.moderator import Moderator
+from tests.support.played_once import played_once
 from tests.support.postfix import Postfix
 from tests.support.relay import Relay
 from tests.support.waiting import eventually
 
 #: A test that uses one of these is marked `slow`.
 SLOW_FIXTURES = {"browser", "daemon", "dovecot", "postfix"}
+SEARCHES_AND_PICTURES = ("pbm._house", "pbm._reviews", "pbm._puzzles", "pbm._pictures")
+IN_MEMORY = "/dev/shm"
+STARTUP = Path(__file__).parent / "support/startup"
 
 
 def pytest_configure():
-    gc.set_threshold(50_000)  # at the usual 700, a tenth of the time goes on looking for garbage
+    gc.set_threshold(100_000)  # at the usual 700, a tenth of the time goes on looking for garbage
+    if _has_room_in_memory():  # where nothing waits for a disk
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", IN_MEMORY)
+
+
+def _has_room_in_memory():
+    """In a container it is often small, and runs no programs."""
+    if not os.access(IN_MEMORY, os.W_OK):
+        return False
+    return (
+        shutil.disk_usage(IN_MEMORY).free > 2**30
+        and not os.statvfs(IN_MEMORY).f_flag & os.ST_NOEXEC
+    )
 
 
 def pytest_collection_finish():
@@ -45,6 +71,58 @@ def cheap_hashes():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(passwords, "_hasher", lambda: hasher)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def copied_schema():
+    """In this process, a new home's database is a copy of one that the migrations have made."""
+
+    def database(path, lock_wait):
+        if not path.exists():
+            path.touch(0o600)
+            path.write_bytes(empty_database())
+        return Database(path, lock_wait)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pbm._home.Database", database)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_templates(tmp_path_factory):
+    """Or each web board and each site would compile them again."""
+    compiled = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pages, "Environment", partial(Environment, bytecode_cache=compiled))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def usual_priority():
+    """Has each process that a test starts load `sitecustomize.py`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TESTS_KEEP_PRIORITY", "1")
+        patch.setenv("PYTHONPATH", str(STARTUP), prepend=os.pathsep)
+        patch.syspath_prepend(STARTUP)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def workers_in_threads(request, monkeypatch):
+    """Except in slow tests, searches and pictures need no process, but are still pickled."""
+    in_process = Worker.call
+
+    async def call(worker, seconds, function, *arguments):
+        if not function.__module__.startswith(SEARCHES_AND_PICTURES):
+            return await in_process(worker, seconds, function, *arguments)
+        asked = pickle.dumps((function, arguments))
+        result, fault = pickle.loads(await asyncio.to_thread(worker_main._answer, asked))
+        if fault:
+            raise WorkFailed(fault)
+        return result
+
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr(Worker, "call", call)
 
 
 @pytest.fixture(autouse=True)
@@ -73,6 +151,7 @@ def club(make_club):
 
 
 @pytest.fixture
+@played_once
 def begun(club):
     """Octex 101, in which alice and bob have each moved once."""
     club.mail("alice", "octex challenge alice bob")

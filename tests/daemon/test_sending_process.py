@@ -72,6 +72,7 @@ def is_listening(daemon):
         return probe.connect_ex(("127.0.0.1", daemon.port)) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "said"),
     [

@@ -14,6 +14,7 @@ from tests.support.players import ALICE, BOB, MOVES, move, mover
 from tests.support.waiting import eventually
 
 
+@pytest.mark.slow
 def test_a_whole_game_from_signup_through_a_kill(tmp_path, relay):
     with Daemon(tmp_path, relay) as daemon:
         for name in ("alice", "bob"):

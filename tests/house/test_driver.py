@@ -36,6 +36,11 @@ def cheats(*_):
     return "nonsense"
 
 
+@pytest.fixture(autouse=True)
+def workers_in_threads():
+    """Not here."""
+
+
 @pytest.fixture
 def club(tmp_path):
     club = Club(tmp_path, NO_CAPS + "[house]\nseconds = 0.01\n", ["alice"])

@@ -74,12 +74,14 @@ def test_a_plugin_has_levels_too(hooks):
     assert sum(scores) >= 7
 
 
+@pytest.mark.slow
 def test_the_first_level_goes_easy():
     players = at_level(LEVELS[1]), one_ahead()
     scores = [play(games()["octilite"], players, n % 2, n)["score"] for n in range(12)]
     assert scores.count(0) >= 5 and 1 in scores
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["checkers", "reversi"])
 def test_the_first_level_loses_to_a_beginner(name):
     players = at_level(LEVELS[1]), one_ahead()

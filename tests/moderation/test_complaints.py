@@ -10,6 +10,7 @@ from pbm._requests import reports
 from pbm._requests.caller import Caller
 from tests.support.games import legal
 from tests.support.moderator import MODERATED
+from tests.support.played_once import played_once
 from tests.support.readers import prose
 
 RUDE = "You play like a turnip, and everyone in this club has known it for many years now."
@@ -21,6 +22,7 @@ def club(make_club):
 
 
 @pytest.fixture
+@played_once
 def board(club):
     """Bob's mail with carol's words, and with his own face-down card."""
     club.mail("bob", "octrix challenge bob carol")

@@ -12,6 +12,7 @@ from tests.plugins.test_no_leak import Deal
 from tests.reviews.samples import play_owed
 from tests.support.cli import pbm
 from tests.support.club import NO_CAPS
+from tests.support.played_once import played_once
 from tests.support.secret_games import Subhunt
 
 ALICE, BOB = "d1 e1 f1", "a4 b4 c4"
@@ -19,6 +20,7 @@ ALICES_ROW, BOBS_ROW = "1 . . . # # #", "4 # # # . . ."
 
 
 @pytest.fixture
+@played_once
 def hidden(club):
     """The mails after both have hidden their submarines, with carol watching."""
     club.mail("carol", "subhunt subscribe all $ME")

@@ -115,7 +115,9 @@ def test_a_cancelled_call_ends_its_process():
     with_worker(test)
 
 
-def test_it_is_nice_and_prints_to_standard_error(capfd):
+def test_it_is_nice_and_prints_to_standard_error(capfd, monkeypatch):
+    monkeypatch.delenv("TESTS_KEEP_PRIORITY")
+
     async def test(worker):
         await worker.call(60, os.write, 1, b"noise")
         return await worker.call(60, os.nice, 0)

@@ -60,12 +60,14 @@ JOINS = {("users", "_matches/ratings.py"), ("matches", "_mail/mail_log.py")}
 
 @cache
 def sources():
-    """Without the two that carry rows from one database to another."""
+    """Those that may use a table, without the two that carry rows to another database."""
     return {
         str(path.relative_to(ROOT / top)): ast.unparse(ast.parse(path.read_text()))
         for top in ("pbm", "commands")
         for path in (ROOT / top).rglob("*.py")
-        if not path.match("_store/migrations.py") and not path.match("_backups/opt_outs.py")
+        if re.search(r"INTO|UPDATE|FROM|JOIN|\.table\(", path.read_text())
+        and not path.match("_store/migrations.py")
+        and not path.match("_backups/opt_outs.py")
     }
 
 

@@ -1,9 +1,9 @@
 """A server in this process that takes real mail and hands back real mail, with a movable clock."""
 
+import binascii
 import email
 import email.policy
 import mailbox
-import re
 import secrets
 from dataclasses import dataclass
 from email.utils import formatdate
@@ -42,11 +42,28 @@ def tick(home, but=()):
 
 
 @cache
-def _empty_database():
+def empty_database():
     """To copy one is far quicker than to run every migration."""
     with TemporaryDirectory() as folder:
         Database(path := Path(folder) / DATABASE).close()
         return path.read_bytes()
+
+
+@cache
+def _new_home(name, settings, players):
+    """Its files. Two clubs of one test differ in their folder's name, and so in their key."""
+    with TemporaryDirectory() as folder:
+        database, key = Path(folder, DATABASE), Path(folder, KEY)
+        database.write_bytes(empty_database())
+        key.write_bytes(secrets.token_bytes(32))
+        Club(Path(folder), settings, players).db.close()
+        return {DATABASE: database.read_bytes(), KEY: key.read_bytes()}
+
+
+def _known_hash(name, password):
+    """The password is known to be right, as after a fresh hash, whichever tests ran before."""
+    passwords.is_right(password, made := _hashed(password, name))
+    return made
 
 
 def address_of(name):
@@ -112,8 +129,8 @@ class Club:
     def __init__(self, folder, settings=NO_CAPS, players=(), seed=0):
         folder.mkdir(mode=0o700, exist_ok=True)
         (folder / "pbm.toml").write_text(settings)
-        if not (folder / DATABASE).exists():
-            for name, content in ((DATABASE, _empty_database()), (KEY, secrets.token_bytes(32))):
+        if is_new := not (folder / DATABASE).exists():
+            for name, content in _new_home(folder.name, settings, tuple(players)).items():
                 (folder / name).touch(0o600)
                 (folder / name).write_bytes(content)
         self.folder, self.now, self.seed = folder, 1_900_000_000.0, seed
@@ -121,7 +138,10 @@ class Club:
         self.home = None
         self.restart()
         for name in players:
-            self.add(name)
+            if is_new:
+                _known_hash(name, password_of(name))
+            else:
+                self.add(name)
 
     def restart(self):
         if self.home:
@@ -135,9 +155,7 @@ class Club:
     def add(self, name, password=None):
         with self.db.transaction():
             user = users.create(self.home, name, None)
-            user.password_hash = _hashed(password := password or password_of(name), name)
-            # So it is known to be right, as after a fresh hash, whichever tests ran before.
-            passwords.is_right(password, user.password_hash)
+            user.password_hash = _known_hash(name, password or password_of(name))
             user.save(self.db)
             addresses.assign(self.home, user, {address_of(name): "confirmed"})
 
@@ -208,10 +226,13 @@ def in_maildir(folder):
 
 
 def received(raw):
-    """Only the head and the text are parsed here, as few tests look at the rest."""
-    message = email.message_from_bytes(raw.partition(b"\r\n\r\n")[0])
-    from_text = raw[raw.index(b"\nContent-Type: text/plain") + 1 :]
-    part = email.message_from_bytes(re.split(rb"\r?\n--=_pbm_", from_text, maxsplit=1)[0])
-    text = part.get_payload(decode=True).decode().replace("\r\n", "\n")
-    subject = " ".join(message["Subject"].split())
-    return Received(message["To"], subject, text, message["Message-ID"].strip(), raw)
+    """The email package would take as long as the server, so `Received.message` is left to it."""
+    lines = raw.replace(b"\r\n", b"\n")  # as a Maildir has them
+    head = lines.partition(b"\n\n")[0].decode().replace("\n ", " ")
+    headers = dict(line.split(": ", 1) for line in head.split("\n"))
+    part_head, _, rest = lines[lines.index(b"\nContent-Type: text/plain") :].partition(b"\n\n")
+    text = rest.partition(b"\n--=_pbm_")[0]
+    if b"Encoding: quoted-printable" in part_head:
+        text = binascii.a2b_qp(text)
+    subject = " ".join(headers["Subject"].split())
+    return Received(headers["To"], subject, text.decode(), headers["Message-ID"], raw)

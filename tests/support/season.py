@@ -1,5 +1,7 @@
 """Games for the archive to show."""
 
+from tests.support.played_once import played_once
+
 HOSTILE = (
     '<script>window.hacked=1</script><img src=x onerror="window.hacked=1"> </li> &amp; {{ 7*7 }}'
 )
@@ -13,6 +15,7 @@ def send_all(club, *mails):
         club.mail(*mail).assert_accepted()
 
 
+@played_once
 def play_a_season(club):
     """Octex 101, finished, with public comments; 102 in play, with a private one."""
     send_all(

@@ -2,13 +2,27 @@
 
 import json
 from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
+from pbm._home import DATABASE
+from pbm._store.database import Database
 from pbm._text import DAY
 from tests.support.club import Club, Received, tick
 from tests.support.paths import ROOT
 
 RELEASES = ("1.0.0", "1.1.0", "1.2.0")
+
+
+@cache
+def _upgraded(zipped_home):
+    """Its database after every migration, which need not run again for each test."""
+    with ZipFile(zipped_home) as archive, TemporaryDirectory() as folder:
+        archive.extractall(folder)
+        Database(path := Path(folder, DATABASE)).close()
+        return path.read_bytes()
 
 
 class Release:
@@ -28,6 +42,7 @@ class Release:
     def club(self, name, folder):
         """One of its homes, an hour after the release stopped."""
         self.unpack(name, folder)
+        (folder / DATABASE).write_bytes(_upgraded(self.folder / name))
         club = Club(folder, (folder / "pbm.toml").read_text())
         club.now = self.seen["time"] + 3600
         with closing(club.db):

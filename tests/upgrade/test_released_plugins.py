@@ -1,6 +1,7 @@
 """Games that were written for a release, and begun under it."""
 
 import runpy
+import sys
 from functools import partial
 
 import pytest
@@ -8,18 +9,25 @@ import pytest
 from pbm.boards.conformance import check_game, setups
 from tests.support.cli import pbm
 from tests.support.club import address_of, password_of
+from tests.support.plugins import installed_from
 from tests.upgrade.releases import RELEASES, Release
 
 
 def run_with_plugin(release, folder, *words):
-    # Games are found as the process starts.
-    env = {"PYTHONPATH": str(release.folder / "plugin")}
-    return pbm(folder, *words, env=env, own_process=True).stdout
+    with installed_from(release.folder / "plugin"):
+        try:
+            return pbm(folder, *words).stdout
+        finally:
+            sys.modules.pop("pbm_subhunt", None)  # each release has its own
 
 
 @pytest.mark.slow
 def test_a_game_of_1_0_is_finished_and_the_house_plays_another(tmp_path):
-    run = partial(run_with_plugin, release := Release("1.0.0"), tmp_path)
+    def run(*words):
+        env = {"PYTHONPATH": str(release.folder / "plugin")}
+        return pbm(tmp_path, *words, env=env, own_process=True).stdout
+
+    release = Release("1.0.0")
     send = partial(run, "send", "--from", address_of("bob"))
     release.unpack("plugin-home.zip", tmp_path)
     with (tmp_path / "pbm.toml").open("a") as settings:
@@ -45,6 +53,7 @@ def test_a_game_with_secrets_keeps_them_and_moves_to_another_home(tmp_path, vers
         assert masked == (release.folder / "masked.pbm").read_text() and "a2" not in masked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("version", "name"), [("1.0.0", "Nim"), *((each, "Subhunt") for each in RELEASES[1:])]
 )

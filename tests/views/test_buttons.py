@@ -25,8 +25,8 @@ def labels(letter):
 @pytest.mark.parametrize(
     "challenge",
     [
-        "octrix challenge alice bob carol -target=20",
-        "octago challenge alice bob",
+        pytest.param("octrix challenge alice bob carol -target=20", marks=pytest.mark.slow),
+        pytest.param("octago challenge alice bob", marks=pytest.mark.slow),
         "octex challenge alice bob -size=3",
     ],
 )

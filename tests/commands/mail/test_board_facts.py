@@ -3,6 +3,7 @@
 import pytest
 
 from pbm.boards.octrix import Octrix
+from tests.support.played_once import played_once
 
 
 def said(letter):
@@ -10,6 +11,7 @@ def said(letter):
 
 
 @pytest.fixture
+@played_once
 def board(club):
     first = club.mail("alice", "octex challenge alice bob").to("alice")
     return club.reply(club.reply(first, "a1o/").to("bob"), "i9x/").to("alice")

@@ -5,6 +5,7 @@ from email import message_from_bytes, policy
 import pytest
 
 from tests.support.cli import pbm
+from tests.support.played_once import played_once
 from tests.support.web import SETTINGS, WebBoard
 
 pytest.importorskip("chess")
@@ -12,12 +13,16 @@ pytest.importorskip("chess")
 PGN = '[White "Réti, Richard"]\n[Black "bob"]\n\n1. e4 {Buy pills} e5 2. Nf3 Qh4 3. Nxh4 1-0\n'
 
 
-@pytest.fixture
-def club(make_club):
-    club = make_club(SETTINGS)
+@played_once
+def open_board(club):
     club.mail("alice", "chess challenge alice bob")
     for name, move in ("alice", "e4"), ("bob", "c5"):
         club.mail(name, f"chess move 101 $ME {move}").assert_accepted()
+
+
+@pytest.fixture
+def club(make_club):
+    open_board(club := make_club(SETTINGS))
     return club
 
 

@@ -6,6 +6,7 @@ from tests.commands.mail.stopping.letters import board, is_closed, is_off, tourn
 from tests.support.club import NO_CAPS
 from tests.support.letters import taken_back
 from tests.support.newcomers import said
+from tests.support.played_once import played_once
 
 
 def delayed(club, letter, words):
@@ -15,6 +16,7 @@ def delayed(club, letter, words):
 
 
 @pytest.fixture
+@played_once
 def deleting(club):
     return club.reply(board(club), "delete my account").only
 

@@ -6,6 +6,7 @@ from pbm._mail.format.model import Mail
 from pbm._matches.match import State
 from pbm.commands._mail.newcomers.names import Name, Said, read_answer
 from tests.support.moderator import MODERATED
+from tests.support.played_once import played_once
 from tests.support.readers import prose
 
 
@@ -15,6 +16,7 @@ def club(make_club):
 
 
 @pytest.fixture
+@played_once
 def board(club):
     """Bob's 101, with carol. His 102 is with alice, and he is to move at both."""
     letter = club.mail("bob", "octex challenge bob carol").to("bob")

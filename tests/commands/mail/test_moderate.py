@@ -13,16 +13,21 @@ from pbm.commands._mail import answering
 from tests.support.club import password_of
 from tests.support.games import legal
 from tests.support.moderator import MODERATED
+from tests.support.played_once import played_once
 from tests.support.readers import prose
+
+
+@played_once
+def open_board(club):
+    """Alice moderates. On Octex 101 bob and carol have each moved once."""
+    club.mail("bob", "octex challenge bob carol")
+    club.mail("bob", "octex move 101 $ME e5x/")
+    club.mail("carol", "octex move 101 $ME a1o/")
 
 
 @pytest.fixture
 def club(make_club):
-    """Alice moderates. On Octex 101 bob and carol have each moved once."""
-    club = make_club(MODERATED)
-    club.mail("bob", "octex challenge bob carol")
-    club.mail("bob", "octex move 101 $ME e5x/")
-    club.mail("carol", "octex move 101 $ME a1o/")
+    open_board(club := make_club(MODERATED))
     return club
 
 

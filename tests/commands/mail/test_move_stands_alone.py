@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.letters import taken_back, told
+from tests.support.played_once import played_once
 
 MARKING = "c1,d1,c2,d2,c3,d3,c4,d4,c5,d5,e3,a3,pass,pass"
 #: The game with its options, and the moves so far.
@@ -122,6 +123,7 @@ def test_ordinary_comments_go_with_the_move(make_club):
 
 
 @pytest.fixture
+@played_once
 def waiting(club):
     for rival in ("bob", "carol"):
         club.mail("alice", f"chess challenge alice {rival}")

@@ -4,10 +4,12 @@ import re
 
 import pytest
 
+from tests.support.played_once import played_once
 from tests.support.readers import prose
 
 
 @pytest.fixture
+@played_once
 def board(club):
     return club.mail("alice", "octex challenge alice bob").to("alice")
 

@@ -2,8 +2,11 @@
 
 import pytest
 
+from tests.support.played_once import played_once
+
 
 @pytest.fixture
+@played_once
 def board(club):
     club.mail("alice", "connect4 challenge alice bob")
     return club.mail("alice", "connect4 move 101 $ME d").to("bob")

@@ -8,6 +8,7 @@ from pbm._views import rule_search
 from pbm._views.blocks import Picture
 from pbm.boards._registry import find_game, games
 from tests.support.letters import taken_back
+from tests.support.played_once import played_once
 
 
 def flat(letter):
@@ -18,13 +19,18 @@ def alice(club):
     return users.find(club.home, "alice")
 
 
+@played_once
+def open_board(club):
+    club.mail("alice", "octex challenge alice bob")
+    club.mail("alice", "octex move 101 $ME a1o/")
+    return club.mail("bob", "octex move 101 $ME i9x/").to("alice")
+
+
 @pytest.fixture
 def board(make_club):
     """A club with a moderator, and alice's letter for her turn against bob."""
     club = make_club('[club]\nmoderators = ["carol"]\n')
-    club.mail("alice", "octex challenge alice bob")
-    club.mail("alice", "octex move 101 $ME a1o/")
-    return club, club.mail("bob", "octex move 101 $ME i9x/").to("alice")
+    return club, open_board(club)
 
 
 @pytest.mark.parametrize(

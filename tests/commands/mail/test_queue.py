@@ -1,9 +1,11 @@
 import pytest
 
 from tests.support.club import password_of
+from tests.support.played_once import played_once
 
 
 @pytest.fixture(autouse=True)
+@played_once
 def board(club):
     club.mail("alice", "octex challenge alice bob")
 

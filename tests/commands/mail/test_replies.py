@@ -1,9 +1,11 @@
 import pytest
 
 from tests.support.club import NO_CAPS
+from tests.support.played_once import played_once
 
 
 @pytest.fixture
+@played_once
 def board(club):
     return club.mail("alice", "octex challenge alice bob").to("alice")
 

@@ -3,12 +3,14 @@
 import pytest
 
 from tests.support.club import password_of
+from tests.support.played_once import played_once
 from tests.support.readers import prose
 
 HOME = "home@example.org"
 
 
 @pytest.fixture(autouse=True)
+@played_once
 def family(club, mod, begun):
     """Alice is to move."""
     for name in ("alice", "bob"):

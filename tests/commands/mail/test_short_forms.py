@@ -9,11 +9,13 @@ from pbm._text import DAY
 from pbm.commands._mail.replies import short_forms
 from pbm.commands._mail.table import VERBS
 from tests.support.club import password_of
+from tests.support.played_once import played_once
 
 PASSWORD = password_of("alice")
 
 
 @pytest.fixture
+@played_once
 def board(club):
     return club.mail("alice", "octex challenge alice bob").to("alice")
 

@@ -11,6 +11,7 @@ from pbm._mail.inbound.receiver import Receiver
 from pbm._text import HOUR
 from pbm.commands._mail import answering
 from tests.support.moderator import MODERATED
+from tests.support.played_once import played_once
 from tests.support.readers import prose
 from tests.support.web import WEB, WebBoard
 
@@ -25,6 +26,7 @@ def club(make_club):
 
 
 @pytest.fixture
+@played_once
 def board(club):
     return club.mail("bob", "octex challenge bob carol -publiccomments").to("bob")
 

@@ -8,11 +8,13 @@ from pbm._accounts.limits import TALK_IN_A_ROW
 from pbm._mail.expiry import sweep
 from pbm._text import DAY
 from tests.support.club import password_of
+from tests.support.played_once import played_once
 
 PASSWORD = password_of("alice")
 
 
 @pytest.fixture
+@played_once
 def board(club):
     return club.mail("alice", "octex challenge alice bob").to("alice")
 

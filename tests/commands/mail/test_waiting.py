@@ -4,10 +4,12 @@ import pytest
 
 from pbm._mail.outbound import waiting_mail
 from tests.support.games import legal, play
+from tests.support.played_once import played_once
 from tests.support.readers import boards_in, prose
 
 
 @pytest.fixture
+@played_once
 def mail(club):
     """Alice's list, with three boards."""
     club.mail("alice", "octex challenge alice bob")

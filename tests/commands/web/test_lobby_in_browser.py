@@ -19,6 +19,7 @@ from tests.commands.web.test_pages_in_browser import (
 from tests.commands.web.test_signin import code_in
 from tests.support import phone
 from tests.support.club import password_of
+from tests.support.played_once import played_once
 from tests.support.web import SETTINGS, WebBoard
 
 
@@ -136,6 +137,7 @@ ACTIONS = {
 
 
 @pytest.fixture
+@played_once
 def busy(club):
     letter = club.mail("bob", "octex challenge bob alice").to("alice")
     club.reply(letter, "please stop sending me all these mails")

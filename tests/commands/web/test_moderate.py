@@ -14,6 +14,7 @@ from pbm._requests.caller import Proof
 from pbm.commands._web.moderate.deeds import DEEDS
 from tests.support.club import password_of
 from tests.support.moderating import PAGES, SETTINGS, form_of, words_on
+from tests.support.played_once import played_once
 from tests.support.web import WebBoard
 
 GAME, BOB, CUP = (
@@ -24,13 +25,17 @@ GAME, BOB, CUP = (
 NEW_CUP = {"name": "Spring Cup", "game": "octex", "format": "swiss", "pace": "brisk"}
 
 
-@pytest.fixture
-def club(make_club):
+@played_once
+def open_board(club):
     """Alice moderates. On Octex 101 bob and carol have each moved once."""
-    club = make_club(SETTINGS)
     club.mail("bob", "octex challenge bob carol")
     club.mail("bob", "octex move 101 $ME e5x/")
     club.mail("carol", "octex move 101 $ME a1o/", "You play like a turnip")
+
+
+@pytest.fixture
+def club(make_club):
+    open_board(club := make_club(SETTINGS))
     return club
 
 

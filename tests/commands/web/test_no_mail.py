@@ -16,7 +16,7 @@ from pbm._moderation import links, status
 from pbm._requests import leaving, questions
 from pbm._settings import load_settings, parse_settings
 from pbm._text import DAY, HOUR
-from tests.support.club import NO_CAPS, password_of, tick
+from tests.support.club import HOUSEKEEPING, NO_CAPS, password_of, tick
 from tests.support.peers import answers
 from tests.support.web import WEB
 
@@ -58,11 +58,11 @@ def challenge(client, name):
 
 def run(club, days, *, web_board=True):
     """Hourly ticks of a daemon, or else of cron."""
-    for _ in range(round(days * 24)):
+    for hours_left in reversed(range(round(days * 24))):
         club.now += HOUR
         if web_board:
             flow.report_entrance(club.home, flow.Entrance.WEB)
-        tick(club.home)
+        tick(club.home, but=HOUSEKEEPING if hours_left else ())
         club.collect()
 
 

@@ -20,6 +20,7 @@ from tests.mail.format.samples import (
     multipart,
     read,
 )
+from tests.support.seeds import seeds
 
 MIXED = "multipart/mixed; boundary=b"
 LINE = "x" * 75 + "\n"
@@ -154,7 +155,7 @@ SPLINTERS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@seeds(10, quick=2)
 def test_any_bytes_are_read(seed):
     rng = random.Random(seed)
     originals = [

@@ -7,6 +7,7 @@ import pytest
 
 from pbm._mail.format import tags
 from tests.mail.format.samples import multipart, read
+from tests.support.played_once import played_once
 
 ATTRIBUTION = "On Fri, Jan 5, 2024 at 10:00 AM pbm <pbm@localhost> wrote:"
 HEADERS = "From: pbm <pbm@localhost>\nSent: 5 January 2024 10:00\nTo: Alice\nSubject: Board 101"
@@ -21,6 +22,7 @@ QUOTINGS = {
 
 
 @pytest.fixture
+@played_once
 def letters(club):
     found = []
     for game in ("octex", "octago", "octi", "octrix"):
