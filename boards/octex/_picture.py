@@ -24,6 +24,7 @@ _LEGEND, _SMALL_LEGEND = 116, 58
 _WOOD = "#b99b6b"
 _HOLE = "#d3bd94"
 _PATH = "#d7263d"
+_OPEN = "#12b05a"
 #: For o and x, the shade on each level: tiles grow brighter as they rise.
 _SHADES = (
     ("#e3dccb", "#f1ecdf", PAPER, "#ffffff"),
@@ -139,6 +140,11 @@ def _last_mark(shapes: Shapes, unit: float) -> None:
     _outline(shapes, _OCTAGON, unit, fill="none", stroke=LAST_MOVE, stroke_width=4)
 
 
+def _open_mark(shapes: Shapes, unit: float) -> None:
+    """Round, and clear of the bump, so that a line's red ring neither hides it nor is like it."""
+    shapes.add("circle", r=unit * 0.58, fill="none", stroke=_OPEN, stroke_width=unit * 0.1)
+
+
 def _pens(unit: float) -> list[dict[str, str | float]]:
     """Red over white, which shows on either colour."""
     return [
@@ -209,8 +215,7 @@ class _Picture:
     def _open_spots(self) -> None:
         """Name the raised holes. The empty board shows its own."""
         for spot in bits(self._board.open_above_board):
-            dashes = {"stroke": "#00693e", "stroke_dasharray": "6 4"}
-            self._bump(spot, fill="none", stroke_width=self._unit * 0.07, **dashes)
+            self._svg.stamp(self._centre(spot), _open_mark, self._unit)
             if self._board.next_level(spot) == 1:
                 self._svg.text(*self._centre(spot), self._grid.names[spot], _name_size(self._unit))
 
@@ -272,7 +277,7 @@ class _Picture:
             line = None if outcome.winner is None else outcome.lines[outcome.winner]
             notes.append(f"Line: {spot_names(self._grid, line)}" if line else "Drawn")
         elif self._board.open_above_board:
-            notes.append("Dashed: open above level 0")
+            notes.append("Circled: open above level 0")
         if not (notes or tiles):
             notes = ["A move is a spot and a tile, such as c3x/ or c3-3"]
         lines = ["  |  ".join(notes)] if notes else []
