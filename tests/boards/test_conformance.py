@@ -11,9 +11,12 @@ from pbm.boards.conformance import check_game, setups
 from tests.support.grid_games import Cull, Dash
 from tests.support.toys import Race, Tree, changed
 
+#: Their games are short.
+QUICK = ("octex", "octilite", "octrix", Cull.name, Race.name, Tree.name)
 
-def is_plain(kind, players, options):
-    return not (options or is_classic(kind)) and players == kind.player_counts[0]
+
+def is_quick(kind, players, options):
+    return kind.name in QUICK and not options and players == kind.player_counts[0]
 
 
 @pytest.mark.parametrize(
@@ -24,7 +27,7 @@ def is_plain(kind, players, options):
             players,
             options,
             id=f"{kind.name}-{players}-{options}",
-            marks=[] if is_plain(kind, players, options) else [pytest.mark.slow],
+            marks=[] if is_quick(kind, players, options) else [pytest.mark.slow],
         )
         for kind in (*games().values(), Cull, Dash, Race, Tree)
         for players, options in setups(kind)

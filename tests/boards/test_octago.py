@@ -12,7 +12,7 @@ from pbm._house.search import choose_at
 from pbm.boards import CHANCE, IllegalMove, UnreadableMove, View
 from pbm.boards.octago import Octago
 from tests.support.paths import ROOT
-from tests.support.seeds import seeds
+from tests.support.sweeps import sweep
 
 VIEW = View({"R": "alice", "B": "bob", "G": "carol", "Y": "dave"})
 #: With -branch=3, the next red tile kills red's branch.
@@ -178,7 +178,7 @@ def test_tiles_on_a_slant_are_rounded_to_the_nearest_character():
     ]
 
 
-@seeds(6, quick=1)
+@sweep("seed", range(6), quick=range(1))
 def test_long_games_with_leavers_are_drawn_whole(seed):
     rng = Random(seed)
     game = Octago(4, {"buds": (3, 12, 20)[seed % 3], "branch": (7, 4)[seed % 2]})
@@ -233,6 +233,7 @@ def test_the_house_kills_a_rivals_branch_rather_than_start_another():
     assert -1 < game.evaluate("R") == -game.evaluate("B") < 0
 
 
+@pytest.mark.slow
 def test_the_evaluation_alone_is_enough_to_beat_random_play():
     wins = 0
     for seed in range(20):

@@ -7,6 +7,7 @@ import pytest
 
 from pbm.boards import CHANCE, IllegalMove, UnreadableMove, View
 from pbm.boards.octrix import Octrix
+from tests.support.sweeps import sweep
 
 NAMES = {"P1": "alice", "P2": "bob", "P3": "carol", "P4": "dave"}
 VIEW = View(NAMES)
@@ -229,7 +230,7 @@ def test_the_house_tries_one_of_each_set_of_like_cards():
 
 
 @pytest.mark.parametrize(("players", "teams"), [(2, False), (3, False), (4, False), (4, True)])
-@pytest.mark.parametrize("seed", range(3))
+@sweep("seed", range(3), quick=[0])
 def test_random_games_with_long_names_and_leavers(players, teams, seed):
     rng = Random(seed)
     game = Octrix(players, {"teams": teams, "target": 30})

@@ -89,6 +89,7 @@ def test_a_glance_sees_the_end_and_a_win_in_one(name, options):
     assert ends
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "count"), [(3, 400), (4, 150)])
 def test_the_octex_engine_sees_every_kind_of_line_that_the_game_does(size, count):
     """The holes are filled first, and play goes on past a win. Else a wide line is too rare."""
@@ -153,6 +154,7 @@ def forced_result(game, side, plies):
     return max(results) if mover == side else min(results)
 
 
+@pytest.mark.slow
 def test_proofs_agree_with_trying_every_move_to_the_end():
     seen = set()
     for seed in range(25):

@@ -14,6 +14,7 @@ from pbm._records.position import position_after
 from pbm.boards._registry import games
 from pbm.boards.drawing import INK, PAPER, Svg
 from tests.boards.test_pictures import record
+from tests.support.sweeps import sweep
 
 
 def for_mail(whole, count):
@@ -45,7 +46,7 @@ def with_a_dot():
     ("name", "most_bytes"),
     [*((f"{game}-whole-game", 21_000) for game in games()), ("octago-whole-bag", 50_000)],
 )
-@pytest.mark.parametrize("moves_left", [3, 0])
+@sweep("moves_left", [3, 0], quick=[0])
 def test_a_late_picture_is_small_and_true(name, most_bytes, moves_left, monkeypatch):
     whole = record(name)
     svg = for_mail(whole, len(whole.events) - moves_left)

@@ -1,5 +1,6 @@
 import io
 from dataclasses import replace
+from functools import cache
 from random import Random
 
 import pytest
@@ -12,6 +13,7 @@ from tests.records.samples import SEEDS, played, read
 TAGS = '[Game "octex"]\n[Players "alice bob"]\n[Options "size=4"]\n'
 CLEAN = f"{TAGS}\nO a1o/\nX c1x\\\n"
 SHORT_SEEDS = [text for path in SEEDS if len(text := path.read_text()) < 700]
+without_titles = cache(played)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -44,7 +46,7 @@ def test_typed_by_hand(typed):
 )
 def test_a_title_may_stand_above_any_record(title):
     for seed in SHORT_SEEDS:
-        assert played(f"{title}\n{seed}{title}\n\n{CLEAN}") == played(seed + CLEAN)
+        assert played(f"{title}\n{seed}{title}\n\n{CLEAN}") == without_titles(seed + CLEAN)
 
 
 @pytest.mark.parametrize(

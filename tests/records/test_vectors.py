@@ -14,10 +14,17 @@ FILES = sorted((Path(__file__).parents[1] / "boards/vectors").glob("*.jsonl"))
 CASES = [json.loads(line) for path in FILES for line in path.read_text().splitlines()]
 
 
+def is_slow(case):
+    """Of each game's random games, only the first two are quick."""
+    number = case["name"].partition(" random ")[2]
+    return number.isdigit() and int(number) > 1
+
+
 def cases(*, refused):
     chosen = [case for case in CASES if bool(case.get("refused")) == refused]
     assert chosen
-    return pytest.mark.parametrize("case", chosen, ids=lambda case: case["name"])
+    marked = [pytest.param(case, marks=[pytest.mark.slow] * is_slow(case)) for case in chosen]
+    return pytest.mark.parametrize("case", marked, ids=lambda case: case["name"])
 
 
 @cases(refused=False)

@@ -206,7 +206,11 @@ class Club:
         tick(self.home)
         for hours_left in reversed(range(round(days * 24))):
             self.now += HOUR
-            tick(self.home, but=HOUSEKEEPING if hours_left else ())
+            if hours_left:
+                with self.db.transaction():  # or each query would take the file's locks again
+                    tick(self.home, but=HOUSEKEEPING)
+            else:
+                tick(self.home)
             if relay:
                 post += self.collect()
         return post

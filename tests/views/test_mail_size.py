@@ -1,8 +1,8 @@
 """A late board mail as it is sent, with its picture and buttons."""
 
-import pytest
 
 from benchmarks.pictures import GAMES, mails_of, parts_of, record_of
+from tests.support.sweeps import sweep
 
 #: In kB. A table for four with the whole bag on it takes a map and two close-ups.
 LARGER = {"octago-whole-bag": 85}
@@ -10,7 +10,7 @@ LARGER = {"octago-whole-bag": 85}
 LARGER_HTML = {"hex-random": 13.5, "octago-whole-bag": 17.5}
 
 
-@pytest.mark.parametrize("name", GAMES)
+@sweep("name", GAMES, quick=["octex-whole-game", "octrix-whole-game", "chess-whole-game"])
 def test_a_late_board_mail_is_small(name, tmp_path):
     mails = list(mails_of(record_of(name), tmp_path, slice(-4, None, 3)))
     assert all(b"image/png" in mail.raw for mail in mails)

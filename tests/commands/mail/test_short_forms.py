@@ -60,16 +60,14 @@ def test_a_command_needs_no_userid_password_or_board(club, board, typed, subject
     assert moves(club) == []
 
 
-@pytest.mark.parametrize(
-    "verb", [v for v in VERBS.values() if v.name != "signup"], ids=lambda v: v.name
-)
-def test_every_verb_has_its_slots_filled(club, board, verb):
+def test_every_verb_has_its_slots_filled(club, board):
     request = Request(club.home, read_mail(club.write("alice", "")))
-    call = short_forms.command_in(request, verb.name, alice(club), club.match())
-    known = {"BOARD": "101", "BOARD|all": "101", "USER": "alice"}
-    known |= {} if verb.password_only else {"PASSWORD": ""}
-    assert call.verb is verb
-    assert call.slots == {slot: known[slot] for slot in verb.slots if slot in known}
+    for verb in (each for each in VERBS.values() if each.name != "signup"):
+        call = short_forms.command_in(request, verb.name, alice(club), club.match())
+        known = {"BOARD": "101", "BOARD|all": "101", "USER": "alice"}
+        known |= {} if verb.password_only else {"PASSWORD": ""}
+        assert call.verb is verb
+        assert call.slots == {slot: known[slot] for slot in verb.slots if slot in known}, verb.name
 
 
 def test_any_letter_can_be_answered_and_the_same_command_repeated(club):

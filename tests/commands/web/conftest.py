@@ -7,6 +7,12 @@ from tests.support.web import SETTINGS, WebBoard
 expect.set_options(timeout=20_000)
 
 
+@pytest.fixture(autouse=True)
+def prompt_sign_in(monkeypatch):
+    """Without the wait that hides who has an account."""
+    monkeypatch.setattr("pbm.commands._web.signin._LEAST_SECONDS", 0)
+
+
 @pytest.fixture
 def club(make_club):
     return make_club(SETTINGS + 'url = "http://games.example.org"\n')

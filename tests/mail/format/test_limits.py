@@ -20,7 +20,7 @@ from tests.mail.format.samples import (
     multipart,
     read,
 )
-from tests.support.seeds import seeds
+from tests.support.sweeps import sweep
 
 MIXED = "multipart/mixed; boundary=b"
 LINE = "x" * 75 + "\n"
@@ -155,7 +155,7 @@ SPLINTERS = [
 ]
 
 
-@seeds(10, quick=2)
+@sweep("seed", range(10), quick=range(2))
 def test_any_bytes_are_read(seed):
     rng = random.Random(seed)
     originals = [
