@@ -10,6 +10,7 @@ from pbm._dates import last_at_hour, said, said_day, zone_named
 from pbm._errors import Refusal
 from pbm._text import DAY, HOUR
 from pbm.commands._mail.periods import span, span_in
+from tests.support.cases import for_each
 
 BERLIN = ZoneInfo("Europe/Berlin")
 #: A Tuesday in Berlin, and still Monday in UTC.
@@ -40,7 +41,7 @@ SPANS = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(("text", "days"), SPANS.items())
+@for_each(("text", "days"), SPANS.items())
 def test_a_length_or_an_end_gives_days(text, days):
     assert span(text, NOW, BERLIN) == days
 
@@ -74,7 +75,7 @@ PROSE = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(("text", "days"), PROSE.items())
+@for_each(("text", "days"), PROSE.items())
 def test_a_span_is_found_in_prose(text, days):
     assert span_in(text, NOW, BERLIN) == days
 

@@ -3,18 +3,17 @@
 import re
 from html import unescape
 
-import pytest
-
 from pbm._archive import site_rules
 from pbm._archive.pages import Pages
 from pbm.boards._registry import games
+from tests.support.cases import for_each
 
 
 def words(html):
     return unescape(re.sub(r"<[^>]*>", "", html))
 
 
-@pytest.mark.parametrize("name", games())
+@for_each("name", games())
 def test_a_rules_page_starts_with_how_to_play_and_has_the_pictures(club, name):
     kind, page = games()[name], "".join(Pages(club.home).list_page(f"{name}/rules.html"))
     assert re.findall("<h2>(.*)</h2>", page)[0] == "How to play"
@@ -26,7 +25,7 @@ def test_a_rules_page_starts_with_how_to_play_and_has_the_pictures(club, name):
         assert shown.count(sign) == kind.help.count(sign)
 
 
-@pytest.mark.parametrize("name", games())
+@for_each("name", games())
 def test_a_club_with_no_mail_is_not_told_to_use_it(name):
     parts = site_rules.values(games()[name], has_mail=False)["sections"]
     assert not re.findall("PASSWORD|board mail", " ".join("".join(p.html for p in parts).split()))

@@ -8,6 +8,7 @@ import pytest
 from pbm.boards import CHANCE, IllegalMove, UnreadableMove, View
 from pbm.boards.backgammon import Backgammon
 from tests.support.backgammon import OPENING, played, position
+from tests.support.cases import for_each
 
 
 def refusal(game, text):
@@ -31,7 +32,7 @@ def test_the_dice_are_fair_and_a_first_roll_is_no_double():
     assert [played(roll).to_move() for roll in ("roll 3 1", "roll 1 3")] == [("White",), ("Black",)]
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("roll", "typed", "move"),
     [
         *(
@@ -66,7 +67,7 @@ def test_a_checker_hits_on_its_way_only_if_that_is_said_or_forced():
     assert "24/18*/13 or 24/19*/13" in refusal(both, "24/13")
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("own", "other", "roll", "typed", "rule"),
     [
         (OPENING, OPENING, (3, 1), "8/5", "both dice"),

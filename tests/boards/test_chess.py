@@ -2,6 +2,8 @@ from random import Random
 
 import pytest
 
+from tests.support.cases import for_each
+
 pytest.importorskip("chess")
 
 from pbm.boards import IllegalMove, UnreadableMove, View
@@ -46,7 +48,7 @@ def test_the_published_move_counts(fen, counts):
     assert [lines(after(fen=fen), depth + 1) for depth in range(len(counts))] == counts
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("fen", "move", "spellings"),
     [
         ("", "e4", "E4|e2e4|E2-E4|e2 e4|e2 to e4|1. e4|1.e4|e4+|e4!|Pe4|pawn to e4"),
@@ -67,7 +69,7 @@ def test_moves_are_read_as_players_write_them(fen, move, spellings):
     assert {after(fen=fen).check("White", text) for text in spellings.split("|")} == {move}
 
 
-@pytest.mark.parametrize(
+@for_each(
     "text", ["Ooo", "OOO", "ok", "gg", "to e4", "xe4", "Nf3?", "2e4", "e4 e5 Nf3", "1-0", "check"]
 )
 def test_talk_is_no_move(text):
@@ -75,7 +77,7 @@ def test_talk_is_no_move(text):
         Chess().check("White", text)
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("fen", "text", "reason"),
     [
         ("", "e5", "A pawn moves one square ahead"),

@@ -2,6 +2,7 @@ import pytest
 
 from pbm.boards import IllegalMove, UnreadableMove, View
 from pbm.boards.go import Go
+from tests.support.cases import for_each
 from tests.support.go import MARKING, WALLS, after
 
 KO = "c4,d4,d5,e5,d3,e3,b6,f4,e4"
@@ -19,7 +20,7 @@ def test_a_group_with_no_liberty_is_captured():
     assert "1 white stone (a1) in atari" in after("g7,a1,a2").news(NAMES)[0]
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("moves", "text", "reason"),
     [
         ("d4", "d4", "already"),

@@ -8,6 +8,7 @@ from pbm.boards import IllegalMove, UnreadableMove, View
 from pbm.boards.conformance import check_game
 from pbm.boards.drawing import GLYPHS
 from pbm.boards.grid import BLACK, WHITE, Columns, DarkSquares, Hexagons, Points, Scene, Squares
+from tests.support.cases import for_each
 from tests.support.grid_games import Dash
 from tests.support.paths import ROOT
 from tests.support.toys import changed
@@ -34,7 +35,7 @@ def test_cells_and_their_neighbours():
     assert Points(19, 19).stars == {f"{c}{r}" for c in "dkq" for r in (4, 10, 16)}
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("grid", "typed", "read"),
     [
         *((Points(19, 19), typed, "d4") for typed in (" D4 ", "d 4", "d-4", "4d", "d04")),

@@ -12,6 +12,7 @@ from pbm.boards.octago import Octago
 from pbm.boards.octex import Octex
 from pbm.boards.octi import OctiLite
 from pbm.boards.octrix import Octrix
+from tests.support.cases import for_each
 
 WON = Octex.illustrations[1].moves
 LAST = Task("Lose.", (Answer(loses, "Lost."),), "No.")
@@ -28,7 +29,7 @@ def with_task(**changes):
     return replace(TWO_MOVES, task=replace(FIRST, **changes))
 
 
-@pytest.mark.parametrize("name", sorted(games()))
+@for_each("name", sorted(games()))
 def test_the_lessons_of_each_game_conform(name):
     check_lessons(games()[name])
 

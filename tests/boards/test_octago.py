@@ -11,6 +11,7 @@ from pbm._house.levels import Level
 from pbm._house.search import choose_at
 from pbm.boards import CHANCE, IllegalMove, UnreadableMove, View
 from pbm.boards.octago import Octago
+from tests.support.cases import for_each
 from tests.support.paths import ROOT
 from tests.support.sweeps import sweep
 
@@ -61,7 +62,7 @@ def test_a_place_is_named_from_the_lowest_tile_that_it_meets():
     assert game.check("R", "3n") == game.check("R", "2e") == "2e"
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("events", "move", "reason"),
     [
         ("draw R", "2n", "no such tile: the newest is number 1"),

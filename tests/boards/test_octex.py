@@ -7,6 +7,7 @@ import pytest
 
 from pbm.boards import IllegalMove, UnreadableMove, View
 from pbm.boards.octex import Octex
+from tests.support.cases import for_each
 
 STACKING = r"a3x\ c3o\ a1o/ c1x\ b2o/"
 WON = r"e7x/ g7x/ c5x/ e5x\ g5o/ c3o\ e3x/ d4o/ f6o\ "
@@ -142,7 +143,7 @@ def test_news_of_an_ordinary_move(moves, news):
     assert played(moves).news(VIEW) == news
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("typed", "move"),
     [
         ("E5X/", "e5x/"),
@@ -167,7 +168,7 @@ def test_other_text_is_unreadable(typed):
         played("").check("O", typed)
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("typed", "reason"),
     [
         ("k1x/", "off the board, which has columns a to i and rows 1 to 9"),

@@ -9,6 +9,7 @@ import pytest
 from pbm.boards import IllegalMove, UnreadableMove, View
 from pbm.boards.octi import Octi, Octi3Base, OctiLite
 from pbm.boards.octi._board import LETTERS
+from tests.support.cases import for_each
 
 VIEW = View({"O": "alice", "X": "bob"})
 KINDS = (OctiLite, Octi, Octi3Base)
@@ -84,7 +85,7 @@ def test_move_counts_from_the_start(kind, counts):
     assert [count(kind(), depth) for depth in (1, 2, 3, 4)] == counts
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("o", "x", "typed", "canonical"),
     [
         ("33b", "44", " 33 - 55 X ", "33-55x"),
@@ -119,7 +120,7 @@ def test_canonical_spelling(o, x, typed, canonical):
     assert game.check("O", canonical) == canonical
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("o", "x", "typed", "reason"),
     [
         ("33a", "99", "30+a", "no square 30"),

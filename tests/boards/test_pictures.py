@@ -11,6 +11,7 @@ from pbm._records.replaying import replay
 from pbm._views import blocks, illustrations
 from pbm.boards._registry import games
 from tests.records.samples import SEEDS, read
+from tests.support.cases import for_each
 
 #: CSS pixels for a picture on a screen of 390.
 PHONE = 366
@@ -65,7 +66,7 @@ def test_every_octago_tile_that_matters_can_be_read_on_a_phone():
     assert divided
 
 
-@pytest.mark.parametrize("game", games().values())
+@for_each("game", games().values())
 def test_every_illustration_has_its_place_in_the_help(game):
     shown = [b for b in illustrations.illustrated_help(game) if isinstance(b, blocks.Picture)]
     assert len(shown) == len(game.illustrations) == 2

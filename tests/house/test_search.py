@@ -12,6 +12,7 @@ from pbm.boards import CHANCE, View
 from pbm.boards._registry import games
 from pbm.boards.octi import Octi
 from tests.house.positions import BUILT_IN, can_lose, puzzles, random_game, wins
+from tests.support.cases import for_each
 from tests.support.paths import ROOT
 from tests.support.toys import Race, Tree, changed
 
@@ -43,7 +44,7 @@ def test_avoids_a_loss_in_one_with_no_time_to_think(name):
         assert not can_lose(game, side, house(game, side, steps=0))
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("name", "players", "options"),
     [(name, players, {}) for name, kind in games().items() for players in kind.player_counts]
     + [("octrix", 4, {"teams": True})],

@@ -9,6 +9,7 @@ from pbm._mail import flow
 from pbm._matches import clocks, game_time, vacations
 from pbm._text import DAY, HOUR
 from tests.matches.test_clocks import begin
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS, tick
 from tests.support.returns import not_sent, report
 
@@ -38,7 +39,7 @@ def test_downtime_is_not_charged_and_waiting_mail_has_time_to_arrive(club):
     club.deliver(in_time).assert_accepted()
 
 
-@pytest.mark.parametrize(("outage", "wait"), [(0, 1), (6, 7), (9 * 24, 24)])
+@for_each(("outage", "wait"), [(0, 1), (6, 7), (9 * 24, 24)])
 def test_the_forfeit_still_comes_after_an_outage(club, outage, wait):
     begin(club, "-forfeittime=2")
     club.wait(47 / 24)
@@ -247,7 +248,7 @@ def test_an_offer_made_during_a_jump_can_be_accepted(club):
     club.mail("bob", "octex move 101 $ME accept").assert_accepted()
 
 
-@pytest.mark.parametrize("days", [3, 9, 90])
+@for_each("days", [3, 9, 90])
 def test_a_second_thought_is_refused_however_long_the_outage(club, days):
     begin(club)
     first, second = (club.write("alice", f"octex move 101 $ME {move}") for move in ("c3x/", "c5o/"))

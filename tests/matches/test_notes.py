@@ -1,5 +1,4 @@
-import pytest
-
+from tests.support.cases import for_each
 from tests.support.club import password_of
 from tests.support.games import begin, play
 
@@ -50,7 +49,7 @@ def test_a_note_by_reply(club):
     assert PLAN in club.reply(board, f"Note\n{PLAN}").only.text
 
 
-@pytest.mark.parametrize("start", ["note ", "Note: ", "Note:\n", "notes\n", "Private note - "])
+@for_each("start", ["note ", "Note: ", "Note:\n", "notes\n", "Private note - "])
 def test_a_note_in_the_wrong_shape_is_never_passed_on(club, start):
     board = begin(club).to("alice")
     answer = club.reply(board, start + PLAN).only

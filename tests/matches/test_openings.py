@@ -3,6 +3,7 @@ import pytest
 from pbm._matches import history
 from pbm._records.replaying import replay
 from pbm._records.text import write_record
+from tests.support.cases import for_each
 from tests.support.games import begin, play, play_at_random
 
 
@@ -48,7 +49,7 @@ def test_a_rematch_starts_from_the_same_position(club):
     assert (again.turn, [seat.name for seat in again.seats if seat.due]) == (2, ["alice"])
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("option", "reason"),
     [
         ("-from", "as in -from=101#7"),

@@ -8,6 +8,7 @@ from pbm._accounts import limits, users
 from pbm._errors import Refusal
 from pbm._requests import reports
 from pbm._requests.caller import Caller
+from tests.support.cases import for_each
 from tests.support.games import legal
 from tests.support.moderator import MODERATED
 from tests.support.played_once import played_once
@@ -81,7 +82,7 @@ def test_mail_to_the_moderators_is_rationed_and_two_robots_fall_silent(make_club
     club.mail("carol", "message $ME moderator", "Hello").assert_refused("10 times a day")
 
 
-@pytest.mark.parametrize("words", ["report", "Report: not nice", "report this, it is not nice!"])
+@for_each("words", ["report", "Report: not nice", "report this, it is not nice!"])
 def test_a_report_carries_the_words_and_nothing_else_of_the_mail(club, board, words):
     card = club.match("octrix").seats[0].face_down
     own = club.reply(board, "showas").only.text

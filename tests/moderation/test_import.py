@@ -12,6 +12,7 @@ from pbm._accounts import users
 from pbm._errors import Refusal
 from pbm._mail.outbound import quota_share
 from pbm._moderation import enrolling, spreadsheet
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.newcomers import said
 
@@ -49,7 +50,7 @@ def test_every_way_of_saving_gives_the_same_members(path):
     assert not any(entry.userid for entry in found)
 
 
-@pytest.mark.parametrize(
+@for_each(
     "lines",
     [
         ["Ann Smith,ann@example.org"],

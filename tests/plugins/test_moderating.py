@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.moderator import MODERATED
 from tests.support.readers import prose
 
@@ -19,7 +20,7 @@ def moderate(club, words):
     return club.mail("alice", f"moderate $ME {words}", "A cause")
 
 
-@pytest.mark.parametrize(
+@for_each(
     "words",
     [
         "game show subhunt 101 --reveal",

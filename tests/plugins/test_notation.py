@@ -1,7 +1,6 @@
 """Moves that are words of the server's, have spaces, or differ only by a capital."""
 
-import pytest
-
+from tests.support.cases import for_each
 from tests.support.games import legal
 from tests.support.other_games import Cube, Prose
 
@@ -31,7 +30,7 @@ def test_so_they_are_in_a_subject(club):
     assert played(club, "cube") == ["draw"] and not club.match("cube").offer
 
 
-@pytest.mark.parametrize("offer", ["!draw", "! Draw", "propose", "!propose"])
+@for_each("offer", ["!draw", "! Draw", "propose", "!propose"])
 def test_a_mark_makes_a_word_the_servers(club, offer):
     post = club.reply(send(club, "cube", "swap", "double").to("bob"), offer)
     letter = post.to("alice")
@@ -100,7 +99,7 @@ def test_off_can_be_queued_as_a_move(club):
     assert "Dropped from your queue" in club.mail("bob", "cube queue 101 $ME !off").only.text
 
 
-@pytest.mark.parametrize("game", ["octex", "octago", "octi", "octrix"])
+@for_each("game", ["octex", "octago", "octi", "octrix"])
 def test_the_built_in_games_leave_the_server_its_words(club, game):
     club.mail("alice", f"{game} challenge alice bob")
     letter = club.mail("bob", f"{game} move 101 $ME draw").to("alice")
@@ -115,7 +114,7 @@ def test_capitals_and_spaces_reach_the_game_and_the_record(club, mod):
     assert " | ".join(moves) in mod("replay -", stdin=mod("export"))
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("typed", "read"),
     [
         ("Bxc3 13/8 6/5 take 2 bxc3", "Bxc3 | 13/8 6/5 | take 2 | bxc3"),

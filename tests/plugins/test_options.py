@@ -8,6 +8,7 @@ import pytest
 from pbm._records.model import Record
 from pbm._records.setup import Setup, read_options
 from pbm._records.text import read_records, write_record
+from tests.support.cases import for_each
 from tests.support.cli import pbm
 from tests.support.other_games import Spell
 
@@ -37,7 +38,7 @@ def test_an_option_reaches_the_game_and_survives_the_record(club, mod, tmp_path,
     assert pbm(tmp_path / "other", "export").stdout == exported
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("typed", "reason"),
     [
         ("-worth=hlaf", '-worth takes whole or Half. Did you mean "-worth=half"?'),
@@ -83,7 +84,7 @@ def test_the_help_shows_each_kind(club):
     assert '-text="TEXT"' in text and "-worth=whole|Half" in text
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("start", "steps", "rated"),
     [
         (6, [], False),

@@ -10,6 +10,7 @@ from pbm._records.model import Event
 from pbm._records.sealing import KeptSecret
 from tests.plugins.test_no_leak import Deal
 from tests.reviews.samples import play_owed
+from tests.support.cases import for_each
 from tests.support.cli import pbm
 from tests.support.club import NO_CAPS
 from tests.support.played_once import played_once
@@ -60,7 +61,7 @@ def test_show_needs_no_password_so_it_says_how_to_get_ones_own_view(club, hidden
     assert ALICES_ROW in club.mail("alice", "subhunt showas $ME 101").only.text
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("name", "command", "reason"),
     [
         ("alice", "preview 101 a4", "what Subhunt keeps secret"),

@@ -4,6 +4,7 @@ import pytest
 
 from pbm._puzzles import puzzles
 from tests.puzzles.samples import finish_a_game, play, search
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.pages import button, tap
 
@@ -20,7 +21,7 @@ def first_attempt(key, number):
 
 
 @pytest.mark.parametrize("sender", ["alice", ZOE])
-@pytest.mark.parametrize("key", ["octex", "octi", "pbm:connect4"])
+@for_each("key", ["octex", "octi", "pbm:connect4"])
 def test_a_wrong_move_is_refuted_and_a_right_one_is_defended(club, sender, key):
     attempt = first_attempt(key, 2)
     name, title = attempt.game.name, attempt.game.title

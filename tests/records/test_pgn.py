@@ -9,6 +9,7 @@ from pbm._records.foreign import format_names, read_file, written
 from pbm._records.position import position_after
 from pbm._records.setup import game_named
 from tests.records.samples import read
+from tests.support.cases import for_each
 
 pgn = pytest.importorskip("chess.pgn")
 
@@ -67,7 +68,7 @@ def test_each_kind_of_end(text, last, result, options):
     assert (texts(record)[-1], record.result, record.setup.options) == (last, result, options)
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("text", "reason"),
     [
         ('[Variant "Crazyhouse"]\n1. e4 *', "line 1: .*variant Crazyhouse"),

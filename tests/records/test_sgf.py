@@ -8,6 +8,7 @@ from sgfmill import sgf
 from pbm._records.foreign import read_file, written
 from pbm._records.model import RecordError
 from pbm._records.position import position_after
+from tests.support.cases import for_each
 from tests.support.paths import ROOT
 
 #: On 5 lines, Black has the left three columns, with a dead white stone in them.
@@ -48,7 +49,7 @@ def test_another_program_can_read_it():
     assert (5, 2) in line[-1].get("TB")
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("text", "expected"),
     [
         ("(;SZ[9];B[aa](;W[bb];B[tt])(;W[cc]))", "a9,b8,pass"),

@@ -9,6 +9,7 @@ from pbm._errors import Refusal
 from pbm._records.model import RecordError
 from pbm._records.text import read_records, write_record
 from tests.records.samples import SEEDS, played, read
+from tests.support.cases import for_each
 
 TAGS = '[Game "octex"]\n[Players "alice bob"]\n[Options "size=4"]\n'
 CLEAN = f"{TAGS}\nO a1o/\nX c1x\\\n"
@@ -37,7 +38,7 @@ def test_typed_by_hand(typed):
     assert played(typed) == played(CLEAN)
 
 
-@pytest.mark.parametrize(
+@for_each(
     "title",
     [
         *("Game 2", "My best game", "A fine game", "2024 club final", "Round 2: alice v bob"),

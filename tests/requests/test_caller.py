@@ -7,6 +7,7 @@ from pbm._mail.outbound import tokens
 from pbm._requests import account, leaving, starting, talking
 from pbm._requests.caller import Caller, NotProved, Proof
 from pbm.boards.octex import Octex
+from tests.support.cases import for_each
 
 
 def proof_of(club, raw, name="alice"):
@@ -31,7 +32,7 @@ def test_what_a_mail_proves(club):
     assert proof_of(club, reply("alice")) is Proof.TOKEN
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("needed", "ask"),
     [
         (Proof.FROM_LINE, lambda c, bob: starting.challenge(c, Octex, [c.user, bob], [])),

@@ -11,6 +11,7 @@ from pbm._records.setup import Setup
 from pbm._reviews import hints, suggesting
 from pbm._runtime.worker import WorkFailed
 from tests.reviews.samples import coached, play_owed, prose, seed
+from tests.support.cases import for_each
 from tests.support.games import play
 from tests.support.pages import buttons_of, tap
 from tests.support.secret_games import Subhunt
@@ -78,7 +79,7 @@ def test_another_move_or_the_button_answers_a_hint_too(club, thoughts):
     assert [event.text for event in club.match().events()][::2] == ["a9o/", advised(hint)]
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("challenge", "reason"),
     [
         ("octex challenge alice bob", "every opponent is the house"),

@@ -4,8 +4,7 @@ import ast
 import re
 from functools import cache
 
-import pytest
-
+from tests.support.cases import for_each
 from tests.support.paths import ROOT
 
 OWNERS = {
@@ -80,7 +79,7 @@ def test_every_table_has_an_owner(club):
     assert tables == {*OWNERS, "outbox_queues"}  # which triggers keep
 
 
-@pytest.mark.parametrize("table", OWNERS)
+@for_each("table", OWNERS)
 def test_only_the_owner_writes_and_only_its_package_reads(table):
     by_table = rf"\.table\('{table}'\)"
     writing = rf"(INTO|UPDATE|DELETE FROM) {table}\b|{by_table}\.(insert|upsert|update|delete)"

@@ -9,6 +9,7 @@ import pytest
 
 from pbm._tournaments.fixtures import Kind
 from pbm._tournaments.formats.seats import Schedule
+from tests.support.cases import for_each
 from tests.tournaments.harness import Contest
 from tests.tournaments.paper import Paper
 
@@ -59,7 +60,7 @@ def test_every_outcome_of_a_swiss_of_five_has_fides_table():
         assert figures(paper) == by_fide(paper)
 
 
-@pytest.mark.parametrize("seed", range(15))
+@for_each("seed", range(15))
 def test_no_shows_withdrawals_and_late_entries_count_as_fide_says(seed):
     rng, paper = Random(seed), Paper("swiss", 9, rounds=4, vacation=3)
     while games := paper.pairing.in_play:
@@ -99,7 +100,7 @@ def test_a_table_that_a_release_published_stays():
 
 
 @pytest.mark.parametrize("sizes", [(2,), (2, 3, 4)], ids=str)
-@pytest.mark.parametrize("players", range(7, 17))
+@for_each("players", range(7, 17))
 def test_nobody_in_a_swiss_has_one_seat_three_times_running(players, sizes):
     paper, seats = Paper("swiss", players, rounds=4, sizes=sizes), defaultdict(str)
     for _ in paper.play_out(Random(players)):

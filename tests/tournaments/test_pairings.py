@@ -9,6 +9,7 @@ import pytest
 from pbm._errors import Refusal
 from pbm._text import DAY
 from pbm._tournaments.fixtures import Kind
+from tests.support.cases import for_each
 from tests.tournaments.paper import Paper, any_places, by_seed
 
 TABLES = [(2, 3), (2, 3, 4)]
@@ -28,7 +29,7 @@ def byes(paper):
     return Counter(e for f in paper.fixtures if f.kind is Kind.BYE for e in f.entries)
 
 
-@pytest.mark.parametrize("players", range(2, 14))
+@for_each("players", range(2, 14))
 def test_a_round_robin_has_every_game_and_few_at_a_time(players):
     rng = Random(players)
     legs, boards = rng.choice([1, 2]), rng.randint(1, 4)
@@ -46,7 +47,7 @@ def test_a_round_robin_has_every_game_and_few_at_a_time(players):
     )
 
 
-@pytest.mark.parametrize("seed", range(12))
+@for_each("seed", range(12))
 def test_whoever_comes_or_goes_those_who_stay_have_a_result_against_everyone(seed):
     rng = Random(seed)
     paper = Paper("roundrobin", 7, boards=2)
@@ -65,7 +66,7 @@ def test_whoever_comes_or_goes_those_who_stay_have_a_result_against_everyone(see
     )
 
 
-@pytest.mark.parametrize("players", [*range(2, 18), 23, 24, 33])
+@for_each("players", [*range(2, 18), 23, 24, 33])
 def test_a_swiss_repeats_no_pairing_and_no_bye(players):
     rounds = min(players - 1 + players % 2, 7)  # in a small field, everyone must meet everyone
     paper = Paper("swiss", players, rounds=rounds)
@@ -92,7 +93,7 @@ def test_a_swiss_pairs_like_points_and_the_upper_half_with_the_lower():
     assert byes(Paper("swiss", 9)) == {"p8": 1}
 
 
-@pytest.mark.parametrize("seed", range(10))
+@for_each("seed", range(10))
 def test_a_swiss_keeps_its_rules_through_rulings_withdrawals_and_late_entries(seed):
     rng, paper = Random(seed), Paper("swiss", 13, rounds=5)
     for _ in paper.play_out(rng):
@@ -127,7 +128,7 @@ def test_tables_are_alike_and_seat_everyone_once_a_round(kind, sizes, players):
     assert sum(row.points for row in paper.pairing.standings()) == pytest.approx(scored)
 
 
-@pytest.mark.parametrize("players", range(2, 34))
+@for_each("players", range(2, 34))
 def test_a_bracket_keeps_the_best_apart_and_gives_them_the_byes(players):
     paper = Paper("knockout", players)
     rounds = (players - 1).bit_length()
@@ -142,7 +143,7 @@ def test_a_bracket_keeps_the_best_apart_and_gives_them_the_byes(players):
 
 
 @pytest.mark.parametrize("sizes", [(2,), *TABLES], ids=str)
-@pytest.mark.parametrize("seed", range(15))
+@for_each("seed", range(15))
 def test_a_knockout_ends_whatever_is_ruled_and_whoever_leaves(sizes, seed):
     rng = Random(seed)
     paper = Paper("knockout", rng.randint(2, 26), sizes=sizes)
@@ -160,7 +161,7 @@ def test_a_knockout_ends_whatever_is_ruled_and_whoever_leaves(sizes, seed):
 
 
 @pytest.mark.parametrize("sizes", [(2,), *TABLES], ids=str)
-@pytest.mark.parametrize("seed", range(10))
+@for_each("seed", range(10))
 def test_nobody_goes_on_past_one_who_beat_them(sizes, seed):
     rng = Random(seed)
     paper = Paper("knockout", rng.randint(5, 30), sizes=sizes)

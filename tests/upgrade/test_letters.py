@@ -3,6 +3,7 @@
 import pytest
 
 from pbm._accounts import users
+from tests.support.cases import for_each
 from tests.support.letters import taken_back, told
 from tests.upgrade.releases import RELEASES, Release
 
@@ -83,7 +84,7 @@ def test_a_reply_does_what_the_letter_offered(club, row):
     assert all(each in said for each in expected), said
 
 
-@pytest.mark.parametrize(("kind", "words", "name", "status"), ACCOUNTS)
+@for_each(("kind", "words", "name", "status"), ACCOUNTS)
 def test_a_reply_decides_on_an_account(club, kind, words, name, status):
     club.reply(club.sent[kind], words).assert_accepted()
     assert users.find(club.home, name).status == status
@@ -94,7 +95,7 @@ def test_a_digest_answered_without_a_fault_brings_no_receipt(club):
     assert len(post.all_to("carol")) == 2 and not post.all_to("gina")
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("kind", "board", "words"),
     [
         ("question about a move", 101, "yes"),

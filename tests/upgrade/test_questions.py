@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.letters import taken_back, told
 from tests.upgrade.releases import RELEASES, Release
 
@@ -61,14 +62,14 @@ def test_every_letter_is_answered_here(club):
     assert {*AFTER_YES, *TASKS} == set(club.sent)
 
 
-@pytest.mark.parametrize("kind", AFTER_YES)
+@for_each("kind", AFTER_YES)
 def test_a_yes_does_what_was_asked(club, kind):
     reader, *expected = AFTER_YES[kind]
     said = told(club.reply(club.sent[kind], "yes").assert_accepted(), reader)
     assert all(each in said for each in expected), said
 
 
-@pytest.mark.parametrize("kind", TASKS)
+@for_each("kind", TASKS)
 def test_a_task_goes_on_where_it_was(club, kind):
     letter, (words, *expected) = club.sent[kind], TASKS[kind]
     said = told(club.reply(letter, words), letter.to)

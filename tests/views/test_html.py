@@ -13,6 +13,7 @@ from pbm._views import blocks, html
 from pbm._views.quote_markers import CLOSING, PREVIEW_OPENING
 from pbm.boards._registry import games
 from tests.mail.format.samples import SERVER, letter, read
+from tests.support.cases import for_each
 from tests.support.club import received
 from tests.support.games import begin, play
 from tests.support.pages import PaintingClub, buttons_of, html_of
@@ -74,7 +75,7 @@ def test_pictures_can_be_turned_off(painting):
     assert [each.raw.count(b"image/png") for each in letters] == [2, 0]
 
 
-@pytest.mark.parametrize("subject", [*(f"{name} help" for name in games()), "help commands"])
+@for_each("subject", [*(f"{name} help" for name in games()), "help commands"])
 def test_help_loses_nothing_on_its_way_into_html(club, subject):
     def signs(text):
         return re.sub(r"[-=`•\s]", "", text)
@@ -152,7 +153,7 @@ def test_html_with_accents_is_sent_as_it_is():
     assert b"=3D" not in sent.raw and "Grüße 🙂" in words_in(html_of(sent))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@for_each("seed", range(10))
 def test_each_key_follows_the_name_of_its_group_in_its_own_row(seed):
     rng = Random(seed)
     groups = [
@@ -195,7 +196,7 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@for_each("seed", range(40))
 def test_text_stays_text_in_every_block(seed):
     text = "".join(Random(seed).choices(PIECES, k=30)) + "<x>"
     picture = blocks.Picture("octex", 0, "0", text)

@@ -1,6 +1,5 @@
 """A late board mail as it is sent, with its picture and buttons."""
 
-
 from benchmarks.pictures import GAMES, mails_of, parts_of, record_of
 from tests.support.sweeps import sweep
 

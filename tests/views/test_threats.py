@@ -10,6 +10,7 @@ from pbm._records.setup import game_named
 from pbm._runtime.time_slicing import computed
 from pbm._views.threats import threat
 from tests.reviews.samples import house_plays, lose_at_octex, prose, seed
+from tests.support.cases import for_each
 from tests.support.pages import button, tap
 
 
@@ -37,7 +38,7 @@ def test_a_pod_that_can_reach_a_base_is_a_threat():
     assert found[-2:] in ("22", "32", "42", "52") or found[-3:-1] in ("22", "32", "42", "52")
 
 
-@pytest.mark.parametrize(("level", "is_told"), [(1, True), (2, True), (3, False)])
+@for_each(("level", "is_told"), [(1, True), (2, True), (3, False)])
 def test_the_house_warns_at_its_lowest_levels(club, level, is_told):
     club.mail("alice", f"connect4 challenge alice house -house={level}")
     told = []

@@ -1,8 +1,7 @@
 import re
 
-import pytest
-
 from pbm._moderation import erasing
+from tests.support.cases import for_each
 
 
 def test_signup_works_at_once_in_any_case(club):
@@ -16,7 +15,7 @@ def test_signup_works_at_once_in_any_case(club):
     assert club.db.value("SELECT password_hash FROM users WHERE name = 'dave'")[:10] == "$argon2id$"
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("words", "reason"),
     [
         ("d pw", "a letter, then 1 to 19"),

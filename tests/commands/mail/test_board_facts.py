@@ -3,6 +3,7 @@
 import pytest
 
 from pbm.boards.octrix import Octrix
+from tests.support.cases import for_each
 from tests.support.played_once import played_once
 
 
@@ -24,7 +25,7 @@ def hand(club, monkeypatch):
     return club.mail("alice", "octrix challenge alice bob").to("alice")
 
 
-@pytest.mark.parametrize(
+@for_each(
     "words", ["which colour am i again?", "whose go is it", "No entiendo nada", "What do I type?"]
 )
 def test_a_question_gets_one_letter_and_reaches_the_opponent(club, board, words):

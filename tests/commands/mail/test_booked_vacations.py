@@ -3,19 +3,18 @@
 import re
 from datetime import UTC, datetime
 
-import pytest
-
 from pbm._accounts import users
 from pbm._dates import said_days
 from pbm._matches import vacations
 from pbm.commands._mail.periods import period_in
+from tests.support.cases import for_each
 from tests.support.letters import taken_back, told
 
 #: A Sunday.
 NOW = datetime(2030, 3, 17, 15, tzinfo=UTC).timestamp()
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("words", "days"),
     [
         ("away from the 20th to the 28th", "20 March to 28 March"),
@@ -73,7 +72,7 @@ def test_a_booking_keeps_to_the_allowance(club):
     assert "no vacation left" in club.wait(1).to("alice").text
 
 
-@pytest.mark.parametrize(("granted", "spare"), [(True, 0), (True, 2), (False, 0)])
+@for_each(("granted", "spare"), [(True, 0), (True, 2), (False, 0)])
 def test_a_booking_that_cannot_be_paid_for_shortens_no_vacation(club, granted, spare):
     club.mail("alice", "vacation $ME from 20 to 31 March").assert_accepted()
     user = alice(club)
@@ -83,7 +82,7 @@ def test_a_booking_that_cannot_be_paid_for_shortens_no_vacation(club, granted, s
     assert not alice(club).booked_at and alice(club).vacation_until == user.vacation_until
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("words", "last"),
     [("from today for a week", 24), ("from the 17th to the 20th", 21), ("17-20 March", 21)],
 )
@@ -100,7 +99,7 @@ def test_a_late_yes_to_ending_a_vacation_leaves_the_next_one_booked(club):
     assert alice(club).booked_at
 
 
-@pytest.mark.parametrize("days_later", [0, 26, 150, 310])
+@for_each("days_later", [0, 26, 150, 310])
 def test_the_examples_in_the_help_and_in_refusals_work(club, days_later):
     club.now += days_later * 86400  # after 26 days it is the 12th
     asked = ("help vacation", "vacation $ME soon", "vacation $ME until 30 February")

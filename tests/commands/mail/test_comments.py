@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.club import password_of
 
 PASSWORD = password_of("alice")
@@ -40,7 +41,7 @@ def test_a_comment_loses_passwords_and_commands(club, line):
     assert b"other-secret" not in club.on_disk().lower()
 
 
-@pytest.mark.parametrize(
+@for_each(
     "line",
     [
         "help me, this is hard",

@@ -11,6 +11,7 @@ from pbm._text import DAY
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 from tests.commands.mail.everyday import SAMPLES, bob, check, letter_for
 from tests.support import letters
+from tests.support.cases import for_each
 
 #: The wants that lead to the same offer go together.
 WANTS = {
@@ -90,7 +91,7 @@ def test_an_offer_about_a_board_lapses_with_its_position(club):
     assert club.match().state is State.PLAYING
 
 
-@pytest.mark.parametrize("again", ["yes", "Yes, resign", "Yes please\n\nBob"])
+@for_each("again", ["yes", "Yes, resign", "Yes please\n\nBob"])
 def test_a_second_yes_is_told_that_the_question_is_closed(club, again):
     letter_for("resign", club, None)
     offer = club.mail("bob", "I give up").only

@@ -4,6 +4,7 @@ from email import message_from_bytes, policy
 
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.cli import pbm
 from tests.support.played_once import played_once
 from tests.support.web import SETTINGS, WebBoard
@@ -106,7 +107,7 @@ def test_a_game_pasted_in_a_reply_is_no_talk_and_no_move(club):
     assert "Imported 1 game" in club.reply(board, f"chess import\n{PGN}").only.text
 
 
-@pytest.mark.parametrize("words", ["pgn", "PGN please", "Can you send me the PGN?"])
+@for_each("words", ["pgn", "PGN please", "Can you send me the PGN?"])
 def test_a_reply_that_names_the_format_brings_the_file(club, words):
     letter = club.mail("alice", "chess move 101 $ME Nf3").to("bob")
     (file,) = club.reply(letter, words).only.message.iter_attachments()

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from pbm._text import DAY
+from tests.support.cases import for_each
 from tests.support.club import Club
 
 NATURAL = [
@@ -60,7 +61,7 @@ def test_spam_gets_no_answer(club):
         assert club.outcome == "ignored: a stranger, and it does not read like a wish to play"
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("headers", "reason"),
     [
         ({"Auto_Submitted": "auto-replied"}, "no person sent it"),
@@ -99,7 +100,7 @@ def test_welcomes_stay_within_the_strangers_cap(make_club):
     assert club.mail("new2", "hi"), "a welcome that was not sent is not counted"
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("subject", "reason"),
     [
         ("singup dave pw", 'mean "signup"'),
@@ -112,7 +113,7 @@ def test_a_stranger_who_tried_a_command_is_told_what_was_wrong(club, subject, re
     club.mail("tom", subject).assert_refused(reason)
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("sender", "body", "subject"),
     [
         ("tom", "help", "PBM Help"),
@@ -131,7 +132,7 @@ def test_the_lines_below_such_a_command_are_its_comment(club, begun):
     assert "alice writes:\n  Your turn\n" in text and "ecila" not in text
 
 
-@pytest.mark.parametrize(
+@for_each(
     "body", ["Add Tom too", "signup sounds great", "Delete that one", "List the games for me"]
 )
 def test_prose_on_the_first_line_is_no_command(club, body):

@@ -1,8 +1,7 @@
 """A From line alone starts a game. It speaks for nobody, and invites nobody."""
 
-import pytest
-
 from pbm._text import DAY
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS, password_of
 from tests.support.moderator import MODERATED
 from tests.support.readers import prose
@@ -78,7 +77,7 @@ def test_a_token_or_a_password_needs_no_yes(club):
     assert club.mail("bob", "multiple", lines).to("two")
 
 
-@pytest.mark.parametrize("flaw", ["old", "another's", "another's password"])
+@for_each("flaw", ["old", "another's", "another's password"])
 def test_proof_of_something_else_is_none(club, flaw):
     letter = club.mail("alice" if flaw == "another's" else "bob", "help").only
     club.now += 31 * DAY * (flaw == "old")

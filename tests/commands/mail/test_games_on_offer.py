@@ -6,6 +6,7 @@ from pbm._errors import Refusal
 from pbm._settings import parse_settings
 from pbm._vocabulary import games_in
 from pbm.boards._registry import game_names
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.games import begin, challenge, play
 from tests.support.web import WEB, WebBoard
@@ -88,7 +89,7 @@ def test_which_game_words_name(text, game):
     assert [*games_in(text).values()] == [game] * bool(game)
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("words", "title"),
     [("I'd like to have a go", "Octex"), ("Can we play Go?", "Go"), ("chess with bob", "Chess")],
 )
@@ -97,7 +98,7 @@ def test_a_newcomers_first_game(club, words, title):
     assert f"{title} Board 101" in club.reply(welcome, "Dave").only.subject
 
 
-@pytest.mark.parametrize(
+@for_each(
     "subject", ["Go green", "Hex bolts", "Chess set offers", "Go open an account", "Play chess"]
 )
 def test_a_well_known_name_makes_no_spam_welcome(club, subject):
@@ -112,7 +113,7 @@ def test_a_member_is_offered_the_game(club, words, offered):
     assert offered in " ".join(club.mail("alice", words).only.text.split())
 
 
-@pytest.mark.parametrize(
+@for_each(
     "words", ["go ahead", "Go on then", "Go move!", "go show him", "Go challenge someone else!"]
 )
 def test_talk_at_a_board_stays_talk(club, words):

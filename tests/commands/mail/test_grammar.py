@@ -1,7 +1,7 @@
-import pytest
+from tests.support.cases import for_each
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("subject", "reason"),
     [
         ("octx challenge alice bob", 'mean "octex"'),

@@ -6,6 +6,7 @@ from pbm._accounts import users
 from pbm._mail import expiry
 from pbm._matches.match import State
 from pbm._text import DAY
+from tests.support.cases import for_each
 from tests.support.games import challenge
 from tests.support.newcomers import join, play_out, said
 
@@ -30,7 +31,7 @@ def test_from_an_invitation_to_a_finished_game_with_no_password_and_no_subject(m
     assert club.db.column("SELECT DISTINCT password_hash FROM users") == [""]
 
 
-@pytest.mark.parametrize(
+@for_each(
     "words",
     [
         "Tom@Example.org octago",
@@ -42,7 +43,7 @@ def test_an_invitation_as_people_type_it(club, words):
     assert club.mail("alice", f"invite $ME {words}").to("tom").subject.endswith("OctagO")
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("words", "reason"),
     [
         ("bob", "Give one address"),

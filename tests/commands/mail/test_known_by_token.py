@@ -1,13 +1,12 @@
 """A reply is read by its letter's token, and only a real yes does what cannot be undone."""
 
-import pytest
-
 from pbm._accounts import users
 from pbm._prompts import prompts
+from tests.support.cases import for_each
 from tests.support.letters import board
 
 
-@pytest.mark.parametrize("subject", ["Re: that thing", "What a game", "my answers"])
+@for_each("subject", ["Re: that thing", "What a game", "my answers"])
 def test_a_subject_of_prose_that_is_near_a_verb_changes_nothing(club, subject):
     question = club.reply(board(club), "I think e7o/ is best").only
     club.reply(question, "Yes. Good luck!", Subject=subject).assert_accepted()
@@ -19,7 +18,7 @@ def test_a_mistyped_command_in_the_subject_is_still_corrected(club):
     assert club.match().turn == 2
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("wish", "words"),
     [
         ("resign all", "All fine, thanks"),

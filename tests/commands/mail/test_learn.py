@@ -5,6 +5,7 @@ import pytest
 from pbm._accounts import limits
 from pbm.boards._registry import games
 from pbm.boards.octex import Octex
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.pages import PaintingClub, button, buttons_of, tap
 from tests.support.plugins import plugins
@@ -50,7 +51,7 @@ def test_a_stranger_plays_every_lesson_and_then_a_game(make_club, name):
 
 
 @pytest.mark.parametrize("sender", [ZOE, "alice"])
-@pytest.mark.parametrize(
+@for_each(
     ("reply", "lesson", "said"),
     [
         ("C3-2", 2, "Right: you played c3o/."),
@@ -76,7 +77,7 @@ def test_replies_as_people_write_them(club, sender, reply, lesson, said):
     assert (letter.subject, said in words(letter)) == (subject(lesson), True), letter.text
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("lesson", "reply", "said"),
     [
         ("octrix 1", "the seven of clubs", "You do not hold 7C."),
@@ -92,7 +93,7 @@ def test_replies_in_the_other_games(club, lesson, reply, said):
 
 
 @pytest.mark.parametrize("sender", [ZOE, "alice"])
-@pytest.mark.parametrize(
+@for_each(
     "wish", ["Teach me octago please", "Can you teach me to play OctagO?", "I want to learn octago"]
 )
 def test_a_subject_asks_for_lessons_in_its_own_words(club, sender, wish):
@@ -149,7 +150,7 @@ def test_the_game_after_the_last_lesson_is_taken_up_in_any_words(club, reply):
     assert "Octex Board 101" in club.reply(last, reply).to("alice").subject
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("question", "answer"),
     [
         ("can I put a tile on top of another one?", "on top of them and one level up"),

@@ -5,6 +5,7 @@ import pytest
 from pbm._mail.format.model import Mail
 from pbm._matches.match import State
 from pbm.commands._mail.newcomers.names import Name, Said, read_answer
+from tests.support.cases import for_each
 from tests.support.moderator import MODERATED
 from tests.support.played_once import played_once
 from tests.support.readers import prose
@@ -28,7 +29,7 @@ def offers(post):
     return [each for each in post.all_to("bob") if 'reply "yes"' in prose(each).lower()]
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("is_list", "words"),
     [
         (True, "octex 101 c3o/\nresign 102"),
@@ -46,7 +47,7 @@ def test_an_offer_is_about_the_board_that_is_named(club, board, is_list, words):
     assert [club.match(board=n).state for n in (101, 102)] == [State.PLAYING, State.OVER]
 
 
-@pytest.mark.parametrize("words", ["I resign board 105", "c3o/ is for 102", "c3o/\nresign 105"])
+@for_each("words", ["I resign board 105", "c3o/ is for 102", "c3o/\nresign 105"])
 def test_nothing_is_offered_here_for_another_board(club, board, words):
     assert not offers(club.reply(board, words))
 
@@ -89,7 +90,7 @@ def test_words_about_the_opponent_are_held(club, board):
     assert any("The server reminds carol by itself" in prose(each) for each in post.all_to("bob"))
 
 
-@pytest.mark.parametrize(
+@for_each(
     "words",
     [
         "Nice one, Carol",

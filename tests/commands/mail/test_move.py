@@ -4,6 +4,7 @@ from pbm._matches import ratings
 from pbm._records.position import position_after
 from pbm._records.text import read_records
 from pbm.boards._registry import games
+from tests.support.cases import for_each
 from tests.support.games import play_at_random
 from tests.support.paths import ROOT
 
@@ -50,7 +51,7 @@ def test_a_game_of_three_goes_on_after_a_resignation(club, game, option):
     assert match.seats[1].place == 3 and ratings.changes_in(match)[1].after < 1200
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("sender", "subject", "reason"),
     [
         ("bob", "octex move 101 $ME c3x/", "not your turn"),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.letters import taken_back, told
 from tests.support.played_once import played_once
 
@@ -130,7 +131,7 @@ def waiting(club):
     return club.mail("alice", "waiting").only
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("words", "offered"),
     [
         ("sorry, 101 should be c4", "c4"),

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.club import password_of
 
 
@@ -16,7 +17,7 @@ def test_multiple_stops_at_the_first_failure(club, begun):
     assert "Line 3: not tried" in report.text and "not your turn" in report.text
 
 
-@pytest.mark.parametrize("ending", ["END", "-- ", "> help"])
+@for_each("ending", ["END", "-- ", "> help"])
 def test_multiple_ends_at_end_a_signature_or_a_quote(club, ending):
     post = club.mail("alice", "multiple", f"list\n\n{ending}\nhelp")
     assert [letter.subject for letter in post] == ["PBM Games and players", "PBM Multiple"]

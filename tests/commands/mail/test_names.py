@@ -7,6 +7,7 @@ import pytest
 from pbm._accounts.userids import as_userid
 from pbm._mail.format.model import Mail
 from pbm.commands._mail.newcomers.names import Name, Said, read_answer
+from tests.support.cases import for_each
 
 MEANT = {
     "Tom": "Tom",
@@ -65,18 +66,18 @@ def read(text, proposed="", sender_name="Thomas Brown"):
     return read_answer(mail, proposed)
 
 
-@pytest.mark.parametrize(("text", "name"), MEANT.items())
+@for_each(("text", "name"), MEANT.items())
 def test_a_name_in_the_writers_own_words(text, name):
     assert read(text) == Name(name, sure=True)
 
 
-@pytest.mark.parametrize("text", NOT_MEANT)
+@for_each("text", NOT_MEANT)
 def test_anything_less_is_at_most_a_guess(text):
     said = read(text)
     assert not (isinstance(said, Name) and said.sure)
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("text", "said"),
     [
         ("Yes", Said.YES),
@@ -103,7 +104,7 @@ def test_no_word_of_a_yes_is_taken_for_a_name(text):
     assert read(text) is Said.YES
 
 
-@pytest.mark.parametrize(
+@for_each(
     "text",
     [
         *["Sorry, not this time", "Not this time, Alice", "Not for me, thanks", "I'd rather not"],
@@ -116,7 +117,7 @@ def test_a_refusal_in_the_writers_own_words(text):
     assert read(text) is Said.NO
 
 
-@pytest.mark.parametrize(
+@for_each(
     "text",
     [
         *["Can't wait!", "Why not!", "No problem", "Not sure", "Sorry, I don't understand"],

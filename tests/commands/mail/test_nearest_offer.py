@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.played_once import played_once
 from tests.support.readers import prose
 
@@ -14,7 +15,7 @@ def board(club):
     return club.mail("alice", "octex challenge alice bob").to("alice")
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("words", "answer"),
     [
         ("please stop sending me his messages, I just want to play", "block bob"),
@@ -86,7 +87,7 @@ def test_a_digest_offers_the_move_beside_a_resignation(club, board):
     assert "Did you mean resign?" in answers and "Did you mean c3o/?" in answers
 
 
-@pytest.mark.parametrize("rest", ["c3o/ in the other", "c3o/ or e5o/ with Bob", "c3o/ with Carol"])
+@for_each("rest", ["c3o/ in the other", "c3o/ or e5o/ with Bob", "c3o/ with Carol"])
 def test_a_digest_names_the_words_that_it_does_not_offer(club, board, rest):
     club.mail("alice", "octex challenge alice carol")
     question = club.reply(club.reply(board, "waiting").only, f"g5o/ with Carol, and {rest}").only

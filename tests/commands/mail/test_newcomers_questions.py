@@ -5,6 +5,7 @@ import pytest
 from pbm._accounts import users
 from pbm._mail.outbound import letters as outgoing
 from tests.support import letters
+from tests.support.cases import for_each
 
 ABOUT = "This is a server for playing board games by mail"
 QUESTIONS = [
@@ -21,7 +22,7 @@ def invitation(club, words="", guest="tom", options=""):
     return club.mail("alice", f"invite $ME {guest}@example.org {options}", words).to(guest)
 
 
-@pytest.mark.parametrize("words", QUESTIONS[:-1])
+@for_each("words", QUESTIONS[:-1])
 def test_an_invited_person_is_told_who_invited_them_and_can_still_accept(club, words):
     answer = club.reply(invitation(club), words).only
     assert ABOUT in said(answer) and "the player alice gave your address" in said(answer)
@@ -50,7 +51,7 @@ def test_a_newcomer_reaches_the_moderators(make_club):
     assert not post
 
 
-@pytest.mark.parametrize("words", QUESTIONS)
+@for_each("words", QUESTIONS)
 def test_a_member_is_answered(club, words):
     notice = club.mail("bob", "set $ME mail all").only
     for post in (club.mail("bob", "Hello", words), club.reply(notice, words)):
@@ -75,7 +76,7 @@ def test_an_invitation_has_the_inviters_words_the_time_limit_and_a_picture(club,
     assert "Picture(game='octex'" in repr(drafts[0].blocks)
 
 
-@pytest.mark.parametrize(
+@for_each(
     "words",
     [
         *("Look at https://pills.example", "Look at pills.example", "Look at pills\uff0eexample"),

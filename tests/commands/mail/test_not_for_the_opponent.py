@@ -9,6 +9,7 @@ from pbm._matches.match import State
 from pbm.commands._mail.replies.finding_moves import Legal, Spot, without
 from pbm.commands._mail.replies.moderator_actions import is_order
 from tests.support import letters
+from tests.support.cases import for_each
 
 
 @pytest.fixture
@@ -152,7 +153,7 @@ def test_an_auto_responder_whose_words_are_held_falls_silent(make_club, text):
 
 
 @pytest.mark.usefixtures("begun")
-@pytest.mark.parametrize(
+@for_each(
     ("comment", "is_passed_on"),
     [
         ("Greetings from the hospital, where the tea is dreadful", True),

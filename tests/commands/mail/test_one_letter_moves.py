@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.played_once import played_once
 
 
@@ -16,7 +17,7 @@ def last_move(club):
     return club.match("connect4").position.last_move_of("Yellow")
 
 
-@pytest.mark.parametrize(
+@for_each(
     "words",
     [
         "a good move",
@@ -31,13 +32,13 @@ def test_talk_is_passed_on(club, board, words):
     assert not last_move(club)
 
 
-@pytest.mark.parametrize("words", ["2 more days please", "3 days off", "See you at 5", "Plan B"])
+@for_each("words", ["2 more days please", "3 days off", "See you at 5", "Plan B"])
 def test_other_words_play_nothing(club, board, words):
     club.reply(board, words)
     assert not last_move(club)
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("words", "move"),
     [
         ("I'll play c", "c"),
@@ -53,9 +54,7 @@ def test_a_move_among_words_is_asked_about(club, board, words, move):
     assert last_move(club) == move
 
 
-@pytest.mark.parametrize(
-    "words", ["C", "3.", "c please", "Hi Alice,\nc", "c\nThat was a good move"]
-)
+@for_each("words", ["C", "3.", "c please", "Hi Alice,\nc", "c\nThat was a good move"])
 def test_a_move_on_its_own_line_is_played(club, board, words):
     club.reply(board, words).assert_accepted()
     assert last_move(club) == "c"

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import letters
+from tests.support.cases import for_each
 from tests.support.letters import LETTERS, SETTINGS, after_board, report, taken_back, told
 
 YES = [
@@ -136,7 +137,7 @@ HELD = {
 }
 
 
-@pytest.mark.parametrize("kind", HELD)
+@for_each("kind", HELD)
 def test_an_answer_about_held_words_is_never_passed_on_in_their_place(club, kind):
     hold, reader, words = HELD[kind]
     question = hold(club, None)

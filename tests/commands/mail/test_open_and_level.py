@@ -1,6 +1,6 @@
 """What starting a game says of its length, and does with the house's level."""
 
-import pytest
+from tests.support.cases import for_each
 
 
 def test_an_open_board_says_how_long_its_game_takes_once_it_is_full(club):
@@ -10,7 +10,7 @@ def test_an_open_board_says_how_long_its_game_takes_once_it_is_full(club):
     assert "about 170 tricks" in club.mail("bob", "octrix join 102 $ME").only.text
 
 
-@pytest.mark.parametrize("names", ["", "alice", "house"])
+@for_each("names", ["", "alice", "house"])
 def test_a_level_with_nobody_named_is_a_challenge_to_the_house(club, names):
     club.mail("alice", f"octex challenge {names} -house=2").assert_accepted()
     assert (club.match().players, club.match().options) == ("alice house", "house=2")

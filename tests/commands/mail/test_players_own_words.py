@@ -3,6 +3,7 @@
 import pytest
 
 from pbm._matches import queues
+from tests.support.cases import for_each
 from tests.support.letters import taken_back, told
 
 KNIGHT_ON_D4 = "e4 e5 Nf3 Nc6 Bc4 Nf6 d3 Nd4 c3 Bc5"
@@ -26,7 +27,7 @@ def outcome(club, letter, words):
         return told(club.reply(letter, words), letter.to)
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("game", "moves", "words", "played"),
     [
         ("connect4", "", "1. d", "d"),
@@ -116,7 +117,7 @@ def test_a_swap_in_other_words_is_asked_about(club):
         assert "No comment will go with it" in said
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("game", "moves", "yes", "no"),
     [
         ("backgammon", "24/14;double", "take", "drop"),
@@ -183,7 +184,7 @@ def test_an_ending_that_the_reply_takes_back_is_asked_about(club, deed):
         assert answer in outcome(club, letter, f"{deed}\n{below}"), below
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("game", "moves", "words", "answer"),
     [
         ("chess", "e4 e5 Nf3 Nc6 Bc4 Bc5", "Kg1", "played O-O."),

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.club import password_of
 from tests.support.played_once import played_once
 
@@ -51,7 +52,7 @@ def test_a_queued_move_that_became_illegal_is_dropped_with_a_notice(club):
     assert moves(club) == ["e5x/"]
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("line", "reason"),
     [
         ("hello", "An Octex move is a spot"),

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.played_once import played_once
 
@@ -14,7 +15,7 @@ def moves(club):
     return [event.text for event in club.match().events()]
 
 
-@pytest.mark.parametrize("typed", ["e5x/", "E5x/.", "e5\u20133", "\ufeffe5 \u00a0x /", "e5x/ #1"])
+@for_each("typed", ["e5x/", "E5x/.", "e5\u20133", "\ufeffe5 \u00a0x /", "e5x/ #1"])
 def test_the_first_new_line_is_the_move(club, board, typed):
     post = club.reply(board, f"{typed}\nGood luck!", prefix="AW: Re: [EXT] ")
     assert moves(club) == ["e5x/"]
@@ -23,7 +24,7 @@ def test_the_first_new_line_is_the_move(club, board, typed):
     assert b"In-Reply-To: <" in post.to("alice").raw
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("typed", "reason"),
     [
         *(

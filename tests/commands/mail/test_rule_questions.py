@@ -6,6 +6,7 @@ from pbm._views.blocks import Verbatim
 from pbm.boards._registry import find_game, games
 from pbm.commands._mail.replies.common_questions import on_rules
 from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
+from tests.support.cases import for_each
 
 #: A game, a question, and words of the paragraph that answers it.
 QUESTIONS = """
@@ -43,7 +44,7 @@ reversi | what happens if we have the same number? | Equal numbers draw
 """
 
 
-@pytest.mark.parametrize("row", QUESTIONS.strip().splitlines())
+@for_each("row", QUESTIONS.strip().splitlines())
 def test_a_question_gets_its_paragraph_and_the_way_to_all_the_rules(club, row):
     game, question, answer = row.split(" | ")
     board = club.mail("alice", f"{game} challenge alice house").to("alice")
@@ -57,7 +58,7 @@ def is_quoted(block):
     return isinstance(block, Verbatim)
 
 
-@pytest.mark.parametrize(
+@for_each(
     "talk",
     [
         "Are you at home?",

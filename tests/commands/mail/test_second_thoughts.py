@@ -3,6 +3,7 @@
 import pytest
 
 from tests.commands.mail.stopping.letters import board, is_closed, is_off, tournament_invitation
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.newcomers import said
 
@@ -44,7 +45,7 @@ def test_nor_does_it_enter_a_tournament_or_take_a_name(club, mod):
     assert "bob" in mod("tournament show Cup") and "tom" in mod("user list")
 
 
-@pytest.mark.parametrize("below", ["", "Thanks for the games!\nBest wishes,\nBob", "Cheers,\nRob"])
+@for_each("below", ["", "Thanks for the games!\nBest wishes,\nBob", "Cheers,\nRob"])
 def test_only_manners_stand_with_a_yes_to_what_cannot_be_undone(club, below):
     question = club.reply(board(club), "delete my account").only
     for words in [*TAKEN_BACK, "yes\nI'd love to play", "Yes, delete my account\nNext Year"]:

@@ -4,6 +4,7 @@ import pytest
 
 from pbm._accounts import users
 from pbm._matches import notes, offers, queues
+from tests.support.cases import for_each
 from tests.support.games import legal
 from tests.support.readers import prose
 
@@ -65,7 +66,7 @@ def test_each_line_runs_and_the_opponent_gets_one_letter_with_no_secret(club, an
     assert club.match().verdict == "drawn"
 
 
-@pytest.mark.parametrize("text", ["$c3o/\ndraw", "$propose\n$c3o/", "$c3o/\n$propose"])
+@for_each("text", ["$c3o/\ndraw", "$propose\n$c3o/", "$c3o/\n$propose"])
 def test_an_offer_goes_with_the_move_and_stands_until_the_opponent_moves(club, answer, text):
     post = answer(text).assert_accepted()
     assert moves(club) == ["c3o/"] and offers.open_offer(club.match()).seats == [0]
@@ -73,7 +74,7 @@ def test_an_offer_goes_with_the_move_and_stands_until_the_opponent_moves(club, a
     assert not club.match().offer and len(moves(club)) == 2
 
 
-@pytest.mark.parametrize(
+@for_each(
     "plan", [PLAN, f"queue {PLAN}", "If g5x/, then g3o/.", f"PS: {PLAN}", "if g5x/\nthen g3o/"]
 )
 def test_a_plan_is_played_when_it_fits(club, answer, plan):
@@ -82,7 +83,7 @@ def test_a_plan_is_played_when_it_fits(club, answer, plan):
     assert moves(club) == ["c3o/", "g5x/", "g3o/"]
 
 
-@pytest.mark.parametrize(
+@for_each(
     "line",
     ["if g5x/ then g3", "if g5 then g3o/", "if g5x/ then", "queue 3g3g", "Note the gap at g3"],
 )
@@ -107,7 +108,7 @@ def test_a_correction_plays_nothing_and_is_asked_about(club, answer, below):
     assert moves(club) == ["g3o/"]
 
 
-@pytest.mark.parametrize(
+@for_each(
     "text",
     [
         *("c3o/\ng3o/", "c3o/\n*g3o/", "c3o/\nNo wait!", "c3o/\nundo", "c3o/\nmake that z9x/"),
@@ -127,7 +128,7 @@ def test_resign_below_a_move_is_asked_about(club, answer):
     assert club.match().position.over
 
 
-@pytest.mark.parametrize(
+@for_each(
     "words",
     [
         *("Help is on the way", "Note how well I played", "Challenge accepted", "Chat soon"),

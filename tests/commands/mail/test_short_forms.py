@@ -8,6 +8,7 @@ from pbm._mail.inbound.request import Request
 from pbm._text import DAY
 from pbm.commands._mail.replies import short_forms
 from pbm.commands._mail.table import VERBS
+from tests.support.cases import for_each
 from tests.support.club import password_of
 from tests.support.played_once import played_once
 
@@ -28,7 +29,7 @@ def alice(club):
     return users.named(club.home, "alice")
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("typed", "subject"),
     [
         ("help", "PBM Help"),
@@ -93,7 +94,7 @@ def test_a_plan_below_a_move_is_not_passed_on(club, board):
     assert "g5o/" not in text and "queue up, please" in text
 
 
-@pytest.mark.parametrize(
+@for_each(
     "typed",
     ["octex move 102 e5x/", "octex resign 102", "octex queue 102 e5x/", "octex submit 102 e5x/"],
 )
@@ -113,7 +114,7 @@ def test_another_board_can_be_joined_and_moved_on_with_the_password(club, board)
     assert moves(club, 102) == ["e5x/", "a1x/"]
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("typed", "reason"),
     [
         ("delete PASSWORD", "not the password of alice"),
@@ -178,7 +179,7 @@ def test_only_ones_own_next_move_is_played_from_a_preview(club, board):
     assert moves(club) == []
 
 
-@pytest.mark.parametrize(("name", "word"), [("alice", "undo"), ("bob", "Swap"), ("bob", "pass")])
+@for_each(("name", "word"), [("alice", "undo"), ("bob", "Swap"), ("bob", "pass")])
 def test_a_step_in_a_preview_never_reaches_the_real_board(club, name, word):
     club.reply(club.mail("alice", "octex challenge alice bob -swap").to("alice"), "e5x/")
     preview = club.mail(name, "octex preview 101 c5x/").only
@@ -187,7 +188,7 @@ def test_a_step_in_a_preview_never_reaches_the_real_board(club, name, word):
     assert club.reply(preview, "resign").to("bob") and club.match().position.over
 
 
-@pytest.mark.parametrize("typo", ["g5z/", "gfo/", "g5z/ a1x/"])
+@for_each("typo", ["g5z/", "gfo/", "g5z/ a1x/"])
 def test_a_typo_in_a_preview_is_corrected_in_the_preview(club, board, typo):
     answer = club.reply(club.reply(board, "preview c5x/").only, typo).only
     corrected = club.reply(answer, "g5o/")

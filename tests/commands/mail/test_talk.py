@@ -7,6 +7,7 @@ import pytest
 from pbm._accounts.limits import TALK_IN_A_ROW
 from pbm._mail.expiry import sweep
 from pbm._text import DAY
+from tests.support.cases import for_each
 from tests.support.club import password_of
 from tests.support.played_once import played_once
 
@@ -33,7 +34,7 @@ def asked(post, words):
     return post.only
 
 
-@pytest.mark.parametrize(
+@for_each(
     "words",
     [
         "Good luck!",
@@ -72,13 +73,13 @@ def test_words_pass_off_turn_from_an_old_mail_and_after_the_game(club, board):
     club.reply(end, "c3x/").assert_refused("game is over")
 
 
-@pytest.mark.parametrize("typed", ["chat try c3x/", "Chat: try c3x/", "chat\ntry c3x/"])
+@for_each("typed", ["chat try c3x/", "Chat: try c3x/", "chat\ntry c3x/"])
 def test_chat_sends_words_as_they_are(club, board, typed):
     assert "alice writes:\n  try c3x/\n" in club.reply(board, typed).to("bob").text
     assert moves(club) == []
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("typed", "comment"),
     [
         ("c3x/ good luck", "good luck"),

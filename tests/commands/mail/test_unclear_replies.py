@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.moderator import MODERATED
 from tests.support.pages import button, tap
 from tests.support.readers import prose
@@ -44,7 +45,7 @@ def test_a_newcomers_question_gets_the_facts_and_a_way_in(club, welcome):
     assert club.reply(letter, "yes").only.subject == "New Octex Board 101 erin"
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("words", "board", "done"),
     [
         ("Can I play Octi with my sister? She's jo@example.org", "New Octi", "jo@example.org"),
@@ -60,7 +61,7 @@ def test_a_wish_waits_for_the_account(club, welcome, words, board, done):
     assert any(done in each.to + each.subject for each in club.reply(offer, "yes"))
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("subject", "body", "done"),
     [
         ("Hello", "I would like to play a real person", "Board 102 is open"),

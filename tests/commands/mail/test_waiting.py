@@ -3,6 +3,7 @@
 import pytest
 
 from pbm._mail.outbound import waiting_mail
+from tests.support.cases import for_each
 from tests.support.games import legal, play
 from tests.support.played_once import played_once
 from tests.support.readers import boards_in, prose
@@ -50,7 +51,7 @@ def test_one_reply_moves_in_many_games_and_one_mail_answers(club, mail):
     assert card not in post.to("bob").text
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("line", "reason"),
     [
         ("octex 101 e4x/", "Line 1, octex 101: FAILED"),
@@ -133,7 +134,7 @@ def test_a_mail_of_one_board_is_answered_like_a_board_mail(club, begun):
     assert club.match().position.over
 
 
-@pytest.mark.parametrize("text", ["resign", "accept", "chat Hello"])
+@for_each("text", ["resign", "accept", "chat Hello"])
 def test_a_reply_that_names_none_of_several_boards_is_shown_the_form(club, mail, text):
     refusal = club.reply(mail, text).only
     assert refusal.subject == "PBM Waiting Error"
@@ -212,7 +213,7 @@ def test_words_below_a_line_are_its_comment(club, mail):
     assert "102: done, with your comment" in post.to("alice").text
 
 
-@pytest.mark.parametrize(
+@for_each(
     "below",
     [
         "CARD",

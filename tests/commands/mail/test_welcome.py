@@ -7,6 +7,7 @@ import pytest
 from pbm._accounts import addresses, users
 from pbm._matches.match import State
 from pbm._text import DAY
+from tests.support.cases import for_each
 from tests.support.newcomers import join, play_out, said
 
 
@@ -43,7 +44,7 @@ def test_the_example_is_the_readers_own_name_but_yes_does_not_take_it_unasked(cl
     assert club.reply(question, "yes").only.subject == "New Octex Board 101 Zoe"
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("answer", "reason", "proposed"),
     [
         ("Zoë", "plain letters", "Zoe"),

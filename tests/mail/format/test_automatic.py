@@ -6,11 +6,12 @@ from pbm._mail.format.compose import compose
 from pbm._mail.format.model import Bounce
 from pbm._mail.format.read import read_mail
 from tests.mail.format.samples import BOARD, REFERENCE, SERVER, letter, mail, multipart, read
+from tests.support.cases import for_each
 
 OURS = compose(letter(), SERVER).decode().replace("\r\n", "\n")
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("headers", "reason"),
     [
         ({"auto_submitted": "Auto-Replied (vacation)"}, "an auto-reply"),
@@ -71,7 +72,7 @@ def test_the_envelope_outranks_return_path():
     assert not read_mail(mail(return_path="<>"), envelope_from="alice@example.org").automatic
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("action", "status", "words", "hard"),
     [
         ("failed", "5.1.1", "User unknown; see our spam policy", True),

@@ -7,6 +7,7 @@ from pbm._mail.format.compose import compose, preview
 from pbm._mail.format.read import read_mail
 from pbm._views.blocks import Heading, Picture, Verbatim
 from tests.mail.format.samples import BOARD, REFERENCE, SERVER, letter, read
+from tests.support.cases import for_each
 
 PNG = bytes(range(256))
 PICTURE = Picture("octex", 101, "6")
@@ -92,7 +93,7 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@for_each("seed", range(60))
 def test_users_text_stays_text(seed):
     rng = random.Random(seed)
     subject, text = ("".join(rng.choices(PIECES, k=rng.randint(1, 12))) for _ in range(2))

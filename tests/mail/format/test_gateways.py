@@ -8,6 +8,7 @@ from pbm._views.quote_markers import REFUSAL_OPENING
 from tests.mail.format.samples import BOARD, marked, read
 from tests.mail.format.test_quotes import ATTRIBUTIONS, COMMENTS, HEADER_BLOCKS, MOVES
 from tests.mail.format.test_signatures import ALICE, QUOTE, SIGNATURES
+from tests.support.cases import for_each
 
 BANNERS = [
     "CAUTION: This email originated from outside of the organization. Do not click\n"
@@ -115,7 +116,7 @@ def test_whether_the_text_is_below_the_quote():
     assert not read(QUOTE).below_quote
 
 
-@pytest.mark.parametrize("seed", range(150))
+@for_each("seed", range(150))
 def test_any_mix_of_additions_leaves_what_was_written(seed):
     rng = random.Random(seed)
 

@@ -20,6 +20,7 @@ from tests.mail.format.samples import (
     multipart,
     read,
 )
+from tests.support.cases import for_each
 from tests.support.sweeps import sweep
 
 MIXED = "multipart/mixed; boundary=b"
@@ -50,7 +51,7 @@ PAST_A_LIMIT = {
 }
 
 
-@pytest.mark.parametrize("cause", PAST_A_LIMIT)
+@for_each("cause", PAST_A_LIMIT)
 def test_a_refusal_names_the_limit_and_can_be_addressed(cause):
     found = read_mail(b"Precedence: bulk\r\n" + PAST_A_LIMIT[cause]())
     assert cause in found.fault

@@ -5,6 +5,7 @@ import pytest
 
 from pbm._views.quote_markers import CLOSING, REFUSAL_OPENING
 from tests.mail.format.samples import BOARD, marked, read
+from tests.support.cases import for_each
 
 MOVES = ["e5-1", "c3o\\", "7D", "33", "33-55x(ab)()", "33-35-55", "resign"]
 ATTRIBUTIONS = [
@@ -76,7 +77,7 @@ def test_top_and_bottom_posts(opening, mark):
     assert read(quote).text == ""
 
 
-@pytest.mark.parametrize("comment", COMMENTS)
+@for_each("comment", COMMENTS)
 def test_a_comment_is_never_eaten(comment):
     written = f"c3o\\\n{comment}"
     assert read(written).text == written
@@ -203,7 +204,7 @@ def test_an_indented_paragraph_is_no_quote():
     assert html(f"e5-1{indent}") == "e5-1\nmine"
 
 
-@pytest.mark.parametrize("seed", range(200))
+@for_each("seed", range(200))
 def test_any_reply_gives_just_what_was_written(seed):
     rng = random.Random(seed)
     written = rng.choice(MOVES) + rng.choice(["\n", "\n\n"]) + rng.choice(COMMENTS)

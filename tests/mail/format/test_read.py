@@ -5,6 +5,7 @@ import pytest
 from pbm._mail.format.address import is_address
 from pbm._mail.format.read import read_mail
 from tests.mail.format.samples import mail, multipart, read
+from tests.support.cases import for_each
 
 
 def test_an_ordinary_mail():
@@ -106,7 +107,7 @@ def test_subject_encodings(header, subject):
     assert read(subject=header).subject == subject
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("text", "codec", "label"),
     [
         ("\u2018café\u2019", "cp1252", "iso-8859-1"),

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.mail.format.samples import BOARD, marked, read
+from tests.support.cases import for_each
 
 QUOTE = f"On Fri, Jan 5, 2024 at 10:00 AM pbm <pbm@example.org> wrote:\n{marked(BOARD)}"
 ALICE = '"Example, Alice" <alice@example.org>'
@@ -54,7 +55,7 @@ COMMENTS = [
 ]
 
 
-@pytest.mark.parametrize("signature", SIGNATURES)
+@for_each("signature", SIGNATURES)
 def test_a_signature_is_left_out(signature):
     for written in ("e5-1", "e5-1\nGood luck", ""):
         body = f"{written}\n\n{signature}\n\n{QUOTE}"
@@ -62,7 +63,7 @@ def test_a_signature_is_left_out(signature):
         assert read(f"{QUOTE}\n{written}\n\n{signature}", from_=ALICE).text == written
 
 
-@pytest.mark.parametrize("comment", COMMENTS)
+@for_each("comment", COMMENTS)
 def test_what_only_looks_like_one_is_kept(comment):
     assert read(f"e5-1\n{comment}\n\n{QUOTE}", from_=ALICE).text == f"e5-1\n{comment}"
 

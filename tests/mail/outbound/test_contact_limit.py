@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.cases import for_each
 from tests.support.games import begin, legal
 from tests.tournaments.harness import Contest, said
 
@@ -35,7 +36,7 @@ def test_a_player_makes_one_offer_a_turn(club, begun, offer):
     assert club.mail("bob", *moves(offer)).assert_accepted().to("alice")
 
 
-@pytest.mark.parametrize("words", [["propose"], ["undo"], ["propose", "reject"]])
+@for_each("words", [["propose"], ["undo"], ["propose", "reject"]])
 def test_a_blocked_players_offer_sends_no_mail_and_spoils_no_reply(club, begun, words):
     board = club.everything[-1] if "alice" in club.everything[-1].to else club.everything[-2]
     club.mail("alice", "set $ME block bob")

@@ -2,12 +2,11 @@
 
 from random import Random
 
-import pytest
-
 from pbm._mail.outbound import letters, outbox
 from pbm._mail.outbound.drafts import Draft
 from pbm._mail.outbound.outbox_order import Rank
 from pbm._views.blocks import Paragraph
+from tests.support.cases import for_each
 from tests.support.players import ALICE, BOB
 
 ADDRESSES = (ALICE, BOB, "carol@example.org")
@@ -18,7 +17,7 @@ def post(club, address, **kind):
     letters.send(club.home, address, Draft("PBM News", [Paragraph("Hello.")], **kind))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@for_each("seed", range(3))
 def test_the_most_pressing_letter_chooses_the_address_and_its_oldest_goes(club, seed):
     rng = Random(seed)
     with club.db.transaction():

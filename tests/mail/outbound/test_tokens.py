@@ -5,6 +5,7 @@ import pytest
 from pbm._mail.format.read import read_mail
 from pbm._mail.outbound import tokens
 from pbm._text import DAY
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS, password_of
 from tests.support.pages import buttons_of, tap
 
@@ -112,7 +113,7 @@ def by_link(club, letter, body):
 ROUTES = [by_references, by_quote, by_unmarked_quote, by_link]
 
 
-@pytest.mark.parametrize("route", ROUTES)
+@for_each("route", ROUTES)
 def test_a_reply_works_without_our_message_id_and_for_its_position_only(club, board, route):
     bobs = route(club, board, "e5x/\nGood luck!").to("bob")
     assert "alice writes:\n  Good luck!\n\nClock" in bobs.text
@@ -121,7 +122,7 @@ def test_a_reply_works_without_our_message_id_and_for_its_position_only(club, bo
     assert moves(club) == ["e5x/", "a1x/"]
 
 
-@pytest.mark.parametrize("route", ROUTES)
+@for_each("route", ROUTES)
 def test_an_address_is_confirmed_without_our_message_id(club, route):
     request = club.mail("alice", "change address $ME new@example.org").to("new")
     assert "this address is confirmed" in route(club, request, "Yes").only.text

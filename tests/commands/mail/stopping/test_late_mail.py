@@ -5,6 +5,7 @@ from email.utils import formatdate
 import pytest
 
 from tests.commands.mail.stopping.letters import board, broadcast, is_off, press_unsubscribe
+from tests.support.cases import for_each
 
 
 def earlier(club):
@@ -32,7 +33,7 @@ def test_an_older_start_leaves_it_off(club):
     assert is_off(club)
 
 
-@pytest.mark.parametrize("newer", ["start", "g5o/", "set mail all"])
+@for_each("newer", ["start", "g5o/", "set mail all"])
 def test_an_older_stop_leaves_it_on(club, newer):
     letter = board(club)
     club.reply(letter, "stop")

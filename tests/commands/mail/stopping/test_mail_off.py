@@ -9,6 +9,7 @@ from pbm._text import DAY
 from pbm.commands._mail.answering import answer
 from tests.commands.mail.stopping import letters
 from tests.commands.mail.stopping.letters import board, is_off
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.moderator import MODERATED
 from tests.support.newcomers import join, said
@@ -154,7 +155,7 @@ def test_so_does_a_face_down_card(club):
     assert not is_off(club)
 
 
-@pytest.mark.parametrize("words", ["resign", "chat Goodbye", "z9z", "propose"])
+@for_each("words", ["resign", "chat Goodbye", "z9z", "propose"])
 def test_nothing_else_at_a_board_does(club, words):
     letter = board(club)
     stop(club)

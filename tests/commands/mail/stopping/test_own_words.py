@@ -5,6 +5,7 @@ import pytest
 from pbm._text import DAY
 from tests.commands.mail.stopping import letters
 from tests.commands.mail.stopping.letters import UNASKED, board, is_closed, is_erased, is_off
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.newcomers import join, said
 from tests.support.pages import button, tap
@@ -104,7 +105,7 @@ def test_an_offer_cannot_play_on_a_position_that_its_reader_has_not_seen(club):
     assert club.match().turn == 6 and 'with "chat" on a line above' in said(offer)
 
 
-@pytest.mark.parametrize("way", ["reply", "subject", "first line", "digest"])
+@for_each("way", ["reply", "subject", "first line", "digest"])
 def test_a_move_is_played_and_the_wish_below_it_is_kept_back(club, way):
     letter, wish = board(club), "Good move!\nPlease delete my\naccount after this game"
     if way == "subject":
@@ -160,7 +161,7 @@ def test_a_forger_with_a_forwarded_letter_cannot_delete(club):
     assert not is_closed(club)
 
 
-@pytest.mark.parametrize("flaw", ["address", "forward", "age", "password", "play", "but"])
+@for_each("flaw", ["address", "forward", "age", "password", "play", "but"])
 def test_a_doubtful_yes_deletes_nothing(club, flaw):
     question = club.mail("bob", "Delete my account").only
     if flaw == "age":
@@ -207,7 +208,7 @@ def test_a_wish_is_never_a_newcomers_name(club, mod, word):
     assert word.lower() not in mod("user list").lower()
 
 
-@pytest.mark.parametrize("way", ["stop", "yes", "subject"])
+@for_each("way", ["stop", "yes", "subject"])
 def test_a_stop_does_not_hide_a_wish_to_be_deleted(club, way):
     letter, more = board(club), "and delete my account"
     if way == "yes":
@@ -219,7 +220,7 @@ def test_a_stop_does_not_hide_a_wish_to_be_deleted(club, way):
     assert [each.subject for each in post] == ["PBM Mail stopped", "PBM Delete your account?"]
 
 
-@pytest.mark.parametrize(
+@for_each(
     ("label", "told", "off"),
     [
         ("A daily digest instead", "on again. You get one mail a day", False),

@@ -5,6 +5,7 @@ import pytest
 from pbm._text import DAY
 from tests.commands.mail.stopping import letters
 from tests.commands.mail.stopping.letters import ANSWERS, UNASKED, board, is_off
+from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.newcomers import said
 from tests.support.pages import button, buttons_of, tap
@@ -19,7 +20,7 @@ def test_stop_in_reply_to_a_letter_ends_all_mail(club, mod, kind):
     assert is_off(club)
 
 
-@pytest.mark.parametrize(
+@for_each(
     "words",
     ["unsubscribe", "Stop.", '"STOP"', "Please stop!", "Hi Alice,\n\nunsubscribe me, thanks\nBob"],
 )
@@ -109,9 +110,7 @@ def test_stop_does_not_confirm_an_address_that_somebody_else_named(club, words):
     assert not club.mail("bob", "change address $ME tom@example.org").all_to("tom")
 
 
-@pytest.mark.parametrize(
-    ("subject", "body"), [("stop", ""), ("", "Unsubscribe"), ("unsubscribe bob", "")]
-)
+@for_each(("subject", "body"), [("stop", ""), ("", "Unsubscribe"), ("unsubscribe bob", "")])
 def test_a_from_line_alone_only_asks(club, subject, body):
     question = club.mail("bob", subject, body).only
     assert question.subject == "PBM Stop your mail?" and not is_off(club)
