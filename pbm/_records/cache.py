@@ -8,6 +8,8 @@ from pbm._records.position import Position
 MOST_EVENTS = 25_000
 #: What a position weighs before its first event.
 _EMPTY = 5
+#: Few people come back to a finished game, and in time such games would fill the cache.
+MOST_FINISHED = 32
 
 
 class PositionCache:
@@ -15,18 +17,29 @@ class PositionCache:
 
     def __init__(self) -> None:
         self._positions: OrderedDict[int, Position] = OrderedDict()
+        self._finished: OrderedDict[int, None] = OrderedDict()
         self._events = 0
 
     def get(self, match_id: int) -> Position | None:
         return self._positions.get(match_id)
 
     def keep(self, match_id: int, position: Position) -> None:
-        self._events += _weight(position) - _weight(self._positions.pop(match_id, None))
+        self._drop(match_id)
         self._positions[match_id] = position
+        self._events += _weight(position)
+        if position.over:
+            self._finished[match_id] = None
+        if len(self._finished) > MOST_FINISHED:
+            self._drop(next(iter(self._finished)))
         while self._events > MOST_EVENTS and len(self._positions) > 1:
-            self._events -= _weight(self._positions.popitem(last=False)[1])
+            self._drop(next(iter(self._positions)))
+
+    def _drop(self, match_id: int) -> None:
+        self._events -= _weight(self._positions.pop(match_id, None))
+        self._finished.pop(match_id, None)
 
     def clear(self) -> None:
+        self._finished.clear()
         self._positions.clear()
         self._events = 0
 
