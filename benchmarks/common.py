@@ -21,6 +21,7 @@ from pbm._matches.upkeep import Adopt
 from pbm._records.model import Event, Record
 from pbm._records.position import position_after
 from pbm._records.setup import Setup, game_named
+from pbm.boards import CHANCE
 from tests.support.cli import PBM
 from tests.support.mails import ADDRESS, mail
 
@@ -62,12 +63,13 @@ def setup_for(game, players):
 
 
 def random_game(name, rng, most, *, may_end=True):
-    """A record of `most` moves, or fewer if it ends, of a game for two that has no chance."""
+    """A record of `most` moves and draws, or fewer if it ends, of a game for two."""
     record = Record(setup_for(name, ("alice", "bob")), [])
     game = record.setup.start()
     while game.to_move() and len(record.events) < most:
         (side,) = game.to_move()
-        moves = list(islice(game.legal_moves(side), 100))
+        drawn = side == CHANCE and [game.check(side, game.roll(rng))]
+        moves = drawn or list(islice(game.legal_moves(side), 100))
         for move in rng.sample(moves, len(moves)):
             after = game.copy()
             after.play({side: move})

@@ -28,6 +28,7 @@ from tests.support.club import NO_CAPS, Club, received
 SEEDS = Path(__file__).parent.parent / "seeds"
 #: The seeds of these games have small boards, or are short. So many moves are played at random.
 RANDOM = {"chess-random": 120, "go-random": 250, "hex-random": 70, "octex-random": 30}
+RANDOM |= {"octago-random": 110}  # with its draws
 GAMES = sorted([*(path.stem for path in SEEDS.glob("*-whole-*.pbm")), *RANDOM])
 #: Each button repeats the address, so it has the length of a real one.
 SETTINGS = f"""

@@ -3,10 +3,10 @@
 from benchmarks.pictures import GAMES, mails_of, parts_of, record_of
 from tests.support.sweeps import sweep
 
-#: In kB. A table for four with the whole bag on it takes a map and two close-ups.
-LARGER = {"octago-whole-bag": 85}
+#: In kB. OctagO's table grows with each move, and every tile has its number.
+LARGER = {"octago-random": 50, "octago-whole-bag": 85}
 #: The same for the HTML alone.
-LARGER_HTML = {"hex-random": 13.5, "octago-whole-bag": 17.5}
+LARGER_HTML = {"hex-random": 13.5, "octago-random": 14, "octago-whole-bag": 17.5}
 
 
 @sweep("name", GAMES, quick=["octex-whole-game", "octrix-whole-game", "chess-whole-game"])
