@@ -239,7 +239,7 @@ async def soak(options, folder, sink, stack):
     report = Report(
         f"{options.game}: memory under load, with the web board on and the house playing."
     )
-    sizes, shares = [], []
+    sizes, peaks, shares = [], [], []
     for number in range(10):
         rate = step / await ours.send(step)
         for page in ("", f"{options.game}/{FIRST_BOARD + number}.html"):
@@ -249,13 +249,13 @@ async def soak(options, folder, sink, stack):
         await ours.send_other(challenge)
         staged += 1  # the house moves first
         sizes.append(memory(ours.pid) - common.memory_of_workers(ours.pid))
+        peaks.append(memory(ours.pid, "VmHWM"))  # now, as a worker for reviews comes and goes
         shares.append(common.proportional_memory(ours.pid))
         report.add(f"after {ours.moves:,} moves", memory(ours.pid), f"MiB, at {rate:.0f} moves/s")
     require_played(home, staged, ours)
     report.add("peak of the daemon", memory(ours.pid, "VmHWM", workers=False), "MiB")
-    report.add("peak of all its processes", memory(ours.pid, "VmHWM"), "MiB", under=200)
+    report.add("peak of all its processes", max(peaks), "MiB", under=200)
     report.add("the most with shared pages split (PSS)", max(shares), "MiB")
-    # A worker for reviews comes and goes.
     report.add("the end against the middle, no workers", sizes[-1] / sizes[4], "times", under=1.05)
     report.show()
 
