@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbm._accounts import users
+from pbm._errors import Refusal
 from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import chat_fingerprints, tokens
 from pbm._mail.outbound.drafts import Draft, notice
@@ -99,15 +100,13 @@ def _is_for_another_board(reply: Reply, words: str) -> bool:
 
 def about_near_miss(reply: Reply) -> Intents:
     """Offer what the first line may mean, if it is nearly a move or names only a place."""
+    if not _may_move(reply):
+        return []
     match, seat = reply.board, reply.seat
-    if match.state is not State.PLAYING or match.paused or not reply.is_current:
-        return []
-    if isinstance(reply.prompt, Preview):  # its moves are for another position
-        return []
     side, position = match.side_of(seat), _own_position(reply)
     line = opening_line(reply.text).removesuffix(".")
     reading = finding_moves.read(match, seat, line)
-    if side not in position.to_move or isinstance(reading, Legal):
+    if isinstance(reading, Legal):
         return []
     if not (near := near_misses.find(position.game, side, line, readable=bool(reading))):
         return []
@@ -117,6 +116,24 @@ def about_near_miss(reply: Reply) -> Intents:
     # A place alone is no attempt at a whole move, so it breaks no rule.
     is_attempt = not (near.place and line.isalnum())
     return _offer(reply, question, near, reading.reason if reading and is_attempt else "")
+
+
+def refuse_place_without_move(reply: Reply) -> None:
+    """A place alone is meant as a move, even where none can start."""
+    line = opening_line(reply.text).removesuffix(".")
+    if not (reply.match and line.isalnum() and _may_move(reply)):
+        return
+    game, side = _own_position(reply).game, reply.board.side_of(reply.seat)
+    if why := near_misses.why_no_start(game, side, line):
+        raise Refusal(f'{why} To send words, start with "chat".')
+
+
+def _may_move(reply: Reply) -> bool:
+    match = reply.board
+    if match.state is not State.PLAYING or match.paused or not reply.is_current:
+        return False
+    is_preview = isinstance(reply.prompt, Preview)  # its moves are for another position
+    return not is_preview and match.side_of(reply.seat) in match.position.to_move
 
 
 def _about_longer_move(reply: Reply, question: ConfirmMove, move: str, others: str) -> Intents:

@@ -24,6 +24,8 @@ _LONGEST_IN_WORDS = 100
 _MOST_MOVES, _MOST_CHOICES = 2000, 100
 #: More moves than this are no guess.
 _MOST_OFFERED = 8
+#: A refusal names the places where a move can start, up to so many.
+_MOST_LISTED = 16
 #: Signs that look alike in many fonts.
 _LOOKALIKES = str.maketrans("oli", "011")
 _WORD = re.compile(r"[^\W_]+(?:['\u2019-][^\W\d_]+)?")
@@ -61,6 +63,16 @@ def find(game: Game, side: str, line: str, *, readable: bool) -> NearMiss | None
         or [move for move, text in legal.items() if _is_swap(typed, text)]
         or [move for move, text in legal.items() if not readable and _is_slip(typed, text)]
     )
+
+
+def why_no_start(game: Game, side: str, line: str) -> str:
+    """For a line that `find` made nothing of: its refusal if it is written as a place is, or ""."""
+    places = _places(game, side)
+    forms = {_form(name) for name in (*places, *_label_names(places)) if not name.isalpha()}
+    if _form(line.lower()) not in forms:
+        return ""
+    others = f" You can start at {listed(places, 'or')}." if len(places) <= _MOST_LISTED else ""
+    return f"You have no move from that place.{others}"
 
 
 def in_other_order(game: Game, side: str, line: str) -> NearMiss | None:
@@ -154,6 +166,21 @@ def _places(game: Game, side: str) -> dict[str, Choice]:
     return {"".join(_WORD.findall(choice.text.lower())): choice for choice in first}
 
 
+def _label_names(places: dict[str, Choice]) -> dict[str, str]:
+    """Each place by the name in its label, if that is longer, as "B3" is for tile 3."""
+    return {
+        word: name
+        for name, place in places.items()
+        for word in _WORD.findall(place.label.lower())
+        if name.isdigit() and word[1:] == name and word[0].isalpha()
+    }
+
+
+def _form(name: str) -> str:
+    """The same for "c3" and "g12", and for "3" and "12"."""
+    return re.sub("[0-9]{1,3}", "1", re.sub("[a-z]", "a", name))
+
+
 def _at_other_places(game: Game, side: str, line: str) -> NearMiss | None:
     """A move in words whose place is wrong, as when it is copied from an example."""
     place, _, rest = line.partition(" ")
@@ -168,6 +195,8 @@ def _at_place(game: Game, side: str, line: str) -> NearMiss | None:
     """The line names one first choice, and its other words may pick among the moves from there."""
     words = _WORD.findall(line.lower())
     places = _places(game, side)
+    if len(words) == 1:
+        words = [_label_names(places).get(words[0], words[0])]
     if not (name := next((word for word in words if word in places), None)):
         return None
     place, others = places[name], [word for word in words if word != name]

@@ -95,6 +95,8 @@ def unmarked(reply: Reply) -> Intents:
         if any(map(_names_move, question)):
             return question
         return wished.intents if wished else board_facts.added_to(question, reply, words)
+    if not wished:
+        asking_back.refuse_place_without_move(reply)
     if wants_board and not wished:
         again = Ask(board_facts.letter(reply.board, reply.seat, words, NOT_SENT), "the board again")
         return talk_limits.within(reply, words, lambda: [again])

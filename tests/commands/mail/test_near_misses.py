@@ -6,10 +6,18 @@ import pytest
 
 from pbm.boards.octrix import Octrix
 from pbm.commands._mail.replies import near_misses
+from tests.support.club import address_of
+from tests.support.games import play_at_random
+from tests.support.pages import buttons_of
 
 
 def start(club, game):
     return club.mail("alice", f"{game} challenge alice bob").to("alice")
+
+
+def first_turn(club, game):
+    post = club.mail("alice", f"{game} challenge alice bob")
+    return post.to(next(seat.name for seat in club.match(game).seats if seat.due))
 
 
 def moves(club, game="octex"):
@@ -40,6 +48,40 @@ def test_a_place_brings_its_moves(club, line):
     assert not moves(club)
     club.reply(question, "c3x/")
     assert moves(club) == ["c3x/"]
+
+
+@pytest.mark.parametrize(
+    ("game", "line", "others"),
+    [
+        ("octago", "7", "You can start at 1"),
+        ("octago", "B7.\nHave fun", "You can start at 1"),
+        ("checkers", "1", "9, 10, 11 or 12"),
+        ("backgammon", "2", "You can start at "),
+    ],
+)
+def test_a_place_with_no_move_is_refused_and_is_no_talk(club, game, line, others):
+    board = first_turn(club, game)
+    before = moves(club, game)
+    refusal = club.reply(board, line).assert_refused("You have no move from that place.")
+    assert others in " ".join(refusal.text.split())
+    assert moves(club, game) == before
+    assert len(club.reply(refusal, f"chat\n{line}")) == 2
+
+
+def test_a_place_may_be_named_as_its_label_names_it(club):
+    first_turn(club, "octago")
+    match = play_at_random(club, "octago", until=lambda match: match.position.turn > 14)
+    seat = next(seat for seat in match.seats if seat.due)
+    place = match.position.game.tap_choices(match.side_of(seat))[-1]
+    board = next(each for each in reversed(club.everything) if each.to == address_of(seat.name))
+    by_number, by_label = (club.reply(board, x).only for x in (place.text, place.label.split()[-1]))
+    assert [b.body for b in buttons_of(by_label)] == [b.body for b in buttons_of(by_number)]
+    assert by_label.subject.endswith(" question")
+
+
+def test_a_number_is_talk_out_of_turn(club):
+    board = club.mail("alice", "checkers challenge alice bob").to("bob")
+    assert "bob writes" in club.reply(board, "1").to("alice").text
 
 
 def test_a_direction_names_the_step(club):
