@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 
+from pbm._text import listed
 from pbm._views.blocks import Block, Buttons, Keypad
 from pbm.boards import Choice, Game
 
@@ -20,6 +21,8 @@ MOST_CHOICES = 100
 _ROOM = 32
 #: More first steps than this are keys, if each is a place whose name fits one.
 _MOST_LARGE = 12
+#: So many buttons are named in their caption.
+_MOST_NAMED = 3
 _PLACE = re.compile(rf"{CHOOSE} (\w{{1,3}})")
 _THEN = " > "
 
@@ -55,7 +58,9 @@ def buttons_for(
         steps = [(label, prefix + reply) for label, reply in first]
         if any(reply.startswith(CHOOSE) for _, reply in first):
             return Buttons(steps, "Tap, then Send. A button with … brings you its moves")
-        return Buttons(steps, "Type your move, or tap one and Send")
+        # A few, such as Pass, stand beside many moves that have no button.
+        which = listed((label for label, _ in first), "or") if len(first) <= _MOST_NAMED else "one"
+        return Buttons(steps, f"Type your move, or tap {which} and Send")
     groups: dict[str, list[tuple[str, str]]] = {}
     for name, label, move in moves:
         groups.setdefault(name, []).append((label, prefix + move))

@@ -86,6 +86,11 @@ def test_too_many_moves_get_a_button_for_each_first_step(club):
     assert len(found) == 36 and found[0] == "a1"
 
 
+def test_a_lone_button_beside_moves_that_must_be_typed_is_named(club):
+    board = club.mail("alice", "go challenge alice bob").to("alice")
+    assert "Type your move, or tap Pass and Send" in html_of(board)
+
+
 def test_a_paused_game_offers_no_move(club, mod, begun):
     mod.rule("pause octex 101")
     board = club.mail("alice", "octex show 101")[-1]
