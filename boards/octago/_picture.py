@@ -214,7 +214,7 @@ def _octagon(shapes: Shapes, size: float, fill: str, edge: str = "none", pen: fl
 
 
 def _dead_tile(shapes: Shapes, size: float, colour: str, hatched: bool) -> None:
-    """In a mail, hatching would take an eighth of the bytes. Its letter is small there too."""
+    """A mail has no hatching, which would take an eighth of its bytes. Lower case says "dead"."""
     _octagon(shapes, size * 0.96, _DEAD[colour], FAINT, max(1, size / 50))
     if hatched:
         _hatch(shapes, size, _LIVING[colour])

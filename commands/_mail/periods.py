@@ -77,10 +77,8 @@ def span(text: str, now: float, zone: tzinfo) -> int | None:
 def span_in(text: str, now: float, zone: tzinfo) -> int | None:
     """As `span`, within prose. None unless the prose gives just one, and that is clear."""
     text = _tidied(text)
-    if re.search(
-        "week after|after next|following week", text
-    ):  # the day named is not the next such
-        return None
+    if re.search("week after|after next|following week", text):
+        return None  # the day named is not the next such
     try:
         spans = {_days_until(end, now, zone) for end in re.finditer(_END_IN_PROSE, text)}
     except Refusal:
