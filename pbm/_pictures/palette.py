@@ -14,6 +14,8 @@ _FEW = 16
 _NEAR_IN_AREA, _NEAR_AT_EDGE = 20, 45
 #: Blends are counted in one pixel of so many, across and down.
 _SAMPLE = 5
+#: A see-through paint that covers so many is worth more colours, if it would be lost among a few.
+_SAMPLES_IN_A_MARK = 12
 
 #: A colour as the drawing has it, and its opacity.
 Paint = tuple[str, float]
@@ -22,16 +24,17 @@ _Rgb = tuple[int, ...]
 
 def in_palette(canvas: Image.Image, paints: frozenset[Paint]) -> Image.Image:
     """Its solid colours stay exact. Blends of them serve for edges and for see-through paints."""
-    own, blends = _colours(paints)
+    own, blends, tinted = _colours(paints)
     colours = (*own, *blends)[:256]
     if len(own) < _FEW < len(colours):
         size = canvas.width // _SAMPLE + 1, canvas.height // _SAMPLE + 1
         counts = _quantized(canvas.resize(size, Image.Resampling.NEAREST), colours).histogram()
-        missed = {
-            blend: count * blends[blend] ** 2
-            for blend, count in zip(blends, counts[len(own) :], strict=False)
-        }
-        colours = (*own, *sorted(missed, key=missed.__getitem__, reverse=True))[:_FEW]
+        seen = dict(zip(blends, counts[len(own) :], strict=False))
+        most_missed = sorted(seen, key=lambda blend: seen[blend] * blends[blend] ** 2, reverse=True)
+        few = (*own, *most_missed)[:_FEW]
+        marks = (blend for blend in tinted if seen.get(blend, 0) >= _SAMPLES_IN_A_MARK)
+        if all(any(dist(mark, each) <= _NEAR_AT_EDGE for each in few) for mark in marks):
+            colours = few
     return _quantized(canvas, colours)
 
 
@@ -42,8 +45,8 @@ def _quantized(image: Image.Image, colours: tuple[_Rgb, ...]) -> Image.Image:
 
 
 @lru_cache(maxsize=64)
-def _colours(paints: frozenset[Paint]) -> tuple[list[_Rgb], dict[_Rgb, float]]:
-    """The solid colours, and the blends, each with its distance from the nearest solid one."""
+def _colours(paints: frozenset[Paint]) -> tuple[list[_Rgb], dict[_Rgb, float], list[_Rgb]]:
+    """The solid colours, each blend's distance from those, and the blends of see-through paints."""
     own = [_rgb(colour) for colour, opacity in sorted(paints) if opacity == 1]
     tints = [(_rgb(colour), opacity) for colour, opacity in sorted(paints) if opacity < 1]
     blends: dict[_Rgb, float] = {}
@@ -55,9 +58,10 @@ def _colours(paints: frozenset[Paint]) -> tuple[list[_Rgb], dict[_Rgb, float]]:
 
     for under, (over, opacity) in product(own, tints):
         add(under, over, opacity, _NEAR_IN_AREA)
+    tinted = list(blends)
     for share, (one, other) in product((0.5, 0.25, 0.75), combinations(own, 2)):
         add(one, other, share, _NEAR_AT_EDGE)
-    return own, blends
+    return own, blends, tinted
 
 
 def _rgb(colour: str) -> _Rgb:

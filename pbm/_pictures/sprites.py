@@ -42,9 +42,8 @@ def render(svg: str, width: int | None = None, background: str | None = None) ->
         width=width,
         background=background,
         skip_system_fonts=True,
-        font_dirs=[str(_FONTS)]
-        if "text" in svg
-        else [],  # slower to load than most sprites to draw
+        # The fonts take longer to load than most sprites take to draw.
+        font_dirs=[str(_FONTS)] if "text" in svg else [],
         font_family=_FAMILY,
         serif_family=_FAMILY,
         sans_serif_family=_FAMILY,

@@ -75,6 +75,16 @@ def test_the_colours_of_a_picture_stay_exact(count, bits, odd):
     assert (drawn.width, png[24]) == (50 * count + odd, bits)
 
 
+@pytest.mark.parametrize("solids", [0, 8, 14])
+def test_no_see_through_mark_is_lost_for_want_of_colours(solids):
+    svg = Svg(700, 100, "Marks")
+    for n in range(solids):
+        svg.stamp((25 + 50 * n, 25), dot, f"#{n * 9:02x}{n % 2 * 40:02x}{n % 3 * 30:02x}")
+    for n, colour in enumerate(["#ff0000", "#00c000", "#0000ff", "#ffd000"]):
+        svg.stamp((25 + 50 * n, 75), dot, colour, fill_opacity=0.4)
+    assert worst_difference(from_sprites(str(svg)), render(str(svg))) < 25
+
+
 @pytest.mark.parametrize(
     "more",
     [
