@@ -19,7 +19,7 @@ from pbm._views import boards
 from pbm._views.blocks import Block, Picture, Quote, buttons, group, paragraphs
 from pbm._views.matches import Viewer, match_views, position_for
 from pbm._vocabulary import has, opening_line
-from pbm.commands._mail.replies import doubts, finding_moves, named_boards, near_misses
+from pbm.commands._mail.replies import doubts, finding_moves, line_kinds, named_boards, near_misses
 from pbm.commands._mail.replies.finding_moves import NO_MOVES, Legal, Spot, Unplayable
 from pbm.commands._mail.replies.intents import Ask, Do, Intents
 from pbm.commands._mail.replies.reply import Reply, is_our_subject
@@ -106,7 +106,7 @@ def about_near_miss(reply: Reply) -> Intents:
     side, position = match.side_of(seat), _own_position(reply)
     line = opening_line(reply.text).removesuffix(".")
     reading = finding_moves.read(match, seat, line)
-    if isinstance(reading, Legal):
+    if isinstance(reading, Legal) or isinstance(line_kinds.reading_of(reply, line), Legal):
         return []
     if not (near := near_misses.find(position.game, side, line, readable=bool(reading))):
         return []

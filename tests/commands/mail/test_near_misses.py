@@ -84,6 +84,13 @@ def test_a_number_is_talk_out_of_turn(club):
     assert "bob writes" in club.reply(board, "1").to("alice").text
 
 
+@pytest.mark.parametrize("line", ["33+a#1", "1. 33+a"])
+@pytest.mark.parametrize("below", ["", "\nHave fun"])
+def test_a_move_with_its_number_is_no_near_miss(club, line, below):
+    club.reply(start(club, "octi"), line + below)
+    assert moves(club, "octi") == ["33+a"]
+
+
 def test_a_direction_names_the_step(club):
     board = club.reply(start(club, "octilite"), "22+a").to("bob")
     board = club.reply(board, "26+e").to("alice")
