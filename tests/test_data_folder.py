@@ -30,6 +30,7 @@ def users(tmp_path, platform, **variables):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("platform", "variables", "folder"),
     [

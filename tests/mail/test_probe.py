@@ -6,6 +6,7 @@ from pbm._mail import flow
 from pbm._matches.match import State
 from tests.support.club import NO_CAPS, Post
 from tests.support.games import begin
+from tests.support.sweeps import sweep
 
 RELAY = f'{NO_CAPS}[relay]\nhost = "127.0.0.1"\n'
 US = "pbm@localhost"
@@ -24,7 +25,7 @@ def start_a_game(club):
     begin(club, options="-forfeittime=3")
 
 
-@pytest.mark.parametrize("junk", [False, True])
+@sweep("junk", [False, True], quick=[True])
 def test_nobody_forfeits_while_letters_leave_and_no_mail_comes_in(make_club, junk):
     club = make_club(RELAY)
     wait_with_mail_flowing(club, 2, junk)

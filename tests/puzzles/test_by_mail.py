@@ -7,6 +7,7 @@ from tests.puzzles.samples import finish_a_game, play, search
 from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.pages import button, tap
+from tests.support.sweeps import sweep
 
 ZOE = "zoe@example.net"
 
@@ -121,7 +122,7 @@ def test_a_letter_gives_no_answer_once_a_game_in_play_has_reached_it(club):
     club.mail("alice", "puzzle octex 1").assert_refused("not on offer")
 
 
-@pytest.mark.parametrize("signup", ["approve", "closed"])
+@sweep("signup", ["approve", "closed"], quick=["approve"])
 def test_a_private_club_keeps_its_puzzles_from_outsiders(make_club, signup):
     club = make_club(f'{NO_CAPS}\n[club]\nsignup = "{signup}"\n', players=["alice", "bob"])
     finish_a_game(club)

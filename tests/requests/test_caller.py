@@ -6,6 +6,7 @@ from pbm._mail.inbound.request import Request
 from pbm._mail.outbound import tokens
 from pbm._requests import account, leaving, starting, talking
 from pbm._requests.caller import Caller, NotProved, Proof
+from pbm._text import DAY
 from pbm.boards.octex import Octex
 from tests.support.cases import for_each
 
@@ -28,7 +29,7 @@ def test_what_a_mail_proves(club):
     assert proof_of(club, reply("bob"), "bob") is Proof.FROM_LINE
     assert proof_of(club, reply("eve")) is Proof.LETTER
     assert proof_of(club, reply("alice")) is Proof.FRESH_TOKEN
-    club.wait(tokens.ACCOUNT_DAYS + 2)
+    club.now += (tokens.ACCOUNT_DAYS + 2) * DAY
     assert proof_of(club, reply("alice")) is Proof.TOKEN
 
 

@@ -191,14 +191,20 @@ class Club:
     def collect(self):
         """Play the relay: take every letter that is due."""
         post = Post()
+        if self._outbox_is_empty():
+            return post
         with self.db.transaction():
-            while delivery := outbox.next_due(self.home, [], []):
+            while not self._outbox_is_empty() and (delivery := outbox.next_due(self.home, [], [])):
                 settings = self.home.settings
                 raw = compose(delivery.letter, settings.address, name=settings.club.name)
                 post.append(received(raw))
                 deliveries.record(self.home, deliveries.Attempt(delivery, deliveries.Fate.SENT))
         self.everything += post
         return post
+
+    def _outbox_is_empty(self):
+        """It mostly is, and this is far quicker than asking what is due."""
+        return not self.db.value("SELECT 1 FROM outbox")
 
     def wait(self, days, *, relay=True):
         """Let time pass, with a tick each hour."""

@@ -12,6 +12,7 @@ from tests.support.waiting import eventually
 from tests.support.web import Client
 
 
+@pytest.mark.slow
 def test_the_demo_plays_to_a_win_and_leaves_nothing_behind(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     shown = pbm(tmp_path / "home", "demo").stdout

@@ -72,6 +72,7 @@ def test_a_refusal_and_a_code_leave_at_once_behind_a_broadcast(large, relay, mod
     assert (status["health"], status["backlog"], status["backlog_days"]) == ("ok", 182, 10)
 
 
+@pytest.mark.slow
 def test_a_broadcast_reaches_everyone_once_in_about_the_days_that_were_said(large, relay):
     club = large(58, quota=40)
     club.mail("carol", "broadcast $ME", "The club meets on Friday.")
@@ -90,6 +91,7 @@ def test_the_rest_of_a_broadcast_stops_when_its_sender_is_banned(large, relay, m
     assert len(subjects(relay, "Broadcast from")) == 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("busiest", "bulk"), [(4, 20), (24, 6), (32, 0)])
 def test_bulk_leaves_what_the_busiest_day_of_the_week_needed(large, relay, mod, busiest, bulk):
     club = large(50, quota=40)
