@@ -92,7 +92,8 @@ def _accept_home(command: click.Command) -> None:
     if not any(param.name == "home" for param in command.params):
         click.option(
             "--home",
-            type=click.Path(file_okay=False),
+            # As a usage error, an unreadable home would make a mail server bounce the mail.
+            type=click.Path(file_okay=False, readable=False),
             callback=remember,
             expose_value=False,
             help="The server's folder. Default: $PBM_HOME, else your data folder.",

@@ -33,7 +33,7 @@ from pbm._store.health import first_damage
 from pbm._text import listed, printable
 from pbm.boards._registry import games
 from pbm.commands._cli.doctor_mail import Finding, round_trip
-from pbm.commands._cli.shared import folder_with_settings
+from pbm.commands._cli.shared import folder_with_settings, not_yours
 
 T = TypeVar("T")
 Check = Callable[[Path, Settings], Iterator[Finding]]
@@ -156,9 +156,7 @@ def _files(folder: Path, settings: Settings) -> Iterator[Finding]:
     for name in dict.fromkeys(names):
         if not Path(name).expanduser().is_absolute():
             yield "FIX", f"Give the full path of {name}: the daemon may start in another folder."
-    if folder.exists() and not os.access(folder, os.W_OK):
-        yield "FIX", f"You cannot write to {folder}. Run pbm as the user who owns it."
-    elif folder.exists() and (fault := problems.unwritable(folder)):
+    if folder.exists() and (fault := not_yours(folder) or problems.unwritable(folder)):
         yield "FIX", fault
     # A command that was run as root leaves such files, and one lock is enough to stop the server.
     if folder.exists() and (owner := folder.stat().st_uid):

@@ -4,8 +4,10 @@ from enum import StrEnum
 
 from pbm._accounts import addresses
 from pbm._home import Home
+from pbm._mail import mail_log
 from pbm._mail.outbound import outbox, probes, quota
 from pbm._mail.outbound.outbox_order import Rank
+from pbm._matches import game_time
 from pbm._runtime.locks import is_running
 from pbm._text import HOUR, duration
 
@@ -92,6 +94,8 @@ def stoppage(home: Home) -> str:
         running = is_running(home.folder)  # but frozen, or the system's clock has just jumped
         return f"the daemon {'has not reported lately' if running else 'is not running'}"
     if probes.are_missing(home):
+        if not (game_time.last_tick(home) or mail_log.last_mail_in(home)):
+            return "the server has yet to run"
         return "the server's mail to itself has not come back"
     # Bulk mail may wait on purpose, and under a quota so may news.
     untried = outbox.untried_since(home, Rank.TURN if quota.daily(home) else Rank.NEWS)

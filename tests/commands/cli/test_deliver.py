@@ -2,9 +2,11 @@
 
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
@@ -13,6 +15,7 @@ from pbm._mail.format.limits import MAX_MAIL_BYTES
 from pbm._reactions import open_home
 from pbm._runtime import lock_retry
 from pbm.boards.octex import Octex
+from pbm.commands._cli import shared
 from tests.support.cli import pbm
 from tests.support.club import in_maildir
 from tests.support.daemon import QUICK
@@ -64,6 +67,39 @@ def test_deliver_refuses_no_mail_and_too_much(folder, size, reason):
 def test_deliver_asks_for_another_try_when_the_home_is_broken(folder, name, named):
     (folder / name).write_text("broken " * 100)
     pbm(folder, "deliver", stdin=mail(ALICE, "help"), status=os.EX_TEMPFAIL, reason=named)
+
+
+@pytest.mark.parametrize(("command", "status"), [("deliver", 75), ("tick", 1), ("status", 1)])
+@pytest.mark.parametrize("name", ["", "missing"])
+def test_no_new_server_takes_the_place_of_a_home_that_is_not_there(tmp_path, name, command, status):
+    home = tmp_path / name
+    pbm(home, command, stdin=mail(ALICE, "help"), status=status, reason=f"no server in {home}")
+    assert not any(tmp_path.iterdir())
+
+
+def test_mail_waits_while_the_database_is_lost(folder):
+    (folder / "pbm.sqlite3").unlink()
+    pbm(folder, "deliver", stdin=mail(ALICE, "help"), status=os.EX_TEMPFAIL, reason="pbm restore")
+    assert not (folder / "pbm.sqlite3").exists()
+
+
+def test_a_home_with_only_its_settings_takes_mail(tmp_path):
+    (tmp_path / "pbm.toml").write_text("[clock]\nprobe = true\n")
+    pbm(tmp_path, "status", status=2, reason="the server has yet to run")
+    pbm(tmp_path, "deliver", stdin=mail(ALICE, "help"))
+    assert len(delivered(tmp_path)) == 1
+    pbm(tmp_path, "status")
+
+
+@pytest.mark.parametrize(
+    "error", [PermissionError(13, "Denied"), sqlite3.OperationalError("readonly database")]
+)
+def test_deliver_asks_for_another_try_when_the_home_is_not_its_own(folder, monkeypatch, error):
+    # File modes would not stop a test that runs as root.
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    monkeypatch.setattr(shared, "open_home", Mock(side_effect=error))
+    reason = f"You cannot write to {folder}"
+    pbm(folder, "deliver", stdin=mail(ALICE, "help"), status=os.EX_TEMPFAIL, reason=reason)
 
 
 def test_deliver_asks_for_another_try_when_the_database_is_locked(folder, monkeypatch):
