@@ -32,14 +32,16 @@ class Home:
         reactions: Sequence[Callable[[Any], None]],
         dead_players: Callable[["Home"], Collection[int]] = lambda _: (),
         lock_wait: float = LOCK_WAIT,
-        even_if_moved: bool = False,
+        for_copying: bool = False,
     ) -> None:
+        if not for_copying:
+            refuse_lost_database(folder)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder = folder
         self.settings = settings or load_settings(folder)
         self.db = Database(folder / DATABASE, lock_wait)
         # Checked after opening: a move waits for every open connection, so none can slip past it.
-        if not even_if_moved and (folder / MOVED).exists():
+        if not for_copying and (folder / MOVED).exists():
             self.db.close()
             place = os.fsdecode((folder / MOVED).read_bytes()) or "another machine"
             raise Refusal(
@@ -100,6 +102,15 @@ def sync_folder(path: Path) -> None:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def refuse_lost_database(folder: Path) -> None:
+    """The key is made after the database. A new and empty one would take the players' moves."""
+    if (folder / KEY).exists() and not (folder / DATABASE).exists():
+        raise Refusal(
+            f'{folder / DATABASE} is missing. Run "pbm restore FILE" with a backup, or delete '
+            f"{KEY} to start a new server."
+        )
 
 
 def _read_key(path: Path) -> bytes:

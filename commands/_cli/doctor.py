@@ -17,7 +17,7 @@ import click
 from pbm._accounts import addresses, users
 from pbm._backups import daily
 from pbm._errors import Refusal, TryLater
-from pbm._home import DATABASE, KEY, Home
+from pbm._home import DATABASE, KEY, Home, refuse_lost_database
 from pbm._mail import flow, mail_log
 from pbm._mail.transport import credentials, maildir
 from pbm._mail.transport.imap_check import check_mailbox
@@ -182,6 +182,7 @@ def _games(folder: Path, settings: Settings) -> Iterator[Finding]:
 
 def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
     require_recent_sqlite()
+    refuse_lost_database(folder)
     # Making it here could leave it to the wrong user.
     if not (folder / DATABASE).exists():
         yield "ok", f"There is none yet. It will be made in {folder}."

@@ -39,7 +39,7 @@ async def take_piped(receiver: Receiver, raw: bytes) -> Outcome:
 
 def deliver_here(raw: bytes) -> Outcome:
     try:
-        home = chosen_home(on_loop=True, must_exist=True)
+        home = chosen_home(on_loop=True)
         draw_here = _may_draw_here(home)
         outcome = asyncio.run(take_piped(Receiver(home, answering), raw))
     except (Refusal, TryLater, OSError, sqlite3.DatabaseError) as error:  # from opening the home

@@ -54,7 +54,7 @@ def tick() -> None:
 
     With no daemon, run it from cron hourly.
     """
-    home = chosen_home(must_exist=True)
+    home = chosen_home()
     # The clocks stand still until the relay is known to work again.
     asyncio.run(send_waiting(home))
     asyncio.run(do_chores(home))

@@ -18,11 +18,10 @@ from click.shell_completion import CompletionItem
 
 from pbm._backups import kept_settings
 from pbm._errors import Refusal
-from pbm._home import DATABASE, KEY, Home
+from pbm._home import DATABASE, Home
 from pbm._moderation.impartiality import shell_only
 from pbm._reactions import open_home
 from pbm._records.setup import game_named
-from pbm._settings import SETTINGS
 from pbm._text import plain
 from pbm.boards import Game
 from pbm.boards._registry import game_names
@@ -111,33 +110,14 @@ def folder_with_settings() -> Path:
     return folder
 
 
-def _require_server(folder: Path) -> None:
-    if (folder / DATABASE).exists():
-        return
-    if (folder / KEY).exists():  # which is made after the database
-        raise Refusal(
-            f'{folder / DATABASE} is missing. Run "pbm restore FILE" with a backup, or delete '
-            f"{KEY} to start a new server."
-        )
-    if not (folder / SETTINGS).exists():
-        raise Refusal(f'There is no server in {folder}. Give --home, or run "pbm init".')
-
-
-def chosen_home(*, on_loop: bool = False, must_exist: bool = False) -> Home:
-    """The home that --home names. It is closed when the command ends.
-
-    `must_exist` is for commands that nobody watches. If the home's disk is not mounted, a new and
-    empty server would take the players' moves, and tell a monitor that all is well.
-    """
+def chosen_home(*, on_loop: bool = False) -> Home:
+    """The home that --home names. It is closed when the command ends."""
     if mail := by_mail():
         return mail.home
-    folder = home_folder()
     try:
-        if must_exist:
-            _require_server(folder)
         home = open_home(folder_with_settings(), on_loop=on_loop)
     except (PermissionError, sqlite3.OperationalError) as error:
-        if fault := not_yours(folder):
+        if fault := not_yours(home_folder()):
             raise Refusal(fault) from error
         raise
     return click.get_current_context().with_resource(home)

@@ -23,7 +23,6 @@ def status(context: click.Context, as_json: bool) -> None:
         from pbm.commands._cli.output import show
         from pbm.commands._cli.shared import chosen_home
 
-    home = chosen_home(must_exist=True)
-    health, facts = report(home, try_disk=not by_mail())  # a mail has just written
+    health, facts = report(chosen_home(), try_disk=not by_mail())  # a mail has just written
     show(facts, as_json)
     context.exit(health)

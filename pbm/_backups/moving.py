@@ -42,7 +42,7 @@ def close_for(folder: Path, target: Path) -> None:
     """Close a home for good, so that it can be copied to `target` on this machine."""
     write_privately(folder / MOVED, bytes(target))
     try:
-        with Home(folder, reactions=(), even_if_moved=True) as home:
+        with Home(folder, reactions=(), for_copying=True) as home:
             _wait_until_alone(home)
     except BaseException:
         (folder / MOVED).unlink()

@@ -81,8 +81,8 @@ def restore(
 
 
 def _opened(folder: Path, settings: Settings) -> Home:
-    """Open a home for copying only, even one that the server has moved away from."""
-    return Home(folder, settings, reactions=(), even_if_moved=True)
+    """Open a home for copying only, even one that has moved away or has lost its database."""
+    return Home(folder, settings, reactions=(), for_copying=True)
 
 
 def _ask_present(folder: Path, restored: Home, question: Callable[[Home, Home], T]) -> T | None:

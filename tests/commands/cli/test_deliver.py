@@ -69,18 +69,26 @@ def test_deliver_asks_for_another_try_when_the_home_is_broken(folder, name, name
     pbm(folder, "deliver", stdin=mail(ALICE, "help"), status=os.EX_TEMPFAIL, reason=named)
 
 
-@pytest.mark.parametrize(("command", "status"), [("deliver", 75), ("tick", 1), ("status", 1)])
-@pytest.mark.parametrize("name", ["", "missing"])
-def test_no_new_server_takes_the_place_of_a_home_that_is_not_there(tmp_path, name, command, status):
-    home = tmp_path / name
-    pbm(home, command, stdin=mail(ALICE, "help"), status=status, reason=f"no server in {home}")
-    assert not any(tmp_path.iterdir())
-
-
-def test_mail_waits_while_the_database_is_lost(folder):
+@pytest.mark.parametrize(
+    ("command", "status"), [("deliver", 75), ("tick", 1), ("status", 1), ("serve", 1)]
+)
+def test_no_empty_server_takes_the_place_of_a_lost_database(folder, command, status):
     (folder / "pbm.sqlite3").unlink()
-    pbm(folder, "deliver", stdin=mail(ALICE, "help"), status=os.EX_TEMPFAIL, reason="pbm restore")
+    pbm(folder, command, stdin=mail(ALICE, "help"), status=status, reason="pbm restore")
     assert not (folder / "pbm.sqlite3").exists()
+
+
+def test_a_lost_database_can_be_restored(folder, tmp_path_factory):
+    pbm(folder, "backup", backup := str(tmp_path_factory.mktemp("away") / "backup"))
+    (folder / "pbm.sqlite3").unlink()
+    pbm(folder, "doctor", status=1, reason="pbm.sqlite3 is missing")
+    pbm(folder, "restore", backup, "--yes")
+    pbm(folder, "deliver", stdin=mail(ALICE, "help"))
+
+
+def test_a_home_is_made_on_first_use(tmp_path):
+    pbm(tmp_path / "new", "deliver", stdin=mail(ALICE, "help"))
+    assert len(delivered(tmp_path / "new")) == 1
 
 
 def test_a_home_with_only_its_settings_takes_mail(tmp_path):
