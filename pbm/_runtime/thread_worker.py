@@ -6,8 +6,7 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from math import inf
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pbm._errors import where_raised
 from pbm._runtime.worker import Worker, WorkFailed
@@ -16,7 +15,13 @@ log = logging.getLogger("pbm")
 
 T = TypeVar("T")
 
+#: How often, in the time that a call may take, its caller looks for an overrun.
 _LOOKS = 10
+
+
+class _Call(NamedTuple):
+    function: Callable[..., object]
+    deadline: float
 
 
 class ThreadWorker(Worker):
@@ -29,7 +34,7 @@ class ThreadWorker(Worker):
         super().__init__()
         self._wary_until = time.monotonic() + wary_seconds
         self._thread = ThreadPoolExecutor(1, "working")
-        self._deadline = inf
+        self._running_call: _Call | None = None
 
     async def call(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
         if time.monotonic() < self._wary_until:
@@ -38,20 +43,20 @@ class ThreadWorker(Worker):
         done = asyncio.wrap_future(self._thread.submit(self._run, seconds, function, *arguments))
         try:
             while not (await asyncio.wait([done], timeout=seconds / _LOOKS))[0]:
-                if self._deadline < time.monotonic():
-                    _give_up(function, seconds)
+                if (running := self._running_call) and running.deadline < time.monotonic():
+                    _give_up(running.function, seconds)
             return done.result()
         finally:
             done.cancel()
 
     def _run(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
-        self._deadline = time.monotonic() + seconds
+        self._running_call = _Call(function, time.monotonic() + seconds)
         try:
             return function(*arguments)
         except BaseException as error:  # a panic in a native library is no Exception
             raise WorkFailed(where_raised(error)) from None
         finally:
-            self._deadline = inf
+            self._running_call = None
 
 
 def _give_up(function: Callable[..., object], seconds: float) -> None:
