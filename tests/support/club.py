@@ -244,5 +244,7 @@ def received(raw):
     text = rest.partition(b"\n--=_pbm_")[0]
     if b"Encoding: quoted-printable" in part_head:
         text = binascii.a2b_qp(text)
+    elif b"Encoding: base64" in part_head:  # as erasing rewrites a Maildir's letters
+        text = binascii.a2b_base64(text).replace(b"\r\n", b"\n")
     subject = " ".join(headers["Subject"].split())
     return Received(headers["To"], subject, text.decode(), headers["Message-ID"], raw)
