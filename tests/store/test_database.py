@@ -11,13 +11,18 @@ from pbm._errors import Refusal
 from pbm._home import DATABASE
 from pbm._reactions import open_home
 from pbm._store import migrations
-from pbm._store.database import VERSION
+from pbm._store.database import VERSION, Database
 from tests.support.cli import pbm
 from tests.support.paths import ROOT
 
 #: Written by the release that had version 1 of both formats. Never regenerate these.
 RELEASED = ROOT / "tests/fixtures/version-1"
 RECORDS = (RELEASED / "games.pbm").read_text("utf-8")
+
+
+@pytest.fixture(autouse=True)
+def no_copied_schema(monkeypatch):
+    monkeypatch.setattr("pbm._home.Database", Database)
 
 
 @pytest.fixture
