@@ -50,6 +50,7 @@ $(BIN)/pip:
 		$(PYTHON) -m pip --python $(BIN)/python install --quiet pip; }
 
 .venv/pbm-installed: setup.cfg | $(BIN)/pip
+	@echo 'Installing pbm into .venv. That takes about a minute, once.'
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[chess]'
 	@touch $@
 

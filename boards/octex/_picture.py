@@ -99,8 +99,8 @@ def _empty_board(shapes: Shapes, grid: Grid) -> None:
 
 
 def _shadow(shapes: Shapes, unit: float) -> None:
-    shadow = [(x * 1.03 + 0.1, y * 1.03 - 0.1) for x, y in _OCTAGON]
-    _outline(shapes, shadow, unit, fill="#000000", fill_opacity=0.42)
+    """Solid, as a see-through one would need more colours in a mail's picture."""
+    _outline(shapes, [(x + 0.09, y - 0.09) for x, y in _OCTAGON], unit, fill=INK)
 
 
 def _tile(
@@ -141,8 +141,8 @@ def _last_mark(shapes: Shapes, unit: float) -> None:
 
 
 def _open_mark(shapes: Shapes, unit: float) -> None:
-    """Round, and clear of the bump, so that a line's red ring neither hides it nor is like it."""
-    shapes.add("circle", r=unit * 0.58, fill="none", stroke=_OPEN, stroke_width=unit * 0.1)
+    """Around the bump, so that a line's red ring neither hides it nor is like it."""
+    _outline(shapes, _CORNERS, unit * 0.55, fill="none", stroke=_OPEN, stroke_width=unit * 0.09)
 
 
 def _pens(unit: float) -> list[dict[str, str | float]]:
@@ -277,7 +277,7 @@ class _Picture:
             line = None if outcome.winner is None else outcome.lines[outcome.winner]
             notes.append(f"Line: {spot_names(self._grid, line)}" if line else "Drawn")
         elif self._board.open_above_board:
-            notes.append("Circled: open above level 0")
+            notes.append("Boxed: open above level 0")
         if not (notes or tiles):
             notes = ["A move is a spot and a tile, such as c3x/ or c3-3"]
         lines = ["  |  ".join(notes)] if notes else []

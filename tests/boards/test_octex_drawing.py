@@ -102,7 +102,7 @@ def red_paths(svg):
     ("moves", "size", "words", "paths"),
     [
         ("", 9, "alice to move", 0),
-        ("a1x/ a3o/ c1o/ c3x/", 5, "Circled: open above level 0", 0),
+        ("a1x/ a3o/ c1o/ c3x/", 5, "Boxed: open above level 0", 0),
         (STACKING, 5, "Last tile, outlined: b2o/", 2),
         (WON, 5, "Line: e3 e5 e7", 1),
         (DOUBLE_LINE, 5, "bob wins", 2),
