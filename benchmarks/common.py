@@ -171,12 +171,27 @@ def daemon(home, relay_port, checkout=None):
     return listener([*program, "serve", "--home", str(home), *ends], home / "daemon.log")
 
 
+def _read(path):
+    """Nothing, if the process has just ended, as a worker for reviews may."""
+    try:
+        return path.read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return ""
+
+
+def _threads(folder):
+    try:
+        return list((folder / "task").iterdir())
+    except (FileNotFoundError, ProcessLookupError):
+        return []
+
+
 def family(pid):
     """The /proc folders of a process and all its descendants."""
     folder = Path(f"/proc/{pid}")
     yield folder
-    for children in folder.glob("task/*/children"):
-        for child in children.read_text().split():
+    for thread in _threads(folder):
+        for child in _read(thread / "children").split():
             yield from family(child)
 
 
@@ -185,28 +200,28 @@ def cpu_seconds(pid):
     seconds = Counter()
     for number, folder in enumerate(family(pid)):
         kind = "other processes" if number else "main process"
-        if "sending_main" in (folder / "cmdline").read_text():
+        if "sending_main" in _read(folder / "cmdline"):
             kind = "sending process"
-        for thread in folder.glob("task/*/schedstat"):
-            seconds[kind] += int(thread.read_text().split()[0]) / 1e9
+        for thread in _threads(folder):
+            seconds[kind] += int(_read(thread / "schedstat").partition(" ")[0] or 0) / 1e9
     return seconds
 
 
 def memory(pid, field="VmRSS", *, workers=True):
     """Resident MiB. The field VmHWM gives the sum of the processes' peaks."""
     folders = islice(family(pid), None if workers else 1)
-    found = (re.search(rf"{field}:\s*(\d+)", (f / "status").read_text()) for f in folders)
+    found = (re.search(rf"{field}:\s*(\d+)", _read(f / "status")) for f in folders)
     return sum(int(size[1]) for size in found if size) / 1024
 
 
 def memory_of_workers(pid):
-    workers = (f for f in family(pid) if "worker_main" in (f / "cmdline").read_text())
+    workers = (f for f in family(pid) if "worker_main" in _read(f / "cmdline"))
     return sum(memory(folder.name) for folder in workers)
 
 
 def proportional_memory(pid):
     """MiB. `memory` counts Python's own libraries in full for each process, and this does not."""
-    found = (re.search(r"Pss:\s*(\d+)", (f / "smaps_rollup").read_text()) for f in family(pid))
+    found = (re.search(r"Pss:\s*(\d+)", _read(f / "smaps_rollup")) for f in family(pid))
     return sum(int(size[1]) for size in found if size) / 1024
 
 
