@@ -31,7 +31,7 @@ def in_palette(canvas: Image.Image, paints: frozenset[Paint]) -> Image.Image:
         counts = _quantized(canvas.resize(size, Image.Resampling.NEAREST), colours).histogram()
         seen = dict(zip(blends, counts[len(own) :], strict=False))
         most_missed = sorted(seen, key=lambda blend: seen[blend] * blends[blend] ** 2, reverse=True)
-        few = (*own, *most_missed)[:_FEW]
+        few = (*own, *sorted(most_missed[: _FEW - len(own)]))
         marks = (blend for blend in tinted if seen.get(blend, 0) >= _SAMPLES_IN_A_MARK)
         if all(any(dist(mark, each) <= _NEAR_AT_EDGE for each in few) for mark in marks):
             colours = few
@@ -39,9 +39,14 @@ def in_palette(canvas: Image.Image, paints: frozenset[Paint]) -> Image.Image:
 
 
 def _quantized(image: Image.Image, colours: tuple[_Rgb, ...]) -> Image.Image:
+    return image.quantize(palette=_as_image(colours), dither=Image.Dither.NONE)
+
+
+@lru_cache(maxsize=4)  # Pillow keeps half a MiB of nearest colours in each
+def _as_image(colours: tuple[_Rgb, ...]) -> Image.Image:
     palette = Image.new("P", (1, 1))
     palette.putpalette(bytes(channel for colour in colours for channel in colour))
-    return image.quantize(palette=palette, dither=Image.Dither.NONE)
+    return palette
 
 
 @lru_cache(maxsize=64)
