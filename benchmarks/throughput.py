@@ -40,7 +40,6 @@ MANY_GAMES, CEILING = "pictures off, many games", "the ceiling"
 RATIOS = (
     (BY_REPLY, f"1.1, {BY_REPLY}", None),
     (DEFAULTS, f"1.1, {DEFAULTS}", 2),
-    (DEFAULTS, f"1.0, {DEFAULTS}", None),
     (DEFAULTS, "Mailman", 1.5),
     (NO_PICTURES, CEILING, 0.4),
     (NO_PICTURES, f"1.1, {NO_PICTURES}", None),
@@ -188,7 +187,8 @@ async def compare(options, folder, sink, stack):
             continue
         ours, moves = await start(way, size)
         for release in options.release:
-            if (way, version_of(release)) != (BY_REPLY, "1.0"):  # which has no `set mail turns`
+            # 1.0 has no `set mail turns`, and its pictures would take most of the run.
+            if way == NO_PICTURES or version_of(release) != "1.0":
                 await start(way, size, release)
         if way == NO_PICTURES:
             await start_ceiling(moves, ours.size)
