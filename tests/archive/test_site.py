@@ -33,6 +33,7 @@ def everything(www):
     return "".join(path.read_text("latin-1") for path in www.rglob("*") if path.is_file())
 
 
+@pytest.mark.slow
 def test_every_link_leads_to_a_file(club, www):
     with club.db.transaction():
         cup = tournaments.create(club.home, "Cup", game_named("octex"), {}, 1)
@@ -99,6 +100,7 @@ def with_workers(monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 2)
 
 
+@pytest.mark.slow
 def test_workers_draw_the_same_site(club, www, with_workers, tmp_path, monkeypatch):
     monkeypatch.setattr("pbm._archive.site_frames.Frames", None)  # so this process cannot draw
     pbm(club.folder, "site", tmp_path / "again")

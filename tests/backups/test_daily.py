@@ -38,6 +38,7 @@ def has_ended(pid_file):
     return not stat.exists() or " Z " in stat.read_text()
 
 
+@pytest.mark.slow
 def test_by_default_a_week_is_kept_and_each_can_be_restored(club, mod, tmp_path):
     begin(club)
     for _ in range(9):
@@ -127,6 +128,7 @@ def test_a_failed_command_is_told_of_and_tried_again_each_hour(club, mod, settle
     mod("status")
 
 
+@pytest.mark.slow
 def test_a_command_that_hangs_is_ended_with_its_children(club, mod, settle, monkeypatch):
     monkeypatch.setattr(daily, "COMMAND_SECONDS", 1)
     settle(command="sleep 60 & echo $! >pid; wait")

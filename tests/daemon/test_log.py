@@ -4,6 +4,8 @@ import sys
 #: `pbm serve`, with a daemon whose one task fails while nothing awaits it.
 PROGRAM = """
 import asyncio
+import pytest
+
 from pbm.commands._cli import main, serve
 
 async def fail():
@@ -18,6 +20,7 @@ main()
 """
 
 
+@pytest.mark.slow
 def test_a_fault_that_nothing_catches_is_logged_without_its_message(tmp_path):
     command = [sys.executable, "-c", PROGRAM, "--home", tmp_path, "serve"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr

@@ -95,6 +95,7 @@ def test_a_picture_that_crashes_or_hangs_is_left_out(
     assert flow.stoppage(office.home) == ""
 
 
+@pytest.mark.slow
 def test_a_process_that_is_silent_is_replaced_and_new_settings_reach_the_next(
     office, relay, monkeypatch, caplog
 ):

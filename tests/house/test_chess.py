@@ -27,6 +27,7 @@ def _either_engine(request, monkeypatch):
         monkeypatch.setattr(_stockfish, "STOCKFISH", Program("no-such-program"))
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_either_engine")
 def test_a_review_finds_a_queen_that_was_given_away():
     moves = ["e4", "e5", "Nf3", "Qh4", "Nxh4", "Nc6"]

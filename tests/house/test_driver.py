@@ -63,6 +63,7 @@ def test_an_owed_turn_survives_a_kill_and_slows_no_mail(folder, relay):
     assert "failed" not in daemon.log
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("search", [raises, overruns, cheats])
 def test_a_failed_search_still_plays_a_legal_move(club, search, monkeypatch, caplog):
     monkeypatch.setattr(moves, "think", search)

@@ -99,6 +99,7 @@ def test_a_warning_that_leaves_just_before_a_tick_has_its_whole_day(club):
     assert "alice ran out of time" in club.wait(1 / 24).to("bob").text
 
 
+@pytest.mark.slow
 def test_a_warning_that_comes_back_is_void_and_is_sent_again(club):
     begin(club, "-forfeittime=3")
     warning = club.wait(2).only

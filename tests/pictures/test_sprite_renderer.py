@@ -42,15 +42,16 @@ def with_a_dot():
     return svg
 
 
-@pytest.mark.parametrize(
-    ("name", "most_bytes"),
-    [*((f"{game}-whole-game", 21_000) for game in games()), ("octago-whole-bag", 50_000)],
+@sweep(
+    "name",
+    [*(f"{game}-whole-game" for game in games()), "octago-whole-bag"],
+    quick=["octex-whole-game", "octago-whole-game", "chess-whole-game"],
 )
 @sweep("moves_left", [3, 0], quick=[0])
-def test_a_late_picture_is_small_and_true(name, most_bytes, moves_left, monkeypatch):
+def test_a_late_picture_is_small_and_true(name, moves_left, monkeypatch):
     whole = record(name)
     svg = for_mail(whole, len(whole.events) - moves_left)
-    assert len(to_png(svg)) < most_bytes
+    assert len(to_png(svg)) < (50_000 if name.endswith("bag") else 21_000)
     # Words outside stamps are drawn in another way, and have their own test.
     monkeypatch.setattr(Svg, "text", lambda *_, **__: None)
     wordless = for_mail(whole, len(whole.events) - moves_left)

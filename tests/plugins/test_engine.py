@@ -172,6 +172,7 @@ def test_conformance_catches_a_variant_that_asks_for_an_engine_of_other_rules():
         check_game(changed(Misere, engine=Octex.engine))
 
 
+@pytest.mark.slow
 def test_an_engine_is_loaded_only_when_the_house_thinks():
     script = """if True:
         import sys

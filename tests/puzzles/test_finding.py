@@ -61,6 +61,7 @@ def test_with_no_daemon_only_a_tick_searches_one_game_and_after_its_backup(club,
     assert searched == [(1, True), (2, True)]
 
 
+@pytest.mark.slow
 def test_a_puzzle_is_held_back_while_a_ruling_has_its_game_in_play(club, mod):
     finish_a_game(club)
     search(club)
@@ -100,6 +101,7 @@ def test_no_puzzle_comes_of_chance_secrets_or_moves_made_at_once():
     assert not finding.find(AtOnce, {}, OPENING, Budget())
 
 
+@pytest.mark.slow
 def test_a_search_that_runs_out_of_work_gives_nothing():
     assert finding.find(Octex, {}, OPENING, Budget(finding.WORK)).length == 2
     assert not finding.find(Octex, {}, OPENING, Budget(5_000))

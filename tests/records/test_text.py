@@ -38,6 +38,7 @@ def test_typed_by_hand(typed):
     assert played(typed) == played(CLEAN)
 
 
+@pytest.mark.slow
 @for_each(
     "title",
     [

@@ -77,12 +77,14 @@ def test_a_planted_move_that_misses_a_win_is_found(game, events, side, blunder):
     assert wins(after(start, side, point.better), side)
 
 
+@pytest.mark.slow
 def test_a_planted_tile_that_throws_away_a_lead_is_found():
     point = review(*seed("octago", 59, "B 27n", "! resign B")).turning_points[-1]
     assert (point.turn, point.name, point.played) == (33, "bob", "27n")
     assert point.played_value < 0 < point.better_value
 
 
+@pytest.mark.slow
 def test_a_planted_card_is_found_whatever_was_laid_against_it():
     start = position_after(*seed("octrix", 99)).game
     for card in start.legal_moves("P1"):

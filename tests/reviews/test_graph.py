@@ -95,6 +95,7 @@ def test_any_games_graph_agrees_with_its_words(game, options, has_luck, number):
         assert_falls_are_marked(page)
 
 
+@pytest.mark.slow
 def test_a_line_is_played_to_the_win_and_a_review_without_lines_still_opens():
     setup, events = seed("connect4", 17)
     review = analysis.review(setup, events, 0, 10_000)

@@ -44,6 +44,7 @@ reversi | what happens if we have the same number? | Equal numbers draw
 """
 
 
+@pytest.mark.slow
 @for_each("row", QUESTIONS.strip().splitlines())
 def test_a_question_gets_its_paragraph_and_the_way_to_all_the_rules(club, row):
     game, question, answer = row.split(" | ")

@@ -38,6 +38,7 @@ def hold(held):
         yield start
 
 
+@pytest.mark.slow
 def test_each_kind_of_change_is_pushed_with_what_happened(club, hold, web):
     bob = web.client("bob")
     for name, subject, body, shown in (

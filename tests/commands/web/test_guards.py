@@ -130,6 +130,7 @@ def test_one_client_is_slowed_and_others_are_not(make_club, monkeypatch):
         assert statuses("2001:db8:0:1::1", "192.0.2.1") == [200, 200]
 
 
+@pytest.mark.slow
 def test_silent_connections_are_limited_and_closed(club, monkeypatch):
     monkeypatch.setattr(guards, "MOST_CONNECTIONS", 2)
     monkeypatch.setattr(guards, "IDLE_SECONDS", 1)

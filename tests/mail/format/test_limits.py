@@ -68,6 +68,7 @@ def test_a_photo_may_lie_as_deep_as_mail_programs_put_one():
     assert not read_mail(nested(limits.USUAL_MIME_DEPTH, photo)).fault
 
 
+@pytest.mark.slow
 def test_a_large_mail_that_is_nested_deep_is_refused_near_its_start():
     raw = nested(19, "\n" + LINE * 300_000)
     found, peak = read_with_peak(raw)

@@ -60,6 +60,7 @@ def cost(club, record, monkeypatch):
     return cost
 
 
+@pytest.mark.slow
 def test_previews_of_a_long_game_are_played_once_and_in_slices(club, cost, moves):
     lines = [f"octilite preview 101#{n} {' '.join(moves[n : n + 60])}" for n in range(250, 260)]
     post, total, most = cost(*lines)

@@ -56,6 +56,7 @@ def subjects(relay, part=""):
     return [letter.subject for letter in relay.received if part in letter.subject]
 
 
+@pytest.mark.slow
 def test_a_refusal_and_a_code_leave_at_once_behind_a_broadcast(large, relay, mod):
     club = large(200, quota=40, caps="")
     club.mail("alice", "octex challenge alice bob")
@@ -163,6 +164,7 @@ def test_refused_bulk_is_no_outage_and_holds_up_no_other_letter_to_its_address(l
     assert relay.all_for(ALICE)[0].subject == "PBM Turn"
 
 
+@pytest.mark.slow
 def test_bulk_rests_when_a_relay_with_an_unknown_limit_refuses_it(large, relay, mod):
     club = large(150)
     relay.refusals["DATA"] = "550 Ihr Kontingent ist erschoepft"
@@ -177,6 +179,7 @@ def test_bulk_rests_when_a_relay_with_an_unknown_limit_refuses_it(large, relay, 
     assert len(relay.received) == 154 and not flow.stoppage(club.home)
 
 
+@pytest.mark.slow
 def test_slow_bulk_mail_leaves_a_connection_free(large, relay, mod):
     club = large(20)
     relay.slow.update(f"member{number}@example.org" for number in range(20))
@@ -198,6 +201,7 @@ def test_slow_bulk_mail_leaves_a_connection_free(large, relay, mod):
     assert len(relay.received) == 24
 
 
+@pytest.mark.slow
 def test_watchers_wait_for_room_and_then_get_the_moves_in_one_letter(large, relay):
     club = large(0, quota=20)
     fans = [f"fan{number}" for number in range(14)]

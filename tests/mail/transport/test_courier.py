@@ -53,6 +53,7 @@ def test_a_deferred_letter_keeps_its_id_and_its_place_and_holds_up_nobody(office
     assert relay.all_for(ALICE)[0].message_id == relay.refused[0].message_id
 
 
+@pytest.mark.slow
 def test_a_dead_address_is_given_up_after_five_days_and_stops_no_clock(office, relay):
     relay.refusals["RCPT", ALICE] = "450 4.1.2 Domain not found"
     office.post(ALICE, "first", "second")
@@ -190,6 +191,7 @@ def test_dead_addresses_that_look_like_the_relays_trouble_hold_up_nobody(office,
     assert office.send() is None
 
 
+@pytest.mark.slow
 def test_a_relay_may_take_long_after_data(office, relay, monkeypatch):
     async def scanning(server, session, envelope):
         await asyncio.sleep(1.5)
@@ -223,6 +225,7 @@ def test_trouble_ends_when_nothing_is_left_to_hold(office, relay):
     assert (office.send(), flow.stoppage(office.home)) == (None, "")
 
 
+@pytest.mark.slow
 def test_an_address_that_never_answers_is_deferred(office, relay, monkeypatch):
     monkeypatch.setattr(smtp_relay, "REPLY_SECONDS", 1)
     relay.slow.add(ALICE)
