@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 #: `pbm serve`, with a daemon whose one task fails while nothing awaits it.
 PROGRAM = """
 import asyncio
