@@ -108,8 +108,9 @@ def refuse_lost_database(folder: Path) -> None:
     """The key is made after the database. A new and empty one would take the players' moves."""
     if (folder / KEY).exists() and not (folder / DATABASE).exists():
         raise Refusal(
-            f'{folder / DATABASE} is missing. Run "pbm restore FILE" with a backup, or delete '
-            f"{KEY} to start a new server."
+            f'{folder / DATABASE} is missing. Put it back, or run "pbm restore FILE" with a '
+            f"backup: by default they are in {folder / 'backups'}. Only to start a new server, "
+            f"delete {KEY}."
         )
 
 

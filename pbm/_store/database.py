@@ -6,6 +6,7 @@ or update looks the schema up each time, which costs some forty times as much.
 """
 
 import sqlite3
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import cached_property
@@ -80,7 +81,7 @@ class Database:
                 f"{path} was written by a newer pbm (database version {version}; this one reads "
                 f"up to {VERSION}). Upgrade pbm. The file has not been changed."
             )
-        self.execute("PRAGMA journal_mode = WAL")
+        self._use_wal()
         for pragma in _PRAGMAS:
             self.execute(f"PRAGMA {pragma}")
         if version < VERSION:
@@ -89,6 +90,18 @@ class Database:
             with self.transaction():
                 migrations.steps.apply(self.utils)
                 self.execute(f"PRAGMA user_version = {VERSION}")
+
+    def _use_wal(self) -> None:
+        """If two processes do this to a new file together, SQLite fails one without waiting."""
+        give_up = time.monotonic() + LOCK_WAIT
+        while True:
+            try:
+                self.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF not in _LOCKED or time.monotonic() > give_up:
+                    raise
+                time.sleep(0.01)
 
     def close(self) -> None:
         self.conn.close()

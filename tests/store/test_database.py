@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from threading import Timer
 
 import pytest
 
@@ -46,6 +47,14 @@ def test_several_first_uses_at_once_make_one_home(tmp_path):
     with ThreadPoolExecutor(6) as pool:
         for attempt in range(10):
             assert len(set(pool.map(sign, [tmp_path / str(attempt)] * 6))) == 1
+
+
+def test_a_new_file_is_waited_for_while_another_process_starts_on_it(tmp_path):
+    other = sqlite3.connect(tmp_path / DATABASE, isolation_level=None, check_same_thread=False)
+    other.execute("BEGIN IMMEDIATE")
+    Timer(0.2, other.close).start()
+    with closing(Database(tmp_path / DATABASE)) as db:
+        assert db.value("PRAGMA journal_mode") == "wal"
 
 
 def test_the_version_counts_the_steps(tmp_path):
