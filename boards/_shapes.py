@@ -1,7 +1,11 @@
 """What the helpers in `drawing` make. Each part has its markup, and its meaning as data."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
+
+#: A colour as the drawing has it, and its opacity.
+Paint = tuple[str, float]
 
 
 class Shape(NamedTuple):
@@ -12,14 +16,25 @@ class Shape(NamedTuple):
     text: str = ""
 
 
-class Group(NamedTuple):
+def paints_of(shapes: Sequence[Shape]) -> frozenset[Paint]:
+    """ValueError is for an opacity that is not a plain number."""
+    return frozenset(
+        (colour, float(given.get(f"{name}-opacity", 1)) * float(given.get("opacity", 1)))
+        for given in (shape.attributes for shape in shapes)
+        for name in ("fill", "stroke")
+        if (colour := given.get(name, "none")) != "none"
+    )
+
+
+class Group:
     """Shapes that are placed together."""
 
-    markup: str
-    shapes: Sequence[Shape]
+    def __init__(self, markup: str, shapes: Sequence[Shape]) -> None:
+        self.markup, self.shapes = markup, shapes
 
-    def __hash__(self) -> int:
-        return hash(self.markup)
+    @cached_property
+    def paints(self) -> frozenset[Paint]:
+        return paints_of(self.shapes)
 
 
 class Stamp(NamedTuple):

@@ -6,6 +6,8 @@ from math import dist
 
 from PIL import Image
 
+from pbm.boards._shapes import Paint
+
 #: With no more than these, a PNG has two pixels in a byte. It is then a quarter smaller, and is
 #: compressed in half the time.
 _FEW = 16
@@ -17,8 +19,6 @@ _SAMPLE = 5
 #: A see-through paint that covers so many is worth more colours, if it would be lost among a few.
 _SAMPLES_IN_A_MARK = 12
 
-#: A colour as the drawing has it, and its opacity.
-Paint = tuple[str, float]
 _Rgb = tuple[int, ...]
 
 

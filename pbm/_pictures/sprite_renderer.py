@@ -6,15 +6,14 @@ copies are alike to the byte, which with a short palette makes the PNG small.
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from math import ceil, floor
 
 from PIL import Image
 
-from pbm._pictures.palette import Paint, in_palette
+from pbm._pictures.palette import in_palette
 from pbm._pictures.png_file import encode
 from pbm._pictures.sprites import Sprite, Sprites, lettering, of_shapes
-from pbm.boards._shapes import Drawing, Group, Shape, Stamp
+from pbm.boards._shapes import Drawing, Shape, Stamp, paints_of
 from pbm.boards.drawing import PAPER
 
 _COLOUR = re.compile("#[0-9a-f]{6}")
@@ -31,7 +30,7 @@ def from_sprites(drawing: Drawing) -> bytes | None:
     groups = {part.group for part in drawing.parts if isinstance(part, Stamp)}
     shapes = [part for part in drawing.parts if isinstance(part, Shape)]
     try:
-        paints = _paints_of(shapes).union(*map(_paints_in, groups))
+        paints = paints_of(shapes).union(*(group.paints for group in groups))
         colours = {colour for colour, _ in paints}
         if not groups or len(colours) > _MOST_COLOURS or not all(map(_COLOUR.fullmatch, colours)):
             return None
@@ -61,8 +60,7 @@ def _backdrop(size: tuple[int, int], parts: Sequence[Shape | Stamp]) -> Sprite:
 
 def _paste(canvas: Image.Image, part: Shape | Stamp) -> None:
     if isinstance(part, Stamp):
-        image, left, top, mask = _sprites.of(part.group.markup, of_shapes, part.group.shapes)
-        canvas.paste(image, (_pixel(part.x) + left, _pixel(part.y) + top), mask)
+        _paste_shapes(canvas, part.group.markup, part.group.shapes, _pixel(part.x), _pixel(part.y))
         return
     given = part.attributes
     if _is_filled_box(part):
@@ -75,8 +73,12 @@ def _paste(canvas: Image.Image, part: Shape | Stamp) -> None:
         x, y = _pixel(float(given["x"])), _pixel(float(given["y"]))
         canvas.paste(given["fill"], (x + left, y + top), letters)
     else:
-        image, left, top, mask = _sprites.of(part.markup, of_shapes, [part])
-        canvas.paste(image, (left, top), mask)
+        _paste_shapes(canvas, part.markup, [part], 0, 0)
+
+
+def _paste_shapes(canvas: Image.Image, key: str, shapes: Sequence[Shape], x: int, y: int) -> None:
+    image, left, top, mask = _sprites.of(key, of_shapes, shapes)
+    canvas.paste(image, (x + left, y + top), mask)
 
 
 def _is_filled_box(shape: Shape) -> bool:
@@ -102,17 +104,3 @@ def _is_plain_text(shape: Shape) -> bool:
 
 def _pixel(number: float) -> int:
     return floor(number + 0.5)
-
-
-@lru_cache(maxsize=1024)
-def _paints_in(group: Group) -> frozenset[Paint]:
-    return _paints_of(group.shapes)
-
-
-def _paints_of(shapes: Sequence[Shape]) -> frozenset[Paint]:
-    return frozenset(
-        (colour, float(given.get(f"{name}-opacity", 1)) * float(given.get("opacity", 1)))
-        for given in (shape.attributes for shape in shapes)
-        for name in ("fill", "stroke")
-        if (colour := given.get(name, "none")) != "none"
-    )
