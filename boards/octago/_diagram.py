@@ -28,7 +28,7 @@ def diagram(position: Position, view: View) -> str:
         f"A branch dies at {table.fatal_size} tiles. "
         f"The newest tile is {table.label(len(table.tiles))}."
     )
-    if position.layer:
+    if position.layer and not view.verdict:
         lines += ["", "Legal places, by tile:", *_places(position), _COMPASS]
     return "\n".join(lines)
 

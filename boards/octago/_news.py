@@ -26,6 +26,8 @@ def news(position: Position, view: View) -> list[str]:
 
 
 def status(position: Position, view: View) -> str:
+    if view.verdict:
+        return f"Game over: {view.verdict}"
     if position.is_over:
         return _ending(position, view)
     if position.owing:

@@ -1,4 +1,7 @@
-"""The table as an SVG picture. Letters, hatching and rings repeat whatever colour says."""
+"""The table as an SVG picture.
+
+Letters repeat whatever colour says: a dead tile's is in lower case. On the web it is hatched too.
+"""
 
 from math import sqrt
 from string import ascii_uppercase
@@ -18,15 +21,18 @@ from pbm.boards.octago._news import status
 from pbm.boards.octago._position import Position
 from pbm.boards.octago._table import BLANK, COLOUR_NAMES
 
-_WIDTH = 600
-_TALLEST = 840
-_MAP_HEIGHT = 200
-_LARGEST_TILE = 72
+#: A mail's picture has as many pixels, and its bytes grow in step. A phone shows it 350 wide.
+_WIDTH = 490
+_TALLEST = 686
+_MAP_HEIGHT = 164
+_LARGEST_TILE = 60
 _READABLE_TILE = _WIDTH / MOST_ACROSS
+#: With more tiles than this, a mail numbers only those dead ones that a player may need.
+_CROWDED = 50
 #: In tiles: how far the box that is tapped for a place juts out of a frame.
 _TAP_RIM = 0.2
-_MARGIN = 16
-_ROW = 35
+_MARGIN = 13
+_ROW = 29
 _RULE = "#c4c3c0"
 _LEGAL = "#8a1fb0"
 _LIVING = {"R": "#c23b33", "B": "#2166ac", "G": "#1f7f52", "Y": "#f3cf3f", BLANK: "#ffffff"}
@@ -48,10 +54,10 @@ def whole_table(position: Position, small: bool = False) -> Window:
     spare = 0 if small else 2 * _TAP_RIM
     across, down = frame.across + spare, frame.down + spare
     size = min(_LARGEST_TILE, _WIDTH / across, _TALLEST / down)
-    if small and size > _READABLE_TILE:
-        # With few sizes, a mail's stamps serve for many moves and many games.
+    if small and across <= MOST_ACROSS:
+        # With few sizes, a mail's stamps serve for many moves and many games. It may be tall.
         size = max(_READABLE_TILE, size // 2 * 2)
-    return Window(frame, _WIDTH, 0, max(250, round(down * size)) + _MARGIN, size)
+    return Window(frame, _WIDTH, 0, max(204, round(down * size)) + _MARGIN, size)
 
 
 def _stacked(frames: list[Frame]) -> list[Window]:
@@ -67,16 +73,19 @@ def _stacked(frames: list[Frame]) -> list[Window]:
 class _Picture:
     def __init__(self, position: Position, view: View) -> None:
         self.position, self.table, self.view = position, position.table, view
-        self.status = f"Game over: {view.verdict}" if view.verdict else status(position, view)
+        self.status = status(position, view)
         self.layer = None if view.verdict else position.layer
         self.windows = [whole_table(position, view.small)]
         whole = self.windows[0].frame
-        #: Dead tiles that are drawn as bare shapes, so that the rest stand out.
+        #: Dead tiles that are drawn with no edge or number, so that the rest stand out.
         self.faded: set[int] = set()
-        if divided := view.small and self.layer and self.windows[0].size < _READABLE_TILE:
+        to_play_by_mail = view.small and self.layer
+        divided = to_play_by_mail and self.windows[0].size < _READABLE_TILE
+        if divided or (to_play_by_mail and len(self.table.tiles) > _CROWDED):
             live = live_tiles(position)
             self.faded = set(filter(self.table.is_dead, self.table.tiles)) - live
-            self.windows = _stacked(close_ups([self.table.tiles[n].point for n in live]))
+            if divided:
+                self.windows = _stacked(close_ups([self.table.tiles[n].point for n in live]))
         self.table_height = self.windows[-1].top + self.windows[-1].height
         rows = max(3, len(position.sides)) + 3
         self.svg = Svg(_WIDTH, self.table_height + _ROW * rows, "OctagO")
@@ -107,11 +116,11 @@ class _Picture:
             left, top = plan.pixel((frame.west - rim, frame.north + rim))
             right, bottom = plan.pixel((frame.east + rim, frame.south - rim))
             box = {"x": left, "y": top, "width": right - left, "height": bottom - top}
-            self.svg.add("rect", **box, fill="none", stroke=INK, stroke_width=1.5)
-            self.svg.add("rect", x=left, y=top, width=20, height=22, fill=INK)
-            self.svg.text(left + 10, top + 11, letter, 17, fill=PAPER, font_weight="bold")
+            self.svg.add("rect", **box, fill="none", stroke=INK)
+            self.svg.add("rect", x=left, y=top, width=16, height=18, fill=INK)
+            self.svg.text(left + 8, top + 9, letter, 14, fill=PAPER, font_weight="bold")
             self.svg.add("rect", y=window.top - _ROW, width=_WIDTH, height=_ROW, fill=_RULE)
-            self._caption(_MARGIN, window.top - _ROW / 2, f"Part {letter} of the map above", 18)
+            self._caption(_MARGIN, window.top - _ROW / 2, f"Part {letter} of the map above", 15)
 
     def _tiles(self, window: Window) -> None:
         svg, table, size = self.svg, self.table, window.size
@@ -139,12 +148,13 @@ class _Picture:
             svg.stamp(centres[newest], _newest_mark, size)
         for number, (x, y) in centres.items():
             if number in self.faded:
+                svg.text(x, y, table.label(number)[0], size * 0.36, fill=FAINT)
                 continue
             tile = table.tiles[number]
             ink = INK if table.is_dead(number) else _ink_on(tile.colour)
             if tile.is_bud:
                 svg.stamp((x, y), _ring, size, ink)
-            svg.text(x, y - size * 0.25, table.label(number)[0], size * 0.24, fill=ink)
+            svg.text(x, y - size * 0.25, table.label(number)[0], size * 0.27, fill=ink)
             digits = size * (0.45 if number < 100 else 0.39)
             svg.text(x, y + size * 0.08, str(number), digits, fill=ink, font_weight="bold")
 
@@ -163,21 +173,21 @@ class _Picture:
         if in_hand:
             self._swatch(y, in_hand)
             if not position.drawn:
-                self.svg.stamp((_MARGIN + 14, y), _ring, 30, _ink_on(in_hand))
-        self._caption(_MARGIN + (38 if in_hand else 0), y, self.status, 22)
+                self.svg.stamp((_MARGIN + 12, y), _ring, 25, _ink_on(in_hand))
+        self._caption(_MARGIN + (31 if in_hand else 0), y, self.status, 18)
         for side in position.sides:
             y += _ROW
             self._swatch(y, side)
             buds = "out" if side in position.out else f"buds: {position.buds[side]}"
             name = self.view.names.get(side, COLOUR_NAMES[side])
             line = f"{name} - {buds}, in the bag: {position.bag[side]}"
-            self._caption(_MARGIN + 38, y, line, 19, spare=142)
-        self.svg.stamp((_WIDTH - 76, top + _ROW * 2.9), _compass)
+            self._caption(_MARGIN + 31, y, line, 16, spare=116)
+        self.svg.stamp((_WIDTH - 62, top + _ROW * 2.9), _compass)
         self._key(top + _ROW * (max(3, len(position.sides)) + 2.1))
 
     def _swatch(self, y: float, colour: str) -> None:
-        self.svg.stamp((_MARGIN + 14, y), _octagon, 30, _LIVING[colour], INK)
-        self.svg.text(_MARGIN + 14, y, colour, 16, fill=_ink_on(colour), font_weight="bold")
+        self.svg.stamp((_MARGIN + 12, y), _octagon, 25, _LIVING[colour], INK)
+        self.svg.text(_MARGIN + 12, y, colour, 13, fill=_ink_on(colour), font_weight="bold")
 
     def _caption(self, x: float, y: float, text: str, size: float, spare: float = _MARGIN) -> None:
         # Long names shrink the line; an average letter is about 0.56 of the type size wide.
@@ -185,23 +195,26 @@ class _Picture:
         self.svg.text(x, y, text, size, text_anchor="start")
 
     def _key(self, y: float) -> None:
-        size = 24
-        dead, bud, newest, place = ((_MARGIN + 12 + shift, y) for shift in (0, 86, 166, 276))
+        size = 20
+        dead, bud, newest, place = ((_MARGIN + 10 + shift, y) for shift in (0, 70, 135, 224))
         for at in (bud, newest):
             self.svg.stamp(at, _octagon, size, PAPER, FAINT)
         if self.view.small:
             self.svg.stamp(dead, _octagon, size, _DEAD["B"], FAINT)
-            self.svg.text(*dead, "b", 14)
+            self.svg.text(*dead, "b", 12)
         else:
             self.svg.stamp(dead, _octagon, size, PAPER, FAINT)
             self.svg.stamp(dead, _hatch, size, INK)
         self.svg.stamp(bud, _ring, size, INK)
         self.svg.stamp(newest, _newest_mark, size)
-        self.svg.stamp((place[0] - 37, y), _arrowhead, 55, (WIDTH, 0))
-        for at, word in ((dead, "dead"), (bud, "bud"), (newest, "newest"), (place, "legal place")):
-            self._caption(at[0] + 18, y, word, 17)
+        words = {dead: "dead", bud: "bud", newest: "newest"}
+        if self.layer:
+            self.svg.stamp((place[0] - 30, y), _arrowhead, 45, (WIDTH, 0))
+            words[place] = "legal place"
+        for at, word in words.items():
+            self._caption(at[0] + 15, y, word, 14)
         blanks = f"blanks in bag: {self.position.bag[BLANK]}"
-        self.svg.text(_WIDTH - _MARGIN, y, blanks, 17, text_anchor="end")
+        self.svg.text(_WIDTH - _MARGIN, y, blanks, 14, text_anchor="end")
 
 
 def _step(start: Point, end: Point) -> Point:
@@ -237,7 +250,7 @@ def _ring(shapes: Shapes, size: float, ink: str) -> None:
 
 
 def _newest_mark(shapes: Shapes, size: float) -> None:
-    _octagon(shapes, size * 1.08, "none", INK, size * 0.13 + 3)
+    _octagon(shapes, size * 1.08, "none", INK, size * 0.13 + 2.5)
     _octagon(shapes, size * 1.08, "none", LAST_MOVE, size * 0.13)
 
 
@@ -249,9 +262,9 @@ def _arrowhead(shapes: Shapes, size: float, step: Point) -> None:
 
 
 def _compass(shapes: Shapes) -> None:
-    _octagon(shapes, 45, PAPER, FAINT)
+    _octagon(shapes, 37, PAPER, FAINT)
     for side, (dx, dy) in STEPS.items():
-        shapes.text(dx / WIDTH * 45, -dy / WIDTH * 38, side, 18)
+        shapes.text(dx / WIDTH * 37, -dy / WIDTH * 31, side, 15)
 
 
 def _ink_on(colour: str) -> str:

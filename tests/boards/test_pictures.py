@@ -1,10 +1,12 @@
 """What the four games' pictures must show a reader on a phone."""
 
 from dataclasses import replace
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
 
+from benchmarks import common
 from pbm._records.model import Event
 from pbm._records.position import position_after
 from pbm._records.replaying import replay
@@ -47,7 +49,7 @@ def test_every_octago_tile_that_matters_can_be_read_on_a_phone():
     divided = 0
     for turn, (_, position) in enumerate(replay(record("octago-whole-bag"))):
         game = position.game
-        if turn % 3 or position.to_move in ((), ("*",)):
+        if position.to_move in ((), ("*",)) or (turn % 3 and not game._position.just_died):
             continue
         svg = drawn(position, small=True)
         width = float(svg.get("width"))
@@ -59,11 +61,23 @@ def test_every_octago_tile_that_matters_can_be_read_on_a_phone():
             and 20 < float(text.get("x")) < width - 20
         }
         table = game._position.table
-        living = {number for branch in table.branches for number in branch.tiles}
+        branches = (*table.branches, *game._position.just_died)  # the news names the dead
+        living = {number for branch in branches for number in branch.tiles}
         named = {int(move.rstrip("nsew")) for move in game.legal_moves(position.to_move[0])}
         assert {*living, *named, len(table.tiles)} <= legible
         divided += "Part B of the map above" in svg.itertext()
     assert divided
+
+
+@pytest.mark.parametrize(("events", "all_numbered"), [(60, True), (105, False)])
+def test_a_crowded_octago_mail_drops_numbers_but_never_a_colours_letter(events, all_numbered):
+    whole = common.random_game("octago", Random(1), events)
+    position = position_after(whole.setup, whole.events)
+    svg, table = drawn(position, small=True), position.game._position.table
+    panel = float(svg.findall("{*}rect")[-1].get("y"))
+    words = [text.text for text in svg.iterfind("{*}text") if float(text.get("y")) < panel]
+    assert list(filter(str.isalpha, words)) == [table.label(number)[0] for number in table.tiles]
+    assert (len(list(filter(str.isdigit, words))) == len(table.tiles)) == all_numbered
 
 
 @for_each("game", games().values())

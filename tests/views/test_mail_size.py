@@ -3,8 +3,8 @@
 from benchmarks.pictures import GAMES, mails_of, parts_of, record_of
 from tests.support.sweeps import sweep
 
-#: In kB. OctagO's table grows with each move, and every tile has its number.
-LARGER = {"octago-random": 50, "octago-whole-bag": 85}
+#: In kB. OctagO's table grows with each move, in the picture and in both diagrams.
+LARGER = {"octago-random": 41, "octago-whole-bag": 75}
 #: The same for the HTML alone.
 LARGER_HTML = {"hex-random": 13.5, "octago-random": 14, "octago-whole-bag": 17.5}
 
