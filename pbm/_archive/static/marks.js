@@ -65,7 +65,11 @@ function mark({ step, steps, areasFit }) {
 function follow({ step, steps, areasFit }) {
   const { board } = replay;
   if (!step || board.sheet.hidden) return;
-  if (!areasFit) return board.zoomTo(1);
+  if (!areasFit) {
+    // A board that grows at its edge has the move near the place that was tapped.
+    const tapped = step.choices.length || step.choice?.icon ? undefined : step.choice?.area;
+    return tapped ? board.centreOn(tapped[0], tapped[1]) : board.zoomTo(1);
+  }
   // Whoever marks things must see them all, and can mend a slip with another tap.
   const next = step.choices.filter((choice) => !(choice.icon || choice.toggles));
   // A finger easily misses one cell of a large board, and the next tap should be able to mend that.

@@ -1,10 +1,14 @@
 """A game's page on a small phone, and on a bad connection."""
 
 import re
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.common import stage
+from benchmarks.pictures import record_of
+from pbm.boards import View
 from tests.commands.web.test_pages_in_browser import assert_accessible, go_as
 from tests.support import phone
 from tests.support.web import SETTINGS, WebBoard
@@ -227,6 +231,31 @@ def test_a_new_turn_brings_every_legal_place_into_view(club, web, page):
     expect(marks := page.locator("#marks .line")).not_to_have_count(0)
     for mark in marks.all():
         expect(mark).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("way", ["e", "s"])
+def test_the_preview_of_a_tile_that_widens_the_table_stays_close(club, web, page, way):
+    record = record_of("octago-random")
+    match = stage(club.home, record.setup, record.events[:109])
+    game, (side,) = match.position.game, match.position.to_move
+    places = [p for tile in game.tap_choices(side) for p in game.tap_choices(side, tile.text)]
+    place = max(places, key=lambda each: each.area.x if way == "e" else each.area.y)
+    assert not place.keeps_layout
+    go_as(page, web, match.position.names[side], "octago/101.html")
+    tile, place = phone.taps_for(game, side, place.text)
+    phone.tap(page, [tile])
+    phone.until(page, "replay.board.zoom > 1.5")
+    zoom = page.evaluate("replay.board.zoom")
+    phone.tap(page, [place])
+    expect(page.locator("#play-move")).to_have_text(f"Play {place.text}")
+    assert page.evaluate("replay.board.zoom") == zoom
+    after = game.copy()
+    after.play({side: place.text})
+    new_tile = ElementTree.fromstring(after.picture(View())).find("{*}text[.='58']")
+    scale = page.evaluate("replay.board.scale")
+    sheet, seen = _box(page.locator("#sheet")), _box(page.locator("#stage"))
+    for axis, length in (("x", "width"), ("y", "height")):
+        assert 15 < sheet[axis] + float(new_tile.get(axis)) * scale - seen[axis] < seen[length] - 15
 
 
 @pytest.mark.parametrize("words", ["", "propose"])
