@@ -62,7 +62,9 @@ def frame_of(points: Collection[Point]) -> Frame:
 def live_tiles(position: Position) -> set[int]:
     """The branches that live or have just died, the tiles that name a move, and the newest."""
     table = position.table
-    living = {number for branch in (*table.branches, *position.just_died) for number in branch.tiles}
+    living = {
+        number for branch in (*table.branches, *position.just_died) for number in branch.tiles
+    }
     named = {place.meets[0] for _, place in position.legal_places()}
     return {*living, *named, len(table.tiles)}
 
