@@ -60,12 +60,10 @@ def with_name_question(call: Call, draft: Draft) -> Draft:
     """Help for a stranger ends with the way in. It keeps any invitation that they are answering."""
     request, token = call.request, call.request.token
     asked = prompts.recall(call.home, token.key) if token and token.sealed else None
-    question = (
-        asked
-        if isinstance(asked, AskName)
-        else AskName(key_of(call.game) if call.game_named else "")
-    )
-    return with_way_in(request, draft, replace(question, declines=False))
+    if not isinstance(asked, AskName):
+        game = key_of(call.game) if call.game_named else ""
+        asked = AskName(game, proposed=proposals.name_from_first_mail(request))
+    return with_way_in(request, draft, replace(asked, declines=False))
 
 
 def with_way_in(request: Request, draft: Draft, question: AskName) -> Draft:

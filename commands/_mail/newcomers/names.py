@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from pbm._frozen import frozen
 from pbm._mail.format.model import Mail
@@ -36,6 +37,7 @@ _CLAUSE = re.compile(r".+?(?:[.,;!?]+(?= |$)|,| - |(?= \()| but |$)")
 #: A last line with one word, and perhaps kisses.
 _SIGNED = re.compile(r"\n(\w+)(?: [xX]+)?$")
 _CHOOSING, _INTRODUCING = "before a chosen name", "before a name"
+_OWN_NAME = "before one's own name"
 
 
 class Said(Enum):
@@ -104,11 +106,28 @@ def sounds_like_no(text: str) -> bool:
 
 def introduced(text: str) -> str:
     """The name in "I'm Tom and I'd love a game". It is only fit to be proposed."""
-    stated = (each for each in _clauses(text.replace(" and ", ", ")) if not each.asks)
-    names = (name for each in stated if not game_name(name := _named_after(_INTRODUCING, each)))
-    return next(
-        (n for n in names if n.istitle() and not (is_ordinary(n) or may_be_a_remark(n))), ""
-    )
+    for clause in (each for each in _clauses(text.replace(" and ", ", ")) if not each.asks):
+        name = _named_after(_OWN_NAME, clause)
+        if not name and _is_like_a_name(clause.words[-1]):  # "I'm Tom Smith"
+            name = _named_after(_OWN_NAME, replace(clause, words=clause.words[:-1]))
+        if _is_like_a_name(name.title() if "name" in clause.words else name):
+            return name
+    return ""
+
+
+def signed(text: str) -> str:
+    """The name on a line below the words, or after "Thanks,". It too is only fit to be proposed."""
+    for before, clause in pairwise(_clauses(text)):
+        lead = " ".join(before.words)
+        bids_farewell = is_only(lead, "only farewells") and not has(lead, "salutation")
+        closes = bids_farewell or not clause.after
+        if closes and len(clause.words) <= 2 and all(map(_is_like_a_name, clause.words)):
+            return "" if clause.asks else clause.words[0]
+    return ""
+
+
+def _is_like_a_name(word: str) -> bool:
+    return word.istitle() and not (is_ordinary(word) or may_be_a_remark(word) or game_name(word))
 
 
 def chosen_name(text: str) -> Name | None:

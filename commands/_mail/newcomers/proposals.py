@@ -8,6 +8,7 @@ from pbm._errors import Refusal
 from pbm._home import Home
 from pbm._mail.inbound.request import Request
 from pbm._vocabulary import is_ordinary, words_in
+from pbm.commands._mail.newcomers.names import chosen_name, introduced, signed
 
 
 def objection(home: Home, name: str) -> str:
@@ -32,6 +33,14 @@ def free_name(home: Home, wish: str) -> str:
         return ""
     names = chain([base], userids.numbered(base))
     return next((name for name in names if userids.is_open(home, name)), "")
+
+
+def name_from_first_mail(request: Request) -> str:
+    """Such as "register tom" or "I'm Tom". From alone proves nothing, so it is only proposed."""
+    mail = request.mail
+    wish = chosen_name(text := f"{mail.subject}\n{mail.text}")
+    name = wish.text if wish and wish.sure else introduced(text) or signed(mail.text)
+    return free_name(request.home, name)
 
 
 def name_from_header(request: Request) -> str:

@@ -13,7 +13,6 @@ from pbm.boards._registry import key_named
 from pbm.commands._mail import no_command
 from pbm.commands._mail.grammar import NoCommand
 from pbm.commands._mail.newcomers import asking, first_mail, proposals, wishes
-from pbm.commands._mail.newcomers.names import chosen_name
 from pbm.commands._mail.replies.everyday_wishes import wants_in
 from pbm.commands._mail.replies.intents import Answer, Do, Ignore, Intents
 from pbm.commands._mail.table import Call
@@ -54,9 +53,7 @@ def _greet(request: Request, *, only_if_due: bool) -> Intents:
         return [Ignore(f"a stranger, and {why}")]
     if only_if_due and limits.WELCOMES.is_spent(home, mailbox_of(request.sender)):
         return []
-    # Such as "register tom". From alone proves nothing, so the name is only proposed.
-    wish = chosen_name(text := f"{mail.subject}\n{mail.text}")
-    proposed = proposals.free_name(home, wish.text) if wish and wish.sure else ""
+    text, proposed = f"{mail.subject}\n{mail.text}", proposals.name_from_first_mail(request)
     question = AskName(key_named(first_mail.game_in(mail)), proposed=proposed)
     return [Do(asking.send_welcome, wishes.noted(request, question, text))]
 

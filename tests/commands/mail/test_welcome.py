@@ -68,6 +68,48 @@ def test_yes_agrees_to_the_name_in_the_mail_that_it_answers(club):
     assert club.reply(welcome, "yes").only.subject == "New Octex Board 101 tom"
 
 
+@for_each(
+    ("subject", "body"),
+    [
+        ("Hello", "My name is Ben"),
+        ("My name is Ben", ""),
+        ("", "Hi, my name is Ben Smith and I would like to play."),
+        ("Octex", "I'm Ben. Can I join?"),
+        ("", "Hello, call me Ben"),
+        ("Hello", "I'd like to play.\n\nBen"),
+        ("Hello", "I'd like to play. Thanks, Ben"),
+        ("Hello", "I'd like to play.\n\nKind regards,\nBen Smith\nLondon"),
+        ("help", "My name is Ben"),
+    ],
+)
+def test_a_name_in_the_first_mail_needs_only_a_yes(club, subject, body):
+    welcome = club.mail("x7", subject, body).only
+    assert 'Reply "yes" to play as Ben,' in said(welcome) and not users.find(club.home, "Ben")
+    assert club.reply(welcome, "yes").only.subject == "New Octex Board 101 Ben"
+
+
+def test_a_name_may_be_stated_in_lower_case(club):
+    assert "to play as ben," in said(club.mail("x7", "", "hi my name is ben").only)
+
+
+@for_each(
+    "body",
+    [
+        "Hi, Maria",
+        "Hi Maria,\nI'd like to play.\nThanks",
+        "I'm Interested",
+        "I'm new here",
+        "Can I join? I like Scrabble",
+        "My friend's name is Ben, and he says I can play",
+        "I'd like to play. I live in Leeds, England",
+        "I'd like to play\nChess",
+        "I'd like to play\nSent from my iPhone",
+    ],
+)
+def test_other_words_in_the_first_mail_are_not_proposed_as_a_name(club, body):
+    assert "What name would you like" in said(club.mail("x7", "Hello", body).only)
+
+
 def test_a_proposed_name_that_is_taken_meanwhile_is_asked_about(club):
     welcome = club.mail("t", "register tom").only
     club.add("Tom")
