@@ -6,7 +6,7 @@ from operator import attrgetter
 from pbm.boards._contract import View
 from pbm.boards.bitboards import bits
 from pbm.boards.drawing import fold
-from pbm.boards.octex._board import COLOURS, Board, Tile
+from pbm.boards.octex._board import COLOURS, Board, Outcome, Tile
 from pbm.boards.octex._grid import Grid
 from pbm.boards.octex._notation import spot_names
 
@@ -24,15 +24,16 @@ _ACROSS = 3
 _DOWN = 2
 
 
-def diagram(board: Board, view: View) -> str:
+def diagram(board: Board, outcome: Outcome | None, view: View) -> str:
     """The board, then what a player needs in order to move."""
     notes = [f"{view.name(side)} plays {side.lower()}" for side in "OX" if side in view.names]
     lines = [_drawing(board), "", _LEGEND, ""]
     if notes:
         lines.append(fold(", ".join(notes) + ".", "  "))
-    raised = spot_names(board.grid, bits(board.open_above_board))
-    lines.append(fold(f"Open spots above level 0: {raised or 'none'}", "  "))
-    return "\n".join(lines)
+    if not (outcome or view.verdict):
+        raised = spot_names(board.grid, bits(board.open_above_board))
+        lines.append(fold(f"Open spots above level 0: {raised or 'none'}", "  "))
+    return "\n".join(lines).rstrip()
 
 
 def _drawing(board: Board) -> str:

@@ -82,7 +82,7 @@ class Octex(Game):
         return {side: 1 if winner in (None, n) else 2 for n, side in enumerate(self.sides)}
 
     def diagram(self, view: View) -> str:
-        return diagram(self._board, view)
+        return diagram(self._board, self._outcome, view)
 
     def picture(self, view: View) -> str:
         return picture(self._board, self._outcome, view)

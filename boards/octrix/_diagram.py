@@ -11,6 +11,7 @@ from pbm.boards.octrix._round import Round
 
 #: The room for a name above a board; the boards are one column further apart.
 _NAME_WIDTH = 9
+_OVER = "The game is over"
 _LEGEND = "o is a card held. Cards go by rank, then suit: AC lowest, 8S highest."
 
 
@@ -24,7 +25,7 @@ def diagram(match: Match, view: View) -> str:
 
 def headline(match: Match) -> str:
     if match.current is None:
-        return "The game is over" if match.winner else "Waiting for the deal"
+        return _OVER if match.winner else "Waiting for the deal"
     number = len(match.current.tricks) + 1
     return f"Trick {number} of {HAND_SIZE}: {'HIGH' if match.current.high else 'LOW'} takes it"
 
@@ -42,9 +43,10 @@ def _columns(cells: Iterable[str]) -> str:
 def _boards(match: Match, view: View) -> list[str]:
     sides, current = match.seated, match.current
     hands = current.hands if current else ((),) * len(sides)
-    panel = [headline(match)]
+    panel = [_OVER if view.verdict else headline(match)]
     if current:
         panel += [f"Round {match.round_number}", ""]
+    if current and not view.verdict:
         panel += [
             f"{label(side, view)}: {'card laid' if side in view.laid else 'to play'}"
             for side in sides

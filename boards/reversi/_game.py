@@ -114,6 +114,18 @@ class Reversi(GridGame):
             f"* is where {self.sides[self._mover]} can play." if self._open else "",
         )
 
+    def diagram(self, view: View) -> str:
+        return GridGame.diagram(self._as_shown(view), view)
+
+    def picture(self, view: View) -> str:
+        return GridGame.picture(self._as_shown(view), view)
+
+    def _as_shown(self, view: View) -> Self:
+        """No square is open in a game that was given up."""
+        shown = self.copy()
+        shown._open = 0 if view.verdict else self._open
+        return shown
+
     def news(self, view: View) -> list[str]:
         if not self._last:
             return []
