@@ -19,7 +19,9 @@ from pbm._moderation.spreadsheet import Entry, Sheet
 from pbm._prompts import prompts
 from pbm._text import counted, listed
 
-_WITH_NAME = re.compile(r"([^<>@]*)<([^<>]*)>")
+#: `email.utils` would cut "Smith, Ann <...>" in two, and guess at a mistyped address.
+_NAME_FIRST = re.compile(r"(?P<name>[^<>@]*)<(?P<address>[^<>]*)>")
+_NAME_LAST = re.compile(r"(?P<address>[^\s@()]+@[^\s@()]+) ?\((?P<name>[^@()]*)\)")
 #: In place of a userid, as the answer for a row that may be a member already.
 SOMEBODY_NEW = "new"
 #: Fewer letters of a name would fit too many people.
@@ -48,8 +50,7 @@ class Member:
 
     @property
     def real_name(self) -> str:
-        in_cell = _WITH_NAME.fullmatch(self.entry.address)
-        return (self.entry.name or (in_cell[1].strip(" \"'") if in_cell else ""))[:MAX_REAL_NAME]
+        return (self.entry.name or _name_and_address(self.entry.address)[0])[:MAX_REAL_NAME]
 
 
 @frozen
@@ -134,10 +135,14 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
     return members
 
 
+def _name_and_address(cell: str) -> tuple[str, str]:
+    named = _NAME_FIRST.fullmatch(cell) or _NAME_LAST.fullmatch(cell)
+    return (named["name"].strip(" \"'"), named["address"]) if named else ("", cell.strip("'\""))
+
+
 def _addresses(home: Home, cell: str) -> list[str]:
-    named = _WITH_NAME.fullmatch(cell)
     try:
-        return addresses.tidy(home, [named[2] if named else cell.strip("'\"")])
+        return addresses.tidy(home, [_name_and_address(cell)[1]])
     except Refusal as refusal:
         reason = str(refusal).partition(" (")[0]  # the rest is about passwords
         raise Refusal(f'"{cell[:80]}" cannot be used. {reason}') from None

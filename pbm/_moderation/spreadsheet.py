@@ -20,7 +20,7 @@ _SEPARATORS = ",;\t|"
 #: The headings and the first members lie within this many lines.
 _SAMPLE = 60
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|count)\b", re.IGNORECASE)
-_ONE_ADDRESS = re.compile(r"(?:[^@,;|<]*<)?[^\s@,;|]+@[^\s@,;|]+")
+_ONE_ADDRESS = re.compile(r"(?:[^@,;|<]*<)?[^\s@,;|]+@[^\s@,;|]+(?: \([^@()]*\))?")
 #: The heading of the members' own addresses, where other columns hold other people's.
 _PLAINEST = re.compile(r"(?:primary)?(?:e?mail|courriel|correo)(?:ad+res+e?s?|value)?")
 #: Between the values in one cell of Google Contacts.

@@ -61,8 +61,8 @@ def _sheets(data: bytes) -> Sheets | str:
     for sheet in book.sheets_metadata:
         if sheet.visible == calamine.SheetVisibleEnum.Visible:
             rows = sheets[sheet.name] = []
-            cells = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            for number, row in enumerate(cells, 1):
+            cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            for number, row in enumerate(cells.to_python(skip_empty_area=False), 1):
                 if any(row) and any(texts := [plain(str(cell)) for cell in row]):
                     rows.append((number, texts))
                     if (room := room - len(texts) - sum(map(len, texts))) < 0:

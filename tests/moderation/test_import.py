@@ -256,6 +256,28 @@ def test_the_recipients_of_a_circular_are_a_list_too(club, line):
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a@example.org (Jo Smith)\nb@example.org (Lund, Eva)",
+        "a@example.org (Jo Smith), b@example.org (Lund, Eva)",
+        "a@example.org (Jo Smith); b@example.org(Lund, Eva)",
+        'Paid,Email\nyes,a@example.org (Jo Smith)\nno,"b@example.org (Lund, Eva)"',
+    ],
+)
+def test_a_name_may_follow_its_address_in_brackets(club, text):
+    members = enrolling.plan(club.home, entries(text))
+    assert [(member.real_name, *member.addresses) for member in members] == [
+        ("Jo Smith", "a@example.org"),
+        ("Lund, Eva", "b@example.org"),
+    ]
+
+
+def test_a_workbook_is_read_with_nothing_that_is_deprecated(monkeypatch):
+    monkeypatch.setenv("PYTHONWARNINGS", "error::DeprecationWarning:pbm._moderation.workbooks")
+    assert spreadsheet.read((FOLDER / "excel.xlsx").read_bytes()).entries
+
+
 def test_a_workbook_names_its_rows_and_the_sheets_that_were_not_read(mod):
     report = mod("user import --dry-run", FOLDER / "excel.xlsx")
     assert 'Only the sheet "Members" was read, and not "Lapsed".' in report
