@@ -33,6 +33,7 @@ from pbm._accounts import addresses
 from pbm._accounts.users import named
 from pbm._mail.inbound.receiver import Receiver
 from pbm._mail.transport.listener import listening
+from pbm._runtime import garbage
 from pbm._settings import ListenSettings
 from pbm.commands._mail import answering
 from tests.support.mails import ADDRESS, mail
@@ -137,7 +138,7 @@ async def measure(server, mails, report):
             await loop.run_in_executor(sender, send, port, write("help"))
             server.positions.clear()
             gc.collect()  # what staging left behind
-            gc.freeze()  # as `pbm` does once it has started
+            garbage.collect_seldom()  # as `pbm serve` does once it has started
             for name, raw, must_work in mails:
                 server.positions.clear()
                 await asyncio.sleep(0.05)

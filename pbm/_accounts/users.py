@@ -277,6 +277,11 @@ def count_active(home: Home) -> int:
     return home.db.count("FROM users WHERE status = ? AND id <> ?", Status.ACTIVE, HOUSE)
 
 
+def count_broadcast_readers(home: Home, after_id: int) -> int:
+    sql = "FROM users WHERE status = ? AND id <> ? AND id > ? AND broadcasts"
+    return home.db.count(sql, Status.ACTIVE, HOUSE, after_id)
+
+
 def password_hash_of(home: Home, user_id: int | None) -> str:
     return home.db.value("SELECT password_hash FROM users WHERE id = ?", user_id) or ""
 

@@ -39,5 +39,4 @@ def backlog(home: Home) -> Backlog:
 def _unwritten_broadcasts(home: Home) -> int:
     """About how many letters are still to be written."""
     places = home.db.column("SELECT last_reader FROM broadcasts")
-    readers = users.everyone(home, min(places)) if places else []
-    return sum(user.broadcasts and user.id > place for user in readers for place in places)
+    return sum(users.count_broadcast_readers(home, place) for place in places)

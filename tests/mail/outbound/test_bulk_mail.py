@@ -8,6 +8,7 @@ import pytest
 from pbm._accounts import addresses, users
 from pbm._mail import flow
 from pbm._mail.outbound import letters, quota_share
+from pbm._mail.outbound.backlog import backlog
 from pbm._mail.outbound.drafts import notice
 from pbm._mail.transport.courier import send_waiting
 from pbm._text import DAY, HOUR
@@ -81,6 +82,14 @@ def test_a_broadcast_reaches_everyone_once_in_about_the_days_that_were_said(larg
     assert len(subjects(relay, "Broadcast from")) == 40
     send(club, 24)
     assert len({letter.to for letter in relay.received}) == len(relay.received) == 61
+
+
+def test_the_backlog_counts_a_broadcasts_readers_without_loading_them(large, monkeypatch):
+    club = large(50, quota=20)
+    club.mail("carol", "broadcast $ME", "The club meets on Friday.")
+    club.db.run("UPDATE users SET broadcasts = 0 WHERE name = 'member49'")
+    monkeypatch.delattr(users, "User")
+    assert backlog(club.home).mails == 51
 
 
 def test_the_rest_of_a_broadcast_stops_when_its_sender_is_banned(large, relay, mod):
