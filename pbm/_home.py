@@ -34,11 +34,11 @@ class Home:
         lock_wait: float = LOCK_WAIT,
         for_copying: bool = False,
     ) -> None:
-        if not for_copying:
-            refuse_lost_database(folder)
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder = folder
         self.settings = settings or load_settings(folder)
+        if not for_copying:
+            refuse_lost_database(folder, self.settings)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.db = Database(folder / DATABASE, lock_wait)
         # Checked after opening: a move waits for every open connection, so none can slip past it.
         if not for_copying and (folder / MOVED).exists():
@@ -104,13 +104,12 @@ def sync_folder(path: Path) -> None:
         os.close(folder)
 
 
-def refuse_lost_database(folder: Path) -> None:
+def refuse_lost_database(folder: Path, settings: Settings) -> None:
     """The key is made after the database. A new and empty one would take the players' moves."""
     if (folder / KEY).exists() and not (folder / DATABASE).exists():
         raise Refusal(
             f'{folder / DATABASE} is missing. Put it back, or run "pbm restore FILE" with a '
-            f"backup: by default they are in {folder / 'backups'}. Only to start a new server, "
-            f"delete {KEY}."
+            f"backup from {settings.backup.path(folder)}. Only to start a new server, delete {KEY}."
         )
 
 

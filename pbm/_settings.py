@@ -146,6 +146,9 @@ class BackupSettings:
     #: Run after each daily backup, with the file's path in place of {}.
     command: str = ""
 
+    def path(self, home_folder: Path) -> Path:
+        return (home_folder / Path(self.folder).expanduser()).resolve()
+
 
 @frozen
 class WebSettings:

@@ -15,7 +15,6 @@ from typing import TypeVar
 import click
 
 from pbm._accounts import addresses, users
-from pbm._backups import daily
 from pbm._errors import Refusal, TryLater
 from pbm._home import DATABASE, KEY, Home, refuse_lost_database
 from pbm._mail import flow, mail_log
@@ -182,7 +181,7 @@ def _games(folder: Path, settings: Settings) -> Iterator[Finding]:
 
 def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
     require_recent_sqlite()
-    refuse_lost_database(folder)
+    refuse_lost_database(folder, settings)
     # Making it here could leave it to the wrong user.
     if not (folder / DATABASE).exists():
         yield "ok", f"There is none yet. It will be made in {folder}."
@@ -194,7 +193,7 @@ def _database(folder: Path, settings: Settings) -> Iterator[Finding]:
     except sqlite3.DatabaseError as error:
         damage = str(error)
     if damage:
-        advice = f"run `pbm restore FILE` with a backup from {daily.folder_of(folder, settings)}"
+        advice = f"run `pbm restore FILE` with a backup from {settings.backup.path(folder)}"
         yield "FIX", f"It cannot be used ({damage}). If it is damaged, {advice}."
 
 
@@ -214,7 +213,7 @@ def _running(home: Home) -> Iterator[Finding]:
 
 
 def _backups(folder: Path, settings: Settings) -> Iterator[Finding]:
-    place, backup = daily.folder_of(folder, settings), settings.backup
+    place, backup = settings.backup.path(folder), settings.backup
     nearest = next(each for each in (place, *place.parents) if each.exists())
     if trouble := _ask(folder, settings, partial(backups.trouble, in_shell=True)):
         yield "FIX", trouble

@@ -6,7 +6,6 @@ import shlex
 import sys
 from pathlib import Path
 
-from pbm._backups import daily
 from pbm._settings import Settings
 
 _SERVICE = """\
@@ -65,7 +64,7 @@ def script(folder: Path, user: str) -> str:
 
 def service(folder: Path, settings: Settings, user: str) -> str:
     writable = [str(folder)]
-    if not (backups := daily.folder_of(folder, settings)).is_relative_to(folder.resolve()):
+    if not (backups := settings.backup.path(folder)).is_relative_to(folder.resolve()):
         writable.append(f"-{backups}")  # the dash lets the server start without that disk
     return _SERVICE.format(
         postfix=" postfix.service" * settings.listen.lmtp,

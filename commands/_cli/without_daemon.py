@@ -16,12 +16,15 @@ def finish(home: Home, *, draw_here: bool = False) -> None:
     """Do what a daemon would do next, unless one is running."""
     if not is_running(home.folder):
         do_owed(home, AWAITED_JOBS, [Lane.QUICK])
-        send_outbox(home, draw_here=draw_here)  # first, as the rest takes a while
+        said = send_outbox(home, draw_here=draw_here)  # first, as the rest takes a while
         for lane in Lane.LONG, Lane.REVIEWS:
             if do_owed(home, AWAITED_JOBS, [lane]):
-                send_outbox(home)
+                said = send_outbox(home, said)
 
 
-def send_outbox(home: Home, *, draw_here: bool = False) -> None:
-    if trouble := asyncio.run(send_waiting(home, ThreadWorker() if draw_here else None)):
+def send_outbox(home: Home, said: str | None = None, *, draw_here: bool = False) -> str | None:
+    """Returns why no mail can leave, and prints that unless it was `said` already."""
+    trouble = asyncio.run(send_waiting(home, ThreadWorker() if draw_here else None))
+    if trouble and trouble != said:
         click.echo(f"Mail waits in the outbox. {trouble}", err=True)
+    return trouble

@@ -24,7 +24,6 @@ from pbm._matches import queries
 from pbm._moderation import backups, problems
 from pbm._moderation.backups import Daily
 from pbm._runtime import locks
-from pbm._settings import Settings
 from pbm._text import HOUR, day, duration, plain
 
 log = logging.getLogger("pbm")
@@ -47,12 +46,8 @@ class _NotSent(Refusal):
         self.said = said
 
 
-def folder_of(home_folder: Path, settings: Settings) -> Path:
-    return (home_folder / Path(settings.backup.folder).expanduser()).resolve()
-
-
 def folder(home: Home) -> Path:
-    return folder_of(home.folder, home.settings)
+    return home.settings.backup.path(home.folder)
 
 
 def kept(home: Home) -> list[Path]:

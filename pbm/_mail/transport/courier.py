@@ -65,8 +65,8 @@ async def record(home: Home, report: Report) -> Recorded:
             deliveries.record_all(home, report.attempts)
             doubt = deliveries.doubt(home)
             flow.report_relay(home, trouble := report.trouble or doubt)
-        if trouble != before:
-            log.warning("the outbox is %s", f"held: {trouble}" if trouble else "no longer held")
+        if trouble != before:  # only the daemon logs this: a command prints the trouble itself
+            log.info("the outbox is %s", f"held: {trouble}" if trouble else "no longer held")
         return doubt
 
     try:

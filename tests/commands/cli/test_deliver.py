@@ -78,6 +78,14 @@ def test_no_empty_server_takes_the_place_of_a_lost_database(folder, command, sta
     assert not (folder / "pbm.sqlite3").exists()
 
 
+def test_the_refusal_of_a_lost_database_names_the_folder_of_the_backups(folder, tmp_path_factory):
+    away = tmp_path_factory.mktemp("away")
+    (folder / "pbm.toml").write_text(f'[backup]\nfolder = "{away}"\n')
+    (folder / "pbm.sqlite3").unlink()
+    for command in "status", "doctor":
+        pbm(folder, command, status=1, reason=f"a backup from {away}.")
+
+
 def test_a_lost_database_can_be_restored(folder, tmp_path_factory):
     pbm(folder, "backup", backup := str(tmp_path_factory.mktemp("away") / "backup"))
     (folder / "pbm.sqlite3").unlink()
@@ -120,6 +128,16 @@ def test_a_fault_after_the_mail_was_taken_asks_for_no_other_try(folder, monkeypa
     monkeypatch.setattr(flow, "report_entrance", lambda *_: 1 / 0)
     pbm(folder, "deliver", stdin=mail(ALICE, "help"))
     assert len(delivered(folder)) == 1
+
+
+@pytest.mark.slow
+def test_deliver_says_once_that_the_relay_is_down(folder, relay):
+    use(folder, relay)
+    relay.stop()
+    # The house has the first move, and thinks long, so the outbox is tried twice.
+    raw = mail(ALICE, "octex challenge house alice -size=3 -level=4")
+    (line,) = pbm(folder, "deliver", stdin=raw, own_process=True).stderr.splitlines()
+    assert line.startswith("Mail waits in the outbox.")
 
 
 def test_deliver_succeeds_with_the_relay_down_and_tick_catches_up(folder, relay):
