@@ -105,6 +105,7 @@ def test_beside_a_real_daemon(tmp_path):
         run("user add bob bob@example.org --password pw")
         run("game start octex alice bob")
         first = relay.next_for("alice@example.org")
+        daemon.wait_until_sent()  # or the backup may hold that letter as unsent
         assert '"daemon_running": true' in run("status --json")
 
         done = threading.Event()

@@ -2,7 +2,6 @@
 
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -16,7 +15,7 @@ from tests.support.club import NO_CAPS, in_maildir
 from tests.support.daemon import QUICK, Daemon
 from tests.support.games import begin
 from tests.support.moderator import MODERATED, Moderator
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, wait_until_ended
 
 
 @pytest.fixture
@@ -31,11 +30,6 @@ def settle(club):
 
 def days_in(folder):
     return sorted(path.name[4:14] for path in folder.glob("pbm-*.zip"))
-
-
-def has_ended(pid_file):
-    stat = Path(f"/proc/{pid_file.read_text().strip()}/stat")
-    return not stat.exists() or " Z " in stat.read_text()
 
 
 @pytest.mark.slow
@@ -133,7 +127,7 @@ def test_a_command_that_hangs_is_ended_with_its_children(club, mod, settle, monk
     monkeypatch.setattr(daily, "COMMAND_SECONDS", 1)
     settle(command="sleep 60 & echo $! >pid; wait")
     mod("tick")
-    eventually(lambda: has_ended(club.folder / "pid"))
+    wait_until_ended(int((club.folder / "pid").read_text()))
     mod("status", status=1, reason="backup.command was ended after")
 
 
@@ -184,7 +178,8 @@ def test_the_daemon_serves_mail_while_the_command_runs_and_ends_it_on_stopping(f
             eventually((folder / "pid").exists)
             daemon.send("alice@example.org", "help")
             relay.next_for("alice@example.org")
-            assert daemon.stop() == 0 and has_ended(folder / "pid")
+            assert daemon.stop() == 0
+            wait_until_ended(int((folder / "pid").read_text()))
             (folder / "pid").unlink()
             if first:
                 daemon.start()

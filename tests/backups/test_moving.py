@@ -222,4 +222,4 @@ def test_with_a_real_mailbox_and_a_relay_that_was_down(folder, dovecot, relay, b
     # Bulk mail goes last, so the move overtakes the announcement if the mailbox is read in time.
     picnic, move = sorted(relay.all_for(bob)[1:], key=lambda letter: "Picnic" not in letter.subject)
     assert "Picnic" in picnic.subject and "alice played e5x/" in move.text
-    assert dovecot.subjects() == ["an old mail"]
+    eventually(lambda: dovecot.subjects() == ["an old mail"])

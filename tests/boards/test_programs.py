@@ -3,13 +3,12 @@
 import os
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
 
 from pbm.boards import programs
 from pbm.boards.programs import Program, ProgramFailed
+from tests.support.waiting import wait_until_ended
 
 ECHO = 'while read line; do echo "$$"; echo "$line"; done'
 HANG = 'read line; echo "$$"; exec sleep 60'
@@ -19,23 +18,12 @@ def script(text, **limits):
     return Program("sh", "-c", text, **limits)
 
 
-def wait_until_gone(pid):
-    for _ in range(500):
-        try:
-            if Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].startswith("Z"):
-                return
-        except OSError:
-            return
-        time.sleep(0.01)
-    pytest.fail(f"process {pid} is still there")
-
-
 def test_one_process_answers_until_it_is_idle(monkeypatch):
     program = script(ECHO)
     pid, _ = program.ask("one", "one".__eq__, 10)
     monkeypatch.setattr(programs, "IDLE_SECONDS", 0.01)
     assert program.ask("two", "two".__eq__, 10) == [pid, "two"]
-    wait_until_gone(pid)
+    wait_until_ended(pid)
     assert program.ask("three", "three".__eq__, 10)[0] != pid
 
 
@@ -66,4 +54,4 @@ def test_a_hung_program_ends_when_its_user_is_killed():
         pid = int(user.stdout.readline())
         os.kill(pid, 0)
         user.kill()
-    wait_until_gone(pid)
+    wait_until_ended(pid)

@@ -22,7 +22,7 @@ from tests.support.daemon import sender_of
 from tests.support.office import Office
 from tests.support.players import ALICE, BOB
 from tests.support.plugins import plugins
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, state_of
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="needs Linux's /proc")
 
@@ -102,6 +102,7 @@ def test_a_process_that_is_silent_is_replaced_and_new_settings_reach_the_next(
     def steps():
         yield lambda: sender_of(os.getpid())
         os.kill(sender := sender_of(os.getpid()), signal.SIGSTOP)
+        eventually(lambda: state_of(sender) == "T")  # until then, it opens and closes files
         # With the lock, it would keep a second courier out even if its daemon died now.
         files = Path(f"/proc/{sender}/fdinfo").iterdir()
         assert any("FLOCK" in each.read_text() for each in files)
@@ -142,5 +143,5 @@ def test_a_stop_of_both_processes_records_the_letter_that_was_on_its_way(daemon,
     daemon.process.terminate()
     eventually(lambda: not is_listening(daemon))
     relay.slow.clear()
-    assert daemon.stop() == 0 and "sending process" not in daemon.log
+    assert daemon.wait() == 0 and "sending process" not in daemon.log
     assert (len(relay.received), daemon.query("SELECT * FROM outbox")) == (1, [])

@@ -53,7 +53,7 @@ def test_stockfish_proves_a_mate_and_rates_every_move_alike_each_time():
     first, second = (rate_moves(game, "White", 20_000, Random(1), game.moves) for _ in range(2))
     assert first == second
     assert (first[0], len(first)) == (("Nf6+", 1, True), len(game.moves))
-    assert choose(game, "White", 0.1, Random(1)) == "Nf6+"
+    assert choose(game, "White", 30, Random(1)) == "Nf6+"  # it stops once it has the mate
     assert _stockfish.STOCKFISH.is_available()
 
 

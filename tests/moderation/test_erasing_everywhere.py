@@ -4,6 +4,7 @@ import asyncio
 import email
 import email.policy
 import json
+from contextlib import suppress
 from email.message import EmailMessage
 from random import Random
 
@@ -190,8 +191,13 @@ def test_a_daemon_finishes_a_signoff(club, relay):
     play(club, "bob", comment=WORDS)
     club.mail("alice", "signoff $ME")
     club.db.close()
+
+    def is_erased():
+        with suppress(FileNotFoundError):  # the daemon has removed a file just now
+            return not files_with(club.folder, ADDRESS)
+
     with Daemon(club.folder, relay, f"{QUICK}[backup]\nkeep = 0\n"):
-        eventually(lambda: not files_with(club.folder, ADDRESS))
+        eventually(is_erased)
 
 
 def test_a_made_up_address_erases_no_move(club, mod):

@@ -84,13 +84,13 @@ class Daemon:
     def stop(self):
         """SIGTERM. Returns the exit code."""
         self.process.terminate()
-        return self._wait()
+        return self.wait()
 
     def kill(self):
         self.process.kill()
-        self._wait()
+        self.wait()
 
-    def _wait(self):
+    def wait(self):
         code = self.process.wait(30)
         self._reader.join(30)
         assert not self._reader.is_alive(), "a worker process outlived the daemon"

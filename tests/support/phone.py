@@ -44,12 +44,19 @@ def open_page(browser, **options):
     assert not faults, faults
 
 
+def submit(page):
+    """Press Enter. A page is shown before the script that sends its forms has arrived."""
+    page.wait_for_load_state()
+    page.keyboard.press("Enter")
+
+
 def sign_in(page, name):
     """On the page for signing in."""
     page.fill("#password [name=name]", name)
     page.fill("#password [name=password]", password_of(name))
-    page.keyboard.press("Enter")
+    submit(page)
     expect(page.locator("a.account")).to_have_text("My games")
+    page.wait_for_load_state()
 
 
 def look_again(page):
@@ -87,6 +94,7 @@ def tap(page, choices):
 def until(page, script, value=None):
     """Playwright's own wait needs `eval`, which the content policy forbids."""
     page.wait_for_selector("body.stepping")
+    page.wait_for_load_state()  # for the scripts that follow the one that steps
     held = page.evaluate(_UNTIL.replace("SCRIPT", script), value)
     assert held, f"{script} never held for {value}: {page.inner_text('main')}"
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from aiosmtpd.smtp import SMTP
 
+from tests.support.peers import free_port
 from tests.support.waiting import eventually
 
 
@@ -38,7 +39,7 @@ class Relay:
     """Keeps what it is sent. Options go to aiosmtpd, but `ssl` makes it speak TLS at once."""
 
     def __init__(self, ssl=None, **options):
-        self.port = 0
+        self.port = free_port()  # which no other server is given while this one is stopped
         self.received = []
         #: Replies in place of 250, by stage ("MAIL", "RCPT", "DATA") or by stage and address.
         self.refusals = {}
@@ -70,7 +71,6 @@ class Relay:
 
         opening = self._loop.create_server(connect, "127.0.0.1", self.port, ssl=self._ssl)
         self._door = asyncio.run_coroutine_threadsafe(opening, self._loop).result()
-        self.port = self._door.sockets[0].getsockname()[1]
 
     def stop(self):
         async def close():

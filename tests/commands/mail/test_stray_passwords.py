@@ -10,7 +10,6 @@ from pbm._accounts import limits, passwords
 from pbm._mail.inbound.receiver import Receiver
 from pbm._text import HOUR
 from pbm.commands._mail import answering
-from tests.support.cases import for_each
 from tests.support.moderator import MODERATED
 from tests.support.played_once import played_once
 from tests.support.readers import prose
@@ -48,7 +47,7 @@ def assert_kept_secret(club):
     assert PASSWORD.encode() not in club.on_disk().lower()
 
 
-@for_each(
+@pytest.mark.parametrize(
     "text",
     [
         "{}",
@@ -78,13 +77,13 @@ def test_in_a_reply_to_a_board(club, board, text):
     assert_kept_secret(club)
 
 
-@for_each("text", ["octex 101 e5x/\n{}", "octex 101 chat {}", "{}", "e5x/\n{}"])
+@pytest.mark.parametrize("text", ["octex 101 e5x/\n{}", "octex 101 chat {}", "{}", "e5x/\n{}"])
 def test_in_a_reply_to_waiting(club, board, text):
     club.reply(club.mail("bob", "waiting").only, text.format(PASSWORD))
     assert_kept_secret(club)
 
 
-@for_each("text", ["{}", "Fine by me\n{}", "chat {}"])
+@pytest.mark.parametrize("text", ["{}", "Fine by me\n{}", "chat {}"])
 def test_in_a_reply_to_a_message(club, text):
     club.reply(club.mail("carol", "message $ME bob", "A game?").to("bob"), text.format(PASSWORD))
     assert_kept_secret(club)
@@ -167,7 +166,7 @@ def test_a_forger_cannot_use_up_a_players_checks(club, board):
     assert "openbarley" in heard(club, board, "openbarley")
 
 
-@for_each("marks", ['""', "''", "\u201c\u201d", "<>", "()", "**"])
+@pytest.mark.parametrize("marks", ['""', "''", "\u201c\u201d", "<>", "()", "**"])
 def test_quotes_do_not_hide_one(club, board, marks):
     assert club.reply(board, f"e5x/\n{marks[0]}{PASSWORD}{marks[1]}").to("carol")
     assert_kept_secret(club)

@@ -101,7 +101,7 @@ def test_two_friends_play_with_no_mail_and_go_on_by_reply(tmp_path, browser, dov
             ben.goto(f"{url}my")
             ben.get_by_role("link", name="Add your address").tap()
             ben.fill("#ask [name=address]", BEN)
-            ben.keyboard.press("Enter")
+            phone.submit(ben)
             code = re.search("(?:[0-9a-f]{4} ?){3}", letter_with(relay, "this code").text)[0]
             ben.fill("#code [name=code]", code)
             ben.fill("#code [name=password]", "ben-secret")

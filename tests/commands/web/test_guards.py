@@ -130,19 +130,25 @@ def test_one_client_is_slowed_and_others_are_not(make_club, monkeypatch):
         assert statuses("2001:db8:0:1::1", "192.0.2.1") == [200, 200]
 
 
+def kept_open(web):
+    wire = socket.create_connection(("127.0.0.1", web.port), 30)
+    wire.sendall(b"GET /static/icon.svg HTTP/1.1\r\nHost: x\r\n\r\n")
+    assert wire.recv(4096).startswith(b"HTTP/1.1 200")
+    return wire
+
+
+def test_connections_are_limited(web, monkeypatch):
+    monkeypatch.setattr(guards, "MOST_CONNECTIONS", 2)
+    with kept_open(web), kept_open(web), pytest.raises(ConnectionError):
+        web.client().get("signin")
+
+
 @pytest.mark.slow
-def test_silent_connections_are_limited_and_closed(club, monkeypatch):
+def test_silent_connections_are_closed_and_make_room(club, monkeypatch):
     monkeypatch.setattr(guards, "MOST_CONNECTIONS", 2)
     monkeypatch.setattr(guards, "IDLE_SECONDS", 1)
     with WebBoard(club) as web:
-        wires = []
-        for _ in range(2):
-            wires.append(wire := socket.create_connection(("127.0.0.1", web.port), 30))
-            wire.sendall(b"GET /static/icon.svg HTTP/1.1\r\nHost: x\r\n\r\n")
-            assert wire.recv(4096).startswith(b"HTTP/1.1 200")
-        with pytest.raises(ConnectionError):
-            web.client().get("signin")
-        for wire in wires:
+        for wire in [kept_open(web), kept_open(web)]:
             while wire.recv(4096):
                 pass
             wire.close()

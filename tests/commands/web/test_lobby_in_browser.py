@@ -162,7 +162,9 @@ def test_an_action_outlives_a_stall_a_lost_answer_and_a_restart(club, page, acti
         steps = action(club, page, lambda: phone.look_again(second) or second)
         next(steps)
         expect(page.locator("#notice")).to_contain_text("No answer yet")  # it has stalled
-        client, request = web.client(), held[0].request
+        while not (sent := [each.request for each in held if '"once"' in each.request.post_data]):
+            page.wait_for_timeout(10)
+        client, request = web.client(), sent[0]
         client.cookie = "".join(map("{name}={value}".format_map, page.context.cookies()))
         path = request.url.removeprefix(f"{web.url}/")
         client.request("POST", path, request.post_data).assert_ok()  # and its answer is lost

@@ -41,6 +41,7 @@ def go_as(page, web, name, path):
 
 def assert_accessible(page):
     """On a desktop in dark, and on a phone in light."""
+    page.wait_for_load_state()
     page.evaluate(Axe().axe_script)
     for look, scheme, rules in ((DESKTOP, "dark", None), (NARROWEST, "light", RULES_OF_LOOK)):
         page.set_viewport_size(look["viewport"])
@@ -62,6 +63,7 @@ def press(page, name, key="Tab"):
     expect(
         page.get_by_text(name, exact=True).or_(page.get_by_label(name, exact=True)).first
     ).to_be_visible()
+    page.wait_for_load_state()
     for _ in range(80):
         if page.evaluate(focused) == name:
             return page.keyboard.press("Enter")
@@ -99,7 +101,7 @@ def test_signing_in_by_code_starting_and_moving_by_keyboard(club, web, browser):
         page.goto(f"{web.url}/index.html")
         press(page, "I play here already")
         page.fill("#ask input", "alice@example.org")
-        page.keyboard.press("Enter")
+        phone.submit(page)
         expect(page.locator("[name=code]")).to_be_focused()
         page.reload()
         page.fill("[name=code]", re.search(r"\n  (\w{4} .*)", club.collect().only.text)[1])

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from pbm._accounts import users
 from pbm._tournaments import entries, tournaments
+from tests.commands.web.test_board_in_browser import KEEP_TIME_OUT
 from tests.commands.web.test_pages_in_browser import DESKTOP, assert_accessible, go_as, press
 from tests.commands.web.test_people import win
 from tests.support import phone
@@ -40,7 +41,7 @@ def stored(ladder):
 
 
 def tap(page, label):
-    page.evaluate("Object.assign(WAITS, {answer: 1000, retry: 100})")
+    page.evaluate("WAITS.retry = 100")
     page.get_by_role("button", name=label, exact=True).tap()
 
 
@@ -50,6 +51,7 @@ def assert_settled(page, words):
     expect(shown.or_(page.get_by_role("heading", name="Octex Board 101"))).to_be_visible()
     expect(page.locator("#notice")).not_to_contain_text("Sending")
     expect(page.locator("#notice.bad")).to_have_count(0)
+    page.wait_for_load_state()
 
 
 def test_a_lost_answer_acts_once_and_the_page_says_what_holds(ladder, web, page):
@@ -73,8 +75,11 @@ def test_a_stalled_request_is_sent_again(ladder, web, page):
     for label, words, after in STEPS:
         page.goto(f"{web.url}/{LADDER}")
         page.route("**/act", lambda _: None, times=1)
-        tap(page, label)
+        page.evaluate(KEEP_TIME_OUT)
+        with page.expect_request("**/act"):
+            tap(page, label)
         expect(page.locator("#notice")).to_contain_text("Sending")
+        page.evaluate("window.timeOut()")
         assert_settled(page, words)
         assert stored(ladder) == after
 

@@ -32,7 +32,7 @@ def test_a_whole_game_by_replying_over_tls(dovecot, serve, relay):
     letter_for(relay, ALICE, "Octex Board 101")
     assert played(daemon) == MOVES
     eventually(lambda: len(dovecot.subjects(DONE)) == len(MOVES) + 1)
-    assert dovecot.subjects() == []
+    eventually(lambda: dovecot.subjects() == [])  # a move copies first, and then removes
     assert ", TLS," in dovecot.log
     assert "Trying again" not in daemon.log
 
@@ -50,7 +50,7 @@ def test_old_mail_stays_and_new_mail_is_taken_even_if_read(dovecot, serve, relay
     eventually(lambda: dovecot.subjects(DONE) == ["help", "list"])
     daemon.wait_until_sent()
     assert {each.to for each in relay.received} == {BOB}
-    assert dovecot.contents() == before
+    eventually(lambda: dovecot.contents() == before)
     assert daemon.query("SELECT 1 FROM state WHERE key = 'mailbox worked'")
 
 
@@ -69,7 +69,7 @@ def test_only_vouched_mail_is_rescued_from_junk(dovecot, serve, relay):
     daemon.start()
     eventually(lambda: len(dovecot.subjects(DONE)) == 3)
     assert played(daemon) == MOVES[:2]
-    assert dovecot.contents("Junk")[1:] == [(subject, set()) for subject in spam]
+    eventually(lambda: dovecot.contents("Junk")[1:] == [(subject, set()) for subject in spam])
     assert guesses == daemon.query(counted) != []  # the wrong password was tried only once
     daemon.wait_until_sent()
     assert all("Octex Board 101" in each.subject for each in relay.received)
@@ -92,7 +92,7 @@ def test_a_junk_folder_that_cannot_be_opened_stops_nothing(dovecot, serve):
     daemon = serve()
     dovecot.put(mail(ALICE, CHALLENGE), move(1))
     eventually(lambda: played(daemon))
-    assert '"Junk" cannot be opened (it is read-only)' in daemon.log
+    eventually(lambda: '"Junk" cannot be opened (it is read-only)' in daemon.log)
 
 
 def test_new_uidvalidity_loses_nothing_and_wakes_nothing_old(dovecot, serve, relay):
@@ -160,7 +160,7 @@ def test_a_mail_that_is_put_off_stays_and_holds_up_no_other(dovecot, serve, rela
     daemon = serve(others="[limits]\nmails_per_hour = 1\n", poll_seconds=NEVER)
     dovecot.put(mail(ALICE, "help"), mail(ALICE, CHALLENGE), mail(BOB, "list"))
     eventually(lambda: dovecot.subjects(DONE) == ["help", "list"])
-    assert dovecot.subjects() == [CHALLENGE]
+    eventually(lambda: dovecot.subjects() == [CHALLENGE])
     daemon.query("DELETE FROM counters")  # the hour is over
     letter_for(relay, BOB, "New Octex Board 101 alice")
     eventually(lambda: dovecot.subjects() == [])
@@ -190,6 +190,7 @@ def test_the_heartbeat_waits_out_a_brief_lock(dovecot, serve):
 
     dovecot.start()
     daemon = serve(poll_seconds=NEVER)
+    eventually(logins)  # or the line would die with the process that writes the log
     dovecot.stop()  # a new connection begins with a heartbeat
     with closing(sqlite3.connect(daemon.folder / "pbm.sqlite3", timeout=30)) as other:
         other.execute("BEGIN IMMEDIATE")

@@ -68,7 +68,7 @@ def test_trouble_in_the_junk_folder(dovecot, serve, grudging, pattern, hang_up, 
     daemon = serve(port=grudging(pattern, hang_up))
     dovecot.put(mail(ALICE, CHALLENGE), move(1))
     eventually(lambda: played(daemon) == MOVES[:1])
-    assert logged in daemon.log
+    eventually(lambda: logged in daemon.log)
 
 
 def test_mails_that_cannot_be_fetched_or_moved(dovecot, serve, grudging):
@@ -77,5 +77,5 @@ def test_mails_that_cannot_be_fetched_or_moved(dovecot, serve, grudging):
     dovecot.put(mail(ALICE, "unfetchable"), mail(ALICE, CHALLENGE), move(1))
     eventually(lambda: played(daemon) == MOVES[:1])
     eventually(lambda: len(dovecot.subjects("pbm-done")) == 1)
-    assert dovecot.subjects() == ["old 1", "old 2", "old 3", "unfetchable", CHALLENGE]
+    eventually(lambda: dovecot.subjects() == ["old 1", "old 2", "old 3", "unfetchable", CHALLENGE])
     assert "Mail 4 cannot be fetched" in daemon.log and "Trying again" not in daemon.log
