@@ -8,6 +8,7 @@ That and memory are read from /proc, so this runs on Linux only.
 
 import argparse
 import asyncio
+import os
 import pickle
 import re
 import sqlite3
@@ -19,6 +20,7 @@ from contextlib import ExitStack, closing
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
+from signal import SIGCONT, SIGSTOP
 from statistics import median, quantiles
 from urllib.request import urlopen
 
@@ -119,6 +121,20 @@ class Contender:
             report.add("  a letter", self.size / 1000, "kB")
 
 
+class Mailman(Contender):
+    """Its runners poll even when idle, so it is stopped while the others have their turns."""
+
+    def signal(self, number):
+        for folder in common.family(self.pid):
+            os.kill(int(folder.name), number)
+
+    async def round(self, count, alone):
+        self.signal(SIGCONT)
+        await asyncio.sleep(0.5)  # every runner's timer is overdue
+        await super().round(count, alone)
+        self.signal(SIGSTOP)
+
+
 def count_rows(path, table):
     with closing(sqlite3.connect(path)) as db:
         return db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
@@ -180,6 +196,18 @@ async def compare(options, folder, sink, stack):
         entered[CEILING] = (bare := Contender(running, sink, copies)), options.moves
         await bare.send(WARM_UP)
 
+    async def start_mailman():
+        echoes = deque(
+            common.command(f"north{n % TABLES}", f"echo {n}", to=mailman.REQUESTS)
+            for n in range(total(options.echoes))
+        )
+        running = mailman.mailman(options.mailman.absolute(), folder / "mailman", sink.port)
+        rival = Mailman(stack.enter_context(running), sink, echoes, b"LHLO")
+        stack.callback(rival.signal, SIGCONT)  # or it could not end
+        await rival.send(2 * TABLES)
+        rival.signal(SIGSTOP)
+        entered["Mailman"] = rival, options.echoes
+
     entered, homes = {}, {}
     sizes = {BY_REPLY: options.replies, DEFAULTS: options.pictures, NO_PICTURES: options.moves}
     for way, size in sizes.items():
@@ -190,6 +218,8 @@ async def compare(options, folder, sink, stack):
             # 1.0 has no `set mail turns`, and its pictures would take most of the run.
             if way == NO_PICTURES or version_of(release) != "1.0":
                 await start(way, size, release)
+        if way == DEFAULTS and options.mailman:
+            await start_mailman()
         if way == NO_PICTURES:
             await start_ceiling(moves, ours.size)
     if options.games and options.moves:
@@ -202,18 +232,6 @@ async def compare(options, folder, sink, stack):
     if CEILING in entered:
         stored = count_rows(folder / "ceiling.db", "mails")
         require(stored == entered[CEILING][0].moves, "the ceiling lost mail.")
-
-    if options.mailman:  # last, as its runners poll even when idle
-        echoes = deque(
-            common.command(f"north{n % TABLES}", f"echo {n}", to=mailman.REQUESTS)
-            for n in range(total(options.echoes))
-        )
-        running = mailman.mailman(options.mailman.absolute(), folder / "mailman", sink.port)
-        rival = Contender(stack.enter_context(running), sink, echoes, b"LHLO")
-        await rival.send(2 * TABLES)
-        for _ in range(options.rounds):
-            await rival.round(options.echoes, options.alone)
-        entered["Mailman"] = rival, options.echoes
 
     report = Report(
         f"{options.game}: medians of {options.rounds} rounds, over {CONNECTIONS} connections.\n"
@@ -286,6 +304,8 @@ def main():
         parser.error("a run takes a round or more, with some echoes, and two or more alone")
     if options.games % CONNECTIONS or options.games < 0:
         parser.error(f"--games takes a multiple of {CONNECTIONS}")
+    if options.mailman and not options.pictures:
+        parser.error("--mailman is compared with the default settings, so it needs --pictures")
     options.release = [checkout.absolute() for checkout in options.release]
     if options.soak is not None and options.soak < 10:
         parser.error("--soak takes 10 moves or more")
