@@ -1,6 +1,7 @@
 // @ts-check
 // A tap on a control that has only just come under the finger does nothing: it was meant for what
 // was there before. Whatever is about to change the page calls `noteControls` first.
+// This is the one script that runs before the page is shown, so it also holds back an early form.
 "use strict";
 /** For this many milliseconds a control is new. Tests, which tap faster than people, set it to 0. */
 var strayTapMs = globalThis.strayTapMs ?? 400;
@@ -78,3 +79,25 @@ addEventListener(
 noteControls([]);
 addEventListener("DOMContentLoaded", () => noteControls([]));
 addEventListener("pageshow", (event) => event.persisted && noteControls([]));
+
+/** @param {HTMLFormElement} form */
+const typedIn = (form) => JSON.stringify([...new FormData(form)]);
+
+/**
+ * On a slow link, a form is shown before the scripts that send it. It is sent when they have come,
+ * unless what is in it has changed by then.
+ * @param {SubmitEvent} event
+ */
+function sendWhenLoaded(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const typed = typedIn(form);
+  onLoaded = () => typed === typedIn(form) && form.requestSubmit();
+}
+let onLoaded = () => {};
+addEventListener("submit", sendWhenLoaded, { capture: true });
+addEventListener("DOMContentLoaded", () => {
+  removeEventListener("submit", sendWhenLoaded, { capture: true });
+  setTimeout(onLoaded); // after the other scripts' own start
+});

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.commands.web.test_board_in_browser import SMALL, choose, press
 from tests.commands.web.test_pages_in_browser import go_as
 from tests.support import phone
+from tests.support.club import password_of
 from tests.support.web import SETTINGS
 
 COUNT_TAPS = "window.taps = 0; document.addEventListener('click', () => taps++)"
@@ -167,3 +168,23 @@ def test_a_comment_does_not_outlast_its_position(club, web, page, is_sent):
     expect(page.locator("#chat textarea")).to_have_value("Take that")
     expect(page.locator("#confirm textarea")).to_have_value("")
     expect(page.locator("#notice")).to_contain_text("Its comment is in Talk's box")
+
+
+@pytest.mark.parametrize("goes_on_typing", [False, True])
+def test_a_form_that_is_sent_before_its_script_has_come_waits_for_it(web, page, goes_on_typing):
+    posts = []
+    page.route("**/forms.js*", lambda route: None)  # no answer yet
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    page.goto(f"{web.url}/signin", wait_until="commit")
+    page.fill("#password [name=name]", "alice")
+    page.fill("#password [name=password]", password_of("alice"))
+    page.keyboard.press("Enter")
+    if goes_on_typing:
+        page.keyboard.type("x")
+    page.unroute("**/forms.js*")  # which lets it go
+    if goes_on_typing:
+        page.wait_for_load_state()
+        page.evaluate("new Promise((resume) => setTimeout(resume))")
+        assert not posts and page.locator("#password[aria-busy]").count() == 0
+    else:
+        expect(page.locator("a.account")).to_have_text("My games")
