@@ -3,6 +3,7 @@
 import re
 
 from pbm._accounts import users
+from pbm._mail.format import tags
 from pbm._matches import queries
 from pbm._matches.actors import House
 from pbm._matches.match import by_id
@@ -11,8 +12,9 @@ from pbm._matches.turns import Move
 
 
 def prose(letter):
-    """Its text on one line, for finding a sentence that may be folded."""
-    return " ".join(letter.text.split())
+    """Its text on one line, as a sentence may be folded, and without its random token, in which
+    any short string turns up now and then."""
+    return " ".join(tags.remove(letter.text).split())
 
 
 def boards_in(letter):
