@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from itertools import product
+from itertools import permutations, product
 from random import Random
 
 import pytest
 
 from pbm._tournaments.fixtures import Kind
-from pbm._tournaments.formats.seats import Schedule
 from tests.support.cases import for_each
 from tests.tournaments.harness import Contest
 from tests.tournaments.paper import Paper
@@ -85,12 +84,42 @@ def test_a_loss_on_time_without_a_move_is_unplayed_but_a_resignation_is_not(club
     assert opp == {"carol": 1, "alice": 0, "dave": 0, "bob": 1}
 
 
-def test_a_round_robin_changes_seats_to_break_a_run_and_keeps_the_shares_even():
-    owed = [("a", "b"), ("b", "c"), ("c", "a")]
-    before = [("a", "x"), ("a", "y")]
-    schedule = Schedule([], owed)
-    assert schedule.take(("a", "b"), before) == ("b", "a")
-    assert [schedule.take(game, []) for game in owed[1:]] == [("c", "b"), ("a", "c")]
+def thrice_in_one_seat(paper):
+    seats = defaultdict(str)
+    for game in paper.pairing.games:
+        for seat, entry in enumerate(game.entries):
+            seats[entry] += str(seat)
+    return [entry for entry, own in seats.items() if any(seat * 3 in own for seat in "0123")]
+
+
+@for_each(("players", "legs", "boards"), product(range(3, 13), (1, 2), (0, 1, 2, 4)))
+def test_nobody_in_a_round_robin_has_one_seat_three_times_running(players, legs, boards):
+    paper = Paper("roundrobin", players, rounds=legs, boards=boards, vacation=21)
+    for _ in paper.play_out(Random(players)):
+        pass
+    assert len(paper.pairing.games) == legs * players * (players - 1) // 2
+    assert not thrice_in_one_seat(paper)
+
+
+@for_each("seed", range(20))
+def test_a_game_that_waits_for_its_seats_is_played_whoever_comes_or_goes(seed):
+    rng, paper = Random(seed), Paper("roundrobin", 6, rounds=2, boards=1 + seed % 3, vacation=21)
+    for _ in paper.play_out(rng):
+        if rng.random() < 0.2:
+            paper.withdrawn ^= {rng.choice(paper.entries)}
+        elif rng.random() < 0.05 and len(paper.entries) < 9:
+            paper.entries.append(f"p{len(paper.entries)}")
+        paper.go_on()
+    played = {game.entries for game in paper.pairing.games}
+    assert played >= set(permutations(paper.pairing.active, 2))
+
+
+def test_a_round_robin_that_a_release_began_goes_on_as_it_would_have():
+    paper = Paper("roundrobin", 4, rounds=2, boards=2)
+    for _ in paper.play_out(Random(0)):
+        pass
+    games = " ".join("".join(game.entries).replace("p", "") for game in paper.pairing.games)
+    assert games == "03 12 01 23 32 31 20 30 21 02 10 13"
 
 
 def test_a_table_that_a_release_published_stays():
@@ -102,10 +131,7 @@ def test_a_table_that_a_release_published_stays():
 @pytest.mark.parametrize("sizes", [(2,), (2, 3, 4)], ids=str)
 @for_each("players", range(7, 17))
 def test_nobody_in_a_swiss_has_one_seat_three_times_running(players, sizes):
-    paper, seats = Paper("swiss", players, rounds=4, sizes=sizes), defaultdict(str)
+    paper = Paper("swiss", players, rounds=4, sizes=sizes)
     for _ in paper.play_out(Random(players)):
         pass
-    for game in paper.pairing.games:
-        for seat, entry in enumerate(game.entries):
-            seats[entry] += str(seat)
-    assert not [own for own in seats.values() for seat in "0123" if seat * 3 in own]
+    assert not thrice_in_one_seat(paper)

@@ -1,7 +1,6 @@
-"""Everyone meets everyone. A game starts as soon as both of its sides have room for one."""
+"""Everyone meets everyone. A game starts once both sides have room, and its seats suit them."""
 
 from collections import Counter
-from dataclasses import replace
 from itertools import combinations
 
 from pbm._tournaments.fixtures import Fixture, Kind
@@ -18,33 +17,27 @@ class RoundRobin(Pairing):
 
     def _next_games(self) -> list[Fixture]:
         owed = self._owed()
+        playable = [game for game in owed if set(game.entries).isdisjoint(self.withdrawn)]
         if self.terms.all_at_once:
-            return [game for game in owed if set(game.entries).isdisjoint(self.withdrawn)]
+            return playable
+        playable.sort(key=self._stage)
+        schedule = seats.Schedule(self.seatings, (game.entries for game in playable))
         load, start = self.load(), []
         meeting = {frozenset(fixture.entries) for fixture in self.in_play}
-        for game in sorted(owed, key=self._stage):
-            room = all(
-                load[e] < self.terms.boards and e not in self.withdrawn for e in game.entries
-            )
-            if room and frozenset(game.entries) not in meeting:
+        for game in playable:
+            room = all(load[e] < self.terms.boards for e in game.entries)
+            free = room and frozenset(game.entries) not in meeting
+            if free and (not self._avoids_runs or schedule.take(game.entries)):
                 start.append(game)
                 load.update(game.entries)
-                meeting.add(frozenset(game.entries))
+            meeting.add(frozenset(game.entries))  # a second meeting never overtakes the first
         # Walkovers wait for the end, since whoever has withdrawn may come back until then.
-        return self._seated(start, owed) if meeting else self._walkovers(owed)
+        return start if start or self.in_play else self._walkovers(owed)
 
-    def _seated(self, start: list[Fixture], owed: list[Fixture]) -> list[Fixture]:
-        """A second meeting has the seats of the first, changed."""
-        first = [game.entries for game in self.games if game.round == 1]
-        schedule = seats.Schedule(first, [game.entries for game in owed if game.round == 1])
-        games, seated = self.seatings, []
-        for game in start:
-            if game.round == 1:
-                games.append(schedule.take(game.entries, games))
-            else:
-                games.append(game.entries[::-1] if game.entries in first else game.entries)
-            seated.append(replace(game, entries=games[-1]))
-        return seated
+    @property
+    def _avoids_runs(self) -> bool:
+        """That can make a game wait for others, which is fair only if their delays are limited."""
+        return self.terms.limits_waiting
 
     def _owed(self) -> list[Fixture]:
         met = Counter(frozenset(fixture.entries) for fixture in self.fixtures)
@@ -57,10 +50,14 @@ class RoundRobin(Pairing):
         ]
 
     def _stage(self, game: Fixture) -> tuple[int, int]:
-        """By the circle method, in which nobody has two games in one stage."""
+        """By the circle method, in which nobody has two games in one stage.
+
+        In this order nobody has one seat three times running, if second meetings go backwards.
+        """
         i, j = sorted(map(self.entries.index, game.entries))
         odd = (len(self.entries) - 1) | 1
-        return game.round, (2 * i if j == odd else i + j) % odd
+        stage = (2 * i if j == odd else i + j) % odd
+        return game.round, -stage if game.round == 2 and self._avoids_runs else stage
 
     def _walkovers(self, owed: list[Fixture]) -> list[Fixture]:
         gone = self.withdrawn.__contains__

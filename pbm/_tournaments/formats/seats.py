@@ -1,8 +1,9 @@
 """Who sits where, so that nobody has the same seat three times running if that can be avoided."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from itertools import islice, pairwise, permutations
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import islice, permutations
 
 #: A table's players in the order of their seats.
 Seating = tuple[str, ...]
@@ -27,58 +28,32 @@ def varied(table: Sequence[str], games: Iterable[Seating]) -> Seating:
 
 
 class Schedule:
-    """Who moves first in the games that a round robin still owes, each pair meeting once.
+    """The seats that each entry of a round robin has had, and those that it has yet to have.
 
-    Games start in no fixed order, so seats may have to change. Other games then change too, so
-    that everyone still moves first in half their games, give or take one.
+    A game may start ahead of its turn only if that brings nobody a further run of one seat, now or
+    later. The next in turn always may, so the games never stall.
     """
 
-    def __init__(self, played: Sequence[Seating], owed: Sequence[Seating]) -> None:
-        #: For each entry, those against whom it is to move first.
-        self._first: dict[str, list[str]] = defaultdict(list)
-        for one, other in owed:
-            self._first[one].append(other)
-        #: How many more first moves than second each entry will have had in the end.
-        self._lead = lead = Counter(game[0] for game in (*played, *owed))
-        lead.subtract(game[1] for game in (*played, *owed))
-        for most, least in ((1, 0), (0, -1)):  # this makes up for the changes in games so far
-            while self._reverse_chain(
-                [e for e in lead if lead[e] > most], {e for e in lead if lead[e] < least}
-            ):
-                pass
+    def __init__(self, played: Iterable[Seating], owed: Iterable[Seating]) -> None:
+        self._had: dict[str, str] = defaultdict(str)
+        self._owed: dict[str, list[Seating]] = defaultdict(list)
+        for game in played:
+            for seat, entry in enumerate(game):
+                self._had[entry] += str(seat)
+        for game in owed:
+            for entry in game:
+                self._owed[entry].append(game)
 
-    def take(self, pair: Seating, games: Sequence[Seating]) -> Seating:
-        """The seats for a game that starts now, after these `games`."""
-        one, other = pair if pair[1] in self._first[pair[0]] else pair[::-1]
-        self._first[one].remove(other)
-        # Taking turns where they can keeps both from a run that the last games would force.
-        last = {entry: seat for game in games for seat, entry in enumerate(game)}
-        wanted = varied(sorted((one, other), key=lambda entry: -last.get(entry, 0.5)), games)
-        if wanted == (one, other):
-            return wanted
-        lead = self._lead
-        if not (lead[one] > 0 > lead[other] or self._reverse_chain([other], {one})):
-            return one, other
-        lead[one] -= 2
-        lead[other] += 2
-        return wanted
+    def take(self, game: Seating) -> bool:
+        """Note that the game starts now, unless it must wait."""
+        rest = {entry: [each for each in self._owed[entry] if each != game] for entry in game}
+        if any(self._runs(e, [game, *rest[e]]) > self._runs(e, self._owed[e]) for e in game):
+            return False
+        self._owed.update(rest)
+        for seat, entry in enumerate(game):
+            self._had[entry] += str(seat)
+        return True
 
-    def _reverse_chain(self, starts: Sequence[str], ends: Collection[str]) -> bool:
-        """Change the seats along a chain of games, which changes only the share of its two ends.
-
-        False if there is no such chain.
-        """
-        chains = [[entry] for entry in starts]
-        reached = set(starts)
-        for chain in chains:
-            if chain[-1] in ends:
-                for one, other in pairwise(chain):
-                    self._first[one].remove(other)
-                    self._first[other].append(one)
-                self._lead[chain[0]] -= 2
-                self._lead[chain[-1]] += 2
-                return True
-            further = [entry for entry in self._first[chain[-1]] if entry not in reached]
-            reached.update(further)
-            chains += [[*chain, entry] for entry in further]
-        return False
+    def _runs(self, entry: str, coming: Iterable[Seating]) -> int:
+        seats = self._had[entry] + "".join(str(game.index(entry)) for game in coming)
+        return len(re.findall("(?=000|111)", seats))
