@@ -135,7 +135,9 @@ class TestClosed:
         posts += [club.reply(self.board, "c3x/", "eve"), club.reply(self.invitation, "Ann")]
         assert all(len(post) == 1 for post in posts)
         assert len({self.words(post) for post in posts}) == 1
-        assert not any(name in prose(each.only) for each in posts for name in ("alice", "bob", "101"))
+        assert not any(
+            name in prose(each.only) for each in posts for name in ("alice", "bob", "101")
+        )
         assert users.count_active(club.home) == 3
 
     def test_a_greeting_is_answered_once_and_spam_never(self, club):
