@@ -143,6 +143,7 @@ def test_each_action_is_done_once_and_shown_on_both_pages(club, page, trouble):
         press(page, "Rematch")
         cause_trouble()
         expect(page.locator("h1")).to_contain_text("Board 104")
+        page.wait_for_load_state()
         expect(other.locator("#standing")).to_contain_text("You have asked for a rematch")
         talk = other.locator("#talk blockquote span")
         expect(talk).to_have_text(["With the move", "By itself"])

@@ -174,6 +174,7 @@ def test_an_action_outlives_a_stall_a_lost_answer_and_a_restart(club, page, acti
         page.unroute_all(behavior="ignoreErrors")
         expect(page.locator("#notice")).not_to_contain_text("Sending")
         next(steps, None)
+        page.wait_for_load_state()  # with some of its scripts cut off, the others would fail
 
 
 @pytest.mark.usefixtures("busy")

@@ -75,6 +75,7 @@ def test_signing_in_leads_back_to_the_page(club, begun, page, path):
         page.keyboard.press("Enter")
         expect(page).to_have_url(f"{web.url}/{path}")
         expect(page.locator(".account")).to_have_text("My games")
+        page.wait_for_load_state()  # with some of its scripts cut off, the others would fail
 
 
 def test_a_board_that_is_left_open_goes_to_sign_in_when_its_session_ends(club, begun, page):
@@ -85,3 +86,4 @@ def test_a_board_that_is_left_open_goes_to_sign_in_when_its_session_ends(club, b
         page.goto(f"{web.url}/octex/101.html")
         carol.post("signout").assert_ok()
         expect(page.locator("h1")).to_have_text("Sign in")
+        page.wait_for_load_state()
