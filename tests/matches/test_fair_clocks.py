@@ -11,6 +11,7 @@ from pbm._text import DAY, HOUR
 from tests.matches.test_clocks import begin
 from tests.support.cases import for_each
 from tests.support.club import NO_CAPS, tick
+from tests.support.readers import prose
 from tests.support.returns import not_sent, report
 
 AUTO_VACATION = NO_CAPS + "[clock]\nauto_vacation = true\nvacation_days = 5\n"
@@ -18,10 +19,6 @@ AUTO_VACATION = NO_CAPS + "[clock]\nauto_vacation = true\nvacation_days = 5\n"
 
 def hours_charged(club, seat=0):
     return clocks.elapsed(club.match().seats[seat], game_time.now(club.home)) / HOUR
-
-
-def words(letter):
-    return " ".join(letter.text.split())
 
 
 def pause_address(club, name):
@@ -93,7 +90,7 @@ def test_a_warning_that_leaves_just_before_a_tick_has_its_whole_day(club):
     club.wait(1)
     club.now += HOUR
     club.collect = letters
-    assert "You forfeit in 24 hours" in words(club.collect().to("alice"))
+    assert "You forfeit in 24 hours" in prose(club.collect().to("alice"))
     tick(club.home)  # as `pbm tick` does once it has tried the outbox
     assert not club.wait(23 / 24)
     assert "alice ran out of time" in club.wait(1 / 24).to("bob").text
@@ -110,7 +107,7 @@ def test_a_warning_that_comes_back_is_void_and_is_sent_again(club):
         while not (post := club.wait(1 / 24).all_to("alice")):
             assert club.match().state == "playing"
         (warning,) = post
-        assert "You forfeit in" in words(warning)
+        assert "You forfeit in" in prose(warning)
     assert not club.db.all("SELECT * FROM bouncing")
     assert not club.wait(23 / 24)
     assert "alice ran out of time" in club.wait(1 / 24).to("alice").text
@@ -135,7 +132,7 @@ def test_a_dead_address_is_reported_and_forfeits_after_the_stated_time(club, mod
     pause_address(club, "alice")
     assert not club.wait(3.9)
     notice = club.wait(0.1).only
-    assert notice.to == "bob@example.org" and "another 14 days, alice forfeits" in words(notice)
+    assert notice.to == "bob@example.org" and "another 14 days, alice forfeits" in prose(notice)
     assert mod.json("status", status=1, reason="No mail has reached alice")["out_of_reach"] == [
         "alice"
     ]
@@ -185,7 +182,7 @@ def test_vacation_is_spent_before_a_forfeit(make_club):
     begin(club, "-forfeittime=2")
     club.wait(1.5)
     post = club.wait(5.4)
-    assert len(post) == 2 and "forfeit in 5 days at the latest" in words(post.to("bob"))
+    assert len(post) == 2 and "forfeit in 5 days at the latest" in prose(post.to("bob"))
     assert "alice ran out of time" in club.wait(0.2).to("bob").text
 
 

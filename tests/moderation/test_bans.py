@@ -4,7 +4,7 @@ import pytest
 
 from pbm._accounts import addresses, userids, users
 from tests.support.club import NO_CAPS, password_of
-from tests.support.newcomers import said
+from tests.support.readers import prose
 
 BANNED = "has banned this mailbox"
 
@@ -78,12 +78,12 @@ def test_a_stranger_cannot_be_first_to_a_moderators_name(make_club):
     club = make_club(f'{NO_CAPS}[club]\nmoderators = ["maria"]', players=())
     club.mail("eve", "signup Maria s3cret").assert_refused("taken")
     question = club.reply(club.mail("eve", "hi").only, "Maria").only
-    assert "play as Maria2" in said(question) and not users.find(club.home, "maria")
+    assert "play as Maria2" in prose(question) and not users.find(club.home, "maria")
 
 
 def test_a_banned_account_is_not_asked_to_confirm_its_address(club, mod):
-    assert "confirm your address" in said(club.mail("dave", "signup dave s3cret").only)
+    assert "confirm your address" in prose(club.mail("dave", "signup dave s3cret").only)
     mod("user ban dave --yes --reason spam")
     notice, refusal = club.collect().only, club.mail("dave", "vacation dave s3cret 3").only
-    assert "Reason: spam" in notice.text and "is closed" in said(refusal)
-    assert "confirm" not in said(notice) + said(refusal)
+    assert "Reason: spam" in notice.text and "is closed" in prose(refusal)
+    assert "confirm" not in prose(notice) + prose(refusal)

@@ -90,7 +90,7 @@ def test_a_report_carries_the_words_and_nothing_else_of_the_mail(club, board, wo
     post = club.reply(replace(board, text=board.text + own), words).assert_accepted()
     told = prose(post.to("alice"))
     assert f"carol writes: {RUDE}" in told and ("not nice" in told) == ("not nice" in words)
-    assert card not in told.partition("Ref:")[0] and "cunning" not in told
+    assert card not in told and "cunning" not in told
     assert not post.all_to("carol") and "with the words of carol" in prose(post.to("bob"))
     club.db.run("DELETE FROM remarks")  # the players' own last lines
     assert b"turnip" not in club.db.conn.serialize()

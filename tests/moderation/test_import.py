@@ -14,7 +14,7 @@ from pbm._mail.outbound import quota_share
 from pbm._moderation import enrolling, spreadsheet
 from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
-from tests.support.newcomers import said
+from tests.support.readers import prose
 
 FOLDER = Path(__file__).with_name("spreadsheets")
 MEMBERS = [
@@ -174,7 +174,7 @@ def test_an_invitation_comes_once_and_leads_to_a_game(club, mod):
     assert "Invited 0 now" in mod("user import --invite", FOLDER / "members.csv")
     invitation, ann = post.to("ann"), users.named(club.home, "Ann")
     assert invitation.subject == "PBM Invitation to play at Octagon Club"
-    assert "Your name there is Ann. Tea!" in said(invitation)
+    assert "Your name there is Ann. Tea!" in prose(invitation)
     assert ann.mail == "turns" and quota_share.is_established(club.home, ann)
     assert club.reply(invitation, "help").only.subject == "PBM Help"
     board = club.reply(invitation, "Play").only
@@ -190,7 +190,7 @@ def test_stop_erases_an_unused_account_for_good(club, mod):
     club.reply(invitation, "stop", "eve")
     assert users.named(club.home, "Ann").is_active
     invitation = club.reply(invitation, "What is this?").only
-    assert 'reply "stop"' in said(invitation)
+    assert 'reply "stop"' in prose(invitation)
     assert club.reply(invitation, "Please stop").only.subject == "PBM Goodbye"
     mod("tick")
     assert "ann@example.org" not in "".join(club.db.conn.iterdump())

@@ -7,7 +7,7 @@ import pytest
 from pbm._mail.outbound import bounces, deliveries, outbox
 from pbm._text import day
 from tests.moderation.test_import import FOLDER, configure
-from tests.support.newcomers import said
+from tests.support.readers import prose
 from tests.support.returns import report
 from tests.support.web import SETTINGS, WEB, WebBoard
 
@@ -88,7 +88,7 @@ def test_an_import_fills_only_the_real_names_that_are_missing(mod, tmp_path):
 def test_a_stranger_to_a_closed_club_is_told_whom_to_ask(club, setting, told):
     configure(club, f'{WEB}[club]\nsignup = "closed"\nmoderators = ["alice"]\n{setting}')
     letters = [club.mail("dan", subject, "May I join?").only for subject in ("Hello", "help")]
-    assert all(told in said(each) and "alice" not in each.text for each in letters)
+    assert all(told in prose(each) and "alice" not in each.text for each in letters)
     assert not club.mail("dan", "Hello again", "May I join?")
     with WebBoard(club) as web:
         pages = [web.client().get(path).text for path in ("signin", "join")]

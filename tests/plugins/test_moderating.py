@@ -35,7 +35,7 @@ def test_what_could_tell_a_secret_needs_the_shell(club, words):
 
 
 def test_a_game_cannot_be_ended_for_a_look_and_then_reopened(club):
-    assert "d1" not in moderate(club, "game show subhunt 101").only.text.partition("Ref:")[0]
+    assert "d1" not in prose(moderate(club, "game show subhunt 101").only)
     moderate(club, "game rule subhunt 101 draw --yes").assert_accepted()
     moderate(club, "game undo subhunt 101 0 --yes").assert_refused("only in the server's shell")
 

@@ -7,13 +7,10 @@ from tests.puzzles.samples import finish_a_game, play, search
 from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.pages import button, tap
+from tests.support.readers import prose
 from tests.support.sweeps import sweep
 
 ZOE = "zoe@example.net"
-
-
-def words(letter):
-    return " ".join(letter.text.split())
 
 
 def first_attempt(key, number):
@@ -29,14 +26,14 @@ def test_a_wrong_move_is_refuted_and_a_right_one_is_defended(club, sender, key):
     letter = club.mail(sender, f"puzzle {name} 2").only
     wrong = attempt.task.wrong[0]
     letter = club.reply(letter, wrong.moves[0]).only
-    assert f"Not quite: you played {wrong.moves[0]}." in words(letter)
-    assert f"plays {wrong.replies[0]}." in words(letter)
+    assert f"Not quite: you played {wrong.moves[0]}." in prose(letter)
+    assert f"plays {wrong.replies[0]}." in prose(letter)
     while attempt:
         assert letter.subject == f"{title} Puzzle 2"
         right = attempt.solution()
         letter, attempt = club.reply(letter, right.move).only, right.following
-        assert f"Right: you played {right.move}." in words(letter)
-    assert "That wins the game." in words(letter)
+        assert f"Right: you played {right.move}." in prose(letter)
+    assert "That wins the game." in prose(letter)
     assert tap(club, sender, button(letter, "Another puzzle")).only.subject == f"{title} Puzzle 3"
 
 
@@ -45,7 +42,7 @@ def test_another_is_asked_for_in_plain_words(club, sender):
     letter = club.mail(sender, "puzzle octex 1").only
     while letter.subject == "Octex Puzzle 1":
         letter = club.reply(letter, "show me").only
-    assert ("set puzzles on" in words(letter)) == (sender == "alice")
+    assert ("set puzzles on" in prose(letter)) == (sender == "alice")
     for reply in "another", "Yes, one more please", "next", "puzzle octex 2":
         assert club.reply(letter, reply).only.subject == "Octex Puzzle 2"
 
@@ -60,19 +57,19 @@ def test_words_after_the_end_are_answered_and_the_next_stays_on_offer(club, send
     while letter.subject == "Octex Puzzle 1":
         letter = club.reply(letter, "show me").only
     letter = club.reply(letter, reply).only
-    assert said in words(letter)
+    assert said in prose(letter)
     assert club.reply(letter, "another").only.subject == "Octex Puzzle 2"
 
 
 def test_a_hint_names_the_place_and_plays_nothing(club):
     move = first_attempt("octex", 1).solution().move
     hint = club.reply(club.mail("alice", "puzzle octex 1").only, "hint").only
-    assert f"starts with spot {move[:2]}." in words(hint) and move not in hint.text
-    assert f"Right: you played {move}." in words(club.reply(hint, move).only)
+    assert f"starts with spot {move[:2]}." in prose(hint) and move not in hint.text
+    assert f"Right: you played {move}." in prose(club.reply(hint, move).only)
 
 
 def test_a_wish_for_daily_puzzles_is_told_the_way(club):
-    assert '"set puzzles on"' in words(club.mail("alice", "send me a puzzle every day").only)
+    assert '"set puzzles on"' in prose(club.mail("alice", "send me a puzzle every day").only)
 
 
 def test_every_winning_move_is_right(club):
@@ -83,7 +80,7 @@ def test_every_winning_move_is_right(club):
     )
     letter = club.mail("alice", f"puzzle octex {number}").only
     for move in puzzle.proof["right"]:
-        assert f"Right: you played {move}." in words(club.reply(letter, move).only)
+        assert f"Right: you played {move}." in prose(club.reply(letter, move).only)
 
 
 def test_with_no_game_named_it_is_the_one_last_started(club):
@@ -103,9 +100,9 @@ def test_refusals_name_their_cause(club):
 def test_skipping_ends_at_the_last_puzzle(club):
     letter = club.mail(ZOE, f"puzzle octex {len(puzzles.shipped('octex')) - 1}").only
     letter = club.reply(club.reply(letter, "skip").only, "skip").only
-    assert "That was the last puzzle." in words(letter)
+    assert "That was the last puzzle." in prose(letter)
     for late in ("hint", "show me", "go back"):
-        assert "That puzzle is over" in words(club.reply(letter, late).only)
+        assert "That puzzle is over" in prose(club.reply(letter, late).only)
 
 
 def test_going_back_brings_the_puzzle_before(club):
@@ -116,7 +113,7 @@ def test_going_back_brings_the_puzzle_before(club):
 def test_a_letter_gives_no_answer_once_a_game_in_play_has_reached_it(club):
     letter, attempt = club.mail("carol", "puzzle octex 1").only, first_attempt("octex", 1)
     play(club, attempt.history)
-    told = words(club.reply(letter, "show me").only)
+    told = prose(club.reply(letter, "show me").only)
     assert "not on offer" in told
     assert attempt.solution().move not in told
     club.mail("alice", "puzzle octex 1").assert_refused("not on offer")

@@ -44,7 +44,3 @@ def caught_up(club):
 def coached(club):
     do_owed(club.home, [HintJob, ReviewJob])
     return club.collect()
-
-
-def prose(letter):
-    return " ".join(letter.text.split())

@@ -10,10 +10,11 @@ from pbm._records.position import position_after
 from pbm._records.setup import Setup
 from pbm._reviews import hints, suggesting
 from pbm._runtime.worker import WorkFailed
-from tests.reviews.samples import coached, play_owed, prose, seed
+from tests.reviews.samples import coached, play_owed, seed
 from tests.support.cases import for_each
 from tests.support.games import play
 from tests.support.pages import buttons_of, tap
+from tests.support.readers import prose
 from tests.support.secret_games import Subhunt
 from tests.support.toys import Race, Tree, changed
 

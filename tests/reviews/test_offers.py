@@ -6,8 +6,9 @@ from pbm._records.steps import Step
 from pbm._views import how_to_reply
 from pbm._views.matches import Viewer, match_view
 from pbm._views.positions import position_view
-from tests.reviews.samples import lose_at_octex, prose
+from tests.reviews.samples import lose_at_octex
 from tests.support.pages import buttons_of, tap
+from tests.support.readers import prose
 
 
 def ended(club, mod, options, winner="alice"):

@@ -5,11 +5,12 @@ import pytest
 from pbm._accounts import limits
 from pbm._reviews import analysis, mailing, reviews
 from pbm._runtime.worker import WorkFailed
-from tests.reviews.samples import coached, house_plays, lose_at_octex, prose, seed
+from tests.reviews.samples import coached, house_plays, lose_at_octex, seed
 from tests.support.club import in_maildir
 from tests.support.daemon import Daemon
 from tests.support.games import play
 from tests.support.pages import buttons_of, tap
+from tests.support.readers import prose
 
 LIMITED = "[house]\nseconds = 0.01\n"
 FINDING = "Turn 6: a losing move by bob"

@@ -9,11 +9,6 @@ from pbm._matches.turns import Move
 from tests.support.club import address_of
 
 
-def said(letter):
-    """Its text, unfolded."""
-    return " ".join(letter.text.split())
-
-
 def join(club, name):
     """Write "hi" from NAME@example.org and answer with the name. Returns the first board."""
     return club.reply(club.mail(name.lower(), "hi").only, name).only

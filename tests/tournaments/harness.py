@@ -46,7 +46,3 @@ class Contest:
 def members(club, *names):
     for name in names:
         club.add(name)
-
-
-def said(letter):
-    return " ".join(letter.text.split())

@@ -9,7 +9,8 @@ from tests.support.club import NO_CAPS
 from tests.support.games import play
 from tests.support.moderator import RULING
 from tests.support.pages import button, tap
-from tests.tournaments.harness import Contest, members, said
+from tests.support.readers import prose
+from tests.tournaments.harness import Contest, members
 
 
 def test_members_hear_of_it_with_its_dates_and_limits_and_it_starts_by_itself(club, mod):
@@ -20,12 +21,12 @@ def test_members_hear_of_it_with_its_dates_and_limits_and_it_starts_by_itself(cl
     invitation = cup.invitations.to("alice")
     starts = "20 March 2030"
     for fact in (starts, "5 days for each move, and 60 days for all", "drawafter 30", "15 to 40"):
-        assert fact in said(invitation)
+        assert fact in prose(invitation)
     tap(club, "alice", button(invitation, "Enter")).assert_accepted()
     club.wait(4)
     assert cup.report["stage"] == "taking entries"
     club.reply(cup.invitations.to("bob"), "Enter me, please!").assert_accepted()
-    assert "round 1 of 1" in said(club.wait(0.1).all_to("bob")[0])
+    assert "round 1 of 1" in prose(club.wait(0.1).all_to("bob")[0])
     assert cup.report["stage"] == "in play" and "drawafter=30" in club.match("octi").options
 
 
@@ -34,7 +35,7 @@ def test_it_waits_for_its_day_which_can_be_changed(club, mod):
     later = day(club.now + 4 * DAY)
     mod.assert_refused("tournament reschedule cup 2020-01-01", reason="has passed")
     mod(f"tournament reschedule cup {later}T18:30")
-    assert "starts on Thursday 21 March 2030 at 18:30 (UTC)" in said(club.collect().to("bob"))
+    assert "starts on Thursday 21 March 2030 at 18:30 (UTC)" in prose(club.collect().to("bob"))
     club.wait(3)
     assert cup.report["stage"] == "taking entries"
     club.wait(2)
@@ -85,7 +86,7 @@ def test_a_withdrawal_by_reply_resigns_nothing_and_can_be_taken_back(club, mod):
     board, notice = cup.start().all_to("alice")
     club.reply(board, "withdraw").assert_refused("name of a tournament")
     assert "withdraw my" in club.reply(board, "withdraw my last remark").to("dave").text
-    assert "goes on, unless you resign it" in said(club.reply(notice, "Withdraw").only)
+    assert "goes on, unless you resign it" in prose(club.reply(notice, "Withdraw").only)
     assert cup.in_play() == {101: {"alice", "dave"}, 102: {"bob", "carol"}}
     cup.resign("dave"), cup.resign("bob")
     assert all("alice" not in players for players in cup.in_play().values())
@@ -109,7 +110,7 @@ def test_a_late_entry_plays_everyone_and_a_leavers_games_are_walkovers(club, mod
 def test_a_late_entry_joins_a_swiss_at_its_next_round_but_not_a_knockout(club, mod):
     members(club, "dave", "erin")
     cup = Contest(club, mod, "alice bob carol --format swiss --rounds 2")
-    assert "You have a bye in round 1" in said(cup.start().to("carol"))
+    assert "You have a bye in round 1" in prose(cup.start().to("carol"))
     club.mail("dave", "enter $ME cup").assert_accepted()
     cup.resign("bob")
     assert list(cup.in_play().values()) == [{"alice", "carol"}, {"bob", "dave"}]
@@ -148,8 +149,8 @@ def test_whoever_misses_two_games_in_a_row_is_withdrawn_and_told(club, mod):
             club.mail("alice", f"octex move {board} $ME e5x/")
         post += club.wait(2)
     assert cup.report["withdrawn"] == ["bob"] and len(cup.games()) == 2
-    assert any("you have been withdrawn" in said(letter) for letter in post)
-    assert "starts when enough have entered" in said(post[-1])
+    assert any("you have been withdrawn" in prose(letter) for letter in post)
+    assert "starts when enough have entered" in prose(post[-1])
     club.mail("bob", "enter $ME cup").assert_accepted()
     assert cup.games(season=2)
 
@@ -162,7 +163,7 @@ def test_games_that_end_with_every_side_late_count_as_missed(club, mod):
     for board in (101, 102):
         play(club, "alice", game="octrix", board=board)
         post += club.wait(1.5)
-    told = {letter.to[0] for letter in post if "you have been withdrawn" in said(letter)}
+    told = {letter.to[0] for letter in post if "you have been withdrawn" in prose(letter)}
     assert told == set("bcd") and len(cup.games()) == 2
 
 
@@ -183,7 +184,7 @@ def test_a_cancelled_one_starts_nothing_more(club, mod, flag, left):
     cup.start(), cup.resign("dave")
     mod(f"tournament cancel cup {flag}", *RULING)
     assert (
-        "cancelled Cup" in (letter := said(club.collect().to("alice"))) and "fair cause" in letter
+        "cancelled Cup" in (letter := prose(club.collect().to("alice"))) and "fair cause" in letter
     )
     assert len(cup.in_play()) == left and club.match().verdict == "alice won"
     if left:
@@ -213,7 +214,7 @@ def test_partners_choose_each_other_or_are_found_and_sit_as_a_team(club, mod):
     club.mail("carol", "enter $ME cup with bob").assert_refused("bob has a partner already")
     for name in ("carol", "dave", "gina"):
         club.mail(name, "enter $ME cup").assert_accepted()
-    assert "You have no partner" in said(cup.start().to("gina"))
+    assert "You have no partner" in prose(cup.start().to("gina"))
     pairs = {"erin+fred", "alice+bob", "carol+dave"}
     for board, entries in cup.in_play().items():
         position = club.match("octrix", board).position
@@ -268,7 +269,7 @@ def test_yes_enters_only_in_answer_to_an_invitation(club, mod):
     club.reply(club.mail("alice", "enter $ME cup with bob").to("bob"), "yes").assert_accepted()
     assert cup.order == ["alice+bob"]
     letter = club.mail("bob", "withdraw $ME cup").to("bob")
-    assert "you are not entered" in said(club.reply(letter, "yes").only)
+    assert "you are not entered" in prose(club.reply(letter, "yes").only)
     assert cup.report["players"] == 1
 
 

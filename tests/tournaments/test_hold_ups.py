@@ -11,9 +11,10 @@ from pbm._tournaments import faults, running, tournaments
 from pbm._tournaments.terms import Format
 from tests.support.cli import ANY
 from tests.support.club import NO_CAPS, address_of, tick
+from tests.support.readers import prose
 from tests.support.returns import report
 from tests.support.tournament_year import Season
-from tests.tournaments.harness import Contest, said
+from tests.tournaments.harness import Contest
 
 SETTINGS = f"""{NO_CAPS}[club]
 moderators = ["mod"]
@@ -88,20 +89,20 @@ def test_a_tournament_without_the_term_waits_for_the_whole_vacation(club, mod):
     with club.db.transaction():
         club.db.run("UPDATE tournaments SET choices = json_remove(choices, '$.vacation')")
     cup.start()
-    assert "move by" not in said(club.mail("alice", "vacation $ME 20").to("alice"))
+    assert "move by" not in prose(club.mail("alice", "vacation $ME 20").to("alice"))
     wait(club, 9)
     assert not club.match().ended
 
 
 def test_a_player_on_vacation_is_told_by_when_to_move_and_again_when_the_clock_runs(club, mod):
     swiss(club, mod)
-    answer = said(club.mail("alice", "vacation $ME 20").to("alice"))
+    answer = prose(club.mail("alice", "vacation $ME 20").to("alice"))
     alice = users.named(club.home, "alice")
     assert f"Octex Board 101: move by {date_said(club.now + 6 * DAY, alice.zone)}" in answer
     assert 'reply "withdraw Cup"' in answer
-    assert "this clock runs again on" in said(club.mail("alice", "octex showas $ME 101").only)
+    assert "this clock runs again on" in prose(club.mail("alice", "octex showas $ME 101").only)
     assert not wait(club, 2.75).all_to("alice")
-    warning = said(wait(club, 0.25).to("alice"))
+    warning = prose(wait(club, 0.25).to("alice"))
     assert "You forfeit in 3 days, unless you move. A vacation cannot stop this clock." in warning
     assert "running in spite of the vacation" in warning
     assert days_to_the_end(club) == 3
@@ -126,7 +127,7 @@ def test_a_hold_up_that_ends_by_itself_is_in_the_status_and_the_summary_but_no_a
     assert "has waited" not in mod("status", status=ANY)
     post = wait(club, 8).all_to("mod")
     assert {letter.subject for letter in post} == {"PBM Weekly summary"}
-    words = said(post[-1])
+    words = prose(post[-1])
     assert "Cup is held up by octex 101, since alice is on vacation" in words
     assert "You can wait, or decide the game" in words and "Nothing needs you" not in words
     (row,) = mod.json("status", status=ANY)["hold_ups"]
@@ -138,7 +139,7 @@ def test_a_player_out_of_reach_brings_one_alert_however_many_games_come_to_wait(
     cup = Contest(club, mod, f"{FOUR} --format roundrobin -forfeittime=3")
     cup.start()
     kill_with_a_board_unread(club, "alice")
-    assert "no mail reaches alice" in said(wait(club, 0.25).to("mod"))
+    assert "no mail reaches alice" in prose(wait(club, 0.25).to("mod"))
     for board, players in cup.in_play().items():
         if "alice" in players and (first := club.match(board=board).seats[0].name) != "alice":
             club.mail(first, f"octex move {board} $ME e5x/").assert_accepted()
@@ -149,7 +150,7 @@ def test_a_player_out_of_reach_brings_one_alert_however_many_games_come_to_wait(
 def test_a_silent_player_is_in_the_summary_and_is_not_said_to_be_on_vacation(club, mod):
     swiss(club, mod)
     summary = next(each for each in wait(club, 1).all_to("mod") if "Weekly" in each.subject)
-    assert "Cup: octex 101, where alice is to move" in said(summary)
+    assert "Cup: octex 101, where alice is to move" in prose(summary)
     assert not wait(club, 3).all_to("mod")
     words = " ".join(mod("status", status=ANY).split())
     assert "alice is out of time, and automatic vacation" in words and "on vacation" not in words
@@ -166,7 +167,7 @@ def test_a_full_mailbox_holds_a_round_for_nine_days_and_the_moderator_hears_earl
             if letter.to == address_of("bob"):
                 club.deliver(report(club, letter, status="5.2.2"))
         seen, days = len(club.everything), days + 0.25
-        told += [days for e in wait(club, 0.25).all_to("mod") if "no mail reaches" in said(e)]
+        told += [days for e in wait(club, 0.25).all_to("mod") if "no mail reaches" in prose(e)]
     assert told[0] <= 3.5 and 9 <= days <= 10
 
 
@@ -175,7 +176,7 @@ def test_a_member_whose_mail_bounces_is_entered_with_a_warning(club, mod):
         bounces.count_hard(club.home, address_of("alice"))
     warning = "Mail to alice bounces"
     assert warning in Contest(club, mod, "alice bob --format swiss").created
-    assert any(warning in said(each) for each in wait(club, 0.25).all_to("mod"))
+    assert any(warning in prose(each) for each in wait(club, 0.25).all_to("mod"))
     users.note_heard(club.home, users.named(club.home, "alice"), "web")
     assert warning not in mod("tournament start Cup")
 
@@ -186,8 +187,8 @@ def test_a_dead_address_holds_up_no_round_and_is_not_paired_again(club, mod):
     kill_with_a_board_unread(club, "alice")
     cup.resign("bob")
     post = wait(club, 0.25)
-    assert "alice forfeits" in said(next(e for e in post.all_to("carol") if "Delay" in e.subject))
-    assert "Cup is held up by octex 101, since no mail reaches alice" in said(post.to("mod"))
+    assert "alice forfeits" in prose(next(e for e in post.all_to("carol") if "Delay" in e.subject))
+    assert "Cup is held up by octex 101, since no mail reaches alice" in prose(post.to("mod"))
     (game,) = cup.games(round=2)
     assert "alice" not in game["players"] and not club.match().ended
 
@@ -249,10 +250,10 @@ def test_the_games_that_wait_for_one_player_share_a_paragraph(club, mod):
     boards = listed(f"octex {board}" for board in sorted(cup.in_play()))
     club.mail("alice", "vacation $ME 20")
     summary = wait(club, 8).all_to("mod")[-1]
-    for words in (said(summary), " ".join(mod("status", status=ANY).split())):
+    for words in (prose(summary), " ".join(mod("status", status=ANY).split())):
         assert words.count("is held up") == 1
         assert f"Cup is held up by {boards}, since alice is on vacation" in words
-    assert 'decide a game with the reply "rule octex BOARD WINNER: REASON"' in said(summary)
+    assert 'decide a game with the reply "rule octex BOARD WINNER: REASON"' in prose(summary)
     board = min(cup.in_play())
     question = club.reply(summary, f"rule octex {board} draw: Away").to("mod")
     club.reply(question, "yes").assert_accepted()
@@ -266,7 +267,7 @@ def test_a_dead_address_is_tried_again_and_its_player_taken_back(club, mod):
     board = wait(club, 1.5).all_to("alice")[0]
     assert cup.report["withdrawn"] == ["alice"]
     club.reply(board, "e5x/").assert_accepted()
-    assert "you are back in Cup" in said(wait(club, 0.25).to("alice"))
+    assert "you are back in Cup" in prose(wait(club, 0.25).to("alice"))
     assert cup.report["withdrawn"] == [] and not club.match().seats[0].dead_address
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from pbm.commands._mail.replies.to_tournament import wishes_in
 from tests.support.moderator import MODERATED
-from tests.tournaments.harness import Contest, said
+from tests.support.readers import prose
+from tests.tournaments.harness import Contest
 
 WISHES = {
     "enter": "Count me in|I\u2019m in!|Sign me up|I'd like to enter|Please add me to it"
@@ -30,21 +31,21 @@ def test_a_member_asks_enters_and_leaves(make_club, mod):
     cup = Contest(club, mod, "carol --format swiss -forfeittime=7")
     invitation = cup.invitations.to("bob")
     for words in ("How long do I get?", "No thanks", "decline", "Yes, but later", "I'm in, Autumn"):
-        answer = said(club.reply(invitation, words).assert_accepted().only)
+        answer = prose(club.reply(invitation, words).assert_accepted().only)
         assert "changed nothing: you are not entered" in answer and "7 days for each" in answer
         assert '"message moderator"' in answer
     letter = club.reply(invitation, "Sounds fun, count me in!").only
     assert cup.order == ["carol", "bob"]
     cup.start()
-    assert "you are still entered" in said(club.reply(letter, "I can't make it").only)
-    table = said(club.reply(letter, "Show me the table").only)
+    assert "you are still entered" in prose(club.reply(letter, "I can't make it").only)
+    table = prose(club.reply(letter, "Show me the table").only)
     assert "carol v bob" in table and "changed nothing" not in table
     assert club.reply(letter, "message moderator\nPlease withdraw me").all_to("alice")
     assert not cup.report["withdrawn"]
     club.reply(letter, "Sorry, I have to drop out")
     assert cup.report["withdrawn"] == ["bob"]
     assert club.reply(letter, "rules").only.subject == "PBM Help on octex"
-    assert "no more broadcasts" in said(club.reply(invitation, "Unsubscribe").only)
+    assert "no more broadcasts" in prose(club.reply(invitation, "Unsubscribe").only)
 
 
 def test_a_partner_is_taken_only_when_named_as_one(club, mod):

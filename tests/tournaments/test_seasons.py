@@ -17,7 +17,8 @@ from pbm._matches.match import by_id
 from pbm._matches.perform import perform
 from tests.support.club import address_of
 from tests.support.games import legal
-from tests.tournaments.harness import Contest, said
+from tests.support.readers import prose
+from tests.tournaments.harness import Contest
 
 NAMES = [f"member{n:02}" for n in range(24)]
 CLOCK = "-forfeittime=2 -nagtime=1"
@@ -117,7 +118,7 @@ class Season(Contest):
         assert report["stage"] == "finished" and not self.matches()
         later = [game for game in self.games() if game["board"] > self.last_for_leaver]
         assert not [game for game in later if leaver in "+".join(game["players"])]
-        last = [said(letter) for letter in self.club.everything if "It is over" in letter.text]
+        last = [prose(letter) for letter in self.club.everything if "It is over" in letter.text]
         assert len(last) == 23 and all(report["winners"][0] in text for text in last)
         self.mod("check")  # which fails on any fault
         return report
@@ -231,7 +232,7 @@ def test_a_league(club, mod):
     first = season.report
     assert first["stage"] == "in play" and table(first) == season.points(first)
     order = [row["name"] for row in first["standings"]]
-    assert "Season 2, the last, is under way" in said(club.wait(3.1).all_to(order[0])[-1])
+    assert "Season 2, the last, is under way" in prose(club.wait(3.1).all_to(order[0])[-1])
     season.play()
     report = season.check_the_end(leaver)
     for edge in (6, 12, 18):

@@ -9,9 +9,10 @@ from pbm._records.position import position_after
 from pbm._records.setup import game_named
 from pbm._runtime.time_slicing import computed
 from pbm._views.threats import threat
-from tests.reviews.samples import house_plays, lose_at_octex, prose, seed
+from tests.reviews.samples import house_plays, lose_at_octex, seed
 from tests.support.cases import for_each
 from tests.support.pages import button, tap
+from tests.support.readers import prose
 
 
 @pytest.mark.parametrize(

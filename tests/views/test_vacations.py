@@ -2,9 +2,9 @@
 
 import re
 
-from pbm._mail.format import tags
 from tests.support.club import NO_CAPS
 from tests.support.games import begin
+from tests.support.readers import prose
 from tests.support.web import WEB, WebBoard
 
 SETTINGS = f'{NO_CAPS}[club]\nmoderators = ["mia"]\n{WEB}'
@@ -29,7 +29,7 @@ def test_nobody_else_can_tell_even_by_a_clock_that_stands_still(make_club):
         letters = [club.mail(name, look).only for name in ("carol", "eve") for look in LOOKS]
         letters.append(club.mail("bob", "octex chat 101 $ME", "Hello?").to("carol"))
         letters.append(club.mail("eve", "octex move 101 alice wrong a1x/").only)
-        texts = [letter.text.partition(tags.LABEL)[0] for letter in letters]
+        texts = [prose(letter) for letter in letters]
         with WebBoard(club) as web:
             for client in (web.client(), web.client("carol")):
                 texts += [client.get(page).assert_ok().text for page in PAGES]

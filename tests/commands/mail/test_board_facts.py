@@ -5,10 +5,7 @@ import pytest
 from pbm.boards.octrix import Octrix
 from tests.support.cases import for_each
 from tests.support.played_once import played_once
-
-
-def said(letter):
-    return " ".join(letter.text.split())
+from tests.support.readers import prose
 
 
 @pytest.fixture
@@ -39,7 +36,7 @@ def test_a_question_gets_one_letter_and_reaches_the_opponent(club, board, words)
         "left for this",
         "three bumps",
     ):
-        assert fact in said(answer)
+        assert fact in prose(answer)
 
 
 def test_the_answer_serves_as_the_board_and_comes_once_a_position(club, board):
@@ -49,7 +46,7 @@ def test_the_answer_serves_as_the_board_and_comes_once_a_position(club, board):
         post = club.reply(answer, button)
         assert shown in post.only.text and "Error" not in post.only.subject
     club.reply(answer, "c3o/")
-    later = said(club.reply(answer, "did my move go through?").to("alice"))
+    later = prose(club.reply(answer, "did my move go through?").to("alice"))
     assert "c3o/, has been played" in later and "turn of bob" in later
 
 
@@ -60,12 +57,12 @@ def test_small_talk_gets_no_facts(club, board):
 
 def test_an_offer_does_not_take_the_place_of_the_answer(club, board):
     post = club.reply(board, "When is the deadline?")
-    assert any("left for this move" in said(letter) for letter in post.all_to("alice"))
+    assert any("left for this move" in prose(letter) for letter in post.all_to("alice"))
 
 
 def test_the_end_is_explained(club, board):
     over = club.mail("bob", "octex resign 101 $ME").to("alice")
-    answer = said(club.reply(over, "Why did the game end??").to("alice"))
+    answer = prose(club.reply(over, "Why did the game end??").to("alice"))
     assert "bob resigned" in answer and "Ratings: " in answer
 
 
@@ -84,25 +81,25 @@ def test_the_challenger_is_not_told_of_themselves_by_name(club):
 def test_words_that_lay_no_card_say_so(club, hand):
     letter = club.reply(hand, "Pik 7 bitte").only
     assert letter.subject == "Octrix Board 101 no move yet"
-    assert "No move was played" in letter.text[:100] and "7S or 8H alone" in said(letter)
+    assert "No move was played" in letter.text[:100] and "7S or 8H alone" in prose(letter)
 
 
 def test_a_comment_that_names_another_card_is_asked_about(club, hand):
     post = club.reply(hand, "7s\nI still have my 8H")
     (question,) = (letter for letter in post if letter.subject.endswith("question"))
-    assert "they name 8H" in said(question)
+    assert "they name 8H" in prose(question)
     turned = club.mail("bob", "octrix move 101 $ME 2D")
     assert "7S" in turned.to("bob").text and "still have" not in turned.to("bob").text
 
 
 def test_an_invitation_can_be_accepted_with_no_name(club):
     invitation = club.mail("bob", "invite $ME dana@example.org").to("dana")
-    assert 'reply "accept"' in said(invitation)
+    assert 'reply "accept"' in prose(invitation)
     for words in ("accept", "Sí, me apunto!"):
-        assert "play as dana" in said(club.reply(invitation, words).only).lower()
+        assert "play as dana" in prose(club.reply(invitation, words).only).lower()
 
 
 def test_a_question_after_a_game_with_the_house_is_told_what_comes_next(club):
     club.mail("alice", "octex challenge alice house")
     last = club.mail("alice", "octex resign 101 $ME").only
-    assert 'Reply "rematch"' in said(club.reply(last, "Why did the game end?").only)
+    assert 'Reply "rematch"' in prose(club.reply(last, "Why did the game end?").only)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.commands.mail.stopping.letters import board
-from tests.support.newcomers import said
+from tests.support.readers import prose
 
 
 @pytest.mark.parametrize("kind", ["board", "waiting"])
@@ -33,10 +33,10 @@ def test_a_letter_outlasts_a_new_password_or_one_more_address(club, change):
 
 
 def test_the_letter_names_the_address_that_stands_and_the_one_that_is_asked(club):
-    text = said(club.mail("bob", "change address $ME new@example.net").to("bob"))
+    text = prose(club.mail("bob", "change address $ME new@example.net").to("bob"))
     assert "Mail for bob still goes to bob@example.org" in text and "new@example.net" in text
     assert "have been changed" not in text
-    text = said(club.mail("bob", "change address $ME bob@example.org").to("bob"))
+    text = prose(club.mail("bob", "change address $ME bob@example.org").to("bob"))
     assert "Mail for bob now goes to bob@example.org." in text and "new@" not in text
 
 

@@ -12,6 +12,7 @@ from pbm.commands._mail.replies.everyday_wishes import Want, wants_in
 from tests.commands.mail.everyday import SAMPLES, bob, check, letter_for
 from tests.support import letters
 from tests.support.cases import for_each
+from tests.support.readers import prose
 
 #: The wants that lead to the same offer go together.
 WANTS = {
@@ -25,10 +26,6 @@ WANTS = {
     "talk": (None,),
 }
 ONE_OF_EACH = {kind: words for kind, words in reversed(SAMPLES) if kind != "no games"}
-
-
-def said(letter):
-    return " ".join(letter.text.split())
 
 
 def test_each_wording_is_known():
@@ -68,7 +65,7 @@ def test_harmless_words_reach_the_opponent_too(club):
 def test_an_offer_changes_nothing_and_has_the_length_that_was_named(club):
     left = vacations.days_left(club.home, bob(club))
     offer = club.mail("bob", "On holiday for two weeks").only
-    assert f"You have {left} days" in said(offer) and "present one" not in said(offer)
+    assert f"You have {left} days" in prose(offer) and "present one" not in prose(offer)
     assert not bob(club).vacation_until
     club.reply(offer, "yes")
     assert round((bob(club).vacation_until - club.now) / DAY) == 14
@@ -96,7 +93,7 @@ def test_a_second_yes_is_told_that_the_question_is_closed(club, again):
     letter_for("resign", club, None)
     offer = club.mail("bob", "I give up").only
     club.reply(offer, "no")
-    assert questions.CLOSED in said(club.reply(offer, again).only)
+    assert questions.CLOSED in prose(club.reply(offer, again).only)
     assert club.match().state is State.PLAYING
 
 
@@ -120,12 +117,12 @@ def test_a_fresh_mail_is_about_the_game_that_it_names(club):
     for other in ("alice", "carol"):
         club.mail("bob", f"octex challenge bob {other}")
     assert len(club.mail("bob", "I give up")) == 2
-    assert "Board 102" in said(club.mail("bob", "I give up against Carol").only)
+    assert "Board 102" in prose(club.mail("bob", "I give up against Carol").only)
 
 
 def test_what_cannot_be_done_is_explained(club):
     answer = club.reply(letter_for("away", club, None), "Can I take that back?").all_to("bob")[-1]
-    assert "You have no move to take back." in said(answer)
+    assert "You have no move to take back." in prose(answer)
 
 
 def test_a_wish_to_play_no_more_reaches_no_opponent(club):
@@ -145,7 +142,7 @@ def test_a_tournaments_letter_needs_no_word_for_it(club, mod):
 
 def test_a_question_at_the_houses_board_is_no_error(club):
     answer = club.reply(letters.house_board(club, None), "Is this free?").assert_accepted().only
-    assert "It charges nothing" in said(answer)
+    assert "It charges nothing" in prose(answer)
 
 
 def test_an_auto_responder_is_not_offered_a_vacation_for_ever(make_club):
@@ -159,6 +156,6 @@ def test_an_auto_responder_is_not_offered_a_vacation_for_ever(make_club):
 
 def test_prose_in_reply_to_several_boards_is_no_error(club):
     waiting = letters.waiting(2)(club, None)
-    assert "It charges nothing" in said(club.reply(waiting, "Is this free?").only)
+    assert "It charges nothing" in prose(club.reply(waiting, "Is this free?").only)
     club.reply(club.reply(waiting, "On holiday for two weeks").only, "yes")
     assert bob(club).vacation_until

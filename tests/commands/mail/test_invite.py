@@ -8,7 +8,8 @@ from pbm._matches.match import State
 from pbm._text import DAY
 from tests.support.cases import for_each
 from tests.support.games import challenge
-from tests.support.newcomers import join, play_out, said
+from tests.support.newcomers import join, play_out
+from tests.support.readers import prose
 
 INVITE = "invite $ME tom@example.org"
 
@@ -65,7 +66,7 @@ def test_a_challenge_waits_for_each_address_and_keeps_its_seats_and_options(club
         club, "alice", "octago challenge bob tom@example.org alice ann@example.org -buds=2"
     )
     assert not post.all_to("bob")
-    assert "other guests" in said(club.reply(post.to("ann"), "Ann").only)
+    assert "other guests" in prose(club.reply(post.to("ann"), "Ann").only)
     assert len(club.reply(post.to("tom"), "Tom")) == 4
     assert players(club, "octago") == ["bob", "Tom", "alice", "Ann"]
     assert club.match("octago").options == "buds=2"
@@ -80,18 +81,18 @@ def test_the_inviter_cannot_tell_who_has_an_account_or_takes_invitations(make_cl
     for name in ("tom", "bob", "carol", "dave", "eve"):
         for _ in range(2):
             post = club.mail("alice", f"invite $ME {name}@example.org")
-            answers.add(said(post.to("alice")).partition("Ref:")[0].replace(name, ""))
+            answers.add(prose(post.to("alice")).replace(name, ""))
             reached += [name] * len(post.all_to(name))
     assert len(answers) == 2 and reached == ["tom", "bob"]
 
 
 def test_a_member_accepts_under_their_own_name(club):
     invitation = club.mail("alice", "invite $ME bob@example.org").to("bob")
-    assert "play as bob" in said(invitation)
+    assert "play as bob" in prose(invitation)
     question = club.reply(invitation, "Robert").only
     assert not users.find(club.home, "Robert")
     assert club.reply(question, "Accept").to("alice").subject == "New Octex Board 101 bob"
-    assert "has been answered" in said(club.reply(invitation, "accept").only)
+    assert "has been answered" in prose(club.reply(invitation, "accept").only)
 
 
 def test_an_invitation_outlasts_questions_about_the_name(club):
@@ -103,7 +104,7 @@ def test_an_invitation_outlasts_questions_about_the_name(club):
 
 def test_declining_tells_the_inviter_and_makes_no_account(club):
     post = club.reply(club.mail("alice", INVITE).to("tom"), "No thanks\nTom")
-    assert "tom@example.org has declined" in said(post.to("alice"))
+    assert "tom@example.org has declined" in prose(post.to("alice"))
     assert not users.find(club.home, "Tom") and not club.db.value("SELECT 1 FROM invitations")
 
 
@@ -145,7 +146,7 @@ def test_a_late_friend_still_gets_an_account_and_a_board(club, mod, ending):
         )
     assert "a private word" not in "\n".join(club.db.conn.iterdump())
     post = club.reply(invitation, "Tom").all_to("tom")
-    assert "has lapsed" in " ".join(map(said, post)) and players(club) == ["Tom", "house"]
+    assert "has lapsed" in " ".join(map(prose, post)) and players(club) == ["Tom", "house"]
 
 
 def test_a_known_sender_need_not_name_themselves(club):

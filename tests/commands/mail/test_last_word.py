@@ -5,8 +5,8 @@ import pytest
 from tests.commands.mail.stopping.letters import board, is_closed, is_off, tournament_invitation
 from tests.support.club import NO_CAPS
 from tests.support.letters import taken_back
-from tests.support.newcomers import said
 from tests.support.played_once import played_once
+from tests.support.readers import prose
 
 
 def delayed(club, letter, words):
@@ -24,7 +24,7 @@ def deleting(club):
 def test_a_reply_that_opens_with_a_no_declines(club, deleting):
     for words in (
         *("No, keep it", "Don't delete it", "No thanks, I changed my mind", "no i want to stay"),
-        *("Hi,\nPlease do not delete my account!", "Oh no, not that"),
+        *("Hi,\nPlease do not delete my account!", "Oh no, not that", "wait, I changed my mind"),
     ):
         with taken_back(club):
             assert club.reply(deleting, words).only.subject == "PBM Nothing changed", words
@@ -52,7 +52,7 @@ def test_nor_does_it_resign(club):
     question = club.reply(board(club), "I might resign").only
     yes = delayed(club, question, "yes")
     club.reply(question, "help")
-    assert "held up" in said(club.deliver(yes).only) and club.match().state == "playing"
+    assert "held up" in prose(club.deliver(yes).only) and club.match().state == "playing"
 
 
 def test_nor_does_it_carry_out_a_moderators_command(make_club):
@@ -132,7 +132,3 @@ def test_any_later_mail_overtakes_a_yes_to_leaving(club, deleting, subject):
 def test_a_postscript_below_the_signature_takes_a_yes_back(club, deleting):
     club.reply(deleting, "yes\n-- \nDave\nPS no, keep it")
     assert not is_closed(club)
-
-
-def test_a_change_of_mind_declines(club, deleting):
-    assert club.reply(deleting, "wait, I changed my mind").only.subject == "PBM Nothing changed"

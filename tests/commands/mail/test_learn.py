@@ -9,13 +9,10 @@ from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.pages import PaintingClub, button, buttons_of, tap
 from tests.support.plugins import plugins
+from tests.support.readers import prose
 
 TAUGHT = [name for name, kind in games().items() if kind.lessons()]
 ZOE, CAPS = "zoe@example.net", "[mail]\npictures = false\n"
-
-
-def words(letter):
-    return " ".join(letter.text.split())
 
 
 def subject(number):
@@ -33,19 +30,19 @@ def test_a_stranger_plays_every_lesson_and_then_a_game(make_club, name):
     club, kind = make_club(CAPS), games()[name]
     letter = club.mail(ZOE, f"learn {name}").only
     for number, lesson in enumerate(kind.lessons(), 1):
-        assert lesson.title in words(letter)
+        assert lesson.title in prose(letter)
         attempt = lesson.attempt()
         while attempt:
             assert letter.subject == f"{kind.title} Lesson {number} of {len(kind.lessons())}"
-            assert attempt.task.ask in words(letter)
+            assert attempt.task.ask in prose(letter)
             verdicts = map(attempt.judge, attempt.game.legal_moves(attempt.side))
             if wrong := next((each for each in verdicts if not each.is_right), None):
                 letter = club.reply(letter, wrong.move).only
-                assert f"Not quite: you played {wrong.move}. {wrong.answer.reason}" in words(letter)
+                assert f"Not quite: you played {wrong.move}. {wrong.answer.reason}" in prose(letter)
                 assert wrong.game.diagram(wrong.view).strip("\n") in letter.text
             right = attempt.solution()
             letter, attempt = club.reply(letter, right.move).only, right.following
-            assert f"Right: you played {right.move}. {right.answer.reason}" in words(letter)
+            assert f"Right: you played {right.move}. {right.answer.reason}" in prose(letter)
     assert letter.subject == f"PBM You have learned {kind.title}"
     assert f"{kind.title} Board 101" in club.reply(letter, "zoe").to(ZOE).subject
 
@@ -74,7 +71,7 @@ def test_a_stranger_plays_every_lesson_and_then_a_game(make_club, name):
 )
 def test_replies_as_people_write_them(club, sender, reply, lesson, said):
     letter = club.reply(club.mail(sender, "Learn Octex").only, reply).only
-    assert (letter.subject, said in words(letter)) == (subject(lesson), True), letter.text
+    assert (letter.subject, said in prose(letter)) == (subject(lesson), True), letter.text
 
 
 @for_each(
@@ -89,7 +86,7 @@ def test_replies_as_people_write_them(club, sender, reply, lesson, said):
     ],
 )
 def test_replies_in_the_other_games(club, lesson, reply, said):
-    assert said in words(club.reply(club.mail(ZOE, f"learn {lesson}").only, reply).only)
+    assert said in prose(club.reply(club.mail(ZOE, f"learn {lesson}").only, reply).only)
 
 
 @pytest.mark.parametrize("sender", [ZOE, "alice"])
@@ -103,7 +100,7 @@ def test_a_subject_asks_for_lessons_in_its_own_words(club, sender, wish):
 def test_a_question_after_the_last_lesson_is_answered_and_the_game_stays_on_offer(club):
     last = skip_to_the_end(club, club.mail("alice", "learn octex 8").only)
     told = club.reply(last, "What is a bump?").only
-    assert "The rules of Octex say" in words(told) and "found no" not in words(told)
+    assert "The rules of Octex say" in prose(told) and "found no" not in prose(told)
     assert "Octex Board 101" in club.reply(told, "play").to("alice").subject
 
 
@@ -111,8 +108,8 @@ def test_a_question_after_the_last_lesson_is_answered_and_the_game_stays_on_offe
 def test_a_first_board_offers_no_lessons_that_are_done(club, sender, reply):
     last = skip_to_the_end(club, club.mail(sender, "learn octex 8").only)
     board = club.reply(last, reply).to(sender)
-    assert "How to play" in board.text and "learn octex" not in words(board)
-    assert "learn octi" in words(club.reply(board, "octi challenge house").to(sender))
+    assert "How to play" in board.text and "learn octex" not in prose(board)
+    assert "learn octi" in prose(club.reply(board, "octi challenge house").to(sender))
 
 
 def test_yes_takes_up_a_near_miss_and_buttons_work(club):
@@ -127,7 +124,7 @@ def test_yes_takes_up_a_near_miss_and_buttons_work(club):
 def test_a_wrong_answer_has_its_picture(tmp_path):
     club = PaintingClub(tmp_path / "club", NO_CAPS)
     (letter,) = club.painted(club.reply(club.mail(ZOE, "learn octex 6").only, "a1o/"))
-    assert "X plays d2x/." in words(letter)
+    assert "X plays d2x/." in prose(letter)
     pngs = [p.get_content() for p in letter.message.walk() if p.get_content_type() == "image/png"]
     assert len(set(pngs)) == 2
 
@@ -162,14 +159,14 @@ def test_the_game_after_the_last_lesson_is_taken_up_in_any_words(club, reply):
 )
 def test_a_question_about_the_rules_is_no_request(club, question, answer):
     board = club.mail("alice", "octex challenge alice house").only
-    assert answer in words(club.reply(board, question).only)
+    assert answer in prose(club.reply(board, question).only)
 
 
 def test_a_forged_sender_gets_few_lessons_and_spam_gets_none(make_club):
     club = make_club(CAPS)
     sent = [letter for _ in range(20) for letter in club.mail(ZOE, "learn octex")]
     assert len(sent) == limits.FIRST_TASKS.size
-    assert ["reply to this one" in words(letter) for letter in sent[-2:]] == [False, True]
+    assert ["reply to this one" in prose(letter) for letter in sent[-2:]] == [False, True]
     assert not club.reply(sent[0], "skip", sender=ZOE.replace("zoe", "zoe+x"))
     assert club.reply(sent[0], "learn octex 2").only.subject == subject(2)
     assert not club.mail("a@example.net", "learn octex", To="undisclosed-recipients:;")
@@ -195,7 +192,7 @@ def test_the_welcome_offers_the_lessons(club):
 def test_an_invitation_offers_them_and_keeps_its_seat(club):
     asked = club.mail("alice", f"octex challenge alice {ZOE}").to("alice")
     invitation = club.reply(asked, "yes").to(ZOE)
-    assert 'reply "learn octex"' in words(invitation)
+    assert 'reply "learn octex"' in prose(invitation)
     last = skip_to_the_end(club, club.reply(invitation, "learn octex").only)
     club.reply(last, "zoe")
     assert [seat.name for seat in club.match().seats] == ["alice", "zoe"]
@@ -203,7 +200,7 @@ def test_an_invitation_offers_them_and_keeps_its_seat(club):
 
 def test_a_first_board_offers_them_and_a_lost_game_its_own(club):
     first = club.mail("alice", "octex challenge alice bob -size=3").to("alice")
-    assert 'reply "learn octex"' in words(first)
+    assert 'reply "learn octex"' in prose(first)
     assert club.reply(first, "learn").only.subject == subject(1)
     talk = club.reply(first, "Learn from your mistakes!")
     assert "Learn from your mistakes!" in talk.to("bob").text
@@ -215,7 +212,7 @@ def test_a_first_board_offers_them_and_a_lost_game_its_own(club):
 
 
 def test_a_game_with_no_lessons_says_so_and_the_userid_learn_still_works(club):
-    assert 'Reply "hex help"' in words(club.mail("alice", "learn hex").only)
+    assert 'Reply "hex help"' in prose(club.mail("alice", "learn hex").only)
     club.mail("alice", "learn octex 99").assert_refused("a number up to 8")
     club.mail("learn", "signup learn correct-horse").assert_accepted()
     club.mail("alice", "octex challenge learn alice").assert_accepted()

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from pbm._mail.format import tags
 from pbm.commands._mail.table import VERBS
 from tests.support.club import NO_CAPS, password_of
 from tests.support.games import begin
-from tests.support.newcomers import join, said
+from tests.support.newcomers import join
+from tests.support.readers import prose
 
 LINES = [
     *(verb.examples[0] for verb in VERBS.values() if verb.name != "signup"),
@@ -35,7 +35,7 @@ def clubs(make_club):
 
 
 def gist(post):
-    return [(letter.to, letter.subject, letter.text.partition(tags.LABEL)[0]) for letter in post]
+    return [(letter.to, letter.subject, prose(letter)) for letter in post]
 
 
 @pytest.mark.slow
@@ -78,8 +78,8 @@ def test_an_old_letter_shows_no_board_to_a_banned_member_or_another_reader(club,
 def test_newcomers_get_in_and_members_play_from_anywhere(clubs):
     club, _ = clubs('signup = "approve"')
     refusal = club.mail("eve", "octex show 101").assert_refused("members only")
-    assert "What name would you like" in said(club.reply(refusal, "help").only)
-    assert "What name would you like" in said(club.mail("sam", "Show me how to play").only)
+    assert "What name would you like" in prose(club.reply(refusal, "help").only)
+    assert "What name would you like" in prose(club.mail("sam", "Show me how to play").only)
     assert club.mail("eve", "octex rules").only.subject == "PBM Help on octex"
     assert join(club, "Tom").subject == "PBM Application received"
     assert "bob" in club.mail("carol", "octex show 101").only.text

@@ -6,16 +6,13 @@ from pbm._accounts import users
 from pbm._mail.outbound import letters as outgoing
 from tests.support import letters
 from tests.support.cases import for_each
+from tests.support.readers import prose
 
 ABOUT = "This is a server for playing board games by mail"
 QUESTIONS = [
     *("Is this free?", "Who is this? Is this spam?", "Is this spam?", "is this legit"),
     *("How did you get my address?", "Who's Alice?", "How long does a game take?", "Cost?"),
 ]
-
-
-def said(letter):
-    return " ".join(letter.text.split())
 
 
 def invitation(club, words="", guest="tom", options=""):
@@ -25,24 +22,24 @@ def invitation(club, words="", guest="tom", options=""):
 @for_each("words", QUESTIONS[:-1])
 def test_an_invited_person_is_told_who_invited_them_and_can_still_accept(club, words):
     answer = club.reply(invitation(club), words).only
-    assert ABOUT in said(answer) and "the player alice gave your address" in said(answer)
+    assert ABOUT in prose(answer) and "the player alice gave your address" in prose(answer)
     assert club.reply(answer, "call me tom").to("alice").subject.startswith("New Octex Board")
 
 
 def test_a_question_about_a_name_is_still_one(club):
     answer = club.reply(invitation(club), "How about Tommy, maybe?").only
-    assert "Tommy" in answer.text and ABOUT not in said(answer)
+    assert "Tommy" in answer.text and ABOUT not in prose(answer)
 
 
 def test_a_first_mail_that_asks_is_answered(club):
-    assert ABOUT in said(club.mail("tom", "Question", "Is this free?").only)
-    assert ABOUT not in said(club.mail("tim", "Hello", "I would like to play").only)
+    assert ABOUT in prose(club.mail("tom", "Question", "Is this free?").only)
+    assert ABOUT not in prose(club.mail("tim", "Hello", "I would like to play").only)
 
 
 def test_a_newcomer_reaches_the_moderators(make_club):
     club = make_club('[club]\nmoderators = ["alice"]')
     answer = club.reply(invitation(club), "Is this free?").only
-    assert 'reply "moderator"' in said(answer)
+    assert 'reply "moderator"' in prose(answer)
     post = club.reply(answer, "Moderator: may my son of nine play here?")
     assert "may my son of nine" in post.to("alice").text
     assert "tom@example.org" in post.to("alice").text and not users.find(club.home, "son")
@@ -55,12 +52,12 @@ def test_a_newcomer_reaches_the_moderators(make_club):
 def test_a_member_is_answered(club, words):
     notice = club.mail("bob", "set $ME mail all").only
     for post in (club.mail("bob", "Hello", words), club.reply(notice, words)):
-        assert ABOUT in said(post.assert_accepted().only)
+        assert ABOUT in prose(post.assert_accepted().only)
 
 
 def test_a_question_is_asked_again_with_the_answer(club):
     again = club.reply(club.mail("bob", "I am on holiday").only, "Is this free?").only
-    assert ABOUT in said(again)
+    assert ABOUT in prose(again)
     club.reply(again, "yes")
     assert users.find(club.home, "bob").vacation_until
 
@@ -72,7 +69,7 @@ def test_an_invitation_has_the_inviters_words_the_time_limit_and_a_picture(club,
     )
     words = "Hi Tom, it's Alice from the café. Fancy a game... at 8? 🙂"
     letter = invitation(club, words, options="-forfeittime=5")
-    assert words in said(letter) and "You have 5 days for each move." in said(letter)
+    assert words in prose(letter) and "You have 5 days for each move." in prose(letter)
     assert "Picture(game='octex'" in repr(drafts[0].blocks)
 
 
@@ -96,4 +93,4 @@ def test_words_that_could_be_spam_wait_for_the_first_board(club, words):
 def test_a_moderator_who_awards_a_game_is_asked(make_club, words):
     club = make_club(letters.SETTINGS)
     answer = club.reply(letters.report(club, None), words).only
-    assert answer.to == "alice@example.org" and "a win for bob?" in said(answer)
+    assert answer.to == "alice@example.org" and "a win for bob?" in prose(answer)

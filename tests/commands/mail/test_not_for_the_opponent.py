@@ -10,6 +10,7 @@ from pbm.commands._mail.replies.finding_moves import Legal, Spot, without
 from pbm.commands._mail.replies.moderator_actions import is_order
 from tests.support import letters
 from tests.support.cases import for_each
+from tests.support.readers import prose
 
 
 @pytest.fixture
@@ -20,10 +21,6 @@ def club(make_club):
 def start(club, other="carol", board=101):
     club.mail("bob", f"octex challenge {other} bob")
     return club.mail(other, f"octex move {board} $ME a1o/").to("bob")
-
-
-def said(letter):
-    return " ".join(letter.text.split())
 
 
 def moves(club):
@@ -37,7 +34,7 @@ def user(club, name="bob"):
 def test_a_move_that_is_taken_back_is_not_played(club):
     board = start(club)
     for words in ("actually scratch that, let me sleep on it", "Hmm, on second thoughts no"):
-        assert "take its move back" in said(club.reply(board, f"c3o/\n\n{words}").only)
+        assert "take its move back" in prose(club.reply(board, f"c3o/\n\n{words}").only)
     assert not moves(club)
 
 
@@ -56,7 +53,7 @@ def test_words_for_the_server_are_held_and_answered(club):
         "g5x/ instead of c3o/": "They name g5x/ and c3o/",
     }.items():
         letter = club.reply(board, words).only
-        assert letter.to == "bob@example.org" and answer in said(letter), words
+        assert letter.to == "bob@example.org" and answer in prose(letter), words
 
 
 def test_a_word_for_the_moderator_below_a_move_goes_to_them_alone(club):
@@ -106,15 +103,15 @@ def test_prose_about_two_boards_gets_a_question_for_each(club):
     start(club), start(club, "alice", 102)
     waiting = club.mail("bob", "waiting bob").only
     first, second = club.reply(waiting, "c3o/ against Carol and g5x/ against Alice")
-    assert "Did you mean c3o/?" in said(first) and "Did you mean g5x/?" in said(second)
+    assert "Did you mean c3o/?" in prose(first) and "Did you mean g5x/?" in prose(second)
     resign, play = club.reply(waiting, "resign 102, and in 101 play c3o/")
-    assert resign.subject == "Octex Board 102 question" and "mean resign?" in said(resign)
+    assert resign.subject == "Octex Board 102 question" and "mean resign?" in prose(resign)
     club.reply(play, "yes")
     assert moves(club) == ["c3o/"] and club.match().state is State.PLAYING
 
 
 def test_a_vacation_for_later_is_booked(club):
-    offer = said(club.mail("bob", "Hello", "I'm away from 1 April to 10 April").only)
+    offer = prose(club.mail("bob", "Hello", "I'm away from 1 April to 10 April").only)
     assert "book a vacation of 10 days, from 1 April 2030 to 10 April" in offer
 
 

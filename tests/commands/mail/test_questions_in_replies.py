@@ -9,10 +9,7 @@ from pbm._views.blocks import Picture
 from pbm.boards._registry import find_game, games
 from tests.support.letters import taken_back
 from tests.support.played_once import played_once
-
-
-def flat(letter):
-    return " ".join(letter.text.split())
+from tests.support.readers import prose
 
 
 def alice(club):
@@ -65,7 +62,7 @@ def test_a_question_finds_its_passage(game, question, answer, has_picture):
 )
 def test_the_house_answers_a_question_in_everyday_words(club, game, question, answer):
     letter = club.mail("alice", f"{game} challenge alice house").to("alice")
-    assert answer in flat(club.reply(letter, question).only)
+    assert answer in prose(club.reply(letter, question).only)
 
 
 def test_small_talk_finds_no_passage():
@@ -86,27 +83,27 @@ def test_a_question_is_answered_and_still_reaches_the_opponent(board):
         with taken_back(club):
             post = club.reply(letter, words)
             (told,) = (x for x in post.all_to("alice") if x.subject.endswith("answer"))
-            assert answer in flat(told), words
-            assert words.rpartition("\n")[2] in flat(post.to("bob"))
+            assert answer in prose(told), words
+            assert words.rpartition("\n")[2] in prose(post.to("bob"))
 
 
 def test_a_second_question_on_one_position_is_answered_too(board):
     club, letter = board
     club.reply(letter, "What's a bump?")
-    assert "You need both" in flat(club.reply(letter, "How do you win?").to("alice"))
+    assert "You need both" in prose(club.reply(letter, "How do you win?").to("alice"))
 
 
 def test_the_house_and_a_notice_answer_on_the_rules(club):
     letter = club.mail("alice", "octex challenge alice house").to("alice")
     for each in (letter, club.mail("alice", "set $ME").to("alice")):
         told = club.reply(each, "What's a bump?").only
-        assert "The bump in its middle" in flat(told) and "Error" not in told.subject
-        assert "found no move" not in flat(told)
+        assert "The bump in its middle" in prose(told) and "Error" not in told.subject
+        assert "found no move" not in prose(told)
 
 
 def test_a_newcomer_hears_that_any_name_will_do(club):
     welcome = club.mail("dave", "hi", "I'd like to play").only
-    assert "need not be your real" in flat(club.reply(welcome, "must it be my real name?").only)
+    assert "need not be your real" in prose(club.reply(welcome, "must it be my real name?").only)
 
 
 def test_private_words_beside_a_move_do_not_reach_the_opponent(board):
@@ -121,22 +118,22 @@ def test_private_words_beside_a_move_do_not_reach_the_opponent(board):
     ):
         with taken_back(club):
             post = club.reply(letter, f"c3o/\n{comment}")
-            assert "played c3o/" in flat(post.to("bob")) and "writes" not in post.to("bob").text
-            assert any("not been passed" in x or "not passed" in x for x in map(flat, post))
+            assert "played c3o/" in prose(post.to("bob")) and "writes" not in post.to("bob").text
+            assert any("not been passed" in x or "not passed" in x for x in map(prose, post))
 
 
 def test_words_about_somebody_else_are_talk(board):
     club, letter = board
     for words in ("My son says he wants to play too", "My laptop needed a restart"):
         post = club.reply(letter, words)
-        assert words in flat(post.to("bob")) and not post.to("alice").subject.endswith("?")
+        assert words in prose(post.to("bob")) and not post.to("alice").subject.endswith("?")
     footer = "We never ask for your password by email."
-    assert footer in flat(club.reply(letter, f"c3o/\n{footer}").to("bob"))
+    assert footer in prose(club.reply(letter, f"c3o/\n{footer}").to("bob"))
 
 
 def test_a_question_that_is_kept_back_is_answered(board):
     club, letter = board
-    assert "You need both" in flat(club.reply(letter, "How can he win?").only)
+    assert "You need both" in prose(club.reply(letter, "How can he win?").only)
 
 
 def test_a_wish_on_a_line_of_many_gets_its_offer(board):
@@ -151,7 +148,7 @@ def test_a_move_among_private_words_is_offered_without_them(board):
     post = club.reply(letter, "c3o/ and we'll see what his next move is like").only
     assert post.subject == "Octex Board 101 question"
     played = club.reply(post, "yes").to("bob")
-    assert "played c3o/" in flat(played) and "writes" not in played.text
+    assert "played c3o/" in prose(played) and "writes" not in played.text
 
 
 def test_a_move_for_later_is_not_played_now(board):
@@ -173,7 +170,7 @@ def test_a_nudge_is_in_the_servers_words(board):
     club, letter = board
     moved = club.reply(letter, "c3o/").to("alice")
     offer = club.reply(moved, "give Bob a nudge, the slowcoach").only
-    said = flat(club.reply(offer, "yes").to("bob"))
+    said = prose(club.reply(offer, "yes").to("bob"))
     assert "it is your turn" in said and "slowcoach" not in said
 
 
@@ -198,7 +195,7 @@ def test_other_requests_get_their_letters(board):
 def test_no_problem_is_no_refusal(board):
     club, _ = board
     asked = club.mail("bob", "octex move 101 $ME undo").to("alice")
-    assert "Did you mean accept?" in flat(club.reply(asked, "No problem, we all do it").only)
+    assert "Did you mean accept?" in prose(club.reply(asked, "No problem, we all do it").only)
 
 
 def test_a_near_miss_is_named_in_a_subject_and_on_a_line_of_many(board):
@@ -208,7 +205,7 @@ def test_a_near_miss_is_named_in_a_subject_and_on_a_line_of_many(board):
     post = club.reply(club.mail("alice", "waiting alice").to("alice"), "octex 101 c30/")
     question, receipt = post.all_to("alice")
     assert receipt.subject == "PBM Waiting"
-    assert "played c3o/" in flat(club.reply(question, "yes").to("bob"))
+    assert "played c3o/" in prose(club.reply(question, "yes").to("bob"))
 
 
 def test_lines_below_a_mistyped_card_are_no_comment(club):
@@ -257,7 +254,7 @@ def test_a_note_keeps_commands_but_no_password(board):
 def test_words_for_the_server_get_what_they_are_after(board, words, answer, reaches_bob):
     club, letter = board
     post = club.reply(letter, words)
-    told = " ".join(map(flat, post.all_to("alice")))
+    told = " ".join(map(prose, post.all_to("alice")))
     assert answer in told
     assert "The rules of" not in told
     assert bool(post.all_to("bob")) == reaches_bob
@@ -271,7 +268,7 @@ def test_prose_to_a_digest_gets_the_boards_again_or_an_offer_for_each(board):
     assert again.subject == "PBM Waiting"
     assert "FAILED" not in again.text
     offers = club.reply(again, "game 2: e3o/\ngame 1: c3o/").all_to("alice")
-    assert {(x.subject[:15], "mean c3o/" in flat(x)) for x in offers} == {
+    assert {(x.subject[:15], "mean c3o/" in prose(x)) for x in offers} == {
         ("Octex Board 101", True),
         ("Octex Board 102", False),
     }

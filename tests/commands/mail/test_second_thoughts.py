@@ -5,7 +5,7 @@ import pytest
 from tests.commands.mail.stopping.letters import board, is_closed, is_off, tournament_invitation
 from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
-from tests.support.newcomers import said
+from tests.support.readers import prose
 
 TAKEN_BACK = [
     "yes\nActually no, wait, keep it",
@@ -29,7 +29,7 @@ def test_nor_does_it_play_a_move_or_reach_the_opponent(club):
     for words in TAKEN_BACK:
         assert club.reply(question, words).only.to == "bob@example.org"
     assert club.match().turn == 4
-    assert "your holiday" in said(club.reply(question, "yes\nHow was your holiday?").to("alice"))
+    assert "your holiday" in prose(club.reply(question, "yes\nHow was your holiday?").to("alice"))
     assert club.match().turn == 5
 
 
@@ -57,7 +57,7 @@ def test_only_manners_stand_with_a_yes_to_what_cannot_be_undone(club, below):
 def test_so_it_is_for_resigning(club):
     question = club.reply(board(club), "I might resign").only
     again = club.reply(question, "yes\nLet us see how tomorrow goes").only
-    assert "over" not in said(again) and club.match().state == "playing"
+    assert "over" not in prose(again) and club.match().state == "playing"
     club.reply(again, "Yes\nWell played, thanks")
     assert club.match().state == "over"
 
@@ -77,7 +77,7 @@ def test_a_second_yes_hears_that_the_question_is_closed(club):
     club.reply(question, "no")
     for words in ("yes", "No thanks"):
         answer = club.reply(question, words).assert_accepted().only
-        assert "has been answered already, or has lapsed" in said(answer)
+        assert "has been answered already, or has lapsed" in prose(answer)
     assert not is_off(club)
 
 

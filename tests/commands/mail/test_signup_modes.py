@@ -6,7 +6,7 @@ from pbm._accounts import users
 from pbm._text import DAY
 from pbm.commands._mail.table import VERBS
 from tests.support.club import NO_CAPS, password_of
-from tests.support.newcomers import join, said
+from tests.support.newcomers import join
 from tests.support.readers import prose
 
 WELCOME = "We meet on <b>Fridays</b>."
@@ -30,10 +30,10 @@ def test_welcomes_and_invitations_speak_for_the_club(club):
     assert welcome.subject == "PBM Welcome to Octagon Club"
     assert b"&lt;b&gt;Fridays" in welcome.part("text/html")
     invitation = club.mail("bob", "invite $ME ann@example.org").to("ann")
-    assert "played by mail at Octagon Club" in said(invitation)
+    assert "played by mail at Octagon Club" in prose(invitation)
     ready = club.mail("dave", "signup $ME").only
-    assert "Welcome to Octagon Club" in said(ready)
-    assert all(WELCOME in said(letter) for letter in (welcome, invitation, ready))
+    assert "Welcome to Octagon Club" in prose(ready)
+    assert all(WELCOME in prose(letter) for letter in (welcome, invitation, ready))
     assert club.reply(welcome, "Tom").only.subject == "New Octex Board 101 Tom"
     assert club.match().setup.house_level == 1
 
@@ -41,7 +41,7 @@ def test_welcomes_and_invitations_speak_for_the_club(club):
 def test_an_excuse_declines_an_invitation(club):
     invitation = club.mail("bob", "invite $ME ann@example.org").to("ann")
     post = club.reply(invitation, "Sorry, not this time")
-    assert post.to("ann").subject == "PBM Declined" and "has declined" in said(post.to("bob"))
+    assert post.to("ann").subject == "PBM Declined" and "has declined" in prose(post.to("bob"))
 
 
 class TestByApproval:
@@ -51,14 +51,14 @@ class TestByApproval:
 
     def test_the_game_that_was_asked_for_starts_on_approval(self, club, mod):
         welcome = club.mail("tom", "Could I try Octrix?").only
-        assert "A moderator lets new members in" in said(welcome)
+        assert "A moderator lets new members in" in prose(welcome)
         receipt = club.reply(welcome, "Tom").to("tom")
         assert receipt.subject == "PBM Application received"
         assert club.reply(welcome, "Tim").only.subject == receipt.subject
         assert [row["user"] for row in mod.json("user list --status applicant")] == ["Tom"]
         mod("user approve tom")
         greeting, board = club.collect().all_to("tom")
-        assert "Welcome to Octagon Club" in said(greeting)
+        assert "Welcome to Octagon Club" in prose(greeting)
         assert board.subject.startswith("New Octrix Board 101")
         club.reply(greeting, "octex challenge house").assert_accepted()
         assert mod.actions() == ["user approve"]
@@ -88,16 +88,16 @@ class TestByApproval:
     def test_an_applicant_and_a_moderator_can_talk(self, club):
         receipt = join(club, "Tom")
         message_in = club.reply(receipt, "Help me out, I am Bob's cousin").to("alice")
-        assert "Bob's cousin" in said(message_in)
+        assert "Bob's cousin" in prose(message_in)
         assert not club.reply(receipt, "Help me out, I am Bob's cousin")
         question = club.reply(message_in, "Which Bob would that be?").to("tom")
-        assert "The tall one" in said(club.reply(question, "The tall one").to("alice"))
-        assert "Thursdays" in said(club.reply(receipt, "message moderator\nThursdays").to("alice"))
+        assert "The tall one" in prose(club.reply(question, "The tall one").to("alice"))
+        assert "Thursdays" in prose(club.reply(receipt, "message moderator\nThursdays").to("alice"))
         assert club.mail("tom", "Any news?", "Hello").only.subject == "PBM Application received"
 
     def test_an_applicant_can_write_with_a_password_and_withdraw(self, club, mod):
         club.mail("dave", "signup $ME")
-        assert "Let me in" in said(
+        assert "Let me in" in prose(
             club.mail("dave", "message $ME moderator", "Let me in").to("alice")
         )
         request = club.mail("dave", "reset dave").assert_refused("no confirmed address")
@@ -108,7 +108,7 @@ class TestByApproval:
     def test_whoever_is_turned_down_is_told_and_forgotten(self, club, mod):
         join(club, "Tom")
         mod("user reject tom --reason", "We are full")
-        assert "We are full" in said(club.collect().to("tom"))
+        assert "We are full" in prose(club.collect().to("tom"))
         mod("tick")
         assert "tom@example.org" not in "".join(club.db.conn.iterdump())
         club.mail("tom", "signup tommy s3cret").assert_accepted()
@@ -126,7 +126,7 @@ class TestClosed:
 
     @staticmethod
     def words(post):
-        return said(post.assert_refused("Octagon Club is for members only")).partition("Ref")[0]
+        return prose(post.assert_refused("Octagon Club is for members only"))
 
     def test_every_command_gets_a_stranger_the_same_answer(self, club):
         lines = [example for verb in VERBS.values() for example in verb.examples[:1]]
@@ -175,7 +175,7 @@ def test_a_public_club_does_not_tell_who_has_applied(make_club):
 
     def answers():
         club.now += 40 * DAY  # a stranger gets one welcome a month
-        return [[said(each).partition("Ref:")[0] for each in club.mail("eve", s)] for s in asks]
+        return [[prose(each) for each in club.mail("eve", s)] for s in asks]
 
     before = answers()
     club.mail("dave", "signup $ME").assert_accepted()

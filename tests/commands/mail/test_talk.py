@@ -10,6 +10,7 @@ from pbm._text import DAY
 from tests.support.cases import for_each
 from tests.support.club import password_of
 from tests.support.played_once import played_once
+from tests.support.readers import prose
 
 PASSWORD = password_of("alice")
 
@@ -24,13 +25,9 @@ def moves(club):
     return [event.text for event in club.match().events()]
 
 
-def said(letter):
-    return " ".join(letter.text.split())
-
-
 def asked(post, words):
     """The one letter, which goes to the sender and is a question."""
-    assert post.only.subject.endswith(" question") and words in said(post.only)
+    assert post.only.subject.endswith(" question") and words in prose(post.only)
     return post.only
 
 
@@ -54,13 +51,13 @@ def asked(post, words):
 def test_words_reach_the_opponent_and_the_mover_is_told(club, board, words):
     post = club.reply(board, words)
     assert f"alice writes:\n  {words.splitlines()[0]}\n" in post.to("bob").text
-    assert "still your turn" in said(post.all_to("alice")[0])
-    assert "still your turn" not in said(post.to("bob")) and moves(club) == []
+    assert "still your turn" in prose(post.all_to("alice")[0])
+    assert "still your turn" not in prose(post.to("bob")) and moves(club) == []
 
 
 def test_the_mover_is_told_even_with_no_echo(club, board):
     club.mail("alice", "set $ME mail turns")
-    assert "still your turn" in said(club.reply(board, "Thinking...").to("alice"))
+    assert "still your turn" in prose(club.reply(board, "Thinking...").to("alice"))
 
 
 def test_words_pass_off_turn_from_an_old_mail_and_after_the_game(club, board):
@@ -267,7 +264,7 @@ def test_half_a_card_is_not_passed_on(club, table):
 
 
 def test_words_on_the_line_of_a_message_are_told_where_to_go(club, board):
-    assert "below the line of names" in said(club.reply(board, "message bob hello there").only)
+    assert "below the line of names" in prose(club.reply(board, "message bob hello there").only)
 
 
 def test_the_words_of_a_face_down_card_wait_with_it(club, table):
@@ -284,7 +281,7 @@ def test_a_message_is_answered_by_reply_but_gives_no_card_away(club, table):
     assert answer.subject == "PBM Message from alice" and "  Gladly\n" in answer.text
     assert "Good" in club.reply(answer, "Good").to("alice").text
     held = club.reply(letter, table[1][0]).only
-    assert "may hold a move for Octrix Board 101" in said(held)
+    assert "may hold a move for Octrix Board 101" in prose(held)
     assert table[1][0] in club.reply(held, "chat").to("bob").text
     club.mail("bob", "set $ME block alice")
     assert not club.reply(letter, "Hello?").all_to("bob")

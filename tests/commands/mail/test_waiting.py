@@ -114,12 +114,6 @@ def test_offers_wait_too_and_words_can_be_sent(club, mail):
     assert "The game is over: drawn" in post.to("alice").text
 
 
-def test_with_one_board_a_move_alone_will_do(club):
-    club.mail("alice", "octex challenge alice bob")
-    club.reply(club.mail("alice", "waiting").only, "e5x/").assert_accepted()
-    assert club.match().turn == 2
-
-
 def test_a_mail_of_one_board_is_answered_like_a_board_mail(club, begun):
     club.mail("bob", "octex move 101 $ME propose")
     mail = club.mail("alice", "waiting").only

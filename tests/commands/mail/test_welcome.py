@@ -8,7 +8,8 @@ from pbm._accounts import addresses, users
 from pbm._matches.match import State
 from pbm._text import DAY
 from tests.support.cases import for_each
-from tests.support.newcomers import join, play_out, said
+from tests.support.newcomers import join, play_out
+from tests.support.readers import prose
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_the_example_is_the_readers_own_name_but_yes_does_not_take_it_unasked(cl
 )
 def test_a_name_that_cannot_be_had_as_typed_is_asked_about(club, answer, reason, proposed):
     question = club.reply(club.mail("t", "hi").only, answer).only
-    assert reason in said(question) and club.db.value("SELECT count(*) FROM users") == 2
+    assert reason in prose(question) and club.db.value("SELECT count(*) FROM users") == 2
     answer = club.reply(question, "yes").only
     assert answer.subject == (f"New Octex Board 101 {proposed}" if proposed else "PBM Your name")
 
@@ -84,12 +85,12 @@ def test_yes_agrees_to_the_name_in_the_mail_that_it_answers(club):
 )
 def test_a_name_in_the_first_mail_needs_only_a_yes(club, subject, body):
     welcome = club.mail("x7", subject, body).only
-    assert 'Reply "yes" to play as Ben,' in said(welcome) and not users.find(club.home, "Ben")
+    assert 'Reply "yes" to play as Ben,' in prose(welcome) and not users.find(club.home, "Ben")
     assert club.reply(welcome, "yes").only.subject == "New Octex Board 101 Ben"
 
 
 def test_a_name_may_be_stated_in_lower_case(club):
-    assert "to play as ben," in said(club.mail("x7", "", "hi my name is ben").only)
+    assert "to play as ben," in prose(club.mail("x7", "", "hi my name is ben").only)
 
 
 @for_each(
@@ -107,13 +108,13 @@ def test_a_name_may_be_stated_in_lower_case(club):
     ],
 )
 def test_other_words_in_the_first_mail_are_not_proposed_as_a_name(club, body):
-    assert "What name would you like" in said(club.mail("x7", "Hello", body).only)
+    assert "What name would you like" in prose(club.mail("x7", "Hello", body).only)
 
 
 def test_a_proposed_name_that_is_taken_meanwhile_is_asked_about(club):
     welcome = club.mail("t", "register tom").only
     club.add("Tom")
-    assert "play as tom2" in said(club.reply(welcome, "yes").only)
+    assert "play as tom2" in prose(club.reply(welcome, "yes").only)
 
 
 def test_help_for_a_stranger_can_be_answered_with_a_name_and_other_answers_cannot(club):
@@ -125,14 +126,14 @@ def test_help_for_a_stranger_can_be_answered_with_a_name_and_other_answers_canno
 def test_a_second_answer_makes_no_second_account(club):
     welcome = club.mail("tom", "hi").only
     club.reply(welcome, "Tom")
-    assert "You play here as Tom" in said(club.reply(welcome, "Tim").only)
+    assert "You play here as Tom" in prose(club.reply(welcome, "Tim").only)
     assert not users.find(club.home, "Tim")
 
 
 def test_a_welcome_works_only_from_the_address_that_it_went_to(club):
     welcome = club.mail("tom", "hi").only
     own = club.reply(welcome, "Eve", sender="eve").to("eve")
-    assert "went to another address" in said(own) and not users.find(club.home, "Eve")
+    assert "went to another address" in prose(own) and not users.find(club.home, "Eve")
     assert club.reply(own, "Eve").only.subject == "New Octex Board 101 Eve"
 
 
@@ -143,7 +144,7 @@ def test_an_unmarked_auto_responder_gets_no_account_and_falls_silent(make_club):
         last, letters = post.only, letters + 1
         post = club.reply(last, "Hi, this is Tom. I am away until June.\nTom")
         assert letters <= 6
-    assert "We will not ask again" in said(last) and not users.find(club.home, "Tom")
+    assert "We will not ask again" in prose(last) and not users.find(club.home, "Tom")
     assert club.reply(last, "Tom").only.subject == "New Octex Board 101 Tom"
 
 
@@ -193,19 +194,19 @@ def test_the_way_in_works_when_the_provider_replaces_our_message_id(club):
 @pytest.mark.parametrize(("subject", "body"), [("hi", ""), ("Hello", "Hi, I would like to play")])
 def test_a_member_who_says_hello_is_shown_the_way_to_a_game(club, subject, body):
     hello = club.mail("alice", subject, body).only
-    assert hello.subject == "PBM Hello, alice" and "nothing was changed" in said(hello)
+    assert hello.subject == "PBM Hello, alice" and "nothing was changed" in prose(hello)
     assert "New Octex Board 101" in club.reply(hello, "octex challenge house").only.subject
 
 
 def test_a_members_greeting_with_a_move_in_it_is_still_refused(club):
-    answer = said(club.mail("alice", "hi", "I play e5x/").only)
+    answer = prose(club.mail("alice", "hi", "I play e5x/").only)
     assert "refused" in club.outcome and "found no move or command" in answer
     assert "To move or to talk, reply to a board" in answer
 
 
 def test_a_newcomer_is_told_why_a_reserved_word_is_no_name(club):
     again = club.reply(club.mail("tom", "hi").only, "admin").only
-    assert "would seem to speak for the server" in said(again)
+    assert "would seem to speak for the server" in prose(again)
     assert club.reply(again, "Tom").only.subject == "New Octex Board 101 Tom"
 
 

@@ -6,8 +6,9 @@ from html import unescape
 import pytest
 
 from tests.support.cli import pbm
+from tests.support.readers import prose
 from tests.support.web import SETTINGS
-from tests.tournaments.harness import Contest, members, said
+from tests.tournaments.harness import Contest, members
 
 
 @pytest.fixture
@@ -90,7 +91,7 @@ def test_partners_find_each_other(club, web, mod):
     bob.post(act, do="enter", partner="alice").assert_ok()
     assert "Entered: alice + bob" in words(web.client().get("tournaments/cup.html"))
     bob.post(act, do="withdraw").assert_ok()
-    assert "bob has withdrawn" in said(club.collect().all_to("alice")[-1])
+    assert "bob has withdrawn" in prose(club.collect().all_to("alice")[-1])
 
 
 def test_what_cannot_be_done_is_refused_in_the_pages_words(club, web, mod):
@@ -117,7 +118,7 @@ def test_a_league_marks_who_goes_up_and_down(club, web, mod):
         if "alice" in players:
             mod.rule(f"rule octex {board} bob")
     assert marked() == [("down", "alice"), ("up", "carol")]
-    assert re.search(r"alice[ 0-9]+down", said(club.mail("bob", "tournament cup").only))
+    assert re.search(r"alice[ 0-9]+down", prose(club.mail("bob", "tournament cup").only))
     for board in league.in_play():
         mod.rule(f"rule octex {board} dave")
     assert marked() == [("down", "alice"), ("up", "dave")], "none for the last season"

@@ -13,6 +13,7 @@ from pbm._runtime.time_slicer import TimeSlicer
 from pbm.boards.octi import OctiLite
 from pbm.commands._mail import answering, multiple
 from tests.support.club import password_of
+from tests.support.readers import prose
 
 LENGTH = 300
 ALICE, BOB = (f"{name} {password_of(name)}" for name in ("alice", "bob"))
@@ -66,9 +67,7 @@ def test_previews_of_a_long_game_are_played_once_and_in_slices(club, cost, moves
     post, total, most = cost(*lines)
     assert total < LENGTH + 10 * (60 + 32) and most < 50
     at_once = club.mail("alice", "multiple", "\n".join(lines)).assert_accepted()
-    assert [letter.text.split("Ref")[0] for letter in post] == [
-        letter.text.split("Ref")[0] for letter in at_once
-    ]
+    assert [*map(prose, post)] == [*map(prose, at_once)]
 
 
 def test_earlier_positions_are_found_in_slices(cost):

@@ -4,7 +4,8 @@ import pytest
 
 from tests.support.cases import for_each
 from tests.support.games import begin, legal
-from tests.tournaments.harness import Contest, said
+from tests.support.readers import prose
+from tests.tournaments.harness import Contest
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def test_a_blocked_player_hears_what_any_player_would(make_club):
         club.mail("alice", f"set $ME block {blocked}")
         subjects = [*moves("propose", "reject"), "octex chat 101 $ME", "message $ME alice"]
         letters = to("bob", repeat(club, "bob", *subjects, body="Hello."))
-        return [(each.subject, each.text.partition("Ref:")[0]) for each in letters]
+        return [(each.subject, prose(each)) for each in letters]
 
     assert heard("bob") == heard("carol")
 
@@ -124,8 +125,8 @@ def test_a_ladder_steps_over_one_who_blocks_the_climber_as_if_they_were_away(clu
     club.mail("bob", "vacation $ME off")
     club.mail("bob", "set $ME block carol")
     blocked = club.mail("carol", "climb $ME bob").only
-    assert blocked.text.partition("Ref:")[0] == away.text.partition("Ref:")[0]
-    assert "You can challenge alice:" in said(club.mail("carol", "tournament cup").only)
+    assert prose(blocked) == prose(away)
+    assert "You can challenge alice:" in prose(club.mail("carol", "tournament cup").only)
     assert club.mail("dave", "climb $ME bob").assert_accepted().to("bob")
 
 

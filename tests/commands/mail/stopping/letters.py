@@ -3,7 +3,7 @@
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from pbm._moderation import erasing
-from tests.support.newcomers import said
+from tests.support.readers import prose
 from tests.tournaments.harness import Contest
 
 
@@ -70,7 +70,7 @@ def is_off(club, name="bob"):
 
 def is_closed(club, name="bob"):
     answer = club.mail("carol", f"message $ME {name}", "Hi").to("carol")
-    return "no longer plays here" in said(answer)
+    return "no longer plays here" in prose(answer)
 
 
 def is_erased(club, text):

@@ -15,8 +15,8 @@ from tests.commands.mail.stopping.letters import (
     unsubscribe_links,
 )
 from tests.support.club import NO_CAPS
-from tests.support.newcomers import said
 from tests.support.pages import html_of
+from tests.support.readers import prose
 from tests.support.web import WEB, WebBoard
 
 CLOSED_SITE = f'{NO_CAPS}[club]\nsignup = "closed"\n{WEB}url = "https://games.example.org:443"\n'
@@ -28,7 +28,7 @@ ONE_CLICK = "List-Unsubscribe=One-Click"
 def test_a_clients_button_stops_the_mail_once(club, mod, kind):
     letter = UNASKED[kind](club, mod)
     assert "List-Unsubscribe-Post" not in letter.message
-    assert "stop all your mail from this server" in said(letter) and "still run" in said(letter)
+    assert "stop all your mail from this server" in prose(letter) and "still run" in prose(letter)
     assert press_unsubscribe(club, letter).only.subject == "PBM Mail stopped"
     assert not press_unsubscribe(club, letter) and is_off(club)
 
@@ -49,7 +49,7 @@ def test_an_answer_has_none(club, mod, kind):
 )
 def test_it_stops_the_letters_own_kind_from_any_address(club, mod, make, footer, subject):
     letter = make(club, mod)
-    assert footer in said(letter)
+    assert footer in prose(letter)
     post = press_unsubscribe(club, letter, "bob@elsewhere.example")
     assert [(each.to, each.subject) for each in post] == [("bob@example.org", subject)]
     assert not is_off(club)
@@ -161,4 +161,4 @@ def test_that_line_is_not_taken_for_words_when_it_is_quoted_without_marks(club, 
     letter = board(club)
     assert "This mail is for bob." in letter.text
     post = club.mail("bob", f"Re: {letter.subject}", f"g5o/\n{letter.text}")
-    assert club.match().turn == 5 and "This mail is for" not in said(post.to("alice"))
+    assert club.match().turn == 5 and "This mail is for" not in prose(post.to("alice"))

@@ -12,8 +12,9 @@ from tests.commands.mail.stopping.letters import board, is_off
 from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
 from tests.support.moderator import MODERATED
-from tests.support.newcomers import join, said
+from tests.support.newcomers import join
 from tests.support.pages import button, tap
+from tests.support.readers import prose
 from tests.tournaments.harness import Contest
 
 
@@ -40,7 +41,7 @@ def test_nobody_can_start_a_game_with_them(club, mod):
     club.mail("alice", "octex join 102 $ME").assert_refused("bob is not taking")
     club.mail("alice", "climb $ME bob").assert_refused("Within your reach: carol")
     club.mail("alice", "invite $ME bob@example.org").assert_accepted()
-    assert "bob is not taking" in said(club.reply(guest, "tom")[0])
+    assert "bob is not taking" in prose(club.reply(guest, "tom")[0])
     assert not [each for each in club.everything[before:] if each.to == "bob@example.org"]
 
 
@@ -53,15 +54,15 @@ def test_nobody_is_told_that_their_words_are_on_the_way(make_club):
 
 def test_a_members_words_reach_the_last_moderator_as_she_was_told(make_club):
     club = make_club(f'{NO_CAPS}[club]\nmoderators = ["alice", "carol"]\n')
-    assert "still reaches you if no other moderator" in said(stop(club, "alice"))
+    assert "still reaches you if no other moderator" in prose(stop(club, "alice"))
     post = club.mail("bob", "message $ME moderator", "Hi")
     assert post.to("carol") and not post.all_to("alice")
     post = club.reply(club.mail("carol", "message $ME bob", "Turnip").to("bob"), "report")
-    assert "Turnip" in said(post.to("alice")) and not post.all_to("carol")
+    assert "Turnip" in prose(post.to("alice")) and not post.all_to("carol")
     stop(club, "carol")
     told = club.mail("bob", "message $ME moderator", "Anyone there?").to("alice")
-    assert "Anyone there?" in said(told) and "although your mail is off" in said(told)
-    assert "I am" in said(club.reply(told, "I am").to("bob"))
+    assert "Anyone there?" in prose(told) and "although your mail is off" in prose(told)
+    assert "I am" in prose(club.reply(told, "I am").to("bob"))
 
 
 def test_a_moderator_can_answer_them_but_not_write_first(make_club):
@@ -94,7 +95,7 @@ def test_so_does_that_of_a_turn_that_begins_later(club):
     stop(club)
     club.mail("alice", "octex move 101 $ME g7x/").assert_accepted()
     assert not club.wait(20.9) and not club.match().position.over
-    assert "alice won" in said(club.wait(0.3).only)
+    assert "alice won" in prose(club.wait(0.3).only)
 
 
 def test_letters_that_wait_in_the_outbox_are_taken_back(club, mod):
@@ -104,7 +105,7 @@ def test_letters_that_wait_in_the_outbox_are_taken_back(club, mod):
     unsent(club, "carol", "broadcast $ME", "Hello")
     post = club.mail("bob", "set $ME mail off").all_to("bob")
     assert sorted(each.subject for each in post) == ["PBM Broadcast from carol", "PBM Mail stopped"]
-    assert "alice won" in said(club.wait(21.2).only), "the clock does not wait for that letter"
+    assert "alice won" in prose(club.wait(21.2).only), "the clock does not wait for that letter"
 
 
 def test_an_opponent_who_is_out_of_reach_still_forfeits(club):
@@ -115,7 +116,7 @@ def test_an_opponent_who_is_out_of_reach_still_forfeits(club):
     club.reply(letter, "g5o/")
     stop(club)
     assert not club.wait(25)
-    assert "bob won" in said(club.mail("carol", "octex show 101").only)
+    assert "bob won" in prose(club.mail("carol", "octex show 101").only)
 
 
 def test_start_brings_back_the_old_setting_and_all_that_was_missed(club):
@@ -124,7 +125,7 @@ def test_start_brings_back_the_old_setting_and_all_that_was_missed(club):
     last = stop(club)
     club.mail("alice", "octex move 101 $ME g7x/", "Where are you?")
     waiting = tap(club, "bob", button(last, "Start again")).only
-    assert "Your mail is on again" in said(waiting) and "Where are you?" in said(waiting)
+    assert "Your mail is on again" in prose(waiting) and "Where are you?" in prose(waiting)
     assert not club.reply(waiting, "a3o/").all_to("bob"), "as under mail turns"
     assert club.match().turn == 7 and not is_off(club)
 
@@ -142,7 +143,7 @@ def test_a_move_by_mail_turns_it_on_again(club, by_reply):
     letter = board(club)
     stop(club)
     post = club.reply(letter, "g5o/") if by_reply else club.mail("bob", "octex move 101 $ME g5o/")
-    assert "Your mail is on again, since you have moved" in said(post.all_to("bob")[0])
+    assert "Your mail is on again, since you have moved" in prose(post.all_to("bob")[0])
     assert club.mail("alice", "octex move 101 $ME g7x/").to("bob")
 
 
@@ -183,4 +184,4 @@ def test_an_alert_waits_for_a_moderator_who_takes_mail(make_club):
     join(club, "tom")
     assert not club.wait(0.2)
     club.reply(last, "start")
-    assert "tom asks to join" in said(club.wait(0.2).all_to("alice")[0])
+    assert "tom asks to join" in prose(club.wait(0.2).all_to("alice")[0])

@@ -7,8 +7,9 @@ from tests.commands.mail.stopping import letters
 from tests.commands.mail.stopping.letters import UNASKED, board, is_closed, is_erased, is_off
 from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
-from tests.support.newcomers import join, said
+from tests.support.newcomers import join
 from tests.support.pages import button, tap
+from tests.support.readers import prose
 
 STOP = [
     "please stop emailing me",
@@ -72,7 +73,7 @@ def test_a_wish_gets_an_offer_and_reaches_no_opponent(club, cases, subject):
 def test_talk_is_passed_on_as_ever(club):
     letter = board(club)
     for words in TALK:
-        assert words in said(club.reply(letter, words).to("alice")), words
+        assert words in prose(club.reply(letter, words).to("alice")), words
         club.reply(letter, "chat\nwhich ends a run of unmarked words")
 
 
@@ -88,12 +89,12 @@ def test_yes_takes_it_up_whatever_the_letter(club, mod, kind):
 
 def test_a_wrong_guess_costs_one_tap(club):
     offer = club.reply(board(club), "Make it stop, you are too good").only
-    assert "you are too good" in said(tap(club, "bob", button(offer, "Send my words")).to("alice"))
+    assert "you are too good" in prose(tap(club, "bob", button(offer, "Send my words")).to("alice"))
     club.reply(offer, "g5o/")
     assert club.match().turn == 5, "and the offer serves for a move"
     message = club.mail("alice", "message $ME bob", "How are you?").to("bob")
     offer = club.reply(message, "I may close my account at the bank").only
-    assert "at the bank" in said(club.reply(offer, "chat").to("alice"))
+    assert "at the bank" in prose(club.reply(offer, "chat").to("alice"))
 
 
 def test_an_offer_cannot_play_on_a_position_that_its_reader_has_not_seen(club):
@@ -102,7 +103,7 @@ def test_an_offer_cannot_play_on_a_position_that_its_reader_has_not_seen(club):
     club.mail("alice", "octex move 101 $ME g7x/")
     offer = club.reply(old, "Make it stop, you are too good").only
     club.reply(offer, "a3o/")
-    assert club.match().turn == 6 and 'with "chat" on a line above' in said(offer)
+    assert club.match().turn == 6 and 'with "chat" on a line above' in prose(offer)
 
 
 @for_each("way", ["reply", "subject", "first line", "digest"])
@@ -116,7 +117,7 @@ def test_a_move_is_played_and_the_wish_below_it_is_kept_back(club, way):
         post = club.reply(club.mail("bob", "waiting").only, f"octex 101 g5o/\n{wish}")
     else:
         post = club.reply(letter, f"g5o/\n{wish}")
-    seen = said(post.to("alice"))
+    seen = prose(post.to("alice"))
     assert club.match().turn == 5 and "Good move!" in seen
     assert "delete" not in seen and "account after" not in seen
     assert post.all_to("bob")[-1].subject == "PBM Delete your account?"
@@ -125,7 +126,7 @@ def test_a_move_is_played_and_the_wish_below_it_is_kept_back(club, way):
 def test_words_that_are_marked_for_a_reader_go_as_they_are(make_club):
     club = make_club(f'{NO_CAPS}[club]\nmoderators = ["carol"]')
     letter = board(club)
-    assert "stop" in said(club.reply(letter, "chat\nstop").to("alice"))
+    assert "stop" in prose(club.reply(letter, "chat\nstop").to("alice"))
     assert club.reply(letter, "message moderator\nPlease delete my account").to("carol")
     assert club.mail("bob", "message $ME alice", "Please stop writing to me").to("alice")
     assert not club.reply(letter, "Message received, but stop emailing me").all_to("alice")
@@ -134,14 +135,16 @@ def test_words_that_are_marked_for_a_reader_go_as_they_are(make_club):
 def test_a_moderator_who_speaks_of_a_members_account_is_not_offered_to_delete_their_own(make_club):
     club = make_club(f'{NO_CAPS}[club]\nmoderators = ["carol"]')
     message_in = club.mail("bob", "message $ME moderator", "I want to go").to("carol")
-    assert "the account" in said(club.reply(message_in, "I will close the account today").to("bob"))
+    assert "the account" in prose(
+        club.reply(message_in, "I will close the account today").to("bob")
+    )
 
 
 def test_a_member_with_no_password_leaves_after_one_confirmation(club):
     first = join(club, "tom")
     club.mail("alice", "octex challenge alice tom")
     question = club.reply(first, "signoff").only
-    assert "octex 102 alice" in said(question) and not is_closed(club, "tom")
+    assert "octex 102 alice" in prose(question) and not is_closed(club, "tom")
     assert tap(club, "tom", button(question, "Yes, delete my account")).to("tom")
     assert is_closed(club, "tom") and is_erased(club, "tom@example.org")
 
@@ -231,14 +234,14 @@ def test_a_stop_does_not_hide_a_wish_to_be_deleted(club, way):
     ],
 )
 def test_each_button_of_the_last_letter_says_what_now_happens(club, label, told, off):
-    answer = said(tap(club, "bob", button(club.reply(board(club), "stop").only, label)).to("bob"))
+    answer = prose(tap(club, "bob", button(club.reply(board(club), "stop").only, label)).to("bob"))
     assert told in answer and ("Your mail is off" in answer) == off == is_off(club)
 
 
 def test_so_can_a_guest(club):
     invitation = club.mail("alice", "invite $ME tom@example.org").to("tom")
     answer = club.reply(invitation, "Who are you? Please delete all my data").only
-    assert "no invitation from us again" in said(answer)
+    assert "no invitation from us again" in prose(answer)
     assert is_erased(club, "tom@example.org")
     assert not club.mail("bob", "invite $ME tom@example.org").all_to("tom")
 

@@ -7,8 +7,8 @@ from tests.commands.mail.stopping import letters
 from tests.commands.mail.stopping.letters import ANSWERS, UNASKED, board, is_off
 from tests.support.cases import for_each
 from tests.support.club import NO_CAPS
-from tests.support.newcomers import said
 from tests.support.pages import button, buttons_of, tap
+from tests.support.readers import prose
 
 SOME_MAIL = [letters.broadcast, letters.tournament_invitation, letters.announcement]
 
@@ -16,7 +16,7 @@ SOME_MAIL = [letters.broadcast, letters.tournament_invitation, letters.announcem
 @pytest.mark.parametrize("kind", [*UNASKED, *ANSWERS])
 def test_stop_in_reply_to_a_letter_ends_all_mail(club, mod, kind):
     last = club.reply((UNASKED | ANSWERS)[kind](club, mod), "STOP").only
-    assert last.to == "bob@example.org" and "Your mail has stopped, bob" in said(last)
+    assert last.to == "bob@example.org" and "Your mail has stopped, bob" in prose(last)
     assert is_off(club)
 
 
@@ -42,7 +42,7 @@ def test_the_letter_may_be_of_any_age(club):
 def test_set_mail_off_is_answered_with_the_last_letter(club):
     assert club.mail("bob", "set $ME mail off").only.subject == "PBM Mail stopped"
     assert is_off(club)
-    shown = said(club.mail("bob", "set $ME").only)
+    shown = prose(club.mail("bob", "set $ME").only)
     assert "mail off" in shown and 'Your mail is off. To turn it on, reply "start".' in shown
 
 
@@ -53,7 +53,7 @@ def test_stop_to_a_broadcast_ends_only_those(club, mod, make, days):
     club.now += days * DAY
     club.wait(0.1)
     last = club.reply(letter, "stop", Subject="Re: something else").only
-    assert "no more broadcasts" in said(last) and not is_off(club)
+    assert "no more broadcasts" in prose(last) and not is_off(club)
     assert not club.mail("alice", "broadcast $ME", "Hello").all_to("bob")
     tap(club, "bob", button(last, "Stop all mail"))
     assert is_off(club)
@@ -67,14 +67,14 @@ def test_a_broadcast_can_still_be_answered_with_a_command(club):
 
 def test_stop_to_a_watched_board_ends_the_watching(club):
     last = club.reply(letters.watched_board(club), "unsubscribe").only
-    assert "You no longer watch every board of octex" in said(last)
+    assert "You no longer watch every board of octex" in prose(last)
     assert not club.mail("alice", "octex move 101 $ME e5x/").all_to("bob")
     assert not is_off(club)
 
 
 def test_so_it_does_to_the_letter_that_names_the_word(club):
     last = club.reply(club.mail("bob", "octex subscribe all $ME").only, "unsubscribe").only
-    assert "You no longer watch" in said(last) and not is_off(club)
+    assert "You no longer watch" in prose(last) and not is_off(club)
 
 
 def test_a_watcher_of_every_board_stops_all_mail_at_their_own(club):
@@ -84,7 +84,7 @@ def test_a_watcher_of_every_board_stops_all_mail_at_their_own(club):
 
 def test_unsubscribing_from_ones_own_board_is_not_said_to_have_worked(club):
     board(club)
-    answer = said(club.mail("bob", "octex unsubscribe 101 $ME").only)
+    answer = prose(club.mail("bob", "octex unsubscribe 101 $ME").only)
     assert "You do not watch Octex Board 101" in answer and 'reply "stop"' in answer
 
 
@@ -97,7 +97,7 @@ def test_a_member_can_stop_by_the_welcome_that_they_once_had(club):
 def test_a_member_who_stops_invitations_is_told_of_the_other_mail(club):
     invitation = club.mail("alice", "invite $ME bob@example.org").to("bob")
     last = club.reply(invitation, "stop").only
-    assert "no invitation from us again" in said(last) and not is_off(club)
+    assert "no invitation from us again" in prose(last) and not is_off(club)
     club.reply(last, "stop")
     assert is_off(club)
 
@@ -105,7 +105,7 @@ def test_a_member_who_stops_invitations_is_told_of_the_other_mail(club):
 @pytest.mark.parametrize("words", ["stop", "Please stop emailing me"])
 def test_stop_does_not_confirm_an_address_that_somebody_else_named(club, words):
     request = club.mail("alice", "change address $ME tom@example.org").to("tom")
-    assert "no invitation from us again" in said(club.reply(request, words).only)
+    assert "no invitation from us again" in prose(club.reply(request, words).only)
     assert club.mail("bob", "octex challenge alice bob").all_to("alice")
     assert not club.mail("bob", "change address $ME tom@example.org").all_to("tom")
 
@@ -119,14 +119,14 @@ def test_a_from_line_alone_only_asks(club, subject, body):
 
 def test_no_leaves_the_mail_on_and_ends_the_offer(club):
     question = club.mail("bob", "stop").only
-    assert "Nothing was changed" in said(club.reply(question, "No thanks").only)
+    assert "Nothing was changed" in prose(club.reply(question, "No thanks").only)
     club.reply(question, "yes")
     assert not is_off(club)
 
 
 def test_whoever_was_forwarded_a_letter_cannot_stop_its_players_mail(club):
     post = club.reply(board(club), "stop", sender="bob@elsewhere.example")
-    assert "we have asked there" in said(post.to("bob@elsewhere.example")) and not is_off(club)
+    assert "we have asked there" in prose(post.to("bob@elsewhere.example")) and not is_off(club)
     club.reply(post.to("bob"), "yes", sender="bob@elsewhere.example")
     assert is_off(club), "somebody who reads their mail through a forwarder can"
 
@@ -153,7 +153,7 @@ def test_at_a_shared_mailbox_only_the_letters_account_stops(club, mod):
 
 
 def test_a_stranger_is_told_that_there_is_nothing_to_stop(club):
-    assert "No account here has this address" in said(club.mail("tom", "unsubscribe").only)
+    assert "No account here has this address" in prose(club.mail("tom", "unsubscribe").only)
     assert not club.mail("eve", "Offer", "To opt out, please unsubscribe", To="all@example.net")
 
 
@@ -168,13 +168,15 @@ def test_the_last_letter_lists_the_games_and_has_its_buttons(club):
     letter = board(club)
     club.mail("carol", "octi challenge carol bob")
     last = club.reply(letter, "stop").only
-    assert "octex 101 alice your turn, 21 days left" in said(last)
-    assert "octi 101 carol runs from your next turn" in said(last)
+    assert "octex 101 alice your turn, 21 days left" in prose(last)
+    assert "octi 101 carol runs from your next turn" in prose(last)
     assert [each.label for each in buttons_of(last)] == [
         *("A daily digest instead", "Take a vacation", "Resign them all", "Delete my account"),
         "Start again",
     ]
-    assert "clocks are stopped" in said(tap(club, "bob", button(last, "Take a vacation")).to("bob"))
+    assert "clocks are stopped" in prose(
+        tap(club, "bob", button(last, "Take a vacation")).to("bob")
+    )
     assert is_off(club)
     tap(club, "bob", button(last, "A daily digest instead"))
     club.mail("bob", "vacation $ME off")
@@ -185,11 +187,11 @@ def test_resigning_them_all_is_confirmed_first(club, mod):
     letter = board(club)
     letters.tournament_news(club, mod)
     last = club.reply(letter, "stop").only
-    assert "still entered in Cup" in said(last)
+    assert "still entered in Cup" in prose(last)
     question = tap(club, "bob", button(last, "Resign them all")).only
-    assert "octex 101" in said(question) and not club.match().position.over
+    assert "octex 101" in prose(question) and not club.match().position.over
     post = club.reply(question, "yes")
-    assert "alice won" in said(post.to("alice")) and post.to("bob").subject == "PBM Games resigned"
+    assert "alice won" in prose(post.to("alice")) and post.to("bob").subject == "PBM Games resigned"
     assert mod.json("tournament show Cup")["withdrawn"] == ["bob"] and is_off(club)
 
 
@@ -201,7 +203,7 @@ def test_announcements_end_only_for_whoever_has_unsubscribed_from_one(club, mod,
     mod("backup", tmp_path / "before")
     club.reply(letters.broadcast(club), "unsubscribe")
     (letter,) = announced()
-    assert "no more announcements" in said(club.reply(letter, "unsubscribe").only)
+    assert "no more announcements" in prose(club.reply(letter, "unsubscribe").only)
     assert not announced() and board(club) and not is_off(club)
     mod("restore --yes", tmp_path / "before")
     club.restart()
