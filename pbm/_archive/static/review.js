@@ -14,6 +14,14 @@
     for (const id of ["back", "forward"]) dim(byId(id), false);
   }
 
+  /** The position's own drawing may still be on its way, and brings fresh buttons. */
+  async function showOnceDrawn(button) {
+    const buttons = () => [...byId("now").querySelectorAll("[data-frame]")];
+    const [at, index] = [replay.at, buttons().indexOf(button)];
+    await replay.drawn;
+    if (at === replay.at && buttons()[index]) showMove(buttons()[index]);
+  }
+
   replay.stepInLine = (way) => {
     const button = shown();
     if (!button) return false;
@@ -25,7 +33,7 @@
   };
 
   byId("now").addEventListener("click", ({ target }) => {
-    if (target.matches("[data-frame]")) showMove(target);
+    if (target.matches("[data-frame]")) showOnceDrawn(target);
     else if (target.matches(".leave-line")) replay.go(replay.at);
     else return;
     replay.showStage();
@@ -34,11 +42,7 @@
   addEventListener("click", ({ target }) => {
     const frame = /** @type {HTMLElement} */ (target).dataset?.better;
     // After game.js has followed the link, which brings that move's advice.
-    const show = async () => {
-      await replay.drawn;
-      const button = byId("now").querySelector(`[data-frame="${frame}"]`);
-      if (button) showMove(button);
-    };
-    if (frame) setTimeout(show);
+    if (frame)
+      setTimeout(() => showOnceDrawn(byId("now").querySelector(`[data-frame="${frame}"]`)));
   });
 }

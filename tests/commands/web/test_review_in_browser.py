@@ -30,6 +30,22 @@ def test_a_review_that_arrives_can_be_stepped_through(club, web, page):
     assert "alice to move" in unquote(page.get_attribute("#picture", "src"))
 
 
+def test_a_line_that_is_tapped_while_its_position_is_on_its_way_is_shown(club, web, page):
+    lose_at_octex(club)
+    match = club.match()
+    with club.db.transaction():
+        reviews.keep(match, analysis.review(match.setup, match.true_events(), 0, 2000))
+    go_as(page, web, "bob", "octex/101.html")
+    until(page, "replay.drawing")
+    page.route("**/position", lambda route: None)  # no answer yet
+    page.locator("#moves a", has_text="losing move").last.tap()
+    page.locator("#now").get_by_role("button", name="6. c3o\\").tap()
+    page.unroute("**/position")  # which lets it go
+    until(page, "replay.drawing")
+    shown = "The review's position after 6. c3o\\"
+    expect(page.locator("#picture")).to_have_attribute("alt", shown)
+
+
 def test_the_better_move_is_shown_though_its_position_has_to_be_fetched(club, web, page):
     lose_at_octex(club)
     match = club.match()
