@@ -225,6 +225,7 @@ class Club:
         return matches.on_board(self.home, game_named(game), board)
 
     def on_disk(self):
+        assert not self.db.conn.in_transaction, "what is not committed is not on disk"
         return b"".join(path.read_bytes() for path in self.folder.rglob("*") if path.is_file())
 
 
