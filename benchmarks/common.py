@@ -162,7 +162,11 @@ def listener(arguments, log):
 
 def python_of(checkout):
     """Another checkout's, which must not import this one."""
-    return [str(checkout / ".venv/bin/python"), "-E"]
+    python = [str(checkout / ".venv/bin/python"), "-E"]
+    found = subprocess.check_output([*python, "-P", "-c", "import pbm; print(pbm.__file__)"])
+    is_own = Path(found.decode().strip()).resolve().is_relative_to(checkout.resolve())
+    require(is_own, f"the .venv of {checkout} has the pbm of another checkout.")
+    return python
 
 
 def daemon(home, relay_port, checkout=None):
