@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import logging
 from collections.abc import Callable, Sequence
-from weakref import WeakValueDictionary
 
 from pbm._errors import describe
 from pbm._home import Home
@@ -29,7 +28,7 @@ class LetterPictures:
         self._home = home
         self._worker = worker or Worker(niceness=5)
         self._cache = PictureCache()
-        self._drawing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._drawing = asyncio.Lock()
 
     async def of(self, blocks: Sequence[Block]) -> dict[Picture, bytes]:
         wanted = [block for block in walk(blocks) if isinstance(block, Picture)][:MOST_PICTURES]
@@ -71,8 +70,10 @@ class LetterPictures:
     ) -> bytes | None:
         """A picture is named by all that it shows, so even a restore leaves none out of date."""
         name = hashlib.sha256(ascii(shown).encode()).hexdigest()
-        async with self._drawing.setdefault(name, asyncio.Lock()):  # another letter may want it too
-            if (png := self._cache.find(name)) is not None:
+        if (png := self._cache.find(name)) is not None:
+            return png
+        async with self._drawing:
+            if (png := self._cache.find(name)) is not None:  # drawn meanwhile, for another letter
                 return png
             try:
                 png = await self._worker.call(DRAWING_SECONDS, function, *arguments)

@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from pbm._errors import where_raised
 from pbm._runtime.worker import Worker, WorkFailed
@@ -14,14 +14,6 @@ from pbm._runtime.worker import Worker, WorkFailed
 log = logging.getLogger("pbm")
 
 T = TypeVar("T")
-
-#: How often, in the time that a call may take, its caller looks for an overrun.
-_LOOKS = 10
-
-
-class _Call(NamedTuple):
-    function: Callable[..., object]
-    deadline: float
 
 
 class ThreadWorker(Worker):
@@ -34,29 +26,24 @@ class ThreadWorker(Worker):
         super().__init__()
         self._wary_until = time.monotonic() + wary_seconds
         self._thread = ThreadPoolExecutor(1, "working")
-        self._running_call: _Call | None = None
 
     async def call(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
         if time.monotonic() < self._wary_until:
             return await super().call(seconds, function, *arguments)
-        # Calls wait in the thread's own queue, so it need not wait for the loop between two.
-        done = asyncio.wrap_future(self._thread.submit(self._run, seconds, function, *arguments))
-        try:
-            while not (await asyncio.wait([done], timeout=seconds / _LOOKS))[0]:
-                if (running := self._running_call) and running.deadline < time.monotonic():
-                    _give_up(running.function, seconds)
-            return done.result()
-        finally:
-            done.cancel()
+        async with self._turn:
+            loop = asyncio.get_running_loop()
+            overrun = loop.call_later(seconds, _give_up, function, seconds)
+            try:
+                return await loop.run_in_executor(self._thread, _run, function, *arguments)
+            finally:
+                overrun.cancel()
 
-    def _run(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
-        self._running_call = _Call(function, time.monotonic() + seconds)
-        try:
-            return function(*arguments)
-        except BaseException as error:  # a panic in a native library is no Exception
-            raise WorkFailed(where_raised(error)) from None
-        finally:
-            self._running_call = None
+
+def _run(function: Callable[..., T], *arguments: object) -> T:
+    try:
+        return function(*arguments)
+    except BaseException as error:  # a panic in a native library is no Exception
+        raise WorkFailed(where_raised(error)) from None
 
 
 def _give_up(function: Callable[..., object], seconds: float) -> None:
