@@ -10,7 +10,7 @@
   const chosen = (name) => inputs(`[name=${name}]:checked`)[0];
   /** @type {Record<string, string>} */
   const VERBS = { house: "Start", players: "Challenge", anyone: "Open a board" };
-  let wantedSeats = "";
+  let wantedSeats = chosen("seats")?.value ?? "";
 
   /** @param {Event} [event] */
   const fit = (event) => {

@@ -93,7 +93,10 @@ function sendWhenLoaded(event) {
   event.stopImmediatePropagation();
   const form = /** @type {HTMLFormElement} */ (event.target);
   const typed = typedIn(form);
-  onLoaded = () => typed === typedIn(form) && form.requestSubmit();
+  onLoaded = () => {
+    if (typed === typedIn(form)) form.requestSubmit();
+    else tell("The form changed while the page was loading, so it was not sent.", true);
+  };
 }
 let onLoaded = () => {};
 addEventListener("submit", sendWhenLoaded, { capture: true });

@@ -1,5 +1,6 @@
 """A double tap, a reload or a refusal must not do or send what was not meant."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -186,5 +187,20 @@ def test_a_form_that_is_sent_before_its_script_has_come_waits_for_it(web, page, 
         page.wait_for_load_state()
         page.evaluate("new Promise((resume) => setTimeout(resume))")
         assert not posts and page.locator("#password[aria-busy]").count() == 0
+        expect(page.locator("#notice")).to_contain_text("was not sent")
     else:
         expect(page.locator("a.account")).to_have_text("My games")
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_game_that_is_started_before_the_script_has_come_is_as_chosen(club, web, page, seats):
+    go_as(page, web, "alice", "my")
+    page.route("**/new-game.js*", lambda route: None)  # no answer yet
+    page.goto(f"{web.url}/new", wait_until="commit")
+    page.tap("label:has([name=game][value=octago])")
+    if seats != 2:
+        page.tap(f"label:has([name=seats][value='{seats}'])")
+    page.tap("#start")
+    page.unroute("**/new-game.js*")
+    expect(page).to_have_url(re.compile("octago/101"))
+    assert len(club.match("octago").seats) == seats
