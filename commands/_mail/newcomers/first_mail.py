@@ -6,6 +6,7 @@ particular. Spam has a business of its own, and needs trade words, a link, a sum
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from pbm._accounts import addresses, users
 from pbm._address_syntax import mailbox_of
@@ -102,7 +103,7 @@ def _reads_like_a_newcomer(home: Home, mail: Mail) -> bool:
         return False
     if any(map(is_rare_game, words)):  # no spammer knows what is played here
         return True
-    if _SUM.search(whole) or any(is_a(word, "selling") for word in words):
+    if _SUM.search(whole) or _sells(words):
         return False
     on_topic = sum(is_a(word, "playing", "joining") for word in words)
     # A newcomer speaks of themselves, or asks. A seller tells the reader what to do.
@@ -121,6 +122,13 @@ def _reads_like_a_newcomer(home: Home, mail: Mail) -> bool:
     if on_topic:
         return len(odd) <= (6 * on_topic if personal else on_topic + 1)
     return not mail.has_files and len(words) <= _GREETING_WORDS and len(odd) <= 1 + 3 * personal
+
+
+def _sells(words: list[str]) -> bool:
+    """After the writer's own wish to play, a trade word is more likely their firm's footer."""
+    before = list(takewhile(lambda word: not is_a(word, "selling"), words))
+    wishes = has(" ".join(before), "wish to play") and any(is_a(word, "self") for word in before)
+    return before != words and not wishes
 
 
 def _words(mail: Mail) -> list[str]:

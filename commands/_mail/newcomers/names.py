@@ -84,6 +84,8 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
         return Said.UNCLEAR
     if said in (Said.NO, Said.STOP) or (said is Said.YES and proposed):
         return said
+    if proposed and len(words) == 2 and is_a(words[0], "no") and _is_like_a_name(words[1]):
+        return Name(words[1], sure=False)  # "No, Maggie"
     name = _name_in(mail, clauses)
     own = name is not None and is_senders_own(name.text, mail.sender_name, mail.sender)
     glad = [w for c in clauses if is_only(" ".join(c.words), "glad to join") for w in c.words]
@@ -93,7 +95,7 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
         return Said.UNCLEAR
     if not own and (found := wish_in(name.text)) and found.wish is Wish.STOP:  # as "unsub" is
         return Said.STOP
-    if may_be_a_remark(name.text):  # "Gotcha", or "I am delighted"
+    if may_be_a_remark(name.text) or _is_day_or_title(name.text):  # "Gotcha", "Tuesday is fine"
         return Name(name.text, name.sure and own)
     return name
 
@@ -120,14 +122,21 @@ def signed(text: str) -> str:
     for before, clause in pairwise(_clauses(text)):
         lead = " ".join(before.words)
         bids_farewell = is_only(lead, "only farewells") and not has(lead, "salutation")
-        closes = bids_farewell or not clause.after
+        closes = bids_farewell or not (clause.after or is_a(before.words[-1], "before an object"))
         if closes and len(clause.words) <= 2 and all(map(_is_like_a_name, clause.words)):
             return "" if clause.asks else clause.words[0]
+        if bids_farewell and len(clause.words) > 1 and all(map(str.istitle, clause.words)):
+            break  # that was the signature, and a firm or a town may follow it
     return ""
 
 
 def _is_like_a_name(word: str) -> bool:
-    return word.istitle() and not (is_ordinary(word) or may_be_a_remark(word) or game_name(word))
+    means_more = is_ordinary(word) or may_be_a_remark(word) or _is_day_or_title(word)
+    return word.istitle() and not (means_more or game_name(word))
+
+
+def _is_day_or_title(word: str) -> bool:
+    return is_a(word, "weekday", "form of address")
 
 
 def chosen_name(text: str) -> Name | None:
@@ -136,7 +145,8 @@ def chosen_name(text: str) -> Name | None:
     names = [_named_after(_CHOOSING, clause) for clause in _clauses(text)]
     if not (found := list(filter(None, names))):
         return None
-    return Name(found[-1], len(set(found)) == 1 and not is_ordinary(found[-1]))
+    name = found[-1]
+    return Name(name, len(set(found)) == 1 and not (is_ordinary(name) or _is_day_or_title(name)))
 
 
 def is_senders_own(word: str, display_name: str, address: str) -> bool:

@@ -105,10 +105,27 @@ def test_a_name_may_be_stated_in_lower_case(club):
         "I'd like to play. I live in Leeds, England",
         "I'd like to play\nChess",
         "I'd like to play\nSent from my iPhone",
+        "I'd like to join.\n\nYours sincerely,\nDr. Helen Okafor",
+        "I'm Mrs Patel. I would like to play.",
+        "Count me in. See you\nFriday",
+        "Call me Monday if there is a problem. I'd like to join.",
+        "I'd like to join. Say hi to\nSusan",
+        "Can I play?\n\nGreetings from\nCanada",
+        "I want to join\n\nThanks\nMarketing Department\nInitech",
     ],
 )
 def test_other_words_in_the_first_mail_are_not_proposed_as_a_name(club, body):
     assert "What name would you like" in prose(club.mail("x7", "Hello", body).only)
+
+
+@for_each(
+    ("words", "name"),
+    [("Tuesday is fine", "Tuesday"), ("Call me Monday", "Monday"), ("No, Maggie", "Maggie")],
+)
+def test_a_day_or_a_corrected_name_is_asked_about(club, words, name):
+    question = club.reply(club.mail("x7", "Hello", "I'm Margaret").only, words).only
+    assert f'"yes" to play as {name},' in prose(question) and not users.find(club.home, name)
+    assert club.reply(question, "yes").only.subject == f"New Octex Board 101 {name}"
 
 
 def test_a_proposed_name_that_is_taken_meanwhile_is_asked_about(club):
