@@ -61,7 +61,8 @@ def answer_unread(request: Request, prompt: TournamentLetter, *, declines: bool)
     tournament = tournaments.by_id(home, prompt.tournament_id)
     name, offers = tournament.name, False
     lead: list[Block] = []
-    if user and entries.is_in(home, tournament, user):
+    is_in = user and entries.is_in(home, tournament, user)
+    if is_in:
         still_in = f': you are still entered. To leave, reply "withdraw {name}"'
         state = "" if tournament.is_over else still_in
         if not tournament.is_over:
@@ -75,7 +76,7 @@ def answer_unread(request: Request, prompt: TournamentLetter, *, declines: bool)
             "you can withdraw at any time. Its terms are below.",
             buttons(("Yes, enter", "yes")),
         )
-    if prompt.invites and not prompt.partner_id and user and user.broadcasts:
+    if prompt.invites and not prompt.partner_id and user and user.broadcasts and not is_in:
         lead += paragraphs(
             "To stay out, you need do nothing. For no more invitations to tournaments, and no "
             'broadcasts, reply "set broadcasts off".',

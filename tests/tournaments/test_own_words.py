@@ -38,6 +38,8 @@ def test_a_member_asks_enters_and_leaves(make_club, mod):
     assert cup.order == ["carol", "bob"]
     cup.start()
     assert "you are still entered" in prose(club.reply(letter, "I can't make it").only)
+    answer = prose(club.reply(invitation, "When is my next game?").only)
+    assert "you are still entered" in answer and "To stay out" not in answer
     table = prose(club.reply(letter, "Show me the table").only)
     assert "carol v bob" in table and "changed nothing" not in table
     assert club.reply(letter, "message moderator\nPlease withdraw me").all_to("alice")
