@@ -137,6 +137,8 @@ def plan(home: Home, entries: Sequence[Entry]) -> list[Member]:
 
 def _name_and_address(cell: str) -> tuple[str, str]:
     named = _NAME_FIRST.fullmatch(cell) or _NAME_LAST.fullmatch(cell)
+    if named and named.re is _NAME_LAST and named["name"].islower():  # a note, such as "work"
+        return "", named["address"]
     return (named["name"].strip(" \"'"), named["address"]) if named else ("", cell.strip("'\""))
 
 

@@ -61,8 +61,18 @@ def _sheets(data: bytes) -> Sheets | str:
     for sheet in book.sheets_metadata:
         if sheet.visible == calamine.SheetVisibleEnum.Visible:
             rows = sheets[sheet.name] = []
-            cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
-            for number, row in enumerate(cells.to_python(skip_empty_area=False), 1):
+            try:
+                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=True)
+                merged = cells.merged_cell_ranges
+            except calamine.MergedCellsNotSupported:  # in an .ods file
+                cells, merged = book.get_sheet_by_name(sheet.name, load_merged_cells=False), []
+            table = cells.to_python(skip_empty_area=False)
+            # Two members may share one cell, which the file has only in its first row.
+            for (top, left), (bottom, _) in merged:
+                for row in table[top + 1 : bottom + 1]:
+                    if any(row) and left < len(row):
+                        row[left] = table[top][left]
+            for number, row in enumerate(table, 1):
                 if any(row) and any(texts := [plain(str(cell)) for cell in row]):
                     rows.append((number, texts))
                     if (room := room - len(texts) - sum(map(len, texts))) < 0:

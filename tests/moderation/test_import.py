@@ -273,6 +273,28 @@ def test_a_name_may_follow_its_address_in_brackets(club, text):
     ]
 
 
+def test_a_note_in_brackets_is_no_name(club):
+    (member,) = enrolling.plan(club.home, entries("gus@example.org (work)"))
+    assert (member.userid, member.real_name, member.addresses) == ("gus", "", ["gus@example.org"])
+
+
+def test_a_cell_that_is_merged_over_several_rows_counts_in_each():
+    out = io.BytesIO()
+    merges = b'<mergeCell ref="A1:F2"/><mergeCell ref="B4:B5"/><mergeCell ref="C6:C1048576"/>'
+    with zipfile.ZipFile(FOLDER / "excel.xlsx") as old, zipfile.ZipFile(out, "w") as new:
+        for name in old.namelist():
+            data = old.read(name).replace(b">Jones<", b"><").replace(b">sean@example.com<", b"><")
+            data = data.replace(b"Members, 2030", b"Write to sec@example.org")
+            end = b"</sheetData>"
+            new.writestr(name, data.replace(end, end + b"<mergeCells>%s</mergeCells>" % merges))
+    assert [(entry.name, entry.address) for entry in spreadsheet.read(out.getvalue()).entries] == [
+        ("Ann Smith", "ann@example.org"),
+        ("Ann Smith", "a.jones@example.org"),
+        ("Zoë Müller", "zoe.m@example.net"),
+        ("Seán O'Neil", "zoe.m@example.net"),
+    ]
+
+
 def test_a_workbook_is_read_with_nothing_that_is_deprecated(monkeypatch):
     monkeypatch.setenv("PYTHONWARNINGS", "error::DeprecationWarning:pbm._moderation.workbooks")
     assert spreadsheet.read((FOLDER / "excel.xlsx").read_bytes()).entries
