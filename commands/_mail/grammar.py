@@ -116,11 +116,12 @@ def _nearest_command(request: Request, words: list[str], start: int) -> NoComman
     game = find_game(words[0]) if is_sure else None
     start = int(bool(game) or words[:1] == ["all"])
     first, second = [*words, "", "", ""][start:][:2]
-    if not start and second in verbs and has_board(words) and (absent := known_name(first)):
-        waits = f"The game {absent} is not installed here. Its boards wait, with clocks stopped."
-        return NoCommand(waits, near=True)
-    # Many words are near "go" or "hex", so those are suggested only in what is plainly a command.
     is_plain = second == "challenge" or has_board(words)
+    absent = is_plain and not find_game(first) and known_name(first)
+    if not start and second in verbs and absent:
+        waits = " Its boards wait, with clocks stopped." if has_board(words) else ""
+        return NoCommand(f"The game {absent} is not installed here.{waits}", near=True)
+    # Many words are near "go" or "hex", so those are suggested only in what is plainly a command.
     names = [word for word in game_words() if is_plain or is_rare_game(word)]
     if not start and second in verbs and (meant := nearest(first, names, 0.6)):
         return NoCommand(f'There is no such game. Did you mean "{meant}"?', near=True)

@@ -13,6 +13,7 @@ from pbm.boards._registry import (
     find_game,
     game_names,
     game_words,
+    known_name,
     stored_game,
     why_missing,
 )
@@ -96,10 +97,11 @@ def game_named(word: str, offered: Sequence[str] = ()) -> type[Game]:
     """A refusal lists the `offered` games, or else all."""
     if game := find_game(word):
         return game
-    hint = suggestion(word, game_words())
-    raise Refusal(
-        f"There is no such game here.{hint} The games are {listed(offered or game_names())}."
-    )
+    if absent := known_name(word):
+        why = f"The game {absent} is not installed here."
+    else:
+        why = f"There is no such game here.{suggestion(word, game_words())}"
+    raise Refusal(f"{why} The games are {listed(offered or game_names())}.")
 
 
 def game_of(key: str, what: str) -> type[Game]:

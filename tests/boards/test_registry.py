@@ -71,6 +71,16 @@ def test_chess_is_absent_without_its_library(tmp_path):
     assert _run(f"{script}; print(load_errors())", tmp_path) == ["None", "False", "{}"]
 
 
+def test_asking_for_chess_without_its_library_is_not_taken_for_a_slip(folder, tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    (site / "sitecustomize.py").write_text("import sys; sys.modules['chess'] = None")
+    how = {"env": {"PYTHONPATH": f"{site}:{ROOT}"}, "own_process": True}
+    absent = "The game chess is not installed here."
+    said = pbm(folder, "send", "--from", "alice@example.org", "chess challenge alice bob", **how)
+    assert absent in said.words and "boards wait" not in said.words
+    pbm(folder, "play", "chess", status=1, reason=absent, **how)
+
+
 def test_only_the_game_that_is_named_is_loaded(tmp_path):
     script = "find_game('hello'); find_game('Othello'); from pbm.boards import Game\n"
     script += (
