@@ -65,6 +65,8 @@ async def run_daemon(
             log.info("replies go through the relay %s", settings.relay.host)
         elif settings.has_mail:
             log.info("there is no relay, so replies go to %s", home.folder / maildir.FOLDER)
+        if trouble := flow.relay_trouble(home):  # the courier logs only a change
+            log.info("the outbox was held at the last try: %s", trouble)
         tasks += (asyncio.create_task(_keep_alive(name, job)) for name, job in jobs.items())
         garbage.collect_seldom()
         allocator.give_back_large_blocks()

@@ -201,7 +201,9 @@ def _running(home: Home) -> Iterator[Finding]:
     is_new = not (game_time.last_tick(home) or flow.relay_trouble(home) or is_running(home.folder))
     if is_new:
         yield "ok", "It is sound. The server has yet to run."
-    elif stoppage := flow.stoppage(home):
+    elif _last_failure(home):
+        yield "note", "It is sound, but the clocks stand still until the relay takes mail."
+    elif stoppage := flow.stoppage(home).rstrip("."):
         # A daemon that is yet to be started is no fault, unless mail waits for it.
         words = f"It is sound, but the clocks stand still: {stoppage}."
         yield "FIX" if flow.relay_trouble(home) or is_running(home.folder) else "note", words
@@ -210,6 +212,13 @@ def _running(home: Home) -> Iterator[Finding]:
         yield "note" if is_new and kind == "idle" else "FIX", fault.text
     for fault in problems.of_mail(home):
         yield "note", fault.text
+
+
+def _last_failure(home: Home) -> str | None:
+    """Why the relay of the settings took no mail. Its own check says that."""
+    trouble = flow.relay_trouble(home)
+    is_set = home.settings.has_mail and home.settings.relay.host
+    return trouble if is_set and trouble != flow.SENDING_FAILS else None
 
 
 def _backups(folder: Path, settings: Settings) -> Iterator[Finding]:
@@ -237,7 +246,8 @@ def _club(folder: Path, settings: Settings) -> Iterator[Finding]:
     if not names:
         yield "note", "club.moderators names nobody, so nobody is mailed when something needs you."
         return
-    found = _ask(folder, settings, _moderators_addresses) if (folder / DATABASE).exists() else {}
+    is_new = not any((folder / name).exists() for name in (DATABASE, KEY))
+    found = {} if is_new else _ask(folder, settings, _moderators_addresses)
     if found is None:
         yield "note", "The moderators cannot be looked up without the database."
         return
@@ -295,7 +305,11 @@ def _relay(folder: Path, settings: Settings) -> Iterator[Finding]:
     if settings.relay.host:
         asyncio.run(check_relay(settings))
         login_too = " and takes the login" if settings.relay.user else ""
-        yield "ok", f"{settings.relay.host} answers{login_too}."
+        answers = f"{settings.relay.host} answers{login_too}"
+        if failure := _ask(folder, settings, _last_failure):
+            yield "FIX", f"{answers}, but the last try to send failed: {failure}"
+        else:
+            yield "ok", f"{answers}."
     else:
         yield "note", f"None is set, so replies land in a Maildir in {folder}."
 

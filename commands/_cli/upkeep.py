@@ -10,7 +10,7 @@ import click
 from pbm._accounts import users
 from pbm._backups import checking, daily, files, kept_settings, moving, restoring
 from pbm._errors import Refusal
-from pbm._home import DATABASE, MOVED
+from pbm._home import DATABASE, KEY, MOVED
 from pbm._matches import queries
 from pbm._settings import SETTINGS
 from pbm._text import counted, listed
@@ -46,7 +46,7 @@ def backup(file: Path | None, as_a_move: bool, yes: bool) -> None:
     Without FILE, it adds one to the daily backups, and runs backup.command.
     """
     # Otherwise a wrong --home would replace a good backup with an empty one.
-    if not (home_folder() / DATABASE).exists():
+    if not any((home_folder() / name).exists() for name in (DATABASE, KEY)):
         raise Refusal(f"There is no server in {home_folder()} to back up. Give --home.")
     if file is None:
         if as_a_move:

@@ -94,9 +94,11 @@ def stoppage(home: Home) -> str:
         running = is_running(home.folder)  # but frozen, or the system's clock has just jumped
         return f"the daemon {'has not reported lately' if running else 'is not running'}"
     if probes.are_missing(home):
-        if not (game_time.last_tick(home) or mail_log.last_mail_in(home)):
-            return "the server has yet to run"
-        return "the server's mail to itself has not come back"
+        if mail_log.last_mail_in(home):
+            return "the server's mail to itself has not come back"
+        if game_time.last_tick(home):
+            return "no mail has come in yet, not even from the server itself"
+        return "the server has yet to run"
     # Bulk mail may wait on purpose, and under a quota so may news.
     untried = outbox.untried_since(home, Rank.TURN if quota.daily(home) else Rank.NEWS)
     if untried and now - untried > 2 * HOUR:

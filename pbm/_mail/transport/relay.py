@@ -1,6 +1,7 @@
 """Handing mail to the relay by SMTP, and reading its refusals."""
 
 import asyncio
+import os
 import re
 import ssl
 from contextlib import suppress
@@ -197,4 +198,6 @@ def _blame(refusal: SMTPResponseException, address: str, sender: str) -> Excepti
 def _said(error: BaseException) -> str:
     if isinstance(error, SMTPResponseException):
         return plain(f"{error.code} {error.message}")[:300]
+    if isinstance(cause := error.__cause__, ConnectionError) and cause.errno:
+        return os.strerror(cause.errno)  # the library's words only repeat the host and the port
     return plain(str(error))[:300] or "no answer in time"

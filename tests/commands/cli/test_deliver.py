@@ -82,7 +82,7 @@ def test_the_refusal_of_a_lost_database_names_the_folder_of_the_backups(folder, 
     away = tmp_path_factory.mktemp("away")
     (folder / "pbm.toml").write_text(f'[backup]\nfolder = "{away}"\n')
     (folder / "pbm.sqlite3").unlink()
-    for command in "status", "doctor":
+    for command in "status", "doctor", "backup":
         pbm(folder, command, status=1, reason=f"a backup from {away}.")
 
 
@@ -102,8 +102,10 @@ def test_a_home_is_made_on_first_use(tmp_path):
 def test_a_home_with_only_its_settings_takes_mail(tmp_path):
     (tmp_path / "pbm.toml").write_text("[clock]\nprobe = true\n")
     pbm(tmp_path, "status", status=2, reason="the server has yet to run")
+    pbm(tmp_path, "tick")
+    pbm(tmp_path, "status", status=2, reason="no mail has come in yet")
     pbm(tmp_path, "deliver", stdin=mail(ALICE, "help"))
-    assert len(delivered(tmp_path)) == 1
+    assert delivered(tmp_path).count("PBM Help") == 1
     pbm(tmp_path, "status")
 
 

@@ -90,6 +90,26 @@ def test_a_moderator_is_shown_with_their_address_or_must_be_made(folder):
     assert "Alice moderates, from alice@example.org" in said
 
 
+def test_a_lost_database_is_not_taken_for_a_moderator_with_no_account(folder):
+    (folder / "pbm.sqlite3").unlink()
+    said = doctor(folder, '[club]\nmoderators = ["alice"]', "pbm.sqlite3 is missing")
+    assert said.count("FIX") == 1
+
+
+def test_the_trouble_of_a_relay_is_said_once_and_on_its_own_line(folder, relay):
+    (folder / "pbm.toml").write_text(live(relay.port))
+    relay.stop()
+    pbm(folder, "deliver", stdin=mail(ALICE, "help"))
+    pbm(folder, "tick")
+    said = doctor(folder, advice="cannot be reached (Connection refused). Check")
+    assert said.count("cannot be reached") == 1 and "clocks stand still" in said
+    assert "FIX relay" in said and "FIX database It is sound" not in said
+    relay.start()
+    doctor(folder, advice="FIX relay 127.0.0.1 answers, but the last try to send failed")
+    pbm(folder, "tick")
+    doctor(folder)
+
+
 def test_an_exposed_key_and_a_damaged_database(folder):
     folder.chmod(0o755)
     (folder / "pbm.key").chmod(0o644)
