@@ -15,6 +15,7 @@ from pbm._text import suggestion
 from pbm._views import lists
 from pbm._views.blocks import Group, Paragraph, Table, group
 from pbm._views.players import player_view, profile
+from pbm._views.tournament_words import games_to_come
 from pbm.boards import Game
 from pbm.commands._mail.grammar import page_of
 from pbm.commands._mail.table import Call, WrongShape, verb
@@ -117,7 +118,9 @@ def list_boards(call: Call) -> None:
         note = '"list" shows the games that can be played here, and the boards with a free seat.'
     topic = f"{game.title if game else 'All'} games"
     if not (found or game):
-        call.answer(topic, "There is nothing to list.", note)
+        is_own = len(players) == 1 and call.request.is_from(players[0].id)
+        more = games_to_come(call.home, players[0]) if is_own else ""
+        call.answer(topic, "There is nothing to list.", more, note)
         return
     answer_table(call, topic, lists.boards(found[:ROWS]), found, page, note)
 

@@ -40,8 +40,9 @@ MOVES_AT_ONCE = 500
 def show(call: Call) -> None:
     """Mail the public view of some boards, or of some players' boards.
 
-    With #N, you get the position after turn N. FILTER is "active" (the default), "inactive",
-    "all", or "next" for boards where it is that player's turn. Ten boards come at a time.
+    With #N, you get the position after turn N, as with "show N" in reply to a board. FILTER is
+    "active" (the default), "inactive", "all", or "next" for boards where it is that player's turn.
+    Ten boards come at a time.
     """
     if named := _boards_named(call):
         for match, turn in named:

@@ -43,6 +43,16 @@ def in_play(home: Home) -> list[tuple[Tournament, Match]]:
     ]
 
 
+def with_games_to_come(home: Home, user: User) -> list[Tournament]:
+    return [
+        tournament
+        for tournament in tournaments.entered_by(home, user)
+        if tournament.started and not tournament.is_over
+        if (entrant := tournaments.entrant(home, tournament, user))
+        if pairing_of(home, tournament).owes_a_game(entrant.entry or "")
+    ]
+
+
 def is_in(home: Home, tournament: Tournament, user: User) -> bool:
     entrant = tournaments.entrant(home, tournament, user)
     return bool(entrant and not entrant.withdrawn)

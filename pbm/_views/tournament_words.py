@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import UTC, tzinfo
 from math import inf
 
+from pbm._accounts.users import User
 from pbm._dates import said, said_day
 from pbm._errors import Refusal
 from pbm._home import Home
@@ -11,6 +12,7 @@ from pbm._matches.clocks import OUT_OF_REACH_AFTER, least_to_be_reached
 from pbm._records.options import option_word
 from pbm._records.setup import CLOCK_OPTIONS, SERVER_OPTIONS, Setup
 from pbm._text import DAY, counted, listed
+from pbm._tournaments.entries import with_games_to_come
 from pbm._tournaments.formats.ladder import DAYS_BETWEEN
 from pbm._tournaments.formats.league import LARGE_DIVISION
 from pbm._tournaments.formats.pairing import UNDER_WAY
@@ -19,6 +21,7 @@ from pbm._tournaments.tournaments import Stage, Tournament
 from pbm._views.option_words import options_in_words
 
 MARKS = "1 win, = draw, 0 loss, * in play, - no result."
+_BY_ITSELF = "Each game starts by itself, once the games that it waits for have ended."
 _SB = "SB (Sonneborn-Berger: the points of those beaten, and half those of those drawn)"
 _UNPLAYED = " A round that you did not play counts as a game against somebody with your own points."
 
@@ -123,11 +126,17 @@ def _waiting(home: Home, terms: Terms, setup: Setup) -> str:
     return f"{words} Any outage of the server or its mail is added to that."
 
 
+def games_to_come(home: Home, user: User) -> str:
+    names = [tournament.name for tournament in with_games_to_come(home, user)]
+    return f"You have more games to come in {listed(names)}. {_BY_ITSELF}" if names else ""
+
+
 def _how_it_goes(terms: Terms) -> str:
     rounds = counted(terms.rounds, "round") if terms.rounds else "a few rounds"
     match terms.format:
         case Format.ROUND_ROBIN:
-            return f"{_meetings(terms, 'Everyone')}."
+            meetings = f"{_meetings(terms, 'Everyone')}."
+            return meetings if terms.all_at_once else f"{meetings} {_BY_ITSELF}"
         case Format.SWISS:
             return (
                 f"There {'is' if terms.rounds == 1 else 'are'} {rounds}, with one game in each "

@@ -106,6 +106,7 @@ def _reads_like_a_newcomer(home: Home, mail: Mail) -> bool:
     if _SUM.search(whole) or _sells(words):
         return False
     on_topic = sum(is_a(word, "playing", "joining") for word in words)
+    on_topic = on_topic or bool(has(_text(mail), "wish to play"))
     # A newcomer speaks of themselves, or asks. A seller tells the reader what to do.
     speaks_of_self, asks = any(is_a(word, "self") for word in words), "?" in _LINK.sub("", whole)
     domain = home.settings.address.rpartition("@")[2].lower()

@@ -80,13 +80,19 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
     agrees = yes_or_no(mail.text) or ("?" not in opening and is_only(opening, "glad to join"))
     agreeing = words_in(opening) if agrees else []
     said = Said.YES if agreeing else _yes_or_no(clauses)
+    other = _other_name(clauses, proposed) if proposed else None
+    if other and (said is Said.YES or is_a(words[0], "yes")):
+        return other
     if said is Said.YES and is_doubtful(mail.text):
         return Said.UNCLEAR
     if said in (Said.NO, Said.STOP) or (said is Said.YES and proposed):
         return said
     if proposed and len(words) == 2 and is_a(words[0], "no") and _is_like_a_name(words[1]):
         return Name(words[1], sure=False)  # "No, Maggie"
-    name = _name_in(mail, clauses)
+    name = _name_in(mail, clauses) or other
+    if name and is_a(name.text, "form of address"):  # "Dr Watson"
+        titled = (b for a, b in pairwise(words) if a == name.text and _is_like_a_name(b))
+        name = next((Name(word, sure=False) for word in titled), name)
     own = name is not None and is_senders_own(name.text, mail.sender_name, mail.sender)
     glad = [w for c in clauses if is_only(" ".join(c.words), "glad to join") for w in c.words]
     if not name or (name.text in (*agreeing, *glad) and not own):  # "Go ahead" names nobody
@@ -98,6 +104,16 @@ def read_answer(mail: Mail, proposed: str = "") -> Name | Said:
     if may_be_a_remark(name.text) or _is_day_or_title(name.text):  # "Gotcha", "Tuesday is fine"
         return Name(name.text, name.sure and own)
     return name
+
+
+def _other_name(clauses: list[_Clause], proposed: str) -> Name | None:
+    """As in "Yes, but make it Dragon". Whatever stands around it, the proposal is in doubt."""
+    for clause in reversed(clauses):
+        lead, word = " ".join(clause.words[:-1]), clause.words[-1]
+        is_other = folded(word) != folded(proposed) and (_is_like_a_name(word) or _is_handle(word))
+        if is_other and has(lead, "before a name") and not has(lead, "turning down"):
+            return Name(word, sure=False)
+    return None
 
 
 def sounds_like_no(text: str) -> bool:
@@ -122,10 +138,13 @@ def signed(text: str) -> str:
     for before, clause in pairwise(_clauses(text)):
         lead = " ".join(before.words)
         bids_farewell = is_only(lead, "only farewells") and not has(lead, "salutation")
-        closes = bids_farewell or not (clause.after or is_a(before.words[-1], "before an object"))
+        goes_on = is_a(before.words[-1], "before an object") and before.words[-2:-1] != ["me"]
+        closes = bids_farewell or not (clause.after or goes_on)  # "Count me in" is whole
         if closes and len(clause.words) <= 2 and all(map(_is_like_a_name, clause.words)):
-            return "" if clause.asks else clause.words[0]
-        if bids_farewell and len(clause.words) > 1 and all(map(str.istitle, clause.words)):
+            is_firm = any(is_a(word, "selling") for word in clause.words)
+            return "" if clause.open_ended or is_firm else clause.words[0]
+        is_full = len(clause.words) > 1 or is_a(clause.words[0], "form of address")
+        if bids_farewell and is_full and all(map(str.istitle, clause.words)):
             break  # that was the signature, and a firm or a town may follow it
     return ""
 

@@ -3,6 +3,7 @@
 Each verb's usage line says what to fill in, so a new verb needs nothing here.
 """
 
+import re
 from contextlib import suppress
 
 from pbm._accounts import users
@@ -15,6 +16,7 @@ from pbm.commands._mail import grammar
 from pbm.commands._mail.table import Call, Verb, spelling_at, spellings, surely_names_game
 
 NO_USERID = "In a reply, leave out your userid: the mail that you answer stands for it."
+_TURN = re.compile(r"(?:.*\b(?:turn|move) )?#?([0-9]{1,6})[.?]?(?: please)?", re.IGNORECASE)
 
 
 def command_in(request: Request, line: str, user: User, match: Match | None) -> Call | None:
@@ -68,6 +70,10 @@ def _board_for(verb: Verb, words: list[str], here: Match | None, *, game_named: 
     found = grammar.board_and_turn(first)
     # A bare number may also be a move, as in Octi.
     is_board = found and (game_named or found[0] >= FIRST_BOARD or not here)
+    turn = _TURN.fullmatch(" ".join(words)) if "[#N]" in part else None
+    if here and turn and not is_board:  # "show 3" and "show turn 3"
+        words[:] = [f"{here.board}#{turn[1]}"]
+        return []
     if part not in verb.slots:  # it stands among the further words, where there are other choices
         other = first == "new" or (words and "|" in part)
         if here and not (is_board or other):

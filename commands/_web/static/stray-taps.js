@@ -14,6 +14,8 @@ const FINGER = 40;
 /** @typedef {{box: DOMRect, words: string | null}} Look */
 /** How the page was, just before each recent change. @type {{at: number, looks: Map<Element, Look>}[]} */
 let earlierPages = [];
+/** Until the other scripts have come, only links and fields work. */
+let isLoading = true;
 /** The last tap that was taken. */
 let lastTap = { x: 0, y: 0, at: 0, isBuilding: false };
 
@@ -48,11 +50,13 @@ const goesOnToPlay = (control, { clientX: x, clientY: y, timeStamp }) =>
   // After a longer wait, it may have given up and been on its way to something else.
   timeStamp - lastTap.at < 2.5 * strayTapMs;
 
-/** The tap may have been meant. Any other notice is worth more, and stays. @param {Element} control */
-function showIgnored(control) {
+/** The tap may have been meant. Any other notice is worth more, and stays. @param {Element} control @param {string} words */
+function showIgnored(control, words) {
   control.animate({ opacity: [1, 0.3, 1] }, 300);
-  if (document.getElementById("notice")?.textContent === "" && typeof tell === "function")
-    tell("The page had just changed, so that tap did nothing.");
+  const notice = document.getElementById("notice");
+  if (!notice) return;
+  if (typeof tell !== "function") notice.textContent = words;
+  else if (notice.textContent === "") tell(words);
 }
 
 addEventListener(
@@ -66,9 +70,11 @@ addEventListener(
     if (!goesOn && isNew(control, tap)) {
       tap.preventDefault();
       tap.stopImmediatePropagation();
-      showIgnored(control);
+      showIgnored(control, "The page had just changed, so that tap did nothing.");
       return;
     }
+    if (isLoading && control.matches("button[type=button], [data-do]"))
+      showIgnored(control, "The page is still loading. Try that again in a moment.");
     lastTap = { x: tap.clientX, y: tap.clientY, at: tap.timeStamp, isBuilding };
     noteControls();
   },
@@ -101,6 +107,7 @@ function sendWhenLoaded(event) {
 let onLoaded = () => {};
 addEventListener("submit", sendWhenLoaded, { capture: true });
 addEventListener("DOMContentLoaded", () => {
+  isLoading = false;
   removeEventListener("submit", sendWhenLoaded, { capture: true });
   setTimeout(onLoaded); // after the other scripts' own start
 });

@@ -16,6 +16,7 @@ from pbm._views import boards, html, waiting
 from pbm._views.blocks import Block, Heading, Link, paragraphs
 from pbm._views.matches import MatchView, Viewer, match_view
 from pbm._views.quote_markers import WAITING_OPENING
+from pbm._views.tournament_words import games_to_come
 
 log = logging.getLogger("pbm")
 
@@ -67,7 +68,9 @@ def draft(
         marks[match.id] = tokens.board_mark(match) if answerable else ""
         secret = secret or view.private or boards.secrets(view) is not None
     overview = waiting.overview(user.name, waits, shown)
-    if waits and (url := home.settings.web.url):
+    if not waits:
+        overview += paragraphs(games_to_come(home, user))
+    elif url := home.settings.web.url:
         overview.append(Link("Move on the web board", f"{url}/my"))
     return Draft(
         SUBJECT,

@@ -56,6 +56,10 @@ class Pairing(ABC):
         """What is to be noted of an entry after the start."""
         return []
 
+    def owes_a_game(self, entry: str) -> bool:
+        """Whether a game that has not started is known to be due to this entry."""
+        return False
+
     def is_over(self) -> bool:
         """Asked when no game is in play and none is to start."""
         return True

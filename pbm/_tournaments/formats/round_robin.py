@@ -49,6 +49,12 @@ class RoundRobin(Pairing):
             if met[frozenset((one, other))] <= leg
         ]
 
+    def owes_a_game(self, entry: str) -> bool:
+        if self.terms.at_tables:
+            return entry in self.active and self.last_round < self.rounds
+        owed = (set(game.entries) for game in self._owed())
+        return any(entry in pair and pair.isdisjoint(self.withdrawn) for pair in owed)
+
     def _stage(self, game: Fixture) -> tuple[int, int]:
         """By the circle method, in which nobody has two games in one stage.
 

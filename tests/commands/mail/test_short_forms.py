@@ -199,3 +199,12 @@ def test_a_typo_in_a_preview_is_corrected_in_the_preview(club, board, typo):
 def test_words_in_reply_to_a_preview_are_held(club, board, words):
     held = club.reply(club.reply(board, "preview c5x/").only, words).only
     assert words in club.reply(held, "chat").to("bob").text
+
+
+@for_each("words", ["1", "#1", "turn 1", "move 1", "me the position after turn 1", "101#1"])
+def test_show_with_a_turn_brings_that_position_of_the_board_at_hand(club, board, words):
+    club.mail("alice", "octex move 101 $ME e5x/")
+    letter = club.mail("bob", "octex move 101 $ME a1o/").to("alice")
+    assert "This is the position after turn 1." in club.reply(letter, f"show {words}").only.text
+    club.reply(letter, "show turn 101").assert_refused("has had only 2 turns")
+    club.reply(letter, "show 102").assert_refused("no board of that number")

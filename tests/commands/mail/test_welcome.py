@@ -112,6 +112,10 @@ def test_a_name_may_be_stated_in_lower_case(club):
         "I'd like to join. Say hi to\nSusan",
         "Can I play?\n\nGreetings from\nCanada",
         "I want to join\n\nThanks\nMarketing Department\nInitech",
+        "I'd like to play. I heard of you at the fair in\nManchester",
+        "I'd like to join.\n\nLondon, 3 March 2030",
+        "I'd like to join.\n\nBest,\nCustomer Services\nInitech",
+        "I'd like to take part.\n\nSincerely,\nRev. Paul Adeyemi\nSt Albans",
     ],
 )
 def test_other_words_in_the_first_mail_are_not_proposed_as_a_name(club, body):
@@ -120,7 +124,17 @@ def test_other_words_in_the_first_mail_are_not_proposed_as_a_name(club, body):
 
 @for_each(
     ("words", "name"),
-    [("Tuesday is fine", "Tuesday"), ("Call me Monday", "Monday"), ("No, Maggie", "Maggie")],
+    [
+        ("Tuesday is fine", "Tuesday"),
+        ("Call me Monday", "Monday"),
+        ("No, Maggie", "Maggie"),
+        ("Dr Watson", "Watson"),
+        ("Yes, but spell it Margret", "Margret"),
+        ("Yes thanks, I use Gmail", "Gmail"),
+        ("OK\nActually, make it Dragon", "Dragon"),
+        ("Yes please\n\nOn second thoughts I will be Dragon", "Dragon"),
+        ("I'd rather be Knight7\n\nCheers,\nMargaret", "Knight7"),
+    ],
 )
 def test_a_day_or_a_corrected_name_is_asked_about(club, words, name):
     question = club.reply(club.mail("x7", "Hello", "I'm Margaret").only, words).only

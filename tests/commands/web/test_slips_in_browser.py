@@ -204,3 +204,14 @@ def test_a_game_that_is_started_before_the_script_has_come_is_as_chosen(club, we
     page.unroute("**/new-game.js*")
     expect(page).to_have_url(re.compile("octago/101"))
     assert len(club.match("octago").seats) == seats
+
+
+def test_a_tap_that_does_nothing_before_the_scripts_have_come_says_so(web, page):
+    page.route("**/forms.js*", lambda route: None)  # no answer yet
+    page.goto(f"{web.url}/signin", wait_until="commit")
+    page.tap("#have-code")
+    expect(page.locator("#notice")).to_contain_text("still loading")
+    page.evaluate(f"{phone.STRETCH_TIME}; noteControls([])")
+    page.tap("#ask .main")
+    expect(page.locator("#notice")).to_contain_text("that tap did nothing")
+    page.unroute("**/forms.js*")
