@@ -9,12 +9,10 @@ from pbm._matches.actors import Server
 from pbm._matches.change import Action, Change
 from pbm._matches.match import Match, State
 from pbm._matches.perform import perform
-from pbm._store.rows import Page
 from pbm._text import DAY
 
 LAPSE_DAYS = 30
 _AT_ONCE = 20
-_ALL = Page(100_000)
 
 
 def can_be_joined(match: Match) -> bool:
@@ -25,7 +23,7 @@ def can_be_joined(match: Match) -> bool:
 def shown_to(home: Home, user: User, most: int) -> list[Match]:
     """Those where the player has a seat, and then the newest that can be joined."""
     own = [match for match in queries.active_of(home, user.id) if match.state is State.OPEN]
-    newest = queries.search(home, None, None, queries.Filter([State.OPEN]), Page(most))
+    newest = queries.open_boards(home, most)
     boards = {match.id: match for match in (*own, *filter(can_be_joined, newest))}
     return [match for match in boards.values() if match.has_its_game]
 
@@ -49,8 +47,7 @@ def lapse(home: Home) -> bool:
     if not game_time.is_settled(home):
         return False
     since = home.now() - LAPSE_DAYS * DAY
-    boards = queries.search(home, None, None, queries.Filter([State.OPEN]), _ALL)
-    due = [m for m in boards if (m.owner_seen or 0) <= since and m.has_its_game]
+    due = [m for m in queries.open_boards(home) if (m.owner_seen or 0) <= since and m.has_its_game]
     for match in due[:_AT_ONCE]:
         perform(match, Server(), _LookForOwner())
     return len(due) > _AT_ONCE

@@ -23,6 +23,12 @@ _LATE = "alarm NOT NULL AND since NOT NULL AND nagged NOT NULL"
 _OF_USER = "id IN (SELECT match_id FROM seats WHERE user_id = ?)"
 _PLAYING = f"state = '{State.PLAYING}'"
 _BATCH = 500
+#: The index on states starts with the game. This steps from game to game in it, and scans nothing.
+_OF_ANY_GAME = (
+    "game IN (WITH RECURSIVE games (name) AS (SELECT min(game) FROM matches UNION ALL "
+    "SELECT (SELECT min(game) FROM matches WHERE game > name) FROM games WHERE name NOT NULL) "
+    "SELECT name FROM games)"
+)
 
 
 @frozen
@@ -103,6 +109,12 @@ def search(
         values.append(name)
     sql = f"WHERE {' AND '.join(clauses)} ORDER BY id DESC LIMIT ? OFFSET ?"
     return _select(home, sql, *values, page.limit, page.offset)
+
+
+def open_boards(home: Home, most: int = -1) -> list[Match]:
+    """The newest first."""
+    clauses = f"WHERE {_OF_ANY_GAME} AND state = '{State.OPEN}' ORDER BY id DESC LIMIT ?"
+    return _select(home, clauses, most)
 
 
 def finished(home: Home, game: str, user: User | None, page: Page) -> list[Match]:

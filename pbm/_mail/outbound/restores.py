@@ -6,8 +6,6 @@ from typing import NamedTuple
 from pbm._accounts import users
 from pbm._home import Home
 from pbm._matches import queries
-from pbm._matches.match import State
-from pbm._store.rows import Page
 
 
 class Restore(NamedTuple):
@@ -28,8 +26,7 @@ class Restore(NamedTuple):
 def note(home: Home) -> None:
     """To be called on the backup's database, before anything is added or written in it."""
     home.new_restore_id()
-    every = Page(queries.count(home))
-    waiting = queries.search(home, None, None, queries.Filter([State.OPEN]), every)
+    waiting = queries.open_boards(home)
     last_match_id = max(queries.all_ids(home), default=0)
     restore = Restore(
         home.restore_id, users.last_id(home), last_match_id, [each.id for each in waiting]
