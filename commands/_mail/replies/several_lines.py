@@ -26,6 +26,7 @@ from pbm.commands._mail.replies import (
     line_kinds,
     talk,
 )
+from pbm.commands._mail.replies.finding_moves import Legal
 from pbm.commands._mail.replies.intents import Do, Intents, Line, Lines, Play, Say
 from pbm.commands._mail.replies.line_kinds import Kind, Part, words_of
 from pbm.commands._mail.replies.reply import Reply
@@ -110,6 +111,9 @@ def _as_one_command(reply: Reply, part: Part, words: str) -> str:
     if verb.name in line_kinds.WITH_BODY:
         return part.whole if reply.is_manners(words) else ""
     is_all = verb.name in _WITH_COMMENT or reply.is_manners(words)
+    readings = (line_kinds.reading_of(reply, line) for line in words.split("\n"))
+    if not is_all and any(isinstance(reading, Legal) for reading in readings):
+        return ""  # a move that looks like a word, such as "d" or "O-O", is asked about
     # Words below "help" or "rules" explain the question, and are not for the other players.
     return f"{part.text}\n{words}" if is_all or (not verb.changes and part.number == 1) else ""
 

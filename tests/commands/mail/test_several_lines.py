@@ -265,3 +265,11 @@ def test_the_cost_of_one_reply_is_bounded(club, board):
     post = club.reply(board, "c3o/\n" + "rules\n" * 30)
     assert len(post.all_to("alice")) == 11 and moves(club) == ["c3o/"]
     club.reply(board, "note a\n" * 61).assert_refused("60 moves and commands at most")
+
+
+@for_each("text", ["show 0\nd", "show 0\n4", "rules\nd\nYour go"])
+def test_a_move_that_looks_like_a_word_is_asked_about_below_a_command(club, text):
+    post = club.reply(club.mail("alice", "connect4 challenge alice bob").to("alice"), text)
+    assert not post.all_to("bob")
+    (question,) = [letter for letter in post if "Did you mean d?" in letter.text]
+    assert "alice played d." in club.reply(question, "yes").to("bob").text
