@@ -79,6 +79,9 @@ class Dovecot(Peer):
             super().stop()
             eventually(lambda: not answers(self.port) and not answers(self.tls_port))
             (self.folder / "run/master.pid").unlink(missing_ok=True)
+            # One that was made but has no pid in it yet would hold up the next start for minutes.
+            for lock in list(self.folder.glob("mail/**/*.lock")):
+                lock.unlink(missing_ok=True)
 
     def settings(self, **changes):
         """The [imap] section of a pbm.toml for this mailbox. None leaves a setting out."""
