@@ -13,13 +13,17 @@ from tests.reviews.samples import lose_at_octex
 from tests.support.phone import until
 
 
+def keep_review(club):
+    match = club.match()
+    with club.db.transaction():
+        reviews.keep(match, analysis.review(match.setup, match.true_events(), 0, 2000))
+
+
 def test_a_review_that_arrives_can_be_stepped_through(club, web, page):
     lose_at_octex(club)
     go_as(page, web, "bob", "octex/101.html")
     expect(page.get_by_role("link", name="Another game")).to_be_visible()
-    match = club.match()
-    with club.db.transaction():
-        reviews.keep(match, analysis.review(match.setup, match.true_events(), 0, 2000))
+    keep_review(club)
     page.locator("#moves a", has_text="losing move").last.tap()
     page.locator("#now").get_by_role("button", name="6. c3o\\").tap()
     until(page, "byId('picture').alt.includes('review')")
@@ -32,9 +36,7 @@ def test_a_review_that_arrives_can_be_stepped_through(club, web, page):
 
 def test_a_line_that_is_tapped_while_its_position_is_on_its_way_is_shown(club, web, page):
     lose_at_octex(club)
-    match = club.match()
-    with club.db.transaction():
-        reviews.keep(match, analysis.review(match.setup, match.true_events(), 0, 2000))
+    keep_review(club)
     go_as(page, web, "bob", "octex/101.html")
     until(page, "replay.drawing")
     page.route("**/position", lambda route: None)  # no answer yet
@@ -48,9 +50,7 @@ def test_a_line_that_is_tapped_while_its_position_is_on_its_way_is_shown(club, w
 
 def test_the_better_move_is_shown_though_its_position_has_to_be_fetched(club, web, page):
     lose_at_octex(club)
-    match = club.match()
-    with club.db.transaction():
-        reviews.keep(match, analysis.review(match.setup, match.true_events(), 0, 2000))
+    keep_review(club)
     go_as(page, web, "bob", "octex/101.html")
     until(page, "true")
     link = page.locator("ol.review-points [data-better]").last
